@@ -1,0 +1,60 @@
+// Builds dist/: one production bundle, split so that a command loads only the code it runs.
+import fs from 'node:fs';
+import path from 'node:path';
+import {fileURLToPath} from 'node:url';
+import {build} from 'esbuild';
+import {compileSchema, validatorSuffix} from './compile-schema.js';
+import {licenceNotices} from './licence-notices.js';
+
+const root = fileURLToPath(new URL('..', import.meta.url));
+const dist = path.join(root, 'dist');
+const {version} = JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+
+const validators = {
+	name: 'validators',
+	setup(builder) {
+		builder.onResolve({filter: /\?validator$/}, (file) => ({
+			path: path.resolve(file.resolveDir, file.path.slice(0, -validatorSuffix.length)),
+			namespace: 'validator',
+		}));
+		builder.onLoad({filter: /./, namespace: 'validator'}, (file) => ({
+			contents: compileSchema(file.path),
+			resolveDir: root,
+		}));
+	},
+};
+
+// Ink imports this optional package for its development mode.
+const withoutDevtools = {
+	name: 'without-devtools',
+	setup(builder) {
+		builder.onResolve({filter: /^react-devtools-core$/}, () => ({path: 'none', namespace: 'stub'}));
+		builder.onLoad({filter: /./, namespace: 'stub'}, () => ({contents: 'export default {};'}));
+	},
+};
+
+fs.rmSync(dist, {recursive: true, force: true});
+const {metafile} = await build({
+	absWorkingDir: root,
+	entryPoints: ['source/cli.ts'],
+	outdir: dist,
+	bundle: true,
+	splitting: true,
+	format: 'esm',
+	platform: 'node',
+	target: 'node20.19',
+	minify: !process.argv.includes('--readable'),
+	metafile: true,
+	legalComments: 'none',
+	define: {
+		'process.env.NODE_ENV': '"production"',
+		'process.env.DEV': '"false"',
+		CREW_TOP_VERSION: JSON.stringify(version),
+	},
+	// Bundled CommonJS packages still require Node's own modules.
+	banner: {
+		js: "import {createRequire as __createRequire} from 'node:module'; const require = __createRequire(import.meta.url);",
+	},
+	plugins: [validators, withoutDevtools],
+});
+fs.writeFileSync(path.join(dist, 'NOTICES.txt'), licenceNotices(root, metafile));

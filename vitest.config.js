@@ -1,0 +1,24 @@
+import {defineConfig} from 'vitest/config';
+import {compileSchema, validatorSuffix} from './scripts/compile-schema.js';
+
+const validators = {
+	name: 'validators',
+	enforce: 'pre',
+	// The id is made to end in .js so that Vite's JSON plugin leaves it alone.
+	async resolveId(id, importer) {
+		if (!id.endsWith(validatorSuffix)) return undefined;
+		const schema = await this.resolve(id.slice(0, -validatorSuffix.length), importer);
+		return `${schema.id}.js`;
+	},
+	load: (id) => (id.endsWith('.schema.json.js') ? compileSchema(id.slice(0, -3)) : undefined),
+};
+
+export default defineConfig({
+	plugins: [validators],
+	test: {
+		include: ['test/**/*.test.js'],
+		env: {TZ: 'UTC'},
+		testTimeout: 30_000,
+		expect: {poll: {timeout: 10_000, interval: 25}},
+	},
+});
