@@ -1,0 +1,38 @@
+const iso8601 =
+	/^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?:(:\d\d)(?:[.,](\d+))?)? ?(?:Z|([+-]\d\d)(?::?(\d\d))?)?$/i;
+const canonical = /^\d{4}-\d\d-(?:[01]\d|2[0-8])T\d\d:\d\d:\d\d(?:\.\d{3})?Z$/;
+
+// A row's time is read twice running: once to validate it, once to use it.
+let lastText = '';
+let lastTime: number | undefined;
+
+/** ISO 8601 in epoch milliseconds; UTC unless it names an offset. Nothing else is guessed at. */
+export function parseTimestamp(text: string): number | undefined {
+	if (text !== lastText) {
+		const time = canonical.test(text) ? Date.parse(text) : parseAnySpelling(text);
+		lastText = text;
+		lastTime = Number.isNaN(time) ? undefined : time;
+	}
+	return lastTime;
+}
+
+function parseAnySpelling(text: string): number {
+	const match = iso8601.exec(text.trim());
+	if (!match) return Number.NaN;
+	const [, date = '', clock, seconds = ':00', fraction = '', hours = '+00', minutes = '00'] = match;
+	// Date.parse would roll 30 February over into March.
+	if (new Date(date).getUTCDate() !== Number(date.slice(8))) return Number.NaN;
+	const milliseconds = fraction.padEnd(3, '0').slice(0, 3);
+	return Date.parse(`${date}T${clock}${seconds}.${milliseconds}${hours}:${minutes}`);
+}
+
+/** The time in a field that a schema has already accepted. */
+export function timeOf(text: string): number;
+export function timeOf(text: string | null | undefined): number | undefined;
+export function timeOf(text: string | null | undefined): number | undefined {
+	return typeof text === 'string' ? parseTimestamp(text) : undefined;
+}
+
+export function toTimestamp(time: number): string {
+	return new Date(time).toISOString();
+}
