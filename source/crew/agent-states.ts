@@ -1,0 +1,134 @@
+import {addTo, compareText, groupBy} from '../store/collections.ts';
+import {minute} from '../text/duration.ts';
+import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.ts';
+import type {Fact} from './fact.ts';
+import {addTokens, always, noTokens, type TableName, type Tokens} from './facts.ts';
+import type {Lens} from './lens.ts';
+
+/** Most urgent first. An agent is in the first state that applies. */
+export const agentStates = ['held', 'stalled', 'waiting', 'working', 'your_turn', 'idle'] as const;
+
+export type AgentState = (typeof agentStates)[number];
+
+export type Agent = {
+	readonly id: string;
+	/** What to call it on screen. */
+	readonly name: string;
+	readonly project: string;
+	readonly parent: string | undefined;
+	readonly profile: Profile;
+	readonly state: AgentState;
+	/** The episode that puts it in that state. */
+	readonly cause: Fact | undefined;
+	readonly doing: string | undefined;
+	readonly model: ModelUse | undefined;
+	readonly context: ContextUse | undefined;
+	readonly running: readonly Fact<'runs'>[];
+	/** Runs started so far, the running ones included. */
+	readonly runs: number;
+	/** Sub-agents at work that a record counts but does not name. */
+	readonly children: number;
+	readonly tokens: Tokens | undefined;
+	readonly lastSign: number | undefined;
+	/** Up to `count` levels from 0 to 1, the newest last; missing where activity is not recorded. */
+	readonly activity: (count: number) => (number | null)[] | undefined;
+};
+
+/** The agents in the view, most urgent first. */
+export function listAgents(lens: Lens): Agent[] {
+	const {at, since, filter} = lens.view;
+	// An agent held on other work is still held, so its state takes no notice of the sprint filter.
+	const causes = stateCauses(lens.with({filter: {agents: filter.agents}}));
+	const running = groupBy(lens.open('runs'), (run) => run.agent);
+	const fanouts = groupBy(lens.open('fanouts'), (fanout) => fanout.agent);
+	const endedRuns = new Map<string | undefined, number>();
+	for (const group of lens.ended('runs')) addTo(endedRuns, group.agent, group.count);
+	const usage = groupBy(lens.ended('usage'), (group) => group.agent);
+	const involved = filter.sprints || since > always ? involvedAgents(lens) : undefined;
+
+	const agents: Agent[] = [];
+	for (const [part, selection] of lens.selections) {
+		for (const [ownId, history] of part.timeline.agents) {
+			if (at < history.since || at >= history.until) continue;
+			if (selection.agents && !selection.agents.has(ownId)) continue;
+			const id = part.agentId(ownId);
+			const lastSign = history.signs.lastUpTo(at);
+			const present = history.standing || (lastSign ?? history.since) >= since;
+			if (involved && !involved.has(id) && (filter.sprints || !present)) continue;
+
+			const profile = history.profile.at(at) ?? {};
+			const [state, cause] = causes.get(id) ?? ['idle', undefined];
+			const runs = running.get(id) ?? [];
+			agents.push({
+				id,
+				name: profile.label ?? id,
+				project: part.projectName,
+				parent: profile.parent && part.agentId(profile.parent),
+				profile,
+				state,
+				cause,
+				doing: history.doing.at(at),
+				model: history.model.at(at),
+				context: history.context.at(at),
+				running: runs,
+				runs: runs.length + (endedRuns.get(id) ?? 0),
+				children: (fanouts.get(id) ?? []).reduce((n, {note}) => n + (note.children ?? 1), 0),
+				tokens: usage.get(id)?.reduce((n, {tokens}) => addTokens(n, tokens ?? noTokens), noTokens),
+				lastSign,
+				activity: (count) => activityOf(history, at, count),
+			});
+		}
+	}
+	const urgency = (agent: Agent): number => agentStates.indexOf(agent.state);
+	return agents.sort(
+		(a, b) => urgency(a) - urgency(b) || compareText(a.name, b.name) || compareText(a.id, b.id),
+	);
+}
+
+function stateCauses(lens: Lens): Map<string | undefined, [AgentState, Fact]> {
+	const waits = lens.open('waits');
+	const candidates: [AgentState, Fact[]][] = [
+		['held', lens.open('cyber').filter(({kind}) => kind === 'hold')],
+		['stalled', lens.open('stalls')],
+		['waiting', waits.filter(({kind}) => kind === 'waiting')],
+		['working', lens.open('runs')],
+		['your_turn', waits.filter(({kind}) => kind === 'your_turn')],
+	];
+	const causes = new Map<string | undefined, [AgentState, Fact]>();
+	for (const [state, facts] of candidates) {
+		for (const fact of facts) if (!causes.has(fact.agent)) causes.set(fact.agent, [state, fact]);
+	}
+	return causes;
+}
+
+/** The agents that have any episode in the view. */
+function involvedAgents(lens: Lens): Set<string | undefined> {
+	const tables: TableName[] = ['runs', 'work', 'stalls', 'findings', 'cyber', 'waits', 'nudges'];
+	const subjects = tables.flatMap((table) => [...lens.open(table), ...lens.ended(table)]);
+	return new Set(subjects.flatMap(({agent, peer}) => [agent, peer]));
+}
+
+const activityStep = 2 * minute;
+
+function activityOf(
+	history: AgentHistory,
+	at: number,
+	count: number,
+): (number | null)[] | undefined {
+	const {glow, signs} = history;
+	if (glow) {
+		// A step still in progress holds activity that has not happened yet.
+		const complete = Math.floor((at - glow.start) / glow.step);
+		return Array.from({length: count}, (_, index) => glow.levels[complete - count + index] ?? null);
+	}
+	if (!history.logsSteps) return undefined;
+	const first = (Math.floor(at / activityStep) - count + 1) * activityStep;
+	const signsBefore = (step: number): number =>
+		signs.countUpTo(Math.min(at, first + step * activityStep - 1));
+	const counts = Array.from(
+		{length: count},
+		(_, step) => signsBefore(step + 1) - signsBefore(step),
+	);
+	const busiest = Math.max(8, ...counts);
+	return counts.map((signCount) => (signCount === 0 ? null : signCount / busiest));
+}

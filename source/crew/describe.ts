@@ -1,0 +1,130 @@
+// Facts in plain words, for the screen, the report and alerts alike.
+import {formatAge, formatDuration} from '../text/duration.ts';
+import {phrase, plural} from '../text/words.ts';
+import {isSwapped, type ModelUse} from './agent-history.ts';
+import type {Alarm} from './alarms.ts';
+import {type Fact, lengthOf, silenceOf} from './fact.ts';
+import type {Happening} from './lens.ts';
+import type {Snapshot} from './snapshot.ts';
+
+type Namer = Snapshot['nameOf'];
+
+const onWork = ({work}: Fact): string | undefined => work && `on ${work}`;
+
+/** `c2 stalled 40m on W-14` */
+export function describeAlarm({fact}: Alarm, at: number, nameOf: Namer): string {
+	const who = nameOf(fact.agent) || fact.work;
+	const age = formatAge(lengthOf(fact, at));
+	switch (fact.table) {
+		case 'cyber':
+			return phrase([who, 'held', age]);
+		case 'findings':
+			return phrase([who, fact.kind, fact.agent && onWork(fact)]);
+		case 'stalls':
+			return phrase([who, 'stalled', formatAge(silenceOf(fact, at)), fact.agent && onWork(fact)]);
+		case 'waits':
+			return fact.kind === 'your_turn'
+				? phrase([who, 'your turn', age])
+				: phrase([who, 'waiting', age, fact.note.reason && `(${fact.note.reason})`]);
+	}
+}
+
+/** What is known of a stall: `no completion after 42m (limit 30m)`. */
+export function stallEvidence(stall: Fact<'stalls'>, at: number): string {
+	const {awaited, limit, evidence} = stall.note;
+	if (limit === undefined) return evidence ?? 'as the source recorded it';
+	const silence = `no ${awaited ?? 'progress'} after ${formatAge(silenceOf(stall, at))}`;
+	return phrase([`${silence} (limit ${formatDuration(limit)})`, evidence], '; ');
+}
+
+/** A stall's whole silence, or a word on why that is not known. */
+export function stallLength(stall: Fact<'stalls'>, at: number): string {
+	return stall.note.lengthUnknown ? '?' : formatAge(silenceOf(stall, at));
+}
+
+/** `asked for opus-5, served sonnet-5` */
+export function describeModel(model: ModelUse): string {
+	const asked = phrase([model.requested, model.requestedEffort]);
+	const served = phrase([model.served, model.servedEffort]);
+	if (isSwapped(model)) return `asked for ${asked}, served ${served}`;
+	return phrase([model.served ?? model.requested, model.servedEffort ?? model.requestedEffort]);
+}
+
+/** `events.jsonl:12`, or `night.json stalls[1]` */
+export function describeOrigin({origin, note}: Fact): string {
+	return phrase([origin.file.path + (origin.line > 0 ? `:${origin.line}` : ''), note.pointer]);
+}
+
+/** One line of the feed. */
+export function describeHappening({side, fact, time}: Happening, nameOf: Namer): string {
+	const who = nameOf(fact.agent);
+	const on = onWork(fact);
+	const starts = side === 'start';
+	const after = `after ${formatDuration(lengthOf(fact, time))}`;
+	switch (fact.table) {
+		case 'runs':
+			if (starts && fact.end !== undefined) return phrase([who, 'ran', on, `(${fact.outcome})`]);
+			return phrase(starts ? [who, 'started', on] : [who, fact.outcome ?? 'stopped', on, after]);
+		case 'work':
+			return starts && fact.end === undefined
+				? phrase([
+						fact.work,
+						'opened',
+						who && `for ${who}`,
+						fact.note.title && `"${fact.note.title}"`,
+					])
+				: phrase([fact.work, fact.outcome, !starts && after]);
+		case 'stalls':
+			if (starts) return phrase([who, fact.note.lengthUnknown ? 'timed out' : 'stalled', on]);
+			return phrase([
+				who,
+				stallEndings[fact.outcome ?? 'ended'],
+				on,
+				`after ${stallLength(fact, time)}`,
+			]);
+		case 'findings':
+			return starts
+				? phrase([fact.note.severity, 'finding', fact.kind, who && `for ${who}`, on])
+				: phrase([fact.kind, fact.outcome ?? 'ended', who && `for ${who}`, on]);
+		case 'cyber':
+			if (fact.kind === 'hold') return phrase([who, starts ? 'held' : 'released', on]);
+			return phrase([who, 'classifier warning', !starts && 'ended', on]);
+		case 'waits':
+			if (fact.kind === 'your_turn') return phrase([who, starts ? 'awaits a prompt' : 'left']);
+			return phrase(
+				starts ? [who, 'waits for a person:', fact.note.reason] : [who, 'wait ended', after],
+			);
+		case 'fanouts':
+			return phrase([
+				who,
+				starts ? 'started' : 'ended',
+				plural(fact.note.children ?? 1, 'sub-agent'),
+				on,
+			]);
+		case 'deliveries':
+			return phrase([
+				who || 'operator',
+				'to',
+				`${nameOf(fact.peer) || 'operator'}:`,
+				fact.kind,
+				on,
+			]);
+		case 'nudges':
+			return phrase([
+				'nudge',
+				who && `to ${who}`,
+				on,
+				`(${phrase([fact.kind, fact.outcome], ', ')})`,
+			]);
+		case 'marks':
+			return phrase([who, fact.note.text ?? fact.kind, on]);
+		case 'usage':
+			return phrase([who, 'used tokens', on]);
+	}
+}
+
+const stallEndings: Readonly<Record<string, string>> = {
+	resumed: 'resumed',
+	ended: 'stall ended',
+	lost: 'given up as lost',
+};

@@ -1,0 +1,184 @@
+// Searches a table of episodes by time. Rows arrive roughly in time order, so a summary of each
+// block of rows lets a search skip most blocks, or take their counts ready-made.
+import {blockSize} from '../store/column.ts';
+import type {Episodes, RowId} from './episodes.ts';
+import {addTokens, always, never, type Tokens, type WorkId} from './facts.ts';
+import type {Label} from './labels.ts';
+
+/** A view's time, window and filters, in one timeline's own ids. */
+export type Selection = {
+	readonly at: number;
+	readonly since: number;
+	readonly agents?: ReadonlySet<string> | undefined;
+	readonly sprints?: ReadonlySet<string> | undefined;
+	/** Narrows lists of rows, not tallies. */
+	readonly work?: ReadonlySet<WorkId | undefined> | undefined;
+};
+
+/** The ended episodes of one label. */
+export type Tally = {count: number; lastEnd: number; tokens: Tokens | undefined};
+
+export type Block = {
+	readonly first: RowId;
+	readonly last: RowId;
+	/** No row is known before this. */
+	firstKnown: number;
+	/** No row is open, or replaced, after this. */
+	settled: number;
+	/** The last start, end or replacement that is not `never`. */
+	lastChange: number;
+	firstEnd: number;
+	readonly sprints: Set<string | undefined>;
+	/** The rows that count once the block has settled, by label. */
+	readonly tallies: Map<number, Tally>;
+};
+
+export class EpisodeIndex {
+	readonly #table: Episodes<unknown>;
+	readonly #blocks: Block[] = [];
+
+	constructor(table: Episodes<unknown>) {
+		this.#table = table;
+	}
+
+	/** The episodes going on at the selection's time. */
+	open(selection: Selection): RowId[] {
+		const {at} = selection;
+		const blocks = this.blocks(selection).filter((block) => block.settled > at);
+		return this.#rows(blocks, selection, (end) => end > at);
+	}
+
+	/** The episodes that had started, less those that had ended before the window. */
+	started(selection: Selection): RowId[] {
+		return this.#rows(this.blocks(selection), selection, (end) => end >= selection.since);
+	}
+
+	/** The `limit` episodes that ended last, newest first. */
+	lastEnded(selection: Selection, limit: number): RowId[] {
+		const {end} = this.#table;
+		const endsBy = (block: Block): number => Math.min(block.lastChange, selection.at);
+		let rows: RowId[] = [];
+		for (const block of this.blocks(selection).sort((a, b) => endsBy(b) - endsBy(a))) {
+			if (rows.length === limit && end.get(rows.at(-1) as RowId) > endsBy(block)) break;
+			rows = [...rows, ...this.#ended(block, selection)]
+				.sort((a, b) => end.get(b) - end.get(a) || b - a)
+				.slice(0, limit);
+		}
+		return rows;
+	}
+
+	/** Counts of the episodes that ended inside the window. */
+	tally(selection: Selection): [Label, Tally][] {
+		const {at, since, agents, sprints} = selection;
+		const tallies = new Map<number, Tally>();
+		for (const block of this.blocks(selection)) {
+			const whole =
+				block.settled <= at &&
+				block.firstEnd >= since &&
+				(!sprints || [...block.sprints].every((sprint) => hasName(sprints, sprint)));
+			if (whole) for (const [label, tally] of block.tallies) merge(tallies, label, tally);
+			else for (const row of this.#ended(block, selection)) this.#count(tallies, row);
+		}
+		return [...tallies]
+			.map(([label, tally]): [Label, Tally] => [this.#table.labels.get(label), tally])
+			.filter(([label]) => concerns(label, agents));
+	}
+
+	/** The blocks that may hold a row of the selection. */
+	blocks({at, since, sprints}: Selection): Block[] {
+		for (const index of this.#table.changedBlocks) this.#blocks[index] = this.#summarise(index);
+		this.#table.changedBlocks.clear();
+		const wanted = sprints && [...sprints];
+		return this.#blocks.filter(
+			(block) =>
+				block.firstKnown <= at &&
+				block.settled >= since &&
+				(!wanted || wanted.some((sprint) => block.sprints.has(sprint))),
+		);
+	}
+
+	/** Whether the row passes the selection's filters, whatever its time. */
+	matches(row: RowId, {agents, sprints, work}: Selection): boolean {
+		return (
+			(!work || work.has(this.#table.work.get(row))) &&
+			(!sprints || hasName(sprints, this.#table.sprint.get(row))) &&
+			(!agents || concerns(this.#table.labelOf(row), agents))
+		);
+	}
+
+	#ended(block: Block, selection: Selection): RowId[] {
+		return this.#rows([block], selection, (end) => end <= selection.at && end >= selection.since);
+	}
+
+	#rows(blocks: Block[], selection: Selection, accepts: (end: number) => boolean): RowId[] {
+		const {at} = selection;
+		const rows: RowId[] = [];
+		for (const {first, last} of blocks) {
+			const from = this.#table.from.block(first / blockSize);
+			const until = this.#table.until.block(first / blockSize);
+			const end = this.#table.end.block(first / blockSize);
+			for (let offset = 0; offset <= last - first; offset++) {
+				const known = (from[offset] as number) <= at && at < (until[offset] as number);
+				if (known && accepts(end[offset] as number) && this.matches(first + offset, selection)) {
+					rows.push(first + offset);
+				}
+			}
+		}
+		return rows;
+	}
+
+	#summarise(index: number): Block {
+		const table = this.#table;
+		const block: Block = {
+			first: index * blockSize,
+			last: Math.min((index + 1) * blockSize, table.length) - 1,
+			firstKnown: never,
+			settled: always,
+			lastChange: always,
+			firstEnd: never,
+			sprints: new Set(),
+			tallies: new Map(),
+		};
+		for (let row = block.first; row <= block.last; row++) {
+			const from = table.from.get(row);
+			const until = table.until.get(row);
+			if (until <= from) continue;
+			const end = table.end.get(row);
+			const settled = until === never ? Math.max(from, end) : until;
+			block.firstKnown = Math.min(block.firstKnown, from);
+			block.settled = Math.max(block.settled, settled);
+			block.lastChange = Math.max(block.lastChange, settled === never ? from : settled);
+			block.sprints.add(table.sprint.get(row));
+			if (until === never) {
+				block.firstEnd = Math.min(block.firstEnd, end);
+				this.#count(block.tallies, row);
+			}
+		}
+		return block;
+	}
+
+	#count(tallies: Map<number, Tally>, row: RowId): void {
+		const table = this.#table;
+		const tally = {count: 1, lastEnd: table.end.get(row), tokens: table.tokensOf(row)};
+		merge(tallies, table.label.get(row), tally);
+	}
+}
+
+function merge(tallies: Map<number, Tally>, label: number, more: Tally): void {
+	const tally = tallies.get(label);
+	if (!tally) {
+		tallies.set(label, {count: more.count, lastEnd: more.lastEnd, tokens: more.tokens});
+		return;
+	}
+	tally.count += more.count;
+	tally.lastEnd = Math.max(tally.lastEnd, more.lastEnd);
+	if (tally.tokens && more.tokens) tally.tokens = addTokens(tally.tokens, more.tokens);
+}
+
+function hasName(names: ReadonlySet<string>, name: string | undefined): boolean {
+	return name !== undefined && names.has(name);
+}
+
+function concerns(label: Label, agents: ReadonlySet<string> | undefined): boolean {
+	return !agents || hasName(agents, label.agent) || hasName(agents, label.peer);
+}

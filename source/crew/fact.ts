@@ -1,0 +1,71 @@
+import type {RowId} from './episodes.ts';
+import type {Notes, Origin, Provenance, Subject, TableName, Tokens, WorkNote} from './facts.ts';
+import type {Part} from './part.ts';
+
+/** An episode as it was known at one time, in the crew's ids. */
+export type Fact<Name extends TableName = TableName> = Name extends TableName
+	? {
+			readonly table: Name;
+			/** The same for every version of the episode, and from one run of crew-top to the next. */
+			readonly key: string;
+			readonly agent: string | undefined;
+			readonly peer: string | undefined;
+			readonly work: string | undefined;
+			readonly sprint: string | undefined;
+			readonly kind: string | undefined;
+			readonly start: number;
+			/** Missing while the episode is open, as is its outcome. */
+			readonly end: number | undefined;
+			readonly outcome: string | undefined;
+			readonly provenance: Provenance;
+			readonly origin: Origin;
+			readonly note: Notes[Name];
+			readonly tokens: Tokens | undefined;
+		}
+	: never;
+
+export function factOf<Name extends TableName>(
+	part: Part,
+	table: Name,
+	row: RowId,
+	at: number,
+): Fact<Name> {
+	const {timeline} = part;
+	const {subject, origin, start, end, kind, outcome, note, tokens} =
+		timeline.tables[table].read(row);
+	const agent = subject.agent && part.agentId(subject.agent);
+	const work = subject.work === undefined ? undefined : part.workId(subject.work);
+	const ended = end <= at;
+	return {
+		table,
+		key: table === 'work' ? `work ${work} ${start}` : `${table} ${agent} ${work} ${kind} ${start}`,
+		agent,
+		peer: subject.peer && part.agentId(subject.peer),
+		work,
+		sprint: subject.sprint && part.sprintId(subject.sprint),
+		kind,
+		start,
+		end: ended ? end : undefined,
+		outcome: ended ? outcome : undefined,
+		provenance: note?.provenance ?? (timeline.synthetic ? 'synthetic' : 'recorded'),
+		origin,
+		note: note ?? {},
+		tokens,
+	} as Fact<Name>;
+}
+
+/** How long the episode had lasted by `at`. */
+export function lengthOf(fact: Fact, at: number): number {
+	return (fact.end ?? at) - fact.start;
+}
+
+/** A stall's whole silence, which for a derived one began before the stall did. */
+export function silenceOf(stall: Fact<'stalls'>, at: number): number {
+	return (stall.end ?? at) - (stall.note.quietSince ?? stall.start);
+}
+
+/** The agent that work is waiting on. There is none while it is with the operator. */
+export function whoseTurn({agent, peer}: Subject, {turn}: WorkNote): string | undefined {
+	if (turn === 'operator') return undefined;
+	return turn === 'reviewer' ? peer : agent;
+}

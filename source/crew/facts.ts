@@ -1,0 +1,140 @@
+// The crew's vocabulary, which is the Crew Record's.
+//
+// An *episode* is something that lasted from `start` up to, not including, `end`: a run, a work
+// item, a stall. A point in time (a nudge, a use of tokens) is an episode that ends as it starts.
+// Its *note* holds what is particular to its kind.
+
+export const never = Number.POSITIVE_INFINITY;
+export const always = Number.NEGATIVE_INFINITY;
+
+/** A number stands for a run that has no task and so is its own work item. */
+export type WorkId = string | number;
+
+export type SourceFile = {readonly path: string};
+
+/** The row that an episode came from. `line` is 0 in a file that is one document. */
+export type Origin = {readonly file: SourceFile; readonly line: number};
+
+/** Who and what an episode concerns. The filters go by this. */
+export type Subject = {
+	readonly agent?: string | undefined;
+	/** The reviewer of work, or the recipient of a delivery. */
+	readonly peer?: string | undefined;
+	readonly work?: WorkId | undefined;
+	readonly sprint?: string | undefined;
+};
+
+export type Provenance = 'recorded' | 'derived' | 'synthetic';
+
+/** A labelled fact that is only ever displayed. */
+export type Detail = readonly [label: string, value: string];
+
+/** The details that have a value. */
+export function detailsOf(
+	values: Readonly<Record<string, string | number | false | undefined>>,
+): Detail[] {
+	return Object.entries(values).flatMap(([label, value]): Detail[] =>
+		value || value === 0 ? [[label, String(value)]] : [],
+	);
+}
+
+export type Tokens = readonly [
+	input: number,
+	output: number,
+	cacheCreation: number,
+	cacheRead: number,
+];
+
+export const noTokens: Tokens = [0, 0, 0, 0];
+
+export function addTokens(a: Tokens, b: Tokens): Tokens {
+	return [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]];
+}
+
+export type Note = {
+	readonly provenance?: Provenance | undefined;
+	/** Where in a document the episode stands, such as `stalls[2]`. */
+	readonly pointer?: string | undefined;
+	/** One line on why: the rule and the numbers that tripped it. */
+	readonly evidence?: string | undefined;
+	readonly details?: readonly Detail[] | undefined;
+	/** The item of a Crew Record that implies the episode. An export writes that back instead. */
+	readonly original?: object | undefined;
+};
+
+export type WorkOutcome = 'completed' | 'cancelled' | 'lost';
+
+export type WorkNote = Note & {
+	readonly title?: string | undefined;
+	readonly round?: number | undefined;
+	readonly turn?: 'producer' | 'reviewer' | 'operator' | undefined;
+	/** The source's own word for where the item stands. */
+	readonly phase?: string | undefined;
+};
+
+export type StallNote = Note & {
+	/** The last sign of progress; a derived stall starts `limit` later. */
+	readonly quietSince?: number | undefined;
+	readonly limit?: number | undefined;
+	/** What the silence is a lack of, as in "no completion after 42m". */
+	readonly awaited?: string | undefined;
+	/** The source reports the stall only once it is over. */
+	readonly lengthUnknown?: boolean | undefined;
+};
+
+export type Severity = 'warning' | 'critical';
+
+export type FindingNote = Note & {readonly severity?: Severity | undefined};
+
+export type CyberNote = Note & {
+	readonly classifier?: string | undefined;
+	readonly reason?: string | undefined;
+};
+
+export type WaitNote = Note & {
+	/** A word or two, such as "permission?". */
+	readonly reason?: string | undefined;
+	/** How long the turn took, on a wait of kind `your_turn`. */
+	readonly turnLength?: number | undefined;
+};
+
+export type FanoutNote = Note & {readonly children?: number | undefined};
+
+export type DeliveryNote = Note & {
+	readonly seenAt?: number | undefined;
+	readonly replyAt?: number | undefined;
+};
+
+export type NudgeManner = 'intervention' | 'follow-up';
+
+export type MarkNote = Note & {readonly text?: string | undefined};
+
+/** Each table of a timeline, with its note. The comments say what `kind` and `outcome` hold. */
+export type Notes = {
+	/** An agent at work. Outcome: how it ended, in a word or two. */
+	runs: Note;
+	/** `agent` produces and `peer` reviews. Outcome: a WorkOutcome. */
+	work: WorkNote;
+	/** Points. Kind: the model. */
+	usage: Note;
+	/** Outcome: `resumed`, `ended` (the run or work is over) or `lost`. */
+	stalls: StallNote;
+	/** Kind: the rule. Outcome: `cleared` or `expired`. */
+	findings: FindingNote;
+	/** Kind: `hold` or `warning`. */
+	cyber: CyberNote;
+	/** Kind: `waiting` (blocked on a person) or `your_turn`. */
+	waits: WaitNote;
+	fanouts: FanoutNote;
+	/** Points, from `agent` to `peer`. Kind: the message's. */
+	deliveries: DeliveryNote;
+	/** Points; `agent` is the recipient. Kind: the message's. Outcome: a NudgeManner. */
+	nudges: DeliveryNote;
+	/** Points. Kind: `model`, `interrupt`, `review`, `commit` or `event`. */
+	marks: MarkNote;
+};
+
+export type TableName = keyof Notes;
+
+/** What a source may be unable to record. */
+export type Capability = 'sprints' | 'stalls' | 'findings' | 'cyber' | 'nudges' | 'tokens';

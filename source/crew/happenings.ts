@@ -1,0 +1,63 @@
+// Which starts and ends are worth a line in the feed, and which are *moments* to jump between.
+import type {Side} from './edges.ts';
+import type {Fact} from './fact.ts';
+import type {TableName} from './facts.ts';
+import type {Happening, Lens} from './lens.ts';
+
+/** In the order in which things that share an instant are told. */
+const feedTables: readonly TableName[] = [
+	'deliveries',
+	'nudges',
+	'work',
+	'marks',
+	'stalls',
+	'waits',
+	'runs',
+	'fanouts',
+	'findings',
+	'cyber',
+];
+
+function isInFeed(table: TableName, _side: Side, kind: string | undefined): boolean {
+	return table !== 'waits' || kind !== 'your_turn';
+}
+
+function isMoment(table: TableName, side: Side, kind: string | undefined): boolean {
+	if (table === 'marks') return kind === 'model';
+	return side === 'start' && (table !== 'cyber' || kind === 'hold');
+}
+
+/** The nearest happenings up to `time`, or after it, nearest first. */
+export function feed(lens: Lens, time: number, direction: 1 | -1, limit: number): Happening[] {
+	const tables = direction > 0 ? feedTables : feedTables.toReversed();
+	return lens.happenings(tables, {time, direction, limit}, isInFeed);
+}
+
+/** The nearest stalls, findings, holds, nudges and model changes, nearest first. */
+export function moments(lens: Lens, time: number, direction: 1 | -1, limit: number): Happening[] {
+	const tables: TableName[] = ['cyber', 'findings', 'stalls', 'marks', 'nudges'];
+	return lens.happenings(tables, {time, direction, limit}, isMoment);
+}
+
+/** The starts and ends of some facts as one story, oldest first. */
+export function storyOf(facts: readonly Fact[]): Happening[] {
+	const story = facts.flatMap((fact): Happening[] => {
+		if (fact.end === undefined || fact.end === fact.start)
+			return [{time: fact.start, side: 'start', fact}];
+		return [
+			{time: fact.start, side: 'start', fact: {...fact, end: undefined, outcome: undefined}},
+			{time: fact.end, side: 'end', fact},
+		];
+	});
+	// Work opens before all else that shares its instant, and closes after.
+	const rank = ({fact, side}: Happening): number => {
+		if (fact.table === 'work') return side === 'start' ? -1 : 2 * feedTables.length;
+		return feedTables.indexOf(fact.table) + (side === 'start' && fact.table === 'runs' ? 0.5 : 0);
+	};
+	return story.sort((a, b) => a.time - b.time || rank(a) - rank(b));
+}
+
+/** All that happened to one work item. */
+export function storyOfWork(lens: Lens, work: string): Happening[] {
+	return storyOf(feedTables.flatMap((table) => lens.onWork(table, work)));
+}

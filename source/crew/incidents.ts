@@ -1,0 +1,61 @@
+// An *incident* is something that went wrong: a hold, a finding, a stall or a model swap.
+import {phrase} from '../text/words.ts';
+import {stallEvidence} from './describe.ts';
+import {type Fact, lengthOf, silenceOf} from './fact.ts';
+import type {Lens} from './lens.ts';
+
+export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'marks'>;
+
+/** Worst first: holds, critical findings, stalls, other findings and warnings, model swaps. */
+export function listIncidents(lens: Lens): Incident[] {
+	const {at} = lens.view;
+	const size = (incident: Incident): number =>
+		incident.table === 'stalls' ? silenceOf(incident, at) : lengthOf(incident, at);
+	return [
+		...lens.all('cyber'),
+		...lens.all('findings'),
+		...lens.all('stalls'),
+		...lens.all('marks').filter(({kind}) => kind === 'model'),
+	].sort((a, b) => gravity(b) - gravity(a) || size(b) - size(a) || a.start - b.start);
+}
+
+export function gravity(incident: Incident): number {
+	switch (incident.table) {
+		case 'cyber':
+			return incident.kind === 'hold' ? 5 : 1;
+		case 'findings':
+			return incident.note.severity === 'critical' ? 4 : 2;
+		case 'stalls':
+			return 3;
+		case 'marks':
+			return 0;
+	}
+}
+
+/** `hold`, `scope_breach`, `stall` */
+export function incidentName(incident: Incident): string {
+	switch (incident.table) {
+		case 'cyber':
+			return incident.kind === 'hold' ? 'classifier hold' : 'classifier warning';
+		case 'findings':
+			return incident.kind ?? 'finding';
+		case 'stalls':
+			return 'stall';
+		case 'marks':
+			return 'model change';
+	}
+}
+
+/** Why it is an incident, as far as the source says. */
+export function incidentEvidence(incident: Incident, at: number): string {
+	switch (incident.table) {
+		case 'cyber':
+			return phrase([incident.note.classifier, incident.note.reason ?? 'no reason given'], ': ');
+		case 'findings':
+			return incident.note.evidence ?? '';
+		case 'stalls':
+			return stallEvidence(incident, at);
+		case 'marks':
+			return incident.note.text ?? '';
+	}
+}

@@ -1,0 +1,118 @@
+import {compareText} from '../store/collections.ts';
+import type {Crew} from './crew.ts';
+import {type EdgeSearch, nearestEdges, type Side} from './edges.ts';
+import type {Selection, Tally} from './episode-index.ts';
+import type {RowId} from './episodes.ts';
+import {type Fact, factOf} from './fact.ts';
+import type {Capability, TableName} from './facts.ts';
+import type {Part} from './part.ts';
+import type {View} from './view.ts';
+
+/** Ended episodes that share an agent, a peer, a kind and an outcome. */
+export type Group = Readonly<Tally> & {
+	readonly agent: string | undefined;
+	readonly peer: string | undefined;
+	readonly kind: string | undefined;
+	readonly outcome: string | undefined;
+};
+
+/** Something that happened: the start or the end of an episode. */
+export type Happening = {readonly time: number; readonly side: Side; readonly fact: Fact};
+
+/** A crew under one view. Every output reads the crew through this, so they cannot disagree. */
+export class Lens {
+	readonly crew: Crew;
+	readonly view: View;
+	readonly selections: readonly (readonly [Part, Selection])[];
+
+	constructor(crew: Crew, view: View) {
+		this.crew = crew;
+		this.view = view;
+		this.selections = crew.parts.map((part) => [part, part.selection(view)]);
+	}
+
+	with(changes: Partial<View>): Lens {
+		return new Lens(this.crew, {...this.view, ...changes});
+	}
+
+	records(capability: Capability): boolean {
+		return this.crew.parts.some((part) => part.timeline.recordedFrom(capability) <= this.view.at);
+	}
+
+	/** The episodes going on, oldest first. */
+	open<Name extends TableName>(table: Name): Fact<Name>[] {
+		return this.#facts(table, (part, selection) => part.timeline.index(table).open(selection));
+	}
+
+	/** The episodes in the window, open or ended, oldest first. Its cost grows with the window. */
+	all<Name extends TableName>(table: Name): Fact<Name>[] {
+		return this.#facts(table, (part, selection) => part.timeline.index(table).started(selection));
+	}
+
+	/** The episodes that ended last, newest first. */
+	lastEnded<Name extends TableName>(table: Name, limit: number): Fact<Name>[] {
+		return this.#facts(table, (part, selection) =>
+			part.timeline.index(table).lastEnded(selection, limit),
+		)
+			.reverse()
+			.sort((a, b) => (b.end as number) - (a.end as number))
+			.slice(0, limit);
+	}
+
+	/** The episodes in the window that concern one work item. */
+	onWork<Name extends TableName>(table: Name, work: string): Fact<Name>[] {
+		return this.#facts(table, (part, selection) =>
+			part.timeline.index(table).started({...selection, work: part.ownWorkIds(work)}),
+		);
+	}
+
+	ended(table: TableName): Group[] {
+		return this.selections.flatMap(([part, selection]) =>
+			part.timeline
+				.index(table)
+				.tally(selection)
+				.map(([{agent, peer, kind, outcome}, tally]) => ({
+					agent: agent && part.agentId(agent),
+					peer: peer && part.agentId(peer),
+					kind,
+					outcome,
+					...tally,
+				})),
+		);
+	}
+
+	/** The happenings nearest to a time, nearest first, each as it was known when it came. */
+	happenings(
+		tables: readonly TableName[],
+		search: Omit<EdgeSearch, 'accepts'>,
+		accepts?: (table: TableName, side: Side, kind: string | undefined) => boolean,
+	): Happening[] {
+		const found = this.selections.flatMap(([part, selection]) =>
+			tables.flatMap((table) =>
+				nearestEdges(part.timeline.tables[table], part.timeline.index(table), selection, {
+					...search,
+					accepts: accepts && ((side, kind) => accepts(table, side, kind)),
+				}).map((edge) => ({part, table, ...edge})),
+			),
+		);
+		return found
+			.sort((a, b) => (a.time - b.time) * search.direction)
+			.slice(0, search.limit)
+			.map(({part, table, row, side, time}) => ({
+				time,
+				side,
+				fact: factOf(part, table, row, time),
+			}));
+	}
+
+	#facts<Name extends TableName>(
+		table: Name,
+		rowsOf: (part: Part, selection: Selection) => RowId[],
+	): Fact<Name>[] {
+		return this.selections
+			.flatMap(([part, selection]) =>
+				rowsOf(part, selection).map((row) => factOf(part, table, row, this.view.at)),
+			)
+			.sort((a, b) => a.start - b.start || compareText(a.key, b.key));
+	}
+}

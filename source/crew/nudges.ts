@@ -1,0 +1,141 @@
+import {
+	addTo,
+	compareText,
+	groupBy,
+	least,
+	median,
+	partitionPoint,
+	sum,
+} from '../store/collections.ts';
+import {minute} from '../text/duration.ts';
+import type {Agent} from './agent-states.ts';
+import type {Fact} from './fact.ts';
+import {always} from './facts.ts';
+import type {Lens} from './lens.ts';
+import type {Part} from './part.ts';
+import type {NudgeSummary} from './timeline.ts';
+
+export const resumeWithin = 10 * minute;
+
+export type NudgeCounts = {
+	readonly total: number;
+	/** How many of them have a time; a record's summary may count more than it lists. */
+	readonly timed: number;
+	readonly byRecipient: ReadonlyMap<string, number>;
+	readonly byKind: ReadonlyMap<string, number>;
+	readonly interventions: number;
+	readonly followUps: number;
+	readonly last: Fact<'nudges'> | undefined;
+};
+
+export function countNudges(lens: Lens): NudgeCounts | undefined {
+	const summaries = applicableSummaries(lens);
+	if (!lens.records('nudges') && summaries.size === 0) return undefined;
+
+	const byRecipient = new Map<string, number>();
+	const byKind = new Map<string, number>();
+	const byManner = new Map<string | undefined, number>();
+	let total = 0;
+	for (const [part, selection] of lens.selections) {
+		const summary = summaries.get(part);
+		for (const [{agent, kind, outcome}, {count}] of part.timeline
+			.index('nudges')
+			.tally(selection)) {
+			addTo(byKind, kind ?? 'message', count);
+			addTo(byManner, outcome, count);
+			if (agent && !summary?.byRecipient) addTo(byRecipient, part.agentId(agent), count);
+			if (!summary) total += count;
+		}
+		total += summary?.total ?? 0;
+		for (const [agent, count] of summary?.byRecipient ?? []) {
+			if (count > 0) addTo(byRecipient, part.agentId(agent), count);
+		}
+	}
+	return {
+		total,
+		timed: sum(byKind.values()),
+		byRecipient: largestFirst(byRecipient),
+		byKind: largestFirst(byKind),
+		interventions: byManner.get('intervention') ?? 0,
+		followUps: byManner.get('follow-up') ?? 0,
+		last: lens.lastEnded('nudges', 1)[0],
+	};
+}
+
+/** A summary speaks of the whole record at its present, and knows nothing of sprints. */
+function applicableSummaries(lens: Lens): Map<Part, NudgeSummary> {
+	const summaries = new Map<Part, NudgeSummary>();
+	for (const [part, {at, since, agents, sprints}] of lens.selections) {
+		const {nudgeSummary: summary, present} = part.timeline;
+		if (!summary || present === undefined || at < present || sprints) continue;
+		if (since > always && since > (lens.crew.start ?? present)) continue;
+		if (!agents) summaries.set(part, summary);
+		else if (summary.byRecipient) {
+			const byRecipient = new Map([...summary.byRecipient].filter(([id]) => agents.has(id)));
+			summaries.set(part, {total: sum(byRecipient.values()), byRecipient});
+		}
+	}
+	return summaries;
+}
+
+function largestFirst(counts: Map<string, number>): Map<string, number> {
+	return new Map([...counts].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
+}
+
+/** How a stall was answered. */
+export type StallResponse = {
+	readonly stall: Fact<'stalls'>;
+	/** The nudges sent while it lasted, oldest first. */
+	readonly nudges: readonly Fact<'nudges'>[];
+	/** It ended in progress within ten minutes of one of them. */
+	readonly resumed: boolean;
+};
+
+/** Pairs stalls with nudges. A person reaches a sub-agent through its session. */
+export function stallResponses(
+	lens: Lens,
+	stalls: readonly Fact<'stalls'>[],
+	agents: readonly Agent[],
+): StallResponse[] {
+	const since = least(stalls.map((stall) => stall.start));
+	const sent = groupBy(lens.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
+	const parents = new Map(agents.map((agent) => [agent.id, agent.parent]));
+	return stalls.map((stall) => {
+		const recipient = parents.get(stall.agent ?? '') ?? stall.agent;
+		const nudges = between(sent.get(recipient) ?? [], stall.start, stall.end ?? lens.view.at);
+		const last = nudges.at(-1);
+		const recovered = stall.end !== undefined && stall.outcome === 'resumed';
+		return {
+			stall,
+			nudges,
+			resumed: Boolean(last && recovered && stall.end - last.start <= resumeWithin),
+		};
+	});
+}
+
+function between(nudges: readonly Fact<'nudges'>[], first: number, last: number): Fact<'nudges'>[] {
+	const countWhile = (test: (time: number) => boolean): number =>
+		partitionPoint(nudges.length, (index) => test(nudges[index]?.start as number));
+	return nudges.slice(
+		countWhile((time) => time < first),
+		countWhile((time) => time <= last),
+	);
+}
+
+export type NudgeEffect = {
+	readonly nudgedStalls: number;
+	readonly resumed: number;
+	/** From the start of a stall to its first nudge. */
+	readonly medianDelay: number | undefined;
+};
+
+export function nudgeEffect(responses: readonly StallResponse[]): NudgeEffect {
+	const delays = responses.flatMap(({stall, nudges: [first]}) =>
+		first ? first.start - stall.start : [],
+	);
+	return {
+		nudgedStalls: delays.length,
+		resumed: responses.filter((response) => response.resumed).length,
+		medianDelay: median(delays),
+	};
+}

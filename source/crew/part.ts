@@ -1,0 +1,81 @@
+import path from 'node:path';
+import {lazy} from '../store/collections.ts';
+import type {Selection} from './episode-index.ts';
+import type {WorkId} from './facts.ts';
+import type {Timeline} from './timeline.ts';
+import type {View} from './view.ts';
+
+/**
+ * One timeline as a part of a crew. It translates between the timeline's own ids and the crew's,
+ * in which an id that another timeline also uses carries a prefix: `shop/engineer`.
+ */
+export class Part {
+	readonly timeline: Timeline;
+	readonly #others: readonly Timeline[];
+	readonly #prefix: () => string;
+
+	constructor(timeline: Timeline, all: readonly Timeline[]) {
+		this.timeline = timeline;
+		this.#others = all.filter((other) => other !== timeline);
+		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
+	}
+
+	get projectName(): string {
+		return path.basename(this.timeline.scope.project);
+	}
+
+	agentId(id: string): string {
+		return this.#qualify(id, (other) => other.agents.has(id));
+	}
+
+	sprintId(id: string): string {
+		return this.#qualify(id, (other) => other.sprints.has(id));
+	}
+
+	workId(id: WorkId): string {
+		return typeof id === 'number'
+			? this.#qualify(`run-${id}`, (other) => other.unnamedWork >= id)
+			: this.#qualify(id, (other) => other.workIds.has(id));
+	}
+
+	/** The view in the timeline's own ids. */
+	selection({at, since, filter}: View): Selection {
+		return {
+			at,
+			since,
+			agents: filter.agents && this.#ownIds(filter.agents, (id) => this.agentId(id)),
+			sprints: filter.sprints && this.#ownIds(filter.sprints, (id) => this.sprintId(id)),
+		};
+	}
+
+	/** The timeline's own spellings of the crew's work id. */
+	ownWorkIds(id: string): Set<WorkId> {
+		const names = [...this.#spellings(id)];
+		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
+		return new Set([...names, ...serials].filter((own) => this.workId(own) === id));
+	}
+
+	#ownIds(ids: readonly string[], toCrewId: (id: string) => string): Set<string> {
+		return new Set(ids.flatMap((id) => this.#spellings(id).filter((own) => toCrewId(own) === id)));
+	}
+
+	#spellings(id: string): string[] {
+		return id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
+	}
+
+	#qualify(id: string, collides: (other: Timeline) => boolean): string {
+		return this.#others.some(collides) ? this.#prefix() + id : id;
+	}
+}
+
+/** The shortest end of the project's path that no other project has, and the format if need be. */
+function distinctName({scope}: Timeline, others: readonly Timeline[]): string {
+	const elsewhere = others.map((other) => other.scope.project).filter((at) => at !== scope.project);
+	if (elsewhere.length === 0) return scope.format;
+	const folders = scope.project.split(path.sep).filter(Boolean);
+	const tail = (length: number): string => folders.slice(-length).join('/');
+	let length = 1;
+	while (length < folders.length && elsewhere.some((at) => at.endsWith(`/${tail(length)}`)))
+		length++;
+	return elsewhere.length === others.length ? tail(length) : `${tail(length)}:${scope.format}`;
+}

@@ -1,0 +1,142 @@
+// The snapshot as `snapshot --json` prints it. schemas/snapshot.schema.json describes each field.
+import {toTimestamp} from '../text/timestamp.ts';
+import type {Agent} from './agent-states.ts';
+import {listAlarms} from './alarms.ts';
+import {describeAlarm, describeOrigin} from './describe.ts';
+import type {Fact} from './fact.ts';
+import {always, type Tokens} from './facts.ts';
+import {incidentEvidence} from './incidents.ts';
+import {nudgeEffect, stallResponses} from './nudges.ts';
+import type {Snapshot} from './snapshot.ts';
+import type {Sprint} from './sprints.ts';
+
+const timeOrNull = (time: number | undefined): string | null =>
+	time === undefined || time === always ? null : toTimestamp(time);
+
+export function namedTokens(tokens: Tokens | undefined): Record<string, number> | null {
+	if (!tokens) return null;
+	return {input: tokens[0], output: tokens[1], cache_creation: tokens[2], cache_read: tokens[3]};
+}
+
+export function snapshotToJson(snapshot: Snapshot): object {
+	const {at, lens, work, stalls, findings, cyber} = snapshot;
+	const sprints = snapshot.sprints();
+	const incident = (fact: Fact<'stalls' | 'findings' | 'cyber'>): object => ({
+		...episode(fact),
+		evidence: incidentEvidence(fact, at) || null,
+		origin: describeOrigin(fact),
+	});
+	return {
+		schema_version: 'crew-top.snapshot.v1',
+		at: toTimestamp(at),
+		since: timeOrNull(lens.view.since),
+		synthetic: lens.crew.isSynthetic,
+		sources: lens.crew.sources.map(({path, format, rows, skipped, newest, trouble}) => ({
+			...{path, format: format ?? null, rows, skipped},
+			newest_at: timeOrNull(newest),
+			trouble: trouble ?? null,
+		})),
+		needs_you: listAlarms(snapshot).map((alarm) => ({
+			type: alarm.type,
+			...episode(alarm.fact),
+			summary: describeAlarm(alarm, at, snapshot.nameOf),
+		})),
+		agents: snapshot.agents.map(agentToJson),
+		sprints: sprints?.filter(({end}) => end === undefined).map(sprintToJson) ?? null,
+		closed_sprints: sprints?.filter(({end}) => end !== undefined).map(sprintToJson) ?? null,
+		work: {...work, open: work.open.map(workToJson)},
+		stalls: stalls
+			? {
+					open: stalls.open.map((stall) => ({
+						...incident(stall),
+						quiet_since: timeOrNull(stall.note.quietSince),
+					})),
+					total: stalls.total,
+				}
+			: null,
+		findings: findings
+			? {
+					open: findings.open.map((fact) => ({
+						...incident(fact),
+						kind: fact.kind,
+						severity: fact.note.severity ?? null,
+					})),
+					total: findings.total,
+					by_kind: Object.fromEntries(findings.byKind),
+				}
+			: null,
+		cyber: cyber
+			? {
+					open: cyber.open.map((fact) => ({
+						...incident(fact),
+						action: fact.kind,
+						reason: fact.note.reason ?? null,
+					})),
+					total: cyber.total,
+				}
+			: null,
+		nudges: nudgesToJson(snapshot),
+		tokens: namedTokens(snapshot.tokens),
+	};
+}
+
+function episode(fact: Fact): object {
+	return {
+		agent: fact.agent ?? null,
+		work: fact.work ?? null,
+		started_at: toTimestamp(fact.start),
+		source: fact.provenance,
+	};
+}
+
+function agentToJson(agent: Agent): object {
+	return {
+		id: agent.id,
+		name: agent.name,
+		parent: agent.parent ?? null,
+		state: agent.state,
+		doing: agent.doing ?? null,
+		model: agent.model?.served ?? agent.model?.requested ?? null,
+		requested_model: agent.model?.requested ?? null,
+		served_model: agent.model?.served ?? null,
+		context_pct: agent.context?.percent ?? null,
+		context_tokens: agent.context?.tokens ?? null,
+		running: agent.running.length,
+		runs: agent.runs,
+		tokens: namedTokens(agent.tokens),
+		last_active_at: timeOrNull(agent.lastSign),
+	};
+}
+
+function sprintToJson({id, title, details}: Sprint): object {
+	return {id, title: title ?? null, details: Object.fromEntries(details)};
+}
+
+function workToJson(fact: Fact<'work'>): object {
+	return {
+		id: fact.work,
+		title: fact.note.title ?? null,
+		producer: fact.agent ?? null,
+		reviewer: fact.peer ?? null,
+		sprint: fact.sprint ?? null,
+		round: fact.note.round ?? null,
+		phase: fact.note.phase ?? null,
+		created_at: toTimestamp(fact.start),
+	};
+}
+
+function nudgesToJson({nudges, stalls, lens, agents}: Snapshot): object | null {
+	if (!nudges) return null;
+	const effect = stalls && nudgeEffect(stallResponses(lens, lens.all('stalls'), agents));
+	return {
+		total: nudges.total,
+		by_recipient: Object.fromEntries(nudges.byRecipient),
+		by_kind: Object.fromEntries(nudges.byKind),
+		timed: nudges.timed,
+		interventions: nudges.interventions,
+		follow_ups: nudges.followUps,
+		last_at: timeOrNull(nudges.last?.start),
+		stalls_nudged: effect?.nudgedStalls ?? null,
+		stalls_resumed: effect?.resumed ?? null,
+	};
+}

@@ -1,0 +1,60 @@
+import {compareText} from '../store/collections.ts';
+import type {Selection} from './episode-index.ts';
+import {always, type Detail} from './facts.ts';
+import type {Lens} from './lens.ts';
+import type {Timeline} from './timeline.ts';
+
+export type Sprint = {
+	readonly id: string;
+	readonly title: string | undefined;
+	readonly start: number;
+	/** Missing while the sprint is open. */
+	readonly end: number | undefined;
+	readonly details: readonly Detail[];
+};
+
+/** The sprints in the view, open or closed, oldest first. */
+export function listSprints(lens: Lens): Sprint[] {
+	const {at, since} = lens.view;
+	const sprints: Sprint[] = [];
+	for (const [part, selection] of lens.selections) {
+		const narrowed = selection.agents || since > always;
+		const inUse = narrowed ? sprintsInUse(part.timeline, selection) : undefined;
+		for (const [id, {start, end, standing, profile}] of part.timeline.sprints) {
+			if (start > at || (selection.sprints && !selection.sprints.has(id))) continue;
+			const listedAnyway = standing && !selection.agents && end >= since;
+			if (inUse && !inUse.has(id) && !listedAnyway) continue;
+			const {title, details = []} = profile.at(at) ?? {};
+			sprints.push({
+				id: part.sprintId(id),
+				title,
+				start,
+				end: end <= at ? end : undefined,
+				details,
+			});
+		}
+	}
+	return sprints.sort((a, b) => a.start - b.start || compareText(a.id, b.id));
+}
+
+function sprintsInUse(timeline: Timeline, selection: Selection): Set<string | undefined> {
+	const sprints = new Set<string | undefined>();
+	for (const name of ['work', 'runs', 'findings', 'nudges'] as const) {
+		const {sprint} = timeline.tables[name];
+		for (const row of timeline.index(name).started(selection)) sprints.add(sprint.get(row));
+	}
+	return sprints;
+}
+
+const uuid = /\b([\da-f]{8})(-[\da-f]{4}){3}-[\da-f]{12}$/i;
+
+/** What to call a sprint on screen: its title, else its id with a UUID cut short. */
+export function sprintName(lens: Lens, id: string | undefined): string {
+	if (id === undefined) return '';
+	for (const part of lens.crew.parts) {
+		const [ownId] = part.selection({...lens.view, filter: {sprints: [id]}}).sprints ?? [];
+		const title = part.timeline.sprints.get(ownId ?? '')?.profile.at(lens.view.at)?.title;
+		if (title) return title;
+	}
+	return id.replace(uuid, '$1');
+}

@@ -1,0 +1,128 @@
+import {Series} from '../store/series.ts';
+import {AgentHistory} from './agent-history.ts';
+import {EpisodeIndex} from './episode-index.ts';
+import {type Draft, Episodes, type RowId} from './episodes.ts';
+import {
+	always,
+	type Capability,
+	type Detail,
+	type Notes,
+	never,
+	type TableName,
+	type WorkNote,
+} from './facts.ts';
+
+/** Within a scope, equal ids mean the same thing. */
+export type Scope = {
+	/** The project's folder. */
+	readonly project: string;
+	readonly format: string;
+};
+
+export type SprintProfile = {
+	readonly title?: string | undefined;
+	readonly details?: readonly Detail[] | undefined;
+	readonly original?: object | undefined;
+};
+
+export type SprintHistory = {
+	start: number;
+	end: number;
+	/** Declared by its source, and so listed even with no work inside the window. */
+	standing: boolean;
+	readonly profile: Series<SprintProfile>;
+};
+
+/** A record's own count of nudges, which may exceed the messages that it lists. */
+export type NudgeSummary = {
+	readonly total: number;
+	readonly byRecipient: ReadonlyMap<string, number> | undefined;
+};
+
+/** All that the sources of one scope say, for all time. Readers write it; snapshots read it. */
+export class Timeline {
+	readonly scope: Scope;
+	readonly tables: {readonly [Name in TableName]: Episodes<Notes[Name]>} = {
+		runs: new Episodes(),
+		work: new Episodes(),
+		usage: new Episodes(),
+		stalls: new Episodes(),
+		findings: new Episodes(),
+		cyber: new Episodes(),
+		waits: new Episodes(),
+		fanouts: new Episodes(),
+		deliveries: new Episodes(),
+		nudges: new Episodes(),
+		marks: new Episodes(),
+	};
+	readonly agents = new Map<string, AgentHistory>();
+	/** Other ids by which `--agent` finds an agent. */
+	readonly aliases = new Map<string, string>();
+	readonly sprints = new Map<string, SprintHistory>();
+	/** Every work id in use, with a row of it. */
+	readonly workIds = new Map<string, RowId>();
+	/** How many runs are work items of their own. */
+	unnamedWork = 0;
+	/** A record's present. A log has none: its present is the clock. */
+	present: number | undefined;
+	nudgeSummary: NudgeSummary | undefined;
+	/** The whole source says that it is made up. */
+	synthetic = false;
+	/** A record's metadata as it was read, for export. */
+	document: object | undefined;
+
+	readonly #recordedFrom = new Map<Capability, number>();
+	readonly #indexes = new Map<TableName, EpisodeIndex>();
+
+	constructor(scope: Scope) {
+		this.scope = scope;
+	}
+
+	/** The agent's history. It exists from its earliest mention. */
+	agent(id: string, at: number): AgentHistory {
+		let history = this.agents.get(id);
+		if (!history) {
+			history = new AgentHistory(at);
+			this.agents.set(id, history);
+		}
+		if (at < history.since) history.since = at;
+		return history;
+	}
+
+	/** The sprint's history. It exists from its earliest mention. */
+	sprint(id: string, at: number): SprintHistory {
+		let history = this.sprints.get(id);
+		if (!history) {
+			history = {start: at, end: never, standing: false, profile: new Series()};
+			this.sprints.set(id, history);
+		}
+		if (at < history.start) history.start = at;
+		return history;
+	}
+
+	addWork(draft: Draft<WorkNote>): RowId {
+		const row = this.tables.work.add(draft);
+		if (typeof draft.subject.work === 'string') this.workIds.set(draft.subject.work, row);
+		return row;
+	}
+
+	/** Declares what the source records, so that none of it means zero and not "unknown". */
+	startRecording(capabilities: readonly Capability[], from = always): void {
+		for (const capability of capabilities) {
+			if (from < this.recordedFrom(capability)) this.#recordedFrom.set(capability, from);
+		}
+	}
+
+	recordedFrom(capability: Capability): number {
+		return this.#recordedFrom.get(capability) ?? never;
+	}
+
+	index(name: TableName): EpisodeIndex {
+		let index = this.#indexes.get(name);
+		if (!index) {
+			index = new EpisodeIndex(this.tables[name]);
+			this.#indexes.set(name, index);
+		}
+		return index;
+	}
+}

@@ -1,0 +1,24 @@
+import {formatCount, plural} from '../text/words.ts';
+import type {Concern} from './findings.ts';
+import {type Rules, thresholdOf} from './rules.ts';
+
+export function protocolDrift(toolCalls: number | undefined): Concern {
+	const calls = toolCalls === undefined ? 'the work' : plural(toolCalls, 'tool call');
+	const evidence = `the conductor did ${calls} itself, and spawned no agent`;
+	return {kind: 'protocol_drift', severity: 'warning', evidence};
+}
+
+/** `what` follows the count: "workarounds for git in one session". */
+export function repeatedFailure(rules: Rules, count: number, what: string): Concern | undefined {
+	const threshold = thresholdOf(rules, 'repeated_failure');
+	if (count < threshold) return undefined;
+	const evidence = `${count} ${what} (threshold ${threshold})`;
+	return {kind: 'repeated_failure', severity: 'warning', evidence};
+}
+
+export function contextPressure(rules: Rules, used: number, size: number): Concern | undefined {
+	const threshold = thresholdOf(rules, 'context_pressure');
+	if (used * 100 <= size * threshold) return undefined;
+	const evidence = `context at ${formatCount(used)} of ${formatCount(size)} tokens (threshold ${threshold}%)`;
+	return {kind: 'context_pressure', severity: 'warning', evidence};
+}

@@ -1,0 +1,101 @@
+import {givenUpAfter} from '../crew/alarms.ts';
+import type {Episodes, RowId} from '../crew/episodes.ts';
+import type {FindingNote, Origin, Severity, Subject} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {hour} from '../text/duration.ts';
+import type {FindingKind, Rules} from './rules.ts';
+
+/** What a rule returns when its condition holds. */
+export type Concern = {
+	readonly kind: FindingKind;
+	readonly severity: Severity;
+	readonly evidence: string;
+};
+
+export type Occasion = {
+	readonly at: number;
+	readonly subject: Subject;
+	readonly origin: Origin;
+	/** Tells apart conditions of one kind, such as two failing tools. */
+	readonly about?: string | undefined;
+	/** A later row may clear it. Otherwise it stays open for an hour. */
+	readonly clearable?: boolean | undefined;
+};
+
+type Raised = {row: RowId; clearable: boolean};
+
+/** The findings on one thing (a work item, a session): one for each condition, however repeated. */
+export class Findings {
+	readonly #table: Episodes<FindingNote>;
+	readonly #rules: Rules;
+	readonly #raised = new Map<string, Raised>();
+
+	constructor(timeline: Timeline, rules: Rules) {
+		this.#table = timeline.tables.findings;
+		this.#rules = rules;
+	}
+
+	get isEmpty(): boolean {
+		return this.#raised.size === 0;
+	}
+
+	/** Raises a finding unless the condition already has an open one. */
+	raise(concern: Concern | undefined, occasion: Occasion): void {
+		if (!concern || this.#rules.findings?.[concern.kind]?.enabled === false) return;
+		const {at, subject, origin, about, clearable = false} = occasion;
+		const key = keyOf(concern.kind, about);
+		const earlier = this.#raised.get(key);
+		if (earlier && this.#table.isOpen(earlier.row, at)) return;
+		const {kind, severity, evidence} = concern;
+		const row = this.#table.add({
+			subject,
+			origin,
+			kind,
+			start: at,
+			end: at + (clearable ? givenUpAfter : hour),
+			outcome: 'expired',
+			note: {provenance: 'derived', severity, evidence},
+		});
+		this.#raised.set(key, {row, clearable});
+	}
+
+	/** For a condition that stays true once reached, such as a count passing its threshold. */
+	raiseOnce(concern: Concern | undefined, occasion: Occasion): void {
+		if (concern && !this.#raised.has(keyOf(concern.kind, occasion.about))) {
+			this.raise(concern, occasion);
+		}
+	}
+
+	clear(kind: FindingKind, at: number, about?: string): void {
+		const key = keyOf(kind, about);
+		const raised = this.#raised.get(key);
+		if (raised && this.#table.isOpen(raised.row, at)) {
+			this.#table.setEnd(raised.row, at, at, 'cleared');
+		}
+		this.#raised.delete(key);
+	}
+
+	/** Notes a sign of life, which puts off the day on which clearable findings are given up. */
+	keepOpen(at: number): void {
+		for (const {row, clearable} of this.#raised.values()) {
+			if (clearable && this.#table.isOpen(row, at)) {
+				this.#table.setEnd(row, at, at + givenUpAfter, 'expired');
+			}
+		}
+	}
+
+	/** Takes over the findings raised before it was known which work they concern. */
+	adopt(other: Findings, at: number, subject: Subject): void {
+		for (const [key, {row}] of other.#raised) {
+			if (!this.#table.isOpen(row, at)) continue;
+			const own = this.#raised.get(key);
+			if (own && this.#table.isOpen(own.row, at)) this.#table.withdraw(row, at);
+			else this.#raised.set(key, {row: this.#table.revise(row, at, {subject}), clearable: true});
+		}
+		other.#raised.clear();
+	}
+}
+
+function keyOf(kind: FindingKind, about: string | undefined): string {
+	return about === undefined ? kind : `${kind} ${about}`;
+}

@@ -1,0 +1,35 @@
+import {plural} from '../text/words.ts';
+import type {Concern} from './findings.ts';
+import {type Rules, thresholdOf} from './rules.ts';
+
+export function criticalReview(round: number, criticalFindings: number): Concern | undefined {
+	if (criticalFindings === 0) return undefined;
+	const evidence = `round ${round} withheld sign-off with ${plural(criticalFindings, 'critical finding')}`;
+	return {kind: 'critical_review', severity: 'critical', evidence};
+}
+
+/** `round` has just ended without sign-off. */
+export function reviewLoop(rules: Rules, round: number): Concern | undefined {
+	const threshold = thresholdOf(rules, 'review_loop');
+	if (round < threshold) return undefined;
+	const evidence = `round ${round} ended without sign-off (threshold ${threshold})`;
+	return {kind: 'review_loop', severity: 'warning', evidence};
+}
+
+export function validationLoop(rules: Rules, attempts: number): Concern | undefined {
+	const threshold = thresholdOf(rules, 'review_loop');
+	if (attempts < threshold) return undefined;
+	const evidence = `${plural(attempts, 'validation attempt')} (threshold ${threshold})`;
+	return {kind: 'review_loop', severity: 'warning', evidence};
+}
+
+export type Missed = {readonly critical: number; readonly major: number; readonly minor: number};
+
+/** A second review has disagreed with the first. */
+export function reviewMissed({critical, major, minor}: Missed): Concern {
+	return {
+		kind: 'review_missed',
+		severity: critical > 0 ? 'critical' : 'warning',
+		evidence: `a second review disagrees: ${critical} critical, ${major} major, ${minor} minor missed`,
+	};
+}

@@ -1,0 +1,50 @@
+import {minute} from '../text/duration.ts';
+
+/** Each finding rule, with its default threshold where it has one. */
+export const defaultThresholds = {
+	protocol_drift: undefined,
+	critical_review: undefined,
+	review_loop: 3,
+	review_missed: undefined,
+	check_failed: undefined,
+	repeated_failure: 3,
+	checks_changed: undefined,
+	scope_breach: undefined,
+	unfinished_completion: undefined,
+	context_pressure: 90,
+} as const;
+
+export type FindingKind = keyof typeof defaultThresholds;
+
+export type RuleSetting = {readonly enabled?: boolean; readonly threshold?: number};
+
+/** What the person has changed about the Sentinel. */
+export type Rules = {
+	/** Replaces both default limits. */
+	readonly stallAfter?: number | undefined;
+	readonly stallAfterByAgent?: ReadonlyMap<string, number> | undefined;
+	/** Records show their stalls as recorded, unless `--stall-after` asks for missing ones. */
+	readonly deriveRecordStalls?: boolean | undefined;
+	readonly findings?: Readonly<Partial<Record<FindingKind, RuleSetting>>> | undefined;
+};
+
+/** How much a source logs: each step of an agent, or only the start and end of its runs. */
+export type Grain = 'steps' | 'runs';
+
+const defaultLimits: Readonly<Record<Grain, number>> = {steps: 15 * minute, runs: 30 * minute};
+
+/** `names` are the agent's id and whatever else the settings may call it. */
+export function stallLimit(rules: Rules, grain: Grain, ...names: (string | undefined)[]): number {
+	for (const name of names) {
+		const limit = name === undefined ? undefined : rules.stallAfterByAgent?.get(name);
+		if (limit !== undefined) return limit;
+	}
+	return rules.stallAfter ?? defaultLimits[grain];
+}
+
+export function thresholdOf(
+	rules: Rules,
+	kind: 'review_loop' | 'repeated_failure' | 'context_pressure',
+): number {
+	return rules.findings?.[kind]?.threshold ?? defaultThresholds[kind];
+}
