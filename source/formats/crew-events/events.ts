@@ -1,0 +1,76 @@
+import validator from '../../../schemas/crew-event.schema.json?validator';
+import type {Severity} from '../../crew/facts.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import type {JsonObject, LogKind, Row} from '../format.ts';
+import {accept, type Optional} from '../shared/validation.ts';
+
+const textFields = [
+	'work',
+	'title',
+	'sprint',
+	'from',
+	'to',
+	'reviewer',
+	'kind',
+	'agent',
+	'family',
+	'model',
+] as const;
+
+type TextField = (typeof textFields)[number];
+
+type Line = {readonly at: string; readonly type: string} & Optional<
+	Record<TextField, string> & {severity: Severity; synthetic: boolean}
+>;
+
+export type EventRow = Row & {
+	readonly type: string;
+	readonly severity: Severity | undefined;
+	readonly synthetic: boolean;
+} & Partial<Record<TextField, string>>;
+
+/** The fields without which an event of each type can have no effect. */
+const needs = new Map<string, readonly TextField[]>([
+	['commissioned', ['work', 'to']],
+	['delivery', ['from', 'to']],
+	['progress', ['from']],
+	['converged', ['work']],
+	['completed', ['work']],
+	['terminated', ['work']],
+	['cancelled', ['work']],
+	['reopened', ['work']],
+	['finding', ['agent', 'kind']],
+	['finding_cleared', ['agent', 'kind']],
+	['agent', ['agent']],
+]);
+
+const validLine = validator<Line>();
+
+export const eventsLog: LogKind<EventRow> = {
+	shape: 'lines',
+	recognises: (value) => typeof value.type === 'string' && ('at' in value || isKnownType(value)),
+	open: (sink) => (line) => {
+		if (!accept(validLine, line, sink)) return;
+		const row: EventRow = {
+			at: timeOf(line.at),
+			file: sink.file,
+			line: sink.line,
+			type: line.type,
+			severity: line.severity ?? undefined,
+			synthetic: line.synthetic === true,
+		};
+		for (const field of textFields) {
+			const text = line[field];
+			if (text) row[field] = text;
+		}
+		for (const field of needs.get(row.type) ?? []) {
+			if (!row[field]) sink.warn(`a "${row.type}" event should have "${field}"`);
+		}
+		sink.add(row);
+	},
+};
+
+/** Claims a log whose writer has misnamed `at`, so that `check` can say so. */
+function isKnownType(value: JsonObject): boolean {
+	return needs.has(value.type as string) && ('work' in value || 'from' in value);
+}

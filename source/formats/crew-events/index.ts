@@ -1,0 +1,14 @@
+import type {Format} from '../format.ts';
+import {perProject} from '../shared/per-project.ts';
+import {type EventRow, eventsLog} from './events.ts';
+import {CrewEventsReader} from './reader.ts';
+
+export const crewEvents: Format<EventRow> = {
+	name: 'crew-events',
+	kinds: [eventsLog],
+	home: {folder: '.crew', files: /^events[^/]*\.jsonl(\.\d+)?$/},
+	createReader: perProject(
+		'crew-events',
+		(timeline, context) => new CrewEventsReader(timeline, context),
+	),
+};

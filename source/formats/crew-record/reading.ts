@@ -1,0 +1,84 @@
+import {type Note, never, type Subject, type WorkId} from '../../crew/facts.ts';
+import type {Timeline} from '../../crew/timeline.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import type {Row} from '../format.ts';
+import {closingEvents} from '../shared/turns.ts';
+import {provenanceOf} from './notes.ts';
+import type {RecordRow} from './parse.ts';
+import {placeOf} from './place.ts';
+import {type CrewRecord, operatorsOf, type Provenanced, unassigned} from './record.ts';
+
+/** What every part of reading one record needs. */
+export class Reading {
+	readonly timeline: Timeline;
+	readonly record: CrewRecord;
+	readonly present: number;
+	readonly operators: ReadonlySet<string>;
+	readonly #whole: RecordRow;
+	readonly #people: ReadonlySet<string>;
+	readonly #sprintOfWork = new Map<string, string>();
+	readonly #dropped = new Map<WorkId | undefined, number>();
+
+	constructor(timeline: Timeline, whole: RecordRow) {
+		const {record} = whole;
+		this.timeline = timeline;
+		this.record = record;
+		this.present = whole.at;
+		this.operators = operatorsOf(record);
+		this.#whole = whole;
+		const humans = record.agents.filter(({family}) => family === 'human').map(({id}) => id);
+		this.#people = new Set([...this.operators, ...humans]);
+		for (const {id, members = []} of record.sprints ?? []) {
+			for (const member of members) this.#sprintOfWork.set(member, id);
+		}
+		for (const {id, work_state: state, updated_at: updated} of record.work) {
+			if (state === 'cancelled' || state === 'lost')
+				this.#dropped.set(id, timeOf(updated) ?? whole.at);
+		}
+		for (const {at, type, work} of record.events) {
+			if (closingEvents.has(type) && this.#dropped.has(work)) this.#dropped.set(work, timeOf(at));
+		}
+	}
+
+	/** When the work was cancelled or lost, if it was. */
+	droppedAt(work: WorkId | undefined): number {
+		return this.#dropped.get(work) ?? never;
+	}
+
+	/** The id, unless it names a person or nobody. */
+	agentId(id: string | undefined): string | undefined {
+		return !id || id === unassigned || this.#people.has(id) ? undefined : id;
+	}
+
+	/** The same, for an id that is used at `at`: an agent that is not listed still shows. */
+	useAgent(id: string | undefined, at: number): string | undefined {
+		const agent = this.agentId(id);
+		if (agent) this.timeline.agent(agent, at);
+		return agent;
+	}
+
+	sprintOf(work: string | undefined): string | undefined {
+		return work === undefined ? undefined : this.#sprintOfWork.get(work);
+	}
+
+	subject(
+		agent: string | undefined,
+		work: string | undefined,
+		at: number,
+		sprint?: string,
+	): Subject {
+		return {
+			agent: this.useAgent(agent, at),
+			work: work || undefined,
+			sprint: sprint ?? this.sprintOf(work),
+		};
+	}
+
+	row(item: object, at: number): Row {
+		return {at, file: (placeOf(item) ?? this.#whole).file, line: 0};
+	}
+
+	note(item: Provenanced): Note {
+		return {provenance: provenanceOf(item), pointer: placeOf(item)?.pointer, original: item};
+	}
+}

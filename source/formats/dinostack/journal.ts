@@ -1,0 +1,130 @@
+import type {SourceFile} from '../../crew/facts.ts';
+import {TokenColumn} from '../../crew/token-column.ts';
+import {NumberColumn, ValueColumn} from '../../store/column.ts';
+import {StringTable} from '../../store/string-table.ts';
+import type {Journal} from '../format.ts';
+import type {Completion, DinoStackRow} from './rows.ts';
+
+const hookFlag = 1;
+const doubtfulFlag = 1;
+const signedOffFlag = 2;
+const withheldFlag = 4;
+const tokensFlag = 8;
+
+const floats = (): NumberColumn => new NumberColumn(Float64Array);
+const integers = (): NumberColumn => new NumberColumn(Int32Array);
+
+/** Keeps spawn rows, which are nearly all of a log, as numbers: some 75 bytes each. */
+export class PackedJournal implements Journal<DinoStackRow> {
+	length = 0;
+	readonly #file: SourceFile;
+	readonly #strings = new StringTable();
+	readonly #completions = new PackedCompletions(this.#strings);
+	readonly #others = new ValueColumn<DinoStackRow>();
+	readonly #at = floats();
+	readonly #call = floats();
+	readonly #spawn = floats();
+	readonly #line = integers();
+	readonly #role = integers();
+	readonly #task = integers();
+	readonly #session = integers();
+	/** The hook flag, and above it the completion's number, or 0 for a start. */
+	readonly #rest = integers();
+
+	constructor(file: SourceFile) {
+		this.#file = file;
+	}
+
+	push(row: DinoStackRow): void {
+		const index = this.length++;
+		this.#at.set(index, row.at);
+		if (row.type !== 'spawn') {
+			this.#others.set(index, row);
+			return;
+		}
+		this.#call.set(index, row.call);
+		this.#spawn.set(index, row.spawn);
+		this.#line.set(index, row.line);
+		this.#role.set(index, this.#strings.idOf(row.role));
+		this.#task.set(index, this.#strings.idOf(row.task));
+		this.#session.set(index, this.#strings.idOf(row.session));
+		const completion = row.completion ? this.#completions.push(row.completion) : 0;
+		this.#rest.set(index, (completion << 1) | (row.hook ? hookFlag : 0));
+	}
+
+	timeAt(index: number): number {
+		return this.#at.get(index);
+	}
+
+	rowAt(index: number): DinoStackRow {
+		const rest = this.#rest.get(index);
+		return (
+			this.#others.get(index) ?? {
+				type: 'spawn',
+				at: this.#at.get(index),
+				file: this.#file,
+				line: this.#line.get(index),
+				role: this.#strings.get(this.#role.get(index)) as string,
+				task: this.#strings.get(this.#task.get(index)),
+				session: this.#strings.get(this.#session.get(index)),
+				hook: (rest & hookFlag) !== 0,
+				call: this.#call.get(index),
+				spawn: this.#spawn.get(index),
+				completion: rest >> 1 ? this.#completions.get(rest >> 1) : undefined,
+			}
+		);
+	}
+}
+
+class PackedCompletions {
+	readonly #strings: StringTable;
+	readonly #agent = floats();
+	readonly #tokens = new TokenColumn();
+	readonly #flags = integers();
+	readonly #model = integers();
+	readonly #critical = integers();
+	readonly #round = integers();
+	readonly #unit = integers();
+	readonly #qaResult = integers();
+	#last = 0;
+
+	constructor(strings: StringTable) {
+		this.#strings = strings;
+	}
+
+	push(completion: Completion): number {
+		const {doubtful, signedOff, tokens} = completion;
+		const index = ++this.#last;
+		this.#flags.set(
+			index,
+			(doubtful ? doubtfulFlag : 0) |
+				(signedOff === true ? signedOffFlag : 0) |
+				(signedOff === false ? withheldFlag : 0) |
+				(tokens ? tokensFlag : 0),
+		);
+		if (tokens) this.#tokens.set(index, tokens);
+		this.#agent.set(index, completion.agent);
+		this.#model.set(index, this.#strings.idOf(completion.model));
+		this.#critical.set(index, completion.criticalFindings);
+		this.#round.set(index, completion.round);
+		this.#unit.set(index, this.#strings.idOf(completion.unit));
+		this.#qaResult.set(index, this.#strings.idOf(completion.qaResult));
+		return index;
+	}
+
+	get(index: number): Completion {
+		const flags = this.#flags.get(index);
+		const hasVerdict = (flags & (signedOffFlag | withheldFlag)) !== 0;
+		return {
+			agent: this.#agent.get(index),
+			tokens: flags & tokensFlag ? this.#tokens.get(index) : undefined,
+			model: this.#strings.get(this.#model.get(index)),
+			doubtful: (flags & doubtfulFlag) !== 0,
+			signedOff: hasVerdict ? (flags & signedOffFlag) !== 0 : undefined,
+			criticalFindings: this.#critical.get(index),
+			round: this.#round.get(index),
+			unit: this.#strings.get(this.#unit.get(index)),
+			qaResult: this.#strings.get(this.#qaResult.get(index)),
+		};
+	}
+}

@@ -1,0 +1,139 @@
+import type {RowId} from '../../crew/episodes.ts';
+import type {Subject} from '../../crew/facts.ts';
+import type {Timeline} from '../../crew/timeline.ts';
+import {checkFailed} from '../../sentinel/check-rules.ts';
+import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
+import {Findings} from '../../sentinel/findings.ts';
+import {reviewMissed} from '../../sentinel/review-rules.ts';
+import {scopeBreach} from '../../sentinel/scope-rule.ts';
+import {addTo} from '../../store/collections.ts';
+import type {Reader, ReaderContext} from '../format.ts';
+import type {DinoStackRow, NoticeRow, TaskRow, TotalRow} from './rows.ts';
+import {Runs} from './runs.ts';
+import {findingSubject} from './work-items.ts';
+
+export class DinoStackReader implements Reader<DinoStackRow> {
+	readonly #timeline: Timeline;
+	readonly #context: ReaderContext;
+	readonly #runs: Runs;
+	/** The findings that concern a session, not a work item. */
+	readonly #findings: Findings;
+	readonly #workarounds = new Map<string, number>();
+	readonly #sessionsWithEvents = new Set<string>();
+	/** A session log's totals stand in for a session of which the events log has no row. */
+	readonly #standIns = new Map<string, RowId>();
+
+	constructor(timeline: Timeline, context: ReaderContext) {
+		this.#timeline = timeline;
+		this.#context = context;
+		this.#runs = new Runs(timeline, context.rules);
+		this.#findings = new Findings(timeline, context.rules);
+		timeline.startRecording(['sprints', 'stalls', 'findings']);
+		context.delegations.addHarness((delegate, at) => this.#runs.host(delegate, at));
+	}
+
+	read(row: DinoStackRow): void {
+		if (row.type === 'task') return this.#readTask(row);
+		if (row.type === 'total') return this.#readTotal(row);
+		if (row.session) this.#enter(row.session, row.at);
+		if (row.type === 'notice') return this.#readNotice(row);
+		if (row.completion) this.#runs.complete(row, row.completion);
+		else this.#runs.start(row);
+		if (row.session) this.#context.delegations.announce(row.session, row.at);
+	}
+
+	#enter(session: string, at: number): void {
+		if (this.#sessionsWithEvents.has(session)) return;
+		this.#sessionsWithEvents.add(session);
+		this.#timeline.sprint(session, at);
+		this.#dropStandIn(session, at);
+	}
+
+	#readNotice(row: NoticeRow): void {
+		const {at, task, session, notice} = row;
+		const {items} = this.#runs;
+		const work = task === undefined ? undefined : findingSubject(items.subjectOf(items.get(task)));
+		const own = {agent: row.role ?? 'conductor', work: task, sprint: work?.sprint ?? session};
+		const onWork = {...own, agent: work?.agent ?? own.agent};
+		const occasion = {at, origin: row, subject: own};
+		this.#timeline.agent(own.agent, at).signs.add(at);
+
+		switch (notice.event) {
+			case 'overreach':
+				return this.#findings.raiseOnce(protocolDrift(notice.toolCalls), {
+					...occasion,
+					about: session ?? `${at}`,
+				});
+			case 'disagreement':
+				return this.#findings.raise(reviewMissed(notice.missed), {
+					...occasion,
+					subject: onWork,
+					about: task ?? session,
+				});
+			case 'workaround': {
+				const about = `${session} ${notice.tool}`;
+				addTo(this.#workarounds, about);
+				const count = this.#workarounds.get(about) ?? 0;
+				const concern = repeatedFailure(
+					this.#context.rules,
+					count,
+					`workarounds for ${notice.tool} in one session`,
+				);
+				this.#mark(row, own, `worked around a failure of ${notice.tool}`);
+				return this.#findings.raiseOnce(concern, {...occasion, about});
+			}
+			case 'writeback':
+				if (notice.outcome === 'dispatch_failed') {
+					const concern = checkFailed('the tracker write-back could not be sent');
+					this.#findings.raise(concern, {...occasion, subject: onWork, about: task});
+				} else if (notice.outcome === 'dispatched') this.#findings.clear('check_failed', at, task);
+				return this.#mark(row, own, `tracker write-back ${notice.outcome ?? 'logged'}`);
+			case 'other':
+				return this.#mark(row, own, notice.name);
+		}
+	}
+
+	#mark(row: NoticeRow, subject: Subject, text: string): void {
+		this.#timeline.tables.marks.addPoint(row.at, {
+			subject,
+			origin: row,
+			kind: 'event',
+			note: {text},
+		});
+	}
+
+	#readTask(row: TaskRow): void {
+		const {items} = this.#runs;
+		const item = items.get(row.task);
+		item.listing = row;
+		item.producer ??= row.role;
+		if (row.role) this.#timeline.agent(row.role, row.at);
+		if (row.ticket) this.#timeline.sprint(row.ticket, row.at);
+		items.update(item, row);
+		const subject = findingSubject(items.subjectOf(item));
+		const breach = scopeBreach(row.inScope, row.modified);
+		if (breach) items.findingsOf(item).raiseOnce(breach, {at: row.at, origin: row, subject});
+		else item.findings?.clear('scope_breach', row.at);
+	}
+
+	#readTotal(row: TotalRow): void {
+		const {at, session, developer, tokens} = row;
+		const sprint = this.#timeline.sprint(session, at);
+		if (developer) sprint.profile.set(at, {details: [['Developer', developer]]});
+		if (!tokens || this.#sessionsWithEvents.has(session)) return;
+		this.#dropStandIn(session, at);
+		const usage = this.#timeline.tables.usage.addPoint(at, {
+			subject: {sprint: session},
+			origin: row,
+			tokens,
+		});
+		this.#standIns.set(session, usage);
+		this.#timeline.startRecording(['tokens'], at);
+	}
+
+	#dropStandIn(session: string, at: number): void {
+		const usage = this.#standIns.get(session);
+		if (usage !== undefined) this.#timeline.tables.usage.withdraw(usage, at);
+		this.#standIns.delete(session);
+	}
+}

@@ -1,0 +1,207 @@
+// One spawn leaves up to four rows: a start and a completion from each of the conductor and the
+// hooks. This file knows which spawn a row belongs to.
+import type {Episodes, RowId} from '../../crew/episodes.ts';
+import type {Note} from '../../crew/facts.ts';
+import {NumberColumn, ValueColumn} from '../../store/column.ts';
+import {DigestMap, noDigest} from '../../store/digest.ts';
+import {minute} from '../../text/duration.ts';
+import type {Delegate} from '../shared/delegations.ts';
+import type {SpawnRow} from './rows.ts';
+
+/** A spawn's number. There can be a million, so their fields are kept in columns. */
+export type Spawn = number;
+
+export const Flag = {
+	hookStart: 1,
+	conductorStart: 2,
+	hookCompletion: 4,
+	conductorCompletion: 8,
+	/** Begun by an old hook, which logs no completion. */
+	unbounded: 16,
+	/** A completion that may have been a phantom's has come. */
+	doubted: 32,
+	/** Its task is known, not merely its ticket or unit. */
+	tasked: 64,
+	/** Its review has been counted as a round. */
+	counted: 128,
+	/** A transcript supplies its signs of life and its tokens. */
+	followed: 256,
+} as const;
+
+const twinsWithin = minute;
+/** Bounds the search for a twin where very many spawns start at once. */
+const mostCandidates = 256;
+
+/** A column of handles, some of them missing. */
+class RowColumn {
+	readonly #rows = new NumberColumn(Int32Array);
+
+	get(spawn: Spawn): RowId | undefined {
+		const stored = this.#rows.get(spawn);
+		return stored === 0 ? undefined : stored - 1;
+	}
+
+	set(spawn: Spawn, row: RowId | undefined): void {
+		this.#rows.set(spawn, row === undefined ? 0 : row + 1);
+	}
+}
+
+export class Spawns {
+	readonly run = new NumberColumn(Int32Array);
+	readonly stall = new RowColumn();
+	readonly usage = new RowColumn();
+	readonly session = new ValueColumn<string>();
+	readonly #runs: Episodes<Note>;
+	readonly #flags = new NumberColumn(Int32Array);
+	readonly #call = new NumberColumn(Float64Array);
+	readonly #byCall = new DigestMap();
+	readonly #byAgent = new DigestMap();
+	readonly #bySpawnId = new DigestMap();
+	/** By session, oldest first: the spawns that no completion has joined. */
+	readonly #unfinished = new Map<string | undefined, Spawn[]>();
+	readonly #lastFinished: Spawn[] = [];
+	#count = 0;
+
+	constructor(runs: Episodes<Note>) {
+		this.#runs = runs;
+	}
+
+	create(row: SpawnRow): Spawn {
+		const spawn = this.#count++;
+		this.session.set(spawn, row.session);
+		const unfinished = this.#unfinished.get(row.session);
+		if (unfinished) unfinished.push(spawn);
+		else this.#unfinished.set(row.session, [spawn]);
+		return spawn;
+	}
+
+	has(spawn: Spawn, flags: number): boolean {
+		return (this.#flags.get(spawn) & flags) !== 0;
+	}
+
+	set(spawn: Spawn, flag: number, on = true): void {
+		const flags = this.#flags.get(spawn);
+		this.#flags.set(spawn, on ? flags | flag : flags & ~flag);
+	}
+
+	hasCall(spawn: Spawn): boolean {
+		return this.#call.get(spawn) !== noDigest;
+	}
+
+	roleOf(spawn: Spawn): string {
+		return this.#runs.labelOf(this.run.get(spawn)).agent as string;
+	}
+
+	/** Notes the row's ids, by which later rows will find the spawn. */
+	join(spawn: Spawn, row: SpawnRow): void {
+		if (row.call !== noDigest && !this.hasCall(spawn)) {
+			this.#call.set(spawn, row.call);
+			this.#byCall.set(row.call, spawn);
+		}
+		if (!row.completion) {
+			this.#bySpawnId.set(row.spawn, spawn);
+			this.set(spawn, startFlag(row));
+			return;
+		}
+		this.#byAgent.set(row.completion.agent, spawn);
+		if (!this.has(spawn, Flag.hookCompletion | Flag.conductorCompletion)) this.#finish(spawn);
+		this.set(spawn, completionFlag(row));
+	}
+
+	ofStart(row: SpawnRow): Spawn | undefined {
+		const known = this.#byCall.get(row.call) ?? this.#fitting(this.#bySpawnId.get(row.spawn), row);
+		if (known !== undefined) return known;
+		let oldest: Spawn | undefined;
+		for (const spawn of this.#startedNear(row.session, row.at)) {
+			if (this.has(spawn, startFlag(row)) || !this.#fits(spawn, row)) continue;
+			if (this.roleOf(spawn) !== row.role) continue;
+			if (oldest === undefined || !this.#sharesTask(oldest, row) || this.#sharesTask(spawn, row)) {
+				oldest = spawn;
+			}
+		}
+		return oldest;
+	}
+
+	ofCompletion(row: SpawnRow): Spawn | undefined {
+		return (
+			this.#byCall.get(row.call) ??
+			this.#fitting(this.#byAgent.get(row.completion?.agent ?? noDigest), row) ??
+			this.#fitting(this.#bySpawnId.get(row.spawn), row) ??
+			this.#guess(row)
+		);
+	}
+
+	ofDelegate({session, call, agent, role, start}: Delegate): Spawn | undefined {
+		const known = this.#byCall.get(call) ?? this.#byAgent.get(agent);
+		if (known !== undefined) return this.has(known, Flag.followed) ? undefined : known;
+		return this.#startedNear(session, start).findLast(
+			(spawn) =>
+				!this.hasCall(spawn) && !this.has(spawn, Flag.followed) && this.roleOf(spawn) === role,
+		);
+	}
+
+	/** With no id to go by: the oldest running spawn of the row's session, role and task. */
+	#guess(row: SpawnRow): Spawn | undefined {
+		const fits = (spawn: Spawn): boolean =>
+			this.roleOf(spawn) === row.role &&
+			this.#fits(spawn, row) &&
+			(!row.task || !this.has(spawn, Flag.tasked) || this.#sharesTask(spawn, row));
+		const endOf = (spawn: Spawn): number => this.#runs.end.get(this.run.get(spawn));
+		const isRunning = (spawn: Spawn): boolean => endOf(spawn) > row.at;
+		const unfinished = this.#unfinished.get(row.session) ?? [];
+		return (
+			unfinished.find((spawn) => this.#sharesTask(spawn, row) && isRunning(spawn) && fits(spawn)) ??
+			// The other writer may have logged this same completion a moment ago.
+			this.#lastFinished.find(
+				(spawn) =>
+					this.session.get(spawn) === row.session &&
+					!this.has(spawn, completionFlag(row)) &&
+					row.at - endOf(spawn) <= twinsWithin &&
+					fits(spawn),
+			) ??
+			unfinished.find((spawn) => isRunning(spawn) && fits(spawn)) ??
+			// A spawn given up as lost may still come back.
+			unfinished.findLast((spawn) => !this.has(spawn, Flag.unbounded) && fits(spawn))
+		);
+	}
+
+	/** The session's unfinished spawns that began within a minute of `time`, newest first. */
+	#startedNear(session: string | undefined, time: number): Spawn[] {
+		const unfinished = this.#unfinished.get(session) ?? [];
+		const near: Spawn[] = [];
+		for (let index = unfinished.length - 1; index >= 0 && near.length < mostCandidates; index--) {
+			const spawn = unfinished[index] as Spawn;
+			const start = this.#runs.start.get(this.run.get(spawn));
+			if (start < time - twinsWithin) break;
+			if (start <= time + twinsWithin) near.push(spawn);
+		}
+		return near;
+	}
+
+	#finish(spawn: Spawn): void {
+		const session = this.session.get(spawn);
+		const unfinished = this.#unfinished.get(session) ?? [];
+		unfinished.splice(unfinished.lastIndexOf(spawn), 1);
+		if (unfinished.length === 0) this.#unfinished.delete(session);
+		if (this.#lastFinished.push(spawn) > 32) this.#lastFinished.shift();
+	}
+
+	/** A row never belongs to a spawn with a different `tool_use_id`. */
+	#fits(spawn: Spawn, row: SpawnRow): boolean {
+		return row.call === noDigest || !this.hasCall(spawn) || this.#call.get(spawn) === row.call;
+	}
+
+	#fitting(spawn: Spawn | undefined, row: SpawnRow): Spawn | undefined {
+		return spawn !== undefined && this.#fits(spawn, row) ? spawn : undefined;
+	}
+
+	#sharesTask(spawn: Spawn, row: SpawnRow): boolean {
+		const work = this.#runs.work.get(this.run.get(spawn));
+		return row.task === undefined ? typeof work === 'number' : work === row.task;
+	}
+}
+
+const startFlag = (row: SpawnRow): number => (row.hook ? Flag.hookStart : Flag.conductorStart);
+
+const completionFlag = (row: SpawnRow): number =>
+	row.hook ? Flag.hookCompletion : Flag.conductorCompletion;

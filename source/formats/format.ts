@@ -1,0 +1,122 @@
+// What a format supplies. It works in two steps: each file is *parsed* into rows that hold only
+// the fields crew-top uses, and the rows of all files are then *read*, in time order, into a
+// timeline. Rows are kept, so a late one can be read in its place without going back to the disk.
+import type {Origin, SourceFile} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import type {Rules} from '../sentinel/rules.ts';
+import type {Delegations} from './shared/delegations.ts';
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export type Row = Origin & {readonly at: number};
+
+/** Where a parser puts what it finds. As an Origin it names the line being parsed. */
+export type Sink<R extends Row> = Origin & {
+	add(row: R): void;
+	/** Skips the line, or the item of a document at `pointer`. */
+	skip(cause: string, pointer?: string): void;
+	/** For what is valid but probably not meant. Only `check` shows it. */
+	warn(cause: string, pointer?: string): void;
+	/** Says how many good items a document holds, if not one. */
+	countItems(count: number): void;
+};
+
+/** A file of one JSON object a line. */
+export type LogKind<R extends Row> = {
+	readonly shape: 'lines';
+	/** It is rewritten, not appended to: each version replaces all that the last one said. */
+	readonly replaced?: boolean;
+	recognises(value: JsonObject): boolean;
+	/** Returns the parser of one file's lines. */
+	open(sink: Sink<R>, disk: Disk): (value: JsonObject) => void;
+};
+
+/** A file that is read whole. Each version replaces the last, unless it `accumulates`. */
+export type DocumentKind<R extends Row> = {
+	readonly shape: 'document';
+	/** Each version is an observation that adds to the earlier ones. */
+	readonly accumulates?: boolean;
+	recognises(head: string): boolean;
+	/** Throws a UserError if nothing in it can be used. */
+	parse(text: string, sink: Sink<R>, disk: Disk): void;
+	/** For a file that speaks for a running process: the row to add once that process is gone. */
+	epitaph?(last: R, now: number, fileExists: boolean, disk: Disk): R | undefined;
+};
+
+export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R>;
+
+/** One file's rows. */
+export type Journal<R extends Row> = {
+	readonly length: number;
+	push(row: R): void;
+	timeAt(index: number): number;
+	rowAt(index: number): R;
+};
+
+export type Reader<R extends Row> = {
+	read(row: R): void;
+	/** Called once, after the rows that were there when the reader was made. */
+	finish?(): void;
+};
+
+export type ReaderContext = {
+	readonly rules: Rules;
+	readonly delegations: Delegations;
+	readonly disk: Disk;
+	/** The timeline of a project. Formats that pass the same `name` share their ids. */
+	timeline(project: string, name: string): Timeline;
+	projectOf(file: SourceFile): string;
+	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
+	warn(origin: Origin, cause: string): void;
+};
+
+export type DiskEntry = {readonly path: string; readonly name: string; readonly isFolder: boolean};
+
+/** All that a format may ask of the file system. A failure is an empty answer. */
+export type Disk = {
+	list(folder: string): DiskEntry[];
+	modifiedAt(path: string): number | undefined;
+	/** A file's lines, read no further than they are asked for. */
+	lines(path: string): Iterable<string>;
+	/** The main working tree of the repository that holds the folder, else the folder. */
+	repositoryOf(folder: string): string;
+	/** The working tree that holds the folder, else the folder. */
+	worktreeOf(folder: string): string;
+	isRunning(pid: number): boolean;
+};
+
+/** A search for files that a tool keeps outside the project. */
+export type Search = {
+	readonly disk: Disk;
+	/** The project's working trees; missing when every project is wanted. */
+	readonly roots: readonly string[] | undefined;
+	/** Files last changed before this are not wanted. */
+	readonly since: number;
+	readonly live: boolean;
+	readonly environment: NodeJS.ProcessEnv;
+	readonly home: string;
+} & Finds;
+
+export type Finds = {
+	found(path: string): void;
+	/** A folder in which more may appear. It need not exist yet. */
+	watch(folder: string): void;
+	/** Something that the person should know was left out. */
+	notice(text: string): void;
+};
+
+export type Format<R extends Row = Row> = {
+	readonly name: string;
+	readonly kinds: readonly FileKind<R>[];
+	/** The folder that it keeps in a project, and the paths inside it that are worth reading. */
+	readonly home?: {readonly folder: string; readonly files: RegExp; readonly folders?: RegExp};
+	/** Finds files outside the project, and returns the place where it looked. */
+	discover?(search: Search): string;
+	/** Finds the files that belong with one that was named. */
+	companions?(path: string, disk: Disk, finds: Finds): void;
+	/** Formats of one family are read together, in one time order, and may inform each other. */
+	readonly family?: string;
+	/** For formats whose logs are too long to keep as objects. */
+	createJournal?(file: SourceFile): Journal<R>;
+	createReader(context: ReaderContext): Reader<R>;
+};
