@@ -1,0 +1,172 @@
+// Which files to read, given the paths that were named, or none.
+import os from 'node:os';
+import path from 'node:path';
+import type {DiskEntry, Finds, Format} from '../formats/format.ts';
+import {disk} from './disk.ts';
+import {worktreesOf} from './git.ts';
+import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
+import {ancestorsOf, realPathOf, statOf} from './stat.ts';
+
+export type Request = {
+	/** Files, folders and `-`. None means the current project. */
+	readonly paths: readonly string[];
+	readonly formats: readonly Format[];
+	/** Take the transcripts of every project. */
+	readonly all: boolean;
+	/** Files may still grow, appear and change. */
+	readonly live: boolean;
+};
+
+/**
+ * Why a file is read, which decides what it means if it is unusable: an error if it was `named`, a
+ * problem if it lies where a harness keeps logs, and nothing if it is a `stray` in a named folder.
+ */
+export type Standing = 'named' | 'expected' | 'stray';
+
+export class Discovery {
+	/** By absolute path. */
+	readonly files = new Map<string, Standing>();
+	/** The folders in which more may appear. */
+	readonly folders = new Set<string>();
+	/** Where it looked, for when nothing is found. */
+	readonly places = new Set<string>();
+	readonly notices = new Set<string>();
+	/** It took transcripts by their age, so the view needs the same window. */
+	foundTranscripts = false;
+
+	readonly #request: Request;
+	readonly #since: number;
+	readonly #visited = new Set<string>();
+
+	constructor(request: Request, since: number) {
+		this.#request = request;
+		this.#since = since;
+		const paths = request.paths.filter((named) => named !== '-');
+		for (const named of paths) this.#searchNamed(path.resolve(named));
+		if (request.paths.length === 0)
+			this.#searchProject(projectRootOf(process.cwd()) ?? process.cwd());
+		if (request.all) this.#searchTranscripts(undefined);
+	}
+
+	#searchNamed(named: string): void {
+		if (!statOf(named)?.isDirectory()) {
+			this.files.set(named, 'named');
+			this.folders.add(path.dirname(named)).add(path.dirname(realPathOf(named)));
+			for (const format of this.#request.formats) format.companions?.(named, disk, this.#finds());
+			return;
+		}
+		this.places.add(named);
+		const home = ancestorsOf(named).find((folder) => isHomeFolder(path.basename(folder)));
+		if (home) this.#searchHome(home, named);
+		else this.#searchFolder(named, 0);
+	}
+
+	/** A folder that was named: the projects in it, and any file that looks like a log or a record. */
+	#searchFolder(folder: string, depth: number): void {
+		if (!this.#enter(folder, 'folder')) return;
+		const isProject = isProjectRoot(folder);
+		if (isProject) this.#searchProject(realPathOf(folder));
+		if (isProject && depth > 0) return;
+		this.folders.add(folder);
+		for (const entry of disk.list(folder)) {
+			if (!entry.isFolder && /\.(jsonl|ndjson|json)(\.\d+)?$/.test(entry.name))
+				this.#add(entry.path, 'stray');
+			else if (!entry.isFolder) this.#mindCompressed(entry);
+			else if (!isProject && depth < folderDepth && isWorthEntering(entry))
+				this.#searchFolder(entry.path, depth + 1);
+		}
+	}
+
+	#searchProject(root: string): void {
+		const homes = this.#request.formats.flatMap((format) => format.home?.folder ?? []);
+		if (homes.length > 0) this.places.add(`${root} (${homes.join(', ')})`);
+		this.folders.add(root);
+		let level = [root];
+		// A hook that runs in a sub-folder may leave its log there. Nearer folders come first.
+		const deepest = root === realPathOf(os.homedir()) ? 0 : projectDepth;
+		for (let depth = 0, budget = projectFolders; depth <= deepest && budget > 0; depth++) {
+			const entries = level
+				.slice(0, budget)
+				.flatMap((folder) => disk.list(folder))
+				.filter((entry) => entry.isFolder);
+			budget -= level.length;
+			for (const entry of entries)
+				if (homes.includes(entry.name)) this.#searchHome(entry.path, entry.path);
+			level = entries.filter(isWorthEntering).map((entry) => entry.path);
+		}
+		if (!this.#request.all) this.#searchTranscripts(worktreesOf(root));
+	}
+
+	/** `folder` is a harness's own folder, or lies inside it. */
+	#searchHome(home: string, folder: string): void {
+		const wanted = this.#request.formats.find(
+			(format) => format.home?.folder === path.basename(home),
+		)?.home;
+		if (!wanted || !this.#enter(folder, 'home')) return;
+		this.folders.add(folder);
+		for (const entry of disk.list(folder)) {
+			const inside = path.relative(home, entry.path).replaceAll(path.sep, '/');
+			if (entry.isFolder && wanted.folders?.test(inside)) this.#searchHome(home, entry.path);
+			else if (!entry.isFolder && wanted.files.test(inside)) this.#add(entry.path, 'expected');
+		}
+	}
+
+	#searchTranscripts(roots: readonly string[] | undefined): void {
+		const before = this.files.size;
+		const {live} = this.#request;
+		const search = {
+			disk,
+			roots,
+			since: this.#since,
+			live,
+			environment: process.env,
+			home: os.homedir(),
+		};
+		for (const format of this.#request.formats) {
+			const place = format.discover?.({...search, ...this.#finds()});
+			if (place) this.places.add(place);
+		}
+		this.foundTranscripts ||= this.files.size > before;
+	}
+
+	#mindCompressed({name, path: file}: DiskEntry): void {
+		if (/\.jsonl\.(zst|gz)$/.test(name)) {
+			this.notices.add(`compressed logs were left out, such as those in ${path.dirname(file)}`);
+		}
+	}
+
+	#finds(): Finds {
+		return {
+			found: (file) => this.#add(file, 'expected'),
+			watch: (folder) => this.folders.add(folder),
+			notice: (text) => this.notices.add(text),
+		};
+	}
+
+	#add(file: string, standing: Standing): void {
+		if ((this.files.get(file) ?? 'stray') === 'stray') this.files.set(file, standing);
+	}
+
+	/** False for a folder seen before, as happens in a loop of symbolic links. */
+	#enter(folder: string, purpose: string): boolean {
+		const key = `${purpose} ${realPathOf(folder)}`;
+		return !this.#visited.has(key) && Boolean(this.#visited.add(key));
+	}
+}
+
+const folderDepth = 6;
+const projectDepth = 3;
+const projectFolders = 400;
+const neverEntered = new Set([
+	'node_modules',
+	'vendor',
+	'target',
+	'dist',
+	'build',
+	'fixtures',
+	'testdata',
+]);
+
+function isWorthEntering({name}: DiskEntry): boolean {
+	return !name.startsWith('.') && !neverEntered.has(name);
+}

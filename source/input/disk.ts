@@ -1,0 +1,56 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type {Disk, DiskEntry} from '../formats/format.ts';
+import {codeOf} from '../text/user-error.ts';
+import {repositoryOf, worktreeOf} from './git.ts';
+import {LineSplitter} from './lines.ts';
+import {statOf} from './stat.ts';
+
+export const disk: Disk = {
+	list,
+	lines,
+	modifiedAt: (file) => statOf(file)?.mtimeMs,
+	repositoryOf: (folder) => repositoryOf(folder) ?? folder,
+	worktreeOf: (folder) => worktreeOf(folder) ?? folder,
+	isRunning(pid) {
+		try {
+			// Signal 0 sends nothing; it only asks whether the process exists.
+			return process.kill(pid, 0);
+		} catch (error) {
+			return codeOf(error) !== 'ESRCH';
+		}
+	},
+};
+
+function list(folder: string): DiskEntry[] {
+	try {
+		return fs.readdirSync(folder, {withFileTypes: true}).map((entry) => {
+			const entryPath = `${folder}${folder.endsWith(path.sep) ? '' : path.sep}${entry.name}`;
+			const target = entry.isSymbolicLink() ? statOf(entryPath) : entry;
+			return {path: entryPath, name: entry.name, isFolder: target?.isDirectory() ?? false};
+		});
+	} catch {
+		return [];
+	}
+}
+
+function* lines(file: string): Iterable<string> {
+	if (!statOf(file)?.isFile()) return;
+	const ready: string[] = [];
+	const splitter = new LineSplitter({readLine: (text) => ready.push(text), skipLine() {}});
+	const buffer = Buffer.allocUnsafe(16 * 1024);
+	let descriptor: number | undefined;
+	try {
+		descriptor = fs.openSync(file, 'r');
+		for (let size = -1; size !== 0; ) {
+			size = fs.readSync(descriptor, buffer);
+			if (size > 0) splitter.push(buffer.subarray(0, size));
+			else splitter.end();
+			yield* ready.splice(0);
+		}
+	} catch {
+		// A file that cannot be read has no lines.
+	} finally {
+		if (descriptor !== undefined) fs.closeSync(descriptor);
+	}
+}

@@ -1,0 +1,75 @@
+import {always, type Origin, type SourceFile} from '../crew/facts.ts';
+import {Timeline} from '../crew/timeline.ts';
+import type {Format, Reader, ReaderContext, Row} from '../formats/format.ts';
+import {Delegations} from '../formats/shared/delegations.ts';
+import type {Rules} from '../sentinel/rules.ts';
+import {obtain} from '../store/collections.ts';
+import {disk} from './disk.ts';
+import {isTimeToYield, yieldToEvents} from './pacing.ts';
+import {Problems, type Source} from './source.ts';
+import {type Batch, Copies, TimeOrder} from './time-order.ts';
+
+/** One pass over a family's rows in time order, and the timelines that it has written so far. */
+export class Fold {
+	readonly timelines = new Map<string, Timeline>();
+	readonly warnings = new Map<SourceFile, Problems>();
+	/** How many of each source's rows it has had. */
+	readonly taken = new Map<Source, number>();
+	/** The time of the newest row read. */
+	frontier = always;
+	readonly #projects = new Map<SourceFile, string>();
+	readonly #readers = new Map<Format['createReader'], Reader<Row>>();
+	readonly #copies = new Copies();
+	readonly #context: ReaderContext;
+
+	constructor(rules: Rules) {
+		this.#context = {
+			rules,
+			disk,
+			delegations: new Delegations(),
+			timeline: (project, format) =>
+				obtain(this.timelines, `${format} ${project}`, () => new Timeline({project, format})),
+			projectOf: (file) => this.#projects.get(file) ?? '',
+			warn: ({file, line}: Origin, cause) =>
+				obtain(this.warnings, file, () => new Problems()).add(cause, line),
+		};
+	}
+
+	/** The rows that it has not had yet. */
+	pending(sources: readonly Source[]): Batch[] {
+		return sources
+			.map((source) => ({source, first: this.taken.get(source) ?? 0}))
+			.filter(({source, first}) => first < source.journal.length);
+	}
+
+	async read(batches: readonly Batch[], onProgress?: (share: number) => void): Promise<void> {
+		const order = new TimeOrder(batches);
+		for (const {source} of batches) {
+			this.taken.set(source, source.journal.length);
+			this.#projects.set(source.file, source.project);
+		}
+		for (let position = 0; position < order.length; position++) {
+			const [source, row] = order.at(position);
+			if (row.at > this.frontier) this.frontier = row.at;
+			if (!source.keepsHistory || !this.#copies.isCopy(source, row))
+				this.#readerOf(source).read(row);
+			if (position % 1024 === 1023 && isTimeToYield()) {
+				onProgress?.(position / order.length);
+				await yieldToEvents();
+			}
+		}
+	}
+
+	finish(): void {
+		for (const reader of this.#readers.values()) reader.finish?.();
+	}
+
+	/** Formats that share their `createReader` share the reader too. */
+	#readerOf(source: Source): Reader<Row> {
+		const {createReader} = source.format as Format;
+		return (
+			this.#readers.get(createReader) ??
+			obtain(this.#readers, createReader, () => createReader(this.#context))
+		);
+	}
+}

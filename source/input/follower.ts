@@ -1,0 +1,149 @@
+// Decides when to look at the files again. File events make it prompt; a slow sweep makes it sure.
+import path from 'node:path';
+import {never} from '../crew/facts.ts';
+import {second} from '../text/duration.ts';
+import {codeOf} from '../text/user-error.ts';
+import type {FolderWatcher} from './folder-watcher.ts';
+import type {Inputs} from './inputs.ts';
+import {statOf, versionOf} from './stat.ts';
+import type {WatchedFile} from './watched-file.ts';
+
+const sweepEvery = {watching: 5 * second, polling: second};
+const searchEvery = {watching: 60 * second, polling: 5 * second};
+/** The least time between two searches, and between two reads. The first comes at once. */
+const searchGap = 250;
+const readGap = 40;
+
+export class Follower {
+	/** Why it polls, if it does. */
+	polling: string | undefined;
+	readonly #inputs: Inputs;
+	readonly #onChange: () => void;
+	readonly #touched = new Set<WatchedFile>();
+	#watcher: FolderWatcher | undefined;
+	#timer: NodeJS.Timeout | undefined;
+	#timerDue = never;
+	#isBusy = false;
+	#isStopped = false;
+	#hasPipeData = true;
+	#folderVersions = '';
+	#lastRead = -Infinity;
+	#lastSearch = performance.now();
+	#sweepAt = 0;
+	#searchAt = 0;
+
+	constructor(inputs: Inputs, onChange: () => void) {
+		this.#inputs = inputs;
+		this.#onChange = onChange;
+		inputs.onPipeData = () => {
+			this.#hasPipeData = true;
+			this.#schedule();
+		};
+	}
+
+	async start(poll: boolean): Promise<void> {
+		if (poll) this.polling = 'as asked';
+		else {
+			const {FolderWatcher} = await import('./folder-watcher.ts');
+			this.#watcher = new FolderWatcher({
+				onEvent: (file) => this.#hear(file),
+				onError: (error) => this.#fallBack(error),
+			});
+			this.#watcher.sync(this.#inputs.discovery.folders);
+		}
+		this.#folderVersions = this.#currentFolderVersions();
+		this.#searchAt = performance.now() + second;
+		this.#schedule();
+	}
+
+	stop(): void {
+		this.#isStopped = true;
+		clearTimeout(this.#timer);
+		this.#watcher?.close();
+	}
+
+	/** Looks for files soon. */
+	search(): void {
+		this.#searchAt = Math.min(this.#searchAt, this.#lastSearch + searchGap);
+		this.#schedule();
+	}
+
+	#hear(changed: string): void {
+		const file = this.#inputs.files.find(changed);
+		if (file) this.#touched.add(file);
+		else if (this.#inputs.discovery.folders.has(changed)) this.#sweepAt = 0;
+		// Agents edit a project's files all day, and none of those can be a new source.
+		if (
+			!file &&
+			(/\.(jsonl?|ndjson|md|\d+)$/.test(changed) ||
+				statOf(changed)?.isDirectory() ||
+				path.extname(changed) === '')
+		) {
+			this.search();
+		}
+		this.#schedule();
+	}
+
+	#fallBack(error: unknown): void {
+		const code = codeOf(error);
+		const isLimit = code === 'ENOSPC' || code === 'EMFILE';
+		this.polling = isLimit
+			? 'the limit on file watches is reached'
+			: `file events failed (${code ?? 'error'})`;
+		this.#watcher?.close();
+		this.#watcher = undefined;
+		this.#sweepAt = 0;
+		this.#schedule();
+		this.#onChange();
+	}
+
+	#schedule(): void {
+		if (this.#isBusy || this.#isStopped) return;
+		const readAt = this.#touched.size > 0 || this.#hasPipeData ? this.#lastRead + readGap : never;
+		const due = Math.min(readAt, this.#sweepAt, this.#searchAt, this.#inputs.refoldAt);
+		if (due >= this.#timerDue) return;
+		clearTimeout(this.#timer);
+		this.#timerDue = due;
+		this.#timer = setTimeout(
+			() => void this.#look(),
+			Math.max(0, Math.ceil(due - performance.now())),
+		);
+	}
+
+	async #look(): Promise<void> {
+		const now = performance.now() + 1;
+		const mode = this.polling ? 'polling' : 'watching';
+		this.#isBusy = true;
+		this.#timerDue = never;
+		let sweeps = now >= this.#sweepAt;
+		if (
+			now >= this.#searchAt ||
+			(sweeps && this.#currentFolderVersions() !== this.#folderVersions)
+		) {
+			const {folders} = this.#inputs.discover();
+			this.#watcher?.sync(folders);
+			this.#folderVersions = this.#currentFolderVersions();
+			this.#lastSearch = now;
+			this.#searchAt = now + searchEvery[mode];
+			sweeps = true;
+		}
+		if (sweeps) this.#sweepAt = now + sweepEvery[mode];
+		const touched = [...this.#touched];
+		const hasPipeData = this.#hasPipeData;
+		this.#touched.clear();
+		this.#hasPipeData = false;
+		const changed = await this.#inputs.refresh(sweeps ? undefined : touched, hasPipeData);
+		if (changed) this.#lastRead = performance.now();
+		this.#isBusy = false;
+		this.#schedule();
+		if (changed && !this.#isStopped) this.#onChange();
+	}
+
+	/** A folder's own times change when a file in it is made, renamed or deleted. */
+	#currentFolderVersions(): string {
+		const versions = [...this.#inputs.discovery.folders]
+			.map(statOf)
+			.map((stats) => stats && versionOf(stats));
+		return versions.join();
+	}
+}

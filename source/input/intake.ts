@@ -1,0 +1,131 @@
+import type {DocumentKind, Format, Row} from '../formats/format.ts';
+import {UserError} from '../text/user-error.ts';
+import {phrase} from '../text/words.ts';
+import {disk} from './disk.ts';
+import {documentLimit, inMegabytes, unknownLinesLimit} from './limits.ts';
+import {decode, LineSplitter, notUtf8} from './lines.ts';
+import {LogParser, notJson, parseLine, recogniseLine} from './log-parser.ts';
+import type {Source} from './source.ts';
+
+/** This much of a file decides whether it is one document or a log. */
+const headSize = 64 * 1024;
+
+/** Takes the bytes of a file or a pipe, in chunks of any size, into a source. */
+export class Intake {
+	readonly source: Source;
+	readonly #formats: readonly Format[];
+	readonly #parser: LogParser;
+	readonly #lines: LineSplitter;
+	#shape: 'undecided' | 'lines' | DocumentKind<Row> = 'undecided';
+	#held: Buffer[] = [];
+	#received = 0;
+	readonly #expectedSize: number;
+	#opensLikeJson = false;
+
+	constructor(source: Source, formats: readonly Format[], expectedSize = 0) {
+		this.source = source;
+		this.#formats = formats;
+		this.#parser = new LogParser(source, formats);
+		this.#lines = new LineSplitter(this.#parser);
+		this.#expectedSize = expectedSize;
+	}
+
+	/** Further bytes would be of no use. */
+	get hasGivenUp(): boolean {
+		return this.source.failure !== undefined || this.#parser.unknownLines >= unknownLinesLimit;
+	}
+
+	/** It may be a document, which can be parsed only once it is whole. */
+	get awaitsEnd(): boolean {
+		return this.#shape !== 'lines' && this.#received > 0;
+	}
+
+	get hasHalfLine(): boolean {
+		return this.#lines.hasHalfLine;
+	}
+
+	push(chunk: Buffer): void {
+		if (this.hasGivenUp) return;
+		if (this.#shape === 'lines') return this.#lines.push(chunk);
+		this.#held.push(Buffer.from(chunk));
+		this.#received += chunk.length;
+		if (this.#shape === 'undecided') this.#decide(this.#received >= headSize);
+		if (
+			typeof this.#shape === 'object' &&
+			Math.max(this.#received, this.#expectedSize) > documentLimit
+		) {
+			this.#held = [];
+			this.source.failure = `larger than the limit of ${inMegabytes(documentLimit)} a record`;
+		}
+	}
+
+	/** A pipe has paused. */
+	pause(): void {
+		if (this.#shape === 'lines') this.#lines.settle();
+		if (this.hasGivenUp) this.#judge();
+	}
+
+	/** The file's present end is reached. If it `mayGrow`, a half-written line waits. */
+	finish(mayGrow: boolean): void {
+		if (this.#shape === 'undecided') this.#decide(true);
+		if (typeof this.#shape === 'object') return this.#parseDocument(this.#shape);
+		if (mayGrow) this.#lines.settle();
+		else this.#lines.end();
+		this.#parser.insist();
+		this.#judge();
+	}
+
+	#decide(isFinal: boolean): void {
+		const held = Buffer.concat(this.#held);
+		const head = held.toString('utf8', 0, headSize).trimStart();
+		const lines = head.split('\n');
+		// A record may list one event to a line, and a log's first line may be torn.
+		const opensDocument = /^(\{|---)\s*$/.test(lines[0] ?? '');
+		const isLog =
+			!opensDocument &&
+			lines.some((line) => line.startsWith('{') && recogniseLine(this.#formats, parseLine(line)));
+		if (!isLog && !isFinal) return;
+		this.#opensLikeJson = /^(\[\s*\{|\{\s*\n)/.test(head);
+		for (const format of isLog ? [] : this.#formats) {
+			const kind = format.kinds.find((each) => each.shape === 'document' && each.recognises(head));
+			if (kind?.shape !== 'document') continue;
+			this.source.identify(format, kind);
+			this.#shape = kind;
+			return;
+		}
+		this.#shape = 'lines';
+		this.#held = [];
+		this.#lines.push(held);
+	}
+
+	#parseDocument(kind: DocumentKind<Row>): void {
+		const {source} = this;
+		if (source.failure || this.#held.length === 0) return;
+		const text = decode(Buffer.concat(this.#held.splice(0)));
+		try {
+			if (text === undefined) throw new UserError(notUtf8);
+			source.rows = 1;
+			kind.parse(text, source, disk);
+		} catch (error) {
+			if (!(error instanceof UserError)) throw error;
+			source.rows = 0;
+			source.failure = error.message;
+		}
+	}
+
+	/** A log with no row of any known format is unusable. An empty one is just empty. */
+	#judge(): void {
+		if (this.#parser.unknownLines === 0 || this.source.failure) return;
+		const [first] = this.source.skipped.first;
+		const formats = this.#formats.map(({name}) => name).join(', ');
+		if (first?.cause === notUtf8) this.source.failure = notUtf8;
+		else if (this.#opensLikeJson) {
+			this.source.failure =
+				'JSON of no known format; a log has one object to a line, as jq -c writes it';
+		} else {
+			const why = first && `line ${first.line} is ${first.cause}`;
+			const known = !first || first.cause === notJson ? `crew-top reads ${formats}` : undefined;
+			this.source.failure = `no known format (${phrase([why, known], '; ')})`;
+		}
+	}
+}

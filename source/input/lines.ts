@@ -1,0 +1,97 @@
+import {inMegabytes, lineLimit} from './limits.ts';
+
+const newline = 0x0a;
+const decoder = new TextDecoder('utf-8', {fatal: true});
+
+export const notUtf8 = 'not UTF-8 text; save it as UTF-8';
+
+/** Returns nothing for bytes that are not UTF-8. A leading byte order mark is dropped. */
+export function decode(bytes: Uint8Array): string | undefined {
+	try {
+		return decoder.decode(bytes);
+	} catch {
+		return undefined;
+	}
+}
+
+export type LineHandler = {
+	readLine(text: string, number: number): void;
+	skipLine(cause: string, number: number): void;
+};
+
+/** Cuts chunks of bytes into lines. A half-written line waits for its end. */
+export class LineSplitter {
+	readonly #handler: LineHandler;
+	#pieces: Buffer[] = [];
+	#pendingBytes = 0;
+	#number = 1;
+
+	constructor(handler: LineHandler) {
+		this.#handler = handler;
+	}
+
+	get hasHalfLine(): boolean {
+		return this.#pendingBytes > 0;
+	}
+
+	/** The chunk's memory may be reused once this returns. */
+	push(chunk: Buffer): void {
+		const first = chunk.indexOf(newline);
+		if (first < 0) return this.#hold(chunk);
+		const last = chunk.lastIndexOf(newline);
+		this.#hold(chunk.subarray(0, first));
+		this.end();
+		this.#number++;
+		if (last > first) this.#split(chunk.subarray(first + 1, last));
+		this.#hold(chunk.subarray(last + 1));
+	}
+
+	/** No more bytes for now. A last line that lacks only its newline need not wait for it. */
+	settle(): void {
+		const tail = this.#pieces.at(-1)?.subarray(-16).toString('latin1').trimEnd();
+		if (!tail?.endsWith('}')) return;
+		try {
+			JSON.parse(decode(Buffer.concat(this.#pieces)) ?? '');
+		} catch {
+			return;
+		}
+		this.end();
+	}
+
+	/** Takes what is pending as a whole line. */
+	end(): void {
+		if (this.#pendingBytes > lineLimit) {
+			const cause = `longer than the limit of ${inMegabytes(lineLimit)} a line`;
+			this.#handler.skipLine(cause, this.#number);
+		} else if (this.#pendingBytes > 0) this.#emit(Buffer.concat(this.#pieces));
+		this.#pieces = [];
+		this.#pendingBytes = 0;
+	}
+
+	#hold(bytes: Buffer): void {
+		this.#pendingBytes += bytes.length;
+		if (this.#pendingBytes > lineLimit) this.#pieces = [];
+		else if (bytes.length > 0) this.#pieces.push(Buffer.from(bytes));
+	}
+
+	/** Decodes many lines in one call, and one by one only to find which are not UTF-8. */
+	#split(bytes: Buffer): void {
+		const text = decode(bytes);
+		if (text !== undefined) {
+			for (const line of text.split('\n')) this.#handler.readLine(line, this.#number++);
+			return;
+		}
+		for (let start = 0; start <= bytes.length; this.#number++) {
+			const found = bytes.indexOf(newline, start);
+			const end = found < 0 ? bytes.length : found;
+			this.#emit(bytes.subarray(start, end));
+			start = end + 1;
+		}
+	}
+
+	#emit(bytes: Buffer): void {
+		const text = decode(bytes);
+		if (text === undefined) this.#handler.skipLine(notUtf8, this.#number);
+		else this.#handler.readLine(text, this.#number);
+	}
+}

@@ -1,0 +1,92 @@
+import type {Format, JsonObject, LogKind, Row} from '../formats/format.ts';
+import {isObject} from '../formats/shared/validation.ts';
+import {disk} from './disk.ts';
+import {unknownLinesLimit} from './limits.ts';
+import {type LineHandler, notUtf8} from './lines.ts';
+import type {Source} from './source.ts';
+
+export const notJson = 'not valid JSON';
+
+export function parseLine(text: string): unknown {
+	try {
+		return JSON.parse(text);
+	} catch {
+		return undefined;
+	}
+}
+
+export function recogniseLine(
+	formats: readonly Format[],
+	value: unknown,
+): [Format, LogKind<Row>] | undefined {
+	if (!isObject(value)) return undefined;
+	for (const format of formats) {
+		for (const kind of format.kinds) {
+			if (kind.shape === 'lines' && kind.recognises(value)) return [format, kind];
+		}
+	}
+	return undefined;
+}
+
+/** Parses the lines of a log. The first line that a format recognises decides for the file. */
+export class LogParser implements LineHandler {
+	readonly #source: Source;
+	readonly #formats: readonly Format[];
+	#parse: ((value: JsonObject) => void) | undefined;
+	#unrecognised: [value: JsonObject, line: number][] = [];
+
+	constructor(source: Source, formats: readonly Format[]) {
+		this.#source = source;
+		this.#formats = formats;
+	}
+
+	/** How many lines have gone by with no format found. */
+	get unknownLines(): number {
+		return this.#parse ? 0 : this.#unrecognised.length + this.#source.skipped.count;
+	}
+
+	readLine(line: string, number: number): void {
+		// Trimming also drops a carriage return, and the byte order mark of a joined file.
+		const text = line.trim();
+		if (text === '' || this.unknownLines >= unknownLinesLimit) return;
+		const value = parseLine(text);
+		if (!isObject(value)) return this.skipLine(whyNoObject(text, value), number);
+		if (this.#parse) return this.#take(value, number);
+		this.#unrecognised.push([value, number]);
+		const recognised = recogniseLine(this.#formats, value);
+		if (recognised) this.#begin(...recognised);
+	}
+
+	skipLine(cause: string, number: number): void {
+		this.#source.skipped.add(cause, number);
+	}
+
+	/** With one format asked for by name, its own complaints say more than "unknown format". */
+	insist(): void {
+		const [format, other] = this.#formats;
+		const kind = format?.kinds.find((each) => each.shape === 'lines' && !each.replaced);
+		if (format && !other && kind?.shape === 'lines' && this.#unrecognised.length > 0) {
+			this.#begin(format, kind);
+		}
+	}
+
+	#begin(format: Format, kind: LogKind<Row>): void {
+		this.#source.identify(format, kind);
+		this.#parse = kind.open(this.#source, disk);
+		for (const [value, number] of this.#unrecognised.splice(0)) this.#take(value, number);
+	}
+
+	#take(value: JsonObject, number: number): void {
+		const source = this.#source;
+		const skippedBefore = source.skipped.count;
+		source.line = number;
+		this.#parse?.(value);
+		if (source.skipped.count === skippedBefore) source.rows++;
+	}
+}
+
+function whyNoObject(text: string, value: unknown): string {
+	// UTF-16 is half zero bytes, which are valid UTF-8.
+	if (/^\0?[^\0]\0[^\0]\0/.test(text)) return notUtf8;
+	return value === undefined ? notJson : 'not a JSON object';
+}

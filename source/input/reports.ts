@@ -1,0 +1,99 @@
+// What each input came to: for the sources view, the snapshot and `check`.
+import type {SourceSummary} from '../crew/crew.ts';
+import {always, type SourceFile} from '../crew/facts.ts';
+import {greatest, groupBy, sum} from '../store/collections.ts';
+import {phrase} from '../text/words.ts';
+import type {Files} from './files.ts';
+import type {Problem, Problems, Source} from './source.ts';
+
+export type SourceReport = SourceSummary & {
+	readonly isNamed: boolean;
+	readonly isMissing: boolean;
+	/** Why the file as it is now cannot be used. */
+	readonly failure: string | undefined;
+	readonly problems: readonly Problem[];
+	readonly warnings: readonly Problem[];
+	readonly warningCount: number;
+};
+
+/** One report a path. A path that was truncated or rotated has had several sources. */
+export function reportOn(
+	files: Files,
+	readerWarnings: (file: SourceFile) => Problems | undefined,
+): SourceReport[] {
+	const byName = groupBy(files.sources, (source) => source.file.path);
+	const reports: SourceReport[] = [];
+	const report = (name: string, sources: Source[], state: PathState): void => {
+		const warnings = sources.flatMap((source) =>
+			[source.warnings, readerWarnings(source.file) ?? []].flat(),
+		);
+		reports.push(summarise(name, sources, warnings, state));
+	};
+
+	for (const file of files.watched.values()) {
+		if (files.pipes.has(file.path)) continue;
+		const sources = byName.get(file.name) ?? [];
+		const isNamed = file.standing === 'named';
+		const isRecognised = [...sources, file.refused].some((source) => source?.format);
+		if (!isRecognised && !isNamed && (file.isMissing || file.standing === 'stray')) continue;
+		const failure =
+			file.refused?.failure ?? (file.isMissing && !isNamed ? undefined : file.trouble);
+		report(file.name, sources, {
+			isNamed,
+			isMissing: file.isMissing,
+			failure,
+			refused: file.refused,
+		});
+	}
+	for (const {intake, hasEnded} of files.pipes.values()) {
+		const {source} = intake;
+		report(source.file.path, [source], {
+			isNamed: true,
+			isMissing: false,
+			failure: source.failure,
+			hasEnded,
+		});
+	}
+	return reports;
+}
+
+type PathState = Pick<SourceReport, 'isNamed' | 'isMissing' | 'failure' | 'hasEnded'> & {
+	readonly refused?: Source | undefined;
+};
+
+function summarise(
+	path: string,
+	sources: Source[],
+	warnings: Problems[],
+	{refused, ...state}: PathState,
+): SourceReport {
+	const problems = sources
+		.flatMap((source) => source.skipped.first)
+		.sort((a, b) => a.line - b.line);
+	const newest = greatest(sources.map((source) => source.newest));
+	const rows = sum(sources.map((source) => source.rows));
+	const skipped = sum(sources.map((source) => source.skipped.count));
+	const [first] = problems;
+	return {
+		...state,
+		path,
+		format: (sources.findLast((source) => source.format) ?? refused)?.format?.name,
+		rows,
+		// A file that is refused whole counts as one bad row.
+		skipped: skipped + (refused ? 1 : 0),
+		newest: newest === always ? undefined : newest,
+		trouble:
+			state.failure ??
+			(first && phrase([first.pointer ?? `line ${first.line}`, first.cause], ': ')),
+		problems,
+		warnings: warnings.flatMap((each) => each.first),
+		warningCount: sum(warnings.map((each) => each.count)),
+	};
+}
+
+/** Why a file that was named has nothing to show, if that is so. */
+export function whyUnusable(report: SourceReport): string | undefined {
+	if (report.rows > 0 || !report.isNamed) return undefined;
+	if (report.failure) return `${report.path}: ${report.failure}`;
+	return report.skipped > 0 ? `${report.path}: no usable row (${report.trouble})` : undefined;
+}

@@ -1,0 +1,91 @@
+import type {FileKind, Format, Journal, Row, Sink} from '../formats/format.ts';
+import {problemsKept} from './limits.ts';
+
+export type Problem = {
+	/** 0 in a document. */
+	readonly line: number;
+	readonly pointer: string | undefined;
+	readonly cause: string;
+};
+
+/** Counts problems, and keeps the first few. */
+export class Problems {
+	count = 0;
+	readonly first: Problem[] = [];
+
+	add(cause: string, line: number, pointer?: string): void {
+		if (this.count++ < problemsKept) this.first.push({line, pointer, cause});
+	}
+}
+
+/** What was read from one file, or from one version of a file that gets replaced. */
+export class Source implements Sink<Row> {
+	readonly file: {path: string};
+	readonly project: string;
+	readonly skipped = new Problems();
+	readonly warnings = new Problems();
+	format: Format | undefined;
+	kind: FileKind<Row> | undefined;
+	journal: Journal<Row> = new ArrayJournal();
+	line = 0;
+	rows = 0;
+	newest: number | undefined;
+	/** Why none of it can be used. */
+	failure: string | undefined;
+
+	constructor(path: string, project: string) {
+		this.file = {path};
+		this.project = project;
+	}
+
+	/** Its rows stay whatever becomes of the file. */
+	get keepsHistory(): boolean {
+		const {kind} = this;
+		return kind?.shape === 'lines' ? !kind.replaced : kind?.accumulates === true;
+	}
+
+	identify(format: Format, kind: FileKind<Row>): void {
+		this.format = format;
+		this.kind = kind;
+		this.journal = format.createJournal?.(this.file) ?? this.journal;
+	}
+
+	add(row: Row): void {
+		this.journal.push(row);
+		if (Number.isFinite(row.at) && (this.newest === undefined || row.at > this.newest)) {
+			this.newest = row.at;
+		}
+	}
+
+	skip(cause: string, pointer?: string): void {
+		this.skipped.add(cause, this.line, pointer);
+	}
+
+	warn(cause: string, pointer?: string): void {
+		this.warnings.add(cause, this.line, pointer);
+	}
+
+	countItems(count: number): void {
+		this.rows = count;
+	}
+}
+
+class ArrayJournal implements Journal<Row> {
+	readonly #rows: Row[] = [];
+
+	get length(): number {
+		return this.#rows.length;
+	}
+
+	push(row: Row): void {
+		this.#rows.push(row);
+	}
+
+	timeAt(index: number): number {
+		return this.rowAt(index).at;
+	}
+
+	rowAt(index: number): Row {
+		return this.#rows[index] as Row;
+	}
+}

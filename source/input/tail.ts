@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import type {Intake} from './intake.ts';
+import {isTimeToYield, yieldToEvents} from './pacing.ts';
+
+const fingerprintSize = 256;
+// Larger chunks are slower: their text no longer fits V8's young generation.
+const chunk = Buffer.allocUnsafe(64 * 1024);
+
+/** An open file and how far it has been read. */
+export class Tail {
+	readonly intake: Intake;
+	/** When it last gave a byte, on the monotonic clock. */
+	lastGrowth = performance.now();
+	#descriptor: number | undefined;
+	#offset = 0;
+	/** The last bytes read. If they differ later, the file was truncated and has grown back. */
+	#fingerprint: Buffer = Buffer.alloc(0);
+
+	constructor(intake: Intake) {
+		this.intake = intake;
+	}
+
+	get isOpen(): boolean {
+		return this.#descriptor !== undefined;
+	}
+
+	open(path: string): void {
+		this.#descriptor ??= fs.openSync(path, 'r');
+	}
+
+	close(): void {
+		if (this.#descriptor !== undefined) fs.closeSync(this.#descriptor);
+		this.#descriptor = undefined;
+	}
+
+	/** Whether what was read so far is still there. */
+	isIntact(): boolean {
+		const size = this.#read(this.#offset - this.#fingerprint.length, this.#fingerprint.length);
+		return chunk.subarray(0, size).equals(this.#fingerprint);
+	}
+
+	/** Reads the bytes that are new. Returns whether there were any. */
+	async drain(mayGrow: boolean, onBytes: (count: number) => void): Promise<boolean> {
+		const before = this.#offset;
+		// Not past the present size, or a fast writer would keep the rows from ever being shown.
+		const end = this.#descriptor === undefined ? 0 : fs.fstatSync(this.#descriptor).size;
+		while (this.#offset < end && !this.intake.hasGivenUp) {
+			const size = this.#read(this.#offset, chunk.length);
+			if (size === 0) break;
+			this.#offset += size;
+			const last = chunk.subarray(Math.max(0, size - fingerprintSize), size);
+			this.#fingerprint = Buffer.concat([this.#fingerprint, last]).subarray(-fingerprintSize);
+			this.intake.push(chunk.subarray(0, size));
+			onBytes(size);
+			if (isTimeToYield()) await yieldToEvents();
+		}
+		if (this.#offset === before) return false;
+		this.intake.finish(mayGrow);
+		this.lastGrowth = performance.now();
+		return true;
+	}
+
+	#read(position: number, length: number): number {
+		return this.#descriptor === undefined
+			? 0
+			: fs.readSync(this.#descriptor, chunk, 0, length, position);
+	}
+}

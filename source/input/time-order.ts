@@ -1,0 +1,80 @@
+import type {Row} from '../formats/format.ts';
+import {obtain, partitionPoint} from '../store/collections.ts';
+import type {Source} from './source.ts';
+
+/** The rows of a source from `first` on. */
+export type Batch = {readonly source: Source; readonly first: number};
+
+/** The rows of several batches in one time order. Rows that share a time keep the order given. */
+export class TimeOrder {
+	readonly length: number = 0;
+	readonly #batches: readonly Batch[];
+	readonly #offsets: number[] = [];
+	/** Missing where the rows are in order as they are, which is usual. */
+	readonly #order: number[] | undefined;
+
+	constructor(batches: readonly Batch[]) {
+		this.#batches = batches;
+		for (const {source, first} of batches) {
+			this.#offsets.push(this.length);
+			this.length += source.journal.length - first;
+		}
+		const times = new Float64Array(this.length);
+		let position = 0;
+		for (const {source, first} of batches) {
+			const {journal} = source;
+			for (let index = first; index < journal.length; index++)
+				times[position++] = journal.timeAt(index);
+		}
+		const timeOf = (index: number): number => times[index] as number;
+		if (times.every((time, index) => index === 0 || timeOf(index - 1) <= time)) return;
+		// A plain array's sort is stable, and takes linear time on what is nearly in order.
+		this.#order = Array.from(times.keys()).sort((a, b) => timeOf(a) - timeOf(b) || 0);
+	}
+
+	at(position: number): [Source, Row] {
+		const index = this.#order ? (this.#order[position] as number) : position;
+		const offsets = this.#offsets;
+		const batch = partitionPoint(offsets.length, (each) => (offsets[each] as number) <= index) - 1;
+		const {source, first} = this.#batches[batch] as Batch;
+		return [source, source.journal.rowAt(first + index - (offsets[batch] as number))];
+	}
+}
+
+/**
+ * Spots a row that was already read from another file, as after a log is copied and truncated.
+ * Copies share their time, so only the rows of one instant need comparing. Equal rows within one
+ * file are separate events.
+ */
+export class Copies {
+	#at = Number.NaN;
+	#source: Source | undefined;
+	#rows: Row[] = [];
+	#counts: Map<string, Map<Source, number>> | undefined;
+
+	isCopy(source: Source, row: Row): boolean {
+		if (row.at !== this.#at) {
+			this.#at = row.at;
+			this.#source = source;
+			this.#rows = [row];
+			this.#counts = undefined;
+			return false;
+		}
+		if (!this.#counts && source === this.#source) {
+			this.#rows.push(row);
+			return false;
+		}
+		for (const earlier of this.#rows.splice(0)) this.#count(this.#source as Source, earlier);
+		return this.#count(source, row);
+	}
+
+	#count(source: Source, row: Row): boolean {
+		this.#counts ??= new Map();
+		const content = JSON.stringify({...row, file: source.project, line: 0});
+		const bySource = obtain(this.#counts, content, () => new Map<Source, number>());
+		const count = (bySource.get(source) ?? 0) + 1;
+		const isCopy = [...bySource.values()].some((other) => other >= count);
+		bySource.set(source, count);
+		return isCopy;
+	}
+}

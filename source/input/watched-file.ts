@@ -1,0 +1,48 @@
+import type fs from 'node:fs';
+import type {Standing} from './discovery.ts';
+import type {Source} from './source.ts';
+
+/** A path that is read, and what is known of the file now behind it. */
+export class WatchedFile {
+	readonly path: string;
+	/** The path as it is shown. */
+	readonly name: string;
+	readonly project: string;
+	readonly standing: Standing;
+	stats: fs.Stats | undefined;
+	/** The version last read. */
+	version: string | undefined;
+	/** When the path was last looked at. */
+	seenAt = Date.now();
+	/** The last good version of a file that gets replaced. */
+	current: Source | undefined;
+	/** A version that could not be used. */
+	refused: Source | undefined;
+	/** Why the path cannot be opened. */
+	trouble: string | undefined;
+	isMissing = false;
+
+	constructor(path: string, name: string, project: string, standing: Standing) {
+		this.path = path;
+		this.name = name;
+		this.project = project;
+		this.standing = standing;
+	}
+
+	/** Takes a new version of a replaced file. A half-written one leaves the last good one. */
+	offer(source: Source, hasHalfLine: boolean, isSettled: boolean): 'taken' | 'refused' | 'later' {
+		const {current} = this;
+		this.refused = source.failure ? source : undefined;
+		if (source.failure) return 'refused';
+		if (current?.kind && source.rows < current.rows) {
+			if (hasHalfLine || (!source.kind && current.kind.shape === 'document')) return 'refused';
+			// A log that is rewritten in place is empty for a moment.
+			if (!source.kind && !isSettled) return 'later';
+		}
+		if (current?.keepsHistory && source.kind === current.kind) {
+			for (let index = 0; index < source.journal.length; index++)
+				current.add({...source.journal.rowAt(index), file: current.file});
+		} else this.current = source;
+		return 'taken';
+	}
+}
