@@ -1,0 +1,33 @@
+import {type CommandName, parseArguments} from './commands/arguments.ts';
+import {help} from './commands/help.ts';
+import {type Options, resolveOptions} from './commands/options.ts';
+import {plainText} from './text/plain.ts';
+import {causeOf, codeOf, UserError} from './text/user-error.ts';
+
+type Command = {run(options: Options): Promise<void>};
+
+// Loaded on demand, so that a command with no screen pays for neither React nor Ink.
+const commands: Readonly<Partial<Record<CommandName, () => Promise<Command>>>> = {
+	snapshot: () => import('./commands/snapshot.ts'),
+};
+
+function fail(error: unknown): never {
+	// A reader that has had enough, as with `| head`, is no failure.
+	if (codeOf(error) === 'EPIPE') process.exit(0);
+	const isKnown = error instanceof UserError;
+	const lines = isKnown ? error.message.split('\n', 2) : [`unexpected error: ${causeOf(error)}`];
+	// After the screen's own exit handler, or the message would vanish with the alternate screen.
+	process.on('exit', () => process.stderr.write(`crew-top: ${lines.map(plainText).join('\n')}\n`));
+	process.exit(isKnown ? error.exitStatus : 1);
+}
+
+process.on('uncaughtException', fail);
+process.on('unhandledRejection', fail);
+
+const parsed = parseArguments(process.argv.slice(2));
+if (parsed.flags.help) process.stdout.write(help);
+else if (parsed.flags.version) process.stdout.write(`${CREW_TOP_VERSION}\n`);
+else {
+	const options = resolveOptions(parsed);
+	await (await commands[parsed.command]?.())?.run(options);
+}

@@ -1,0 +1,107 @@
+import meow from 'meow';
+import {UsageError} from '../text/user-error.ts';
+
+const text = {type: 'string'} as const;
+const texts = {type: 'string', isMultiple: true} as const;
+const toggle = {type: 'boolean'} as const;
+
+const flagTypes = {
+	agent: texts,
+	sprint: texts,
+	at: text,
+	since: text,
+	all: toggle,
+	format: text,
+	stallAfter: text,
+	speed: text,
+	bell: toggle,
+	notify: toggle,
+	onAlert: text,
+	poll: toggle,
+	json: toggle,
+	tmux: toggle,
+	html: toggle,
+	output: {type: 'string', shortFlag: 'o'},
+	titles: toggle,
+	utc: toggle,
+	ascii: toggle,
+	config: text,
+	help: {type: 'boolean', shortFlag: 'h'},
+	version: {type: 'boolean', shortFlag: 'v'},
+} as const;
+
+type FlagName = keyof typeof flagTypes;
+
+export type Flags = {
+	readonly [Name in FlagName]?: (typeof flagTypes)[Name] extends typeof texts
+		? string[]
+		: (typeof flagTypes)[Name] extends typeof text
+			? string
+			: boolean;
+};
+
+const everywhere: FlagName[] = ['help', 'version', 'config', 'utc', 'ascii'];
+const reading: FlagName[] = [...everywhere, 'all', 'format', 'since'];
+const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
+const playing: FlagName[] = [...viewing, 'speed', 'json', 'poll', 'bell'];
+
+const flagsOfCommand = {
+	live: [...playing, 'notify', 'onAlert'],
+	replay: playing,
+	demo: playing,
+	snapshot: [...viewing, 'json'],
+	status: [...viewing, 'tmux'],
+	report: [...viewing, 'html', 'output', 'titles'],
+	export: [...viewing, 'output', 'titles'],
+	check: [...reading, 'json'],
+} satisfies Record<string, FlagName[]>;
+
+export type CommandName = keyof typeof flagsOfCommand;
+
+export type Arguments = {
+	readonly command: CommandName;
+	readonly paths: readonly string[];
+	readonly flags: Flags;
+};
+
+export function parseArguments(argv: readonly string[]): Arguments {
+	const {input, flags} = readFlags(argv);
+	const [first = '', ...rest] = input;
+	const isCommand = first !== 'live' && Object.hasOwn(flagsOfCommand, first);
+	const command = isCommand ? (first as CommandName) : 'live';
+	const allowed: readonly string[] = flagsOfCommand[command];
+	for (const [name, value] of Object.entries(flags)) {
+		if (value === undefined || (Array.isArray(value) && value.length === 0)) continue;
+		const spelling = spellingOf(name, value);
+		if (!Object.hasOwn(flagTypes, name))
+			throw new UsageError(`unknown flag ${spelling}; see crew-top --help`);
+		if (!allowed.includes(name)) {
+			throw new UsageError(
+				`${spelling} does not go with ${isCommand ? command : 'the live screen'}; see crew-top --help`,
+			);
+		}
+		if ([value].flat().includes('')) throw new UsageError(`${spelling} needs a value`);
+	}
+	return {command, paths: isCommand ? rest : input, flags};
+}
+
+function readFlags(argv: readonly string[]): {input: string[]; flags: Flags} {
+	try {
+		return meow({
+			importMeta: import.meta,
+			argv,
+			flags: flagTypes,
+			booleanDefault: undefined,
+			pkg: {name: 'crew-top'},
+			autoHelp: false,
+			autoVersion: false,
+		});
+	} catch (error) {
+		throw new UsageError((error as Error).message);
+	}
+}
+
+function spellingOf(name: string, value: unknown): string {
+	const words = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
+	return name.length === 1 ? `-${name}` : `--${value === false ? 'no-' : ''}${words}`;
+}

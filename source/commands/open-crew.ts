@@ -1,0 +1,104 @@
+// What every command does first: read the inputs, and settle the time, window and filter.
+import type {Crew} from '../crew/crew.ts';
+import {knownAgents, knownSprints, matchName, type Named} from '../crew/names.ts';
+import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
+import {timeInCrew} from '../crew/typed-time.ts';
+import {type Filter, type TimeWindow, windowStart} from '../crew/view.ts';
+import {Inputs} from '../input/inputs.ts';
+import {whyUnusable} from '../input/reports.ts';
+import {day} from '../text/duration.ts';
+import {UsageError, UserError} from '../text/user-error.ts';
+import {listSome} from '../text/words.ts';
+import {type Options, timeOfFlag, windowOfFlag} from './options.ts';
+
+export const lastDay: TimeWindow = {length: day};
+
+/** Finds the inputs, and reads nothing yet. */
+export function findInputs({paths, formats, flags, rules}: Options, live: boolean): Inputs {
+	if (paths.includes('-') && process.stdin.isTTY) {
+		throw new UsageError('- reads standard input, but nothing is piped in');
+	}
+	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, '--at', Date.now());
+	const window = flags.since === undefined ? lastDay : windowOfFlag(flags.since, at);
+	return new Inputs(
+		{paths, formats, all: flags.all ?? false, live},
+		rules,
+		windowStart(window, at),
+	);
+}
+
+/** Live, a file that is missing may yet be created. */
+export function refuseUnusable(inputs: Inputs, live: boolean): void {
+	for (const report of inputs.reports) {
+		const cause = live && report.isMissing ? undefined : whyUnusable(report);
+		if (cause) throw new UserError(cause);
+	}
+	if (!live && inputs.reports.length === 0) throw nothingFound(inputs);
+}
+
+export function nothingFound({discovery}: Inputs): UserError {
+	const places = [...discovery.places].join(', ');
+	const notices = [...discovery.notices].map((notice) => `; ${notice}`).join('');
+	return new UserError(`Nothing found. Looked in ${places}${notices}.\n${whatToTry}`);
+}
+
+export const whatToTry = 'Name a log, look further back with --since 7d, or try: crew-top demo';
+
+export function chooseWindow(
+	{flags}: Options,
+	inputs: Inputs,
+	at: number,
+	fallback: TimeWindow,
+): TimeWindow {
+	if (flags.since !== undefined) return windowOfFlag(flags.since, at);
+	return inputs.discovery.foundTranscripts ? lastDay : fallback;
+}
+
+/** A name that matches nothing is an error. */
+export function strictFilter({flags}: Options, crew: Crew): Filter {
+	const resolve = (
+		noun: string,
+		typed: string[] | undefined,
+		known: () => Named[],
+	): string[] | undefined =>
+		typed?.length ? typed.flatMap((name) => idsOf(noun, name, known())) : undefined;
+	return {
+		agents: resolve('agent', flags.agent, () => knownAgents(crew)),
+		sprints: resolve('sprint', flags.sprint, () => knownSprints(crew)),
+	};
+}
+
+function idsOf(noun: string, name: string, known: readonly Named[]): readonly string[] {
+	const match = matchName(known, name);
+	if (match && 'ids' in match) return match.ids;
+	const list = (some: readonly Named[]): string =>
+		listSome(some.map(({id, title}) => (title ? `${id} (${title})` : id)).sort(), 20);
+	if (match) throw new UsageError(`${noun} "${name}" could be ${list(match.ambiguous)}`);
+	const others = known.length > 0 ? `the ${noun}s are ${list(known)}` : 'the sources name none';
+	throw new UsageError(`no ${noun} "${name}"; ${others}`);
+}
+
+export type Defaults = {readonly at: 'present' | 'end'; readonly window: TimeWindow};
+
+export type Opened = {
+	readonly inputs: Inputs;
+	readonly snapshot: Snapshot;
+	readonly window: TimeWindow;
+};
+
+/** For the commands that read once and print. */
+export async function openCrew(options: Options, defaults: Defaults): Promise<Opened> {
+	const inputs = findInputs(options, false);
+	await inputs.load();
+	refuseUnusable(inputs, false);
+	const {crew} = inputs;
+	const at = chooseTime(options, crew) ?? crew[defaults.at](Date.now());
+	const window = chooseWindow(options, inputs, at, defaults.window);
+	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
+	return {inputs, window, snapshot: takeSnapshot(crew, view)};
+}
+
+/** `--at`, if given. */
+export function chooseTime({flags}: Options, crew: Crew): number | undefined {
+	return flags.at === undefined ? undefined : timeInCrew(crew, flags.at, Date.now());
+}

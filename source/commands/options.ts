@@ -1,0 +1,78 @@
+// Flags and settings, checked and combined. Flags win.
+import type {TimeWindow} from '../crew/view.ts';
+import type {Format} from '../formats/format.ts';
+import {formats} from '../formats/registry.ts';
+import type {Rules} from '../sentinel/rules.ts';
+import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settings.ts';
+import {parseTypedTime, timeExamples} from '../text/clock.ts';
+import {parseDuration} from '../text/duration.ts';
+import {UsageError} from '../text/user-error.ts';
+import type {Arguments, Flags} from './arguments.ts';
+
+export type Options = {
+	readonly paths: readonly string[];
+	readonly flags: Flags;
+	readonly formats: readonly Format[];
+	readonly rules: Rules;
+	readonly alerts: AlertSettings;
+	readonly speed: number | undefined;
+	readonly poll: boolean;
+	readonly ascii: boolean;
+};
+
+export function resolveOptions({paths, flags}: Arguments): Options {
+	const settings = loadSettings(flags.config);
+	if (flags.utc ?? settings.utc) process.env.TZ = 'UTC';
+	// Checked now, so that a slip is not reported only after a long log has been read.
+	if (flags.at !== undefined) timeOfFlag(flags.at, '--at', Date.now());
+	if (flags.since !== undefined) windowOfFlag(flags.since, Date.now());
+	const {alerts = {}} = settings;
+	return {
+		paths,
+		flags,
+		formats: formatsNamed(flags.format),
+		rules:
+			flags.stallAfter === undefined
+				? settings.rules
+				: {
+						findings: settings.rules.findings,
+						stallAfter: stallLimitOf(flags.stallAfter, '--stall-after'),
+						deriveRecordStalls: true,
+					},
+		alerts: {
+			bell: flags.bell ?? alerts.bell ?? true,
+			notify: flags.notify ?? alerts.notify,
+			command: flags.onAlert ?? alerts.command,
+			types: alerts.types,
+		},
+		speed: flags.speed === undefined ? undefined : speedOf(flags.speed),
+		poll: flags.poll ?? settings.poll ?? false,
+		ascii: flags.ascii ?? settings.ascii ?? process.env.TERM === 'dumb',
+	};
+}
+
+export function timeOfFlag(text: string, flag: string, present: number): number {
+	const time = parseTypedTime(text, present);
+	if (time === undefined)
+		throw new UsageError(`${flag} "${text}" is not a time; try ${timeExamples}`);
+	return time;
+}
+
+export function windowOfFlag(text: string, present: number): TimeWindow {
+	if (text === 'all') return 'all';
+	const length = parseDuration(text);
+	return length === undefined ? {since: timeOfFlag(text, '--since', present)} : {length};
+}
+
+function formatsNamed(name: string | undefined): readonly Format[] {
+	const named = formats.filter((format) => name === undefined || format.name === name);
+	if (named.length > 0) return named;
+	const known = formats.map((format) => format.name).sort();
+	throw new UsageError(`unknown format "${name}"; the formats are ${known.join(', ')}`);
+}
+
+function speedOf(text: string): number {
+	const speed = Number(text.replace(/[x×]$/, ''));
+	if (speed > 0 && Number.isFinite(speed)) return speed;
+	throw new UsageError(`--speed must be a number above 0, such as 60, not "${text}"`);
+}

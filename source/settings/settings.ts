@@ -1,0 +1,76 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import validator from '../../schemas/settings.schema.json?validator';
+import type {AlarmType} from '../crew/alarms.ts';
+import {explain, parseJsonDocument} from '../formats/shared/validation.ts';
+import {decode, notUtf8} from '../input/lines.ts';
+import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
+import {parseDuration} from '../text/duration.ts';
+import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
+import {configFolder} from './folders.ts';
+
+export type AlertSettings = {
+	readonly bell?: boolean | undefined;
+	readonly notify?: boolean | undefined;
+	readonly command?: string | undefined;
+	readonly types?: readonly AlarmType[] | undefined;
+};
+
+type SettingsFile = {
+	readonly stall_after?: string;
+	readonly stall_after_by_agent?: Readonly<Record<string, string>>;
+	readonly rules?: Readonly<Partial<Record<FindingKind, boolean | RuleSetting>>>;
+	readonly alerts?: AlertSettings;
+	readonly poll?: boolean;
+	readonly ascii?: boolean;
+	readonly utc?: boolean;
+};
+
+export type Settings = Pick<SettingsFile, 'alerts' | 'poll' | 'ascii' | 'utc'> & {
+	readonly rules: Rules;
+};
+
+/** Reads the named file, else the user's own. No project folder is ever searched for one. */
+export function loadSettings(named: string | undefined): Settings {
+	const file = named ?? path.join(configFolder(), 'config.json');
+	try {
+		return parseSettings(fs.readFileSync(file));
+	} catch (error) {
+		if (named === undefined && ['ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? ''))
+			return {rules: {}};
+		throw new UsageError(`${file}: ${causeOf(error)}`);
+	}
+}
+
+function parseSettings(bytes: Buffer): Settings {
+	const text = decode(bytes);
+	if (text === undefined) throw new UserError(notUtf8);
+	const settings: unknown = text.trim() === '' ? {} : parseJsonDocument(text);
+	const validate = validator<SettingsFile>();
+	if (!validate(settings)) throw new UserError(explain(validate, settings));
+
+	const {stall_after: overall, stall_after_by_agent: byAgent = {}, rules = {}} = settings;
+	const limits = Object.entries(byAgent).map(
+		([agent, limit]) => [agent, stallLimitOf(limit, `"stall_after_by_agent.${agent}"`)] as const,
+	);
+	const findings = Object.entries(rules).map(([kind, rule]) => [
+		kind,
+		typeof rule === 'boolean' ? {enabled: rule} : rule,
+	]);
+	return {
+		...settings,
+		rules: {
+			stallAfter: overall === undefined ? undefined : stallLimitOf(overall, '"stall_after"'),
+			stallAfterByAgent: new Map(limits),
+			findings: Object.fromEntries(findings),
+		},
+	};
+}
+
+/** `name` is the flag or key to blame. */
+export function stallLimitOf(text: string, name: string): number {
+	const limit = parseDuration(text);
+	if (!limit)
+		throw new UsageError(`${name} must be a length of time such as 10m or 1h30m, not "${text}"`);
+	return limit;
+}

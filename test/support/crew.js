@@ -1,0 +1,49 @@
+// Reads files in this process, which is many times quicker than running the binary.
+import {onTestFinished} from 'vitest';
+import {takeSnapshot} from '../../source/crew/snapshot.ts';
+import {snapshotToJson} from '../../source/crew/snapshot-json.ts';
+import {formats} from '../../source/formats/registry.ts';
+import {Follower} from '../../source/input/follower.ts';
+import {Inputs} from '../../source/input/inputs.ts';
+
+export async function load(paths, {rules = {}, live = false} = {}) {
+	const inputs = new Inputs({paths: [paths].flat(), formats, all: false, live}, rules, -Infinity);
+	await inputs.load();
+	return inputs;
+}
+
+/** Follows the paths until the test ends. `inputs.crew` is always the latest. */
+export async function follow(paths, {poll = false, ...options} = {}) {
+	const inputs = await load(paths, {...options, live: true});
+	const follower = new Follower(inputs, () => {});
+	await follower.start(poll);
+	onTestFinished(() => {
+		follower.stop();
+		inputs.files.close();
+	});
+	return inputs;
+}
+
+const toTime = (time) => (typeof time === 'string' ? Date.parse(time) : time);
+
+export function snapshotAt({crew}, at = Date.now(), {since = -Infinity, agents, sprints} = {}) {
+	return takeSnapshot(crew, {at: toTime(at), since: toTime(since), filter: {agents, sprints}});
+}
+
+/** What `snapshot --json` would print. */
+export const jsonAt = (inputs, at, view) => snapshotToJson(snapshotAt(inputs, at, view));
+
+/** The figures of a JSON snapshot, in a shape that is short to compare. */
+export function figures({agents, work, stalls, findings, nudges, tokens}) {
+	return {
+		states: Object.fromEntries(agents.map((agent) => [agent.id, agent.state])),
+		open: work.open.map((item) => item.id).sort(),
+		completed: work.completed,
+		cancelled: work.cancelled,
+		lost: work.lost,
+		stalls: stalls && [stalls.open.length, stalls.total],
+		findings: findings && [findings.open.length, findings.total],
+		nudges: nudges?.total ?? null,
+		tokens: tokens && Object.values(tokens),
+	};
+}
