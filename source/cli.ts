@@ -9,6 +9,9 @@ type Command = {run(options: Options): Promise<void>};
 // Loaded on demand, so that a command with no screen pays for neither React nor Ink.
 const commands: Readonly<Partial<Record<CommandName, () => Promise<Command>>>> = {
 	snapshot: () => import('./commands/snapshot.ts'),
+	report: () => import('./commands/report.ts'),
+	export: () => import('./commands/export.ts'),
+	check: () => import('./commands/check.ts'),
 };
 
 function fail(error: unknown): never {

@@ -1,7 +1,19 @@
+import {autocode} from './autocode/index.ts';
+import {brainfile} from './brainfile/index.ts';
+import {claudeCode} from './claude-code/index.ts';
+import {codex} from './codex/index.ts';
 import {crewEvents} from './crew-events/index.ts';
 import {crewRecord} from './crew-record/index.ts';
 import {dinostack} from './dinostack/index.ts';
 import type {Format} from './format.ts';
 
 /** In the order in which they are asked whether they recognise a file. */
-export const formats: readonly Format[] = [dinostack, crewEvents, crewRecord];
+export const formats: readonly Format[] = [
+	claudeCode,
+	codex,
+	autocode,
+	brainfile,
+	dinostack,
+	crewEvents,
+	crewRecord,
+];
