@@ -18,6 +18,8 @@ export type Selection = {
 /** The ended episodes of one label. */
 export type Tally = {count: number; lastEnd: number; tokens: Tokens | undefined};
 
+export type Span = {readonly label: Label; readonly start: number; readonly end: number};
+
 export type Block = {
 	readonly first: RowId;
 	readonly last: RowId;
@@ -82,6 +84,32 @@ export class EpisodeIndex {
 		return [...tallies]
 			.map(([label, tally]): [Label, Tally] => [this.#table.labels.get(label), tally])
 			.filter(([label]) => concerns(label, agents));
+	}
+
+	/**
+	 * When each episode of the selection lasted. For a picture in which `grain` milliseconds are one
+	 * dot, a block that fits in a dot gives only the last end of each label.
+	 */
+	spans(selection: Selection, grain: number): Span[] {
+		const {at, since, agents, sprints} = selection;
+		const table = this.#table;
+		return this.blocks(selection).flatMap((block) => {
+			const isDot = block.settled - block.firstKnown < grain;
+			if (isDot && block.settled <= at && block.firstEnd >= since && !sprints) {
+				return [...block.tallies]
+					.map(([id, {lastEnd}]) => ({
+						label: table.labels.get(id),
+						start: lastEnd - 1,
+						end: lastEnd,
+					}))
+					.filter(({label}) => concerns(label, agents));
+			}
+			return this.#rows([block], selection, (end) => end >= since).map((row) => ({
+				label: table.labelOf(row),
+				start: table.start.get(row),
+				end: table.end.get(row),
+			}));
+		});
 	}
 
 	/** The blocks that may hold a row of the selection. */

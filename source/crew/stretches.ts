@@ -1,0 +1,61 @@
+// A *stretch* is a time that an agent spent in one state other than idle.
+import {obtain} from '../store/collections.ts';
+import {type AgentState, agentStates} from './agent-states.ts';
+import type {TableName} from './facts.ts';
+import type {Lens} from './lens.ts';
+
+export type BusyState = Exclude<AgentState, 'idle'>;
+
+export type Stretch = {readonly state: BusyState; readonly start: number; readonly end: number};
+
+const causes: readonly (readonly [BusyState, TableName, kind?: string])[] = [
+	['held', 'cyber', 'hold'],
+	['stalled', 'stalls'],
+	['waiting', 'waits', 'waiting'],
+	['working', 'runs'],
+	['your_turn', 'waits', 'your_turn'],
+];
+
+/**
+ * Each agent's stretches inside the view, in order and without overlap. They are exact unless a
+ * `grain` is given, below which a picture cannot tell times apart.
+ */
+export function stretchesOf(lens: Lens, grain = 0): Map<string, Stretch[]> {
+	const {at, since} = lens.view;
+	const byAgent = new Map<string, Stretch[]>();
+	for (const [part, selection] of lens.selections) {
+		const own = new Map<string, Stretch[]>();
+		for (const [state, table, kind] of causes) {
+			for (const {label, start, end} of part.timeline.index(table).spans(selection, grain)) {
+				if (!label.agent || (kind && label.kind !== kind)) continue;
+				const stretch = {state, start: Math.max(start, since), end: Math.min(end, at)};
+				if (stretch.start < stretch.end) obtain(own, label.agent, () => []).push(stretch);
+			}
+		}
+		for (const [agent, stretches] of own) byAgent.set(part.agentId(agent), flatten(stretches));
+	}
+	return byAgent;
+}
+
+/** Where stretches overlap, the most urgent state holds. */
+function flatten(overlapping: readonly Stretch[]): Stretch[] {
+	const edges = overlapping
+		.flatMap(({state, start, end}) => [
+			{time: start, state, change: 1},
+			{time: end, state, change: -1},
+		])
+		.sort((a, b) => a.time - b.time);
+	const depth = new Map<AgentState, number>();
+	const stretches: Stretch[] = [];
+	for (const [index, {time, state, change}] of edges.entries()) {
+		depth.set(state, (depth.get(state) ?? 0) + change);
+		const end = edges[index + 1]?.time ?? time;
+		const holding = agentStates.find((each): each is BusyState => Boolean(depth.get(each)));
+		if (end === time || !holding) continue;
+		const last = stretches.at(-1);
+		const continues = last?.state === holding && last.end === time;
+		if (continues) stretches.pop();
+		stretches.push({state: holding, start: continues ? last.start : time, end});
+	}
+	return stretches;
+}
