@@ -46,7 +46,10 @@ export class Intake {
 
 	push(chunk: Buffer): void {
 		if (this.hasGivenUp) return;
-		if (this.#shape === 'lines') return this.#lines.push(chunk);
+		if (this.#shape === 'lines') {
+			this.#lines.push(chunk);
+			return;
+		}
 		this.#held.push(Buffer.from(chunk));
 		this.#received += chunk.length;
 		if (this.#shape === 'undecided') this.#decide(this.#received >= headSize);
@@ -68,7 +71,10 @@ export class Intake {
 	/** The file's present end is reached. If it `mayGrow`, a half-written line waits. */
 	finish(mayGrow: boolean): void {
 		if (this.#shape === 'undecided') this.#decide(true);
-		if (typeof this.#shape === 'object') return this.#parseDocument(this.#shape);
+		if (typeof this.#shape === 'object') {
+			this.#parseDocument(this.#shape);
+			return;
+		}
 		if (mayGrow) this.#lines.settle();
 		else this.#lines.end();
 		this.#parser.insist();

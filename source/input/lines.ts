@@ -37,7 +37,10 @@ export class LineSplitter {
 	/** The chunk's memory may be reused once this returns. */
 	push(chunk: Buffer): void {
 		const first = chunk.indexOf(newline);
-		if (first < 0) return this.#hold(chunk);
+		if (first < 0) {
+			this.#hold(chunk);
+			return;
+		}
 		const last = chunk.lastIndexOf(newline);
 		this.#hold(chunk.subarray(0, first));
 		this.end();

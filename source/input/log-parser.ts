@@ -50,8 +50,12 @@ export class LogParser implements LineHandler {
 		const text = line.trim();
 		if (text === '' || this.unknownLines >= unknownLinesLimit) return;
 		const value = parseLine(text);
-		if (!isObject(value)) return this.skipLine(whyNoObject(text, value), number);
-		if (this.#parse) return this.#take(value, number);
+		if (!isObject(value)) this.skipLine(whyNoObject(text, value), number);
+		else if (this.#parse) this.#take(value, number);
+		else this.#tryToRecognise(value, number);
+	}
+
+	#tryToRecognise(value: JsonObject, number: number): void {
 		this.#unrecognised.push([value, number]);
 		const recognised = recogniseLine(this.#formats, value);
 		if (recognised) this.#begin(...recognised);

@@ -8,7 +8,7 @@ import {reviewMissed} from '../../sentinel/review-rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
 import {addTo} from '../../store/collections.ts';
 import type {Reader, ReaderContext} from '../format.ts';
-import type {DinoStackRow, NoticeRow, TaskRow, TotalRow} from './rows.ts';
+import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
 import {Runs} from './runs.ts';
 import {findingSubject} from './work-items.ts';
 
@@ -33,10 +33,14 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 	}
 
 	read(row: DinoStackRow): void {
-		if (row.type === 'task') return this.#readTask(row);
-		if (row.type === 'total') return this.#readTotal(row);
+		if (row.type === 'task') this.#readTask(row);
+		else if (row.type === 'total') this.#readTotal(row);
+		else if (row.type === 'notice') this.#readNotice(row);
+		else this.#readSpawn(row);
+	}
+
+	#readSpawn(row: SpawnRow): void {
 		if (row.session) this.#enter(row.session, row.at);
-		if (row.type === 'notice') return this.#readNotice(row);
 		if (row.completion) this.#runs.complete(row, row.completion);
 		else this.#runs.start(row);
 		if (row.session) this.#context.delegations.announce(row.session, row.at);
@@ -51,6 +55,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 
 	#readNotice(row: NoticeRow): void {
 		const {at, task, session, notice} = row;
+		if (session) this.#enter(session, at);
 		const {items} = this.#runs;
 		const work = task === undefined ? undefined : findingSubject(items.subjectOf(items.get(task)));
 		const own = {agent: row.role ?? 'conductor', work: task, sprint: work?.sprint ?? session};
@@ -60,16 +65,18 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 
 		switch (notice.event) {
 			case 'overreach':
-				return this.#findings.raiseOnce(protocolDrift(notice.toolCalls), {
+				this.#findings.raiseOnce(protocolDrift(notice.toolCalls), {
 					...occasion,
 					about: session ?? `${at}`,
 				});
+				break;
 			case 'disagreement':
-				return this.#findings.raise(reviewMissed(notice.missed), {
+				this.#findings.raise(reviewMissed(notice.missed), {
 					...occasion,
 					subject: onWork,
 					about: task ?? session,
 				});
+				break;
 			case 'workaround': {
 				const about = `${session} ${notice.tool}`;
 				addTo(this.#workarounds, about);
@@ -80,16 +87,18 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 					`workarounds for ${notice.tool} in one session`,
 				);
 				this.#mark(row, own, `worked around a failure of ${notice.tool}`);
-				return this.#findings.raiseOnce(concern, {...occasion, about});
+				this.#findings.raiseOnce(concern, {...occasion, about});
+				break;
 			}
 			case 'writeback':
 				if (notice.outcome === 'dispatch_failed') {
 					const concern = checkFailed('the tracker write-back could not be sent');
 					this.#findings.raise(concern, {...occasion, subject: onWork, about: task});
 				} else if (notice.outcome === 'dispatched') this.#findings.clear('check_failed', at, task);
-				return this.#mark(row, own, `tracker write-back ${notice.outcome ?? 'logged'}`);
+				this.#mark(row, own, `tracker write-back ${notice.outcome ?? 'logged'}`);
+				break;
 			case 'other':
-				return this.#mark(row, own, notice.name);
+				this.#mark(row, own, notice.name);
 		}
 	}
 

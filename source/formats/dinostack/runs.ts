@@ -50,7 +50,10 @@ export class Runs {
 	complete(row: SpawnRow, completion: Completion): void {
 		const spawns = this.#spawns;
 		const spawn = spawns.ofCompletion(row) ?? this.#create(row, false);
-		if (completion.doubtful && spawns.hasCall(spawn)) return this.#doubt(spawn, row);
+		if (completion.doubtful && spawns.hasCall(spawn)) {
+			this.#doubt(spawn, row);
+			return;
+		}
 		const isRepeat = spawns.has(spawn, row.hook ? Flag.hookCompletion : Flag.conductorCompletion);
 		spawns.join(spawn, row);
 		this.#sign(spawn, row.at).useModel(row.at, completion.model);

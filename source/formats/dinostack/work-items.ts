@@ -86,8 +86,11 @@ export class WorkItems {
 	/** Takes a spawn off an item. One that had no other spawn turns out never to have existed. */
 	unassign(item: Item, spawn: Spawn, heir: Item, row: Row): void {
 		item.running = item.running.filter((other) => other !== spawn);
-		if (--item.spawns > 0 && typeof item.id === 'string') return this.update(item, row);
-		if (item.listing) return this.update(item, row);
+		item.spawns--;
+		if (item.listing || (item.spawns > 0 && typeof item.id === 'string')) {
+			this.update(item, row);
+			return;
+		}
 		if (item.row !== undefined) this.#timeline.tables.work.withdraw(item.row, row.at);
 		if (item.findings)
 			this.findingsOf(heir).adopt(item.findings, row.at, findingSubject(this.subjectOf(heir)));
