@@ -1,14 +1,16 @@
 // Keeps the sources in step with the files on disk.
 import fs from 'node:fs';
 import path from 'node:path';
+import type {Readable} from 'node:stream';
 import type {Format} from '../formats/format.ts';
 import {obtain} from '../store/collections.ts';
-import {day, hour, second} from '../text/duration.ts';
+import {day, second} from '../text/duration.ts';
 import {causeOf, codeOf} from '../text/user-error.ts';
 import type {Standing} from './discovery.ts';
 import {disk} from './disk.ts';
 import {Intake} from './intake.ts';
-import {Pipe} from './pipe.ts';
+import {Logs} from './logs.ts';
+import {openPipe, Pipe} from './pipe.ts';
 import {projectOfFile} from './projects.ts';
 import {Source} from './source.ts';
 import {identityOf, realPathOf, statOf, versionOf} from './stat.ts';
@@ -26,24 +28,21 @@ export class Files {
 	/** By real path, so that a file named twice counts once. */
 	readonly watched = new Map<string, WatchedFile>();
 	readonly pipes = new Map<string, Pipe>();
-	/** Every appended log that was ever read, whatever has become of its file. */
-	readonly history: Source[] = [];
 	readonly #options: FilesOptions;
 	/** By each path under which it was found. */
 	readonly #known = new Map<string, WatchedFile>();
 	readonly #projects = new Map<string, string>();
-	readonly #tails = new Map<string, Tail>();
-	/** The tails of files that were renamed or deleted. A writer may still hold one open. */
-	readonly #retired = new Set<Tail>();
+	readonly #logs: Logs;
 
 	constructor(options: FilesOptions) {
 		this.#options = options;
+		this.#logs = new Logs(options.onBytes);
 	}
 
 	get sources(): Source[] {
 		const replaced = [...this.watched.values()].flatMap((file) => file.current ?? []);
 		const piped = [...this.pipes.values()].map((pipe) => pipe.intake.source);
-		return [...this.history, ...replaced, ...piped];
+		return [...this.#logs.history, ...replaced, ...piped];
 	}
 
 	add(file: string, standing: Standing): void {
@@ -57,8 +56,8 @@ export class Files {
 		return this.#known.get(file) ?? this.watched.get(file);
 	}
 
-	addStandardInput(): void {
-		this.#addPipe(undefined, '-', '/stdin');
+	addStandardInput(name = '-'): void {
+		this.#addPipe(name, name, () => process.stdin);
 	}
 
 	/** Reads whatever has changed. Returns whether anything has. */
@@ -81,94 +80,94 @@ export class Files {
 			if (this.watched.size > knownBefore)
 				queue.push(...[...this.watched.values()].slice(knownBefore));
 		}
-		for (const tail of this.#retired) changed = (await this.#drainRetired(tail)) || changed;
-		return changed;
+		return (await this.#logs.drainRetired()) || changed;
 	}
 
 	close(): void {
-		for (const tail of this.#tails.values()) tail.close();
+		this.#logs.close();
 		for (const pipe of this.pipes.values()) pipe.close();
 	}
 
 	async #refreshFile(file: WatchedFile): Promise<boolean> {
 		if (this.pipes.has(file.path)) return false;
-		const lastSeen = file.seenAt;
 		const stats = fs.statSync(file.path);
-		file.seenAt = Date.now();
+		const {isMissing: wasMissing, stats: before} = file;
 		file.isMissing = false;
 		if (versionOf(stats) === file.version) return false;
 		if (!stats.isFile()) return this.#openSpecial(file, stats);
 
-		const isRotated = file.stats && identityOf(file.stats) !== identityOf(stats);
-		if (isRotated && this.#retire(file)) this.#findRotatedAway(file, lastSeen);
-		const isRead = (await this.#append(file, stats)) || (await this.#readAfresh(file, stats));
-		file.stats = stats;
-		file.version = isRead ? versionOf(stats) : undefined;
+		// The path may be rotated at any moment, so only the open file can say which it is.
+		const descriptor = fs.openSync(file.path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+		const opened = fs.fstatSync(descriptor);
+		if (before && identityOf(before) !== identityOf(opened)) this.#logs.retire(file);
+		const tail = await this.#logs.find(file, descriptor, opened);
+		if (wasMissing || (before && !tail)) this.#findRotatedAway(file);
+		const isRead = await (tail
+			? this.#readOn(tail, descriptor)
+			: this.#readAfresh(file, descriptor, opened));
+		file.stats = opened;
+		file.version = isRead ? versionOf(opened) : undefined;
 		return true;
 	}
 
-	/** Reads on from where a known log was left. False if it is new or has been truncated. */
-	async #append(file: WatchedFile, stats: fs.Stats): Promise<boolean> {
-		const tail = this.#tails.get(identityOf(stats));
-		if (!tail) return false;
-		tail.open(file.path);
-		if (this.#retired.delete(tail)) tail.intake.source.file.path = file.name;
-		if (!tail.isIntact()) {
-			tail.intake.finish(false);
-			tail.close();
-			this.#tails.delete(identityOf(stats));
-			return false;
-		}
+	async #readOn(tail: Tail, descriptor: number): Promise<true> {
+		tail.attach(descriptor);
 		await tail.drain(this.#options.live, this.#options.onBytes);
 		return true;
 	}
 
 	/** False if the file is worth reading again even though it does not change. */
-	async #readAfresh(file: WatchedFile, stats: fs.Stats): Promise<boolean> {
-		const {formats, live, onBytes} = this.#options;
+	async #readAfresh(file: WatchedFile, descriptor: number, stats: fs.Stats): Promise<boolean> {
+		const {formats, live} = this.#options;
 		const source = new Source(file.name, file.project);
 		const tail = new Tail(new Intake(source, formats, stats.size));
 		const age = Date.now() - stats.mtimeMs;
 		const isLog = (): boolean => source.kind?.shape === 'lines' && source.keepsHistory;
 		try {
-			tail.open(file.path);
-			await tail.drain(live, onBytes);
+			await this.#readOn(tail, descriptor);
 		} finally {
 			// Thousands of old transcripts must not use up the process's descriptors.
 			if (!live || !isLog() || (age > day && file.standing !== 'named')) tail.close();
 		}
 		if (!isLog())
 			return file.offer(source, tail.intake.hasHalfLine, Math.abs(age) > second) !== 'later';
-		this.#tails.set(identityOf(stats), tail);
-		this.history.push(source);
+		this.#logs.add(file, stats, tail);
 		file.current = undefined;
 		file.refused = undefined;
 		return true;
 	}
 
 	#openSpecial(file: WatchedFile, stats: fs.Stats): boolean {
-		file.version = versionOf(stats);
-		if (file.standing === 'stray' || stats.isDirectory()) return false;
-		if (stats.isFIFO()) this.#addPipe(file.path, file.name, file.path);
-		else if (file.path === '/dev/stdin') this.addStandardInput();
-		else {
+		const isNamed = file.standing === 'named';
+		file.stats = stats;
+		if (isNamed && file.path === '/dev/stdin') this.addStandardInput(file.path);
+		// A pipe that was merely found might keep a command that reads once waiting for ever.
+		else if (stats.isFIFO() && (isNamed || (file.standing === 'expected' && this.#options.live))) {
+			this.#addPipe(file.path, file.name, () => openPipe(file.path));
+		} else if (!stats.isDirectory()) {
 			file.refused = new Source(file.name, file.project);
-			file.refused.failure = 'not a file, a folder or a pipe';
+			file.refused.failure = stats.isFIFO()
+				? 'a pipe; name it to have it read'
+				: 'not a file, a folder or a pipe';
 		}
+		file.version = versionOf(stats);
 		return true;
 	}
 
-	#addPipe(pipePath: string | undefined, name: string, project: string): void {
+	#addPipe(key: string, name: string, open: () => Readable): void {
 		const {formats, live, onPipeData} = this.#options;
-		const intake = new Intake(new Source(name, project), formats);
-		obtain(this.pipes, pipePath ?? '-', () => new Pipe(pipePath, intake, live, onPipeData));
+		const intake = new Intake(new Source(name, key === '-' ? '/stdin' : key), formats);
+		// One writer after another may use a named pipe; a process substitution has only one.
+		const reopens = live && key !== '-' && !/^\/(dev\/(fd|stdin)|proc)\b/.test(key);
+		obtain(this.pipes, key, () => new Pipe(intake, {open, reopens, live, onData: onPipeData}));
 	}
 
 	/** Returns whether any facts went with the file. */
 	#lose(file: WatchedFile, isMissing: boolean): boolean {
 		file.version = undefined;
 		if (!isMissing) return false;
-		if (!file.isMissing && this.#retire(file)) this.#findRotatedAway(file, file.seenAt);
+		this.#logs.retire(file);
+		this.#findRotatedAway(file);
 		file.isMissing = true;
 		file.stats = undefined;
 		file.refused = undefined;
@@ -178,27 +177,20 @@ export class Files {
 		return true;
 	}
 
-	#retire({stats}: WatchedFile): boolean {
-		const tail = stats && this.#tails.get(identityOf(stats));
-		if (tail) this.#retired.add(tail);
-		return tail !== undefined;
-	}
-
-	/** A log that is rotated twice between two looks leaves a file that was never seen by its name. */
-	#findRotatedAway(file: WatchedFile, since: number): void {
+	/** Rows written between two looks may by now lie only in a rotated file. */
+	#findRotatedAway(file: WatchedFile): void {
+		const mayBeLog =
+			this.#logs.hasHeldLog(file) || (file.standing === 'named' && !file.current?.kind);
+		// Deleted transcripts pile up, and are not worth a search each time they are missed.
+		if (!this.#options.live || !mayBeLog || (file.isMissing && file.standing === 'expected'))
+			return;
 		const stem = path.parse(file.path).name;
 		for (const entry of disk.list(path.dirname(file.path))) {
-			const stats = entry.name.startsWith(stem) ? statOf(entry.path) : undefined;
-			const isNew = stats?.isFile() && stats.mtimeMs >= since - clockGrain;
-			if (isNew && /^[-._]/.test(entry.name.slice(stem.length))) this.add(entry.path, 'stray');
+			const isKin = entry.name.startsWith(stem) && /^[-._]/.test(entry.name.slice(stem.length));
+			const stats = isKin ? statOf(entry.path) : undefined;
+			if (stats?.isFile() && stats.mtimeMs >= file.watchedSince - clockGrain)
+				this.add(entry.path, 'stray');
 		}
-	}
-
-	async #drainRetired(tail: Tail): Promise<boolean> {
-		if (tail.isOpen && tail.isIntact() && (await tail.drain(true, this.#options.onBytes)))
-			return true;
-		if (performance.now() - tail.lastGrowth > hour) tail.close();
-		return false;
 	}
 
 	#writeEpitaph({current, isMissing}: WatchedFile): boolean {

@@ -45,6 +45,7 @@ export class Follower {
 		if (poll) this.polling = 'as asked';
 		else {
 			const {FolderWatcher} = await import('./folder-watcher.ts');
+			if (this.#isStopped) return;
 			this.#watcher = new FolderWatcher({
 				onEvent: (file) => this.#hear(file),
 				onError: (error) => this.#fallBack(error),

@@ -3,54 +3,77 @@ import net from 'node:net';
 import type {Readable} from 'node:stream';
 import {causeOf} from '../text/user-error.ts';
 import type {Intake} from './intake.ts';
-import {exists} from './stat.ts';
+
+export type PipeOptions = {
+	readonly open: () => Readable;
+	/** When its writer has gone, it waits for the next. */
+	readonly reopens: boolean;
+	readonly live: boolean;
+	readonly onData: () => void;
+};
 
 /** Standard input, a named pipe, or a process substitution. */
 export class Pipe {
 	readonly intake: Intake;
 	readonly ended: Promise<void>;
 	hasEnded = false;
+	readonly #options: PipeOptions;
 	#stream: Readable | undefined;
+	#onEnd = (): void => {};
 
-	/** `path` is missing for standard input. */
-	constructor(path: string | undefined, intake: Intake, live: boolean, onData: () => void) {
+	/** Throws if the pipe cannot be opened. */
+	constructor(intake: Intake, options: PipeOptions) {
 		this.intake = intake;
-		// One writer after another may use a named pipe; a process substitution has only one.
-		const reopens = live && path !== undefined && !/^\/(dev|proc)\//.test(path);
+		this.#options = options;
 		this.ended = new Promise((resolve) => {
-			const end = (): void => {
-				this.hasEnded = true;
-				intake.finish(false);
-				onData();
-				resolve();
-			};
-			const listen = (): void => {
-				const stream = path === undefined ? process.stdin : openPipe(path);
-				this.#stream = stream;
-				stream.on('data', (chunk: Buffer) => {
-					intake.push(chunk);
-					if (live) intake.pause();
-					if (intake.hasGivenUp) stream.destroy();
-					if (intake.hasGivenUp) end();
-					else onData();
-				});
-				stream.on('error', (error) => {
-					intake.source.failure = causeOf(error);
-					end();
-				});
-				stream.on('end', () => (reopens && !intake.awaitsEnd && exists(path) ? listen() : end()));
-			};
-			listen();
+			this.#onEnd = resolve;
 		});
+		this.#listen();
 	}
 
 	close(): void {
 		this.#stream?.destroy();
 	}
+
+	#listen(): void {
+		this.#stream = this.#options
+			.open()
+			.on('data', (chunk: Buffer) => this.#take(chunk))
+			.on('end', () => this.#awaitNextWriter())
+			.on('error', (error) => {
+				this.intake.source.failure = causeOf(error);
+				this.#end();
+			});
+	}
+
+	#take(chunk: Buffer): void {
+		this.intake.push(chunk);
+		if (this.#options.live) this.intake.pause();
+		if (this.intake.hasGivenUp) this.#end();
+		else this.#options.onData();
+	}
+
+	#awaitNextWriter(): void {
+		try {
+			if (this.#options.reopens && !this.intake.awaitsEnd) this.#listen();
+			else this.#end();
+		} catch {
+			// The pipe was deleted.
+			this.#end();
+		}
+	}
+
+	#end(): void {
+		this.close();
+		this.hasEnded = true;
+		this.intake.finish(false);
+		this.#options.onData();
+		this.#onEnd();
+	}
 }
 
 /** As a socket, because a blocking read would tie up a thread and keep the process from exiting. */
-function openPipe(path: string): Readable {
+export function openPipe(path: string): Readable {
 	const fd = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 	return new net.Socket({fd, readable: true, writable: false});
 }

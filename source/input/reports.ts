@@ -31,7 +31,7 @@ export function reportOn(
 	};
 
 	for (const file of files.watched.values()) {
-		if (files.pipes.has(file.path)) continue;
+		if (files.pipes.has(file.path) || file.isAlias || file.stats?.isDirectory()) continue;
 		const sources = byName.get(file.name) ?? [];
 		const isNamed = file.standing === 'named';
 		const isRecognised = [...sources, file.refused].some((source) => source?.format);

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import type {Intake} from './intake.ts';
 import {isTimeToYield, yieldToEvents} from './pacing.ts';
 
-const fingerprintSize = 256;
+/** Longer than a row, since the rows of one log may well end alike. */
+const fingerprintSize = 2048;
 // Larger chunks are slower: their text no longer fits V8's young generation.
 const chunk = Buffer.allocUnsafe(64 * 1024);
 
@@ -24,8 +25,10 @@ export class Tail {
 		return this.#descriptor !== undefined;
 	}
 
-	open(path: string): void {
-		this.#descriptor ??= fs.openSync(path, 'r');
+	/** Reads from this open file from now on, and closes it in the end. */
+	attach(descriptor: number): void {
+		this.close();
+		this.#descriptor = descriptor;
 	}
 
 	close(): void {
@@ -35,8 +38,19 @@ export class Tail {
 
 	/** Whether what was read so far is still there. */
 	isIntact(): boolean {
-		const size = this.#read(this.#offset - this.#fingerprint.length, this.#fingerprint.length);
-		return chunk.subarray(0, size).equals(this.#fingerprint);
+		return this.#descriptor !== undefined && this.continuesIn(this.#descriptor);
+	}
+
+	/** Whether an open file holds what was read so far. */
+	continuesIn(descriptor: number): boolean {
+		const {length} = this.#fingerprint;
+		const size = fs.readSync(descriptor, chunk, 0, length, this.#offset - length);
+		return size > 0 && chunk.subarray(0, size).equals(this.#fingerprint);
+	}
+
+	/** No file continues it from now on. */
+	forget(): void {
+		this.#fingerprint = Buffer.alloc(0);
 	}
 
 	/** Reads the bytes that are new. Returns whether there were any. */
@@ -45,7 +59,7 @@ export class Tail {
 		// Not past the present size, or a fast writer would keep the rows from ever being shown.
 		const end = this.#descriptor === undefined ? 0 : fs.fstatSync(this.#descriptor).size;
 		while (this.#offset < end && !this.intake.hasGivenUp) {
-			const size = this.#read(this.#offset, chunk.length);
+			const size = this.#read();
 			if (size === 0) break;
 			this.#offset += size;
 			const last = chunk.subarray(Math.max(0, size - fingerprintSize), size);
@@ -60,9 +74,9 @@ export class Tail {
 		return true;
 	}
 
-	#read(position: number, length: number): number {
+	#read(): number {
 		return this.#descriptor === undefined
 			? 0
-			: fs.readSync(this.#descriptor, chunk, 0, length, position);
+			: fs.readSync(this.#descriptor, chunk, 0, chunk.length, this.#offset);
 	}
 }

@@ -12,8 +12,7 @@ export class WatchedFile {
 	stats: fs.Stats | undefined;
 	/** The version last read. */
 	version: string | undefined;
-	/** When the path was last looked at. */
-	seenAt = Date.now();
+	readonly watchedSince = Date.now();
 	/** The last good version of a file that gets replaced. */
 	current: Source | undefined;
 	/** A version that could not be used. */
@@ -21,6 +20,8 @@ export class WatchedFile {
 	/** Why the path cannot be opened. */
 	trouble: string | undefined;
 	isMissing = false;
+	/** A hard link to a log that is reported under its other name. */
+	isAlias = false;
 
 	constructor(path: string, name: string, project: string, standing: Standing) {
 		this.path = path;

@@ -61,11 +61,13 @@ function requirement({keyword, params, message}: ErrorObject, found: unknown): s
 	}
 }
 
-const quote = (value: unknown): string => JSON.stringify(value).slice(0, 40);
+const quote = (value: unknown): string =>
+	typeof value === 'object' ? typeName(value) : JSON.stringify(value).slice(0, 40);
 
 const withArticle = (type: string): string => `${/^[aeiou]/.test(type) ? 'an' : 'a'} ${type}`;
 
 function typeName(value: unknown): string {
+	if (typeof value === 'number' && !Number.isInteger(value)) return String(value);
 	return value === null ? 'null' : withArticle(Array.isArray(value) ? 'array' : typeof value);
 }
 
