@@ -1,3 +1,20 @@
 import type {Format} from '../format.ts';
+import {perProject} from '../shared/per-project.ts';
+import type {Item} from './item.ts';
+import {itemFile} from './item-file.ts';
+import {ledger} from './ledger.ts';
+import {BrainfileReader} from './reader.ts';
 
-export const brainfile: Format = {name: 'brainfile', kinds: [], createReader: () => ({read() {}})};
+export const brainfile: Format<Item> = {
+	name: 'brainfile',
+	kinds: [ledger, itemFile],
+	home: {
+		folder: '.brainfile',
+		files: /^(logs\/ledger\.jsonl|(board|logs)\/(?!\.|readme\.)[^/]+\.md)$/i,
+		folders: /^(board|logs)$/,
+	},
+	createReader: perProject(
+		'brainfile',
+		(timeline, context) => new BrainfileReader(timeline, context.rules),
+	),
+};

@@ -1,0 +1,67 @@
+// Hands each row to its run. The first rows are held until all are there, because a state.json
+// changes how the rows before it are read.
+import type {SourceFile} from '../../crew/facts.ts';
+import {greatest, groupBy, obtain} from '../../store/collections.ts';
+import type {Digest} from '../../store/digest.ts';
+import type {Reader, ReaderContext} from '../format.ts';
+import type {AutocodeRow} from './rows.ts';
+import {Run} from './run.ts';
+
+export class AutocodeReader implements Reader<AutocodeRow> {
+	readonly #context: ReaderContext;
+	readonly #runs = new Map<string, Run>();
+	readonly #byFile = new Map<SourceFile, Run>();
+	/** Printed events name no run, but a state.json that lists the same ones does. */
+	readonly #byEvent = new Map<Digest, Run>();
+	#held: AutocodeRow[] | undefined = [];
+
+	constructor(context: ReaderContext) {
+		this.#context = context;
+	}
+
+	read(row: AutocodeRow): void {
+		if (this.#held) this.#held.push(row);
+		else this.#runOf(row).read(row);
+	}
+
+	finish(): void {
+		const rows = this.#held ?? [];
+		this.#held = undefined;
+		for (const row of rows) {
+			if (row.type !== 'event' || !row.isDated) continue;
+			if (row.witness === 'state') this.#byEvent.set(row.identity, this.#runOf(row));
+		}
+		for (const row of rows) this.#joinState(row);
+		for (const [run, own] of groupBy(rows, (row) => this.#runOf(row))) {
+			const ordered = withStateInPlace(own);
+			run.observedAt = ordered.findLast(isState)?.at;
+			for (const row of ordered) run.read(row);
+		}
+	}
+
+	#joinState(row: AutocodeRow): void {
+		if (row.type !== 'event' || this.#byFile.has(row.file)) return;
+		const run = row.witness === 'events' && this.#byEvent.get(row.identity);
+		if (run) this.#byFile.set(row.file, run);
+	}
+
+	#runOf(row: AutocodeRow): Run {
+		this.#joinState(row);
+		return obtain(this.#byFile, row.file, () => {
+			const {rules, projectOf, timeline} = this.#context;
+			const project = projectOf(row.file);
+			const create = (): Run => new Run(row, timeline(project, 'autocode'), rules);
+			return obtain(this.#runs, `${project}\n${row.run}`, create);
+		});
+	}
+}
+
+const isState = (row: AutocodeRow): boolean => row.type === 'status' && row.pulse !== undefined;
+
+/** A state with no heartbeat does not say when it was saved, but it is saved before all else. */
+function withStateInPlace(rows: readonly AutocodeRow[]): readonly AutocodeRow[] {
+	const state = rows.findLast(isState);
+	if (state?.type !== 'status' || state.pulse?.heartbeat !== undefined) return rows;
+	const at = greatest(rows.map((row) => row.at));
+	return [...rows.filter((row) => row !== state), {...state, at}];
+}

@@ -1,0 +1,17 @@
+import {plural} from '../../text/words.ts';
+
+export const running = 'RUNNING';
+
+export const isDone = (status: string | undefined): boolean =>
+	status === 'TASK_COMPLETE' || status === 'COMPLETE';
+
+/** `waiting for user` */
+export const inWords = (name: string): string => name.toLowerCase().replaceAll('_', ' ');
+
+/** What a person is needed for, if one is. A dependency or the resolver needs nobody. */
+export function needOf(status: string | undefined, questions = 0): string | undefined {
+	if (status === 'WAITING_FOR_USER') return questions ? plural(questions, 'question') : 'answer';
+	if (status === 'AWAITING_GOAL_APPROVAL') return 'approval';
+	if (status === 'BLOCKED_HUMAN' || status === 'BLOCKED') return 'blocked';
+	return status?.startsWith('PAUSED') ? inWords(status.replace('_', ': ')) : undefined;
+}

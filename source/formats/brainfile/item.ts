@@ -1,0 +1,52 @@
+// An *item* is a task, an epic or anything else with an id. Up to three files tell of it: the
+// board while it is open, then the archive and the ledger.
+import type {Row} from '../format.ts';
+
+export type Place = 'board' | 'archive' | 'ledger';
+
+/** A line under `## Log`, without its text. */
+export type LogNote = {readonly at: number; readonly author: string | undefined};
+
+/** What one file says of an item. `at` is the latest time in it. */
+export type Item = Row & {
+	readonly place: Place;
+	readonly id: string;
+	readonly type?: string | undefined;
+	readonly title?: string | undefined;
+	readonly assignee?: string | undefined;
+	readonly parent?: string | undefined;
+	readonly priority?: string | undefined;
+	readonly due?: string | undefined;
+	readonly tags?: readonly string[] | undefined;
+	readonly column?: string | undefined;
+	readonly columnHistory?: readonly string[] | undefined;
+	/** The contract's. */
+	readonly status?: string | undefined;
+	readonly reworks?: number | undefined;
+	readonly constraints?: number | undefined;
+	readonly deliverables?: readonly string[] | undefined;
+	readonly relatedFiles?: readonly string[] | undefined;
+	readonly filesChanged?: readonly string[] | undefined;
+	readonly subtasks?: {readonly done: number; readonly total: number} | undefined;
+	readonly createdAt?: number | undefined;
+	readonly pickedUpAt?: number | undefined;
+	readonly deliveredAt?: number | undefined;
+	/** When it came to stand as it does. Notes do not move this. */
+	readonly changedAt: number;
+	readonly closedAt?: number | undefined;
+	readonly cycleTime?: number | undefined;
+	readonly notes?: readonly LogNote[] | undefined;
+};
+
+export const isEpic = (item: Item): boolean => item.type?.toLowerCase() === 'epic';
+
+export const isWithPerson = ({assignee}: Item): boolean =>
+	/^@?(human|operator|user)$/i.test(assignee ?? '');
+
+export const producerOf = (item: Item): string | undefined =>
+	isWithPerson(item) ? undefined : item.assignee;
+
+/** Files are edited by hand, so an item may close before it was created. */
+export function startOf({createdAt, pickedUpAt, changedAt, closedAt}: Item): number {
+	return Math.min(createdAt ?? pickedUpAt ?? changedAt, closedAt ?? Infinity);
+}
