@@ -1,5 +1,100 @@
-import {UsageError} from '../text/user-error.ts';
+import type {SourceReport} from '../input/reports.ts';
+import type {Problem} from '../input/source.ts';
+import {compareText, greatest, groupBy, sum} from '../store/collections.ts';
+import {formatClock, formatDay} from '../text/clock.ts';
+import {plainJson, plainText} from '../text/plain.ts';
+import {toTimestamp} from '../text/timestamp.ts';
+import {formatCount, phrase, plural} from '../text/words.ts';
+import {findInputs, nothingFound} from './open-crew.ts';
+import type {Options} from './options.ts';
 
-export async function run(): Promise<void> {
-	throw new UsageError('check is not built yet');
+/** `listed` holds the first few of `count`. */
+type Remarks = {readonly listed: readonly Problem[]; readonly count: number};
+
+type Verdict = Pick<SourceReport, 'path' | 'format' | 'rows' | 'newest'> & {
+	readonly problems: Remarks;
+	readonly warnings: Remarks;
+};
+
+export async function run(options: Options): Promise<void> {
+	const inputs = findInputs(options, false);
+	await inputs.load();
+	if (inputs.reports.length === 0) throw nothingFound(inputs);
+	const verdicts = inputs.reports.map(verdictOn);
+	const notices = [...inputs.discovery.notices];
+	const isOk = verdicts.every(({problems}) => problems.count === 0);
+	process.exitCode = isOk ? 0 : 1;
+	if (options.flags.json) {
+		const sources = verdicts.map(verdictToJson);
+		const json = {schema_version: 'crew-top.check.v1', ok: isOk, sources, notices};
+		process.stdout.write(`${plainJson(json, 2)}\n`);
+		return;
+	}
+	const {summaryTable} = await import('../ui/summary-table.tsx');
+	const lines = [...verdicts.flatMap(describe), ...notices.map((notice) => `note: ${notice}`)];
+	const table = summaryTable(totalsByFormat(verdicts), options.ascii);
+	process.stdout.write(`${lines.map(plainText).join('\n')}\n\n${table}\n`);
+}
+
+function verdictOn(report: SourceReport): Verdict {
+	const {failure, format, problems, skipped, warnings, warningCount} = report;
+	const whole = failure === undefined ? [] : [{line: 0, pointer: undefined, cause: failure}];
+	// Every line of a file of no known format is bad, and for the same reason.
+	const listed = format === undefined ? whole : [...whole, ...problems];
+	return {
+		...report,
+		problems: {listed, count: Math.max(listed.length, format === undefined ? 0 : skipped)},
+		warnings: {listed: warnings.toSorted((a, b) => a.line - b.line), count: warningCount},
+	};
+}
+
+function describe({path, format, rows, problems, warnings}: Verdict): string[] {
+	const list = ({listed, count}: Remarks, noun: string, label?: string): string[] => {
+		const lines = listed.map(({line, pointer, cause}) =>
+			phrase([line > 0 ? `${path}:${line}` : path, pointer, label, cause], ': '),
+		);
+		const rest = count - listed.length;
+		return rest > 0 ? [...lines, `${path}: and ${plural(rest, `more ${noun}`)}`] : lines;
+	};
+	const lines = [...list(problems, 'problem'), ...list(warnings, 'warning', 'warning')];
+	if (format !== undefined) return [`${path}: ${format}, ${plural(rows, 'good row')}`, ...lines];
+	if (lines.length === 0) return [`${path}: empty`];
+	const isUnknown = problems.listed[0]?.cause.startsWith('no known format');
+	return isUnknown ? [...lines, `${path}: add --format NAME to see what each line lacks`] : lines;
+}
+
+function totalsByFormat(verdicts: readonly Verdict[]): Record<string, string>[] {
+	return [...groupBy(verdicts, ({format}) => format ?? 'unknown')]
+		.sort(([a], [b]) => compareText(a, b))
+		.map(([format, group]) => {
+			const total = (of: (verdict: Verdict) => number): string => formatCount(sum(group.map(of)));
+			const newest = greatest(group.map((verdict) => verdict.newest));
+			return {
+				Format: format,
+				Files: total(() => 1),
+				Rows: total(({rows}) => rows),
+				Problems: total(({problems}) => problems.count),
+				Warnings: total(({warnings}) => warnings.count),
+				'Newest row': Number.isFinite(newest) ? withYear(newest) : '-',
+			};
+		});
+}
+
+/** A writer that is years out should be caught here. */
+const withYear = (time: number): string =>
+	`${formatDay(time)} ${new Date(time).getFullYear()} ${formatClock(time)}`;
+
+function verdictToJson({path, format, rows, newest, problems, warnings}: Verdict): object {
+	const list = ({listed}: Remarks): object[] =>
+		listed.map(({line, pointer, cause}) => ({line: line || null, pointer: pointer ?? null, cause}));
+	return {
+		path,
+		format: format ?? null,
+		rows,
+		newest_at: newest === undefined ? null : toTimestamp(newest),
+		problem_count: problems.count,
+		problems: list(problems),
+		warning_count: warnings.count,
+		warnings: list(warnings),
+	};
 }
