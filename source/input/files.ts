@@ -100,7 +100,10 @@ export class Files {
 		const descriptor = fs.openSync(file.path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 		const opened = fs.fstatSync(descriptor);
 		if (before && identityOf(before) !== identityOf(opened)) this.#logs.retire(file);
-		const tail = await this.#logs.find(file, descriptor, opened);
+		const tail = await this.#logs.find(file, descriptor, opened).catch((error: unknown) => {
+			fs.closeSync(descriptor);
+			throw error;
+		});
 		if (wasMissing || (before && !tail)) this.#findRotatedAway(file);
 		const isRead = await (tail
 			? this.#readOn(tail, descriptor)

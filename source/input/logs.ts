@@ -2,6 +2,7 @@
 // file: renamed, truncated, written over or deleted.
 import type fs from 'node:fs';
 import {hour} from '../text/duration.ts';
+import {codeOf} from '../text/user-error.ts';
 import type {Source} from './source.ts';
 import {identityOf, statOf} from './stat.ts';
 import type {Tail} from './tail.ts';
@@ -97,6 +98,13 @@ export class Logs {
 	}
 
 	async #drain({tail}: Log): Promise<boolean> {
-		return tail.isIntact() && (await tail.drain(true, this.#onBytes));
+		try {
+			return tail.isIntact() && (await tail.drain(true, this.#onBytes));
+		} catch (error) {
+			// On a network mount, a file that was deleted cannot be read even while it is open.
+			if (!codeOf(error)) throw error;
+			tail.close();
+			return false;
+		}
 	}
 }

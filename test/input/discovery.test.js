@@ -1,0 +1,67 @@
+import fs from 'node:fs';
+import {expect, test} from 'vitest';
+import {snapshot} from '../support/command.js';
+import {figures, jsonAt, load} from '../support/crew.js';
+import {commissioned, complete, minutes, stamp, start} from '../support/rows.js';
+import {scratch} from '../support/scratch.js';
+
+const now = async (paths, view) => figures(jsonAt(await load(paths), minutes(10), view));
+
+test.each([
+	['a git repository', 'shop/.git/HEAD'],
+	['a plain folder', 'shop/README'],
+])('from a sub-folder of %s, all the sources of the project make one crew', (_name, marker) => {
+	const place = scratch();
+	place.write(marker, '');
+	place.write('shop/.agentic/events-prev.jsonl', [start(0, 'engineer', {task: 'T-1'})]);
+	place.write('shop/api/.agentic/events.jsonl', [complete(5, 'engineer', {task: 'T-1'})]);
+	place.write('shop/.crew/events.jsonl', [commissioned(1, 'W-1')]);
+	place.write('shop/node_modules/x/.crew/events.jsonl', [commissioned(1, 'vendored')]);
+	place.write('other/.crew/events.jsonl', [commissioned(1, 'foreign')]);
+	fs.mkdirSync(place.at('shop/api/source'));
+	const json = snapshot(['--at', stamp(10)], {place, cwd: place.at('shop/api/source')});
+	expect(json.sources).toHaveLength(3);
+	expect(figures(json)).toMatchObject({open: ['W-1'], completed: 1});
+});
+
+test('across projects, only the ids that collide get a prefix', async () => {
+	const place = scratch();
+	place.write('shop/.agentic/events.jsonl', [start(0, 'engineer', {task: 'T-1'})]);
+	place.write('blog/.agentic/events.jsonl', [
+		start(0, 'engineer', {task: 'T-1'}),
+		start(1, 'architect', {task: 'T-2'}),
+		complete(2, 'engineer', {task: 'T-1'}),
+	]);
+	for (const paths of [place.folder, [place.at('shop'), place.at('blog')]]) {
+		const {states, open} = await now(paths);
+		expect(states).toEqual({
+			'shop/engineer': 'working',
+			'blog/engineer': 'idle',
+			architect: 'working',
+		});
+		expect(open).toEqual(['T-2', 'shop/T-1']);
+	}
+	expect((await now(place.folder, {agents: ['shop/engineer']})).open).toEqual(['shop/T-1']);
+});
+
+test('projects of one name are told apart by the folders above them', async () => {
+	const place = scratch();
+	const logs = ['a', 'b'].map((top) => place.write(`${top}/app/log`, [commissioned(0, 'W-1')]));
+	expect((await now(logs)).open).toEqual(['a/app/W-1', 'b/app/W-1']);
+});
+
+test('two formats in one project keep their ids apart', async () => {
+	const place = scratch();
+	place.write('.agentic/events.jsonl', [start(0, 'engineer', {task: 'T-1'})]);
+	place.write('.crew/events.jsonl', [commissioned(0, 'T-1')]);
+	expect((await now(place.folder)).open).toEqual(['crew-events/T-1', 'dinostack/T-1']);
+});
+
+test("other JSON in a named folder is passed over, but not in a harness's own log", async () => {
+	const place = scratch();
+	place.write('package.json', '{\n"name": "shop"\n}');
+	place.write('access.jsonl', [{level: 'info'}]);
+	const log = place.write('.crew/events.jsonl', [{level: 'info'}]);
+	const {reports} = await load(place.folder);
+	expect(reports).toMatchObject([{path: log, failure: expect.stringContaining('no known format')}]);
+});
