@@ -5,7 +5,8 @@ import {sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Format} from '../format.ts';
 import {perProject} from '../shared/per-project.ts';
-import {readEpisodes, readIntervals} from './intervals.ts';
+import {readExported} from './exported.ts';
+import {readIntervals} from './intervals.ts';
 import {mergeRecords} from './merge.ts';
 import {type RecordRow, recordDocument} from './parse.ts';
 import {Reading} from './reading.ts';
@@ -36,7 +37,7 @@ function readRecord(timeline: Timeline, whole: RecordRow, rules: Rules): void {
 	declareWhatIsRecorded(reading);
 	readSprints(reading);
 	readIntervals(reading);
-	readEpisodes(reading);
+	readExported(reading);
 	readWork(reading, rules);
 	readModels(reading);
 	// Last, so that an agent's own `since` overrules its first mention.
@@ -51,7 +52,7 @@ function declareWhatIsRecorded({record, timeline, operators}: Reading): void {
 		findings: record.findings,
 		cyber: record.cyber,
 		nudges: operators.size > 0 && messagesOf(record),
-		tokens: record.recorded_from?.tokens,
+		tokens: record.tokens,
 	};
 	for (const capability of Object.keys(present) as Capability[]) {
 		if (present[capability])

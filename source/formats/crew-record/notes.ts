@@ -6,6 +6,9 @@ import type {Provenanced, RecordNote} from './record.ts';
 export type AnyNote = Notes['work'] &
 	Notes['stalls'] &
 	Notes['findings'] &
+	Notes['cyber'] &
+	Notes['fanouts'] &
+	Notes['deliveries'] &
 	Notes['waits'] &
 	Notes['marks'];
 
@@ -20,25 +23,41 @@ export function provenanceOf({
 
 export function readNote(note: RecordNote | undefined): AnyNote {
 	if (!note) return {};
-	const {quiet_since, limit_ms, length_unknown, turn_ms, ...sameNames} = note;
+	const {quiet_since, limit_ms, length_unknown, turn_ms, seen_at, reply_at, ...sameNames} = note;
 	return {
 		...sameNames,
 		quietSince: timeOf(quiet_since),
 		limit: limit_ms,
 		lengthUnknown: length_unknown,
 		turnLength: turn_ms,
+		seenAt: timeOf(seen_at),
+		replyAt: timeOf(reply_at),
 	};
 }
 
-export function writeNote(note: AnyNote): RecordNote | undefined {
-	const {evidence, title, round, turn, phase, awaited, severity, reason, text, details} = note;
-	const written = {
-		...{evidence, title, round, turn, phase, awaited, severity, reason, text},
-		details: details?.length ? details : undefined,
-		quiet_since: note.quietSince === undefined ? undefined : toTimestamp(note.quietSince),
+/** Leaves out what had not happened by `present`. */
+export function writeNote(note: AnyNote, present: number): RecordNote | undefined {
+	const reached = (time: number | undefined): string | undefined =>
+		time !== undefined && time <= present ? toTimestamp(time) : undefined;
+	const written: RecordNote = {
+		title: note.title,
+		round: note.round,
+		turn: note.turn,
+		phase: note.phase,
+		severity: note.severity,
+		evidence: note.evidence,
+		reason: note.reason,
+		classifier: note.classifier,
+		children: note.children,
+		text: note.text,
+		awaited: note.awaited,
+		quiet_since: reached(note.quietSince),
 		limit_ms: note.limit,
 		length_unknown: note.lengthUnknown,
 		turn_ms: note.turnLength,
+		seen_at: reached(note.seenAt),
+		reply_at: reached(note.replyAt),
+		details: note.details?.length ? note.details : undefined,
 	};
 	return Object.values(written).some((value) => value !== undefined) ? written : undefined;
 }

@@ -26,8 +26,10 @@ const lists = {
 	episodes: 'episode',
 };
 
-const marker =
-	/"(schema_version|generated_at)"\s*:\s*"|^\s*\{\s*"(agents|work|events|deliveries|cyber)"\s*:\s*\[/;
+/** Keys come in any order, so a long list may push the version out of the file's head. */
+const marker = new RegExp(
+	String.raw`"(schema_version|generated_at)"\s*:\s*"|"(${Object.keys(lists).join('|')})"\s*:\s*\[\s*\{|"tokens_norm_5min"`,
+);
 
 export const recordDocument: DocumentKind<RecordRow> = {
 	shape: 'document',
@@ -69,7 +71,7 @@ function keepGoodParts(document: JsonObject, sink: Sink<RecordRow>): JsonObject 
 
 	const isGood = (definition: string, value: unknown, pointer: string): boolean =>
 		value !== undefined && value !== null && accept(validator(definition), value, sink, pointer);
-	for (const name of ['nudges', 'glow_window', 'recorded_from']) {
+	for (const name of ['nudges', 'glow_window', 'recorded_from', 'tokens']) {
 		if (!isGood(name, record[name], name)) record[name] = undefined;
 	}
 	const glow = isObject(record.glow) ? Object.entries(record.glow) : undefined;

@@ -61,16 +61,11 @@ export class Reading {
 		return work === undefined ? undefined : this.#sprintOfWork.get(work);
 	}
 
-	subject(
-		agent: string | undefined,
-		work: string | undefined,
-		at: number,
-		sprint?: string,
-	): Subject {
+	subject(agent: string | undefined, work: string | undefined, at: number): Subject {
 		return {
 			agent: this.useAgent(agent, at),
 			work: work || undefined,
-			sprint: sprint ?? this.sprintOf(work),
+			sprint: this.sprintOf(work),
 		};
 	}
 

@@ -1,5 +1,15 @@
 // The shape of a Crew Record once schemas/crew-record.schema.json has passed and trimmed it.
-import type {Capability, Detail, NudgeManner, Severity, WorkNote} from '../../crew/facts.ts';
+import type {ContextUse, Profile} from '../../crew/agent-history.ts';
+import type {
+	Capability,
+	Detail,
+	NudgeManner,
+	Severity,
+	TableName,
+	WorkNote,
+	WorkOutcome,
+} from '../../crew/facts.ts';
+import {commission} from '../shared/messages.ts';
 import type {NamedTokens} from '../shared/tokens.ts';
 
 export const recordVersions = ['crew-record.v0', 'raiven.crew_lens_fixture.v1'] as const;
@@ -11,7 +21,7 @@ export const unassigned = 'unassigned';
 export const unknown = 'unknown';
 
 /** Fields that may be missing. Parsing removes those that are null. */
-type Some<Fields> = {readonly [Name in keyof Fields]?: Fields[Name] | undefined};
+export type Some<Fields> = {readonly [Name in keyof Fields]?: Fields[Name] | undefined};
 
 export type RecordAgent = {readonly id: string} & Some<{
 	family: string;
@@ -22,15 +32,31 @@ export type RecordAgent = {readonly id: string} & Some<{
 	since: string;
 	project: string;
 	projects: string[];
-	label: string;
-	title: string;
-	parent: string;
-	transient: boolean;
-	last_active_at: string;
-	context_tokens: number;
+	history: RecordHistory;
 }>;
 
-export type RecordProject = {readonly id: string; readonly title?: string};
+/** A change with no time holds from the start. */
+type Changes<Fields> = readonly Some<Fields & {at: string}>[];
+
+/** crew-top's own: what was known of an agent over time. */
+export type RecordHistory = Some<{
+	until: string;
+	standing: boolean;
+	aliases: readonly string[];
+	profile: Changes<Omit<Profile, 'original'>>;
+	model: Changes<{
+		requested: string;
+		served: string;
+		requested_effort: string;
+		served_effort: string;
+	}>;
+	context: Changes<ContextUse>;
+	doing: Changes<{text: string}>;
+	signs: {first_at: string; gaps_ms: readonly number[]; every_step?: boolean | undefined};
+	glow: {start: string; step_ms: number; levels: readonly (number | null)[]};
+}>;
+
+export type RecordProject = {readonly id: string; readonly title?: string | undefined};
 
 export type RecordSprint = {readonly id: string} & Some<{
 	project: string;
@@ -44,6 +70,8 @@ export type RecordSprint = {readonly id: string} & Some<{
 	closed_at: string;
 	scope_paths: number;
 	scope_loc: number;
+	standing: boolean;
+	details: readonly Detail[];
 }>;
 
 export type RecordNote = Some<{
@@ -60,11 +88,16 @@ export type RecordNote = Some<{
 	reason: string;
 	turn_ms: number;
 	text: string;
+	classifier: string;
+	children: number;
+	seen_at: string;
+	reply_at: string;
 	details: readonly Detail[];
 }>;
 
 export type Provenanced = Some<{source: string; synthetic: boolean; retimed_from: string}>;
 
+/** An item with `known_from` was written by crew-top, and is taken as it stands. */
 type Exported = Some<{sprint: string; known_from: string; outcome: string; note: RecordNote}>;
 
 export type RecordWork = {
@@ -77,6 +110,7 @@ export type RecordWork = {
 	reviewer: string;
 	commissioned_by: string;
 	updated_at: string;
+	ended_at: string;
 	review_state: string;
 	round: number;
 	scope_paths: number;
@@ -108,7 +142,8 @@ export type RecordDelivery = {
 	readonly sender: string;
 	readonly recipient: string;
 	readonly kind: string;
-} & Some<{seen_at: string; sprint: string; manner: NudgeManner}> &
+} & Some<{seen_at: string; manner: NudgeManner}> &
+	Exported &
 	MessageFields &
 	Provenanced;
 
@@ -116,6 +151,7 @@ export type RecordEvent = {readonly at: string; readonly type: string} & Some<{
 	kind: string;
 	from: string;
 	to: string;
+	known_from: string;
 }> &
 	MessageFields &
 	Provenanced;
@@ -139,22 +175,12 @@ export type RecordModel = {
 	readonly at: string;
 	readonly requested_model: string;
 	readonly served_model: string;
-} & Some<{requested_effort: string; served_effort: string}> &
+} & Some<{requested_effort: string; served_effort: string; known_from: string}> &
 	Provenanced;
-
-export const episodeTables = [
-	'runs',
-	'work',
-	'usage',
-	'stalls',
-	'findings',
-	'waits',
-	'marks',
-] as const;
 
 /** crew-top's own: what the format has no place for. */
 export type RecordEpisode = {
-	readonly table: (typeof episodeTables)[number];
+	readonly table: TableName;
 	readonly started_at: string;
 } & Some<{
 	agent: string;
@@ -194,6 +220,7 @@ export type CrewRecord = {
 		now: string;
 		source: string;
 		synthetic: boolean;
+		tokens: NamedTokens;
 		pm: string;
 		projects: readonly RecordProject[];
 		sprints: readonly RecordSprint[];
@@ -206,6 +233,18 @@ export type CrewRecord = {
 		episodes: readonly RecordEpisode[];
 	}
 >;
+
+/** Whether what was true earlier has to be worked out. crew-top's own items say it themselves. */
+export function isReplayed(item: Some<{known_from: string}>): boolean {
+	return item.known_from === undefined;
+}
+
+export function outcomeOf({work_state: state}: RecordWork): WorkOutcome | undefined {
+	return state === 'completed' || state === 'cancelled' || state === 'lost' ? state : undefined;
+}
+
+export const unlessUnknown = (word: string | undefined): string | undefined =>
+	word === unknown ? undefined : word;
 
 /** The record's messages: its deliveries, else its delivery events, never both. */
 export function messagesOf(record: CrewRecord): readonly RecordDelivery[] | undefined {
@@ -225,4 +264,9 @@ export function messagesOf(record: CrewRecord): readonly RecordDelivery[] | unde
 export function operatorsOf({nudges, agents}: CrewRecord): Set<string> {
 	if (nudges?.operator) return new Set([nudges.operator]);
 	return new Set(agents.filter(({family}) => family === 'human').map(({id}) => id));
+}
+
+export function isNudge(message: RecordDelivery, operators: ReadonlySet<string>): boolean {
+	const {sender, recipient, kind} = message;
+	return operators.has(sender) && !operators.has(recipient) && kind !== commission;
 }

@@ -5,26 +5,27 @@ import {always, type Detail, detailsOf} from '../../crew/facts.ts';
 import {minute} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {phrase} from '../../text/words.ts';
+import {readHistory} from './history.ts';
 import type {Reading} from './reading.ts';
-import {type RecordSprint, unknown} from './record.ts';
+import {isReplayed, type RecordSprint, unlessUnknown} from './record.ts';
 import {describeScope} from './work-details.ts';
 
 export function readAgents(reading: Reading): void {
-	const {record, timeline, present} = reading;
+	const {record, timeline} = reading;
 	const titles = new Map(record.projects?.map(({id, title}) => [id, title ?? id]));
 	for (const agent of record.agents) {
 		if (!reading.agentId(agent.id)) continue;
 		const history = timeline.agent(agent.id, always);
 		const projects = new Set([agent.project, ...(agent.projects ?? [])].flatMap((id) => id ?? []));
 		history.since = timeOf(agent.since) ?? always;
-		history.standing = !agent.transient;
+		if (agent.history) {
+			readHistory(history, agent.history);
+			for (const alias of agent.history.aliases ?? []) timeline.aliases.set(alias, agent.id);
+			continue;
+		}
+		history.standing = true;
 		history.describe(always, {
-			label: agent.label,
-			title: agent.title,
-			family: agent.family === unknown ? undefined : agent.family,
-			parent: agent.parent,
-			transient: agent.transient,
-			original: agent,
+			family: unlessUnknown(agent.family),
 			details: detailsOf({
 				Roles: phrase([record.pm === agent.id && 'project manager', ...(agent.roles ?? [])], ', '),
 				Profile: agent.profile,
@@ -33,9 +34,6 @@ export function readAgents(reading: Reading): void {
 		});
 		if (agent.model)
 			history.model.set(always, {requested: agent.model, requestedEffort: agent.effort});
-		if (agent.last_active_at) history.signs.add(timeOf(agent.last_active_at));
-		if (agent.context_tokens !== undefined)
-			history.context.set(present, {tokens: agent.context_tokens});
 	}
 }
 
@@ -43,10 +41,11 @@ export function readGlow(reading: Reading): void {
 	const {record, timeline, present} = reading;
 	const start = timeOf(record.glow_window?.start);
 	const step = (record.glow_window?.step_minutes ?? 5) * minute;
+	const withHistory = new Set(record.agents.filter(({history}) => history).map(({id}) => id));
 	for (const [id, {tokens_norm_5min: levels, context_pct: percent, state}] of Object.entries(
 		record.glow ?? {},
 	)) {
-		if (!reading.agentId(id)) continue;
+		if (!reading.agentId(id) || withHistory.has(id)) continue;
 		const history = timeline.agents.get(id) ?? timeline.agent(id, start ?? present);
 		if (percent !== undefined)
 			history.context.set(present, {...history.context.at(present), percent});
@@ -66,13 +65,14 @@ export function readGlow(reading: Reading): void {
 export function readModels(reading: Reading): void {
 	const {record, timeline} = reading;
 	const sampled = new Map<string, ModelUse>();
-	for (const sample of (record.models ?? []).toSorted((a, b) => timeOf(a.at) - timeOf(b.at))) {
+	const samples = record.models?.filter(isReplayed) ?? [];
+	for (const sample of samples.sort((a, b) => timeOf(a.at) - timeOf(b.at))) {
 		const at = timeOf(sample.at);
 		const agent = reading.useAgent(sample.agent, at);
 		if (!agent) continue;
 		const use: ModelUse = {
-			requested: sample.requested_model,
-			served: sample.served_model,
+			requested: unlessUnknown(sample.requested_model),
+			served: unlessUnknown(sample.served_model),
 			requestedEffort: sample.requested_effort,
 			servedEffort: sample.served_effort,
 		};
@@ -110,9 +110,13 @@ export function readSprints(reading: Reading): void {
 	for (const sprint of reading.record.sprints ?? []) {
 		const history = reading.timeline.sprint(sprint.id, timeOf(sprint.opened_at) ?? always);
 		history.end = timeOf(sprint.closed_at) ?? history.end;
-		history.standing = true;
+		history.standing = sprint.standing ?? true;
 		const title = sprint.title === sprint.id ? undefined : sprint.title;
-		history.profile.set(always, {title, details: sprintDetails(sprint), original: sprint});
+		history.profile.set(always, {
+			title,
+			details: sprint.details ?? sprintDetails(sprint),
+			original: sprint,
+		});
 	}
 }
 

@@ -2,9 +2,15 @@
 import {addTo, sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Row, Sink} from '../format.ts';
-import {commission} from '../shared/messages.ts';
 import {placeOf} from './place.ts';
-import {type CrewRecord, intervalLists, messagesOf, operatorsOf, unassigned} from './record.ts';
+import {
+	type CrewRecord,
+	intervalLists,
+	isNudge,
+	messagesOf,
+	operatorsOf,
+	unassigned,
+} from './record.ts';
 
 type Warner = Pick<Sink<Row>, 'warn'>;
 
@@ -57,10 +63,7 @@ function warnOfNudgeSummary(record: CrewRecord, sink: Warner): void {
 	if (!record.nudges || !messages) return;
 	const operators = operatorsOf(record);
 	const listed = new Map<string, number>();
-	for (const {sender, recipient, kind} of messages) {
-		if (operators.has(sender) && !operators.has(recipient) && kind !== commission)
-			addTo(listed, recipient);
-	}
+	for (const message of messages) if (isNudge(message, operators)) addTo(listed, message.recipient);
 	const compare = (pointer: string, claimed: number, found: number): void => {
 		if (claimed !== found)
 			sink.warn(`the summary says ${claimed}, but the messages hold ${found}`, pointer);

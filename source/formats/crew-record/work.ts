@@ -7,14 +7,15 @@ import {phrase} from '../../text/words.ts';
 import type {Row} from '../format.ts';
 import {deliver} from '../shared/messages.ts';
 import {closingEvents, Turns} from '../shared/turns.ts';
-import {readNote} from './notes.ts';
 import type {Reading} from './reading.ts';
 import {
+	isReplayed,
 	messagesOf,
+	outcomeOf,
 	type RecordDelivery,
 	type RecordEvent,
 	type RecordWork,
-	unknown,
+	unlessUnknown,
 } from './record.ts';
 import {finalDetails, openingDetails} from './work-details.ts';
 
@@ -30,27 +31,23 @@ export function readWork(reading: Reading, rules: Rules): void {
 	const turns = new Turns(timeline, rules, {derivesStalls, losesWork: false});
 	const eventsByWork = groupBy(record.events, (event) => event.work);
 
-	const steps = (messagesOf(record) ?? []).map((message) => messageStep(reading, turns, message));
+	const steps = (messagesOf(record) ?? [])
+		.filter(isReplayed)
+		.map((message) => messageStep(reading, turns, message));
 	for (const event of record.events) {
-		if (!isUnderstood(event))
+		if (isReplayed(event) && !isUnderstood(event))
 			steps.push({
 				at: timeOf(event.at),
 				order: Order.message,
 				take: () => readOtherEvent(reading, turns, event),
 			});
 	}
-	const replayed = record.work.filter((work) => !work.known_from);
+	const replayed = record.work.filter(isReplayed);
 	for (const work of uniqueBy(replayed, ({id}) => id)) {
 		for (const step of lifeOf(reading, turns, work, eventsByWork.get(work.id) ?? []))
 			steps.push(step);
 	}
 	for (const step of steps.sort((a, b) => a.at - b.at || a.order - b.order)) step.take();
-
-	for (const work of record.work) if (work.known_from) readExported(reading, work);
-}
-
-function outcomeOf({work_state: state}: RecordWork): WorkOutcome | undefined {
-	return state === 'completed' || state === 'cancelled' || state === 'lost' ? state : undefined;
 }
 
 function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: RecordEvent[]): Step[] {
@@ -124,7 +121,7 @@ function messageStep(reading: Reading, turns: Turns, message: RecordDelivery): S
 			to: reading.agentId(message.recipient),
 			byOperator: reading.operators.has(message.sender),
 			toOperator: reading.operators.has(message.recipient),
-			kind: message.kind === unknown ? undefined : message.kind,
+			kind: unlessUnknown(message.kind),
 			work: message.work,
 			sprint: message.sprint ?? reading.sprintOf(message.work),
 			manner: message.manner ?? (isDuringStall(reading, message, at) ? 'intervention' : undefined),
@@ -144,24 +141,6 @@ function isDuringStall(
 ): boolean {
 	const stalled = {at, since: at, agents: new Set([message.recipient])};
 	return operators.has(message.sender) && timeline.index('stalls').open(stalled).length > 0;
-}
-
-/** An item that crew-top exported needs no replaying: its earlier versions are listed. */
-function readExported(reading: Reading, work: RecordWork): void {
-	const start = timeOf(work.created_at);
-	const outcome = outcomeOf(work);
-	reading.timeline.addWork({
-		subject: {
-			...reading.subject(work.producer, work.id, start, work.sprint),
-			peer: reading.useAgent(work.reviewer, start),
-		},
-		origin: reading.row(work, start),
-		start,
-		from: timeOf(work.known_from),
-		end: outcome && (timeOf(work.updated_at) ?? reading.present),
-		outcome,
-		note: {...readNote(work.note), ...reading.note(work), title: work.title},
-	});
 }
 
 function isUnderstood({type}: RecordEvent): boolean {

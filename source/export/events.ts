@@ -1,0 +1,91 @@
+// The replay stream. crew-top reads its own exports from their episodes; this is for other readers.
+
+import type {Part} from '../crew/part.ts';
+import type {CrewRecord, RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
+import {closingEvents} from '../formats/shared/turns.ts';
+import {compareText, groupBy, obtain} from '../store/collections.ts';
+import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import type {Version, Versions} from './versions.ts';
+
+export function listEvents(versions: Versions, messages: readonly RecordDelivery[]): RecordEvent[] {
+	const events = [...transitions(versions), ...messages.map(deliveryEvent), ...others(versions)];
+	const rank = ({type}: RecordEvent): number =>
+		type === 'commissioned' ? -1 : Number(closingEvents.has(type));
+	// All these times have one spelling, so they sort as text.
+	return events.sort((a, b) => compareText(a.at, b.at) || rank(a) - rank(b));
+}
+
+function deliveryEvent(message: RecordDelivery): RecordEvent {
+	const {sent_at: at, sender: from, recipient: to, kind, work, sequence, size} = message;
+	const {reply_at, synthetic, retimed_from} = message;
+	return {
+		at,
+		type: 'delivery',
+		kind,
+		from,
+		to,
+		work,
+		sequence,
+		size,
+		reply_at,
+		synthetic,
+		retimed_from,
+	};
+}
+
+/** Work opens, closes, and may open again. */
+function* transitions(versions: Versions): Generator<RecordEvent> {
+	const recorded = new Map<Part, Map<string | undefined, RecordEvent[]>>();
+	const earlier = groupBy(closedVersions(versions), ({fact}) => fact.key);
+	for (const {part, fact} of versions.current('work')) {
+		const ownId = (fact.note.original as {id: string} | undefined)?.id;
+		const events = (part.timeline.document as CrewRecord | undefined)?.events ?? [];
+		const own = obtain(recorded, part, () => groupBy(events, ({work}) => work));
+		// A record's own word, such as `converged`, says more than the outcome does.
+		const event = (time: number, type: string): RecordEvent => {
+			const original = own
+				.get(ownId ?? '')
+				?.find(
+					(one) => timeOf(one.at) === time && (closingEvents.get(one.type) ?? one.type) === type,
+				);
+			return {
+				...(original && inCrewIds(part, original)),
+				at: toTimestamp(time),
+				type: original?.type ?? type,
+				work: fact.work,
+				synthetic: fact.provenance === 'synthetic' || original?.synthetic,
+			};
+		};
+		yield event(fact.start, 'commissioned');
+		const reopenings = new Map(earlier.get(fact.key)?.map((one) => [one.fact.end, one]));
+		for (const [end, {fact: closed, until}] of reopenings) {
+			if (end === undefined || until === undefined || until > (fact.end ?? until)) continue;
+			yield event(end, closed.outcome ?? 'completed');
+			yield event(until, 'reopened');
+		}
+		if (fact.end !== undefined) yield event(fact.end, fact.outcome ?? 'completed');
+	}
+}
+
+function* closedVersions(versions: Versions): Generator<Version<'work'>> {
+	for (const version of versions.earlier('work')) if (version.fact.end !== undefined) yield version;
+}
+
+/** A record's events of types that crew-top only shows. */
+function* others(versions: Versions): Generator<RecordEvent> {
+	for (const {part, fact} of versions.current('marks')) {
+		if (fact.kind !== 'event' || !fact.note.original) continue;
+		const at = toTimestamp(fact.start);
+		yield {
+			...inCrewIds(part, fact.note.original as RecordEvent),
+			at,
+			work: fact.work,
+			known_from: at,
+		};
+	}
+}
+
+function inCrewIds(part: Part, event: RecordEvent): RecordEvent {
+	const {from, to} = event;
+	return {...event, from: from && part.agentId(from), to: to && part.agentId(to)};
+}

@@ -1,0 +1,112 @@
+// Versions of episodes as the items of a record's lists.
+import type {Fact} from '../crew/fact.ts';
+import type {NudgeManner} from '../crew/facts.ts';
+import {namedTokens} from '../crew/snapshot-json.ts';
+import {type AnyNote, writeNote} from '../formats/crew-record/notes.ts';
+import {
+	type intervalLists,
+	type Provenanced,
+	type RecordDelivery,
+	type RecordEpisode,
+	type RecordInterval,
+	unassigned,
+	unknown,
+} from '../formats/crew-record/record.ts';
+import {commission} from '../formats/shared/messages.ts';
+import {toTimestamp} from '../text/timestamp.ts';
+import type {People} from './people.ts';
+import type {Version} from './versions.ts';
+
+export const stamp = (time: number | undefined): string | undefined =>
+	time !== undefined && Number.isFinite(time) ? toTimestamp(time) : undefined;
+
+/** The record's own words on where a row came from, if they say the same. */
+export function sourceOf({provenance, note}: Fact): string | undefined {
+	const {source} = (note.original ?? {}) as Provenanced;
+	return provenance === 'recorded' || source?.toLowerCase().startsWith(provenance)
+		? source
+		: provenance;
+}
+
+export function episodeItem({fact, from, until}: Version, present: number): RecordEpisode {
+	return {
+		table: fact.table,
+		agent: fact.agent,
+		peer: fact.peer,
+		work: fact.work,
+		sprint: fact.sprint,
+		kind: fact.kind,
+		started_at: toTimestamp(fact.start),
+		ended_at: stamp(fact.end),
+		outcome: fact.outcome,
+		known_from: from === fact.start ? undefined : toTimestamp(from),
+		known_until: stamp(until),
+		source: fact.provenance === 'recorded' ? undefined : fact.provenance,
+		tokens: (fact.table === 'usage' && namedTokens(fact.tokens)) || undefined,
+		note: writeNote(fact.note, present),
+	};
+}
+
+export function intervalItem(
+	{fact, from}: Version<(typeof intervalLists)[number]>,
+	present: number,
+): RecordInterval {
+	const {severity, classifier, reason, children, ...note} = fact.note as AnyNote;
+	return {
+		agent: fact.agent ?? unassigned,
+		work: fact.work,
+		[fact.table === 'cyber' ? 'action' : 'kind']:
+			fact.table === 'findings' ? (fact.kind ?? unknown) : fact.kind,
+		...{severity, classifier, reason, children},
+		started_at: toTimestamp(fact.start),
+		ended_at: stamp(fact.end),
+		source: sourceOf(fact),
+		outcome: fact.outcome,
+		sprint: fact.sprint,
+		known_from: toTimestamp(from),
+		note: writeNote(note, present),
+	};
+}
+
+export function deliveryItem(
+	{fact, from}: Version<'deliveries' | 'nudges'>,
+	present: number,
+	people: People,
+): RecordDelivery {
+	const original = fact.note.original as RecordDelivery | undefined;
+	const {seen_at, reply_at, ...note} = writeNote(fact.note, present) ?? {};
+	const [sender, recipient] = partiesOf(fact, original, people);
+	return {
+		...original,
+		sent_at: toTimestamp(fact.start),
+		sender: sender ?? unassigned,
+		recipient: recipient ?? unassigned,
+		kind: fact.kind ?? unknown,
+		work: fact.work,
+		seen_at,
+		reply_at,
+		source: sourceOf(fact),
+		synthetic: fact.provenance === 'synthetic' || original?.synthetic,
+		manner: fact.outcome as NudgeManner | undefined,
+		sprint: fact.sprint,
+		known_from: toTimestamp(from),
+		note: writeNote({evidence: note.evidence, details: note.details}, present),
+	};
+}
+
+/** A person is no agent, so an episode leaves that party out. */
+function partiesOf(
+	fact: Fact<'deliveries' | 'nudges'>,
+	original: RecordDelivery | undefined,
+	{operator, agents: people}: People,
+): [sender: string | undefined, recipient: string | undefined] {
+	if (fact.table === 'nudges') return [operator, fact.agent];
+	const person = (id: string | undefined): string | undefined =>
+		people.find((one) => one.id === id)?.id;
+	const recipient = fact.peer ?? (original ? person(original.recipient) : fact.agent && operator);
+	const commissioner = fact.kind === commission ? operator : undefined;
+	const sender = original ? person(original.sender) : commissioner;
+	// Any other message of the operator's would read back as a nudge.
+	const wouldNudge = sender === operator && recipient !== operator && fact.kind !== commission;
+	return [fact.agent ?? (wouldNudge ? undefined : sender), recipient];
+}

@@ -1,0 +1,27 @@
+// The humans of an export. Every nudge is sent by one operator, whichever source it came from.
+import type {Snapshot} from '../crew/snapshot.ts';
+import {type CrewRecord, operatorsOf, type RecordAgent} from '../formats/crew-record/record.ts';
+import {uniqueBy} from '../store/collections.ts';
+
+export type People = {
+	/** Missing where nudges are not recorded. */
+	readonly operator: string | undefined;
+	readonly agents: readonly RecordAgent[];
+};
+
+export function findPeople({lens, nudges}: Snapshot, hasMessages: boolean): People {
+	const timelines = lens.crew.parts.map((part) => part.timeline);
+	const records = timelines.flatMap(({document}) => (document as CrewRecord | undefined) ?? []);
+	const isFree = (id: string): boolean => timelines.every(({agents}) => !agents.has(id));
+	const humans = records
+		.flatMap((record) => record.agents)
+		.filter(({id, family}) => family === 'human' && isFree(id));
+	// Beside messages, a human would make "not recorded" read back as no nudges.
+	if (!nudges) return {operator: undefined, agents: hasMessages ? [] : uniqueBy(humans, idOf)};
+
+	let operator = records.flatMap((record) => [...operatorsOf(record)]).find(isFree) ?? 'operator';
+	while (!isFree(operator)) operator = `human-${operator}`;
+	return {operator, agents: uniqueBy([{id: operator, family: 'human'}, ...humans], idOf)};
+}
+
+const idOf = ({id}: RecordAgent): string => id;

@@ -1,0 +1,163 @@
+// A crew under a view, as one Crew Record.
+import {always, type Capability, type TableName} from '../crew/facts.ts';
+import type {Lens} from '../crew/lens.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {namedTokens} from '../crew/snapshot-json.ts';
+import {
+	type CrewRecord,
+	type intervalLists,
+	type RecordEpisode,
+	recordVersions,
+} from '../formats/crew-record/record.ts';
+import {compareText, least, uniqueBy} from '../store/collections.ts';
+import {toTimestamp} from '../text/timestamp.ts';
+import {phrase} from '../text/words.ts';
+import {listEvents} from './events.ts';
+import {deliveryItem, episodeItem, intervalItem, stamp} from './items.ts';
+import {findPeople} from './people.ts';
+import {agentItem, glowOf, listMembers, listModels, listSprintItems, recordOf} from './roster.ts';
+import {Versions} from './versions.ts';
+import {workItem} from './work-items.ts';
+
+/** A record whose long lists are made as they are written. */
+export type LazyRecord = {
+	readonly [Key in keyof CrewRecord]: Lazy<CrewRecord[Key]>;
+};
+
+type Lazy<Value> = Value extends readonly (infer Item)[] ? Iterable<Item> : Value;
+
+export function exportRecord(snapshot: Snapshot, clock: number): LazyRecord {
+	const whole = wholeRecord(snapshot.lens);
+	if (!whole) return describeCrew(snapshot, clock);
+	const {schema_version: _, generated_at, now, ...rest} = whole;
+	return {schema_version: recordVersions[0], generated_at, now, ...rest};
+}
+
+/** The crew's only source, if that is a record and the view changes nothing in it. */
+function wholeRecord({crew, view}: Lens): CrewRecord | undefined {
+	const [part, another] = crew.parts;
+	const record = part && !another ? recordOf(part) : undefined;
+	if (!part || !record || view.at !== part.timeline.present) return undefined;
+	const derivesStalls = !record.stalls && part.timeline.recordedFrom('stalls') === always;
+	const isNarrowed = view.since > always || view.filter.agents || view.filter.sprints;
+	return derivesStalls || isNarrowed ? undefined : record;
+}
+
+function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
+	const {at, lens, nudges} = snapshot;
+	const {crew, view} = lens;
+	const versions = new Versions(snapshot);
+	const messages = [
+		...versions.current('deliveries'),
+		...(nudges ? versions.current('nudges') : []),
+	];
+	const people = findPeople(snapshot, messages.length > 0);
+	const deliveries = messages
+		.map((message) => deliveryItem(message, at, people))
+		.sort((a, b) => compareText(a.sent_at, b.sent_at) || (a.sequence ?? 0) - (b.sequence ?? 0));
+	const members = listMembers(snapshot, versions);
+	const models = listModels(members, view).sort((a, b) => compareText(a.at, b.at));
+	const spansProjects = new Set(crew.parts.map((part) => part.timeline.scope.project)).size > 1;
+	const agents = members.map((member) =>
+		agentItem(member, view, spansProjects ? member.part.projectName : undefined),
+	);
+	const projects = uniqueBy(
+		[
+			...agents.flatMap(({project}) => (project ? [{id: project}] : [])),
+			...crew.parts.flatMap((part) => recordOf(part)?.projects ?? []),
+		],
+		({id}) => id,
+	);
+	const isListed: Partial<Record<TableName, boolean>> = {
+		work: true,
+		deliveries: true,
+		nudges: nudges !== undefined,
+		stalls: lens.records('stalls'),
+		findings: lens.records('findings'),
+		cyber: lens.records('cyber'),
+		fanouts: crew.parts.some(
+			(part) => recordOf(part)?.fanouts ?? part.timeline.tables.fanouts.length,
+		),
+	};
+	const intervals = (table: (typeof intervalLists)[number]) =>
+		isListed[table] ? map(versions.current(table), (one) => intervalItem(one, at)) : undefined;
+	const manager = members.find(
+		({part, original}) => original && original.id === recordOf(part)?.pm,
+	);
+	const isSynthetic = crew.parts.length > 0 && crew.parts.every((part) => part.timeline.synthetic);
+
+	return {
+		schema_version: recordVersions[0],
+		generated_at: toTimestamp(clock),
+		now: toTimestamp(at),
+		source: describeSource(lens, isSynthetic),
+		synthetic: isSynthetic,
+		recorded_from: recordedFrom(snapshot),
+		tokens: namedTokens(snapshot.tokens) ?? undefined,
+		pm: manager?.id,
+		projects: projects.length > 0 ? projects : undefined,
+		agents: [...people.agents, ...agents],
+		sprints: listSprintItems(snapshot, versions),
+		work: map(versions.current('work'), (version) => workItem(version, at)),
+		deliveries: deliveries.length > 0 || lens.records('nudges') ? deliveries : undefined,
+		events: listEvents(versions, deliveries),
+		nudges: nudges && {
+			operator: people.operator,
+			definition: crew.parts.map((part) => recordOf(part)?.nudges?.definition).find(Boolean),
+			total: nudges.total,
+			by_recipient: Object.fromEntries(nudges.byRecipient),
+		},
+		fanouts: intervals('fanouts'),
+		stalls: intervals('stalls'),
+		findings: intervals('findings'),
+		cyber: intervals('cyber'),
+		models: models.length > 0 ? models : undefined,
+		...glowOf(members, at),
+		episodes: listEpisodes(snapshot, versions, isListed),
+	};
+}
+
+/** All that the record's own lists have no place for. */
+function* listEpisodes(
+	{at, lens}: Snapshot,
+	versions: Versions,
+	isListed: Partial<Record<TableName, boolean>>,
+): Generator<RecordEpisode> {
+	for (const table of Object.keys(lens.crew.parts[0]?.timeline.tables ?? {}) as TableName[]) {
+		const rest = isListed[table] ? versions.earlier(table) : versions.all(table);
+		for (const version of rest) yield episodeItem(version, at);
+	}
+}
+
+function recordedFrom({at, lens, nudges}: Snapshot): CrewRecord['recorded_from'] {
+	const capabilities: Capability[] = ['sprints', 'stalls', 'findings', 'cyber', 'nudges', 'tokens'];
+	const entries = capabilities.flatMap((capability) => {
+		const from = least(lens.crew.parts.map((part) => part.timeline.recordedFrom(capability)));
+		// Nudges that only a summary counts are known at the present alone.
+		if (from > at) return capability === 'nudges' && nudges ? [[capability, stamp(at)]] : [];
+		return from === always ? [] : [[capability, stamp(from)]];
+	});
+	return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** Names formats and no paths, which are nobody else's business. */
+function describeSource({crew, view}: Lens, isSynthetic: boolean): string {
+	const formats = new Set(crew.sources.flatMap(({format}) => format ?? []));
+	const {agents, sprints} = view.filter;
+	const quoted = new Set(crew.parts.flatMap((part) => recordOf(part)?.source ?? []));
+	return phrase([
+		isSynthetic && 'Synthetic.',
+		`Exported by crew-top from ${[...formats].join(', ') || 'empty'} sources.`,
+		agents && `Only what concerns agent ${agents.join(', ')}.`,
+		sprints && `Only sprint ${sprints.join(', ')}.`,
+		view.since > always && `What ended before ${toTimestamp(view.since)} is left out.`,
+		...[...quoted].map((source) => `A source says: ${source}`),
+	]);
+}
+
+function* map<Item, Result>(
+	items: Iterable<Item>,
+	convert: (item: Item) => Result,
+): Generator<Result> {
+	for (const item of items) yield convert(item);
+}

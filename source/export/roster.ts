@@ -1,0 +1,169 @@
+// The agents, sprints and projects of an export.
+import type {AgentHistory} from '../crew/agent-history.ts';
+import {always, type TableName} from '../crew/facts.ts';
+import type {Part} from '../crew/part.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import type {View} from '../crew/view.ts';
+import {changesIn, glowUpTo, writeHistory} from '../formats/crew-record/history.ts';
+import {
+	type CrewRecord,
+	type RecordAgent,
+	type RecordGlow,
+	type RecordModel,
+	type RecordSprint,
+	unknown,
+} from '../formats/crew-record/record.ts';
+import {groupBy, obtain} from '../store/collections.ts';
+import {minute} from '../text/duration.ts';
+import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import {stamp} from './items.ts';
+import type {Versions} from './versions.ts';
+
+export type Member = {
+	readonly part: Part;
+	readonly id: string;
+	readonly history: AgentHistory;
+	readonly original: RecordAgent | undefined;
+	readonly aliases: readonly string[] | undefined;
+};
+
+export const recordOf = (part: Part): CrewRecord | undefined =>
+	part.timeline.document as CrewRecord | undefined;
+
+/** The agents in the view, and those that its episodes name. */
+export function listMembers({lens, agents, at}: Snapshot, versions: Versions): Member[] {
+	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
+	const {since, filter} = lens.view;
+	const isWhole = since === always && !filter.agents && !filter.sprints;
+	return lens.crew.parts.flatMap((part) => {
+		const named = namedAgents(part, versions);
+		const originals = new Map(recordOf(part)?.agents.map((agent) => [agent.id, agent]));
+		const aliases = groupBy(part.timeline.aliases, ([, id]) => id);
+		return [...part.timeline.agents]
+			.filter(
+				([id, {since}]) =>
+					named.has(id) || (since <= at && (isWhole || wanted.has(part.agentId(id)))),
+			)
+			.map(([id, history]) => ({
+				part,
+				id: part.agentId(id),
+				history,
+				original: originals.get(id),
+				aliases: aliases.get(id)?.map(([alias]) => alias),
+			}));
+	});
+}
+
+function namedAgents(part: Part, versions: Versions): Set<string | undefined> {
+	const named = new Set<string | undefined>();
+	for (const name of Object.keys(part.timeline.tables) as TableName[]) {
+		for (const row of versions.rows(name).find(([owner]) => owner === part)?.[1] ?? []) {
+			const {agent, peer} = part.timeline.tables[name].labelOf(row);
+			named.add(agent).add(peer);
+		}
+	}
+	return named;
+}
+
+export function agentItem(member: Member, view: View, project: string | undefined): RecordAgent {
+	const {part, id, history, original, aliases} = member;
+	const model = history.model.at(view.at);
+	return {
+		...original,
+		id,
+		family: history.profile.at(view.at)?.family ?? unknown,
+		model: original ? original.model : model?.requested,
+		effort: original ? original.effort : model?.requestedEffort,
+		since: stamp(history.since),
+		project: original?.project ?? project,
+		history: {...writeHistory(history, view, (own) => part.agentId(own)), aliases},
+	};
+}
+
+export function listModels(members: readonly Member[], view: View): RecordModel[] {
+	return members.flatMap(({part, id, history, original}) => {
+		const recorded = recordOf(part)?.models?.filter(({agent}) => agent === original?.id);
+		const sources = new Map(recorded?.map(({at, source}) => [timeOf(at), source]));
+		return changesIn(history.model, view).flatMap(([time, model]): RecordModel[] => {
+			const at = stamp(time) ?? stamp(history.since);
+			if (!model?.served || !at) return [];
+			return [
+				{
+					agent: id,
+					at,
+					requested_model: model.requested ?? unknown,
+					requested_effort: model.requestedEffort,
+					served_model: model.served,
+					served_effort: model.servedEffort,
+					source: sources.get(time),
+					known_from: at,
+				},
+			];
+		});
+	});
+}
+
+/** A record has one window for all its agents; each agent's history holds its own too. */
+export function glowOf(
+	members: readonly Member[],
+	at: number,
+): Pick<CrewRecord, 'glow' | 'glow_window'> {
+	const window = members.find(({history}) => history.glow)?.history.glow;
+	const entries = members.flatMap(({part, id, history, original}): [string, RecordGlow][] => {
+		const {glow, context} = history;
+		const fits = glow && glow.start === window?.start && glow.step === window.step;
+		const percent = context.at(at)?.percent;
+		const isPresent = at >= (part.timeline.present ?? at);
+		const item = {
+			tokens_norm_5min: fits ? glowUpTo(glow, at).levels : undefined,
+			context_pct: percent === undefined ? undefined : Math.min(100, percent),
+			state: original && isPresent ? recordOf(part)?.glow?.[original.id]?.state : undefined,
+		};
+		return Object.values(item).some((value) => value !== undefined) ? [[id, item]] : [];
+	});
+	return {
+		glow: entries.length > 0 ? Object.fromEntries(entries) : undefined,
+		glow_window: window && {start: toTimestamp(window.start), step_minutes: window.step / minute},
+	};
+}
+
+export function listSprintItems(
+	snapshot: Snapshot,
+	versions: Versions,
+): RecordSprint[] | undefined {
+	const sprints = snapshot.sprints();
+	if (!sprints) return undefined;
+	const members = new Map<string | undefined, string[]>();
+	for (const {fact} of versions.current('work')) {
+		obtain(members, fact.sprint, () => []).push(fact.work as string);
+	}
+	const histories = new Map(
+		snapshot.lens.crew.parts.flatMap((part) =>
+			[...part.timeline.sprints].map(
+				([id, history]) => [part.sprintId(id), {part, history}] as const,
+			),
+		),
+	);
+	return sprints.map(({id, title, start, end, details}) => {
+		const {part, history} = histories.get(id) ?? {};
+		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;
+		const isFinal = [original?.updated_at, original?.closed_at].every(
+			(time) => (timeOf(time) ?? always) <= snapshot.at,
+		);
+		const crewId = (agent: string | undefined) => agent && part?.agentId(agent);
+		return {
+			...original,
+			id,
+			title: title ?? id,
+			state: (isFinal ? original?.state : undefined) ?? (end === undefined ? 'active' : 'done'),
+			sprint_master: crewId(original?.sprint_master),
+			product_owner: crewId(original?.product_owner),
+			members: members.get(id) ?? [],
+			opened_at: stamp(start),
+			updated_at: isFinal ? original?.updated_at : undefined,
+			closed_at: stamp(end),
+			standing: history?.standing && undefined,
+			details,
+		};
+	});
+}

@@ -1,0 +1,107 @@
+// Which rows of a crew go into an export. A row is one *version* of an episode: replay needs the
+// earlier ones too, since they say what was known when.
+import type {Selection} from '../crew/episode-index.ts';
+import type {Episodes, RowId} from '../crew/episodes.ts';
+import {type Fact, factOf} from '../crew/fact.ts';
+import type {TableName, WorkId} from '../crew/facts.ts';
+import type {Part} from '../crew/part.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {groupBy, obtain} from '../store/collections.ts';
+
+export type Version<Name extends TableName = TableName> = {
+	readonly part: Part;
+	/** As it stood last, or at the export's present. */
+	readonly fact: Fact<Name>;
+	readonly from: number;
+	/** Missing for the version that is current at the export's present. */
+	readonly until: number | undefined;
+};
+
+export class Versions {
+	readonly #snapshot: Snapshot;
+	readonly #rows = new Map<TableName, [Part, RowId[]][]>();
+
+	constructor(snapshot: Snapshot) {
+		this.#snapshot = snapshot;
+	}
+
+	all<Name extends TableName>(table: Name): Iterable<Version<Name>> {
+		return this.#read(table, () => true);
+	}
+
+	current<Name extends TableName>(table: Name): Iterable<Version<Name>> {
+		return this.#read(table, (isCurrent) => isCurrent);
+	}
+
+	earlier<Name extends TableName>(table: Name): Iterable<Version<Name>> {
+		return this.#read(table, (isCurrent) => !isCurrent);
+	}
+
+	rows(table: TableName): readonly (readonly [Part, readonly RowId[]])[] {
+		const {lens, work} = this.#snapshot;
+		// An agent filter also keeps the open work that the agent runs on in some third role.
+		const listed = table === 'work' && lens.view.filter.agents ? work.open : [];
+		return obtain(this.#rows, table, () =>
+			lens.selections.map(([part, selection]) => {
+				const alsoWork = new Set(listed.flatMap((item) => [...part.ownWorkIds(item.work ?? '')]));
+				return [part, rowsInView(part, table, selection, alsoWork)];
+			}),
+		);
+	}
+
+	*#read<Name extends TableName>(
+		table: Name,
+		wanted: (isCurrent: boolean) => boolean,
+	): Generator<Version<Name>> {
+		const {at} = this.#snapshot;
+		for (const [part, rows] of this.rows(table)) {
+			const episodes = part.timeline.tables[table];
+			for (const row of rows) {
+				const until = episodes.until.get(row);
+				if (!wanted(until > at)) continue;
+				yield {
+					part,
+					// An end that had not come when the version was replaced never came.
+					fact: factOf(part, table, row, Math.min(at, until - 1)),
+					from: episodes.from.get(row),
+					until: until > at ? undefined : until,
+				};
+			}
+		}
+	}
+}
+
+function rowsInView(
+	{timeline}: Part,
+	name: TableName,
+	selection: Selection,
+	alsoWork: ReadonlySet<WorkId | undefined>,
+): RowId[] {
+	const table: Episodes<unknown> = timeline.tables[name];
+	const index = timeline.index(name);
+	const {at, since} = selection;
+	const inside: RowId[] = [];
+	const before: RowId[] = [];
+	for (let row = 0; row < table.length; row++) {
+		const from = table.from.get(row);
+		const until = table.until.get(row);
+		if (from > at || until <= from) continue;
+		if (!index.matches(row, selection) && !alsoWork.has(table.work.get(row))) continue;
+		if (until > Math.min(since, at) && table.end.get(row) >= since) inside.push(row);
+		else if (until <= at) before.push(row);
+	}
+	const byTime = (a: RowId, b: RowId): number => table.from.get(a) - table.from.get(b) || a - b;
+	return [...inside, ...forerunners(table, inside, before)].sort(byTime);
+}
+
+/** What was open when the window began stays whole, with its versions from before the window. */
+function forerunners(table: Episodes<unknown>, kept: RowId[], candidates: RowId[]): RowId[] {
+	if (candidates.length === 0) return [];
+	const byStart = groupBy(kept, (row) => table.start.get(row));
+	const isSame = (a: RowId, b: RowId): boolean =>
+		table.work.get(a) === table.work.get(b) &&
+		(table.work.get(a) !== undefined || table.labelOf(a).agent === table.labelOf(b).agent);
+	return candidates.filter((row) =>
+		byStart.get(table.start.get(row))?.some((other) => isSame(row, other)),
+	);
+}

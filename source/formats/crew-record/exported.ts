@@ -1,0 +1,88 @@
+// What crew-top exported needs no replaying: each version of each episode is written out.
+import type {Draft, Episodes} from '../../crew/episodes.ts';
+import type {TableName} from '../../crew/facts.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import {tokensOf} from '../shared/tokens.ts';
+import {type AnyNote, readNote} from './notes.ts';
+import type {Reading} from './reading.ts';
+import {
+	isNudge,
+	isReplayed,
+	messagesOf,
+	outcomeOf,
+	type RecordDelivery,
+	type RecordEpisode,
+	type RecordWork,
+	unlessUnknown,
+} from './record.ts';
+
+export function readExported(reading: Reading): void {
+	const {record} = reading;
+	for (const episode of record.episodes ?? []) add(reading, episode, episode);
+	for (const work of record.work) {
+		if (!isReplayed(work)) add(reading, work, workAsEpisode(reading, work));
+	}
+	for (const message of messagesOf(record) ?? []) {
+		if (!isReplayed(message)) add(reading, message, messageAsEpisode(reading, message));
+	}
+}
+
+type Item = RecordEpisode | RecordWork | RecordDelivery;
+
+function add(reading: Reading, item: Item, episode: RecordEpisode): void {
+	const {timeline} = reading;
+	const start = timeOf(episode.started_at);
+	const from = timeOf(item.known_from) ?? start;
+	const draft: Draft<AnyNote> = {
+		subject: {
+			agent: reading.useAgent(episode.agent, from),
+			peer: reading.useAgent(episode.peer, from),
+			work: episode.work,
+			sprint: item.sprint,
+		},
+		origin: reading.row(item, start),
+		start,
+		end: timeOf(episode.ended_at),
+		from,
+		kind: episode.kind,
+		outcome: episode.outcome,
+		tokens: tokensOf(episode.tokens),
+		note: {
+			...readNote(episode.note),
+			...reading.note(item),
+			original: item === episode ? undefined : item,
+		},
+	};
+	const table: Episodes<AnyNote> = timeline.tables[episode.table];
+	const row = episode.table === 'work' ? timeline.addWork(draft) : table.add(draft);
+	if (episode.known_until) table.withdraw(row, timeOf(episode.known_until));
+}
+
+function workAsEpisode({record}: Reading, work: RecordWork): RecordEpisode {
+	const outcome = outcomeOf(work);
+	return {
+		table: 'work',
+		agent: work.producer,
+		peer: work.reviewer,
+		work: work.id,
+		started_at: work.created_at,
+		ended_at: outcome && (work.ended_at ?? work.updated_at ?? record.now ?? record.generated_at),
+		outcome,
+		note: {...work.note, title: work.title, round: work.round},
+	};
+}
+
+function messageAsEpisode({operators}: Reading, message: RecordDelivery): RecordEpisode {
+	const table: TableName = isNudge(message, operators) ? 'nudges' : 'deliveries';
+	return {
+		table,
+		agent: table === 'nudges' ? message.recipient : message.sender,
+		peer: table === 'nudges' ? undefined : message.recipient,
+		work: message.work,
+		kind: unlessUnknown(message.kind),
+		started_at: message.sent_at,
+		ended_at: message.sent_at,
+		outcome: message.manner,
+		note: {...message.note, seen_at: message.seen_at, reply_at: message.reply_at},
+	};
+}
