@@ -1,3 +1,14 @@
 import type {Format} from '../format.ts';
+import {createReader} from '../sessions/reader.ts';
+import type {Step} from '../sessions/steps.ts';
+import {findRollouts, findSubagents} from './discovery.ts';
+import {rollout} from './rollout.ts';
 
-export const codex: Format = {name: 'codex', kinds: [], createReader: () => ({read() {}})};
+export const codex: Format<Step> = {
+	name: 'codex',
+	family: 'sessions',
+	kinds: [rollout],
+	discover: findRollouts,
+	companions: findSubagents,
+	createReader,
+};

@@ -69,30 +69,39 @@ export class Runs {
 		const spawns = this.#spawns;
 		const spawn = spawns.ofDelegate(delegate);
 		if (spawn === undefined) return undefined;
-		const {runs, stalls, usage} = this.#timeline.tables;
+		if (delegate.isFollowed) this.#follow(spawn, claimedAt);
+		const {runs} = this.#timeline.tables;
+		return {
+			timeline: this.#timeline,
+			subject: () => this.#subjectOf(spawn),
+			isRunning: (at) => runs.isOpen(spawns.run.get(spawn), at),
+			follow: (at) => this.#follow(spawn, at),
+			setEnd: (at, end, outcome) => {
+				const row = {...runs.read(spawns.run.get(spawn)).origin, at};
+				const item = this.#itemOf(spawn, {...row, session: delegate.session});
+				spawns.set(spawn, Flag.doubted | Flag.unbounded, false);
+				if (end > at) this.#keepRunning(spawn, item, at, end, outcome);
+				else if (runs.isOpen(spawns.run.get(spawn), at))
+					this.#finish(spawn, item, at, outcome, false);
+				// Like a doubted run, one that is expected to finish ends quietly and is not lost.
+				spawns.set(spawn, Flag.doubted, end > at && outcome !== 'lost');
+				this.items.update(item, row);
+			},
+		};
+	}
+
+	#follow(spawn: Spawn, at: number): void {
+		const spawns = this.#spawns;
+		const {stalls, usage} = this.#timeline.tables;
 		spawns.set(spawn, Flag.followed);
 		for (const [column, table] of [
 			[spawns.stall, stalls],
 			[spawns.usage, usage],
 		] as const) {
 			const row = column.get(spawn);
-			if (row !== undefined) table.withdraw(row, claimedAt);
+			if (row !== undefined) table.withdraw(row, at);
 			column.set(spawn, undefined);
 		}
-		const change = (at: number, act: (item: Item) => void): void => {
-			const row = {...runs.read(spawns.run.get(spawn)).origin, at};
-			const item = this.#itemOf(spawn, {...row, session: delegate.session});
-			spawns.set(spawn, Flag.doubted | Flag.unbounded, false);
-			act(item);
-			this.items.update(item, row);
-		};
-		return {
-			timeline: this.#timeline,
-			subject: () => this.#subjectOf(spawn),
-			isRunning: (at) => runs.isOpen(spawns.run.get(spawn), at),
-			progress: (at) => change(at, (item) => this.#keepRunning(spawn, item, at, at + givenUpAfter)),
-			finish: (at) => change(at, (item) => this.#finish(spawn, item, at, 'finished', false)),
-		};
 	}
 
 	#create(row: SpawnRow, unbounded: boolean): Spawn {
@@ -145,8 +154,8 @@ export class Runs {
 		if (spent !== undefined) spawns.usage.set(spawn, usage.revise(spent, at, {subject}));
 	}
 
-	#keepRunning(spawn: Spawn, item: Item, at: number, until: number): void {
-		this.#setEnd(spawn, at, until, 'lost');
+	#keepRunning(spawn: Spawn, item: Item, at: number, until: number, outcome = 'lost'): void {
+		this.#setEnd(spawn, at, until, outcome);
 		if (item.running.lastIndexOf(spawn) < 0) item.running.push(spawn);
 	}
 

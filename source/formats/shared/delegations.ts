@@ -5,12 +5,15 @@ import type {Timeline} from '../../crew/timeline.ts';
 import {obtain} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 
-export type Host = {
-	readonly timeline: Timeline;
-	subject(): Subject;
+/** An agent or a run, in the timeline that lists it. */
+export type Listing = {readonly timeline: Timeline; subject(): Subject};
+
+export type Host = Listing & {
 	isRunning(at: number): boolean;
-	progress(at: number): void;
-	finish(at: number): void;
+	/** From then on the host derives no stall and counts no token for the run. */
+	follow(at: number): void;
+	/** Decides at `at` when and how the run ends, if no other row comes. */
+	setEnd(at: number, end: number, outcome: string): void;
 };
 
 /** What a transcript knows of a sub-agent run. */
@@ -20,6 +23,8 @@ export type Delegate = {
 	readonly agent: Digest;
 	readonly role: string | undefined;
 	readonly start: number;
+	/** The sub-agent's own steps are being read, so the host is to `follow` at once. */
+	readonly isFollowed: boolean;
 };
 
 type Harness = (delegate: Delegate, at: number) => Host | undefined;
@@ -27,18 +32,28 @@ type Harness = (delegate: Delegate, at: number) => Host | undefined;
 export class Delegations {
 	readonly #harnesses: Harness[] = [];
 	readonly #listeners = new Map<string, ((at: number) => void)[]>();
+	readonly #sessions = new Map<string, Listing>();
 
 	addHarness(harness: Harness): void {
 		this.#harnesses.push(harness);
 	}
 
-	/** Finds the run's host. From then on the host derives no stall and counts no token for it. */
+	/** Finds the run's host. */
 	claim(delegate: Delegate, at: number): Host | undefined {
 		for (const harness of this.#harnesses) {
 			const host = harness(delegate, at);
 			if (host) return host;
 		}
 		return undefined;
+	}
+
+	/** Declares that a transcript tells of the session, its own agent and all its tokens. */
+	cover(session: string, listing: Listing): void {
+		this.#sessions.set(session, listing);
+	}
+
+	coverOf(session: string | undefined): Listing | undefined {
+		return session === undefined ? undefined : this.#sessions.get(session);
 	}
 
 	/** Calls back whenever a harness learns more of a session's runs. */

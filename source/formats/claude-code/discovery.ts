@@ -1,0 +1,109 @@
+import path from 'node:path';
+import {always} from '../../crew/facts.ts';
+import {day} from '../../text/duration.ts';
+import type {Disk, DiskEntry, Finds, Search} from '../format.ts';
+import {parseFields} from '../sessions/fields.ts';
+import {homeOf, isInProject, isRecent} from '../sessions/search.ts';
+import {textOf} from '../shared/validation.ts';
+
+const extension = '.jsonl';
+/** Claude Code cuts a longer folder name here, and adds a hash. */
+const longestSlug = 200;
+/** A transcript names its folder and session within this many lines. */
+const headLines = 100;
+
+export function findTranscripts(search: Search): string {
+	const {disk, roots} = search;
+	const home = homeOf(search, 'CLAUDE_CONFIG_DIR', '.claude');
+	const projects = path.join(home, 'projects');
+	const slugs = roots?.map((root) => slugOf(root).slice(0, longestSlug));
+	const sessions = new Set<string>();
+	search.watch(projects);
+	for (const {name, path: folder, isFolder} of disk.list(projects)) {
+		if (!isFolder || (slugs && !slugs.some((slug) => mayLieIn(name, slug)))) continue;
+		search.watch(folder);
+		for (const entry of disk.list(folder).filter(isTranscript)) {
+			if (takeSession(entry.path, search)) sessions.add(path.basename(entry.name, extension));
+		}
+	}
+	findPidFiles(home, sessions, disk, search);
+	return projects;
+}
+
+/** A session's file brings its sub-agents, and the pid file of a process that runs it. */
+export function findCompanions(file: string, disk: Disk, finds: Finds): void {
+	const {name: session, dir: folder, ext} = path.parse(file);
+	if (ext !== extension || session.startsWith('agent-')) return;
+	for (const subagent of subagentsOf(file, always, disk)) finds.found(subagent);
+	for (const entry of disk.list(folder).filter(isTranscript)) {
+		if (!entry.name.startsWith('agent-')) continue;
+		if (firstOf('sessionId', entry.path, disk) === session) finds.found(entry.path);
+	}
+	if (/^[\da-f-]{36}$/.test(session)) watchSubagents(file, finds);
+	const projects = path.dirname(folder);
+	if (path.basename(projects) === 'projects') {
+		findPidFiles(path.dirname(projects), new Set([session]), disk, finds);
+	}
+}
+
+const slugOf = (folder: string): string => folder.replace(/[^a-zA-Z\d]/g, '-');
+
+/** A slug is lossy: `shop-admin` may be `shop/admin`, or a project of its own. */
+function mayLieIn(name: string, slug: string): boolean {
+	return name === slug || name.startsWith(slug.endsWith('-') ? slug : `${slug}-`);
+}
+
+const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
+	!isFolder && name.endsWith(extension);
+
+/** Takes those of a session's files that changed in the window. Returns whether there were any. */
+function takeSession(file: string, search: Search): boolean {
+	const {disk, since, roots} = search;
+	const modified = disk.modifiedAt(file) ?? always;
+	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
+	if (modified < since - day) return false;
+	const recent = [...(modified >= since ? [file] : []), ...subagentsOf(file, since, disk)];
+	const [first] = recent;
+	if (!first || (roots && !isInProject(search, firstOf('cwd', first, disk)))) return false;
+	for (const each of recent) search.found(each);
+	if (!path.basename(file).startsWith('agent-')) watchSubagents(file, search);
+	return true;
+}
+
+const folderOf = (session: string): string => session.slice(0, -extension.length);
+
+function watchSubagents(session: string, finds: Finds): void {
+	finds.watch(folderOf(session));
+	finds.watch(path.join(folderOf(session), 'subagents'));
+}
+
+/** A workflow keeps its sub-agents in folders of their own, two levels further down. */
+function subagentsOf(session: string, since: number, disk: Disk): string[] {
+	const within = (folder: string, depth: number): string[] =>
+		disk.list(folder).flatMap((entry) => {
+			if (entry.isFolder) return depth > 0 ? within(entry.path, depth - 1) : [];
+			const isWanted = entry.name.startsWith('agent-') && isTranscript(entry);
+			return isWanted && isRecent(disk, entry.path, since) ? entry.path : [];
+		});
+	return within(path.join(folderOf(session), 'subagents'), 2);
+}
+
+function findPidFiles(home: string, sessions: Set<string>, disk: Disk, finds: Finds): void {
+	if (sessions.size === 0) return;
+	const folder = path.join(home, 'sessions');
+	finds.watch(folder);
+	for (const entry of disk.list(folder)) {
+		if (!/^\d+\.json$/.test(entry.name)) continue;
+		const session = textOf(parseFields([...disk.lines(entry.path)].join('\n')).sessionId);
+		if (session && sessions.has(session)) finds.found(entry.path);
+	}
+}
+
+function firstOf(field: string, file: string, disk: Disk): string | undefined {
+	let count = 0;
+	for (const line of disk.lines(file)) {
+		const value = line.includes(`"${field}"`) ? textOf(parseFields(line.trim())[field]) : undefined;
+		if (value || ++count >= headLines) return value;
+	}
+	return undefined;
+}

@@ -1,0 +1,63 @@
+import path from 'node:path';
+import {compareText} from '../../store/collections.ts';
+import {day} from '../../text/duration.ts';
+import {toTimestamp} from '../../text/timestamp.ts';
+import {plural} from '../../text/words.ts';
+import type {Disk, Finds, Search} from '../format.ts';
+import {homeOf, isInProject, isRecent} from '../sessions/search.ts';
+import {filesUnder, isRollout, rolloutsNear, rootsIn} from './files.ts';
+import {readHeader, threadOf} from './header.ts';
+
+export function findRollouts(search: Search): string {
+	const {disk, since, roots} = search;
+	const home = homeOf(search, 'CODEX_HOME', '.codex');
+	const sessions = path.join(home, 'sessions');
+	let compressed = 0;
+	// A resumed session appends to its old file, so a folder's date says nothing of a file's age.
+	for (const {name, path: file} of filesUnder(rootsIn(home), disk)) {
+		const isCompressed = name.endsWith('.jsonl.zst');
+		if (!(isCompressed || isRollout(name)) || !isRecent(disk, file, since)) continue;
+		if (isCompressed) compressed++;
+		else if (!roots || isInProject(search, readHeader(file, disk)?.cwd ?? undefined)) {
+			search.found(file);
+			search.watch(path.dirname(file));
+		}
+	}
+	if (compressed > 0) {
+		search.notice(`left out ${plural(compressed, 'compressed Codex rollout')} (.jsonl.zst)`);
+	}
+	watchNewest(sessions, disk, search);
+	return sessions;
+}
+
+/** A session's file brings its sub-agents and theirs, which all began while it was being written. */
+export function findSubagents(file: string, disk: Disk, finds: Finds): void {
+	const own = path.basename(file);
+	const id = isRollout(own) ? readHeader(file, disk)?.id : undefined;
+	if (!id) return;
+	const family = new Set([id]);
+	// Names are in local time, and to the second.
+	const first = own.slice(0, 'rollout-YYYY-MM-DD'.length);
+	const last = `rollout-${toTimestamp((disk.modifiedAt(file) ?? 0) + 2 * day)}`;
+	for (const {name, path: other} of rolloutsNear(file, disk)) {
+		const isOutside = /^rollout-\d{4}-/.test(name) && (name < first || name > last);
+		const header = isOutside ? undefined : readHeader(other, disk);
+		const thread = header && threadOf(header);
+		if (!thread?.subagent || !family.has(thread.session)) continue;
+		family.add(thread.subagent.id);
+		finds.found(other);
+		finds.watch(path.dirname(other));
+	}
+}
+
+/** The latest year, month and day, in which the next rollout or the next folder will be made. */
+function watchNewest(sessions: string, disk: Disk, finds: Finds): void {
+	let folder: string | undefined = sessions;
+	for (let depth = 0; folder && depth <= 3; depth++) {
+		finds.watch(folder);
+		const folders: string[] = disk
+			.list(folder)
+			.flatMap((entry) => (entry.isFolder ? entry.path : []));
+		folder = folders.sort(compareText).at(-1);
+	}
+}

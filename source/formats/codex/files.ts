@@ -1,0 +1,27 @@
+// Rollouts lie in sessions/YYYY/MM/DD/ and in archived_sessions/, and are named by time and id.
+import path from 'node:path';
+import {compareText} from '../../store/collections.ts';
+import type {Disk, DiskEntry} from '../format.ts';
+
+export const isRollout = (name: string): boolean => /^rollout-.*\.jsonl$/.test(name);
+
+export const rootsIn = (home: string): string[] =>
+	['sessions', 'archived_sessions'].map((name) => path.join(home, name));
+
+/** The files under the folders, oldest name first. */
+export function filesUnder(folders: readonly string[], disk: Disk): DiskEntry[] {
+	const within = (folder: string, depth: number): DiskEntry[] =>
+		disk.list(folder).flatMap((entry) => {
+			if (!entry.isFolder) return entry;
+			return depth > 0 ? within(entry.path, depth - 1) : [];
+		});
+	return folders.flatMap((folder) => within(folder, 3));
+}
+
+/** The rollouts of the Codex home that holds the file, else those in the file's own folder. */
+export function rolloutsNear(file: string, disk: Disk): DiskEntry[] {
+	const folder = path.dirname(path.resolve(file));
+	const home = /^(.*)[\\/](archived_)?sessions([\\/]\d+){0,3}$/.exec(folder)?.[1];
+	const entries = home === undefined ? disk.list(folder) : filesUnder(rootsIn(home), disk);
+	return entries.filter(({name}) => isRollout(name)).sort((a, b) => compareText(a.name, b.name));
+}

@@ -1,0 +1,51 @@
+// A rollout's first line, `session_meta`, says whose it is.
+import validator from '../../../schemas/codex.schema.json?validator';
+import type {Disk, JsonObject} from '../format.ts';
+import {fieldsOf, parseFields} from '../sessions/fields.ts';
+import type {Thread} from '../sessions/steps.ts';
+import {type Optional, textOf} from '../shared/validation.ts';
+
+export type Header = JsonObject & {readonly id: string} & Optional<{
+		cwd: string;
+		forked_from_id: string;
+		subagent_history_start_ordinal: number;
+	}>;
+
+export const validHeader = validator<Header>('sessionMeta');
+
+export function readHeader(file: string, disk: Disk): Header | undefined {
+	for (const line of disk.lines(file)) {
+		if (line.trim() === '') continue;
+		const {type, payload} = parseFields(line.trim());
+		return type === 'session_meta' && validHeader(payload) ? payload : undefined;
+	}
+	return undefined;
+}
+
+export function threadOf(header: Header): Thread {
+	const {subagent: origin, internal} = fieldsOf(header.source);
+	const spawn = fieldsOf(fieldsOf(origin).thread_spawn);
+	const parent = textOf(spawn.parent_thread_id ?? header.parent_thread_id);
+	const common = {
+		family: 'codex',
+		folder: textOf(header.cwd),
+		branch: textOf(fieldsOf(header.git).branch),
+	} as const;
+	if (!parent || parent === header.id) {
+		const isHeadless =
+			Boolean(origin ?? internal) || header.source === 'exec' || header.source === 'mcp';
+		return {...common, session: header.id, isHeadless};
+	}
+	// Codex also starts threads of its own, to compact a context or to judge an approval.
+	const isHelper = origin !== undefined && origin !== 'review' && !spawn.parent_thread_id;
+	return {
+		...common,
+		session: parent,
+		subagent: {
+			id: header.id,
+			standing: isHelper ? 'helper' : 'agent',
+			name: textOf(spawn.agent_nickname ?? header.agent_nickname),
+			role: textOf(spawn.agent_role ?? header.agent_role ?? origin),
+		},
+	};
+}

@@ -1,0 +1,149 @@
+// Todos, plan steps and tasks, as work.
+import {givenUpAfter} from '../../crew/alarms.ts';
+import type {RowId} from '../../crew/episodes.ts';
+import {always, detailsOf, type Subject, type WorkOutcome} from '../../crew/facts.ts';
+import type {Timeline} from '../../crew/timeline.ts';
+import {addTo} from '../../store/collections.ts';
+import {hour} from '../../text/duration.ts';
+import type {Row} from '../format.ts';
+import type {ItemStatus, TaskChange, Todo} from './steps.ts';
+
+type Entry = {
+	readonly title: string | undefined;
+	readonly status: ItemStatus;
+	readonly owner?: string | undefined;
+	readonly agent: string | undefined;
+	readonly sprint: string | undefined;
+};
+
+type Item = {readonly id: string; row: RowId | undefined; entry: Entry | undefined};
+
+const outcomes: Readonly<Partial<Record<ItemStatus, WorkOutcome>>> = {
+	completed: 'completed',
+	deleted: 'cancelled',
+};
+
+export class Checklist {
+	readonly #timeline: Timeline;
+	readonly #prefix: string;
+	readonly #tasks = new Map<string, Item>();
+	readonly #open = new Set<Item>();
+	#todos = new Map<string, Item>();
+	#todoCount = 0;
+	#lastSign = always;
+	#flushedAt = always;
+
+	constructor(timeline: Timeline, prefix: string) {
+		this.#timeline = timeline;
+		this.#prefix = prefix;
+	}
+
+	/** The item that the agent has in progress. */
+	currentOf(agent: string): string | undefined {
+		for (const {id, entry} of this.#open) {
+			if (entry?.status === 'in_progress' && entry.agent === agent) return id;
+		}
+		return undefined;
+	}
+
+	/** A todo has no id, so it is known by its title. One dropped unfinished is cancelled. */
+	restate(row: Row, todos: readonly Todo[], {agent, sprint}: Subject): void {
+		const former = this.#todos;
+		const repeats = new Map<string, number>();
+		this.#todos = new Map();
+		for (const {title, status} of todos) {
+			addTo(repeats, title);
+			const key = `${repeats.get(title)} ${title}`;
+			const item = former.get(key) ?? this.#create(`.${++this.#todoCount}`);
+			former.delete(key);
+			this.#todos.set(key, item);
+			this.#write(item, row, {title, status, agent, sprint});
+		}
+		for (const item of former.values()) {
+			if (item.entry && this.#open.has(item)) {
+				this.#write(item, row, {...item.entry, status: 'deleted'});
+			}
+		}
+	}
+
+	/** `owner` is the agent that the change's owner stands for, if it is a known one. */
+	change(row: Row, change: TaskChange, by: Subject, owner: string | undefined): void {
+		const item = this.#tasks.get(change.task) ?? this.#create(`#${change.task}`);
+		const {entry} = item;
+		const takesIt = change.status === 'in_progress' && !(change.owner ?? entry?.owner);
+		this.#tasks.set(change.task, item);
+		this.#write(item, row, {
+			title: change.title ?? entry?.title,
+			status: change.status ?? entry?.status ?? 'pending',
+			owner: change.owner ?? entry?.owner,
+			agent: owner ?? (takesIt ? by.agent : (entry?.agent ?? by.agent)),
+			sprint: entry?.sprint ?? by.sprint,
+		});
+	}
+
+	/** Gives a newly named sub-agent the tasks that were assigned to that name. */
+	assign(row: Row, owner: string, agent: string | undefined): void {
+		for (const item of this.#open) {
+			if (item.entry?.owner === owner) this.#write(item, row, {...item.entry, agent});
+		}
+	}
+
+	/** Notes a sign of life, which puts off the day on which the open items are lost. */
+	keepAlive(at: number): void {
+		if (at - this.#flushedAt > hour) {
+			this.flush();
+			for (const item of this.#open) {
+				if (!this.#timeline.tables.work.isOpen(item.row as RowId, at)) this.#open.delete(item);
+			}
+		}
+		this.#lastSign = Math.max(at, this.#lastSign);
+	}
+
+	/** Until this is called, the time at which the items would be lost may be an hour behind. */
+	flush(): void {
+		const at = this.#lastSign;
+		if (at === this.#flushedAt) return;
+		this.#flushedAt = at;
+		for (const item of this.#open) {
+			item.row = this.#timeline.tables.work.setEnd(
+				item.row as RowId,
+				at,
+				at + givenUpAfter,
+				'lost',
+			);
+		}
+	}
+
+	#create(suffix: string): Item {
+		return {id: this.#prefix + suffix, row: undefined, entry: undefined};
+	}
+
+	#write(item: Item, row: Row, entry: Entry): void {
+		const {at} = row;
+		const {work} = this.#timeline.tables;
+		const {title, status, owner, agent, sprint} = entry;
+		const outcome = outcomes[status];
+		const before = item.entry;
+		const isSame =
+			status === before?.status &&
+			title === before.title &&
+			owner === before.owner &&
+			agent === before.agent;
+		if (isSame && (outcome || this.#open.has(item))) return;
+		const closedAt =
+			item.row !== undefined && status === before?.status ? work.end.get(item.row) : at;
+		const changes = {
+			subject: {agent, work: item.id, sprint},
+			end: outcome ? closedAt : at + givenUpAfter,
+			outcome: outcome ?? 'lost',
+			note: {title, phase: status.replace('_', ' '), details: detailsOf({Owner: owner})},
+		};
+		item.entry = entry;
+		item.row =
+			item.row === undefined
+				? this.#timeline.addWork({...changes, origin: row, start: at})
+				: work.revise(item.row, at, changes);
+		if (outcome) this.#open.delete(item);
+		else this.#open.add(item);
+	}
+}
