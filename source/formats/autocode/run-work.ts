@@ -93,7 +93,7 @@ export class RunWork {
 		const workingTurn = isInReview ? 'reviewer' : 'producer';
 		const phase = !status || status === running ? (stage ?? status) : status;
 		return {
-			title: phrase([this.#title, milestone], ': ') || undefined,
+			title: phrase([this.#title ?? 'Autocode run', milestone], ': '),
 			phase: phase && inWords(phase),
 			turn: needOf(status) ? 'operator' : workingTurn,
 			details: detailsOf({

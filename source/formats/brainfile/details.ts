@@ -1,7 +1,7 @@
 import {type Detail, detailsOf} from '../../crew/facts.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {listSome} from '../../text/words.ts';
-import {type Item, isWithPerson} from './item.ts';
+import {type Item, isEpic, isWithPerson} from './item.ts';
 
 const list = (names: readonly string[] | undefined): string | undefined =>
 	names && listSome(names, 6);
@@ -9,7 +9,7 @@ const list = (names: readonly string[] | undefined): string | undefined =>
 /** What the item was set up with. */
 export function planDetails(item: Item): Detail[] {
 	return detailsOf({
-		Type: item.type !== 'task' && item.type,
+		Type: item.type !== 'task' && !isEpic(item) && item.type,
 		Assignee: isWithPerson(item) && item.assignee,
 		Priority: item.priority,
 		Due: item.due,
@@ -23,8 +23,7 @@ export function planDetails(item: Item): Detail[] {
 
 /** Where it stands now, then its plan. */
 export function latestDetails(item: Item): Detail[] {
-	const {subtasks, notes} = item;
-	const cycleTime = cycleTimeOf(item);
+	const {subtasks, notes, cycleTime} = item;
 	const standing = detailsOf({
 		'Cycle time': cycleTime !== undefined && formatDuration(cycleTime),
 		Column: item.column,
@@ -36,10 +35,4 @@ export function latestDetails(item: Item): Detail[] {
 		Notes: notes?.length || undefined,
 	});
 	return [...standing, ...planDetails(item)];
-}
-
-/** The ledger's own figure is rounded, so it serves only where a time is missing. */
-function cycleTimeOf({createdAt, closedAt, cycleTime}: Item): number | undefined {
-	if (closedAt === undefined) return undefined;
-	return createdAt !== undefined && createdAt <= closedAt ? closedAt - createdAt : cycleTime;
 }

@@ -5,7 +5,7 @@ import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import type {DocumentKind} from '../format.ts';
 import {explain, type Optional} from '../shared/validation.ts';
-import type {Item} from './item.ts';
+import {cycleTimeOf, type Item} from './item.ts';
 import {parseMarkdown} from './markdown.ts';
 
 type Scalar = string | number;
@@ -43,7 +43,8 @@ export const itemFile: DocumentKind<Item> = {
 			deliveredAt: timeOf(metrics?.deliveredAt),
 		};
 		const completedAt = timeOf(fields.completedAt);
-		let changedAt = greatest([...Object.values(times), timeOf(fields.updatedAt), completedAt]);
+		const updatedAt = timeOf(fields.updatedAt);
+		let changedAt = greatest([...Object.values(times), updatedAt, completedAt]);
 		if (!Number.isFinite(changedAt)) {
 			const savedAt = disk.modifiedAt(sink.file.path);
 			if (savedAt === undefined) throw new UserError('"createdAt" is missing');
@@ -70,6 +71,7 @@ export const itemFile: DocumentKind<Item> = {
 			...times,
 			changedAt,
 			closedAt: isClosed ? (completedAt ?? changedAt) : undefined,
+			cycleTime: isClosed ? cycleTimeOf(times.createdAt, completedAt ?? updatedAt) : undefined,
 			notes,
 		});
 	},

@@ -50,3 +50,10 @@ export const producerOf = (item: Item): string | undefined =>
 export function startOf({createdAt, pickedUpAt, changedAt, closedAt}: Item): number {
 	return Math.min(createdAt ?? pickedUpAt ?? changedAt, closedAt ?? Infinity);
 }
+
+export function cycleTimeOf(
+	start: number | undefined,
+	end: number | undefined,
+): number | undefined {
+	return start !== undefined && end !== undefined && start <= end ? end - start : undefined;
+}

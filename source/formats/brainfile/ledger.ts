@@ -3,7 +3,7 @@ import {hour} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind} from '../format.ts';
 import {accept, type Optional, textOf} from '../shared/validation.ts';
-import type {Item} from './item.ts';
+import {cycleTimeOf, type Item} from './item.ts';
 
 type Line = {readonly id: string; readonly completedAt: string} & Optional<
 	Record<'type' | 'title' | 'assignee' | 'priority' | 'parentId' | 'contractStatus', string> &
@@ -52,7 +52,9 @@ export const ledger: LogKind<Item> = {
 			createdAt,
 			changedAt: closedAt,
 			closedAt,
-			cycleTime: typeof hours === 'number' && hours >= 0 ? hours * hour : undefined,
+			// The ledger's own figure is rounded, so it serves only where a time is missing.
+			cycleTime:
+				cycleTimeOf(createdAt, closedAt) ?? (hours && hours > 0 ? hours * hour : undefined),
 		});
 	},
 };

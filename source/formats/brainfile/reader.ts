@@ -30,17 +30,22 @@ export class BrainfileReader implements Reader<Item> {
 		const timeline = this.#timeline;
 		const items = mergeItems(this.#accounts.splice(0));
 		const byId = new Map(items.map((item) => [item.id, item]));
-		for (const item of items) {
-			if (isEpic(item)) {
-				this.#addEpic(item);
-				continue;
-			}
+		for (const epic of items.filter(isEpic)) this.#addEpic(epic);
+		for (const item of items.filter((each) => !isEpic(each))) {
 			const subject = {agent: producerOf(item), work: item.id, sprint: epicOf(item, byId)};
 			if (subject.agent) timeline.agent(subject.agent, startOf(item));
-			if (subject.sprint) timeline.sprint(subject.sprint, startOf(item));
+			if (subject.sprint) this.#addMember(subject.sprint, item, byId.get(subject.sprint));
 			addWork(timeline, item, subject);
 			addContract(timeline, this.#rules, item, subject);
 			raiseFindings(timeline, this.#rules, item, subject);
+		}
+	}
+
+	#addMember(id: string, item: Item, epic: Item | undefined): void {
+		const sprint = this.#timeline.sprint(id, startOf(item));
+		// An epic that was moved to "done" by hand says only when it began.
+		if (epic && epic.closedAt === epic.createdAt) {
+			sprint.end = Math.max(sprint.end, item.closedAt ?? startOf(item));
 		}
 	}
 
