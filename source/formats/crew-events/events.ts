@@ -1,5 +1,5 @@
 import validator from '../../../schemas/crew-event.schema.json?validator';
-import type {Severity} from '../../crew/facts.ts';
+import type {Note, Severity} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind, Row} from '../format.ts';
 import {accept, type Optional} from '../shared/validation.ts';
@@ -69,6 +69,10 @@ export const eventsLog: LogKind<EventRow> = {
 		sink.add(row);
 	},
 };
+
+export function noteOf({synthetic}: EventRow): Note | undefined {
+	return synthetic ? {provenance: 'synthetic'} : undefined;
+}
 
 /** Claims a log whose writer has misnamed `at`, so that `check` can say so. */
 function isKnownType(value: JsonObject): boolean {

@@ -1,24 +1,26 @@
 import {givenUpAfter} from '../../crew/alarms.ts';
 import type {RowId} from '../../crew/episodes.ts';
-import {always, type Note, type Subject} from '../../crew/facts.ts';
+import {always, type Subject} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Reader, ReaderContext} from '../format.ts';
 import {commission, deliver} from '../shared/messages.ts';
 import {closingEvents, Turns} from '../shared/turns.ts';
-import type {EventRow} from './events.ts';
+import {type EventRow, noteOf} from './events.ts';
+import {RecordedFindings} from './findings.ts';
 
 export class CrewEventsReader implements Reader<EventRow> {
 	readonly #timeline: Timeline;
 	readonly #context: ReaderContext;
 	readonly #turns: Turns;
 	readonly #operators = new Set(['operator']);
-	readonly #openFindings = new Set<RowId>();
+	readonly #findings: RecordedFindings;
 	/** By work item: its producer's wait for a review by the operator. */
 	readonly #waits = new Map<string, RowId>();
 
 	constructor(timeline: Timeline, context: ReaderContext) {
 		this.#timeline = timeline;
 		this.#context = context;
+		this.#findings = new RecordedFindings(timeline, context.warn);
 		this.#turns = new Turns(timeline, context.rules, {derivesStalls: true, losesWork: true});
 		timeline.startRecording(['sprints', 'stalls', 'findings']);
 	}
@@ -38,8 +40,8 @@ export class CrewEventsReader implements Reader<EventRow> {
 		const outcome = closingEvents.get(type);
 		if (outcome && work) this.#turns.close(work, at, outcome);
 		else if (type === 'delivery') this.#deliver(row);
-		else if (type === 'finding') this.#raise(row);
-		else if (type === 'finding_cleared') this.#clear(row);
+		else if (type === 'finding') this.#findings.raise(row, this.#subjectOf(row));
+		else if (type === 'finding_cleared') this.#findings.clear(row);
 		else if (type === 'agent') this.#describe(row);
 		else if (!outcome && !['commissioned', 'reopened', 'progress'].includes(type)) {
 			const note = {...noteOf(row), text: type};
@@ -113,48 +115,14 @@ export class CrewEventsReader implements Reader<EventRow> {
 		}
 	}
 
-	#raise(row: EventRow): void {
-		const {findings} = this.#timeline.tables;
-		const kind = row.kind ?? 'finding';
-		const subject = this.#subjectOf(row);
-		const note = {...noteOf(row), severity: row.severity};
-		const repeat = this.#matching(row).find((open) => findings.work.get(open) === row.work);
-		if (repeat === undefined) {
-			this.#openFindings.add(findings.add({subject, origin: row, kind, start: row.at, note}));
-		} else if (row.severity && row.severity !== findings.note.get(repeat)?.severity) {
-			this.#openFindings.delete(repeat);
-			this.#openFindings.add(findings.revise(repeat, row.at, {note}));
-		}
-	}
-
-	#clear(row: EventRow): void {
-		const cleared = this.#matching(row);
-		if (cleared.length === 0)
-			this.#context.warn(row, 'no open finding has this agent, kind and work');
-		for (const finding of cleared) {
-			this.#timeline.tables.findings.setEnd(finding, row.at, row.at, 'cleared');
-			this.#openFindings.delete(finding);
-		}
-	}
-
-	/** The open findings that agree with the row in every field that it gives. */
-	#matching({agent, kind, work}: EventRow): RowId[] {
-		const {findings} = this.#timeline.tables;
-		return [...this.#openFindings].filter(
-			(open) =>
-				(!work || findings.work.get(open) === work) &&
-				(!agent || findings.labelOf(open).agent === agent) &&
-				(!kind || findings.labelOf(open).kind === kind),
-		);
-	}
-
 	#describe(row: EventRow): void {
 		const {at, family, model} = row;
 		const id = this.#agent(row.agent);
 		if (!id) return;
 		const agent = this.#timeline.agent(id, at);
 		const before = agent.model.at(at)?.served;
-		agent.standing = true;
+		// Standing holds for all of an agent's time, so a later row must not grant it.
+		agent.standing ||= agent.since === at;
 		if (family) agent.describe(at, {family});
 		agent.useModel(at, model);
 		if (before && model && before !== model) {
@@ -200,8 +168,4 @@ export class CrewEventsReader implements Reader<EventRow> {
 	#agent(id: string | undefined): string | undefined {
 		return this.#isOperator(id) ? undefined : id;
 	}
-}
-
-function noteOf({synthetic}: EventRow): Note | undefined {
-	return synthetic ? {provenance: 'synthetic'} : undefined;
 }

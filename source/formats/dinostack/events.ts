@@ -39,27 +39,29 @@ const validTotal = validator<Event<{tokens?: NamedTokens}> & {session_uuid: stri
 export const eventsLog: LogKind<DinoStackRow> = {
 	shape: 'lines',
 	recognises: (value) => 'ts' in value && typeof value.event === 'string' && isDinoStack(value),
-	open: (sink) => (value) => {
-		if (!accept(validEvent, value, sink)) return;
-		if (value.event === 'spawn_start' || value.event === 'spawn_complete') {
-			if (accept(validSpawn, value, sink)) addSpawn(value, sink);
-			return;
-		}
-		const data = value.data ?? {};
-		const notice = noticeOf(value.event, data);
-		if (!notice) return;
-		sink.add({
-			type: 'notice',
-			at: timeOf(value.ts),
-			file: sink.file,
-			line: sink.line,
-			role: textOf(value.agent),
-			task: textOf(data.original_task_id) ?? textOf(value.task_id),
-			session: textOf(data.session_uuid),
-			notice,
-		});
-	},
+	open: (sink) => (value) => addEvent(value, sink),
 };
+
+function addEvent(value: JsonObject, sink: Sink<DinoStackRow>): void {
+	if (!accept(validEvent, value, sink)) return;
+	if (value.event === 'spawn_start' || value.event === 'spawn_complete') {
+		if (accept(validSpawn, value, sink)) addSpawn(value, sink);
+		return;
+	}
+	const data = value.data ?? {};
+	const notice = noticeOf(value.event, data);
+	if (!notice) return;
+	sink.add({
+		type: 'notice',
+		at: timeOf(value.ts),
+		file: sink.file,
+		line: sink.line,
+		role: textOf(value.agent),
+		task: textOf(data.original_task_id) ?? textOf(value.task_id),
+		session: textOf(data.session_uuid),
+		notice,
+	});
+}
 
 /** Many logs have `ts` and `event`; it takes one more sign to claim one. */
 function isDinoStack(value: JsonObject): boolean {
@@ -70,19 +72,22 @@ export const sessionLog: LogKind<DinoStackRow> = {
 	shape: 'lines',
 	replaced: true,
 	recognises: (value) => value.event === 'session_total' && 'session_uuid' in value,
-	open: (sink) => (value) => {
-		if (!accept(validEvent, value, sink) || !accept(validTotal, value, sink)) return;
-		sink.add({
-			type: 'total',
-			at: timeOf(value.ts),
-			file: sink.file,
-			line: sink.line,
-			session: value.session_uuid,
-			developer: textOf(value.developer_id),
-			tokens: tokensOf(value.data?.tokens as NamedTokens | undefined),
-		});
-	},
+	// An old events log may begin with a total.
+	open: (sink) => (value) => (value.event === 'session_total' ? addTotal : addEvent)(value, sink),
 };
+
+function addTotal(value: JsonObject, sink: Sink<DinoStackRow>): void {
+	if (!accept(validEvent, value, sink) || !accept(validTotal, value, sink)) return;
+	sink.add({
+		type: 'total',
+		at: timeOf(value.ts),
+		file: sink.file,
+		line: sink.line,
+		session: value.session_uuid,
+		developer: textOf(value.developer_id),
+		tokens: tokensOf(value.data?.tokens as NamedTokens | undefined),
+	});
+}
 
 const noData: SpawnData = {};
 
@@ -148,8 +153,10 @@ function noticeOf(name: string, data: JsonObject): Notice | undefined {
 function disagreementIn(data: JsonObject): Notice | undefined {
 	const divergence = isObject(data.divergence) ? data.divergence : {};
 	// Writers give either a count or the list of what was missed.
-	const count = (missed: unknown): number =>
-		Array.isArray(missed) ? missed.length : Number(missed) || 0;
+	const count = (missed: unknown): number => {
+		if (Array.isArray(missed)) return missed.length;
+		return isObject(missed) ? 0 : Number(missed) || 0;
+	};
 	const missed = {
 		critical: count(divergence.critical_missed),
 		major: count(divergence.major_missed),

@@ -114,6 +114,8 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 	#readTask(row: TaskRow): void {
 		const {items} = this.#runs;
 		const item = items.get(row.task);
+		// An undated row has its file's time, which may lie after that of the rows below it.
+		if (item.listing?.file === row.file && item.listing.line > row.line) return;
 		item.listing = row;
 		item.producer ??= row.role;
 		if (row.role) this.#timeline.agent(row.role, row.at);

@@ -26,6 +26,8 @@ export const Flag = {
 	counted: 128,
 	/** A transcript supplies its signs of life and its tokens. */
 	followed: 256,
+	/** Its `agent_id` is known. */
+	named: 512,
 } as const;
 
 const twinsWithin = minute;
@@ -104,6 +106,7 @@ export class Spawns {
 			return;
 		}
 		this.#byAgent.set(row.completion.agent, spawn);
+		if (row.completion.agent !== noDigest) this.set(spawn, Flag.named);
 		if (!this.has(spawn, Flag.hookCompletion | Flag.conductorCompletion)) this.#finish(spawn);
 		this.set(spawn, completionFlag(row));
 	}
@@ -148,21 +151,37 @@ export class Spawns {
 			(!row.task || !this.has(spawn, Flag.tasked) || this.#sharesTask(spawn, row));
 		const endOf = (spawn: Spawn): number => this.#runs.end.get(this.run.get(spawn));
 		const isRunning = (spawn: Spawn): boolean => endOf(spawn) > row.at;
+		const isExact = (spawn: Spawn): boolean =>
+			this.#sharesTask(spawn, row) && isRunning(spawn) && fits(spawn);
+		// The row's `agent_id` has found no spawn, so one that has an `agent_id` has another.
+		const notTwin = completionFlag(row) | (row.completion?.agent ? Flag.named : 0);
 		const unfinished = this.#unfinished.get(row.session) ?? [];
 		return (
-			unfinished.find((spawn) => this.#sharesTask(spawn, row) && isRunning(spawn) && fits(spawn)) ??
+			unfinished.find(isExact) ??
 			// The other writer may have logged this same completion a moment ago.
 			this.#lastFinished.find(
 				(spawn) =>
 					this.session.get(spawn) === row.session &&
-					!this.has(spawn, completionFlag(row)) &&
+					!this.has(spawn, notTwin) &&
 					row.at - endOf(spawn) <= twinsWithin &&
 					fits(spawn),
 			) ??
 			unfinished.find((spawn) => isRunning(spawn) && fits(spawn)) ??
 			// A spawn given up as lost may still come back.
-			unfinished.findLast((spawn) => !this.has(spawn, Flag.unbounded) && fits(spawn))
+			unfinished.findLast((spawn) => !this.has(spawn, Flag.unbounded) && fits(spawn)) ??
+			this.#ofUnknownSession(row, isExact)
 		);
+	}
+
+	/** A row whose `data` was lost names no session. Its role and task may still tell. */
+	#ofUnknownSession(row: SpawnRow, isExact: (spawn: Spawn) => boolean): Spawn | undefined {
+		if (row.task === undefined) return undefined;
+		if (row.session !== undefined) return this.#unfinished.get(undefined)?.find(isExact);
+		for (const unfinished of this.#unfinished.values()) {
+			const spawn = unfinished.find(isExact);
+			if (spawn !== undefined) return spawn;
+		}
+		return undefined;
 	}
 
 	/** The session's unfinished spawns that began within a minute of `time`, newest first. */

@@ -32,20 +32,23 @@ export const tasksLog: LogKind<DinoStackRow> = {
 		['status', 'ticket_id', 'unit_slug'].some((key) => key in value),
 	open(sink, disk) {
 		const tasks = new Map<string, Task>();
+		const latestDated = new Map<string, number>();
 		let lastTime: number | undefined;
 		return (line) => {
 			if (!accept(validTask, line, sink)) return;
 			const earlier = tasks.get(line.task_id);
+			const notBefore = latestDated.get(line.task_id) ?? always;
 			// An undated row came no sooner than the one above it.
 			lastTime = timeOf(line.updated_at ?? line.created_at) ?? lastTime;
 			const at = lastTime ?? disk.modifiedAt(sink.file.path);
 			if (at === undefined) return sink.skip('"updated_at" is missing');
 			const task = fold(earlier, line, {
-				at: Math.max(at, earlier?.row.at ?? always),
+				at: Math.max(at, notBefore),
 				file: sink.file,
 				line: sink.line,
 			});
 			tasks.set(line.task_id, task);
+			if (lastTime !== undefined) latestDated.set(line.task_id, task.row.at);
 			const created = timeOf(line.created_at);
 			if (!earlier && created !== undefined && created < at) {
 				sink.add({...task.row, at: created, status: 'pending', modified: []});

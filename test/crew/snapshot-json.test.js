@@ -1,0 +1,26 @@
+import fs from 'node:fs';
+import {expect, test} from 'vitest';
+import {snapshot} from '../support/command.js';
+import {jsonAt, load} from '../support/crew.js';
+import {stamp} from '../support/rows.js';
+import {fixture} from '../support/scratch.js';
+import {expectValidSnapshot} from '../support/snapshot-schema.js';
+
+test('the schema describes what the command prints, and refuses anything else', () => {
+	const json = snapshot([fixture('dinostack/.agentic'), fixture('crew-events'), '--at', stamp(23)]);
+	expect([json.needs_you.length, json.stalls.open.length, json.nudges.total]).toEqual([3, 1, 1]);
+	expectValidSnapshot(json);
+	expect(() => expectValidSnapshot({...json, undescribed: 1})).toThrow();
+	expect(() => expectValidSnapshot({...json, work: null})).toThrow();
+});
+
+const files = fs
+	.readdirSync(fixture('.'), {recursive: true})
+	.filter((name) => /\.jsonl?$/.test(name));
+
+test.each(files)('it describes %s at every change', async (name) => {
+	const inputs = await load(fixture(name));
+	for (let at = inputs.crew.start ?? 0; at < Infinity; at = inputs.crew.nextChange(at)) {
+		expectValidSnapshot(jsonAt(inputs, at));
+	}
+});

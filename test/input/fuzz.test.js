@@ -1,0 +1,80 @@
+// Damages every fixture in random ways. Whatever a file then holds, reading it must not throw.
+import fs from 'node:fs';
+import path from 'node:path';
+import fc from 'fast-check';
+import {expect, test} from 'vitest';
+import {seeded} from '../support/arbitraries.js';
+import {jsonAt, load} from '../support/crew.js';
+import {fixture, scratch} from '../support/scratch.js';
+import {expectValidSnapshot} from '../support/snapshot-schema.js';
+
+const files = fs
+	.readdirSync(fixture('.'), {recursive: true})
+	.filter((name) => /\.(jsonl?|md)$/.test(name) && name !== 'README.md');
+
+/** As JSON text, which can say what JSON.stringify cannot write. */
+const oddValues = [
+	...['null', 'true', '0', '-1', '0.5', '1e21', '1e999', '[]', '[null]', '[[]]', '{}', '[{}]'],
+	...['""', '"__proto__"', '"constructor"', '"operator"', '"\\u001b[2J\\ud800"', '"**/{a,[("'],
+	...['"0000-01-01T00:00:00Z"', '"9999-12-31T23:59:59Z"', '"2026-02-30T00:00:00Z"'],
+	'{"toString":1,"valueOf":1}',
+	'{"__proto__":{"polluted":1}}',
+	`${'['.repeat(20_000)}${']'.repeat(20_000)}`,
+];
+
+/** A string, a scalar or a flat list or object after a key, or the rest of a YAML line. */
+const valuePattern =
+	/(?<=": ?)("(?:[^"\\]|\\.)*"|[\w.+-]+|\[[^[\]{}]*\]|\{[^[\]{}]*\})|(?<=^[ -]*\w+: ).+/gm;
+
+const pick = (items, number) => items[number % items.length];
+
+function replaceValue(text, where, value) {
+	const values = [...text.matchAll(valuePattern)];
+	const old = pick(values, where);
+	return old
+		? text.slice(0, old.index) + value(values) + text.slice(old.index + old[0].length)
+		: text;
+}
+
+function editLines(text, edit) {
+	const lines = text.split('\n');
+	edit(lines);
+	return lines.join('\n');
+}
+
+const damages = {
+	oddValue: (text, a, b) => replaceValue(text, a, () => pick(oddValues, b)),
+	otherValue: (text, a, b) => replaceValue(text, a, (values) => pick(values, b)[0]),
+	lostKey(text, a) {
+		const key = pick([...text.matchAll(/\w"?: ?/g)], a);
+		return key ? `${text.slice(0, key.index)}_${text.slice(key.index)}` : text;
+	},
+	lostLine: (text, a) => editLines(text, (lines) => lines.splice(a % lines.length, 1)),
+	repeatedLine: (text, a, b) =>
+		editLines(text, (lines) => lines.splice(a % lines.length, 0, pick(lines, b))),
+	torn: (text, a, b) => text.slice(0, a % text.length) + text.slice((a % text.length) + (b % 200)),
+};
+
+const kinds = ['oddValue', 'oddValue', 'oddValue', 'otherValue', ...Object.keys(damages)];
+const number = fc.noBias(fc.nat());
+const plans = fc.array(fc.tuple(fc.constantFrom(...kinds), number, number), {
+	minLength: 1,
+	maxLength: 6,
+});
+
+test.each(files)('%s', async (name) => {
+	const place = scratch();
+	const original = fs.readFileSync(fixture(name), 'utf8');
+	const [top] = name.split(path.sep);
+	fs.cpSync(fixture(top), place.at(top), {recursive: true});
+	const property = fc.asyncProperty(plans, async (plan) => {
+		const text = plan.reduce((before, [kind, a, b]) => damages[kind](before, a, b), original);
+		const inputs = await load([place.write(name, text), path.dirname(place.at(name))]);
+		const end = inputs.crew.end(Date.parse('2100-01-01'));
+		for (const at of [((inputs.crew.start ?? end) + end) / 2, inputs.crew.newestRow ?? end, end]) {
+			expectValidSnapshot(jsonAt(inputs, at));
+		}
+		expect({}.polluted).toBeUndefined();
+	});
+	await fc.assert(property, seeded(30));
+});
