@@ -42,6 +42,7 @@ test.each([
 	['a record with a key of a state', JSON.stringify(record, null, 1), 'crew-record'],
 	['a state with a key of a record', JSON.stringify({...state, generated_at: at}), 'autocode'],
 	["another tool's state", JSON.stringify({status: 'RUNNING', created_at: at}), undefined],
+	['a log with bare carriage returns', '{"iteration":1}\r{"next_stage":"a"}', undefined],
 	['a page of a documentation site', '---\nid: intro\ntitle: Intro\n---\ncolumn: 1\n', undefined],
 	["a board's configuration", '---\ntitle: Board\ncolumns:\n  - id: todo\n---\n', undefined],
 ])('%s', async (_, text, format) => {

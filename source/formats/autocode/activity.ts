@@ -6,6 +6,7 @@ import type {JsonObject, LogKind} from '../format.ts';
 import {accept, type Optional, textOf} from '../shared/validation.ts';
 import {roleNamed, roleOfStage, runOfFolder} from './names.ts';
 import type {AutocodeRow, RunRow} from './rows.ts';
+import {statusOf} from './statuses.ts';
 
 type Usage = Optional<Record<'input_tokens' | 'cached_input_tokens' | 'output_tokens', number>>;
 
@@ -46,7 +47,7 @@ function rowOf(line: Line, base: RunRow): AutocodeRow {
 	const iteration = line.iteration ?? undefined;
 	const stage = textOf(line.stage);
 	if (event === 'transition') {
-		return {...base, type: 'status', status: textOf(line.status), task, iteration};
+		return {...base, type: 'status', status: statusOf(line.status), task, iteration};
 	}
 	if (event !== 'stage_started' && event !== 'stage_finished') {
 		return {...base, type: 'step', name: event};

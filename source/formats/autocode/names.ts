@@ -48,7 +48,8 @@ const roles = new Set([
 ]);
 
 export function roleNamed(name: string | undefined): string | undefined {
-	return name && (oldRoleNames.get(name) ?? name);
+	const role = name?.normalize('NFKC').trim().toLowerCase() || undefined;
+	return role && (oldRoleNames.get(role) ?? role);
 }
 
 /** Many stages bear their role's name. Repairing a report is the same role's work. */

@@ -9,6 +9,7 @@ import {accept, isObject, type Optional, parseJsonDocument, textOf} from '../sha
 import {EventList} from './events.ts';
 import {roleNamed, roleOfStage, runOfFolder} from './names.ts';
 import type {AutocodeRow, Pulse, RunRow} from './rows.ts';
+import {statusOf} from './statuses.ts';
 
 type State = Optional<{
 	status: string;
@@ -68,7 +69,7 @@ const likelySigns = [
 ];
 
 function isStateFile(head: string): boolean {
-	const isLog = /^[^\n]*\}\s*\n\{/.test(head);
+	const isLog = /^.*\} *[\r\n]+\{/.test(head);
 	if (!head.startsWith('{') || isLog || /"schema_version"\s*:\s*"[^"]*crew/i.test(head))
 		return false;
 	return sureSign.test(head) || likelySigns.filter((sign) => sign.test(head)).length >= 2;
@@ -123,7 +124,7 @@ function* rowsOf(state: State, base: RunRow): Iterable<AutocodeRow> {
 			startedAt,
 		};
 	}
-	const status = textOf(state.status);
+	const status = statusOf(state.status);
 	yield {...base, type: 'status', status, task, iteration, pulse: pulseOf(state)};
 }
 

@@ -2,6 +2,9 @@ import {plural} from '../../text/words.ts';
 
 export const running = 'RUNNING';
 
+export const statusOf = (text: string | null | undefined): string | undefined =>
+	text?.trim().toUpperCase() || undefined;
+
 export const isDone = (status: string | undefined): boolean =>
 	status === 'TASK_COMPLETE' || status === 'COMPLETE';
 

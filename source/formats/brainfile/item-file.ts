@@ -5,7 +5,7 @@ import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import type {DocumentKind} from '../format.ts';
 import {explain, type Optional} from '../shared/validation.ts';
-import {cycleTimeOf, type Item} from './item.ts';
+import {cycleTimeOf, type Item, statusOf} from './item.ts';
 import {parseMarkdown} from './markdown.ts';
 
 type Scalar = string | number;
@@ -101,7 +101,7 @@ function describe(fields: FrontMatter): Partial<Item> & Pick<Item, 'id'> {
 		due: wordsOf(fields.dueDate),
 		tags: listOf(fields.tags),
 		column: wordsOf(fields.column),
-		status: wordsOf(contract?.status)?.toLowerCase().replace(/[- ]/g, '_'),
+		status: statusOf(contract?.status),
 		reworks: contract?.metrics?.reworkCount ?? undefined,
 		constraints: contract?.constraints ? [contract.constraints].flat().length : undefined,
 		deliverables: listOf(paths),

@@ -38,6 +38,10 @@ export type Item = Row & {
 	readonly notes?: readonly LogNote[] | undefined;
 };
 
+/** Items are edited by hand, and `In Progress` means `in_progress`. */
+export const statusOf = (text: string | null | undefined): string | undefined =>
+	text?.trim().toLowerCase().replace(/[- ]/g, '_') || undefined;
+
 export const isEpic = (item: Item): boolean => item.type?.toLowerCase() === 'epic';
 
 export const isWithPerson = ({assignee}: Item): boolean =>

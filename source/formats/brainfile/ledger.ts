@@ -3,7 +3,7 @@ import {hour} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind} from '../format.ts';
 import {accept, type Optional, textOf} from '../shared/validation.ts';
-import {cycleTimeOf, type Item} from './item.ts';
+import {cycleTimeOf, type Item, statusOf} from './item.ts';
 
 type Line = {readonly id: string; readonly completedAt: string} & Optional<
 	Record<'type' | 'title' | 'assignee' | 'priority' | 'parentId' | 'contractStatus', string> &
@@ -37,12 +37,12 @@ export const ledger: LogKind<Item> = {
 			id,
 			type: textOf(line.type),
 			title: textOf(line.title),
-			assignee: textOf(line.assignee),
+			assignee: textOf(line.assignee?.trim()),
 			parent: textOf(line.parentId),
 			priority: textOf(line.priority),
 			tags: line.tags ?? undefined,
 			columnHistory: line.columnHistory ?? undefined,
-			status: textOf(line.contractStatus),
+			status: statusOf(line.contractStatus),
 			reworks: line.validationAttempts ?? undefined,
 			constraints: line.constraints?.length,
 			deliverables: line.deliverables ?? undefined,

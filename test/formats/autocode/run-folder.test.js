@@ -47,6 +47,7 @@ describe('statuses', () => {
 		['AWAITING_GOAL_APPROVAL', 'waiting'],
 		['BLOCKED_HUMAN', 'waiting'],
 		['PAUSED_BUDGET', 'waiting'],
+		[' paused_budget', 'waiting'],
 		['WAITING_FOR_DEPENDENCY', 'idle'],
 		['RESOLVER_PENDING', 'idle'],
 		['A_NEW_STATUS', 'idle'],
@@ -71,7 +72,7 @@ describe('statuses', () => {
 	});
 
 	test('a state with no heartbeat has the last word', async () => {
-		const activity = [transition('09:01', 'RUNNING'), started('09:02', 'glm')];
+		const activity = [transition('09:01', 'RUNNING'), started('09:02', ' GLM')];
 		const inputs = await read({activity, state: {status: 'WAITING_FOR_USER'}});
 		expect(figuresAt(inputs, '11:00')).toMatchObject({
 			states: {planner: 'waiting'},

@@ -211,6 +211,7 @@ describe('files as people save them', () => {
 		['unquoted times', original.replaceAll('"', '')],
 		['times with an offset', original.replace(/T11(:\d\d:00).000Z/g, 'T12$1+01:00')],
 		['blank lines and trailing spaces', `\n${original.replaceAll('\n', '  \n\n')}`],
+		['a status in words', original.replace('in_progress', 'In Progress')],
 		['a rule in the body', original.replace('## Log', '---\n## Log')],
 	])('%s change nothing', async (_, text) => {
 		expect(await seen(text)).toEqual(await seen(original));
