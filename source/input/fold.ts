@@ -21,6 +21,7 @@ export class Fold {
 	readonly #readers = new Map<Format['createReader'], Reader<Row>>();
 	readonly #copies = new Copies();
 	readonly #context: ReaderContext;
+	#isFinished = false;
 
 	constructor(rules: Rules) {
 		this.#context = {
@@ -61,6 +62,7 @@ export class Fold {
 	}
 
 	finish(): void {
+		this.#isFinished = true;
 		for (const reader of this.#readers.values()) reader.finish?.();
 	}
 
@@ -69,7 +71,12 @@ export class Fold {
 		const {createReader} = source.format as Format;
 		return (
 			this.#readers.get(createReader) ??
-			obtain(this.#readers, createReader, () => createReader(this.#context))
+			obtain(this.#readers, createReader, () => {
+				const reader = createReader(this.#context);
+				// Its log had no row when the fold was made, so none is there to wait for.
+				if (this.#isFinished) reader.finish?.();
+				return reader;
+			})
 		);
 	}
 }

@@ -1,12 +1,11 @@
 import type {RowId} from '../../crew/episodes.ts';
-import type {Subject} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {checkFailed} from '../../sentinel/check-rules.ts';
 import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import {reviewMissed} from '../../sentinel/review-rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
-import {addTo} from '../../store/collections.ts';
+import {addTo, obtain} from '../../store/collections.ts';
 import type {Reader, ReaderContext} from '../format.ts';
 import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
 import {Runs} from './runs.ts';
@@ -18,6 +17,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 	readonly #runs: Runs;
 	/** The findings that concern a session, not a work item. */
 	readonly #findings: Findings;
+	readonly #findingsElsewhere = new Map<Timeline, Findings>();
 	readonly #workarounds = new Map<string, number>();
 	readonly #sessionsWithEvents = new Set<string>();
 	/** A session log's totals stand in for a session of which the events log has no row. */
@@ -58,14 +58,22 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		if (session) this.#enter(session, at);
 		const {items} = this.#runs;
 		const work = task === undefined ? undefined : findingSubject(items.subjectOf(items.get(task)));
-		const own = {agent: row.role ?? 'conductor', work: task, sprint: work?.sprint ?? session};
-		const onWork = {...own, agent: work?.agent ?? own.agent};
+		const role = row.role ?? 'conductor';
+		const sprint = work?.sprint ?? session;
+		// Where a transcript covers the session, the conductor is listed already, as that session.
+		const cover = role === 'conductor' ? this.#context.delegations.coverOf(session) : undefined;
+		const timeline = cover?.timeline ?? this.#timeline;
+		const own = cover?.subject() ?? {agent: role, work: task, sprint};
+		const onWork = {agent: work?.agent ?? (cover ? undefined : role), work: task, sprint};
 		const occasion = {at, origin: row, subject: own};
-		this.#timeline.agent(own.agent, at).signs.add(at);
+		const mark = (text: string): void => {
+			timeline.tables.marks.addPoint(at, {subject: own, origin: row, kind: 'event', note: {text}});
+		};
+		if (!cover) timeline.agent(role, at).signs.add(at);
 
 		switch (notice.event) {
 			case 'overreach':
-				this.#findings.raiseOnce(protocolDrift(notice.toolCalls), {
+				this.#findingsIn(timeline).raiseOnce(protocolDrift(notice.toolCalls), {
 					...occasion,
 					about: session ?? `${at}`,
 				});
@@ -86,8 +94,8 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 					count,
 					`workarounds for ${notice.tool} in one session`,
 				);
-				this.#mark(row, own, `worked around a failure of ${notice.tool}`);
-				this.#findings.raiseOnce(concern, {...occasion, about});
+				mark(`worked around a failure of ${notice.tool}`);
+				this.#findingsIn(timeline).raiseOnce(concern, {...occasion, about});
 				break;
 			}
 			case 'writeback':
@@ -95,20 +103,17 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 					const concern = checkFailed('the tracker write-back could not be sent');
 					this.#findings.raise(concern, {...occasion, subject: onWork, about: task});
 				} else if (notice.outcome === 'dispatched') this.#findings.clear('check_failed', at, task);
-				this.#mark(row, own, `tracker write-back ${notice.outcome ?? 'logged'}`);
+				mark(`tracker write-back ${notice.outcome ?? 'logged'}`);
 				break;
 			case 'other':
-				this.#mark(row, own, notice.name);
+				mark(notice.name);
 		}
 	}
 
-	#mark(row: NoticeRow, subject: Subject, text: string): void {
-		this.#timeline.tables.marks.addPoint(row.at, {
-			subject,
-			origin: row,
-			kind: 'event',
-			note: {text},
-		});
+	#findingsIn(timeline: Timeline): Findings {
+		if (timeline === this.#timeline) return this.#findings;
+		const create = (): Findings => new Findings(timeline, this.#context.rules);
+		return obtain(this.#findingsElsewhere, timeline, create);
 	}
 
 	#readTask(row: TaskRow): void {
@@ -133,6 +138,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		if (developer) sprint.profile.set(at, {details: [['Developer', developer]]});
 		if (!tokens || this.#sessionsWithEvents.has(session)) return;
 		this.#dropStandIn(session, at);
+		if (this.#context.delegations.coverOf(session)) return;
 		const usage = this.#timeline.tables.usage.addPoint(at, {
 			subject: {sprint: session},
 			origin: row,

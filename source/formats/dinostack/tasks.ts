@@ -29,6 +29,8 @@ export const tasksLog: LogKind<DinoStackRow> = {
 	recognises: (value) =>
 		'task_id' in value &&
 		!('event' in value) &&
+		// An Autocode state that was saved on one line has a task_id and a status too.
+		!('user_events' in value) &&
 		['status', 'ticket_id', 'unit_slug'].some((key) => key in value),
 	open(sink, disk) {
 		const tasks = new Map<string, Task>();
