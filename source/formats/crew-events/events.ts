@@ -2,6 +2,8 @@ import validator from '../../../schemas/crew-event.schema.json?validator';
 import type {Note, Severity} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind, Row} from '../format.ts';
+import {keywords} from '../shared/keywords.ts';
+import {commission} from '../shared/messages.ts';
 import {accept, type Optional} from '../shared/validation.ts';
 
 const textFields = [
@@ -44,6 +46,10 @@ const needs = new Map<string, readonly TextField[]>([
 	['agent', ['agent']],
 ]);
 
+const typeOf = keywords(needs.keys());
+const deliveryKindOf = keywords(['review request', 'review disposition', commission]);
+const familyOf = keywords(['human']);
+
 const validLine = validator<Line>();
 
 export const eventsLog: LogKind<EventRow> = {
@@ -55,7 +61,7 @@ export const eventsLog: LogKind<EventRow> = {
 			at: timeOf(line.at),
 			file: sink.file,
 			line: sink.line,
-			type: line.type,
+			type: typeOf(line.type),
 			severity: line.severity ?? undefined,
 			synthetic: line.synthetic === true,
 		};
@@ -63,6 +69,8 @@ export const eventsLog: LogKind<EventRow> = {
 			const text = line[field];
 			if (text) row[field] = text;
 		}
+		if (row.kind && row.type === 'delivery') row.kind = deliveryKindOf(row.kind);
+		if (row.family) row.family = familyOf(row.family);
 		for (const field of needs.get(row.type) ?? []) {
 			if (!row[field]) sink.warn(`a "${row.type}" event should have "${field}"`);
 		}

@@ -3,6 +3,7 @@ import validator from '../../../schemas/dinostack-event.schema.json?validator';
 import {digest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind, Sink} from '../format.ts';
+import {keywords} from '../shared/keywords.ts';
 import {type NamedTokens, tokensOf} from '../shared/tokens.ts';
 import {accept, isObject, type Optional, textOf} from '../shared/validation.ts';
 import type {Completion, DinoStackRow, Notice} from './rows.ts';
@@ -39,7 +40,16 @@ const validTotal = validator<Event<{tokens?: NamedTokens}> & {session_uuid: stri
 export const eventsLog: LogKind<DinoStackRow> = {
 	shape: 'lines',
 	recognises: (value) => 'ts' in value && typeof value.event === 'string' && isDinoStack(value),
-	open: (sink) => (value) => addEvent(value, sink),
+	open(sink) {
+		let isOpened = false;
+		return (value) => {
+			if (!isOpened && validEvent(value)) {
+				isOpened = true;
+				sink.add({type: 'opening', at: timeOf(value.ts), file: sink.file, line: sink.line});
+			}
+			addEvent(value, sink);
+		};
+	},
 };
 
 function addEvent(value: JsonObject, sink: Sink<DinoStackRow>): void {
@@ -89,6 +99,7 @@ function addTotal(value: JsonObject, sink: Sink<DinoStackRow>): void {
 	});
 }
 
+const qaResultOf = keywords(['PASS', 'FAIL', 'PARTIAL', 'INCONCLUSIVE', 'BLOCKED']);
 const noData: SpawnData = {};
 
 function addSpawn(event: Event<SpawnData>, sink: Sink<DinoStackRow>): void {
@@ -110,7 +121,7 @@ function addSpawn(event: Event<SpawnData>, sink: Sink<DinoStackRow>): void {
 			criticalFindings: data.findings_count?.critical ?? 0,
 			round: data.iteration ?? 0,
 			unit: data.unit_key || undefined,
-			qaResult: data.qa_result || undefined,
+			qaResult: data.qa_result ? qaResultOf(data.qa_result) : undefined,
 		};
 	}
 	sink.add({

@@ -36,7 +36,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		if (row.type === 'task') this.#readTask(row);
 		else if (row.type === 'total') this.#readTotal(row);
 		else if (row.type === 'notice') this.#readNotice(row);
-		else this.#readSpawn(row);
+		else if (row.type === 'spawn') this.#readSpawn(row);
 	}
 
 	#readSpawn(row: SpawnRow): void {

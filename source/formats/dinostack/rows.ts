@@ -70,4 +70,7 @@ export type TotalRow = Row & {
 	readonly tokens: Tokens | undefined;
 };
 
-export type DinoStackRow = SpawnRow | NoticeRow | TaskRow | TotalRow;
+/** Says that there is a log, whose stalls are then zero and not unknown even if all its rows are ignored. */
+export type OpeningRow = Row & {readonly type: 'opening'};
+
+export type DinoStackRow = OpeningRow | SpawnRow | NoticeRow | TaskRow | TotalRow;

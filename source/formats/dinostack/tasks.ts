@@ -3,6 +3,7 @@ import validator from '../../../schemas/dinostack-task.schema.json?validator';
 import {always} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {LogKind, Row} from '../format.ts';
+import {keywords} from '../shared/keywords.ts';
 import {accept, type Optional} from '../shared/validation.ts';
 import type {DinoStackRow, TaskRow} from './rows.ts';
 
@@ -22,6 +23,9 @@ type TaskLine = {readonly task_id: string} & Optional<{
 
 type Task = {readonly row: TaskRow; readonly owner: string | undefined};
 
+const statuses = ['pending', 'in_progress', 'done', 'failed', 'blocked', 'abandoned'];
+const statusOf = keywords(statuses);
+
 const validTask = validator<TaskLine>();
 
 export const tasksLog: LogKind<DinoStackRow> = {
@@ -38,17 +42,25 @@ export const tasksLog: LogKind<DinoStackRow> = {
 		let lastTime: number | undefined;
 		return (line) => {
 			if (!accept(validTask, line, sink)) return;
+			const status = line.status ? statusOf(line.status) : undefined;
+			if (status && !statuses.includes(status)) {
+				sink.warn(`"status" is none of ${statuses.join(', ')}, so the task counts as unfinished`);
+			}
 			const earlier = tasks.get(line.task_id);
 			const notBefore = latestDated.get(line.task_id) ?? always;
 			// An undated row came no sooner than the one above it.
 			lastTime = timeOf(line.updated_at ?? line.created_at) ?? lastTime;
 			const at = lastTime ?? disk.modifiedAt(sink.file.path);
 			if (at === undefined) return sink.skip('"updated_at" is missing');
-			const task = fold(earlier, line, {
-				at: Math.max(at, notBefore),
-				file: sink.file,
-				line: sink.line,
-			});
+			const task = fold(
+				earlier,
+				{...line, status},
+				{
+					at: Math.max(at, notBefore),
+					file: sink.file,
+					line: sink.line,
+				},
+			);
 			tasks.set(line.task_id, task);
 			if (lastTime !== undefined) latestDated.set(line.task_id, task.row.at);
 			const created = timeOf(line.created_at);

@@ -111,3 +111,9 @@ test('an agent row gives the model from its time on, and an unknown type is vali
 	expect([at(4).byId.ada.model, at(7).byId.ada.model]).toEqual(['small', 'large']);
 	expect(at(7)).toMatchObject({tokens: null, json: {cyber: null, sources: [{rows: 3}]}});
 });
+
+test('known words are understood however they are typed', async () => {
+	const request = {...message(5, 'ada', 'rex', 'Review_Request'), type: ' Delivery'};
+	const at = await story([opened, request, event(9, 'COMPLETED', {work})]);
+	expect([at(6).states.rex, at(9).completed]).toEqual(['working', 1]);
+});

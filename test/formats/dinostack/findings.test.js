@@ -87,6 +87,7 @@ test.each([
 test.each([
 	['FAIL', 1],
 	['BLOCKED', 1],
+	['fail', 1],
 	['PARTIAL', 0],
 	['INCONCLUSIVE', 0],
 ])('QA that gives %s raises %i finding, which a pass clears', async (result, count) => {

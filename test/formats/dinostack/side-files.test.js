@@ -45,6 +45,12 @@ describe('tasks.jsonl', () => {
 		expect([at(3).open, at(4).open]).toEqual([['T-1'], []]);
 	});
 
+	test('a status is understood however it is typed', async () => {
+		const rows = [says(1, 'a', 'In Progress'), says(2, 'b', 'done'), says(3, 'a', 'DONE')];
+		const at = await story({[tasksFile]: rows});
+		expect([at(2).open, at(3).open]).toEqual([['T-1'], []]);
+	});
+
 	test('only done is final', async () => {
 		const statuses = ['abandoned', 'in_progress', 'done', 'in_progress'];
 		const at = await story({

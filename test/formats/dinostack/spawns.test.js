@@ -189,7 +189,12 @@ test('totals and internal stops are valid and ignored; what is not logged is not
 		dino(0, 'session_total', null, used(9)),
 		dino(1, 'subagent_stop_internal', 'x'),
 	]);
-	expect(at(5)).toMatchObject({tokens: null, nudges: null, json: {agents: [], cyber: null}});
+	expect(at(5)).toMatchObject({
+		stalls: [0, 0],
+		tokens: null,
+		nudges: null,
+		json: {agents: [], cyber: null},
+	});
 	expect(at(5).json.sources).toMatchObject([{format: 'dinostack', rows: 2}]);
 });
 
