@@ -35,6 +35,9 @@ export const transcript: LogKind<Step> = {
 /** The model of a message that Claude Code made up itself. */
 const madeUp = '<synthetic>';
 
+/** Of a line and a fork's copy of it, the first read counts. This puts the original first. */
+const copyDelay = 0.5;
+
 class TranscriptParser {
 	readonly #sink: Sink<Step>;
 	readonly #steps: StepWriter;
@@ -80,7 +83,8 @@ class TranscriptParser {
 	}
 
 	#start(line: Line, thread = this.#threads.of(line)): Thread {
-		this.#steps.startLine(thread, timeOf(line.timestamp), digest(line.uuid));
+		const time = timeOf(line.timestamp) + (line.forkedFrom ? copyDelay : 0);
+		this.#steps.startLine(thread, time, digest(line.uuid));
 		if (!this.#hasBegun && this.#title) this.#addTitle(this.#title.text);
 		this.#hasBegun = true;
 		return thread;

@@ -1,8 +1,8 @@
 import type {AgentHistory} from '../../crew/agent-history.ts';
-import {detailsOf, type WorkId} from '../../crew/facts.ts';
+import {always, detailsOf, type WorkId} from '../../crew/facts.ts';
 import {stallLimit} from '../../sentinel/rules.ts';
 import {digest, noDigest} from '../../store/digest.ts';
-import {minute} from '../../text/duration.ts';
+import {minute, second} from '../../text/duration.ts';
 import type {Row} from '../format.ts';
 import type {Delegations, Host} from '../shared/delegations.ts';
 import {shortId} from './names.ts';
@@ -25,6 +25,7 @@ export class Child extends Worker {
 	#parent: Worker;
 	#facts: Subagent;
 	#start: number | undefined;
+	#stoppedAt = always;
 	/** Its own steps are being read, not only what its parent says of it. */
 	#isFollowed = false;
 	#host: Host | undefined;
@@ -68,6 +69,8 @@ export class Child extends Worker {
 			this.brief = action.brief;
 			this.team.match(step, this, false);
 		} else if (action.type === 'output' || action.type === 'call') {
+			// Its last line may be dated a moment after its parent's word that it has ended.
+			if (this.turn.ending && step.at - this.#stoppedAt < second) return;
 			this.team.match(step, this, true);
 		}
 		if (!this.isAgent) return;
@@ -89,7 +92,10 @@ export class Child extends Worker {
 	}
 
 	override stop(row: Row, ending: Ending): void {
-		if (this.turn.isOn(row.at)) this.gauges.clear(row.at);
+		if (this.turn.isOn(row.at)) {
+			this.#stoppedAt = row.at;
+			this.gauges.clear(row.at);
+		}
 		super.stop(row, ending);
 	}
 

@@ -18,7 +18,7 @@ export class Expected<Note> {
 		}
 		if (this.#row !== undefined) this.#table?.cutShort(this.#row, at, outcome);
 		this.#table = table;
-		this.#draft = draft;
+		this.#draft = draft && draft.start < at ? {...draft, from: at} : draft;
 		this.#row = undefined;
 	}
 

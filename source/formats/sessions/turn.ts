@@ -120,7 +120,8 @@ export class Turn {
 			this.#end = row.at;
 			this.#lastProgress = row;
 			this.#agent.post.setEnd(row.at, row.at, ending);
-		} else if (this.ending) return;
+		} else if (this.ending && ending !== 'interrupted') return;
+		else if (!this.ending && !this.#isSettling) this.#end = row.at;
 		this.ending = ending;
 		this.calls = [];
 		this.#retrying = undefined;

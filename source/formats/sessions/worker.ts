@@ -127,9 +127,10 @@ export abstract class Worker implements Circumstances {
 	}
 
 	#end(row: Row, ending: Ending): void {
-		if (ending !== 'finished' && this.turn.isOn(row.at)) {
-			if (ending === 'interrupted') this.gauges.mark(row, 'interrupt', 'was interrupted');
-			else this.gauges.mark(row, 'event', ending === 'failed' ? 'turn failed' : `was ${ending}`);
+		if (ending === 'interrupted') {
+			if (this.history) this.gauges.mark(row, 'interrupt', 'was interrupted');
+		} else if (ending !== 'finished' && this.turn.isOn(row.at)) {
+			this.gauges.mark(row, 'event', ending === 'failed' ? 'turn failed' : `was ${ending}`);
 		}
 		this.stop(row, ending);
 	}
