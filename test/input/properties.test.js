@@ -16,7 +16,7 @@ describe.each([
 	test('cut at a time gives the same snapshot as the whole log at that time', async () => {
 		const place = scratch();
 		const later = fc.constantFrom(0, 0.2, 16, 31, 61, 24 * 60);
-		const views = fc.constantFrom({}, {agents: [agent]}, {sprints: [sprint]}, {since: minutes(40)});
+		const views = fc.constantFrom({}, {agents: [agent]}, {sprints: [sprint]}, {window: 20});
 		const property = fc.asyncProperty(
 			logs,
 			fc.nat(),
@@ -24,9 +24,10 @@ describe.each([
 			views,
 			async (log, row, wait, view) => {
 				const minute = log[row % log.length][0] + wait;
+				const since = view.window && minutes(minute - view.window);
 				const snapshotOf = async (part) => {
 					const inputs = await load(place.write('log', rowsOf(part)));
-					return {...jsonAt(inputs, minutes(minute), view), sources: undefined};
+					return {...jsonAt(inputs, minutes(minute), {...view, since}), sources: undefined};
 				};
 				expect(await snapshotOf(log)).toEqual(await snapshotOf(log.filter(([at]) => at <= minute)));
 			},

@@ -119,6 +119,10 @@ describe('session logs', () => {
 		]);
 	});
 
+	test('a total of no session is a bad row', async () => {
+		await expect(story([total(0, null, 100)])).rejects.toThrow('"session_uuid" must be a string');
+	});
+
 	test('an events log that begins with such a total is still an events log', async () => {
 		const at = await story([total(0, 's1', 100), start(1, 'engineer', {task: 'T-1'})]);
 		expect(at(5).open).toEqual(['T-1']);
