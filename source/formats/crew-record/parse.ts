@@ -58,7 +58,9 @@ function keepGoodParts(document: JsonObject, sink: Sink<RecordRow>): JsonObject 
 	let count = 0;
 	for (const [name, definition] of Object.entries(lists)) {
 		const validate = validator<object>(definition);
-		const good = (document[name] as unknown[] | null | undefined)?.filter((item, index) => {
+		const list = document[name] ?? undefined;
+		if (list !== undefined && !Array.isArray(list)) sink.skip('it must be an array', name);
+		const good = (Array.isArray(list) ? list : undefined)?.filter((item, index) => {
 			const pointer = `${name}[${index}]`;
 			if (!accept(validate, item, sink, pointer)) return false;
 			setPlace(item, {file: sink.file, pointer});
