@@ -1,5 +1,13 @@
-import {UsageError} from '../text/user-error.ts';
+import {toHtml} from '../report/html.ts';
+import {toMarkdown} from '../report/markdown.ts';
+import {buildReport} from '../report/report.ts';
+import {openForSharing} from './open-for-sharing.ts';
+import type {Options} from './options.ts';
+import {writeOutput} from './write-output.ts';
 
-export async function run(): Promise<void> {
-	throw new UsageError('report is not built yet');
+export async function run(options: Options): Promise<void> {
+	const {html = false} = options.flags;
+	const {snapshot, inputs} = await openForSharing(options);
+	const report = buildReport(snapshot, {withPicture: html});
+	await writeOutput([html ? toHtml(report) : toMarkdown(report)], options, inputs);
 }

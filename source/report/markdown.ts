@@ -1,0 +1,74 @@
+import stringWidth from 'string-width';
+import {greatest} from '../store/collections.ts';
+import {plainText} from '../text/plain.ts';
+import {type Block, present, type Report, type Table} from './document.ts';
+
+export function toMarkdown({title, opening, sections}: Report): string {
+	const blocks = [
+		`# ${escaped(title)}`,
+		...opening.map(blockText),
+		...sections.flatMap(({heading, blocks}) => [
+			`## ${escaped(heading)}`,
+			...blocks.map(blockText),
+		]),
+	];
+	return `${present(blocks).join('\n\n')}\n`;
+}
+
+function blockText(block: Block): string | undefined {
+	switch (block.type) {
+		case 'paragraph':
+		case 'remark':
+			return escaped(block.text).replace(/^[-+=]|(?<=^\d+)[.)](?= )/, '\\$&');
+		case 'subheading':
+			return `### ${escaped(block.text)}`;
+		case 'points':
+			return block.points
+				.map(({lead, rest}) => `- **${escaped(lead).trim()}** ${escaped(rest)}`.trimEnd())
+				.join('\n');
+		case 'figures':
+			return tableText({
+				type: 'table',
+				columns: block.figures.map(({label}) => ({heading: label})),
+				rows: [block.figures.map(({value}) => value ?? 'not recorded')],
+			});
+		case 'table':
+			return tableText(block);
+		case 'picture':
+			return undefined;
+	}
+}
+
+/** Columns are padded to line up in a terminal too, but not for one very long cell. */
+const widestPadding = 48;
+
+function tableText({columns, rows}: Table): string {
+	const cells = [columns.map(({heading}) => heading), ...rows].map((row) => row.map(escaped));
+	const widths = columns.map((_, column) => {
+		const each = cells.map((row) => stringWidth(row[column] ?? ''));
+		return greatest([3, ...each.filter((width) => width <= widestPadding)]);
+	});
+	const isRight = (column: number): boolean => columns[column]?.align === 'right';
+	const padded = (cell: string, column: number): string => {
+		const padding = ' '.repeat(Math.max(0, (widths[column] as number) - stringWidth(cell)));
+		return isRight(column) ? padding + cell : cell + padding;
+	};
+	const [head = [], ...body] = cells.map((row) => row.map(padded));
+	const rule = widths.map((width, column) => '-'.repeat(width - 1) + (isRight(column) ? ':' : '-'));
+	return [head, rule, ...body].map((row) => `| ${row.join(' | ')} |`).join('\n');
+}
+
+// Escaping only what can take effect keeps the file readable as it is: `scope_breach`, `<1m`.
+const markup =
+	/[\\`*|~$]|\](?=[(:])|\[(?=\[)|<(?!1m(?![^\s.,;)]))|&(?=[#\w]+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#>]/gu;
+const autolink = /:(?=\/\/)|(?<=www)\./gi;
+/** Forges link `@name` and `#12` after rendering, so no backslash stops them. A word joiner does. */
+const mention = /@(?=\w)|#(?=\d)/g;
+
+function escaped(text: string): string {
+	return plainText(text)
+		.trim()
+		.replace(markup, '\\$&')
+		.replace(autolink, '\\$&')
+		.replace(mention, '$&\u2060');
+}

@@ -1,0 +1,28 @@
+// Round local times, for the picture's axis and the chronology's days.
+import {day, hour, minute, second} from '../text/duration.ts';
+
+const steps = [
+	...[1, 5, 15, 30].map((count) => count * second),
+	...[1, 2, 5, 10, 15, 30].map((count) => count * minute),
+	...[1, 2, 3, 6, 12].map((count) => count * hour),
+	...[1, 2, 7, 14, 28].map((count) => count * day),
+];
+
+/** The shortest round length, of at least `least`, that cuts `length` into no more than `most`. */
+export function roundStep(length: number, most: number, least = 0): number {
+	const wanted = Math.max(least, length / most);
+	return steps.find((step) => step >= wanted) ?? Math.ceil(wanted / (28 * day)) * 28 * day;
+}
+
+/** From the last round time up to `start`, to the last up to `end`. */
+export function roundTimes(start: number, end: number, step: number): number[] {
+	const times: number[] = [];
+	// Counted on the wall clock, so that a change of daylight time keeps them round.
+	const timeAfter = (count: number): number => new Date(start).setHours(0, 0, 0, count * step);
+	for (let count = 0; timeAfter(count) <= end; count++) {
+		const time = timeAfter(count);
+		if (time <= start) times[0] = time;
+		else if (time > (times.at(-1) as number)) times.push(time);
+	}
+	return times;
+}

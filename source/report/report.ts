@@ -1,0 +1,66 @@
+// A post-mortem: the few facts that matter first, then the detail. Every list in it is capped, so
+// that its length does not grow with the log.
+import {always} from '../crew/facts.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {formatClock, formatDate, formatZone} from '../text/clock.ts';
+import {formatDuration} from '../text/duration.ts';
+import {listSome, phrase, plural} from '../text/words.ts';
+import {paragraph, present, type Report} from './document.ts';
+import {chronology} from './sections/chronology.ts';
+import {headlines} from './sections/headlines.ts';
+import {incidents} from './sections/incidents.ts';
+import {nudges} from './sections/nudges.ts';
+import {sources} from './sections/sources.ts';
+import {sprints} from './sections/sprints.ts';
+import {timeSpent} from './sections/time-spent.ts';
+import {timeline} from './sections/timeline.ts';
+import {tokens} from './sections/tokens.ts';
+import {work} from './sections/work.ts';
+import {Study} from './study.ts';
+
+export function buildReport(snapshot: Snapshot, {withPicture}: {withPicture: boolean}): Report {
+	const study = new Study(snapshot);
+	const narrowing = describeNarrowing(study);
+	return {
+		title: `Crew post-mortem, ${dateOf(study.at)}`,
+		opening: present([
+			paragraph(describePeriod(study)),
+			narrowing && paragraph(narrowing),
+			study.say.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
+		]),
+		sections: present([
+			headlines(study),
+			withPicture && timeline(study),
+			timeSpent(study),
+			incidents(study),
+			sprints(study),
+			work(study),
+			nudges(study),
+			tokens(study),
+			chronology(study),
+			sources(study),
+		]),
+	};
+}
+
+const yearOf = (time: number): number => new Date(time).getFullYear();
+const dateOf = (time: number): string => `${formatDate(time)} ${yearOf(time)}`;
+
+function describePeriod({start, at, snapshot}: Study): string {
+	const from = `${yearOf(start) === yearOf(at) ? formatDate(start) : dateOf(start)} ${formatClock(start)}`;
+	const to = phrase([dateOf(start) !== dateOf(at) && formatDate(at), formatClock(at)]);
+	const period = start < at ? `${from} to ${to} (${formatDuration(at - start)})` : `At ${from}`;
+	const zones = [...new Set([formatZone(start), formatZone(at)])].join(', then ');
+	return `${period}, ${plural(snapshot.agents.length, 'agent')}. Times are in ${zones}.`;
+}
+
+function describeNarrowing({lens, say}: Study): string {
+	const {since, filter} = lens.view;
+	const agents = filter.agents && `agent ${listSome(filter.agents.map(say.agent), 5)}`;
+	const names = filter.sprints?.map((id) => say.sprint(id));
+	const kept = phrase([agents, names && `sprint ${listSome(names, 5)}`], ' in ');
+	return phrase([
+		kept && `Only what concerns ${kept}.`,
+		since > always && `What had ended before ${dateOf(since)} ${formatClock(since)} is left out.`,
+	]);
+}

@@ -1,0 +1,116 @@
+// What happened, in order. A short period is told in full; a long one by its days and its worst.
+import {describeHappening} from '../../crew/describe.ts';
+import type {Fact} from '../../crew/fact.ts';
+import {storyOf} from '../../crew/happenings.ts';
+import type {Happening, Lens} from '../../crew/lens.ts';
+import {partitionPoint, sum} from '../../store/collections.ts';
+import {formatDate} from '../../text/clock.ts';
+import {day} from '../../text/duration.ts';
+import {formatCompact, phrase} from '../../text/words.ts';
+import {
+	amount,
+	prose,
+	remark,
+	type Section,
+	section,
+	type Table,
+	table,
+	text,
+} from '../document.ts';
+import {roundStep, roundTimes} from '../periods.ts';
+import type {Study} from '../study.ts';
+import {clip, countOrBlank, inWords} from '../wording.ts';
+import {worstOfEachKind} from './incidents.ts';
+
+const mostLines = 36;
+
+export function chronology(study: Study): Section | undefined {
+	const {say, start, at} = study;
+	const {story, omitted} = chooseStory(study);
+	const periods = omitted.length > 0 && at - start > 2 * day ? byPeriod(study) : undefined;
+	if (story.length === 0 && !periods) return undefined;
+	const describe = (one: Happening): string =>
+		phrase([clip(describeHappening(one, say.agent), 160), say.provenance(one.fact)]);
+	return section('Chronology', [
+		periods,
+		table(story, [text('Time', ({time}) => say.time(time)), prose('Event', describe)]),
+		omitted.length > 0 &&
+			remark(
+				`Too many to list: ${inWords(omitted)}. Narrow the report with --since, --agent or --sprint.`,
+			),
+	]);
+}
+
+/** Takes each class of event whole, the gravest first, while there is room. */
+function chooseStory({lens, snapshot, incidents, start}: Study): {
+	story: Happening[];
+	omitted: string[];
+} {
+	const tell = (facts: readonly Fact[]): Happening[] =>
+		storyOf(facts).filter(({time}) => time >= start);
+	const {work, nudges} = snapshot;
+	const items = work.open.length + work.completed + work.cancelled + work.lost;
+	const classes: [name: string, count: number, facts: () => Fact[]][] = [
+		['nudges', nudges?.timed ?? 0, () => lens.all('nudges')],
+		['waits', 0, () => lens.all('waits').filter(({kind}) => kind === 'waiting')],
+		['work opening and closing', items, () => lens.all('work')],
+		['interrupts', 0, () => lens.all('marks').filter(({kind}) => kind === 'interrupt')],
+	];
+
+	const fits = incidents.length <= mostLines / 2;
+	let facts: Fact[] = fits ? [...incidents] : worstOfEachKind(incidents, mostLines / 6);
+	const omitted = fits ? [] : ['the lesser incidents'];
+	for (const [name, count, list] of classes) {
+		const more = count <= mostLines ? [...facts, ...list()] : undefined;
+		if (more && tell(more).length <= mostLines) facts = more;
+		else omitted.push(name);
+	}
+	return {story: tell(facts), omitted};
+}
+
+function byPeriod(study: Study): Table | undefined {
+	const {lens, start, at} = study;
+	const step = roundStep(at - start, 10, day);
+	const starts = roundTimes(start, at, step);
+	const begun = (facts: readonly Fact[]): number[] => {
+		const counts = starts.map(() => 0);
+		for (const fact of facts) {
+			const period = partitionPoint(
+				starts.length,
+				(index) => (starts[index] as number) <= fact.start,
+			);
+			counts[Math.max(0, period - 1)] = (counts[Math.max(0, period - 1)] ?? 0) + 1;
+		}
+		return counts;
+	};
+	const stalls = begun(study.incidentsOf('stalls'));
+	const findings = begun(study.incidentsOf('findings'));
+
+	// Each period is the difference of two windows, so that the periods add up to the report's totals.
+	const windows = starts.map((since) => lens.with({since: Math.max(since, lens.view.since)}));
+	const within = (measure: (window: Lens) => number): number[] =>
+		windows.map(measure).map((total, index, totals) => total - (totals[index + 1] ?? 0));
+	const completed = within((window) =>
+		sum(window.ended('work').map(({outcome, count}) => (outcome === 'completed' ? count : 0))),
+	);
+	const nudges = within((window) => sum(window.ended('nudges').map(({count}) => count)));
+	const tokens = within((window) =>
+		sum(window.ended('usage').flatMap((group) => group.tokens ?? [])),
+	);
+
+	const counts = (heading: string, values: readonly number[]) =>
+		amount<number>(heading, (period) => countOrBlank(values[period]));
+	return table<number>(
+		[...starts.keys()],
+		[
+			text(step === day ? 'Day' : `${step / day} days from`, (period) =>
+				formatDate(starts[period] as number),
+			),
+			counts('Completed', completed),
+			counts('Stalls', stalls),
+			counts('Findings', findings),
+			counts('Nudges', nudges),
+			amount('Tokens', (period) => (tokens[period] ? formatCompact(tokens[period]) : undefined)),
+		],
+	);
+}

@@ -1,0 +1,58 @@
+import type {Sprint} from '../../crew/sprints.ts';
+import {groupBy, sum} from '../../store/collections.ts';
+import {formatCount, plural} from '../../text/words.ts';
+import {
+	amount,
+	notRecorded,
+	paragraph,
+	prose,
+	remark,
+	type Section,
+	section,
+	table,
+	text,
+} from '../document.ts';
+import type {Study} from '../study.ts';
+import {countOrBlank} from '../wording.ts';
+
+const mostSprints = 8;
+
+export function sprints(study: Study): Section {
+	const {snapshot, say, work} = study;
+	const all = snapshot.sprints();
+	if (!all?.length) return section('Sprints', [paragraph(all ? 'None.' : notRecorded)]);
+
+	const progressOf = ({id}: Sprint) => work.bySprint.get(id);
+	const isUnfinished = (sprint: Sprint): number => Math.sign(progressOf(sprint)?.open ?? 0);
+	const shown = all
+		.toSorted((a, b) => isUnfinished(b) - isUnfinished(a) || b.start - a.start)
+		.slice(0, mostSprints);
+	const incidentColumn = (heading: string, name: 'stalls' | 'findings') => {
+		const bySprint = groupBy(study.incidentsOf(name), ({sprint}) => sprint);
+		return amount<Sprint>(heading, ({id}) => countOrBlank(bySprint.get(id)?.length));
+	};
+	const completed = (sprint: Sprint): string => {
+		const progress = progressOf(sprint);
+		if (!progress) return 'no work';
+		return `${formatCount(progress.completed)} of ${formatCount(sum(Object.values(progress)))}`;
+	};
+	return section('Sprints', [
+		table(
+			shown.toSorted((a, b) => a.start - b.start),
+			[
+				prose('Sprint', ({id}) => say.sprint(id)),
+				amount('Completed', completed),
+				amount('Open', (sprint) => countOrBlank(progressOf(sprint)?.open)),
+				amount('Cancelled', (sprint) => countOrBlank(progressOf(sprint)?.cancelled)),
+				amount('Lost', (sprint) => countOrBlank(progressOf(sprint)?.lost)),
+				incidentColumn('Stalls', 'stalls'),
+				incidentColumn('Findings', 'findings'),
+				text('Closed', ({end}) => (end === undefined ? undefined : say.time(end))),
+			],
+		),
+		shown.length < all.length &&
+			remark(
+				`${shown.length} of ${plural(all.length, 'sprint')}: those with open work, then the newest.`,
+			),
+	]);
+}

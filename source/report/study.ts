@@ -1,0 +1,87 @@
+// What several sections of a report need, worked out once.
+import type {AgentHistory} from '../crew/agent-history.ts';
+import type {Fact} from '../crew/fact.ts';
+import type {Capability} from '../crew/facts.ts';
+import {type Incident, listIncidents} from '../crew/incidents.ts';
+import type {Lens} from '../crew/lens.ts';
+import {type StallResponse, stallResponses} from '../crew/nudges.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {type BusyState, type Stretch, stretchesOf} from '../crew/stretches.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {addTo, clamp, sum} from '../store/collections.ts';
+import {Wording} from './wording.ts';
+import {totalWork, type WorkTotals} from './work-totals.ts';
+
+export type AgentTime = {
+	readonly id: string;
+	readonly stretches: readonly Stretch[];
+	readonly spent: ReadonlyMap<BusyState, number>;
+};
+
+/** The states in which an agent has work and does not get on with it. */
+export const blockedStates = ['stalled', 'waiting', 'held'] as const;
+
+export function timeIn(agents: readonly AgentTime[], states: readonly BusyState[]): number {
+	return sum(agents.flatMap(({spent}) => states.map((state) => spent.get(state) ?? 0)));
+}
+
+export class Study {
+	readonly snapshot: Snapshot;
+	readonly lens: Lens;
+	/** The report covers the time from `start` to `at`. */
+	readonly start: number;
+	readonly at: number;
+	readonly say: Wording;
+	/** Worst first, as on screen. */
+	readonly incidents: readonly Incident[];
+	readonly responses: ReadonlyMap<Fact, StallResponse>;
+	/** The agents that did anything; those that lost the most time come first. */
+	readonly times: readonly AgentTime[];
+	readonly work: WorkTotals;
+	readonly #homes = new Map<string | undefined, [Timeline, AgentHistory]>();
+
+	constructor(snapshot: Snapshot) {
+		const {at, lens} = snapshot;
+		this.snapshot = snapshot;
+		this.lens = lens;
+		this.at = at;
+		this.start = clamp(lens.crew.start ?? at, Math.min(lens.view.since, at), at);
+		this.say = new Wording(snapshot, this.start);
+		this.incidents = listIncidents(lens);
+		const responses = stallResponses(lens, this.incidentsOf('stalls'), snapshot.agents);
+		this.responses = new Map(responses.map((response) => [response.stall, response]));
+		this.times = agentTimes(lens);
+		this.work = totalWork(snapshot);
+		for (const part of lens.crew.parts) {
+			for (const [id, history] of part.timeline.agents) {
+				this.#homes.set(part.agentId(id), [part.timeline, history]);
+			}
+		}
+	}
+
+	incidentsOf<Name extends Incident['table']>(table: Name): Fact<Name>[] {
+		return this.incidents.filter((incident) => incident.table === table) as Fact<Name>[];
+	}
+
+	historyOf(agent: string | undefined): AgentHistory | undefined {
+		return this.#homes.get(agent)?.[1];
+	}
+
+	/** In a mix of sources, one agent's may record what another's does not. */
+	recordsFor(agent: string | undefined, capability: Capability): boolean {
+		const timeline = this.#homes.get(agent)?.[0];
+		return timeline ? timeline.recordedFrom(capability) <= this.at : this.lens.records(capability);
+	}
+}
+
+function agentTimes(lens: Lens): AgentTime[] {
+	const ranked = [...stretchesOf(lens)].map(([id, stretches]) => {
+		const spent = new Map<BusyState, number>();
+		for (const {state, start, end} of stretches) addTo(spent, state, end - start);
+		const agent = {id, stretches, spent};
+		return {agent, blocked: timeIn([agent], blockedStates), working: spent.get('working') ?? 0};
+	});
+	return ranked
+		.sort((a, b) => b.blocked - a.blocked || b.working - a.working)
+		.map(({agent}) => agent);
+}

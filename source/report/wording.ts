@@ -1,0 +1,111 @@
+// How a report names times, agents, work and files.
+import path from 'node:path';
+import type {Fact} from '../crew/fact.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {sprintName} from '../crew/sprints.ts';
+import {groupBy, lazy, obtain} from '../store/collections.ts';
+import {formatClock, formatDay} from '../text/clock.ts';
+import {day} from '../text/duration.ts';
+import {formatCount, phrase} from '../text/words.ts';
+
+/** Cuts text from a log, which may be of any length. */
+export function clip(text: string, most: number): string {
+	const letters = [...text.slice(0, 2 * most + 1)];
+	return letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : text;
+}
+
+/** A count for a table, in which zeros would only be noise. */
+export const countOrBlank = (count: number | undefined): string =>
+	count ? formatCount(count) : '';
+
+/** `a, b and c` */
+export function inWords(parts: readonly string[], last = 'and'): string {
+	return phrase([parts.slice(0, -1).join(', '), parts.at(-1)], ` ${last} `);
+}
+
+export function sentence(text: string): string {
+	return text && `${text[0]?.toUpperCase()}${text.slice(1)}.`;
+}
+
+export function percent(part: number, whole: number): string {
+	const share = (100 * part) / whole;
+	if (share > 99 && share < 100) return 'over 99%';
+	return share > 0 && share < 1 ? 'under 1%' : `${Math.round(share)}%`;
+}
+
+export class Wording {
+	readonly #snapshot: Snapshot;
+	readonly #length: number;
+	readonly #titles = new Map<string, string>();
+	readonly #fileNames: () => Map<string, string>;
+	readonly #namesakes: () => Map<string, unknown[]>;
+
+	constructor(snapshot: Snapshot, start: number) {
+		this.#snapshot = snapshot;
+		this.#length = snapshot.at - start;
+		this.#fileNames = lazy(() => shortNames(snapshot.lens.crew.sources.map((one) => one.path)));
+		this.#namesakes = lazy(() => groupBy(snapshot.agents, ({name}) => clip(name, 40)));
+	}
+
+	/** No longer than it must be to name one moment of the report. */
+	time(time: number): string {
+		const age = Math.max(this.#length, this.#snapshot.at - time);
+		const year = age > 300 * day && String(new Date(time).getFullYear());
+		return phrase([age >= day && formatDay(time), year, formatClock(time)]);
+	}
+
+	/** Sub-agents of one type share a name; the start of the id tells them apart. */
+	readonly agent = (id: string | undefined): string => {
+		const name = clip(this.#snapshot.nameOf(id), 40);
+		const isShared = (this.#namesakes().get(name)?.length ?? 0) > 1;
+		return isShared && id ? `${name} (${id.slice(-5)})` : name;
+	};
+
+	/** `W-14 "Retry failed webhooks"` */
+	work(id: string | undefined, knownTitle?: string): string {
+		if (id === undefined) return '';
+		const {lens} = this.#snapshot;
+		const title =
+			knownTitle ??
+			obtain(this.#titles, id, () => {
+				const whole = lens.with({since: -Infinity, filter: {}});
+				return whole.onWork('work', id).at(-1)?.note.title ?? '';
+			});
+		return phrase([clip(id, 40), title && `"${clip(title, 70)}"`]);
+	}
+
+	sprint(id: string | undefined): string {
+		return id === undefined ? '(no sprint)' : clip(sprintName(this.#snapshot.lens, id), 60);
+	}
+
+	file(file: string): string {
+		return this.#fileNames().get(file) ?? path.basename(file);
+	}
+
+	/** `events.jsonl:12` */
+	origin({origin, note}: Fact): string {
+		const line = origin.line > 0 ? `:${origin.line}` : '';
+		return phrase([this.file(origin.file.path) + line, note.pointer]);
+	}
+
+	/** `(derived)`. Where all is synthetic, the report's opening says so once. */
+	provenance({provenance}: Fact): string | undefined {
+		const isSaid = provenance === 'synthetic' && this.isAllSynthetic;
+		return provenance === 'recorded' || isSaid ? undefined : `(${provenance})`;
+	}
+
+	get isAllSynthetic(): boolean {
+		const {parts} = this.#snapshot.lens.crew;
+		return parts.length > 0 && parts.every((part) => part.timeline.synthetic);
+	}
+}
+
+/** A report is passed on, so it shows no more of a path than tells the files apart. */
+function shortNames(files: readonly string[], depth = 1): Map<string, string> {
+	const tail = (file: string): string => file.split(path.sep).slice(-depth).join('/');
+	return new Map(
+		[...groupBy(new Set(files), tail)].flatMap(([name, same]) =>
+			same.length > 1 ? [...shortNames(same, depth + 1)] : [[same[0] as string, name] as const],
+		),
+	);
+}

@@ -1,0 +1,75 @@
+// One pass over the work in a view. It reads columns and makes no facts: there may be a million.
+import type {RowId} from '../crew/episodes.ts';
+import {type Fact, factOf} from '../crew/fact.ts';
+import type {WorkOutcome} from '../crew/facts.ts';
+import type {Part} from '../crew/part.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {addTo, obtain} from '../store/collections.ts';
+
+export type Progress = Record<WorkOutcome | 'open', number>;
+
+export type WorkTotals = {
+	readonly bySprint: ReadonlyMap<string | undefined, Progress>;
+	/** From commission to completion, shortest first. Items with no known start are left out. */
+	readonly cycleTimes: Float64Array;
+	/** How many items have had each number of review rounds, from one up. */
+	readonly rounds: ReadonlyMap<number, number>;
+	readonly slowest: readonly Fact<'work'>[];
+	readonly mostReviewed: readonly Fact<'work'>[];
+};
+
+export function totalWork({at, lens, work}: Snapshot): WorkTotals {
+	const bySprint = new Map<string | undefined, Progress>();
+	const progressOf = (sprint: string | undefined): Progress =>
+		obtain(bySprint, sprint, () => ({open: 0, completed: 0, cancelled: 0, lost: 0}));
+	const cycleTimes: number[] = [];
+	const rounds = new Map<number, number>();
+	const slowest = new Leaders(5);
+	const mostReviewed = new Leaders(3);
+
+	for (const {sprint} of work.open) progressOf(sprint).open++;
+	for (const [part, selection] of lens.selections) {
+		const table = part.timeline.tables.work;
+		for (const row of part.timeline.index('work').started(selection)) {
+			const round = table.note.get(row)?.round ?? 0;
+			if (round > 0) addTo(rounds, round);
+			if (round > 1) mostReviewed.offer(round, part, row);
+			if (table.isOpen(row, at)) continue;
+
+			const outcome = table.labelOf(row).outcome as WorkOutcome;
+			const sprint = table.sprint.get(row);
+			progressOf(sprint && part.sprintId(sprint))[outcome]++;
+			const length = table.end.get(row) - table.start.get(row);
+			if (outcome !== 'completed' || length === 0) continue;
+			cycleTimes.push(length);
+			slowest.offer(length, part, row);
+		}
+	}
+	return {
+		bySprint,
+		cycleTimes: Float64Array.from(cycleTimes).sort(),
+		rounds,
+		slowest: slowest.facts(at),
+		mostReviewed: mostReviewed.facts(at),
+	};
+}
+
+/** The few items with the highest scores. Of equals, the first stays. */
+class Leaders {
+	readonly #most: number;
+	#best: {score: number; part: Part; row: RowId}[] = [];
+
+	constructor(most: number) {
+		this.#most = most;
+	}
+
+	offer(score: number, part: Part, row: RowId): void {
+		if (score <= (this.#best[this.#most - 1]?.score ?? 0)) return;
+		const ranked = [...this.#best, {score, part, row}].sort((a, b) => b.score - a.score);
+		this.#best = ranked.slice(0, this.#most);
+	}
+
+	facts(at: number): Fact<'work'>[] {
+		return this.#best.map(({part, row}) => factOf(part, 'work', row, at));
+	}
+}
