@@ -10,7 +10,7 @@ import type {Batch} from './time-order.ts';
 
 const slightlyLate = minute;
 /** After a fresh fold, wait this many times its length before the next. */
-const restAfterFold = {urgent: 3, tidy: 50};
+const restAfterFold = {urgent: 3, late: 10, tidy: 50};
 
 export class Family {
 	fold: Fold;
@@ -55,8 +55,8 @@ export class Family {
 		const lateness = this.fold.frontier - earliest;
 		if (!(lateness > 0)) return true;
 		// A new file with old rows may be a copy, which only a fresh fold can tell.
-		const canWait = first > 0 && lateness <= slightlyLate;
-		this.#ask(canWait ? 'tidy' : 'urgent');
+		if (first === 0) this.#ask('urgent');
+		else this.#ask(lateness <= slightlyLate ? 'tidy' : 'late');
 		return first > 0;
 	}
 

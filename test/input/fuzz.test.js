@@ -3,8 +3,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {exportRecord} from '../../source/export/record.ts';
+import {recordText} from '../../source/export/record-text.ts';
 import {seeded} from '../support/arbitraries.js';
-import {jsonAt, load} from '../support/crew.js';
+import {jsonAt, load, snapshotAt} from '../support/crew.js';
 import {fixture, scratch} from '../support/scratch.js';
 import {expectValidSnapshot} from '../support/snapshot-schema.js';
 
@@ -74,6 +76,8 @@ test.each(files)('%s', async (name) => {
 		for (const at of [((inputs.crew.start ?? end) + end) / 2, inputs.crew.newestRow ?? end, end]) {
 			expectValidSnapshot(jsonAt(inputs, at));
 		}
+		const exported = [...recordText(exportRecord(snapshotAt(inputs, end), end))].join('');
+		expect(JSON.parse(exported).schema_version).toBe('crew-record.v0');
 		expect({}.polluted).toBeUndefined();
 	});
 	await fc.assert(property, seeded(30));
