@@ -4,7 +4,7 @@ import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind} from '../format.ts';
 import {accept, type Optional, textOf} from '../shared/validation.ts';
-import {roleNamed, roleOfStage, runOfFolder} from './names.ts';
+import {roleNamed, roleOfStage, runOfFolder, stageNamed} from './names.ts';
 import type {AutocodeRow, RunRow} from './rows.ts';
 import {statusOf} from './statuses.ts';
 
@@ -45,7 +45,7 @@ function rowOf(line: Line, base: RunRow): AutocodeRow {
 	const {event, duration_seconds: seconds} = line;
 	const task = textOf(line.task_id);
 	const iteration = line.iteration ?? undefined;
-	const stage = textOf(line.stage);
+	const stage = stageNamed(textOf(line.stage));
 	if (event === 'transition') {
 		return {...base, type: 'status', status: statusOf(line.status), task, iteration};
 	}

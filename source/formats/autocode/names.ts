@@ -52,6 +52,11 @@ export function roleNamed(name: string | undefined): string | undefined {
 	return role && (oldRoleNames.get(role) ?? role);
 }
 
+/** An old stage that is called `terra` or `sol` goes by its role's present name. */
+export function stageNamed(name: string | undefined): string | undefined {
+	return name && (oldRoleNames.get(name) ?? name);
+}
+
 /** Many stages bear their role's name. Repairing a report is the same role's work. */
 export function roleOfStage(stage: string | undefined): string | undefined {
 	const role = roleNamed(stage?.replaceAll('-', '_').replace(/_report_repair$/, ''));

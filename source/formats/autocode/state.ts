@@ -7,7 +7,7 @@ import {UserError} from '../../text/user-error.ts';
 import type {DocumentKind, JsonObject, Sink} from '../format.ts';
 import {accept, isObject, type Optional, parseJsonDocument, textOf} from '../shared/validation.ts';
 import {EventList} from './events.ts';
-import {roleNamed, roleOfStage, runOfFolder} from './names.ts';
+import {roleNamed, roleOfStage, runOfFolder, stageNamed} from './names.ts';
 import type {AutocodeRow, Pulse, RunRow} from './rows.ts';
 import {statusOf} from './statuses.ts';
 
@@ -116,7 +116,7 @@ function* rowsOf(state: State, base: RunRow): Iterable<AutocodeRow> {
 			...base,
 			at: startedAt ?? base.at,
 			type: 'start',
-			stage: textOf(active.stage),
+			stage: stageNamed(textOf(active.stage)),
 			role: roleOf(active),
 			model: textOf(active.launch_route?.model),
 			task: undefined,

@@ -26,7 +26,7 @@ test('a whole run folder', async () => {
 	});
 	const later = jsonAt(inputs, at('15:30'));
 	expect(later.work.open).toMatchObject([
-		{title: 'synthetic tide tables: M1', producer: 'builder', reviewer: 'tester'},
+		{title: 'synthetic tide tables: M1', producer: 'builder', reviewer: 'tester', phase: 'tester'},
 	]);
 	expect(later.stalls.open).toMatchObject([
 		{agent: 'tester', started_at: at('15:23:00.000'), quiet_since: at('15:08:00.000')},
