@@ -1,18 +1,15 @@
-// Damages every fixture in random ways. Whatever a file then holds, reading it must not throw.
-import fs from 'node:fs';
+// Damages a file of every kind in random ways. Whatever a file then holds, reading it must not throw.
 import path from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {exportRecord} from '../../source/export/record.ts';
 import {recordText} from '../../source/export/record-text.ts';
+import {formats} from '../../source/formats/registry.ts';
 import {seeded} from '../support/arbitraries.js';
+import {corpus} from '../support/corpus.js';
 import {jsonAt, load, snapshotAt} from '../support/crew.js';
-import {fixture, scratch} from '../support/scratch.js';
+import {scratch} from '../support/scratch.js';
 import {expectValidSnapshot} from '../support/snapshot-schema.js';
-
-const files = fs
-	.readdirSync(fixture('.'), {recursive: true})
-	.filter((name) => /\.(jsonl?|md)$/.test(name) && name !== 'README.md');
 
 /** As JSON text, which can say what JSON.stringify cannot write. */
 const oddValues = [
@@ -64,14 +61,14 @@ const plans = fc.array(fc.tuple(fc.constantFrom(...kinds), number, number), {
 	maxLength: 6,
 });
 
-test.each(files)('%s', async (name) => {
+test.each([...corpus])('%s', async (name, original) => {
 	const place = scratch();
-	const original = fs.readFileSync(fixture(name), 'utf8');
-	const [top] = name.split(path.sep);
-	fs.cpSync(fixture(top), place.at(top), {recursive: true});
+	for (const [other, text] of corpus) place.write(other, text);
+	const folder = path.dirname(name);
+	const neighbours = folder === '.' ? [] : [place.at(folder)];
 	const property = fc.asyncProperty(plans, async (plan) => {
 		const text = plan.reduce((before, [kind, a, b]) => damages[kind](before, a, b), original);
-		const inputs = await load([place.write(name, text), path.dirname(place.at(name))]);
+		const inputs = await load([place.write(name, text), neighbours].flat());
 		const end = inputs.crew.end(Date.parse('2100-01-01'));
 		for (const at of [((inputs.crew.start ?? end) + end) / 2, inputs.crew.newestRow ?? end, end]) {
 			expectValidSnapshot(jsonAt(inputs, at));
@@ -81,4 +78,11 @@ test.each(files)('%s', async (name) => {
 		expect({}.polluted).toBeUndefined();
 	});
 	await fc.assert(property, seeded(30));
+});
+
+test('the files that are damaged cover every format', async () => {
+	const place = scratch();
+	const {reports} = await load([...corpus].map(([name, text]) => place.write(name, text)));
+	const found = new Set(reports.filter(({rows}) => rows > 0).map(({format}) => format));
+	expect(found).toEqual(new Set(formats.map(({name}) => name)));
 });
