@@ -1,4 +1,5 @@
 import type {Format} from '../format.ts';
+import {createJournal} from '../sessions/journal.ts';
 import {createReader} from '../sessions/reader.ts';
 import type {Step} from '../sessions/steps.ts';
 import {findCompanions, findTranscripts} from './discovery.ts';
@@ -11,5 +12,6 @@ export const claudeCode: Format<Step> = {
 	kinds: [transcript, pidFile],
 	discover: findTranscripts,
 	companions: findCompanions,
+	createJournal,
 	createReader,
 };

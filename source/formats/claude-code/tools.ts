@@ -62,7 +62,7 @@ export class Tools {
 			call: pending?.call ?? digest(id),
 			failure: hasFailed ? failureOf(block, pending) : noDigest,
 			child: textOf(outcome.agentId ?? outcome.agent_id),
-			isLaunch: /_(launched|spawned)$/.test(textOf(outcome.status) ?? ''),
+			isLaunch: typeof outcome.status === 'string' && /_(launched|spawned)$/.test(outcome.status),
 		});
 		if (!pending || hasFailed || outcome.success === false) return;
 		const {tool, input} = pending;

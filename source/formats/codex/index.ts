@@ -1,4 +1,5 @@
 import type {Format} from '../format.ts';
+import {createJournal} from '../sessions/journal.ts';
 import {createReader} from '../sessions/reader.ts';
 import type {Step} from '../sessions/steps.ts';
 import {findRollouts, findSubagents} from './discovery.ts';
@@ -10,5 +11,6 @@ export const codex: Format<Step> = {
 	kinds: [rollout],
 	discover: findRollouts,
 	companions: findSubagents,
+	createJournal,
 	createReader,
 };

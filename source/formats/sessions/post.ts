@@ -2,6 +2,7 @@
 import type {RowId} from '../../crew/episodes.ts';
 import {always, type Subject, type TableName, type WorkOutcome} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
+import {hour} from '../../text/duration.ts';
 import type {Row} from '../format.ts';
 
 export type Post = {
@@ -20,6 +21,8 @@ export class OwnPost implements Post {
 	#title: string | undefined;
 	#run: RowId | undefined;
 	#errand: RowId | undefined;
+	#lossWrittenAt = always;
+	#laterLoss: number | undefined;
 
 	constructor(timeline: Timeline, subject: Subject) {
 		this.timeline = timeline;
@@ -32,6 +35,8 @@ export class OwnPost implements Post {
 	}
 
 	begin(row: Row): void {
+		this.flush();
+		this.#lossWrittenAt = always;
 		const draft = {subject: this.#subject, origin: row, start: row.at};
 		if (draft.subject.sprint) this.timeline.sprint(draft.subject.sprint, row.at);
 		this.#run = this.timeline.tables.runs.add(draft);
@@ -39,7 +44,24 @@ export class OwnPost implements Post {
 		this.#errand ??= this.timeline.addWork({...draft, note: {title: this.#title}});
 	}
 
+	/** Nearly every step only puts off the day on which the run is lost, and that can wait. */
 	setEnd(at: number, end: number, outcome: string): void {
+		if (outcome === 'lost' && at - this.#lossWrittenAt < hour) {
+			this.#laterLoss = end;
+			return;
+		}
+		if (at - this.#lossWrittenAt >= hour) this.flush();
+		this.#laterLoss = undefined;
+		this.#lossWrittenAt = outcome === 'lost' ? at : always;
+		this.#writeEnd(at, end, outcome);
+	}
+
+	flush(): void {
+		if (this.#laterLoss !== undefined) this.#writeEnd(this.#lossWrittenAt, this.#laterLoss, 'lost');
+		this.#laterLoss = undefined;
+	}
+
+	#writeEnd(at: number, end: number, outcome: string): void {
 		const {runs, work} = this.timeline.tables;
 		if (this.#run !== undefined) this.#run = runs.setEnd(this.#run, at, end, outcome);
 		if (this.#errand === undefined) return;
@@ -53,6 +75,7 @@ export class OwnPost implements Post {
 		const subject = {agent: this.#subject.agent, work, sprint};
 		const {runs} = this.timeline.tables;
 		this.#subject = subject;
+		this.flush();
 		if (this.#run === undefined || !runs.isOpen(this.#run, at)) return;
 		if (sprint) this.timeline.sprint(sprint, at);
 		this.#run = runs.revise(this.#run, at, {subject});
@@ -62,11 +85,13 @@ export class OwnPost implements Post {
 		if (title === this.#title) return;
 		this.#title = title;
 		if (this.#errand === undefined) return;
+		this.flush();
 		this.#errand = this.timeline.tables.work.revise(this.#errand, at, {note: {title}});
 	}
 
 	/** From `at` on, the agent was never here. What a harness does not log itself goes to `heir`. */
 	vacate(at: number, heir: Post): void {
+		this.flush();
 		const agent = this.#subject.agent as string;
 		const history = this.timeline.agents.get(agent);
 		if (history) history.until = at;

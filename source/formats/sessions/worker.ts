@@ -103,6 +103,7 @@ export abstract class Worker implements Circumstances {
 
 	flush(): void {
 		this.turn.flush();
+		this.ownPost.flush();
 		this.checklist.flush();
 	}
 
