@@ -22,6 +22,7 @@ export type SourceSummary = {
 export class Crew {
 	readonly parts: readonly Part[];
 	readonly sources: readonly SourceSummary[];
+	#start: number | undefined;
 
 	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
 		this.parts = timelines.map((timeline) => new Part(timeline, timelines));
@@ -48,8 +49,8 @@ export class Crew {
 
 	/** The first time at which anything happened, if anything has. */
 	get start(): number | undefined {
-		const start = least(this.parts.flatMap((part) => edgeTimes(part.timeline, -8.64e15, 1)));
-		return start === never ? undefined : start;
+		this.#start ??= this.nextChange(-8.64e15);
+		return this.#start === never ? undefined : this.#start;
 	}
 
 	/** A record's present; for logs, the last moment so far at which anything changed. */

@@ -1,3 +1,5 @@
+import {formatNear, parseTypedTime} from '../text/clock.ts';
+import {day, formatDuration, parseDuration} from '../text/duration.ts';
 import {always} from './facts.ts';
 
 /** Crew ids to keep. A missing list keeps all; an empty one keeps nothing. */
@@ -11,6 +13,22 @@ export type View = {readonly at: number; readonly since: number; readonly filter
 
 /** The window as the person set it: a length that moves with the view, a fixed time, or all. */
 export type TimeWindow = {readonly length: number} | {readonly since: number} | 'all';
+
+/** `all`, a length such as `7d`, or a time. */
+export function parseWindow(text: string, present: number): TimeWindow | undefined {
+	if (text === 'all') return 'all';
+	const length = parseDuration(text);
+	if (length !== undefined) return {length};
+	const since = parseTypedTime(text, present);
+	return since === undefined ? undefined : {since};
+}
+
+/** `last 24h`, `since 02:30`; nothing for all. */
+export function describeWindow(window: TimeWindow, at: number): string | undefined {
+	if (window === 'all') return undefined;
+	if ('since' in window) return `since ${formatNear(window.since, at)}`;
+	return `last ${window.length === day ? '24h' : formatDuration(window.length)}`;
+}
 
 export function windowStart(window: TimeWindow, at: number): number {
 	if (window === 'all') return always;

@@ -1,0 +1,71 @@
+// Runs the person's own command for each alert. The alert goes to its standard input, never into
+// its command line.
+import {type ChildProcess, spawn} from 'node:child_process';
+import {formatDuration, second} from '../text/duration.ts';
+import {causeOf} from '../text/user-error.ts';
+import {phrase} from '../text/words.ts';
+
+const timeLimit = 10 * second;
+const mostAtOnce = 4;
+const mostQueued = 1000;
+
+export class AlertCommand {
+	readonly #command: string;
+	/** Called with the cause of a failure, or with nothing after a success. */
+	readonly #onEnd: (failure: string | undefined) => void;
+	readonly #running = new Set<ChildProcess>();
+	readonly #queue: string[] = [];
+
+	constructor(command: string, onEnd: (failure: string | undefined) => void) {
+		this.#command = command;
+		this.#onEnd = onEnd;
+		process.on('exit', () => this.#running.forEach(killGroup));
+	}
+
+	run(input: string): void {
+		if (this.#running.size < mostAtOnce) this.#start(input);
+		else if (this.#queue.length < mostQueued) this.#queue.push(input);
+		else this.#onEnd(`it is ${mostQueued} alerts behind, and one was dropped`);
+	}
+
+	#start(input: string): void {
+		// In a session of its own it cannot reach the terminal, and can be ended with its children.
+		const child = spawn(this.#command, {
+			shell: true,
+			detached: true,
+			stdio: ['pipe', 'ignore', 'pipe'],
+		});
+		let complaint = '';
+		const end = (failure: string | undefined): void => {
+			if (!this.#running.delete(child)) return;
+			clearTimeout(timer);
+			this.#onEnd(failure);
+			const next = this.#queue.shift();
+			if (next !== undefined) this.#start(next);
+		};
+		const timer = setTimeout(() => {
+			killGroup(child);
+			end(`it ran for ${formatDuration(timeLimit)} and was ended`);
+		}, timeLimit);
+		this.#running.add(child);
+		child.on('error', (error) => end(causeOf(error)));
+		// What it leaves in the background may keep its output open, so success does not wait for that.
+		child.on('exit', (status) => status === 0 && end(undefined));
+		child.on('close', (status, signal) =>
+			end(phrase([signal ?? `exit status ${status}`, complaint.trim()], ': ')),
+		);
+		child.stderr?.on('data', (text: Buffer) => {
+			complaint = `${complaint}${text}`.slice(-200);
+		});
+		// It need not read its input.
+		child.stdin?.on('error', () => {}).end(input);
+	}
+}
+
+function killGroup({pid}: ChildProcess): void {
+	try {
+		if (pid !== undefined) process.kill(-pid, 'SIGKILL');
+	} catch {
+		// It has ended by itself.
+	}
+}

@@ -1,0 +1,119 @@
+// Takes over the terminal, writes the lines that change, and gives it back however the process ends.
+import fs from 'node:fs';
+import os from 'node:os';
+import tty from 'node:tty';
+import {plainText} from '../text/plain.ts';
+import {UserError} from '../text/user-error.ts';
+import {InkLines} from './ink-lines.tsx';
+
+const csi = '\u001B[';
+// The alternate screen, no cursor, no wrapping, and the title saved; then the reverse.
+const enterCodes = `${csi}?1049h${csi}?25l${csi}?7l${csi}22;2t`;
+const leaveCodes = `${csi}0m${csi}23;2t${csi}?7h${csi}?25h${csi}?1049l`;
+
+export type Listeners = {
+	onKey(key: string): void;
+	/** The size has changed, or the terminal has been someone else's. */
+	onStale(): void;
+};
+
+export class Screen {
+	listeners: Listeners = {onKey() {}, onStale() {}};
+	readonly #keyboard = openKeyboard();
+	readonly #ink: InkLines;
+	#isOurs = false;
+	#shown: readonly string[] = [];
+	#title = '';
+
+	constructor() {
+		process.on('exit', () => this.leave());
+		for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
+			process.on(signal, () => exitAs(signal));
+		}
+		// A terminal that is closed under a process does not always send it a signal.
+		this.#keyboard.on('end', () => exitAs('SIGHUP')).on('error', () => exitAs('SIGHUP'));
+		process.stdout.on('error', () => exitAs('SIGHUP')).on('resize', () => this.#forget());
+		process.on('SIGTSTP', this.#onStopSignal).on('SIGCONT', () => this.#enter());
+		this.#enter();
+		this.#ink = new InkLines(this.#keyboard, (key) => this.listeners.onKey(key));
+	}
+
+	get size(): {width: number; height: number} {
+		return {width: process.stdout.columns || 80, height: process.stdout.rows || 24};
+	}
+
+	draw(lines: readonly string[]): void {
+		const rows = Array.from({length: this.size.height}, (_, row) => lines[row] ?? '');
+		const changed = [...rows.keys()].filter((row) => rows[row] !== this.#shown[row]);
+		if (changed.length === 0 || !this.#isOurs) return;
+		const rendered = this.#ink.render(changed.map((row) => rows[row] as string));
+		this.#shown = rows;
+		const updates = changed.map(
+			(row, index) => `${csi}${row + 1};1H${csi}2K${rendered[index] ?? ''}`,
+		);
+		this.write(updates.join(''));
+	}
+
+	setTitle(title: string): void {
+		if (title === this.#title || !this.#isOurs) return;
+		this.#title = title;
+		this.write(`\u001B]2;${plainText(title)}\u001B\\`);
+	}
+
+	write(codes: string): void {
+		if (this.#isOurs) process.stdout.write(codes);
+	}
+
+	leave(): void {
+		this.write(leaveCodes);
+		if (this.#isOurs) this.#keyboard.setRawMode(false);
+		this.#isOurs = false;
+	}
+
+	/** Stops as Ctrl-Z would outside raw mode: with the rest of the pipeline, unless a pid is given. */
+	suspend(pid = 0): void {
+		this.leave();
+		process.off('SIGTSTP', this.#onStopSignal);
+		process.kill(pid, 'SIGTSTP');
+		// This runs once the process is continued, or at once where there is no job control.
+		setTimeout(() => {
+			process.on('SIGTSTP', this.#onStopSignal);
+			this.#enter();
+			// A stopped process is not told of a resize.
+			process.kill(process.pid, 'SIGWINCH');
+		}, 50);
+	}
+
+	readonly #onStopSignal = (): void => this.suspend(process.pid);
+
+	#enter(): void {
+		if (!this.#isOurs) {
+			this.#keyboard.setRawMode(true);
+			this.#isOurs = true;
+			this.write(enterCodes);
+		}
+		this.#forget();
+	}
+
+	#forget(): void {
+		this.#shown = [];
+		this.#title = '';
+		this.listeners.onStale();
+	}
+}
+
+function exitAs(signal: NodeJS.Signals): never {
+	process.exit(128 + os.constants.signals[signal]);
+}
+
+/** Standard input may be the log. */
+function openKeyboard(): NodeJS.ReadStream {
+	if (process.stdin.isTTY) return process.stdin;
+	try {
+		return new tty.ReadStream(fs.openSync('/dev/tty', 'r'));
+	} catch {
+		throw new UserError(
+			'there is no terminal to read keys from; crew-top snapshot prints one frame',
+		);
+	}
+}

@@ -1,0 +1,118 @@
+// Moving the playhead.
+import {describeHappening} from '../../crew/describe.ts';
+import {feed, moments} from '../../crew/happenings.ts';
+import type {Happening} from '../../crew/lens.ts';
+import {clamp} from '../../store/collections.ts';
+import {formatNear} from '../../text/clock.ts';
+import {minute, second} from '../../text/duration.ts';
+import {phrase} from '../../text/words.ts';
+import {lengthInView, shortestLength} from '../panes/time-scale.ts';
+import type {Scene} from '../scene.ts';
+import type {Changes} from '../state.ts';
+
+const speeds = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];
+
+export const toEnd: Changes = {playhead: undefined, isPlaying: false};
+
+/** Past the present, a live screen is live again. */
+export function seek(scene: Scene, time: number): Changes {
+	if (time >= scene.end && scene.world.mode === 'live') return toEnd;
+	const playhead = clamp(time, scene.start, scene.end);
+	return {playhead, lastChange: playhead};
+}
+
+/** Stops at exactly that time. */
+export function stopAt(time: number): Changes {
+	return {playhead: time, lastChange: time, isPlaying: false};
+}
+
+export function seekBy(scene: Scene, share: number): Changes {
+	const step = Math.max(
+		second,
+		Math.round((lengthInView(scene) * Math.abs(share)) / second) * second,
+	);
+	return seek(scene, scene.at + step * Math.sign(share));
+}
+
+export function playOrPause(scene: Scene): Changes {
+	const {at, start, end, state, world, isLive} = scene;
+	if (isLive || state.isPlaying) return stopAt(at);
+	if (at >= end && world.mode === 'live') return toEnd;
+	return {...stopAt(at >= end ? start : at), isPlaying: true, overlays: withoutIncidents(scene)};
+}
+
+/** The list that a replay opens on would hide the play. */
+function withoutIncidents({state}: Scene): NonNullable<Changes['overlays']> {
+	return state.overlays.filter(({id}) => id !== 'incidents');
+}
+
+export function changeSpeed({state}: Scene, direction: 1 | -1): Changes {
+	const next =
+		direction > 0
+			? speeds.find((each) => each > state.speed)
+			: speeds.findLast((each) => each < state.speed);
+	const speed = next ?? state.speed;
+	return {speed, message: `Speed ${speed}×`};
+}
+
+/** In play, a stretch with nothing in it is shown for this long, and then skipped. */
+const lingering = 2 * second;
+const shortestSkip = 5 * minute;
+
+/** Plays for `elapsed` milliseconds of real time. */
+export function advance(scene: Scene, elapsed: number): Changes {
+	const {at, end, state, world} = scene;
+	const next = Math.min(end, world.crew.nextChange(at));
+	const linger = lingering * state.speed;
+	const skips = at - state.lastChange >= linger && next - at > Math.max(linger, shortestSkip);
+	const playhead = skips ? next - linger / 4 : at + elapsed * state.speed;
+	if (playhead >= end) return toEnd;
+	return {
+		playhead: Math.round(playhead),
+		lastChange: next <= playhead ? playhead : state.lastChange,
+	};
+}
+
+type Search = typeof feed;
+
+/** Enough for the things that share one instant, and to count a long night's moments. */
+const mostFound = {events: 8, moments: 500};
+
+/** The happenings at the nearest time before or after the playhead, and the others found. */
+function nearest(scene: Scene, search: Search, direction: 1 | -1, limit: number): Happening[] {
+	const from = direction > 0 ? scene.at : scene.at - 1;
+	return search(scene.lens.with({at: scene.end}), from, direction, limit);
+}
+
+function goTo(scene: Scene, found: readonly Happening[], label: string | undefined): Changes {
+	const {time} = found[0] as Happening;
+	const said = found
+		.filter((happening) => happening.time === time)
+		.map((happening) => describeHappening(happening, scene.snapshot.nameOf));
+	return {...stopAt(time), message: phrase([label, formatNear(time, time), said.join('; ')], '  ')};
+}
+
+export function step(scene: Scene, direction: 1 | -1): Changes {
+	const found = nearest(scene, feed, direction, mostFound.events);
+	if (found.length === 0) return {message: `No ${direction > 0 ? 'later' : 'earlier'} event`};
+	return goTo(scene, found, undefined);
+}
+
+export function jumpToMoment(scene: Scene, direction: 1 | -1): Changes {
+	const found = nearest(scene, moments, direction, mostFound.moments);
+	const [first] = found;
+	if (!first) return {message: `No ${direction > 0 ? 'later' : 'earlier'} moment`};
+	const whole = scene.lens.with({at: scene.end});
+	const timesFrom = (way: 1 | -1): number | undefined => {
+		const all = moments(whole, first.time, way, mostFound.moments);
+		return all.length < mostFound.moments ? new Set(all.map(({time}) => time)).size : undefined;
+	};
+	const [upTo, after] = [timesFrom(-1), timesFrom(1)];
+	const isCounted = upTo !== undefined && after !== undefined;
+	return goTo(scene, found, isCounted ? `${upTo} of ${upTo + after}` : undefined);
+}
+
+export function zoomTimeline(scene: Scene, factor: number): Changes {
+	const length = Math.max(shortestLength, lengthInView(scene) * factor);
+	return {timelineLength: factor > 1 && length >= scene.end - scene.start ? undefined : length};
+}

@@ -1,0 +1,85 @@
+// The last line: what is being typed, else the answer to the last key, else key hints.
+import {bold, dim, joined, type Line, line, span, spread, widthOf} from '../draw/line.ts';
+import {type Action, type Context, keyFor} from '../keys.ts';
+import type {Scene} from '../scene.ts';
+import type {Prompt} from '../state.ts';
+
+const promptLabels: Readonly<Record<Prompt['kind'], string>> = {
+	agent: 'agent:',
+	sprint: 'sprint:',
+	window: 'window:',
+	text: '/',
+	time: 'go to:',
+};
+
+export function footer(scene: Scene, context: Context): Line {
+	const {prompt, message} = scene.state;
+	const {width} = scene.world.size;
+	if (!prompt) return message ? line(' ', span(message, 'accent')) : hints(scene, context);
+	// The end of a long text, which is where the typing is.
+	const visible = [...prompt.text].slice(-Math.floor(width / 2)).join('');
+	const typed = line(
+		' ',
+		bold(promptLabels[prompt.kind]),
+		` ${visible}`,
+		span(' ', 'plain', 'badge'),
+	);
+	const advice =
+		prompt.kind === 'time' ? '02:30, 20m ago or ISO 8601' : 'enter applies, esc cancels';
+	const remark = line(message ? span(message, 'warn') : dim(advice), ' ');
+	return message || widthOf(typed) + widthOf(remark) < width ? spread(typed, remark, width) : typed;
+}
+
+type Hint = readonly [word: string, ...actions: Action[]];
+
+/** Most useful first. */
+function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
+	const {state, world, isLive} = scene;
+	if (context === 'prose')
+		return [state.overlays.length > 0 && ['close', 'back'], ['scroll', 'up', 'down']];
+	const playing: Hint = [isLive || state.isPlaying ? 'pause' : 'play', 'playOrPause'];
+	const backToLive: Hint | false = world.mode === 'live' && !isLive && ['live', 'follow'];
+	if (context === 'list') {
+		const isDetails = state.overlays.at(-1)?.id === 'details';
+		return [
+			['go there', 'goThere'],
+			['close', 'back'],
+			!isDetails && ['details', 'details'],
+			['only its agent', 'filterToAgent'],
+			backToLive,
+			playing,
+		];
+	}
+	const isNarrowed = scene.isFiltered || state.text !== '';
+	return [
+		backToLive,
+		!isLive && playing,
+		(state.isZoomed || isNarrowed) && [state.isZoomed ? 'unzoom' : 'clear', 'back'],
+		!isLive && ['seek', 'seekBack', 'seekOn'],
+		['details', 'details'],
+		['agent', 'pickAgent'],
+		['sprint', 'pickSprint'],
+		!isLive && ['moment', 'momentBack', 'momentOn'],
+		['pane', 'nextPane'],
+		['filter', 'search'],
+		isLive && scene.alarms().length > 0 && ['dismiss', 'dismiss'],
+		['incidents', 'incidents'],
+		['events', 'feed'],
+		isLive && playing,
+		['zoom', 'zoom'],
+		['window', 'pickWindow'],
+	];
+}
+
+function hints(scene: Scene, context: Context): Line {
+	const draw = ([word, ...actions]: Hint): Line =>
+		line(bold(actions.map((action) => keyFor(action, context)).join('')), dim(` ${word}`));
+	const always = [draw(['help', 'help']), draw(['quit', 'quit'])];
+	const all = (some: readonly Line[]): Line => line(' ', joined([...some, ...always], '  '));
+	const shown: Line[] = [];
+	for (const hint of hintsFor(scene, context)) {
+		if (hint && widthOf(all([...shown, draw(hint)])) <= scene.world.size.width)
+			shown.push(draw(hint));
+	}
+	return all(shown);
+}

@@ -1,0 +1,103 @@
+import path from 'node:path';
+import type {Crew} from '../../crew/crew.ts';
+import {sprintName} from '../../crew/sprints.ts';
+import {describeWindow} from '../../crew/view.ts';
+import {sum} from '../../store/collections.ts';
+import {formatClock, formatDate, formatSeconds} from '../../text/clock.ts';
+import {day, formatAge, minute} from '../../text/duration.ts';
+import {formatCount, plural} from '../../text/words.ts';
+import {badge, bold, clip, dim, type Line, line, span, type Text} from '../draw/line.ts';
+import type {Scene} from '../scene.ts';
+import {fitSegments, type Segment} from './segments.ts';
+
+export function topLines(scene: Scene): Line[] {
+	const {world, at} = scene;
+	const {nudges} = scene.snapshot;
+	const showsSeconds = !scene.isLive && !(scene.state.isPlaying && scene.state.speed >= 60);
+	const clock = bold(showsSeconds ? formatSeconds(at) : formatClock(at));
+	const isToday = formatDate(at) === formatDate(world.clock) && Math.abs(at - world.clock) < day;
+	const left: Segment[] = [
+		{long: bold('crew-top'), priority: 2},
+		modeOf(scene),
+		{
+			long: [`${formatDate(at)} `, clock],
+			short: [!isToday && `${formatDate(at).slice(4)} `, clock],
+		},
+		{long: world.crew.isSynthetic && span('synthetic', 'ask')},
+		{long: clip(line(dim(sourceName(world.crew))), 28), priority: 3},
+	];
+	const right: Segment[] = [
+		...warnings(scene),
+		...filters(scene),
+		{long: describeWindow(scene.state.window, at)},
+		newestRow(scene),
+		nudges
+			? {long: [dim('nudges '), formatCount(nudges.total)]}
+			: {long: dim('nudges not recorded'), short: dim('nudges n/a')},
+	];
+	return fitSegments(left, right, world.size.width);
+}
+
+function modeOf({world, state, isLive}: Scene): Segment {
+	if (world.mode === 'still') return {long: badge('SNAPSHOT', 'plain')};
+	if (isLive) return {long: badge('LIVE', 'good')};
+	const replay = badge('REPLAY', 'accent');
+	if (state.isPlaying) return {long: [replay, ` ▶ ${state.speed}×`]};
+	if (world.mode === 'live') return {long: badge('PAUSED', 'warn')};
+	return {long: [replay, ' paused'], short: [replay, ' ‖']};
+}
+
+function sourceName({sources}: Crew): string {
+	const [first] = sources;
+	if (!first) return '';
+	return sources.length === 1 ? path.basename(first.path) : plural(sources.length, 'source');
+}
+
+function filters({state, snapshot, lens}: Scene): Segment[] {
+	const {filter, awaited, text} = state;
+	const segment = (
+		noun: string,
+		names: string[] | undefined,
+		unmatched: readonly string[] = [],
+	): Segment => {
+		if (!names) return {long: dim(`${noun}: all`), priority: 1};
+		const all = [...names, ...unmatched.map((name) => `${name} (no match yet)`)].join(', ');
+		return {long: [`${noun}: `, clip(line(bold(all, 'accent')), 28)]};
+	};
+	return [
+		segment('agent', filter.agents?.map(snapshot.nameOf), awaited.agents),
+		segment(
+			'sprint',
+			filter.sprints?.map((id) => sprintName(lens, id)),
+			awaited.sprints,
+		),
+		{long: text !== '' && clip(line(bold(`/${text}`, 'accent')), 20)},
+	];
+}
+
+function newestRow({world: {crew, clock, mode}}: Scene): Segment {
+	if (mode !== 'live' || crew.sources.length === 0) return {long: false};
+	if (crew.newestRow === undefined) return {long: dim('no rows yet')};
+	const ahead = crew.newestRow - clock;
+	if (ahead >= minute) {
+		const warn = (text: string): Text => span(`rows ${formatAge(ahead)} ${text}`, 'warn');
+		return {long: warn('ahead of the clock'), short: warn('ahead')};
+	}
+	const age = formatAge(-ahead);
+	return {long: [dim('newest row '), age, dim(' ago')], short: [dim('row '), age]};
+}
+
+/** All that makes the picture less than whole. `S` says more of each. */
+function warnings({world: {crew, mode, polling, trouble, notices}}: Scene): Segment[] {
+	const skipped = sum(crew.sources.map((source) => source.skipped));
+	const unread = crew.sources.filter((source) => source.trouble && source.skipped === 0);
+	const texts = [
+		skipped > 0 && `${formatCount(skipped)} skipped`,
+		unread.length > 0 && `${plural(unread.length, 'file')} not read`,
+		notices.length > 0 && plural(notices.length, 'notice'),
+		mode === 'live' && crew.sources.some(({hasEnded}) => hasEnded) && 'pipe ended',
+		polling && 'polling',
+		trouble && 'alert command failed',
+	];
+	return texts.map((text) => ({long: text && span(text, 'warn')}));
+}

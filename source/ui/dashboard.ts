@@ -1,0 +1,134 @@
+// Keeps the screen in step with the keys, the sources and the clock.
+import type {Dismissals} from '../alerts/dismissals.ts';
+import {describeAlarm} from '../crew/describe.ts';
+import type {Screen} from '../terminal/screen.ts';
+import {second} from '../text/duration.ts';
+import {causeOf} from '../text/user-error.ts';
+import {advance} from './actions/playback.ts';
+import {selectedAlarms} from './actions/selection.ts';
+import {paint, type Theme} from './draw/theme.ts';
+import {Frame} from './frame.ts';
+import {reduce} from './reducer.ts';
+import type {Scene} from './scene.ts';
+import type {Changes, State, World} from './state.ts';
+
+export type Setup = {
+	readonly screen: Screen;
+	readonly theme: Theme;
+	readonly state: State;
+	readonly dismissals: Dismissals;
+	readonly world: () => Omit<World, 'clock' | 'size' | 'isDismissed'>;
+	readonly onFrame?: (scene: Scene) => void;
+};
+
+const playTick = 100;
+/** Ages show no finer than a minute, and may lag by this much. */
+const liveTick = 5 * second;
+/** While rows pour in, frames come no closer than this, and take at most a tenth of the time. */
+const leastFrameGap = 120;
+
+export class Dashboard {
+	state: State;
+	readonly #setup: Setup;
+	#frame: Frame | undefined;
+	#timer: NodeJS.Timeout | undefined;
+	#timerDue = Infinity;
+	#restUntil = 0;
+	#playedAt = performance.now();
+
+	constructor(setup: Setup) {
+		this.#setup = setup;
+		this.state = setup.state;
+		setup.screen.listeners = {
+			onKey: (key) => this.#press(key),
+			onStale: () => this.#drawIn(0),
+		};
+	}
+
+	start(): void {
+		this.#draw();
+	}
+
+	/** The sources have changed. After a quiet spell that shows at once. */
+	refresh(changes: Changes = {}): void {
+		this.state = {...this.state, ...changes};
+		this.#drawIn(this.#restUntil - performance.now());
+	}
+
+	#press(key: string): void {
+		const frame = this.#currentFrame();
+		const result = reduce(frame, key);
+		if (result === 'quit') process.exit(0);
+		if (result === 'suspend') this.#setup.screen.suspend();
+		else
+			this.state = result === 'dismiss' ? {...this.state, message: this.#dismiss(frame)} : result;
+		if (!frame.scene.state.isPlaying) this.#playedAt = performance.now();
+		this.#drawIn(0);
+	}
+
+	/** Dismisses the row's first alarm that is not yet dismissed; when all are, restores the first. */
+	#dismiss(frame: Frame): string {
+		const {dismissals} = this.#setup;
+		const alarms = selectedAlarms(frame);
+		const alarm = alarms.find(({fact}) => !dismissals.has(fact)) ?? alarms[0];
+		if (!alarm) return 'This row has no alarm to dismiss';
+		const restores = dismissals.has(alarm.fact);
+		const {at, nameOf} = frame.scene.snapshot;
+		try {
+			dismissals.set(alarm.fact, !restores);
+		} catch (error) {
+			return `Not saved for other screens: ${causeOf(error)}`;
+		}
+		return `${restores ? 'Restored' : 'Dismissed'}: ${describeAlarm(alarm, at, nameOf)}`;
+	}
+
+	/** A key acts on the frame that the person saw, unless earlier keys have changed it since. */
+	#currentFrame(): Frame {
+		return this.#frame?.scene.state === this.state ? this.#frame : this.#makeFrame();
+	}
+
+	#makeFrame(): Frame {
+		const {world, screen, dismissals} = this.#setup;
+		const now = {clock: Date.now(), size: screen.size, isDismissed: dismissals.has};
+		this.#frame = new Frame({...world(), ...now}, this.state);
+		return this.#frame;
+	}
+
+	#draw(): void {
+		const began = performance.now();
+		const {screen, theme, onFrame} = this.#setup;
+		if (this.state.isPlaying) {
+			// Time spent suspended is not played.
+			const elapsed = Math.min(began - this.#playedAt, second);
+			this.state = {...this.state, ...advance(this.#currentFrame().scene, elapsed)};
+		}
+		this.#playedAt = began;
+		const frame = this.#makeFrame();
+		screen.draw(frame.lines().map((line) => paint(line, theme)));
+		onFrame?.(frame.scene);
+		this.#restUntil =
+			began + Math.max(leastFrameGap, Math.min(second, 10 * (performance.now() - began)));
+		this.#drawIn(this.#timeToNextChange(frame.scene));
+	}
+
+	#timeToNextChange({world: {mode, crew, clock}}: Scene): number {
+		if (this.state.isPlaying) return playTick;
+		if (mode !== 'live') return Infinity;
+		const next = Math.min(crew.nextChange(clock), clock - (clock % liveTick) + liveTick);
+		return next - Date.now();
+	}
+
+	#drawIn(delay: number): void {
+		const due = performance.now() + delay;
+		if (due >= this.#timerDue) return;
+		clearTimeout(this.#timer);
+		this.#timerDue = due;
+		this.#timer = setTimeout(
+			() => {
+				this.#timerDue = Infinity;
+				this.#draw();
+			},
+			Math.max(0, delay),
+		);
+	}
+}

@@ -1,0 +1,92 @@
+import {type Agent, listAgents} from '../../crew/agent-states.ts';
+import {describeModel, describeOrigin} from '../../crew/describe.ts';
+import type {Fact} from '../../crew/fact.ts';
+import {detailsOf} from '../../crew/facts.ts';
+import {feed, storyOf} from '../../crew/happenings.ts';
+import {incidentEvidence} from '../../crew/incidents.ts';
+import type {Lens} from '../../crew/lens.ts';
+import {formatNear} from '../../text/clock.ts';
+import {formatAge} from '../../text/duration.ts';
+import {formatCount, phrase} from '../../text/words.ts';
+import {notRecorded} from '../listing.ts';
+import {stateLabel, stateLooks} from '../looks.ts';
+import type {Sheet} from '../overlays/sheet.ts';
+import type {Scene} from '../scene.ts';
+import {tellStory} from './story.ts';
+import {describeTokens} from './tokens.ts';
+
+const recentEvents = 30;
+
+export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}: Scene): void {
+	const {at, nameOf} = snapshot;
+	const agents = listAgents(whole.with({since: snapshot.lens.view.since}));
+	const agent = agents.find((each) => each.id === id);
+	if (!agent) {
+		sheet.text('This agent has done nothing in the window by this time.', 'dim');
+		return;
+	}
+	const {state, cause, profile, model, tokens, lastSign, running} = agent;
+	const since = cause && `since ${formatNear(cause.start, at)}`;
+	const on = cause?.work && `on ${cause.work}`;
+	sheet.entry('State', phrase([stateLabel(state).text, since, on]), stateLooks[state].tone);
+	sheet.details(
+		detailsOf({
+			Why: cause && reasonOf(cause, at),
+			Title: profile.title,
+			Doing: agent.doing,
+			Id: agent.name !== id && id,
+			Project: agent.project,
+			Family: profile.family,
+			'Started by': nameOf(agent.parent),
+			Model: model ? describeModel(model) : notRecorded,
+			Context: describeContext(agent),
+			Runs: `${formatCount(running.length)} going, ${formatCount(agent.runs)} in all`,
+			'Sub-agents': agent.children > 0 && `${agent.children} at work`,
+			Tokens: tokens ? describeTokens(tokens) : notRecorded,
+			'Last sign':
+				lastSign !== undefined && `${formatNear(lastSign, at)}, ${formatAge(at - lastSign)} ago`,
+		}),
+	);
+	sheet.details(profile.details);
+	if (cause) sheet.entry('From', `${describeOrigin(cause)} (${cause.provenance})`);
+
+	if (running.length > 1) sheet.heading('Runs going');
+	for (const {key, work, start} of running.length > 1 ? running : []) {
+		const target = {agent: id, work, time: start};
+		sheet.entry(formatAge(at - start), work ?? 'no task named', 'plain', {key, target});
+	}
+	const children = agents.filter(({parent}) => parent === id);
+	if (children.length > 0) sheet.heading('Sub-agents');
+	for (const child of children) {
+		const row = {key: child.id, target: {agent: child.id}};
+		sheet.entry(
+			stateLabel(child.state).text,
+			phrase([child.name, child.profile.title], ': '),
+			'plain',
+			row,
+		);
+	}
+
+	const own = snapshot.lens.with({filter: {agents: [id]}});
+	const incidents = [
+		...(['stalls', 'findings', 'cyber'] as const).flatMap((table) => own.all(table)),
+		...own.all('marks').filter(({kind}) => kind === 'model'),
+	];
+	tellStory(sheet, 'Incidents', storyOf(incidents), snapshot);
+	tellStory(sheet, 'Lately', feed(own, at, -1, recentEvents).reverse(), snapshot);
+}
+
+function reasonOf(cause: Fact, at: number): string | undefined {
+	if (cause.table === 'stalls' || cause.table === 'cyber') return incidentEvidence(cause, at);
+	if (cause.table !== 'waits') return undefined;
+	const {reason, evidence, turnLength} = cause.note;
+	return phrase(
+		[reason, evidence, turnLength !== undefined && `the turn took ${formatAge(turnLength)}`],
+		'; ',
+	);
+}
+
+function describeContext({context: {percent, tokens} = {}}: Agent): string {
+	const share = percent !== undefined && `${Math.round(percent)}% of the window`;
+	return phrase([share, tokens !== undefined && `${formatCount(tokens)} tokens`], ', ');
+}

@@ -1,0 +1,89 @@
+import {describeOrigin, stallLength} from '../../crew/describe.ts';
+import {type Fact, lengthOf} from '../../crew/fact.ts';
+import {detailsOf} from '../../crew/facts.ts';
+import {storyOf, storyOfWork} from '../../crew/happenings.ts';
+import {type Incident, incidentEvidence, incidentName} from '../../crew/incidents.ts';
+import type {Lens} from '../../crew/lens.ts';
+import {stallResponses} from '../../crew/nudges.ts';
+import {sprintName} from '../../crew/sprints.ts';
+import {formatNear} from '../../text/clock.ts';
+import {formatDuration} from '../../text/duration.ts';
+import {phrase, plural} from '../../text/words.ts';
+import {notRecorded} from '../listing.ts';
+import {incidentLabel} from '../looks.ts';
+import type {Sheet} from '../overlays/sheet.ts';
+import type {Scene} from '../scene.ts';
+import {tellStory} from './story.ts';
+
+const provenances = {
+	recorded: 'recorded by the source',
+	derived: 'derived by a rule',
+	synthetic: 'synthetic',
+} as const;
+
+export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, scene: Scene): void {
+	const {snapshot} = scene;
+	const {at, nameOf} = snapshot;
+	const incident = asKnownNow(chosen, lens);
+	if (!incident) {
+		sheet.text(`This starts at ${formatNear(chosen.start, at)}, after the playhead.`, 'dim');
+		return;
+	}
+	const {start, end, work, note} = incident;
+	const severity = incident.table === 'findings' && incident.note.severity;
+	const title = work && lens.onWork('work', work).at(-1)?.note.title;
+	sheet.entry(
+		'What',
+		phrase([incidentName(incident), severity], ', '),
+		incidentLabel(incident).tone,
+	);
+	sheet.details(
+		detailsOf({
+			Evidence: incidentEvidence(incident, at),
+			Agent: nameOf(incident.agent),
+			Work: phrase([work, title], ': '),
+			Sprint: sprintName(lens, incident.sprint),
+			Began: formatNear(start, at),
+			Ended:
+				end === undefined
+					? 'still open'
+					: end > start && phrase([formatNear(end, at), incident.outcome], ', '),
+			...(incident.table === 'stalls'
+				? {Silence: stallLength(incident, at), Nudges: responseTo(incident, lens, scene)}
+				: {Lasted: end !== start && formatDuration(lengthOf(incident, at))}),
+			Dismissed: scene.world.isDismissed(incident) && 'yes; x restores it',
+		}),
+	);
+	sheet.details(note.details);
+	sheet.details(
+		detailsOf({Origin: provenances[incident.provenance], From: describeOrigin(incident)}),
+	);
+	if (work) tellStory(sheet, `Story of ${work}`, storyOfWork(lens, work), snapshot);
+	else if (incident.table === 'stalls') {
+		const [response] = stallResponses(lens, [incident], snapshot.agents);
+		tellStory(sheet, 'Story', storyOf([incident, ...(response?.nudges ?? [])]), snapshot);
+	}
+}
+
+/** The playhead may have moved since it was chosen. */
+function asKnownNow(chosen: Incident, lens: Lens): Incident | undefined {
+	const agents = chosen.agent === undefined ? undefined : [chosen.agent];
+	const since = lens.with({since: chosen.start, filter: {agents}}).all(chosen.table);
+	return since.find(({key}) => key === chosen.key);
+}
+
+function responseTo(stall: Fact<'stalls'>, lens: Lens, {snapshot}: Scene): string {
+	if (!lens.records('nudges')) return notRecorded;
+	const {nudges = []} = stallResponses(lens, [stall], snapshot.agents)[0] ?? {};
+	const [first] = nudges;
+	const last = nudges.at(-1);
+	if (!first || !last) return 'none';
+	const resumed = stall.outcome === 'resumed' && stall.end !== undefined;
+	return phrase(
+		[
+			`${plural(nudges.length, 'nudge')}, the first ${formatDuration(first.start - stall.start)} into the stall`,
+			resumed && `resumed ${formatDuration((stall.end as number) - last.start)} after the last`,
+		],
+		'; ',
+	);
+}

@@ -1,0 +1,26 @@
+// Dated lines in a details view. Each is a place that the playhead can go.
+import {describeHappening} from '../../crew/describe.ts';
+import type {Happening} from '../../crew/lens.ts';
+import {formatNear} from '../../text/clock.ts';
+import {formatCount} from '../../text/words.ts';
+import {happeningRow, toneOf} from '../overlays/feed.ts';
+import type {Sheet} from '../overlays/sheet.ts';
+import type {Scene} from '../scene.ts';
+
+const longestStory = 200;
+
+export function tellStory(
+	sheet: Sheet,
+	heading: string,
+	story: readonly Happening[],
+	{at, nameOf}: Scene['snapshot'],
+): void {
+	if (story.length === 0) return;
+	sheet.heading(heading);
+	const untold = story.length - longestStory;
+	if (untold > 0) sheet.text(`after ${formatCount(untold)} earlier events`, 'dim');
+	for (const happening of story.slice(-longestStory)) {
+		const text = describeHappening(happening, nameOf);
+		sheet.entry(formatNear(happening.time, at), text, toneOf(happening), happeningRow(happening));
+	}
+}

@@ -1,0 +1,50 @@
+import {describeOrigin} from '../../crew/describe.ts';
+import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
+import {addTokens, detailsOf, noTokens} from '../../crew/facts.ts';
+import {storyOfWork} from '../../crew/happenings.ts';
+import type {Lens} from '../../crew/lens.ts';
+import {sprintName} from '../../crew/sprints.ts';
+import {sum} from '../../store/collections.ts';
+import {formatNear} from '../../text/clock.ts';
+import {formatDuration} from '../../text/duration.ts';
+import {phrase, plural} from '../../text/words.ts';
+import type {Sheet} from '../overlays/sheet.ts';
+import type {Scene} from '../scene.ts';
+import {tellStory} from './story.ts';
+import {describeTokens} from './tokens.ts';
+
+export function describeWork(sheet: Sheet, id: string, lens: Lens, {snapshot}: Scene): void {
+	const {at, nameOf} = snapshot;
+	const lives = lens.onWork('work', id);
+	const item = lives.at(-1);
+	if (item) {
+		const {note} = item;
+		const stalls = lens.onWork('stalls', id);
+		const usage = lens.onWork('usage', id).map(({tokens}) => tokens ?? noTokens);
+		const timeIn = (facts: readonly Fact[]): string =>
+			formatDuration(sum(facts.map((fact) => lengthOf(fact, at))));
+		const turn = note.turn === 'operator' ? 'yours' : nameOf(whoseTurn(item, note));
+		sheet.details(
+			detailsOf({
+				Title: note.title,
+				State: phrase([standing(item, at), note.phase], ', '),
+				'Whose turn': item.end === undefined && turn,
+				Producer: nameOf(item.agent),
+				Reviewer: nameOf(item.peer),
+				Sprint: sprintName(lens, item.sprint),
+				Round: note.round,
+				'Time open': timeIn(lives),
+				Stalled: stalls.length > 0 && `${timeIn(stalls)} in ${plural(stalls.length, 'stall')}`,
+				Tokens: usage.length > 0 && describeTokens(usage.reduce(addTokens)),
+			}),
+		);
+		sheet.details(note.details);
+		sheet.entry('From', `${describeOrigin(item)} (${item.provenance})`);
+	} else sheet.text('No such work item is recorded at this time.', 'dim');
+	tellStory(sheet, 'Story', storyOfWork(lens, id), snapshot);
+}
+
+function standing({start, end, outcome}: Fact<'work'>, at: number): string {
+	if (end === undefined) return `open since ${formatNear(start, at)}`;
+	return `${outcome ?? 'ended'} ${formatNear(end, at)}`;
+}

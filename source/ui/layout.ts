@@ -1,0 +1,151 @@
+// Which panes go where, as a function of the terminal's size and of what each pane holds.
+import {sum} from '../store/collections.ts';
+import {hasHeadings} from './draw/pane.ts';
+import type {Listing} from './listing.ts';
+import {type ListingId, type PaneId, paneIds, type Size} from './state.ts';
+
+/** Panes in boxes, panes stacked under headings, or only the focused one. */
+export type Shape = 'boxes' | 'stack' | 'single';
+
+export function shapeOf({width, height}: Size): Shape {
+	if (width >= 80 && height >= 22) return 'boxes';
+	return height >= 16 ? 'stack' : 'single';
+}
+
+export type Slot = {readonly id: ListingId; readonly width: number};
+
+/** Panes side by side. */
+export type Band = {readonly slots: readonly Slot[]; readonly height: number};
+
+export type Request = {
+	readonly shape: Shape;
+	readonly width: number;
+	/** The lines left for panes. Infinite for a printed frame. */
+	readonly height: number;
+	readonly focus: PaneId;
+	/** An overlay or a zoomed pane, which takes the place of the others. */
+	readonly alone: ListingId | undefined;
+	/** The person is moving through time, so the timeline competes for room. */
+	readonly wantsTimeline: boolean;
+	readonly listing: (id: ListingId) => Listing;
+};
+
+/** A band's heights: the least it can have, enough for what is open, and enough for all. */
+type Claim = {
+	readonly slots: readonly Slot[];
+	readonly least: number;
+	readonly needs: number;
+	readonly wants: number;
+	height: number;
+};
+
+const mostPrintedRows = 50;
+
+export function layOut(request: Request): Band[] {
+	const {shape, width, height, focus} = request;
+	const alone = request.alone ?? (shape === 'single' ? focus : undefined);
+	const bands = alone ? [[{id: alone, width}]] : shape === 'boxes' ? grid(request) : stack(request);
+	const claims = bands.map((slots) => claimOf(slots, request));
+	if (height === Infinity) {
+		return claims.map(({slots, wants}) => ({slots, height: Math.min(wants, mostPrintedRows)}));
+	}
+	const timeline = timelineClaim(claims, alone, request);
+	const all = timeline ? [...claims, timeline] : claims;
+	let spare = height - sum(all.map((claim) => claim.height));
+	const share = (among: readonly Claim[], upTo: (claim: Claim) => number): void => {
+		while (spare > 0 && among.some((claim) => claim.height < upTo(claim))) {
+			for (const claim of among) {
+				if (spare === 0 || claim.height >= upTo(claim)) continue;
+				claim.height++;
+				spare--;
+			}
+		}
+	};
+	// The agents answer "who needs me", so they take two turns to the others' one.
+	share([...claims.slice(0, 1), ...all], (claim) => claim.needs);
+	share(all, (claim) => claim.wants);
+	if (shape === 'boxes' || alone) share(claims, () => Infinity);
+	else share(claims.slice(0, -1), (claim) => claim.wants + Number(claim.wants > 1));
+	return all;
+}
+
+function timelineClaim(
+	others: readonly Claim[],
+	alone: ListingId | undefined,
+	request: Request,
+): Claim | undefined {
+	const {width, height, focus, wantsTimeline} = request;
+	const suitsIt = alone === undefined || ['incidents', 'feed', 'details'].includes(alone);
+	if (!suitsIt || request.shape === 'single') return undefined;
+	const spare = height - sum(others.map((claim) => claim.needs));
+	const isCalledFor = (!alone && focus === 'timeline') || (wantsTimeline && height >= 28);
+	if (!isCalledFor && spare < 5) return undefined;
+	const claim = claimOf([{id: 'timeline', width}], request);
+	const hasRoom = spare >= Math.min(claim.needs, 7) && (wantsTimeline || !alone);
+	const isUseful = request.listing('timeline').rows.length > 0 || focus === 'timeline';
+	return isUseful && (isCalledFor || hasRoom) ? claim : undefined;
+}
+
+function claimOf(slots: readonly Slot[], {shape, focus, listing}: Request): Claim {
+	const heights = slots.map(({id}) => {
+		const {rows, footer} = listing(id);
+		const isBare = shape !== 'boxes' && rows.length === 0;
+		const frame = (shape === 'boxes' ? 2 : 1) + (footer ? 1 : 0);
+		const headings = Number(hasHeadings(listing(id)));
+		// Nudges are counts, not things to act on.
+		const open = id === 'nudges' && focus !== id ? 1 : rows.filter((row) => !row.isPast).length;
+		const least = frame + (isBare || (shape !== 'boxes' && open === 0 && focus !== id) ? 0 : 1);
+		return {
+			least,
+			needs: Math.max(least, frame + open + (shape === 'boxes' ? headings : 0)),
+			wants: Math.max(least, frame + rows.length + headings),
+		};
+	});
+	const most = (kind: keyof (typeof heights)[number]): number =>
+		Math.max(...heights.map((each) => each[kind]));
+	return {
+		slots,
+		least: most('least'),
+		needs: most('needs'),
+		wants: most('wants'),
+		height: most('least'),
+	};
+}
+
+/** Wide enough for a title and "not recorded". */
+const emptyWidth = 19;
+
+function grid({width, listing}: Request): Slot[][] {
+	const isEmpty = (id: PaneId): boolean => listing(id).rows.length === 0;
+	const row = (weights: Partial<Record<PaneId, number>>): Slot[] => {
+		const ids = paneIds.filter((id) => weights[id]);
+		const filled = ids.every(isEmpty) ? ids : ids.filter((id) => !isEmpty(id));
+		const room = width - (ids.length - filled.length) * emptyWidth;
+		const whole = sum(filled.map((id) => weights[id] as number));
+		const slots = ids.map((id) => ({
+			id,
+			width: filled.includes(id)
+				? Math.floor((room * (weights[id] as number)) / whole)
+				: emptyWidth,
+		}));
+		(slots[0] as {width: number}).width += width - sum(slots.map((slot) => slot.width));
+		return slots;
+	};
+	const work = [{id: 'work', width} as const];
+	if (isEmpty('nudges')) {
+		return [[{id: 'agents', width}], work, row({stalls: 4, sentinel: 5, nudges: 3})];
+	}
+	const nudgesWidth = width < 110 ? 27 : 32;
+	const top: Slot[] = [
+		{id: 'agents', width: width - nudgesWidth},
+		{id: 'nudges', width: nudgesWidth},
+	];
+	return [top, work, row({stalls: 4, sentinel: 5})];
+}
+
+/** The nudge count lives in the top line, so its pane shows only when asked for. */
+function stack({width, height, focus}: Request): Slot[][] {
+	const ids: PaneId[] = ['agents', 'work', 'stalls', 'sentinel'];
+	if (focus === 'nudges' || height === Infinity) ids.push('nudges');
+	return ids.map((id) => [{id, width}]);
+}

@@ -1,0 +1,61 @@
+// How the crew's states and facts look. Each has a glyph or a word, so colour never stands alone.
+import {isSwapped, type ModelUse} from '../crew/agent-history.ts';
+import type {AgentState} from '../crew/agent-states.ts';
+import type {AlarmType} from '../crew/alarms.ts';
+import type {Incident} from '../crew/incidents.ts';
+import {bold, type Span, span, type Tone} from './draw/line.ts';
+
+export const stateLooks: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> = {
+	held: {glyph: '■', word: 'held', tone: 'bad'},
+	stalled: {glyph: '▲', word: 'stalled', tone: 'warn'},
+	waiting: {glyph: '?', word: 'waiting', tone: 'ask'},
+	working: {glyph: '●', word: 'working', tone: 'good'},
+	your_turn: {glyph: '▶', word: 'your turn', tone: 'accent'},
+	idle: {glyph: '○', word: 'idle', tone: 'dim'},
+};
+
+export function stateLabel(state: AgentState, word = stateLooks[state].word): Span {
+	return span(`${stateLooks[state].glyph} ${word}`, stateLooks[state].tone);
+}
+
+export const alarmTones: Readonly<Record<AlarmType, Tone>> = {
+	hold: 'bad',
+	wait: 'ask',
+	finding: 'bad',
+	stall: 'warn',
+	turn: 'accent',
+};
+
+export function incidentLabel(incident: Incident): Span {
+	switch (incident.table) {
+		case 'cyber':
+			return incident.kind === 'hold' ? bold('HOLD', 'bad') : span('WARN', 'warn');
+		case 'findings':
+			if (incident.note.severity === 'critical') return bold('CRIT', 'bad');
+			return incident.note.severity ? span('WARN', 'warn') : span('NOTE');
+		case 'stalls':
+			return span('STALL', 'warn');
+		case 'marks':
+			return span('MODEL', 'accent');
+	}
+}
+
+/** `opus-5`, or `opus-5≠sonnet-5` when another was served. */
+export function modelLabel(model: ModelUse): Span {
+	const short = (name = ''): string => name.replace(/^claude-|-\d{8}$/g, '');
+	const {requested, served, requestedEffort, servedEffort} = model;
+	if (!isSwapped(model)) return span(short(served ?? requested));
+	const isSameModel = !requested || !served || requested === served;
+	const swap = isSameModel
+		? `${short(served ?? requested)} ${requestedEffort}≠${servedEffort}`
+		: `${short(requested)}≠${short(served)}`;
+	return span(swap, 'warn');
+}
+
+const levels = '▁▂▃▄▅▆▇█';
+
+export function sparkline(values: readonly (number | null)[]): string {
+	const glyphOf = (value: number | null): string =>
+		value ? (levels[Math.min(levels.length, Math.ceil(value * levels.length)) - 1] ?? ' ') : ' ';
+	return values.some(Boolean) ? values.map(glyphOf).join('') : '';
+}

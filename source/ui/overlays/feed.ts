@@ -1,0 +1,54 @@
+import {describeHappening} from '../../crew/describe.ts';
+import {feed} from '../../crew/happenings.ts';
+import type {Happening} from '../../crew/lens.ts';
+import {formatDay, formatSeconds} from '../../text/clock.ts';
+import {dim, span, type Tone} from '../draw/line.ts';
+import {type Listing, type Row, rowOf} from '../listing.ts';
+import {incidentLabel} from '../looks.ts';
+import type {Scene} from '../scene.ts';
+
+const feedLength = 300;
+
+export function eventFeed({snapshot: {at, lens, nameOf}}: Scene): Listing {
+	const happenings = feed(lens, at, -1, feedLength);
+	return {
+		title: 'Events',
+		remark: happenings.length === feedLength ? `the last ${feedLength}` : 'newest first',
+		columns: [{align: 'right'}, {least: 20}],
+		rows: happenings.map((happening) => ({
+			...happeningRow(happening),
+			cells: () => [
+				dim(timeNear(happening.time, at)),
+				span(describeHappening(happening, nameOf), toneOf(happening)),
+			],
+		})),
+		empty: 'nothing has happened yet',
+	};
+}
+
+export function happeningRow({fact, side, time}: Happening): Omit<Row, 'cells'> {
+	const {target, provenance} = rowOf(fact);
+	return {key: `${fact.key} ${fact.origin.line} ${side}`, provenance, target: {...target, time}};
+}
+
+export function timeNear(time: number, present: number): string {
+	const day = formatDay(time);
+	return `${day === formatDay(present) ? '' : `${day} `}${formatSeconds(time)}`;
+}
+
+export function toneOf({fact, side}: Happening): Tone {
+	if (fact.table === 'work') return fact.outcome === 'completed' ? 'good' : 'plain';
+	if (side === 'end') return 'plain';
+	switch (fact.table) {
+		case 'cyber':
+		case 'findings':
+		case 'stalls':
+			return incidentLabel(fact).tone;
+		case 'nudges':
+			return 'accent';
+		case 'waits':
+			return 'ask';
+		default:
+			return 'plain';
+	}
+}

@@ -1,0 +1,44 @@
+import type {Detail} from '../../crew/facts.ts';
+import {clamp} from '../../store/collections.ts';
+import {bold, dim, fit, line, span, type Tone, wrap} from '../draw/line.ts';
+import {roomForRows} from '../draw/pane.ts';
+import {shapeOf} from '../layout.ts';
+import {type Row, wideRow} from '../listing.ts';
+import type {Size} from '../state.ts';
+
+/** Builds the rows of a full-width overlay that is read: labelled text, wrapped and never cut. */
+export class Sheet {
+	readonly rows: Row[] = [];
+	readonly #width: number;
+	readonly #labelWidth: number;
+
+	constructor(size: Size) {
+		this.#width = roomForRows(size.width, shapeOf(size) === 'boxes');
+		this.#labelWidth = clamp(Math.floor(this.#width / 4), 13, 16);
+	}
+
+	heading(text: string): void {
+		if (this.rows.length > 0) this.text('');
+		this.rows.push(wideRow(`heading ${text}`, bold(text)));
+	}
+
+	text(text: string, tone?: Tone): void {
+		for (const part of wrap(text, this.#width)) {
+			this.rows.push(wideRow(`text ${this.rows.length}`, span(part, tone)));
+		}
+	}
+
+	/** `row` says what the entry stands for. */
+	entry(label: string, value: string, tone?: Tone, row: Partial<Row> = {}): void {
+		for (const [index, part] of wrap(value, this.#width - this.#labelWidth - 1).entries()) {
+			const margin = fit(line(index === 0 && dim(label)), this.#labelWidth);
+			const own = index === 0 ? row : {target: row.target};
+			const key = `${row.key ?? label} ${index}`;
+			this.rows.push({...own, ...wideRow(key, [margin, ' ', span(part, tone)])});
+		}
+	}
+
+	details(details: readonly Detail[] = []): void {
+		for (const [label, value] of details) this.entry(label, value);
+	}
+}

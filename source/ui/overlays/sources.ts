@@ -1,0 +1,48 @@
+import type {SourceSummary} from '../../crew/crew.ts';
+import {formatDate, formatSeconds} from '../../text/clock.ts';
+import {formatCount, phrase, plural} from '../../text/words.ts';
+import type {Listing} from '../listing.ts';
+import type {Scene} from '../scene.ts';
+import type {World} from '../state.ts';
+import {Sheet} from './sheet.ts';
+
+const mostListed = 200;
+
+export function sourceList({world}: Scene): Listing {
+	const sheet = new Sheet(world.size);
+	describeSources(sheet, world);
+	const count = formatCount(world.crew.sources.length);
+	return {title: 'Sources', count, columns: [], rows: sheet.rows, empty: 'none', isProse: true};
+}
+
+/** Those with trouble first, then the newest. */
+export function describeSources(sheet: Sheet, {crew, notices, polling, trouble}: World): void {
+	if (trouble) sheet.text(trouble, 'bad');
+	if (polling) sheet.text(`Polling the files: ${polling}.`);
+	for (const notice of notices) sheet.text(notice, 'warn');
+	const sources = crew.sources.toSorted(
+		(a, b) => Number(!a.trouble) - Number(!b.trouble) || (b.newest ?? 0) - (a.newest ?? 0),
+	);
+	for (const source of sources.slice(0, mostListed)) {
+		sheet.text(source.path);
+		sheet.entry(`  ${source.format ?? 'no format'}`, figuresOf(source));
+		if (source.trouble) sheet.entry('', source.trouble, 'warn');
+	}
+	if (sources.length > mostListed)
+		sheet.text(`and ${formatCount(sources.length - mostListed)} more`);
+	if (sources.some(({skipped}) => skipped > 0)) {
+		sheet.text('crew-top check lists every skipped row.', 'dim');
+	}
+}
+
+function figuresOf({rows, skipped, newest, hasEnded}: SourceSummary): string {
+	return phrase(
+		[
+			plural(rows, 'row'),
+			`${formatCount(skipped)} skipped`,
+			newest !== undefined && `newest ${formatDate(newest)} ${formatSeconds(newest)}`,
+			hasEnded && 'the pipe has ended',
+		],
+		', ',
+	);
+}

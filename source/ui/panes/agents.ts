@@ -1,0 +1,128 @@
+import {isSwapped} from '../../crew/agent-history.ts';
+import type {Agent} from '../../crew/agent-states.ts';
+import {type Fact, lengthOf} from '../../crew/fact.ts';
+import {sum} from '../../store/collections.ts';
+import {formatAge} from '../../text/duration.ts';
+import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
+import type {Column} from '../draw/columns.ts';
+import {dim, span, type Text} from '../draw/line.ts';
+import {type Listing, type Row, wideRow} from '../listing.ts';
+import {modelLabel, sparkline, stateLabel} from '../looks.ts';
+import type {Scene} from '../scene.ts';
+import {agentTree, type Branch} from './agent-tree.ts';
+
+const columns: readonly Column[] = [
+	{heading: 'AGENT', least: 16},
+	{heading: 'PROJECT', least: 8, priority: 7},
+	{heading: 'STATE'},
+	{heading: 'MODEL', least: 10, priority: 4},
+	{heading: 'ON', least: 12, priority: 9},
+	{heading: 'DOING', least: 11, priority: 6},
+	{heading: 'QUIET', align: 'right', priority: 8},
+	{heading: 'CTX', align: 'right', priority: 2},
+	{heading: 'TOKENS', align: 'right', priority: 1},
+	{heading: 'ACTIVITY', priority: 3},
+];
+
+const runsShown = 4;
+
+export function agentsPane(scene: Scene): Listing {
+	const {agents} = scene.snapshot;
+	const tree = agentTree(agents, scene.unfolds('agents') || Boolean(scene.state.filter.agents));
+	const showsProject = new Set(agents.map(({project}) => project)).size > 1;
+	const folded = agents.length - tree.length;
+	const titles = new Map(scene.snapshot.work.open.map(({work, note}) => [work, note.title]));
+	const taskOf = (work: string | undefined): Text => {
+		const title = titles.get(work);
+		return [work, title && dim(` ${title}`)];
+	};
+	return {
+		title: 'Agents',
+		count: formatCount(agents.length),
+		remark: folded > 0 && `${formatCount(folded)} finished, z shows`,
+		columns,
+		rows: tree.flatMap((branch) => [
+			agentRow(branch, scene, showsProject, taskOf),
+			...runRows(branch, scene, taskOf),
+		]),
+		empty:
+			scene.state.window === 'all' || folded > 0 ? 'none at work' : 'none; w looks further back',
+	};
+}
+
+type TaskNamer = (work: string | undefined) => Text;
+
+function agentRow(
+	{agent, indent}: Branch,
+	{at, world}: Scene,
+	showsProject: boolean,
+	taskOf: TaskNamer,
+): Row {
+	const {id, cause, running, model, context, tokens, lastSign} = agent;
+	const work = cause?.work ?? running[0]?.work;
+	const task = work === undefined ? agent.profile.title && dim(agent.profile.title) : taskOf(work);
+	return {
+		key: id,
+		target: {agent: id},
+		cells: () => [
+			[
+				dim(indent),
+				span(agent.name, agent.state === 'idle' ? 'dim' : 'plain'),
+				agent.children > 0 && dim(` +${agent.children}`),
+				model && isSwapped(model) && span(' ≠', 'warn'),
+			],
+			showsProject && agent.project,
+			stateLabel(agent.state),
+			model && modelLabel(model),
+			running.length > 1 ? plural(running.length, 'run') : task,
+			doingOf(agent),
+			lastSign !== undefined && formatAge(at - lastSign),
+			contextOf(context),
+			tokens && formatCompact(sum(tokens)),
+			span(sparkline(agent.activity(world.size.width < 100 ? 8 : 14) ?? []), 'accent'),
+		],
+	};
+}
+
+function doingOf({cause, doing, state}: Agent): string | undefined {
+	if (cause?.table === 'waits' && state === 'waiting') return cause.note.reason ?? doing;
+	return state === 'idle' || state === 'your_turn' ? undefined : doing;
+}
+
+function contextOf({percent, tokens}: Agent['context'] = {}): Text {
+	if (percent !== undefined)
+		return span(`${Math.round(percent)}%`, percent > 90 ? 'warn' : 'plain');
+	return tokens !== undefined && formatCompact(tokens);
+}
+
+/** The runs of an agent that has several going, the stalled ones first. */
+function runRows({agent, indent}: Branch, scene: Scene, taskOf: TaskNamer): Row[] {
+	if (agent.running.length < 2) return [];
+	const stalls = scene.snapshot.stalls?.open.filter((stall) => stall.agent === agent.id);
+	const stalledWork = new Set(stalls?.map(({work}) => work));
+	const isStalled = (run: Fact): boolean => stalledWork.has(run.work);
+	const runs = agent.running.toSorted((a, b) => Number(isStalled(b)) - Number(isStalled(a)));
+	const showsAll = scene.unfolds('agents') || runs.length <= runsShown + 1;
+	const shown = showsAll ? runs : runs.slice(0, runsShown);
+	const margin = ' '.repeat(indent.length);
+	const rows = shown.map(
+		(run, index): Row => ({
+			key: `${run.key} ${run.origin.line}`,
+			target: {agent: agent.id, work: run.work, time: run.start},
+			cells: () => [
+				dim(`${margin}${index === runs.length - 1 ? '└' : '├'} run`),
+				undefined,
+				stateLabel(isStalled(run) ? 'stalled' : 'working', formatAge(lengthOf(run, scene.at))),
+				undefined,
+				taskOf(run.work),
+			],
+		}),
+	);
+	if (showsAll) return rows;
+	const rest = phrase([
+		`${margin}└`,
+		formatCount(runs.length - shown.length),
+		'more runs, z shows',
+	]);
+	return [...rows, {...wideRow(`${agent.id} runs`, dim(rest)), target: {agent: agent.id}}];
+}

@@ -1,0 +1,120 @@
+import type {Crew} from '../../crew/crew.ts';
+import {type Lane, lanesOf, type Mark} from '../../crew/lanes.ts';
+import type {BusyState} from '../../crew/stretches.ts';
+import {clamp, compareText, greatest} from '../../store/collections.ts';
+import {formatClock} from '../../text/clock.ts';
+import {formatDuration} from '../../text/duration.ts';
+import {bold, dim, fit, type Line, line, type Span, spaces, span} from '../draw/line.ts';
+import {roomForRows} from '../draw/pane.ts';
+import {shapeOf} from '../layout.ts';
+import type {Listing} from '../listing.ts';
+import type {Scene} from '../scene.ts';
+import {axisOf, cellOf, lengthInView, type Scale, scaleOf} from './time-scale.ts';
+
+/** Most urgent first: a cell shows the first that falls in it. */
+export const laneGlyphs: Readonly<Record<Mark['kind'] | BusyState, Span>> = {
+	finding: bold('!', 'bad'),
+	nudge: bold('n', 'accent'),
+	model: bold('m', 'warn'),
+	held: span('■', 'bad'),
+	stalled: span('░', 'warn'),
+	waiting: span('?', 'ask'),
+	completion: span('◆', 'good'),
+	working: span('━', 'good'),
+	your_turn: dim('·'),
+};
+
+const byUrgency = Object.values(laneGlyphs);
+const blank = span(' ');
+const playhead = bold('┃', 'accent');
+
+export function timelinePane(scene: Scene): Listing {
+	const {size} = scene.world;
+	const room = roomForRows(size.width, shapeOf(size) === 'boxes');
+	const longest = greatest(scene.snapshot.agents.map(({name}) => span(name).width));
+	const nameWidth = clamp(longest, 6, Math.floor(room / 6));
+	const scale = scaleOf(scene, Math.max(1, room - nameWidth - 1));
+	const {nameOf} = scene.snapshot;
+	const lanes = [...pictureOf(scene, scale)].sort(([a], [b]) => compareText(nameOf(a), nameOf(b)));
+	return {
+		title: 'Timeline',
+		remark: `${formatDuration(lengthInView(scene))} · < > zoom`,
+		columns: [],
+		rows: lanes.map(([agent, cells]) => ({
+			key: agent,
+			target: {agent},
+			isWide: true,
+			cells: () => [[fit(line(nameOf(agent)), nameWidth), ' ', withPlayhead(cells, scale, scene)]],
+		})),
+		footer: () => line(spaces(nameWidth + 1), dim(axisOf(scale))),
+		empty: 'nothing in this stretch of time',
+	};
+}
+
+/** The whole crew in one line, for when the pane has no room. */
+export function timelineStrip(scene: Scene): Line {
+	const ends = ' 00:00 '.length * 2;
+	const scale = scaleOf(scene, Math.max(1, scene.world.size.width - ends));
+	const lanes = [...pictureOf(scene, scale).values()];
+	const cells = Array.from(
+		{length: scale.width},
+		(_, index) =>
+			byUrgency.find((glyph) => lanes.some((lane) => lane[index] === glyph)) ?? dim('─'),
+	);
+	const end = Math.min(scene.end, scale.start + scale.cell * scale.width);
+	return line(
+		dim(` ${formatClock(scale.start)} `),
+		withPlayhead(cells, scale, scene),
+		dim(` ${formatClock(end)}`),
+	);
+}
+
+type Picture = ReadonlyMap<string, readonly Span[]>;
+
+/** The picture is the same wherever the playhead is, so a seek need not draw it again. */
+const pictures = new WeakMap<Crew, Map<string, Picture>>();
+const picturesKept = 8;
+
+function pictureOf({lens, end}: Scene, scale: Scale): Picture {
+	const since = Math.max(lens.view.since, scale.start);
+	const at = Math.min(end, scale.start + scale.cell * scale.width);
+	const key = JSON.stringify([scale, since, at, lens.view.filter]);
+	const kept = pictures.get(lens.crew) ?? new Map<string, Picture>();
+	pictures.set(lens.crew, kept);
+	let picture = kept.get(key);
+	if (!picture) {
+		const lanes = lanesOf(lens.with({since, at}), scale.cell);
+		picture = new Map([...lanes].map(([agent, lane]) => [agent, cellsOf(lane, scale)]));
+		if (kept.size === picturesKept) kept.clear();
+		kept.set(key, picture);
+	}
+	return picture;
+}
+
+function cellsOf({stretches, marks}: Lane, scale: Scale): Span[] {
+	const cells = new Array<Span>(scale.width).fill(blank);
+	const put = (index: number, glyph: Span): void => {
+		const held = cells[index] as Span;
+		if (held === blank || byUrgency.indexOf(glyph) < byUrgency.indexOf(held)) cells[index] = glyph;
+	};
+	for (const {state, start, end} of stretches) {
+		const last = cellOf(scale, end - 1);
+		for (let index = cellOf(scale, start); index <= last; index++) put(index, laneGlyphs[state]);
+	}
+	for (const {kind, time} of marks) put(cellOf(scale, time), laneGlyphs[kind]);
+	return cells;
+}
+
+/** What lies ahead is dimmed. Live there is nothing ahead, and the last cell is left to be seen. */
+function withPlayhead(cells: readonly Span[], scale: Scale, scene: Scene): Line {
+	const now = scene.isLive ? cells.length : cellOf(scale, scene.at);
+	const spans: Span[] = [];
+	for (const [index, cell] of cells.entries()) {
+		const next = index === now ? playhead : index > now ? dim(cell.text) : cell;
+		const last = spans.at(-1);
+		const continues = last?.tone === next.tone && last.weight === next.weight;
+		if (continues) spans.pop();
+		spans.push(continues ? span(last.text + next.text, next.tone, next.weight) : next);
+	}
+	return spans;
+}

@@ -1,0 +1,60 @@
+import {type Alarm, listAlarms} from '../crew/alarms.ts';
+import type {Lens} from '../crew/lens.ts';
+import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
+import {windowStart} from '../crew/view.ts';
+import {lazy} from '../store/collections.ts';
+import type {PaneId, State, World} from './state.ts';
+
+/** The crew as the person has chosen to see it: what each pane is made from. */
+export class Scene {
+	readonly world: World;
+	readonly state: State;
+	/** The time shown. */
+	readonly at: number;
+	/** The times between which the playhead can move. */
+	readonly start: number;
+	readonly end: number;
+	readonly snapshot: Snapshot;
+	/** Those that were dismissed too. */
+	readonly alarms: () => readonly Alarm[];
+
+	constructor(world: World, state: State) {
+		const {crew, clock, mode} = world;
+		this.world = world;
+		this.state = state;
+		const last = mode === 'live' ? crew.present(clock) : crew.end(clock);
+		this.at = state.playhead ?? last;
+		this.end = Math.max(last, this.at);
+		const since = windowStart(state.window, world.anchor ?? last);
+		this.start = Math.min(this.at, Math.max(crew.start ?? last, since));
+		this.snapshot = takeSnapshot(crew, {at: this.at, since, filter: state.filter});
+		this.alarms = lazy(() => listAlarms(this.snapshot));
+	}
+
+	get lens(): Lens {
+		return this.snapshot.lens;
+	}
+
+	get isLive(): boolean {
+		return this.world.mode === 'live' && this.state.playhead === undefined;
+	}
+
+	get isFiltered(): boolean {
+		return Boolean(this.state.filter.agents ?? this.state.filter.sprints);
+	}
+
+	/** Where everything is synthetic, the top line says so once. */
+	get marksSynthetic(): boolean {
+		return !this.world.crew.parts.every(({timeline}) => timeline.synthetic);
+	}
+
+	/** A zoomed pane shows what is otherwise folded away, and so does a search. */
+	unfolds(pane: PaneId): boolean {
+		return (this.state.isZoomed && this.state.focus === pane) || this.state.text !== '';
+	}
+
+	/** How many ended episodes a pane lists. */
+	pastRows(pane: PaneId): number {
+		return this.unfolds(pane) ? 500 : 20;
+	}
+}
