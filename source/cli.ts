@@ -7,8 +7,12 @@ import {causeOf, codeOf, UserError} from './text/user-error.ts';
 type Command = {run(options: Options): Promise<void>};
 
 // Loaded on demand, so that a command with no screen pays for neither React nor Ink.
-const commands: Readonly<Partial<Record<CommandName, () => Promise<Command>>>> = {
+const commands: Readonly<Record<CommandName, () => Promise<Command>>> = {
+	live: () => import('./commands/live.ts'),
+	replay: () => import('./commands/replay.ts'),
+	demo: () => import('./commands/demo.ts'),
 	snapshot: () => import('./commands/snapshot.ts'),
+	status: () => import('./commands/status.ts'),
 	report: () => import('./commands/report.ts'),
 	export: () => import('./commands/export.ts'),
 	check: () => import('./commands/check.ts'),
@@ -32,5 +36,6 @@ if (parsed.flags.help) process.stdout.write(help);
 else if (parsed.flags.version) process.stdout.write(`${CREW_TOP_VERSION}\n`);
 else {
 	const options = resolveOptions(parsed);
-	await (await commands[parsed.command]?.())?.run(options);
+	const command = await commands[parsed.command]();
+	await command.run(options);
 }

@@ -1,11 +1,10 @@
 // Flags and settings, checked and combined. Flags win.
-import type {TimeWindow} from '../crew/view.ts';
+import {parseWindow, type TimeWindow} from '../crew/view.ts';
 import type {Format} from '../formats/format.ts';
 import {formats} from '../formats/registry.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settings.ts';
 import {parseTypedTime, timeExamples} from '../text/clock.ts';
-import {parseDuration} from '../text/duration.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
 
@@ -59,9 +58,9 @@ export function timeOfFlag(text: string, flag: string, present: number): number 
 }
 
 export function windowOfFlag(text: string, present: number): TimeWindow {
-	if (text === 'all') return 'all';
-	const length = parseDuration(text);
-	return length === undefined ? {since: timeOfFlag(text, '--since', present)} : {length};
+	const window = parseWindow(text, present);
+	if (window) return window;
+	throw new UsageError(`--since "${text}" is not a time; try 7d, all, ${timeExamples}`);
 }
 
 function formatsNamed(name: string | undefined): readonly Format[] {

@@ -1,0 +1,103 @@
+import {Alerter} from '../alerts/alerter.ts';
+import {Dismissals} from '../alerts/dismissals.ts';
+import {listAlarms} from '../crew/alarms.ts';
+import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
+import {windowStart} from '../crew/view.ts';
+import {Follower} from '../input/follower.ts';
+import {stateFolder} from '../settings/folders.ts';
+import {notificationCodes} from '../terminal/notification.ts';
+import {Dashboard} from '../ui/dashboard.ts';
+import {themeFor} from '../ui/draw/theme.ts';
+import type {Scene} from '../ui/scene.ts';
+import {initialState} from '../ui/state.ts';
+import {defaultWindow, matchAwaited} from './live-view.ts';
+import {loadOnScreen, wantsScreen} from './load-on-screen.ts';
+import {chooseTime, chooseWindow, lastDay} from './open-crew.ts';
+import type {Options} from './options.ts';
+import * as snapshot from './snapshot.ts';
+
+export async function run(options: Options): Promise<void> {
+	await (wantsScreen(options) ? follow(options) : snapshot.run(options));
+}
+
+async function follow(options: Options): Promise<void> {
+	const {flags} = options;
+	const {inputs, screen: openScreen} = await loadOnScreen(options, true);
+	const playhead = chooseTime(options, inputs.crew);
+	const at = playhead ?? inputs.crew.present(Date.now());
+	let window = chooseWindow(options, inputs, at, defaultWindow(options, inputs, at));
+	const awaited = {agents: flags.agent, sprints: flags.sprint};
+	const state = initialState('live', {
+		playhead,
+		window,
+		...matchAwaited(inputs.crew, {filter: {}, awaited}),
+		...(options.speed && {speed: options.speed}),
+	});
+
+	const screen = openScreen();
+	const dismissals = new Dismissals(stateFolder());
+	let trouble: string | undefined;
+	const wholeCrew = (): Snapshot => {
+		const present = inputs.crew.present(Date.now());
+		return takeSnapshot(inputs.crew, {
+			at: present,
+			since: windowStart(lastDay, present),
+			filter: {},
+		});
+	};
+	const alerter = new Alerter(
+		options.alerts,
+		{
+			ring: () => screen.write('\u0007'),
+			notify: (text) => screen.write(notificationCodes(text, process.env)),
+			report(failure) {
+				trouble = failure && `The alert command failed: ${failure}`;
+				dashboard.refresh();
+			},
+		},
+		wholeCrew(),
+	);
+
+	const follower = new Follower(inputs, () => {
+		// What a pipe holds is not known at the start, so until the person picks a window it may change.
+		const isDefault = flags.since === undefined && dashboard.state.window === window;
+		if (isDefault && inputs.files.pipes.size > 0)
+			window = defaultWindow(options, inputs, Date.now());
+		dashboard.refresh({...matchAwaited(inputs.crew, dashboard.state), ...(isDefault && {window})});
+	});
+
+	const onFrame = (scene: Scene): void => {
+		const present = scene.isLive && !scene.isFiltered ? scene.snapshot : wholeCrew();
+		alerter.watch(present);
+		const alarms = listAlarms(present);
+		if (alarms.length > 0) dismissals.reload();
+		screen.setTitle(titleFor(alarms.filter(({fact}) => !dismissals.has(fact)).length));
+		if (scene.lens.view.since < inputs.since) {
+			inputs.since = scene.lens.view.since;
+			follower.search();
+		}
+	};
+	const dashboard = new Dashboard({
+		screen,
+		theme: themeFor(options.ascii),
+		state,
+		dismissals,
+		onFrame,
+		world: () => ({
+			mode: 'live',
+			crew: inputs.crew,
+			anchor: playhead,
+			places: [...inputs.discovery.places],
+			notices: [...inputs.discovery.notices],
+			polling: follower.polling,
+			trouble,
+		}),
+	});
+	dashboard.start();
+	await follower.start(options.poll);
+	dashboard.refresh();
+}
+
+function titleFor(alarms: number): string {
+	return alarms === 0 ? 'crew-top' : `(${alarms}) crew-top`;
+}

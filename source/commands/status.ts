@@ -1,0 +1,59 @@
+// One line for a prompt or a status bar. It holds counts alone, so no text from a log reaches tmux.
+import {Dismissals} from '../alerts/dismissals.ts';
+import {type AlarmType, listAlarms} from '../crew/alarms.ts';
+import {describeWindow} from '../crew/view.ts';
+import {stateFolder} from '../settings/folders.ts';
+import {sum} from '../store/collections.ts';
+import {formatCount, phrase, plural} from '../text/words.ts';
+import {lastDay, type Opened, openCrew} from './open-crew.ts';
+import type {Options} from './options.ts';
+
+type Part = {readonly count: number; readonly text: string; readonly style?: string};
+
+const alarmWords: Readonly<Record<AlarmType, readonly [word: string, style: string]>> = {
+	hold: ['held', 'fg=white,bg=red,bold'],
+	wait: ['waiting', 'fg=white,bg=magenta,bold'],
+	finding: ['critical', 'fg=white,bg=red,bold'],
+	stall: ['stalled', 'fg=black,bg=yellow'],
+	turn: ['your turn', 'fg=black,bg=cyan'],
+};
+
+export async function run(options: Options): Promise<void> {
+	const opened = await openCrew(options, {at: 'present', window: lastDay});
+	const texts = partsOf(opened)
+		.filter(({count}) => count > 0)
+		// With a background of their own they read on any bar, tmux's default green too.
+		.map(({text, style}) => (options.flags.tmux && style ? `#[${style}]${text}#[default]` : text));
+	process.stdout.write(`${texts.join(options.ascii ? ' | ' : ' · ') || 'no agents'}\n`);
+}
+
+function partsOf({snapshot, window}: Opened): Part[] {
+	const {agents, nudges, lens, at} = snapshot;
+	const dismissals = new Dismissals(stateFolder());
+	const alarms = listAlarms(snapshot).filter(({fact}) => !dismissals.has(fact));
+	const counted = (count: number, word: string): Part => ({
+		count,
+		text: `${formatCount(count)} ${word}`,
+	});
+	const inState = (state: string): number => agents.filter((agent) => agent.state === state).length;
+	const active = [
+		...Object.entries(alarmWords).map(([type, [word, style]]) => ({
+			...counted(alarms.filter((alarm) => alarm.type === type).length, word),
+			style,
+		})),
+		counted(inState('working'), 'working'),
+	];
+	const isActive = active.some(({count}) => count > 0);
+	const leavesOut = (lens.crew.start ?? at) < lens.view.since;
+	const total = nudges?.total ?? 0;
+	return [
+		...active,
+		counted(isActive ? 0 : listAlarms(snapshot).length, 'dismissed'),
+		counted(isActive ? 0 : inState('idle'), 'idle'),
+		{
+			count: total,
+			text: phrase([plural(total, 'nudge'), leavesOut && `(${describeWindow(window, at)})`]),
+		},
+		counted(sum(lens.crew.sources.map(({skipped}) => skipped)), 'skipped'),
+	];
+}
