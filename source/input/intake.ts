@@ -113,9 +113,10 @@ export class Intake {
 			source.rows = 1;
 			kind.parse(text, source, disk);
 		} catch (error) {
-			if (!(error instanceof UserError)) throw error;
+			const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
+			if (!isTooDeep && !(error instanceof UserError)) throw error;
 			source.rows = 0;
-			source.failure = error.message;
+			source.failure = isTooDeep ? 'its values are nested too deeply' : error.message;
 		}
 	}
 

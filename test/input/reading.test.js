@@ -57,6 +57,11 @@ describe('an unusable file names its cause', () => {
 		['a record in UTF-16', wide(`\uFEFF${pretty}`), /not UTF-8/],
 		['a record in Latin-1', Buffer.from(pretty, 'latin1'), /not UTF-8/],
 		['a record cut short', pretty.slice(0, -9), /not valid JSON/],
+		[
+			'endless nesting',
+			pretty.replace('"crew-record.v0"', '['.repeat(1e5) + ']'.repeat(1e5)),
+			/nested too deeply/,
+		],
 		['an array of rows', JSON.stringify(rows), /one object to a line/],
 		['indented rows', JSON.stringify(rows[0], undefined, 2), /one object to a line/],
 		['prose', 'Dear diary\n', /no known format \(line 1 is not valid JSON/],
