@@ -25,7 +25,13 @@ export function describeAlarm({fact}: Alarm, at: number, nameOf: Namer): string 
 		case 'waits':
 			return fact.kind === 'your_turn'
 				? phrase([who, 'your turn', age])
-				: phrase([who, 'waiting', age, fact.note.reason && `(${fact.note.reason})`]);
+				: phrase([
+						who,
+						'waiting',
+						age,
+						fact.agent && onWork(fact),
+						fact.note.reason && `(${fact.note.reason})`,
+					]);
 	}
 }
 

@@ -135,7 +135,7 @@ function grid({width, listing}: Request): Slot[][] {
 	if (isEmpty('nudges')) {
 		return [[{id: 'agents', width}], work, row({stalls: 4, sentinel: 5, nudges: 3})];
 	}
-	const nudgesWidth = width < 110 ? 27 : 32;
+	const nudgesWidth = width < 110 ? 28 : 31;
 	const top: Slot[] = [
 		{id: 'agents', width: width - nudgesWidth},
 		{id: 'nudges', width: nudgesWidth},

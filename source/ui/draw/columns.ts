@@ -26,7 +26,8 @@ export function fitColumns(
 		const widest = greatest(rows.map((cells) => widthOf(cells[index] ?? [])));
 		const heading = hasHeadings ? span(column.heading ?? '').width : 0;
 		const whole = widest > 0 ? Math.max(widest, heading) : 0;
-		return {priority: column.priority, whole, width: Math.min(whole, column.least ?? whole)};
+		const least = Math.min(whole, column.least ?? whole);
+		return {priority: column.priority, whole, least, width: least};
 	});
 	const spare = (): number =>
 		width + gap - sum(measured.map((column) => (column.width > 0 ? column.width + gap : 0)));
@@ -34,7 +35,10 @@ export function fitColumns(
 	const droppable = measured
 		.filter(({priority}) => priority !== undefined)
 		.sort((a, b) => (a.priority as number) - (b.priority as number));
-	for (const column of droppable) if (spare() < 0) column.width = 0;
+	for (const column of droppable) column.width = 0;
+	for (const column of droppable.reverse()) {
+		if (column.least + gap <= spare()) column.width = column.least;
+	}
 
 	const kept = measured.filter((column) => column.width > 0);
 	while (spare() < 0 && kept.some((column) => column.width > 1)) {

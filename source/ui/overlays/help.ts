@@ -28,6 +28,7 @@ export function help({world}: Scene): Listing {
 	}
 	sheet.entry('~', 'Derived by a rule, not recorded by the source');
 	sheet.entry('*', 'Synthetic: the source says that it is made up');
+	sheet.entry('! +3', 'After a name: a critical finding; sub-agents at work');
 	sheet.entry('≠', 'Served another model or effort than it asked for');
 	const legend = Object.entries(laneGlyphs).map(([name, {text}]) =>
 		// No-break spaces keep each glyph beside its name.

@@ -5,7 +5,7 @@ import {sum} from '../../store/collections.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
-import {dim, span, type Text} from '../draw/line.ts';
+import {bold, dim, span, type Text} from '../draw/line.ts';
 import {type Listing, type Row, wideRow} from '../listing.ts';
 import {modelLabel, sparkline, stateLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
@@ -54,7 +54,7 @@ type TaskNamer = (work: string | undefined) => Text;
 
 function agentRow(
 	{agent, indent}: Branch,
-	{at, world}: Scene,
+	{at, world, snapshot: {findings}}: Scene,
 	showsProject: boolean,
 	taskOf: TaskNamer,
 ): Row {
@@ -69,6 +69,8 @@ function agentRow(
 				dim(indent),
 				span(agent.name, agent.state === 'idle' ? 'dim' : 'plain'),
 				agent.children > 0 && dim(` +${agent.children}`),
+				findings?.open.some(({agent, note}) => agent === id && note.severity === 'critical') &&
+					bold(' !', 'bad'),
 				model && isSwapped(model) && span(' ≠', 'warn'),
 			],
 			showsProject && agent.project,

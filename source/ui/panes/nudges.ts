@@ -4,16 +4,16 @@ import {greatest} from '../../store/collections.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount} from '../../text/words.ts';
-import {dim, span} from '../draw/line.ts';
+import {dim, fit, line, span} from '../draw/line.ts';
 import {type Listing, notRecorded, type Row, rowOf} from '../listing.ts';
 import type {Scene} from '../scene.ts';
 
-const barWidth = 6;
+const barWidth = 5;
 const recipientsFirst = 3;
 
 export function nudgesPane(scene: Scene): Listing {
 	const {nudges} = scene.snapshot;
-	const pane = {title: 'Nudges', columns: [{least: 13}, {}], rows: []};
+	const pane = {title: 'Nudges', columns: [{least: 10}, {align: 'right'} as const], rows: []};
 	if (!nudges) return {...pane, empty: notRecorded};
 	if (nudges.total === 0) return {...pane, count: '0', empty: 'none'};
 	const recipients = recipientRows(nudges, scene);
@@ -32,14 +32,18 @@ export function nudgesPane(scene: Scene): Listing {
 	};
 }
 
-function recipientRows({byRecipient}: NudgeCounts, {snapshot}: Scene): Row[] {
+function recipientRows({byRecipient}: NudgeCounts, scene: Scene): Row[] {
+	const {snapshot} = scene;
+	const longest = greatest([...byRecipient.keys()].map((id) => span(snapshot.nameOf(id)).width));
+	const nameWidth = Math.min(longest, scene.unfolds('nudges') ? 30 : 10);
 	const most = greatest(byRecipient.values());
 	return [...byRecipient].map(([agent, count]) => ({
 		key: `to ${agent}`,
 		target: {agent},
 		cells: () => {
 			const bar = '█'.repeat(Math.ceil((barWidth * count) / most));
-			return [snapshot.nameOf(agent), [span(bar, 'accent'), ` ${formatCount(count)}`]];
+			const name = fit(line(snapshot.nameOf(agent)), nameWidth);
+			return [[name, ' ', span(bar, 'accent')], formatCount(count)];
 		},
 	}));
 }

@@ -43,7 +43,7 @@ export function sentinelPane(scene: Scene): Listing {
 			cells: () => [
 				incidentLabel(incident),
 				nameOf(incident.agent),
-				incidentName(incident),
+				incident.table === 'cyber' ? 'classifier' : incidentName(incident),
 				incident.work,
 				incident.end === undefined
 					? formatAge(lengthOf(incident, at))
