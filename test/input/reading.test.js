@@ -59,7 +59,7 @@ describe('an unusable file names its cause', () => {
 		['a record cut short', pretty.slice(0, -9), /not valid JSON/],
 		[
 			'endless nesting',
-			pretty.replace('"crew-record.v0"', '['.repeat(1e5) + ']'.repeat(1e5)),
+			`{"agents": [{}], "schema_version": ${'['.repeat(1e5)}${']'.repeat(1e5)}}`,
 			/nested too deeply/,
 		],
 		['an array of rows', JSON.stringify(rows), /one object to a line/],
