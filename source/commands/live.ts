@@ -11,7 +11,7 @@ import {themeFor} from '../ui/draw/theme.ts';
 import type {Scene} from '../ui/scene.ts';
 import {initialState} from '../ui/state.ts';
 import {defaultWindow, matchAwaited} from './live-view.ts';
-import {loadOnScreen, wantsScreen} from './load-on-screen.ts';
+import {fixedAt, loadOnScreen, wantsScreen} from './load-on-screen.ts';
 import {chooseTime, chooseWindow, lastDay} from './open-crew.ts';
 import type {Options} from './options.ts';
 import * as snapshot from './snapshot.ts';
@@ -25,7 +25,10 @@ async function follow(options: Options): Promise<void> {
 	const {inputs, screen: openScreen} = await loadOnScreen(options, true);
 	const playhead = chooseTime(options, inputs.crew);
 	const at = playhead ?? inputs.crew.present(Date.now());
-	let window = chooseWindow(options, inputs, at, defaultWindow(options, inputs, at));
+	let window = fixedAt(
+		playhead,
+		chooseWindow(options, inputs, at, defaultWindow(options, inputs, at)),
+	);
 	const awaited = {agents: flags.agent, sprints: flags.sprint};
 	const state = initialState('live', {
 		playhead,
@@ -60,7 +63,7 @@ async function follow(options: Options): Promise<void> {
 
 	const follower = new Follower(inputs, () => {
 		// What a pipe holds is not known at the start, so until the person picks a window it may change.
-		const isDefault = flags.since === undefined && dashboard.state.window === window;
+		const isDefault = (flags.since ?? flags.at) === undefined && dashboard.state.window === window;
 		if (isDefault && inputs.files.pipes.size > 0)
 			window = defaultWindow(options, inputs, Date.now());
 		dashboard.refresh({...matchAwaited(inputs.crew, dashboard.state), ...(isDefault && {window})});
@@ -86,7 +89,7 @@ async function follow(options: Options): Promise<void> {
 		world: () => ({
 			mode: 'live',
 			crew: inputs.crew,
-			anchor: playhead,
+
 			places: [...inputs.discovery.places],
 			notices: [...inputs.discovery.notices],
 			polling: follower.polling,

@@ -1,4 +1,5 @@
 // What the screen commands do first: read the inputs, behind a progress bar if that takes long.
+import {type TimeWindow, windowStart} from '../crew/view.ts';
 import type {Inputs} from '../input/inputs.ts';
 import {lazy} from '../store/collections.ts';
 import type {Screen} from '../terminal/screen.ts';
@@ -13,6 +14,13 @@ const patience = 60;
 /** A screen needs a terminal that can move its cursor. */
 export function wantsScreen({flags}: Options): boolean {
 	return !flags.json && process.stdout.isTTY && process.env.TERM !== 'dumb';
+}
+
+/** With `--at` a window's length counts back from there, and stays put while the playhead moves. */
+export function fixedAt(playhead: number | undefined, window: TimeWindow): TimeWindow {
+	return playhead === undefined || window === 'all'
+		? window
+		: {since: windowStart(window, playhead)};
 }
 
 /** `screen` takes over the terminal, if the progress bar has not. */

@@ -3,7 +3,7 @@ import {stateFolder} from '../settings/folders.ts';
 import {Dashboard} from '../ui/dashboard.ts';
 import {themeFor} from '../ui/draw/theme.ts';
 import {type Changes, initialState} from '../ui/state.ts';
-import {loadOnScreen, wantsScreen} from './load-on-screen.ts';
+import {fixedAt, loadOnScreen, wantsScreen} from './load-on-screen.ts';
 import {chooseTime, chooseWindow, strictFilter} from './open-crew.ts';
 import type {Options} from './options.ts';
 import * as snapshot from './snapshot.ts';
@@ -22,11 +22,11 @@ export async function replay(
 	const {inputs, screen} = await loadOnScreen(options, false);
 	const {crew, discovery} = inputs;
 	const playhead = chooseTime(options, crew);
-	const anchor = playhead ?? crew.end(Date.now());
+	const at = playhead ?? crew.end(Date.now());
 	const state = initialState('replay', {
 		playhead,
 		filter: strictFilter(options, crew),
-		window: chooseWindow(options, inputs, anchor, 'all'),
+		window: fixedAt(playhead, chooseWindow(options, inputs, at, 'all')),
 		overlays: playhead === undefined ? [{id: 'incidents'}] : [],
 		...(options.speed && {speed: options.speed}),
 		...opening,
@@ -40,7 +40,6 @@ export async function replay(
 		world: () => ({
 			mode: 'replay',
 			crew: inputs.crew,
-			anchor,
 			places: [],
 			notices: [...discovery.notices],
 		}),

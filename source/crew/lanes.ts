@@ -1,7 +1,7 @@
 // A *lane* is one agent's history as a picture shows it: stretches, with marks on them.
-import {obtain} from '../store/collections.ts';
+import {compareText, obtain} from '../store/collections.ts';
 import type {Span} from './episode-index.ts';
-import type {TableName} from './facts.ts';
+import {always, type TableName} from './facts.ts';
 import type {Lens} from './lens.ts';
 import {type Stretch, stretchesOf} from './stretches.ts';
 
@@ -20,7 +20,7 @@ const sources: Readonly<
 	completion: ['work', ({label, end}) => label.outcome === 'completed' && end],
 };
 
-/** The lanes of the agents that have anything in the view. `grain` is as for `stretchesOf`. */
+/** The agents that have anything in the view, as they arrived. `grain` is as for `stretchesOf`. */
 export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
 	const {at, since} = lens.view;
 	const lanes = new Map<string, Lane>();
@@ -39,5 +39,11 @@ export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
 			}
 		}
 	}
-	return lanes;
+	const arrivals = new Map(
+		lens.crew.parts.flatMap((part) =>
+			[...part.timeline.agents].map(([id, {since}]) => [part.agentId(id), since] as const),
+		),
+	);
+	const arrivalOf = (agent: string): number => arrivals.get(agent) ?? always;
+	return new Map([...lanes].sort(([a], [b]) => arrivalOf(a) - arrivalOf(b) || compareText(a, b)));
 }

@@ -64,7 +64,11 @@ export function layOut(request: Request): Band[] {
 	// The agents answer "who needs me", so they take two turns to the others' one.
 	share([...claims.slice(0, 1), ...all], (claim) => claim.needs);
 	share(all, (claim) => claim.wants);
-	if (shape === 'boxes' || alone) share(claims, () => Infinity);
+	const filled = claims.filter(({slots}) =>
+		slots.some(({id}) => request.listing(id).rows.length > 0),
+	);
+	if (shape === 'boxes' || alone)
+		share(filled.length > 0 ? filled : claims.slice(0, 1), () => Infinity);
 	else share(claims.slice(0, -1), (claim) => claim.wants + Number(claim.wants > 1));
 	return all;
 }

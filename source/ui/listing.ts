@@ -20,7 +20,7 @@ export type Row = {
 	readonly key: string;
 	/** On demand, because only the rows in view are drawn. */
 	readonly cells: () => readonly Text[];
-	/** Its one cell runs across all columns. */
+	/** It takes no notice of the columns. A second cell stands to the right. */
 	readonly isWide?: boolean;
 	/** It is over, and so is dimmed and the first to lose its room. */
 	readonly isPast?: boolean;

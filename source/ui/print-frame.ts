@@ -11,7 +11,7 @@ export function printFrame(
 ): string {
 	const size = {width, height: Infinity};
 	const frame = new Frame(
-		{...world, mode: 'still', clock: Date.now(), anchor: choices.playhead, size, places: []},
+		{...world, mode: 'still', clock: Date.now(), size, places: []},
 		initialState('still', choices),
 	);
 	const theme = themeFor(ascii);

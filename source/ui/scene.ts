@@ -22,10 +22,11 @@ export class Scene {
 		const {crew, clock, mode} = world;
 		this.world = world;
 		this.state = state;
-		const last = mode === 'live' ? crew.present(clock) : crew.end(clock);
-		this.at = state.playhead ?? last;
+		const latest = mode === 'live' ? crew.present(clock) : crew.end(clock);
+		this.at = state.playhead ?? latest;
+		const last = mode === 'still' ? this.at : latest;
 		this.end = Math.max(last, this.at);
-		const since = windowStart(state.window, world.anchor ?? last);
+		const since = windowStart(state.window, last);
 		this.start = Math.min(this.at, Math.max(crew.start ?? last, since));
 		this.snapshot = takeSnapshot(crew, {at: this.at, since, filter: state.filter});
 		this.alarms = lazy(() => listAlarms(this.snapshot));

@@ -56,8 +56,6 @@ export type World = {
 	readonly mode: Mode;
 	readonly crew: Crew;
 	readonly clock: number;
-	/** The time that a window's length counts back from, if not the present. */
-	readonly anchor?: number | undefined;
 	readonly size: Size;
 	/** Where it looked for sources. */
 	readonly places: readonly string[];

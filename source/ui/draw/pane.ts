@@ -58,7 +58,7 @@ export function drawPane(listing: Listing, view: PaneView): Line[] {
 
 	const body = shown.map((row, offset) => {
 		const own = cells.get(row) ?? [];
-		const drawn = row.isWide ? line(own) : drawCells(columns, own, widths);
+		const drawn = row.isWide ? drawWide(own, room) : drawCells(columns, own, widths);
 		const isSelected = view.isFocused && !listing.isProse && first + offset === view.selected;
 		return line(
 			isSelected ? bold('>', 'accent') : ' ',
@@ -80,6 +80,13 @@ export function drawPane(listing: Listing, view: PaneView): Line[] {
 	]);
 	const enclose = view.isBoxed ? inBox : underHeading;
 	return enclose(listing, view, body, hidden && ` ${hidden} more `).slice(0, view.height);
+}
+
+/** Further apart than this, a figure no longer reads as its label's. */
+const widestPair = 44;
+
+function drawWide([left = [], right]: readonly Line[], room: number): Line {
+	return right ? spread(left, line(' ', right), Math.min(room, widestPair)) : left;
 }
 
 function markOf({provenance}: Row, {marksSynthetic}: PaneView): string {

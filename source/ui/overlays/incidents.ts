@@ -23,7 +23,7 @@ const columns: readonly Column[] = [
 	{heading: 'WHAT', least: 12, priority: 3},
 	{heading: 'WORK', least: 8, priority: 4},
 	{heading: 'LASTED', align: 'right', priority: 5},
-	{heading: 'OUTCOME', least: 16, priority: 2},
+	{heading: 'OUTCOME', least: 22, priority: 2},
 	{heading: 'EVIDENCE', least: 16, priority: 1},
 ];
 

@@ -103,10 +103,10 @@ function sprintChoices({lens, end, at}: Scene): Candidate[] {
 		}));
 }
 
-function windowChoices({end, world}: Scene, typed: string): Choice[] {
+function windowChoices({end}: Scene, typed: string): Choice[] {
 	const offered = ['all', '1h', '6h', '24h', '7d', '30d'].filter((each) => each.startsWith(typed));
 	return [...new Set([typed, ...offered])].flatMap((text): Choice[] => {
-		const window = parseWindow(text, world.anchor ?? end);
+		const window = parseWindow(text, end);
 		return window ? [{names: [describeWindow(window, end) ?? 'all'], changes: {window}}] : [];
 	});
 }

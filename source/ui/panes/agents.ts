@@ -34,6 +34,8 @@ export function agentsPane(scene: Scene): Listing {
 	const titles = new Map(scene.snapshot.work.open.map(({work, note}) => [work, note.title]));
 	const taskOf = (work: string | undefined): Text => {
 		const title = titles.get(work);
+		// An id that a machine made up says less than the title that it would crowd out.
+		if (title && /^[\da-f]{8}/.test(work ?? '')) return title;
 		return [work, title && dim(` ${title}`)];
 	};
 	return {

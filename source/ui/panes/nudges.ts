@@ -13,7 +13,7 @@ const recipientsFirst = 3;
 
 export function nudgesPane(scene: Scene): Listing {
 	const {nudges} = scene.snapshot;
-	const pane = {title: 'Nudges', columns: [{least: 10}, {align: 'right'} as const], rows: []};
+	const pane = {title: 'Nudges', columns: [], rows: []};
 	if (!nudges) return {...pane, empty: notRecorded};
 	if (nudges.total === 0) return {...pane, count: '0', empty: 'none'};
 	const recipients = recipientRows(nudges, scene);
@@ -35,11 +35,12 @@ export function nudgesPane(scene: Scene): Listing {
 function recipientRows({byRecipient}: NudgeCounts, scene: Scene): Row[] {
 	const {snapshot} = scene;
 	const longest = greatest([...byRecipient.keys()].map((id) => span(snapshot.nameOf(id)).width));
-	const nameWidth = Math.min(longest, scene.unfolds('nudges') ? 30 : 10);
+	const nameWidth = Math.min(longest, scene.unfolds('nudges') ? 30 : 13);
 	const most = greatest(byRecipient.values());
 	return [...byRecipient].map(([agent, count]) => ({
 		key: `to ${agent}`,
 		target: {agent},
+		isWide: true,
 		cells: () => {
 			const bar = '█'.repeat(Math.ceil((barWidth * count) / most));
 			const name = fit(line(snapshot.nameOf(agent)), nameWidth);
@@ -65,6 +66,7 @@ function figureRows(nudges: NudgeCounts, {snapshot}: Scene): Row[] {
 		value
 			? {
 					key: `${index} ${label}`,
+					isWide: true,
 					cells: () => [dim(label), value],
 					target: index === 0 && last ? rowOf(last).target : undefined,
 				}

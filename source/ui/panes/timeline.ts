@@ -1,7 +1,7 @@
 import type {Crew} from '../../crew/crew.ts';
 import {type Lane, lanesOf, type Mark} from '../../crew/lanes.ts';
 import type {BusyState} from '../../crew/stretches.ts';
-import {clamp, compareText, greatest} from '../../store/collections.ts';
+import {clamp, greatest} from '../../store/collections.ts';
 import {formatClock} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {bold, dim, fit, type Line, line, type Span, spaces, span} from '../draw/line.ts';
@@ -35,7 +35,7 @@ export function timelinePane(scene: Scene): Listing {
 	const nameWidth = clamp(longest, 6, Math.floor(room / 6));
 	const scale = scaleOf(scene, Math.max(1, room - nameWidth - 1));
 	const {nameOf} = scene.snapshot;
-	const lanes = [...pictureOf(scene, scale)].sort(([a], [b]) => compareText(nameOf(a), nameOf(b)));
+	const lanes = [...pictureOf(scene, scale)];
 	return {
 		title: 'Timeline',
 		remark: `${formatDuration(lengthInView(scene))} · < > zoom`,
