@@ -1,14 +1,11 @@
-import {takeSnapshot} from '../crew/snapshot.ts';
-import {removeTitles} from '../export/titles.ts';
+import {withoutTitles} from '../export/titles.ts';
 import {type Opened, openCrew} from './open-crew.ts';
 import type {Options} from './options.ts';
 
 /** The crew for a report or an export: at its end by default, and without titles if so asked. */
 export async function openForSharing(options: Options): Promise<Opened> {
 	const opened = await openCrew(options, {at: 'end', window: 'all'});
+	// Titles go only now, because a filter may name one.
 	if (options.flags.titles !== false) return opened;
-	// Only now, because a filter may name a title.
-	const {crew, view} = opened.snapshot.lens;
-	removeTitles(crew);
-	return {...opened, snapshot: takeSnapshot(crew, view)};
+	return {...opened, snapshot: withoutTitles(opened.snapshot.lens)};
 }

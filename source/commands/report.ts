@@ -6,8 +6,8 @@ import type {Options} from './options.ts';
 import {writeOutput} from './write-output.ts';
 
 export async function run(options: Options): Promise<void> {
-	const {html = false} = options.flags;
+	const {html = false, titles = true} = options.flags;
 	const {snapshot, inputs} = await openForSharing(options);
-	const report = buildReport(snapshot, {withPicture: html});
+	const report = buildReport(snapshot, {withPicture: html, withFolders: titles});
 	await writeOutput([html ? toHtml(report) : toMarkdown(report)], options, inputs);
 }

@@ -2,7 +2,7 @@
 // specification allows, so what it writes is first brought into line.
 import {intervalLists, unassigned, unknown} from '../formats/crew-record/record.ts';
 import {plainJson} from '../text/plain.ts';
-import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import {parseTimestamp, toTimestamp} from '../text/timestamp.ts';
 import type {LazyRecord} from './record.ts';
 
 type Fields = Readonly<Record<string, unknown>>;
@@ -53,7 +53,8 @@ const inUtc = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d(\.\d+)?Z$/;
 function conform(key: string, value: unknown): unknown {
 	if (typeof value === 'string') {
 		if (value === '' && ids.has(key)) return undefined;
-		return timeField.test(key) && !inUtc.test(value) ? toTimestamp(timeOf(value)) : value;
+		const time = timeField.test(key) && !inUtc.test(value) ? parseTimestamp(value) : undefined;
+		return time === undefined ? value : toTimestamp(time);
 	}
 	if (typeof value !== 'object' || value === null) return value;
 	if (Array.isArray(value)) {

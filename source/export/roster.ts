@@ -108,14 +108,14 @@ export function glowOf(
 	members: readonly Member[],
 	at: number,
 ): Pick<CrewRecord, 'glow' | 'glow_window'> {
-	const window = members.find(({history}) => history.glow)?.history.glow;
+	const window = members.map(({history}) => glowUpTo(history.glow, at)).find(Boolean);
 	const entries = members.flatMap(({part, id, history, original}): [string, RecordGlow][] => {
-		const {glow, context} = history;
+		const glow = glowUpTo(history.glow, at);
 		const fits = glow && glow.start === window?.start && glow.step === window.step;
-		const percent = context.at(at)?.percent;
+		const percent = history.context.at(at)?.percent;
 		const isPresent = at >= (part.timeline.present ?? at);
 		const item = {
-			tokens_norm_5min: fits ? glowUpTo(glow, at).levels : undefined,
+			tokens_norm_5min: fits ? glow.levels : undefined,
 			context_pct: percent === undefined ? undefined : Math.min(100, percent),
 			state: original && isPresent ? recordOf(part)?.glow?.[original.id]?.state : undefined,
 		};

@@ -1,42 +1,52 @@
 // `--no-titles`. Titles are taken out of the crew itself, before any output is made from it, so
 // that no output can forget to.
-import type {Crew} from '../crew/crew.ts';
+import {Crew} from '../crew/crew.ts';
+import type {Lens} from '../crew/lens.ts';
+import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {obtain} from '../store/collections.ts';
+import {Phrases} from './phrases.ts';
+import {renameIds} from './renaming.ts';
 
 type Fields = Record<string, unknown>;
 
 /** Of work, sprints, agents and projects; a commit's subject; an agent's job description. */
 const titleFields = ['title', 'subject', 'profile'];
 
-/** Sentences that a reader may have built around a title. */
-const proseFields = ['evidence', 'text', 'reason', 'phase', 'label', 'awaited', 'source'];
+/** Text that a reader may have built around a title. */
+const proseFields = ['evidence', 'text', 'reason', 'phase', 'label', 'base_ref', 'target_ref'];
 
-const leftOut = '(title)';
-
-/** Changes the crew for good: only for a command that reads once. */
-export function removeTitles(crew: Crew): void {
+/** Changes the timelines for good: only for a command that reads once. */
+export function withoutTitles({crew, view}: Lens): Snapshot {
+	const timelines = crew.parts.map((part) => part.timeline);
 	const holders = new Set<Fields>();
-	for (const {timeline} of crew.parts) for (const root of rootsOf(timeline)) collect(root, holders);
+	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, holders);
+	const {titles, slugs} = takeTitles(holders);
 
-	const titles = new Titles();
-	for (const holder of holders) {
-		for (const field of titleFields) {
-			const title = holder[field];
-			if (typeof title !== 'string') continue;
-			// A sprint with no title has its id in that place.
-			if (title !== holder.id) titles.add(title);
-			holder[field] = undefined;
-		}
-	}
+	// Numbered, so that ids which differed only in their titles still differ.
+	const rename = remembered((id) =>
+		slugs.replace(id, (slug, serial) => slug.replace(/[^-].*/, `title${serial}`)),
+	);
+	const redact = remembered((text) => titles.replace(rename(text), () => '(title)'));
 	for (const holder of holders) {
 		for (const field of proseFields) {
-			if (typeof holder[field] === 'string') holder[field] = titles.redact(holder[field]);
+			if (typeof holder[field] === 'string') holder[field] = redact(holder[field]);
 		}
 		if (Array.isArray(holder.details)) {
-			holder.details = holder.details.map(([label, value]) => [label, titles.redact(value)]);
+			holder.details = holder.details.map(([label, value]) => [label, redact(value)]);
 		}
 	}
+	for (const {document} of timelines) redactSource(document as Fields | undefined, redact);
+	renameIds(timelines, holders, rename);
+
+	const {agents, sprints} = view.filter;
+	const filter = {agents: agents?.map(rename), sprints: sprints?.map(rename)};
+	return takeSnapshot(new Crew(timelines, crew.sources), {...view, filter});
+}
+
+/** Its first word may say that the record is synthetic, and stays. */
+function redactSource(record: Fields | undefined, redact: (text: string) => string): void {
+	if (typeof record?.source === 'string') record.source = record.source.replace(/\s.*/s, redact);
 }
 
 function* rootsOf({document, tables, agents, sprints}: Timeline): Generator<unknown> {
@@ -54,34 +64,29 @@ function collect(value: unknown, found: Set<Fields>): void {
 	for (const child of Object.values(value)) collect(child, found);
 }
 
-const word = /[\p{L}\p{N}_]+|\S/gu;
-
-/** Finds any of many titles in a text, in time that does not grow with their number. */
-class Titles {
-	readonly #all = new Set<string>();
-	readonly #lengthsByFirstWord = new Map<string, Set<number>>();
-
-	add(text: string): void {
-		const title = text.trim();
-		const first = title.match(word)?.[0];
-		if (!first) return;
-		this.#all.add(title);
-		obtain(this.#lengthsByFirstWord, first, () => new Set()).add(title.length);
-	}
-
-	redact(text: string): string {
-		let result = '';
-		let taken = 0;
-		for (const {0: first, index} of text.matchAll(word)) {
-			if (index < taken) continue;
-			const lengths = [...(this.#lengthsByFirstWord.get(first) ?? [])].filter(
-				(length) =>
-					index + length <= text.length && this.#all.has(text.slice(index, index + length)),
-			);
-			if (lengths.length === 0) continue;
-			result += text.slice(taken, index) + leftOut;
-			taken = index + Math.max(...lengths);
+/** A *slug* is a title as an id spells it: Autocode's run `20260309-140000-tide-tables-0a1b`. */
+function takeTitles(holders: Iterable<Fields>): {titles: Phrases; slugs: Phrases} {
+	const titles = new Phrases();
+	const slugs = new Phrases();
+	for (const holder of holders) {
+		for (const field of titleFields) {
+			const title = holder[field];
+			if (typeof title !== 'string') continue;
+			holder[field] = undefined;
+			// A sprint with no title has its id in that place.
+			if (title === holder.id) continue;
+			const slug = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
+			titles.add(title.trim());
+			if (field !== 'title' || !/\p{L}{3}/u.test(slug)) continue;
+			titles.add(slug);
+			// One word alone is too common to count, unless it is spliced into a longer id.
+			slugs.add(slug.includes('-') ? slug : `-${slug}`);
 		}
-		return result + text.slice(taken);
 	}
+	return {titles, slugs};
+}
+
+function remembered(convert: (text: string) => string): (text: string) => string {
+	const known = new Map<string, string>();
+	return (text) => obtain(known, text, () => convert(text));
 }

@@ -47,6 +47,7 @@ function asOf(
 	if (updated <= at) return {...rest, ...dated, git: git && {...git, commits}, effort};
 	return {
 		...dated,
+
 		scope_paths: work.scope_paths,
 		scope_loc: work.scope_loc,
 		git: commits?.length ? {commits} : undefined,

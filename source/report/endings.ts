@@ -6,7 +6,7 @@ import type {Study} from './study.ts';
 
 /** `nudged twice, first after 21m; resumed at 02:45, 7m after the last nudge` */
 export function stallStory(study: Study, stall: Fact<'stalls'>): string {
-	if (stall.note.lengthUnknown) return 'the source reports it only once it is over';
+	if (stall.note.lengthUnknown) return 'timed out; its length is not recorded';
 	const nudges = study.responses.get(stall)?.nudges ?? [];
 	const [first] = nudges;
 	const last = nudges.at(-1);

@@ -63,7 +63,7 @@ const markup =
 	/[\\`*|~$]|\](?=[(:])|\[(?=\[)|<(?!1m(?![^\s.,;)]))|&(?=[#\w]+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#>]/gu;
 const autolink = /:(?=\/\/)|(?<=www)\./gi;
 /** Forges link `@name` and `#12` after rendering, so no backslash stops them. A word joiner does. */
-const mention = /@(?=\w)|#(?=\d)/g;
+const mention = /@(?=\w)|(?<=^|\W|\/[\w.-]+)#(?=\d)/g;
 
 function escaped(text: string): string {
 	return plainText(text)

@@ -18,8 +18,14 @@ import {tokens} from './sections/tokens.ts';
 import {work} from './sections/work.ts';
 import {Study} from './study.ts';
 
-export function buildReport(snapshot: Snapshot, {withPicture}: {withPicture: boolean}): Report {
-	const study = new Study(snapshot);
+export type ReportOptions = {
+	readonly withPicture: boolean;
+	/** A folder tells files of one name apart, but may be named after a title. */
+	readonly withFolders: boolean;
+};
+
+export function buildReport(snapshot: Snapshot, {withPicture, withFolders}: ReportOptions): Report {
+	const study = new Study(snapshot, withFolders);
 	const narrowing = describeNarrowing(study);
 	return {
 		title: `Crew post-mortem, ${dateOf(study.at)}`,

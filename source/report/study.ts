@@ -40,13 +40,13 @@ export class Study {
 	readonly work: WorkTotals;
 	readonly #homes = new Map<string | undefined, [Timeline, AgentHistory]>();
 
-	constructor(snapshot: Snapshot) {
+	constructor(snapshot: Snapshot, withFolders: boolean) {
 		const {at, lens} = snapshot;
 		this.snapshot = snapshot;
 		this.lens = lens;
 		this.at = at;
 		this.start = clamp(lens.crew.start ?? at, Math.min(lens.view.since, at), at);
-		this.say = new Wording(snapshot, this.start);
+		this.say = new Wording(snapshot, this.start, withFolders);
 		this.incidents = listIncidents(lens);
 		const responses = stallResponses(lens, this.incidentsOf('stalls'), snapshot.agents);
 		this.responses = new Map(responses.map((response) => [response.stall, response]));

@@ -40,10 +40,11 @@ export class Wording {
 	readonly #fileNames: () => Map<string, string>;
 	readonly #namesakes: () => Map<string, unknown[]>;
 
-	constructor(snapshot: Snapshot, start: number) {
+	constructor(snapshot: Snapshot, start: number, withFolders: boolean) {
 		this.#snapshot = snapshot;
 		this.#length = snapshot.at - start;
-		this.#fileNames = lazy(() => shortNames(snapshot.lens.crew.sources.map((one) => one.path)));
+		const files = withFolders ? snapshot.lens.crew.sources.map((source) => source.path) : [];
+		this.#fileNames = lazy(() => shortNames(files));
 		this.#namesakes = lazy(() => groupBy(snapshot.agents, ({name}) => clip(name, 40)));
 	}
 
@@ -71,7 +72,7 @@ export class Wording {
 				const whole = lens.with({since: -Infinity, filter: {}});
 				return whole.onWork('work', id).at(-1)?.note.title ?? '';
 			});
-		return phrase([clip(id, 40), title && `"${clip(title, 70)}"`]);
+		return phrase([clip(id, 50), title && `"${clip(title, 70)}"`]);
 	}
 
 	sprint(id: string | undefined): string {

@@ -16,6 +16,7 @@ export type WorkTotals = {
 	readonly rounds: ReadonlyMap<number, number>;
 	readonly slowest: readonly Fact<'work'>[];
 	readonly mostReviewed: readonly Fact<'work'>[];
+	readonly lastLost: readonly Fact<'work'>[];
 };
 
 export function totalWork({at, lens, work}: Snapshot): WorkTotals {
@@ -26,6 +27,7 @@ export function totalWork({at, lens, work}: Snapshot): WorkTotals {
 	const rounds = new Map<number, number>();
 	const slowest = new Leaders(5);
 	const mostReviewed = new Leaders(3);
+	const lastLost = new Leaders(3);
 
 	for (const {sprint} of work.open) progressOf(sprint).open++;
 	for (const [part, selection] of lens.selections) {
@@ -39,6 +41,7 @@ export function totalWork({at, lens, work}: Snapshot): WorkTotals {
 			const outcome = table.labelOf(row).outcome as WorkOutcome;
 			const sprint = table.sprint.get(row);
 			progressOf(sprint && part.sprintId(sprint))[outcome]++;
+			if (outcome === 'lost') lastLost.offer(table.end.get(row), part, row);
 			const length = table.end.get(row) - table.start.get(row);
 			if (outcome !== 'completed' || length === 0) continue;
 			cycleTimes.push(length);
@@ -51,6 +54,7 @@ export function totalWork({at, lens, work}: Snapshot): WorkTotals {
 		rounds,
 		slowest: slowest.facts(at),
 		mostReviewed: mostReviewed.facts(at),
+		lastLost: lastLost.facts(at),
 	};
 }
 
@@ -64,7 +68,7 @@ class Leaders {
 	}
 
 	offer(score: number, part: Part, row: RowId): void {
-		if (score <= (this.#best[this.#most - 1]?.score ?? 0)) return;
+		if (score <= (this.#best[this.#most - 1]?.score ?? -Infinity)) return;
 		const ranked = [...this.#best, {score, part, row}].sort((a, b) => b.score - a.score);
 		this.#best = ranked.slice(0, this.#most);
 	}

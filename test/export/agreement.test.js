@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {crewEventsLog, dinostackLog, seeded} from '../support/arbitraries.js';
 import {figures, jsonAt, load, snapshotAt} from '../support/crew.js';
 import {everyFixture, exportText, library} from '../support/records.js';
 import {fixture, scratch} from '../support/scratch.js';
+import {loadStory, stories} from '../support/session-stories.js';
 import {everythingAt, turningPoints} from './agreement.js';
-import {crewEventsLog, dinostackLog} from './random-logs.js';
 
 const farFuture = Date.parse('2100-01-01T00:00:00Z');
-const seed = Number(process.env.SEED ?? 4);
-const numRuns = Number(process.env.RUNS ?? 25);
+const rowsOf = (log) => log.map(([, row]) => row);
 
 /** Positions among a crew's turning points and agents. */
 const choices = fc.record({
@@ -64,29 +64,41 @@ test.each([
 ])('an export of random %s agrees with them at random times', async (_, log) => {
 	const place = scratch();
 	const property = fc.asyncProperty(log, choices, async (rows, choice) =>
-		expectAgreement(place, await load(place.write('in/log.jsonl', rows)), choice),
+		expectAgreement(place, await load(place.write('in/log.jsonl', rowsOf(rows))), choice),
 	);
-	await fc.assert(property, {seed, numRuns});
+	await fc.assert(property, seeded(20));
+});
+
+test('an export of random transcripts, rollouts and their DinoStack log agrees with them', async () => {
+	const place = scratch();
+	const property = fc.asyncProperty(stories, choices, async (story, choice) =>
+		expectAgreement(place, await loadStory(story), choice),
+	);
+	await fc.assert(property, seeded(20));
 });
 
 test('an export of a mix of sources with colliding ids agrees with them', async () => {
 	const place = scratch();
 	const record = place.write('c/record.json', fs.readFileSync(library));
 	const property = fc.asyncProperty(crewEventsLog, dinostackLog, choices, async (a, b, choice) => {
-		const files = [place.write('a/log.jsonl', a), place.write('b/log.jsonl', b), record];
+		const files = [
+			place.write('a/log.jsonl', rowsOf(a)),
+			place.write('b/log.jsonl', rowsOf(b)),
+			record,
+		];
 		await expectAgreement(place, await load(files), choice);
 	});
-	await fc.assert(property, {seed, numRuns: Math.ceil(numRuns / 2)});
+	await fc.assert(property, seeded(10));
 });
 
 test('an export of an export agrees with it', async () => {
 	const place = scratch();
 	const property = fc.asyncProperty(crewEventsLog, choices, async (rows, choice) => {
-		const log = await load(place.write('in/log.jsonl', rows));
+		const log = await load(place.write('in/log.jsonl', rowsOf(rows)));
 		const first = exportText(snapshotAt(log, log.crew.end(farFuture)));
 		await expectAgreement(place, await load(place.write('first/record.json', first)), choice);
 	});
-	await fc.assert(property, {seed, numRuns: Math.ceil(numRuns / 2)});
+	await fc.assert(property, seeded(10));
 });
 
 test.each(everyFixture())('an export of %s agrees with it at random times', async (name) => {
@@ -94,5 +106,5 @@ test.each(everyFixture())('an export of %s agrees with it at random times', asyn
 	const source = await load(fixture(name));
 	expect(source.crew.parts).not.toEqual([]);
 	const property = fc.asyncProperty(choices, (choice) => expectAgreement(place, source, choice));
-	await fc.assert(property, {seed, numRuns: Math.ceil(numRuns / 5), endOnFailure: true});
+	await fc.assert(property, {...seeded(5), endOnFailure: true});
 });

@@ -38,7 +38,7 @@ export function writeHistory(
 	view: View,
 	crewId: (id: string) => string,
 ): RecordHistory {
-	const glow = history.glow && glowUpTo(history.glow, view.at);
+	const glow = glowUpTo(history.glow, view.at);
 	return {
 		until: history.until <= view.at ? toTimestamp(history.until) : undefined,
 		standing: history.standing || undefined,
@@ -64,8 +64,9 @@ export function writeHistory(
 }
 
 /** The steps that were complete by `at`. */
-export function glowUpTo(glow: Glow, at: number): Glow {
-	const complete = Math.max(0, Math.floor((at - glow.start) / glow.step));
+export function glowUpTo(glow: Glow | undefined, at: number): Glow | undefined {
+	if (!glow || glow.start > at) return undefined;
+	const complete = Math.floor((at - glow.start) / glow.step);
 	return {...glow, levels: glow.levels.slice(0, complete)};
 }
 

@@ -111,6 +111,7 @@ export type RecordWork = {
 	commissioned_by: string;
 	updated_at: string;
 	ended_at: string;
+
 	review_state: string;
 	round: number;
 	scope_paths: number;

@@ -17,7 +17,7 @@ const longWait = 15 * minute;
 type Topic = {readonly noun: string; readonly count: number; readonly points: readonly Point[]};
 
 export function headlines(study: Study): Section {
-	const {at, lens, snapshot} = study;
+	const {at, lens} = study;
 	const topic = <Item extends Fact>(
 		noun: string,
 		facts: readonly Item[],
@@ -32,6 +32,7 @@ export function headlines(study: Study): Section {
 		}),
 	});
 	const holds = study.incidentsOf('cyber').filter(({kind}) => kind === 'hold');
+	const stalls = study.incidentsOf('stalls');
 	const findings = study.incidentsOf('findings');
 	const critical = findings.filter(({note}) => note.severity === 'critical');
 	const waits = lens
@@ -44,7 +45,18 @@ export function headlines(study: Study): Section {
 	const grave = [
 		topic('hold', openFirst(holds), 2, tellHold),
 		topic('critical finding', openFirst(critical), 2, tellFinding),
-		topic('stall', study.incidentsOf('stalls'), 3, tellStall),
+		topic(
+			'stall',
+			stalls.filter(({note}) => !note.lengthUnknown),
+			3,
+			tellStall,
+		),
+		topic(
+			'timeout',
+			stalls.filter(({note}) => note.lengthUnknown),
+			1,
+			tellStall,
+		),
 		topic('wait', openFirst(waits), 1, tellWait),
 		topic('model swap', swaps, 1, tellSwap),
 	];
@@ -56,7 +68,7 @@ export function headlines(study: Study): Section {
 		topic(critical.length > 0 ? 'lesser finding' : 'finding', lesser, room, tellFinding),
 	];
 
-	const points = present([...topics.flatMap((one) => one.points), lostWork(snapshot.work.lost)]);
+	const points = present([...topics.flatMap((one) => one.points), lostWork(study)]);
 	const untold = topics
 		.filter(({count, points}) => count > points.length)
 		.map(({noun, count, points}) =>
@@ -74,8 +86,9 @@ function openFirst<Item extends Fact>(facts: readonly Item[]): Item[] {
 }
 
 /** `on W-14 "Retry failed webhooks", from 01:50.` */
-function whereAndWhen({say}: Study, {work}: Fact, start: number): string {
-	return `${phrase([work && `on ${say.work(work)}`, `from ${say.time(start)}`], ', ')}.`;
+function whereAndWhen({say}: Study, {work, end}: Fact, start: number): string {
+	const when = `${end === start ? 'at' : 'from'} ${say.time(start)}`;
+	return `${phrase([work && `on ${say.work(work)}`, when], ', ')}.`;
 }
 
 const who = ({say}: Study, {agent}: Fact): string => say.agent(agent) || 'Unassigned work';
@@ -124,7 +137,7 @@ function tellStall(study: Study, stall: Fact<'stalls'>): Point {
 		rest: phrase([
 			whereAndWhen(study, stall, quietSince),
 			sentence(clip(evidence, 200)),
-			sentence(stallStory(study, stall)),
+			!lengthUnknown && sentence(stallStory(study, stall)),
 		]),
 	};
 }
@@ -154,10 +167,19 @@ function tellSwap(study: Study, mark: Fact<'marks'>): Point {
 	};
 }
 
-function lostWork(count: number): Point | undefined {
+function lostWork({snapshot, work, say}: Study): Point | undefined {
+	const count = snapshot.work.lost;
 	if (count === 0) return undefined;
 	const lead = `${plural(count, 'work item was', 'work items were')} lost:`;
-	return {tone: 'notice', lead, rest: 'left unfinished, with no sign of progress for a day.'};
+	const named = work.lastLost.map((item) => say.work(item.work, item.note.title ?? ''));
+	const items = inWords(
+		present([...named, count > named.length && `${formatCount(count - named.length)} more`]),
+	);
+	return {
+		tone: 'notice',
+		lead,
+		rest: `${items}, left unfinished with no sign of progress for a day.`,
+	};
 }
 
 /** Claims only what the sources could have shown. */

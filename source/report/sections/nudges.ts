@@ -34,8 +34,7 @@ export function nudges(study: Study): Section {
 
 function summary({snapshot, say}: Study, {total, timed, last}: NudgeCounts): string {
 	const {completed} = snapshot.work;
-	const rate =
-		completed > 0 && `${Number((total / completed).toPrecision(2))} for each completed item`;
+	const rate = completed > 0 && `${perItem(total / completed)} for each completed item`;
 	return phrase([
 		`${phrase([`The operator sent ${plural(total, 'nudge')}`, rate], ', ')}.`,
 		timed !== total &&
@@ -43,6 +42,9 @@ function summary({snapshot, say}: Study, {total, timed, last}: NudgeCounts): str
 		last && `The last was at ${say.time(last.start)}.`,
 	]);
 }
+
+const perItem = (rate: number): string =>
+	rate < 0.1 ? 'under 0.1' : String(Number(rate.toFixed(1)));
 
 function manner({interventions, followUps}: NudgeCounts): Point | undefined {
 	const parts = present([
@@ -54,15 +56,17 @@ function manner({interventions, followUps}: NudgeCounts): Point | undefined {
 }
 
 function effect({responses}: Study): Point | undefined {
-	if (responses.size === 0) return undefined;
-	const {nudgedStalls, resumed, medianDelay} = nudgeEffect([...responses.values()]);
+	// Whether a nudge came during a stall cannot be told where its length is not known.
+	const timed = [...responses.values()].filter(({stall}) => !stall.note.lengthUnknown);
+	if (timed.length === 0) return undefined;
+	const {nudgedStalls, resumed, medianDelay} = nudgeEffect(timed);
 	const lead = 'Effect:';
 	if (medianDelay === undefined) return {lead, rest: 'no nudge came during a stall.'};
 	const delay = `${nudgedStalls > 1 ? 'a median of ' : ''}${formatAge(medianDelay)}`;
 	return {
 		lead,
 		rest: phrase([
-			`${formatCount(nudgedStalls)} of ${plural(responses.size, 'stall')} got a nudge, ${delay} after the stall began.`,
+			`${formatCount(nudgedStalls)} of ${plural(timed.length, 'stall')} got a nudge, ${delay} after the stall began.`,
 			`Of those, ${resumed > 0 ? formatCount(resumed) : 'none'} resumed within ${formatAge(resumeWithin)} of a nudge.`,
 		]),
 	};

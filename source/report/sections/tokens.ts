@@ -4,12 +4,12 @@ import {sum} from '../../store/collections.ts';
 import {formatCompact, formatCount, plural} from '../../text/words.ts';
 import {
 	amount,
+	type Block,
 	notRecorded,
 	paragraph,
 	prose,
 	type Section,
 	section,
-	type Table,
 	table,
 } from '../document.ts';
 import type {Study} from '../study.ts';
@@ -52,10 +52,17 @@ function breakdown(
 	heading: string,
 	uses: Iterable<Use>,
 	nameOf: (key: string) => string,
-): Table | undefined {
+): Block | undefined {
 	const totals = new Map<string | undefined, Tokens>();
 	for (const [key, used] of uses) totals.set(key, addTokens(totals.get(key) ?? noTokens, used));
-	if (totals.size === 1 && totals.has(undefined)) return undefined;
+	if (totals.size === 1) {
+		const [only] = totals.keys();
+		return paragraph(
+			only === undefined
+				? `By ${heading.toLowerCase()}: not recorded.`
+				: `One ${heading.toLowerCase()}: ${nameOf(only)}.`,
+		);
+	}
 
 	const ranked = [...totals].sort((a, b) => sum(b[1]) - sum(a[1]));
 	const listed = ranked.length > mostRows + 1 ? ranked.slice(0, mostRows) : ranked;

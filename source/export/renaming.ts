@@ -1,0 +1,61 @@
+// Gives agents, work and sprints other ids, everywhere that a timeline holds one.
+import type {Episodes} from '../crew/episodes.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {blockBits} from '../store/column.ts';
+
+type Fields = Record<string, unknown>;
+type Rename = (id: string) => string;
+
+/** In a record's items and in an agent's profile. Each holds an id or a list of ids. */
+const idFields = [
+	...['id', 'agent', 'peer', 'work', 'sprint', 'parent', 'members', 'aliases', 'pm', 'operator'],
+	...['producer', 'reviewer', 'commissioned_by', 'sprint_master', 'product_owner'],
+	...['sender', 'recipient', 'from', 'to', 'project', 'projects'],
+];
+
+/** `holders` are all the objects in the timelines' notes, profiles and documents. */
+export function renameIds(
+	timelines: readonly Timeline[],
+	holders: Iterable<Fields>,
+	rename: Rename,
+): void {
+	const renamed = <Value>(value: Value): Value => {
+		if (Array.isArray(value)) return value.map(renamed) as Value;
+		return typeof value === 'string' ? (rename(value) as Value) : value;
+	};
+	for (const holder of holders) {
+		for (const field of idFields) if (holder[field]) holder[field] = renamed(holder[field]);
+		for (const field of ['by_recipient', 'glow']) {
+			const entries = holder[field] && Object.entries(holder[field] as Fields);
+			if (entries)
+				holder[field] = Object.fromEntries(rekeyed(entries as [string, unknown][], rename));
+		}
+	}
+	for (const timeline of timelines) {
+		const {agents, aliases, sprints, workIds, nudgeSummary} = timeline;
+		for (const [alias, id] of aliases) aliases.set(alias, rename(id));
+		for (const map of [agents, aliases, sprints, workIds, nudgeSummary?.byRecipient]) {
+			if (map) rekey(map as Map<string, unknown>, rename);
+		}
+		for (const table of Object.values(timeline.tables) as Episodes<unknown>[]) {
+			for (let row = 0; row < table.length; row++) {
+				const label = table.labelOf(row);
+				const parties = {agent: renamed(label.agent), peer: renamed(label.peer)};
+				table.label.set(row, table.labels.idOf({...label, ...parties}));
+				table.work.set(row, renamed(table.work.get(row)));
+				table.sprint.set(row, renamed(table.sprint.get(row)));
+				table.changedBlocks.add(row >>> blockBits);
+			}
+		}
+	}
+}
+
+function rekeyed<Value>(entries: Iterable<[string, Value]>, rename: Rename): [string, Value][] {
+	return [...entries].map(([id, value]) => [rename(id), value]);
+}
+
+function rekey(map: Map<string, unknown>, rename: Rename): void {
+	const entries = rekeyed(map, rename);
+	map.clear();
+	for (const [id, value] of entries) map.set(id, value);
+}
