@@ -4,14 +4,18 @@ import type {Disk, DiskEntry} from '../formats/format.ts';
 import {codeOf} from '../text/user-error.ts';
 import {repositoryOf, worktreeOf} from './git.ts';
 import {LineSplitter} from './lines.ts';
+import {projectRootOf} from './projects.ts';
 import {statOf} from './stat.ts';
 
 export const disk: Disk = {
 	list,
 	lines,
 	modifiedAt: (file) => statOf(file)?.mtimeMs,
-	repositoryOf: (folder) => repositoryOf(folder) ?? folder,
-	worktreeOf: (folder) => worktreeOf(folder) ?? folder,
+	repositoryOf(folder) {
+		const root = rootOf(folder);
+		return (root && worktreeOf(root) === root ? repositoryOf(root) : root) ?? folder;
+	},
+	worktreeOf: (folder) => rootOf(folder) ?? folder,
 	isRunning(pid) {
 		try {
 			// Signal 0 sends nothing; it only asks whether the process exists.
@@ -21,6 +25,15 @@ export const disk: Disk = {
 		}
 	},
 };
+
+const longestPath = 4096;
+
+/** The folder is named by a log, which may have been written on another kind of system. */
+function rootOf(folder: string): string | undefined {
+	return path.isAbsolute(folder) && folder.length <= longestPath
+		? projectRootOf(folder)
+		: undefined;
+}
 
 function list(folder: string): DiskEntry[] {
 	try {

@@ -10,7 +10,7 @@ const extension = '.jsonl';
 /** Claude Code cuts a longer folder name here, and adds a hash. */
 const longestSlug = 200;
 /** A transcript names its folder and session within this many lines. */
-const headLines = 100;
+const headLines = 1000;
 
 export function findTranscripts(search: Search): string {
 	const {disk, roots} = search;

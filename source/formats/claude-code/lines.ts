@@ -40,6 +40,7 @@ export const validAssistant = validator<AssistantLine>('assistant');
 /** A message's own text, less the blocks that an editor or the tool puts before it. */
 export function textIn(content: unknown): string {
 	if (!Array.isArray(content)) return textOf(content) ?? '';
-	const texts: string[] = content.flatMap((block) => textOf(block?.text) ?? []);
-	return texts.find((text) => !/^<(ide_|system-reminder>)/.test(text)) ?? texts[0] ?? '';
+	const isOwn = (text: unknown): boolean =>
+		typeof text === 'string' && !/^<(ide_|system-reminder>)/.test(text);
+	return content.find((block) => isOwn(block?.text))?.text ?? '';
 }

@@ -13,12 +13,11 @@ export function actionsOfUser(line: JsonObject, message: string, isSubagent: boo
 	const text = message.trimStart();
 	if (line.isMeta || line.isCompactSummary || line.planContent) return [];
 	if (text.startsWith('Stop hook')) return [wake];
-	if (text.startsWith('[Request interrupted by user'))
-		return [{type: 'end', ending: 'interrupted'}];
+	if (isInterrupt(text)) return [{type: 'end', ending: 'interrupted'}];
 	if (isNotification(line, text)) return [...reportsIn(text), wake];
 	if (text.includes('<teammate-message') && !isSubagent) return [wake];
 	if (isSubagent) return [{type: 'brief', brief: briefOf(text)}];
-	if (/^<(local-command-|bash-std(out|err)>)/.test(text)) return [];
+	if (/^<(local-command-|bash-std(out|err)>)/.test(text)) return [{type: 'command-output'}];
 	if (/^<(command-name|command-message|bash-input)>/.test(text)) {
 		return [{type: 'command', exits: /<command-name>\/(exit|quit)</.test(text)}];
 	}
@@ -46,6 +45,8 @@ export function actionsOfSystem(line: JsonObject): Action[] {
 			// A stop hook that objects sends the agent back to work.
 			if (Array.isArray(line.hookErrors) && line.hookErrors.length > 0) return [];
 			return [{type: 'end', ending: 'finished'}];
+		case 'local_command':
+			return [{type: 'command-output'}];
 		case 'api_error':
 			return [{type: 'retry', isRateLimit: fieldsOf(line.error).status === 429}];
 		case 'model_refusal_fallback': {
@@ -62,6 +63,9 @@ export function endingOf(line: JsonObject): Ending {
 	if (!line.isApiErrorMessage) return 'finished';
 	return line.error === 'rate_limit' || line.apiErrorStatus === 429 ? 'rate-limited' : 'failed';
 }
+
+export const isInterrupt = (text: string): boolean =>
+	text.startsWith('[Request interrupted by user');
 
 export const briefOf = (prompt: string): number => digest(prompt.trim());
 

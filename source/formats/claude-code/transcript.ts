@@ -15,7 +15,13 @@ import {
 	validLine,
 	validUser,
 } from './lines.ts';
-import {actionsOfAttachment, actionsOfSystem, actionsOfUser, endingOf} from './speakers.ts';
+import {
+	actionsOfAttachment,
+	actionsOfSystem,
+	actionsOfUser,
+	endingOf,
+	isInterrupt,
+} from './speakers.ts';
 import {Threads} from './threads.ts';
 import {Tools} from './tools.ts';
 
@@ -109,8 +115,9 @@ class TranscriptParser {
 			this.#tools.result(block, fieldsOf(line.toolUseResult));
 			hasResult = true;
 		}
-		if (hasResult) return;
-		for (const action of actionsOfUser(line, textIn(content), subagent !== undefined)) {
+		const text = textIn(content);
+		if (hasResult && !isInterrupt(text)) return;
+		for (const action of actionsOfUser(line, text, subagent !== undefined)) {
 			this.#steps.add(action);
 		}
 	}

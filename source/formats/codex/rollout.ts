@@ -136,7 +136,9 @@ class RolloutParser {
 		this.#promptType ??= type;
 		if (type !== this.#promptType) return [];
 		return [
-			this.#thread?.subagent ? {type: 'brief', brief: noDigest} : {type: 'prompt', isQueued: false},
+			this.#thread?.subagent
+				? {type: 'brief', brief: noDigest}
+				: {type: 'prompt', isQueued: this.#marksTurns},
 		];
 	}
 }

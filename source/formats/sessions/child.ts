@@ -188,7 +188,6 @@ export class Child extends Worker {
 			transient: true,
 			details: detailsOf({'Sub-agent': id, Type: role}),
 		});
-		const label = name ?? role;
-		if (label) project.names.give(at, label, {id, history});
+		project.names.give(at, name ?? role ?? shortId(id), {id, history});
 	}
 }

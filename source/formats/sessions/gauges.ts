@@ -51,12 +51,12 @@ export class Gauges {
 		if (served && served !== this.#model.served) this.useModel(row, history, {served});
 	}
 
-	useModel(row: Row, history: AgentHistory | undefined, model: ModelUse): void {
+	useModel(row: Row, history: AgentHistory, model: ModelUse): void {
 		const before = nameOf(this.#model);
 		const name = nameOf(model);
 		if (name === before && model.requested === this.#model.requested) return;
 		this.#model = model;
-		history?.model.set(row.at, model);
+		history.model.set(row.at, model);
 		if (before && name !== before) {
 			this.mark(row, 'model', `changed model from ${before} to ${name}`);
 		}

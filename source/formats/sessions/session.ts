@@ -68,7 +68,12 @@ export class Session extends Worker {
 				break;
 			case 'command':
 				if (action.exits) this.#exit(step);
-				else this.#command = this.turn.isBusy(step.at) ? undefined : step;
+				else this.#command = step;
+				break;
+			case 'command-output':
+			case 'result':
+				// What the agent says next belongs to the turn that was already on.
+				if (this.turn.isBusy(step.at)) this.#command = undefined;
 				break;
 			case 'title':
 				this.#title = action.title;
@@ -85,12 +90,12 @@ export class Session extends Worker {
 				break;
 			case 'end':
 				this.#command = undefined;
-				this.#setBlock(step, undefined);
+				this.#moveOn(step);
 				break;
 		}
 		super.read(step);
 		if (action.type === 'todos') this.refocus(step);
-		if (action.type === 'result' && this.turn.calls.length === 0) this.#setBlock(step, undefined);
+		if (action.type === 'result' && this.turn.calls.length === 0) this.#moveOn(step);
 	}
 
 	/** Takes what a pid file says. A session that was resumed may have had several processes. */
@@ -130,7 +135,7 @@ export class Session extends Worker {
 	protected override respond(row: Row, message: Digest, mayEnd: boolean): void {
 		this.#answerCommand(row);
 		this.#manner = undefined;
-		if (this.turn.isNew(message)) this.#setBlock(row, undefined);
+		if (this.turn.isNew(message)) this.#moveOn(row);
 		super.respond(row, message, mayEnd);
 	}
 
@@ -140,7 +145,7 @@ export class Session extends Worker {
 		this.#command = undefined;
 		if (!isQueued) {
 			this.dropCalls(row);
-			this.#setBlock(row, undefined);
+			this.#moveOn(row);
 		}
 		// A prompt is no progress: in mid-turn it leaves the silence as it is.
 		if (!this.turn.isBusy(row.at)) this.begin(row, isQueued);
@@ -182,6 +187,11 @@ export class Session extends Worker {
 		this.#command = undefined;
 		this.#hasStatus = false;
 		this.#hasExited = true;
+	}
+
+	/** The session has got past what it waited for, unless that was on behalf of a sub-agent. */
+	#moveOn(row: Row): void {
+		if (this.block && !this.team.hasPendingCall) this.#setBlock(row, undefined);
 	}
 
 	#setBlock(row: Row, block: Block | undefined): void {

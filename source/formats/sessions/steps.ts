@@ -92,10 +92,12 @@ export type Action =
 	| Usage
 	| TaskChange
 	| ProcessState
-	/** From a person. A queued one was typed in mid-turn. */
+	/** From a person. A queued one joins a turn that is on, and leaves its calls running. */
 	| {readonly type: 'prompt'; readonly isQueued: boolean}
 	/** A person's slash or shell command, which is a prompt only if the agent answers it. */
 	| {readonly type: 'command'; readonly exits: boolean}
+	/** The tool has answered the command by itself. */
+	| {readonly type: 'command-output'}
 	| {readonly type: 'brief'; readonly brief: Digest}
 	| {readonly type: 'begin'}
 	/** Something other than a person has spoken, and the agent may answer. */

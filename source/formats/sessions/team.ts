@@ -32,8 +32,8 @@ export class Team {
 		this.#delegations = delegations;
 	}
 
-	get members(): Iterable<Child> {
-		return this.#children.values();
+	get hasPendingCall(): boolean {
+		return [...this.#children.values()].some(({turn}) => turn.calls.length > 0);
 	}
 
 	child(facts: Subagent, parent: Worker): Child {
@@ -90,19 +90,20 @@ export class Team {
 	}
 
 	stop(row: Row, ending: Ending): void {
-		for (const child of this.members) {
+		for (const child of this.#children.values()) {
 			this.#stop(row, child, child.turn.isBusy(row.at) ? ending : 'finished');
 		}
 	}
 
 	/** The session's circumstances have changed, and so have those of its running sub-agents. */
 	update(row: Row): void {
-		for (const child of this.members) if (child.turn.isOn(row.at)) this.#update(row, child);
+		for (const child of this.#children.values())
+			if (child.turn.isOn(row.at)) this.#update(row, child);
 	}
 
 	/** A harness has logged something about this session's runs. */
 	seekHosts(row: Row): void {
-		for (const child of this.members) {
+		for (const child of this.#children.values()) {
 			const {post} = child;
 			const wasOn = child.turn.isOn(row.at);
 			child.seekHost(row);

@@ -84,7 +84,7 @@ export abstract class Worker implements Circumstances {
 				break;
 			case 'model': {
 				const {requested, served, effort: requestedEffort} = action;
-				this.gauges.useModel(step, this.history, {requested, served, requestedEffort});
+				this.gauges.useModel(step, this.list(step), {requested, served, requestedEffort});
 			}
 		}
 	}

@@ -55,6 +55,19 @@ test('a sub-agent whose call awaits permission does not stall', async () => {
 	expect((await now()).states).toEqual({s1: 'waiting Agent', a1: 'working Bash'});
 });
 
+test('a background sub-agent’s prompt outlasts its session’s turn', async () => {
+	const {report, now} = await running((t) => [
+		s.prompt(t),
+		s.spawn(t, 'c1'),
+		s.returned(t, 'c1', 'a1', 'async_launched'),
+		a.brief(t, 'c1'),
+		a.call(t + 1, 'c2', 'Bash'),
+		s.answer(t + 2),
+	]);
+	report(1.1, 'waiting');
+	expect((await now()).states).toEqual({s1: 'waiting null', a1: 'working Bash'});
+});
+
 test('a busy process is not suspected of waiting', async () => {
 	const {report, now} = await running((t) => [s.prompt(t + 24), s.call(t + 25, 'c1', 'Edit')]);
 	report(24, 'busy');

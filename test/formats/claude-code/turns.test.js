@@ -96,6 +96,15 @@ test.each([
 	['turn_duration', [s.prompt(0), s.thinking(1), s.system(1, 'turn_duration')]],
 	['stop_hook_summary', [s.prompt(0), s.thinking(1), s.system(1, 'stop_hook_summary')]],
 	['an interrupt', [s.prompt(0), s.call(1, 'c1', 'Bash'), s.interrupt(2)]],
+	[
+		'an interrupt on a result’s line',
+		[
+			s.prompt(0),
+			s.call(1, 'c1', 'Bash'),
+			s.user(2, [{type: 'tool_result', tool_use_id: 'c1'}, ...s.interrupt(2).message.content]),
+		],
+	],
+	['a local command in mid-turn', [s.prompt(0), s.command(1, 'cost'), stdout(1), s.answer(2)]],
 	['a failed request', [s.prompt(0), {...s.text(1), isApiErrorMessage: true}]],
 	['a local command', [...finished, s.command(2, 'model'), stdout(2)]],
 	['a shell command', [...finished, s.user(2, '<bash-input>ls</bash-input>')]],
@@ -159,6 +168,11 @@ test('only a person’s prompts after the first are nudges', async () => {
 	]);
 	expect(json(9.5).nudges.total).toBe(3);
 	expect(json(10).nudges).toMatchObject({total: 4, interventions: 2, follow_ups: 2});
+});
+
+test('a command that revives a dead turn is an intervention', async () => {
+	const {json} = await readTranscripts([s.prompt(0), s.command(60, 'review'), s.answer(61)]);
+	expect(json(61).nudges).toMatchObject({interventions: 1, stalls_nudged: 1});
 });
 
 test('one call failing three times running is a finding, until a call succeeds', async () => {

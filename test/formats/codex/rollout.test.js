@@ -8,6 +8,7 @@ import {
 	event,
 	header,
 	item,
+	line,
 	prompt,
 	result,
 	rolloutPath,
@@ -63,7 +64,13 @@ test('a prompt is read in either spelling, and once if it comes in both', async 
 });
 
 test('a rollout that marks no turns ends one at its last message', async () => {
-	const {at} = await read([header(0, 's1'), event(0, 'user_message'), event(1, 'agent_message')]);
+	const {at, agent} = await read([
+		header(0, 's1'),
+		line(0, 'turn_context', {model: 'gpt'}),
+		event(0, 'user_message'),
+		event(1, 'agent_message'),
+	]);
+	expect(agent(1).model).toBe('gpt');
 	expect(at(30)).toMatchObject({states: {s1: 'your_turn'}, stalls: [0, 0]});
 });
 

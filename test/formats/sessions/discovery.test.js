@@ -92,6 +92,15 @@ test('looks in the home folder when no variable says otherwise', () => {
 	expect(idsOf(snapshot([], {place, env, cwd: place.at('shop')}))).toEqual(['c', 'x']);
 });
 
+test('a home folder kept in git does not make one project of all below it', () => {
+	const {place, claude, from} = projects();
+	place.write('home/.git/HEAD', '');
+	claude('c1', 'home/notes');
+	claude('c2', 'home/site');
+	const {sprints} = from('shop', '--all');
+	expect(sprints.map(({id}) => id).sort()).toEqual(['notes/main', 'site/main']);
+});
+
 test('says that compressed rollouts were left out', () => {
 	const {place} = projects();
 	place.write(`${rolloutPath('x')}.zst`, '');
