@@ -128,7 +128,8 @@ test('a month is as short as a night, and its tables add up', async () => {
 		];
 	}).flat();
 	const report = await reportOf(logOf(rows));
-	const total = (table, column) => table.reduce((all, row) => all + Number(row[column]), 0);
+	const total = (table, column) =>
+		table.reduce((all, row) => all + Number(row[column].replaceAll(',', '')), 0);
 	expect(report.markdown.split('\n').length).toBeLessThan(190);
 	expect(report.html.length).toBeLessThan(300_000);
 	expect(report.markdown).toContain('Also 147 more stalls.');

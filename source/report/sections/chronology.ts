@@ -53,7 +53,7 @@ function chooseStory({lens, snapshot, incidents, start}: Study): {
 	const classes: [name: string, count: number, facts: () => Fact[]][] = [
 		['nudges', nudges?.timed ?? 0, () => lens.all('nudges')],
 		['waits', 0, () => lens.all('waits').filter(({kind}) => kind === 'waiting')],
-		['work opening and closing', items, () => lens.all('work')],
+		['work items', items, () => lens.all('work')],
 		['interrupts', 0, () => lens.all('marks').filter(({kind}) => kind === 'interrupt')],
 	];
 
@@ -67,6 +67,8 @@ function chooseStory({lens, snapshot, incidents, start}: Study): {
 	}
 	return {story: tell(facts), omitted};
 }
+
+const periodNames: Readonly<Record<number, string>> = {1: 'Day', 7: 'Week from'};
 
 function byPeriod(study: Study): Table | undefined {
 	const {lens, start, at} = study;
@@ -103,7 +105,7 @@ function byPeriod(study: Study): Table | undefined {
 	return table<number>(
 		[...starts.keys()],
 		[
-			text(step === day ? 'Day' : `${step / day} days from`, (period) =>
+			text(periodNames[step / day] ?? `${step / day} days from`, (period) =>
 				formatDate(starts[period] as number),
 			),
 			counts('Completed', completed),

@@ -1,3 +1,4 @@
+import {always} from '../../crew/facts.ts';
 import type {Sprint} from '../../crew/sprints.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatCount, plural} from '../../text/words.ts';
@@ -47,6 +48,7 @@ export function sprints(study: Study): Section {
 				amount('Lost', (sprint) => countOrBlank(progressOf(sprint)?.lost)),
 				incidentColumn('Stalls', 'stalls'),
 				incidentColumn('Findings', 'findings'),
+				text('Opened', ({start}) => (start === always ? undefined : say.time(start))),
 				text('Closed', ({end}) => (end === undefined ? undefined : say.time(end))),
 			],
 		),

@@ -82,7 +82,9 @@ function reviewRounds({work: {rounds, mostReviewed}, say}: Study): string {
 	const bands = groupBy(rounds, ([round]) => Math.min(round, names.length) - 1);
 	const counts = names.flatMap((name, band) => {
 		const count = sum(bands.get(band)?.map(([, items]) => items) ?? []);
-		return count > 0 ? `${count === reviewed ? 'with' : `${formatCount(count)} with`} ${name}` : [];
+		return count > 0
+			? `${count === reviewed ? (reviewed > 1 ? 'each with' : 'with') : `${formatCount(count)} with`} ${name}`
+			: [];
 	});
 	const most = mostReviewed.map(
 		({work, note}) => `${say.work(work, note.title ?? '')} (${note.round})`,
