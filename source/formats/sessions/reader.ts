@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {obtain} from '../../store/collections.ts';
 import {DigestMap} from '../../store/digest.ts';
 import type {Reader, ReaderContext, Row} from '../format.ts';
@@ -11,10 +12,14 @@ import type {Project, Worker} from './worker.ts';
 /** Both formats pass this same function, so that their sessions share a project's branches. */
 export const createReader = (context: ReaderContext): Reader<Step> => new SessionsReader(context);
 
+/** A folder's repository, and the name of the linked worktree that it lies in, if any. */
+type Place = {readonly root: string; readonly worktree?: string | undefined};
+
 /** Hands each step, once, to the agent that took it. */
 class SessionsReader implements Reader<Step> {
 	readonly #context: ReaderContext;
 	readonly #projects = new Map<string, Project>();
+	readonly #places = new Map<string, Place>();
 	readonly #workers = new Map<string, Session | Child>();
 	readonly #byPid = new Map<number, Session>();
 	readonly #seen = new DigestMap();
@@ -101,9 +106,9 @@ class SessionsReader implements Reader<Step> {
 	}
 
 	#createSession({file, line}: Row, thread: Thread): Session {
-		const {disk, delegations, projectOf} = this.#context;
-		const root = thread.folder ? disk.repositoryOf(thread.folder) : projectOf(file);
-		const session = new Session(this.#projectAt(root), thread, this.#context);
+		const {delegations, projectOf} = this.#context;
+		const {root, worktree} = thread.folder ? this.#locate(thread.folder) : {root: projectOf(file)};
+		const session = new Session(this.#projectAt(root), thread, worktree, delegations);
 		this.#workers.set(session.id, session);
 		delegations.cover(session.id, session.post);
 		delegations.listen(session.id, (at) => {
@@ -111,6 +116,14 @@ class SessionsReader implements Reader<Step> {
 			if (this.#isCaughtUp) session.team.flush();
 		});
 		return session;
+	}
+
+	#locate(folder: string): Place {
+		return obtain(this.#places, folder, () => {
+			const {disk} = this.#context;
+			const [root, tree] = [disk.repositoryOf(folder), disk.worktreeOf(folder)];
+			return {root, worktree: tree === root ? undefined : path.basename(tree)};
+		});
 	}
 
 	#projectAt(root: string): Project {

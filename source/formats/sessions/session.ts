@@ -4,7 +4,8 @@ import {detailsOf, type NudgeManner} from '../../crew/facts.ts';
 import {stallLimit} from '../../sentinel/rules.ts';
 import type {Digest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
-import type {ReaderContext, Row} from '../format.ts';
+import type {Row} from '../format.ts';
+import type {Delegations} from '../shared/delegations.ts';
 import {commission} from '../shared/messages.ts';
 import type {ProcessState, Step, Thread} from './steps.ts';
 import {Team} from './team.ts';
@@ -32,14 +33,16 @@ export class Session extends Worker {
 	/** The name of its folder, if that is a linked git worktree. */
 	readonly #worktree: string | undefined;
 
-	constructor(project: Project, thread: Thread, context: ReaderContext) {
+	constructor(
+		project: Project,
+		thread: Thread,
+		worktree: string | undefined,
+		delegations: Delegations,
+	) {
 		super(project, {agent: thread.session, sprint: sprintOf(thread, thread.folder)});
-		const {disk, delegations} = context;
-		const folder = thread.folder && disk.worktreeOf(thread.folder);
-		const isLinked = folder && folder !== project.timeline.scope.project;
 		this.#thread = thread;
 		this.#folder = thread.folder;
-		this.#worktree = isLinked ? path.basename(folder) : undefined;
+		this.#worktree = worktree;
 		this.team = new Team(this, delegations);
 	}
 
