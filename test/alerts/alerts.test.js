@@ -1,0 +1,79 @@
+import fs from 'node:fs';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {AlertCommand} from '../../source/alerts/alert-command.ts';
+import {Dismissals} from '../../source/alerts/dismissals.ts';
+import {NewAlarms} from '../../source/alerts/new-alarms.ts';
+import {scratch} from '../support/scratch.js';
+
+const launch = 1_000_000;
+const crew = {sources: [{path: 'known.jsonl'}]};
+
+function alarm(type, start, {path = 'known.jsonl', note = {}} = {}) {
+	const fact = {table: 'waits', key: `${type} ${start}`, agent: 'builder', start, note};
+	return {type, fact: {...fact, origin: {file: {path}}}};
+}
+
+test('an episode alerts once, even if its start moves or it flickers', () => {
+	const watch = new NewAlarms(crew, [], launch);
+	const count = (...alarms) => watch.take(alarms, launch).length;
+	const [first, moved, next] = [1, 2, 3].map((offset) => alarm('wait', launch + offset));
+	expect([count(first), count(moved), count(), count(first), count(), count(next)]).toEqual([
+		1, 0, 0, 0, 0, 1,
+	]);
+});
+
+test('a file found later alerts only for what began after the launch', () => {
+	const isNews = (each) => new NewAlarms(crew, [], launch).take([each], launch).length === 1;
+	expect(isNews(alarm('stall', launch - 1))).toBe(true);
+	expect(isNews(alarm('stall', launch - 1, {path: 'late.jsonl'}))).toBe(false);
+	expect(isNews(alarm('stall', launch + 1, {path: 'late.jsonl'}))).toBe(true);
+});
+
+test.each([
+	[60_000, 0],
+	[60_001, 1],
+])('a turn of %i ms gives %i alerts', (turnLength, alerts) => {
+	const turn = alarm('turn', launch + 1, {note: {turnLength}});
+	expect(new NewAlarms(crew, [], launch).take([turn], launch)).toHaveLength(alerts);
+});
+
+test('a command that hangs is ended with its children', async () => {
+	const place = scratch();
+	const fifo = place.at('held');
+	vi.useFakeTimers({toFake: ['setTimeout']});
+	onTestFinished(() => vi.useRealTimers());
+	const failures = [];
+	new AlertCommand(`mkfifo '${fifo}'; sleep 60 > '${fifo}' & wait`, (cause) =>
+		failures.push(cause),
+	).run('{}\n');
+	await expect.poll(() => fs.existsSync(fifo)).toBe(true);
+	const held = await fs.promises.open(fifo);
+	vi.advanceTimersByTime(10_000);
+	expect(failures).toEqual(['it ran for 10s and was ended']);
+	// The read ends only once the child that holds the other end is gone.
+	expect(await held.readFile('utf8')).toBe('');
+	await held.close();
+});
+
+test('two screens keep each other’s dismissals, which expire after a week', () => {
+	const place = scratch();
+	const [one, two, three] = ['one', 'two', 'three'].map((key) => ({key}));
+	const screens = [new Dismissals(place.folder), new Dismissals(place.folder)];
+	screens[0].set(one, true);
+	const [name] = fs.readdirSync(place.at('dismissed'));
+	screens[1].set(two, true);
+	const dismissed = () => [one, two, three].map(new Dismissals(place.folder).has);
+	expect(dismissed()).toEqual([true, true, false]);
+
+	const longAgo = new Date(Date.now() - 8 * 86_400_000);
+	fs.utimesSync(place.at(`dismissed/${name}`), longAgo, longAgo);
+	expect(dismissed()).toEqual([false, true, false]);
+	screens[0].set(three, true);
+	expect(fs.readdirSync(place.at('dismissed'))).not.toContain(name);
+});
+
+test('a dismissal that cannot be saved still holds for its screen', () => {
+	const dismissals = new Dismissals(scratch().write('a-file', ''));
+	expect(() => dismissals.set({key: 'one'}, true)).toThrow(/ENOTDIR/);
+	expect(dismissals.has({key: 'one'})).toBe(true);
+});
