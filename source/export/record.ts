@@ -35,8 +35,8 @@ export function exportRecord(snapshot: Snapshot, clock: number): LazyRecord {
 
 /** The crew's only source, if that is a record and the view changes nothing in it. */
 function wholeRecord({crew, view}: Lens): CrewRecord | undefined {
-	const [part, another] = crew.parts;
-	const record = part && !another ? recordOf(part) : undefined;
+	const [part] = crew.parts;
+	const record = part && crew.sources.length === 1 ? recordOf(part) : undefined;
 	if (!part || !record || view.at !== part.timeline.present) return undefined;
 	const derivesStalls = !record.stalls && part.timeline.recordedFrom('stalls') === always;
 	const isNarrowed = view.since > always || view.filter.agents || view.filter.sprints;

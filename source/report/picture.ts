@@ -78,7 +78,7 @@ export function drawPicture(picture: Picture): string {
 const tip = (text: string): string => `<title>${escaped(text)}</title>`;
 
 function drawAxis({start, end}: Picture, xOf: Scale, height: number): string[] {
-	const step = roundStep(end - start, 12);
+	const step = roundStep(end - start, 15);
 	const labelOf = (time: number): string => {
 		if (formatSeconds(time) === '00:00:00') return formatDay(time);
 		return step < minute ? formatSeconds(time) : formatClock(time);

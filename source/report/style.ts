@@ -57,8 +57,8 @@ svg line { stroke: var(--rule); }
 svg .lane { fill: var(--panel); }
 svg .working { fill: var(--working); }
 svg .your_turn { fill: var(--turn); }
-svg .stalled { fill: url(#stalled); }
-svg .waiting { fill: url(#waiting); }
+svg .stalled { fill: url(#stalled); stroke: var(--stalled); }
+svg .waiting { fill: url(#waiting); stroke: var(--waiting); }
 svg .held { fill: var(--held); }
 #stalled rect { fill: var(--stalled); }
 #waiting rect { fill: var(--waiting); }

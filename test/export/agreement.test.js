@@ -101,6 +101,21 @@ test('an export of an export agrees with it', async () => {
 	await fc.assert(property, seeded(10));
 });
 
+test('two exports of one log, kept in one folder, give its figures', async () => {
+	const place = scratch();
+	const logs = fc.oneof(crewEventsLog, dinostackLog);
+	const property = fc.asyncProperty(logs, fc.nat(), async (rows, position) => {
+		const log = await load(place.write('in/log.jsonl', rowsOf(rows)));
+		const points = turningPoints(log, log.crew.end(farFuture));
+		const [earlier, end] = [pick(points, position), points.at(-1)];
+		const files = [earlier, end].map((at, index) =>
+			place.write(`kept/${index}.json`, exportText(snapshotAt(log, at))),
+		);
+		expect(figures(jsonAt(await load(files), end))).toEqual(figures(jsonAt(log, end)));
+	});
+	await fc.assert(property, seeded(20));
+});
+
 test.each(everyFixture())('an export of %s agrees with it at random times', async (name) => {
 	const place = scratch();
 	const source = await load(fixture(name));

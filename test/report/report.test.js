@@ -34,7 +34,7 @@ async function reportOf(files, at, view) {
 const logOf = (rows) => scratch().write('log.jsonl', rows);
 
 test('the whole report on a morning', async () => {
-	await expect(output(['report', library])).toMatchFileSnapshot('library.md');
+	await expect(output(['report', library])).toMatchFileSnapshot('library-report.txt');
 });
 
 test('--at knows nothing of what came later', async () => {
@@ -217,7 +217,7 @@ describe('the picture', () => {
 
 	test('stops before a silent day at the end, and says so', async () => {
 		const {html} = await reportOf(logOf([commissioned(0, 'W-1'), nudge(20)]));
-		expect(html).toContain('Nothing was logged after');
+		expect(html).toContain('The picture stops at 2 Mar 12:22');
 		expect([...html.matchAll(/class="tick"[^>]*>([^<]*)/g)].at(-1)[1]).toBe('12:22');
 	});
 });

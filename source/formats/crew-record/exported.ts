@@ -33,9 +33,11 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 	const {timeline} = reading;
 	const start = timeOf(episode.started_at);
 	const from = timeOf(item.known_from) ?? start;
+	// Tokens may be spent by something that is no agent, such as a warm-up.
+	const agent = episode.table === 'usage' ? episode.agent : reading.useAgent(episode.agent, from);
 	const draft: Draft<AnyNote> = {
 		subject: {
-			agent: reading.useAgent(episode.agent, from),
+			agent,
 			peer: reading.useAgent(episode.peer, from),
 			work: episode.work,
 			sprint: item.sprint,

@@ -10,7 +10,7 @@ import {readIntervals} from './intervals.ts';
 import {mergeRecords} from './merge.ts';
 import {type RecordRow, recordDocument} from './parse.ts';
 import {Reading} from './reading.ts';
-import {messagesOf} from './record.ts';
+import {isSynthetic, messagesOf} from './record.ts';
 import {readAgents, readGlow, readModels, readSprints} from './roster.ts';
 import {readWork} from './work.ts';
 
@@ -33,7 +33,7 @@ function readRecord(timeline: Timeline, whole: RecordRow, rules: Rules): void {
 	const {record} = reading;
 	timeline.present = reading.present;
 	timeline.document = record;
-	timeline.synthetic = record.synthetic ?? /^synthetic\b/i.test(record.source ?? '');
+	timeline.synthetic = isSynthetic(record);
 	declareWhatIsRecorded(reading);
 	readSprints(reading);
 	readIntervals(reading);

@@ -3,6 +3,7 @@ import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import type {DocumentKind, JsonObject, Row, Sink} from '../format.ts';
 import {accept, explain, isObject, parseJsonDocument} from '../shared/validation.ts';
+import {respellKeywords} from './keywords.ts';
 import {setPlace} from './place.ts';
 import {type CrewRecord, recordVersions} from './record.ts';
 import {warnOfDoubts} from './warnings.ts';
@@ -38,6 +39,7 @@ export const recordDocument: DocumentKind<RecordRow> = {
 		const document = parseJsonDocument(text);
 		checkEnvelope(document);
 		const record = withoutNulls(keepGoodParts(document, sink)) as CrewRecord;
+		respellKeywords(record);
 		warnOfDoubts(record, sink);
 		sink.add({at: timeOf(record.now ?? record.generated_at), file: sink.file, line: 0, record});
 	},

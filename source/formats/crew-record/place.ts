@@ -6,12 +6,12 @@ export type Place = {readonly file: SourceFile; readonly pointer: string};
 // A symbol survives spreading, and JSON.stringify leaves it out.
 const key = Symbol('place');
 
-type Placed = {[key]?: Place};
+type Placed = {[key]?: Place | undefined};
 
 export function placeOf(item: object): Place | undefined {
 	return (item as Placed)[key];
 }
 
-export function setPlace(item: object, place: Place): void {
+export function setPlace(item: object, place: Place | undefined): void {
 	(item as Placed)[key] = place;
 }

@@ -2,7 +2,8 @@
 import {describeHappening} from '../../crew/describe.ts';
 import {type Fact, factOf} from '../../crew/fact.ts';
 import type {TableName} from '../../crew/facts.ts';
-import {obtain} from '../../store/collections.ts';
+import type {Stretch} from '../../crew/stretches.ts';
+import {greatest, obtain} from '../../store/collections.ts';
 import {minute} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {type Lane, type Mark, type MarkKind, remark, type Section, section} from '../document.ts';
@@ -13,8 +14,8 @@ const mostLanes = 20;
 
 export function timeline(study: Study): Section | undefined {
 	const {start, at, say, times} = study;
-	const end = pictureEnd(study);
-	const marks = marksByAgent(study, end);
+	const marks = marksByAgent(study);
+	const end = pictureEnd(study, marks.values());
 	const agents = [...new Set([...times.map(({id}) => id), ...marks.keys()])];
 	if (agents.length === 0 || end <= start) return undefined;
 
@@ -23,15 +24,14 @@ export function timeline(study: Study): Section | undefined {
 	);
 	const lanes = agents.slice(0, mostLanes).map((id) => ({
 		name: say.agent(id) || '(no agent)',
-		stretches: stretches.get(id)?.filter((stretch) => stretch.start < end) ?? [],
+		stretches: stretches.get(id) ?? [],
 		marks: marks.get(id) ?? [],
 	}));
 	const hidden = agents.length - lanes.length;
 	const remarks = phrase([
 		hidden > 0 &&
 			`${plural(hidden, 'agent')} that lost less time ${hidden > 1 ? 'are' : 'is'} not drawn.`,
-		end < at &&
-			`Nothing was logged after ${say.time(study.lens.crew.newestRow ?? end)}, so the picture stops early.`,
+		end < at && `The picture stops at ${say.time(end)}, since nothing new begins after that.`,
 	]);
 	return section('Timeline', [
 		{type: 'picture', picture: {start, end, lanes}},
@@ -40,10 +40,14 @@ export function timeline(study: Study): Section | undefined {
 }
 
 /** A day of silence at the end would squeeze all that happened into one corner. */
-function pictureEnd({start, at, lens, incidents}: Study): number {
+function pictureEnd({start, at, lens, times}: Study, marks: Iterable<readonly Mark[]>): number {
 	const {newestRow = at} = lens.crew;
-	if (newestRow <= start) return at;
-	const last = incidents.reduce((latest, one) => Math.max(latest, one.start), newestRow);
+	const lastChange = ({state, start, end}: Stretch): number =>
+		state === 'your_turn' ? start : Math.max(start, Math.min(end, newestRow));
+	const last = greatest([
+		...times.map(({stretches}) => greatest(stretches.map(lastChange))),
+		...[...marks].map((lane) => greatest(lane.map(({time}) => time))),
+	]);
 	const end = last + Math.max(minute, (last - start) / 10);
 	return at - start > 1.5 * (end - start) ? end : at;
 }
@@ -55,7 +59,7 @@ const marked: readonly (readonly [MarkKind, TableName])[] = [
 	['model', 'marks'],
 ];
 
-function marksByAgent({lens, at, start, say}: Study, end: number): Map<string | undefined, Mark[]> {
+function marksByAgent({lens, at, start, say}: Study): Map<string | undefined, Mark[]> {
 	const marks = new Map<string | undefined, Mark[]>();
 	const wanted = lens.view.filter.agents;
 	const describe = (fact: Fact, time: number): string => {
@@ -71,7 +75,7 @@ function marksByAgent({lens, at, start, say}: Study, end: number): Map<string | 
 				if (name === 'marks' && label.kind !== 'model') continue;
 				const time = (name === 'work' ? table.end : table.start).get(row);
 				const agent = label.agent && part.agentId(label.agent);
-				if (time < start || time > end || (wanted && !wanted.includes(agent ?? ''))) continue;
+				if (time < start || (wanted && !wanted.includes(agent ?? ''))) continue;
 				const text = (): string => describe(factOf(part, name, row, at), time);
 				obtain(marks, agent, () => []).push({kind, time, text});
 			}

@@ -231,6 +231,17 @@ describe('bad input', () => {
 		expect({status, stderr}).toEqual({status: 1, stderr: expect.stringMatching(cause)});
 	});
 
+	test('keywords count however they are typed', async () => {
+		const file = editedLibrary((record) => {
+			record.work[0].work_state = 'Completed';
+			record.events[2].type = 'CONVERGED';
+			record.deliveries[0].kind = 'coding_request';
+		});
+		expect(await figuresOf(file, morning('10:35'))).toEqual(
+			await figuresOf(library, morning('10:35')),
+		);
+	});
+
 	test('a record is recognised when a long list comes before its version', async () => {
 		const {stalls, ...rest} = JSON.parse(fs.readFileSync(library, 'utf8'));
 		const text = JSON.stringify({stalls: Array(1000).fill(stalls[0]), ...rest}, undefined, 1);
@@ -257,6 +268,17 @@ describe('several versions', () => {
 		);
 		await expect.poll(open).toEqual(['L-4']);
 		expect(inputs.reports[0].trouble).toBeUndefined();
+	});
+
+	test('beside a real record, the items of a synthetic one stay marked', async () => {
+		const place = scratch();
+		const real = (record) => {
+			const stalls = [{agent: 'bo', started_at: morning('13:30')}];
+			Object.assign(record, {now: morning('14:00'), source: 'A harness.', stalls});
+		};
+		const files = [editedLibrary(real, place, 'a.json'), editedLibrary(() => {}, place, 'b.json')];
+		const {stalls} = jsonAt(await load(files), morning('14:00'));
+		expect(stalls.open.map(({source}) => source)).toEqual(['synthetic', 'recorded']);
 	});
 
 	test('records in one folder count what they share once, and the later one wins', async () => {
