@@ -16,7 +16,8 @@ export async function writeOutput(
 	options: Options,
 	inputs: Inputs,
 ): Promise<number> {
-	const file = options.flags.output === '-' ? undefined : options.flags.output;
+	const {output} = options.flags;
+	const file = output === '-' || output === '/dev/stdout' ? undefined : output;
 	const name = file ?? 'standard output';
 	const existing = file === undefined ? fs.fstatSync(1) : statOf(file);
 	if (existing?.isFile() && inputIdentities(options, inputs).has(identityOf(existing))) {

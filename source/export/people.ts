@@ -1,6 +1,7 @@
 // The humans of an export. Every nudge is sent by one operator, whichever source it came from.
 import type {Snapshot} from '../crew/snapshot.ts';
-import {type CrewRecord, operatorsOf, type RecordAgent} from '../formats/crew-record/record.ts';
+import {operatorsOf} from '../formats/crew-record/meanings.ts';
+import type {CrewRecord, RecordAgent} from '../formats/crew-record/record.ts';
 import {uniqueBy} from '../store/collections.ts';
 
 export type People = {

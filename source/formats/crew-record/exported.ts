@@ -3,18 +3,10 @@ import type {Draft, Episodes} from '../../crew/episodes.ts';
 import type {TableName} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {tokensOf} from '../shared/tokens.ts';
+import {isNudge, isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import {type AnyNote, readNote} from './notes.ts';
 import type {Reading} from './reading.ts';
-import {
-	isNudge,
-	isReplayed,
-	messagesOf,
-	outcomeOf,
-	type RecordDelivery,
-	type RecordEpisode,
-	type RecordWork,
-	unlessUnknown,
-} from './record.ts';
+import type {RecordDelivery, RecordEpisode, RecordWork} from './record.ts';
 
 export function readExported(reading: Reading): void {
 	const {record} = reading;

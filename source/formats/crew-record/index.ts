@@ -7,10 +7,10 @@ import type {Format} from '../format.ts';
 import {perProject} from '../shared/per-project.ts';
 import {readExported} from './exported.ts';
 import {readIntervals} from './intervals.ts';
+import {isSynthetic, messagesOf} from './meanings.ts';
 import {mergeRecords} from './merge.ts';
 import {type RecordRow, recordDocument} from './parse.ts';
 import {Reading} from './reading.ts';
-import {isSynthetic, messagesOf} from './record.ts';
 import {readAgents, readGlow, readModels, readSprints} from './roster.ts';
 import {readWork} from './work.ts';
 

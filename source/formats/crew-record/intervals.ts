@@ -1,8 +1,9 @@
 // Stalls, findings, classifier events and fan-outs, which are shown as they were recorded.
 import {timeOf} from '../../text/timestamp.ts';
+import {isReplayed, unlessUnknown} from './meanings.ts';
 import {readNote} from './notes.ts';
 import type {Reading} from './reading.ts';
-import {intervalLists, isReplayed, type RecordInterval, unlessUnknown} from './record.ts';
+import {intervalLists, type RecordInterval} from './record.ts';
 
 export function readIntervals(reading: Reading): void {
 	for (const list of intervalLists) {

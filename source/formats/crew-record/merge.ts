@@ -1,6 +1,7 @@
 import type {TableName} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import {type CrewRecord, type intervalLists, isSynthetic, messagesOf} from './record.ts';
+import {isSynthetic, messagesOf} from './meanings.ts';
+import type {CrewRecord, intervalLists} from './record.ts';
 
 const keyOf = (...parts: unknown[]): string => JSON.stringify(parts);
 

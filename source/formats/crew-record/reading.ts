@@ -3,10 +3,11 @@ import type {Timeline} from '../../crew/timeline.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Row} from '../format.ts';
 import {closingEvents} from '../shared/turns.ts';
+import {operatorsOf} from './meanings.ts';
 import {provenanceOf} from './notes.ts';
 import type {RecordRow} from './parse.ts';
 import {placeOf} from './place.ts';
-import {type CrewRecord, operatorsOf, type Provenanced, unassigned} from './record.ts';
+import {type CrewRecord, type Provenanced, unassigned} from './record.ts';
 
 /** What every part of reading one record needs. */
 export class Reading {

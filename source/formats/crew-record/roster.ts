@@ -6,8 +6,9 @@ import {minute} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {phrase} from '../../text/words.ts';
 import {readHistory} from './history.ts';
+import {isReplayed, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
-import {isReplayed, type RecordSprint, unlessUnknown} from './record.ts';
+import type {RecordSprint} from './record.ts';
 import {describeScope} from './work-details.ts';
 
 export function readAgents(reading: Reading): void {

@@ -2,15 +2,9 @@
 import {addTo, sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Row, Sink} from '../format.ts';
+import {isNudge, messagesOf, operatorsOf} from './meanings.ts';
 import {placeOf} from './place.ts';
-import {
-	type CrewRecord,
-	intervalLists,
-	isNudge,
-	messagesOf,
-	operatorsOf,
-	unassigned,
-} from './record.ts';
+import {type CrewRecord, intervalLists, unassigned} from './record.ts';
 
 type Warner = Pick<Sink<Row>, 'warn'>;
 

@@ -7,16 +7,9 @@ import {phrase} from '../../text/words.ts';
 import type {Row} from '../format.ts';
 import {deliver} from '../shared/messages.ts';
 import {closingEvents, Turns} from '../shared/turns.ts';
+import {isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
-import {
-	isReplayed,
-	messagesOf,
-	outcomeOf,
-	type RecordDelivery,
-	type RecordEvent,
-	type RecordWork,
-	unlessUnknown,
-} from './record.ts';
+import type {RecordDelivery, RecordEvent, RecordWork} from './record.ts';
 import {finalDetails, openingDetails} from './work-details.ts';
 
 /** Of steps that share an instant, work opens first and closes last. */
@@ -115,7 +108,8 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 
 function messageStep(reading: Reading, turns: Turns, message: RecordDelivery): Step {
 	const at = timeOf(message.sent_at);
-	const take = (): void =>
+	const take = (): void => {
+		const {provenance, pointer, original} = reading.note(message);
 		deliver(reading.timeline, turns, reading.row(message, at), {
 			from: reading.agentId(message.sender),
 			to: reading.agentId(message.recipient),
@@ -126,11 +120,14 @@ function messageStep(reading: Reading, turns: Turns, message: RecordDelivery): S
 			sprint: message.sprint ?? reading.sprintOf(message.work),
 			manner: message.manner ?? (isDuringStall(reading, message, at) ? 'intervention' : undefined),
 			note: {
-				...reading.note(message),
+				provenance,
+				pointer,
+				original,
 				seenAt: timeOf(message.seen_at),
 				replyAt: timeOf(message.reply_at),
 			},
 		});
+	};
 	return {at, order: Order.message, take};
 }
 
