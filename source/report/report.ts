@@ -2,8 +2,9 @@
 // that its length does not grow with the log.
 import {always} from '../crew/facts.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
+import {least} from '../store/collections.ts';
 import {formatClock, formatDate, formatZone} from '../text/clock.ts';
-import {formatDuration} from '../text/duration.ts';
+import {formatDuration, minute} from '../text/duration.ts';
 import {listSome, phrase, plural} from '../text/words.ts';
 import {paragraph, present, type Report} from './document.ts';
 import {chronology} from './sections/chronology.ts';
@@ -27,11 +28,13 @@ export type ReportOptions = {
 export function buildReport(snapshot: Snapshot, {withPicture, withFolders}: ReportOptions): Report {
 	const study = new Study(snapshot, withFolders);
 	const narrowing = describeNarrowing(study);
+	const overrun = describeOverrun(study);
 	return {
 		title: `Crew post-mortem, ${dateOf(study.at)}`,
 		opening: present([
 			paragraph(describePeriod(study)),
 			narrowing && paragraph(narrowing),
+			overrun && paragraph(overrun),
 			study.say.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
 		]),
 		sections: present([
@@ -58,6 +61,13 @@ function describePeriod({start, at, snapshot}: Study): string {
 	const period = start < at ? `${from} to ${to} (${formatDuration(at - start)})` : `At ${from}`;
 	const zones = [...new Set([formatZone(start), formatZone(at)])].join(', then ');
 	return `${period}, ${plural(snapshot.agents.length, 'agent')}. Times are in ${zones}.`;
+}
+
+/** A record cannot say what became of its open work, so the time after it is no measurement. */
+function describeOverrun({lens, at}: Study): string | undefined {
+	const end = least(lens.crew.parts.map((part) => part.timeline.present));
+	if (at - end < minute) return undefined;
+	return `A record ends at ${dateOf(end)} ${formatClock(end)}. What was open then is counted as open ever since.`;
 }
 
 function describeNarrowing({lens, say}: Study): string {

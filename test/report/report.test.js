@@ -112,6 +112,11 @@ describe('what is not recorded', () => {
 		expect(markdown).toContain('**Synthetic:** 1 finding.');
 	});
 
+	test("the time after a record's end is not passed off as measured", async () => {
+		const {markdown} = await reportOf(library, morning('18:00'));
+		expect(markdown).toContain('A record ends at Tue 10 Mar 2026 13:00.');
+	});
+
 	test('an empty log makes an empty report', () => {
 		expect(output(['report', logOf('')])).toContain('Nothing had happened yet.');
 	});
@@ -137,6 +142,13 @@ test('a month is as short as a night, and its tables add up', async () => {
 	expect(total(report.rows('Chronology'), 'Completed')).toBe(1500);
 	expect(total(report.rows('Chronology'), 'Stalls')).toBe(150);
 	expect(total(report.rows('Tokens', 1), 'Output')).toBe(1500);
+});
+
+test('open stalls that miss the headlines are counted as open', async () => {
+	const log = logOf(Array.from({length: 5}, (_, index) => commissioned(index, `W-${index}`)));
+	expect((await reportOf(log, minutes(30))).markdown).toContain(
+		'Also 2 more stalls (2 still open).',
+	);
 });
 
 test('a hundred stalls do not hide one finding', async () => {

@@ -57,9 +57,12 @@ function chooseStory({lens, snapshot, incidents, start}: Study): {
 		['interrupts', 0, () => lens.all('marks').filter(({kind}) => kind === 'interrupt')],
 	];
 
-	const fits = incidents.length <= mostLines / 2;
-	let facts: Fact[] = fits ? [...incidents] : worstOfEachKind(incidents, mostLines / 6);
-	const omitted = fits ? [] : ['the lesser incidents'];
+	if (incidents.length > mostLines / 2) {
+		const story = tell(worstOfEachKind(incidents, mostLines / 4));
+		return {story, omitted: ['the lesser incidents', 'all other events']};
+	}
+	let facts: Fact[] = [...incidents];
+	const omitted: string[] = [];
 	for (const [name, count, list] of classes) {
 		const more = count <= mostLines ? [...facts, ...list()] : undefined;
 		if (more && tell(more).length <= mostLines) facts = more;

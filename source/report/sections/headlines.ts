@@ -12,7 +12,11 @@ import {lostWork, tellFinding, tellHold, tellStall, tellSwap, tellWait} from './
 /** A wait that has ended is news only if it was this long. */
 const longWait = 15 * minute;
 
-type Topic = {readonly noun: string; readonly count: number; readonly points: readonly Point[]};
+type Topic = {
+	readonly points: readonly Point[];
+	/** `3 more stalls (1 still open)` */
+	readonly untold: string | undefined;
+};
 
 export function headlines(study: Study): Section {
 	const {at, lens} = study;
@@ -22,8 +26,7 @@ export function headlines(study: Study): Section {
 		most: number,
 		tell: (study: Study, fact: Item) => Point,
 	): Topic => ({
-		noun,
-		count: facts.length,
+		untold: countUntold(most > 0 ? `more ${noun}` : noun, facts.slice(most)),
 		points: facts.slice(0, most).map((fact) => {
 			const point = tell(study, fact);
 			return {...point, rest: phrase([point.rest, study.say.provenance(fact)])};
@@ -67,16 +70,18 @@ export function headlines(study: Study): Section {
 	];
 
 	const points = present([...topics.flatMap((one) => one.points), lostWork(study)]);
-	const untold = topics
-		.filter(({count, points}) => count > points.length)
-		.map(({noun, count, points}) =>
-			plural(count - points.length, points.length > 0 ? `more ${noun}` : noun),
-		);
+	const untold = present(topics.map((one) => one.untold));
 	return section('What matters', [
 		points.length > 0 ? {type: 'points', points} : paragraph(allClear(study)),
 		untold.length > 0 && paragraph(`Also ${inWords(untold)}.`),
 		{type: 'figures', figures: keyFigures(study)},
 	]);
+}
+
+function countUntold(noun: string, facts: readonly Fact[]): string | undefined {
+	if (facts.length === 0) return undefined;
+	const open = facts.filter(({end}) => end === undefined).length;
+	return phrase([plural(facts.length, noun), open > 0 && `(${formatCount(open)} still open)`]);
 }
 
 function openFirst<Item extends Fact>(facts: readonly Item[]): Item[] {
