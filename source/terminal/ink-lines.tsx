@@ -2,16 +2,28 @@
 // so it renders in debug mode into a stream of ours; and a frame costs it the same whatever has
 // changed, so it is given only the lines that have.
 import {Writable} from 'node:stream';
-import {type Instance, render, Transform, useInput} from 'ink';
-import type {ReactElement} from 'react';
+import {type Instance, render, Transform, useInput, useStdin} from 'ink';
+import {type ReactElement, useEffect, useRef} from 'react';
 import {keyNames} from './key-names.ts';
 
 type Props = {readonly lines: readonly string[]; readonly onKey: (key: string) => void};
 
-function Lines({lines, onKey}: Props): ReactElement {
-	useInput((input, key) => {
-		for (const name of keyNames(input, key)) onKey(name);
+function useKeys(onKey: Props['onKey']): void {
+	// useInput drops an Esc that is followed at once by a sign such as "/", as it is under tmux.
+	const {internal_eventEmitter: keyboard} = useStdin();
+	const sent = useRef('');
+	useEffect(() => {
+		keyboard.prependListener('input', (text: string) => {
+			sent.current = text;
+		});
+	}, [keyboard]);
+	useInput((_, key) => {
+		for (const name of keyNames(sent.current, key)) onKey(name);
 	});
+}
+
+function Lines({lines, onKey}: Props): ReactElement {
+	useKeys(onKey);
 	// Ink keeps every distinct <Text> for ever, so the lines replace a constant placeholder.
 	return (
 		<Transform transform={(_, index) => lines[index] ?? ''}>

@@ -1,7 +1,10 @@
-// Ink's key events, as the names that the key table uses. A character is its own name.
+// What the terminal sent, as the names that the key table uses. A character is its own name.
 import type {Key} from 'ink';
 
+const esc = '\u001B';
+
 const controls: Readonly<Record<string, string>> = {
+	[esc]: 'escape',
 	'\r': 'enter',
 	'\n': 'enter',
 	'\t': 'tab',
@@ -12,15 +15,18 @@ const controls: Readonly<Record<string, string>> = {
 	'\u001A': 'ctrlZ',
 };
 
-export function keyNames(input: string, key: Key): string[] {
-	const named = nameOf(key);
-	if (named) return [named];
-	if (key.ctrl) return [`ctrl${input.toUpperCase()}`];
-	// A sequence that Ink does not know arrives without its escape, and is not typing.
-	if (/^\[[\d;<?]+[A-Za-z~]$/.test(input)) return [];
-	// Keys typed fast, or pasted, arrive as one string; Esc and then a key arrive as Meta.
-	const typed = [...input].flatMap((each) => controls[each] ?? (/\p{Cc}/u.test(each) ? [] : each));
-	return key.meta ? ['escape', ...typed] : typed;
+/**
+ * `key` is Ink's reading of `sent`, which holds for one escape sequence only: keys typed fast or
+ * pasted arrive as one string, and so does Esc with the key after it.
+ */
+export function keyNames(sent: string, key: Key): string[] {
+	const start = sent.lastIndexOf(esc);
+	const isSequence = start >= 0 && /^[[O]./.test(sent.slice(start + 1));
+	const typed = [...(isSequence ? sent.slice(0, start) : sent)].flatMap(
+		(each) => controls[each] ?? (/\p{Cc}/u.test(each) ? [] : each),
+	);
+	const named = isSequence && nameOf(key);
+	return named ? [...typed, named] : typed;
 }
 
 function nameOf(key: Key): string | undefined {
@@ -28,9 +34,7 @@ function nameOf(key: Key): string | undefined {
 	if (key.downArrow) return 'down';
 	if (key.leftArrow) return key.shift ? 'shiftLeft' : 'left';
 	if (key.rightArrow) return key.shift ? 'shiftRight' : 'right';
-	if (key.tab) return key.shift ? 'shiftTab' : 'tab';
-	if (key.return) return 'enter';
-	// Ink reports the Backspace key as Delete.
-	if (key.backspace || key.delete) return 'backspace';
-	return (['pageUp', 'pageDown', 'home', 'end', 'escape'] as const).find((name) => key[name]);
+	if (key.tab) return 'shiftTab';
+	if (key.delete) return 'backspace';
+	return (['pageUp', 'pageDown', 'home', 'end'] as const).find((name) => key[name]);
 }

@@ -51,7 +51,8 @@ export class Screen {
 		const updates = changed.map(
 			(row, index) => `${csi}${row + 1};1H${csi}2K${rendered[index] ?? ''}`,
 		);
-		this.write(updates.join(''));
+		// Between these marks a terminal holds its picture, so that no frame is seen half drawn.
+		this.write(`${csi}?2026h${updates.join('')}${csi}?2026l`);
 	}
 
 	setTitle(title: string): void {

@@ -52,6 +52,7 @@ export function layOut(request: Request): Band[] {
 	const timeline = timelineClaim(claims, alone, request);
 	const all = timeline ? [...claims, timeline] : claims;
 	let spare = height - sum(all.map((claim) => claim.height));
+	if (spare < 0 && !alone) return layOut({...request, alone: focus});
 	const share = (among: readonly Claim[], upTo: (claim: Claim) => number): void => {
 		while (spare > 0 && among.some((claim) => claim.height < upTo(claim))) {
 			for (const claim of among) {
@@ -82,7 +83,8 @@ function timelineClaim(
 	const suitsIt = alone === undefined || ['incidents', 'feed', 'details'].includes(alone);
 	if (!suitsIt || request.shape === 'single') return undefined;
 	const spare = height - sum(others.map((claim) => claim.needs));
-	const isCalledFor = (!alone && focus === 'timeline') || (wantsTimeline && height >= 28);
+	const isAmple = wantsTimeline && height >= 28 && alone !== 'details';
+	const isCalledFor = isAmple || (!alone && focus === 'timeline');
 	if (!isCalledFor && spare < 5) return undefined;
 	const claim = claimOf([{id: 'timeline', width}], request);
 	const hasRoom = spare >= Math.min(claim.needs, 7) && (wantsTimeline || !alone);

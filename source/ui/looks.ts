@@ -2,7 +2,7 @@
 import {isSwapped, type ModelUse} from '../crew/agent-history.ts';
 import type {AgentState} from '../crew/agent-states.ts';
 import type {AlarmType} from '../crew/alarms.ts';
-import type {Incident} from '../crew/incidents.ts';
+import {type Incident, incidentName} from '../crew/incidents.ts';
 import {bold, type Span, span, type Tone} from './draw/line.ts';
 
 export const stateLooks: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> = {
@@ -38,6 +38,11 @@ export function incidentLabel(incident: Incident): Span {
 		case 'marks':
 			return span('MODEL', 'accent');
 	}
+}
+
+/** What follows the label, which has already said whether it is a hold. */
+export function incidentWord(incident: Incident): string {
+	return incident.table === 'cyber' ? 'classifier' : incidentName(incident);
 }
 
 /** `opus-5`, or `opus-5≠sonnet-5` when another was served. */

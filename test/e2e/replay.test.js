@@ -27,11 +27,11 @@ test('seeking goes both ways, and the view holds only what had happened', async 
 
 test('steps and moments say where they have gone', async () => {
 	const {press} = await replay(...at('01:44'));
-	await press(']', /01:45:00[\s\S]*5 of 13 +01:45 +api stalled on W-5/);
-	await press(']', /6 of 13 +01:47 +critical finding scope_breach for web on W-8/);
+	await press(']', /01:45:00[\s\S]*5 of 12 +01:45 +api stalled on W-5/);
+	await press(']', /6 of 12 +01:47 +critical finding scope_breach for web on W-8/);
 	await press('.', /01:49 .*W-11 opened for tester/);
 	await press(',', /01:47:00/);
-	await press('[[', /4 of 13 +01:02 +nudge to data/);
+	await press('[[', /4 of 12 +01:02 +nudge to data/);
 });
 
 test('space plays from the start when at the end, and stops at the end', async () => {

@@ -33,7 +33,7 @@ test.each(sizes)('the demo at %i×%i', async (width, height) => {
 });
 
 test.each([
-	['incidents', '', /Incidents 6/],
+	['incidents', '', /Incidents 7/],
 	['stall-details', 'jjd', /Story of W-5/],
 	['feed', 'e', /Events/],
 	['help', '?', /Select a row/],

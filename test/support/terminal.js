@@ -54,7 +54,7 @@ export function openTerminal(args, {place = scratch(), size = [120, 40], env, cw
 			const lineAt = (_, row) =>
 				buffer
 					.getLine(buffer.baseY + row)
-					.translateToString(true)
+					.translateToString(true, 0, emulator.cols)
 					.trimEnd();
 			return Array.from({length: emulator.rows}, lineAt).join('\n');
 		},
@@ -67,9 +67,14 @@ export function openTerminal(args, {place = scratch(), size = [120, 40], env, cw
 			return terminal.exit;
 		},
 	};
+	// As a terminal does, it holds back a frame until its end has come.
+	let held = '';
 	child.onData((data) => {
 		terminal.raw += data;
-		emulator.write(data);
+		held += data;
+		if (held.lastIndexOf('[?2026h') > held.lastIndexOf('[?2026l')) return;
+		emulator.write(held);
+		held = '';
 	});
 	child.onExit((exit) => {
 		terminal.exit = exit;

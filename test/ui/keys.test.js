@@ -11,9 +11,9 @@ test.each(['panes', 'list', 'prose'])('no key has two actions in %s', (context) 
 
 test.each([
 	['fast typing', 'aé\u007F\r', {}, ['a', 'é', 'backspace', 'enter']],
-	['Backspace', '', {delete: true}, ['backspace']],
-	['Esc and then a key', 'q', {meta: true}, ['escape', 'q']],
-	['an unknown sequence', '[200~', {}, []],
+	['Esc and then a key', '\u001B/', {}, ['escape', '/']],
+	['Esc and then an arrow', '\u001B\u001B[A', {upArrow: true}, ['escape', 'up']],
+	['an unknown sequence', '\u001B[200~', {}, []],
 ])('%s is understood', (_, input, key, names) => {
 	expect(keyNames(input, key)).toEqual(names);
 });

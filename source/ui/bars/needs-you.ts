@@ -1,7 +1,18 @@
 import type {Alarm} from '../../crew/alarms.ts';
 import {describeAlarm} from '../../crew/describe.ts';
 import {formatCount, phrase} from '../../text/words.ts';
-import {badge, bold, dim, joined, type Line, line, span, widthOf} from '../draw/line.ts';
+import {
+	badge,
+	bold,
+	clip,
+	dim,
+	joined,
+	type Line,
+	line,
+	span,
+	textOf,
+	widthOf,
+} from '../draw/line.ts';
 import {alarmTones} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import {flow} from './segments.ts';
@@ -17,9 +28,12 @@ export function needsYouLines(scene: Scene, mostLines: number): Line[] {
 	if (!worst) return [calmLine(scene)];
 
 	const label = line(' ', badge('NEEDS YOU', alarmTones[worst.type]), ' ');
+	// A long name must not push what is wrong off the line.
+	const shortName = (agent: string | undefined): string =>
+		textOf(clip(line(snapshot.nameOf(agent)), world.size.width < 80 ? 16 : 28));
 	const pieceOf = (alarm: Alarm): Line =>
 		line(
-			bold(describeAlarm(alarm, at, snapshot.nameOf), alarmTones[alarm.type]),
+			bold(describeAlarm(alarm, at, shortName), alarmTones[alarm.type]),
 			alarm.fact.provenance === 'synthetic' && scene.marksSynthetic && dim(' (synthetic)'),
 		);
 	const pieces = alarms.slice(0, mostDescribed).map(pieceOf);

@@ -35,7 +35,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}:
 			Title: profile.title,
 			Doing: agent.doing,
 			Id: agent.name !== id && id,
-			Project: agent.project,
+			Project: agents.some(({project}) => project !== agent.project) && agent.project,
 			Family: profile.family,
 			'Started by': nameOf(agent.parent),
 			Model: model ? describeModel(model) : notRecorded,

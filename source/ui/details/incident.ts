@@ -1,7 +1,7 @@
 import {describeOrigin, stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
-import {storyOf, storyOfWork} from '../../crew/happenings.ts';
+import {storyOf} from '../../crew/happenings.ts';
 import {type Incident, incidentEvidence, incidentName} from '../../crew/incidents.ts';
 import type {Lens} from '../../crew/lens.ts';
 import {stallResponses} from '../../crew/nudges.ts';
@@ -13,7 +13,7 @@ import {notRecorded} from '../listing.ts';
 import {incidentLabel} from '../looks.ts';
 import type {Sheet} from '../overlays/sheet.ts';
 import type {Scene} from '../scene.ts';
-import {tellStory} from './story.ts';
+import {shortStoryOf, tellStory} from './story.ts';
 
 const provenances = {
 	recorded: 'recorded by the source',
@@ -58,7 +58,7 @@ export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, sce
 	sheet.details(
 		detailsOf({Origin: provenances[incident.provenance], From: describeOrigin(incident)}),
 	);
-	if (work) tellStory(sheet, `Story of ${work}`, storyOfWork(lens, work), snapshot);
+	if (work) tellStory(sheet, `Story of ${work}`, shortStoryOf(lens, work), snapshot);
 	else if (incident.table === 'stalls') {
 		const [response] = stallResponses(lens, [incident], snapshot.agents);
 		tellStory(sheet, 'Story', storyOf([incident, ...(response?.nudges ?? [])]), snapshot);

@@ -1,11 +1,23 @@
 // Dated lines in a details view. Each is a place that the playhead can go.
 import {describeHappening} from '../../crew/describe.ts';
-import type {Happening} from '../../crew/lens.ts';
+import {storyOfWork} from '../../crew/happenings.ts';
+import type {Happening, Lens} from '../../crew/lens.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
 import {happeningRow, toneOf} from '../overlays/feed.ts';
 import type {Sheet} from '../overlays/sheet.ts';
 import type {Scene} from '../scene.ts';
+
+/** It goes without saying that a message starts a run. */
+export function shortStoryOf(lens: Lens, work: string): Happening[] {
+	const story = storyOfWork(lens, work);
+	const messages = new Set(
+		story.filter(({fact}) => fact.table === 'deliveries').map(({time}) => time),
+	);
+	return story.filter(
+		({fact, side, time}) => !(fact.table === 'runs' && side === 'start' && messages.has(time)),
+	);
+}
 
 const longestStory = 200;
 

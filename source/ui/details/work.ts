@@ -1,7 +1,7 @@
 import {describeOrigin} from '../../crew/describe.ts';
 import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
 import {addTokens, detailsOf, noTokens} from '../../crew/facts.ts';
-import {storyOfWork} from '../../crew/happenings.ts';
+
 import type {Lens} from '../../crew/lens.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {sum} from '../../store/collections.ts';
@@ -10,7 +10,7 @@ import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
 import type {Sheet} from '../overlays/sheet.ts';
 import type {Scene} from '../scene.ts';
-import {tellStory} from './story.ts';
+import {shortStoryOf, tellStory} from './story.ts';
 import {describeTokens} from './tokens.ts';
 
 export function describeWork(sheet: Sheet, id: string, lens: Lens, {snapshot}: Scene): void {
@@ -41,7 +41,7 @@ export function describeWork(sheet: Sheet, id: string, lens: Lens, {snapshot}: S
 		sheet.details(note.details);
 		sheet.entry('From', `${describeOrigin(item)} (${item.provenance})`);
 	} else sheet.text('No such work item is recorded at this time.', 'dim');
-	tellStory(sheet, 'Story', storyOfWork(lens, id), snapshot);
+	tellStory(sheet, 'Story', shortStoryOf(lens, id), snapshot);
 }
 
 function standing({start, end, outcome}: Fact<'work'>, at: number): string {

@@ -1,11 +1,6 @@
 import {stallLength} from '../../crew/describe.ts';
 import {lengthOf} from '../../crew/fact.ts';
-import {
-	type Incident,
-	incidentEvidence,
-	incidentName,
-	listIncidents,
-} from '../../crew/incidents.ts';
+import {type Incident, incidentEvidence, listIncidents} from '../../crew/incidents.ts';
 import {type StallResponse, stallResponses} from '../../crew/nudges.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -13,14 +8,14 @@ import {formatCount, phrase, plural} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
 import {dim} from '../draw/line.ts';
 import {type Listing, rowOf} from '../listing.ts';
-import {incidentLabel} from '../looks.ts';
+import {incidentLabel, incidentWord} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 
 const columns: readonly Column[] = [
 	{},
 	{heading: 'WHEN'},
 	{heading: 'AGENT', least: 10},
-	{heading: 'WHAT', least: 12, priority: 3},
+	{heading: 'WHAT', least: 15, priority: 3},
 	{heading: 'WORK', least: 8, priority: 4},
 	{heading: 'LASTED', align: 'right', priority: 5},
 	{heading: 'OUTCOME', least: 22, priority: 2},
@@ -45,9 +40,9 @@ export function incidentList({snapshot, end}: Scene): Listing {
 			isPast: false,
 			cells: () => [
 				incidentLabel(incident),
-				formatNear(incident.start, at),
+				formatNear((incident.table === 'stalls' && incident.note.quietSince) || incident.start, at),
 				nameOf(incident.agent),
-				incidentName(incident),
+				incidentWord(incident),
 				incident.work,
 				lengthText(incident, at),
 				outcomeOf(incident, responses.get(incident.key)),

@@ -1,5 +1,6 @@
 import {isSwapped} from '../../crew/agent-history.ts';
 import type {Agent} from '../../crew/agent-states.ts';
+import {stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
 import {sum} from '../../store/collections.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -12,13 +13,13 @@ import type {Scene} from '../scene.ts';
 import {agentTree, type Branch} from './agent-tree.ts';
 
 const columns: readonly Column[] = [
-	{heading: 'AGENT', least: 16},
+	{heading: 'AGENT', least: 14},
 	{heading: 'PROJECT', least: 8, priority: 7},
 	{heading: 'STATE'},
 	{heading: 'MODEL', least: 10, priority: 4},
-	{heading: 'ON', least: 12, priority: 9},
+	{heading: 'ON', least: 10, priority: 8},
 	{heading: 'DOING', least: 11, priority: 6},
-	{heading: 'QUIET', align: 'right', priority: 8},
+	{heading: 'QUIET', align: 'right', priority: 9},
 	{heading: 'CTX', align: 'right', priority: 2},
 	{heading: 'TOKENS', align: 'right', priority: 1},
 	{heading: 'ACTIVITY', priority: 3},
@@ -60,7 +61,7 @@ function agentRow(
 	showsProject: boolean,
 	taskOf: TaskNamer,
 ): Row {
-	const {id, cause, running, model, context, tokens, lastSign} = agent;
+	const {id, cause, running, model, context, tokens} = agent;
 	const work = cause?.work ?? running[0]?.work;
 	const task = work === undefined ? agent.profile.title && dim(agent.profile.title) : taskOf(work);
 	return {
@@ -80,7 +81,7 @@ function agentRow(
 			model && modelLabel(model),
 			running.length > 1 ? plural(running.length, 'run') : task,
 			doingOf(agent),
-			lastSign !== undefined && formatAge(at - lastSign),
+			quietOf(agent, at),
 			contextOf(context),
 			tokens && formatCompact(sum(tokens)),
 			span(sparkline(agent.activity(world.size.width < 100 ? 8 : 14) ?? []), 'accent'),
@@ -90,7 +91,13 @@ function agentRow(
 
 function doingOf({cause, doing, state}: Agent): string | undefined {
 	if (cause?.table === 'waits' && state === 'waiting') return cause.note.reason ?? doing;
-	return state === 'idle' || state === 'your_turn' ? undefined : doing;
+	return doing;
+}
+
+/** For a stalled agent, the stall's silence, so that the two panes give one figure. */
+function quietOf({cause, lastSign}: Agent, at: number): string | undefined {
+	if (cause?.table === 'stalls') return stallLength(cause, at);
+	return lastSign === undefined ? undefined : formatAge(at - lastSign);
 }
 
 function contextOf({percent, tokens}: Agent['context'] = {}): Text {

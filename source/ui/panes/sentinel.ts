@@ -1,12 +1,12 @@
 import {lengthOf} from '../../crew/fact.ts';
-import {gravity, incidentEvidence, incidentName} from '../../crew/incidents.ts';
+import {gravity, incidentEvidence} from '../../crew/incidents.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
 import {dim} from '../draw/line.ts';
 import {type Listing, rowOf} from '../listing.ts';
-import {incidentLabel} from '../looks.ts';
+import {incidentLabel, incidentWord} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import {incidentHeading} from './incident-pane.ts';
 
@@ -43,7 +43,7 @@ export function sentinelPane(scene: Scene): Listing {
 			cells: () => [
 				incidentLabel(incident),
 				nameOf(incident.agent),
-				incident.table === 'cyber' ? 'classifier' : incidentName(incident),
+				incidentWord(incident),
 				incident.work,
 				incident.end === undefined
 					? formatAge(lengthOf(incident, at))
