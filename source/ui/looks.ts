@@ -57,7 +57,8 @@ export function modelLabel(model: ModelUse): Span {
 	return span(swap, 'warn');
 }
 
-const levels = '▁▂▃▄▅▆▇█';
+/** Without the full block, which would run into the row above. */
+const levels = '▁▂▃▄▅▆▇';
 
 export function sparkline(values: readonly (number | null)[]): string {
 	const glyphOf = (value: number | null): string =>

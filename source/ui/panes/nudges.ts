@@ -42,7 +42,7 @@ function recipientRows({byRecipient}: NudgeCounts, scene: Scene): Row[] {
 		target: {agent},
 		isWide: true,
 		cells: () => {
-			const bar = '█'.repeat(Math.ceil((barWidth * count) / most));
+			const bar = '■'.repeat(Math.ceil((barWidth * count) / most));
 			const name = fit(line(snapshot.nameOf(agent)), nameWidth);
 			return [[name, ' ', span(bar, 'accent')], formatCount(count)];
 		},
