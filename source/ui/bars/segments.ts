@@ -11,35 +11,28 @@ export type Segment = {
 
 const gap = '  ';
 
-/** One line if the segments can be dropped or shortened into it; else they flow onto more. */
+/** One line if dropping segments, and then shortening them in order, gives one; else more. */
 export function fitSegments(
 	left: readonly Segment[],
 	right: readonly Segment[],
 	width: number,
 ): Line[] {
-	const priorities = [...left, ...right].flatMap(({priority}) => priority ?? []);
-	const forms = [
-		...[...new Set(priorities)].sort((a, b) => a - b).map((least) => ({least, isShort: false})),
-		{least: Infinity, isShort: false},
-		{least: Infinity, isShort: true},
+	const all = [...left, ...right];
+	const texts = new Map(all.map((segment) => [segment, segment.long]));
+	const priorities = [...new Set(all.flatMap(({priority}) => priority ?? []))].sort();
+	const savings = [
+		...priorities.map((lowest) => all.filter(({priority}) => priority === lowest)),
+		...all.filter(({short}) => short).map((segment) => [segment]),
 	];
-	const textsOf = (
-		segments: readonly Segment[],
-		{least, isShort}: (typeof forms)[number],
-	): Text[] =>
-		segments
-			.filter(({priority = Infinity}) => priority >= least)
-			.map(({long, short = long}) => (isShort ? short : long));
-	for (const form of forms) {
-		const start = line(' ', joined(textsOf(left, form), gap));
-		const end = joined(textsOf(right, form), gap);
+	const textsOf = (segments: readonly Segment[]): Text[] => segments.map((each) => texts.get(each));
+	for (const segments of [[], ...savings]) {
+		for (const segment of segments) texts.set(segment, segment.short);
+		const start = line(' ', joined(textsOf(left), gap));
+		const end = joined(textsOf(right), gap);
 		const room = width - widthOf(start) - widthOf(end);
-		if (room >= gap.length || (end.length === 0 && room >= 0)) {
-			return [spread(start, line(end, room > gap.length && ' '), width)];
-		}
+		if (room >= gap.length) return [spread(start, line(end, room > gap.length && ' '), width)];
 	}
-	const pieces = textsOf([...left, ...right], {least: Infinity, isShort: true});
-	return flow(pieces, gap, width - 1).map((each) => line(' ', joined(each, gap)));
+	return flow(textsOf(all), gap, width - 1).map((pieces) => line(' ', joined(pieces, gap)));
 }
 
 /** Deals pieces onto lines, as many as fit on each. The first line may have less room. */

@@ -22,7 +22,7 @@ const columns: readonly Column[] = [
 export function sentinelPane(scene: Scene): Listing {
 	const {at, lens, findings, cyber, nameOf} = scene.snapshot;
 	const open = [...(cyber?.open ?? []), ...(findings?.open ?? [])].sort(
-		(a, b) => gravity(b) - gravity(a) || b.start - a.start,
+		(a, b) => gravity(b) - gravity(a) || a.start - b.start,
 	);
 	const limit = scene.pastRows('sentinel');
 	const ended = [...lens.lastEnded('cyber', limit), ...lens.lastEnded('findings', limit)]
