@@ -1,0 +1,52 @@
+import {execFile} from 'node:child_process';
+import fs from 'node:fs';
+import {promisify} from 'node:util';
+import {endings, environment, folder, probe} from './workspace.js';
+
+export function median(values) {
+	const sorted = values.toSorted((a, b) => a - b);
+	const middle = (sorted.length - 1) / 2;
+	return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
+}
+
+/** Runs the trials in turn, so that a slow spell hits them alike. Returns the results of each. */
+export async function interleave(rounds, trials) {
+	const results = trials.map(() => []);
+	for (let round = 0; round < rounds; round++) {
+		for (const [index, trial] of trials.entries()) results[index].push(await trial(round));
+	}
+	return results;
+}
+
+/** Runs a command to its end. It must succeed. */
+export async function timed([program, ...args], {env, cwd = folder} = {}) {
+	const began = performance.now();
+	const options = {cwd, env: {...environment, ...env}, maxBuffer: 2 ** 28};
+	const running = promisify(execFile)(program, args, options);
+	const end = () => running.child.kill();
+	endings.add(end);
+	running.child.stdin.end();
+	const output = await running.finally(() => endings.delete(end));
+	return {time: performance.now() - began, ...output};
+}
+
+/** As `timed`, for a Node command, with its peak resident memory in bytes. */
+export async function weighed([node, ...args], options) {
+	const result = await timed([node, '--require', probe('peak-memory.cjs'), ...args], options);
+	return {...result, peak: Number(/VmHWM:\s*(\d+)/.exec(result.stderr)[1]) * 1024};
+}
+
+export const medianTime = (results) => median(results.map(({time}) => time));
+export const highestPeak = (results) => Math.max(...results.map(({peak}) => peak));
+
+/** Starts counting. The function returned gives the share of one core that the process has used. */
+export function countCpu(pid) {
+	const nanoseconds = () =>
+		fs
+			.readdirSync(`/proc/${pid}/task`)
+			.map((thread) => fs.readFileSync(`/proc/${pid}/task/${thread}/schedstat`, 'utf8'))
+			.reduce((total, text) => total + Number.parseInt(text, 10), 0);
+	const before = nanoseconds();
+	const began = performance.now();
+	return () => (nanoseconds() - before) / 1e6 / (performance.now() - began);
+}

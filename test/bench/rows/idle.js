@@ -1,0 +1,21 @@
+import {setTimeout as sleep} from 'node:timers/promises';
+import {compared, notInstalled, percent} from '../figures.js';
+import {countCpu} from '../measure.js';
+import {Terminal, wholeFrame} from '../terminal.js';
+import {crewTop, eventsLog, isInstalled} from '../workspace.js';
+
+const work = 'CPU when idle at 120×40, against btop';
+
+export async function idle() {
+	if (!isInstalled('btop')) return [notInstalled(work, 'btop')];
+	const ours = new Terminal(crewTop(eventsLog(1000)));
+	await ours.shows(wholeFrame);
+	const peer = new Terminal(['btop']);
+	await peer.shows(/cpu/);
+	// V8 compacts its heap once, some eight seconds after the start.
+	await sleep(12_000);
+	const counts = [ours, peer].map(({pid}) => countCpu(pid));
+	await sleep(30_000);
+	const [share, peerShare] = counts.map((count) => count());
+	return [compared(work, share, peerShare, 1, percent)];
+}

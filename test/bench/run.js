@@ -1,0 +1,58 @@
+// npm run bench [-- name…]. docs/performance.md gives the method of each row.
+import os from 'node:os';
+import {tableOf} from './figures.js';
+import {heap} from './rows/heap.js';
+import {idle} from './rows/idle.js';
+import {load} from './rows/load.js';
+import {opening} from './rows/opening.js';
+import {record} from './rows/record.js';
+import {response} from './rows/response.js';
+import {start} from './rows/start.js';
+import {late, stream} from './rows/stream.js';
+import {tmux} from './rows/tmux.js';
+import {archive, transcripts} from './rows/transcripts.js';
+import {endAll} from './workspace.js';
+
+const rows = {
+	load,
+	opening,
+	response,
+	start,
+	tmux,
+	idle,
+	stream,
+	late,
+	heap,
+	record,
+	transcripts,
+	archive,
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(rows);
+const unknown = names.find((name) => !Object.hasOwn(rows, name));
+if (unknown) {
+	console.error(`No row is called "${unknown}". The rows are ${Object.keys(rows).join(', ')}.`);
+	process.exit(2);
+}
+if (process.platform !== 'linux') {
+	console.error('The benchmark reads CPU time and memory from /proc, and so needs Linux.');
+	process.exit(1);
+}
+
+const figures = [];
+for (const name of names) {
+	const began = performance.now();
+	try {
+		figures.push(...(await rows[name]()));
+	} catch (error) {
+		console.error(error);
+		figures.push({work: name, result: '**failed**'});
+		process.exitCode = 1;
+	}
+	endAll();
+	console.error(`${name} took ${Math.round((performance.now() - began) / 1000)} s`);
+}
+console.log(
+	`${os.availableParallelism()} cores of ${os.cpus()[0].model}, Node ${process.version}\n`,
+);
+console.log(tableOf(figures));
