@@ -49,6 +49,11 @@ export class Inputs {
 		return least([...this.#families.values()].map((family) => family.refoldAt));
 	}
 
+	/** The bytes in all the files found. */
+	get size(): number {
+		return sum([...this.files.watched.keys()].map((file) => statOf(file)?.size ?? 0));
+	}
+
 	/** Looks for files again. */
 	discover(): Discovery {
 		this.discovery = new Discovery(this.#request, this.since);
@@ -59,7 +64,7 @@ export class Inputs {
 	/** Reads everything once. Unless live, that includes waiting for pipes to end. */
 	async load(): Promise<void> {
 		const {paths, live} = this.#request;
-		this.#bytesToRead = sum([...this.files.watched.keys()].map((file) => statOf(file)?.size ?? 0));
+		this.#bytesToRead = this.size;
 		if (paths.includes('-')) this.files.addStandardInput();
 		await this.files.refresh();
 		if (!live) await Promise.all([...this.files.pipes.values()].map((pipe) => pipe.ended));
