@@ -36,6 +36,5 @@ if (parsed.flags.help) process.stdout.write(help);
 else if (parsed.flags.version) process.stdout.write(`${CREW_TOP_VERSION}\n`);
 else {
 	const options = resolveOptions(parsed);
-	const command = await commands[parsed.command]();
-	await command.run(options);
+	void commands[parsed.command]().then((command) => command.run(options));
 }

@@ -71,16 +71,21 @@ export function parseArguments(argv: readonly string[]): Arguments {
 	const command = isCommand ? (first as CommandName) : 'live';
 	const allowed: readonly string[] = flagsOfCommand[command];
 	for (const [name, value] of Object.entries(flags)) {
-		if (value === undefined || (Array.isArray(value) && value.length === 0)) continue;
-		const spelling = spellingOf(name, value);
-		if (!Object.hasOwn(flagTypes, name))
+		const values: unknown[] = [value ?? []].flat();
+		const spelling = spellingOf(name, values[0]);
+		// A repeatable flag is an empty list both when it is absent and when it has no value.
+		if (values.length === 0 && !argv.includes(spelling)) continue;
+		const type = Object.hasOwn(flagTypes, name) ? flagTypes[name as FlagName].type : undefined;
+		if (!type || (type === 'string' && values.includes(false))) {
 			throw new UsageError(`unknown flag ${spelling}; see crew-top --help`);
+		}
 		if (!allowed.includes(name)) {
 			throw new UsageError(
 				`${spelling} does not go with ${isCommand ? command : 'the live screen'}; see crew-top --help`,
 			);
 		}
-		if ([value].flat().includes('')) throw new UsageError(`${spelling} needs a value`);
+		if (values.length === 0 || values.includes(''))
+			throw new UsageError(`${spelling} needs a value`);
 	}
 	return {command, paths: isCommand ? rest : input, flags};
 }
@@ -88,7 +93,8 @@ export function parseArguments(argv: readonly string[]): Arguments {
 function readFlags(argv: readonly string[]): {input: string[]; flags: Flags} {
 	try {
 		return meow({
-			importMeta: import.meta,
+			// The bundle is a plain script, which has the URL and no more.
+			importMeta: {url: import.meta.url} as ImportMeta,
 			argv,
 			flags: flagTypes,
 			booleanDefault: undefined,

@@ -2,7 +2,7 @@
 import {type TimeWindow, windowStart} from '../crew/view.ts';
 import type {Inputs} from '../input/inputs.ts';
 import {lazy} from '../store/collections.ts';
-import type {Screen} from '../terminal/screen.ts';
+import {Screen} from '../terminal/screen.ts';
 import {paint, themeFor} from '../ui/draw/theme.ts';
 import {loadingLines} from '../ui/loading.ts';
 import {findInputs, refuseUnusable} from './open-crew.ts';
@@ -10,6 +10,8 @@ import type {Options} from './options.ts';
 
 /** A load quicker than this shows no bar, and its errors leave the terminal untouched. */
 const patience = 60;
+/** This many bytes are sure to take longer. */
+const longRead = 8e6;
 
 /** A screen needs a terminal that can move its cursor. */
 export function wantsScreen({flags}: Options): boolean {
@@ -29,7 +31,6 @@ export async function loadOnScreen(
 	live: boolean,
 ): Promise<{inputs: Inputs; screen: () => Screen}> {
 	const inputs = findInputs(options, live);
-	const {Screen} = await import('../terminal/screen.ts');
 	const screen = lazy(() => new Screen());
 	const theme = themeFor(options.ascii);
 	const began = performance.now();
@@ -50,6 +51,10 @@ export async function loadOnScreen(
 		if (isShown ? percent !== before : percent < 50 && performance.now() - began > patience)
 			showProgress();
 	};
+	if (inputs.size > longRead) {
+		showProgress();
+		await screen().ready;
+	}
 	const timer = setTimeout(showProgress, 4 * patience);
 	await inputs.load();
 	clearTimeout(timer);

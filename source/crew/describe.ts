@@ -29,7 +29,7 @@ export function describeAlarm({fact}: Alarm, at: number, nameOf: Namer): string 
 						who,
 						'waiting',
 						age,
-						fact.agent && onWork(fact),
+						!fact.work?.includes(nameOf(fact.agent)) && onWork(fact),
 						fact.note.reason && `(${fact.note.reason})`,
 					]);
 	}

@@ -4,7 +4,7 @@ import os from 'node:os';
 import tty from 'node:tty';
 import {plainText} from '../text/plain.ts';
 import {UserError} from '../text/user-error.ts';
-import {InkLines} from './ink-lines.tsx';
+import type {InkLines} from './ink-lines.tsx';
 
 const csi = '\u001B[';
 // The alternate screen, no cursor, no wrapping, and the title saved; then the reverse.
@@ -20,7 +20,9 @@ export type Listeners = {
 export class Screen {
 	listeners: Listeners = {onKey() {}, onStale() {}};
 	readonly #keyboard = openKeyboard();
-	readonly #ink: InkLines;
+	/** Keys are heard from then on. Those typed earlier wait in the terminal. */
+	readonly ready: Promise<void>;
+	#ink: InkLines | undefined;
 	#isOurs = false;
 	#shown: readonly string[] = [];
 	#title = '';
@@ -32,10 +34,15 @@ export class Screen {
 		}
 		// A terminal that is closed under a process does not always send it a signal.
 		this.#keyboard.on('end', () => exitAs('SIGHUP')).on('error', () => exitAs('SIGHUP'));
-		process.stdout.on('error', () => exitAs('SIGHUP')).on('resize', () => this.#forget());
+		process.stdout.on('error', () => exitAs('SIGHUP'));
+		// Not "resize", which is left out if the size has changed and changed back.
+		process.on('SIGWINCH', () => this.#forget());
 		process.on('SIGTSTP', this.#onStopSignal).on('SIGCONT', () => this.#enter());
 		this.#enter();
-		this.#ink = new InkLines(this.#keyboard, (key) => this.listeners.onKey(key));
+		// Ink takes longer to load than all else, so the first frame does not wait for it.
+		this.ready = import('./ink-lines.tsx').then(({InkLines}) => {
+			this.#ink = new InkLines(this.#keyboard, (key) => this.listeners.onKey(key));
+		});
 	}
 
 	get size(): {width: number; height: number} {
@@ -46,7 +53,8 @@ export class Screen {
 		const rows = Array.from({length: this.size.height}, (_, row) => lines[row] ?? '');
 		const changed = [...rows.keys()].filter((row) => rows[row] !== this.#shown[row]);
 		if (changed.length === 0 || !this.#isOurs) return;
-		const rendered = this.#ink.render(changed.map((row) => rows[row] as string));
+		const texts = changed.map((row) => rows[row] as string);
+		const rendered = this.#ink?.render(texts) ?? texts;
 		this.#shown = rows;
 		const updates = changed.map(
 			(row, index) => `${csi}${row + 1};1H${csi}2K${rendered[index] ?? ''}`,

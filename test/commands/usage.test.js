@@ -12,6 +12,10 @@ test('--version and --help', () => {
 
 test.each([
 	[['--colour'], /unknown flag --colour/],
+	[['snapshot', demo, '--no-agent'], /unknown flag --no-agent/],
+	[['snapshot', demo, '--at', '--json'], /--at needs a value/],
+	[['snapshot', demo, '--agent'], /--agent needs a value/],
+	[['snapshot', demo, '--at', '1h', '--at', '2h'], /--at can only be set once/],
 	[['status', '--html'], /--html does not go with status/],
 	[['snapshot', demo, '--at', 'teatime'], /--at "teatime" is not a time/],
 	[['snapshot', demo, '--since', 'ages'], /--since "ages" is not a time/],

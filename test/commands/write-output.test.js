@@ -48,8 +48,13 @@ describe.each(['export', 'report'])('%s', (command) => {
 		const hasReact = (chunk) =>
 			fs.readFileSync(chunk, 'utf8').includes('react.transitional.element');
 		const chunks = fs.readdirSync(`${root}/dist`).map((name) => `${root}/dist/${name}`);
-		expect([loaded.length > 0, chunks.some(hasReact)]).toEqual([true, true]);
-		expect(loaded.filter((url) => hasReact(new URL(url)))).toEqual([]);
+		expect([result.some(({url}) => url.endsWith('crew-top.js')), chunks.some(hasReact)]).toEqual([
+			true,
+			true,
+		]);
+		expect([`${root}/dist/cli.cjs`, ...loaded.map((url) => new URL(url))].filter(hasReact)).toEqual(
+			[],
+		);
 	});
 });
 

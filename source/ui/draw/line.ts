@@ -1,6 +1,5 @@
 // A *line* is a list of spans, each a text in one tone. Widths are in terminal cells.
-import stringWidth from 'string-width';
-import {sum} from '../../store/collections.ts';
+import {lazy} from '../../store/collections.ts';
 import {plainText} from '../../text/plain.ts';
 
 export type Tone = 'plain' | 'dim' | 'good' | 'warn' | 'bad' | 'ask' | 'accent';
@@ -23,11 +22,14 @@ const narrow = /^[ -~\u00A0-\u00AC\u00AE-\u024F‖…←-↓≠─-▟■▲▶�
 const emojiModifiers =
 	/\uFE0F|\u20E3|(?<=\p{Extended_Pictographic})\p{Emoji_Modifier}|\u200D\p{Extended_Pictographic}/gu;
 
+// Its Unicode tables take longer to set up than a whole frame takes to draw.
+const stringWidth = lazy(() => (require('string-width') as typeof import('string-width')).default);
+
 /** The only way into a line, so that no text from a log can act on the terminal. */
 export function span(raw: string, tone: Tone = 'plain', weight?: Span['weight']): Span {
 	if (narrow.test(raw)) return {text: raw, width: raw.length, tone, weight};
 	const text = plainText(raw.slice(0, longestText)).replace(emojiModifiers, '');
-	return {text, width: stringWidth(text), tone, weight};
+	return {text, width: stringWidth()(text), tone, weight};
 }
 
 /** More than any screen shows, and little enough to measure quickly. */
@@ -42,11 +44,16 @@ export const badge = (text: string, tone: Tone): Span => span(` ${text} `, tone,
 export const spaces = (count: number): Span => span(' '.repeat(Math.max(0, count)));
 
 export function line(...parts: readonly Text[]): Line {
-	return parts.flatMap((part): Line => {
-		if (!part) return [];
-		if (typeof part === 'string') return [span(part)];
-		return 'text' in part ? [part] : line(...part);
-	});
+	const spans: Span[] = [];
+	gather(parts, spans);
+	return spans;
+}
+
+function gather(part: Text, spans: Span[]): void {
+	if (!part) return;
+	if (typeof part === 'string') spans.push(span(part));
+	else if ('text' in part) spans.push(part);
+	else for (const each of part) gather(each, spans);
 }
 
 export function joined(parts: readonly Text[], separator: Text): Line {
@@ -54,7 +61,7 @@ export function joined(parts: readonly Text[], separator: Text): Line {
 	return line(present.map((part, index) => [index > 0 && separator, part]));
 }
 
-export const widthOf = (spans: Line): number => sum(spans.map(({width}) => width));
+export const widthOf = (spans: Line): number => spans.reduce((total, {width}) => total + width, 0);
 
 export const textOf = (spans: Line): string => spans.map(({text}) => text).join('');
 
