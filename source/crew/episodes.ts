@@ -4,7 +4,7 @@
 // say when this version of it was the known truth. What is learned late becomes a new version, so
 // the view at an earlier time stays as it was. An `end` in the future is provisional: it says what
 // will happen if no other row comes, and the next row trims it.
-import {blockBits, NumberColumn, ValueColumn} from '../store/column.ts';
+import {blockBits, IntegerColumn, NumberColumn, ValueColumn} from '../store/column.ts';
 import {never, type Origin, type Subject, type Tokens, type WorkId} from './facts.ts';
 import {type Label, Labels} from './labels.ts';
 import {TokenColumn} from './token-column.ts';
@@ -33,11 +33,11 @@ export type Episode<Note> = Draft<Note> & {
 };
 
 export class Episodes<Note> {
-	readonly from = new NumberColumn(Float64Array);
-	readonly until = new NumberColumn(Float64Array);
-	readonly start = new NumberColumn(Float64Array);
-	readonly end = new NumberColumn(Float64Array);
-	readonly label = new NumberColumn(Int32Array);
+	readonly from = new NumberColumn();
+	readonly until = new NumberColumn();
+	readonly start = new NumberColumn();
+	readonly end = new NumberColumn();
+	readonly label = new IntegerColumn();
 	readonly work = new ValueColumn<WorkId>();
 	readonly sprint = new ValueColumn<string>();
 	readonly note = new ValueColumn<Note>();
@@ -46,15 +46,13 @@ export class Episodes<Note> {
 	readonly changedBlocks = new Set<number>();
 	length = 0;
 
-	readonly #line = new NumberColumn(Int32Array);
+	readonly #line = new IntegerColumn();
 	#tokens: TokenColumn | undefined;
 	/** Most provisional episodes never happen; their rows are used again. */
 	readonly #spareRows: RowId[] = [];
 
 	add(draft: Draft<Note>): RowId {
-		const row = this.#spareRows.pop() ?? this.length++;
-		this.#write(row, draft, draft.from ?? draft.start);
-		return row;
+		return this.#write(this.#freeRow(), draft, draft.from ?? draft.start);
 	}
 
 	/** Adds an episode with no length. */
@@ -92,14 +90,22 @@ export class Episodes<Note> {
 
 	/** Records what became known at `at`. Returns the handle on the current version. */
 	revise(row: RowId, at: number, changes: Partial<Draft<Note>>): RowId {
-		const draft = {...this.read(row), ...changes};
-		if (at <= draft.from) {
-			this.#write(row, draft, draft.from);
-			return row;
-		}
+		const before = this.read(row);
+		// Spelled out, since spreading the two objects takes as long as all the rest.
+		const draft = {
+			subject: changes.subject ?? before.subject,
+			origin: changes.origin ?? before.origin,
+			start: changes.start ?? before.start,
+			from: changes.from ?? before.from,
+			end: 'end' in changes ? changes.end : before.end,
+			kind: 'kind' in changes ? changes.kind : before.kind,
+			outcome: 'outcome' in changes ? changes.outcome : before.outcome,
+			note: 'note' in changes ? changes.note : before.note,
+			tokens: changes.tokens ?? before.tokens,
+		};
+		if (at <= draft.from) return this.#write(row, draft, draft.from);
 		this.withdraw(row, at);
-		draft.from = at;
-		return this.add(draft);
+		return this.#write(this.#freeRow(), draft, at);
 	}
 
 	/**
@@ -108,9 +114,8 @@ export class Episodes<Note> {
 	 */
 	setEnd(row: RowId, at: number, end: number, outcome: string | undefined): RowId {
 		if (at > this.end.get(row)) return this.revise(row, at, {end, outcome});
-		const {agent, peer, kind, file} = this.labelOf(row);
 		this.end.set(row, Math.max(end, this.start.get(row)));
-		this.label.set(row, this.labels.idOf({agent, peer, kind, outcome, file}));
+		this.label.set(row, this.labels.withOutcome(this.label.get(row), outcome));
 		this.changedBlocks.add(row >>> blockBits);
 		return row;
 	}
@@ -131,7 +136,11 @@ export class Episodes<Note> {
 		if (at <= this.from.get(row)) this.#spareRows.push(row);
 	}
 
-	#write(row: RowId, draft: Draft<Note>, from: number): void {
+	#freeRow(): RowId {
+		return this.#spareRows.pop() ?? this.length++;
+	}
+
+	#write(row: RowId, draft: Draft<Note>, from: number): RowId {
 		const {subject, origin, start, kind, outcome, tokens} = draft;
 		const {agent, peer} = subject;
 		this.from.set(row, from);
@@ -148,5 +157,6 @@ export class Episodes<Note> {
 			this.#tokens.set(row, tokens);
 		}
 		this.changedBlocks.add(row >>> blockBits);
+		return row;
 	}
 }

@@ -38,7 +38,8 @@ export class Family {
 		if (kept.length < before.size || added.some((source) => !source.keepsHistory))
 			this.#ask('urgent');
 
-		const readable = this.fold.pending(this.#sources).filter((batch) => this.#canReadNow(batch));
+		const pending = performance.now() < this.refoldAt ? this.fold.pending(this.#sources) : [];
+		const readable = pending.filter((batch) => this.#canReadNow(batch));
 		if (performance.now() >= this.refoldAt) await this.#refold(onProgress);
 		else if (readable.length > 0) await this.fold.read(readable);
 	}

@@ -19,6 +19,7 @@ export class TimeOrder {
 			this.#offsets.push(this.length);
 			this.length += source.journal.length - first;
 		}
+		if (isInOrder(batches)) return;
 		const times = new Float64Array(this.length);
 		let position = 0;
 		for (const {source, first} of batches) {
@@ -27,7 +28,6 @@ export class TimeOrder {
 				times[position++] = journal.timeAt(index);
 		}
 		const timeOf = (index: number): number => times[index] as number;
-		if (times.every((time, index) => index === 0 || timeOf(index - 1) <= time)) return;
 		// A plain array's sort is stable, and takes linear time on what is nearly in order.
 		this.#order = Array.from(times.keys()).sort((a, b) => timeOf(a) - timeOf(b) || 0);
 	}
@@ -39,6 +39,19 @@ export class TimeOrder {
 		const {source, first} = this.#batches[batch] as Batch;
 		return [source, source.journal.rowAt(first + index - (offsets[batch] as number))];
 	}
+}
+
+function isInOrder(batches: readonly Batch[]): boolean {
+	let last = -Infinity;
+	for (const {source, first} of batches) {
+		const {journal} = source;
+		for (let index = first; index < journal.length; index++) {
+			const time = journal.timeAt(index);
+			if (time < last) return false;
+			last = time;
+		}
+	}
+	return true;
 }
 
 /**

@@ -2,21 +2,13 @@ export const blockBits = 10;
 export const blockSize = 1 << blockBits;
 const blockMask = blockSize - 1;
 
-type NumberBlock = Int32Array | Float64Array;
-
 /** A growing list of numbers in typed blocks, so that growth copies nothing. Unset cells are 0. */
 export class NumberColumn {
-	readonly #blocks: NumberBlock[] = [];
-	readonly #Block: new (
-		length: number,
-	) => NumberBlock;
-
-	constructor(Block: new (length: number) => NumberBlock) {
-		this.#Block = Block;
-	}
+	readonly #blocks: Float64Array[] = [];
 
 	get(row: number): number {
-		return this.#blocks[row >>> blockBits]?.[row & blockMask] ?? 0;
+		const block = this.#blocks[row >>> blockBits];
+		return block === undefined ? 0 : (block[row & blockMask] as number);
 	}
 
 	set(row: number, value: number): void {
@@ -24,13 +16,25 @@ export class NumberColumn {
 	}
 
 	/** For loops too hot to look the block up for each row. */
-	block(index: number): NumberBlock {
-		let block = this.#blocks[index];
-		if (!block) {
-			block = new this.#Block(blockSize);
-			this.#blocks[index] = block;
-		}
-		return block;
+	block(index: number): Float64Array {
+		this.#blocks[index] ??= new Float64Array(blockSize);
+		return this.#blocks[index];
+	}
+}
+
+/** The same in half the room. It shares no code: V8 boxes every number where both kinds pass. */
+export class IntegerColumn {
+	readonly #blocks: Int32Array[] = [];
+
+	get(row: number): number {
+		const block = this.#blocks[row >>> blockBits];
+		return block === undefined ? 0 : (block[row & blockMask] as number);
+	}
+
+	set(row: number, value: number): void {
+		const index = row >>> blockBits;
+		this.#blocks[index] ??= new Int32Array(blockSize);
+		this.#blocks[index][row & blockMask] = value;
 	}
 }
 

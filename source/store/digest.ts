@@ -18,41 +18,57 @@ export function digest(text: string | null | undefined): Digest {
 	return (high >>> 11) * 2 ** 32 + (low >>> 0) || 1;
 }
 
-/** A map from digests to row numbers, in two typed arrays with linear probing. */
+const highOf = (key: Digest): number => (key / 2 ** 32) | 0;
+
+/** A slot is a key's two halves and its row plus one, side by side so that one fetch gets all. */
+const slotSize = 3;
+
+/** A map from digests to row numbers, in one typed array with linear probing. */
 export class DigestMap {
-	#keys = new Float64Array(64);
-	#rows = new Int32Array(64);
+	#capacity = 64;
+	#cells = new Int32Array(this.#capacity * slotSize);
 	#size = 0;
 
 	get(key: Digest): number | undefined {
 		if (key === noDigest) return undefined;
-		const slot = this.#slotOf(key);
-		return this.#keys[slot] === key ? this.#rows[slot] : undefined;
+		const stored = this.#cells[this.#find(key | 0, highOf(key)) + 2] as number;
+		return stored === 0 ? undefined : stored - 1;
 	}
 
 	set(key: Digest, row: number): void {
-		if (key === noDigest) return;
-		const slot = this.#slotOf(key);
-		this.#rows[slot] = row;
-		if (this.#keys[slot] === key) return;
-		this.#keys[slot] = key;
-		if (++this.#size > this.#keys.length * 0.7) this.#grow();
+		if (key === noDigest || !this.#put(key | 0, highOf(key), row + 1)) return;
+		if (++this.#size > this.#capacity * 0.7) this.#grow();
 	}
 
-	#slotOf(key: Digest): number {
-		const keys = this.#keys;
-		const mask = keys.length - 1;
-		let slot = key & mask;
-		while (keys[slot] !== key && keys[slot] !== noDigest) slot = (slot + 1) & mask;
-		return slot;
+	/** Returns whether the key is new. */
+	#put(low: number, high: number, stored: number): boolean {
+		const cells = this.#cells;
+		const first = this.#find(low, high);
+		const isNew = cells[first + 2] === 0;
+		cells[first] = low;
+		cells[first + 1] = high;
+		cells[first + 2] = stored;
+		return isNew;
+	}
+
+	/** Where the key's slot starts, or the free one that it would take. */
+	#find(low: number, high: number): number {
+		const cells = this.#cells;
+		const mask = this.#capacity - 1;
+		for (let slot = low & mask; ; slot = (slot + 1) & mask) {
+			const first = slot * slotSize;
+			if (cells[first + 2] === 0 || (cells[first] === low && cells[first + 1] === high))
+				return first;
+		}
 	}
 
 	#grow(): void {
-		const keys = this.#keys;
-		const rows = this.#rows;
-		this.#keys = new Float64Array(keys.length * 2);
-		this.#rows = new Int32Array(keys.length * 2);
-		this.#size = 0;
-		for (let slot = 0; slot < keys.length; slot++) this.set(keys[slot] ?? 0, rows[slot] ?? 0);
+		const cells = this.#cells;
+		this.#capacity *= 2;
+		this.#cells = new Int32Array(this.#capacity * slotSize);
+		for (let first = 0; first < cells.length; first += slotSize) {
+			const stored = cells[first + 2] as number;
+			if (stored !== 0) this.#put(cells[first] as number, cells[first + 1] as number, stored);
+		}
 	}
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {TokenColumn} from '../../source/crew/token-column.ts';
 import {median} from '../../source/store/collections.ts';
 import {DigestMap, digest, noDigest} from '../../source/store/digest.ts';
 import {Series} from '../../source/store/series.ts';
@@ -11,6 +12,17 @@ test('a digest map keeps 100,000 similar ids apart, and holds nothing for a miss
 	for (const [row, key] of [...keys, noDigest].entries()) map.set(key, row);
 	expect(keys.filter((key, row) => map.get(key) !== row)).toEqual([]);
 	expect([map.get(digest('other')), map.get(digest(null))]).toEqual([undefined, undefined]);
+});
+
+test('token counts are kept exactly, however large', () => {
+	const column = new TokenColumn();
+	for (const tokens of [
+		[1, 2 ** 31, 2 ** 40, 0.5],
+		[4, 3, 2 ** 31 - 1, 0],
+	]) {
+		column.set(7, tokens);
+		expect(column.get(7)).toEqual(tokens);
+	}
 });
 
 test('a series gives the value last set by a time', () => {

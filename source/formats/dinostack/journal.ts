@@ -1,7 +1,7 @@
 import type {SourceFile} from '../../crew/facts.ts';
 import {TokenColumn} from '../../crew/token-column.ts';
-import {NumberColumn, ValueColumn} from '../../store/column.ts';
-import {StringTable} from '../../store/string-table.ts';
+import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
+import {StringColumn} from '../../store/string-table.ts';
 import type {Journal} from '../format.ts';
 import type {Completion, DinoStackRow} from './rows.ts';
 
@@ -11,25 +11,21 @@ const signedOffFlag = 2;
 const withheldFlag = 4;
 const tokensFlag = 8;
 
-const floats = (): NumberColumn => new NumberColumn(Float64Array);
-const integers = (): NumberColumn => new NumberColumn(Int32Array);
-
 /** Keeps spawn rows, which are nearly all of a log, as numbers: some 75 bytes each. */
 export class PackedJournal implements Journal<DinoStackRow> {
 	length = 0;
 	readonly #file: SourceFile;
-	readonly #strings = new StringTable();
-	readonly #completions = new PackedCompletions(this.#strings);
+	readonly #completions = new PackedCompletions();
 	readonly #others = new ValueColumn<DinoStackRow>();
-	readonly #at = floats();
-	readonly #call = floats();
-	readonly #spawn = floats();
-	readonly #line = integers();
-	readonly #role = integers();
-	readonly #task = integers();
-	readonly #session = integers();
+	readonly #at = new NumberColumn();
+	readonly #call = new NumberColumn();
+	readonly #spawn = new NumberColumn();
+	readonly #line = new IntegerColumn();
+	readonly #role = new StringColumn();
+	readonly #task = new StringColumn();
+	readonly #session = new StringColumn();
 	/** The hook flag, and above it the completion's number, or 0 for a start. */
-	readonly #rest = integers();
+	readonly #rest = new IntegerColumn();
 
 	constructor(file: SourceFile) {
 		this.#file = file;
@@ -45,9 +41,9 @@ export class PackedJournal implements Journal<DinoStackRow> {
 		this.#call.set(index, row.call);
 		this.#spawn.set(index, row.spawn);
 		this.#line.set(index, row.line);
-		this.#role.set(index, this.#strings.idOf(row.role));
-		this.#task.set(index, this.#strings.idOf(row.task));
-		this.#session.set(index, this.#strings.idOf(row.session));
+		this.#role.set(index, row.role);
+		this.#task.set(index, row.task);
+		this.#session.set(index, row.session);
 		const completion = row.completion ? this.#completions.push(row.completion) : 0;
 		this.#rest.set(index, (completion << 1) | (row.hook ? hookFlag : 0));
 	}
@@ -64,9 +60,9 @@ export class PackedJournal implements Journal<DinoStackRow> {
 				at: this.#at.get(index),
 				file: this.#file,
 				line: this.#line.get(index),
-				role: this.#strings.get(this.#role.get(index)) as string,
-				task: this.#strings.get(this.#task.get(index)),
-				session: this.#strings.get(this.#session.get(index)),
+				role: this.#role.get(index) as string,
+				task: this.#task.get(index),
+				session: this.#session.get(index),
 				hook: (rest & hookFlag) !== 0,
 				call: this.#call.get(index),
 				spawn: this.#spawn.get(index),
@@ -77,20 +73,15 @@ export class PackedJournal implements Journal<DinoStackRow> {
 }
 
 class PackedCompletions {
-	readonly #strings: StringTable;
-	readonly #agent = floats();
+	readonly #agent = new NumberColumn();
 	readonly #tokens = new TokenColumn();
-	readonly #flags = integers();
-	readonly #model = integers();
-	readonly #critical = integers();
-	readonly #round = integers();
-	readonly #unit = integers();
-	readonly #qaResult = integers();
+	readonly #flags = new IntegerColumn();
+	readonly #model = new StringColumn();
+	readonly #critical = new IntegerColumn();
+	readonly #round = new IntegerColumn();
+	readonly #unit = new StringColumn();
+	readonly #qaResult = new StringColumn();
 	#last = 0;
-
-	constructor(strings: StringTable) {
-		this.#strings = strings;
-	}
 
 	push(completion: Completion): number {
 		const {doubtful, signedOff, tokens} = completion;
@@ -104,11 +95,11 @@ class PackedCompletions {
 		);
 		if (tokens) this.#tokens.set(index, tokens);
 		this.#agent.set(index, completion.agent);
-		this.#model.set(index, this.#strings.idOf(completion.model));
+		this.#model.set(index, completion.model);
 		this.#critical.set(index, completion.criticalFindings);
 		this.#round.set(index, completion.round);
-		this.#unit.set(index, this.#strings.idOf(completion.unit));
-		this.#qaResult.set(index, this.#strings.idOf(completion.qaResult));
+		this.#unit.set(index, completion.unit);
+		this.#qaResult.set(index, completion.qaResult);
 		return index;
 	}
 
@@ -118,13 +109,13 @@ class PackedCompletions {
 		return {
 			agent: this.#agent.get(index),
 			tokens: flags & tokensFlag ? this.#tokens.get(index) : undefined,
-			model: this.#strings.get(this.#model.get(index)),
+			model: this.#model.get(index),
 			doubtful: (flags & doubtfulFlag) !== 0,
 			signedOff: hasVerdict ? (flags & signedOffFlag) !== 0 : undefined,
 			criticalFindings: this.#critical.get(index),
 			round: this.#round.get(index),
-			unit: this.#strings.get(this.#unit.get(index)),
-			qaResult: this.#strings.get(this.#qaResult.get(index)),
+			unit: this.#unit.get(index),
+			qaResult: this.#qaResult.get(index),
 		};
 	}
 }

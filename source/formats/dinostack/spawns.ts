@@ -2,7 +2,7 @@
 // hooks. This file knows which spawn a row belongs to.
 import type {Episodes, RowId} from '../../crew/episodes.ts';
 import type {Note} from '../../crew/facts.ts';
-import {NumberColumn, ValueColumn} from '../../store/column.ts';
+import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
 import {DigestMap, noDigest} from '../../store/digest.ts';
 import {minute} from '../../text/duration.ts';
 import type {Delegate} from '../shared/delegations.ts';
@@ -36,7 +36,7 @@ const mostCandidates = 256;
 
 /** A column of handles, some of them missing. */
 class RowColumn {
-	readonly #rows = new NumberColumn(Int32Array);
+	readonly #rows = new IntegerColumn();
 
 	get(spawn: Spawn): RowId | undefined {
 		const stored = this.#rows.get(spawn);
@@ -49,13 +49,13 @@ class RowColumn {
 }
 
 export class Spawns {
-	readonly run = new NumberColumn(Int32Array);
+	readonly run = new IntegerColumn();
 	readonly stall = new RowColumn();
 	readonly usage = new RowColumn();
 	readonly session = new ValueColumn<string>();
 	readonly #runs: Episodes<Note>;
-	readonly #flags = new NumberColumn(Int32Array);
-	readonly #call = new NumberColumn(Float64Array);
+	readonly #flags = new IntegerColumn();
+	readonly #call = new NumberColumn();
 	readonly #byCall = new DigestMap();
 	readonly #byAgent = new DigestMap();
 	readonly #bySpawnId = new DigestMap();

@@ -15,7 +15,7 @@ import type {Timeline} from '../../crew/timeline.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {obtain} from '../../store/collections.ts';
-import {NumberColumn} from '../../store/column.ts';
+import {IntegerColumn} from '../../store/column.ts';
 import type {Row} from '../format.ts';
 import type {TaskRow} from './rows.ts';
 import {Flag, type Spawn, type Spawns} from './spawns.ts';
@@ -47,7 +47,7 @@ export class WorkItems {
 	readonly #spawns: Spawns;
 	/** A closed item with nothing pending is dropped from here, and restored from its row. */
 	readonly #active = new Map<WorkId, Item>();
-	readonly #unnamedRows = new NumberColumn(Int32Array);
+	readonly #unnamedRows = new IntegerColumn();
 	readonly #plainNotes = new Map<number, WorkNote>();
 
 	constructor(timeline: Timeline, rules: Rules, spawns: Spawns) {
@@ -128,12 +128,15 @@ export class WorkItems {
 				before.peer === subject.peer &&
 				work.sprint.get(current) === subject.sprint &&
 				work.note.get(current) === note;
-			const ending = {end: staysClosed ? work.end.get(current) : end, outcome};
-			if (!unchanged) item.row = work.revise(current, at, {subject, note, ...ending});
+			const newEnd = staysClosed ? work.end.get(current) : end;
+			if (!unchanged) item.row = work.revise(current, at, {subject, note, end: newEnd, outcome});
 			else if (!staysClosed) item.row = work.setEnd(current, at, end, outcome);
 		}
 		item.findings?.keepOpen(at);
-		this.#store(item, end > at);
+		if (item.row !== current) this.#index(item);
+		const pending = end > at || item.withheld || item.listing || item.findings?.isEmpty === false;
+		if (pending) this.#active.set(item.id, item);
+		else this.#active.delete(item.id);
 	}
 
 	/** When and how the item ends if no other row comes. */
@@ -186,13 +189,10 @@ export class WorkItems {
 		return (note?.round ?? 0) === item.rounds ? note : this.#noteOf(item);
 	}
 
-	#store(item: Item, isOpen: boolean): void {
+	#index(item: Item): void {
 		const row = item.row as RowId;
 		if (typeof item.id === 'number') this.#unnamedRows.set(item.id, row);
 		else this.#timeline.workIds.set(item.id, row);
-		const pending = isOpen || item.withheld || item.listing || item.findings?.isEmpty === false;
-		if (pending) this.#active.set(item.id, item);
-		else this.#active.delete(item.id);
 	}
 
 	#restore(id: WorkId, row: RowId | undefined): Item {
