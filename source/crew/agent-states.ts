@@ -1,6 +1,7 @@
 import {addTo, compareText, groupBy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.ts';
+import {givenUpAfter} from './alarms.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, always, noTokens, type TableName, type Tokens} from './facts.ts';
 import type {Lens} from './lens.ts';
@@ -59,6 +60,7 @@ export function listAgents(lens: Lens): Agent[] {
 			const profile = history.profile.at(at) ?? {};
 			const [state, cause] = causes.get(id) ?? ['idle', undefined];
 			const runs = running.get(id) ?? [];
+			const isGivenUp = at - (lastSign ?? history.since) >= givenUpAfter;
 			agents.push({
 				id,
 				name: profile.label ?? id,
@@ -67,7 +69,7 @@ export function listAgents(lens: Lens): Agent[] {
 				profile,
 				state,
 				cause,
-				doing: history.doing.at(at),
+				doing: runs.length === 0 && isGivenUp ? undefined : history.doing.at(at),
 				model: history.model.at(at),
 				context: history.context.at(at),
 				running: runs,

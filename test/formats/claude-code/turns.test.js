@@ -48,6 +48,11 @@ describe('silence in mid-turn', () => {
 		expect(at(day + 1)).toMatchObject({states: {s1: 'idle'}, open: [], lost: 1, stalls: [0, 1]});
 	});
 
+	test('names the tool no longer once the run is lost', async () => {
+		const {agent} = await readTranscripts([s.prompt(0), s.call(1, 'c1', 'Bash')]);
+		expect([day, day + 1].map((minute) => agent(minute).doing)).toEqual(['Bash', null]);
+	});
+
 	test('is not broken by retries', async () => {
 		const retry = (minute, status) => s.system(minute, 'api_error', {error: {status}});
 		const {agent} = await readTranscripts([s.prompt(0), retry(1, 529), retry(14, 429)]);
