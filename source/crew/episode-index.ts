@@ -1,5 +1,6 @@
 // Searches a table of episodes by time. Rows arrive roughly in time order, so a summary of each
 // block of rows lets a search skip most blocks, or take their counts ready-made.
+import {groupBy, obtain} from '../store/collections.ts';
 import {blockSize} from '../store/column.ts';
 import type {Episodes, RowId} from './episodes.ts';
 import {addTokens, always, never, type Tokens, type WorkId} from './facts.ts';
@@ -35,9 +36,15 @@ export type Block = {
 	readonly tallies: Map<number, Tally>;
 };
 
+/** A *shelf* is this many blocks running. It has ready-made counts too. */
+export const shelfSize = 16;
+
+const shelfOf = ({first}: Block): number => Math.floor(first / blockSize / shelfSize);
+
 export class EpisodeIndex {
 	readonly #table: Episodes<unknown>;
 	readonly #blocks: Block[] = [];
+	readonly #shelves = new Map<number, Map<number, Tally>>();
 
 	constructor(table: Episodes<unknown>) {
 		this.#table = table;
@@ -73,13 +80,22 @@ export class EpisodeIndex {
 	tally(selection: Selection): [Label, Tally][] {
 		const {at, since, agents, sprints} = selection;
 		const tallies = new Map<number, Tally>();
-		for (const block of this.blocks(selection)) {
-			const whole =
-				block.settled <= at &&
-				block.firstEnd >= since &&
-				(!sprints || [...block.sprints].every((sprint) => hasName(sprints, sprint)));
-			if (whole) for (const [label, tally] of block.tallies) merge(tallies, label, tally);
-			else for (const row of this.#ended(block, selection)) this.#count(tallies, row);
+		const isWhole = (block: Block): boolean =>
+			block.settled <= at &&
+			block.firstEnd >= since &&
+			(!sprints || [...block.sprints].every((sprint) => hasName(sprints, sprint)));
+		for (const [shelf, blocks] of groupBy(this.blocks(selection), shelfOf)) {
+			if (blocks.length === shelfSize && blocks.every(isWhole)) {
+				mergeAll(
+					tallies,
+					obtain(this.#shelves, shelf, () => talliesOf(blocks)),
+				);
+				continue;
+			}
+			for (const block of blocks) {
+				if (isWhole(block)) mergeAll(tallies, block.tallies);
+				else for (const row of this.#ended(block, selection)) this.#count(tallies, row);
+			}
 		}
 		return [...tallies]
 			.map(([label, tally]): [Label, Tally] => [this.#table.labels.get(label), tally])
@@ -114,7 +130,11 @@ export class EpisodeIndex {
 
 	/** The blocks that may hold a row of the selection. */
 	blocks({at, since, sprints}: Selection): Block[] {
-		for (const index of this.#table.changedBlocks) this.#blocks[index] = this.#summarise(index);
+		for (const index of this.#table.changedBlocks) {
+			const block = this.#summarise(index);
+			this.#blocks[index] = block;
+			this.#shelves.delete(shelfOf(block));
+		}
 		this.#table.changedBlocks.clear();
 		const wanted = sprints && [...sprints];
 		return this.#blocks.filter(
@@ -190,6 +210,16 @@ export class EpisodeIndex {
 		const tally = {count: 1, lastEnd: table.end.get(row), tokens: table.tokensOf(row)};
 		merge(tallies, table.label.get(row), tally);
 	}
+}
+
+function talliesOf(blocks: readonly Block[]): Map<number, Tally> {
+	const tallies = new Map<number, Tally>();
+	for (const block of blocks) mergeAll(tallies, block.tallies);
+	return tallies;
+}
+
+function mergeAll(tallies: Map<number, Tally>, more: ReadonlyMap<number, Tally>): void {
+	for (const [label, tally] of more) merge(tallies, label, tally);
 }
 
 function merge(tallies: Map<number, Tally>, label: number, more: Tally): void {

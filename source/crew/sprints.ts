@@ -48,6 +48,8 @@ function sprintsInUse(timeline: Timeline, selection: Selection): Set<string | un
 
 const uuid = /\b([\da-f]{8})(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
+export const shortSprintId = (id: string): string => id.replace(uuid, '$1');
+
 /** What to call a sprint on screen: its title, else its id with a UUID cut short. */
 export function sprintName(lens: Lens, id: string | undefined): string {
 	if (id === undefined) return '';
@@ -56,5 +58,5 @@ export function sprintName(lens: Lens, id: string | undefined): string {
 		const title = part.timeline.sprints.get(ownId ?? '')?.profile.at(lens.view.at)?.title;
 		if (title) return title;
 	}
-	return id.replace(uuid, '$1');
+	return shortSprintId(id);
 }

@@ -26,10 +26,19 @@ export function stretchesOf(lens: Lens, grain = 0): Map<string, Stretch[]> {
 	for (const [part, selection] of lens.selections) {
 		const own = new Map<string, Stretch[]>();
 		for (const [state, table, kind] of causes) {
+			const latest = new Map<string, {start: number; end: number}>();
 			for (const {label, start, end} of part.timeline.index(table).spans(selection, grain)) {
 				if (!label.agent || (kind && label.kind !== kind)) continue;
 				const stretch = {state, start: Math.max(start, since), end: Math.min(end, at)};
-				if (stretch.start < stretch.end) obtain(own, label.agent, () => []).push(stretch);
+				if (stretch.start >= stretch.end) continue;
+				const last = latest.get(label.agent);
+				// A gap too short to show is closed here, which leaves far fewer stretches to sort.
+				if (last && stretch.start >= last.start && stretch.start - last.end < grain) {
+					last.end = Math.max(last.end, stretch.end);
+					continue;
+				}
+				latest.set(label.agent, stretch);
+				obtain(own, label.agent, () => []).push(stretch);
 			}
 		}
 		for (const [agent, stretches] of own) byAgent.set(part.agentId(agent), flatten(stretches));

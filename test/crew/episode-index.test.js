@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {EpisodeIndex} from '../../source/crew/episode-index.ts';
+import {EpisodeIndex, shelfSize} from '../../source/crew/episode-index.ts';
 import {Episodes} from '../../source/crew/episodes.ts';
 import {blockSize} from '../../source/store/column.ts';
 import {seeded} from '../support/arbitraries.js';
@@ -85,4 +85,17 @@ test('the index agrees with a scan of every row, while the table grows over seve
 		},
 	);
 	fc.assert(property, seeded(12));
+});
+
+test('the counts of a whole shelf of blocks follow a change to one old row', () => {
+	const table = new Episodes();
+	const index = new EpisodeIndex(table);
+	const rows = (shelfSize + 1) * blockSize;
+	for (let at = 0; at < rows; at++)
+		table.addPoint(at, {subject: {agent: `a${at % 3}`}, origin, tokens: [1, at, 0, 0]});
+	const whole = {at: rows, since: -Infinity};
+	expectAgreement(table, index, whole);
+	table.withdraw(5, 6);
+	for (const change of [{}, {since: 9}, {at: rows - blockSize - 2}, {agents: new Set(['a1'])}])
+		expectAgreement(table, index, {...whole, ...change});
 });
