@@ -8,7 +8,7 @@ const moreSpawns = spawns(2);
 export async function timeAppend(terminal, log, shows, round) {
 	// Of uneven length, so that a program that polls is met at every phase.
 	await sleep(300 + ((round * 67) % 200));
-	const spawn = {...moreSpawns.next().value, role: `probe-${round}`, verdict: {}};
+	const spawn = {...moreSpawns.next().value, role: `probe-${round}`, task: null, verdict: {}};
 	const append = (line) => fs.appendFileSync(log, line(spawn, Date.now()));
 	const time = await terminal.timeOf(() => append(startLine), shows(spawn.role));
 	append(completionLine);

@@ -5,6 +5,7 @@ import {createRandom} from './random.js';
 const minute = 60_000;
 const spawnGap = minute / 2;
 const spawnsInSession = 50;
+const ticketsAtOnce = 12;
 const ticketRoles = ['architect', 'engineer', 'skeptic', 'engineer', 'skeptic', 'qa-engineer'];
 const otherRoles = ['investigator', 'debugger'];
 
@@ -16,8 +17,10 @@ export function* spawns(seed = 1) {
 	let session;
 	for (let number = 0; ; number++) {
 		if (number % spawnsInSession === 0) session = random.uuid();
-		const step = number % (ticketRoles.length + 1);
-		const ticket = `SHOP-${seed}${Math.floor(number / (ticketRoles.length + 1))}`;
+		const lane = number % ticketsAtOnce;
+		const progress = Math.floor(number / ticketsAtOnce) + lane;
+		const step = progress % (ticketRoles.length + 1);
+		const ticket = `SHOP-${seed}${(progress - step) * ticketsAtOnce + lane}`;
 		yield {
 			role: ticketRoles[step] ?? random.pick(otherRoles),
 			task: step < ticketRoles.length ? ticket : null,
@@ -26,7 +29,7 @@ export function* spawns(seed = 1) {
 			id: random.uuid(),
 			agent: `a${random.hex(16)}`,
 			// One in twenty-five takes long enough to stall.
-			length: random.chance(0.04) ? 31 * minute + random.below(20 * minute) : minute / 3,
+			length: (random.chance(0.04) ? 31 : 1) * minute + random.below(4 * minute),
 			tokens: {
 				input: random.below(900),
 				output: random.below(20_000),
