@@ -23,8 +23,18 @@ test.each([
 	expect(parseTimestamp(text)).toBe(present);
 });
 
+test('the usual spelling, which has a quick way of its own, agrees with Date', () => {
+	for (let time = 0; time < 5e12; time += 1_234_567_891) {
+		const text = new Date(time).toISOString();
+		expect(parseTimestamp(text)).toBe(time);
+		expect(parseTimestamp(text.replace(/\.\d+/, ''))).toBe(time - (time % 1000));
+	}
+});
+
 test.each([
 	'',
+	'0000-00-00T00:00:00Z',
+	'2026-11-03T02:60:00Z',
 	'03/11/2026 02:30',
 	'2026-11-03',
 	'1793673000',

@@ -53,7 +53,7 @@ export function answer(frame: Frame, prompt: Prompt, key: string): Changes {
 function apply({scene, selected}: Frame, prompt: Prompt): Changes {
 	if (hasPicker(prompt)) {
 		const choice = choicesOf(scene)[selected];
-		return choice ? {...choice.changes, prompt: undefined} : {message: 'no match'};
+		return choice ? {...choice.changes(), prompt: undefined} : {message: 'no match'};
 	}
 	if (prompt.kind === 'text' || prompt.text.trim() === '') return {prompt: undefined};
 	const {crew, clock} = scene.world;

@@ -1,6 +1,6 @@
 // The lists behind `a`, `s` and `w`, which narrow as the person types.
 import {listAgents} from '../../crew/agent-states.ts';
-import {listSprints, sprintName} from '../../crew/sprints.ts';
+import {listSprints, shortSprintId} from '../../crew/sprints.ts';
 import {describeWindow, parseWindow} from '../../crew/view.ts';
 import {groupBy} from '../../store/collections.ts';
 import {phrase, plural} from '../../text/words.ts';
@@ -10,11 +10,11 @@ import {stateLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import type {Prompt, State} from '../state.ts';
 
+/** Most of it is on demand, because a long log has thousands of sprints. */
 export type Choice = {
-	/** What typing is matched against. The first is shown. */
-	readonly names: readonly [string, ...(string | undefined)[]];
-	readonly about?: Text;
-	readonly changes: Partial<State>;
+	readonly key: string;
+	readonly cells: () => readonly Text[];
+	readonly changes: () => Partial<State>;
 };
 
 export function hasPicker(prompt: Prompt | undefined): boolean {
@@ -28,19 +28,7 @@ export function picker(scene: Scene): Listing {
 		title: kind === 'window' ? 'Look back' : `Filter by ${kind}`,
 		remark: isUnrecorded && 'sprints are not recorded',
 		columns: [{least: 16}, {least: 10, priority: 2}, {least: 10, priority: 1}],
-		rows: choicesOf(scene).map(({names: [name, ...others], about}) => ({
-			key: phrase([name, ...others]),
-			cells: () => [
-				name,
-				about,
-				dim(
-					phrase(
-						others.filter((other) => other !== name),
-						'  ',
-					),
-				),
-			],
-		})),
+		rows: choicesOf(scene),
 		empty: kind === 'window' ? 'type 12h, 02:30, a date or all' : 'no match',
 	};
 }
@@ -62,21 +50,38 @@ export function choicesOf(scene: Scene): Choice[] {
 		filter: {...filter, [list]: ids},
 		awaited: {...awaited, [list]: undefined},
 	});
-	const matches = choices
-		.map(({id, names, about}) => ({
-			names,
-			about,
-			changes: keep([id]),
-			rank: tests.findIndex((test) => names.some((name) => name && test(name.toLowerCase()))),
-		}))
-		.filter(({rank}) => rank >= 0)
-		.sort((a, b) => a.rank - b.rank);
-	const all: Choice = {names: [`all ${list}`], changes: keep(undefined)};
+	const rankOf = ({names}: Candidate): number =>
+		typed === ''
+			? 0
+			: tests.findIndex((test) => names().some((name) => name && test(name.toLowerCase())));
+	const byRank = groupBy(choices, rankOf);
+	const matches = tests
+		.flatMap((_, rank) => byRank.get(rank) ?? [])
+		.map(
+			(each): Choice => ({
+				key: each.id,
+				cells: () => cellsOf(each),
+				changes: () => keep([each.id]),
+			}),
+		);
+	const name = `all ${list}`;
+	const all: Choice = {key: '', cells: () => [name], changes: () => keep(undefined)};
 	if (typed === '') return [all, ...matches];
-	return all.names[0].startsWith(typed) ? [...matches, all] : matches;
+	return name.startsWith(typed) ? [...matches, all] : matches;
 }
 
-type Candidate = Omit<Choice, 'changes'> & {readonly id: string};
+type Candidate = {
+	readonly id: string;
+	/** What typing is matched against. The first is shown. */
+	readonly names: () => readonly [string, ...(string | undefined)[]];
+	readonly about: () => Text;
+};
+
+function cellsOf({names, about}: Candidate): Text[] {
+	const [name, ...others] = names();
+	const unlike = others.filter((other) => other !== name);
+	return [name, about(), dim(phrase(unlike, '  '))];
+}
 
 /** Also those that begin after the playhead, so that one can be followed from its start. */
 function agentChoices({lens, end}: Scene): Candidate[] {
@@ -85,8 +90,8 @@ function agentChoices({lens, end}: Scene): Candidate[] {
 	const later = listAgents(lens.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
 	return [...now, ...later].map(({id, name, profile, state}) => ({
 		id,
-		names: [name, id, profile.title],
-		about: begun.has(id) ? stateLabel(state) : dim('later'),
+		names: () => [name, id, profile.title],
+		about: () => (begun.has(id) ? stateLabel(state) : dim('later')),
 	}));
 }
 
@@ -98,8 +103,8 @@ function sprintChoices({lens, end, at}: Scene): Candidate[] {
 		.sort((a, b) => Number(open.has(b.id)) - Number(open.has(a.id)))
 		.map(({id, title, start}) => ({
 			id,
-			names: [title ?? sprintName(whole, id), id],
-			about: start > at ? dim('later') : plural(open.get(id)?.length ?? 0, 'open item'),
+			names: () => [title || shortSprintId(id), id],
+			about: () => (start > at ? dim('later') : plural(open.get(id)?.length ?? 0, 'open item')),
 		}));
 }
 
@@ -107,6 +112,8 @@ function windowChoices({end}: Scene, typed: string): Choice[] {
 	const offered = ['all', '1h', '6h', '24h', '7d', '30d'].filter((each) => each.startsWith(typed));
 	return [...new Set([typed, ...offered])].flatMap((text): Choice[] => {
 		const window = parseWindow(text, end);
-		return window ? [{names: [describeWindow(window, end) ?? 'all'], changes: {window}}] : [];
+		if (!window) return [];
+		const name = describeWindow(window, end) ?? 'all';
+		return [{key: name, cells: () => [name], changes: () => ({window})}];
 	});
 }
