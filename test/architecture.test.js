@@ -46,5 +46,13 @@ test('the model and the formats touch no file', () => {
 });
 
 test('nothing can reach the network', () => {
-	expect(layersImporting(/^node:(https?|http2|dgram|dns|tls)$/)).toEqual([]);
+	const networked = imports.filter(({name}) =>
+		/^node:(https?|http2|net|dgram|dns|tls)$/.test(name),
+	);
+	// It reads a named pipe as a socket, and connects to nothing.
+	expect(networked).toEqual([{file: 'input/pipe.ts', name: 'node:net'}]);
+	const calls = /\b(fetch|WebSocket|connect|createConnection|listen)\((?!\))/;
+	expect(
+		imports.filter(({file}) => calls.test(fs.readFileSync(path.join(source, file), 'utf8'))),
+	).toEqual([]);
 });

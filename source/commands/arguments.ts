@@ -43,12 +43,13 @@ export type Flags = {
 const everywhere: FlagName[] = ['help', 'version', 'config', 'utc', 'ascii'];
 const reading: FlagName[] = [...everywhere, 'all', 'format', 'since'];
 const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
-const playing: FlagName[] = [...viewing, 'speed', 'json', 'poll', 'bell'];
+// A replay never rings, so --no-bell holds of it too.
+const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell'];
 
 const flagsOfCommand = {
-	live: [...playing, 'notify', 'onAlert'],
+	live: [...playing, 'poll', 'notify', 'onAlert'],
 	replay: playing,
-	demo: playing,
+	demo: playing.filter((name) => name !== 'all' && name !== 'format'),
 	snapshot: [...viewing, 'json'],
 	status: [...viewing, 'tmux'],
 	report: [...viewing, 'html', 'output', 'titles'],

@@ -20,15 +20,17 @@ type Names = Pick<State, 'filter' | 'awaited'>;
 /** Moves each awaited name that now matches into the filter. A prefix keeps all that it fits. */
 export function matchAwaited(crew: Crew, {filter, awaited}: Names): Names {
 	const match = (list: 'agents' | 'sprints', known: (crew: Crew) => Named[]) => {
-		const names = awaited[list];
-		if (!names?.length) return {ids: filter[list], rest: undefined};
+		// An id gains its project's name once a second project uses it too.
+		const chosen = crew.parts.length > 1 ? (filter[list] ?? []) : [];
+		const names = [...chosen, ...(awaited[list] ?? [])];
+		if (names.length === 0) return {ids: filter[list], rest: undefined};
 		const candidates = known(crew);
 		const found = names.map((name) => matchName(candidates, name));
 		const ids = found.flatMap((each) =>
 			!each ? [] : 'ids' in each ? each.ids : each.ambiguous.map(({id}) => id),
 		);
 		return {
-			ids: [...new Set([...(filter[list] ?? []), ...ids])],
+			ids: [...new Set([...(filter[list] ?? []).filter((id) => !chosen.includes(id)), ...ids])],
 			rest: names.filter((_, index) => !found[index]),
 		};
 	};

@@ -42,7 +42,7 @@ export function nothingFound({discovery}: Inputs): UserError {
 	return new UserError(`Nothing found. Looked in ${places}${notices}.\n${whatToTry}`);
 }
 
-export const whatToTry = 'Name a log, look further back with --since 7d, or try: crew-top demo';
+const whatToTry = 'Name a log, look further back with --since 7d, or try: crew-top demo';
 
 export function chooseWindow(
 	{flags}: Options,
@@ -50,11 +50,14 @@ export function chooseWindow(
 	at: number,
 	fallback: TimeWindow,
 ): TimeWindow {
-	if (flags.since !== undefined) return windowOfFlag(flags.since, at);
-	return inputs.discovery.foundTranscripts ? lastDay : fallback;
+	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at);
+	if (!inputs.discovery.foundTranscripts) return given ?? fallback;
+	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
+	const window = given ?? lastDay;
+	return windowStart(window, at) < inputs.since ? {since: inputs.since} : window;
 }
 
-/** A name that matches nothing is an error. */
+/** Throws on an unknown name. */
 export function strictFilter({flags}: Options, crew: Crew): Filter {
 	const resolve = (
 		noun: string,

@@ -11,6 +11,17 @@ export const agentStates = ['held', 'stalled', 'waiting', 'working', 'your_turn'
 
 export type AgentState = (typeof agentStates)[number];
 
+export type BusyState = Exclude<AgentState, 'idle'>;
+
+/** The open episodes that put an agent in each state, in the same order. */
+export const stateCauses: readonly (readonly [BusyState, TableName, kind?: string])[] = [
+	['held', 'cyber', 'hold'],
+	['stalled', 'stalls'],
+	['waiting', 'waits', 'waiting'],
+	['working', 'runs'],
+	['your_turn', 'waits', 'your_turn'],
+];
+
 export type Agent = {
 	readonly id: string;
 	/** What to call it on screen. */
@@ -39,7 +50,7 @@ export type Agent = {
 export function listAgents(lens: Lens): Agent[] {
 	const {at, since, filter} = lens.view;
 	// An agent held on other work is still held, so its state takes no notice of the sprint filter.
-	const causes = stateCauses(lens.with({filter: {agents: filter.agents}}));
+	const causes = causesIn(lens.with({filter: {agents: filter.agents}}));
 	const running = groupBy(lens.open('runs'), (run) => run.agent);
 	const fanouts = groupBy(lens.open('fanouts'), (fanout) => fanout.agent);
 	const endedRuns = new Map<string | undefined, number>();
@@ -87,18 +98,13 @@ export function listAgents(lens: Lens): Agent[] {
 	);
 }
 
-function stateCauses(lens: Lens): Map<string | undefined, [AgentState, Fact]> {
-	const waits = lens.open('waits');
-	const candidates: [AgentState, Fact[]][] = [
-		['held', lens.open('cyber').filter(({kind}) => kind === 'hold')],
-		['stalled', lens.open('stalls')],
-		['waiting', waits.filter(({kind}) => kind === 'waiting')],
-		['working', lens.open('runs')],
-		['your_turn', waits.filter(({kind}) => kind === 'your_turn')],
-	];
+function causesIn(lens: Lens): Map<string | undefined, [AgentState, Fact]> {
 	const causes = new Map<string | undefined, [AgentState, Fact]>();
-	for (const [state, facts] of candidates) {
-		for (const fact of facts) if (!causes.has(fact.agent)) causes.set(fact.agent, [state, fact]);
+	for (const [state, table, kind] of stateCauses) {
+		for (const fact of lens.open(table)) {
+			if ((!kind || fact.kind === kind) && !causes.has(fact.agent))
+				causes.set(fact.agent, [state, fact]);
+		}
 	}
 	return causes;
 }

@@ -1,6 +1,6 @@
 import {greatest, least} from '../store/collections.ts';
 import {nearestEdges} from './edges.ts';
-import {always, never, type TableName} from './facts.ts';
+import {always, never, tableNames} from './facts.ts';
 import {Part} from './part.ts';
 import type {Timeline} from './timeline.ts';
 
@@ -33,6 +33,10 @@ export class Crew {
 		return this.parts.some((part) => part.timeline.synthetic);
 	}
 
+	get isAllSynthetic(): boolean {
+		return this.isSynthetic && this.parts.every((part) => part.timeline.synthetic);
+	}
+
 	/** Only records: time stands still at their present. */
 	get isRecord(): boolean {
 		return this.parts.length > 0 && this.parts.every((part) => part.timeline.present !== undefined);
@@ -53,7 +57,7 @@ export class Crew {
 		return this.#start === never ? undefined : this.#start;
 	}
 
-	/** A record's present; for logs, the last moment so far at which anything changed. */
+	/** Where a replay ends: at a record's present, or at a log's latest change up to the clock. */
 	end(clock: number): number {
 		const changes = this.parts.flatMap(
 			({timeline}) => timeline.present ?? edgeTimes(timeline, clock, -1),
@@ -70,7 +74,7 @@ export class Crew {
 
 /** The nearest edge in each of the timeline's tables. */
 function edgeTimes(timeline: Timeline, time: number, direction: 1 | -1): number[] {
-	return (Object.keys(timeline.tables) as TableName[]).flatMap((name) =>
+	return tableNames.flatMap((name) =>
 		nearestEdges(
 			timeline.tables[name],
 			timeline.index(name),

@@ -57,8 +57,8 @@ export function describeModel(model: ModelUse): string {
 }
 
 /** `events.jsonl:12`, or `night.json stalls[1]` */
-export function describeOrigin({origin, note}: Fact): string {
-	return phrase([origin.file.path + (origin.line > 0 ? `:${origin.line}` : ''), note.pointer]);
+export function describeOrigin({origin, note}: Fact, file = origin.file.path): string {
+	return phrase([file + (origin.line > 0 ? `:${origin.line}` : ''), note.pointer]);
 }
 
 /** One line of the feed. */

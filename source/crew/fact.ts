@@ -6,7 +6,7 @@ import type {Part} from './part.ts';
 export type Fact<Name extends TableName = TableName> = Name extends TableName
 	? {
 			readonly table: Name;
-			/** The same for every version of the episode, and from one run of crew-top to the next. */
+			/** Names the episode from one run of crew-top to the next, whatever else is read with it. */
 			readonly key: string;
 			readonly agent: string | undefined;
 			readonly peer: string | undefined;
@@ -36,9 +36,11 @@ export function factOf<Name extends TableName>(
 	const agent = subject.agent && part.agentId(subject.agent);
 	const work = subject.work === undefined ? undefined : part.workId(subject.work);
 	const ended = end <= at;
+	// Work keeps its key when it changes hands.
+	const identity = table === 'work' ? subject.work : `${subject.agent} ${subject.work} ${kind}`;
 	return {
 		table,
-		key: table === 'work' ? `work ${work} ${start}` : `${table} ${agent} ${work} ${kind} ${start}`,
+		key: `${table} ${identity} ${start} ${timeline.scope.format} ${timeline.scope.project}`,
 		agent,
 		peer: subject.peer && part.agentId(subject.peer),
 		work,
@@ -59,9 +61,13 @@ export function lengthOf(fact: Fact, at: number): number {
 	return (fact.end ?? at) - fact.start;
 }
 
-/** A stall's whole silence, which for a derived one began before the stall did. */
+/** A derived stall begins once its limit has passed; its silence began before. */
+export function silentSince(stall: Fact<'stalls'>): number {
+	return stall.note.quietSince ?? stall.start;
+}
+
 export function silenceOf(stall: Fact<'stalls'>, at: number): number {
-	return (stall.end ?? at) - (stall.note.quietSince ?? stall.start);
+	return (stall.end ?? at) - silentSince(stall);
 }
 
 /** The agent that work is waiting on. There is none while it is with the operator. */

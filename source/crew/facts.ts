@@ -134,7 +134,21 @@ export type Notes = {
 	marks: MarkNote;
 };
 
-export type TableName = keyof Notes;
+export const tableNames = [
+	'runs',
+	'work',
+	'usage',
+	'stalls',
+	'findings',
+	'cyber',
+	'waits',
+	'fanouts',
+	'deliveries',
+	'nudges',
+	'marks',
+] as const;
+
+export type TableName = (typeof tableNames)[number];
 
 /** What a source may be unable to record. */
 export type Capability = 'sprints' | 'stalls' | 'findings' | 'cyber' | 'nudges' | 'tokens';

@@ -1,7 +1,9 @@
 // An *incident* is something that went wrong: a hold, a finding, a stall or a model swap.
+
+import {formatAge} from '../text/duration.ts';
 import {phrase} from '../text/words.ts';
-import {stallEvidence} from './describe.ts';
-import {type Fact, lengthOf, silenceOf} from './fact.ts';
+import {stallEvidence, stallLength} from './describe.ts';
+import {type Fact, lengthOf, silenceOf, silentSince} from './fact.ts';
 import type {Lens} from './lens.ts';
 
 export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'marks'>;
@@ -58,4 +60,15 @@ export function incidentEvidence(incident: Incident, at: number): string {
 		case 'marks':
 			return incident.note.text ?? '';
 	}
+}
+
+/** A stall's length is its whole silence, so it is dated by that too. */
+export function incidentStart(incident: Incident): number {
+	return incident.table === 'stalls' ? silentSince(incident) : incident.start;
+}
+
+/** A model change has no length. */
+export function incidentLength(incident: Incident, at: number): string | undefined {
+	if (incident.table === 'stalls') return stallLength(incident, at);
+	return incident.table === 'marks' ? undefined : formatAge(lengthOf(incident, at));
 }

@@ -1,24 +1,31 @@
 // A *lane* is one agent's history as a picture shows it: stretches, with marks on them.
 import {compareText, obtain} from '../store/collections.ts';
-import type {Span} from './episode-index.ts';
+import type {Side} from './edges.ts';
 import {always, type TableName} from './facts.ts';
+import type {Label} from './labels.ts';
 import type {Lens} from './lens.ts';
 import {type Stretch, stretchesOf} from './stretches.ts';
 
-const markKinds = ['finding', 'nudge', 'model', 'completion'] as const;
+export type MarkKind = 'completion' | 'nudge' | 'finding' | 'model';
 
-export type Mark = {readonly kind: (typeof markKinds)[number]; readonly time: number};
+export type Mark = {readonly kind: MarkKind; readonly time: number};
 
 export type Lane = {readonly stretches: readonly Stretch[]; readonly marks: Mark[]};
 
-const sources: Readonly<
-	Record<Mark['kind'], readonly [TableName, timeOf: (span: Span) => number | false]>
-> = {
-	finding: ['findings', ({start}) => start],
-	nudge: ['nudges', ({end}) => end],
-	model: ['marks', ({label, end}) => label.kind === 'model' && end],
-	completion: ['work', ({label, end}) => label.outcome === 'completed' && end],
+type MarkSource = {
+	readonly kind: MarkKind;
+	readonly table: TableName;
+	/** The side of the episode at which the mark stands. */
+	readonly side: Side;
+	readonly accepts?: (label: Label) => boolean;
 };
+
+export const markSources: readonly MarkSource[] = [
+	{kind: 'completion', table: 'work', side: 'end', accepts: ({outcome}) => outcome === 'completed'},
+	{kind: 'nudge', table: 'nudges', side: 'start'},
+	{kind: 'finding', table: 'findings', side: 'start'},
+	{kind: 'model', table: 'marks', side: 'start', accepts: ({kind}) => kind === 'model'},
+];
 
 /** The agents that have anything in the view, as they arrived. `grain` is as for `stretchesOf`. */
 export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
@@ -27,12 +34,11 @@ export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
 	for (const [agent, stretches] of stretchesOf(lens, grain))
 		lanes.set(agent, {stretches, marks: []});
 	for (const [part, selection] of lens.selections) {
-		for (const kind of markKinds) {
-			const [table, timeOf] = sources[kind];
+		for (const {kind, table, side, accepts} of markSources) {
 			for (const span of part.timeline.index(table).spans(selection, grain)) {
 				const {agent} = span.label;
-				const time = timeOf(span);
-				if (!agent || time === false || time < since || time > at) continue;
+				const time = span[side];
+				if (!agent || accepts?.(span.label) === false || time < since || time > at) continue;
 				if (selection.agents && !selection.agents.has(agent)) continue;
 				const lane = obtain(lanes, part.agentId(agent), () => ({stretches: [], marks: []}));
 				lane.marks.push({kind, time});

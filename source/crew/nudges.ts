@@ -101,8 +101,12 @@ export function stallResponses(
 	const sent = groupBy(lens.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
 	const parents = new Map(agents.map((agent) => [agent.id, agent.parent]));
 	return stalls.map((stall) => {
-		const recipient = parents.get(stall.agent ?? '') ?? stall.agent;
-		const nudges = between(sent.get(recipient) ?? [], stall.start, stall.end ?? lens.view.at);
+		// A set takes in what is added while it is walked, and ends a ring of parents.
+		const recipients = new Set([stall.agent]);
+		for (const agent of recipients) recipients.add(parents.get(agent ?? '') ?? agent);
+		const nudges = [...recipients]
+			.flatMap((agent) => between(sent.get(agent) ?? [], stall.start, stall.end ?? lens.view.at))
+			.sort((a, b) => a.start - b.start);
 		const last = nudges.at(-1);
 		const recovered = stall.end !== undefined && stall.outcome === 'resumed';
 		return {

@@ -32,7 +32,10 @@ export function snapshotToJson(snapshot: Snapshot): object {
 		since: timeOrNull(lens.view.since),
 		synthetic: lens.crew.isSynthetic,
 		sources: lens.crew.sources.map(({path, format, rows, skipped, newest, trouble}) => ({
-			...{path, format: format ?? null, rows, skipped},
+			path,
+			format: format ?? null,
+			rows,
+			skipped,
 			newest_at: timeOrNull(newest),
 			trouble: trouble ?? null,
 		})),
@@ -127,14 +130,19 @@ function workToJson(fact: Fact<'work'>): object {
 
 function nudgesToJson({nudges, stalls, lens, agents}: Snapshot): object | null {
 	if (!nudges) return null;
-	const effect = stalls && nudgeEffect(stallResponses(lens, lens.all('stalls'), agents));
+	// A record's summary gives totals and nothing more.
+	const hasMessages = lens.records('nudges');
+	const effect =
+		hasMessages && stalls
+			? nudgeEffect(stallResponses(lens, lens.all('stalls'), agents))
+			: undefined;
 	return {
 		total: nudges.total,
 		by_recipient: Object.fromEntries(nudges.byRecipient),
 		by_kind: Object.fromEntries(nudges.byKind),
 		timed: nudges.timed,
-		interventions: nudges.interventions,
-		follow_ups: nudges.followUps,
+		interventions: hasMessages ? nudges.interventions : null,
+		follow_ups: hasMessages ? nudges.followUps : null,
 		last_at: timeOrNull(nudges.last?.start),
 		stalls_nudged: effect?.nudgedStalls ?? null,
 		stalls_resumed: effect?.resumed ?? null,

@@ -1,20 +1,9 @@
 // A *stretch* is a time that an agent spent in one state other than idle.
 import {obtain} from '../store/collections.ts';
-import {type AgentState, agentStates} from './agent-states.ts';
-import type {TableName} from './facts.ts';
+import {type AgentState, agentStates, type BusyState, stateCauses} from './agent-states.ts';
 import type {Lens} from './lens.ts';
 
-export type BusyState = Exclude<AgentState, 'idle'>;
-
 export type Stretch = {readonly state: BusyState; readonly start: number; readonly end: number};
-
-const causes: readonly (readonly [BusyState, TableName, kind?: string])[] = [
-	['held', 'cyber', 'hold'],
-	['stalled', 'stalls'],
-	['waiting', 'waits', 'waiting'],
-	['working', 'runs'],
-	['your_turn', 'waits', 'your_turn'],
-];
 
 /**
  * Each agent's stretches inside the view, in order and without overlap. They are exact unless a
@@ -25,7 +14,7 @@ export function stretchesOf(lens: Lens, grain = 0): Map<string, Stretch[]> {
 	const byAgent = new Map<string, Stretch[]>();
 	for (const [part, selection] of lens.selections) {
 		const own = new Map<string, Stretch[]>();
-		for (const [state, table, kind] of causes) {
+		for (const [state, table, kind] of stateCauses) {
 			const latest = new Map<string, {start: number; end: number}>();
 			for (const {label, start, end} of part.timeline.index(table).spans(selection, grain)) {
 				if (!label.agent || (kind && label.kind !== kind)) continue;

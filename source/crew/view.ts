@@ -18,7 +18,7 @@ export type TimeWindow = {readonly length: number} | {readonly since: number} | 
 export function parseWindow(text: string, present: number): TimeWindow | undefined {
 	if (text === 'all') return 'all';
 	const length = parseDuration(text);
-	if (length !== undefined) return {length};
+	if (length !== undefined) return length > present ? 'all' : {length};
 	const since = parseTypedTime(text, present);
 	return since === undefined ? undefined : {since};
 }
@@ -33,8 +33,4 @@ export function describeWindow(window: TimeWindow, at: number): string | undefin
 export function windowStart(window: TimeWindow, at: number): number {
 	if (window === 'all') return always;
 	return 'length' in window ? at - window.length : window.since;
-}
-
-export function wholeView(at: number): View {
-	return {at, since: always, filter: {}};
 }

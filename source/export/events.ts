@@ -1,10 +1,11 @@
 // The replay stream. crew-top reads its own exports from their episodes; this is for other readers.
 
 import type {Part} from '../crew/part.ts';
-import type {CrewRecord, RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
+import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
 import {closingEvents} from '../formats/shared/turns.ts';
 import {compareText, groupBy, obtain} from '../store/collections.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import {recordOf} from './roster.ts';
 import type {Version, Versions} from './versions.ts';
 
 export function listEvents(versions: Versions, messages: readonly RecordDelivery[]): RecordEvent[] {
@@ -39,7 +40,7 @@ function* transitions(versions: Versions): Generator<RecordEvent> {
 	const earlier = groupBy(closedVersions(versions), ({fact}) => fact.key);
 	for (const {part, fact} of versions.current('work')) {
 		const ownId = (fact.note.original as {id: string} | undefined)?.id;
-		const events = (part.timeline.document as CrewRecord | undefined)?.events ?? [];
+		const events = recordOf(part)?.events ?? [];
 		const own = obtain(recorded, part, () => groupBy(events, ({work}) => work));
 		// A record's own word, such as `converged`, says more than the outcome does.
 		const event = (time: number, type: string): RecordEvent => {

@@ -57,7 +57,10 @@ export function intervalItem(
 		work: fact.work,
 		[fact.table === 'cyber' ? 'action' : 'kind']:
 			fact.table === 'findings' ? (fact.kind ?? unknown) : fact.kind,
-		...{severity, classifier, reason, children},
+		severity,
+		classifier,
+		reason,
+		children,
 		started_at: toTimestamp(fact.start),
 		ended_at: stamp(fact.end),
 		source: sourceOf(fact),

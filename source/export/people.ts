@@ -1,7 +1,7 @@
 // The humans of an export. Every nudge is sent by one operator, whichever source it came from.
 import type {Snapshot} from '../crew/snapshot.ts';
 import {operatorsOf} from '../formats/crew-record/meanings.ts';
-import type {CrewRecord, RecordAgent} from '../formats/crew-record/record.ts';
+import type {RecordAgent} from '../formats/crew-record/record.ts';
 import {uniqueBy} from '../store/collections.ts';
 
 export type People = {
@@ -10,9 +10,11 @@ export type People = {
 	readonly agents: readonly RecordAgent[];
 };
 
+import {recordOf} from './roster.ts';
+
 export function findPeople({lens, nudges}: Snapshot, hasMessages: boolean): People {
 	const timelines = lens.crew.parts.map((part) => part.timeline);
-	const records = timelines.flatMap(({document}) => (document as CrewRecord | undefined) ?? []);
+	const records = lens.crew.parts.flatMap((part) => recordOf(part) ?? []);
 	const isFree = (id: string): boolean => timelines.every(({agents}) => !agents.has(id));
 	const humans = records
 		.flatMap((record) => record.agents)

@@ -43,8 +43,18 @@ function requiredOf(list: string, item: Fields): Fields {
 }
 
 const ids = new Set([
-	...['pm', 'project', 'projects', 'members', 'sprint_master', 'product_owner', 'operator'],
-	...['producer', 'reviewer', 'commissioned_by', 'from', 'to'],
+	'pm',
+	'project',
+	'projects',
+	'members',
+	'sprint_master',
+	'product_owner',
+	'operator',
+	'producer',
+	'reviewer',
+	'commissioned_by',
+	'from',
+	'to',
 ]);
 const timeField = /^(at|now|since|start|retimed_from)$|_at$/;
 const inUtc = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d(\.\d+)?Z$/;

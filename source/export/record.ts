@@ -1,5 +1,5 @@
 // A crew under a view, as one Crew Record.
-import {always, type Capability, type TableName} from '../crew/facts.ts';
+import {always, type Capability, type TableName, tableNames} from '../crew/facts.ts';
 import type {Lens} from '../crew/lens.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {namedTokens} from '../crew/snapshot-json.ts';
@@ -15,7 +15,8 @@ import {phrase} from '../text/words.ts';
 import {listEvents} from './events.ts';
 import {deliveryItem, episodeItem, intervalItem, stamp} from './items.ts';
 import {findPeople} from './people.ts';
-import {agentItem, glowOf, listMembers, listModels, listSprintItems, recordOf} from './roster.ts';
+import {agentItem, glowOf, listMembers, listModels, recordOf} from './roster.ts';
+import {listSprintItems} from './sprints.ts';
 import {Versions} from './versions.ts';
 import {workItem} from './work-items.ts';
 
@@ -84,14 +85,13 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 	const manager = members.find(
 		({part, original}) => original && original.id === recordOf(part)?.pm,
 	);
-	const isSynthetic = crew.parts.length > 0 && crew.parts.every((part) => part.timeline.synthetic);
 
 	return {
 		schema_version: recordVersions[0],
 		generated_at: toTimestamp(clock),
 		now: toTimestamp(at),
-		source: describeSource(lens, isSynthetic),
-		synthetic: isSynthetic,
+		source: describeSource(lens),
+		synthetic: crew.isAllSynthetic,
 		recorded_from: recordedFrom(snapshot),
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
 		pm: manager?.id,
@@ -119,11 +119,11 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 
 /** All that the record's own lists have no place for. */
 function* listEpisodes(
-	{at, lens}: Snapshot,
+	{at}: Snapshot,
 	versions: Versions,
 	isListed: Partial<Record<TableName, boolean>>,
 ): Generator<RecordEpisode> {
-	for (const table of Object.keys(lens.crew.parts[0]?.timeline.tables ?? {}) as TableName[]) {
+	for (const table of tableNames) {
 		const rest = isListed[table] ? versions.earlier(table) : versions.all(table);
 		for (const version of rest) yield episodeItem(version, at);
 	}
@@ -141,12 +141,12 @@ function recordedFrom({at, lens, nudges}: Snapshot): CrewRecord['recorded_from']
 }
 
 /** Names formats and no paths, which are nobody else's business. */
-function describeSource({crew, view}: Lens, isSynthetic: boolean): string {
+function describeSource({crew, view}: Lens): string {
 	const formats = new Set(crew.sources.flatMap(({format}) => format ?? []));
 	const {agents, sprints} = view.filter;
 	const quoted = new Set(crew.parts.flatMap((part) => recordOf(part)?.source ?? []));
 	return phrase([
-		isSynthetic && 'Synthetic.',
+		crew.isAllSynthetic && 'Synthetic.',
 		`Exported by crew-top from ${[...formats].join(', ') || 'empty'} sources.`,
 		agents && `Only what concerns agent ${agents.join(', ')}.`,
 		sprints && `Only sprint ${sprints.join(', ')}.`,

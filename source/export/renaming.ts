@@ -8,9 +8,27 @@ type Rename = (id: string) => string;
 
 /** In a record's items and in an agent's profile. Each holds an id or a list of ids. */
 const idFields = [
-	...['id', 'agent', 'peer', 'work', 'sprint', 'parent', 'members', 'aliases', 'pm', 'operator'],
-	...['producer', 'reviewer', 'commissioned_by', 'sprint_master', 'product_owner'],
-	...['sender', 'recipient', 'from', 'to', 'project', 'projects'],
+	'id',
+	'agent',
+	'peer',
+	'work',
+	'sprint',
+	'parent',
+	'members',
+	'aliases',
+	'pm',
+	'operator',
+	'producer',
+	'reviewer',
+	'commissioned_by',
+	'sprint_master',
+	'product_owner',
+	'sender',
+	'recipient',
+	'from',
+	'to',
+	'project',
+	'projects',
 ];
 
 /** `holders` are all the objects in the timelines' notes, profiles and documents. */

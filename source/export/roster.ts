@@ -1,6 +1,6 @@
-// The agents, sprints and projects of an export.
+// The agents of an export.
 import type {AgentHistory} from '../crew/agent-history.ts';
-import {always, type TableName} from '../crew/facts.ts';
+import {always, tableNames} from '../crew/facts.ts';
 import type {Part} from '../crew/part.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {View} from '../crew/view.ts';
@@ -10,10 +10,9 @@ import {
 	type RecordAgent,
 	type RecordGlow,
 	type RecordModel,
-	type RecordSprint,
 	unknown,
 } from '../formats/crew-record/record.ts';
-import {groupBy, obtain} from '../store/collections.ts';
+import {groupBy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {stamp} from './items.ts';
@@ -56,7 +55,7 @@ export function listMembers({lens, agents, at}: Snapshot, versions: Versions): M
 
 function namedAgents(part: Part, versions: Versions): Set<string | undefined> {
 	const named = new Set<string | undefined>();
-	for (const name of Object.keys(part.timeline.tables) as TableName[]) {
+	for (const name of tableNames) {
 		for (const row of versions.rows(name).find(([owner]) => owner === part)?.[1] ?? []) {
 			const {agent, peer} = part.timeline.tables[name].labelOf(row);
 			named.add(agent).add(peer);
@@ -125,45 +124,4 @@ export function glowOf(
 		glow: entries.length > 0 ? Object.fromEntries(entries) : undefined,
 		glow_window: window && {start: toTimestamp(window.start), step_minutes: window.step / minute},
 	};
-}
-
-export function listSprintItems(
-	snapshot: Snapshot,
-	versions: Versions,
-): RecordSprint[] | undefined {
-	const sprints = snapshot.sprints();
-	if (!sprints) return undefined;
-	const members = new Map<string | undefined, string[]>();
-	for (const {fact} of versions.current('work')) {
-		obtain(members, fact.sprint, () => []).push(fact.work as string);
-	}
-	const histories = new Map(
-		snapshot.lens.crew.parts.flatMap((part) =>
-			[...part.timeline.sprints].map(
-				([id, history]) => [part.sprintId(id), {part, history}] as const,
-			),
-		),
-	);
-	return sprints.map(({id, title, start, end, details}) => {
-		const {part, history} = histories.get(id) ?? {};
-		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;
-		const isFinal = [original?.updated_at, original?.closed_at].every(
-			(time) => (timeOf(time) ?? always) <= snapshot.at,
-		);
-		const crewId = (agent: string | undefined) => agent && part?.agentId(agent);
-		return {
-			...original,
-			id,
-			title: title ?? id,
-			state: (isFinal ? original?.state : undefined) ?? (end === undefined ? 'active' : 'done'),
-			sprint_master: crewId(original?.sprint_master),
-			product_owner: crewId(original?.product_owner),
-			members: members.get(id) ?? [],
-			opened_at: stamp(start),
-			updated_at: isFinal ? original?.updated_at : undefined,
-			closed_at: stamp(end),
-			standing: history?.standing && undefined,
-			details,
-		};
-	});
 }

@@ -92,7 +92,6 @@ export type Search = {
 	readonly roots: readonly string[] | undefined;
 	/** Files last changed before this are not wanted. */
 	readonly since: number;
-	readonly live: boolean;
 	readonly environment: NodeJS.ProcessEnv;
 	readonly home: string;
 } & Finds;

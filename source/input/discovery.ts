@@ -113,12 +113,10 @@ export class Discovery {
 
 	#searchTranscripts(roots: readonly string[] | undefined): void {
 		const before = this.files.size;
-		const {live} = this.#request;
 		const search = {
 			disk,
 			roots,
 			since: this.#since,
-			live,
 			environment: process.env,
 			home: os.homedir(),
 		};
@@ -150,7 +148,9 @@ export class Discovery {
 	/** False for a folder seen before, as happens in a loop of symbolic links. */
 	#enter(folder: string, purpose: string): boolean {
 		const key = `${purpose} ${realPathOf(folder)}`;
-		return !this.#visited.has(key) && Boolean(this.#visited.add(key));
+		const isNew = !this.#visited.has(key);
+		this.#visited.add(key);
+		return isNew;
 	}
 }
 

@@ -2,7 +2,7 @@ import type {DocumentKind, Format, Row} from '../formats/format.ts';
 import {UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
-import {documentLimit, inMegabytes, unknownLinesLimit} from './limits.ts';
+import {documentLimit, inMegabytes, lineLimit, unknownLinesLimit} from './limits.ts';
 import {decode, LineSplitter, notUtf8} from './lines.ts';
 import {LogParser, notJson, parseLine, recogniseLine} from './log-parser.ts';
 import type {Source} from './source.ts';
@@ -21,6 +21,7 @@ export class Intake {
 	#received = 0;
 	readonly #expectedSize: number;
 	#opensLikeJson = false;
+	#hasLineEnd = false;
 
 	constructor(source: Source, formats: readonly Format[], expectedSize = 0) {
 		this.source = source;
@@ -52,7 +53,9 @@ export class Intake {
 		}
 		this.#held.push(Buffer.from(chunk));
 		this.#received += chunk.length;
-		if (this.#shape === 'undecided') this.#decide(this.#received >= headSize);
+		if (this.#shape === 'undecided' && !this.#awaitsSecondLine(chunk)) {
+			this.#decide(this.#received >= headSize);
+		}
 		if (
 			typeof this.#shape === 'object' &&
 			Math.max(this.#received, this.#expectedSize) > documentLimit
@@ -81,6 +84,15 @@ export class Intake {
 		this.#judge();
 	}
 
+	/** A long first line is either a whole document or one row, and what follows it tells which. */
+	#awaitsSecondLine(chunk: Buffer): boolean {
+		const lineEnd = chunk.indexOf('\n');
+		const hasSecondLine = this.#hasLineEnd || (lineEnd >= 0 && lineEnd < chunk.length - 1);
+		this.#hasLineEnd ||= lineEnd >= 0;
+		const isWithinLimits = this.#received <= lineLimit && this.#expectedSize <= documentLimit;
+		return this.#received >= headSize && !hasSecondLine && isWithinLimits;
+	}
+
 	#decide(isFinal: boolean): void {
 		const held = Buffer.concat(this.#held);
 		const head = held.toString('utf8', 0, headSize).trimStart();
@@ -92,7 +104,10 @@ export class Intake {
 			lines.some((line) => line.startsWith('{') && recogniseLine(this.#formats, parseLine(line)));
 		if (!isLog && !isFinal) return;
 		this.#opensLikeJson = /^(\[\s*\{|\{\s*\n)/.test(head);
-		for (const format of isLog ? [] : this.#formats) {
+		const lineEnd = held.indexOf('\n');
+		const seam = held.toString('latin1', Math.max(0, lineEnd - 8), lineEnd + 8);
+		const isObjectAfterObject = head.startsWith('{') && /\}\s*\n\s*\{/.test(seam);
+		for (const format of isLog || isObjectAfterObject ? [] : this.#formats) {
 			const kind = format.kinds.find((each) => each.shape === 'document' && each.recognises(head));
 			if (kind?.shape !== 'document') continue;
 			this.source.identify(format, kind);

@@ -19,7 +19,7 @@ export type LineHandler = {
 	skipLine(cause: string, number: number): void;
 };
 
-/** Cuts chunks of bytes into lines. A half-written line waits for its end. */
+/** Cuts chunks of bytes into lines, and holds back one that is not yet whole. */
 export class LineSplitter {
 	readonly #handler: LineHandler;
 	#pieces: Buffer[] = [];

@@ -12,7 +12,7 @@ export function statOf(file: string): fs.Stats | undefined {
 
 export const exists = (file: string): boolean => statOf(file) !== undefined;
 
-/** A file is known by device and inode, not by name. */
+/** Stays with a file through a rename, and changes when another takes its name. */
 export const identityOf = (stats: fs.Stats): string => `${stats.dev}:${stats.ino}`;
 
 /** Differs whenever the content may. */

@@ -1,4 +1,5 @@
 // A report before it is given a markup. All text in it is plain: each renderer escapes it.
+import type {MarkKind} from '../crew/lanes.ts';
 import type {Stretch} from '../crew/stretches.ts';
 
 /** A sentence, whose `lead` is set in bold. */
@@ -19,8 +20,6 @@ export type Column = {
 	/** Holds sentences, which may wrap. */
 	readonly isProse?: boolean | undefined;
 };
-
-export type MarkKind = 'completion' | 'nudge' | 'model' | 'finding';
 
 export type Mark = {readonly kind: MarkKind; readonly time: number; readonly text: () => string};
 

@@ -1,12 +1,14 @@
 // The timeline as SVG. Its size is bounded by its width, however long the log.
 import stringWidth from 'string-width';
-import type {BusyState, Stretch} from '../crew/stretches.ts';
+import type {BusyState} from '../crew/agent-states.ts';
+import type {MarkKind} from '../crew/lanes.ts';
+import type {Stretch} from '../crew/stretches.ts';
 import {greatest, groupBy} from '../store/collections.ts';
 import {formatClock, formatDay, formatSeconds} from '../text/clock.ts';
 import {formatDuration, minute} from '../text/duration.ts';
-import type {Lane, Mark, MarkKind, Picture} from './document.ts';
+import {roundStep, roundTimes} from '../text/periods.ts';
+import type {Lane, Mark, Picture} from './document.ts';
 import {escaped} from './html-text.ts';
-import {roundStep, roundTimes} from './periods.ts';
 import {clip} from './wording.ts';
 
 const width = 1080;

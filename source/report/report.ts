@@ -35,7 +35,7 @@ export function buildReport(snapshot: Snapshot, {withPicture, withFolders}: Repo
 			paragraph(describePeriod(study)),
 			narrowing && paragraph(narrowing),
 			overrun && paragraph(overrun),
-			study.say.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
+			study.lens.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
 		]),
 		sections: present([
 			headlines(study),

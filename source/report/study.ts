@@ -1,12 +1,13 @@
 // What several sections of a report need, worked out once.
 import type {AgentHistory} from '../crew/agent-history.ts';
+import type {BusyState} from '../crew/agent-states.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Capability} from '../crew/facts.ts';
 import {type Incident, listIncidents} from '../crew/incidents.ts';
 import type {Lens} from '../crew/lens.ts';
 import {type StallResponse, stallResponses} from '../crew/nudges.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {type BusyState, type Stretch, stretchesOf} from '../crew/stretches.ts';
+import {type Stretch, stretchesOf} from '../crew/stretches.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {addTo, clamp, sum} from '../store/collections.ts';
 import {Wording} from './wording.ts';

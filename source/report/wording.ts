@@ -1,5 +1,6 @@
 // How a report names times, agents, work and files.
 import path from 'node:path';
+import {describeOrigin} from '../crew/describe.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {sprintName} from '../crew/sprints.ts';
@@ -24,7 +25,8 @@ export function inWords(parts: readonly string[], last = 'and'): string {
 }
 
 export function sentence(text: string): string {
-	return text && `${text[0]?.toUpperCase()}${text.slice(1)}.`;
+	const stop = /[.?!…]$/.test(text) ? '' : '.';
+	return text && `${text[0]?.toUpperCase()}${text.slice(1)}${stop}`;
 }
 
 export function percent(part: number, whole: number): string {
@@ -84,20 +86,14 @@ export class Wording {
 	}
 
 	/** `events.jsonl:12` */
-	origin({origin, note}: Fact): string {
-		const line = origin.line > 0 ? `:${origin.line}` : '';
-		return phrase([this.file(origin.file.path) + line, note.pointer]);
+	origin(fact: Fact): string {
+		return describeOrigin(fact, this.file(fact.origin.file.path));
 	}
 
 	/** `(derived)`. Where all is synthetic, the report's opening says so once. */
 	provenance({provenance}: Fact): string | undefined {
-		const isSaid = provenance === 'synthetic' && this.isAllSynthetic;
+		const isSaid = provenance === 'synthetic' && this.#snapshot.lens.crew.isAllSynthetic;
 		return provenance === 'recorded' || isSaid ? undefined : `(${provenance})`;
-	}
-
-	get isAllSynthetic(): boolean {
-		const {parts} = this.#snapshot.lens.crew;
-		return parts.length > 0 && parts.every((part) => part.timeline.synthetic);
 	}
 }
 

@@ -39,24 +39,27 @@ export class Findings {
 		return this.#raised.size === 0;
 	}
 
-	/** Raises a finding unless the condition already has an open one. */
+	/** Raises a finding unless the condition has an open one, which it may make critical. */
 	raise(concern: Concern | undefined, occasion: Occasion): void {
 		if (!concern || this.#rules.findings?.[concern.kind]?.enabled === false) return;
 		const {at, subject, origin, about, clearable = false} = occasion;
 		const key = keyOf(concern.kind, about);
 		const earlier = this.#raised.get(key);
-		if (earlier && this.#table.isOpen(earlier.row, at)) return;
 		const {kind, severity, evidence} = concern;
-		const row = this.#table.add({
-			subject,
+		const latest = {
 			origin,
-			kind,
-			start: at,
 			end: at + (clearable ? givenUpAfter : hour),
-			outcome: 'expired',
 			note: {provenance: 'derived', severity, evidence},
-		});
-		this.#raised.set(key, {row, clearable});
+		} as const;
+		if (!earlier || !this.#table.isOpen(earlier.row, at)) {
+			const row = this.#table.add({subject, kind, start: at, outcome: 'expired', ...latest});
+			this.#raised.set(key, {row, clearable});
+		} else if (
+			severity === 'critical' &&
+			this.#table.note.get(earlier.row)?.severity !== severity
+		) {
+			earlier.row = this.#table.revise(earlier.row, at, latest);
+		}
 	}
 
 	/** For a condition that stays true once reached, such as a count passing its threshold. */

@@ -1,7 +1,7 @@
 import {minute} from '../text/duration.ts';
 
 /** Each finding rule, with its default threshold where it has one. */
-export const defaultThresholds = {
+const defaultThresholds = {
 	protocol_drift: undefined,
 	critical_review: undefined,
 	review_loop: 3,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import validator from '../../schemas/settings.schema.json?validator';
-import type {AlarmType} from '../crew/alarms.ts';
+import {type AlarmType, givenUpAfter} from '../crew/alarms.ts';
 import {explain, parseJsonDocument} from '../formats/shared/validation.ts';
 import {decode, notUtf8} from '../input/lines.ts';
 import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
@@ -72,5 +72,7 @@ export function stallLimitOf(text: string, name: string): number {
 	const limit = parseDuration(text);
 	if (!limit)
 		throw new UsageError(`${name} must be a length of time such as 10m or 1h30m, not "${text}"`);
+	if (limit >= givenUpAfter)
+		throw new UsageError(`${name} must be under 24h, after which silent work counts as lost`);
 	return limit;
 }

@@ -48,7 +48,7 @@ export function least(values: Iterable<number | undefined>): number {
 	return result;
 }
 
-export function median(values: readonly number[]): number | undefined {
+export function median(values: readonly number[] | Float64Array): number | undefined {
 	if (values.length === 0) return undefined;
 	const sorted = values.toSorted((a, b) => a - b);
 	const middle = (sorted.length - 1) / 2;

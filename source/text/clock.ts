@@ -46,15 +46,17 @@ export const timeExamples = '2026-11-03T02:30:00Z, 02:30 or "20m ago"';
  */
 export function parseTypedTime(typed: string, present: number): number | undefined {
 	const text = typed.trim();
-	const time = parseTimestamp(text) ?? startOfDate(text) ?? lastClockTime(text, present);
+	const time = localDateTime(text) ?? parseTimestamp(text) ?? lastClockTime(text, present);
 	if (time !== undefined) return time;
 	const duration = parseDuration(text.replace(/ ago$/i, ''));
 	return duration === undefined || duration > present ? undefined : present - duration;
 }
 
-function startOfDate(text: string): number | undefined {
-	const isDate = /^\d{4}-\d\d-\d\d$/.test(text) && parseTimestamp(`${text}T00:00`) !== undefined;
-	return isDate ? new Date(`${text}T00:00`).getTime() : undefined;
+/** A person types the time that the screen shows, so unlike a log's, one with no zone is local. */
+function localDateTime(text: string): number | undefined {
+	const [, date, clock = '00:00'] = /^(\d{4}-\d\d-\d\d)(?:[T ]([\d:.]+))?$/i.exec(text) ?? [];
+	const local = `${date}T${clock}`;
+	return date && parseTimestamp(local) !== undefined ? Date.parse(local) : undefined;
 }
 
 function lastClockTime(text: string, present: number): number | undefined {

@@ -1,4 +1,4 @@
-// The one key table. Dispatch, the footer, the help screen and docs/keys.md all read it.
+// The one key table. Dispatch, the footer and the help screen read it, and a test holds the docs to it.
 
 /** `list` is the incident list, the feed or a details view, whose rows each have a time. */
 export type Context = 'panes' | 'list' | 'prose';

@@ -30,10 +30,9 @@ export type Request = {
 	readonly listing: (id: ListingId) => Listing;
 };
 
-/** A band's heights: the least it can have, enough for what is open, and enough for all. */
+/** A band's `height` starts at the least it can have. It `needs` its open rows and `wants` all. */
 type Claim = {
 	readonly slots: readonly Slot[];
-	readonly least: number;
 	readonly needs: number;
 	readonly wants: number;
 	height: number;
@@ -111,7 +110,7 @@ function claimOf(slots: readonly Slot[], {shape, focus, listing}: Request): Clai
 		Math.max(...heights.map((each) => each[kind]));
 	return {
 		slots,
-		least: most('least'),
+
 		needs: most('needs'),
 		wants: most('wants'),
 		height: most('least'),

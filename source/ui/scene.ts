@@ -46,7 +46,7 @@ export class Scene {
 
 	/** Where everything is synthetic, the top line says so once. */
 	get marksSynthetic(): boolean {
-		return !this.world.crew.parts.every(({timeline}) => timeline.synthetic);
+		return !this.world.crew.isAllSynthetic;
 	}
 
 	/** A zoomed pane shows what is otherwise folded away, and so does a search. */

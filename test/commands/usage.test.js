@@ -25,6 +25,8 @@ test.each([
 	[['snapshot', demo, '--agent', 'd'], /agent "d" could be data, docs/],
 	[['snapshot', demo, '--config', 'missing.json'], /missing\.json: no such file/],
 	[['replay', demo, '--speed', '0'], /--speed must be a number above 0/],
+	[['status', demo, '--stall-after', '1d'], /--stall-after must be under 24h/],
+	[['demo', '--all'], /--all does not go with demo/],
 	[['demo', demo], /demo takes no path/],
 ])('wrong usage is one line and status 2: %j', (args, cause) => {
 	const {status, stdout, stderr} = run(args);

@@ -3,7 +3,7 @@ import {expect, test} from 'vitest';
 import {snapshot} from '../support/command.js';
 import {jsonAt, load} from '../support/crew.js';
 import {stamp} from '../support/rows.js';
-import {fixture} from '../support/scratch.js';
+import {fixture, scratch} from '../support/scratch.js';
 import {expectValidSnapshot} from '../support/snapshot-schema.js';
 
 test('the schema describes what the command prints, and refuses anything else', () => {
@@ -23,4 +23,24 @@ test.each(files)('it describes %s at every change', async (name) => {
 	for (let at = inputs.crew.start ?? 0; at < Infinity; at = inputs.crew.nextChange(at)) {
 		expectValidSnapshot(jsonAt(inputs, at));
 	}
+});
+
+test('what a summary of nudges does not say is null', async () => {
+	const record = {
+		schema_version: 'crew-record.v0',
+		generated_at: '2026-03-02T12:00:00Z',
+		agents: [],
+		work: [],
+		events: [],
+		stalls: [],
+		nudges: {total: 7},
+	};
+	const {nudges} = jsonAt(await load(scratch().write('record.json', JSON.stringify(record))));
+	expect(nudges).toMatchObject({
+		total: 7,
+		interventions: null,
+		follow_ups: null,
+		stalls_nudged: null,
+		stalls_resumed: null,
+	});
 });

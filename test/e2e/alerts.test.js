@@ -1,13 +1,14 @@
 import fs from 'node:fs';
-import {setTimeout} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {output} from '../support/command.js';
 import {commission, criticalFinding, demo, minutesAgo} from '../support/crews.js';
 import {bin, scratch} from '../support/scratch.js';
 import {keys, openTerminal} from '../support/terminal.js';
 
-/** Long enough for an alert that was going to come. */
-const aWhile = () => setTimeout(900);
+function alertsIn(place) {
+	const text = fs.existsSync(place.at('alerts')) ? fs.readFileSync(place.at('alerts'), 'utf8') : '';
+	return text.split('\n').slice(0, -1).map(JSON.parse);
+}
 
 async function watch(
 	args = [],
@@ -16,30 +17,42 @@ async function watch(
 	const log = place.write('log.jsonl', rows);
 	const terminal = openTerminal([log, ...args], {place, env});
 	await terminal.shows(/q quit/);
-	const alerts = () => {
-		const text = fs.existsSync(place.at('alerts'))
-			? fs.readFileSync(place.at('alerts'), 'utf8')
-			: '';
-		return text.split('\n').slice(0, -1).map(JSON.parse);
+	return {
+		place,
+		log,
+		terminal,
+		alerts: () => alertsIn(place),
+		append: (more) => place.append('log.jsonl', more),
 	};
-	return {place, log, terminal, alerts, append: (more) => place.append('log.jsonl', more)};
 }
 
 const logAlerts = ['--on-alert', 'cat >> alerts'];
 
-test('the bell rings once for a new alarm, and not for old ones or for seeking', async () => {
-	const {terminal, append} = await watch([], {
-		rows: [commission('W-1', 'builder', {at: minutesAgo(40)})],
-	});
+// Each of these ends with an alarm that must alert, by when any false one would have come.
+test('an episode alerts once, and neither an old one nor seeking alerts at all', async () => {
+	const rows = [commission('W-1', 'builder', {at: minutesAgo(40)})];
+	const {terminal, append, alerts} = await watch(logAlerts, {rows});
 	await expect.poll(() => terminal.title).toBe('(1) crew-top');
-	terminal.type(keys.home, ']', 'F');
-	await aWhile();
-	expect(terminal.bells).toBe(0);
+	terminal.type(keys.home, ']');
+	await terminal.shows(/PAUSED[\s\S]*1 of 1/);
+	terminal.type('F');
 	append([criticalFinding('builder')]);
 	await expect.poll(() => [terminal.bells, terminal.title]).toEqual([1, '(2) crew-top']);
-	append([criticalFinding('builder'), commission('W-2', 'painter')]);
-	await setTimeout(3500);
-	expect(terminal.bells).toBe(1);
+	append([criticalFinding('builder'), criticalFinding('last')]);
+	await expect.poll(() => alerts().map(({agent}) => agent)).toEqual(['builder', 'last']);
+	await expect.poll(() => terminal.bells).toBe(2);
+});
+
+test('what a pipe brings from before the start is no news', async () => {
+	const place = scratch();
+	const script = 'mkfifo feed; cat feed | "$0" "$1" - --on-alert "cat >> alerts"';
+	const terminal = openTerminal(['-c', script, process.execPath, bin], {place, program: 'sh'});
+	await terminal.shows(/Waiting for a first row/);
+	place.append('feed', [criticalFinding('builder', {at: minutesAgo(5)}), criticalFinding('last')]);
+	await expect.poll(() => alertsIn(place).length).toBeGreaterThan(0);
+	terminal.type('?');
+	await terminal.shows(/Select a row/);
+	expect(alertsIn(place).map(({agent}) => agent)).toEqual(['last']);
 });
 
 test('a pause and a filter do not silence a stall that comes with no row', async () => {
@@ -70,16 +83,6 @@ test('a burst rings once, and the command hears of each alarm', async () => {
 	append(Array.from({length: 50}, (_, index) => criticalFinding(`agent-${index}`)));
 	await expect.poll(() => new Set(alerts().map(({agent}) => agent)).size).toBe(50);
 	expect([terminal.bells, alerts().length]).toEqual([1, 50]);
-});
-
-test('what a pipe brings from before the start is no news', async () => {
-	const place = scratch();
-	place.write('log.jsonl', [criticalFinding('builder', {at: minutesAgo(5)})]);
-	const script = '(sleep 1.5; cat log.jsonl) | "$0" "$1" -';
-	const terminal = openTerminal(['-c', script, process.execPath, bin], {place, program: 'sh'});
-	await terminal.shows(/NEEDS YOU/);
-	await aWhile();
-	expect(terminal.bells).toBe(0);
 });
 
 test('text from a log reaches the command as data alone', async () => {

@@ -1,15 +1,17 @@
 import fs from 'node:fs';
 import {setTimeout} from 'node:timers/promises';
 import {expect, test} from 'vitest';
+import {stoppedClock} from '../support/clock.js';
 import {commission, crowded, demo, minutesAgo} from '../support/crews.js';
 import {bin, jsonLines, scratch} from '../support/scratch.js';
 import {keys, openTerminal} from '../support/terminal.js';
 
-function follow(rows, args = [], options = {}) {
+function follow(rows, args = [], {stopsClock = false} = {}) {
 	const place = scratch();
+	const clock = stopsClock ? stoppedClock(place) : undefined;
 	const log = place.write('log.jsonl', rows);
-	const terminal = openTerminal([log, ...args], {place, ...options});
-	return {place, log, terminal, append: (more) => place.append('log.jsonl', more)};
+	const terminal = openTerminal([log, ...args], {place, env: clock?.env});
+	return {clock, log, terminal, append: (more) => place.append('log.jsonl', more)};
 }
 
 test('appended rows appear, through a half-written line and a rotation', async () => {
@@ -26,21 +28,18 @@ test('appended rows appear, through a half-written line and a rotation', async (
 	await terminal.shows(/Open work 1 · done 1/);
 });
 
-test('a stall appears when its limit passes, with no new row', async () => {
-	const {terminal, append} = follow([], ['--stall-after', '3s']);
-	await terminal.shows(/Waiting for a first row/);
-	append([commission('W-1', 'builder')]);
+test('silence alone brings a stall on', async () => {
+	const {terminal, clock} = follow([commission('W-1', 'builder')], [], {stopsClock: true});
 	await terminal.shows(/Nobody needs you · 1 working/);
-	await terminal.shows(/NEEDS YOU +builder stalled <1m on W-1/);
+	clock.moveTo(16);
+	await terminal.shows(/NEEDS YOU +builder stalled 16m on W-1/);
 	terminal.type('3\r');
-	await terminal.shows(/no \w+ after <1m \(limit 3s\)[\s\S]*derived by a rule[\s\S]*log\.jsonl:1/);
+	await terminal.shows(/no \w+ after 16m \(limit 15m\)[\s\S]*derived by a rule[\s\S]*log\.jsonl:1/);
 });
 
 test('it writes nothing while nothing visible changes, and only the lines that do', async () => {
-	const {terminal} = follow(fs.readFileSync(demo));
+	const {terminal} = follow(fs.readFileSync(demo), [], {stopsClock: true});
 	await terminal.shows(/q quit/);
-	terminal.type(' ');
-	await terminal.shows(/PAUSED/);
 	const before = terminal.raw.length;
 	await setTimeout(5500);
 	expect(terminal.raw.slice(before)).toBe('');
@@ -148,18 +147,22 @@ test('a record that is rewritten is followed', async () => {
 });
 
 test('a clock that jumps moves the screen with it, both ways', async () => {
-	const place = scratch();
-	const offset = place.write('offset', '0');
-	const clock = place.write(
-		'clock.cjs',
-		`const {now} = Date;
-		Date.now = () => now() + Number(require('node:fs').readFileSync(${JSON.stringify(offset)}));`,
-	);
-	const log = place.write('log.jsonl', [commission('W-1', 'builder')]);
-	const terminal = openTerminal([log], {place, env: {NODE_OPTIONS: `--require ${clock}`}});
+	const {terminal, clock} = follow([commission('W-1', 'builder')], [], {stopsClock: true});
 	await terminal.shows(/builder +● working/);
-	fs.writeFileSync(offset, String(3_600_000));
+	clock.moveTo(60);
 	await terminal.shows(/builder stalled 1h/);
-	fs.writeFileSync(offset, String(-3_600_000));
+	clock.moveTo(-60);
 	await terminal.shows(/ahead of the clock[\s\S]*Agents 0/);
+});
+
+test('a filter and a dismissal hold when another project takes the same id', async () => {
+	const place = scratch();
+	const stalled = [commission('W-1', 'builder', {at: minutesAgo(40)})];
+	place.write('all/shop/.crew/events.jsonl', stalled);
+	const terminal = openTerminal(['all', '--agent', 'builder'], {place});
+	await terminal.shows(/builder stalled/);
+	terminal.type('x');
+	await terminal.shows(/1 dismissed/);
+	place.write('all/blog/.crew/events.jsonl', stalled);
+	await terminal.shows(/NEEDS YOU +blog\/builder stalled 40m on blog\/W-1\n[\s\S]*shop\/builder/);
 });

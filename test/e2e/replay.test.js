@@ -34,7 +34,7 @@ test('steps and moments say where they have gone', async () => {
 	await press('[[', /4 of 12 +01:02 +nudge to data/);
 });
 
-test('space plays from the start when at the end, and stops at the end', async () => {
+test('at the end, space starts the play over, and it runs to the end again', async () => {
 	const terminal = await replay('--speed', '1');
 	await terminal.press(' ', /▶ 1× +Mon 9 Mar 23:02:0[\s\S]*Agents 8/);
 	await terminal.press('+'.repeat(12), /▶ 3600×/);

@@ -56,11 +56,9 @@ test('every size follows a storm of resizes', async () => {
 		terminal.resize(2 + ((step * 37) % 190), 1 + ((step * 11) % 55));
 	for (const [width, height] of sizes) {
 		terminal.resize(width, height);
-		const expected = fs.readFileSync(
-			new URL(`screens/demo-${width}x${height}.txt`, import.meta.url),
-			'utf8',
-		);
-		await expect.poll(() => `${terminal.screen()}\n`).toBe(expected);
+		const fresh = openTerminal(['replay', demo, ...worstMoment], {size: [width, height]});
+		await fresh.shows(/q quit/);
+		await expect.poll(terminal.screen).toBe(fresh.screen());
 	}
 });
 

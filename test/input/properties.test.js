@@ -13,7 +13,7 @@ describe.each([
 	['DinoStack', dinostackLog, 'engineer', 's1'],
 	['crew events', crewEventsLog, 'ada', 'S1'],
 ])('a %s log', (_name, logs, agent, sprint) => {
-	test('cut at a time gives the same snapshot as the whole log at that time', async () => {
+	test('later rows change nothing in the view of an earlier time', async () => {
 		const place = scratch();
 		const later = fc.constantFrom(0, 0.2, 16, 31, 61, 24 * 60);
 		const views = fc.constantFrom({}, {agents: [agent]}, {sprints: [sprint]}, {window: 20});

@@ -139,3 +139,13 @@ describe('with a heap far smaller than the input', () => {
 		expect([status, stderr]).toEqual([1, expect.stringContaining('limit of 256 MB a record')]);
 	});
 });
+
+test.each([10, 200_000])(
+	'a log whose first %i bytes look like a record is a log',
+	async (length) => {
+		const row = (data) => ({ts: '2026-03-02T12:00:00Z', event: 'note', agent: 'ada', data});
+		const first = row({findings: [{text: 'x'.repeat(length)}]});
+		const {reports} = await load(scratch().write('log', [first, row({})]));
+		expect(reports).toMatchObject([{format: 'dinostack', rows: 2, skipped: 0}]);
+	},
+);

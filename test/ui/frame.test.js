@@ -7,6 +7,7 @@ import {Frame} from '../../source/ui/frame.ts';
 import {bindings} from '../../source/ui/keys.ts';
 import {reduce} from '../../source/ui/reducer.ts';
 import {initialState} from '../../source/ui/state.ts';
+import {seeded} from '../support/arbitraries.js';
 import {load} from '../support/crew.js';
 import {crowded, crowdedAt, demo, hostile} from '../support/crews.js';
 import {fixture, scratch} from '../support/scratch.js';
@@ -61,7 +62,7 @@ test.each(Object.keys(crews))('on %s, no keys take a frame beyond its terminal',
 			}
 		},
 	);
-	fc.assert(property, {seed: 20_260_310, numRuns: 40});
+	fc.assert(property, seeded(40));
 });
 
 test('from 40×10 up the mode, the worst alarm, the focused pane and the way out all show', async () => {

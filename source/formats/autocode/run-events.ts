@@ -34,7 +34,9 @@ export class RunEvents {
 
 	/** True once for each event: `autocode events` prints the whole list every time. */
 	isNew({identity}: EventRow): boolean {
-		return !this.#seen.has(identity) && Boolean(this.#seen.add(identity));
+		const isNew = !this.#seen.has(identity);
+		this.#seen.add(identity);
+		return isNew;
 	}
 
 	add(row: EventRow, subject: Subject): void {

@@ -69,9 +69,7 @@ const likelySigns = [
 ];
 
 function isStateFile(head: string): boolean {
-	const isLog = /^.*\} *[\r\n]+\{/.test(head);
-	if (!head.startsWith('{') || isLog || /"schema_version"\s*:\s*"[^"]*crew/i.test(head))
-		return false;
+	if (!head.startsWith('{') || /"schema_version"\s*:\s*"[^"]*crew/i.test(head)) return false;
 	return sureSign.test(head) || likelySigns.filter((sign) => sign.test(head)).length >= 2;
 }
 

@@ -15,7 +15,7 @@ export function mergeItems(accounts: readonly Item[]): Item[] {
 
 const oldestFirst = (a: Item, b: Item): number => startOf(a) - startOf(b);
 
-/** Ids get reused, so an item is its id with its `createdAt`. */
+/** Brainfile hands out an id again, so the time of creation tells two items apart. */
 function byCreation(namesakes: readonly Item[]): Item[][] {
 	const lastCompletion = namesakes.findLast(({place}) => place === 'ledger');
 	// The archive holds one file an id, which is that of its last completion.

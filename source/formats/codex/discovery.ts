@@ -13,7 +13,7 @@ export function findRollouts(search: Search): string {
 	const home = homeOf(search, 'CODEX_HOME', '.codex');
 	const sessions = path.join(home, 'sessions');
 	let compressed = 0;
-	// A resumed session appends to its old file, so a folder's date says nothing of a file's age.
+	// A folder's date says nothing of a file's age: resuming writes on in the file that was begun there.
 	for (const {name, path: file} of filesUnder(rootsIn(home), disk)) {
 		const isCompressed = name.endsWith('.jsonl.zst');
 		if (!(isCompressed || isRollout(name)) || !isRecent(disk, file, since)) continue;

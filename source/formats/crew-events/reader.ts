@@ -97,7 +97,11 @@ export class CrewEventsReader implements Reader<EventRow> {
 		const {waits} = this.#timeline.tables;
 		const wait = this.#waits.get(work);
 		const isWithOperator = this.#turns.isWithOperator(work);
-		if (isWithOperator && wait === undefined) {
+		const isOpen = wait !== undefined && waits.isOpen(wait, row.at);
+		const asks = row.kind === 'review request';
+		if (isWithOperator && isOpen && asks)
+			waits.setEnd(wait, row.at, row.at + givenUpAfter, undefined);
+		else if (isWithOperator && (wait === undefined || (!isOpen && asks))) {
 			const subject = {...this.#turns.subjectOf(work), peer: undefined};
 			const note = {
 				provenance: 'derived',

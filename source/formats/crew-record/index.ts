@@ -9,9 +9,10 @@ import {readExported} from './exported.ts';
 import {readIntervals} from './intervals.ts';
 import {isSynthetic, messagesOf} from './meanings.ts';
 import {mergeRecords} from './merge.ts';
+import {readModels} from './models.ts';
 import {type RecordRow, recordDocument} from './parse.ts';
 import {Reading} from './reading.ts';
-import {readAgents, readGlow, readModels, readSprints} from './roster.ts';
+import {readAgents, readGlow, readSprints} from './roster.ts';
 import {readWork} from './work.ts';
 
 export const crewRecord: Format<RecordRow> = {

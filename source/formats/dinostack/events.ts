@@ -1,4 +1,4 @@
-// Parses events.jsonl and the per-developer session logs, which share one envelope.
+// Parses the events and each developer's session log, which share one envelope.
 import validator from '../../../schemas/dinostack-event.schema.json?validator';
 import {digest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';

@@ -205,6 +205,7 @@ export class WorkItems {
 			reviewer: label?.peer,
 			session: row === undefined ? undefined : work.sprint.get(row),
 			running: [],
+			// Its earlier spawns are not counted again; 2 keeps it in being if one is taken off it.
 			spawns: row === undefined ? 0 : 2,
 			rounds: row === undefined ? 0 : (work.note.get(row)?.round ?? 0),
 			withheld: false,

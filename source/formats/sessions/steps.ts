@@ -94,7 +94,7 @@ export type Action =
 	| ProcessState
 	/** From a person. A queued one joins a turn that is on, and leaves its calls running. */
 	| {readonly type: 'prompt'; readonly isQueued: boolean}
-	/** A person's slash or shell command, which is a prompt only if the agent answers it. */
+	/** A person's slash or shell command. It counts as a prompt once the agent replies. */
 	| {readonly type: 'command'; readonly exits: boolean}
 	/** The tool has answered the command by itself. */
 	| {readonly type: 'command-output'}

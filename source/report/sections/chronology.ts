@@ -6,6 +6,7 @@ import type {Happening, Lens} from '../../crew/lens.ts';
 import {partitionPoint, sum} from '../../store/collections.ts';
 import {formatDate} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
+import {roundStep, roundTimes} from '../../text/periods.ts';
 import {formatCompact, phrase} from '../../text/words.ts';
 import {
 	amount,
@@ -17,7 +18,6 @@ import {
 	table,
 	text,
 } from '../document.ts';
-import {roundStep, roundTimes} from '../periods.ts';
 import type {Study} from '../study.ts';
 import {clip, countOrBlank, inWords} from '../wording.ts';
 import {worstOfEachKind} from './incidents.ts';

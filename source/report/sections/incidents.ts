@@ -1,8 +1,11 @@
-import {stallLength} from '../../crew/describe.ts';
-import {lengthOf} from '../../crew/fact.ts';
-import {type Incident, incidentEvidence, incidentName} from '../../crew/incidents.ts';
+import {
+	type Incident,
+	incidentEvidence,
+	incidentLength,
+	incidentName,
+	incidentStart,
+} from '../../crew/incidents.ts';
 import {addTo, groupBy} from '../../store/collections.ts';
-import {formatAge} from '../../text/duration.ts';
 import {formatCount, listSome, phrase} from '../../text/words.ts';
 import {amount, paragraph, prose, type Section, section, table, text} from '../document.ts';
 import {endingOf, stallStory} from '../endings.ts';
@@ -15,10 +18,6 @@ export function incidents(study: Study): Section | undefined {
 	const {incidents: all, at, say} = study;
 	if (all.length === 0) return undefined;
 	const shown = worstOfEachKind(all, mostIncidents);
-	const lengthText = (one: Incident): string | undefined => {
-		if (one.table === 'stalls') return stallLength(one, at);
-		return one.table === 'marks' ? undefined : formatAge(lengthOf(one, at));
-	};
 	const ending = (one: Incident): string | undefined => {
 		if (one.table === 'stalls') return stallStory(study, one);
 		return one.table === 'marks' ? undefined : endingOf(study, one);
@@ -27,12 +26,11 @@ export function incidents(study: Study): Section | undefined {
 		shown.length < all.length &&
 			paragraph(`${countsByName(all)} These are the worst of each kind.`),
 		table(shown, [
-			// A stall's length is its whole silence, so it is dated by that too.
-			text('From', (one) => say.time((one.table === 'stalls' && one.note.quietSince) || one.start)),
+			text('From', (one) => say.time(incidentStart(one))),
 			text('What', (one) => phrase([clip(incidentName(one), 40), isCritical(one) && '(critical)'])),
 			text('Agent', ({agent}) => say.agent(agent)),
 			text('Work', ({work}) => work && say.work(work, '')),
-			amount('Length', lengthText),
+			amount('Length', (one) => incidentLength(one, at)),
 			prose('Outcome', ending),
 			prose('Evidence', (one) =>
 				phrase([

@@ -49,7 +49,7 @@ const perItem = (rate: number): string =>
 function manner({interventions, followUps}: NudgeCounts): Point | undefined {
 	const parts = present([
 		interventions > 0 &&
-			`${plural(interventions, 'intervention')} (in mid-turn, after an interrupt or during a stall)`,
+			`${plural(interventions, 'intervention')} (into a turn or a stall, or after an interrupt)`,
 		followUps > 0 && plural(followUps, 'follow-up'),
 	]);
 	return parts.length > 0 ? {lead: 'Manner:', rest: `${inWords(parts)}.`} : undefined;

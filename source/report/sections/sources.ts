@@ -115,7 +115,7 @@ function derived(study: Study): Point | undefined {
 
 function synthetic(study: Study): Point | undefined {
 	const lead = 'Synthetic:';
-	if (study.say.isAllSynthetic)
+	if (study.lens.crew.isAllSynthetic)
 		return {lead, rest: 'all of it. The sources say that they are made up.'};
 	const nudges = study.lens.all('nudges').filter(({provenance}) => provenance === 'synthetic');
 	const madeUp = present([

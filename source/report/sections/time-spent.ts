@@ -1,5 +1,5 @@
+import type {BusyState} from '../../crew/agent-states.ts';
 import type {Capability} from '../../crew/facts.ts';
-import type {BusyState} from '../../crew/stretches.ts';
 import {sum} from '../../store/collections.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';

@@ -1,12 +1,13 @@
 // What the picture shows: one lane for each of the agents that matter most.
 import {describeHappening} from '../../crew/describe.ts';
-import {type Fact, factOf} from '../../crew/fact.ts';
-import type {TableName} from '../../crew/facts.ts';
+import {factOf} from '../../crew/fact.ts';
+import {markSources} from '../../crew/lanes.ts';
+import type {Happening} from '../../crew/lens.ts';
 import type {Stretch} from '../../crew/stretches.ts';
 import {greatest, obtain} from '../../store/collections.ts';
 import {minute} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {type Lane, type Mark, type MarkKind, remark, type Section, section} from '../document.ts';
+import {type Lane, type Mark, remark, type Section, section} from '../document.ts';
 import type {Study} from '../study.ts';
 import {clip} from '../wording.ts';
 
@@ -52,31 +53,21 @@ function pictureEnd({start, at, lens, times}: Study, marks: Iterable<readonly Ma
 	return at - start > 1.5 * (end - start) ? end : at;
 }
 
-const marked: readonly (readonly [MarkKind, TableName])[] = [
-	['completion', 'work'],
-	['nudge', 'nudges'],
-	['finding', 'findings'],
-	['model', 'marks'],
-];
-
 function marksByAgent({lens, at, start, say}: Study): Map<string | undefined, Mark[]> {
 	const marks = new Map<string | undefined, Mark[]>();
 	const wanted = lens.view.filter.agents;
-	const describe = (fact: Fact, time: number): string => {
-		const side = fact.table === 'work' ? 'end' : 'start';
-		return `${say.time(time)} ${clip(describeHappening({side, time, fact}, say.agent), 200)}`;
-	};
+	const describe = (happening: Happening): string =>
+		`${say.time(happening.time)} ${clip(describeHappening(happening, say.agent), 200)}`;
 	for (const [part, selection] of lens.selections) {
-		for (const [kind, name] of marked) {
+		for (const {kind, table: name, side, accepts} of markSources) {
 			const table = part.timeline.tables[name];
 			for (const row of part.timeline.index(name).started(selection)) {
 				const label = table.labelOf(row);
-				if (name === 'work' && label.outcome !== 'completed') continue;
-				if (name === 'marks' && label.kind !== 'model') continue;
-				const time = (name === 'work' ? table.end : table.start).get(row);
+				if (accepts?.(label) === false) continue;
+				const time = table[side].get(row);
 				const agent = label.agent && part.agentId(label.agent);
 				if (time < start || (wanted && !wanted.includes(agent ?? ''))) continue;
-				const text = (): string => describe(factOf(part, name, row, at), time);
+				const text = (): string => describe({side, time, fact: factOf(part, name, row, at)});
 				obtain(marks, agent, () => []).push({kind, time, text});
 			}
 		}

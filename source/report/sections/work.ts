@@ -1,6 +1,6 @@
 // Cycle times, review rounds, and what is still open.
 import {type Fact, lengthOf, silenceOf, whoseTurn} from '../../crew/fact.ts';
-import {groupBy, sum} from '../../store/collections.ts';
+import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatAge, formatDuration} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {
@@ -64,13 +64,10 @@ function cycleTimes(study: Study): Block[] {
 }
 
 function spread(sorted: Float64Array, isCut: boolean): string {
-	const middle = (sorted.length - 1) / 2;
-	const median =
-		((sorted[Math.floor(middle)] as number) + (sorted[Math.ceil(middle)] as number)) / 2;
 	const ninth = sorted[Math.ceil(sorted.length * 0.9) - 1] as number;
 	const tail = sorted.length >= 10 ? `, and nine in ten took ${formatDuration(ninth)} or less` : '';
 	return phrase([
-		`From commission to completion, the median of ${plural(sorted.length, 'item')} is ${formatDuration(median)}${tail}.`,
+		`From commission to completion, the median of ${plural(sorted.length, 'item')} is ${formatDuration(median(sorted) ?? 0)}${tail}.`,
 		isCut && 'The slowest:',
 	]);
 }

@@ -3,7 +3,7 @@ import {describeHappening} from '../../crew/describe.ts';
 import {feed, moments} from '../../crew/happenings.ts';
 import type {Happening} from '../../crew/lens.ts';
 import {clamp} from '../../store/collections.ts';
-import {formatNear} from '../../text/clock.ts';
+import {formatClock} from '../../text/clock.ts';
 import {minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
 import {lengthInView, shortestLength} from '../panes/time-scale.ts';
@@ -89,7 +89,7 @@ function goTo(scene: Scene, found: readonly Happening[], label: string | undefin
 	const said = found
 		.filter((happening) => happening.time === time)
 		.map((happening) => describeHappening(happening, scene.snapshot.nameOf));
-	return {...stopAt(time), message: phrase([label, formatNear(time, time), said.join('; ')], '  ')};
+	return {...stopAt(time), message: phrase([label, formatClock(time), said.join('; ')], '  ')};
 }
 
 export function step(scene: Scene, direction: 1 | -1): Changes {

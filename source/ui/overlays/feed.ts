@@ -31,7 +31,7 @@ export function happeningRow({fact, side, time}: Happening): Omit<Row, 'cells'> 
 	return {key: `${fact.key} ${fact.origin.line} ${side}`, provenance, target: {...target, time}};
 }
 
-export function timeNear(time: number, present: number): string {
+function timeNear(time: number, present: number): string {
 	const day = formatDay(time);
 	return `${day === formatDay(present) ? '' : `${day} `}${formatSeconds(time)}`;
 }

@@ -1,9 +1,12 @@
-import {stallLength} from '../../crew/describe.ts';
-import {lengthOf} from '../../crew/fact.ts';
-import {type Incident, incidentEvidence, listIncidents} from '../../crew/incidents.ts';
+import {
+	type Incident,
+	incidentEvidence,
+	incidentLength,
+	incidentStart,
+	listIncidents,
+} from '../../crew/incidents.ts';
 import {type StallResponse, stallResponses} from '../../crew/nudges.ts';
 import {formatNear} from '../../text/clock.ts';
-import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
 import {dim} from '../draw/line.ts';
@@ -40,22 +43,17 @@ export function incidentList({snapshot, end}: Scene): Listing {
 			isPast: false,
 			cells: () => [
 				incidentLabel(incident),
-				formatNear((incident.table === 'stalls' && incident.note.quietSince) || incident.start, at),
+				formatNear(incidentStart(incident), at),
 				nameOf(incident.agent),
 				incidentWord(incident),
 				incident.work,
-				lengthText(incident, at),
+				incidentLength(incident, at),
 				outcomeOf(incident, responses.get(incident.key)),
 				dim(incidentEvidence(incident, at)),
 			],
 		})),
 		empty: `${recordsAny ? 'none' : 'not recorded'}; Esc shows the crew`,
 	};
-}
-
-function lengthText(incident: Incident, at: number): string | undefined {
-	if (incident.table === 'stalls') return stallLength(incident, at);
-	return incident.table === 'marks' ? undefined : formatAge(lengthOf(incident, at));
 }
 
 function outcomeOf(incident: Incident, response: StallResponse | undefined): string | undefined {

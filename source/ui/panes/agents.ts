@@ -101,8 +101,7 @@ function quietOf({cause, lastSign}: Agent, at: number): string | undefined {
 }
 
 function contextOf({percent, tokens}: Agent['context'] = {}): Text {
-	if (percent !== undefined)
-		return span(`${Math.round(percent)}%`, percent > 90 ? 'warn' : 'plain');
+	if (percent !== undefined) return `${Math.round(percent)}%`;
 	return tokens !== undefined && formatCompact(tokens);
 }
 

@@ -1,5 +1,5 @@
 import {stallEvidence, stallLength} from '../../crew/describe.ts';
-import {silenceOf} from '../../crew/fact.ts';
+import {silenceOf, silentSince} from '../../crew/fact.ts';
 import {type StallResponse, stallResponses} from '../../crew/nudges.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -45,5 +45,5 @@ function standing({stall, nudges}: StallResponse, at: number): string {
 	if (stall.end !== undefined) return `${stall.outcome ?? 'ended'} ${formatNear(stall.end, at)}`;
 	const last = nudges.at(-1);
 	if (last) return `nudged ${formatAge(at - last.start)} ago`;
-	return `since ${formatNear(stall.note.quietSince ?? stall.start, at)}`;
+	return `since ${formatNear(silentSince(stall), at)}`;
 }

@@ -2,6 +2,7 @@
 import {clamp} from '../../store/collections.ts';
 import {formatClock, formatDay, formatSeconds} from '../../text/clock.ts';
 import {day, hour, minute, second} from '../../text/duration.ts';
+import {roundStep, roundTimes} from '../../text/periods.ts';
 import type {Scene} from '../scene.ts';
 
 export type Scale = {
@@ -37,32 +38,23 @@ export function cellOf({start, cell, width}: Scale, time: number): number {
 	return clamp(Math.floor((time - start) / cell), 0, width - 1);
 }
 
-const tickSteps = [
-	...[5, 10, 30].map((count) => count * second),
-	...[1, 2, 5, 10, 15, 30].map((count) => count * minute),
-	...[1, 2, 3, 6, 12].map((count) => count * hour),
-];
 const tickSpacing = 11;
 
 /** Round local times, each starting at its own cell. */
 export function axisOf(scale: Scale): string {
 	const {start, cell, width} = scale;
-	const least = cell * tickSpacing;
-	const step = tickSteps.find((each) => each >= least) ?? Math.ceil(least / day) * day;
-	const offset = -new Date(start).getTimezoneOffset() * minute;
-	const first = Math.ceil((start + offset) / step) * step - offset;
+	const step = roundStep(cell * width, width / tickSpacing);
 	let axis = '';
-	for (let time = first; time < start + cell * width; time += step) {
+	for (const time of roundTimes(start, start + cell * width - 1, step)) {
 		const label = tickLabel(time, step);
 		const position = cellOf(scale, time);
-		if (position + label.length <= width) axis = axis.padEnd(position) + label;
+		if (time >= start && position + label.length <= width) axis = axis.padEnd(position) + label;
 	}
 	return axis.padEnd(width);
 }
 
 function tickLabel(time: number, step: number): string {
-	// Noon of that day, which a change of summer time cannot move to another.
-	if (step >= day) return formatDay(time + 12 * hour);
+	if (step >= day) return formatDay(time);
 	if (step < minute) return formatSeconds(time);
 	return step > hour && formatClock(time) === '00:00' ? formatDay(time) : formatClock(time);
 }

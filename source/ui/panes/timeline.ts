@@ -1,6 +1,6 @@
+import type {BusyState} from '../../crew/agent-states.ts';
 import type {Crew} from '../../crew/crew.ts';
 import {type Lane, lanesOf, type Mark} from '../../crew/lanes.ts';
-import type {BusyState} from '../../crew/stretches.ts';
 import {clamp, greatest} from '../../store/collections.ts';
 import {formatClock} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';

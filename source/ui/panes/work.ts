@@ -22,9 +22,8 @@ const columns: readonly Column[] = [
 export function workPane(scene: Scene): Listing {
 	const {at, lens, work, nameOf} = scene.snapshot;
 	const troubles = troubledWork(scene);
-	const order = [...troubles.keys()];
-	const urgency = ({work: id}: Fact): number =>
-		troubles.has(id) ? order.indexOf(id) : order.length;
+	const ranks = new Map([...troubles.keys()].map((id, rank) => [id, rank]));
+	const urgency = ({work: id}: Fact): number => ranks.get(id) ?? ranks.size;
 	const open = work.open.toSorted((a, b) => urgency(a) - urgency(b));
 	const ended = scene.unfolds('work') ? lens.lastEnded('work', scene.pastRows('work')) : [];
 	const tally = (word: string, count: number) => count > 0 && `${word} ${formatCount(count)}`;

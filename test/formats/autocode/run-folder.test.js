@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
+import {seeded} from '../../support/arbitraries.js';
 import {figures, jsonAt, load, snapshotAt} from '../../support/crew.js';
 import {fixture, scratch} from '../../support/scratch.js';
 import {at, beat, event, finished, recovery, runId, started, transition, writeRun} from './runs.js';
@@ -217,5 +218,5 @@ test('an activity log cut at a time gives what the whole log gives at that time'
 		const justBefore = Date.parse(rows[kept].at) - 1;
 		expect(await seen(rows.slice(0, kept), justBefore)).toEqual(await seen(rows, justBefore));
 	});
-	await fc.assert(property, {seed: 9, numRuns: 100});
+	await fc.assert(property, seeded(100));
 });

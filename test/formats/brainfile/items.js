@@ -16,7 +16,7 @@ export const completion = (id, fields) => ({
 	...fields,
 });
 
-export function itemText(id, fields, body = '') {
+function itemText(id, fields, body = '') {
 	const frontMatter = {id, title: `Title of ${id}`, createdAt: at('09:00'), ...fields};
 	return `---\n${dump(frontMatter, {skipInvalid: true})}---\n${body}`;
 }

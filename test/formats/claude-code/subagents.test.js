@@ -149,3 +149,17 @@ test('a sub-agent’s file alone is named by its meta file', async () => {
 		work: {open: [{title: 'Sketch'}]},
 	});
 });
+
+test('a prompt to the session counts as a nudge to a stalled sub-agent of a sub-agent', async () => {
+	const nested = transcript('s1', {agentId: 'a3'});
+	const {json} = await readTranscripts([
+		s.prompt(0),
+		s.spawn(1, 'c1'),
+		a.brief(1, 'c1'),
+		a.spawn(2, 'c3'),
+		nested.brief(2, 'c3'),
+		s.queued(20),
+		nested.thinking(25),
+	]);
+	expect(json(26).nudges).toMatchObject({total: 1, stalls_nudged: 1, stalls_resumed: 1});
+});

@@ -117,3 +117,12 @@ test('known words are understood however they are typed', async () => {
 	const at = await story([opened, request, event(9, 'COMPLETED', {work})]);
 	expect([at(6).states.rex, at(9).completed]).toEqual(['working', 1]);
 });
+
+test.each([day - 30, 2 * day])(
+	'asking the operator again at minute %i renews the wait',
+	async (again) => {
+		const ask = (minute) => message(minute, 'ada', 'operator', 'review request');
+		const at = await story([opened, ask(5), ask(again)]);
+		expect(at(again + 60).json.needs_you).toMatchObject([{type: 'wait', agent: 'ada', work}]);
+	},
+);

@@ -148,3 +148,22 @@ describe('workarounds', () => {
 		expect(at(1).findings).toEqual([count, count]);
 	});
 });
+
+test('an open warning turns critical, from then on, when a later row is worse', async () => {
+	const missed = (minute, divergence) =>
+		dino(minute, 'meta_review_complete', 'skeptic-meta', {
+			original_task_id: task,
+			agreement: false,
+			divergence,
+		});
+	const at = await story([
+		...built,
+		missed(10, {major_missed: 1}),
+		missed(30, {critical_missed: 2}),
+	]);
+	expect([20, 80].map((minute) => open(at(minute)))).toEqual([
+		['warning review_missed engineer'],
+		['critical review_missed engineer'],
+	]);
+	expect(at(90).findings).toEqual([0, 1]);
+});

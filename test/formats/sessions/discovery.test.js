@@ -123,3 +123,11 @@ test('picks up sessions and sub-agents that appear later', async () => {
 	codex('y', 'shop-fix', {day: '03'});
 	await expect.poll(ids).toEqual(['a1', 'c', 'x', 'y']);
 });
+
+test('a report claims no earlier window than the transcripts were chosen by', () => {
+	const {place, claude} = projects();
+	claude('recent', 'shop', {age: 23 * hour});
+	const earlier = JSON.parse(run(['replay', '--json'], {place, cwd: place.at('shop')}).stdout);
+	expect(Date.now() - Date.parse(earlier.at)).toBeGreaterThan(22 * 3_600_000);
+	expect((Date.now() - Date.parse(earlier.since)) / 3_600_000).toBeCloseTo(24, 1);
+});

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {seeded} from '../../support/arbitraries.js';
 import {jsonAt} from '../../support/crew.js';
 import {minutes} from '../../support/rows.js';
 import {begin, loadStory, stories} from '../../support/session-stories.js';
@@ -10,8 +11,6 @@ function seen(inputs, minute) {
 	const json = {...jsonAt(inputs, minutes(minute)), sources: undefined};
 	return JSON.parse(JSON.stringify(json, (key, value) => (key === 'origin' ? undefined : value)));
 }
-
-const runs = {seed: 5, numRuns: Number(process.env.PROPERTY_RUNS ?? 60)};
 
 test('logs cut at a time give the same snapshot as the whole logs at that time', () =>
 	fc.assert(
@@ -24,7 +23,7 @@ test('logs cut at a time give the same snapshot as the whole logs at that time',
 				expect(seen(cut, time)).toEqual(seen(whole, time));
 			}
 		}),
-		runs,
+		seeded(60),
 	));
 
 test('logs that are followed as they grow end up as if read whole', () =>
@@ -43,5 +42,5 @@ test('logs that are followed as they grow end up as if read whole', () =>
 				expect(seen(inputs, time)).toEqual(seen(whole, time));
 			}
 		}),
-		{...runs, numRuns: runs.numRuns / 3},
+		seeded(20),
 	));

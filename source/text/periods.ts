@@ -1,5 +1,5 @@
-// Round local times, for the picture's axis and the chronology's days.
-import {day, hour, minute, second} from '../text/duration.ts';
+// Round local times, for a time axis or a list of days.
+import {day, hour, minute, second} from './duration.ts';
 
 const steps = [
 	...[1, 5, 15, 30].map((count) => count * second),

@@ -1,0 +1,48 @@
+import {always} from '../crew/facts.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import type {RecordSprint} from '../formats/crew-record/record.ts';
+import {obtain} from '../store/collections.ts';
+import {timeOf} from '../text/timestamp.ts';
+import {stamp} from './items.ts';
+import type {Versions} from './versions.ts';
+
+export function listSprintItems(
+	snapshot: Snapshot,
+	versions: Versions,
+): RecordSprint[] | undefined {
+	const sprints = snapshot.sprints();
+	if (!sprints) return undefined;
+	const members = new Map<string | undefined, string[]>();
+	for (const {fact} of versions.current('work')) {
+		obtain(members, fact.sprint, () => []).push(fact.work as string);
+	}
+	const histories = new Map(
+		snapshot.lens.crew.parts.flatMap((part) =>
+			[...part.timeline.sprints].map(
+				([id, history]) => [part.sprintId(id), {part, history}] as const,
+			),
+		),
+	);
+	return sprints.map(({id, title, start, end, details}) => {
+		const {part, history} = histories.get(id) ?? {};
+		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;
+		const isFinal = [original?.updated_at, original?.closed_at].every(
+			(time) => (timeOf(time) ?? always) <= snapshot.at,
+		);
+		const crewId = (agent: string | undefined) => agent && part?.agentId(agent);
+		return {
+			...original,
+			id,
+			title: title ?? id,
+			state: (isFinal ? original?.state : undefined) ?? (end === undefined ? 'active' : 'done'),
+			sprint_master: crewId(original?.sprint_master),
+			product_owner: crewId(original?.product_owner),
+			members: members.get(id) ?? [],
+			opened_at: stamp(start),
+			updated_at: isFinal ? original?.updated_at : undefined,
+			closed_at: stamp(end),
+			standing: history?.standing === false ? false : undefined,
+			details,
+		};
+	});
+}

@@ -1,0 +1,50 @@
+// The models that a record's agents asked for and were served.
+import {isSwapped, type ModelUse} from '../../crew/agent-history.ts';
+import {describeModel} from '../../crew/describe.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import {isReplayed, unlessUnknown} from './meanings.ts';
+import type {Reading} from './reading.ts';
+
+export function readModels(reading: Reading): void {
+	const {record, timeline} = reading;
+	const sampled = new Map<string, ModelUse>();
+	const samples = record.models?.filter(isReplayed) ?? [];
+	for (const sample of samples.sort((a, b) => timeOf(a.at) - timeOf(b.at))) {
+		const at = timeOf(sample.at);
+		const agent = reading.useAgent(sample.agent, at);
+		if (!agent) continue;
+		const use: ModelUse = {
+			requested: unlessUnknown(sample.requested_model),
+			served: unlessUnknown(sample.served_model),
+			requestedEffort: sample.requested_effort,
+			servedEffort: sample.served_effort,
+		};
+		timeline.agent(agent, at).model.set(at, use);
+		const text = changeOfModel(sampled.get(agent), use);
+		sampled.set(agent, use);
+		if (!text) continue;
+		const subject = {agent, sprint: sprintInHand(reading, agent, at)};
+		const note = {...reading.note(sample), text};
+		timeline.tables.marks.addPoint(at, {
+			subject,
+			origin: reading.row(sample, at),
+			kind: 'model',
+			note,
+		});
+	}
+}
+
+function changeOfModel(before: ModelUse | undefined, use: ModelUse): string | undefined {
+	if (before && describeModel(before) === describeModel(use)) return undefined;
+	if (isSwapped(use)) return describeModel(use);
+	if (before && isSwapped(before)) return `served ${describeModel(use)} again, as asked`;
+	return before && before.served !== use.served
+		? `changed model from ${before.served} to ${use.served}`
+		: undefined;
+}
+
+/** Ties a mark to a sprint, so that the sprint filter keeps it. */
+function sprintInHand({timeline}: Reading, agent: string, at: number): string | undefined {
+	const [run] = timeline.index('runs').open({at, since: at, agents: new Set([agent])});
+	return run === undefined ? undefined : timeline.tables.runs.sprint.get(run);
+}
