@@ -51,7 +51,7 @@ test('nothing can reach the network', () => {
 	);
 	// It reads a named pipe as a socket, and connects to nothing.
 	expect(networked).toEqual([{file: 'input/pipe.ts', name: 'node:net'}]);
-	const calls = /\b(fetch|WebSocket|connect|createConnection|listen)\((?!\))/;
+	const calls = /\b(fetch|WebSocket|connect|createConnection|createServer)\(/;
 	expect(
 		imports.filter(({file}) => calls.test(fs.readFileSync(path.join(source, file), 'utf8'))),
 	).toEqual([]);

@@ -1,6 +1,6 @@
-// Alarms that the person has dismissed. Each is one empty file, named by a digest of the alarm:
-// making or removing it is atomic, several screens cannot overwrite each other, and no text from
-// a log is stored.
+// Alarms that the person has dismissed. Each is one empty file, named by a digest of the alarm and
+// the time in view: making or removing it is atomic, several screens cannot overwrite each other,
+// and no text from a log is stored.
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Fact} from '../crew/fact.ts';
@@ -9,13 +9,21 @@ import {day} from '../text/duration.ts';
 
 const keptFor = 7 * day;
 
-const nameOf = (alarm: Fact): string => digest(alarm.key).toString(36);
+const idOf = (alarm: Fact): string => digest(alarm.key).toString(36);
+
+type Saved = {
+	readonly file: string;
+	readonly id: string;
+	readonly from: number;
+	readonly hasExpired: boolean;
+};
 
 export class Dismissals {
 	readonly #folder: string | undefined;
 	/** This screen's own changes that are not on disk. */
-	readonly #unsaved = new Map<string, boolean>();
-	#saved = new Set<string>();
+	readonly #unsaved = new Map<string, number>();
+	/** The time from which each holds. */
+	#saved = new Map<string, number>();
 
 	/** With no folder they last as long as the process. */
 	constructor(stateFolder: string | undefined) {
@@ -23,40 +31,43 @@ export class Dismissals {
 		this.reload();
 	}
 
-	readonly has = (alarm: Fact): boolean => {
-		if (this.#saved.size === 0 && this.#unsaved.size === 0) return false;
-		const name = nameOf(alarm);
-		return this.#unsaved.get(name) ?? this.#saved.has(name);
+	/** A view of an earlier time still shows the alarm. */
+	readonly has = (alarm: Fact, at: number): boolean => {
+		const id = idOf(alarm);
+		return at >= (this.#unsaved.get(id) ?? this.#saved.get(id) ?? Infinity);
 	};
 
 	/** Takes up what other screens have dismissed. */
 	reload(): void {
-		this.#saved = new Set(this.#files().flatMap(({name, hasExpired}) => (hasExpired ? [] : name)));
+		const current = this.#list().filter(({hasExpired}) => !hasExpired);
+		this.#saved = new Map(current.map(({id, from}) => [id, from]));
 	}
 
-	/** Throws if it cannot be saved, and still holds for this screen. */
-	set(alarm: Fact, isDismissed: boolean): void {
-		const name = nameOf(alarm);
-		this.#unsaved.set(name, isDismissed);
-		const folder = this.#folder;
-		if (!folder) return;
-		const expired = this.#files().flatMap((file) => (file.hasExpired ? file.name : []));
-		for (const each of [...expired, name]) fs.rmSync(path.join(folder, each), {force: true});
-		if (isDismissed) {
-			fs.mkdirSync(folder, {recursive: true, mode: 0o700});
-			fs.writeFileSync(path.join(folder, name), '');
+	/** With no time it restores the alarm. Throws if it cannot be saved, and still holds here. */
+	set(alarm: Fact, from: number | undefined): void {
+		const id = idOf(alarm);
+		this.#unsaved.set(id, from ?? Infinity);
+		if (!this.#folder) return;
+		for (const saved of this.#list()) {
+			if (saved.hasExpired || saved.id === id) fs.rmSync(saved.file, {force: true});
 		}
-		this.#unsaved.delete(name);
+		if (from !== undefined) {
+			fs.mkdirSync(this.#folder, {recursive: true, mode: 0o700});
+			fs.writeFileSync(path.join(this.#folder, `${id}_${Math.floor(from)}`), '');
+		}
+		this.#unsaved.delete(id);
 		this.reload();
 	}
 
-	#files(): {name: string; hasExpired: boolean}[] {
+	#list(): Saved[] {
 		const folder = this.#folder;
 		if (!folder) return [];
 		try {
-			return fs.readdirSync(folder).map((name) => {
-				const made = fs.statSync(path.join(folder, name), {throwIfNoEntry: false})?.mtimeMs ?? 0;
-				return {name, hasExpired: Date.now() - made > keptFor};
+			return fs.readdirSync(folder).flatMap((name) => {
+				const [, id, from] = /^(\w+)_(-?\d+)$/.exec(name) ?? [];
+				const file = path.join(folder, name);
+				const made = fs.statSync(file, {throwIfNoEntry: false})?.mtimeMs ?? 0;
+				return id ? {file, id, from: Number(from), hasExpired: Date.now() - made > keptFor} : [];
 			});
 		} catch {
 			// A folder that cannot be read hides no alarm.

@@ -74,7 +74,7 @@ async function follow(options: Options): Promise<void> {
 		alerter.watch(present);
 		const alarms = listAlarms(present);
 		if (alarms.length > 0) dismissals.reload();
-		screen.setTitle(titleFor(alarms.filter(({fact}) => !dismissals.has(fact)).length));
+		screen.setTitle(titleFor(alarms.filter(({fact}) => !dismissals.has(fact, present.at)).length));
 		if (scene.lens.view.since < inputs.since) {
 			inputs.since = scene.lens.view.since;
 			follower.search();

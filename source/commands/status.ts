@@ -1,6 +1,6 @@
 // One line for a prompt or a status bar. It holds counts alone, so no text from a log reaches tmux.
 import {Dismissals} from '../alerts/dismissals.ts';
-import {type AlarmType, listAlarms} from '../crew/alarms.ts';
+import {type Alarm, type AlarmType, listAlarms} from '../crew/alarms.ts';
 import {describeWindow} from '../crew/view.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {sum} from '../store/collections.ts';
@@ -27,10 +27,16 @@ export async function run(options: Options): Promise<void> {
 	process.stdout.write(`${texts.join(options.ascii ? ' | ' : ' · ') || 'no agents'}\n`);
 }
 
+/** Findings are counted one by one, and the rest by agent, as those that are working are. */
+function countOf(alarms: readonly Alarm[], wanted: string): number {
+	const facts = alarms.filter(({type}) => type === wanted).map(({fact}) => fact);
+	return new Set(facts.map((fact) => (wanted === 'finding' ? fact : (fact.agent ?? fact)))).size;
+}
+
 function partsOf({snapshot, window}: Opened): Part[] {
 	const {agents, nudges, lens, at} = snapshot;
 	const dismissals = new Dismissals(stateFolder());
-	const alarms = listAlarms(snapshot).filter(({fact}) => !dismissals.has(fact));
+	const alarms = listAlarms(snapshot).filter(({fact}) => !dismissals.has(fact, at));
 	const counted = (count: number, word: string): Part => ({
 		count,
 		text: `${formatCount(count)} ${word}`,
@@ -38,7 +44,7 @@ function partsOf({snapshot, window}: Opened): Part[] {
 	const inState = (state: string): number => agents.filter((agent) => agent.state === state).length;
 	const active = [
 		...Object.entries(alarmWords).map(([type, [word, style]]) => ({
-			...counted(alarms.filter((alarm) => alarm.type === type).length, word),
+			...counted(countOf(alarms, type), word),
 			style,
 		})),
 		counted(inState('working'), 'working'),

@@ -104,9 +104,9 @@ export class Intake {
 			lines.some((line) => line.startsWith('{') && recogniseLine(this.#formats, parseLine(line)));
 		if (!isLog && !isFinal) return;
 		this.#opensLikeJson = /^(\[\s*\{|\{\s*\n)/.test(head);
-		const lineEnd = held.indexOf('\n');
+		const lineEnd = held.includes('\n') ? held.indexOf('\n') : held.indexOf('\r');
 		const seam = held.toString('latin1', Math.max(0, lineEnd - 8), lineEnd + 8);
-		const isObjectAfterObject = head.startsWith('{') && /\}\s*\n\s*\{/.test(seam);
+		const isObjectAfterObject = head.startsWith('{') && /\}\s*[\r\n]\s*\{/.test(seam);
 		for (const format of isLog || isObjectAfterObject ? [] : this.#formats) {
 			const kind = format.kinds.find((each) => each.shape === 'document' && each.recognises(head));
 			if (kind?.shape !== 'document') continue;

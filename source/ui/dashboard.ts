@@ -69,13 +69,13 @@ export class Dashboard {
 	/** Dismisses the row's first alarm that is not yet dismissed; when all are, restores the first. */
 	#dismiss(frame: Frame): string {
 		const {dismissals} = this.#setup;
-		const alarms = selectedAlarms(frame);
-		const alarm = alarms.find(({fact}) => !dismissals.has(fact)) ?? alarms[0];
-		if (!alarm) return 'This row has no alarm to dismiss';
-		const restores = dismissals.has(alarm.fact);
 		const {at, nameOf} = frame.scene.snapshot;
+		const alarms = selectedAlarms(frame);
+		const alarm = alarms.find(({fact}) => !dismissals.has(fact, at)) ?? alarms[0];
+		if (!alarm) return 'This row has no alarm to dismiss';
+		const restores = dismissals.has(alarm.fact, at);
 		try {
-			dismissals.set(alarm.fact, !restores);
+			dismissals.set(alarm.fact, restores ? undefined : at);
 		} catch (error) {
 			return `Not saved for other screens: ${causeOf(error)}`;
 		}

@@ -1,4 +1,4 @@
-import {lazy, obtain} from '../store/collections.ts';
+import {clamp, lazy, obtain} from '../store/collections.ts';
 import {countStrip} from './bars/count-strip.ts';
 import {footer} from './bars/footer.ts';
 import {needsYouLines} from './bars/needs-you.ts';
@@ -112,7 +112,9 @@ export class Frame {
 		const {width, height} = world.size;
 		const shape = this.#shape;
 		const listing = (id: ListingId): Listing => this.listing(id);
-		const alarmLines = {boxes: height >= 30 ? 2 : 1, stack: 3, single: 1}[shape];
+		const alarmLines = {boxes: height >= 30 ? 2 : 1, stack: 3, single: clamp(height - 10, 1, 3)}[
+			shape
+		];
 		const above = [
 			...topLines(scene),
 			...needsYouLines(scene, height === Infinity ? Infinity : alarmLines),

@@ -81,7 +81,9 @@ function timelineClaim(
 	const {width, height, focus, wantsTimeline} = request;
 	const suitsIt = alone === undefined || ['incidents', 'feed', 'details'].includes(alone);
 	if (!suitsIt || request.shape === 'single') return undefined;
-	const spare = height - sum(others.map((claim) => claim.needs));
+	// Live, the headings and the last ended rows come before the timeline.
+	const extra = wantsTimeline ? 0 : 3;
+	const spare = height - sum(others.map(({needs, wants}) => Math.min(wants, needs + extra)));
 	const isAmple = wantsTimeline && height >= 28 && alone !== 'details';
 	const isCalledFor = isAmple || (!alone && focus === 'timeline');
 	if (!isCalledFor && spare < 5) return undefined;
@@ -137,10 +139,12 @@ function grid({width, listing}: Request): Slot[][] {
 		return slots;
 	};
 	const work = [{id: 'work', width} as const];
-	if (isEmpty('nudges')) {
+	// An empty Nudges pane goes where it takes room from the least.
+	if (isEmpty('nudges') && (isEmpty('stalls') || isEmpty('sentinel'))) {
 		return [[{id: 'agents', width}], work, row({stalls: 4, sentinel: 5, nudges: 3})];
 	}
-	const nudgesWidth = width < 110 ? 28 : 31;
+	const filledWidth = width < 110 ? 28 : 31;
+	const nudgesWidth = isEmpty('nudges') ? emptyWidth : filledWidth;
 	const top: Slot[] = [
 		{id: 'agents', width: width - nudgesWidth},
 		{id: 'nudges', width: nudgesWidth},

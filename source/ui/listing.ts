@@ -3,6 +3,7 @@
 import type {Fact} from '../crew/fact.ts';
 import type {Provenance} from '../crew/facts.ts';
 import {clamp} from '../store/collections.ts';
+import {plural} from '../text/words.ts';
 import type {Column} from './draw/columns.ts';
 import {type Line, line, type Text, type Tone, textOf} from './draw/line.ts';
 
@@ -64,7 +65,7 @@ export function matching(listing: Listing, text: string): Listing {
 		const content = [...shown, target?.agent, target?.work].join(' ').toLowerCase();
 		return words.every((word) => content.includes(word));
 	});
-	return {...listing, rows, remark: `${rows.length} matching`, empty: 'no match'};
+	return {...listing, rows, remark: `${plural(rows.length, 'row')} found`, empty: 'no match'};
 }
 
 export function wideRow(key: string, text: Text): Row {

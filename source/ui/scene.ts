@@ -1,8 +1,10 @@
 import {type Alarm, listAlarms} from '../crew/alarms.ts';
+import {moments} from '../crew/happenings.ts';
 import type {Lens} from '../crew/lens.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
-import {lazy} from '../store/collections.ts';
+import {greatest, lazy} from '../store/collections.ts';
+import {minute} from '../text/duration.ts';
 import type {PaneId, State, World} from './state.ts';
 
 /** The crew as the person has chosen to see it: what each pane is made from. */
@@ -31,6 +33,18 @@ export class Scene {
 		this.snapshot = takeSnapshot(crew, {at: this.at, since, filter: state.filter});
 		this.alarms = lazy(() => listAlarms(this.snapshot));
 	}
+
+	/**
+	 * Where things stop beginning. A log's end may lie a day after that, when its last run is lost,
+	 * and would squeeze all that happened into one corner of the timeline.
+	 */
+	readonly busyUntil = lazy((): number => {
+		const {start, end, lens, world} = this;
+		const [lastMoment] = moments(lens.with({at: end, filter: {}}), end, -1, 1);
+		const last = greatest([start, world.crew.newestRow, lastMoment?.time]);
+		const withMargin = last + Math.max(minute, (last - start) / 10);
+		return end - start > 1.5 * (withMargin - start) ? withMargin : end;
+	});
 
 	get lens(): Lens {
 		return this.snapshot.lens;

@@ -64,7 +64,7 @@ export type World = {
 	readonly polling?: string | undefined;
 	/** A failure of crew-top's own, such as an alert command's. */
 	readonly trouble?: string | undefined;
-	readonly isDismissed: (alarm: Fact) => boolean;
+	readonly isDismissed: (alarm: Fact, at: number) => boolean;
 };
 
 export function initialState(mode: Mode, choices: Partial<State>): State {

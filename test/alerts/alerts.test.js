@@ -59,21 +59,29 @@ test('two screens keep each other’s dismissals, which expire after a week', ()
 	const place = scratch();
 	const [one, two, three] = ['one', 'two', 'three'].map((key) => ({key}));
 	const screens = [new Dismissals(place.folder), new Dismissals(place.folder)];
-	screens[0].set(one, true);
+	screens[0].set(one, launch);
 	const [name] = fs.readdirSync(place.at('dismissed'));
-	screens[1].set(two, true);
-	const dismissed = () => [one, two, three].map(new Dismissals(place.folder).has);
+	screens[1].set(two, launch);
+	const dismissed = () =>
+		[one, two, three].map((each) => new Dismissals(place.folder).has(each, launch));
 	expect(dismissed()).toEqual([true, true, false]);
 
 	const longAgo = new Date(Date.now() - 8 * 86_400_000);
 	fs.utimesSync(place.at(`dismissed/${name}`), longAgo, longAgo);
 	expect(dismissed()).toEqual([false, true, false]);
-	screens[0].set(three, true);
+	screens[0].set(three, launch);
 	expect(fs.readdirSync(place.at('dismissed'))).not.toContain(name);
 });
 
 test('a dismissal that cannot be saved still holds for its screen', () => {
 	const dismissals = new Dismissals(scratch().write('a-file', ''));
-	expect(() => dismissals.set({key: 'one'}, true)).toThrow(/ENOTDIR/);
-	expect(dismissals.has({key: 'one'})).toBe(true);
+	expect(() => dismissals.set({key: 'one'}, launch)).toThrow(/ENOTDIR/);
+	expect(dismissals.has({key: 'one'}, launch)).toBe(true);
+});
+
+test('a dismissal as version 0.1 stored it holds from its time on', () => {
+	const place = scratch();
+	place.write(`dismissed/zdzeri9k9g_${launch}`, '');
+	const {has} = new Dismissals(place.folder);
+	expect([launch - 1, launch].map((at) => has({key: 'one'}, at))).toEqual([false, true]);
 });

@@ -55,3 +55,9 @@ test('it loads no React, where a screen does', () => {
 	};
 	expect(['status', 'snapshot', 'report', 'export', 'check'].filter(loadsReact)).toEqual(['check']);
 });
+
+test('an agent that is stalled on two items counts once', () => {
+	const place = scratch();
+	const rows = ['W-1', 'W-2'].map((work) => commission(work, 'builder', {at: minutesAgo(40)}));
+	expect(output(['status', place.write('log.jsonl', rows)], {place})).toBe('1 stalled\n');
+});

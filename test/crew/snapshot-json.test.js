@@ -33,7 +33,7 @@ test('what a summary of nudges does not say is null', async () => {
 		work: [],
 		events: [],
 		stalls: [],
-		nudges: {total: 7},
+		nudges: {operator: 'operator', total: 7},
 	};
 	const {nudges} = jsonAt(await load(scratch().write('record.json', JSON.stringify(record))));
 	expect(nudges).toMatchObject({

@@ -62,7 +62,7 @@ test('the filters reach every pane, intersect, and clear', async () => {
 	await press(`${keys.backspace}\r`, /agent: web +sprint: search +nudges 0[\s\S]*Open work 1 /);
 	expect(screen()).not.toMatch(/infra|api/);
 	await press(keys.escape, /agent: all +sprint: all[\s\S]*Agents 8/);
-	await press('/refund\r', /Open work 6 · 1 matching/);
+	await press('/refund\r', /Open work 6 · 1 row found/);
 	expect(screen()).not.toMatch(/Rank results/);
 });
 
@@ -90,4 +90,15 @@ test('the demo plays by itself, and says how to go on', async () => {
 	terminal.type('q');
 	expect((await terminal.exited()).exitCode).toBe(0);
 	expect(terminal.screen()).toMatch(/npm install --global/);
+});
+
+test('a run that is lost a day later does not squeeze the timeline', async () => {
+	const place = scratch();
+	const rows = [commission('W-1', 'builder', {at: '2026-01-01T09:00:00Z'})];
+	const terminal = openTerminal(['replay', place.write('log.jsonl', rows)], {place});
+	await terminal.shows(/Fri 2 Jan 09:00:00[\s\S]*Timeline · 16m[\s\S]*builder ━+░+▶/);
+	terminal.type(keys.left);
+	await terminal.shows(/Thu 1 Jan 09:16:30/);
+	terminal.type(keys.right);
+	await terminal.shows(/Fri 2 Jan 09:00:00/);
 });

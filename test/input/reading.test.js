@@ -143,7 +143,14 @@ describe('with a heap far smaller than the input', () => {
 test.each([10, 200_000])(
 	'a log whose first %i bytes look like a record is a log',
 	async (length) => {
-		const row = (data) => ({ts: '2026-03-02T12:00:00Z', event: 'note', agent: 'ada', data});
+		const row = (data) => ({
+			ts: '2026-03-02T12:00:00Z',
+			phase: 'work',
+			event: 'note',
+			agent: 'ada',
+			task_id: null,
+			data,
+		});
 		const first = row({findings: [{text: 'x'.repeat(length)}]});
 		const {reports} = await load(scratch().write('log', [first, row({})]));
 		expect(reports).toMatchObject([{format: 'dinostack', rows: 2, skipped: 0}]);

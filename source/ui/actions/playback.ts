@@ -6,7 +6,7 @@ import {clamp} from '../../store/collections.ts';
 import {formatClock} from '../../text/clock.ts';
 import {minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
-import {lengthInView, shortestLength} from '../panes/time-scale.ts';
+import {lastShown, lengthInView, shortestLength} from '../panes/time-scale.ts';
 import type {Scene} from '../scene.ts';
 import type {Changes} from '../state.ts';
 
@@ -31,7 +31,11 @@ export function seekBy(scene: Scene, share: number): Changes {
 		second,
 		Math.round((lengthInView(scene) * Math.abs(share)) / second) * second,
 	);
-	return seek(scene, scene.at + step * Math.sign(share));
+	const {at, end} = scene;
+	// A quiet tail that is longer than the timeline shows is crossed in one step.
+	const quietFrom = end - scene.busyUntil() > lengthInView(scene) ? scene.busyUntil() : end;
+	if (share < 0) return seek(scene, Math.min(at - step, quietFrom));
+	return seek(scene, at >= quietFrom ? end : at + step);
 }
 
 export function playOrPause(scene: Scene): Changes {
@@ -114,5 +118,7 @@ export function jumpToMoment(scene: Scene, direction: 1 | -1): Changes {
 
 export function zoomTimeline(scene: Scene, factor: number): Changes {
 	const length = Math.max(shortestLength, lengthInView(scene) * factor);
-	return {timelineLength: factor > 1 && length >= scene.end - scene.start ? undefined : length};
+	return {
+		timelineLength: factor > 1 && length >= lastShown(scene) - scene.start ? undefined : length,
+	};
 }

@@ -42,8 +42,8 @@ function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
 	if (context === 'list') {
 		const isDetails = state.overlays.at(-1)?.id === 'details';
 		return [
-			['go there', 'goThere'],
 			['close', 'back'],
+			['go there', 'goThere'],
 			!isDetails && ['details', 'details'],
 			['only its agent', 'filterToAgent'],
 			backToLive,

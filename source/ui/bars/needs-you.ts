@@ -23,7 +23,7 @@ const mostDescribed = 40;
 
 export function needsYouLines(scene: Scene, mostLines: number): Line[] {
 	const {world, at, snapshot} = scene;
-	const alarms = scene.alarms().filter(({fact}) => !world.isDismissed(fact));
+	const alarms = scene.alarms().filter(({fact}) => !world.isDismissed(fact, at));
 	const [worst] = alarms;
 	if (!worst) return [calmLine(scene)];
 

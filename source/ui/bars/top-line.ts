@@ -4,7 +4,7 @@ import {sprintName} from '../../crew/sprints.ts';
 import {describeWindow} from '../../crew/view.ts';
 import {sum} from '../../store/collections.ts';
 import {formatClock, formatDate, formatSeconds} from '../../text/clock.ts';
-import {day, formatAge, minute} from '../../text/duration.ts';
+import {formatAge, minute} from '../../text/duration.ts';
 import {formatCount, plural} from '../../text/words.ts';
 import {badge, bold, clip, dim, type Line, line, span, type Text} from '../draw/line.ts';
 import type {Scene} from '../scene.ts';
@@ -15,13 +15,12 @@ export function topLines(scene: Scene): Line[] {
 	const {nudges} = scene.snapshot;
 	const showsSeconds = !scene.isLive && !(scene.state.isPlaying && scene.state.speed >= 60);
 	const clock = bold(showsSeconds ? formatSeconds(at) : formatClock(at));
-	const isToday = formatDate(at) === formatDate(world.clock) && Math.abs(at - world.clock) < day;
 	const left: Segment[] = [
 		{long: bold('crew-top'), priority: 2},
 		modeOf(scene),
 		{
 			long: [`${formatDate(at)} `, clock],
-			short: [!isToday && `${formatDate(at).slice(4)} `, clock],
+			short: bold(formatClock(at)),
 		},
 		{long: world.crew.isSynthetic && span('synthetic', 'ask')},
 		{long: clip(line(dim(sourceName(world.crew))), 28), priority: 3},

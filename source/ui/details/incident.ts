@@ -51,7 +51,7 @@ export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, sce
 			...(incident.table === 'stalls'
 				? {Silence: stallLength(incident, at), Nudges: responseTo(incident, lens, scene)}
 				: {Lasted: end !== start && formatDuration(lengthOf(incident, at))}),
-			Dismissed: scene.world.isDismissed(incident) && 'yes; x restores it',
+			Dismissed: scene.world.isDismissed(incident, at) && 'yes; x restores it',
 		}),
 	);
 	sheet.details(note.details);

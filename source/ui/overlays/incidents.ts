@@ -18,7 +18,7 @@ const columns: readonly Column[] = [
 	{},
 	{heading: 'WHEN'},
 	{heading: 'AGENT', least: 10},
-	{heading: 'WHAT', least: 15, priority: 3},
+	{heading: 'WHAT', least: 12},
 	{heading: 'WORK', least: 8, priority: 4},
 	{heading: 'LASTED', align: 'right', priority: 5},
 	{heading: 'OUTCOME', least: 22, priority: 2},

@@ -2,7 +2,7 @@ import {isSwapped} from '../../crew/agent-history.ts';
 import type {Agent} from '../../crew/agent-states.ts';
 import {stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
-import {sum} from '../../store/collections.ts';
+import {greatest, sum} from '../../store/collections.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
@@ -29,7 +29,10 @@ const runsShown = 4;
 
 export function agentsPane(scene: Scene): Listing {
 	const {agents} = scene.snapshot;
-	const tree = agentTree(agents, scene.unfolds('agents') || Boolean(scene.state.filter.agents));
+	// Folding keeps the live ones in view. In a post-mortem with none, it would only hide the crew.
+	const isAllOver = scene.world.mode === 'replay' && agents.every(({state}) => state === 'idle');
+	const unfolds = scene.unfolds('agents') || isAllOver || scene.world.mode === 'still';
+	const tree = agentTree(agents, unfolds || Boolean(scene.state.filter.agents));
 	const showsProject = new Set(agents.map(({project}) => project)).size > 1;
 	const folded = agents.length - tree.length;
 	const titles = new Map(scene.snapshot.work.open.map(({work, note}) => [work, note.title]));
@@ -49,7 +52,9 @@ export function agentsPane(scene: Scene): Listing {
 			...runRows(branch, scene, taskOf),
 		]),
 		empty:
-			scene.state.window === 'all' || folded > 0 ? 'none at work' : 'none; w looks further back',
+			scene.state.window === 'all' || folded > 0 || unfolds
+				? 'none at work'
+				: 'none; w looks further back',
 	};
 }
 
@@ -95,9 +100,11 @@ function doingOf({cause, doing, state}: Agent): string | undefined {
 }
 
 /** For a stalled agent, the stall's silence, so that the two panes give one figure. */
-function quietOf({cause, lastSign}: Agent, at: number): string | undefined {
+function quietOf({cause, lastSign, running}: Agent, at: number): string | undefined {
 	if (cause?.table === 'stalls') return stallLength(cause, at);
-	return lastSign === undefined ? undefined : formatAge(at - lastSign);
+	// It cannot have been quiet at its work for longer than it has had it.
+	const since = greatest([lastSign, running[0]?.start]);
+	return since === -Infinity ? undefined : formatAge(at - since);
 }
 
 function contextOf({percent, tokens}: Agent['context'] = {}): Text {
@@ -112,7 +119,8 @@ function runRows({agent, indent}: Branch, scene: Scene, taskOf: TaskNamer): Row[
 	const stalledWork = new Set(stalls?.map(({work}) => work));
 	const isStalled = (run: Fact): boolean => stalledWork.has(run.work);
 	const runs = agent.running.toSorted((a, b) => Number(isStalled(b)) - Number(isStalled(a)));
-	const showsAll = scene.unfolds('agents') || runs.length <= runsShown + 1;
+	const showsAll =
+		scene.unfolds('agents') || scene.world.mode === 'still' || runs.length <= runsShown + 1;
 	const shown = showsAll ? runs : runs.slice(0, runsShown);
 	const margin = ' '.repeat(indent.length);
 	const rows = shown.map(

@@ -41,7 +41,7 @@ export function sentinelPane(scene: Scene): Listing {
 		rows: [...open, ...ended].map((incident) => ({
 			...rowOf(incident),
 			cells: () => [
-				incidentLabel(incident),
+				incident.end === undefined ? incidentLabel(incident) : 'past',
 				nameOf(incident.agent),
 				incidentWord(incident),
 				incident.work,
@@ -50,7 +50,7 @@ export function sentinelPane(scene: Scene): Listing {
 					: formatNear(incident.start, at),
 				dim(
 					phrase(
-						[scene.world.isDismissed(incident) && 'dismissed', incidentEvidence(incident, at)],
+						[scene.world.isDismissed(incident, at) && 'dismissed', incidentEvidence(incident, at)],
 						'; ',
 					),
 				),

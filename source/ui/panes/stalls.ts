@@ -13,7 +13,7 @@ const columns: readonly Column[] = [
 	{least: 12},
 	{least: 8, priority: 3},
 	{align: 'right'},
-	{least: 13, priority: 2},
+	{least: 9, priority: 2},
 	{least: 24, priority: 1},
 ];
 
@@ -26,13 +26,13 @@ export function stallsPane(scene: Scene): Listing {
 		columns,
 		rows: stallResponses(lens, listed, agents).map((response) => {
 			const {stall} = response;
-			const isDismissed = stall.end === undefined && scene.world.isDismissed(stall);
+			const isDismissed = stall.end === undefined && scene.world.isDismissed(stall, at);
 			return {
 				...rowOf(stall),
 				cells: () => [
 					nameOf(stall.agent),
 					stall.work,
-					span(stallLength(stall, at), 'warn'),
+					span(`${stall.end === undefined ? '' : 'was '}${stallLength(stall, at)}`, 'warn'),
 					isDismissed ? dim('dismissed') : standing(response, at),
 					(stall.note.limit !== undefined || stall.note.evidence) && dim(stallEvidence(stall, at)),
 				],

@@ -14,15 +14,21 @@ export type Scale = {
 
 export const shortestLength = 30 * second;
 
+export function lastShown(scene: Scene): number {
+	return scene.world.mode === 'live' ? scene.end : scene.busyUntil();
+}
+
 /** The length of time in view. Seeking moves by a share of it. */
-export function lengthInView({start, end, state, world}: Scene): number {
+export function lengthInView(scene: Scene): number {
+	const {start, state, world} = scene;
 	// A young log would otherwise be redrawn to a new scale every second.
-	const whole = Math.max(end - start, world.mode === 'live' ? hour : shortestLength);
+	const whole = Math.max(lastShown(scene) - start, world.mode === 'live' ? hour : shortestLength);
 	return Math.min(whole, state.timelineLength ?? whole);
 }
 
 export function scaleOf(scene: Scene, width: number): Scale {
-	const {at, start, end, world} = scene;
+	const {at, start, world} = scene;
+	const end = lastShown(scene);
 	const length = lengthInView(scene);
 	// Live, the length grows with the clock: a few sizes of cell keep the picture still.
 	const exact = length / width;

@@ -2,8 +2,8 @@ import type {BusyState} from '../../crew/agent-states.ts';
 import type {Crew} from '../../crew/crew.ts';
 import {type Lane, lanesOf, type Mark} from '../../crew/lanes.ts';
 import {clamp, greatest} from '../../store/collections.ts';
-import {formatClock} from '../../text/clock.ts';
-import {formatDuration} from '../../text/duration.ts';
+import {formatClock, formatNear} from '../../text/clock.ts';
+import {day, formatDuration} from '../../text/duration.ts';
 import {bold, dim, fit, type Line, line, type Span, spaces, span} from '../draw/line.ts';
 import {roomForRows} from '../draw/pane.ts';
 import {shapeOf} from '../layout.ts';
@@ -26,7 +26,6 @@ export const laneGlyphs: Readonly<Record<Mark['kind'] | BusyState, Span>> = {
 
 const byUrgency = Object.values(laneGlyphs);
 const blank = span(' ');
-const playhead = bold('┃', 'accent');
 
 export function timelinePane(scene: Scene): Listing {
 	const {size} = scene.world;
@@ -53,20 +52,21 @@ export function timelinePane(scene: Scene): Listing {
 
 /** The whole crew in one line, for when the pane has no room. */
 export function timelineStrip(scene: Scene): Line {
-	const ends = ' 00:00 '.length * 2;
-	const scale = scaleOf(scene, Math.max(1, scene.world.size.width - ends));
+	const endsOf = ({start, cell, width}: Scale): [string, string] => {
+		const end = Math.min(scene.end, start + cell * width);
+		const isLong = end - start >= day / 2;
+		return [` ${isLong ? formatNear(start, end) : formatClock(start)} `, ` ${formatClock(end)} `];
+	};
+	const {width} = scene.world.size;
+	const scale = scaleOf(scene, Math.max(1, width - endsOf(scaleOf(scene, width)).join('').length));
+	const [first, last] = endsOf(scale);
 	const lanes = [...pictureOf(scene, scale).values()];
 	const cells = Array.from(
 		{length: scale.width},
 		(_, index) =>
 			byUrgency.find((glyph) => lanes.some((lane) => lane[index] === glyph)) ?? dim('─'),
 	);
-	const end = Math.min(scene.end, scale.start + scale.cell * scale.width);
-	return line(
-		dim(` ${formatClock(scale.start)} `),
-		withPlayhead(cells, scale, scene),
-		dim(` ${formatClock(end)}`),
-	);
+	return line(dim(first), withPlayhead(cells, scale, scene), dim(last));
 }
 
 type Picture = ReadonlyMap<string, readonly Span[]>;
@@ -108,6 +108,8 @@ function cellsOf({stretches, marks}: Lane, scale: Scale): Span[] {
 /** What lies ahead is dimmed. Live there is nothing ahead, and the last cell is left to be seen. */
 function withPlayhead(cells: readonly Span[], scale: Scale, scene: Scene): Line {
 	const now = scene.isLive ? cells.length : cellOf(scale, scene.at);
+	const isBeyond = scene.at > scale.start + scale.cell * (scale.width + 1);
+	const playhead = bold(isBeyond ? '▶' : '┃', 'accent');
 	const spans: Span[] = [];
 	for (const [index, cell] of cells.entries()) {
 		const next = index === now ? playhead : index > now ? dim(cell.text) : cell;
