@@ -38,7 +38,8 @@ export async function run(options: Options): Promise<void> {
 
 function verdictOn(report: SourceReport): Verdict {
 	const {failure, format, problems, skipped, warnings, warningCount} = report;
-	const whole = failure === undefined ? [] : [{line: 0, pointer: undefined, cause: failure}];
+	const line = Number(/ at line (\d+)/.exec(failure ?? '')?.[1] ?? 0);
+	const whole = failure === undefined ? [] : [{line, pointer: undefined, cause: failure}];
 	// Every line of a file of no known format is bad, and for the same reason.
 	const listed = format === undefined ? whole : [...whole, ...problems];
 	return {

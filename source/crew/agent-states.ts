@@ -42,6 +42,8 @@ export type Agent = {
 	readonly children: number;
 	readonly tokens: Tokens | undefined;
 	readonly lastSign: number | undefined;
+	/** Its first sign of progress after a time, if that has come. */
+	readonly signAfter: (time: number) => number | undefined;
 	/** Up to `count` levels from 0 to 1, the newest last; missing where activity is not recorded. */
 	readonly activity: (count: number) => (number | null)[] | undefined;
 };
@@ -88,6 +90,8 @@ export function listAgents(lens: Lens): Agent[] {
 				children: (fanouts.get(id) ?? []).reduce((n, {note}) => n + (note.children ?? 1), 0),
 				tokens: usage.get(id)?.reduce((n, {tokens}) => addTokens(n, tokens ?? noTokens), noTokens),
 				lastSign,
+				signAfter: (time) =>
+					time < (lastSign ?? time) ? history.signs.firstAfter(time) : undefined,
 				activity: (count) => activityOf(history, at, count),
 			});
 		}

@@ -24,7 +24,7 @@ export function describeAlarm({fact}: Alarm, at: number, nameOf: Namer): string 
 			return phrase([who, 'stalled', formatAge(silenceOf(fact, at)), fact.agent && onWork(fact)]);
 		case 'waits':
 			return fact.kind === 'your_turn'
-				? phrase([who, 'your turn', age])
+				? phrase([who, 'your turn', age, fact.note.reason && `(${fact.note.reason})`])
 				: phrase([
 						who,
 						'waiting',
@@ -131,6 +131,7 @@ export function describeHappening({side, fact, time}: Happening, nameOf: Namer):
 
 const stallEndings: Readonly<Record<string, string>> = {
 	resumed: 'resumed',
+	interrupted: 'stall interrupted',
 	ended: 'stall ended',
 	lost: 'given up as lost',
 };

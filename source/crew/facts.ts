@@ -117,7 +117,7 @@ export type Notes = {
 	work: WorkNote;
 	/** Points. Kind: the model. */
 	usage: Note;
-	/** Outcome: `resumed`, `ended` (the run or work is over) or `lost`. */
+	/** Outcome: `resumed`, `interrupted` (by a person), `ended` (the run or work is over) or `lost`. */
 	stalls: StallNote;
 	/** Kind: the rule. Outcome: `cleared` or `expired`. */
 	findings: FindingNote;

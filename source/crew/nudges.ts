@@ -85,10 +85,10 @@ function largestFirst(counts: Map<string, number>): Map<string, number> {
 /** How a stall was answered. */
 export type StallResponse = {
 	readonly stall: Fact<'stalls'>;
-	/** The nudges sent while it lasted, oldest first. */
+	/** The nudges sent while it lasted, and the one after an interrupt that ended it, oldest first. */
 	readonly nudges: readonly Fact<'nudges'>[];
-	/** It ended in progress within ten minutes of one of them. */
-	readonly resumed: boolean;
+	/** When progress came again, if it has. */
+	readonly resumedAt: number | undefined;
 };
 
 /** Pairs stalls with nudges. A person reaches a sub-agent through its session. */
@@ -99,22 +99,32 @@ export function stallResponses(
 ): StallResponse[] {
 	const since = least(stalls.map((stall) => stall.start));
 	const sent = groupBy(lens.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
-	const parents = new Map(agents.map((agent) => [agent.id, agent.parent]));
+	const byId = new Map<string | undefined, Agent>(agents.map((agent) => [agent.id, agent]));
 	return stalls.map((stall) => {
 		// A set takes in what is added while it is walked, and ends a ring of parents.
 		const recipients = new Set([stall.agent]);
-		for (const agent of recipients) recipients.add(parents.get(agent ?? '') ?? agent);
-		const nudges = [...recipients]
-			.flatMap((agent) => between(sent.get(agent) ?? [], stall.start, stall.end ?? lens.view.at))
-			.sort((a, b) => a.start - b.start);
-		const last = nudges.at(-1);
-		const recovered = stall.end !== undefined && stall.outcome === 'resumed';
+		for (const agent of recipients) recipients.add(byId.get(agent)?.parent ?? agent);
+		const sentBetween = (first: number, last: number): Fact<'nudges'>[] =>
+			[...recipients]
+				.flatMap((agent) => between(sent.get(agent) ?? [], first, last))
+				.sort((a, b) => a.start - b.start);
+		const {start, end = lens.view.at, outcome} = stall;
+		const nudges = sentBetween(start, end);
+		// The usual way to unstick an agent is to interrupt it, and then to say what to do.
+		const [next] = outcome === 'interrupted' ? sentBetween(end + 1, end + resumeWithin) : [];
+		if (!next) return {stall, nudges, resumedAt: outcome === 'resumed' ? end : undefined};
 		return {
 			stall,
-			nudges,
-			resumed: Boolean(last && recovered && stall.end - last.start <= resumeWithin),
+			nudges: [...nudges, next],
+			resumedAt: byId.get(next.agent)?.signAfter(next.start),
 		};
 	});
+}
+
+/** From the last nudge to the progress that followed, where there were both. */
+export function timeToResume({nudges, resumedAt}: StallResponse): number | undefined {
+	const last = nudges.at(-1);
+	return last && resumedAt !== undefined ? resumedAt - last.start : undefined;
 }
 
 function between(nudges: readonly Fact<'nudges'>[], first: number, last: number): Fact<'nudges'>[] {
@@ -139,7 +149,7 @@ export function nudgeEffect(responses: readonly StallResponse[]): NudgeEffect {
 	);
 	return {
 		nudgedStalls: delays.length,
-		resumed: responses.filter((response) => response.resumed).length,
+		resumed: responses.filter((each) => (timeToResume(each) ?? Infinity) <= resumeWithin).length,
 		medianDelay: median(delays),
 	};
 }

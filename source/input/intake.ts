@@ -141,6 +141,8 @@ export class Intake {
 		const [first] = this.source.skipped.first;
 		const formats = this.#formats.map(({name}) => name).join(', ');
 		if (first?.cause === notUtf8) this.source.failure = notUtf8;
+		else if (this.#formats.length === 1)
+			this.source.failure = `not in the format ${formats}, which --format names`;
 		else if (this.#opensLikeJson) {
 			this.source.failure =
 				'JSON of no known format; a log has one object to a line, as jq -c writes it';

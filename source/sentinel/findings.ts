@@ -78,11 +78,11 @@ export class Findings {
 		this.#raised.delete(key);
 	}
 
-	/** Notes a sign of life, which puts off the day on which clearable findings are given up. */
-	keepOpen(at: number): void {
+	/** Notes a sign of life, after which clearable findings are given up in `length`. */
+	keepOpen(at: number, length = givenUpAfter): void {
 		for (const {row, clearable} of this.#raised.values()) {
 			if (clearable && this.#table.isOpen(row, at)) {
-				this.#table.setEnd(row, at, at + givenUpAfter, 'expired');
+				this.#table.setEnd(row, at, at + length, 'expired');
 			}
 		}
 	}

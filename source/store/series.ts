@@ -23,6 +23,10 @@ export class Instants {
 		return count > 0 ? this.#times[count - 1] : undefined;
 	}
 
+	firstAfter(time: number): number | undefined {
+		return this.#times[this.countUpTo(time)];
+	}
+
 	all(): readonly number[] {
 		return this.#times;
 	}

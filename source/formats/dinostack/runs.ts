@@ -57,6 +57,8 @@ export class Runs {
 		const isRepeat = spawns.has(spawn, row.hook ? Flag.hookCompletion : Flag.conductorCompletion);
 		spawns.join(spawn, row);
 		this.#sign(spawn, row.at).useModel(row.at, completion.model);
+		const other = spawns.mistakenFor(spawn, row);
+		if (other !== undefined) this.#swapTasks(spawn, other, row);
 		const item = this.#itemOf(spawn, row);
 		this.#finish(spawn, item, row.at, outcomeOf(completion), isRepeat);
 		if (completion.tokens) this.#spend(spawn, row, completion.tokens, completion.model);
@@ -142,6 +144,18 @@ export class Runs {
 			sprint: this.items.subjectOf(item).sprint,
 		});
 		return item;
+	}
+
+	#swapTasks(spawn: Spawn, running: Spawn, row: Row): void {
+		const [subject, otherSubject] = [this.#subjectOf(spawn), this.#subjectOf(running)];
+		const [item, otherItem] = [this.items.get(subject.work), this.items.get(otherSubject.work)];
+		const wasRunning = item.running.includes(spawn);
+		item.running = [...item.running.filter((each) => each !== spawn), running];
+		otherItem.running = otherItem.running.filter((each) => each !== running);
+		if (wasRunning) otherItem.running.push(spawn);
+		this.#move(spawn, row.at, otherSubject);
+		this.#move(running, row.at, subject);
+		this.items.update(item, row);
 	}
 
 	#move(spawn: Spawn, at: number, subject: Subject): void {

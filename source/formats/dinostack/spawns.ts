@@ -134,6 +134,23 @@ export class Spawns {
 		);
 	}
 
+	/**
+	 * Starts that were paired by their times alone may have been crossed. The task on the conductor's
+	 * completion shows it: this is the spawn, still running, that was given that task.
+	 */
+	mistakenFor(spawn: Spawn, row: SpawnRow): Spawn | undefined {
+		if (row.hook || !row.task || !this.has(spawn, Flag.tasked) || this.#sharesTask(spawn, row))
+			return undefined;
+		const start = this.#runs.start.get(this.run.get(spawn));
+		return this.#startedNear(row.session, start).find(
+			(other) =>
+				this.has(other, Flag.hookStart) &&
+				this.roleOf(other) === row.role &&
+				this.#sharesTask(other, row) &&
+				this.#runs.isOpen(this.run.get(other), row.at),
+		);
+	}
+
 	ofDelegate({session, call, agent, role, start}: Delegate): Spawn | undefined {
 		const known = this.#byCall.get(call) ?? this.#byAgent.get(agent);
 		if (known !== undefined) return this.has(known, Flag.followed) ? undefined : known;

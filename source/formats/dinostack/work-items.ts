@@ -132,7 +132,7 @@ export class WorkItems {
 			if (!unchanged) item.row = work.revise(current, at, {subject, note, end: newEnd, outcome});
 			else if (!staysClosed) item.row = work.setEnd(current, at, end, outcome);
 		}
-		item.findings?.keepOpen(at);
+		item.findings?.keepOpen(at, item.listing?.status === 'abandoned' ? 0 : givenUpAfter);
 		if (item.row !== current) this.#index(item);
 		const pending = end > at || item.withheld || item.listing || item.findings?.isEmpty === false;
 		if (pending) this.#active.set(item.id, item);
@@ -146,7 +146,7 @@ export class WorkItems {
 		const closedAs = status === 'abandoned' ? 'cancelled' : 'completed';
 		// A review with no task leaves nothing open: no later row could be tied to it.
 		if (item.withheld && typeof item.id === 'string' && status !== 'abandoned') {
-			return [at + givenUpAfter, 'lost'];
+			return [at + givenUpAfter, status === 'done' ? 'completed' : 'lost'];
 		}
 		let end = always;
 		let doubted = false;

@@ -3,7 +3,7 @@ import type {AgentHistory} from '../../crew/agent-history.ts';
 import {detailsOf, type NudgeManner} from '../../crew/facts.ts';
 import {stallLimit} from '../../sentinel/rules.ts';
 import type {Digest} from '../../store/digest.ts';
-import {second} from '../../text/duration.ts';
+import {minute, second} from '../../text/duration.ts';
 import type {Row} from '../format.ts';
 import type {Delegations} from '../shared/delegations.ts';
 import {commission} from '../shared/messages.ts';
@@ -14,18 +14,20 @@ import {type Project, Worker} from './worker.ts';
 
 /** A session: the agent that a person talks to. */
 export class Session extends Worker {
-	readonly grace = 30 * second;
 	readonly isSubagent = false;
 	readonly team: Team;
 	block: Block | undefined;
 	/** Its process reports a status, so a permission prompt need not be guessed at. */
 	#hasStatus = false;
+	#isBusy = false;
 	#hasExited = false;
 	#isCommissioned = false;
 	/** How a prompt would come now, if the turn began without one. */
 	#manner: NudgeManner | undefined;
 	/** A command that the agent has not answered. */
 	#command: Row | undefined;
+	/** That command has begun a turn, because the process is busy with it. */
+	#isCommandRunning = false;
 	#thread: Thread;
 	#title: string | undefined;
 	readonly #pids = new Set<number>();
@@ -44,6 +46,11 @@ export class Session extends Worker {
 		this.#folder = thread.folder;
 		this.#worktree = worktree;
 		this.team = new Team(this, delegations);
+	}
+
+	/** A process that says it is busy will say when it is not, so a text need not end its turn. */
+	get grace(): number {
+		return this.#isBusy ? 15 * minute : 30 * second;
 	}
 
 	get isDrivenByPerson(): boolean {
@@ -72,6 +79,7 @@ export class Session extends Worker {
 			case 'command':
 				if (action.exits) this.#exit(step);
 				else this.#command = step;
+				this.#runCommand(step);
 				break;
 			case 'command-output':
 			case 'result':
@@ -111,6 +119,8 @@ export class Session extends Worker {
 		const isBlocked = status === 'permission' || status === 'input';
 		this.#pids.add(pid);
 		this.#hasStatus = status !== 'unknown';
+		this.#isBusy = status === 'busy';
+		this.#runCommand(row);
 		this.#setBlock(row, isBlocked ? (this.block ?? {row, reason: status}) : undefined);
 		// A turn that is cancelled before its first answer leaves no line.
 		if (status === 'idle' && this.turn.calls.length === 0) this.stop(row, 'finished');
@@ -155,12 +165,19 @@ export class Session extends Worker {
 		this.#deliver(row, row.at, 'prompt', manner);
 	}
 
+	#runCommand(row: Row): void {
+		if (!this.#isBusy || !this.#command || this.turn.isOn(row.at)) return;
+		this.begin(row, true);
+		this.#isCommandRunning = true;
+	}
+
 	#answerCommand(row: Row): void {
 		const command = this.#command;
 		if (!command) return;
 		const manner = this.#mannerAt(row.at);
 		this.#command = undefined;
-		this.begin(row);
+		if (!this.#isCommandRunning || !this.turn.isOn(row.at)) this.begin(row);
+		this.#isCommandRunning = false;
 		this.#deliver(command, row.at, 'command', manner);
 	}
 
@@ -189,6 +206,7 @@ export class Session extends Worker {
 		this.block = undefined;
 		this.#command = undefined;
 		this.#hasStatus = false;
+		this.#isBusy = false;
 		this.#hasExited = true;
 	}
 

@@ -125,6 +125,7 @@ export class Team {
 		if (name) {
 			this.#byName.set(name, child);
 			this.#session.checklist.assign(row, name, child.id);
+			this.#session.refocus(row);
 		}
 	}
 

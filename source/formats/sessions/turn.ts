@@ -136,7 +136,8 @@ export class Turn {
 		if (this.#wasExcused && !isExcused && this.isOn(row.at)) this.#lastProgress = row;
 		this.#wasExcused = isExcused;
 		this.#wait.set(row.at, waits, wait);
-		this.#stall.set(row.at, stalls, isExcused ? undefined : this.#expectedStall(), 'ended');
+		const outcome = this.ending === 'interrupted' ? this.ending : 'ended';
+		this.#stall.set(row.at, stalls, isExcused ? undefined : this.#expectedStall(), outcome);
 	}
 
 	/** Takes back what is expected, before the agent moves to another post. */

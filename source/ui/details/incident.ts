@@ -4,7 +4,7 @@ import {detailsOf} from '../../crew/facts.ts';
 import {storyOf} from '../../crew/happenings.ts';
 import {type Incident, incidentEvidence, incidentName} from '../../crew/incidents.ts';
 import type {Lens} from '../../crew/lens.ts';
-import {stallResponses} from '../../crew/nudges.ts';
+import {stallResponses, timeToResume} from '../../crew/nudges.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
@@ -74,15 +74,15 @@ function asKnownNow(chosen: Incident, lens: Lens): Incident | undefined {
 
 function responseTo(stall: Fact<'stalls'>, lens: Lens, {snapshot}: Scene): string {
 	if (!lens.records('nudges')) return notRecorded;
-	const {nudges = []} = stallResponses(lens, [stall], snapshot.agents)[0] ?? {};
-	const [first] = nudges;
-	const last = nudges.at(-1);
-	if (!first || !last) return 'none';
-	const resumed = stall.outcome === 'resumed' && stall.end !== undefined;
+	const [response] = stallResponses(lens, [stall], snapshot.agents);
+	const [first] = response?.nudges ?? [];
+	if (!response || !first) return 'none';
+	const {nudges} = response;
+	const delay = timeToResume(response);
 	return phrase(
 		[
 			`${plural(nudges.length, 'nudge')}, the first ${formatDuration(first.start - stall.start)} into the stall`,
-			resumed && `resumed ${formatDuration((stall.end as number) - last.start)} after the last`,
+			delay !== undefined && `resumed ${formatDuration(delay)} after the last`,
 		],
 		'; ',
 	);

@@ -58,7 +58,8 @@ export function incidentList({snapshot, end}: Scene): Listing {
 
 function outcomeOf(incident: Incident, response: StallResponse | undefined): string | undefined {
 	if (incident.table === 'marks') return undefined;
-	const outcome = incident.end === undefined ? 'still open' : (incident.outcome ?? 'ended');
+	const ending = response?.resumedAt === undefined ? (incident.outcome ?? 'ended') : 'resumed';
+	const outcome = incident.end === undefined ? 'still open' : ending;
 	const nudges = response?.nudges.length;
 	return phrase([outcome, nudges ? `after ${plural(nudges, 'nudge')}` : undefined]);
 }

@@ -107,3 +107,14 @@ test.each([
 	leave(file, report);
 	expect((await now()).states).toEqual({s1: 'idle exited'});
 });
+
+test.each([
+	['a text', (t) => [s.prompt(t + 20), s.text(t + 25)]],
+	['a command', (t) => [s.prompt(t), s.answer(t + 1), s.command(t + 20, 'review')]],
+])('after %s, a busy process is working until it says otherwise', async (_, lines) => {
+	const {report, now} = await running(lines);
+	report(20.1, 'busy');
+	expect(await now()).toMatchObject({states: {s1: 'working null'}, needs_you: []});
+	report(28, 'idle');
+	expect((await now()).states).toEqual({s1: 'your_turn null'});
+});

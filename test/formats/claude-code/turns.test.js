@@ -207,3 +207,23 @@ test('a fallback shows the model asked for against the one served', async () => 
 	]);
 	expect(agent(2)).toMatchObject({requested_model: 'opus', served_model: 'sonnet'});
 });
+
+test('an interrupt and the prompt after it are the nudge that ends a stall', async () => {
+	const {json} = await readTranscripts([
+		s.prompt(0),
+		s.call(1, 'c1', 'Bash'),
+		s.interrupt(20),
+		s.prompt(21),
+		s.thinking(23),
+	]);
+	const effect = (minute) => [
+		json(minute).nudges.stalls_nudged,
+		json(minute).nudges.stalls_resumed,
+	];
+	expect([20, 22, 23].map(effect)).toEqual([
+		[0, 0],
+		[1, 0],
+		[1, 1],
+	]);
+	expect(json(20).needs_you).toMatchObject([{summary: 'main your turn <1m (interrupted)'}]);
+});

@@ -1,5 +1,5 @@
 import {describe, expect, test} from 'vitest';
-import {complete, dino, hookComplete, start} from '../../support/rows.js';
+import {complete, dino, hookComplete, stamp, start} from '../../support/rows.js';
 import {story} from '../../support/story.js';
 
 const day = 24 * 60;
@@ -166,4 +166,15 @@ test('an open warning turns critical, from then on, when a later row is worse', 
 		['critical review_missed engineer'],
 	]);
 	expect(at(90).findings).toEqual([0, 1]);
+});
+
+test.each([
+	['abandoned', 30, {cancelled: 1, findings: [0, 1]}],
+	['done', 26 * 60, {completed: 1, lost: 0, findings: [0, 1]}],
+])('a task that is %s after a withheld review', async (status, minute, figures) => {
+	const at = await story({
+		'.agentic/events.jsonl': [...built, ...review(10, critical)],
+		'.agentic/tasks.jsonl': [{task_id: task, status, updated_at: stamp(20)}],
+	});
+	expect(at(minute)).toMatchObject(figures);
 });

@@ -236,3 +236,16 @@ describe('stalls', () => {
 		expect([at(day + 1), at(day + 61)]).toMatchObject([{lost: 1}, {lost: 0, completed: 1}]);
 	});
 });
+
+test('the task on a completion uncrosses two starts that were paired by time', async () => {
+	const at = await story([
+		start(0, 'engineer', {task: 'one'}),
+		start(0.01, 'engineer', {task: 'two'}),
+		hookStart(0.05, 'engineer', {tool_use_id: 'call-two'}),
+		hookStart(0.06, 'engineer', {tool_use_id: 'call-one'}),
+		hookComplete(5, 'engineer', {tool_use_id: 'call-two', agent_id: 'b'}),
+		complete(5.1, 'engineer', {task: 'two', agent_id: 'b'}),
+	]);
+	expect(at(40)).toMatchObject({open: ['one'], completed: 1, stalls: [1, 1]});
+	expect(at(40).json.stalls.open).toMatchObject([{work: 'one'}]);
+});
