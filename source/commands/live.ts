@@ -92,6 +92,7 @@ async function follow(options: Options): Promise<void> {
 
 			places: [...inputs.discovery.places],
 			notices: [...inputs.discovery.notices],
+			showsProjects: flags.all,
 			polling: follower.polling,
 			trouble,
 		}),

@@ -41,6 +41,7 @@ export async function replay(
 			mode: 'replay',
 			crew: inputs.crew,
 			places: [],
+			showsProjects: options.flags.all,
 			notices: [...discovery.notices],
 		}),
 		// A wider window calls for the transcripts that the first one left unopened.

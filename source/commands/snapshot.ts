@@ -18,11 +18,15 @@ export async function run(
 
 const widthOffTerminal = 120;
 
-async function frameOf({inputs, snapshot, window}: Opened, {ascii}: Options): Promise<string> {
+async function frameOf(
+	{inputs, snapshot, window}: Opened,
+	{ascii, flags}: Options,
+): Promise<string> {
 	const {printFrame} = await import('../ui/print-frame.ts');
 	const width = process.stdout.columns || Math.floor(Number(process.env.COLUMNS));
 	const world = {
 		crew: inputs.crew,
+		showsProjects: flags.all,
 		notices: [...inputs.discovery.notices],
 		isDismissed: new Dismissals(stateFolder()).has,
 	};

@@ -1,4 +1,4 @@
-import {addTo, compareText, lazy, sum} from '../store/collections.ts';
+import {addTo, compareText, groupBy, lazy, sum} from '../store/collections.ts';
 import {type Agent, listAgents} from './agent-states.ts';
 import type {Crew} from './crew.ts';
 import type {Fact} from './fact.ts';
@@ -92,11 +92,19 @@ function incidents<Name extends 'stalls' | 'findings' | 'cyber'>(
 
 function agentNamer(crew: Crew, at: number): Snapshot['nameOf'] {
 	const labels = lazy(() => {
-		const byId = new Map<string, string | undefined>();
-		for (const part of crew.parts) {
-			for (const [id, {profile, since}] of part.timeline.agents) {
-				byId.set(part.agentId(id), profile.at(Math.max(at, since))?.label);
-			}
+		const named = crew.parts.flatMap((part) =>
+			[...part.timeline.agents].map(([id, {profile, since}]) => ({
+				id: part.agentId(id),
+				label: profile.at(Math.max(at, since))?.label,
+				project: part.projectName,
+			})),
+		);
+		// Every project has a session called "main".
+		const byId = new Map<string, string>();
+		for (const [label, namesakes] of groupBy(named, (agent) => agent.label)) {
+			if (label === undefined) continue;
+			const isShared = namesakes.some(({project}) => project !== namesakes[0]?.project);
+			for (const {id, project} of namesakes) byId.set(id, isShared ? `${project}/${label}` : label);
 		}
 		return byId;
 	});

@@ -4,7 +4,7 @@ import {type Changes, initialState, type World} from './state.ts';
 
 /** One frame as text, as tall as its panes need. */
 export function printFrame(
-	world: Pick<World, 'crew' | 'notices' | 'isDismissed'>,
+	world: Pick<World, 'crew' | 'notices' | 'isDismissed' | 'showsProjects'>,
 	choices: Changes,
 	width: number,
 	ascii: boolean,

@@ -60,6 +60,8 @@ export type World = {
 	/** Where it looked for sources. */
 	readonly places: readonly string[];
 	readonly notices: readonly string[];
+	/** Every project was asked for, so agents show theirs even if there is but one. */
+	readonly showsProjects?: boolean | undefined;
 	/** Why files are polled, if they are. */
 	readonly polling?: string | undefined;
 	/** A failure of crew-top's own, such as an alert command's. */

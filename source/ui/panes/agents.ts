@@ -33,7 +33,8 @@ export function agentsPane(scene: Scene): Listing {
 	const isAllOver = scene.world.mode === 'replay' && agents.every(({state}) => state === 'idle');
 	const unfolds = scene.unfolds('agents') || isAllOver || scene.world.mode === 'still';
 	const tree = agentTree(agents, unfolds || Boolean(scene.state.filter.agents));
-	const showsProject = new Set(agents.map(({project}) => project)).size > 1;
+	const showsProject =
+		scene.world.showsProjects === true || new Set(agents.map(({project}) => project)).size > 1;
 	const folded = agents.length - tree.length;
 	const titles = new Map(scene.snapshot.work.open.map(({work, note}) => [work, note.title]));
 	const taskOf = (work: string | undefined): Text => {

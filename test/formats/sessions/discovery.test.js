@@ -131,3 +131,12 @@ test('a report claims no earlier window than the transcripts were chosen by', ()
 	expect(Date.now() - Date.parse(earlier.at)).toBeGreaterThan(22 * 3_600_000);
 	expect((Date.now() - Date.parse(earlier.since)) / 3_600_000).toBeCloseTo(24, 1);
 });
+
+test('--all shows each agent’s project, and an alarm says which "main" it means', () => {
+	const {place, claude} = projects();
+	const frame = () => run(['snapshot', '--all', '--stall-after', '10s'], {place}).stdout;
+	claude('one', 'shop');
+	expect(frame()).toMatch(/NEEDS YOU +main stalled[\s\S]*main +shop +▲/);
+	claude('two', 'shop-admin');
+	expect(frame()).toMatch(/NEEDS YOU.* shop-admin\/main stalled/);
+});
