@@ -122,7 +122,8 @@ function inBox(listing: Listing, view: PaneView, body: Line[], hidden: string): 
 }
 
 function underHeading(listing: Listing, view: PaneView, body: Line[], hidden: string): Line[] {
-	const isBare = listing.rows.length === 0 && view.height === 1;
+	// With no line of its own, the word for no rows follows the title, unless the count has said it.
+	const isBare = listing.rows.length === 0 && view.height === 1 && listing.empty !== 'none';
 	const title = line(titleOf(listing, view), isBare && dim(` · ${listing.empty}`), ' ');
 	return [
 		spread(title, line(hidden), view.width, span('─', listing.tone ?? 'dim')),
