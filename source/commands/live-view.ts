@@ -1,7 +1,7 @@
 // The live screen's first window and filter, which are more patient than a one-shot command's.
 import type {Crew} from '../crew/crew.ts';
-import {knownAgents, knownSprints, matchName, type Named} from '../crew/names.ts';
-import {type TimeWindow, windowStart} from '../crew/view.ts';
+import {knownAgents, knownSprints, type Match, matchName} from '../crew/names.ts';
+import {type Filter, type TimeWindow, windowStart} from '../crew/view.ts';
 import type {Inputs} from '../input/inputs.ts';
 import type {State} from '../ui/state.ts';
 import {lastDay} from './open-crew.ts';
@@ -17,27 +17,36 @@ export function defaultWindow({paths}: Options, {reports}: Inputs, at: number): 
 
 type Names = Pick<State, 'filter' | 'awaited'>;
 
-/** Moves each awaited name that now matches into the filter. A prefix keeps all that it fits. */
-export function matchAwaited(crew: Crew, {filter, awaited}: Names): Names {
-	const match = (list: 'agents' | 'sprints', known: (crew: Crew) => Named[]) => {
-		// An id gains its project's name once a second project uses it too.
-		const chosen = crew.parts.length > 1 ? (filter[list] ?? []) : [];
-		const names = [...chosen, ...(awaited[list] ?? [])];
-		if (names.length === 0) return {ids: filter[list], rest: undefined};
-		const candidates = known(crew);
-		const found = names.map((name) => matchName(candidates, name));
-		const ids = found.flatMap((each) =>
-			!each ? [] : 'ids' in each ? each.ids : each.ambiguous.map(({id}) => id),
-		);
-		return {
-			ids: [...new Set([...(filter[list] ?? []).filter((id) => !chosen.includes(id)), ...ids])],
-			rest: names.filter((_, index) => !found[index]),
-		};
-	};
-	const agents = match('agents', knownAgents);
-	const sprints = match('sprints', knownSprints);
+/** Moves each awaited name that now matches into the filter. */
+export function matchAwaited(crew: Crew, names: Names): Names {
+	const agents = matchList(crew, names, 'agents');
+	const sprints = matchList(crew, names, 'sprints');
 	return {
 		filter: {agents: agents.ids, sprints: sprints.ids},
-		awaited: {agents: agents.rest, sprints: sprints.rest},
+		awaited: {agents: agents.unmatched, sprints: sprints.unmatched},
 	};
+}
+
+function matchList(
+	crew: Crew,
+	{filter, awaited}: Names,
+	list: keyof Filter,
+): {ids: readonly string[] | undefined; unmatched?: string[]} {
+	const chosen = filter[list] ?? [];
+	// An id gains its project's name once a second project uses it too, so it is matched anew.
+	const [settled, unsettled] = crew.parts.length > 1 ? [[], chosen] : [chosen, []];
+	const names = [...unsettled, ...(awaited[list] ?? [])];
+	if (names.length === 0) return {ids: filter[list]};
+	const known = list === 'agents' ? knownAgents(crew) : knownSprints(crew);
+	const matches = names.map((name) => matchName(known, name));
+	return {
+		ids: [...new Set([...settled, ...matches.flatMap(idsOf)])],
+		unmatched: names.filter((_, index) => !matches[index]),
+	};
+}
+
+/** A prefix keeps all that it fits, since the screen is up and cannot refuse it. */
+function idsOf(match: Match): readonly string[] {
+	if (!match) return [];
+	return 'ids' in match ? match.ids : match.ambiguous.map(({id}) => id);
 }

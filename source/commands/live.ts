@@ -1,18 +1,14 @@
-import {Alerter} from '../alerts/alerter.ts';
 import {Dismissals} from '../alerts/dismissals.ts';
-import {listAlarms} from '../crew/alarms.ts';
-import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
-import {windowStart} from '../crew/view.ts';
 import {Follower} from '../input/follower.ts';
 import {stateFolder} from '../settings/folders.ts';
-import {notificationCodes} from '../terminal/notification.ts';
 import {Dashboard} from '../ui/dashboard.ts';
 import {themeFor} from '../ui/draw/theme.ts';
 import type {Scene} from '../ui/scene.ts';
 import {initialState} from '../ui/state.ts';
+import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchAwaited} from './live-view.ts';
 import {fixedAt, loadOnScreen, wantsScreen} from './load-on-screen.ts';
-import {chooseTime, chooseWindow, lastDay} from './open-crew.ts';
+import {chooseTime, chooseWindow} from './open-crew.ts';
 import type {Options} from './options.ts';
 import * as snapshot from './snapshot.ts';
 
@@ -40,26 +36,16 @@ async function follow(options: Options): Promise<void> {
 	const screen = openScreen();
 	const dismissals = new Dismissals(stateFolder());
 	let trouble: string | undefined;
-	const wholeCrew = (): Snapshot => {
-		const present = inputs.crew.present(Date.now());
-		return takeSnapshot(inputs.crew, {
-			at: present,
-			since: windowStart(lastDay, present),
-			filter: {},
-		});
-	};
-	const alerter = new Alerter(
-		options.alerts,
-		{
-			ring: () => screen.write('\u0007'),
-			notify: (text) => screen.write(notificationCodes(text, process.env)),
-			report(failure) {
-				trouble = failure && `The alert command failed: ${failure}`;
-				dashboard.refresh();
-			},
+	const alertOn = startAlerts({
+		settings: options.alerts,
+		screen,
+		dismissals,
+		crew: inputs.crew,
+		onTrouble(latest) {
+			trouble = latest;
+			dashboard.refresh();
 		},
-		wholeCrew(),
-	);
+	});
 
 	const follower = new Follower(inputs, () => {
 		// What a pipe holds is not known at the start, so until the person picks a window it may change.
@@ -70,11 +56,8 @@ async function follow(options: Options): Promise<void> {
 	});
 
 	const onFrame = (scene: Scene): void => {
-		const present = scene.isLive && !scene.isFiltered ? scene.snapshot : wholeCrew();
-		alerter.watch(present);
-		const alarms = listAlarms(present);
-		if (alarms.length > 0) dismissals.reload();
-		screen.setTitle(titleFor(alarms.filter(({fact}) => !dismissals.has(fact, present.at)).length));
+		alertOn(scene);
+		// A wider window calls for the transcripts that the first one left unopened.
 		if (scene.lens.view.since < inputs.since) {
 			inputs.since = scene.lens.view.since;
 			follower.search();
@@ -89,7 +72,6 @@ async function follow(options: Options): Promise<void> {
 		world: () => ({
 			mode: 'live',
 			crew: inputs.crew,
-
 			places: [...inputs.discovery.places],
 			notices: [...inputs.discovery.notices],
 			showsProjects: flags.all,
@@ -100,8 +82,4 @@ async function follow(options: Options): Promise<void> {
 	dashboard.start();
 	await follower.start(options.poll);
 	dashboard.refresh();
-}
-
-function titleFor(alarms: number): string {
-	return alarms === 0 ? 'crew-top' : `(${alarms}) crew-top`;
 }

@@ -1,8 +1,9 @@
-// Which panes go where, as a function of the terminal's size and of what each pane holds.
+// How tall each band of panes is, as a function of the terminal's size and of what the panes hold.
 import {sum} from '../store/collections.ts';
+import {gridOf, type Slot, stackOf} from './bands.ts';
 import {hasHeadings} from './draw/pane.ts';
 import type {Listing} from './listing.ts';
-import {type ListingId, type PaneId, paneIds, type Size} from './state.ts';
+import type {ListingId, PaneId, Size} from './state.ts';
 
 /** Panes in boxes, panes stacked under headings, or only the focused one. */
 export type Shape = 'boxes' | 'stack' | 'single';
@@ -11,8 +12,6 @@ export function shapeOf({width, height}: Size): Shape {
 	if (width >= 80 && height >= 22) return 'boxes';
 	return height >= 16 ? 'stack' : 'single';
 }
-
-export type Slot = {readonly id: ListingId; readonly width: number};
 
 /** Panes side by side. */
 export type Band = {readonly slots: readonly Slot[]; readonly height: number};
@@ -43,7 +42,7 @@ const mostPrintedRows = 50;
 export function layOut(request: Request): Band[] {
 	const {shape, width, height, focus} = request;
 	const alone = request.alone ?? (shape === 'single' ? focus : undefined);
-	const bands = alone ? [[{id: alone, width}]] : shape === 'boxes' ? grid(request) : stack(request);
+	const bands = alone ? [[{id: alone, width}]] : bandsOf(request);
 	const claims = bands.map((slots) => claimOf(slots, request));
 	if (height === Infinity) {
 		return claims.map(({slots, wants}) => ({slots, height: Math.min(wants, mostPrintedRows)}));
@@ -71,6 +70,12 @@ export function layOut(request: Request): Band[] {
 		share(filled.length > 0 ? filled : claims.slice(0, 1), () => Infinity);
 	else share(claims.slice(0, -1), (claim) => claim.wants + Number(claim.wants > 1));
 	return all;
+}
+
+function bandsOf({shape, width, height, focus, listing}: Request): Slot[][] {
+	if (shape === 'boxes') return gridOf(width, (id) => listing(id).rows.length === 0);
+	// The nudge count lives in the top line, so its pane shows only when asked for.
+	return stackOf(width, focus === 'nudges' || height === Infinity);
 }
 
 function timelineClaim(
@@ -112,49 +117,8 @@ function claimOf(slots: readonly Slot[], {shape, focus, listing}: Request): Clai
 		Math.max(...heights.map((each) => each[kind]));
 	return {
 		slots,
-
 		needs: most('needs'),
 		wants: most('wants'),
 		height: most('least'),
 	};
-}
-
-/** Wide enough for a title and "not recorded". */
-const emptyWidth = 19;
-
-function grid({width, listing}: Request): Slot[][] {
-	const isEmpty = (id: PaneId): boolean => listing(id).rows.length === 0;
-	const row = (weights: Partial<Record<PaneId, number>>): Slot[] => {
-		const ids = paneIds.filter((id) => weights[id]);
-		const filled = ids.every(isEmpty) ? ids : ids.filter((id) => !isEmpty(id));
-		const room = width - (ids.length - filled.length) * emptyWidth;
-		const whole = sum(filled.map((id) => weights[id] as number));
-		const slots = ids.map((id) => ({
-			id,
-			width: filled.includes(id)
-				? Math.floor((room * (weights[id] as number)) / whole)
-				: emptyWidth,
-		}));
-		(slots[0] as {width: number}).width += width - sum(slots.map((slot) => slot.width));
-		return slots;
-	};
-	const work = [{id: 'work', width} as const];
-	// An empty Nudges pane goes where it takes room from the least.
-	if (isEmpty('nudges') && (isEmpty('stalls') || isEmpty('sentinel'))) {
-		return [[{id: 'agents', width}], work, row({stalls: 4, sentinel: 5, nudges: 3})];
-	}
-	const filledWidth = width < 110 ? 28 : 31;
-	const nudgesWidth = isEmpty('nudges') ? emptyWidth : filledWidth;
-	const top: Slot[] = [
-		{id: 'agents', width: width - nudgesWidth},
-		{id: 'nudges', width: nudgesWidth},
-	];
-	return [top, work, row({stalls: 4, sentinel: 5})];
-}
-
-/** The nudge count lives in the top line, so its pane shows only when asked for. */
-function stack({width, height, focus}: Request): Slot[][] {
-	const ids: PaneId[] = ['agents', 'work', 'stalls', 'sentinel'];
-	if (focus === 'nudges' || height === Infinity) ids.push('nudges');
-	return ids.map((id) => [{id, width}]);
 }
