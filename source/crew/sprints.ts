@@ -13,6 +13,8 @@ export type Sprint = {
 	readonly details: readonly Detail[];
 };
 
+const noDetails: readonly Detail[] = [];
+
 /** The sprints in the view, open or closed, oldest first. */
 export function listSprints(lens: Lens): Sprint[] {
 	const {at, since} = lens.view;
@@ -24,13 +26,13 @@ export function listSprints(lens: Lens): Sprint[] {
 			if (start > at || (selection.sprints && !selection.sprints.has(id))) continue;
 			const listedAnyway = standing && !selection.agents && end >= since;
 			if (inUse && !inUse.has(id) && !listedAnyway) continue;
-			const {title, details = []} = profile.at(at) ?? {};
+			const known = profile.at(at);
 			sprints.push({
 				id: part.sprintId(id),
-				title,
+				title: known?.title,
 				start,
 				end: end <= at ? end : undefined,
-				details,
+				details: known?.details ?? noDetails,
 			});
 		}
 	}

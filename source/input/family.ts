@@ -3,14 +3,19 @@
 // is done. Until then a slightly late row is read out of turn, which is right but for seconds.
 import {always, never} from '../crew/facts.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import {minute} from '../text/duration.ts';
+import {clamp} from '../store/collections.ts';
+import {minute, second} from '../text/duration.ts';
 import {Fold} from './fold.ts';
 import type {Source} from './source.ts';
 import type {Batch} from './time-order.ts';
 
 const slightlyLate = minute;
-/** After a fresh fold, wait this many times its length before the next. */
-const restAfterFold = {urgent: 3, late: 10, tidy: 50};
+/** How long to wait after a fresh fold that `took` so long, before the next. */
+const restAfterFold = {
+	urgent: (took: number) => 3 * took,
+	late: (took: number) => clamp(2 * second, 10 * took, 50 * took),
+	tidy: (took: number) => 50 * took,
+};
 
 export class Family {
 	fold: Fold;
@@ -63,7 +68,7 @@ export class Family {
 
 	#ask(need: keyof typeof restAfterFold): void {
 		const {ended, took} = this.#lastFold;
-		this.refoldAt = Math.min(this.refoldAt, ended + took * restAfterFold[need]);
+		this.refoldAt = Math.min(this.refoldAt, ended + restAfterFold[need](took));
 	}
 
 	async #refold(onProgress: (share: number) => void): Promise<void> {
