@@ -8,7 +8,7 @@ import {opening} from './rows/opening.js';
 import {record} from './rows/record.js';
 import {response} from './rows/response.js';
 import {start} from './rows/start.js';
-import {late, stream} from './rows/stream.js';
+import {stream} from './rows/stream.js';
 import {tmux} from './rows/tmux.js';
 import {archive, transcripts} from './rows/transcripts.js';
 import {endAll} from './workspace.js';
@@ -21,7 +21,6 @@ const rows = {
 	tmux,
 	idle,
 	stream,
-	late,
 	heap,
 	record,
 	transcripts,

@@ -54,6 +54,8 @@ const filterBySprint = (terminal, round) => filter(terminal, 'sprint', round);
 
 /** The time to open the list plus the time to apply a choice. */
 async function filter(terminal, noun, position) {
+	// To another time, for which no list has been made yet.
+	await seek(terminal);
 	const opening = await terminal.press(noun[0], new RegExp(`Filter by ${noun}`));
 	await terminal.press(keys.down.repeat(position + 1), new RegExp(`  all ${noun}s`));
 	const applying = await terminal.press(keys.enter, new RegExp(`${noun}: (?!all)[^]*Agents`));

@@ -9,16 +9,19 @@ import {crewTop, eventsLog} from '../workspace.js';
 const rowGap = 10;
 const runningAtOnce = 10;
 
-export const stream = () => pour('100 rows a second for a minute', 6000, () => 0);
+const rows = 6000;
 
-/** As from two machines, one of whose clocks is behind. */
-export const late = () =>
-	pour('The same for 30 s, with half the spawns 5 minutes late', 3000, (number) =>
-		number % 2 === 0 ? 0 : 5 * 60_000,
-	);
+export async function stream() {
+	// As from two machines, one of whose clocks is behind.
+	const halfLate = (number) => (number % 2) * 5 * 60_000;
+	const figures = await Promise.all([
+		pour('100 rows a second for a minute', eventsLog(1000), () => 0),
+		pour('The same with half the spawns 5 minutes late', eventsLog(1001), halfLate),
+	]);
+	return figures.flat();
+}
 
-async function pour(work, rows, latenessOf) {
-	const log = eventsLog(1000);
+async function pour(work, log, latenessOf) {
 	const terminal = new Terminal(crewTop(log));
 	await terminal.shows(wholeFrame);
 	const before = workDone(terminal);
