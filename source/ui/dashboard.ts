@@ -24,8 +24,11 @@ export type Setup = {
 const playTick = 100;
 /** Ages show no finer than a minute, and may lag by this much. */
 const liveTick = 5 * second;
-/** While rows pour in, frames come no closer than this, and take at most a tenth of the time. */
+/** Frames for new rows come no closer than this. */
 const leastFrameGap = 120;
+/** Each frame owes a rest this many times its length. A burst may leave `credit` of that unpaid. */
+const restPerFrame = 30;
+const credit = 3 * second;
 
 export class Dashboard {
 	state: State;
@@ -34,6 +37,7 @@ export class Dashboard {
 	#timer: NodeJS.Timeout | undefined;
 	#timerDue = Infinity;
 	#restUntil = 0;
+	#paidAt = 0;
 	#playedAt = performance.now();
 
 	constructor(setup: Setup) {
@@ -106,8 +110,9 @@ export class Dashboard {
 		const frame = this.#makeFrame();
 		screen.draw(frame.lines().map((line) => paint(line, theme)));
 		onFrame?.(frame.scene);
-		this.#restUntil =
-			began + Math.max(leastFrameGap, Math.min(second, 10 * (performance.now() - began)));
+		const rest = restPerFrame * (performance.now() - began);
+		this.#paidAt = Math.min(Math.max(this.#paidAt, began) + rest, began + credit + second);
+		this.#restUntil = Math.max(began + leastFrameGap, this.#paidAt - credit);
 		this.#drawIn(this.#timeToNextChange(frame.scene));
 	}
 

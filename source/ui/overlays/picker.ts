@@ -1,6 +1,7 @@
 // The lists behind `a`, `s` and `w`, which narrow as the person types.
-import {listAgents} from '../../crew/agent-states.ts';
-import {listSprints, shortSprintId} from '../../crew/sprints.ts';
+import {type Agent, listAgents} from '../../crew/agent-states.ts';
+import type {Crew} from '../../crew/crew.ts';
+import {listSprints, type Sprint, shortSprintId} from '../../crew/sprints.ts';
 import {describeWindow, parseWindow} from '../../crew/view.ts';
 import {groupBy} from '../../store/collections.ts';
 import {phrase, plural} from '../../text/words.ts';
@@ -33,79 +34,94 @@ export function picker(scene: Scene): Listing {
 	};
 }
 
-/** Exact matches first, then those that start with the text, then those that hold it. */
+/** Moving in the list changes none of what it is made from, and so need not make it again. */
+const lastChoices = new WeakMap<Crew, {readonly key: string; readonly choices: Choice[]}>();
+
 export function choicesOf(scene: Scene): Choice[] {
+	const {lens, end, state} = scene;
+	const key = JSON.stringify([lens.view, end, state.prompt, state.awaited]);
+	const last = lastChoices.get(lens.crew);
+	const choices = last?.key === key ? last.choices : listChoices(scene);
+	lastChoices.set(lens.crew, {key, choices});
+	return choices;
+}
+
+function listChoices(scene: Scene): Choice[] {
 	const {kind, text = ''} = scene.state.prompt ?? {};
 	if (kind === 'window') return windowChoices(scene, text.trim());
 	const typed = text.trim().toLowerCase();
-	const choices = kind === 'agent' ? agentChoices(scene) : sprintChoices(scene);
+	return kind === 'agent'
+		? ranked(scene, agentCandidates(scene), typed)
+		: ranked(scene, sprintCandidates(scene), typed);
+}
+
+type Candidates<Item> = {
+	readonly list: 'agents' | 'sprints';
+	readonly items: readonly Item[];
+	/** What typing is matched against. The first is shown. */
+	readonly namesOf: (item: Item) => readonly [string, ...(string | undefined)[]];
+	readonly about: (item: Item) => Text;
+};
+
+/** Exact matches first, then those that start with the text, then those that hold it. */
+function ranked<Item extends {readonly id: string}>(
+	{state: {filter, awaited}}: Scene,
+	{list, items, namesOf, about}: Candidates<Item>,
+	typed: string,
+): Choice[] {
+	const keep = (ids: string[] | undefined): Partial<State> => ({
+		filter: {...filter, [list]: ids},
+		awaited: {...awaited, [list]: undefined},
+	});
+	const choiceOf = (item: Item): Choice => ({
+		key: item.id,
+		cells() {
+			const [name, ...others] = namesOf(item);
+			const unlike = others.filter((other) => other !== name);
+			return [name, about(item), dim(phrase(unlike, '  '))];
+		},
+		changes: () => keep([item.id]),
+	});
+	const everyone = `all ${list}`;
+	const all: Choice = {key: '', cells: () => [everyone], changes: () => keep(undefined)};
+	if (typed === '') return [all, ...items.map(choiceOf)];
+
 	const tests = [
 		(name: string) => name === typed,
 		(name: string) => name.startsWith(typed),
 		(name: string) => name.includes(typed),
 	];
-	const list = kind === 'agent' ? 'agents' : 'sprints';
-	const {filter, awaited} = scene.state;
-	const keep = (ids: string[] | undefined): Partial<State> => ({
-		filter: {...filter, [list]: ids},
-		awaited: {...awaited, [list]: undefined},
+	const byRank = groupBy(items, (item) => {
+		const names = namesOf(item);
+		return tests.findIndex((test) => names.some((name) => name && test(name.toLowerCase())));
 	});
-	const rankOf = ({names}: Candidate): number =>
-		typed === ''
-			? 0
-			: tests.findIndex((test) => names().some((name) => name && test(name.toLowerCase())));
-	const byRank = groupBy(choices, rankOf);
-	const matches = tests
-		.flatMap((_, rank) => byRank.get(rank) ?? [])
-		.map(
-			(each): Choice => ({
-				key: each.id,
-				cells: () => cellsOf(each),
-				changes: () => keep([each.id]),
-			}),
-		);
-	const name = `all ${list}`;
-	const all: Choice = {key: '', cells: () => [name], changes: () => keep(undefined)};
-	if (typed === '') return [all, ...matches];
-	return name.startsWith(typed) ? [...matches, all] : matches;
-}
-
-type Candidate = {
-	readonly id: string;
-	/** What typing is matched against. The first is shown. */
-	readonly names: () => readonly [string, ...(string | undefined)[]];
-	readonly about: () => Text;
-};
-
-function cellsOf({names, about}: Candidate): Text[] {
-	const [name, ...others] = names();
-	const unlike = others.filter((other) => other !== name);
-	return [name, about(), dim(phrase(unlike, '  '))];
+	const matches = tests.flatMap((_, rank) => byRank.get(rank) ?? []).map(choiceOf);
+	return everyone.startsWith(typed) ? [...matches, all] : matches;
 }
 
 /** Also those that begin after the playhead, so that one can be followed from its start. */
-function agentChoices({lens, end}: Scene): Candidate[] {
+function agentCandidates({lens, end}: Scene): Candidates<Agent> {
 	const now = listAgents(lens.with({filter: {}}));
 	const begun = new Set(now.map(({id}) => id));
 	const later = listAgents(lens.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
-	return [...now, ...later].map(({id, name, profile, state}) => ({
-		id,
-		names: () => [name, id, profile.title],
-		about: () => (begun.has(id) ? stateLabel(state) : dim('later')),
-	}));
+	return {
+		list: 'agents',
+		items: [...now, ...later],
+		namesOf: ({name, id, profile}) => [name, id, profile.title],
+		about: ({id, state}) => (begun.has(id) ? stateLabel(state) : dim('later')),
+	};
 }
 
-function sprintChoices({lens, end, at}: Scene): Candidate[] {
-	const whole = lens.with({filter: {}, at: end});
+function sprintCandidates({lens, end, at}: Scene): Candidates<Sprint> {
 	const open = groupBy(lens.with({filter: {}}).open('work'), ({sprint}) => sprint);
-	return listSprints(whole)
-		.reverse()
-		.sort((a, b) => Number(open.has(b.id)) - Number(open.has(a.id)))
-		.map(({id, title, start}) => ({
-			id,
-			names: () => [title || shortSprintId(id), id],
-			about: () => (start > at ? dim('later') : plural(open.get(id)?.length ?? 0, 'open item')),
-		}));
+	const sprints = listSprints(lens.with({filter: {}, at: end})).reverse();
+	return {
+		list: 'sprints',
+		items: [...sprints.filter(({id}) => open.has(id)), ...sprints.filter(({id}) => !open.has(id))],
+		namesOf: ({id, title}) => [title || shortSprintId(id), id],
+		about: ({id, start}) =>
+			start > at ? dim('later') : plural(open.get(id)?.length ?? 0, 'open item'),
+	};
 }
 
 function windowChoices({end}: Scene, typed: string): Choice[] {
