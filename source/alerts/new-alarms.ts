@@ -1,5 +1,5 @@
 // Tells the alarms that have just begun from those that were already there.
-import type {Alarm} from '../crew/alarms.ts';
+import {type Alarm, raisedAt} from '../crew/alarms.ts';
 import type {Crew} from '../crew/crew.ts';
 import {day, minute} from '../text/duration.ts';
 
@@ -41,7 +41,8 @@ export class NewAlarms {
 	}
 
 	#isNews({type, fact}: Alarm): boolean {
-		if (fact.start < this.#launch && !this.#knownFiles.has(fact.origin.file.path)) return false;
+		const isOld = raisedAt({type, fact}) < this.#launch;
+		if (isOld && !this.#knownFiles.has(fact.origin.file.path)) return false;
 		return (
 			type !== 'turn' || (fact.table === 'waits' && (fact.note.turnLength ?? 0) > shortestTurn)
 		);

@@ -49,11 +49,17 @@ function partsOf({snapshot, window}: Opened): Part[] {
 		})),
 		counted(inState('working'), 'working'),
 	];
+	// Still held, stalled or waiting, but for so long that it is no alarm.
+	const alarmed = new Set(listAlarms(snapshot).map(({fact}) => fact.agent));
+	const silent = agents.filter(
+		({id, state}) => state !== 'working' && state !== 'idle' && !alarmed.has(id),
+	);
 	const isActive = active.some(({count}) => count > 0);
 	const leavesOut = (lens.crew.start ?? at) < lens.view.since;
 	const total = nudges?.total ?? 0;
 	return [
 		...active,
+		counted(silent.length, 'long silent'),
 		counted(isActive ? 0 : listAlarms(snapshot).length, 'dismissed'),
 		counted(isActive ? 0 : inState('idle'), 'idle'),
 		{

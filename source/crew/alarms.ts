@@ -14,6 +14,11 @@ export type Alarm = {
 	readonly fact: Fact<'cyber' | 'waits' | 'findings' | 'stalls'>;
 };
 
+/** A finding may have been a warning for a while before it turned critical. */
+export function raisedAt({type, fact}: Alarm): number {
+	return type === 'finding' ? Math.max(fact.start, fact.knownFrom) : fact.start;
+}
+
 /** The "needs you" list: holds, waits, critical findings, stalls, then finished turns. */
 export function listAlarms({at, agents, cyber, waits, findings, stalls}: Snapshot): Alarm[] {
 	const of = (type: AlarmType, facts: readonly Alarm['fact'][] = []): Alarm[] =>
@@ -23,7 +28,7 @@ export function listAlarms({at, agents, cyber, waits, findings, stalls}: Snapsho
 	const isRecent = ({type, fact}: Alarm): boolean => {
 		// A stall is itself a silence, whatever its agent does on other work.
 		const lastSign = type === 'stall' ? undefined : agentOf(fact)?.lastSign;
-		return at - Math.max(fact.start, lastSign ?? always) < givenUpAfter;
+		return at - Math.max(raisedAt({type, fact}), lastSign ?? always) < givenUpAfter;
 	};
 	const holds = cyber?.open.filter(({kind}) => kind === 'hold');
 	const blocked = waits.filter(({kind}) => kind === 'waiting');

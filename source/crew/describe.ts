@@ -133,5 +133,5 @@ const stallEndings: Readonly<Record<string, string>> = {
 	resumed: 'resumed',
 	interrupted: 'stall interrupted',
 	ended: 'stall ended',
-	lost: 'given up as lost',
+	lost: 'stall given up',
 };

@@ -14,6 +14,8 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 			readonly sprint: string | undefined;
 			readonly kind: string | undefined;
 			readonly start: number;
+			/** When this version of it became known, which may be after its start. */
+			readonly knownFrom: number;
 			/** Missing while the episode is open, as is its outcome. */
 			readonly end: number | undefined;
 			readonly outcome: string | undefined;
@@ -31,7 +33,7 @@ export function factOf<Name extends TableName>(
 	at: number,
 ): Fact<Name> {
 	const {timeline} = part;
-	const {subject, origin, start, end, kind, outcome, note, tokens} =
+	const {subject, origin, from, start, end, kind, outcome, note, tokens} =
 		timeline.tables[table].read(row);
 	const agent = subject.agent && part.agentId(subject.agent);
 	const work = subject.work === undefined ? undefined : part.workId(subject.work);
@@ -47,6 +49,7 @@ export function factOf<Name extends TableName>(
 		sprint: subject.sprint && part.sprintId(subject.sprint),
 		kind,
 		start,
+		knownFrom: from,
 		end: ended ? end : undefined,
 		outcome: ended ? outcome : undefined,
 		provenance: note?.provenance ?? (timeline.synthetic ? 'synthetic' : 'recorded'),

@@ -16,7 +16,8 @@ export function knownAgents(crew: Crew): Named[] {
 			.filter(([, history]) => history.until === never)
 			.map(([id, history]) => {
 				const profile = history.profile.at(never);
-				const others = profile?.label ? [id, profile.label] : [id];
+				// An export holds ids that already have their project in front.
+				const others = [id, id.slice(id.lastIndexOf('/') + 1), profile?.label ?? id];
 				return {id: part.agentId(id), aliases: others, title: profile?.title};
 			});
 		const byId = new Map(named.map((agent) => [agent.id, agent]));

@@ -146,7 +146,7 @@ export class Files {
 		if (isNamed && file.path === '/dev/stdin') this.addStandardInput(file.path);
 		// A pipe that was merely found might keep a command that reads once waiting for ever.
 		else if (stats.isFIFO() && (isNamed || (file.standing === 'expected' && this.#options.live))) {
-			this.#addPipe(file.path, file.name, () => openPipe(file.path));
+			this.#addPipe(file.path, file.name, () => openPipe(file.path), file.project);
 		} else if (!stats.isDirectory()) {
 			file.refused = new Source(file.name, file.project);
 			file.refused.failure = stats.isFIFO()
@@ -157,11 +157,14 @@ export class Files {
 		return true;
 	}
 
-	#addPipe(key: string, name: string, open: () => Readable): void {
+	#addPipe(key: string, name: string, open: () => Readable, folder?: string): void {
 		const {formats, live, onPipeData} = this.#options;
-		const intake = new Intake(new Source(name, key === '-' ? '/stdin' : key), formats);
+		// Nothing says where such a stream comes from, so each is a project of its own.
+		const isAnonymous = key === '-' || /^\/(dev\/(fd|stdin)|proc)\b/.test(key);
+		const project = folder && !isAnonymous ? folder : `/pipe${this.pipes.size + 1}`;
+		const intake = new Intake(new Source(name, project), formats);
 		// One writer after another may use a named pipe; a process substitution has only one.
-		const reopens = live && key !== '-' && !/^\/(dev\/(fd|stdin)|proc)\b/.test(key);
+		const reopens = live && !isAnonymous;
 		obtain(this.pipes, key, () => new Pipe(intake, {open, reopens, live, onData: onPipeData}));
 	}
 

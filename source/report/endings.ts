@@ -34,7 +34,7 @@ function stallEnding(
 	resumedAt: number | undefined,
 ): string {
 	if (end === undefined) return 'still silent';
-	if (outcome === 'lost') return `given up as lost at ${say.time(end)}`;
+	if (outcome === 'lost') return `given up after a silent day, at ${say.time(end)}`;
 	if (outcome === 'resumed') return `resumed at ${say.time(end)}`;
 	if (outcome !== 'interrupted') return `ended at ${say.time(end)} without resuming`;
 	const resumed = resumedAt !== undefined && `resumed at ${say.time(resumedAt)}`;

@@ -70,7 +70,7 @@ export class Dashboard {
 		this.#drawIn(0);
 	}
 
-	/** Dismisses the row's first alarm that is not yet dismissed; when all are, restores the first. */
+	/** Dismisses the row's first alarm that is not yet dismissed; when all are, restores them. */
 	#dismiss(frame: Frame): string {
 		const {dismissals} = this.#setup;
 		const {at, nameOf} = frame.scene.snapshot;
@@ -79,7 +79,8 @@ export class Dashboard {
 		if (!alarm) return 'This row has no alarm to dismiss';
 		const restores = dismissals.has(alarm.fact, at);
 		try {
-			dismissals.set(alarm.fact, restores ? undefined : at);
+			for (const {fact} of restores ? alarms : [alarm])
+				dismissals.set(fact, restores ? undefined : at);
 		} catch (error) {
 			return `Not saved for other screens: ${causeOf(error)}`;
 		}

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {output, run} from '../support/command.js';
-import {commission, demo, hostile, minutesAgo} from '../support/crews.js';
+import {commission, criticalFinding, demo, hostile, minutesAgo} from '../support/crews.js';
 import {scratch} from '../support/scratch.js';
 
 const worstMoment = [demo, '--at', '2026-03-10T02:05:00Z'];
@@ -60,4 +60,24 @@ test('an agent that is stalled on two items counts once', () => {
 	const place = scratch();
 	const rows = ['W-1', 'W-2'].map((work) => commission(work, 'builder', {at: minutesAgo(40)}));
 	expect(output(['status', place.write('log.jsonl', rows)], {place})).toBe('1 stalled\n');
+});
+
+test('a warning that turns critical after a day is an alarm from then', () => {
+	const place = scratch();
+	const rows = [
+		criticalFinding('builder', {at: minutesAgo(1700), severity: 'warning'}),
+		criticalFinding('builder'),
+	];
+	expect(output(['status', place.write('log.jsonl', rows)], {place})).toBe('1 critical\n');
+});
+
+test('an agent that has been held for days is still counted', () => {
+	const record = JSON.parse(fs.readFileSync(demo, 'utf8'));
+	const cyber = [{...record.cyber[0], ended_at: null}];
+	const place = scratch();
+	const file = place.write(
+		'old.json',
+		JSON.stringify({...record, cyber, now: '2026-03-14T00:00:00Z'}),
+	);
+	expect(output(['status', file, '--agent', 'infra'], {place})).toBe('1 long silent\n');
 });

@@ -166,3 +166,11 @@ test('a filter and a dismissal hold when another project takes the same id', asy
 	place.write('all/blog/.crew/events.jsonl', stalled);
 	await terminal.shows(/NEEDS YOU +blog\/builder stalled 40m on blog\/W-1\n[\s\S]*shop\/builder/);
 });
+
+test('each process substitution is a project, named by its place', async () => {
+	const place = scratch();
+	place.write('log.jsonl', [commission('W-1', 'builder')]);
+	const script = '"$0" "$1" <(cat log.jsonl) <(cat log.jsonl)';
+	const terminal = openTerminal(['-c', script, process.execPath, bin], {place, program: 'bash'});
+	await terminal.shows(/pipe1\/builder[\s\S]*pipe2\/builder/);
+});

@@ -8,7 +8,16 @@ const tables = [
 ];
 
 /** An export names no files, and a message's replies may lie beyond its present. */
-const ownFields = ['sources', 'key', 'origin', 'original', 'pointer', 'seenAt', 'replyAt'];
+const ownFields = [
+	'sources',
+	'key',
+	'knownFrom',
+	'origin',
+	'original',
+	'pointer',
+	'seenAt',
+	'replyAt',
+];
 
 function withoutOwnFields(key, value) {
 	if (ownFields.includes(key) || (key === 'details' && value?.length === 0)) return undefined;

@@ -54,7 +54,7 @@ export function timeSpent(study: Study): Section {
 function givenUp(study: Study): string | undefined {
 	const lost = study.incidentsOf('stalls').filter(({outcome}) => outcome === 'lost').length;
 	if (lost === 0) return undefined;
-	return `That includes ${plural(lost, 'stall')} that ran on until given up as lost, after a silent day.`;
+	return `That includes ${plural(lost, 'stall')} that ran on until given up, after a silent day.`;
 }
 
 function summary(times: readonly AgentTime[]): string {

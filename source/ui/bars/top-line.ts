@@ -49,7 +49,8 @@ function modeOf({world, state, isLive}: Scene): Segment {
 function sourceName({sources}: Crew): string {
 	const [first] = sources;
 	if (!first) return '';
-	return sources.length === 1 ? path.basename(first.path) : plural(sources.length, 'source');
+	if (sources.length > 1) return plural(sources.length, 'source');
+	return first.path.startsWith('/dev/') ? first.path : path.basename(first.path);
 }
 
 function filters({state, snapshot, lens}: Scene): Segment[] {
