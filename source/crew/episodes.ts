@@ -57,7 +57,8 @@ export class Episodes<Note> {
 
 	/** Adds an episode with no length. */
 	addPoint(at: number, draft: Omit<Draft<Note>, 'start' | 'end'>): RowId {
-		return this.add({start: at, end: at, ...draft});
+		const {subject, origin, from, kind, outcome, note, tokens} = draft;
+		return this.add({subject, origin, start: at, end: at, from, kind, outcome, note, tokens});
 	}
 
 	read(row: RowId): Episode<Note> {

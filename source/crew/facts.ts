@@ -33,9 +33,12 @@ export type Detail = readonly [label: string, value: string];
 export function detailsOf(
 	values: Readonly<Record<string, string | number | false | undefined>>,
 ): Detail[] {
-	return Object.entries(values).flatMap(([label, value]): Detail[] =>
-		value || value === 0 ? [[label, String(value)]] : [],
-	);
+	const details: Detail[] = [];
+	for (const label in values) {
+		const value = values[label];
+		if (value || value === 0) details.push([label, String(value)]);
+	}
+	return details;
 }
 
 export type Tokens = readonly [

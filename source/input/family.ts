@@ -13,8 +13,8 @@ const slightlyLate = minute;
 /** How long to wait after a fresh fold that `took` so long, before the next. */
 const restAfterFold = {
 	urgent: (took: number) => 3 * took,
-	late: (took: number) => clamp(2 * second, 10 * took, 50 * took),
-	tidy: (took: number) => 50 * took,
+	late: (took: number) => clamp(2 * second, 10 * took, 100 * took),
+	tidy: (took: number) => clamp(2 * second, 50 * took, 100 * took),
 };
 
 export class Family {

@@ -63,7 +63,8 @@ function keepGoodParts(document: JsonObject, sink: Sink<RecordRow>): JsonObject 
 		const list = document[name] ?? undefined;
 		if (list !== undefined && !Array.isArray(list)) sink.skip('it must be an array', name);
 		const good = (Array.isArray(list) ? list : undefined)?.filter((item, index) => {
-			const pointer = `${name}[${index}]`;
+			// Joined, since V8 would keep a template's pieces apart, in four times the room.
+			const pointer = [name, '[', index, ']'].join('');
 			if (!accept(validate, item, sink, pointer)) return false;
 			setPlace(item, {file: sink.file, pointer});
 			return true;

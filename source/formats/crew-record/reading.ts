@@ -1,4 +1,4 @@
-import {type Note, never, type Subject, type WorkId} from '../../crew/facts.ts';
+import {type Note, type Notes, never, type Subject, type WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Row} from '../format.ts';
@@ -76,5 +76,11 @@ export class Reading {
 
 	note(item: Provenanced): Note {
 		return {provenance: provenanceOf(item), pointer: placeOf(item)?.pointer, original: item};
+	}
+
+	/** Spelled out, since an object that is spread and then added to takes several times the room. */
+	markNote(item: Provenanced, text: string): Notes['marks'] {
+		const {provenance, pointer, original} = this.note(item);
+		return {provenance, pointer, original, text};
 	}
 }

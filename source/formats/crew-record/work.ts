@@ -15,32 +15,44 @@ import {finalDetails, openingDetails} from './work-details.ts';
 /** Of steps that share an instant, work opens first and closes last. */
 const Order = {open: 0, message: 1, change: 2, close: 3} as const;
 
-type Step = {readonly at: number; readonly order: number; readonly take: () => void};
+/** A long record has millions, so those of one list share their `take`. */
+type Step<Item extends object = object> = {
+	readonly at: number;
+	readonly order: number;
+	readonly item: Item;
+	take(row: Row, item: Item): void;
+};
 
 export function readWork(reading: Reading, rules: Rules): void {
 	const {record, timeline} = reading;
 	const derivesStalls = !record.stalls && rules.deriveRecordStalls === true;
 	if (derivesStalls) timeline.startRecording(['stalls']);
 	const turns = new Turns(timeline, rules, {derivesStalls, losesWork: false});
-	const eventsByWork = groupBy(record.events, (event) => event.work);
+	const turningPoints = record.events.filter(
+		({type}) => closingEvents.has(type) || type === 'reopened',
+	);
+	const eventsByWork = groupBy(turningPoints, (event) => event.work);
 
-	const steps = (messagesOf(record) ?? [])
-		.filter(isReplayed)
-		.map((message) => messageStep(reading, turns, message));
-	for (const event of record.events) {
-		if (isReplayed(event) && !isUnderstood(event))
-			steps.push({
-				at: timeOf(event.at),
-				order: Order.message,
-				take: () => readOtherEvent(reading, turns, event),
-			});
+	const steps: Step[] = [];
+	const takeMessage = (row: Row, item: RecordDelivery): void =>
+		readMessage(reading, turns, row, item);
+	for (const item of messagesOf(record) ?? []) {
+		if (isReplayed(item))
+			steps.push({at: timeOf(item.sent_at), order: Order.message, item, take: takeMessage});
+	}
+	const takeEvent = (row: Row, item: RecordEvent): void =>
+		readOtherEvent(reading, turns, row, item);
+	for (const item of record.events) {
+		if (isReplayed(item) && !isUnderstood(item))
+			steps.push({at: timeOf(item.at), order: Order.message, item, take: takeEvent});
 	}
 	const replayed = record.work.filter(isReplayed);
 	for (const work of uniqueBy(replayed, ({id}) => id)) {
 		for (const step of lifeOf(reading, turns, work, eventsByWork.get(work.id) ?? []))
 			steps.push(step);
 	}
-	for (const step of steps.sort((a, b) => a.at - b.at || a.order - b.order)) step.take();
+	steps.sort((a, b) => a.at - b.at || a.order - b.order);
+	for (const {at, item, take} of steps) take(reading.row(item, at), item);
 }
 
 function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: RecordEvent[]): Step[] {
@@ -48,8 +60,7 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 	const updated = timeOf(work.updated_at) ?? reading.present;
 	const steps: Step[] = [];
 	const add = (time: number, order: number, take: (row: Row) => void): void => {
-		const at = Math.max(time, created);
-		steps.push({at, order, take: () => take(reading.row(work, at))});
+		steps.push({at: Math.max(time, created), order, item: work, take});
 	};
 
 	add(created, Order.open, (row) =>
@@ -57,11 +68,11 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 			producer: reading.useAgent(work.producer, created),
 			reviewer: reading.useAgent(work.reviewer, created),
 			sprint: reading.sprintOf(work.id),
-			note: {...reading.note(work), title: work.title, details: openingDetails(work)},
+			note: {title: work.title, details: openingDetails(work), ...reading.note(work)},
 		}),
 	);
 	const mark = (row: Row, kind: string, text: string): void => {
-		const note = {...reading.note(work), text};
+		const note = reading.markNote(work, text);
 		reading.timeline.tables.marks.addPoint(row.at, {
 			subject: {...turns.subjectOf(work.id)},
 			origin: row,
@@ -106,29 +117,26 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 	return steps;
 }
 
-function messageStep(reading: Reading, turns: Turns, message: RecordDelivery): Step {
-	const at = timeOf(message.sent_at);
-	const take = (): void => {
-		const {provenance, pointer, original} = reading.note(message);
-		deliver(reading.timeline, turns, reading.row(message, at), {
-			from: reading.agentId(message.sender),
-			to: reading.agentId(message.recipient),
-			byOperator: reading.operators.has(message.sender),
-			toOperator: reading.operators.has(message.recipient),
-			kind: unlessUnknown(message.kind),
-			work: message.work,
-			sprint: message.sprint ?? reading.sprintOf(message.work),
-			manner: message.manner ?? (isDuringStall(reading, message, at) ? 'intervention' : undefined),
-			note: {
-				provenance,
-				pointer,
-				original,
-				seenAt: timeOf(message.seen_at),
-				replyAt: timeOf(message.reply_at),
-			},
-		});
-	};
-	return {at, order: Order.message, take};
+function readMessage(reading: Reading, turns: Turns, row: Row, message: RecordDelivery): void {
+	const {provenance, pointer, original} = reading.note(message);
+	deliver(reading.timeline, turns, row, {
+		from: reading.agentId(message.sender),
+		to: reading.agentId(message.recipient),
+		byOperator: reading.operators.has(message.sender),
+		toOperator: reading.operators.has(message.recipient),
+		kind: unlessUnknown(message.kind),
+		work: message.work,
+		sprint: message.sprint ?? reading.sprintOf(message.work),
+		manner:
+			message.manner ?? (isDuringStall(reading, message, row.at) ? 'intervention' : undefined),
+		note: {
+			provenance,
+			pointer,
+			original,
+			seenAt: timeOf(message.seen_at),
+			replyAt: timeOf(message.reply_at),
+		},
+	});
 }
 
 function isDuringStall(
@@ -144,14 +152,14 @@ function isUnderstood({type}: RecordEvent): boolean {
 	return closingEvents.has(type) || ['delivery', 'commissioned', 'reopened'].includes(type);
 }
 
-function readOtherEvent(reading: Reading, turns: Turns, event: RecordEvent): void {
-	const at = timeOf(event.at);
+function readOtherEvent(reading: Reading, turns: Turns, row: Row, event: RecordEvent): void {
+	const {at} = row;
 	const sender = reading.agentId(event.from);
-	if (sender) turns.progress(sender, reading.row(event, at));
+	if (sender) turns.progress(sender, row);
 	reading.timeline.tables.marks.addPoint(at, {
 		subject: reading.subject(event.from, event.work, at),
-		origin: reading.row(event, at),
+		origin: row,
 		kind: 'event',
-		note: {...reading.note(event), text: phrase([event.type, event.kind], ': ')},
+		note: reading.markNote(event, phrase([event.type, event.kind], ': ')),
 	});
 }

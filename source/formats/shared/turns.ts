@@ -76,7 +76,7 @@ export class Turns {
 	}
 
 	/** Opens an item, for the first time or again. */
-	open(work: string, row: Row, changes: WorkChanges): void {
+	open(work: string, row: Row, {producer, reviewer, sprint, note}: WorkChanges): void {
 		const item = obtain(this.#items, work, () => ({
 			row: this.#timeline.addWork({subject: {work}, origin: row, start: row.at}),
 			subject: {work},
@@ -86,7 +86,7 @@ export class Turns {
 			watch: new StallWatch(this.#timeline),
 		}));
 		item.closed = false;
-		this.change(work, row, {...changes, note: {turn: 'producer', ...changes.note}});
+		this.change(work, row, {producer, reviewer, sprint, note: {turn: 'producer', ...note}});
 	}
 
 	/** Records what is learned of an item. A change of turn starts the next agent's run. */
@@ -100,7 +100,8 @@ export class Turns {
 			peer: reviewer ?? subject.peer,
 			sprint: sprint ?? subject.sprint,
 		};
-		item.note = {...item.note, ...note};
+		// A spread would give each note a hidden class of its own, which takes more room than the note.
+		item.note = Object.assign({}, item.note, note);
 		const changes = {subject: item.subject, note: item.note};
 		item.row = this.#timeline.tables.work.revise(item.row, row.at, changes);
 		if (item.closed) return;
