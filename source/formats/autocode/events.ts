@@ -6,6 +6,7 @@ import type {JsonObject, LogKind, Sink} from '../format.ts';
 import {accept, type Optional, textOf} from '../shared/validation.ts';
 import {roleNamed, roleOfAttempt, roleOfStage, runOfEvents} from './names.ts';
 import type {AutocodeRow, EventRow, Witness} from './rows.ts';
+import {isReply} from './statuses.ts';
 
 type RunEvent = JsonObject & {readonly kind: string} & Optional<{at: string; actor: string}>;
 
@@ -39,6 +40,8 @@ function isRunEvent(value: JsonObject): boolean {
 export class EventList {
 	/** The time of the last dated event. */
 	lastTime: number | undefined;
+	/** The time of the last answer or approval. */
+	lastReply: number | undefined;
 	readonly #sink: Sink<AutocodeRow>;
 	readonly #run: string;
 	readonly #witness: Witness;
@@ -74,6 +77,7 @@ export class EventList {
 			pointer,
 		});
 		this.lastTime = at ?? this.lastTime;
+		if (isReply(event.kind)) this.lastReply = at ?? this.lastReply;
 		if (this.lastTime !== undefined) this.release(this.lastTime);
 		return true;
 	}

@@ -25,13 +25,17 @@ export function slugOf(run: string): string | undefined {
 	return /^\d{8}-\d{6}-(.+)-[\da-f]{4,}$/.exec(run)?.[1];
 }
 
-export const oldRoleNames: ReadonlyMap<string, string> = new Map([
+const oldRoleNames: ReadonlyMap<string, string> = new Map([
 	['terra', 'builder'],
 	['sol', 'tester'],
 	['validator', 'tester'],
 	['glm', 'planner'],
 	['astra', 'task_planner'],
 ]);
+
+export function oldNamesOf(role: string | undefined): string[] {
+	return [...oldRoleNames].flatMap(([old, name]) => (name === role ? old : []));
+}
 
 export const reviewingRoles: ReadonlySet<string> = new Set([
 	'tester',

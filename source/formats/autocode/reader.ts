@@ -4,7 +4,7 @@ import type {SourceFile} from '../../crew/facts.ts';
 import {greatest, groupBy, obtain} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {Reader, ReaderContext} from '../format.ts';
-import type {AutocodeRow} from './rows.ts';
+import type {AutocodeRow, StatusRow} from './rows.ts';
 import {Run} from './run.ts';
 
 export class AutocodeReader implements Reader<AutocodeRow> {
@@ -32,11 +32,13 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 			if (row.witness === 'state') this.#byEvent.set(row.identity, this.#runOf(row));
 		}
 		for (const row of rows) this.#joinState(row);
-		for (const [run, own] of groupBy(rows, (row) => this.#runOf(row))) {
+		const placed = [...groupBy(rows, (row) => this.#runOf(row))].flatMap(([run, own]) => {
 			const ordered = withStateInPlace(own);
 			run.observedAt = ordered.findLast(isState)?.at;
-			for (const row of ordered) run.read(row);
-		}
+			return ordered;
+		});
+		// Runs share their roles and task ids, so none may be read ahead of another.
+		for (const row of placed.sort((a, b) => a.at - b.at)) this.#runOf(row).read(row);
 	}
 
 	#joinState(row: AutocodeRow): void {
@@ -56,12 +58,25 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 	}
 }
 
-const isState = (row: AutocodeRow): boolean => row.type === 'status' && row.pulse !== undefined;
+const isState = (row: AutocodeRow): row is StatusRow =>
+	row.type === 'status' && row.pulse !== undefined;
 
-/** A state with no heartbeat does not say when it was saved, but it is saved before all else. */
+const isTransition = (row: AutocodeRow): row is StatusRow =>
+	row.type === 'status' && row.witness === 'activity' && row.status !== undefined;
+
+/** Puts a run's state where it belongs among the run's other rows, which are in time order. */
 function withStateInPlace(rows: readonly AutocodeRow[]): readonly AutocodeRow[] {
 	const state = rows.findLast(isState);
-	if (state?.type !== 'status' || state.pulse?.heartbeat !== undefined) return rows;
-	const at = greatest(rows.map((row) => row.at));
-	return [...rows.filter((row) => row !== state), {...state, at}];
+	if (!state) return rows;
+	const others = rows.filter((row) => row !== state);
+	// A state with no heartbeat does not say when it was saved, but it is saved before all else.
+	if (state.pulse?.heartbeat === undefined) {
+		return [...others, {...state, at: greatest(rows.map((row) => row.at))}];
+	}
+	const logged = others.findLast(isTransition);
+	if (!logged || logged.at < state.at) return rows;
+	// The log has the later word: it tells when the state's status began, or that it is out of date.
+	if (logged.status === state.status) return [...others, {...state, at: logged.at}];
+	if (logged.at === state.at) return [...others, state];
+	return rows.map((row) => (row === state ? {...state, status: undefined} : row));
 }

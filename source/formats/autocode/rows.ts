@@ -53,6 +53,8 @@ export type Pulse = {
 	/** The stage's last output, and what it was doing when that was noted. */
 	readonly lastOutput: number | undefined;
 	readonly activity: string | undefined;
+	/** Autocode's own limit on what the stage is doing, past which it calls it stalled. */
+	readonly limit: number | undefined;
 	readonly questions: number;
 	readonly lastRole: string | undefined;
 };

@@ -10,7 +10,7 @@ import {Instants} from '../../store/series.ts';
 import {hour} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
 import type {EventRow} from './rows.ts';
-import {inWords} from './statuses.ts';
+import {inWords, isReply} from './statuses.ts';
 
 const people = new Set(['user_cli', 'user_intervention', 'user']);
 
@@ -50,7 +50,7 @@ export class RunEvents {
 		const note = {pointer, details};
 		const point = {subject, origin: row};
 		if (isByPerson(row)) {
-			const outcome = /(^|_)(approval|answer)$/.test(kind) ? 'follow-up' : 'intervention';
+			const outcome = isReply(kind) ? 'follow-up' : 'intervention';
 			nudges.addPoint(at, {...point, kind, outcome, note});
 		}
 		if (kind === 'route_assignment') {

@@ -3,8 +3,9 @@ import {always, detailsOf, type Subject} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {StallWatch} from '../../sentinel/stalls.ts';
-import {formatDuration, minute} from '../../text/duration.ts';
+import {formatDuration, minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
+import {oldNamesOf} from './names.ts';
 import type {AutocodeRow, EventRow, FinishRow, Pulse, StageFields} from './rows.ts';
 import {inWords} from './statuses.ts';
 
@@ -40,12 +41,13 @@ export class RunStalls {
 		this.#hasPulse ||= lastBeat !== undefined;
 		const latest = Math.max(this.#lastStep, lastBeat ?? always);
 		const since = latest === always ? row.at : latest;
-		const limit = stallLimit(this.#rules, this.#hasPulse ? 'steps' : 'runs', subject.agent);
+		const grain = this.#hasPulse ? 'steps' : 'runs';
+		const limit = stallLimit(this.#rules, grain, subject.agent, ...oldNamesOf(subject.agent));
 		this.#watch.restart({
 			subject,
 			origin: row,
 			since,
-			limit: pulse?.activity === 'stalled' ? Math.min(limit, Math.max(0, row.at - since)) : limit,
+			limit: pulse?.activity === 'stalled' ? limitPassed(pulse, limit, row.at - since) : limit,
 			awaited: this.#awaited(pulse, stage),
 			evidence: phrase(
 				[
@@ -104,6 +106,16 @@ export class RunStalls {
 		if (this.#hasPulse) return 'heartbeat';
 		return stage ? 'end of the stage' : 'next stage';
 	}
+}
+
+/**
+ * For a stage that Autocode calls stalled. The time of the verdict would not do as the stall's
+ * start, because each heartbeat repeats it.
+ */
+function limitPassed({limit: own = 0}: Pulse, limit: number, silence: number): number {
+	const first = Math.min(own, limit);
+	// The last output is rounded to a second.
+	return first <= silence + second ? first : 0;
 }
 
 /** What a state leaves undated has the time of its heartbeat, which is no progress. */

@@ -110,7 +110,7 @@ export class RunWork {
 		return {id, row: this.#timeline.addWork({subject, origin: row, start: row.at})};
 	}
 
-	/** Each run may number its tasks from 1. The oldest keeps the plain id. */
+	/** Each run may number its tasks from 1. The first to use an id keeps it plain. */
 	#freeId(task: string): string {
 		const ids = [task, `${slugOf(this.#run) ?? this.#run}/${task}`];
 		return ids.find((id) => !this.#timeline.workIds.has(id)) ?? `${this.#run}/${task}`;

@@ -2,7 +2,7 @@
 import {always, detailsOf, never, type Subject} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {oldRoleNames, slugOf} from './names.ts';
+import {oldNamesOf, slugOf} from './names.ts';
 import type {AutocodeRow, EventRow, FinishRow, RunRow, StartRow, StatusRow} from './rows.ts';
 import {RunEvents} from './run-events.ts';
 import {RunStalls} from './run-stalls.ts';
@@ -41,6 +41,9 @@ export class Run {
 
 	read(row: AutocodeRow): void {
 		if (row.type === 'event' && !this.#events.isNew(row)) return;
+		// Any command that saves the run logs one, whether or not the runner lives.
+		const isInvocation = row.type === 'step' && row.name === 'invocation';
+		if (isInvocation && this.#work.hasBegun) return;
 		if (!this.#work.hasBegun) this.#begin(row);
 		if (row.witness !== 'activity') this.#timeline.startRecording(['nudges', 'findings']);
 		// A stage may be booked as finished once the next task has been assigned.
@@ -50,7 +53,7 @@ export class Run {
 		else if (row.type === 'start') this.#start(row);
 		else if (row.type === 'finish') this.#finish(row);
 		else if (row.type === 'status') this.#readStatus(row);
-		else if (row.type === 'step' && row.name !== 'invocation') {
+		else if (row.type === 'step' && !isInvocation) {
 			const note = {text: inWords(row.name)};
 			const draft = {subject: this.#subject(undefined), origin: row, kind: 'event', note};
 			this.#timeline.tables.marks.addPoint(row.at, draft);
@@ -137,8 +140,7 @@ export class Run {
 	#meet(role: string | undefined, at: number): void {
 		if (!role) return;
 		this.#timeline.agent(role, at);
-		for (const [old, name] of oldRoleNames)
-			if (name === role) this.#timeline.aliases.set(old, role);
+		for (const old of oldNamesOf(role)) this.#timeline.aliases.set(old, role);
 		if (this.#role) return;
 		this.#role = role;
 		if (role !== this.#id) this.#timeline.agent(this.#id, at).until = at;

@@ -9,7 +9,16 @@ import {accept, isObject, type Optional, parseJsonDocument, textOf} from '../sha
 import {EventList} from './events.ts';
 import {roleNamed, roleOfStage, runOfFolder, stageNamed} from './names.ts';
 import type {AutocodeRow, Pulse, RunRow} from './rows.ts';
-import {statusOf} from './statuses.ts';
+import {needOf, statusOf} from './statuses.ts';
+
+type Activity = Optional<{
+	activity: string;
+	observed_at: string;
+	idle_seconds: number;
+	idle_limit_seconds: number;
+	tool_elapsed_seconds: number;
+	tool_limit_seconds: number;
+}>;
 
 type State = Optional<{
 	status: string;
@@ -21,7 +30,7 @@ type State = Optional<{
 		role: string;
 		started_at: string;
 		launch_route: Optional<{model: string}>;
-		activity: Optional<{activity: string; idle_seconds: number; observed_at: string}>;
+		activity: Activity;
 	}>;
 	progress_checkpoint: Optional<{at: number}>;
 	stages: unknown[];
@@ -44,11 +53,12 @@ export const stateFile: DocumentKind<AutocodeRow> = {
 		const good = state.user_events?.filter((event, index) =>
 			events.take(event, `user_events[${index}]`),
 		);
-		const at = timeOfState(state, events.lastTime) ?? disk.modifiedAt(sink.file.path);
+		const heartbeat = heartbeatOf(state, events.lastReply);
+		const at = timeOfState(state, heartbeat ?? events.lastTime) ?? disk.modifiedAt(sink.file.path);
 		if (at === undefined) throw new UserError('"created_at" is missing');
 		events.release(timeOf(state.created_at) ?? at);
 		const base = {at: Math.floor(at), file: sink.file, line: 0, run, witness: 'state'} as const;
-		for (const row of rowsOf(state, base)) sink.add(row);
+		for (const row of rowsOf(state, base, pulseOf(state, heartbeat))) sink.add(row);
 		sink.countItems(1 + (good?.length ?? 0));
 	},
 };
@@ -80,14 +90,18 @@ function goodFieldsOf(document: JsonObject, sink: Sink<AutocodeRow>): State {
 	return Object.fromEntries(good);
 }
 
-function heartbeatOf({progress_checkpoint: checkpoint}: State): number | undefined {
-	return typeof checkpoint?.at === 'number' ? Math.floor(checkpoint.at * second) : undefined;
+/** A run that is between stages, and has had a reply since its heartbeat, was waiting until then. */
+function heartbeatOf(state: State, lastReply: number | undefined): number | undefined {
+	const seconds = state.progress_checkpoint?.at;
+	if (typeof seconds !== 'number') return undefined;
+	const hasMovedOn = !state.active_stage && !needOf(statusOf(state.status));
+	return greatest([Math.floor(seconds * second), hasMovedOn ? lastReply : undefined]);
 }
 
 /** When the status was last known to hold. */
-function timeOfState(state: State, lastEvent: number | undefined): number | undefined {
+function timeOfState(state: State, lastWord: number | undefined): number | undefined {
 	const at = greatest([
-		heartbeatOf(state) ?? lastEvent,
+		lastWord,
 		timeOf(state.created_at),
 		timeOf(state.current_task?.assigned_at),
 		timeOf(state.active_stage?.started_at),
@@ -96,7 +110,7 @@ function timeOfState(state: State, lastEvent: number | undefined): number | unde
 	return Number.isFinite(at) ? at : undefined;
 }
 
-function* rowsOf(state: State, base: RunRow): Iterable<AutocodeRow> {
+function* rowsOf(state: State, base: RunRow, pulse: Pulse): Iterable<AutocodeRow> {
 	const {current_task: current, active_stage: active} = state;
 	const task = textOf(current?.id);
 	const iteration = state.iteration ?? undefined;
@@ -123,12 +137,11 @@ function* rowsOf(state: State, base: RunRow): Iterable<AutocodeRow> {
 		};
 	}
 	const status = statusOf(state.status);
-	yield {...base, type: 'status', status, task, iteration, pulse: pulseOf(state)};
+	yield {...base, type: 'status', status, task, iteration, pulse};
 }
 
-function pulseOf(state: State): Pulse {
+function pulseOf(state: State, heartbeat: number | undefined): Pulse {
 	const activity = state.active_stage?.activity;
-	const heartbeat = heartbeatOf(state);
 	const observedAt = timeOf(activity?.observed_at) ?? heartbeat;
 	const idle = activity?.idle_seconds;
 	const lastStage = state.stages?.findLast((each) => isObject(each) && each.engine !== 'runner');
@@ -140,9 +153,16 @@ function pulseOf(state: State): Pulse {
 				? Math.round(observedAt / second - idle) * second
 				: timeOf(activity?.observed_at),
 		activity: textOf(activity?.activity),
+		limit: limitOf(activity ?? {}),
 		questions: state.pending_questions?.length ?? 0,
 		lastRole: isObject(lastStage) ? roleOf(lastStage) : undefined,
 	};
+}
+
+function limitOf(activity: Activity): number | undefined {
+	const isInTool = typeof activity.tool_elapsed_seconds === 'number';
+	const seconds = isInTool ? activity.tool_limit_seconds : activity.idle_limit_seconds;
+	return seconds ? seconds * second : undefined;
 }
 
 function roleOf({role, stage}: JsonObject): string | undefined {

@@ -18,3 +18,6 @@ export function needOf(status: string | undefined, questions = 0): string | unde
 	if (status === 'BLOCKED_HUMAN' || status === 'BLOCKED') return 'blocked';
 	return status?.startsWith('PAUSED') ? inWords(status.replace('_', ': ')) : undefined;
 }
+
+/** Whether an event of this kind replies to a run that waited for it. */
+export const isReply = (kind: string): boolean => /(^|_)(approval|answer)$/.test(kind);

@@ -91,6 +91,64 @@ describe('statuses', () => {
 	});
 });
 
+describe('a state whose heartbeat is older than its status', () => {
+	const asked = [
+		transition('09:00', 'RUNNING'),
+		started('09:01', 'builder'),
+		finished('09:12', 'builder'),
+		transition('09:12', 'WAITING_FOR_USER'),
+	];
+	const builderAt = (inputs, ...clocks) =>
+		clocks.map((clock) => figuresAt(inputs, clock).states.builder);
+
+	test.each([
+		['RUNNING', '09:10', 0],
+		['RUNNING', '09:13', 0],
+		['TASK_COMPLETE', '09:10', 1],
+		['TASK_COMPLETE', '09:13', 1],
+	])('%s, with a heartbeat at %s, begins when the log says', async (status, clock, completed) => {
+		const inputs = await read({
+			activity: [...asked, transition('11:00', status)],
+			state: {status, progress_checkpoint: beat(clock)},
+		});
+		expect(builderAt(inputs, '09:11', '10:00')).toEqual(['working', 'waiting']);
+		expect(figuresAt(inputs, '10:00').completed).toBe(0);
+		expect(figuresAt(inputs, '11:01')).toMatchObject({completed, stalls: [0, 0]});
+	});
+
+	test.each([
+		['WAITING_FOR_USER', ['Which?'], '1 question'],
+		['PAUSED_BUDGET', [], 'answer'],
+	])('%s does not cut into the stage before it', async (status, pending_questions, reason) => {
+		const state = {status, pending_questions, progress_checkpoint: beat('09:10')};
+		const inputs = await read({activity: asked, state});
+		expect(builderAt(inputs, '09:11', '09:12')).toEqual(['working', 'waiting']);
+		expect(jsonAt(inputs, at('09:20')).needs_you).toMatchObject([
+			{summary: `builder waiting 8m on ${runId} (${reason})`},
+		]);
+	});
+
+	test('with no log, the silence counts from the answer', async () => {
+		const user_events = [event('11:00', 'answer')];
+		const inputs = await read({
+			state: {status: 'RUNNING', progress_checkpoint: beat('09:12'), user_events},
+		});
+		expect(figuresAt(inputs, '11:14').stalls).toEqual([0, 0]);
+		expect(figuresAt(inputs, '11:15').stalls).toEqual([1, 1]);
+	});
+});
+
+test('a task id stays plain for the run that used it first', async () => {
+	const place = scratch();
+	const build = (clock) => started(clock, 'builder', {task_id: 'task-1'});
+	writeRun({activity: [started('09:00', 'planner'), build('09:20')]}, place);
+	const inputs = await load(
+		writeRun({activity: [build('09:10')], id: '20260309-091000-moon-ffff0000'}, place),
+	);
+	expect(figuresAt(inputs, '09:15').open).toEqual([runId, 'task-1']);
+	expect(figuresAt(inputs, '09:25').open).toEqual(['task-1', 'tide-tables/task-1']);
+});
+
 describe('stalls', () => {
 	const running = (activity, more) => ({
 		status: 'RUNNING',
@@ -115,8 +173,29 @@ describe('stalls', () => {
 		expect(await starts({state})).toEqual([at('09:55:00.000')]);
 	});
 
-	test("Autocode's own verdict needs no limit", async () => {
-		expect(await starts({state: running(idle(300, 'stalled'))})).toEqual([at('10:00:00.000')]);
+	test.each([
+		[{idle_limit_seconds: 300}, '09:55'],
+		[{idle_limit_seconds: 300, tool_elapsed_seconds: 600, tool_limit_seconds: 480}, '09:58'],
+		[{}, '09:50'],
+	])("Autocode's own verdict keeps its start through heartbeats: %j", async (limits, start) => {
+		for (const minute of [0, 1, 9]) {
+			const clock = `10:0${minute}`;
+			const activity = {...idle(600 + minute * 60, 'stalled'), ...limits, observed_at: at(clock)};
+			const state = running(activity, {progress_checkpoint: beat(clock)});
+			expect(await starts({state})).toEqual([at(`${start}:00.000`)]);
+		}
+	});
+
+	test('a command does not revive a dead runner', async () => {
+		const invoked = {at: at('10:50'), event: 'invocation', program: 'autocode'};
+		const activity = [started('09:01', 'builder'), invoked];
+		expect(await starts({state: running(), activity})).toEqual([at('10:15:00.000')]);
+		expect(await starts({activity})).toEqual([at('09:31:00.000')]);
+	});
+
+	test("a limit may be set by a role's old name", async () => {
+		const rules = {stallAfterByAgent: new Map([['terra', 40 * 60_000]])};
+		expect(await starts({state: running()}, {rules})).toEqual([at('10:40:00.000')]);
 	});
 
 	test('an activity log alone allows a stage 30 minutes, and records no nudges', async () => {
