@@ -11,7 +11,13 @@ import {threadOf, validHeader} from './header.ts';
 import {Meter, validTokenCount} from './meter.ts';
 import {Tools} from './tools.ts';
 
-const lineTypes = new Set<unknown>(['session_meta', 'turn_context', 'event_msg', 'response_item']);
+const lineTypes = new Set<unknown>([
+	'session_meta',
+	'turn_context',
+	'event_msg',
+	'response_item',
+	'compacted',
+]);
 const validLine = validator<Line>();
 
 export const rollout: LogKind<Step> = {
@@ -27,6 +33,10 @@ export const rollout: LogKind<Step> = {
 
 const working: Action = {type: 'output', message: noDigest, mayEnd: false};
 const answering: Action = {type: 'output', message: noDigest, mayEnd: true};
+const progress: Action = {type: 'progress'};
+
+/** Events such as `exec_command_end`, which other versions log as `item_completed`. */
+const finishedSteps = /_end$|^context_compacted$|^agent_reasoning/;
 
 class RolloutParser {
 	readonly #sink: Sink<Step>;
@@ -71,6 +81,7 @@ class RolloutParser {
 	#actionsOf({type, payload}: Line): Action[] {
 		if (type === 'event_msg') return this.#event(payload);
 		if (type === 'response_item') return this.#item(payload);
+		if (type === 'compacted') return [progress];
 		if (type !== 'turn_context') return [];
 		this.#model = textOf(payload.model) ?? this.#model;
 		return [{type: 'model', requested: this.#model, effort: textOf(payload.effort)}];
@@ -93,20 +104,24 @@ class RolloutParser {
 			case 'user_message':
 				return this.#prompt(event);
 			case 'item_completed':
-				return fieldsOf(event.item).type === 'UserMessage' ? this.#prompt(event) : [];
+				return fieldsOf(event.item).type === 'UserMessage' ? this.#prompt(event) : [progress];
 			case 'agent_message':
 				return [this.#text(event)];
 			case 'token_count':
-				return accept(validTokenCount, event, this.#sink)
-					? this.#meter.read(event, this.#model)
-					: [];
+				return this.#count(event);
 			case 'thread_name_updated': {
 				const title = textOf(event.thread_name);
 				return title ? [{type: 'title', title}] : [];
 			}
 			default:
-				return [];
+				return finishedSteps.test(textOf(event.type) ?? '') ? [progress] : [];
 		}
+	}
+
+	#count(event: JsonObject): Action[] {
+		if (!accept(validTokenCount, event, this.#sink)) return [];
+		const usages = this.#meter.read(event, this.#model);
+		return usages.some(({tokens}) => tokens) ? [...usages, progress] : usages;
 	}
 
 	#item(item: JsonObject): Action[] {

@@ -104,6 +104,8 @@ export type Action =
 	| {readonly type: 'wake'}
 	/** The model has written something. `mayEnd`: the turn is over unless more follows. */
 	| {readonly type: 'output'; readonly message: Digest; readonly mayEnd: boolean}
+	/** Work has been done, which neither begins a turn nor holds off its end. */
+	| {readonly type: 'progress'}
 	| {readonly type: 'end'; readonly ending: Ending}
 	| {readonly type: 'retry'; readonly isRateLimit: boolean}
 	/** A background sub-agent has ended. */

@@ -103,6 +103,11 @@ export class Turn {
 		this.restate(row.at);
 	}
 
+	/** A new turn takes this one's place, which is no sign that the agent has got going again. */
+	supersede({at}: Row): void {
+		this.#stall.set(at, this.#agent.post.timeline.tables.stalls, undefined, 'interrupted');
+	}
+
 	/** Tells the post how the turn will end if no other step comes. */
 	restate(at: number): void {
 		this.#agent.post.setEnd(at, this.#end, this.#isSettling ? 'finished' : 'lost');

@@ -65,7 +65,13 @@ export abstract class Worker implements Circumstances {
 			case 'result':
 				this.#result(step, action);
 				break;
+			case 'progress':
+				if (!this.turn.isBusy(step.at)) break;
+				this.sign(step);
+				this.turn.progress(step);
+				break;
 			case 'begin':
+				this.turn.supersede(step);
 				this.stop(step, 'finished');
 				this.begin(step);
 				break;

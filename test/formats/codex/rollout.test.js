@@ -56,6 +56,36 @@ test('turns, tools, prompts and an interrupt', async () => {
 	expect(json(60).nudges).toMatchObject({total: 3, interventions: 2, follow_ups: 1});
 });
 
+describe('progress', () => {
+	const begun = [header(0, 's1'), prompt(0), count(1, [10, 0, 1]), call(1, 'c1', 'exec')];
+
+	test.each([
+		['a count that has moved', count(10, [10, 0, 1], [20, 0, 2]), 25],
+		['a compaction', line(10, 'compacted', {}), 25],
+		['a completed item', event(10, 'item_completed', {item: {type: 'CommandExecution'}}), 25],
+		['the end of a command', event(10, 'exec_command_end'), 25],
+		['a repeated count', count(10, [10, 0, 1]), 16],
+		['a prompt', event(10, 'item_completed', {item: {type: 'UserMessage'}}), 16],
+	])('after %s', async (_, step, start) => {
+		const {json} = await read([...begun, step]);
+		expect(json(30).stalls).toMatchObject({total: 1, open: [{started_at: stamp(start)}]});
+	});
+
+	test('does not hold off the end of a turn, or begin one', async () => {
+		const last = event(2, 'agent_message', {phase: 'final_answer'});
+		const after = [count(2, [10, 0, 1], [20, 0, 2]), line(5, 'compacted', {})];
+		const {agent} = await read([header(0, 's1'), prompt(0), last, after]);
+		expect(agent(30)).toMatchObject({state: 'your_turn', runs: 1});
+	});
+
+	test('must follow a new turn before a hung one counts as resumed', async () => {
+		const again = [event(30, 'task_started'), event(30.1, 'user_message')];
+		const {json} = await read([...begun, again, item(33, 'reasoning')]);
+		expect(json(32).nudges).toMatchObject({stalls_nudged: 1, stalls_resumed: 0});
+		expect(json(33).nudges).toMatchObject({stalls_nudged: 1, stalls_resumed: 1});
+	});
+});
+
 test('a prompt is read in either spelling, and once if it comes in both', async () => {
 	const newer = (minute) => event(minute, 'item_completed', {item: {type: 'UserMessage'}});
 	const alone = await read([header(0, 's1'), newer(0), answer(1), newer(2)]);
