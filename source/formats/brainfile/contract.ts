@@ -4,8 +4,9 @@ import {detailsOf, type Subject} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {StallWatch} from '../../sentinel/stalls.ts';
+import {greatest} from '../../store/collections.ts';
 import {phrase} from '../../text/words.ts';
-import {type Item, isWithPerson} from './item.ts';
+import {type Item, isProgress, isWithPerson} from './item.ts';
 
 export function addContract(timeline: Timeline, rules: Rules, item: Item, subject: Subject): void {
 	addSigns(timeline, item, subject);
@@ -38,10 +39,11 @@ function addSigns(timeline: Timeline, item: Item, subject: Subject): void {
 	sign(item.pickedUpAt, 'contract picked up');
 	sign(item.deliveredAt, 'contract delivered');
 	if (item.status === 'in_progress') sign(item.changedAt);
-	for (const {at, author} of item.notes ?? []) {
-		const isOwn = agent !== undefined && author === agent;
-		if (isOwn || !author) sign(at);
-		if (isOwn) mark(at, agent, 'added a note');
+	for (const note of item.notes ?? []) {
+		const {at, author} = note;
+		const isOwn = agent !== undefined && isProgress(note, item);
+		if (isOwn) sign(at);
+		if (isOwn && author) mark(at, agent, 'added a note');
 		else mark(at, undefined, phrase(['note', author && `by ${author}`]));
 	}
 }
@@ -51,7 +53,8 @@ function addRun(timeline: Timeline, item: Item, subject: Subject): void {
 	const isGoing = item.status === 'in_progress' && item.closedAt === undefined;
 	const start = item.pickedUpAt ?? (isGoing ? item.changedAt : undefined);
 	if (!subject.agent || start === undefined) return;
-	const [end, outcome] = isGoing ? [item.at + givenUpAfter, 'lost'] : endOfRun(item, start);
+	const lastSign = greatest([start, item.changedAt, ...timesOfProgress(item)]);
+	const [end, outcome] = isGoing ? [lastSign + givenUpAfter, 'lost'] : endOfRun(item, start);
 	const note = {details: detailsOf({Task: item.title})};
 	timeline.tables.runs.add({subject, origin: item, start, end, outcome, note});
 }
@@ -73,7 +76,11 @@ function watchForStalls(timeline: Timeline, rules: Rules, item: Item, subject: S
 		evidence: 'the contract is in_progress',
 	};
 	watch.restart({...silence, since: item.changedAt});
-	for (const {at} of item.notes ?? []) {
+	for (const at of timesOfProgress(item)) {
 		if (at > item.changedAt) watch.restart({...silence, since: at});
 	}
+}
+
+function timesOfProgress(item: Item): number[] {
+	return (item.notes ?? []).filter((note) => isProgress(note, item)).map(({at}) => at);
 }

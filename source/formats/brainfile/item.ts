@@ -44,8 +44,16 @@ export const statusOf = (text: string | null | undefined): string | undefined =>
 
 export const isEpic = (item: Item): boolean => item.type?.toLowerCase() === 'epic';
 
-export const isWithPerson = ({assignee}: Item): boolean =>
-	/^@?(human|operator|user)$/i.test(assignee ?? '');
+const plainName = (name: string): string => name.trim().replace(/^@/, '').toLowerCase();
+const isPerson = (name = ''): boolean => ['human', 'operator', 'user'].includes(plainName(name));
+
+export const isWithPerson = ({assignee}: Item): boolean => isPerson(assignee);
+
+/** Whether a note may be from whoever does the work. One from anybody else is no progress. */
+export function isProgress({author}: LogNote, {assignee}: Item): boolean {
+	if (!author) return true;
+	return assignee ? plainName(author) === plainName(assignee) : !isPerson(author);
+}
 
 export const producerOf = (item: Item): string | undefined =>
 	isWithPerson(item) ? undefined : item.assignee;

@@ -141,6 +141,25 @@ describe('stalls', () => {
 		]);
 	});
 
+	test.each([
+		['wren', '[human] ', 1],
+		['wren', '[pm] ', 1],
+		['wren', '[@Wren] ', 0],
+		['wren', '', 0],
+		[undefined, '[heron] ', 0],
+		[undefined, '[human] ', 1],
+	])('on work of %s, a note signed "%s" leaves %i stalls', async (assignee, author, open) => {
+		const body = `## Log\n- ${at('10:00')}: ${author}text`;
+		const inputs = await read(boardItem('a', {...contracted('in_progress'), assignee}, body));
+		expect(figuresAt(inputs, '10:05').stalls).toEqual([open, 1]);
+	});
+
+	test("a person's note does not keep a silent assignee at work", async () => {
+		const body = `## Log\n- ${at('12:00')}: [human] text`;
+		const inputs = await read(boardItem('a', contracted('in_progress'), body));
+		expect(figures(jsonAt(inputs, '2026-03-10T10:00Z')).states).toEqual({wren: 'idle'});
+	});
+
 	test('a gap before the last edit is no stall', async () => {
 		const inputs = await read(
 			boardItem('a', {...contracted('in_progress'), updatedAt: at('12:00')}),
