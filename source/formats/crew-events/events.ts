@@ -4,7 +4,7 @@ import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind, Row} from '../format.ts';
 import {keywords} from '../shared/keywords.ts';
 import {commission} from '../shared/messages.ts';
-import {accept, type Optional} from '../shared/validation.ts';
+import {accept, textOf} from '../shared/validation.ts';
 
 const textFields = [
 	'work',
@@ -21,9 +21,8 @@ const textFields = [
 
 type TextField = (typeof textFields)[number];
 
-type Line = {readonly at: string; readonly type: string} & Optional<
-	Record<TextField, string> & {severity: Severity; synthetic: boolean}
->;
+/** A field is validated only in the types that use it. In any other it may hold anything. */
+type Line = JsonObject & {readonly at: string; readonly type: string};
 
 export type EventRow = Row & {
 	readonly type: string;
@@ -50,23 +49,27 @@ const typeOf = keywords(needs.keys());
 const deliveryKindOf = keywords(['review request', 'review disposition', commission]);
 const familyOf = keywords(['human']);
 
+const severities: readonly Severity[] = ['warning', 'critical'];
+
 const validLine = validator<Line>();
 
 export const eventsLog: LogKind<EventRow> = {
 	shape: 'lines',
 	recognises: (value) => typeof value.type === 'string' && ('at' in value || isKnownType(value)),
-	open: (sink) => (line) => {
+	open: (sink) => (written) => {
+		const type = typeof written.type === 'string' ? typeOf(written.type) : written.type;
+		const line = type === written.type ? written : {...written, type};
 		if (!accept(validLine, line, sink)) return;
 		const row: EventRow = {
 			at: timeOf(line.at),
 			file: sink.file,
 			line: sink.line,
-			type: typeOf(line.type),
-			severity: line.severity ?? undefined,
+			type: line.type,
+			severity: severities.find((severity) => severity === line.severity),
 			synthetic: line.synthetic === true,
 		};
 		for (const field of textFields) {
-			const text = line[field];
+			const text = textOf(line[field]);
 			if (text) row[field] = text;
 		}
 		if (row.kind && row.type === 'delivery') row.kind = deliveryKindOf(row.kind);

@@ -14,7 +14,7 @@ export class CrewEventsReader implements Reader<EventRow> {
 	readonly #turns: Turns;
 	readonly #operators = new Set(['operator']);
 	readonly #findings: RecordedFindings;
-	/** By work item: its producer's wait for a review by the operator. */
+	/** By work item: the wait of the agent that asked the operator to review it. */
 	readonly #waits = new Map<string, RowId>();
 
 	constructor(timeline: Timeline, context: ReaderContext) {
@@ -33,10 +33,11 @@ export class CrewEventsReader implements Reader<EventRow> {
 			else if (id) this.#timeline.agent(id, at).logsSteps = true;
 		}
 		if (row.sprint) this.#timeline.sprint(row.sprint, at);
-		if (work) this.#mention(work, row);
-
 		const sender = this.#agent(row.from);
 		if (sender && type !== 'delivery') this.#turns.progress(sender, row);
+		else if (sender && (row.sprint || row.reviewer)) this.#turns.endSilence(sender, row);
+		if (work) this.#mention(work, row);
+
 		const outcome = closingEvents.get(type);
 		if (outcome && work) this.#turns.close(work, at, outcome);
 		else if (type === 'delivery') this.#deliver(row);
@@ -63,7 +64,7 @@ export class CrewEventsReader implements Reader<EventRow> {
 		if (!known && !commissions) {
 			this.#context.warn(row, `work "${work}" is mentioned before it is commissioned`);
 		}
-		const worksOnIt = type === 'progress' || row.kind === 'review request';
+		const worksOnIt = type === 'progress' || asksForReview(row);
 		const assigned = type === 'commissioned' || (commissions && !known?.agent) ? row.to : undefined;
 		const changes = {
 			producer: this.#agent(assigned ?? (worksOnIt && !known?.agent ? row.from : undefined)),
@@ -96,27 +97,28 @@ export class CrewEventsReader implements Reader<EventRow> {
 	#updateWait(work: string, row: EventRow): void {
 		const {waits} = this.#timeline.tables;
 		const wait = this.#waits.get(work);
-		const isWithOperator = this.#turns.isWithOperator(work);
-		const isOpen = wait !== undefined && waits.isOpen(wait, row.at);
-		const asks = row.kind === 'review request';
-		if (isWithOperator && isOpen && asks)
-			waits.setEnd(wait, row.at, row.at + givenUpAfter, undefined);
-		else if (isWithOperator && (wait === undefined || (!isOpen && asks))) {
-			const subject = {...this.#turns.subjectOf(work), peer: undefined};
-			const note = {
-				provenance: 'derived',
-				reason: 'review',
-				evidence: 'asked the operator for a review',
-			} as const;
-			const end = row.at + givenUpAfter;
-			this.#waits.set(
-				work,
-				waits.add({subject, origin: row, kind: 'waiting', start: row.at, end, note}),
-			);
-		} else if (!isWithOperator && wait !== undefined) {
-			waits.cutShort(wait, row.at);
+		if (!this.#turns.isWithOperator(work)) {
+			if (wait !== undefined) waits.cutShort(wait, row.at);
 			this.#waits.delete(work);
+			return;
 		}
+		if (!asksForReview(row)) return;
+		const item = this.#turns.subjectOf(work);
+		const agent = this.#agent(row.from) ?? item?.agent;
+		const end = row.at + givenUpAfter;
+		if (wait !== undefined && waits.isOpen(wait, row.at) && waits.labelOf(wait).agent === agent) {
+			waits.setEnd(wait, row.at, end, undefined);
+			return;
+		}
+		if (wait !== undefined) waits.cutShort(wait, row.at);
+		const subject = {agent, work, sprint: item?.sprint};
+		const note = {
+			provenance: 'derived',
+			reason: 'review',
+			evidence: 'asked the operator for a review',
+		} as const;
+		const draft = {subject, origin: row, kind: 'waiting', start: row.at, end, note};
+		this.#waits.set(work, waits.add(draft));
 	}
 
 	#describe(row: EventRow): void {
@@ -172,4 +174,8 @@ export class CrewEventsReader implements Reader<EventRow> {
 	#agent(id: string | undefined): string | undefined {
 		return this.#isOperator(id) ? undefined : id;
 	}
+}
+
+function asksForReview({type, kind}: EventRow): boolean {
+	return type === 'delivery' && kind === 'review request';
 }

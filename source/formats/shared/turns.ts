@@ -127,6 +127,11 @@ export class Turns {
 	/** The agent has sent something, which counts as progress on all that it holds. */
 	progress(agent: string, row: Row): void {
 		this.#timeline.agent(agent, row.at).signs.add(row.at);
+		this.endSilence(agent, row);
+	}
+
+	/** To come before a change of turn that the agent itself makes, or its stall merely ends. */
+	endSilence(agent: string, row: Row): void {
 		if (!this.#policy.derivesStalls) return;
 		for (const item of this.#held.get(agent) ?? []) {
 			if (this.#timeline.tables.work.isOpen(item.row, row.at)) this.#keepAlive(item, row);
@@ -158,7 +163,7 @@ export class Turns {
 		if (!item.turn) return;
 		const {runs} = this.#timeline.tables;
 		if (runs.isOpen(item.turn.run, at)) runs.cutShort(item.turn.run, at, outcome);
-		item.watch.stop(at, item.closed ? 'ended' : 'resumed');
+		item.watch.stop(at, 'ended');
 		this.#held.get(item.turn.agent)?.delete(item);
 		item.turn = undefined;
 	}

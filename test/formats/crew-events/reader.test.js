@@ -49,6 +49,25 @@ describe('a stall', () => {
 		});
 	});
 
+	test.each([
+		['is given to another', commissioned(22, work, 'bo'), 0],
+		['is sent for review', message(22, 'operator', 'rex', 'review request'), 0],
+		['is passed on by the agent', commissioned(22, work, 'bo', {from: 'ada'}), 1],
+		['is moved by the agent', {...message(22, 'ada', 'rex'), sprint: 'S2'}, 1],
+	])('on work that %s', async (_, row, resumed) => {
+		const at = await story([opened, nudge(20), row]);
+		expect(at(23).stalls).toEqual([0, 1]);
+		expect(at(23).json.nudges.stalls_resumed).toBe(resumed);
+	});
+
+	test.each([
+		['build', {severity: 'info', kind: 3, to: ['x'], model: {}}],
+		['progress', {severity: 'info', kind: 3}],
+	])('is put off by a %s row, whatever its own fields hold', async (type, fields) => {
+		const at = await story([opened, event(10, type, {from: 'ada', ...fields})]);
+		expect(at(24)).toMatchObject({states: {ada: 'working', rex: 'idle'}, stalls: [0, 0]});
+	});
+
 	test('ends after a day, when the work is lost until it is worked on again', async () => {
 		const at = await story([opened, event(day + 60, 'progress', {from: 'ada', work})]);
 		expect(at(day)).toMatchObject({open: [], lost: 1, stalls: [0, 1]});
@@ -64,6 +83,22 @@ describe('a stall', () => {
 		expect(at(60)).toMatchObject({states: {ada: 'waiting'}, stalls: [0, 0]});
 		expect(at(91).states.ada).toBe('working');
 	});
+});
+
+test('the agent that asks the operator for a review is the one that waits', async () => {
+	const at = await story([
+		opened,
+		message(5, 'ada', 'rex', 'review request'),
+		message(6, 'rex', 'operator', 'review request'),
+		message(40, 'ada', 'operator', 'review request'),
+	]);
+	expect(at(30).states).toEqual({ada: 'idle', rex: 'waiting'});
+	expect(at(41).states).toEqual({ada: 'waiting', rex: 'idle'});
+});
+
+test('a field that the type uses is checked, however the type is spelled', async () => {
+	const bad = event(1, 'Finding', {agent: 'ada', kind: 'drift', severity: 'info'});
+	await expect(story([opened, bad])).rejects.toThrow('"severity" must be warning or critical');
 });
 
 describe('nudges', () => {
