@@ -20,9 +20,10 @@ export async function interleave(rounds, trials) {
 
 /** Runs a command to its end. It must succeed. */
 export async function timed([program, ...args], {env, cwd = folder} = {}) {
-	const began = performance.now();
 	const options = {cwd, env: {...environment, ...env}, maxBuffer: 2 ** 28};
 	const running = promisify(execFile)(program, args, options);
+	// Only now, because the time that this process takes to fork would flatter every ratio.
+	const began = performance.now();
 	const end = () => running.child.kill();
 	endings.add(end);
 	running.child.stdin.end();

@@ -15,9 +15,9 @@ export class Terminal {
 
 	constructor([program, ...args], {env, cwd = folder, size: [cols, rows] = [120, 40]} = {}) {
 		this.#emulator = new xterm.Terminal({cols, rows, allowProposedApi: true});
-		this.began = performance.now();
 		const options = {name: 'xterm-256color', cols, rows, cwd, env: {...environment, ...env}};
 		this.#child = pty.spawn(program, args, options);
+		this.began = performance.now();
 		this.pid = this.#child.pid;
 		this.#child.onData((data) => {
 			const arrived = performance.now();

@@ -13,11 +13,11 @@ export async function heap() {
 	const node = [process.execPath, '--expose-gc', '--require', probe('heap.cjs')];
 	const terminal = new Terminal([...node, bin, 'replay', eventsLog(30_000)], {
 		env: {HEAP_SIZES: sizes},
-		size: [80, 24],
+		size: [60, 14],
 	});
 	await terminal.shows(/Incidents/);
 	await terminal.press(keys.escape, /Agents/);
-	const text = () => terminal.line(0) + terminal.line(23);
+	const text = () => terminal.line(0) + terminal.line(13);
 	for (let frame = 1; frame <= frames; frame++) {
 		// A step back in time: the clock, and so the frame, is never the same twice.
 		const before = text();

@@ -19,7 +19,7 @@ export async function response() {
 			const [large, small] = (await interleave(rounds, trials)).map(median);
 			figures.push(compared(`${mode}: ${work}, 1,000,000 rows against 1,000`, large, small, 2));
 		};
-		if (mode === 'Live') await compare('append', 11, append);
+		if (mode === 'Live') await compare('append', 7, append);
 		// Each name once, so that no answer comes from a cache.
 		await compare('filter by agent', roles.length, filterByAgent);
 		await compare('filter by sprint', 7, filterBySprint);

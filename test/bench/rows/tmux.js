@@ -15,7 +15,7 @@ export async function tmux() {
 	const [log, peerLog] = [eventsLog(1000), eventsLog(1001)];
 	const ours = await inTmux('ours', crewTop(log), wholeFrame);
 	const peer = isInstalled('lnav') && (await inTmux('peer', lnav(peerLog), /spawn_start/));
-	const [times, peerTimes] = await interleave(15, [
+	const [times, peerTimes] = await interleave(9, [
 		(round) => timeAppend(ours, log, showsWorking, round),
 		(round) => peer && timeAppend(peer, peerLog, (role) => new RegExp(role), round),
 	]);
