@@ -111,11 +111,11 @@ export function stallResponses(
 		const {start, end = lens.view.at, outcome} = stall;
 		const nudges = sentBetween(start, end);
 		// The usual way to unstick an agent is to interrupt it, and then to say what to do.
-		const [next] = outcome === 'interrupted' ? sentBetween(end + 1, end + resumeWithin) : [];
+		const [next] = outcome === 'interrupted' ? sentBetween(end, end + resumeWithin) : [];
 		if (!next) return {stall, nudges, resumedAt: outcome === 'resumed' ? end : undefined};
 		return {
 			stall,
-			nudges: [...nudges, next],
+			nudges: next.start > end ? [...nudges, next] : nudges,
 			resumedAt: byId.get(next.agent)?.signAfter(next.start),
 		};
 	});

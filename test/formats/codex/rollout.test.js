@@ -78,8 +78,8 @@ describe('progress', () => {
 		expect(agent(30)).toMatchObject({state: 'your_turn', runs: 1});
 	});
 
-	test('must follow a new turn before a hung one counts as resumed', async () => {
-		const again = [event(30, 'task_started'), event(30.1, 'user_message')];
+	test.each([30, 30.1])('must follow a prompt at %d for a hung turn to resume', async (minute) => {
+		const again = [event(30, 'task_started'), event(minute, 'user_message')];
 		const {json} = await read([...begun, again, item(33, 'reasoning')]);
 		expect(json(32).nudges).toMatchObject({stalls_nudged: 1, stalls_resumed: 0});
 		expect(json(33).nudges).toMatchObject({stalls_nudged: 1, stalls_resumed: 1});
