@@ -23,7 +23,9 @@ export type Setup = {
 
 const playTick = 100;
 /** Ages show no finer than a minute, and may lag by this much. */
-const liveTick = 5 * second;
+const liveTick = 15 * second;
+/** A clock that jumps, as after a sleep, is noticed within this. */
+const clockCheck = 5 * second;
 /** Frames for new rows come no closer than this. */
 const leastFrameGap = 120;
 /** Each frame owes a rest this many times its length. A burst may leave `credit` of that unpaid. */
@@ -51,6 +53,10 @@ export class Dashboard {
 
 	start(): void {
 		this.#draw();
+		setInterval(() => {
+			const world = this.#frame?.scene.world;
+			if (world?.mode === 'live' && Math.abs(Date.now() - world.clock) > liveTick) this.#drawIn(0);
+		}, clockCheck).unref();
 	}
 
 	/** The sources have changed. After a quiet spell that shows at once. */

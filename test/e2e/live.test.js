@@ -41,7 +41,9 @@ test('it writes nothing while nothing visible changes, and only the lines that d
 	const {terminal} = follow(fs.readFileSync(demo), [], {stopsClock: true});
 	await terminal.shows(/q quit/);
 	const before = terminal.raw.length;
-	await setTimeout(5500);
+	// A key with no action makes a frame, as a tick of the clock does.
+	terminal.type('Q');
+	await setTimeout(500);
 	expect(terminal.raw.slice(before)).toBe('');
 	terminal.type('j');
 	await expect.poll(() => terminal.raw.slice(before).split('\u001B[2K').length - 1).toBe(2);
