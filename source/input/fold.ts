@@ -4,10 +4,11 @@ import type {Format, Reader, ReaderContext, Row} from '../formats/format.ts';
 import {Delegations} from '../formats/shared/delegations.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {obtain} from '../store/collections.ts';
+import {Copies} from './copies.ts';
 import {disk} from './disk.ts';
 import {isTimeToYield, yieldToEvents} from './pacing.ts';
 import {Problems, type Source} from './source.ts';
-import {type Batch, Copies, TimeOrder} from './time-order.ts';
+import {type Batch, TimeOrder} from './time-order.ts';
 
 /** One pass over a family's rows in time order, and the timelines that it has written so far. */
 export class Fold {
