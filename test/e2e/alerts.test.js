@@ -75,7 +75,7 @@ test('a pause and a filter do not silence a stall that comes with no row', async
 			summary: 'builder stalled <1m on W-1',
 		},
 	]);
-	expect(terminal.bells).toBe(1);
+	await expect.poll(() => terminal.bells).toBe(1);
 });
 
 test('a burst rings once, and the command hears of each alarm', async () => {

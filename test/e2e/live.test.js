@@ -40,6 +40,7 @@ test('silence alone brings a stall on', async () => {
 test('it writes nothing while nothing visible changes, and only the lines that do', async () => {
 	const {terminal} = follow(fs.readFileSync(demo), [], {stopsClock: true});
 	await terminal.shows(/q quit/);
+	await expect.poll(() => terminal.title).toBe('crew-top');
 	const before = terminal.raw.length;
 	// A key with no action makes a frame, as a tick of the clock does.
 	terminal.type('Q');
