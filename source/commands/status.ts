@@ -36,7 +36,8 @@ function countOf(alarms: readonly Alarm[], wanted: string): number {
 function partsOf({snapshot, window}: Opened): Part[] {
 	const {agents, nudges, lens, at} = snapshot;
 	const dismissals = new Dismissals(stateFolder());
-	const alarms = listAlarms(snapshot).filter(({fact}) => !dismissals.has(fact, at));
+	const allAlarms = listAlarms(snapshot);
+	const alarms = allAlarms.filter(({fact}) => !dismissals.has(fact, at));
 	const counted = (count: number, word: string): Part => ({
 		count,
 		text: `${formatCount(count)} ${word}`,
@@ -50,7 +51,7 @@ function partsOf({snapshot, window}: Opened): Part[] {
 		counted(inState('working'), 'working'),
 	];
 	// Still held, stalled or waiting, but for so long that it is no alarm.
-	const alarmed = new Set(listAlarms(snapshot).map(({fact}) => fact.agent));
+	const alarmed = new Set(allAlarms.map(({fact}) => fact.agent));
 	const silent = agents.filter(
 		({id, state}) => state !== 'working' && state !== 'idle' && !alarmed.has(id),
 	);
@@ -60,7 +61,7 @@ function partsOf({snapshot, window}: Opened): Part[] {
 	return [
 		...active,
 		counted(silent.length, 'long silent'),
-		counted(isActive ? 0 : listAlarms(snapshot).length, 'dismissed'),
+		counted(isActive ? 0 : allAlarms.length, 'dismissed'),
 		counted(isActive ? 0 : inState('idle'), 'idle'),
 		{
 			count: total,

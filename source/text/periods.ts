@@ -1,4 +1,4 @@
-// Round local times, for a time axis or a list of days.
+// Where a time axis ends, and round local times for it or for a list of days.
 import {day, hour, minute, second} from './duration.ts';
 
 const steps = [
@@ -25,4 +25,10 @@ export function roundTimes(start: number, end: number, step: number): number[] {
 		else if (time > (times.at(-1) as number)) times.push(time);
 	}
 	return times;
+}
+
+/** A long quiet end would squeeze all that happened up to `lastChange` into one corner. */
+export function axisEnd(start: number, lastChange: number, end: number): number {
+	const withMargin = lastChange + Math.max(minute, (lastChange - start) / 10);
+	return end - start > 1.5 * (withMargin - start) ? withMargin : end;
 }

@@ -4,7 +4,7 @@ import type {Lens} from '../crew/lens.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import {greatest, lazy} from '../store/collections.ts';
-import {minute} from '../text/duration.ts';
+import {axisEnd} from '../text/periods.ts';
 import type {PaneId, State, World} from './state.ts';
 
 /** The crew as the person has chosen to see it: what each pane is made from. */
@@ -34,16 +34,12 @@ export class Scene {
 		this.alarms = lazy(() => listAlarms(this.snapshot));
 	}
 
-	/**
-	 * Where things stop beginning. A log's end may lie a day after that, when its last run is lost,
-	 * and would squeeze all that happened into one corner of the timeline.
-	 */
+	/** Where things stop beginning. A log's end may lie a day later, when its last run is lost. */
 	readonly busyUntil = lazy((): number => {
 		const {start, end, lens, world} = this;
 		const [lastMoment] = moments(lens.with({at: end, filter: {}}), end, -1, 1);
 		const last = greatest([start, world.crew.newestRow, lastMoment?.time]);
-		const withMargin = last + Math.max(minute, (last - start) / 10);
-		return end - start > 1.5 * (withMargin - start) ? withMargin : end;
+		return axisEnd(start, last, end);
 	});
 
 	get lens(): Lens {

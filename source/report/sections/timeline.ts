@@ -5,7 +5,7 @@ import {markSources} from '../../crew/lanes.ts';
 import type {Happening} from '../../crew/lens.ts';
 import type {Stretch} from '../../crew/stretches.ts';
 import {greatest, obtain} from '../../store/collections.ts';
-import {minute} from '../../text/duration.ts';
+import {axisEnd} from '../../text/periods.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {type Lane, type Mark, remark, type Section, section} from '../document.ts';
 import type {Study} from '../study.ts';
@@ -40,7 +40,6 @@ export function timeline(study: Study): Section | undefined {
 	]);
 }
 
-/** A day of silence at the end would squeeze all that happened into one corner. */
 function pictureEnd({start, at, lens, times}: Study, marks: Iterable<readonly Mark[]>): number {
 	const {newestRow = at} = lens.crew;
 	const lastChange = ({state, start, end}: Stretch): number =>
@@ -49,8 +48,7 @@ function pictureEnd({start, at, lens, times}: Study, marks: Iterable<readonly Ma
 		...times.map(({stretches}) => greatest(stretches.map(lastChange))),
 		...[...marks].map((lane) => greatest(lane.map(({time}) => time))),
 	]);
-	const end = last + Math.max(minute, (last - start) / 10);
-	return at - start > 1.5 * (end - start) ? end : at;
+	return axisEnd(start, last, at);
 }
 
 function marksByAgent({lens, at, start, say}: Study): Map<string | undefined, Mark[]> {
