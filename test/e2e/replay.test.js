@@ -2,6 +2,7 @@ import {expect, test} from 'vitest';
 import {commission, demo} from '../support/crews.js';
 import {scratch} from '../support/scratch.js';
 import {keys, openTerminal} from '../support/terminal.js';
+import {transcript} from '../support/transcripts.js';
 
 async function replay(...args) {
 	const terminal = openTerminal(['replay', demo, ...args]);
@@ -101,4 +102,15 @@ test('a run that is lost a day later does not squeeze the timeline', async () =>
 	await terminal.shows(/Thu 1 Jan 09:16:30/);
 	terminal.type(keys.right);
 	await terminal.shows(/Fri 2 Jan 09:00:00/);
+});
+
+test('a lane has room for a name with its project in front', async () => {
+	const place = scratch();
+	for (const project of ['shop', 'blog']) {
+		const session = transcript(project, {cwd: `/projects/${project}`});
+		place.write(`logs/${project}.jsonl`, [session.prompt(0), session.answer(5)].flat());
+	}
+	await openTerminal(['replay', 'logs'], {place}).shows(
+		/Timeline[\s\S]*blog\/main ━[\s\S]*shop\/main ━/,
+	);
 });

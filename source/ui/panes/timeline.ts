@@ -30,10 +30,10 @@ const blank = span(' ');
 export function timelinePane(scene: Scene): Listing {
 	const {size} = scene.world;
 	const room = roomForRows(size.width, shapeOf(size) === 'boxes');
-	const longest = greatest(scene.snapshot.agents.map(({name}) => span(name).width));
+	const {agents, nameOf} = scene.snapshot;
+	const longest = greatest(agents.map(({id}) => span(nameOf(id)).width));
 	const nameWidth = clamp(longest, 6, Math.min(18, Math.floor(room / 4)));
 	const scale = scaleOf(scene, Math.max(1, room - nameWidth - 1));
-	const {nameOf} = scene.snapshot;
 	const lanes = [...pictureOf(scene, scale)];
 	return {
 		title: 'Timeline',
