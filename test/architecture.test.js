@@ -7,7 +7,7 @@ const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
 const layers =
-	'text store crew sentinel formats input settings report export alerts terminal ui commands cli.ts'.split(
+	'text store crew sentinel tracking formats input settings report export alerts terminal ui commands cli.ts'.split(
 		' ',
 	);
 

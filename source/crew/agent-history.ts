@@ -1,9 +1,28 @@
 import {Instants, Series} from '../store/series.ts';
 import {type Detail, never} from './facts.ts';
 
+/** Where a coding agent's session or sub-agent lives on this machine. */
+export type SessionPlace = {
+	/** The program's own id for it. */
+	readonly id: string;
+	/** The folder in which it began. */
+	readonly folder: string | undefined;
+	/** The path of its transcript. */
+	readonly file: string;
+	/** A script runs it, so it has no terminal of its own. */
+	readonly isHeadless: boolean;
+};
+
 export type Profile = {
 	/** A name by which a person finds the agent, where its id is no help. */
 	readonly label?: string | undefined;
+	/** The label to use in place of a session's name or title, where those must be left out. */
+	readonly untitledLabel?: string | undefined;
+	/** Other names by which `--agent` finds it. Several agents may share one. */
+	readonly aliases?: readonly string[] | undefined;
+	/** The coding agent that runs it, by the name of its format. */
+	readonly program?: string | undefined;
+	readonly session?: SessionPlace | undefined;
 	readonly title?: string | undefined;
 	readonly family?: string | undefined;
 	readonly parent?: string | undefined;
@@ -53,6 +72,8 @@ export class AgentHistory {
 	readonly context = new Series<ContextUse>();
 	/** The tool in use, or a word such as "retrying". */
 	readonly doing = new Series<string>();
+	/** The tmux panes that may show it. There are several where they cannot be told apart. */
+	readonly panes = new Series<readonly string[]>();
 	/** Signs of progress. */
 	readonly signs = new Instants();
 

@@ -94,9 +94,18 @@ export type CyberNote = Note & {
 	readonly reason?: string | undefined;
 };
 
+export type WaitReason = 'permission' | 'question' | 'plan' | 'failed' | 'limit' | 'blocked';
+
 export type WaitNote = Note & {
-	/** A word or two, such as "permission?". */
 	readonly reason?: string | undefined;
+	/** The reason is a guess from silence, and no log or process has stated it. */
+	readonly isInferred?: boolean | undefined;
+	/** The source's own word or two, such as "review" or "interrupted". */
+	readonly detail?: string | undefined;
+	/** When the usage limit that it met is lifted. */
+	readonly resetsAt?: number | undefined;
+	/** The agent that reports the same prompt as a wait of its own. The two are one need. */
+	readonly sharedWith?: string | undefined;
 	/** How long the turn took, on a wait of kind `your_turn`. */
 	readonly turnLength?: number | undefined;
 };

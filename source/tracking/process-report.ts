@@ -1,0 +1,28 @@
+/**
+ * What a running program says of one session or sub-agent.
+ *
+ * - `permission`, `question`: a prompt is on its screen.
+ * - `busy`: it is at work.
+ * - `idle`: no turn is running. `failed` adds that the last one failed.
+ * - `menu`: it shows a menu that the person opened.
+ * - `alive`: it is open, and says no more.
+ * - `gone`: it is closed, or its process is dead.
+ * - `unknown`: its source has stopped answering, so earlier reports hold no longer.
+ */
+export type ProcessStatus =
+	'permission' | 'question' | 'busy' | 'idle' | 'failed' | 'menu' | 'alive' | 'gone' | 'unknown';
+
+/** Each report replaces the one before it. */
+export type ProcessReport = {
+	readonly status: ProcessStatus;
+	/** When the status began, if the program says so. */
+	readonly since?: number | undefined;
+	/** When the process started, if it serves this session alone. */
+	readonly startedAt?: number | undefined;
+	/** Such as `%4`. There are several where they cannot be told apart. */
+	readonly panes?: readonly string[] | undefined;
+	/** What the person has named the session. */
+	readonly name?: string | undefined;
+	/** The title that the program has made up for it. */
+	readonly title?: string | undefined;
+};
