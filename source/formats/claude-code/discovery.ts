@@ -3,7 +3,7 @@ import {always} from '../../crew/facts.ts';
 import {day} from '../../text/duration.ts';
 import type {Disk, DiskEntry, Finds, Search} from '../format.ts';
 import {parseFields} from '../sessions/fields.ts';
-import {homeOf, isInProject, isRecent} from '../sessions/search.ts';
+import {homeOf, isInProject, isRecent} from '../shared/search.ts';
 import {textOf} from '../shared/validation.ts';
 
 const extension = '.jsonl';

@@ -4,7 +4,7 @@ import {day} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
 import {plural} from '../../text/words.ts';
 import type {Disk, Finds, Search} from '../format.ts';
-import {homeOf, isInProject, isRecent} from '../sessions/search.ts';
+import {homeOf, isInProject, isRecent} from '../shared/search.ts';
 import {filesUnder, isRollout, rolloutsNear, rootsIn} from './files.ts';
 import {readHeader, threadOf} from './header.ts';
 
