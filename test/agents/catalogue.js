@@ -1,0 +1,10 @@
+// Every program that the suite runs, with its scenarios. A new program needs one line here.
+import {claudeCode} from './programs/claude-code.js';
+import {codex} from './programs/codex.js';
+import * as claudeCodeScenarios from './scenarios/claude-code.js';
+import * as codexScenarios from './scenarios/codex.js';
+
+export const programs = [
+	{...claudeCode, scenarios: claudeCodeScenarios.scenarios},
+	{...codex, scenarios: codexScenarios.scenarios},
+];

@@ -1,0 +1,111 @@
+// Compares crew-top with what the agents' own screens show, and keeps every result.
+//
+// An expectation describes one session, and holds until the next one for that session:
+//   state       a state, or a list where the documentation allows several
+//   reason      why it waits
+//   resetsAt    when its usage limit ends, where the program records that
+//   hasPane     false where the session has outlived its terminal
+//   visited     true once the person has jumped to its finished turn
+//   subagent    {script, state} for its sub-agent
+//   alert       the type of alert that this moment brings. A wait brings one unless this is null.
+//   alertWithin how soon, where the program does not report the prompt
+//   after       how long to wait before looking, where the program itself is slow to tell
+//   within      how much longer crew-top may then take to agree
+import {poll, sleepUntil} from '../waiting.js';
+import {AlertLedger} from './alerts.js';
+import {jumpProblems} from './jump.js';
+import {screenProblems, statusProblems} from './outputs.js';
+import {snapshotProblems} from './snapshot.js';
+
+/** A state that is right only at first, or an alert that is false, shows within this time. */
+const settling = 1000;
+
+export class Checker {
+	results = [];
+	#expected = new Map();
+
+	constructor(crewTop, log) {
+		this.crewTop = crewTop;
+		this.log = log;
+		this.ledger = new AlertLedger(crewTop);
+	}
+
+	/** Waits until the session's pane shows `truth`, then checks every session. A closed pane has none. */
+	async moment(label, session, truth, expectation) {
+		if (truth) await session.pane.shows(truth);
+		const seenAt = Date.now();
+		const screen = truth && (await session.pane.screen());
+		this.log('moment', {label, agent: session.id, expected: expectation, screen});
+		this.#expected.set(session, expectation);
+
+		await sleepUntil(seenAt + (expectation.after ?? settling));
+		let problems;
+		const agrees = async () => {
+			problems = await this.#look();
+			return problems.length === 0;
+		};
+		await poll(agrees, expectation.within ?? settling, settling);
+		// If the agent has moved on meanwhile, the scenario is at fault and the comparison means nothing.
+		if (truth) await session.pane.shows(truth, settling);
+		this.#keep({kind: 'moment', label, problems});
+		this.#keep({kind: 'bell', label, ...(await this.ledger.settle(session, expectation, seenAt))});
+	}
+
+	/** Changes what is expected of a session, for the moments that follow. */
+	assume(session, expectation) {
+		this.#expected.set(session, expectation);
+	}
+
+	/** `act` should lead to the session's pane. With `client`, that tmux client should follow. */
+	async jump(label, session, act, client) {
+		const problems = await jumpProblems(this.crewTop.pane, session.pane, act, client);
+		this.#keep({kind: 'jump', label, problems});
+	}
+
+	jumpTo(label, session, id = session.id) {
+		return this.jump(label, session, () => this.crewTop.run('jump', '--agent', id));
+	}
+
+	/** With no pane to go to, jump fails and says how to get the session back. */
+	async jumpFails(label, session) {
+		const {status, stdout, stderr} = await this.crewTop.run('jump', '--agent', session.id);
+		const said = stdout + stderr;
+		const resume = [session.program.command, ...session.program.resume(session.id)].join(' ');
+		const problems = [this.crewTop.folder, resume]
+			.filter((text) => !said.includes(text))
+			.map((text) => `jump does not print "${text}", but: ${said.trim()}`);
+		if (status !== 1) problems.push(`jump exits with ${status}, not 1`);
+		this.#keep({kind: 'jump', label, problems});
+	}
+
+	/** Catches an alert that the last moment brought late. */
+	async finish() {
+		await sleepUntil(Date.now() + settling);
+		const {problems} = await this.ledger.settle();
+		if (problems.length > 0) this.#keep({kind: 'bell', label: 'after the last moment', problems});
+	}
+
+	async #look() {
+		const {crewTop} = this;
+		const [json, status, screen] = await Promise.all([
+			crewTop.run('snapshot', '--json'),
+			crewTop.run('status'),
+			crewTop.pane.screen(),
+		]);
+		// Before any session has had a prompt there may be no source, and crew-top may say so.
+		const hasNoSource = json.status === 1 && ![...this.#expected.keys()].some(({id}) => id);
+		if (json.status !== 0 && !hasNoSource) return [`snapshot fails: ${json.stderr.trim()}`];
+		const snapshot = hasNoSource ? {agents: [], needs_you: []} : JSON.parse(json.stdout);
+		this.log('crew-top', {snapshot, status: status.stdout, screen});
+		return [
+			...snapshotProblems(snapshot, this.#expected),
+			...statusProblems(snapshot, status.stdout),
+			...screenProblems(snapshot, screen),
+		];
+	}
+
+	#keep(result) {
+		this.log('result', result);
+		this.results.push(result);
+	}
+}

@@ -1,0 +1,49 @@
+// The crew-top under test: its commands, and a live screen in a tmux window of its own.
+import {execFile} from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import {Pane, tmux} from './tmux.js';
+
+export const liveSession = 'crew';
+
+const readIfThere = (file) => (fs.existsSync(file) ? fs.readFileSync(file, 'utf8') : '');
+
+export class CrewTop {
+	#alerts = path.resolve('alerts.log');
+	#output = path.resolve('screen.bytes');
+
+	constructor(binary, folder) {
+		this.binary = binary;
+		this.folder = folder;
+	}
+
+	/** It opens before any agent has run, so it has to find each one as it appears. */
+	async openScreen() {
+		this.pane = await Pane.inSession(liveSession, this.folder);
+		await tmux('pipe-pane', '-t', this.pane.id, `cat >> '${this.#output}'`);
+		const onAlert = `printf '{"at":%s,"input":%s}\\n' "$(date +%s%3N)" "$(cat)" >> '${this.#alerts}'`;
+		await this.pane.run([process.execPath, this.binary, '--on-alert', onAlert]);
+		await this.pane.shows(/LIVE/);
+	}
+
+	/** Runs a command from outside tmux, so with neither TMUX nor TMUX_PANE. */
+	run(...args) {
+		const options = {cwd: this.folder, timeout: 15_000};
+		return new Promise((resolve) => {
+			execFile(process.execPath, [this.binary, ...args], options, (error, stdout, stderr) =>
+				resolve({status: error ? error.code : 0, stdout, stderr}),
+			);
+		});
+	}
+
+	/** Each call of --on-alert so far, as `{at, input}`. */
+	alerts() {
+		const lines = readIfThere(this.#alerts).split('\n').slice(0, -1);
+		return lines.map((line) => JSON.parse(line));
+	}
+
+	/** crew-top ends its titles with ST, so every BEL is a bell. */
+	bells() {
+		return readIfThere(this.#output).split('\u0007').length - 1;
+	}
+}

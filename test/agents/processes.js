@@ -1,0 +1,25 @@
+import fs from 'node:fs';
+
+/** The processes of this namespace, which are all the scenario's own. */
+export function listProcesses() {
+	return fs
+		.readdirSync('/proc')
+		.filter((name) => /^\d+$/.test(name))
+		.flatMap((pid) => {
+			try {
+				return [describe(pid)];
+			} catch {
+				// It ended after the listing.
+				return [];
+			}
+		});
+}
+
+function describe(pid) {
+	const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
+	const [, comm, parent, device] = stat.match(/\((.*)\) \S (\d+) \d+ \d+ (\d+)/s);
+	const minor = (device & 0xff) | ((device >> 12) & 0xfff00);
+	const tty = device === '0' ? null : `/dev/pts/${minor}`;
+	const cwd = fs.readlinkSync(`/proc/${pid}/cwd`);
+	return {pid: Number(pid), ppid: Number(parent), comm, tty, cwd};
+}

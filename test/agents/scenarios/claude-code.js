@@ -1,0 +1,57 @@
+import {common} from './common.js';
+import {afterOneTurn, exitAndResume, killed, paneClosed} from './endings.js';
+import {idle, yourTurn} from './expectations.js';
+import {answered, question} from './prompts.js';
+import {subagent} from './subagents.js';
+
+async function asksQuestion(stage) {
+	const {calls, screens} = stage.program;
+	await answered(stage, await stage.start(), {
+		label: 'a question',
+		call: calls.question(...question),
+		screen: screens.question,
+		reason: 'question',
+		keys: ['Enter'],
+	});
+}
+
+async function plan(stage) {
+	await answered(stage, await stage.start({args: ['--permission-mode', 'plan']}), {
+		label: 'a plan',
+		call: {tool: 'ExitPlanMode', input: {}},
+		screen: stage.program.screens.plan,
+		reason: 'plan',
+		keys: ['Enter'],
+	});
+}
+
+const foregroundSubagent = (stage) =>
+	subagent(stage, {
+		options: {env: ['CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1']},
+		parentWaits: (screen) => stage.program.screens.working.test(screen),
+	});
+
+const backgroundSubagent = (stage) =>
+	subagent(stage, {parentWaits: (screen, parent) => screen.includes(parent.closing)});
+
+async function clear(stage) {
+	const {program, check} = stage;
+	const old = await afterOneTurn(stage);
+	const fresh = await old.clear();
+	await check.moment('after /clear', old, program.screens.ready, idle);
+	const script = await fresh.ask();
+	await check.moment('a turn after /clear', fresh, fresh.finished(script), yourTurn);
+	await check.jumpTo('to the new session', fresh);
+}
+
+export const scenarios = {
+	...common,
+	question: asksQuestion,
+	plan,
+	'foreground-subagent': foregroundSubagent,
+	'background-subagent': backgroundSubagent,
+	clear,
+	'exit-and-resume': exitAndResume,
+	'pane-closed': paneClosed,
+	killed,
+};

@@ -1,0 +1,52 @@
+// The ways in which a session ends, in a program whose process is the one in the pane.
+import {held} from '../model/steps.js';
+import {shellPrompt} from '../tmux.js';
+import {idle, waiting, working, yourTurn} from './expectations.js';
+
+export async function afterOneTurn({check, start}, options) {
+	const session = await start(options);
+	const script = await session.ask();
+	await check.moment('a turn has finished', session, session.finished(script), yourTurn);
+	return session;
+}
+
+export async function atPrompt({program: {calls, screens}, check, start}, options) {
+	const session = await start(options);
+	await session.ask(calls.command('waiting.txt'));
+	await check.moment('at a prompt', session, screens.commandPermission, waiting('permission'));
+	return session;
+}
+
+export async function atWork({program: {screens}, check, start}, options) {
+	const session = await start(options);
+	await session.ask(held());
+	await check.moment('at work', session, screens.working, working);
+	return session;
+}
+
+/** `ended` is what is expected of the session straight after /exit. */
+export async function exitAndResume(stage, {args = [], ended = idle} = {}) {
+	const {program, check} = stage;
+	const session = await afterOneTurn(stage, {args});
+	await session.exit();
+	await check.moment('after /exit', session, shellPrompt, ended);
+	await check.jumpFails('to a session that has exited', session);
+	await session.launch({args: [...program.resume(session.id), ...args]});
+	await check.moment('resumed', session, program.screens.ready, yourTurn);
+	const script = await session.ask();
+	await check.moment('a turn after resuming', session, session.finished(script), yourTurn);
+	await check.jumpTo('to a resumed session', session);
+}
+
+/** Ends a session in each state by calling its method `end`. */
+async function endEach(stage, end, label, options) {
+	const states = {'after a turn': afterOneTurn, 'at work': atWork, 'at a prompt': atPrompt};
+	for (const [state, open] of Object.entries(states)) {
+		const session = await open(stage, options);
+		await session[end]();
+		await stage.check.moment(`${label} ${state}`, session, undefined, idle);
+	}
+}
+
+export const paneClosed = (stage, options) => endEach(stage, 'closePane', 'pane closed', options);
+export const killed = (stage, options) => endEach(stage, 'kill', 'kill -9', options);

@@ -1,0 +1,34 @@
+// A model that fails, in any program.
+import {held} from '../model/steps.js';
+import {waiting, working, yourTurn} from './expectations.js';
+
+export async function retries({program: {screens}, check, start}) {
+	const session = await start();
+	const recovery = held();
+	let reply = () => ({error: 'overloaded'});
+	const script = await session.ask(() => reply());
+	await session.pane.shows(screens.retrying);
+	reply = recovery;
+	await check.moment('it is retrying', session, screens.working, working);
+	recovery.release({text: script.closing});
+	await check.moment('a retry has succeeded', session, session.finished(script), yourTurn);
+}
+
+export async function failedTurn({program: {screens}, check, start}) {
+	const session = await start();
+	await session.ask({error: 'invalid'});
+	await check.moment('the turn has failed', session, screens.failed, waiting('failed'));
+	await check.jumpTo('to a failed turn', session);
+	const script = await session.ask();
+	await check.moment('the next turn has finished', session, session.finished(script), yourTurn);
+}
+
+export async function usageLimit({program: {screens}, check, start}) {
+	const session = await start();
+	const hour = 3_600_000;
+	const resetsAt = Math.ceil(Date.now() / hour) * hour + 2 * hour;
+	await session.ask({error: 'limit', resetsAt});
+	await check.moment('the limit is reached', session, screens.limit, waiting('limit', {resetsAt}));
+	const script = await session.ask();
+	await check.moment('the next turn has finished', session, session.finished(script), yourTurn);
+}

@@ -1,0 +1,80 @@
+// Permission prompts and questions, in any program.
+import {held} from '../model/steps.js';
+import {waiting, working, yourTurn} from './expectations.js';
+
+export const question = [
+	'Which shelf comes first?',
+	[
+		{label: 'Top', description: 'The top shelf'},
+		{label: 'Bottom', description: 'The bottom shelf'},
+	],
+];
+
+/** Plays a prompt that `keys` answers, and the rest of its turn. */
+export async function answered({program, check}, session, {label, call, screen, reason, keys}) {
+	const reply = held();
+	const script = await session.ask(call, reply);
+	await check.moment(label, session, screen, waiting(reason));
+	await check.jumpTo(label, session);
+	await session.press(...keys);
+	const hasGoneOn = (text) => program.screens.working.test(text) && !screen.test(text);
+	await check.moment(`${label}, answered`, session, hasGoneOn, working);
+	reply.release({text: script.closing});
+	await check.moment(`${label}, finished`, session, session.finished(script), yourTurn);
+}
+
+async function approvedThenRefused(stage, session, callFor, screen) {
+	const {program, check} = stage;
+	const {keys, screens} = program;
+	await answered(stage, session, {
+		label: 'a permission prompt',
+		call: callFor('approved.txt'),
+		screen,
+		reason: 'permission',
+		keys: keys.approve,
+	});
+	await session.ask(callFor('refused.txt'));
+	await check.moment('a second permission prompt', session, screen, waiting('permission'));
+	await session.press(...keys.refuse);
+	await check.moment('the permission is refused', session, screens.interrupted, yourTurn);
+}
+
+export async function commandPermission(stage, options) {
+	const {calls, screens} = stage.program;
+	const session = await stage.start(options);
+	await approvedThenRefused(stage, session, calls.command, screens.commandPermission);
+}
+
+export async function editPermission(stage) {
+	const {calls, screens} = stage.program;
+	await approvedThenRefused(stage, await stage.start(), calls.edit, screens.editPermission);
+}
+
+/** An edit's call and its prompt are reported milliseconds apart, in either order, so once proves little. */
+export async function repeatedEdits({program: {calls, screens, keys}, check, start}) {
+	const session = await start();
+	const files = [1, 2, 3, 4, 5, 6].map((number) => `shelf-${number}.txt`);
+	const replies = files.map(() => held());
+	const script = await session.ask(...replies);
+	for (const [index, file] of files.entries()) {
+		await check.moment(`before editing ${file}`, session, screens.working, working);
+		replies[index].release(calls.edit(file));
+		await check.moment(`editing ${file}`, session, screens.editPermission, waiting('permission'));
+		await session.press(...keys.approve);
+		await session.pane.shows((screen) => !screens.editPermission.test(screen));
+	}
+	await check.moment('the edits have finished', session, session.finished(script), yourTurn);
+}
+
+/** Each prompt follows the answer to the last at once, and is still a need of its own. */
+export async function promptsInARow({program: {calls, screens, keys}, check, start}) {
+	const session = await start();
+	const files = ['first.txt', 'second.txt', 'third.txt'];
+	const script = await session.ask(...files.map(calls.command));
+	for (const file of files) {
+		const asks = (screen) => screens.commandPermission.test(screen) && screen.includes(file);
+		await check.moment(`a prompt for ${file}`, session, asks, waiting('permission'));
+		await session.press(...keys.approve);
+	}
+	await check.moment('the commands have finished', session, session.finished(script), yourTurn);
+}

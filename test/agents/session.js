@@ -1,0 +1,120 @@
+// One agent program in one tmux pane, driven as a person would drive it.
+import {setTimeout as sleep} from 'node:timers/promises';
+import {liveSession} from './crew-top.js';
+import {listProcesses} from './processes.js';
+import {Pane, shellPrompt} from './tmux.js';
+import {poll} from './waiting.js';
+
+export class Session {
+	/** The scripts that this session was asked for. The first gives it its id and its title. */
+	scripts = [];
+	/** The name that the person gave it. */
+	givenName;
+
+	/** `env` holds words like `NAME=value`. With `headless`, a script, no screen is waited for. */
+	static async open(world, {tmuxSession, ...options} = {}) {
+		if (tmuxSession) await Pane.inSession(tmuxSession, world.folder);
+		const pane = await Pane.inWindow(tmuxSession ?? liveSession, world.folder);
+		const session = new Session(world, pane);
+		await session.launch(options);
+		return session;
+	}
+
+	constructor(world, pane) {
+		this.world = world;
+		this.program = world.program;
+		this.pane = pane;
+	}
+
+	get id() {
+		return this.scripts[0]?.agentId;
+	}
+
+	get name() {
+		return this.givenName ?? this.scripts.find(({title}) => title)?.title ?? 'main';
+	}
+
+	async launch({args = [], env = [], headless}) {
+		const allArgs = headless ? [...this.program.headless(headless.prompt), ...args] : args;
+		await this.program.prepare?.(allArgs);
+		this.world.log('launch', {pane: this.pane.id, args: allArgs, env});
+		await this.pane.run(['env', ...env, this.program.command, ...allArgs]);
+		await (headless ? this.#follow(headless) : this.pane.shows(this.program.screens.ready));
+	}
+
+	/** Codex takes a text and an Enter that arrive together for a paste, so a pause comes between. */
+	async send(text) {
+		const count = (screen) => screen.split(text).length;
+		const before = count(await this.pane.screen());
+		await this.pane.type(text);
+		await this.pane.shows((screen) => count(screen) > before);
+		await sleep(300);
+		this.world.log('typed', {pane: this.pane.id, text});
+		await this.pane.press('Enter');
+	}
+
+	async press(...keys) {
+		this.world.log('pressed', {pane: this.pane.id, keys});
+		await this.pane.press(...keys);
+	}
+
+	/** Sends a prompt that the model answers with these steps, and returns the script. */
+	async ask(...steps) {
+		const script = this.world.model.script(...steps);
+		await this.send(script.prompt);
+		await this.#follow(script);
+		return script;
+	}
+
+	async #follow(script) {
+		this.scripts.push(script);
+		await this.pane.shows(() => script.agentId);
+	}
+
+	/** A test of the screen: the script's closing text is there, and the program awaits a prompt. */
+	finished(script) {
+		return (screen) => screen.includes(script.closing) && this.program.screens.ready.test(screen);
+	}
+
+	/** Returns the new session that /clear starts in the same pane. */
+	async clear() {
+		await this.send('/clear');
+		const {prompt} = this.scripts.at(-1);
+		await this.pane.shows((it) => !it.includes(prompt) && this.program.screens.ready.test(it));
+		return new Session(this.world, this.pane);
+	}
+
+	async exit() {
+		await this.send('/exit');
+		await this.pane.shows(shellPrompt);
+	}
+
+	async closePane() {
+		const pids = await this.#pids();
+		this.world.log('closed', {pane: this.pane.id});
+		await this.pane.close();
+		await this.#outlive(pids);
+	}
+
+	async kill() {
+		const pids = await this.#pids();
+		this.world.log('killed', {pane: this.pane.id, pids});
+		for (const pid of pids) process.kill(pid, 'SIGKILL');
+		await this.#outlive(pids);
+	}
+
+	/** The program, and the launcher above it if it has one. */
+	async #pids() {
+		const terminal = await this.pane.format('#{pane_tty}');
+		const names = [this.program.command, 'node'];
+		return listProcesses()
+			.filter(({tty, comm}) => tty === terminal && names.includes(comm))
+			.map(({pid}) => pid);
+	}
+
+	async #outlive(pids) {
+		const haveEnded = () => !listProcesses().some(({pid}) => pids.includes(pid));
+		if (pids.length > 0 && (await poll(haveEnded, 15_000))) return;
+		throw new Error(`The program's processes [${pids}] were not seen to end.`);
+	}
+}
