@@ -5,6 +5,7 @@ import {givenUpAfter} from './alarms.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, always, noTokens, type TableName, type Tokens} from './facts.ts';
 import type {Lens} from './lens.ts';
+import type {Timeline} from './timeline.ts';
 
 /** Most urgent first. An agent is in the first state that applies. */
 export const agentStates = ['held', 'stalled', 'waiting', 'working', 'your_turn', 'idle'] as const;
@@ -28,6 +29,10 @@ export type Agent = {
 	readonly name: string;
 	readonly project: string;
 	readonly parent: string | undefined;
+	/** The coding agent that runs it, by the name of its format. */
+	readonly program: string | undefined;
+	/** The tmux panes that may show it. A sub-agent with none of its own has its parent's. */
+	readonly panes: readonly string[];
 	readonly profile: Profile;
 	readonly state: AgentState;
 	/** The episode that puts it in that state. */
@@ -79,6 +84,8 @@ export function listAgents(lens: Lens): Agent[] {
 				name: profile.label ?? id,
 				project: part.projectName,
 				parent: profile.parent && part.agentId(profile.parent),
+				program: profile.program,
+				panes: panesOf(part.timeline, ownId, at),
 				profile,
 				state,
 				cause,
@@ -100,6 +107,19 @@ export function listAgents(lens: Lens): Agent[] {
 	return agents.sort(
 		(a, b) => urgency(a) - urgency(b) || compareText(a.name, b.name) || compareText(a.id, b.id),
 	);
+}
+
+function panesOf({agents}: Timeline, id: string, at: number): readonly string[] {
+	// A record may name agents as each other's parents.
+	const visited = new Set<AgentHistory>();
+	let history = agents.get(id);
+	while (history && !visited.has(history)) {
+		const panes = history.panes.at(at);
+		if (panes?.length) return panes;
+		visited.add(history);
+		history = agents.get(history.profile.at(at)?.parent ?? '');
+	}
+	return [];
 }
 
 function causesIn(lens: Lens): Map<string | undefined, [AgentState, Fact]> {

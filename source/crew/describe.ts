@@ -1,15 +1,28 @@
 // Facts in plain words, for the screen, the report and alerts alike.
+import {formatNear} from '../text/clock.ts';
 import {formatAge, formatDuration} from '../text/duration.ts';
 import {phrase, plural} from '../text/words.ts';
 import {isSwapped, type ModelUse} from './agent-history.ts';
 import type {Alarm} from './alarms.ts';
 import {type Fact, lengthOf, silenceOf} from './fact.ts';
+import type {WaitNote} from './facts.ts';
 import type {Happening} from './lens.ts';
 import type {Snapshot} from './snapshot.ts';
 
 type Namer = Snapshot['nameOf'];
 
 const onWork = ({work}: Fact): string | undefined => work && `on ${work}`;
+
+/** `permission`, or `permission?` for a guess. */
+export function reasonWord({reason, isInferred}: WaitNote): string | undefined {
+	return reason && `${reason}${isInferred ? '?' : ''}`;
+}
+
+/** `limit, resets 14:00` or `blocked, review`. For a finished turn, at most `interrupted`. */
+export function describeReason(note: WaitNote, at: number): string {
+	const reset = note.resetsAt !== undefined && `resets ${formatNear(note.resetsAt, at)}`;
+	return phrase([reasonWord(note), reset, note.detail], ', ');
+}
 
 /** `c2 stalled 40m on W-14` */
 export function describeAlarm({fact}: Alarm, at: number, nameOf: Namer): string {
@@ -22,16 +35,18 @@ export function describeAlarm({fact}: Alarm, at: number, nameOf: Namer): string 
 			return phrase([who, fact.kind, fact.agent && onWork(fact)]);
 		case 'stalls':
 			return phrase([who, 'stalled', formatAge(silenceOf(fact, at)), fact.agent && onWork(fact)]);
-		case 'waits':
+		case 'waits': {
+			const reason = describeReason(fact.note, at);
 			return fact.kind === 'your_turn'
-				? phrase([who, 'your turn', age, fact.note.reason && `(${fact.note.reason})`])
+				? phrase([who, 'your turn', age, reason && `(${reason})`])
 				: phrase([
 						who,
 						'waiting',
 						age,
 						!fact.work?.includes(nameOf(fact.agent)) && onWork(fact),
-						fact.note.reason && `(${fact.note.reason})`,
+						reason && `(${reason})`,
 					]);
+		}
 	}
 }
 
@@ -98,7 +113,9 @@ export function describeHappening({side, fact, time}: Happening, nameOf: Namer):
 		case 'waits':
 			if (fact.kind === 'your_turn') return phrase([who, starts ? 'awaits a prompt' : 'left']);
 			return phrase(
-				starts ? [who, 'waits for a person:', fact.note.reason] : [who, 'wait ended', after],
+				starts
+					? [who, 'waits for a person:', describeReason(fact.note, time)]
+					: [who, 'wait ended', after],
 			);
 		case 'fanouts':
 			return phrase([

@@ -1,5 +1,14 @@
 import type {RowId} from './episodes.ts';
-import type {Notes, Origin, Provenance, Subject, TableName, Tokens, WorkNote} from './facts.ts';
+import type {
+	Notes,
+	Origin,
+	Provenance,
+	Subject,
+	TableName,
+	Tokens,
+	WaitNote,
+	WorkNote,
+} from './facts.ts';
 import type {Part} from './part.ts';
 
 /** An episode as it was known at one time, in the crew's ids. */
@@ -54,9 +63,13 @@ export function factOf<Name extends TableName>(
 		outcome: ended ? outcome : undefined,
 		provenance: note?.provenance ?? (timeline.synthetic ? 'synthetic' : 'recorded'),
 		origin,
-		note: note ?? {},
+		note: table === 'waits' ? waitNoteOf(part, note as WaitNote | undefined) : (note ?? {}),
 		tokens,
 	} as Fact<Name>;
+}
+
+function waitNoteOf(part: Part, note: WaitNote = {}): WaitNote {
+	return note.sharedWith ? {...note, sharedWith: part.agentId(note.sharedWith)} : note;
 }
 
 /** How long the episode had lasted by `at`. */

@@ -94,10 +94,20 @@ export type CyberNote = Note & {
 	readonly reason?: string | undefined;
 };
 
-export type WaitReason = 'permission' | 'question' | 'plan' | 'failed' | 'limit' | 'blocked';
+export const waitReasons = [
+	'permission',
+	'question',
+	'plan',
+	'failed',
+	'limit',
+	'blocked',
+] as const;
+
+export type WaitReason = (typeof waitReasons)[number];
 
 export type WaitNote = Note & {
-	readonly reason?: string | undefined;
+	/** Every wait of kind `waiting` has one, and a finished turn has none. */
+	readonly reason?: WaitReason | undefined;
 	/** The reason is a guess from silence, and no log or process has stated it. */
 	readonly isInferred?: boolean | undefined;
 	/** The source's own word or two, such as "review" or "interrupted". */

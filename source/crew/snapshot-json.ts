@@ -42,6 +42,7 @@ export function snapshotToJson(snapshot: Snapshot): object {
 		needs_you: listAlarms(snapshot).map((alarm) => ({
 			type: alarm.type,
 			...episode(alarm.fact),
+			...reasonToJson(alarm.fact),
 			summary: describeAlarm(alarm, at, snapshot.nameOf),
 		})),
 		agents: snapshot.agents.map(agentToJson),
@@ -92,12 +93,25 @@ function episode(fact: Fact): object {
 	};
 }
 
+/** Why an agent waits. The fields are there, and null, for any other fact. */
+export function reasonToJson(fact: Fact | undefined): object {
+	const note = fact?.table === 'waits' && fact.kind === 'waiting' ? fact.note : undefined;
+	return {
+		reason: note?.reason ?? null,
+		reason_inferred: note ? Boolean(note.isInferred) : null,
+		resets_at: timeOrNull(note?.resetsAt),
+	};
+}
+
 function agentToJson(agent: Agent): object {
 	return {
 		id: agent.id,
 		name: agent.name,
 		parent: agent.parent ?? null,
+		program: agent.program ?? null,
+		pane: agent.panes.length === 1 ? agent.panes[0] : null,
 		state: agent.state,
+		...reasonToJson(agent.cause),
 		doing: agent.doing ?? null,
 		model: agent.model?.served ?? agent.model?.requested ?? null,
 		requested_model: agent.model?.requested ?? null,

@@ -14,6 +14,8 @@ const idFields = [
 	'work',
 	'sprint',
 	'parent',
+	'sharedWith',
+	'shared_with',
 	'members',
 	'aliases',
 	'pm',

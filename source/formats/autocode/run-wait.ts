@@ -25,10 +25,10 @@ export class RunWait {
 		}
 		const counted = row.type === 'status' ? row.pulse?.questions : undefined;
 		const questions = counted ?? this.#wait?.questions ?? 0;
-		const reason = needOf(status, questions);
-		if (!reason) return;
+		const need = needOf(status, questions);
+		if (!need) return;
 		const note = {
-			reason,
+			...need,
 			evidence: `the run's status is ${status}`,
 			details: detailsOf({'Pending questions': questions || undefined}),
 		};

@@ -1,4 +1,5 @@
-import {plural} from '../../text/words.ts';
+import type {WaitNote} from '../../crew/facts.ts';
+import {formatCount} from '../../text/words.ts';
 
 export const running = 'RUNNING';
 
@@ -12,11 +13,21 @@ export const isDone = (status: string | undefined): boolean =>
 export const inWords = (name: string): string => name.toLowerCase().replaceAll('_', ' ');
 
 /** What a person is needed for, if one is. A dependency or the resolver needs nobody. */
-export function needOf(status: string | undefined, questions = 0): string | undefined {
-	if (status === 'WAITING_FOR_USER') return questions ? plural(questions, 'question') : 'answer';
-	if (status === 'AWAITING_GOAL_APPROVAL') return 'approval';
-	if (status === 'BLOCKED_HUMAN' || status === 'BLOCKED') return 'blocked';
-	return status?.startsWith('PAUSED') ? inWords(status.replace('_', ': ')) : undefined;
+export function needOf(
+	status: string | undefined,
+	questions = 0,
+): Pick<WaitNote, 'reason' | 'detail'> | undefined {
+	if (status === 'WAITING_FOR_USER') {
+		return {
+			reason: 'question',
+			detail: questions ? `${formatCount(questions)} pending` : undefined,
+		};
+	}
+	if (status === 'AWAITING_GOAL_APPROVAL') return {reason: 'plan', detail: 'goal approval'};
+	if (status === 'BLOCKED_HUMAN' || status === 'BLOCKED') return {reason: 'blocked'};
+	if (status?.endsWith('REWORK_REQUIRED')) return {reason: 'blocked', detail: 'rework required'};
+	if (!status?.startsWith('PAUSED')) return undefined;
+	return {reason: 'blocked', detail: inWords(status.replace('_', ': '))};
 }
 
 /** Whether an event of this kind replies to a run that waited for it. */

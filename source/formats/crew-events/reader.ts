@@ -114,7 +114,8 @@ export class CrewEventsReader implements Reader<EventRow> {
 		const subject = {agent, work, sprint: item?.sprint};
 		const note = {
 			provenance: 'derived',
-			reason: 'review',
+			reason: 'blocked',
+			detail: 'review',
 			evidence: 'asked the operator for a review',
 		} as const;
 		const draft = {subject, origin: row, kind: 'waiting', start: row.at, end, note};

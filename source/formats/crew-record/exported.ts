@@ -7,6 +7,7 @@ import {isNudge, isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meani
 import {type AnyNote, readNote} from './notes.ts';
 import type {Reading} from './reading.ts';
 import type {RecordDelivery, RecordEpisode, RecordWork} from './record.ts';
+import {readWaitReason} from './wait-reasons.ts';
 
 export function readExported(reading: Reading): void {
 	const {record} = reading;
@@ -43,6 +44,7 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 		tokens: tokensOf(episode.tokens),
 		note: {
 			...readNote(episode.note),
+			...(episode.table === 'waits' && readWaitReason(episode.kind, episode.note?.reason)),
 			...reading.note(item),
 			original: item === episode ? undefined : item,
 		},

@@ -11,7 +11,9 @@ export function readHistory(history: AgentHistory, written: RecordHistory): void
 	const from = (at: string | undefined): number => timeOf(at) ?? always;
 	history.until = timeOf(until) ?? history.until;
 	history.standing = standing;
-	for (const {at, ...profile} of written.profile ?? []) history.profile.set(from(at), profile);
+	for (const {at, untitled_label: untitledLabel, ...profile} of written.profile ?? []) {
+		history.profile.set(from(at), {...profile, untitledLabel});
+	}
 	for (const {at, ...context} of written.context ?? []) history.context.set(from(at), context);
 	for (const {at, text} of written.doing ?? []) history.doing.set(from(at), text);
 	for (const model of written.model ?? []) {
@@ -44,6 +46,9 @@ export function writeHistory(
 		standing: history.standing || undefined,
 		profile: writeSeries(history.profile, view, (profile) => ({
 			label: profile.label,
+			untitled_label: profile.untitledLabel,
+			aliases: profile.aliases?.length ? profile.aliases : undefined,
+			program: profile.program,
 			title: profile.title,
 			family: profile.family,
 			parent: profile.parent && crewId(profile.parent),

@@ -9,7 +9,7 @@ export type AnyNote = Notes['work'] &
 	Notes['cyber'] &
 	Notes['fanouts'] &
 	Notes['deliveries'] &
-	Notes['waits'] &
+	Omit<Notes['waits'], 'reason'> &
 	Notes['marks'];
 
 export function provenanceOf({
@@ -23,12 +23,16 @@ export function provenanceOf({
 
 export function readNote(note: RecordNote | undefined): AnyNote {
 	if (!note) return {};
-	const {quiet_since, limit_ms, length_unknown, turn_ms, seen_at, reply_at, ...sameNames} = note;
+	const {quiet_since, limit_ms, length_unknown, turn_ms, seen_at, reply_at, ...others} = note;
+	const {inferred, resets_at, shared_with, ...sameNames} = others;
 	return {
 		...sameNames,
 		quietSince: timeOf(quiet_since),
 		limit: limit_ms,
 		lengthUnknown: length_unknown,
+		isInferred: inferred,
+		resetsAt: timeOf(resets_at),
+		sharedWith: shared_with,
 		turnLength: turn_ms,
 		seenAt: timeOf(seen_at),
 		replyAt: timeOf(reply_at),
@@ -47,6 +51,11 @@ export function writeNote(note: AnyNote, present: number): RecordNote | undefine
 		severity: note.severity,
 		evidence: note.evidence,
 		reason: note.reason,
+		inferred: note.isInferred,
+		detail: note.detail,
+		// It lies in the future, but was announced when the wait began.
+		resets_at: note.resetsAt === undefined ? undefined : toTimestamp(note.resetsAt),
+		shared_with: note.sharedWith,
 		classifier: note.classifier,
 		children: note.children,
 		text: note.text,

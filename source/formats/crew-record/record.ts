@@ -41,7 +41,9 @@ export type RecordHistory = Some<{
 	until: string;
 	standing: boolean;
 	aliases: readonly string[];
-	profile: Changes<Omit<Profile, 'original'>>;
+	profile: Changes<
+		Omit<Profile, 'original' | 'session' | 'untitledLabel'> & {untitled_label: string}
+	>;
 	model: Changes<{
 		requested: string;
 		served: string;
@@ -84,6 +86,10 @@ export type RecordNote = Some<{
 	length_unknown: boolean;
 	severity: Severity;
 	reason: string;
+	inferred: boolean;
+	detail: string;
+	resets_at: string;
+	shared_with: string;
 	turn_ms: number;
 	text: string;
 	classifier: string;

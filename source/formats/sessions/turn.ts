@@ -28,7 +28,7 @@ export type Circumstances = {
 	readonly isSubagent: boolean;
 };
 
-export type Block = {readonly row: Row; readonly reason: string};
+export type Block = {readonly row: Row; readonly reason: 'permission' | 'input'};
 
 type Pending = {readonly call: Call; readonly row: Row};
 
@@ -187,14 +187,19 @@ export class Turn {
 			return this.#waiting(question.row, 0, {provenance: 'derived', reason: 'question', evidence});
 		}
 		if (block && !isSubagent) {
-			const note = {reason: block.reason, evidence: 'its process says that it waits'};
-			return this.#waiting(block.row, 0, note);
+			const reason = block.reason === 'input' ? 'question' : block.reason;
+			return this.#waiting(block.row, 0, {reason, evidence: 'its process says that it waits'});
 		}
 		const oldest = this.calls[0]?.call;
 		const last = this.#lastProgress;
 		if (last && mayHidePrompt && oldest?.pace === 'instant' && !this.calls.some(awaitsAgents)) {
 			const evidence = `${oldest.tool} is normally instant, and has not returned`;
-			const note = {provenance: 'derived', reason: 'permission?', evidence} as const;
+			const note = {
+				provenance: 'derived',
+				reason: 'permission',
+				isInferred: true,
+				evidence,
+			} as const;
 			return this.#waiting(last, permissionSuspectedAfter, note);
 		}
 		return this.ending || this.#isSettling ? this.#yourTurn() : undefined;
@@ -213,14 +218,14 @@ export class Turn {
 		const start = this.#end;
 		// A person who interrupts is there already, and needs no alert about a long turn.
 		const turnLength = this.ending === 'interrupted' ? undefined : origin.at - this.#start;
-		const reason = this.ending === 'finished' ? undefined : this.ending;
+		const detail = this.ending === 'finished' ? undefined : this.ending;
 		return {
 			subject: {agent, sprint},
 			origin,
 			kind: 'your_turn',
 			start,
 			end: start + yourTurnLasts,
-			note: {provenance: 'derived', turnLength, reason},
+			note: {provenance: 'derived', turnLength, detail},
 		};
 	}
 }

@@ -1,6 +1,6 @@
 // Each kind of headline, as a sentence.
 import {isSwapped} from '../../crew/agent-history.ts';
-import {describeModel, stallLength} from '../../crew/describe.ts';
+import {describeModel, describeReason, stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
 import {incidentEvidence} from '../../crew/incidents.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -69,7 +69,7 @@ export function tellStall(study: Study, stall: Fact<'stalls'>): Point {
 
 export function tellWait(study: Study, wait: Fact<'waits'>): Point {
 	const length = formatAge(lengthOf(wait, study.at));
-	const {reason} = wait.note;
+	const reason = describeReason(wait.note, wait.start);
 	return {
 		tone: 'waiting',
 		lead: `${who(study, wait)} ${wait.end === undefined ? 'has waited' : 'waited'} ${length} for a person`,

@@ -1,5 +1,5 @@
 import {type Agent, listAgents} from '../../crew/agent-states.ts';
-import {describeModel, describeOrigin} from '../../crew/describe.ts';
+import {describeModel, describeOrigin, describeReason} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
 import {feed, storyOf} from '../../crew/happenings.ts';
@@ -79,9 +79,13 @@ export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}:
 function reasonOf(cause: Fact, at: number): string | undefined {
 	if (cause.table === 'stalls' || cause.table === 'cyber') return incidentEvidence(cause, at);
 	if (cause.table !== 'waits') return undefined;
-	const {reason, evidence, turnLength} = cause.note;
+	const {evidence, turnLength} = cause.note;
 	return phrase(
-		[reason, evidence, turnLength !== undefined && `the turn took ${formatAge(turnLength)}`],
+		[
+			describeReason(cause.note, at),
+			evidence,
+			turnLength !== undefined && `the turn took ${formatAge(turnLength)}`,
+		],
 		'; ',
 	);
 }

@@ -1,6 +1,6 @@
 import {isSwapped} from '../../crew/agent-history.ts';
 import type {Agent} from '../../crew/agent-states.ts';
-import {stallLength} from '../../crew/describe.ts';
+import {reasonWord, stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
 import {greatest, sum} from '../../store/collections.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -96,7 +96,7 @@ function agentRow(
 }
 
 function doingOf({cause, doing, state}: Agent): string | undefined {
-	if (cause?.table === 'waits' && state === 'waiting') return cause.note.reason ?? doing;
+	if (cause?.table === 'waits' && state === 'waiting') return reasonWord(cause.note) ?? doing;
 	return doing;
 }
 

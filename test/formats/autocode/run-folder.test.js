@@ -11,7 +11,7 @@ const figuresAt = (inputs, clock) => figures(jsonAt(inputs, at(clock)));
 test('a whole run folder', async () => {
 	const inputs = await load(fixture('autocode/project'));
 	expect(jsonAt(inputs, at('14:02')).needs_you).toMatchObject([
-		{summary: 'synthetic-tide-tables waiting 1m (approval)'},
+		{summary: 'synthetic-tide-tables waiting 1m (plan, goal approval)'},
 	]);
 	// The builder's second stage took 37 minutes, and the state does not say that it was silent.
 	expect(figuresAt(inputs, '15:11')).toEqual({
@@ -117,8 +117,8 @@ describe('a state whose heartbeat is older than its status', () => {
 	});
 
 	test.each([
-		['WAITING_FOR_USER', ['Which?'], '1 question'],
-		['PAUSED_BUDGET', [], 'answer'],
+		['WAITING_FOR_USER', ['Which?'], 'question, 1 pending'],
+		['PAUSED_BUDGET', [], 'question'],
 	])('%s does not cut into the stage before it', async (status, pending_questions, reason) => {
 		const state = {status, pending_questions, progress_checkpoint: beat('09:10')};
 		const inputs = await read({activity: asked, state});
