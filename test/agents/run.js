@@ -59,12 +59,20 @@ async function play({program, scenario}, {binary, copy, record}) {
 	const recording = record && path.resolve(record, program.name, scenario);
 	const order = JSON.stringify({program: program.name, scenario, binary, recording});
 	const place = {folder, programs: copy.programs, stdio: ['ignore', 'inherit', 'inherit']};
-	await once(spawnIsolated([process.execPath, here('play.js'), order], place), 'exit');
+	const child = spawnIsolated([process.execPath, here('play.js'), order], place);
+	// Codex's daemon copies 400 MB into the folder, so an interrupted run must not leave it behind.
+	const cleanUp = () => {
+		child.kill('SIGKILL');
+		fs.rmSync(folder, {recursive: true, force: true, maxRetries: 5});
+	};
+	process.once('exit', cleanUp);
+	await once(child, 'exit');
 	const file = path.join(folder, 'outcome.json');
 	const outcome = fs.existsSync(file)
 		? JSON.parse(fs.readFileSync(file, 'utf8'))
 		: {checks: [], error: 'The scenario ended without an outcome.'};
-	fs.rmSync(folder, {recursive: true, force: true});
+	process.off('exit', cleanUp);
+	cleanUp();
 	const label = `${program.name} ${copy.version}`;
 	return {...outcome, program: label, scenario, duration: Date.now() - began};
 }
@@ -83,6 +91,8 @@ const copies = new Map();
 for (const program of new Set(queue.map((each) => each.program))) {
 	copies.set(program, await install(program, values[program.name]));
 }
+
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(1));
 
 const outcomes = [];
 async function work() {

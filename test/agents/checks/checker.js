@@ -78,6 +78,11 @@ export class Checker {
 		this.#keep({kind: 'jump', label, problems});
 	}
 
+	/** For a fact that is neither a state, an alert nor a jump. */
+	also(label, problems) {
+		this.#keep({kind: 'moment', label, problems});
+	}
+
 	/** Catches an alert that the last moment brought late. */
 	async finish() {
 		await sleepUntil(Date.now() + settling);

@@ -15,6 +15,7 @@ export function statusProblems(snapshot, line) {
 }
 
 export function screenProblems(snapshot, screen) {
+	if (!screen.includes('LIVE')) return [`the live screen has gone: ${screen.trim()}`];
 	const lines = screen.split('\n');
 	const needsLine = lines.find((line) => line.includes('NEEDS YOU'));
 	const rows = lines.filter((line) => line !== needsLine);

@@ -46,7 +46,7 @@ export function write(response, reply, body) {
 
 function fail(response, {error, resetsAt}) {
 	const [status, type, headers] = {
-		overloaded: [529, 'overloaded_error'],
+		overloaded: [500, 'api_error'],
 		invalid: [400, 'invalid_request_error'],
 		limit: [
 			429,

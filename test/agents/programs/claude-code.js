@@ -38,6 +38,8 @@ export const claudeCode = {
 	configure,
 	headless: (prompt) => ['-p', prompt],
 	resume: (id) => ['--resume', id],
+	// With an API key it neither shows nor saves when a limit ends.
+	recordsResetTime: false,
 	keys: {approve: ['Enter'], refuse: ['Escape']},
 	calls: {
 		command: (file) => ({
@@ -69,8 +71,8 @@ export const claudeCode = {
 		compacting: /Compacting conversation/,
 		compacted: /Compacted/,
 		modelMenu: /Select model/,
-		retrying: /Retrying/,
+		retrying: /retrying in/,
 		failed: /API Error: 400/,
-		limit: /limit|429/,
+		limit: /Request rejected \(429\)/,
 	},
 };

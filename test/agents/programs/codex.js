@@ -43,15 +43,28 @@ function configure(place) {
 
 export const daemonSocket = () => at('app-server-control/app-server-control.sock');
 
+/** The daemon makes this folder when a client first opens a thread. */
+export const hasHadThread = () => fs.existsSync(at('thread-writer-locks'));
+
+/** The name of the client that each rollout says it came from. */
+export const originators = () =>
+	fs
+		.readdirSync(at('sessions'), {recursive: true})
+		.filter((name) => name.endsWith('.jsonl'))
+		.map((name) => fs.readFileSync(at(`sessions/${name}`), 'utf8').split('\n')[0])
+		.map((line) => JSON.parse(line).payload.originator);
+
 /** A Codex that has to start its own daemon loses the first Enter. */
 async function prepare(args) {
 	if (args.includes('--no-daemon') || args[0] === 'exec' || fs.existsSync(daemonSocket())) return;
 	await promisify(execFile)('codex', ['app-server', 'daemon', 'start']);
 }
 
-/** The path in CODEX_HOME is only a link. The socket itself lies outside the scratch folder. */
+/** The path in CODEX_HOME is only a link. The socket and its lock lie outside the scratch folder. */
 function cleanUp() {
-	if (fs.existsSync(daemonSocket())) fs.rmSync(fs.realpathSync(daemonSocket()));
+	if (!fs.existsSync(daemonSocket())) return;
+	const socket = fs.realpathSync(daemonSocket());
+	for (const file of [socket, `${socket}.lock`]) fs.rmSync(file, {force: true});
 }
 
 export const codex = {
@@ -65,6 +78,7 @@ export const codex = {
 	cleanUp,
 	headless: (prompt) => ['exec', prompt],
 	resume: (id) => ['resume', id],
+	recordsResetTime: true,
 	keys: {approve: ['y'], refuse: ['Escape']},
 	calls: {
 		command: (file) => ({

@@ -2,13 +2,14 @@
 import {once} from 'node:events';
 import fs from 'node:fs';
 import WebSocket from 'ws';
-import {daemonSocket} from '../programs/codex.js';
+import {daemonSocket, hasHadThread} from '../programs/codex.js';
 
 /** Returns a function that gives the daemon's replies as pairs of a request and its result. */
 export function daemonReader(onNotification) {
 	let call;
 	return async () => {
-		if (!fs.existsSync(daemonSocket())) return [];
+		// The daemon writes its first client's name into every rollout, so Codex must connect first.
+		if (!fs.existsSync(daemonSocket()) || !hasHadThread()) return [];
 		call ??= await connect(onNotification);
 		const list = await call('thread/loaded/list', {});
 		const threads = list.data.map(async (threadId) => [

@@ -34,6 +34,14 @@ const foregroundSubagent = (stage) =>
 const backgroundSubagent = (stage) =>
 	subagent(stage, {parentWaits: (screen, parent) => screen.includes(parent.closing)});
 
+async function backgroundCommand({program: {calls}, check, start}) {
+	const session = await start();
+	const {tool, input} = calls.slowCommand();
+	const script = await session.ask({tool, input: {...input, run_in_background: true}});
+	const runsShell = (screen) => screen.includes(script.closing) && /1 shell/.test(screen);
+	await check.moment('only a background command runs', session, runsShell, yourTurn);
+}
+
 async function clear(stage) {
 	const {program, check} = stage;
 	const old = await afterOneTurn(stage);
@@ -50,6 +58,7 @@ export const scenarios = {
 	plan,
 	'foreground-subagent': foregroundSubagent,
 	'background-subagent': backgroundSubagent,
+	'background-command': backgroundCommand,
 	clear,
 	'exit-and-resume': exitAndResume,
 	'pane-closed': paneClosed,

@@ -1,4 +1,6 @@
+import {setTimeout as sleep} from 'node:timers/promises';
 import {held} from '../model/steps.js';
+import {originators} from '../programs/codex.js';
 import {shellPrompt} from '../tmux.js';
 import {poll} from '../waiting.js';
 import {common} from './common.js';
@@ -58,7 +60,7 @@ const backgroundSubagent = (stage) =>
 	subagent(stage, {parentWaits: (screen, parent) => screen.includes(parent.closing)});
 
 /** Four finished sessions are left in four ways, and share the minute that the daemon keeps them. */
-async function left(stage) {
+async function leftIdle(stage) {
 	const {program, check} = stage;
 	const cleared = await afterOneTurn(stage);
 	const fresh = await cleared.clear();
@@ -92,8 +94,22 @@ const outlivesTerminal = (end, label) => async (stage) => {
 	await check.jumpFails('to a prompt with no terminal', asking);
 };
 
+/** The daemon writes its first client's name into every rollout, so crew-top must not be that client. */
+async function daemonFirst(stage) {
+	const {program, crewTop, check} = stage;
+	await program.prepare([]);
+	await crewTop.run('snapshot', '--json');
+	await sleep(3000);
+	await afterOneTurn(stage);
+	const marks = originators().filter((name) => !name.startsWith('codex'));
+	check.also(
+		'crew-top leaves no mark',
+		marks.map((name) => `a rollout's originator is "${name}"`),
+	);
+}
+
 export const scenarios = {
-	left,
+	'left-idle': leftIdle,
 	...common,
 	question: asksQuestion,
 	plan,
@@ -102,6 +118,7 @@ export const scenarios = {
 	'exit-and-resume': (stage) => exitAndResume(stage, {ended: stillListed}),
 	'pane-closed': outlivesTerminal('closePane', 'pane closed'),
 	killed: outlivesTerminal('kill', 'kill -9'),
+	'daemon-first': daemonFirst,
 	'no-daemon-permission': (stage) => commandPermission(stage, noDaemon),
 	'no-daemon-exit-and-resume': (stage) => exitAndResume(stage, noDaemon),
 	'no-daemon-pane-closed': (stage) => paneClosed(stage, noDaemon),

@@ -23,12 +23,13 @@ export async function failedTurn({program: {screens}, check, start}) {
 	await check.moment('the next turn has finished', session, session.finished(script), yourTurn);
 }
 
-export async function usageLimit({program: {screens}, check, start}) {
+export async function usageLimit({program: {screens, recordsResetTime}, check, start}) {
 	const session = await start();
 	const hour = 3_600_000;
 	const resetsAt = Math.ceil(Date.now() / hour) * hour + 2 * hour;
 	await session.ask({error: 'limit', resetsAt});
-	await check.moment('the limit is reached', session, screens.limit, waiting('limit', {resetsAt}));
+	const limited = waiting('limit', recordsResetTime && {resetsAt});
+	await check.moment('the limit is reached', session, screens.limit, limited);
 	const script = await session.ask();
 	await check.moment('the next turn has finished', session, session.finished(script), yourTurn);
 }
