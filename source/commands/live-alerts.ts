@@ -1,4 +1,5 @@
-// All by which the live screen reaches a person who is not looking at it.
+// All by which the live screen reaches a person who is not looking at it. It keeps its own pace,
+// because the screen may rest for a second or more between frames.
 import {Alerter} from '../alerts/alerter.ts';
 import type {Dismissals} from '../alerts/dismissals.ts';
 import {listAlarms} from '../crew/alarms.ts';
@@ -6,23 +7,36 @@ import type {Crew} from '../crew/crew.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import type {AlertSettings} from '../settings/settings.ts';
+import {clamp} from '../store/collections.ts';
 import {notificationCodes} from '../terminal/notification.ts';
 import type {Screen} from '../terminal/screen.ts';
-import type {Scene} from '../ui/scene.ts';
+import {minute} from '../text/duration.ts';
 import {lastDay} from './open-crew.ts';
 
 export type AlertSetup = {
 	readonly settings: AlertSettings;
-	readonly screen: Screen;
+	readonly screen: Pick<Screen, 'write' | 'setTitle'>;
 	readonly dismissals: Dismissals;
-	/** As it was at the start. */
-	readonly crew: Crew;
+	/** The crew as it is now. */
+	readonly crew: () => Crew;
 	readonly onTrouble: (trouble: string | undefined) => void;
 };
 
-/** Returns what is to be called after each frame. */
-export function startAlerts(setup: AlertSetup): (scene: Scene) => void {
+/** Under a stream of rows, each check is followed by a rest this many times its length. */
+const restPerCheck = 100;
+/** With the alerter's gathering, the longest rest still lets a prompt ring within a second. */
+const longestRest = 250;
+/** An alarm that lapses after a silent day does so with no change to the timeline. */
+const snapshotLasts = minute;
+
+/** Returns what is to be called when the sources change, and after each frame. */
+export function startAlerts(setup: AlertSetup): () => void {
 	const {settings, screen, dismissals, crew, onTrouble} = setup;
+	let latest: Present | undefined;
+	const present = (): Present => {
+		if (!latest || !holds(latest, crew(), Date.now())) latest = presentOf(crew(), Date.now());
+		return latest;
+	};
 	const alerter = new Alerter(
 		settings,
 		{
@@ -30,19 +44,42 @@ export function startAlerts(setup: AlertSetup): (scene: Scene) => void {
 			notify: (text) => screen.write(notificationCodes(text, process.env)),
 			report: (failure) => onTrouble(failure && `The alert command failed: ${failure}`),
 		},
-		wholeCrewNow(crew),
+		() => present().snapshot,
 	);
-	return ({isLive, isFiltered, snapshot, world}) => {
-		const present = isLive && !isFiltered ? snapshot : wholeCrewNow(world.crew);
-		alerter.watch(present);
-		const alarms = listAlarms(present);
+
+	let timer: NodeJS.Timeout | undefined;
+	let restUntil = 0;
+	const checkIn = (delay: number): void => {
+		clearTimeout(timer);
+		timer = setTimeout(check, Math.max(0, delay, restUntil - performance.now()));
+	};
+	const check = (): void => {
+		const began = performance.now();
+		alerter.check();
+		const {snapshot, until} = present();
+		const alarms = listAlarms(snapshot);
 		if (alarms.length > 0) dismissals.reload();
-		const count = alarms.filter(({fact}) => !dismissals.has(fact, present.at)).length;
+		const now = crew().present(Date.now());
+		const count = alarms.filter(({fact}) => !dismissals.has(fact, now)).length;
 		screen.setTitle(count === 0 ? 'crew-top' : `(${count}) crew-top`);
+		restUntil = began + clamp(restPerCheck * (performance.now() - began), 0, longestRest);
+		checkIn(until - Date.now());
+	};
+	return () => checkIn(0);
+}
+
+/** The whole crew, and the times on the clock between which nothing in it starts or ends. */
+type Present = {readonly snapshot: Snapshot; readonly from: number; readonly until: number};
+
+function presentOf(crew: Crew, clock: number): Present {
+	const at = crew.present(clock);
+	return {
+		snapshot: takeSnapshot(crew, {at, since: windowStart(lastDay, at), filter: {}}),
+		from: clock,
+		until: Math.min(crew.nextChange(clock), clock + snapshotLasts),
 	};
 }
 
-function wholeCrewNow(crew: Crew): Snapshot {
-	const at = crew.present(Date.now());
-	return takeSnapshot(crew, {at, since: windowStart(lastDay, at), filter: {}});
+function holds({snapshot, from, until}: Present, crew: Crew, clock: number): boolean {
+	return snapshot.lens.crew === crew && from <= clock && clock < until;
 }

@@ -36,11 +36,11 @@ async function follow(options: Options): Promise<void> {
 	const screen = openScreen();
 	const dismissals = new Dismissals(stateFolder());
 	let trouble: string | undefined;
-	const alertOn = startAlerts({
+	const checkAlerts = startAlerts({
 		settings: options.alerts,
 		screen,
 		dismissals,
-		crew: inputs.crew,
+		crew: () => inputs.crew,
 		onTrouble(latest) {
 			trouble = latest;
 			dashboard.refresh();
@@ -48,6 +48,7 @@ async function follow(options: Options): Promise<void> {
 	});
 
 	const follower = new Follower(inputs, () => {
+		checkAlerts();
 		// What a pipe holds is not known at the start, so until the person picks a window it may change.
 		const isDefault = (flags.since ?? flags.at) === undefined && dashboard.state.window === window;
 		if (isDefault && inputs.files.pipes.size > 0)
@@ -56,7 +57,7 @@ async function follow(options: Options): Promise<void> {
 	});
 
 	const onFrame = (scene: Scene): void => {
-		alertOn(scene);
+		checkAlerts();
 		// A wider window calls for the transcripts that the first one left unopened.
 		if (scene.lens.view.since < inputs.since) {
 			inputs.since = scene.lens.view.since;

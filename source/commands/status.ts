@@ -34,7 +34,7 @@ function countOf(alarms: readonly Alarm[], wanted: string): number {
 }
 
 function partsOf({snapshot, window}: Opened): Part[] {
-	const {agents, nudges, lens, at} = snapshot;
+	const {agents, waits, nudges, lens, at} = snapshot;
 	const dismissals = new Dismissals(stateFolder());
 	const allAlarms = listAlarms(snapshot);
 	const alarms = allAlarms.filter(({fact}) => !dismissals.has(fact, at));
@@ -52,8 +52,13 @@ function partsOf({snapshot, window}: Opened): Part[] {
 	];
 	// Still held, stalled or waiting, but for so long that it is no alarm.
 	const alarmed = new Set(allAlarms.map(({fact}) => fact.agent));
+	// A sub-agent at a prompt that its session reports is counted as that session.
+	const sharing = new Set(
+		waits.filter(({note}) => alarmed.has(note.sharedWith ?? '')).map(({agent}) => agent),
+	);
 	const silent = agents.filter(
-		({id, state}) => state !== 'working' && state !== 'idle' && !alarmed.has(id),
+		({id, state}) =>
+			state !== 'working' && state !== 'idle' && !alarmed.has(id) && !sharing.has(id),
 	);
 	const isActive = active.some(({count}) => count > 0);
 	const leavesOut = (lens.crew.start ?? at) < lens.view.since;

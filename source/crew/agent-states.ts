@@ -82,7 +82,7 @@ export function listAgents(lens: Lens): Agent[] {
 			agents.push({
 				id,
 				name: profile.label ?? id,
-				project: part.projectName,
+				project: history.project ?? part.projectName,
 				parent: profile.parent && part.agentId(profile.parent),
 				program: profile.program,
 				panes: panesOf(part.timeline, ownId, at),

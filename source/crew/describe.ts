@@ -14,7 +14,7 @@ type Namer = Snapshot['nameOf'];
 const onWork = ({work}: Fact): string | undefined => work && `on ${work}`;
 
 /** `permission`, or `permission?` for a guess. */
-export function reasonWord({reason, isInferred}: WaitNote): string | undefined {
+function reasonWord({reason, isInferred}: WaitNote): string | undefined {
 	return reason && `${reason}${isInferred ? '?' : ''}`;
 }
 
@@ -24,28 +24,38 @@ export function describeReason(note: WaitNote, at: number): string {
 	return phrase([reasonWord(note), reset, note.detail], ', ');
 }
 
+/** For where there is little room: `permission?` or `limit 14:00`. */
+export function shortReason(note: WaitNote, at: number): string {
+	return phrase([reasonWord(note), note.resetsAt !== undefined && formatNear(note.resetsAt, at)]);
+}
+
 /** `c2 stalled 40m on W-14` */
-export function describeAlarm({fact}: Alarm, at: number, nameOf: Namer): string {
-	const who = nameOf(fact.agent) || fact.work;
+export function describeAlarm(alarm: Alarm, at: number, nameOf: Namer): string {
+	const who = nameOf(alarm.fact.agent);
+	return phrase([who || alarm.fact.work, describeTrouble(alarm, at, who)]);
+}
+
+/** What follows the name in an alarm: `stalled 40m on W-14`. */
+export function describeTrouble({fact}: Alarm, at: number, who: string): string {
 	const age = formatAge(lengthOf(fact, at));
 	switch (fact.table) {
 		case 'cyber':
-			return phrase([who, 'held', age]);
+			return `held ${age}`;
 		case 'findings':
-			return phrase([who, fact.kind, fact.agent && onWork(fact)]);
+			return phrase([fact.kind, fact.agent && onWork(fact)]);
 		case 'stalls':
-			return phrase([who, 'stalled', formatAge(silenceOf(fact, at)), fact.agent && onWork(fact)]);
+			return phrase(['stalled', formatAge(silenceOf(fact, at)), fact.agent && onWork(fact)]);
 		case 'waits': {
 			const reason = describeReason(fact.note, at);
-			return fact.kind === 'your_turn'
-				? phrase([who, 'your turn', age, reason && `(${reason})`])
-				: phrase([
-						who,
-						'waiting',
-						age,
-						!fact.work?.includes(nameOf(fact.agent)) && onWork(fact),
-						reason && `(${reason})`,
-					]);
+			const state = fact.kind === 'your_turn' ? 'your turn' : 'waiting';
+			// Work that is named after its agent would only repeat the name.
+			const isOwnWork = fact.work === fact.agent || fact.work?.includes(who);
+			return phrase([
+				state,
+				age,
+				state === 'waiting' && !isOwnWork && onWork(fact),
+				reason && `(${reason})`,
+			]);
 		}
 	}
 }

@@ -1,12 +1,20 @@
 // Finding agents and sprints by what a person types.
+import {phrase} from '../text/words.ts';
+import type {Profile} from './agent-history.ts';
+import {programWord} from './agent-names.ts';
 import type {Crew} from './crew.ts';
 import {never} from './facts.ts';
 
 export type Named = {
 	readonly id: string;
-	/** Other exact names: the id without its project prefix, or a sub-agent's id. */
+	/** What the screen calls it, if not by its id. */
+	readonly name?: string | undefined;
+	readonly program?: string | undefined;
+	/** Exact names, which match all that have them: its name, its branch, its id with no prefix. */
 	readonly aliases: readonly string[];
 	readonly title: string | undefined;
+	/** Names that count only when typed in full, such as those that it had earlier. */
+	readonly otherNames?: readonly string[];
 };
 
 export function knownAgents(crew: Crew): Named[] {
@@ -15,15 +23,27 @@ export function knownAgents(crew: Crew): Named[] {
 		const named = [...agents]
 			.filter(([, history]) => history.until === never)
 			.map(([id, history]) => {
-				const profile = history.profile.at(never);
-				// An export holds ids that already have their project in front.
-				const others = [id, id.slice(id.lastIndexOf('/') + 1), profile?.label ?? id];
-				return {id: part.agentId(id), aliases: others, title: profile?.title};
+				const {label, program, title, aliases: own = []} = history.profile.at(never) ?? {};
+				const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
+				const project = history.project ?? part.projectName;
+				return {
+					id: part.agentId(id),
+					name: label,
+					program,
+					// An export holds ids that already have their project in front.
+					aliases: [id, id.slice(id.lastIndexOf('/') + 1), label ?? id, ...own],
+					title,
+					otherNames: label ? [...earlier, `${project}/${label}`] : earlier,
+				};
 			});
 		const byId = new Map(named.map((agent) => [agent.id, agent]));
 		for (const [alias, id] of aliases) byId.get(part.agentId(id))?.aliases.push(alias);
 		return named;
 	});
+}
+
+function namesIn({label, untitledLabel, title, aliases = []}: Profile = {}): string[] {
+	return [label, untitledLabel, title, ...aliases].flatMap((name) => name ?? []);
 }
 
 export function knownSprints(crew: Crew): Named[] {
@@ -39,7 +59,7 @@ export function knownSprints(crew: Crew): Named[] {
 export type Match =
 	{readonly ids: readonly string[]} | {readonly ambiguous: readonly Named[]} | undefined;
 
-/** An exact id wins, then an exact alias, then a title or a prefix that only one has. */
+/** An exact id wins, then an exact alias, then a title, another name or a prefix that only one has. */
 export function matchName(known: readonly Named[], typed: string): Match {
 	const exact = known.find(({id}) => id === typed);
 	if (exact) return {ids: [exact.id]};
@@ -47,13 +67,23 @@ export function matchName(known: readonly Named[], typed: string): Match {
 	if (aliased.length > 0) return {ids: aliased.map(({id}) => id)};
 
 	const wanted = typed.toLowerCase();
-	const tests = [(name: string) => name === wanted, (name: string) => name.startsWith(wanted)];
+	const namesOf = ({id, aliases, title}: Named): (string | undefined)[] => [id, ...aliases, title];
+	const isWanted = (name: string | undefined): boolean => name?.toLowerCase() === wanted;
+	const tests: ((named: Named) => boolean | undefined)[] = [
+		(named) => namesOf(named).some(isWanted),
+		(named) => named.otherNames?.some(isWanted),
+		(named) => namesOf(named).some((name) => name?.toLowerCase().startsWith(wanted)),
+	];
 	for (const test of tests) {
-		const found = known.filter(({id, aliases, title}) =>
-			[id, ...aliases, title].some((name) => name && test(name.toLowerCase())),
-		);
+		const found = known.filter(test);
 		if (found.length > 1) return {ambiguous: found};
 		if (found[0]) return {ids: [found[0].id]};
 	}
 	return undefined;
+}
+
+/** For a list of what could have been typed: `Fix the login test (claude, d7b8…)` or `S1 (Payments)`. */
+export function describeNamed({id, name, program, title}: Named): string {
+	const about = name && name !== id ? phrase([programWord(program), id], ', ') : title;
+	return phrase([name ?? id, about && `(${about})`]);
 }

@@ -43,7 +43,7 @@ export function snapshotToJson(snapshot: Snapshot): object {
 			type: alarm.type,
 			...episode(alarm.fact),
 			...reasonToJson(alarm.fact),
-			summary: describeAlarm(alarm, at, snapshot.nameOf),
+			summary: describeAlarm(alarm, at, snapshot.fullNameOf),
 		})),
 		agents: snapshot.agents.map(agentToJson),
 		sprints: sprints?.filter(({end}) => end === undefined).map(sprintToJson) ?? null,

@@ -1,4 +1,5 @@
-import {addTo, compareText, groupBy, lazy, sum} from '../store/collections.ts';
+import {addTo, compareText, lazy, sum} from '../store/collections.ts';
+import {type AgentNames, agentNames} from './agent-names.ts';
 import {type Agent, listAgents} from './agent-states.ts';
 import type {Crew} from './crew.ts';
 import type {Fact} from './fact.ts';
@@ -16,7 +17,7 @@ export type Incidents<Name extends 'stalls' | 'findings' | 'cyber'> = {
 };
 
 /** The crew at one time. A missing part is one that no source records, which is not zero. */
-export type Snapshot = {
+export type Snapshot = AgentNames & {
 	readonly at: number;
 	readonly lens: Lens;
 	readonly agents: readonly Agent[];
@@ -29,8 +30,6 @@ export type Snapshot = {
 	readonly waits: readonly Fact<'waits'>[];
 	readonly nudges: NudgeCounts | undefined;
 	readonly tokens: Tokens | undefined;
-	/** What to call an agent on screen. */
-	readonly nameOf: (agent: string | undefined) => string;
 };
 
 export function takeSnapshot(crew: Crew, view: View): Snapshot {
@@ -58,7 +57,7 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 		tokens: lens.records('tokens')
 			? lens.ended('usage').reduce((all, {tokens}) => addTokens(all, tokens ?? noTokens), noTokens)
 			: undefined,
-		nameOf: agentNamer(crew, view.at),
+		...agentNames(crew, view.at),
 	};
 }
 
@@ -88,25 +87,4 @@ function incidents<Name extends 'stalls' | 'findings' | 'cyber'>(
 		total: sum(byKind.values()),
 		byKind: new Map([...byKind].sort(([a], [b]) => compareText(a, b))),
 	};
-}
-
-function agentNamer(crew: Crew, at: number): Snapshot['nameOf'] {
-	const labels = lazy(() => {
-		const named = crew.parts.flatMap((part) =>
-			[...part.timeline.agents].map(([id, {profile, since}]) => ({
-				id: part.agentId(id),
-				label: profile.at(Math.max(at, since))?.label,
-				project: part.projectName,
-			})),
-		);
-		// Every project has a session called "main".
-		const byId = new Map<string, string>();
-		for (const [label, namesakes] of groupBy(named, (agent) => agent.label)) {
-			if (label === undefined) continue;
-			const isShared = namesakes.some(({project}) => project !== namesakes[0]?.project);
-			for (const {id, project} of namesakes) byId.set(id, isShared ? `${project}/${label}` : label);
-		}
-		return byId;
-	});
-	return (agent) => (agent === undefined ? '' : (labels().get(agent) ?? agent));
 }

@@ -1,6 +1,7 @@
 // `--no-titles`. Titles are taken out of the crew itself, before any output is made from it, so
 // that no output can forget to.
 import {Crew} from '../crew/crew.ts';
+import {waitReasons} from '../crew/facts.ts';
 import type {Lens} from '../crew/lens.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import type {Timeline} from '../crew/timeline.ts';
@@ -21,6 +22,7 @@ export function withoutTitles({crew, view}: Lens): Snapshot {
 	const timelines = crew.parts.map((part) => part.timeline);
 	const holders = new Set<Fields>();
 	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, holders);
+	const sessions = takeSessionNames(holders);
 	const {titles, slugs} = takeTitles(holders);
 
 	// Numbered, so that ids which differed only in their titles still differ.
@@ -30,7 +32,11 @@ export function withoutTitles({crew, view}: Lens): Snapshot {
 	const redact = remembered((text) => titles.replace(rename(text), () => '(title)'));
 	for (const holder of holders) {
 		for (const field of proseFields) {
-			if (typeof holder[field] === 'string') holder[field] = redact(holder[field]);
+			const text = holder[field];
+			if (typeof text !== 'string' || (field === 'label' && sessions.has(holder))) continue;
+			// Work may be titled "plan", and that is no cause to hide why an agent waits.
+			if (field !== 'reason' || !waitReasons.some((reason) => reason === text))
+				holder[field] = redact(text);
 		}
 		if (Array.isArray(holder.details)) {
 			holder.details = holder.details.map(([label, value]) => [label, redact(value)]);
@@ -62,6 +68,23 @@ function collect(value: unknown, found: Set<Fields>): void {
 	if (typeof value !== 'object' || value === null || found.has(value as Fields)) return;
 	if (!Array.isArray(value)) found.add(value as Fields);
 	for (const child of Object.values(value)) collect(child, found);
+}
+
+/**
+ * Gives each session the name that it would have had with no title, and returns their profiles.
+ * No reader quotes a session's name, and it is often a common word, so other text is not searched.
+ */
+function takeSessionNames(holders: Iterable<Fields>): Set<Fields> {
+	const sessions = new Set<Fields>();
+	for (const holder of holders) {
+		// An export that is exported again holds its profiles in the record's spelling too.
+		const untitled = holder.untitledLabel ?? holder.untitled_label;
+		if (untitled === undefined) continue;
+		holder.label = untitled;
+		holder.title = undefined;
+		sessions.add(holder);
+	}
+	return sessions;
 }
 
 /** A *slug* is a title as an id spells it: Autocode's run `20260309-140000-tide-tables-0a1b`. */

@@ -57,11 +57,12 @@ export class Wording {
 		return phrase([age >= day && formatDay(time), year, formatClock(time)]);
 	}
 
-	/** Sub-agents of one type share a name; the start of the id tells them apart. */
+	/** With its program. Where names are equal, or are once cut, the end of the id tells them apart. */
 	readonly agent = (id: string | undefined): string => {
 		const name = clip(this.#snapshot.nameOf(id), 40);
 		const isShared = (this.#namesakes().get(name)?.length ?? 0) > 1;
-		return isShared && id ? `${name} (${id.slice(-5)})` : name;
+		const about = phrase([clip(this.#snapshot.placeOf(id), 40), isShared && id?.slice(-5)], ', ');
+		return phrase([name, about && `(${about})`]);
 	};
 
 	/** `W-14 "Retry failed webhooks"` */

@@ -1,9 +1,10 @@
 // How the crew's states and facts look. Each has a glyph or a word, so colour never stands alone.
 import {isSwapped, type ModelUse} from '../crew/agent-history.ts';
+import {splitName} from '../crew/agent-names.ts';
 import type {AgentState} from '../crew/agent-states.ts';
 import type {AlarmType} from '../crew/alarms.ts';
 import {type Incident, incidentName} from '../crew/incidents.ts';
-import {bold, type Span, span, type Tone} from './draw/line.ts';
+import {bold, clip, type Line, line, type Span, span, type Tone, textOf} from './draw/line.ts';
 
 export const stateLooks: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> = {
 	held: {glyph: '■', word: 'held', tone: 'bad'},
@@ -16,6 +17,17 @@ export const stateLooks: Readonly<Record<AgentState, {glyph: string; word: strin
 
 export function stateLabel(state: AgentState, word = stateLooks[state].word): Span {
 	return span(`${stateLooks[state].glyph} ${word}`, stateLooks[state].tone);
+}
+
+/** An agent's name. Where its line is too long, the name is cut and what follows it stays. */
+export function nameLabel(name: string, tone?: Tone, weight?: Span['weight']): Line {
+	const [stem, suffix] = splitName(name);
+	return line({...span(stem, tone, weight), givesWay: true}, suffix && span(suffix, tone, weight));
+}
+
+/** For a sentence, in which a long name must not push what happened off a screen this wide. */
+export function shortName(name: string, screenWidth: number): string {
+	return textOf(clip(nameLabel(name), screenWidth < 80 ? 16 : 28));
 }
 
 export const alarmTones: Readonly<Record<AlarmType, Tone>> = {

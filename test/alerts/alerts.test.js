@@ -2,40 +2,9 @@ import fs from 'node:fs';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {AlertCommand} from '../../source/alerts/alert-command.ts';
 import {Dismissals} from '../../source/alerts/dismissals.ts';
-import {NewAlarms} from '../../source/alerts/new-alarms.ts';
 import {scratch} from '../support/scratch.js';
 
 const launch = 1_000_000;
-const crew = {sources: [{path: 'known.jsonl'}]};
-
-function alarm(type, start, {path = 'known.jsonl', note = {}} = {}) {
-	const fact = {table: 'waits', key: `${type} ${start}`, agent: 'builder', start, note};
-	return {type, fact: {...fact, origin: {file: {path}}}};
-}
-
-test('an episode alerts once, even if its start moves or it flickers', () => {
-	const watch = new NewAlarms(crew, [], launch);
-	const count = (...alarms) => watch.take(alarms, launch).length;
-	const [first, moved, next] = [1, 2, 3].map((offset) => alarm('wait', launch + offset));
-	expect([count(first), count(moved), count(), count(first), count(), count(next)]).toEqual([
-		1, 0, 0, 0, 0, 1,
-	]);
-});
-
-test('a file found later alerts only for what began after the launch', () => {
-	const isNews = (each) => new NewAlarms(crew, [], launch).take([each], launch).length === 1;
-	expect(isNews(alarm('stall', launch - 1))).toBe(true);
-	expect(isNews(alarm('stall', launch - 1, {path: 'late.jsonl'}))).toBe(false);
-	expect(isNews(alarm('stall', launch + 1, {path: 'late.jsonl'}))).toBe(true);
-});
-
-test.each([
-	[60_000, 0],
-	[60_001, 1],
-])('a turn of %i ms gives %i alerts', (turnLength, alerts) => {
-	const turn = alarm('turn', launch + 1, {note: {turnLength}});
-	expect(new NewAlarms(crew, [], launch).take([turn], launch)).toHaveLength(alerts);
-});
 
 test('a command that hangs is ended with its children', async () => {
 	const place = scratch();

@@ -18,6 +18,7 @@ export function readAgents(reading: Reading): void {
 		history.since = timeOf(agent.since) ?? always;
 		if (agent.history) {
 			readHistory(history, agent.history);
+			if (agent.history.profile?.some(({program}) => program)) history.project = agent.project;
 			for (const alias of agent.history.aliases ?? []) timeline.aliases.set(alias, agent.id);
 			continue;
 		}

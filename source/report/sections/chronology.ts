@@ -1,4 +1,5 @@
 // What happened, in order. A short period is told in full; a long one by its days and its worst.
+import {distinctWaits} from '../../crew/alarms.ts';
 import {describeHappening} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
 import {storyOf} from '../../crew/happenings.ts';
@@ -52,7 +53,7 @@ function chooseStory({lens, snapshot, incidents, start}: Study): {
 	const items = work.open.length + work.completed + work.cancelled + work.lost;
 	const classes: [name: string, count: number, facts: () => Fact[]][] = [
 		['nudges', nudges?.timed ?? 0, () => lens.all('nudges')],
-		['waits', 0, () => lens.all('waits').filter(({kind}) => kind === 'waiting')],
+		['waits', 0, () => distinctWaits(lens.all('waits'))],
 		['work items', items, () => lens.all('work')],
 		['interrupts', 0, () => lens.all('marks').filter(({kind}) => kind === 'interrupt')],
 	];

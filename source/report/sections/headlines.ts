@@ -1,5 +1,6 @@
 // The few facts that matter most.
 import {isSwapped} from '../../crew/agent-history.ts';
+import {distinctWaits} from '../../crew/alarms.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
 import {sum} from '../../store/collections.ts';
 import {minute} from '../../text/duration.ts';
@@ -36,9 +37,8 @@ export function headlines(study: Study): Section {
 	const stalls = study.incidentsOf('stalls');
 	const findings = study.incidentsOf('findings');
 	const critical = findings.filter(({note}) => note.severity === 'critical');
-	const waits = lens
-		.all('waits')
-		.filter((wait) => wait.kind === 'waiting' && (!wait.end || lengthOf(wait, at) >= longWait))
+	const waits = distinctWaits(lens.all('waits'))
+		.filter((wait) => !wait.end || lengthOf(wait, at) >= longWait)
 		.sort((a, b) => lengthOf(b, at) - lengthOf(a, at));
 	const swaps = study
 		.incidentsOf('marks')

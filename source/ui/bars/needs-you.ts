@@ -1,48 +1,40 @@
 import type {Alarm} from '../../crew/alarms.ts';
-import {describeAlarm} from '../../crew/describe.ts';
+import {describeTrouble, shortReason} from '../../crew/describe.ts';
+import {lengthOf} from '../../crew/fact.ts';
+import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
-import {
-	badge,
-	bold,
-	clip,
-	dim,
-	joined,
-	type Line,
-	line,
-	span,
-	textOf,
-	widthOf,
-} from '../draw/line.ts';
-import {alarmTones} from '../looks.ts';
+import {badge, bold, dim, joined, type Line, line, span, widthOf} from '../draw/line.ts';
+import {alarmTones, nameLabel, shortName} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import {flow} from './segments.ts';
 
 const separator = ' · ';
 /** More than the widest terminal can show. */
 const mostDescribed = 40;
+/** An alarm is told more briefly before its agent's name is cut to less than this. */
+const leastName = 12;
 
 export function needsYouLines(scene: Scene, mostLines: number): Line[] {
-	const {world, at, snapshot} = scene;
+	const {world, at} = scene;
 	const alarms = scene.alarms().filter(({fact}) => !world.isDismissed(fact, at));
 	const [worst] = alarms;
 	if (!worst) return [calmLine(scene)];
 
 	const label = line(' ', badge('NEEDS YOU', alarmTones[worst.type]), ' ');
-	// A long name must not push what is wrong off the line.
-	const shortName = (agent: string | undefined): string =>
-		textOf(clip(line(snapshot.nameOf(agent)), world.size.width < 80 ? 16 : 28));
-	const pieceOf = (alarm: Alarm): Line =>
-		line(
-			bold(describeAlarm(alarm, at, shortName), alarmTones[alarm.type]),
-			alarm.fact.provenance === 'synthetic' && scene.marksSynthetic && dim(' (synthetic)'),
+	const described = alarms.slice(0, mostDescribed);
+	const deal = (width: number, withPlaces: boolean): Line[][] => {
+		const [room, firstRoom] = [width - 1, width - widthOf(label)];
+		const pieces = described.map((alarm, index) =>
+			pieceOf(alarm, scene, index === 0 ? firstRoom : room, withPlaces),
 		);
-	const pieces = alarms.slice(0, mostDescribed).map(pieceOf);
-	const deal = (width: number): Line[][] =>
-		flow(pieces, separator, width - 1, width - widthOf(label));
-	let lines = deal(world.size.width);
-	if (lines.length > mostLines || pieces.length < alarms.length) {
-		lines = deal(world.size.width - ` +${alarms.length}`.length).slice(0, mostLines);
-	}
+		return flow(pieces, separator, room, firstRoom);
+	};
+	const {width} = world.size;
+	const fitsAll = (dealt: Line[][]): boolean =>
+		dealt.length <= mostLines && described.length === alarms.length;
+	const lines =
+		[deal(width, true), deal(width, false)].find(fitsAll) ??
+		deal(width - ` +${alarms.length}`.length, false).slice(0, mostLines);
 	const hidden = alarms.length - lines.flat().length;
 	return lines.map((each, index) =>
 		line(
@@ -51,6 +43,35 @@ export function needsYouLines(scene: Scene, mostLines: number): Line[] {
 			hidden > 0 && index === lines.length - 1 && bold(` +${hidden}`),
 		),
 	);
+}
+
+/** The fullest account of the alarm that fits in `room`. What is wrong outlasts the name. */
+function pieceOf(alarm: Alarm, scene: Scene, room: number, withPlace: boolean): Line {
+	const {type, fact} = alarm;
+	const {at, nameOf, placeOf} = scene.snapshot;
+	const tone = alarmTones[type];
+	const who = nameOf(fact.agent);
+	const name = nameLabel(shortName(who || (fact.work ?? ''), scene.world.size.width), tone, 'bold');
+	const mark = fact.provenance === 'synthetic' && scene.marksSynthetic && dim(' (synthetic)');
+	const trouble = line(bold(` ${describeTrouble(alarm, at, who)}`, tone), mark);
+	const place = withPlace && placeOf(fact.agent);
+	const whole = line(name, place && dim(` (${place})`), trouble);
+	if (widthOf(whole) <= room) return whole;
+
+	const briefer = brieferAccounts(alarm, at).map((text) => line(bold(` ${text}`, tone), mark));
+	const roomAfterName = room - Math.min(leastName, widthOf(name));
+	const fitting = [trouble, ...briefer].find((text) => widthOf(text) <= roomAfterName);
+	return line(name, fitting ?? briefer.at(-1));
+}
+
+/** Ever shorter words for what is wrong. */
+function brieferAccounts({type, fact}: Alarm, at: number): string[] {
+	if (type !== 'wait' || fact.table !== 'waits') {
+		return [describeTrouble({type, fact: {...fact, work: undefined}}, at, '')];
+	}
+	const reason = shortReason(fact.note, at);
+	const age = formatAge(lengthOf(fact, at));
+	return [`waiting ${age} (${reason})`, `${reason} ${age}`, reason];
 }
 
 function calmLine(scene: Scene): Line {

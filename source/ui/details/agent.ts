@@ -1,3 +1,4 @@
+import {titleBeside} from '../../crew/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/agent-states.ts';
 import {describeModel, describeOrigin, describeReason} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
@@ -32,11 +33,17 @@ export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}:
 	sheet.details(
 		detailsOf({
 			Why: cause && reasonOf(cause, at),
-			Title: profile.title,
+			'Same prompt':
+				cause?.table === 'waits' && cause.note.sharedWith && `as ${nameOf(cause.note.sharedWith)}`,
+			// The heading may have had to cut it.
+			Name: agent.name !== id && agent.name,
+			Title: titleBeside(profile),
+			Program: agent.program,
+			Pane: agent.panes.join(' or '),
 			Doing: agent.doing,
 			Id: agent.name !== id && id,
 			Project: agents.some(({project}) => project !== agent.project) && agent.project,
-			Family: profile.family,
+			Family: !agent.program && profile.family,
 			'Started by': nameOf(agent.parent),
 			Model: model ? describeModel(model) : notRecorded,
 			Context: describeContext(agent),
@@ -61,7 +68,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}:
 		const row = {key: child.id, target: {agent: child.id}};
 		sheet.entry(
 			stateLabel(child.state).text,
-			phrase([child.name, child.profile.title], ': '),
+			phrase([child.name, titleBeside(child.profile)], ': '),
 			'plain',
 			row,
 		);

@@ -23,7 +23,7 @@ const provenances = {
 
 export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, scene: Scene): void {
 	const {snapshot} = scene;
-	const {at, nameOf} = snapshot;
+	const {at, fullNameOf} = snapshot;
 	const incident = asKnownNow(chosen, lens);
 	if (!incident) {
 		sheet.text(`This starts at ${formatNear(chosen.start, at)}, after the playhead.`, 'dim');
@@ -40,7 +40,7 @@ export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, sce
 	sheet.details(
 		detailsOf({
 			Evidence: incidentEvidence(incident, at),
-			Agent: nameOf(incident.agent),
+			Agent: fullNameOf(incident.agent),
 			Work: phrase([work, title], ': '),
 			Sprint: sprintName(lens, incident.sprint),
 			Began: formatNear(start, at),

@@ -3,6 +3,7 @@ import {always} from '../../crew/facts.ts';
 import {type Incident, incidentName} from '../../crew/incidents.ts';
 import {phrase} from '../../text/words.ts';
 import type {Listing, Target} from '../listing.ts';
+import {shortName} from '../looks.ts';
 import {Sheet} from '../overlays/sheet.ts';
 import type {Scene} from '../scene.ts';
 import {describeAgent} from './agent.ts';
@@ -18,7 +19,13 @@ export function details(scene: Scene, {agent, work, fact}: Target): Listing {
 	const titled = (title: string): Listing => ({title, columns: [], rows: sheet.rows, empty: ''});
 	if (fact && isIncident(fact)) {
 		describeIncident(sheet, fact, whole, scene);
-		return titled(phrase([nameOf(agent), incidentName(fact), work && `on ${work}`]));
+		return titled(
+			phrase([
+				shortName(nameOf(agent), scene.world.size.width),
+				incidentName(fact),
+				work && `on ${work}`,
+			]),
+		);
 	}
 	if (work !== undefined) {
 		describeWork(sheet, work, whole, scene);

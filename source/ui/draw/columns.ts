@@ -15,6 +15,7 @@ export type Column = {
 export type Widths = readonly number[];
 
 const gap = 2;
+const narrowest = 6;
 
 export function fitColumns(
 	columns: readonly Column[],
@@ -27,7 +28,13 @@ export function fitColumns(
 		const heading = hasHeadings ? span(column.heading ?? '').width : 0;
 		const whole = widest > 0 ? Math.max(widest, heading) : 0;
 		const least = Math.min(whole, column.least ?? whole);
-		return {priority: column.priority, whole, least, width: least};
+		return {
+			priority: column.priority,
+			mayCut: column.least !== undefined,
+			whole,
+			least,
+			width: least,
+		};
 	});
 	const spare = (): number =>
 		width + gap - sum(measured.map((column) => (column.width > 0 ? column.width + gap : 0)));
@@ -42,7 +49,9 @@ export function fitColumns(
 
 	const kept = measured.filter((column) => column.width > 0);
 	while (spare() < 0 && kept.some((column) => column.width > 1)) {
-		kept.reduce((a, b) => (b.width > a.width ? b : a)).width--;
+		// A long name is cut well below its least before the state beside it loses a letter.
+		const yielding = kept.filter((column) => column.mayCut && column.width > narrowest);
+		(yielding.length > 0 ? yielding : kept).reduce((a, b) => (b.width > a.width ? b : a)).width--;
 	}
 	for (let room = spare(); room > 0; room--) {
 		const cut = kept.filter((column) => column.width < column.whole);

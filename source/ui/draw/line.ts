@@ -9,6 +9,8 @@ export type Span = {
 	readonly width: number;
 	readonly tone: Tone;
 	readonly weight: 'bold' | 'badge' | undefined;
+	/** When its line is too long, it is cut before the line's end is. */
+	readonly givesWay?: boolean;
 };
 
 export type Line = readonly Span[];
@@ -69,8 +71,20 @@ export function restyled(spans: Line, style: Partial<Pick<Span, 'tone' | 'weight
 	return spans.map((each) => ({...each, ...style}));
 }
 
+/** A span that gives way keeps this much, or it would say nothing at all. */
+const leastKept = 4;
+
 /** The line cut to `width`, with a mark where it was cut. */
 export function clip(spans: Line, width: number): Line {
+	const excess = widthOf(spans) - width;
+	if (excess <= 0) return spans;
+	const shortened = spans.flatMap((each) =>
+		each.givesWay ? cutEnd([each], Math.max(leastKept, each.width - excess)) : each,
+	);
+	return cutEnd(shortened, width);
+}
+
+function cutEnd(spans: Line, width: number): Line {
 	if (widthOf(spans) <= width) return spans;
 	const kept: Span[] = [];
 	let room = width - 1;

@@ -2,14 +2,20 @@ import {describeHappening} from '../../crew/describe.ts';
 import {feed} from '../../crew/happenings.ts';
 import type {Happening} from '../../crew/lens.ts';
 import {formatDay, formatSeconds} from '../../text/clock.ts';
+import {phrase} from '../../text/words.ts';
 import {dim, span, type Tone} from '../draw/line.ts';
 import {type Listing, type Row, rowOf} from '../listing.ts';
-import {incidentLabel} from '../looks.ts';
+import {incidentLabel, shortName} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 
 const feedLength = 300;
 
-export function eventFeed({snapshot: {at, lens, nameOf}}: Scene): Listing {
+export function eventFeed({snapshot, world: {size}}: Scene): Listing {
+	const {at, lens} = snapshot;
+	const nameOf = (agent: string | undefined): string => {
+		const place = size.width >= 100 && snapshot.placeOf(agent);
+		return phrase([shortName(snapshot.nameOf(agent), size.width), place && `(${place})`]);
+	};
 	const happenings = feed(lens, at, -1, feedLength);
 	return {
 		title: 'Events',

@@ -11,13 +11,14 @@ import {formatCount, phrase, plural} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
 import {dim} from '../draw/line.ts';
 import {type Listing, rowOf} from '../listing.ts';
-import {incidentLabel, incidentWord} from '../looks.ts';
+import {incidentLabel, incidentWord, nameLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 
 const columns: readonly Column[] = [
 	{},
 	{heading: 'WHEN'},
 	{heading: 'AGENT', least: 10},
+	{priority: 3},
 	{heading: 'WHAT', least: 12},
 	{heading: 'WORK', least: 8, priority: 4},
 	{heading: 'LASTED', align: 'right', priority: 5},
@@ -26,7 +27,7 @@ const columns: readonly Column[] = [
 ];
 
 export function incidentList({snapshot, end}: Scene): Listing {
-	const {at, lens, agents, nameOf} = snapshot;
+	const {at, lens, agents, nameOf, placeOf} = snapshot;
 	const incidents = listIncidents(lens);
 	const stalls = incidents.filter((incident) => incident.table === 'stalls');
 	const responses = new Map(
@@ -44,7 +45,8 @@ export function incidentList({snapshot, end}: Scene): Listing {
 			cells: () => [
 				incidentLabel(incident),
 				formatNear(incidentStart(incident), at),
-				nameOf(incident.agent),
+				nameLabel(nameOf(incident.agent)),
+				dim(placeOf(incident.agent)),
 				incidentWord(incident),
 				incident.work,
 				incidentLength(incident, at),

@@ -1,4 +1,5 @@
 // The lists behind `a`, `s` and `w`, which narrow as the person types.
+import {titleBeside} from '../../crew/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/agent-states.ts';
 import type {Crew} from '../../crew/crew.ts';
 import {listSprints, type Sprint, shortSprintId} from '../../crew/sprints.ts';
@@ -7,7 +8,7 @@ import {groupBy} from '../../store/collections.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {dim, type Text} from '../draw/line.ts';
 import type {Listing} from '../listing.ts';
-import {stateLabel} from '../looks.ts';
+import {nameLabel, stateLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import type {Prompt, State} from '../state.ts';
 
@@ -78,7 +79,7 @@ function ranked<Item extends {readonly id: string}>(
 		cells() {
 			const [name, ...others] = namesOf(item);
 			const unlike = others.filter((other) => other !== name);
-			return [name, about(item), dim(phrase(unlike, '  '))];
+			return [nameLabel(name), about(item), dim(phrase(unlike, '  '))];
 		},
 		changes: () => keep([item.id]),
 	});
@@ -100,15 +101,18 @@ function ranked<Item extends {readonly id: string}>(
 }
 
 /** Also those that begin after the playhead, so that one can be followed from its start. */
-function agentCandidates({lens, end}: Scene): Candidates<Agent> {
+function agentCandidates({lens, end, snapshot: {nameOf, placeOf}}: Scene): Candidates<Agent> {
 	const now = listAgents(lens.with({filter: {}}));
 	const begun = new Set(now.map(({id}) => id));
 	const later = listAgents(lens.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
 	return {
 		list: 'agents',
 		items: [...now, ...later],
-		namesOf: ({name, id, profile}) => [name, id, profile.title],
-		about: ({id, state}) => (begun.has(id) ? stateLabel(state) : dim('later')),
+		namesOf: ({id, profile}) => [nameOf(id), titleBeside(profile), ...(profile.aliases ?? []), id],
+		about: ({id, state}) => [
+			begun.has(id) ? stateLabel(state) : dim('later'),
+			placeOf(id) && dim(`  ${placeOf(id)}`),
+		],
 	};
 }
 

@@ -1,23 +1,26 @@
 import {isSwapped} from '../../crew/agent-history.ts';
+import {programWord, titleBeside} from '../../crew/agent-names.ts';
 import type {Agent} from '../../crew/agent-states.ts';
-import {reasonWord, stallLength} from '../../crew/describe.ts';
+import {shortReason, stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
-import {greatest, sum} from '../../store/collections.ts';
+import {clamp, greatest, sum} from '../../store/collections.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
 import {bold, dim, span, type Text} from '../draw/line.ts';
 import {type Listing, type Row, wideRow} from '../listing.ts';
-import {modelLabel, sparkline, stateLabel} from '../looks.ts';
+import {modelLabel, nameLabel, sparkline, stateLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import {agentTree, type Branch} from './agent-tree.ts';
 
-const columns: readonly Column[] = [
-	{heading: 'AGENT', least: 14},
-	{heading: 'PROJECT', least: 8, priority: 7},
+const columnsFor = (nameWidth: number): Column[] => [
+	{heading: 'AGENT', least: nameWidth},
+	// The program, which needs no heading.
+	{},
+	{heading: 'PROJECT', least: 8, priority: 8},
 	{heading: 'STATE'},
 	{heading: 'MODEL', least: 10, priority: 4},
-	{heading: 'ON', least: 10, priority: 8},
+	{heading: 'ON', least: 10, priority: 7},
 	{heading: 'DOING', least: 11, priority: 6},
 	{heading: 'QUIET', align: 'right', priority: 9},
 	{heading: 'CTX', align: 'right', priority: 2},
@@ -35,6 +38,8 @@ export function agentsPane(scene: Scene): Listing {
 	const tree = agentTree(agents, unfolds || Boolean(scene.state.filter.agents));
 	const showsProject =
 		scene.world.showsProjects === true || new Set(agents.map(({project}) => project)).size > 1;
+	// A session's name is often its whole title, so it gets more room on a wider screen.
+	const nameRoom = agents.some(({program}) => program) ? scene.world.size.width / 3 : 0;
 	const folded = agents.length - tree.length;
 	const titles = new Map(scene.snapshot.work.open.map(({work, note}) => [work, note.title]));
 	const taskOf = (work: string | undefined): Text => {
@@ -47,7 +52,7 @@ export function agentsPane(scene: Scene): Listing {
 		title: 'Agents',
 		count: formatCount(agents.length),
 		remark: folded > 0 && `${formatCount(folded)} finished, z shows`,
-		columns,
+		columns: columnsFor(clamp(Math.floor(nameRoom), 14, 26)),
 		rows: tree.flatMap((branch) => [
 			agentRow(branch, scene, showsProject, taskOf),
 			...runRows(branch, scene, taskOf),
@@ -69,21 +74,23 @@ function agentRow(
 ): Row {
 	const {id, cause, running, model, context, tokens} = agent;
 	const work = cause?.work ?? running[0]?.work;
-	const task = work === undefined ? agent.profile.title && dim(agent.profile.title) : taskOf(work);
+	const title = titleBeside(agent.profile);
+	const task = work === undefined ? title && dim(title) : taskOf(work);
 	return {
 		key: id,
 		target: {agent: id},
 		cells: () => [
 			[
 				dim(indent),
-				span(agent.name, agent.state === 'idle' ? 'dim' : 'plain'),
+				nameLabel(agent.name, agent.state === 'idle' ? 'dim' : 'plain'),
 				agent.children > 0 && dim(` +${agent.children}`),
 				findings?.open.some(({agent, note}) => agent === id && note.severity === 'critical') &&
 					bold(' !', 'bad'),
 				model && isSwapped(model) && span(' ≠', 'warn'),
 			],
+			dim(programWord(agent.program) ?? ''),
 			showsProject && agent.project,
-			stateLabel(agent.state),
+			stateOf(agent, at, world.size.width),
 			model && modelLabel(model),
 			running.length > 1 ? plural(running.length, 'run') : task,
 			doingOf(agent),
@@ -95,9 +102,15 @@ function agentRow(
 	};
 }
 
-function doingOf({cause, doing, state}: Agent): string | undefined {
-	if (cause?.table === 'waits' && state === 'waiting') return reasonWord(cause.note) ?? doing;
-	return doing;
+/** The reason stands in this column because it is never dropped. With little room it stands alone. */
+function stateOf({state, cause}: Agent, at: number, width: number): Text {
+	if (state !== 'waiting' || cause?.table !== 'waits') return stateLabel(state);
+	const reason = shortReason(cause.note, at);
+	return stateLabel(state, phrase([(width >= 60 || !reason) && 'waiting', reason], ': '));
+}
+
+function doingOf({cause, doing}: Agent): string | undefined {
+	return (cause?.table === 'waits' && cause.note.detail) || doing;
 }
 
 /** For a stalled agent, the stall's silence, so that the two panes give one figure. */
@@ -130,6 +143,7 @@ function runRows({agent, indent}: Branch, scene: Scene, taskOf: TaskNamer): Row[
 			target: {agent: agent.id, work: run.work, time: run.start},
 			cells: () => [
 				dim(`${margin}${index === runs.length - 1 ? '└' : '├'} run`),
+				undefined,
 				undefined,
 				stateLabel(isStalled(run) ? 'stalled' : 'working', formatAge(lengthOf(run, scene.at))),
 				undefined,

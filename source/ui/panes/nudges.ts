@@ -4,8 +4,9 @@ import {greatest} from '../../store/collections.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount} from '../../text/words.ts';
-import {dim, fit, line, span} from '../draw/line.ts';
+import {dim, fit, span} from '../draw/line.ts';
 import {type Listing, notRecorded, type Row, rowOf} from '../listing.ts';
+import {nameLabel, shortName} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 
 const barWidth = 5;
@@ -43,7 +44,7 @@ function recipientRows({byRecipient}: NudgeCounts, scene: Scene): Row[] {
 		isWide: true,
 		cells: () => {
 			const bar = '■'.repeat(Math.ceil((barWidth * count) / most));
-			const name = fit(line(snapshot.nameOf(agent)), nameWidth);
+			const name = fit(nameLabel(snapshot.nameOf(agent)), nameWidth);
 			return [[name, ' ', span(bar, 'accent')], formatCount(count)];
 		},
 	}));
@@ -83,7 +84,9 @@ function eachNudge(scene: Scene): Row[] {
 		cells: () => [
 			[
 				dim(`${formatNear(fact.start, at)}  `),
-				describeHappening({side: 'start', time: fact.start, fact}, nameOf),
+				describeHappening({side: 'start', time: fact.start, fact}, (agent) =>
+					shortName(nameOf(agent), scene.world.size.width),
+				),
 			],
 		],
 	}));

@@ -6,21 +6,22 @@ import {phrase} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
 import {dim} from '../draw/line.ts';
 import {type Listing, rowOf} from '../listing.ts';
-import {incidentLabel, incidentWord} from '../looks.ts';
+import {incidentLabel, incidentWord, nameLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import {incidentHeading} from './incident-pane.ts';
 
 const columns: readonly Column[] = [
 	{},
 	{least: 8},
+	{priority: 1},
 	{least: 15},
 	{least: 8, priority: 2},
 	{align: 'right', priority: 3},
-	{least: 14, priority: 1},
+	{least: 14, priority: 0},
 ];
 
 export function sentinelPane(scene: Scene): Listing {
-	const {at, lens, findings, cyber, nameOf} = scene.snapshot;
+	const {at, lens, findings, cyber, nameOf, placeOf} = scene.snapshot;
 	const open = [...(cyber?.open ?? []), ...(findings?.open ?? [])].sort(
 		(a, b) => gravity(b) - gravity(a) || a.start - b.start,
 	);
@@ -42,7 +43,8 @@ export function sentinelPane(scene: Scene): Listing {
 			...rowOf(incident),
 			cells: () => [
 				incident.end === undefined ? incidentLabel(incident) : 'past',
-				nameOf(incident.agent),
+				nameLabel(nameOf(incident.agent)),
+				dim(placeOf(incident.agent)),
 				incidentWord(incident),
 				incident.work,
 				incident.end === undefined

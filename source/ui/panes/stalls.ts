@@ -6,19 +6,21 @@ import {formatAge} from '../../text/duration.ts';
 import type {Column} from '../draw/columns.ts';
 import {dim, span} from '../draw/line.ts';
 import {type Listing, rowOf} from '../listing.ts';
+import {nameLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import {incidentHeading} from './incident-pane.ts';
 
 const columns: readonly Column[] = [
 	{least: 12},
+	{priority: 1},
 	{least: 8, priority: 3},
 	{align: 'right'},
 	{least: 9, priority: 2},
-	{least: 24, priority: 1},
+	{least: 24, priority: 0},
 ];
 
 export function stallsPane(scene: Scene): Listing {
-	const {at, lens, stalls, agents, nameOf} = scene.snapshot;
+	const {at, lens, stalls, agents, nameOf, placeOf} = scene.snapshot;
 	const open = (stalls?.open ?? []).toSorted((a, b) => silenceOf(b, at) - silenceOf(a, at));
 	const listed = [...open, ...lens.lastEnded('stalls', scene.pastRows('stalls'))];
 	return {
@@ -30,7 +32,8 @@ export function stallsPane(scene: Scene): Listing {
 			return {
 				...rowOf(stall),
 				cells: () => [
-					nameOf(stall.agent),
+					nameLabel(nameOf(stall.agent)),
+					dim(placeOf(stall.agent)),
 					stall.work,
 					span(`${stall.end === undefined ? '' : 'was '}${stallLength(stall, at)}`, 'warn'),
 					isDismissed ? dim('dismissed') : standing(response, at),

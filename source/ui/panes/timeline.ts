@@ -8,6 +8,7 @@ import {bold, dim, fit, type Line, line, type Span, spaces, span} from '../draw/
 import {roomForRows} from '../draw/pane.ts';
 import {shapeOf} from '../layout.ts';
 import type {Listing} from '../listing.ts';
+import {nameLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 import {axisOf, cellOf, lengthInView, type Scale, scaleOf} from './time-scale.ts';
 
@@ -43,7 +44,9 @@ export function timelinePane(scene: Scene): Listing {
 			key: agent,
 			target: {agent},
 			isWide: true,
-			cells: () => [[fit(line(nameOf(agent)), nameWidth), ' ', withPlayhead(cells, scale, scene)]],
+			cells: () => [
+				[fit(nameLabel(nameOf(agent)), nameWidth), ' ', withPlayhead(cells, scale, scene)],
+			],
 		})),
 		footer: () => line(spaces(nameWidth + 1), dim(axisOf(scale))),
 		empty: 'nothing in this stretch of time',

@@ -5,7 +5,7 @@ import {formatCount, phrase} from '../../text/words.ts';
 import type {Column} from '../draw/columns.ts';
 import {span, type Text} from '../draw/line.ts';
 import {type Listing, rowOf} from '../listing.ts';
-import {stateLabel} from '../looks.ts';
+import {nameLabel, stateLabel} from '../looks.ts';
 import type {Scene} from '../scene.ts';
 
 const columns: readonly Column[] = [
@@ -41,8 +41,8 @@ export function workPane(scene: Scene): Listing {
 				item.work,
 				item.note.title,
 				sprintName(lens, item.sprint),
-				nameOf(item.agent),
-				nameOf(item.peer),
+				nameLabel(nameOf(item.agent)),
+				nameLabel(nameOf(item.peer)),
 				item.note.round !== undefined && String(item.note.round),
 				item.outcome ?? troubles.get(item.work) ?? statusOf(item),
 				formatAge(lengthOf(item, at)),
@@ -63,6 +63,10 @@ function troubledWork(scene: Scene): Map<string | undefined, Text> {
 	const troubles = new Map<string | undefined, Text>();
 	for (const {type, fact} of scene.alarms()) {
 		if (type !== 'turn' && !troubles.has(fact.work)) troubles.set(fact.work, labels[type]);
+	}
+	// A sub-agent's prompt is its session's alarm, but it holds up the sub-agent's work.
+	for (const {work, note} of scene.snapshot.waits) {
+		if (note.sharedWith && !troubles.has(work)) troubles.set(work, labels.wait);
 	}
 	return troubles;
 }

@@ -1,0 +1,69 @@
+// What to call an agent, in every output alike.
+import {groupBy, lazy} from '../store/collections.ts';
+import {phrase} from '../text/words.ts';
+import type {Profile} from './agent-history.ts';
+import type {Crew} from './crew.ts';
+
+export type AgentNames = {
+	/** Its one name, with its project in front if another project has an agent of that name. */
+	readonly nameOf: (agent: string | undefined) => string;
+	/** What stands beside a session's name: `claude`, or among several projects `claude, shop`. */
+	readonly placeOf: (agent: string | undefined) => string;
+	/** `Fix the login test (claude)` */
+	readonly fullNameOf: (agent: string | undefined) => string;
+};
+
+/** `claude` for `claude-code` */
+export function programWord(program: string | undefined): string | undefined {
+	return program?.replace(/-(code|cli)$/, '');
+}
+
+/** A name, and the `:d7b8` that tells it from an equal one. That must survive when it is cut. */
+export function splitName(name: string): [stem: string, suffix: string] {
+	const suffix = /(?<=.):[\w-]{1,4}$/.exec(name)?.[0] ?? '';
+	return [name.slice(0, name.length - suffix.length), suffix];
+}
+
+/** The title, unless the agent is already called by it. */
+export function titleBeside({label, title}: Profile): string | undefined {
+	return label !== undefined && [label, splitName(label)[0]].includes(title ?? '')
+		? undefined
+		: title;
+}
+
+export function agentNames(crew: Crew, at: number): AgentNames {
+	const known = lazy(() => namesAt(crew, at));
+	const nameOf: AgentNames['nameOf'] = (agent = '') => known().get(agent)?.name ?? agent;
+	const placeOf: AgentNames['placeOf'] = (agent = '') => known().get(agent)?.place ?? '';
+	return {
+		nameOf,
+		placeOf,
+		fullNameOf: (agent) => phrase([nameOf(agent), placeOf(agent) && `(${placeOf(agent)})`]),
+	};
+}
+
+function namesAt(crew: Crew, at: number): Map<string, {name: string; place: string}> {
+	const agents = crew.parts.flatMap((part) =>
+		[...part.timeline.agents].map(([id, history]) => ({
+			id: part.agentId(id),
+			profile: history.profile.at(Math.max(at, history.since)),
+			project: history.project ?? part.projectName,
+			hasBegun: history.since <= at,
+		})),
+	);
+	const projects = new Set(agents.filter(({hasBegun}) => hasBegun).map(({project}) => project));
+	const names = new Map<string, {name: string; place: string}>();
+	for (const [label, namesakes] of groupBy(agents, ({profile}) => profile?.label)) {
+		// Every project has a session called "main".
+		const isShared =
+			Boolean(label) && namesakes.some(({project}) => project !== namesakes[0]?.project);
+		for (const {id, profile, project} of namesakes) {
+			const program = programWord(profile?.program);
+			names.set(id, {
+				name: isShared ? `${project}/${label}` : (label ?? id),
+				place: phrase([program, program && projects.size > 1 && !isShared && project], ', '),
+			});
+		}
+	}
+	return names;
+}
