@@ -73,6 +73,10 @@ export class Needs {
 function continues(fact: Fact, before: Fact, lens: Lens): boolean {
 	if (fact.key === before.key) return true;
 	if (fact.table !== before.table || fact.kind !== before.kind) return false;
+	// A guess that the session's process has confirmed is the same prompt, even if written anew.
+	if (fact.table === 'waits' && before.table === 'waits') {
+		if (fact.note.sharedWith && before.note.isInferred) return true;
+	}
 	if (fact.work !== before.work && fact.start !== before.start) return false;
 	// An episode that has ended is still in the timeline, and one that was rebuilt is not.
 	const agents = before.agent === undefined ? undefined : [before.agent];

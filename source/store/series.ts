@@ -39,6 +39,11 @@ export class Series<Value> {
 
 	set(time: number, value: Value | undefined): void {
 		if (value === this.at(time)) return;
+		// A value that is replaced in the instant that it was set never held.
+		if (this.#times.lastUpTo(time) === time) {
+			this.#values[this.#times.countUpTo(time) - 1] = value;
+			return;
+		}
 		const position = this.#times.add(time);
 		if (position === this.#values.length) this.#values.push(value);
 		else this.#values.splice(position, 0, value);

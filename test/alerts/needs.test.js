@@ -78,6 +78,15 @@ describe('one need rings once', () => {
 		['a rebuild moves its start', [['s1', 0]], [['s1', 10]]],
 		['a rebuild renumbers its work', [['s1', 0, {work: 1}]], [['s1', 0, {work: 2}]]],
 		['it goes and comes back', [['s1', 0]], [], [['s1', 0]]],
+		[
+			'its session confirms the guess',
+			[inferred],
+			[
+				['sub', 0, {isInferred: true, work: 'T-1', end: launch + 4000}],
+				['sub', 4000, {sharedWith: 's1'}],
+				['s1', 4000],
+			],
+		],
 		['its session takes it over', [inferred], [shared, ['s1', 4000]]],
 		[
 			'its session stops reporting it',

@@ -35,6 +35,9 @@ function waitingCrew() {
 		},
 		{since: minutes(0)},
 	);
+	// A reader may set the two labels one after the other.
+	timeline.agent('s3', minutes(0)).describe(minutes(0), {label: 'Secret plan'});
+	timeline.agent('s3', minutes(0)).describe(minutes(0), {untitledLabel: 'vat'});
 	addWait(timeline, 's2', minutes(1), {reason: 'limit', resetsAt: minutes(90)});
 	addWait(timeline, 'sub', minutes(2), {isInferred: true, sharedWith: 's1'});
 	addWait(timeline, 's1', minutes(3), {evidence: 'it asks for permission', detail: 'sandbox'});
@@ -54,6 +57,7 @@ test('JSON says why each agent waits, and where', () => {
 		{id: 'sub', pane: '%4', reason: 'permission', reason_inferred: true},
 		{id: 's1', program: 'claude-code', pane: '%4', reason_inferred: false, resets_at: null},
 		{id: 's2', program: 'codex', pane: null, reason: 'limit', resets_at: stamp(90)},
+		{id: 's3', program: null, pane: null, reason: null, reason_inferred: null},
 	]);
 	expect(json.needs_you).toMatchObject([
 		{agent: 's2', reason: 'limit', resets_at: stamp(90)},
@@ -88,7 +92,7 @@ test.each([
 	['an export', () => load(exported())],
 ])('--no-titles takes the names out of %s, and leaves other text whole', async (_, open) => {
 	const bare = withoutTitles(snapshotAt(await open(), present).lens);
-	expect(bare.agents.map(({name}) => name)).toEqual(['explorer', 'main', 'tax']);
+	expect(bare.agents.map(({name}) => name)).toEqual(['explorer', 'main', 'tax', 'vat']);
 	expect(exportText(bare) + reportOf(bare)).not.toMatch(/Secret|結帳|\(title\)/);
 	expect(exportText(bare)).toContain('it asks for permission');
 });
