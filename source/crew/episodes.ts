@@ -137,6 +137,12 @@ export class Episodes<Note> {
 		if (at <= this.from.get(row)) this.#spareRows.push(row);
 	}
 
+	/** Takes back a revision that was written in advance, before its time has come. */
+	undoRevision(row: RowId, revised: RowId): void {
+		this.withdraw(revised, this.from.get(revised));
+		this.withdraw(row, never);
+	}
+
 	#freeRow(): RowId {
 		return this.#spareRows.pop() ?? this.length++;
 	}

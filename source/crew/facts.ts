@@ -127,6 +127,9 @@ export type DeliveryNote = Note & {
 	readonly replyAt?: number | undefined;
 };
 
+/** The kind of the message that hands out work. Every other one from the operator is a nudge. */
+export const commission = 'coding request';
+
 export type NudgeManner = 'intervention' | 'follow-up';
 
 export type MarkNote = Note & {readonly text?: string | undefined};

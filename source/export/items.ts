@@ -1,6 +1,7 @@
 // Versions of episodes as the items of a record's lists.
 import type {Fact} from '../crew/fact.ts';
 import type {NudgeManner} from '../crew/facts.ts';
+import {commission} from '../crew/facts.ts';
 import {namedTokens} from '../crew/snapshot-json.ts';
 import {type AnyNote, writeNote} from '../formats/crew-record/notes.ts';
 import {
@@ -12,7 +13,6 @@ import {
 	unassigned,
 	unknown,
 } from '../formats/crew-record/record.ts';
-import {commission} from '../formats/shared/messages.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import type {People} from './people.ts';
 import type {Version} from './versions.ts';

@@ -4,11 +4,12 @@
 import type {Origin, SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import type {Delegations} from './shared/delegations.ts';
+import type {Delegations} from '../tracking/delegations.ts';
+import type {Row} from '../tracking/events.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-export type Row = Origin & {readonly at: number};
+export type {Row};
 
 /** Where a parser puts what it finds. As an Origin it names the line being parsed. */
 export type Sink<R extends Row> = Origin & {

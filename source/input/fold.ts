@@ -1,9 +1,9 @@
 import {always, type Origin, type SourceFile} from '../crew/facts.ts';
 import {Timeline} from '../crew/timeline.ts';
 import type {Format, Reader, ReaderContext, Row} from '../formats/format.ts';
-import {Delegations} from '../formats/shared/delegations.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {obtain} from '../store/collections.ts';
+import {Delegations} from '../tracking/delegations.ts';
 import {Copies} from './copies.ts';
 import {disk} from './disk.ts';
 import {isTimeToYield, yieldToEvents} from './pacing.ts';

@@ -2,7 +2,7 @@ import path from 'node:path';
 import {always} from '../../crew/facts.ts';
 import {day} from '../../text/duration.ts';
 import type {Disk, DiskEntry, Finds, Search} from '../format.ts';
-import {parseFields} from '../sessions/fields.ts';
+import {parseFields} from '../shared/fields.ts';
 import {homeOf, isInProject, isRecent} from '../shared/search.ts';
 import {textOf} from '../shared/validation.ts';
 

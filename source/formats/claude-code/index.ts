@@ -1,17 +1,17 @@
+import type {TrackingEvent} from '../../tracking/events.ts';
+import {createTracker} from '../../tracking/tracker.ts';
 import type {Format} from '../format.ts';
-import {createJournal} from '../sessions/journal.ts';
-import {createReader} from '../sessions/reader.ts';
-import type {Step} from '../sessions/steps.ts';
+import {createJournal} from '../shared/event-journal.ts';
 import {findCompanions, findTranscripts} from './discovery.ts';
 import {pidFile} from './pid-file.ts';
 import {transcript} from './transcript.ts';
 
-export const claudeCode: Format<Step> = {
+export const claudeCode: Format<TrackingEvent> = {
 	name: 'claude-code',
 	family: 'sessions',
 	kinds: [transcript, pidFile],
 	discover: findTranscripts,
 	companions: findCompanions,
 	createJournal,
-	createReader,
+	createReader: createTracker,
 };

@@ -18,17 +18,19 @@ export type Content = string | readonly JsonObject[];
 
 export type UserLine = JsonObject & {readonly message: {readonly content: Content}};
 
+export type Counts = Optional<{
+	input_tokens: number;
+	output_tokens: number;
+	cache_creation_input_tokens: number;
+	cache_read_input_tokens: number;
+}>;
+
 export type Message = Optional<{
 	id: string;
 	model: string;
 	stop_reason: string;
 	content: Content;
-	usage: Optional<{
-		input_tokens: number;
-		output_tokens: number;
-		cache_creation_input_tokens: number;
-		cache_read_input_tokens: number;
-	}>;
+	usage: Counts & Optional<{iterations: readonly (Counts & JsonObject)[]}>;
 }>;
 
 export type AssistantLine = JsonObject & {readonly message: Message};
@@ -37,10 +39,14 @@ export const validLine = validator<Line>();
 export const validUser = validator<UserLine>('user');
 export const validAssistant = validator<AssistantLine>('assistant');
 
-/** A message's own text, less the blocks that an editor or the tool puts before it. */
+export const blocksIn = (content: Content | null | undefined): readonly JsonObject[] =>
+	Array.isArray(content) ? content : [];
+
+/** A message's own text. The blocks that an editor or the tool adds count only if it has no other. */
 export function textIn(content: unknown): string {
-	if (!Array.isArray(content)) return textOf(content) ?? '';
-	const isOwn = (text: unknown): boolean =>
-		typeof text === 'string' && !/^<(ide_|system-reminder>)/.test(text);
-	return content.find((block) => isOwn(block?.text))?.text ?? '';
+	if (!Array.isArray(content)) return textOf(content)?.trimStart() ?? '';
+	const texts = content.flatMap((block) => textOf(block?.text)?.trimStart() ?? []);
+	const isAdded = (text: string): boolean => /^<(ide_|system-reminder>)/.test(text);
+	const hasImage = content.some((block) => block?.type === 'image');
+	return texts.find((text) => !isAdded(text)) ?? (hasImage ? '' : (texts[0] ?? ''));
 }

@@ -1,88 +1,76 @@
-// What the lines that the model did not write mean. Most `user` lines are not the user's.
-import {digest} from '../../store/digest.ts';
+// Who wrote a `user` line that holds no tool result. Most are not the person's.
+import {type Digest, digest} from '../../store/digest.ts';
+import type {Action, Ending} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
-import {fieldsOf} from '../sessions/fields.ts';
-import type {Action, Ending} from '../sessions/steps.ts';
-import {textOf} from '../shared/validation.ts';
-import {textIn} from './lines.ts';
+import {fieldsOf} from '../shared/fields.ts';
 
-const wake: Action = {type: 'wake'};
+export type Speaker =
+	| 'person'
+	| 'interrupt'
+	| 'command'
+	| 'command output'
+	| 'parent'
+	| 'plan hand-over'
+	/** A hook, a notification or another agent, which the model may answer. */
+	| 'automatic'
+	/** Text that Claude Code adds, which asks for no answer. */
+	| 'generated';
 
-/** What a line with no tool result means. The first test that matches decides. */
-export function actionsOfUser(line: JsonObject, message: string, isSubagent: boolean): Action[] {
-	const text = message.trimStart();
-	if (line.isMeta || line.isCompactSummary || line.planContent) return [];
-	if (text.startsWith('Stop hook')) return [wake];
-	if (isInterrupt(text)) return [{type: 'end', ending: 'interrupted'}];
-	if (isNotification(line, text)) return [...reportsIn(text), wake];
-	if (text.includes('<teammate-message') && !isSubagent) return [wake];
-	if (isSubagent) return [{type: 'brief', brief: briefOf(text)}];
-	if (/^<(local-command-|bash-std(out|err)>)/.test(text)) return [{type: 'command-output'}];
-	if (/^<(command-name|command-message|bash-input)>/.test(text)) {
-		return [{type: 'command', exits: /<command-name>\/(exit|quit)</.test(text)}];
-	}
-	return [{type: 'prompt', isQueued: false}];
+type Test = (text: string, line: JsonObject) => unknown;
+
+const begins =
+	(pattern: RegExp): Test =>
+	(text) =>
+		pattern.test(text);
+
+const originOf = (line: JsonObject): unknown => fieldsOf(line.origin).kind;
+
+/** The first test that passes decides. A line that passes none is a person's prompt. */
+const speakers: readonly (readonly [Test, Speaker])[] = [
+	[(_, line) => line.planContent, 'plan hand-over'],
+	[(_, line) => line.isMeta || line.isCompactSummary, 'generated'],
+	[begins(/^\[Request interrupted by user/), 'interrupt'],
+	[begins(/^<(command-name|command-message|bash-input)>/), 'command'],
+	[(_, line) => originOf(line) === 'human', 'person'],
+	[(_, line) => originOf(line), 'automatic'],
+	[begins(/^Implement the following plan:/), 'plan hand-over'],
+	[begins(/^Operation stopped by hook:/), 'generated'],
+	[begins(/^(Stop hook feedback|<(task|agent)-notification>)/), 'automatic'],
+	[(text) => text.includes('<teammate-message'), 'automatic'],
+	[(_, line) => line.isSidechain, 'parent'],
+	[begins(/^<(local-command-|bash-std(out|err)>)/), 'command output'],
+	[(text) => holdsOnlyContext(text), 'generated'],
+];
+
+/** The editor's context and the tool's reminders may come with no words of the person's. */
+function holdsOnlyContext(text: string): boolean {
+	const isTagged = /^<(ide_|system-reminder>)/.test(text);
+	return isTagged && /<\/(ide_\w+|system-reminder)>$/.test(text.trimEnd().slice(-100));
 }
 
-/** What arrived in mid-turn comes as an attachment. */
-export function actionsOfAttachment(attachment: JsonObject): Action[] {
-	if (attachment.type !== 'queued_command') return [];
-	const text = textIn(attachment.prompt);
-	if (attachment.commandMode === 'task-notification' || isNotification(attachment, text)) {
-		return reportsIn(text);
-	}
-	const isTyped =
-		attachment.commandMode === 'prompt' &&
-		!attachment.isMeta &&
-		!text.includes('<teammate-message');
-	return isTyped ? [{type: 'prompt', isQueued: true}] : [];
+export function speakerOf(text: string, line: JsonObject): Speaker {
+	return speakers.find(([test]) => test(text, line))?.[1] ?? 'person';
 }
 
-export function actionsOfSystem(line: JsonObject): Action[] {
-	switch (line.subtype) {
-		case 'stop_hook_summary':
-		case 'turn_duration':
-			// A stop hook that objects sends the agent back to work.
-			if (Array.isArray(line.hookErrors) && line.hookErrors.length > 0) return [];
-			return [{type: 'end', ending: 'finished'}];
-		case 'local_command':
-			return [{type: 'command-output'}];
-		case 'api_error':
-			return [{type: 'retry', isRateLimit: fieldsOf(line.error).status === 429}];
-		case 'model_refusal_fallback': {
-			const served = textOf(line.fallbackModel);
-			return served ? [{type: 'model', requested: textOf(line.originalModel), served}] : [];
-		}
-		default:
-			return [];
-	}
+export const isExit = (command: string): boolean => /<command-name>\/(exit|quit)</.test(command);
+
+/** A teammate gets its brief wrapped in a message from its lead. */
+export const briefOf = (text: string): Digest =>
+	digest(text.replace(/<\/?teammate-message[^>]*>/g, '').trim());
+
+export function endingOfTask(status: unknown): Ending | undefined {
+	if (typeof status !== 'string' || status === 'running' || status === 'pending') return undefined;
+	if (status === 'completed') return 'finished';
+	return status === 'failed' ? status : 'interrupted';
 }
 
-/** How the turn ends at a message that Claude Code wrote in the model's place. */
-export function endingOf(line: JsonObject): Ending {
-	if (!line.isApiErrorMessage) return 'finished';
-	return line.error === 'rate_limit' || line.apiErrorStatus === 429 ? 'rate-limited' : 'failed';
-}
-
-export const isInterrupt = (text: string): boolean =>
-	text.startsWith('[Request interrupted by user');
-
-export const briefOf = (prompt: string): number => digest(prompt.trim());
-
-function isNotification(line: JsonObject, text: string): boolean {
-	return (
-		fieldsOf(line.origin).kind === 'task-notification' || text.startsWith('<task-notification>')
-	);
-}
-
-function reportsIn(text: string): Action[] {
-	return text.split('</task-notification>').flatMap((notification): Action[] => {
-		const child = /<task-id>([\w-]{1,100})</.exec(notification)?.[1];
-		const status = /<status>(\w+)</.exec(notification)?.[1];
-		if (!child || !status || status === 'running') return [];
-		const ending =
-			status === 'completed' ? 'finished' : status === 'failed' ? status : 'interrupted';
+/** The background tasks whose end a text announces. */
+export function notificationsIn(text: string): Action[] {
+	const notifications = text.split(/<(?:task|agent)-notification>/).slice(1);
+	return notifications.flatMap((notification): Action[] => {
+		const task = /<(?:task|agent)-id>([\w-]{1,100})</.exec(notification)?.[1];
+		const ending = endingOfTask(/<status>(\w+)</.exec(notification)?.[1]);
 		// A piece of a string keeps the whole of it in memory, and the whole is the agent's answer.
-		return [{type: 'report', child: structuredClone(child), ending}];
+		return task && ending ? [{type: 'background-ended', task: structuredClone(task), ending}] : [];
 	});
 }

@@ -1,20 +1,22 @@
 // Whose line it is: the session's, or one of its sub-agents'.
 import path from 'node:path';
 import type {SourceFile} from '../../crew/facts.ts';
+import {obtain} from '../../store/collections.ts';
+import type {SubagentFacts, Thread} from '../../tracking/events.ts';
 import type {Disk} from '../format.ts';
-import {fieldsOf, parseFields} from '../sessions/fields.ts';
-import type {Subagent, Thread} from '../sessions/steps.ts';
+import {fieldsOf, parseFields} from '../shared/fields.ts';
 import {textOf} from '../shared/validation.ts';
 import {type Line, textIn} from './lines.ts';
 
-const housekeeping = /^a(compact|prompt_suggestion|side_question)-/;
+const internalIds = /^a(compact|prompt_suggestion|side_question)-/;
 
 export class Threads {
 	readonly #file: SourceFile;
 	readonly #disk: Disk;
-	readonly #subagents = new Map<string, Subagent>();
+	readonly #subagents = new Map<string, SubagentFacts>();
 	/** Version 1 writes sub-agents into the session's file, with no id: each line names the last. */
 	readonly #chains = new Map<string, string>();
+	readonly #embedded = new Map<string, Thread>();
 	#last: Thread | undefined;
 
 	constructor(file: SourceFile, disk: Disk) {
@@ -28,7 +30,9 @@ export class Threads {
 		const subagent = line.isSidechain ? this.#subagentOf(line) : undefined;
 		const branch = line.gitBranch ?? last?.branch;
 		const isHeadless = line.entrypoint ? line.entrypoint.startsWith('sdk') : last?.isHeadless;
+		const teammate = last?.teammate ?? teammateOf(line);
 		const isSame =
+			teammate === last?.teammate &&
 			session === last?.session &&
 			subagent === last.subagent &&
 			branch === last.branch &&
@@ -36,18 +40,18 @@ export class Threads {
 		if (isSame) return last;
 		// The first folder stands: later ones only say where a shell has been.
 		const folder = last?.folder ?? textOf(line.cwd);
-		this.#last = {family: 'claude', session, subagent, folder, branch, isHeadless};
+		this.#last = {program: 'claude-code', session, subagent, teammate, folder, branch, isHeadless};
 		return this.#last;
 	}
 
-	#subagentOf(line: Line): Subagent {
+	/** The thread of a sub-agent whose lines are copied into the file of `parent`. */
+	embedded(id: string, parent: Thread): Thread {
+		return obtain(this.#embedded, id, () => ({...parent, subagent: {id, kind: 'unconfirmed'}}));
+	}
+
+	#subagentOf(line: Line): SubagentFacts {
 		const id = line.agentId || this.#chainOf(line);
-		let subagent = this.#subagents.get(id);
-		if (!subagent) {
-			subagent = this.#introduce(id, line);
-			this.#subagents.set(id, subagent);
-		}
-		return subagent;
+		return obtain(this.#subagents, id, () => this.#introduce(id, line));
 	}
 
 	#chainOf({uuid, parentUuid}: Line): string {
@@ -56,20 +60,28 @@ export class Threads {
 		return id;
 	}
 
-	#introduce(id: string, first: Line): Subagent {
-		if (housekeeping.test(id) || textIn(fieldsOf(first.message).content) === 'Warmup') {
-			return {id, standing: 'helper'};
-		}
+	#introduce(id: string, first: Line): SubagentFacts {
+		const text = textIn(fieldsOf(first.message).content);
+		if (internalIds.test(id) || text === 'Warmup') return {id, kind: 'internal'};
 		const file = path.resolve(this.#file.path);
-		if (!file.split(path.sep).includes('subagents')) return {id, standing: 'doubtful'};
+		const folders = path.dirname(file).split(path.sep);
+		if (!folders.includes('subagents')) return {id, kind: 'unconfirmed'};
 		const metaFile = file.replace(/(\.jsonl)?$/, '.meta.json');
 		const meta = parseFields([...this.#disk.lines(metaFile)].join('\n'));
+		const isTeammate = text.startsWith('<teammate-message');
 		return {
 			id,
-			standing: 'agent',
-			name: textOf(meta.name),
+			kind: isTeammate ? 'teammate' : 'agent',
+			name: textOf(meta.name ?? (isTeammate && meta.agentType)),
+			workflow: folders.at(-2) === 'workflows' ? folders.at(-1) : undefined,
 			role: textOf(meta.agentType),
 			title: textOf(meta.description),
 		};
 	}
+}
+
+/** A lead's lines name its team too, but no agent in it. */
+function teammateOf(line: Line): Thread['teammate'] {
+	const [team, name] = [textOf(line.teamName), textOf(line.agentName)];
+	return team && name && name !== 'team-lead' && !line.isSidechain ? {team, name} : undefined;
 }

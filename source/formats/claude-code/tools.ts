@@ -1,87 +1,94 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import {second} from '../../text/duration.ts';
+import type {Action, Call, Launch, Spawn} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
-import {fieldsOf, statusOf, todosOf} from '../sessions/fields.ts';
-import type {Pace, Spawn, StepWriter, TaskChange} from '../sessions/steps.ts';
+import {countOf, fieldsOf, statusOf, todosOf} from '../shared/fields.ts';
 import {textOf} from '../shared/validation.ts';
 import {textIn} from './lines.ts';
-import {briefOf} from './speakers.ts';
+import {briefOf, endingOfTask} from './speakers.ts';
 
-const paces = new Map<string, Pace>([
-	['Edit', 'instant'],
-	['MultiEdit', 'instant'],
-	['NotebookEdit', 'instant'],
-	['Write', 'instant'],
-	['Read', 'instant'],
-	['AskUserQuestion', 'asks'],
-	['ExitPlanMode', 'asks'],
-	['Task', 'awaits-agents'],
-	['Agent', 'awaits-agents'],
-	['TaskOutput', 'awaits-agents'],
-	['AgentOutputTool', 'awaits-agents'],
+const waitsFor = new Map<string, Call['waitsFor']>([
+	['AskUserQuestion', 'question'],
+	['ExitPlanMode', 'plan'],
+	['Task', 'agents'],
+	['Agent', 'agents'],
+	['TaskOutput', 'agents'],
+	['AgentOutputTool', 'agents'],
 ]);
+
+/** These return at once, unless a prompt holds them up. */
+const instantTools = new Set(
+	`Edit MultiEdit Write Read NotebookEdit NotebookRead Grep Glob LS Skill SlashCommand ToolSearch
+	EnterPlanMode TodoWrite TodoRead TaskCreate TaskUpdate TaskGet TaskList TaskStop KillShell
+	SendMessage`.split(/\s+/),
+);
+
+/** A call that should return or show progress at once has not started if it takes this long. */
+const startsWithin = 10 * second;
+const defaultShellTimeout = 120 * second;
 
 /** Bounds the inputs kept where a file has calls and no results. */
 const mostPending = 200;
 
-type Pending = {readonly tool: string; readonly input: JsonObject; readonly call: Digest};
+type Pending = {readonly tool: string; readonly input: JsonObject};
 
 export class Tools {
-	readonly #steps: StepWriter;
+	/** The main agent's running commands log their progress in this file. */
+	logsShellProgress = false;
 	readonly #pending = new Map<string | undefined, Pending>();
 
-	constructor(steps: StepWriter) {
-		this.#steps = steps;
-	}
-
-	call(block: JsonObject, message: Digest): void {
-		const steps = this.#steps;
+	/** The call comes first. */
+	call(block: JsonObject, response: Digest, isSubagent: boolean): Action[] {
 		const id = textOf(block.id);
 		const tool = textOf(block.name) ?? 'tool';
 		const input = fieldsOf(block.input);
-		const call = digest(id);
-		const spawn = tool === 'Task' || tool === 'Agent' ? spawnOf(input) : undefined;
 		if (this.#pending.size >= mostPending) this.#pending.clear();
-		this.#pending.set(id, {tool, input, call});
-		steps.add({type: 'call', message, call, tool, pace: paces.get(tool) ?? 'slow', spawn});
-
+		this.#pending.set(id, {tool, input});
+		const call: Call = {
+			type: 'call',
+			response,
+			call: digest(id),
+			tool,
+			waitsFor: waitsFor.get(tool),
+			dueWithin: this.#dueWithin(tool, input, isSubagent),
+			spawn: tool === 'Task' || tool === 'Agent' ? spawnOf(input) : undefined,
+		};
 		if (tool === 'TodoWrite' && Array.isArray(input.todos)) {
-			steps.add({type: 'todos', todos: todosOf(input.todos, 'content')});
-		} else if (tool === 'SendMessage') {
-			steps.add({type: 'message', to: textOf(input.to ?? input.recipient) ?? 'team'});
+			return [call, {type: 'todos', todos: todosOf(input.todos, 'content')}];
 		}
+		if (tool !== 'SendMessage') return [call];
+		return [call, {type: 'message', to: textOf(input.to ?? input.recipient) ?? 'team'}];
 	}
 
-	result(block: JsonObject, outcome: JsonObject): void {
+	/** The result comes first. `outcome` is the line's `toolUseResult`. */
+	result(block: JsonObject, outcome: JsonObject): Action[] {
 		const id = textOf(block.tool_use_id);
 		const pending = this.#pending.get(id);
 		const hasFailed = block.is_error === true;
+		const launch = launchOf(outcome);
 		this.#pending.delete(id);
-		this.#steps.add({
+		const result: Action = {
 			type: 'result',
-			call: pending?.call ?? digest(id),
+			call: digest(id),
 			failure: hasFailed ? failureOf(block, pending) : noDigest,
-			child: textOf(outcome.agentId ?? outcome.agent_id),
-			isLaunch: typeof outcome.status === 'string' && /_(launched|spawned)$/.test(outcome.status),
-		});
-		if (!pending || hasFailed || outcome.success === false) return;
-		const {tool, input} = pending;
-		if (tool === 'TaskCreate') this.#changeTask(fieldsOf(outcome.task).id, input);
-		else if (tool === 'TaskUpdate') this.#changeTask(input.taskId, input);
-		else if (tool === 'TaskStop' && typeof input.task_id === 'string') {
-			this.#steps.add({type: 'report', child: input.task_id, ending: 'interrupted'});
-		}
+			// A teammate's id here is not the one under which it writes.
+			child: launch?.kind === 'teammate' ? undefined : textOf(outcome.agentId ?? outcome.agent_id),
+			launch,
+		};
+		if (hasFailed) return hasWords(block) ? [result, {type: 'remark', kind: 'refusal'}] : [result];
+		return pending && outcome.success !== false
+			? [result, ...effectsOf(pending, outcome)]
+			: [result];
 	}
 
-	#changeTask(id: unknown, input: JsonObject): void {
-		if (typeof id !== 'string' && typeof id !== 'number') return;
-		this.#steps.add({
-			type: 'task',
-			task: String(id),
-			title: textOf(input.subject),
-			status: statusOf(input.status),
-			owner: textOf(input.owner),
-		} satisfies TaskChange);
+	#dueWithin(tool: string, input: JsonObject, isSubagent: boolean): number | undefined {
+		if (tool !== 'Bash') return instantTools.has(tool) ? startsWithin : undefined;
+		if (input.run_in_background === true || (this.logsShellProgress && !isSubagent)) {
+			return startsWithin;
+		}
+		// A command is ended at its timeout, so one that is still pending after that never began.
+		return (countOf(Number(input.timeout)) || defaultShellTimeout) + startsWithin;
 	}
 }
 
@@ -94,9 +101,40 @@ function spawnOf(input: JsonObject): Spawn {
 	};
 }
 
+function launchOf(outcome: JsonObject): Launch | undefined {
+	const status = textOf(outcome.status) ?? '';
+	if (status === 'teammate_spawned') {
+		const team = textOf(outcome.team_name) ?? textOf(outcome.agent_id)?.replace(/.*@/, '');
+		return {kind: 'teammate', team};
+	}
+	const [task, run] = [textOf(outcome.taskId), textOf(outcome.runId)];
+	if (task && run) return {kind: 'workflow', task, run};
+	return status.endsWith('_launched') ? {kind: 'agent'} : undefined;
+}
+
+/** What a call that has succeeded did to tasks and to background agents. */
+function effectsOf({tool, input}: Pending, outcome: JsonObject): Action[] {
+	const task = fieldsOf(outcome.task);
+	if (tool === 'TaskCreate') return taskChange(task.id, input);
+	if (tool === 'TaskUpdate') return taskChange(input.taskId, input);
+	const id = textOf(task.task_id ?? input.task_id);
+	const ending =
+		tool === 'TaskStop' ? 'interrupted' : tool === 'TaskOutput' && endingOfTask(task.status);
+	return id && ending ? [{type: 'background-ended', task: id, ending}] : [];
+}
+
+function taskChange(id: unknown, {subject, status, owner}: JsonObject): Action[] {
+	if (typeof id !== 'string' && typeof id !== 'number') return [];
+	const fields = {title: textOf(subject), status: statusOf(status), owner: textOf(owner)};
+	return [{type: 'task', task: String(id), ...fields}];
+}
+
+const hasWords = (refusal: JsonObject): boolean =>
+	textIn(refusal.content).includes('the user said:');
+
 /** A call that the person turned down is never the same failure as another. */
 function failureOf(block: JsonObject, pending: Pending | undefined): Digest {
-	if (!pending || textIn(block.content).startsWith("The user doesn't want")) {
+	if (!pending || hasWords(block) || textIn(block.content).startsWith("The user doesn't want")) {
 		return digest(`refused ${block.tool_use_id}`);
 	}
 	// A shell call's description may be reworded each time.

@@ -1,31 +1,17 @@
-import type {Tokens} from '../../crew/facts.ts';
-import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
+import type {Action, Thread, TrackingEvent} from '../../tracking/events.ts';
 import type {Disk, JsonObject, LogKind, Sink} from '../format.ts';
-import {fieldsOf} from '../sessions/fields.ts';
-import {type Action, type Step, StepWriter, type Thread} from '../sessions/steps.ts';
+import {EventWriter} from '../shared/event-writer.ts';
+import {fieldsOf} from '../shared/fields.ts';
 import {accept, textOf} from '../shared/validation.ts';
-import {
-	type AssistantLine,
-	type Line,
-	type Message,
-	textIn,
-	type UserLine,
-	validAssistant,
-	validLine,
-	validUser,
-} from './lines.ts';
-import {
-	actionsOfAttachment,
-	actionsOfSystem,
-	actionsOfUser,
-	endingOf,
-	isInterrupt,
-} from './speakers.ts';
+import {type Line, validAssistant, validLine, validUser} from './lines.ts';
+import {Messages} from './messages.ts';
+import {finished, SystemLines} from './notices.ts';
+import {briefOf} from './speakers.ts';
 import {Threads} from './threads.ts';
-import {Tools} from './tools.ts';
 
-export const transcript: LogKind<Step> = {
+export const transcript: LogKind<TrackingEvent> = {
 	shape: 'lines',
 	recognises: (line) =>
 		typeof line.type === 'string' &&
@@ -38,167 +24,157 @@ export const transcript: LogKind<Step> = {
 	},
 };
 
-/** The model of a message that Claude Code made up itself. */
-const madeUp = '<synthetic>';
-
 /** Of a line and a fork's copy of it, the first read counts. This puts the original first. */
 const copyDelay = 0.5;
 
 class TranscriptParser {
-	readonly #sink: Sink<Step>;
-	readonly #steps: StepWriter;
+	readonly #sink: Sink<TrackingEvent>;
+	readonly #events: EventWriter;
 	readonly #threads: Threads;
-	readonly #tools: Tools;
-	#hasBegun = false;
-	#title: {readonly text: string; readonly isCustom: boolean} | undefined;
-	#response: {id: string | undefined; message: Digest; tokens?: Tokens} | undefined;
+	readonly #messages: Messages;
+	readonly #system = new SystemLines();
+	/** The latest value of each setting that the file restates again and again. */
+	readonly #settings = new Map<string, string>();
+	/** What was stated before the first dated line, and takes that line's time. */
+	#early: Action[] | undefined = [];
+	#lastTimestamp: unknown;
 
-	constructor(sink: Sink<Step>, disk: Disk) {
+	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
 		this.#sink = sink;
-		this.#steps = new StepWriter(sink);
+		this.#events = new EventWriter(sink);
 		this.#threads = new Threads(sink.file, disk);
-		this.#tools = new Tools(this.#steps);
+		this.#messages = new Messages(this.#events);
 	}
 
 	parse(line: JsonObject): void {
 		const sink = this.#sink;
+		const messages = this.#messages;
+		this.#lastTimestamp = line.timestamp ?? this.#lastTimestamp;
 		switch (line.type) {
 			case 'user':
-				if (accept(validUser, line, sink) && accept(validLine, line, sink)) this.#user(line);
+				if (!accept(validUser, line, sink) || !accept(validLine, line, sink)) return;
+				messages.user(line, this.#start(line));
+				this.#setMode(line.permissionMode);
 				break;
 			case 'assistant':
-				if (accept(validAssistant, line, sink) && accept(validLine, line, sink)) {
-					this.#assistant(line);
-				}
+				if (!accept(validAssistant, line, sink) || !accept(validLine, line, sink)) return;
+				messages.assistant(line, this.#start(line));
 				break;
 			case 'system':
-				this.#addAll(line, actionsOfSystem(line));
+				this.#addAll(line, this.#system.actionsOf(line));
 				break;
-			case 'attachment':
-				this.#addAll(line, actionsOfAttachment(fieldsOf(line.attachment)));
+			case 'attachment': {
+				const attachment = fieldsOf(line.attachment);
+				const isQueued = attachment.type === 'queued_command';
+				this.#addAll(line, isQueued ? messages.queue.attach(attachment) : []);
 				break;
+			}
+			case 'queue-operation': {
+				const actions = validLine(line) ? messages.queue.operate(line, timeOf(line.timestamp)) : [];
+				// It names no folder, so it must not be the line that introduces its session.
+				if (!this.#early) this.#addAll(line, actions);
+				break;
+			}
 			case 'progress':
-				this.#progress(line, fieldsOf(line.data));
+				if (validLine(line)) this.#progress(line, fieldsOf(line.data));
+				break;
+			case 'cost-state':
+			case 'continued-in':
+				this.#close(line.type === 'continued-in');
+				break;
+			case 'permission-mode':
+				this.#setMode(line.permissionMode);
 				break;
 			case 'ai-title':
-				this.#entitle(textOf(line.aiTitle), false);
+				this.#setName(line.aiTitle, true);
 				break;
 			case 'custom-title':
-				this.#entitle(textOf(line.customTitle), true);
+			case 'agent-name':
+				this.#setName(line.customTitle ?? line.agentName, false);
 		}
 	}
 
 	#start(line: Line, thread = this.#threads.of(line)): Thread {
 		const time = timeOf(line.timestamp) + (line.forkedFrom ? copyDelay : 0);
-		this.#steps.startLine(thread, time, digest(line.uuid));
-		if (!this.#hasBegun && this.#title) this.#addTitle(this.#title.text);
-		this.#hasBegun = true;
+		const original = textOf(fieldsOf(line.forkedFrom).messageUuid) ?? line.uuid;
+		this.#events.startLine(thread, time, digest(original));
+		for (const action of this.#early ?? []) this.#events.addAs(noDigest, action);
+		this.#early = undefined;
 		return thread;
 	}
 
 	#addAll(line: JsonObject, actions: readonly Action[]): void {
 		if (actions.length === 0 || line.timestamp === undefined) {
+			// The next line of a sub-agent with no id names this one as its parent.
 			if (line.isSidechain && !line.agentId && validLine(line)) this.#threads.of(line);
 			return;
 		}
 		if (!accept(validLine, line, this.#sink)) return;
 		this.#start(line);
-		for (const action of actions) this.#steps.add(action);
+		for (const action of actions) this.#events.add(action);
 	}
 
-	#user(line: Line & UserLine): void {
-		const {content} = line.message;
-		const {subagent} = this.#start(line);
-		let hasResult = false;
-		for (const block of typeof content === 'string' ? [] : content) {
-			if (block.type !== 'tool_result') continue;
-			this.#tools.result(block, fieldsOf(line.toolUseResult));
-			hasResult = true;
+	#progress(line: Line, data: JsonObject): void {
+		const call = digest(textOf(line.parentToolUseID));
+		if (data.type === 'bash_progress' || logsEveryCommand(line.version)) {
+			this.#messages.tools.logsShellProgress = true;
 		}
-		const text = textIn(content);
-		if (hasResult && !isInterrupt(text)) return;
-		for (const action of actionsOfUser(line, text, subagent !== undefined)) {
-			this.#steps.add(action);
+		if (data.type === 'bash_progress') this.#addAll(line, [{type: 'progress', call}]);
+		else if (data.type === 'agent_progress') this.#readEmbedded(line, data);
+		else if (data.hookEvent === 'PostToolUse') {
+			this.#addAll(line, [{type: 'progress', call, hasReturned: true}]);
+		} else if (data.hookEvent === (line.isSidechain ? 'SubagentStop' : 'Stop')) {
+			this.#addAll(line, [finished]);
 		}
 	}
 
-	#assistant(line: Line & AssistantLine): void {
-		const steps = this.#steps;
-		const {content, model, stop_reason: stop} = line.message;
-		this.#start(line);
-		if (line.isApiErrorMessage || model === madeUp) {
-			steps.add({type: 'end', ending: endingOf(line)});
-			return;
-		}
-
-		const message = this.#messageOf(line.message, line.uuid);
-		let hasText = typeof content === 'string';
-		let hasCall = false;
-		for (const block of typeof content === 'string' ? [] : (content ?? [])) {
-			hasText ||= block.type === 'text';
-			if (block.type !== 'tool_use') continue;
-			this.#tools.call(block, message);
-			hasCall = true;
-		}
-		if (!hasCall) {
-			// Every line of a response may carry its stop reason, even the thinking before the text.
-			const stops = stop === 'end_turn' || stop === 'stop_sequence' || stop === 'refusal';
-			const mayEnd = stops || (hasText && stop !== 'tool_use');
-			steps.add({type: 'output', message, mayEnd});
-			if (stops && hasText) steps.add({type: 'end', ending: 'finished'});
-		}
-		this.#addUsage(line.message, message);
-	}
-
-	/** Some versions copy a sub-agent's messages into its parent's file. Only their tokens matter. */
-	#progress(line: JsonObject, data: JsonObject): void {
-		const copy = data.message;
-		if (data.type !== 'agent_progress' || !validAssistant(copy) || !validLine(line)) return;
+	/** Some versions copy a sub-agent's calls and their results into its parent's file. */
+	#readEmbedded(line: Line, data: JsonObject): void {
+		const {message} = data;
 		const id = textOf(data.agentId);
-		const subagent = id ? ({id, standing: 'doubtful'} as const) : undefined;
-		if (!subagent || !copy.message.id || copy.message.model === madeUp) return;
-		const thread = this.#threads.of(line);
-		this.#start(line, {...thread, subagent});
-		this.#addUsage(copy.message, this.#messageOf(copy.message, undefined));
-		this.#start(line, thread);
+		if (!id) return;
+		const own = this.#threads.of(line);
+		const thread = this.#start(line, this.#threads.embedded(id, own));
+		const call = digest(textOf(line.parentToolUseID));
+		const brief = {type: 'brief', text: briefOf(textOf(data.prompt) ?? ''), call} as const;
+		this.#events.addAs(digest(`${id} brief ${call}`), brief);
+		if (validUser(message) && message.type === 'user') this.#messages.results(message, thread);
+		else if (validAssistant(message) && message.message.id) {
+			this.#messages.calls(message, thread);
+			this.#messages.usage(message);
+		}
+		this.#start(line, own);
 	}
 
-	#messageOf(message: Message, uuid: string | null | undefined): Digest {
-		const id = message.id || uuid || undefined;
-		if (!id || id !== this.#response?.id) this.#response = {id, message: digest(id)};
-		return this.#response.message;
+	/** `cost-state` has no time, so the session closes at its last dated line. */
+	#close(continuesElsewhere: boolean): void {
+		const line = {type: 'close', timestamp: this.#lastTimestamp};
+		if (!this.#early && validLine(line)) this.#addAll(line, [{type: 'close', continuesElsewhere}]);
 	}
 
-	#addUsage({usage, model}: Message, message: Digest): void {
-		if (!usage || !this.#response) return;
-		const tokens: Tokens = [
-			usage.input_tokens ?? 0,
-			usage.output_tokens ?? 0,
-			usage.cache_creation_input_tokens ?? 0,
-			usage.cache_read_input_tokens ?? 0,
-		];
-		const context = tokens[0] + tokens[2] + tokens[3];
-		const isRepeat =
-			message !== noDigest && this.#response.tokens?.every((count, part) => count === tokens[part]);
-		if (isRepeat) return;
-		this.#response.tokens = tokens;
-		this.#steps.addRepeatable({
-			type: 'usage',
-			message,
-			model: textOf(model),
-			tokens,
-			context: context || undefined,
-		});
+	#setMode(mode: unknown): void {
+		this.#set('mode', mode, () => ({
+			type: 'permission-mode',
+			isBypassed: mode === 'bypassPermissions',
+		}));
 	}
 
-	/** A title has no time of its own, and takes that of the line above it. */
-	#entitle(text: string | undefined, isCustom: boolean): void {
-		if (!text || (this.#title?.isCustom && !isCustom)) return;
-		if (this.#hasBegun && text !== this.#title?.text) this.#addTitle(text);
-		this.#title = {text, isCustom};
+	#setName(value: unknown, isGenerated: boolean): void {
+		this.#set(isGenerated ? 'title' : 'name', value, (name) => ({type: 'name', name, isGenerated}));
 	}
 
-	#addTitle(title: string): void {
-		this.#steps.addRepeatable({type: 'title', title});
+	/** A setting has no time of its own, and takes that of the line above it. */
+	#set(setting: string, value: unknown, actionOf: (text: string) => Action): void {
+		const text = textOf(value)?.trim();
+		if (!text || text === this.#settings.get(setting)) return;
+		this.#settings.set(setting, text);
+		if (this.#early) this.#early.push(actionOf(text));
+		else this.#events.addAs(noDigest, actionOf(text));
 	}
+}
+
+/** Up to version 2.1.42, a file that logs any progress logs that of every running command. */
+function logsEveryCommand(version: unknown): boolean {
+	const [major = 3, minor = 0, patch = 0] = textOf(version)?.split('.').map(Number) ?? [];
+	return (major - 2 || minor - 1 || patch - 42) <= 0;
 }

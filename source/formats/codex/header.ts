@@ -1,8 +1,8 @@
 // A rollout's first line, `session_meta`, says whose it is.
 import validator from '../../../schemas/codex.schema.json?validator';
+import type {Thread} from '../../tracking/events.ts';
 import type {Disk, JsonObject} from '../format.ts';
-import {fieldsOf, parseFields} from '../sessions/fields.ts';
-import type {Thread} from '../sessions/steps.ts';
+import {fieldsOf, parseFields} from '../shared/fields.ts';
 import {type Optional, textOf} from '../shared/validation.ts';
 
 export type Header = JsonObject & {readonly id: string} & Optional<{
@@ -12,6 +12,8 @@ export type Header = JsonObject & {readonly id: string} & Optional<{
 	}>;
 
 export const validHeader = validator<Header>('sessionMeta');
+
+export const program = {program: 'codex', recordsHolds: true} as const;
 
 export function readHeader(file: string, disk: Disk): Header | undefined {
 	for (const line of disk.lines(file)) {
@@ -27,7 +29,7 @@ export function threadOf(header: Header): Thread {
 	const spawn = fieldsOf(fieldsOf(origin).thread_spawn);
 	const parent = textOf(spawn.parent_thread_id ?? header.parent_thread_id);
 	const common = {
-		family: 'codex',
+		...program,
 		folder: textOf(header.cwd),
 		branch: textOf(fieldsOf(header.git).branch),
 	} as const;
@@ -37,13 +39,13 @@ export function threadOf(header: Header): Thread {
 		return {...common, session: header.id, isHeadless};
 	}
 	// Codex also starts threads of its own, to compact a context or to judge an approval.
-	const isHelper = origin !== undefined && origin !== 'review' && !spawn.parent_thread_id;
+	const isInternal = origin !== undefined && origin !== 'review' && !spawn.parent_thread_id;
 	return {
 		...common,
 		session: parent,
 		subagent: {
 			id: header.id,
-			standing: isHelper ? 'helper' : 'agent',
+			kind: isInternal ? 'internal' : 'agent',
 			name: textOf(spawn.agent_nickname ?? header.agent_nickname),
 			role: textOf(spawn.agent_role ?? header.agent_role ?? origin),
 		},

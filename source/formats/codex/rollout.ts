@@ -2,14 +2,15 @@ import path from 'node:path';
 import validator from '../../../schemas/codex.schema.json?validator';
 import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
+import type {Action, Thread, TrackingEvent, TurnEnd} from '../../tracking/events.ts';
 import type {Disk, JsonObject, LogKind, Sink} from '../format.ts';
-import {fieldsOf} from '../sessions/fields.ts';
-import {type Action, type Step, StepWriter, type Thread} from '../sessions/steps.ts';
+import {EventWriter} from '../shared/event-writer.ts';
+import {fieldsOf} from '../shared/fields.ts';
 import {accept, isObject, textOf} from '../shared/validation.ts';
 import {CopiedHistory, type Line} from './fork.ts';
-import {threadOf, validHeader} from './header.ts';
-import {Meter, validTokenCount} from './meter.ts';
+import {program, threadOf, validHeader} from './header.ts';
 import {Tools} from './tools.ts';
+import {UsageCounter, validTokenCount, validUsageRecord} from './usage.ts';
 
 const lineTypes = new Set<unknown>([
 	'session_meta',
@@ -17,10 +18,11 @@ const lineTypes = new Set<unknown>([
 	'event_msg',
 	'response_item',
 	'compacted',
+	'token_usage_record',
 ]);
 const validLine = validator<Line>();
 
-export const rollout: LogKind<Step> = {
+export const rollout: LogKind<TrackingEvent> = {
 	shape: 'lines',
 	recognises: (line) => lineTypes.has(line.type) && isObject(line.payload),
 	open(sink, disk) {
@@ -31,30 +33,33 @@ export const rollout: LogKind<Step> = {
 	},
 };
 
-const working: Action = {type: 'output', message: noDigest, mayEnd: false};
-const answering: Action = {type: 'output', message: noDigest, mayEnd: true};
+const working: Action = {type: 'output', response: noDigest, mayEnd: false};
+const answering: Action = {type: 'output', response: noDigest, mayEnd: true};
 const progress: Action = {type: 'progress'};
+const finished: Action = {type: 'end', ending: 'finished'};
 
 /** Events such as `exec_command_end`, which other versions log as `item_completed`. */
 const finishedSteps = /_end$|^context_compacted$|^agent_reasoning/;
 
 class RolloutParser {
-	readonly #sink: Sink<Step>;
+	readonly #sink: Sink<TrackingEvent>;
 	readonly #disk: Disk;
-	readonly #steps: StepWriter;
+	readonly #events: EventWriter;
 	readonly #tools = new Tools();
-	readonly #meter = new Meter();
+	readonly #usage = new UsageCounter();
 	#thread: Thread | undefined;
 	#copied: CopiedHistory | undefined;
 	#model: string | undefined;
 	#marksTurns = false;
+	/** The current turn was copied from another program, and counts for nothing. */
+	#isImported = false;
 	/** Some versions log a prompt in two ways. The way that a file uses first is the one read. */
 	#promptType: unknown;
 
-	constructor(sink: Sink<Step>, disk: Disk) {
+	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
 		this.#sink = sink;
 		this.#disk = disk;
-		this.#steps = new StepWriter(sink);
+		this.#events = new EventWriter(sink);
 	}
 
 	parse(line: Line): void {
@@ -67,19 +72,20 @@ class RolloutParser {
 			return;
 		}
 		this.#thread ??= namelessThread(file.path);
-		const isCopied = this.#copied?.includes(line);
+		if (payload.type === 'task_started') this.#isImported = isImported(payload);
+		const isCopied = this.#copied?.includes(line) || this.#isImported || isImported(payload);
 		// A copied count is not spent again, but later totals are compared with it.
 		if (isCopied && payload.type !== 'token_count') return;
 		const actions = this.#actionsOf(line);
 		if (isCopied || actions.length === 0) return;
-		const owner = this.#thread.subagent?.id ?? this.#thread.session;
-		const id = digest(`${owner} ${timestamp} ${this.#sink.line}`);
-		this.#steps.startLine(this.#thread, timeOf(timestamp), id);
-		for (const action of actions) this.#steps.add(action);
+		const id = digest(`${this.#owner} ${timestamp} ${this.#sink.line}`);
+		this.#events.startLine(this.#thread, timeOf(timestamp), id);
+		for (const action of actions) this.#events.add(action);
 	}
 
-	#actionsOf({type, payload}: Line): Action[] {
-		if (type === 'event_msg') return this.#event(payload);
+	#actionsOf({type, payload, timestamp}: Line): Action[] {
+		if (type === 'event_msg') return this.#event(payload, timestamp);
+		if (type === 'token_usage_record') return this.#record(payload);
 		if (type === 'response_item') return this.#item(payload);
 		if (type === 'compacted') return [progress];
 		if (type !== 'turn_context') return [];
@@ -87,31 +93,32 @@ class RolloutParser {
 		return [{type: 'model', requested: this.#model, effort: textOf(payload.effort)}];
 	}
 
-	#event(event: JsonObject): Action[] {
+	#event(event: JsonObject, timestamp: string): Action[] {
 		switch (event.type) {
 			case 'task_started':
 				this.#marksTurns = true;
 				this.#tools.forget();
+				this.#usage.beginTurn();
 				return [{type: 'begin'}];
 			case 'task_complete':
-				return [{type: 'end', ending: event.error ? failureOf(fieldsOf(event.error)) : 'finished'}];
+				return [event.error ? this.#failure(fieldsOf(event.error), timestamp) : finished];
 			case 'turn_aborted':
 				return [{type: 'end', ending: 'interrupted'}];
 			case 'error':
-				return [{type: 'end', ending: failureOf(event)}];
+				return [this.#failure(event, timestamp)];
 			case 'stream_error':
-				return [{type: 'retry', isRateLimit: failureOf(event) === 'rate-limited'}];
+				return [{type: 'retry', isRateLimit: /usage_limit|\b429\b/.test(causeOf(event))}];
 			case 'user_message':
 				return this.#prompt(event);
 			case 'item_completed':
-				return fieldsOf(event.item).type === 'UserMessage' ? this.#prompt(event) : [progress];
+				return this.#completed(event, fieldsOf(event.item));
 			case 'agent_message':
 				return [this.#text(event)];
 			case 'token_count':
 				return this.#count(event);
 			case 'thread_name_updated': {
-				const title = textOf(event.thread_name);
-				return title ? [{type: 'title', title}] : [];
+				const name = textOf(event.thread_name);
+				return name ? [{type: 'name', name, isGenerated: false}] : [];
 			}
 			default:
 				return finishedSteps.test(textOf(event.type) ?? '') ? [progress] : [];
@@ -120,8 +127,39 @@ class RolloutParser {
 
 	#count(event: JsonObject): Action[] {
 		if (!accept(validTokenCount, event, this.#sink)) return [];
-		const usages = this.#meter.read(event, this.#model);
+		const usages = this.#usage.count(event, this.#model);
 		return usages.some(({tokens}) => tokens) ? [...usages, progress] : usages;
+	}
+
+	#record(record: JsonObject): Action[] {
+		if (!accept(validUsageRecord, record, this.#sink)) return [];
+		const usages = this.#usage.record(record, this.#model);
+		// A fork's copy of a record still names the parent's thread.
+		const isOwn = (record.thread_id ?? this.#owner) === this.#owner;
+		return isOwn ? [...usages, progress] : [];
+	}
+
+	#completed(event: JsonObject, item: JsonObject): Action[] {
+		if (item.type === 'UserMessage') return this.#prompt(event);
+		if (item.type === 'Plan') return [progress, {type: 'request', reason: 'plan'}];
+		return item.type === 'CommandExecution'
+			? [progress, ...this.#tools.commandEnded(item)]
+			: [progress];
+	}
+
+	#failure(error: JsonObject, timestamp: string): TurnEnd {
+		const cause = causeOf(error);
+		if (cause.includes('cyber_policy')) return {type: 'end', ending: 'held', classifier: 'cyber'};
+		if (!cause.includes('usage_limit')) return {type: 'end', ending: 'failed'};
+		return {
+			type: 'end',
+			ending: 'rate-limited',
+			resetsAt: this.#usage.resetAfter(timeOf(timestamp)),
+		};
+	}
+
+	get #owner(): string | undefined {
+		return this.#thread?.subagent?.id ?? this.#thread?.session;
 	}
 
 	#item(item: JsonObject): Action[] {
@@ -152,20 +190,20 @@ class RolloutParser {
 		if (type !== this.#promptType) return [];
 		return [
 			this.#thread?.subagent
-				? {type: 'brief', brief: noDigest}
-				: {type: 'prompt', isQueued: this.#marksTurns},
+				? {type: 'brief', text: noDigest}
+				: {type: 'prompt', joinsTurn: this.#marksTurns},
 		];
 	}
 }
 
-function failureOf({codex_error_info: cause}: JsonObject): 'failed' | 'rate-limited' {
-	return /usage_limit|rate_limit|\b429\b/.test(JSON.stringify(cause ?? ''))
-		? 'rate-limited'
-		: 'failed';
-}
+/** The cause is a word, or an object with that word as its key. */
+const causeOf = ({codex_error_info: cause}: JsonObject): string => JSON.stringify(cause ?? '');
+
+const isImported = ({turn_id: turn}: JsonObject): boolean =>
+	typeof turn === 'string' && turn.startsWith('external-import-turn-');
 
 /** For a rollout whose first line is torn or cut off. Its name ends in its id. */
 function namelessThread(file: string): Thread {
 	const {name} = path.parse(file);
-	return {family: 'codex', session: /[\da-f-]{36}$/.exec(name)?.[0] ?? name, folder: undefined};
+	return {...program, session: /[\da-f-]{36}$/.exec(name)?.[0] ?? name};
 }

@@ -1,45 +1,80 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
-import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import {digest, noDigest} from '../../store/digest.ts';
+import type {Action, Call} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
-import {parseFields, todosOf} from '../sessions/fields.ts';
-import type {Action, Pace} from '../sessions/steps.ts';
+import {countOf, parseFields, todosOf} from '../shared/fields.ts';
 import {textOf} from '../shared/validation.ts';
 
-const paces = new Map<string, Pace>([
-	['request_user_input', 'asks'],
-	['request_permissions', 'asks'],
-	['wait_agent', 'awaits-agents'],
+const waitsFor = new Map<string, Call['waitsFor']>([
+	['request_user_input', 'question'],
+	['request_permissions', 'permission'],
+	['wait_agent', 'agents'],
+]);
+
+/** The tools that run commands, or wait for them. */
+const shellTools = new Set([
+	'exec',
+	'exec_command',
+	'shell',
+	'shell_command',
+	'write_stdin',
+	'wait',
 ]);
 
 export class Tools {
 	/** By call id: what was asked, to tell whether a failure repeats. */
 	readonly #pending = new Map<string | undefined, readonly [tool: string, input: unknown]>();
+	/** The file logs each command's end as an item, so a shell call's own output need not be read. */
+	#logsCommands = false;
 
 	call(item: JsonObject): Action[] {
 		const id = textOf(item.call_id);
 		const tool = textOf(item.name) ?? (item.type === 'local_shell_call' ? 'shell' : 'tool');
-		// `wait` with `ids` is the former name of `wait_agent`.
-		const awaits = tool === 'wait' && 'ids' in parseFields(item.arguments);
-		const pace = awaits ? 'awaits-agents' : (paces.get(tool) ?? 'slow');
-		const call: Action = {type: 'call', message: noDigest, call: digest(id), tool, pace};
+		const input = (): JsonObject => parseFields(item.arguments);
+		const call: Call = {
+			type: 'call',
+			response: noDigest,
+			call: digest(id),
+			tool,
+			// `wait` with `ids` is the former name of `wait_agent`.
+			waitsFor: tool === 'wait' && 'ids' in input() ? 'agents' : waitsFor.get(tool),
+			sleepsFor: tool === 'sleep' ? countOf(input().duration_ms) : undefined,
+		};
 		this.#pending.set(id, [tool, item.arguments ?? item.input ?? item.action]);
-		if (tool === 'update_plan') {
-			const {plan} = parseFields(item.arguments);
-			if (Array.isArray(plan)) return [call, {type: 'todos', todos: todosOf(plan, 'step')}];
-		} else if (tool === 'send_input' || tool === 'send_message') {
-			const {id: agent, target} = parseFields(item.arguments);
-			return [call, {type: 'message', to: textOf(target ?? agent) ?? 'sub-agent'}];
+		switch (tool) {
+			case 'update_plan': {
+				const {plan} = input();
+				return Array.isArray(plan) ? [call, {type: 'todos', todos: todosOf(plan, 'step')}] : [call];
+			}
+			case 'send_input':
+			case 'send_message': {
+				const {id: agent, target} = input();
+				return [call, {type: 'message', to: textOf(target ?? agent) ?? 'sub-agent'}];
+			}
+			case 'request_user_input_async':
+				return [call, {type: 'request', reason: 'question'}];
+			default:
+				return [call];
 		}
-		return [call];
 	}
 
 	result(item: JsonObject): Action {
 		const id = textOf(item.call_id);
 		const asked = this.#pending.get(id);
 		this.#pending.delete(id);
-		const failure: Digest =
-			asked && hasFailed(item.output) ? digest(JSON.stringify(asked)) : noDigest;
-		return {type: 'result', call: digest(id), failure};
+		const result = {type: 'result', call: digest(id)} as const;
+		if (this.#logsCommands && shellTools.has(asked?.[0] ?? ''))
+			return {...result, failure: undefined};
+		const hasFailed = asked && outputShowsFailure(item.output);
+		return {...result, failure: hasFailed ? digest(JSON.stringify(asked)) : noDigest};
+	}
+
+	/** A `CommandExecution` item. In code mode it alone has the exit code. */
+	commandEnded({command, exit_code: code, status}: JsonObject): Action[] {
+		if (typeof code !== 'number' || status === 'declined') return [];
+		this.#logsCommands = true;
+		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
+		return [{type: 'command-ended', failure}];
 	}
 
 	forget(): void {
@@ -47,8 +82,8 @@ export class Tools {
 	}
 }
 
-/** A command's exit code is saved only as part of its output: in the heading, or at the end. */
-function hasFailed(output: unknown): boolean {
+/** Older files save an exit code only as part of the output: in the heading, or at the end. */
+function outputShowsFailure(output: unknown): boolean {
 	if (typeof output !== 'string') return false;
 	const inHeading = /^(?:(?:Exit code:|Process exited with code) (-?\d+)|Output:)/m;
 	const heading = inHeading.exec(output.slice(0, 200));

@@ -1,9 +1,9 @@
 import validator from '../../../schemas/crew-event.schema.json?validator';
 import type {Note, Severity} from '../../crew/facts.ts';
+import {commission} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind, Row} from '../format.ts';
 import {keywords} from '../shared/keywords.ts';
-import {commission} from '../shared/messages.ts';
 import {accept, textOf} from '../shared/validation.ts';
 
 const textFields = [

@@ -1,9 +1,9 @@
 import {givenUpAfter} from '../../crew/alarms.ts';
 import type {RowId} from '../../crew/episodes.ts';
-import {always, type Subject} from '../../crew/facts.ts';
+import {always, commission, type Subject} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Reader, ReaderContext} from '../format.ts';
-import {commission, deliver} from '../shared/messages.ts';
+import {deliver} from '../shared/messages.ts';
 import {closingEvents, Turns} from '../shared/turns.ts';
 import {type EventRow, noteOf} from './events.ts';
 import {RecordedFindings} from './findings.ts';

@@ -1,6 +1,7 @@
 // The format leaves these words free, so `Completed` is valid and must not pass for open work.
+
+import {commission} from '../../crew/facts.ts';
 import {keywords} from '../shared/keywords.ts';
-import {commission} from '../shared/messages.ts';
 import {closingEvents} from '../shared/turns.ts';
 import type {CrewRecord} from './record.ts';
 

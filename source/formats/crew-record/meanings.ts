@@ -1,6 +1,6 @@
 // What a record's fields mean, where that takes more than reading one.
 import type {WorkOutcome} from '../../crew/facts.ts';
-import {commission} from '../shared/messages.ts';
+import {commission} from '../../crew/facts.ts';
 import {placeOf, setPlace} from './place.ts';
 import {
 	type CrewRecord,

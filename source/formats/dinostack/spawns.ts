@@ -5,7 +5,7 @@ import type {Note} from '../../crew/facts.ts';
 import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
 import {DigestMap, noDigest} from '../../store/digest.ts';
 import {minute} from '../../text/duration.ts';
-import type {Delegate} from '../shared/delegations.ts';
+import type {Delegate} from '../../tracking/delegations.ts';
 import type {SpawnRow} from './rows.ts';
 
 /** A spawn's number. There can be a million, so their fields are kept in columns. */

@@ -1,9 +1,7 @@
-import type {DeliveryNote, NudgeManner} from '../../crew/facts.ts';
+import {commission, type DeliveryNote, type NudgeManner} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Row} from '../format.ts';
 import type {Turns} from './turns.ts';
-
-export const commission = 'coding request';
 
 /** A delivery. The operator is not an agent, so `from` or `to` is missing where it is a party. */
 export type Message = {

@@ -1,9 +1,9 @@
 // A harness's log and a transcript may tell of the same sub-agent run. The harness then *hosts*
 // the run, under its own role and task, and the transcript supplies the signs of life.
-import type {Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
-import {obtain} from '../../store/collections.ts';
-import type {Digest} from '../../store/digest.ts';
+import type {Subject} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {obtain} from '../store/collections.ts';
+import type {Digest} from '../store/digest.ts';
 
 /** An agent or a run, in the timeline that lists it. */
 export type Listing = {readonly timeline: Timeline; subject(): Subject};

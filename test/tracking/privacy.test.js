@@ -1,10 +1,10 @@
 import {expect, test} from 'vitest';
-import {run} from '../../support/command.js';
-import {load} from '../../support/crew.js';
-import * as codex from '../../support/rollouts.js';
-import {minutes, stamp} from '../../support/rows.js';
-import {jsonLines, scratch} from '../../support/scratch.js';
-import {marker, transcript, transcriptPath, writeTranscripts} from '../../support/transcripts.js';
+import {run} from '../support/command.js';
+import {load} from '../support/crew.js';
+import * as codex from '../support/rollouts.js';
+import {minutes, stamp} from '../support/rows.js';
+import {jsonLines, scratch} from '../support/scratch.js';
+import {marker, transcript, transcriptPath, writeTranscripts} from '../support/transcripts.js';
 
 /** The ids, names, titles and keywords that crew-top may read. Every other text is marked. */
 const metadata = new Set(

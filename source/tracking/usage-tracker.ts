@@ -1,38 +1,38 @@
-// What an agent's steps say of its model, its tokens, its context and its failing calls.
-import type {AgentHistory, ModelUse} from '../../crew/agent-history.ts';
-import type {RowId} from '../../crew/episodes.ts';
-import type {Tokens} from '../../crew/facts.ts';
-import {contextPressure, repeatedFailure} from '../../sentinel/conduct-rules.ts';
-import {type Concern, Findings} from '../../sentinel/findings.ts';
-import type {Rules} from '../../sentinel/rules.ts';
-import {type Digest, noDigest} from '../../store/digest.ts';
-import {phrase} from '../../text/words.ts';
-import type {Row} from '../format.ts';
-import type {Post} from './post.ts';
-import type {Usage} from './steps.ts';
+// What an agent's events say of its model, its tokens, its context and its failing calls.
+import type {AgentHistory, ModelUse} from '../crew/agent-history.ts';
+import type {RowId} from '../crew/episodes.ts';
+import type {Tokens} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {contextPressure, repeatedFailure} from '../sentinel/conduct-rules.ts';
+import {type Concern, Findings} from '../sentinel/findings.ts';
+import type {Rules} from '../sentinel/rules.ts';
+import {type Digest, noDigest} from '../store/digest.ts';
+import {phrase} from '../text/words.ts';
+import type {Row, Usage} from './events.ts';
+import type {Recorder} from './recorder.ts';
 
-export class Gauges {
+export class UsageTracker {
 	readonly #rules: Rules;
 	/** A sub-agent's uses of tokens, which follow it to a harness's run. */
 	readonly #spent: RowId[] | undefined;
-	#post: Post;
+	readonly #recorder: Recorder;
 	#findings: Findings | undefined;
 	#model: ModelUse = {};
 	#context: number | undefined;
 	#failure = noDigest;
 	#failures = 0;
 
-	constructor(post: Post, rules: Rules, mayMove: boolean) {
-		this.#post = post;
+	constructor(recorder: Recorder, rules: Rules, mayMove: boolean) {
+		this.#recorder = recorder;
 		this.#rules = rules;
 		this.#spent = mayMove ? [] : undefined;
 	}
 
 	spend(row: Row, model: string | undefined, tokens: Tokens): void {
 		const {at} = row;
-		const post = this.#post;
-		const draft = {subject: post.subject(), origin: row, start: at, end: at, kind: model, tokens};
-		const usage = post.timeline.tables.usage.add(draft);
+		const subject = this.#recorder.subject();
+		const draft = {subject, origin: row, start: at, end: at, kind: model, tokens};
+		const usage = this.#recorder.timeline.tables.usage.add(draft);
 		this.#spent?.push(usage);
 	}
 
@@ -47,8 +47,10 @@ export class Gauges {
 		else this.#findings?.clear('context_pressure', row.at);
 	}
 
-	serve(row: Row, history: AgentHistory, served: string | undefined): void {
-		if (served && served !== this.#model.served) this.useModel(row, history, {served});
+	/** A source that names only the model asked for repeats that name with each use of tokens. */
+	serve(row: Row, history: AgentHistory, model: string | undefined): void {
+		const {served, requested} = this.#model;
+		if (model && model !== (served ?? requested)) this.useModel(row, history, {served: model});
 	}
 
 	useModel(row: Row, history: AgentHistory, model: ModelUse): void {
@@ -58,7 +60,7 @@ export class Gauges {
 		this.#model = model;
 		history.model.set(row.at, model);
 		if (before && name !== before) {
-			this.mark(row, 'model', `changed model from ${before} to ${name}`);
+			this.#recorder.mark(row, 'model', `changed model from ${before} to ${name}`);
 		}
 	}
 
@@ -73,12 +75,6 @@ export class Gauges {
 		this.#raise(row, repeatedFailure(this.#rules, ++this.#failures, what));
 	}
 
-	mark(row: Row, kind: string, text: string): void {
-		const {timeline} = this.#post;
-		const subject = this.#post.subject();
-		timeline.tables.marks.addPoint(row.at, {subject, origin: row, kind, note: {text}});
-	}
-
 	keepAlive(at: number): void {
 		this.#findings?.keepOpen(at);
 	}
@@ -89,25 +85,23 @@ export class Gauges {
 		this.#findings?.clear('context_pressure', at);
 	}
 
-	/** Moves the tokens spent so far to the post's subject as it now is. */
-	move(at: number, post: Post, history: AgentHistory): void {
-		const from = this.#post.timeline.tables.usage;
-		const subject = post.subject();
-		const spent = this.#spent?.splice(0) ?? [];
-		for (const row of spent) {
-			const usage = from.read(row);
-			from.withdraw(row, at);
-			this.#spent?.push(post.timeline.tables.usage.add({...usage, subject, from: at}));
+	/** Moves the tokens spent so far out of `from`, to the agent's subject as it now is. */
+	move(at: number, from: Timeline, history: AgentHistory): void {
+		const {timeline} = this.#recorder;
+		const subject = this.#recorder.subject();
+		for (const row of this.#spent?.splice(0) ?? []) {
+			const usage = from.tables.usage.read(row);
+			from.tables.usage.withdraw(row, at);
+			this.#spent?.push(timeline.tables.usage.add({...usage, subject, from: at}));
 		}
-		if (post.timeline !== this.#post.timeline) this.#findings = undefined;
+		if (timeline !== from) this.#findings = undefined;
 		history.useModel(at, this.#model.served);
-		this.#post = post;
 	}
 
 	#raise(row: Row, concern: Concern | undefined): void {
 		if (!concern) return;
-		const subject = this.#post.subject();
-		this.#findings ??= new Findings(this.#post.timeline, this.#rules);
+		const subject = this.#recorder.subject();
+		this.#findings ??= new Findings(this.#recorder.timeline, this.#rules);
 		this.#findings.raise(concern, {at: row.at, subject, origin: row, clearable: true});
 	}
 }

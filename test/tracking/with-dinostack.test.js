@@ -1,10 +1,10 @@
 import {describe, expect, test} from 'vitest';
-import {snapshot} from '../../support/command.js';
-import {load} from '../../support/crew.js';
-import {complete, dino, hookStart, stamp, start} from '../../support/rows.js';
-import {scratch} from '../../support/scratch.js';
-import {viewsOf} from '../../support/sessions.js';
-import {transcript, writeTranscripts} from '../../support/transcripts.js';
+import {snapshot} from '../support/command.js';
+import {load} from '../support/crew.js';
+import {complete, dino, hookStart, stamp, start} from '../support/rows.js';
+import {scratch} from '../support/scratch.js';
+import {viewsOf} from '../support/sessions.js';
+import {transcript, writeTranscripts} from '../support/transcripts.js';
 
 const s = transcript();
 const a = transcript('s1', {agentId: 'a1'});

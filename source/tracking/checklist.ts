@@ -1,12 +1,11 @@
 // Todos, plan steps and tasks, as work.
-import {givenUpAfter} from '../../crew/alarms.ts';
-import type {RowId} from '../../crew/episodes.ts';
-import {always, detailsOf, type Subject, type WorkOutcome} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
-import {addTo} from '../../store/collections.ts';
-import {hour} from '../../text/duration.ts';
-import type {Row} from '../format.ts';
-import type {ItemStatus, TaskChange, Todo} from './steps.ts';
+import {givenUpAfter} from '../crew/alarms.ts';
+import type {RowId} from '../crew/episodes.ts';
+import {always, detailsOf, type Subject, type WorkOutcome} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {addTo} from '../store/collections.ts';
+import {hour} from '../text/duration.ts';
+import type {ItemStatus, Row, TaskChange, Todo} from './events.ts';
 
 type Entry = {
 	readonly title: string | undefined;
@@ -88,7 +87,7 @@ export class Checklist {
 		}
 	}
 
-	/** Notes a sign of life, which puts off the day on which the open items are lost. */
+	/** Each sign of life moves the open items' 24-hour deadline. It is written once an hour at most. */
 	keepAlive(at: number): void {
 		if (at - this.#flushedAt > hour) {
 			this.flush();
@@ -99,7 +98,7 @@ export class Checklist {
 		this.#lastSign = Math.max(at, this.#lastSign);
 	}
 
-	/** Until this is called, the time at which the items would be lost may be an hour behind. */
+	/** Writes the deadline, which may otherwise be an hour behind. */
 	flush(): void {
 		const at = this.#lastSign;
 		if (at === this.#flushedAt) return;

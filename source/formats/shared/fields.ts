@@ -1,7 +1,8 @@
-// Neither tool specifies its files, so an optional field of an unexpected shape is taken as absent.
+// No coding agent specifies its files, so an optional field of an unexpected shape is taken as absent.
+
+import type {ItemStatus, Todo} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
-import {isObject, textOf} from '../shared/validation.ts';
-import type {ItemStatus, Todo} from './steps.ts';
+import {isObject, textOf} from './validation.ts';
 
 const nothing: JsonObject = {};
 
@@ -14,6 +15,16 @@ export function parseFields(text: unknown): JsonObject {
 	} catch {
 		return nothing;
 	}
+}
+
+export const countOf = (value: unknown): number | undefined =>
+	typeof value === 'number' && value >= 0 && value < 1e12 ? value : undefined;
+
+/** A time that is given in seconds since 1970. */
+export function epochSecondsOf(value: unknown): number | undefined {
+	return typeof value === 'number' && value > 0 && value < 1e11
+		? Math.round(value * 1000)
+		: undefined;
 }
 
 const itemStatuses: readonly ItemStatus[] = ['pending', 'in_progress', 'completed', 'deleted'];

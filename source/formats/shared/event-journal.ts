@@ -1,9 +1,9 @@
 import type {SourceFile} from '../../crew/facts.ts';
 import {StringTable} from '../../store/string-table.ts';
+import type {Action, Thread, TrackingEvent} from '../../tracking/events.ts';
 import type {Journal} from '../format.ts';
-import type {Action, Pace, Step, Thread} from './steps.ts';
 
-/** A step is its time, id, line and thread, then its action: a code and up to seven numbers. */
+/** An event is its time, id, line and thread, then its action: a code and up to seven numbers. */
 const actionStart = 4;
 const width = actionStart + 8;
 /** Small, because there is a journal for each of what may be thousands of short files. */
@@ -11,11 +11,13 @@ const blockRows = 64;
 
 const Code = {other: 0, output: 1, call: 2, result: 3, usage: 4} as const;
 const missing = -1;
+const unlessMissing = (value: number): number | undefined =>
+	value === missing ? undefined : value;
 
-export const createJournal = (file: SourceFile): Journal<Step> => new StepJournal(file);
+export const createJournal = (file: SourceFile): Journal<TrackingEvent> => new EventJournal(file);
 
-/** Keeps the four commonest kinds of step as numbers, out of the garbage collector's way. */
-class StepJournal implements Journal<Step> {
+/** Keeps the four commonest kinds of event as numbers, out of the garbage collector's way. */
+class EventJournal implements Journal<TrackingEvent> {
 	length = 0;
 	readonly #file: SourceFile;
 	readonly #threads: Thread[] = [];
@@ -27,7 +29,7 @@ class StepJournal implements Journal<Step> {
 		this.#file = file;
 	}
 
-	push({at, id, line, thread, action}: Step): void {
+	push({at, id, line, thread, action}: TrackingEvent): void {
 		const first = (this.length++ % blockRows) * width;
 		if (first === 0) this.#blocks.push(new Float64Array(blockRows * width));
 		if (thread !== this.#threads.at(-1)) this.#threads.push(thread);
@@ -43,7 +45,7 @@ class StepJournal implements Journal<Step> {
 		return this.#blockOf(index)[(index % blockRows) * width] as number;
 	}
 
-	rowAt(index: number): Step {
+	rowAt(index: number): TrackingEvent {
 		const numbers = this.#blockOf(index);
 		const first = (index % blockRows) * width;
 		return {
@@ -63,24 +65,24 @@ class StepJournal implements Journal<Step> {
 	/** Writes the action's numbers after the place of its code, and returns the code. */
 	#pack(action: Action, numbers: Float64Array, place: number): number {
 		if (action.type === 'output') {
-			numbers[place + 1] = action.message;
+			numbers[place + 1] = action.response;
 			numbers[place + 2] = Number(action.mayEnd);
 			return Code.output;
 		}
-		if (action.type === 'call' && !action.spawn) {
-			numbers[place + 1] = action.message;
+		if (action.type === 'call' && !action.spawn && !action.waitsFor && !action.sleepsFor) {
+			numbers[place + 1] = action.response;
 			numbers[place + 2] = action.call;
 			numbers[place + 3] = this.#strings.idOf(action.tool);
-			numbers[place + 4] = this.#strings.idOf(action.pace);
+			numbers[place + 4] = action.dueWithin ?? missing;
 			return Code.call;
 		}
-		if (action.type === 'result' && !action.child && !action.isLaunch) {
+		if (action.type === 'result' && !action.child && !action.launch) {
 			numbers[place + 1] = action.call;
-			numbers[place + 2] = action.failure;
+			numbers[place + 2] = action.failure ?? missing;
 			return Code.result;
 		}
-		if (action.type === 'usage' && action.tokens && !action.window) {
-			numbers[place + 1] = action.message;
+		if (action.type === 'usage' && action.tokens && !action.window && !action.isAdvice) {
+			numbers[place + 1] = action.response;
 			numbers[place + 2] = this.#strings.idOf(action.model);
 			numbers[place + 3] = action.context ?? missing;
 			for (let part = 0; part < 4; part++)
@@ -97,22 +99,22 @@ class StepJournal implements Journal<Step> {
 		const third = numbers[place + 3] as number;
 		switch (numbers[place] as number) {
 			case Code.output:
-				return {type: 'output', message: first, mayEnd: second === 1};
+				return {type: 'output', response: first, mayEnd: second === 1};
 			case Code.call: {
 				const tool = this.#strings.get(third) as string;
-				const pace = this.#strings.get(numbers[place + 4] as number) as Pace;
-				return {type: 'call', message: first, call: second, tool, pace, spawn: undefined};
+				const dueWithin = unlessMissing(numbers[place + 4] as number);
+				return {type: 'call', response: first, call: second, tool, dueWithin};
 			}
 			case Code.result:
-				return {type: 'result', call: first, failure: second, child: undefined, isLaunch: false};
+				return {type: 'result', call: first, failure: unlessMissing(second)};
 			case Code.usage: {
 				const part = (index: number): number => numbers[place + 4 + index] as number;
 				return {
 					type: 'usage',
-					message: first,
+					response: first,
 					model: this.#strings.get(second),
 					tokens: [part(0), part(1), part(2), part(3)],
-					context: third === missing ? undefined : third,
+					context: unlessMissing(third),
 				};
 			}
 			default:

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {run, snapshot} from '../../support/command.js';
-import {jsonAt} from '../../support/crew.js';
-import {header, prompt, rolloutPath} from '../../support/rollouts.js';
-import {minutes} from '../../support/rows.js';
-import {scratch} from '../../support/scratch.js';
-import {followAtRest} from '../../support/stepping.js';
-import {transcript, transcriptPath} from '../../support/transcripts.js';
+import {run, snapshot} from '../support/command.js';
+import {jsonAt} from '../support/crew.js';
+import {header, prompt, rolloutPath} from '../support/rollouts.js';
+import {minutes} from '../support/rows.js';
+import {scratch} from '../support/scratch.js';
+import {followAtRest} from '../support/stepping.js';
+import {transcript, transcriptPath} from '../support/transcripts.js';
 
 const now = (Date.now() - minutes(1)) / 60_000;
 const hour = 60;

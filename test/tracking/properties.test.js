@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {seeded} from '../../support/arbitraries.js';
-import {jsonAt} from '../../support/crew.js';
-import {minutes} from '../../support/rows.js';
-import {begin, loadStory, stories} from '../../support/session-stories.js';
-import {stepThrough} from '../../support/stepping.js';
+import {seeded} from '../support/arbitraries.js';
+import {jsonAt} from '../support/crew.js';
+import {minutes} from '../support/rows.js';
+import {begin, loadStory, stories} from '../support/session-stories.js';
+import {stepThrough} from '../support/stepping.js';
 
 /** Less what names the scratch folder or counts the rows to come. */
 function seen(inputs, minute) {

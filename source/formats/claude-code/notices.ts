@@ -1,0 +1,55 @@
+// What Claude Code itself writes of a turn: `system` lines, and messages in the model's place.
+import {noDigest} from '../../store/digest.ts';
+import type {Action, TurnEnd} from '../../tracking/events.ts';
+import type {JsonObject} from '../format.ts';
+import {countOf, epochSecondsOf, fieldsOf} from '../shared/fields.ts';
+import {textOf} from '../shared/validation.ts';
+import {type AssistantLine, textIn} from './lines.ts';
+
+export const finished: TurnEnd = {type: 'end', ending: 'finished'};
+
+export class SystemLines {
+	/** A version that counts background agents leaves the count out when there are none. */
+	#countsAgents = false;
+
+	actionsOf(line: JsonObject): Action[] {
+		switch (line.subtype) {
+			case 'turn_duration':
+				return [{...finished, agentsRunning: this.#agentsRunning(line)}];
+			case 'stop_hook_summary':
+				// A stop hook that objects sends the agent back to work.
+				return Array.isArray(line.hookErrors) && line.hookErrors.length > 0 ? [] : [finished];
+			case 'local_command':
+				return [{type: 'command-output'}];
+			case 'api_error':
+				return [{type: 'retry', isRateLimit: fieldsOf(line.error).status === 429}];
+			case 'compact_boundary': {
+				const context = countOf(fieldsOf(line.compactMetadata).postTokens);
+				const size = {response: noDigest, model: undefined, tokens: undefined, context};
+				return [{type: 'progress'}, {type: 'usage', ...size}];
+			}
+			case 'model_refusal_fallback': {
+				const served = textOf(line.fallbackModel);
+				return served ? [{type: 'model', requested: textOf(line.originalModel), served}] : [];
+			}
+			default:
+				return [];
+		}
+	}
+
+	#agentsRunning(line: JsonObject): number | undefined {
+		const count =
+			(countOf(line.pendingBackgroundAgentCount) ?? 0) + (countOf(line.pendingWorkflowCount) ?? 0);
+		this.#countsAgents ||= count > 0;
+		return this.#countsAgents ? count : undefined;
+	}
+}
+
+/** How the turn ends at a line with `isApiErrorMessage`. */
+export function failureOf(line: AssistantLine): TurnEnd {
+	// Version 1 gives the limit and its reset time only in the message.
+	const inText = /^Claude AI usage limit reached\|(\d+)/.exec(textIn(line.message.content))?.[1];
+	if (line.error !== 'rate_limit' && !inText) return {type: 'end', ending: 'failed'};
+	const resetsAt = epochSecondsOf(fieldsOf(line.quotaLimits).resetsAt ?? Number(inText));
+	return {type: 'end', ending: 'rate-limited', resetsAt};
+}

@@ -1,0 +1,76 @@
+// What is typed in mid-turn waits in a queue, and reaches the model in one of three ways: as a
+// later `user` line, as an attachment, or with no line but its removal from the queue.
+import {type Digest, digest} from '../../store/digest.ts';
+import type {Action} from '../../tracking/events.ts';
+import type {JsonObject} from '../format.ts';
+import {textIn} from './lines.ts';
+import {notificationsIn, speakerOf} from './speakers.ts';
+
+type Entry = {
+	readonly text: Digest;
+	readonly at: number;
+	readonly isPrompt: boolean;
+	/** An attachment has delivered it, so its removal is no second prompt. */
+	isDelivered: boolean;
+};
+
+const textKey = (text: string): Digest => digest(text.trim());
+
+export class Queue {
+	/** Oldest first. */
+	#open: Entry[] = [];
+	/** Those that have left the queue since the model last wrote, and whose line may yet follow. */
+	#dequeued: Entry[] = [];
+	#removed: Entry[] = [];
+
+	/** A `queue-operation` line. */
+	operate({operation, content}: JsonObject, at: number): Action[] {
+		const text = textIn(content);
+		const key = textKey(text);
+		if (operation === 'enqueue') {
+			const isPrompt =
+				text !== '' && speakerOf(text, {}) === 'person' && !/^\/[\w:-]+(\s|$)/.test(text);
+			this.#open.push({text: key, at, isPrompt, isDelivered: false});
+			return isPrompt ? [] : notificationsIn(text);
+		}
+		if (operation === 'dequeue') this.#dequeued.push(...this.#open.splice(0, 1));
+		else if (operation === 'popAll') this.#open = [];
+		if (operation !== 'remove') return [];
+
+		const named = text ? this.#open.findLastIndex((entry) => entry.text === key) : -1;
+		const [entry] = this.#open.splice(named, 1);
+		if (!entry?.isPrompt || entry.isDelivered) return [];
+		this.#removed.push(entry);
+		return [{type: 'prompt', joinsTurn: true, typedAt: entry.at, key: entry.text}];
+	}
+
+	/** A `queued_command` attachment, which takes the place of a removal with the same text. */
+	attach(attachment: JsonObject): Action[] {
+		const text = textIn(attachment.prompt);
+		const key = textKey(text);
+		const open = this.#open.find((entry) => entry.text === key && !entry.isDelivered);
+		const removed = this.#removed.find((entry) => entry.text === key);
+		if (open && !removed) open.isDelivered = true;
+		this.#removed = this.#removed.filter((entry) => entry !== removed);
+		const isPrompt =
+			attachment.commandMode === 'prompt' && speakerOf(text, attachment) === 'person';
+		const actions: Action[] = isPrompt
+			? [{type: 'prompt', joinsTurn: true, typedAt: (removed ?? open)?.at}]
+			: notificationsIn(text);
+		// It comes last, so that the other events have the ids that they have in a fork's copy.
+		return removed ? [...actions, {type: 'prompt-withdrawn', key}] : actions;
+	}
+
+	/** When the prompt on a `user` line was typed, if it came through the queue. */
+	typedAt(text: string): number | undefined {
+		const key = textKey(text);
+		const entry = [...this.#dequeued, ...this.#open].find((each) => each.text === key);
+		return (entry ?? this.#dequeued.findLast(({isPrompt}) => isPrompt))?.at;
+	}
+
+	/** The model has written, so all that left the queue before has been delivered. */
+	forgetDelivered(): void {
+		this.#dequeued.length = 0;
+		this.#removed.length = 0;
+	}
+}

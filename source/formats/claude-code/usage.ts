@@ -1,0 +1,36 @@
+import type {Tokens} from '../../crew/facts.ts';
+import {type Digest, digest} from '../../store/digest.ts';
+import type {Usage} from '../../tracking/events.ts';
+import {textOf} from '../shared/validation.ts';
+import type {Counts, Message} from './lines.ts';
+
+const tokensOf = (counts: Counts): Tokens => [
+	counts.input_tokens ?? 0,
+	counts.output_tokens ?? 0,
+	counts.cache_creation_input_tokens ?? 0,
+	counts.cache_read_input_tokens ?? 0,
+];
+
+/** A response's tokens, then those of any advisor, which are billed on top. */
+export function usageOf({usage, model}: Message, response: Digest): Usage[] {
+	if (!usage) return [];
+	const iterations = usage.iterations ?? [];
+	// The counts at the top are sums over the iterations, and so overstate the context.
+	const [input, , written, read] = tokensOf(
+		iterations.findLast(({type}) => type === 'message') ?? usage,
+	);
+	const context = input + written + read || undefined;
+	const advice = iterations.filter(({type}) => type === 'advisor_message');
+	return [
+		{type: 'usage', response, model: textOf(model), tokens: tokensOf(usage), context},
+		...advice.map(
+			(counts, index): Usage => ({
+				type: 'usage',
+				response: digest(`${response} advice ${index}`),
+				model: textOf(counts.model),
+				tokens: tokensOf(counts),
+				isAdvice: true,
+			}),
+		),
+	];
+}

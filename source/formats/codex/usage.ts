@@ -1,0 +1,107 @@
+// Tokens, context and usage limits, from `token_count` events and `token_usage_record` lines.
+import validator from '../../../schemas/codex.schema.json?validator';
+import type {Tokens} from '../../crew/facts.ts';
+import {greatest} from '../../store/collections.ts';
+import {digest, noDigest} from '../../store/digest.ts';
+import type {Usage} from '../../tracking/events.ts';
+import type {JsonObject} from '../format.ts';
+import {countOf, epochSecondsOf, fieldsOf} from '../shared/fields.ts';
+import type {Optional} from '../shared/validation.ts';
+
+const fields = [
+	'input_tokens',
+	'cached_input_tokens',
+	'cache_write_input_tokens',
+	'output_tokens',
+	'total_tokens',
+] as const;
+
+type Counts = Optional<Record<(typeof fields)[number], number>>;
+
+type TokenCount = JsonObject &
+	Optional<{
+		info: Optional<{
+			total_token_usage: Counts;
+			last_token_usage: Counts;
+			model_context_window: number;
+		}>;
+	}>;
+
+type UsageRecord = JsonObject & {readonly usage: Counts} & Optional<{response_id: string}>;
+
+export const validTokenCount = validator<TokenCount>('tokenCount');
+export const validUsageRecord = validator<UsageRecord>('usageRecord');
+
+/** Equal for equal counts. */
+const keyOf = (counts: Counts | JsonObject): string =>
+	fields.map((field) => counts[field] ?? 0).join();
+
+/** The running total of a `token_count`, in a form that can be compared. */
+export function totalOf(event: JsonObject): string | undefined {
+	const {total_token_usage: total, last_token_usage: last} = fieldsOf(event.info);
+	return last ? keyOf(fieldsOf(total ?? last)) : undefined;
+}
+
+function tokensOf(counts: Counts): Tokens {
+	const read = counts.cached_input_tokens ?? 0;
+	const written = counts.cache_write_input_tokens ?? 0;
+	const input = Math.max(0, (counts.input_tokens ?? 0) - read - written);
+	return [input, counts.output_tokens ?? 0, written, read];
+}
+
+export class UsageCounter {
+	#total = keyOf({});
+	#hasRecords = false;
+	/** The response that a `token_count` has counted in this turn, whose record may follow it. */
+	#counted: string | undefined;
+	/** When the fullest window of the latest reading resets. */
+	#resetsAt: number | undefined;
+
+	/** Codex repeats its last count with each update of its limits, so the total must have moved. */
+	count(event: TokenCount, model: string | undefined): Usage[] {
+		this.#readLimits(fieldsOf(event.rate_limits));
+		const last = event.info?.last_token_usage;
+		if (!last) return [];
+		const total = totalOf(event) as string;
+		const isUncounted = total !== this.#total && !this.#hasRecords;
+		this.#total = total;
+		if (isUncounted) this.#counted = keyOf(last);
+		return [
+			{
+				type: 'usage',
+				response: noDigest,
+				model,
+				tokens: isUncounted ? tokensOf(last) : undefined,
+				context: last.total_tokens ?? undefined,
+				window: event.info?.model_context_window ?? undefined,
+			},
+		];
+	}
+
+	/** Once a file has records they alone count, because only they include a compaction. */
+	record({usage, response_id: id}: UsageRecord, model: string | undefined): Usage[] {
+		const isCounted = !this.#hasRecords && keyOf(usage) === this.#counted;
+		this.#hasRecords = true;
+		return isCounted ? [] : [{type: 'usage', response: digest(id), model, tokens: tokensOf(usage)}];
+	}
+
+	beginTurn(): void {
+		this.#counted = undefined;
+	}
+
+	/** When the limit that was met at this time is lifted, if that is recorded. */
+	resetAfter(at: number): number | undefined {
+		return this.#resetsAt !== undefined && this.#resetsAt > at ? this.#resetsAt : undefined;
+	}
+
+	#readLimits({primary, secondary}: JsonObject): void {
+		const windows = [primary, secondary].map(fieldsOf).flatMap((window) => {
+			const resetsAt = epochSecondsOf(window.resets_at);
+			return resetsAt ? {resetsAt, used: Math.min(100, countOf(window.used_percent) ?? 0)} : [];
+		});
+		if (windows.length === 0) return;
+		const fullest = greatest(windows.map(({used}) => used));
+		const full = windows.filter(({used}) => used === fullest);
+		this.#resetsAt = greatest(full.map(({resetsAt}) => resetsAt));
+	}
+}

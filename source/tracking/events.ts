@@ -1,0 +1,205 @@
+// A format translates its rows into *tracking events*, and decides nothing. These types are also
+// the allow-list for privacy: no field here could hold a prompt, a command or a tool's output.
+import type {Origin, Tokens} from '../crew/facts.ts';
+import {type Digest, noDigest} from '../store/digest.ts';
+import type {ProcessReport} from './process-report.ts';
+
+/** A place in a file, and the time at which what it says happened. */
+export type Row = Origin & {readonly at: number};
+
+export type TrackingEvent = Row & {
+	readonly thread: Thread;
+	/** The same in every file that has a copy of the event, so that it counts once. */
+	readonly id: Digest;
+	readonly action: Action;
+};
+
+/** Whose event it is. Many events share one. */
+export type Thread = {
+	/** The name of the program's format. */
+	readonly program: string;
+	/** The session, or for a sub-agent the session or sub-agent above it. */
+	readonly session: string;
+	readonly subagent?: SubagentFacts | undefined;
+	/** Set where a session of its own works for the lead of a team. */
+	readonly teammate?: {readonly team: string; readonly name: string} | undefined;
+	readonly folder?: string | undefined;
+	readonly branch?: string | undefined;
+	/** A script runs it, so no person is there to take a turn. */
+	readonly isHeadless?: boolean | undefined;
+	/** Its log says when a classifier stops a turn, so that no hold means none and not "unknown". */
+	readonly recordsHolds?: boolean | undefined;
+};
+
+export type SubagentFacts = {
+	readonly id: string;
+	/**
+	 * `internal` is the program's own housekeeping, such as a compaction, and is not listed.
+	 * An `unconfirmed` one is listed only if a call turns out to have spawned it.
+	 * A `teammate` is known by its name, and may write one file after another.
+	 */
+	readonly kind: 'agent' | 'teammate' | 'unconfirmed' | 'internal';
+	readonly name?: string | undefined;
+	readonly role?: string | undefined;
+	readonly title?: string | undefined;
+	/** The workflow run that started it. */
+	readonly workflow?: string | undefined;
+};
+
+export type Action =
+	| Prompt
+	| Call
+	| Result
+	| Usage
+	| TurnEnd
+	| TaskChange
+	| Naming
+	/** The prompt with this key turns out not to have been a person's. */
+	| {readonly type: 'prompt-withdrawn'; readonly key: Digest}
+	/** A person has added words to the approval or the refusal of a call. */
+	| {readonly type: 'remark'; readonly kind: 'approval' | 'refusal'}
+	/** A person's slash or shell command. It counts as a prompt once the agent answers it. */
+	| {readonly type: 'command'}
+	/** The program has answered the command by itself. */
+	| {readonly type: 'command-output'}
+	/** A sub-agent's instructions. Either field may tie it to the call that spawned it. */
+	| {readonly type: 'brief'; readonly text: Digest; readonly call?: Digest | undefined}
+	/** The source marks the start of a turn. */
+	| {readonly type: 'begin'}
+	/** Something other than a person has spoken, and the agent may answer. */
+	| {readonly type: 'wake'}
+	/** The program starts on an approved plan. The interrupt just before was its own doing. */
+	| {readonly type: 'plan-handed-over'}
+	/** The model has written something. With `mayEnd`, the turn is over unless more follows. */
+	| {readonly type: 'output'; readonly response: Digest; readonly mayEnd: boolean}
+	| Progress
+	| {readonly type: 'retry'; readonly isRateLimit: boolean}
+	/** A command inside a call has ended. `failure` is as in a Result. */
+	| {readonly type: 'command-ended'; readonly failure: Digest}
+	/** A question or a plan that holds up no call, and stays open until the next prompt. */
+	| {readonly type: 'request'; readonly reason: 'question' | 'plan'}
+	/** A sub-agent or a workflow in the background has ended. */
+	| {readonly type: 'background-ended'; readonly task: string; readonly ending: Ending}
+	/** The session is closed until its next prompt. */
+	| {readonly type: 'close'; readonly continuesElsewhere?: boolean | undefined}
+	| {readonly type: 'permission-mode'; readonly isBypassed: boolean}
+	| {readonly type: 'todos'; readonly todos: readonly Todo[]}
+	| {readonly type: 'message'; readonly to: string}
+	| {
+			readonly type: 'model';
+			readonly requested: string | undefined;
+			readonly effort?: string | undefined;
+			readonly served?: string | undefined;
+	  }
+	| {readonly type: 'process'; readonly report: ProcessReport};
+
+/** From a person. */
+export type Prompt = {
+	readonly type: 'prompt';
+	/** It joins the turn that is on, and leaves that turn's calls running. */
+	readonly joinsTurn: boolean;
+	/** When it was typed, if it was queued before it was delivered. */
+	readonly typedAt?: number | undefined;
+	/** Set on a prompt that a later line may withdraw. */
+	readonly key?: Digest | undefined;
+};
+
+export type Call = {
+	readonly type: 'call';
+	readonly response: Digest;
+	readonly call: Digest;
+	readonly tool: string;
+	/** What must answer before the call can return, if it is not simply run. */
+	readonly waitsFor?: 'question' | 'plan' | 'permission' | 'agents' | undefined;
+	/** If it has neither started nor returned after this long, it is taken to await permission. */
+	readonly dueWithin?: number | undefined;
+	/** It is silent on purpose for this long. */
+	readonly sleepsFor?: number | undefined;
+	readonly spawn?: Spawn | undefined;
+};
+
+/** Work has been done within the turn. */
+export type Progress = {
+	readonly type: 'progress';
+	/** A call that is seen to have started. */
+	readonly call?: Digest | undefined;
+	/** That call is done, although its result is logged later. */
+	readonly hasReturned?: boolean | undefined;
+};
+
+export type Spawn = {
+	/** The instructions, by which the sub-agent's own file is matched to the call. */
+	readonly brief: Digest;
+	readonly name: string | undefined;
+	readonly role: string | undefined;
+	readonly title: string | undefined;
+};
+
+export type Result = {
+	readonly type: 'result';
+	readonly call: Digest;
+	/**
+	 * For a failed call, its tool and input, to tell whether the next failure is the same.
+	 * `noDigest` is a success. It is missing where the row does not tell.
+	 */
+	readonly failure: Digest | undefined;
+	/** The sub-agent that it names. */
+	readonly child?: string | undefined;
+	/** Set where the call has only started something that goes on in the background. */
+	readonly launch?: Launch | undefined;
+};
+
+export type Launch =
+	| {readonly kind: 'agent'}
+	| {readonly kind: 'teammate'; readonly team: string | undefined}
+	| {readonly kind: 'workflow'; readonly task: string; readonly run: string | undefined};
+
+export type Usage = {
+	readonly type: 'usage';
+	/** Counts under one id are readings of one response. Counts with `noDigest` add up. */
+	readonly response: Digest;
+	readonly model: string | undefined;
+	readonly tokens: Tokens | undefined;
+	readonly context?: number | undefined;
+	readonly window?: number | undefined;
+	/** Spent on another model's advice, so it does not say which model serves the agent. */
+	readonly isAdvice?: boolean | undefined;
+};
+
+export type Ending =
+	'finished' | 'interrupted' | 'failed' | 'rate-limited' | 'held' | 'process gone';
+
+export type TurnEnd = {
+	readonly type: 'end';
+	readonly ending: Ending;
+	/** How many of its own agents the session still waits for, where the source says. */
+	readonly agentsRunning?: number | undefined;
+	/** When the usage limit that it met is lifted. */
+	readonly resetsAt?: number | undefined;
+	/** The classifier that stopped it. */
+	readonly classifier?: string | undefined;
+};
+
+export type Naming = {readonly type: 'name'; readonly name: string; readonly isGenerated: boolean};
+
+export type ItemStatus = 'pending' | 'in_progress' | 'completed' | 'deleted';
+
+export type Todo = {readonly title: string; readonly status: ItemStatus};
+
+export type TaskChange = {
+	readonly type: 'task';
+	readonly task: string;
+	readonly title?: string | undefined;
+	readonly status?: ItemStatus | undefined;
+	readonly owner?: string | undefined;
+};
+
+/** `row` says when and where the report was read. `id` is a session's or a sub-agent's. */
+export function processEvent(
+	row: Row,
+	program: string,
+	id: string,
+	report: ProcessReport,
+): TrackingEvent {
+	return {...row, thread: {program, session: id}, id: noDigest, action: {type: 'process', report}};
+}

@@ -1,0 +1,110 @@
+// A *forecast* is the run, wait, stall and hold that an agent has if no other event comes.
+import {givenUpAfter} from '../crew/alarms.ts';
+import type {Draft} from '../crew/episodes.ts';
+import {type CyberNote, never, type StallNote, type WaitNote} from '../crew/facts.ts';
+import {hour, minute} from '../text/duration.ts';
+import type {Ending} from './events.ts';
+import {
+	type ExpectedEnd,
+	expectedEnd,
+	isAlive,
+	isPrompting,
+	lostAt,
+	quietSince,
+	reportsPrompts,
+	type Situation,
+	saysIdle,
+} from './situation.ts';
+import {lag} from './turn.ts';
+
+/** An episode, less who it belongs to. */
+export type Planned<Note> = Omit<Draft<Note>, 'subject'> & {readonly end: number};
+
+export type RunEnd = {
+	readonly end: number;
+	readonly outcome: Ending | 'lost';
+	/** Once `end` has come, the run is known to have been over since this earlier time. */
+	readonly overSince?: number | undefined;
+};
+
+export type Forecast = {
+	readonly run: RunEnd;
+	readonly wait?: Planned<WaitNote> | undefined;
+	readonly stall?: Planned<StallNote> | undefined;
+	readonly hold?: Planned<CyberNote> | undefined;
+	readonly yourTurn?: Planned<WaitNote> | undefined;
+	/** The silence has a reason, so it does not count toward a later stall. */
+	readonly isExcused?: boolean | undefined;
+};
+
+/** A session whose process cannot be seen has probably been left after this long. */
+const yourTurnLasts = hour;
+/** How long after its last sub-agent a session may take to be woken by the result. */
+const wakesWithin = minute;
+
+export function openRun(situation: Situation): RunEnd {
+	return {end: isPrompting(situation.host) ? never : lostAt(situation), outcome: 'lost'};
+}
+
+export function stoppedRun({turn}: Situation, at: number): RunEnd {
+	return {end: at, outcome: turn.outcome?.ending ?? 'process gone'};
+}
+
+/** The run of a turn that is over goes on for as long as the agent's sub-agents do. */
+export function finishedRun(situation: Situation): RunEnd {
+	const {outcome, knownAt} = expectedEnd(situation) as ExpectedEnd;
+	const {ending, row, agentsRunning} = outcome;
+	const subagents = situation.subagentsEnd;
+	if (subagents.at <= row.at) {
+		// The source may count agents of which nothing else is known.
+		if (agentsRunning) return {end: row.at + givenUpAfter, outcome: 'lost'};
+		return {end: knownAt, outcome: ending, overSince: row.at};
+	}
+	if (subagents.isLost) return {end: subagents.at, outcome: 'lost'};
+	const wait = agentsRunning && !saysIdle(situation) ? wakesWithin : lag;
+	return {end: Math.max(knownAt, subagents.at + wait), outcome: ending, overSince: subagents.at};
+}
+
+export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> | undefined {
+	if (run.outcome === 'lost') return undefined;
+	const {row, ending, isNews} = (expectedEnd(situation) as ExpectedEnd).outcome;
+	const start = run.overSince ?? run.end;
+	return {
+		origin: row,
+		kind: 'your_turn',
+		start,
+		from: run.end,
+		end: isAlive(situation.process) ? never : start + yourTurnLasts,
+		note: {
+			provenance: 'derived',
+			turnLength: isNews ? Math.max(0, start - situation.runStart) : undefined,
+			detail: ending === 'interrupted' ? ending : undefined,
+		},
+	};
+}
+
+/** Silence counts from `notBefore` at the earliest. */
+export function stall(situation: Situation, notBefore: number): Planned<StallNote> | undefined {
+	const {stallLimit: limit, turn, last, host, bypassesPermissions} = situation;
+	const [pending] = turn.calls;
+	const wakesAt = turn.firstInLineSince + (pending?.call.sleepsFor ?? -never);
+	const since = Math.max(quietSince(situation), notBefore, wakesAt);
+	const end = lostAt(situation);
+	if (limit === undefined || since + limit >= end) return undefined;
+	const mayBePrompt = !reportsPrompts(host) && !bypassesPermissions && !pending?.hasStarted;
+	const doubt = mayBePrompt ? ', and may be waiting for permission' : '';
+	const evidence = turn.retrying ?? (pending && `${pending.call.tool} has not returned${doubt}`);
+	return {
+		origin: last,
+		start: since + limit,
+		end,
+		outcome: 'lost',
+		note: {provenance: 'derived', quietSince: since, limit, evidence},
+	};
+}
+
+export function hold(situation: Situation): Planned<CyberNote> {
+	const {row, classifier} = (expectedEnd(situation) as ExpectedEnd).outcome;
+	const note = {classifier, evidence: 'a classifier stopped its turn'};
+	return {origin: row, kind: 'hold', start: row.at, end: row.at + givenUpAfter, note};
+}

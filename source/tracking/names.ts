@@ -1,0 +1,47 @@
+// Sessions and sub-agents have ids that tell a person nothing, so each gets a label.
+import type {AgentHistory} from '../crew/agent-history.ts';
+import {obtain} from '../store/collections.ts';
+
+/** Eight characters of a long id. A version 7 UUID starts with a time, so its end is taken. */
+export function shortId(id: string): string {
+	if (/^[\da-f]{8}-[\da-f]{4}-7[\da-f-]{21}$/.test(id)) return id.slice(-8);
+	return /^[\da-f]{8}(-[\da-f-]{27}|[\da-f]{8,})$/.test(id) ? id.slice(0, 8) : id;
+}
+
+/** The name as it is written where another agent has it too. */
+export function withPieceOfId(name: string, id: string): string {
+	const short = shortId(id);
+	return `${name}:${short === id ? id : short.slice(0, 4)}`;
+}
+
+/** One kind of label for the agents of one project. No two of them get the same. */
+export class Names {
+	readonly #field: 'label' | 'untitledLabel';
+	/** For each name, the agents that want it, by id. */
+	readonly #holders = new Map<string, Map<string, AgentHistory>>();
+	readonly #names = new Map<string, string>();
+
+	constructor(field: 'label' | 'untitledLabel') {
+		this.#field = field;
+	}
+
+	give(at: number, name: string, id: string, history: AgentHistory): void {
+		const former = this.#names.get(id);
+		if (former === name) return;
+		this.#names.set(id, name);
+		if (former !== undefined) {
+			const left = this.#holders.get(former);
+			left?.delete(id);
+			if (left?.size === 1) for (const other of left.values()) this.#label(at, other, former);
+		}
+		const holders = obtain(this.#holders, name, () => new Map()).set(id, history);
+		// Those that shared the name before have their piece of the id already.
+		for (const [each, own] of holders.size === 2 ? holders : [[id, history] as const]) {
+			this.#label(at, own, holders.size === 1 ? name : withPieceOfId(name, each));
+		}
+	}
+
+	#label(at: number, history: AgentHistory, label: string): void {
+		history.describe(at, {[this.#field]: label});
+	}
+}

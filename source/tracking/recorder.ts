@@ -1,0 +1,171 @@
+// Writes an agent's forecasts to the timeline. It decides nothing.
+import type {RowId} from '../crew/episodes.ts';
+import {
+	always,
+	type CyberNote,
+	type Note,
+	type StallNote,
+	type Subject,
+	type TableName,
+	type WaitNote,
+	type WorkNote,
+	type WorkOutcome,
+} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import type {Host} from './delegations.ts';
+import type {Row} from './events.ts';
+import {type Change, type Expectation, ExpectedEpisode} from './expected-episode.ts';
+import type {Forecast, Planned, RunEnd} from './forecast.ts';
+
+const workOutcomes: Readonly<Partial<Record<RunEnd['outcome'], WorkOutcome>>> = {
+	finished: 'completed',
+	lost: 'lost',
+	'process gone': 'lost',
+};
+
+/** The episodes that follow an agent to the timeline of a harness that hosts it. */
+type Episodes = {
+	readonly wait: ExpectedEpisode<WaitNote>;
+	readonly yourTurn: ExpectedEpisode<WaitNote>;
+	readonly stall: ExpectedEpisode<StallNote>;
+	readonly hold: ExpectedEpisode<CyberNote>;
+};
+
+const episodesIn = ({tables}: Timeline): Episodes => ({
+	wait: new ExpectedEpisode(tables.waits),
+	yourTurn: new ExpectedEpisode(tables.waits),
+	stall: new ExpectedEpisode(tables.stalls),
+	hold: new ExpectedEpisode(tables.cyber),
+});
+
+export class Recorder {
+	/** The agent, its sprint and its work, in its own project's timeline. */
+	ownSubject: Subject;
+	/** The title of a sub-agent's errand. */
+	title: string | undefined;
+	/** A harness that logs the same run, and lists it under its own role and task. */
+	host: Host | undefined;
+	readonly #ownTimeline: Timeline;
+	#episodes: Episodes;
+	#run: ExpectedEpisode<Note> | undefined;
+	#runStart: Row | undefined;
+	/** A sub-agent's errand is a work item, which is open while it runs. */
+	readonly #errand: ExpectedEpisode<WorkNote> | undefined;
+	#errandStart: Row | undefined;
+	#hostedEnd: RunEnd | undefined;
+
+	constructor(timeline: Timeline, subject: Subject) {
+		this.#ownTimeline = timeline;
+		this.ownSubject = subject;
+		this.#episodes = episodesIn(timeline);
+		if (subject.work !== undefined) this.#errand = new ExpectedEpisode(timeline.tables.work);
+	}
+
+	get timeline(): Timeline {
+		return this.host?.timeline ?? this.#ownTimeline;
+	}
+
+	subject(): Subject {
+		return this.host?.subject() ?? this.ownSubject;
+	}
+
+	/** Ends the current run, if it is still going, and makes the next forecast a new one. */
+	beginRun(at: number, start: Row): void {
+		const open = this.#run?.openAt(at);
+		if (open) this.#run?.set(at, {...open, end: at, outcome: 'finished', overSince: at});
+		this.#run?.flush();
+		this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
+		this.#runStart = start;
+		this.#errandStart ??= start;
+	}
+
+	/** `change` says how a stall that is over has ended, and since when the forecast has held. */
+	record(at: number, forecast: Forecast, change: Change): void {
+		const {wait, yourTurn, stall, hold} = this.#episodes;
+		const subject = this.subject();
+		const own = <N>(planned: Planned<N> | undefined): Expectation<N> | undefined =>
+			planned && {...planned, subject};
+		const {since} = change;
+		this.#recordRun(at, forecast.run);
+		if (isOtherEvidence(wait.openAt(at), forecast.wait, at)) wait.withdraw(at);
+		wait.set(at, own(forecast.wait), {since});
+		stall.set(at, own(forecast.stall), change);
+		hold.set(at, own(forecast.hold));
+		const turn = forecast.yourTurn && {...forecast.yourTurn, subject: withoutWork(subject)};
+		yourTurn.set(at, turn, {since});
+	}
+
+	mark(row: Row, kind: string, text: string): RowId {
+		const draft = {subject: this.subject(), origin: row, kind, note: {text}};
+		return this.timeline.tables.marks.addPoint(row.at, draft);
+	}
+
+	flush(): void {
+		for (const episode of [this.#run, this.#errand, ...Object.values(this.#episodes)]) {
+			episode?.flush();
+		}
+		const errand = this.#errand?.row;
+		if (errand !== undefined) this.#ownTimeline.workIds.set(`${this.ownSubject.work}`, errand);
+	}
+
+	/** From `at` on, the agent was never in its own timeline. Its incidents go to the host's. */
+	moveTo(at: number, host: Host): void {
+		const {tables, agents} = this.#ownTimeline;
+		const agent = this.ownSubject.agent as string;
+		const history = agents.get(agent);
+		this.flush();
+		for (const episode of Object.values(this.#episodes)) {
+			if (!episode.hasEndedBy(at)) episode.withdraw(at);
+		}
+		this.#run?.withdraw(at);
+		this.#errand?.withdraw(at);
+		if (history) history.until = at;
+		const selection = {at, since: history?.since ?? always, agents: new Set([agent])};
+		const rowsOf = (name: TableName): RowId[] => this.#ownTimeline.index(name).started(selection);
+		for (const row of history ? rowsOf('runs') : []) tables.runs.withdraw(row, at);
+		for (const name of ['stalls', 'waits', 'findings', 'marks'] as const) {
+			for (const row of history ? rowsOf(name) : []) {
+				const episode = {...tables[name].read(row), subject: host.subject(), from: at};
+				host.timeline.tables[name].add(episode);
+				tables[name].withdraw(row, at);
+			}
+		}
+		this.host = host;
+		this.#episodes = episodesIn(host.timeline);
+	}
+
+	#recordRun(at: number, run: RunEnd): void {
+		if (this.host) this.#tellHost(at, this.host, run);
+		if (this.host || !this.#runStart || !this.#errandStart) return;
+		const subject = this.ownSubject;
+		const from = (origin: Row): Expectation<never> => ({...run, subject, origin, start: origin.at});
+		if (subject.sprint && run.end >= at) this.#ownTimeline.sprint(subject.sprint, at);
+		this.#run?.set(at, from(this.#runStart));
+		this.#errand?.set(at, {
+			...from(this.#errandStart),
+			outcome: workOutcomes[run.outcome] ?? 'cancelled',
+			note: {title: this.title},
+		});
+	}
+
+	/** A harness has one run for a spawn, however often the agent is resumed. */
+	#tellHost(at: number, host: Host, run: RunEnd): void {
+		const told = this.#hostedEnd;
+		if (run.end === told?.end && run.outcome === told.outcome) return;
+		this.#hostedEnd = run;
+		if (run.end > at || host.isRunning(at)) host.setEnd(at, Math.max(at, run.end), run.outcome);
+	}
+}
+
+const withoutWork = (subject: Subject): Subject =>
+	subject.work === undefined ? subject : {agent: subject.agent, sprint: subject.sprint};
+
+/** The log and the process may date one need differently. Two reports are two needs. */
+function isOtherEvidence(
+	open: Planned<WaitNote> | undefined,
+	next: Planned<WaitNote> | undefined,
+	at: number,
+): boolean {
+	if (!open || !next || next.start === open.start || next.start > at) return false;
+	return open.note?.provenance !== next.note?.provenance;
+}

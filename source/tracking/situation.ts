@@ -1,0 +1,94 @@
+// All that is known of an agent at one moment, and the times that follow from it.
+import {givenUpAfter} from '../crew/alarms.ts';
+import {always} from '../crew/facts.ts';
+import {minute} from '../text/duration.ts';
+import type {Row} from './events.ts';
+import type {ProcessStatus} from './process-report.ts';
+import {lag, type Outcome, type Turn} from './turn.ts';
+
+/** What an agent's process says. `since` is when that began, as nearly as can be told. */
+export type ProcessState = {
+	readonly status: ProcessStatus;
+	readonly since: number;
+	/** The program itself gave that time. */
+	readonly isDated: boolean;
+	readonly row: Row;
+};
+
+/** When the last of an agent's sub-agents ends if no other event comes, and whether it is lost. */
+export type SubagentsEnd = {readonly at: number; readonly isLost: boolean};
+
+export type Situation = {
+	readonly turn: Turn;
+	/** The latest sign of progress. */
+	readonly last: Row;
+	/** What its own process says. */
+	readonly process: ProcessState | undefined;
+	/** What the process that it runs in says, which for a sub-agent is its session's. */
+	readonly host: ProcessState | undefined;
+	readonly isClosed: boolean;
+	/** The prompt that its session reports is this sub-agent's. Names the session. */
+	readonly promptSharedWith: string | undefined;
+	readonly subagentsEnd: SubagentsEnd;
+	readonly isSubagent: boolean;
+	readonly isDrivenByPerson: boolean;
+	readonly bypassesPermissions: boolean;
+	/** Missing where silence tells nothing, because the agent's own steps are not being read. */
+	readonly stallLimit: number | undefined;
+	/** Silence before this time had a reason, such as a prompt, and does not count toward a stall. */
+	readonly excusedUntil: number;
+	readonly runStart: number;
+};
+
+export const isPrompting = (process: ProcessState | undefined): boolean =>
+	process?.status === 'permission' || process?.status === 'question';
+
+export const isAlive = (process: ProcessState | undefined): boolean =>
+	process !== undefined && process.status !== 'gone' && process.status !== 'unknown';
+
+/** Whether the process would say so if a prompt were up. Otherwise one can only be guessed at. */
+export const reportsPrompts = (process: ProcessState | undefined): boolean =>
+	isAlive(process) && process?.status !== 'alive';
+
+/** The process says that no turn is running. */
+export function saysIdle({process, turn}: Situation): boolean {
+	// A person can open a menu while the agent works on behind it.
+	if (process?.status === 'menu') return !(turn.phase === 'running' && turn.isAnswered);
+	return process?.status === 'idle' || process?.status === 'failed';
+}
+
+/** The time from which silence counts. */
+export function quietSince({last, process, excusedUntil}: Situation): number {
+	return Math.max(last.at, excusedUntil, process?.status === 'busy' ? process.since : always);
+}
+
+/** How the turn has ended or will end by itself, and the time from which that is known. */
+export type ExpectedEnd = {readonly outcome: Outcome; readonly knownAt: number};
+
+/** Missing for a turn that goes on until something ends it. */
+export function expectedEnd(situation: Situation): ExpectedEnd | undefined {
+	const {turn, last, process} = situation;
+	if (turn.outcome) return {outcome: turn.outcome, knownAt: turn.outcome.row.at};
+	const hasLastText = turn.phase === 'maybeOver';
+	if (process && saysIdle(situation)) {
+		// A turn that is cancelled before its first answer leaves no line.
+		const row = hasLastText || last.at > process.since ? last : {...last, at: process.since};
+		// A line that is newer than the report may be ahead of the next report.
+		const knownAt = last.at > process.since ? last.at + lag : process.since;
+		return {outcome: {ending: 'finished', row, isNews: hasLastText}, knownAt};
+	}
+	if (!hasLastText) return undefined;
+	const outcome = {ending: 'finished', row: last, isNews: true} as const;
+	return {outcome, knownAt: last.at + writingTime(situation)};
+}
+
+/** How long the model may take to write more after a text, where nothing marks the turn's end. */
+function writingTime({turn, isSubagent}: Situation): number {
+	if (turn.marksEnds) return 4 * minute;
+	return isSubagent ? 2 * minute : minute;
+}
+
+/** When a run that shows no sign of life is given up. */
+export function lostAt(situation: Situation): number {
+	return Math.max(quietSince(situation) + givenUpAfter, situation.subagentsEnd.at);
+}

@@ -1,0 +1,169 @@
+import type {AgentHistory} from '../crew/agent-history.ts';
+import {always, detailsOf, type SourceFile, type WorkId} from '../crew/facts.ts';
+import {stallLimit} from '../sentinel/rules.ts';
+import {type Digest, digest, noDigest} from '../store/digest.ts';
+import {second} from '../text/duration.ts';
+import {Agent} from './agent.ts';
+import type {Delegations, Host} from './delegations.ts';
+import type {Ending, Row, Spawn, SubagentFacts, Thread, TrackingEvent} from './events.ts';
+import {shortId} from './names.ts';
+import {familyOf} from './session.ts';
+
+export type SpawnCall = {readonly id: Digest; readonly spawn: Spawn; readonly caller: Agent};
+
+export class Subagent extends Agent {
+	readonly isDrivenByPerson = false;
+	facts: SubagentFacts;
+	/** The call that spawned it, once that is known. */
+	spawnedBy: SpawnCall | undefined;
+	#thread: Thread;
+	/** Missing while only its parent's word of it has been read, and none of its own events. */
+	#file: SourceFile | undefined;
+	#start: number | undefined;
+	#stoppedAt = always;
+	#hostedWork: WorkId | undefined;
+	readonly #delegations: Delegations;
+
+	constructor(parent: Agent, facts: SubagentFacts, thread: Thread, delegations: Delegations) {
+		const {sprint} = parent.root.recorder.ownSubject;
+		super(parent.project, {agent: facts.id, work: shortId(facts.id), sprint}, parent);
+		this.facts = facts;
+		this.#thread = thread;
+		this.#delegations = delegations;
+	}
+
+	/** A teammate may have a session, and so a process, of its own. */
+	get processOwner(): Agent {
+		const hasOwn = this.#thread.teammate && this.#thread.session === this.id;
+		return hasOwn || !this.parent ? this : this.parent.processOwner;
+	}
+
+	/** Whether it is an agent, and not the program's own housekeeping. */
+	get isAgent(): boolean {
+		const {kind} = this.facts;
+		return kind === 'agent' || kind === 'teammate' || this.spawnedBy !== undefined;
+	}
+
+	get name(): string | undefined {
+		return this.spawnedBy?.spawn.name ?? this.facts.name;
+	}
+
+	override read(event: TrackingEvent): void {
+		const {type} = event.action;
+		if (!this.#file) this.#follow(event);
+		// Its last line may be dated a moment after its parent's word that it has ended.
+		const isTrailing = !this.turn.isOn && event.at - this.#stoppedAt < second;
+		if (!this.isAgent || (isTrailing && (type === 'output' || type === 'call'))) return;
+		if (type === 'brief') this.start(event);
+		else super.read(event);
+	}
+
+	start(row: Row): void {
+		this.apply(row, 'prompt');
+	}
+
+	link(row: Row, call: SpawnCall): void {
+		const wasAgent = this.isAgent;
+		this.spawnedBy = call;
+		this.parent?.dependents.delete(this);
+		this.parent = call.caller;
+		this.#describe(row.at);
+		if (!wasAgent && this.#file) this.start(row);
+		this.seekHost(row);
+	}
+
+	override stop(row: Row, ending: Ending): void {
+		if (!this.turn.isOn) return;
+		this.#stoppedAt = row.at;
+		this.usage.clear(row.at);
+		super.stop(row, ending);
+	}
+
+	/** Looks whether a harness logs this run too, or has learned more of it. */
+	seekHost(row: Row): void {
+		if (this.#start === undefined) return;
+		const {at} = row;
+		const {recorder} = this;
+		const {timeline} = recorder;
+		const host = recorder.host ?? this.#claim(this.#start, at);
+		if (!host) return;
+		if (!recorder.host) this.#moveTo(at, host);
+		if (!host.isRunning(at)) this.stop(row, 'finished');
+		const {work} = host.subject();
+		if (work === this.#hostedWork || !this.history) return;
+		this.#hostedWork = work;
+		this.usage.move(at, timeline, this.history);
+	}
+
+	protected list(row: Row): AgentHistory {
+		if (this.history) return this.history;
+		const {at} = row;
+		this.#start = at;
+		this.seekHost(row);
+		this.history ??= this.project.timeline.agent(this.id, at);
+		this.history.logsSteps = true;
+		this.#describe(at);
+		return this.history;
+	}
+
+	protected override sign(row: Row): void {
+		super.sign(row);
+		this.root.checklist.keepAlive(row.at);
+	}
+
+	get #role(): string | undefined {
+		return this.spawnedBy?.spawn.role ?? this.facts.role;
+	}
+
+	#follow({at, thread, file}: TrackingEvent): void {
+		this.#file = file;
+		this.#thread = thread;
+		this.facts = thread.subagent ?? this.facts;
+		this.recorder.host?.follow(at);
+		this.#describe(at);
+	}
+
+	#claim(start: number, at: number): Host | undefined {
+		const delegate = {
+			session: this.root.id,
+			call: this.spawnedBy?.id ?? noDigest,
+			agent: digest(this.id),
+			role: this.#role,
+			start,
+			isFollowed: this.#file !== undefined,
+		};
+		return this.#delegations.claim(delegate, at);
+	}
+
+	#moveTo(at: number, host: Host): void {
+		const role = host.subject().agent as string;
+		this.recorder.moveTo(at, host);
+		this.history = host.timeline.agent(role, at);
+		this.history.logsSteps = true;
+		host.timeline.aliases.set(this.id, role);
+	}
+
+	#describe(at: number): void {
+		const {history, id, name, project, recorder, parent} = this;
+		const role = this.#role;
+		if (this.#file) {
+			const hostRole = recorder.host?.subject().agent;
+			this.stallLimit = stallLimit(project.rules, 'steps', id, name, hostRole, role);
+		}
+		recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
+		if (!history || recorder.host) return;
+		const {program, folder, isHeadless = false} = this.#thread;
+		history.describe(at, {
+			title: recorder.title,
+			family: familyOf(program),
+			program,
+			parent: parent?.recorder.host ? this.root.id : parent?.id,
+			transient: true,
+			session: this.#file && {id, folder, file: this.#file.path, isHeadless},
+			details: detailsOf({'Sub-agent': id, Type: role}),
+		});
+		for (const names of [project.names, project.untitledNames]) {
+			names.give(at, name ?? role ?? shortId(id), id, history);
+		}
+	}
+}

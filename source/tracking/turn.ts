@@ -1,0 +1,121 @@
+// A *turn* is one stretch of an agent's work, from a prompt to its answer. This class holds what
+// the log has said of an agent's latest turn. It knows nothing of processes or of the timeline.
+import {always} from '../crew/facts.ts';
+import {type Digest, noDigest} from '../store/digest.ts';
+import {second} from '../text/duration.ts';
+import type {Call, Row, TurnEnd} from './events.ts';
+import {type Phase, type Transition, type Trigger, transitions} from './transitions.ts';
+
+/** How far apart a log's line and a process's report of the same change may arrive. */
+export const lag = 2 * second;
+
+export type PendingCall = {readonly call: Call; readonly row: Row; hasStarted: boolean};
+
+/** How a turn ended. `row` is dated at its end. */
+export type Outcome = Omit<TurnEnd, 'type'> & {
+	readonly row: Row;
+	/** The agent gave its answer, and nobody has been to the session since. */
+	readonly isNews: boolean;
+};
+
+export class Turn {
+	phase: Phase = 'new';
+	/** Counts the turns that something outside the agent began. */
+	serial = 0;
+	startedAt = always;
+	lastProgress: Row | undefined;
+	/** Missing while the turn is on. */
+	outcome: Outcome | undefined;
+	/** The calls that have no result yet, oldest first. */
+	calls: PendingCall[] = [];
+	/** When the oldest pending call came to the front, and so could start. */
+	firstInLineSince = always;
+	lastCall: Call | undefined;
+	/** A question or a plan that is open until the next prompt. */
+	request: {readonly reason: 'question' | 'plan'; readonly row: Row} | undefined;
+	retrying: 'retrying' | 'rate-limited' | undefined;
+	/** The model has written something in this turn. */
+	isAnswered = false;
+	/** The log has marked the end of a turn before, so it can be expected to do so again. */
+	marksEnds = false;
+	#response = noDigest;
+	readonly #returned = new Map<Digest, PendingCall>();
+
+	get isOn(): boolean {
+		return this.phase === 'running' || this.phase === 'maybeOver';
+	}
+
+	/** Makes the transition, and returns its effect. `outcome` is for triggers that end the turn. */
+	apply(row: Row, trigger: Trigger, outcome?: Outcome): Transition['effect'] | undefined {
+		const transition = transitions[this.phase][trigger];
+		if (!transition) return undefined;
+		const {effect, to} = transition;
+		this.phase = to;
+		this.retrying = undefined;
+		this.outcome = effect === 'end' ? outcome : undefined;
+		if (effect === 'end') {
+			// A turn that is only presumed over may yet get its results.
+			if (to !== 'presumedOver') this.calls = [];
+			this.marksEnds ||= trigger === 'finish';
+			return effect;
+		}
+		this.lastProgress = row;
+		if (effect === 'start') {
+			if (trigger === 'begin' || trigger === 'prompt' || trigger === 'wake') this.serial++;
+			if (this.request?.reason === 'plan') this.request = undefined;
+			this.startedAt = row.at;
+			this.isAnswered = false;
+			this.calls = [];
+			this.#returned.clear();
+			this.lastCall = undefined;
+		}
+		return effect;
+	}
+
+	/** The model has written part of a response. Returns the effect on the turn. */
+	respond(row: Row, response: Digest, mayEnd: boolean): Transition['effect'] | undefined {
+		const isSame = response !== noDigest && response === this.#response;
+		// The model is asked again only once every call has its result, whether that was logged or not.
+		if (response !== noDigest && !isSame) this.calls = [];
+		const isLate = !this.isAnswered || row.at - (this.outcome?.row.at ?? always) < lag;
+		const carriesOn = isSame || (this.phase === 'presumedOver' && isLate);
+		const isText = mayEnd && this.calls.length === 0;
+		const triggers = carriesOn ? continuing : fresh;
+		const effect = this.apply(row, isText ? triggers.text : triggers.other);
+		this.#response = response;
+		this.isAnswered = true;
+		return effect;
+	}
+
+	addCall(row: Row, call: Call): void {
+		if (this.calls.length === 0) this.firstInLineSince = row.at;
+		this.calls.push({call, row, hasStarted: false});
+		this.lastCall = call;
+	}
+
+	findCall(id: Digest): PendingCall | undefined {
+		return this.calls.find(({call}) => call.call === id) ?? this.#returned.get(id);
+	}
+
+	/** A call that has returned stays pending until its result, but holds up no other. */
+	startCall(at: number, id: Digest, hasReturned = false): void {
+		const pending = this.findCall(id);
+		if (!pending) return;
+		pending.hasStarted = true;
+		if (!hasReturned) return;
+		this.removeCall(at, id);
+		this.#returned.set(id, pending);
+	}
+
+	/** Returns the call, if it was pending. */
+	removeCall(at: number, id: Digest): Call | undefined {
+		const pending = this.findCall(id);
+		if (pending && pending === this.calls[0]) this.firstInLineSince = at;
+		this.calls = this.calls.filter((each) => each !== pending);
+		this.#returned.delete(id);
+		return pending?.call;
+	}
+}
+
+const fresh = {text: 'text', other: 'output'} as const;
+const continuing = {text: 'moreText', other: 'moreOutput'} as const;

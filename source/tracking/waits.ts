@@ -1,0 +1,103 @@
+// The reasons for which an agent waits for a person, and the evidence for each.
+import {givenUpAfter} from '../crew/alarms.ts';
+import {never, type WaitNote, type WaitReason} from '../crew/facts.ts';
+import {formatDuration} from '../text/duration.ts';
+import type {Row} from './events.ts';
+import type {Planned} from './forecast.ts';
+import {
+	type ExpectedEnd,
+	expectedEnd,
+	isAlive,
+	type ProcessState,
+	reportsPrompts,
+	type Situation,
+} from './situation.ts';
+import type {PendingCall, Turn} from './turn.ts';
+
+type Wait = Planned<WaitNote>;
+
+/** The oldest call that a person must answer, and what it asks for. */
+function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} | undefined {
+	for (const pending of calls) {
+		const reason = pending.call.waitsFor;
+		if (reason && reason !== 'agents') return {pending, reason};
+	}
+	return undefined;
+}
+
+/** The process says that a prompt is up. Only the log can tell a plan from a permission. */
+export function reportedWait({turn, process, host, promptSharedWith}: Situation): Wait {
+	const {status, since, isDated, row} = (promptSharedWith ? host : process) as ProcessState;
+	const [first] = turn.calls;
+	const isPlan = first?.call.waitsFor === 'plan';
+	const tool = first?.call.waitsFor === 'agents' ? undefined : first?.call.tool;
+	const isQuestion = status === 'question' || first?.call.waitsFor === 'question';
+	const note: WaitNote = {
+		reason: isPlan ? 'plan' : isQuestion ? 'question' : 'permission',
+		evidence: `its process says that it waits${tool ? `, and ${tool} has not returned` : ''}`,
+		sharedWith: promptSharedWith,
+	};
+	// A report with no time of its own looks the same for the next call's prompt.
+	const start = isDated || !first ? since : Math.max(since, first.row.at);
+	return {origin: row, kind: 'waiting', start, end: never, note};
+}
+
+export const isAsking = ({turn}: Situation): boolean =>
+	askingCall(turn) !== undefined || turn.request?.reason === 'question';
+
+export function questionWait(situation: Situation): Wait {
+	const {turn} = situation;
+	const asked = askingCall(turn);
+	if (asked) {
+		const evidence = `${asked.pending.call.tool} has no answer`;
+		return loggedWait(situation, asked.pending.row, {reason: asked.reason, evidence});
+	}
+	const evidence = 'it has asked a question, and had no prompt since';
+	return loggedWait(situation, turn.request?.row as Row, {reason: 'question', evidence});
+}
+
+/** Calls start in order, so only the oldest can be the one that a prompt holds up. */
+export function mayAwaitPermission(situation: Situation): boolean {
+	const {turn, host, bypassesPermissions, subagentsEnd, last} = situation;
+	const [first] = turn.calls;
+	if (first?.call.dueWithin === undefined || first.hasStarted) return false;
+	// A sub-agent that a later call has started shows that nothing holds the calls up.
+	const hasLaterStarted = subagentsEnd.at > last.at && turn.calls.some(({call}) => call.spawn);
+	return !reportsPrompts(host) && !bypassesPermissions && !hasLaterStarted;
+}
+
+export function guessedWait({turn}: Situation): Wait {
+	const {call, row} = turn.calls[0] as PendingCall;
+	const dueWithin = call.dueWithin as number;
+	const evidence = `${call.tool} has not started or returned within ${formatDuration(dueWithin)}`;
+	return {
+		origin: row,
+		kind: 'waiting',
+		start: turn.firstInLineSince + dueWithin,
+		end: turn.firstInLineSince + givenUpAfter,
+		note: {provenance: 'derived', reason: 'permission', isInferred: true, evidence},
+	};
+}
+
+export function hasEndedWaiting({turn: {outcome, request}}: Situation): boolean {
+	if (outcome?.ending === 'finished') return request?.reason === 'plan';
+	return outcome?.ending === 'failed' || outcome?.ending === 'rate-limited';
+}
+
+/** The wait at the end of a turn that only a person can take further. */
+export function endingWait(situation: Situation): Wait {
+	const {row, ending, resetsAt} = (expectedEnd(situation) as ExpectedEnd).outcome;
+	if (ending === 'rate-limited') {
+		const evidence = 'its turn was refused at a usage limit';
+		return loggedWait(situation, row, {reason: 'limit', evidence, resetsAt});
+	}
+	if (ending === 'finished' && situation.turn.request?.reason === 'plan') {
+		return loggedWait(situation, row, {reason: 'plan', evidence: 'its turn ended on a plan'});
+	}
+	return loggedWait(situation, row, {reason: 'failed', evidence: 'its turn ended in an error'});
+}
+
+function loggedWait({host}: Situation, origin: Row, note: WaitNote): Wait {
+	const end = isAlive(host) ? never : origin.at + givenUpAfter;
+	return {origin, kind: 'waiting', start: origin.at, end, note: {...note, provenance: 'derived'}};
+}
