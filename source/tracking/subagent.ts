@@ -49,13 +49,17 @@ export class Subagent extends Agent {
 	}
 
 	override read(event: TrackingEvent): void {
-		const {type} = event.action;
-		if (!this.#file) this.#follow(event);
+		const {action, thread} = event;
+		const {type} = action;
+		// Its own file says more of it than the copies of its lines in its parent's.
+		const saysMore = this.facts.kind === 'unconfirmed' && thread.subagent?.kind !== 'unconfirmed';
+		if (!this.#file || saysMore) this.#follow(event);
 		// Its last line may be dated a moment after its parent's word that it has ended.
 		const isTrailing = !this.turn.isOn && event.at - this.#stoppedAt < second;
 		if (!this.isAgent || (isTrailing && (type === 'output' || type === 'call'))) return;
-		if (type === 'brief') this.start(event);
-		else super.read(event);
+		if (type !== 'brief') super.read(event);
+		// A brief that names its call is the parent's copy, which may come after the run is over.
+		else if (action.call === undefined || this.turn.phase === 'new') this.start(event);
 	}
 
 	start(row: Row): void {
@@ -153,13 +157,15 @@ export class Subagent extends Agent {
 		recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
 		if (!history || recorder.host) return;
 		const {program, folder, isHeadless = false} = this.#thread;
+		// An unconfirmed one may have no file but its parent's.
+		const file = this.facts.kind === 'unconfirmed' ? undefined : this.#file?.path;
 		history.describe(at, {
 			title: recorder.title,
 			family: familyOf(program),
 			program,
 			parent: parent?.recorder.host ? this.root.id : parent?.id,
 			transient: true,
-			session: this.#file && {id, folder, file: this.#file.path, isHeadless},
+			session: file === undefined ? undefined : {id, folder, file, isHeadless},
 			details: detailsOf({'Sub-agent': id, Type: role}),
 		});
 		for (const names of [project.names, project.untitledNames]) {

@@ -92,7 +92,7 @@ test('a filter may still name a title', () => {
 test("a session's title and its todos go", async () => {
 	const place = scratch();
 	const s = transcript();
-	const named = {type: 'custom-title', sessionId: 's1', customTitle: 'Secret merger'};
+	const named = {type: 'ai-title', sessionId: 's1', aiTitle: 'Secret merger'};
 	const lines = [s.prompt(0), named, s.todos(1, {'Buy rival': 'pending'}), s.answer(2)].flat();
 	const titles = await expectNoTitles(place.write(transcriptPath(), lines));
 	expect(titles.sort()).toEqual(['Buy rival', 'Secret merger']);

@@ -136,7 +136,7 @@ test('--all shows each agent’s project, and an alarm says which "main" it mean
 	const {place, claude} = projects();
 	const frame = () => run(['snapshot', '--all', '--stall-after', '10s'], {place}).stdout;
 	claude('one', 'shop');
-	expect(frame()).toMatch(/NEEDS YOU +main stalled[\s\S]*main +shop +▲/);
+	expect(frame()).toMatch(/NEEDS YOU +main \(claude\) stalled[\s\S]*main +claude +shop +▲/);
 	claude('two', 'shop-admin');
-	expect(frame()).toMatch(/NEEDS YOU.* shop-admin\/main stalled/);
+	expect(frame()).toMatch(/NEEDS YOU.* shop-admin\/main \(claude\) stalled/);
 });

@@ -26,6 +26,9 @@ const instantTools = new Set(
 
 /** A call that should return or show progress at once has not started if it takes this long. */
 const startsWithin = 10 * second;
+/** These ask for permission too, and otherwise take some seconds. */
+const webTools = new Set(['WebFetch', 'WebSearch']);
+const webCallTakes = 60 * second;
 const defaultShellTimeout = 120 * second;
 
 /** Bounds the inputs kept where a file has calls and no results. */
@@ -83,6 +86,7 @@ export class Tools {
 	}
 
 	#dueWithin(tool: string, input: JsonObject, isSubagent: boolean): number | undefined {
+		if (webTools.has(tool)) return webCallTakes + startsWithin;
 		if (tool !== 'Bash') return instantTools.has(tool) ? startsWithin : undefined;
 		if (input.run_in_background === true || (this.logsShellProgress && !isSubagent)) {
 			return startsWithin;

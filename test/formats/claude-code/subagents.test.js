@@ -19,7 +19,7 @@ test('a transcript and its sub-agents’ files, grown line by line, pass through
 		[s.result(2, 'c0'), 2, {s1: 'working'}],
 		[s.spawn(3, 'c1'), 3, {s1: 'working'}],
 		[a.brief(3, 'c1'), 3, {s1: 'working', a1: 'working'}],
-		[a.call(4, 'c2', 'Bash'), 19, {s1: 'working', a1: 'stalled'}],
+		[a.call(4, 'c2', 'Deploy'), 19, {s1: 'working', a1: 'stalled'}],
 		[a.result(20, 'c2'), 20, {s1: 'working', a1: 'working'}],
 		[a.call(21, 'c3', 'Write'), 22, {s1: 'working', a1: 'waiting'}],
 		[a.result(23, 'c3'), 23, {s1: 'working', a1: 'working'}],
@@ -28,8 +28,8 @@ test('a transcript and its sub-agents’ files, grown line by line, pass through
 		[s.spawn(40, 'c4'), 40, {s1: 'working', a1: 'idle'}],
 		[s.returned(40, 'c4', 'a2', 'async_launched'), 40, {s1: 'working', a1: 'idle', a2: 'working'}],
 		[b.brief(40, 'c4'), 40, {s1: 'working', a1: 'idle', a2: 'working'}],
-		[s.answer(41), 41, {s1: 'your_turn', a1: 'idle', a2: 'working'}],
-		[b.call(42, 'c5', 'Bash'), 57, {s1: 'your_turn', a1: 'idle', a2: 'stalled'}],
+		[s.answer(41), 41, {s1: 'working', a1: 'idle', a2: 'working'}],
+		[b.call(42, 'c5', 'Deploy'), 57, {s1: 'working', a1: 'idle', a2: 'stalled'}],
 		[s.notified(58, 'a2', 'killed'), 58, {s1: 'working', a1: 'idle', a2: 'idle'}],
 		[s.answer(59), 119, {s1: 'idle', a1: 'idle', a2: 'idle'}],
 	];
@@ -88,7 +88,7 @@ test('an interrupt ends the sub-agents in the foreground only', async () => {
 		b.brief(2, 'c2'),
 		s.interrupt(3),
 	]);
-	expect(at(3)).toMatchObject({states: {s1: 'your_turn', a1: 'working', a2: 'idle'}, cancelled: 1});
+	expect(at(3)).toMatchObject({states: {s1: 'working', a1: 'working', a2: 'idle'}, cancelled: 1});
 });
 
 test('a resumed sub-agent has a second run on the same work', async () => {

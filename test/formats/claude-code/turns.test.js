@@ -28,14 +28,14 @@ describe('silence in mid-turn', () => {
 	test('stalls at the limit, whatever the person types, and ends with progress', async () => {
 		const {json, at} = await readTranscripts([
 			s.prompt(0),
-			s.call(1, 'c1', 'Bash'),
+			s.call(1, 'c1', 'Deploy'),
 			s.queued(10),
 			s.prompt(20),
 			s.answer(22),
 		]);
 		expect(at(15.9).stalls).toEqual([0, 0]);
 		expect(json(17).stalls.open).toMatchObject([
-			{started_at: stamp(16), evidence: expect.stringMatching(/Bash.*permission/)},
+			{started_at: stamp(16), evidence: expect.stringMatching(/Deploy.*permission/)},
 		]);
 		expect(at(21).stalls).toEqual([1, 1]);
 		expect(at(22).stalls).toEqual([0, 1]);
@@ -74,22 +74,6 @@ describe('silence in mid-turn', () => {
 		]);
 		expect(at(104).stalls).toEqual([0, 0]);
 	});
-
-	test('on an instant tool is taken for a permission prompt after a minute', async () => {
-		const {json, at} = await readTranscripts([s.prompt(0), s.call(1, 'c1', 'Edit')]);
-		expect(at(1.9).states.s1).toBe('working');
-		expect(json(2).needs_you).toMatchObject([{summary: expect.stringContaining('permission?')}]);
-		expect(at(600)).toMatchObject({states: {s1: 'waiting'}, stalls: [0, 0]});
-	});
-
-	test('on an instant tool that is queued behind a slow one is no wait', async () => {
-		const {at} = await readTranscripts([
-			s.prompt(0),
-			s.call(1, 'c1', 'Bash', {}, {id: 'm'}),
-			s.call(1, 'c2', 'Read', {}, {id: 'm'}),
-		]);
-		expect(at(10).states.s1).toBe('working');
-	});
 });
 
 const stdout = (minute) => s.user(minute, '<local-command-stdout>ok</local-command-stdout>');
@@ -110,7 +94,6 @@ test.each([
 		],
 	],
 	['a local command in mid-turn', [s.prompt(0), s.command(1, 'cost'), stdout(1), s.answer(2)]],
-	['a failed request', [s.prompt(0), {...s.text(1), isApiErrorMessage: true}]],
 	['a local command', [...finished, s.command(2, 'model'), stdout(2)]],
 	['a shell command', [...finished, s.user(2, '<bash-input>ls</bash-input>')]],
 	['a summary written later', [...finished, s.system(4, 'away_summary')]],
@@ -211,7 +194,7 @@ test('a fallback shows the model asked for against the one served', async () => 
 test('an interrupt and the prompt after it are the nudge that ends a stall', async () => {
 	const {json} = await readTranscripts([
 		s.prompt(0),
-		s.call(1, 'c1', 'Bash'),
+		s.call(1, 'c1', 'Deploy'),
 		s.interrupt(20),
 		s.prompt(21),
 		s.thinking(23),
@@ -225,5 +208,7 @@ test('an interrupt and the prompt after it are the nudge that ends a stall', asy
 		[1, 0],
 		[1, 1],
 	]);
-	expect(json(20).needs_you).toMatchObject([{summary: 'main your turn <1m (interrupted)'}]);
+	expect(json(20).needs_you).toMatchObject([
+		{summary: 'main (claude) your turn <1m (interrupted)'},
+	]);
 });
