@@ -64,7 +64,7 @@ export class AgentHistory {
 	until = never;
 	/** On a roster, and so listed even with nothing inside the window. */
 	standing = false;
-	/** The project of a session that is read from an export, which may hold several projects. */
+	/** Its project, if it is read from an export that holds the sessions of several. */
 	project: string | undefined;
 	glow: Glow | undefined;
 	/** Its source logs each step, so the density of `signs` is its activity. */

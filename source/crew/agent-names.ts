@@ -51,7 +51,8 @@ function namesAt(crew: Crew, at: number): Map<string, {name: string; place: stri
 			hasBegun: history.since <= at,
 		})),
 	);
-	const projects = new Set(agents.filter(({hasBegun}) => hasBegun).map(({project}) => project));
+	const sessions = agents.filter(({hasBegun, profile}) => hasBegun && profile?.program);
+	const projects = new Set(sessions.map(({project}) => project));
 	const names = new Map<string, {name: string; place: string}>();
 	for (const [label, namesakes] of groupBy(agents, ({profile}) => profile?.label)) {
 		// Every project has a session called "main".

@@ -49,7 +49,7 @@ export function describeTrouble({fact}: Alarm, at: number, who: string): string 
 			const reason = describeReason(fact.note, at);
 			const state = fact.kind === 'your_turn' ? 'your turn' : 'waiting';
 			// Work that is named after its agent would only repeat the name.
-			const isOwnWork = fact.work === fact.agent || fact.work?.includes(who);
+			const isOwnWork = fact.work?.includes(who) || isPieceOfId(fact.work, fact.agent);
 			return phrase([
 				state,
 				age,
@@ -58,6 +58,11 @@ export function describeTrouble({fact}: Alarm, at: number, who: string): string 
 			]);
 		}
 	}
+}
+
+/** A sub-agent's task goes by eight characters of the sub-agent's id. */
+function isPieceOfId(work = '', agent = ''): boolean {
+	return work === agent || (work.length >= 8 && agent.includes(work));
 }
 
 /** What is known of a stall: `no completion after 42m (limit 30m)`. */

@@ -11,6 +11,10 @@ import {describeScope} from './work-details.ts';
 export function readAgents(reading: Reading): void {
 	const {record, timeline} = reading;
 	const titles = new Map(record.projects?.map(({id, title}) => [id, title ?? id]));
+	// A session's name is unique only in its project, so that is kept. Other records only display it.
+	const hasSessions = record.agents.some(({history}) =>
+		history?.profile?.some(({program}) => program),
+	);
 	for (const agent of record.agents) {
 		if (!reading.agentId(agent.id)) continue;
 		const history = timeline.agent(agent.id, always);
@@ -18,7 +22,7 @@ export function readAgents(reading: Reading): void {
 		history.since = timeOf(agent.since) ?? always;
 		if (agent.history) {
 			readHistory(history, agent.history);
-			if (agent.history.profile?.some(({program}) => program)) history.project = agent.project;
+			if (hasSessions) history.project = agent.project;
 			for (const alias of agent.history.aliases ?? []) timeline.aliases.set(alias, agent.id);
 			continue;
 		}

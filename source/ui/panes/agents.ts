@@ -39,7 +39,7 @@ export function agentsPane(scene: Scene): Listing {
 	const showsProject =
 		scene.world.showsProjects === true || new Set(agents.map(({project}) => project)).size > 1;
 	// A session's name is often its whole title, so it gets more room on a wider screen.
-	const nameRoom = agents.some(({program}) => program) ? scene.world.size.width / 3 : 0;
+	const nameRoom = agents.some(({program}) => program) ? scene.world.size.width * 0.3 : 0;
 	const folded = agents.length - tree.length;
 	const titles = new Map(scene.snapshot.work.open.map(({work, note}) => [work, note.title]));
 	const taskOf = (work: string | undefined): Text => {
@@ -90,7 +90,7 @@ function agentRow(
 			],
 			dim(programWord(agent.program) ?? ''),
 			showsProject && agent.project,
-			stateOf(agent, at, world.size.width),
+			stateOf(agent, at, world.size.width >= (showsProject ? 80 : 60)),
 			model && modelLabel(model),
 			running.length > 1 ? plural(running.length, 'run') : task,
 			doingOf(agent),
@@ -103,10 +103,10 @@ function agentRow(
 }
 
 /** The reason stands in this column because it is never dropped. With little room it stands alone. */
-function stateOf({state, cause}: Agent, at: number, width: number): Text {
+function stateOf({state, cause}: Agent, at: number, hasRoom: boolean): Text {
 	if (state !== 'waiting' || cause?.table !== 'waits') return stateLabel(state);
 	const reason = shortReason(cause.note, at);
-	return stateLabel(state, phrase([(width >= 60 || !reason) && 'waiting', reason], ': '));
+	return stateLabel(state, phrase([(hasRoom || !reason) && 'waiting', reason], ': '));
 }
 
 function doingOf({cause, doing}: Agent): string | undefined {
