@@ -55,7 +55,7 @@ export type Action =
 	| TaskChange
 	| Naming
 	/** The prompt with this key turns out not to have been a person's. */
-	| {readonly type: 'prompt-withdrawn'; readonly key: Digest}
+	| {readonly type: 'prompt-withdrawn'; readonly key: number}
 	/** A person has added words to the approval or the refusal of a call. */
 	| {readonly type: 'remark'; readonly kind: 'approval' | 'refusal'}
 	/** A person's slash or shell command. It counts as a prompt once the agent answers it. */
@@ -101,7 +101,7 @@ export type Prompt = {
 	/** When it was typed, if it was queued before it was delivered. */
 	readonly typedAt?: number | undefined;
 	/** Set on a prompt that a later line may withdraw. */
-	readonly key?: Digest | undefined;
+	readonly key?: number | undefined;
 };
 
 export type Call = {

@@ -1,7 +1,6 @@
 // What a person says to an agent. The first prompt commissions a session, and the rest are nudges.
 import type {RowId} from '../crew/episodes.ts';
 import {always, commission, type NudgeManner} from '../crew/facts.ts';
-import type {Digest} from '../store/digest.ts';
 import type {Prompt, Row, TrackingEvent} from './events.ts';
 import type {Recorder} from './recorder.ts';
 import type {Turn} from './turn.ts';
@@ -15,7 +14,7 @@ export class Prompts {
 	/** A command that the agent has not answered. */
 	#command: Row | undefined;
 	#interrupt: {readonly at: number; readonly mark: RowId} | undefined;
-	readonly #withdrawable = new Map<Digest, RowId>();
+	readonly #withdrawable = new Map<number, RowId>();
 
 	constructor(recorder: Recorder, turn: Turn, isCommissioned: boolean) {
 		this.#recorder = recorder;

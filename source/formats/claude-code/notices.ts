@@ -5,6 +5,7 @@ import type {JsonObject} from '../format.ts';
 import {countOf, epochSecondsOf, fieldsOf} from '../shared/fields.ts';
 import {textOf} from '../shared/validation.ts';
 import {type AssistantLine, textIn} from './lines.ts';
+import {isExit} from './speakers.ts';
 
 export const finished: TurnEnd = {type: 'end', ending: 'finished'};
 
@@ -20,7 +21,7 @@ export class SystemLines {
 				// A stop hook that objects sends the agent back to work.
 				return Array.isArray(line.hookErrors) && line.hookErrors.length > 0 ? [] : [finished];
 			case 'local_command':
-				return [{type: 'command-output'}];
+				return [{type: isExit(textIn(line.content)) ? 'close' : 'command-output'}];
 			case 'api_error':
 				return [{type: 'retry', isRateLimit: fieldsOf(line.error).status === 429}];
 			case 'compact_boundary': {

@@ -7,6 +7,8 @@ import {textIn} from './lines.ts';
 import {notificationsIn, speakerOf} from './speakers.ts';
 
 type Entry = {
+	/** Tells entries with the same text apart. */
+	readonly key: number;
 	readonly text: Digest;
 	readonly at: number;
 	readonly isPrompt: boolean;
@@ -14,9 +16,10 @@ type Entry = {
 	isDelivered: boolean;
 };
 
-const textKey = (text: string): Digest => digest(text.trim());
+const digestOf = (text: string): Digest => digest(text.trim());
 
 export class Queue {
+	#count = 0;
 	/** Oldest first. */
 	#open: Entry[] = [];
 	/** Those that have left the queue since the model last wrote, and whose line may yet follow. */
@@ -26,30 +29,30 @@ export class Queue {
 	/** A `queue-operation` line. */
 	operate({operation, content}: JsonObject, at: number): Action[] {
 		const text = textIn(content);
-		const key = textKey(text);
+		const digested = digestOf(text);
 		if (operation === 'enqueue') {
 			const isPrompt =
 				text !== '' && speakerOf(text, {}) === 'person' && !/^\/[\w:-]+(\s|$)/.test(text);
-			this.#open.push({text: key, at, isPrompt, isDelivered: false});
+			this.#open.push({key: ++this.#count, text: digested, at, isPrompt, isDelivered: false});
 			return isPrompt ? [] : notificationsIn(text);
 		}
 		if (operation === 'dequeue') this.#dequeued.push(...this.#open.splice(0, 1));
 		else if (operation === 'popAll') this.#open = [];
 		if (operation !== 'remove') return [];
 
-		const named = text ? this.#open.findLastIndex((entry) => entry.text === key) : -1;
+		const named = text ? this.#open.findLastIndex((entry) => entry.text === digested) : -1;
 		const [entry] = this.#open.splice(named, 1);
 		if (!entry?.isPrompt || entry.isDelivered) return [];
 		this.#removed.push(entry);
-		return [{type: 'prompt', joinsTurn: true, typedAt: entry.at, key: entry.text}];
+		return [{type: 'prompt', joinsTurn: true, typedAt: entry.at, key: entry.key}];
 	}
 
 	/** A `queued_command` attachment, which takes the place of a removal with the same text. */
 	attach(attachment: JsonObject): Action[] {
 		const text = textIn(attachment.prompt);
-		const key = textKey(text);
-		const open = this.#open.find((entry) => entry.text === key && !entry.isDelivered);
-		const removed = this.#removed.find((entry) => entry.text === key);
+		const digested = digestOf(text);
+		const open = this.#open.find((entry) => entry.text === digested && !entry.isDelivered);
+		const removed = this.#removed.find((entry) => entry.text === digested);
 		if (open && !removed) open.isDelivered = true;
 		this.#removed = this.#removed.filter((entry) => entry !== removed);
 		const isPrompt =
@@ -58,13 +61,13 @@ export class Queue {
 			? [{type: 'prompt', joinsTurn: true, typedAt: (removed ?? open)?.at}]
 			: notificationsIn(text);
 		// It comes last, so that the other events have the ids that they have in a fork's copy.
-		return removed ? [...actions, {type: 'prompt-withdrawn', key}] : actions;
+		return removed ? [...actions, {type: 'prompt-withdrawn', key: removed.key}] : actions;
 	}
 
 	/** When the prompt on a `user` line was typed, if it came through the queue. */
 	typedAt(text: string): number | undefined {
-		const key = textKey(text);
-		const entry = [...this.#dequeued, ...this.#open].find((each) => each.text === key);
+		const digested = digestOf(text);
+		const entry = [...this.#dequeued, ...this.#open].find((each) => each.text === digested);
 		return (entry ?? this.#dequeued.findLast(({isPrompt}) => isPrompt))?.at;
 	}
 

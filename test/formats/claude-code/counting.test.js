@@ -140,3 +140,40 @@ test('the prompt history is not taken for a transcript', async () => {
 	const file = scratch().write('history.jsonl', [{display: 'Hi', timestamp: 1, sessionId: 's1'}]);
 	expect((await load(file)).reports).toMatchObject([{format: undefined}]);
 });
+
+test('a relay’s one id for every response spans neither turns nor sessions', async () => {
+	const other = transcript('s2');
+	const reply = (by, minute, input) => by.answer(minute, {id: 'relay', usage: [input, 1, 0, 0]});
+	const {at} = await readTranscripts([
+		...[s.prompt(0), reply(s, 1, 100), s.prompt(2), reply(s, 3, 20)],
+		...[other.prompt(2), reply(other, 3, 3)],
+	]);
+	expect(at(4).tokens).toEqual([123, 3, 0, 0]);
+});
+
+test('a fork’s copy under a new line id adds only what the original lacks', async () => {
+	const original = s.answer(1, {id: 'm', usage: [5, 1, 0, 0]});
+	const forkedFrom = {sessionId: 's1', messageUuid: original.uuid};
+	const copy = {...transcript('s2').answer(1, {id: 'm', usage: [5, 30, 0, 0]}), forkedFrom};
+	const {json} = await readTranscripts([s.prompt(0), original, copy]);
+	expect(json(2).agents).toMatchObject([{id: 's1', tokens: {input: 5, output: 30}}]);
+});
+
+test('an advisor is billed on top, and the context is the last message’s or a compaction’s', async () => {
+	const line = s.answer(1, {usage: [4, 60, 0, 200]});
+	line.message.usage.iterations = [
+		{type: 'message', input_tokens: 2, cache_read_input_tokens: 90},
+		{type: 'advisor_message', model: 'sage', input_tokens: 1000, output_tokens: 9},
+		{type: 'message', input_tokens: 2, cache_read_input_tokens: 110},
+	];
+	const {agent} = await readTranscripts([
+		...[s.prompt(0), line, {...line, uuid: 'again'}],
+		s.system(3, 'compact_boundary', {compactMetadata: {postTokens: 12}}),
+	]);
+	expect(agent(2)).toMatchObject({
+		model: 'opus',
+		context_tokens: 112,
+		tokens: {input: 1004, output: 69},
+	});
+	expect(agent(3)).toMatchObject({state: 'your_turn', context_tokens: 12});
+});

@@ -209,3 +209,25 @@ describe('a fork’s copied history is skipped', () => {
 		expect(at(13)).toMatchObject({states: {s2: 'your_turn'}, nudges: 0, tokens: [200, 2, 0, 0]});
 	});
 });
+
+test('a fork that marks no turns is told from its parent by prompts and running totals', async () => {
+	const turn = (minute, message, last, total) => [
+		event(minute, 'user_message', {message}),
+		count(minute, last, total),
+		event(minute, 'agent_message'),
+	];
+	const history = (minute) => [
+		...turn(minute, 'One', [100, 0, 1]),
+		...turn(minute + 1, 'Two', [200, 0, 2], [300, 0, 3]),
+	];
+	const {at} = await read(
+		[
+			header(10, 's2', {forked_from_id: 's1'}),
+			history(11),
+			turn(13, 'One', [5, 0, 5], [305, 0, 8]),
+		],
+		[header(0, 's1'), history(0)],
+	);
+	expect(at(12.5).states).toEqual({});
+	expect(at(20)).toMatchObject({states: {s2: 'your_turn'}, nudges: 0, tokens: [5, 5, 0, 0]});
+});
