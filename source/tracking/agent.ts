@@ -3,35 +3,25 @@ import {always, type Subject} from '../crew/facts.ts';
 import {noDigest} from '../store/digest.ts';
 import {Checklist} from './checklist.ts';
 import type {Ending, Result, Row, TrackingEvent} from './events.ts';
-import type {Change} from './expected-episode.ts';
 import type {Forecast} from './forecast.ts';
+import {Machine} from './machine.ts';
 import {shortId} from './names.ts';
 import type {Project} from './project.ts';
 import {Prompts} from './prompts.ts';
 import {Recorder} from './recorder.ts';
-import {
-	expectedEnd,
-	isAlive,
-	type ProcessState,
-	type Situation,
-	type SubagentsEnd,
-} from './situation.ts';
-import {ruleFor} from './states.ts';
-import type {Transition, Trigger} from './transitions.ts';
-import {lag, type Outcome, Turn} from './turn.ts';
+import {type Circumstances, isAlive, type ProcessState} from './situation.ts';
+import type {Effect, Trigger} from './transitions.ts';
+import {lag, type Outcome, type Turn} from './turn.ts';
 import {UsageTracker} from './usage-tracker.ts';
 
-/** Something that keeps its parent at work: a sub-agent, or a workflow. */
-export type Dependent = {readonly runsUntil: SubagentsEnd};
+const troubles = new Set<Ending>(['failed', 'rate-limited', 'held', 'process gone']);
 
-/**
- * A session or a sub-agent. It feeds its events to the state machine, and the machine's forecast
- * to its recorder. Each event takes three calls: `catchUp`, `read`, then `update`.
- */
-export abstract class Agent implements Dependent {
+/** A session or a sub-agent. It turns its events into triggers for its state machine. */
+export abstract class Agent {
 	readonly id: string;
 	readonly project: Project;
-	readonly turn = new Turn();
+	readonly machine: Machine;
+	readonly turn: Turn;
 	readonly recorder: Recorder;
 	readonly usage: UsageTracker;
 	readonly checklist: Checklist;
@@ -41,30 +31,20 @@ export abstract class Agent implements Dependent {
 	history: AgentHistory | undefined;
 	/** What its own process says. */
 	process: ProcessState | undefined;
-	/** The time of its latest event. */
-	clock = always;
 	/** The time of the latest line from its process, its sub-agents' included. */
 	lastLineAt = always;
-	bypassesPermissions = false;
 	/** The session whose reported prompt is in fact this sub-agent's. */
 	promptSharedWith: string | undefined;
-	runsUntil: SubagentsEnd = {at: always, isLost: false};
-	/** The sub-agents and workflows that were running when it last looked. */
-	readonly dependents = new Set<Dependent>();
 	protected stallLimit: number | undefined;
-	#lastDependentEnd: SubagentsEnd = this.runsUntil;
-	#forecast: Forecast | undefined;
-	#change: Change = {};
-	#excusedUntil = always;
-	#runStart = always;
-	/** The current run was opened by its process or its sub-agents, and has had no turn yet. */
-	#isRunEmpty = false;
+	#bypassesPermissions = false;
 
 	constructor(project: Project, subject: Subject & {readonly agent: string}, parent?: Agent) {
 		this.id = subject.agent;
 		this.project = project;
 		this.parent = parent;
 		this.recorder = new Recorder(project.timeline, subject);
+		this.machine = new Machine(this.recorder, () => this.#circumstances());
+		this.turn = this.machine.turn;
 		this.usage = new UsageTracker(this.recorder, project.rules, parent !== undefined);
 		this.checklist = new Checklist(project.timeline, shortId(this.id));
 		this.prompts = new Prompts(this.recorder, this.turn, parent !== undefined);
@@ -78,18 +58,6 @@ export abstract class Agent implements Dependent {
 	/** The session at the top. */
 	get root(): Agent {
 		return this.parent?.root ?? this;
-	}
-
-	/** Applies what silence has implied by the row's time. Returns the row at the agent's own time. */
-	catchUp<R extends Row>(given: R): R {
-		// A live row may be read out of order, but an agent's own time never runs backward.
-		const row = given.at < this.clock ? {...given, at: this.clock} : given;
-		this.clock = row.at;
-		const {turn} = this;
-		const situation = turn.isOn && this.process?.status !== 'busy' ? this.#situation() : undefined;
-		const expected = situation && expectedEnd(situation);
-		if (expected && expected.knownAt <= row.at) turn.apply(row, 'silence', expected.outcome);
-		return row;
 	}
 
 	/** Acts on the events that mean the same for every agent. */
@@ -115,7 +83,7 @@ export abstract class Agent implements Dependent {
 			case 'output':
 			case 'call':
 				this.#answerCommand(event);
-				this.#note(
+				this.#follow(
 					event,
 					turn.respond(event, action.response, 'mayEnd' in action && action.mayEnd),
 				);
@@ -144,7 +112,7 @@ export abstract class Agent implements Dependent {
 				this.usage.countFailure(event, action.failure, 'shell');
 				break;
 			case 'permission-mode':
-				this.bypassesPermissions = action.isBypassed;
+				this.#bypassesPermissions = action.isBypassed;
 				break;
 			case 'todos':
 				this.checklist.restate(event, action.todos, this.recorder.ownSubject);
@@ -183,30 +151,13 @@ export abstract class Agent implements Dependent {
 		this.usage.clear(row.at);
 	}
 
-	/** What the next forecast says has held since this time, whatever was guessed meanwhile. */
-	correctFrom(since: number): void {
-		this.#change = {since};
-	}
-
-	/** Forecasts anew, after any change to the agent, its process or its sub-agents. */
+	/** Records its state anew. Its parent is to be updated next. */
 	update(row: Row): void {
-		const {at} = row;
-		const {history, turn} = this;
-		if (this.#forecast?.isExcused) this.#excusedUntil = at;
-		const situation = this.#situation();
-		if (!history || !situation) return;
-		const forecast = ruleFor(situation).forecast(situation, at);
-		if (forecast.run.end > at && this.runsUntil.at <= at && !turn.isOn) {
-			const since = this.process?.status === 'busy' ? this.process.since : at;
-			this.#beginRun(at, {...row, at: Math.max(since, this.runsUntil.at)}, true);
-		}
-		const outcome = this.#change.outcome ?? stallOutcomeOf(turn.outcome?.ending);
-		this.recorder.record(at, forecast, {since: this.#change.since, outcome});
-		history.doing.set(at, this.#doing(situation, forecast, at));
-		this.runsUntil = runsUntil(forecast, this.runsUntil, at);
-		if (this.runsUntil.at >= at) this.parent?.dependents.add(this);
-		this.#forecast = forecast;
-		this.#change = {};
+		const {history, machine} = this;
+		const forecast = history && machine.update(row);
+		if (!forecast) return;
+		history.doing.set(row.at, this.#doing(forecast, row.at));
+		if (machine.runsUntil.at >= row.at) this.parent?.machine.dependents.add(machine);
 	}
 
 	flush(): void {
@@ -217,9 +168,9 @@ export abstract class Agent implements Dependent {
 	/** Makes it a listed agent, if it is not one yet. */
 	protected abstract list(row: Row): AgentHistory;
 
-	protected apply(row: Row, trigger: Trigger, outcome?: Outcome): Transition['effect'] | undefined {
+	protected apply(row: Row, trigger: Trigger, outcome?: Outcome): Effect | undefined {
 		const effect = this.turn.apply(row, trigger, outcome);
-		this.#note(row, effect, trigger === 'prompt' || trigger === 'begin');
+		this.#follow(row, effect, trigger === 'prompt' || trigger === 'begin');
 		return effect;
 	}
 
@@ -245,28 +196,10 @@ export abstract class Agent implements Dependent {
 		this.usage.keepAlive(row.at);
 	}
 
-	/** Follows up a transition's effect. `isCommissioned` means that a new piece of work began it. */
-	#note(row: Row, effect: Transition['effect'] | undefined, isCommissioned = false): void {
+	#follow(row: Row, effect: Effect | undefined, isNewWork = false): void {
 		if (effect !== 'start' && effect !== 'advance') return;
-		const {at} = row;
-		const isRunOpen = at < this.runsUntil.at;
 		this.sign(row);
-		if (effect === 'advance') {
-			// If the turn had seemed to be over, it was never the person's.
-			this.#change = {outcome: 'resumed', since: this.#forecast?.yourTurn?.start};
-			return;
-		}
-		// A new turn that replaces a hung one is no sign that the agent has got going again.
-		this.#change = {outcome: 'interrupted'};
-		// A run that only waited for its sub-agents goes on when their result wakes it.
-		if (!isRunOpen || (isCommissioned && !this.#isRunEmpty)) this.#beginRun(at, row, false);
-		this.#isRunEmpty = false;
-	}
-
-	#beginRun(at: number, start: Row, isEmpty: boolean): void {
-		this.recorder.beginRun(at, start);
-		this.#runStart = start.at;
-		this.#isRunEmpty = isEmpty;
+		this.machine.follow(row, effect, isNewWork);
 	}
 
 	#answerCommand(row: Row): void {
@@ -280,54 +213,34 @@ export abstract class Agent implements Dependent {
 		this.usage.countFailure(row, call ? failure : noDigest, call?.tool);
 	}
 
-	#situation(): Situation | undefined {
-		const {turn, process, processOwner: owner} = this;
-		const last = turn.lastProgress ?? turn.outcome?.row;
-		if (!last) return undefined;
-		const isGone = owner.process?.status === 'gone' || process?.status === 'gone';
+	get #isClosed(): boolean {
+		const {process, turn} = this.processOwner;
+		// A living process outranks the log: it has opened the session again.
+		return process?.status === 'gone' || (turn.phase === 'closed' && !isAlive(process));
+	}
+
+	#circumstances(): Circumstances {
+		const {process, processOwner: owner} = this;
 		return {
-			turn,
-			last,
-			process: process?.status === 'unknown' ? undefined : process,
-			host: isAlive(process) ? process : owner.process,
-			isClosed: isGone || (owner.turn.phase === 'closed' && !isAlive(owner.process)),
+			process: isAlive(process) ? process : undefined,
+			enclosingProcess: isAlive(process) ? process : owner.process,
+			isClosed: this.#isClosed,
 			promptSharedWith: this.promptSharedWith,
-			subagentsEnd: this.#dependentsEnd(),
 			isSubagent: this.parent !== undefined,
 			isDrivenByPerson: this.isDrivenByPerson,
-			bypassesPermissions: this.bypassesPermissions || owner.bypassesPermissions,
+			bypassesPermissions: this.#bypassesPermissions || owner.#bypassesPermissions,
 			stallLimit: this.stallLimit,
-			excusedUntil: this.#excusedUntil,
-			runStart: this.#runStart,
 		};
 	}
 
-	#dependentsEnd(): SubagentsEnd {
-		let latest = this.#lastDependentEnd;
-		for (const dependent of this.dependents) {
-			const {runsUntil} = dependent;
-			if (runsUntil.at > latest.at) latest = runsUntil;
-			if (runsUntil.at > this.clock) continue;
-			this.dependents.delete(dependent);
-			if (runsUntil.at > this.#lastDependentEnd.at) this.#lastDependentEnd = runsUntil;
-		}
-		return latest;
+	/** A word for the DOING column: the tool in use, or how the last turn went wrong. */
+	#doing({run, wait}: Forecast, at: number): string | undefined {
+		const {outcome, retrying, calls} = this.turn;
+		const ending = outcome?.ending;
+		if (this.#isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
+		const goesOn = run.end > at + lag;
+		if (goesOn && !ending) return retrying ?? calls[0]?.call.tool;
+		if (goesOn && !wait) return this.machine.dependents.size > 0 ? 'sub-agents' : undefined;
+		return ending && troubles.has(ending) ? ending : undefined;
 	}
-
-	#doing({turn, isClosed}: Situation, {run, wait}: Forecast, at: number): string | undefined {
-		const ending = turn.outcome?.ending;
-		if (isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
-		if (run.end > at + lag && !ending) return turn.retrying ?? turn.calls[0]?.call.tool;
-		if (run.end > at + lag && !wait) return this.dependents.size > 0 ? 'sub-agents' : undefined;
-		return ending === 'finished' || ending === 'interrupted' ? undefined : ending;
-	}
-}
-
-const stallOutcomeOf = (ending: Ending | undefined): string =>
-	ending === 'interrupted' ? ending : 'ended';
-
-/** A run that has ended stays ended at that time, whatever later forecasts say of the past. */
-function runsUntil({run}: Forecast, before: SubagentsEnd, at: number): SubagentsEnd {
-	if (run.end <= at && before.at <= at) return before;
-	return {at: Math.max(at, run.end), isLost: run.outcome === 'lost'};
 }

@@ -167,7 +167,7 @@ export type Usage = {
 };
 
 export type Ending =
-	'finished' | 'interrupted' | 'failed' | 'rate-limited' | 'held' | 'process gone';
+	'finished' | 'interrupted' | 'failed' | 'rate-limited' | 'held' | 'process gone' | 'lost';
 
 export type TurnEnd = {
 	readonly type: 'end';

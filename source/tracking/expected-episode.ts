@@ -1,5 +1,6 @@
 import type {Draft, Episodes, RowId} from '../crew/episodes.ts';
 import {always} from '../crew/facts.ts';
+import {lag} from './turn.ts';
 
 export type Expectation<Note> = Draft<Note> & {
 	readonly end: number;
@@ -7,8 +8,15 @@ export type Expectation<Note> = Draft<Note> & {
 	readonly overSince?: number | undefined;
 };
 
-/** How an episode ends that the next forecast no longer holds. `since` may lie in the past. */
-export type Change = {readonly outcome?: string | undefined; readonly since?: number | undefined};
+/** Why a forecast differs from the one before. */
+export type Change = {
+	/** The outcome of an episode that it no longer holds. */
+	readonly outcome?: string | undefined;
+	/** When the change really came, if it was learned later. */
+	readonly since?: number | undefined;
+	/** A process reported it. */
+	readonly isReported?: boolean | undefined;
+};
 
 /**
  * Keeps one episode of a table in step with a forecast. Nearly every forecast is replaced by the
@@ -51,9 +59,11 @@ export class ExpectedEpisode<Note extends object> {
 			return;
 		}
 		if (current) this.#end(at, current, change);
-		if (!next) return;
+		if (!next || next.end < at) return;
 		this.flush();
-		this.#begins = Math.max(at, next.from ?? next.start);
+		// A report takes a moment to read. That is not learning of it late, which the feed leaves out.
+		const known = change.isReported && at - next.start < lag ? next.start : at;
+		this.#begins = Math.max(known, next.from ?? next.start);
 		this.#expected = next;
 		this.#row = undefined;
 		this.#hindsight = undefined;

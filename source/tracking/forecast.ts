@@ -22,7 +22,7 @@ export type Planned<Note> = Omit<Draft<Note>, 'subject'> & {readonly end: number
 
 export type RunEnd = {
 	readonly end: number;
-	readonly outcome: Ending | 'lost';
+	readonly outcome: Ending;
 	/** Once `end` has come, the run is known to have been over since this earlier time. */
 	readonly overSince?: number | undefined;
 };
@@ -43,7 +43,10 @@ const yourTurnLasts = hour;
 const wakesWithin = minute;
 
 export function openRun(situation: Situation): RunEnd {
-	return {end: isPrompting(situation.host) ? never : lostAt(situation), outcome: 'lost'};
+	return {
+		end: isPrompting(situation.enclosingProcess) ? never : lostAt(situation),
+		outcome: 'lost',
+	};
 }
 
 export function stoppedRun({turn}: Situation, at: number): RunEnd {
@@ -66,8 +69,9 @@ export function finishedRun(situation: Situation): RunEnd {
 }
 
 export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> | undefined {
-	if (run.outcome === 'lost') return undefined;
 	const {row, ending, isNews} = (expectedEnd(situation) as ExpectedEnd).outcome;
+	// Only a process can say that a session is still open after its run was given up.
+	if (run.outcome === 'lost' && !(ending === 'lost' && saysIdle(situation))) return undefined;
 	const start = run.overSince ?? run.end;
 	return {
 		origin: row,
@@ -85,13 +89,14 @@ export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> |
 
 /** Silence counts from `notBefore` at the earliest. */
 export function stall(situation: Situation, notBefore: number): Planned<StallNote> | undefined {
-	const {stallLimit: limit, turn, last, host, bypassesPermissions} = situation;
+	const {stallLimit: limit, turn, last, enclosingProcess, bypassesPermissions} = situation;
 	const [pending] = turn.calls;
 	const wakesAt = turn.firstInLineSince + (pending?.call.sleepsFor ?? -never);
 	const since = Math.max(quietSince(situation), notBefore, wakesAt);
 	const end = lostAt(situation);
 	if (limit === undefined || since + limit >= end) return undefined;
-	const mayBePrompt = !reportsPrompts(host) && !bypassesPermissions && !pending?.hasStarted;
+	const mayBePrompt =
+		!reportsPrompts(enclosingProcess) && !bypassesPermissions && !pending?.hasStarted;
 	const doubt = mayBePrompt ? ', and may be waiting for permission' : '';
 	const evidence = turn.retrying ?? (pending && `${pending.call.tool} has not returned${doubt}`);
 	return {

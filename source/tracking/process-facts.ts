@@ -30,10 +30,10 @@ export function applyReport(team: Team, agent: Agent, observed: Row, report: Pro
 	for (const each of team.runningIn(agent)) {
 		team.touch(each, row);
 		each.promptSharedWith = undefined;
-		each.correctFrom(correctsFrom);
+		each.machine.correctFrom(correctsFrom);
 	}
 	agent.process = process;
-	agent.correctFrom(correctsFrom);
+	agent.machine.correctFrom(correctsFrom);
 	if (status === 'gone') team.close(agent, row, 'process gone');
 	else if (startedAt !== undefined && agent === team.session && !isAlive(before)) {
 		// What an earlier process left running died with it.

@@ -13,11 +13,11 @@ import {
 } from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import type {Host} from './delegations.ts';
-import type {Row} from './events.ts';
+import type {Ending, Row} from './events.ts';
 import {type Change, type Expectation, ExpectedEpisode} from './expected-episode.ts';
 import type {Forecast, Planned, RunEnd} from './forecast.ts';
 
-const workOutcomes: Readonly<Partial<Record<RunEnd['outcome'], WorkOutcome>>> = {
+const workOutcomes: Readonly<Partial<Record<Ending, WorkOutcome>>> = {
 	finished: 'completed',
 	lost: 'lost',
 	'process gone': 'lost',
@@ -85,14 +85,14 @@ export class Recorder {
 		const subject = this.subject();
 		const own = <N>(planned: Planned<N> | undefined): Expectation<N> | undefined =>
 			planned && {...planned, subject};
-		const {since} = change;
+		const timing = {...change, outcome: undefined};
 		this.#recordRun(at, forecast.run);
 		if (isOtherEvidence(wait.openAt(at), forecast.wait, at)) wait.withdraw(at);
-		wait.set(at, own(forecast.wait), {since});
+		wait.set(at, own(forecast.wait), timing);
 		stall.set(at, own(forecast.stall), change);
 		hold.set(at, own(forecast.hold));
 		const turn = forecast.yourTurn && {...forecast.yourTurn, subject: withoutWork(subject)};
-		yourTurn.set(at, turn, {since});
+		yourTurn.set(at, turn, timing);
 	}
 
 	mark(row: Row, kind: string, text: string): RowId {
@@ -167,5 +167,5 @@ function isOtherEvidence(
 	at: number,
 ): boolean {
 	if (!open || !next || next.start === open.start || next.start > at) return false;
-	return open.note?.provenance !== next.note?.provenance;
+	return open.note?.provenance === 'derived' || next.note?.provenance === 'derived';
 }

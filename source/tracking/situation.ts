@@ -2,6 +2,7 @@
 import {givenUpAfter} from '../crew/alarms.ts';
 import {always} from '../crew/facts.ts';
 import {minute} from '../text/duration.ts';
+import type {RunsUntil} from './dependents.ts';
 import type {Row} from './events.ts';
 import type {ProcessStatus} from './process-report.ts';
 import {lag, type Outcome, type Turn} from './turn.ts';
@@ -15,26 +16,28 @@ export type ProcessState = {
 	readonly row: Row;
 };
 
-/** When the last of an agent's sub-agents ends if no other event comes, and whether it is lost. */
-export type SubagentsEnd = {readonly at: number; readonly isLost: boolean};
-
-export type Situation = {
-	readonly turn: Turn;
-	/** The latest sign of progress. */
-	readonly last: Row;
+/** What the state machine needs to be told of its agent. */
+export type Circumstances = {
 	/** What its own process says. */
 	readonly process: ProcessState | undefined;
-	/** What the process that it runs in says, which for a sub-agent is its session's. */
-	readonly host: ProcessState | undefined;
+	/** What the process that it runs in says, which for a sub-agent is usually its session's. */
+	readonly enclosingProcess: ProcessState | undefined;
+	/** Its session is closed, or its process is gone. */
 	readonly isClosed: boolean;
 	/** The prompt that its session reports is this sub-agent's. Names the session. */
 	readonly promptSharedWith: string | undefined;
-	readonly subagentsEnd: SubagentsEnd;
 	readonly isSubagent: boolean;
 	readonly isDrivenByPerson: boolean;
 	readonly bypassesPermissions: boolean;
 	/** Missing where silence tells nothing, because the agent's own steps are not being read. */
 	readonly stallLimit: number | undefined;
+};
+
+export type Situation = Circumstances & {
+	readonly turn: Turn;
+	/** The latest sign of progress. */
+	readonly last: Row;
+	readonly subagentsEnd: RunsUntil;
 	/** Silence before this time had a reason, such as a prompt, and does not count toward a stall. */
 	readonly excusedUntil: number;
 	readonly runStart: number;

@@ -10,7 +10,7 @@ import {
 	stoppedRun,
 	yourTurn,
 } from './forecast.ts';
-import {expectedEnd, isPrompting, type Situation, saysIdle} from './situation.ts';
+import {expectedEnd, isPrompting, type Situation} from './situation.ts';
 import {
 	endingWait,
 	guessedWait,
@@ -31,8 +31,12 @@ const isInTurn = (s: Situation): boolean => expectedEnd(s) === undefined;
 const awaitsAgents = ({turn}: Situation): boolean =>
 	turn.calls.some(({call}) => call.waitsFor === 'agents');
 
+/** A report that is older than the latest line speaks of the turn before. */
+const reportsFailure = ({process, last}: Situation): boolean =>
+	process?.status === 'failed' && process.since >= last.at;
+
 /** The first rule that applies decides. What the process says comes before what the log says. */
-export const rules: readonly Rule[] = [
+const rules: readonly Rule[] = [
 	{
 		state: 'closed',
 		applies: (s) => s.isClosed,
@@ -45,7 +49,7 @@ export const rules: readonly Rule[] = [
 	},
 	{
 		state: 'perhaps at its session’s prompt',
-		applies: (s) => isPrompting(s.host) && !s.process && s.turn.calls.length > 0,
+		applies: (s) => isPrompting(s.enclosingProcess) && !s.process && s.turn.calls.length > 0,
 		forecast: (s) => ({run: openRun(s), isExcused: true}),
 	},
 	{
@@ -92,7 +96,7 @@ export const rules: readonly Rule[] = [
 	},
 	{
 		state: 'stopped at a failure, a limit or a plan',
-		applies: (s) => hasEndedWaiting(s) || (saysIdle(s) && s.process?.status === 'failed'),
+		applies: (s) => hasEndedWaiting(s) || reportsFailure(s),
 		forecast: (s) => ({run: finishedRun(s), wait: endingWait(s)}),
 	},
 	{

@@ -69,8 +69,8 @@ export class Subagent extends Agent {
 	link(row: Row, call: SpawnCall): void {
 		const wasAgent = this.isAgent;
 		this.spawnedBy = call;
-		this.parent?.dependents.delete(this);
-		this.parent = call.caller;
+		this.parent?.machine.dependents.delete(this.machine);
+		if (!isWithin(call.caller, this)) this.parent = call.caller;
 		this.#describe(row.at);
 		if (!wasAgent && this.#file) this.start(row);
 		this.seekHost(row);
@@ -173,3 +173,7 @@ export class Subagent extends Agent {
 		}
 	}
 }
+
+/** A damaged log may say that an agent spawned itself, or one of those above it. */
+const isWithin = (agent: Agent | undefined, top: Agent): boolean =>
+	agent !== undefined && (agent === top || isWithin(agent.parent, top));

@@ -4,17 +4,18 @@ import {obtain} from '../store/collections.ts';
 import {noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import type {Delegations} from './delegations.ts';
+import type {RunsUntil} from './dependents.ts';
 import type {Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from './events.ts';
 import type {Session} from './session.ts';
 import {shareSessionPrompt} from './shared-prompt.ts';
-import {isPrompting, type SubagentsEnd} from './situation.ts';
+import {isPrompting} from './situation.ts';
 import {type OpenSpawn, Spawns} from './spawns.ts';
 import {Subagent} from './subagent.ts';
 
 type Workflow = {
 	readonly run: string | undefined;
 	readonly launchedAt: number;
-	runsUntil: SubagentsEnd;
+	runsUntil: RunsUntil;
 };
 
 export class Team {
@@ -77,7 +78,7 @@ export class Team {
 	/** Notes that the agent is about to change. Returns the row at the agent's own time. */
 	touch<R extends Row>(agent: Agent, row: R): R {
 		this.#touched.add(agent);
-		return agent.catchUp(row);
+		return agent.machine.advanceTo(row);
 	}
 
 	/** The sub-agents that are in a turn, and run in the agent's process. */
@@ -102,7 +103,10 @@ export class Team {
 
 	/** A harness has logged something about this session's runs. */
 	seekHosts(row: Row): void {
-		for (const each of this.#subagents.values()) each.seekHost(this.touch(each, row));
+		for (const each of this.#subagents.values()) {
+			const isSettled = each.recorder.host && !each.turn.isOn;
+			each.seekHost(isSettled ? row : this.touch(each, row));
+		}
 	}
 
 	/** Forecasts anew for each agent that has changed, and for those that depend on it. */
@@ -115,7 +119,7 @@ export class Team {
 		}
 		for (const agent of this.#touched) {
 			for (let each: Agent | undefined = agent; each; each = each.parent) {
-				each.update(each.catchUp(row));
+				each.update(each.machine.advanceTo(row));
 				this.#unflushed.add(each);
 			}
 		}
@@ -170,7 +174,7 @@ export class Team {
 			const runsUntil = {at: event.at + givenUpAfter, isLost: true};
 			const workflow = {run: launch.run, launchedAt: event.at, runsUntil};
 			this.#workflows.set(launch.task, workflow);
-			caller.dependents.add(workflow);
+			caller.machine.dependents.add(workflow);
 		}
 		if (call && !call.child && launch?.kind === 'teammate') {
 			call.isLaunched = true;

@@ -1,6 +1,6 @@
 // The entrance to tracking/: hands each event, once, to the agent that it belongs to.
 import path from 'node:path';
-import type {SourceFile} from '../crew/facts.ts';
+import {never, type SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {obtain} from '../store/collections.ts';
@@ -107,7 +107,7 @@ export class Tracker {
 		const {response, tokens, model, isAdvice} = usage;
 		const spent = tokens && this.#responses.count(agent, event.id, response, tokens);
 		const spender = spent?.agent ?? agent;
-		const row = {...event, at: Math.max(event.at, spender.clock)};
+		const row = {...event, at: Math.max(event.at, spender.machine.clock)};
 		if (spent?.tokens)
 			(spender.history ? spender : spender.root).usage.spend(row, model, spent.tokens);
 		if (spender !== agent || !agent.history || isAdvice) return;
@@ -117,7 +117,7 @@ export class Tracker {
 
 	#readName({at, thread}: TrackingEvent, naming: Naming): void {
 		const agent = this.#members.get(thread.session)?.agent;
-		if (agent instanceof Session) agent.rename(Math.max(at, agent.clock), naming);
+		if (agent instanceof Session) agent.rename(Math.max(at, agent.machine.clock), naming);
 		else if (!naming.isGenerated || this.#earlyNames.get(thread.session)?.isGenerated !== false) {
 			this.#earlyNames.set(thread.session, naming);
 		}
@@ -128,7 +128,10 @@ export class Tracker {
 		if (!member) return;
 		const {name, title} = report;
 		if (name) this.#readName(event, {type: 'name', name, isGenerated: false});
-		if (title) this.#readName(event, {type: 'name', name: title, isGenerated: true});
+		// After /clear, a process goes on reporting the title of the session before.
+		if (title && member.agent.history?.profile.at(never)?.title === undefined) {
+			this.#readName(event, {type: 'name', name: title, isGenerated: true});
+		}
 		this.#update(member.team, applyReport(member.team, member.agent, event, report));
 	}
 

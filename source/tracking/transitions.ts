@@ -38,7 +38,9 @@ export type Trigger =
 	| 'close';
 
 /** `start` begins a new turn, `advance` is progress in the same turn, and `end` ends it. */
-export type Transition = {readonly effect: 'start' | 'advance' | 'end'; readonly to: Phase};
+export type Effect = 'start' | 'advance' | 'end';
+
+type Transition = {readonly effect: Effect; readonly to: Phase};
 
 const start = (to: Phase): Transition => ({effect: 'start', to});
 const advance = (to: Phase): Transition => ({effect: 'advance', to});

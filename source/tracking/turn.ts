@@ -4,7 +4,7 @@ import {always} from '../crew/facts.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import type {Call, Row, TurnEnd} from './events.ts';
-import {type Phase, type Transition, type Trigger, transitions} from './transitions.ts';
+import {type Effect, type Phase, type Trigger, transitions} from './transitions.ts';
 
 /** How far apart a log's line and a process's report of the same change may arrive. */
 export const lag = 2 * second;
@@ -46,7 +46,7 @@ export class Turn {
 	}
 
 	/** Makes the transition, and returns its effect. `outcome` is for triggers that end the turn. */
-	apply(row: Row, trigger: Trigger, outcome?: Outcome): Transition['effect'] | undefined {
+	apply(row: Row, trigger: Trigger, outcome?: Outcome): Effect | undefined {
 		const transition = transitions[this.phase][trigger];
 		if (!transition) return undefined;
 		const {effect, to} = transition;
@@ -73,7 +73,7 @@ export class Turn {
 	}
 
 	/** The model has written part of a response. Returns the effect on the turn. */
-	respond(row: Row, response: Digest, mayEnd: boolean): Transition['effect'] | undefined {
+	respond(row: Row, response: Digest, mayEnd: boolean): Effect | undefined {
 		const isSame = response !== noDigest && response === this.#response;
 		// The model is asked again only once every call has its result, whether that was logged or not.
 		if (response !== noDigest && !isSame) this.calls = [];

@@ -26,8 +26,10 @@ function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} |
 }
 
 /** The process says that a prompt is up. Only the log can tell a plan from a permission. */
-export function reportedWait({turn, process, host, promptSharedWith}: Situation): Wait {
-	const {status, since, isDated, row} = (promptSharedWith ? host : process) as ProcessState;
+export function reportedWait({turn, process, enclosingProcess, promptSharedWith}: Situation): Wait {
+	const {status, since, isDated, row} = (
+		promptSharedWith ? enclosingProcess : process
+	) as ProcessState;
 	const [first] = turn.calls;
 	const isPlan = first?.call.waitsFor === 'plan';
 	const tool = first?.call.waitsFor === 'agents' ? undefined : first?.call.tool;
@@ -58,12 +60,12 @@ export function questionWait(situation: Situation): Wait {
 
 /** Calls start in order, so only the oldest can be the one that a prompt holds up. */
 export function mayAwaitPermission(situation: Situation): boolean {
-	const {turn, host, bypassesPermissions, subagentsEnd, last} = situation;
+	const {turn, enclosingProcess, bypassesPermissions, subagentsEnd, last} = situation;
 	const [first] = turn.calls;
 	if (first?.call.dueWithin === undefined || first.hasStarted) return false;
 	// A sub-agent that a later call has started shows that nothing holds the calls up.
 	const hasLaterStarted = subagentsEnd.at > last.at && turn.calls.some(({call}) => call.spawn);
-	return !reportsPrompts(host) && !bypassesPermissions && !hasLaterStarted;
+	return !reportsPrompts(enclosingProcess) && !bypassesPermissions && !hasLaterStarted;
 }
 
 export function guessedWait({turn}: Situation): Wait {
@@ -97,7 +99,7 @@ export function endingWait(situation: Situation): Wait {
 	return loggedWait(situation, row, {reason: 'failed', evidence: 'its turn ended in an error'});
 }
 
-function loggedWait({host}: Situation, origin: Row, note: WaitNote): Wait {
-	const end = isAlive(host) ? never : origin.at + givenUpAfter;
+function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {
+	const end = isAlive(enclosingProcess) ? never : origin.at + givenUpAfter;
 	return {origin, kind: 'waiting', start: origin.at, end, note: {...note, provenance: 'derived'}};
 }

@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {seeded} from '../support/arbitraries.js';
+import {snapshotAt} from '../support/crew.js';
 import * as codex from '../support/rollouts.js';
 import {minutes, stamp} from '../support/rows.js';
+import {stories} from '../support/session-stories.js';
 import {report, track} from '../support/tracking.js';
 import {transcript} from '../support/transcripts.js';
 
@@ -279,4 +281,91 @@ test('a process names its session and its pane', () => {
 		['tides', null],
 		['tides', null],
 	]);
+});
+
+test('a failure that the process reports is one wait, and none for the next turn', () => {
+	const {all, state} = track([
+		[codex.header(0, 's1'), codex.prompt(0), report(0, 'busy'), report(1, 'failed')],
+		codex.event(1.01, 'task_complete', {error: {codex_error_info: 'usage_limit_exceeded'}}),
+		[codex.prompt(5), report(5.01, 'busy')],
+	]);
+	expect([1, 2, 5, 6].map((minute) => state(minute))).toEqual([
+		'waiting (failed)',
+		'waiting (limit)',
+		'working',
+		'working',
+	]);
+	expect(all('waits', 6)).toHaveLength(1);
+});
+
+test('a reported prompt is in the feed, although it was read a moment after it began', () => {
+	const lines = [
+		s.prompt(0),
+		s.call(1, 'c1', 'Deploy'),
+		report(1.01, 'permission', {since: 1.005}),
+	];
+	const {crew} = track(lines).inputs;
+	expect(crew.nextChange(minutes(1))).toBe(minutes(1.005));
+});
+
+test('a prompt that replaces a call that awaited permission has the whole stall limit', () => {
+	const {state} = track([s.prompt(0), s.call(1, 'c1', 'Edit'), s.prompt(40)]);
+	expect([39, 54, 55].map((minute) => state(minute))).toEqual([
+		'waiting (permission?)',
+		'working',
+		'stalled',
+	]);
+});
+
+test('a log in which sub-agents spawn each other is read to its end', () => {
+	const {at} = track([
+		[s.prompt(0), a.prompt(1), b.prompt(1), a.spawn(2, 'c1'), b.spawn(2, 'c2')],
+		[a.returned(3, 'c1', 'a2', 'async_launched'), b.returned(3, 'c2', 'a1', 'async_launched')],
+	]);
+	expect(at(4).states).toEqual({s1: 'working', a1: 'working', a2: 'working'});
+});
+
+test('whatever the process says in a random log, an agent has one run and one need at a time', () => {
+	const said = [
+		'permission',
+		'question',
+		'busy',
+		'idle',
+		'failed',
+		'menu',
+		'alive',
+		'gone',
+		'unknown',
+	];
+	const reports = fc.array(fc.option(fc.tuple(fc.constantFrom(...said), fc.boolean())), {
+		minLength: 40,
+		maxLength: 40,
+	});
+	const property = fc.property(stories, reports, fc.boolean(), (story, choices, isLive) => {
+		const items = story.flatMap(({time, lines}, index) => {
+			const own = lines.map(([, line]) => line).filter(({sessionId}) => sessionId === 's1');
+			const [status, isDated] = choices[index] ?? [];
+			return status
+				? [...own, report(time + 0.05, status, isDated ? {since: time + 0.01} : {})]
+				: own;
+		});
+		const {json, inputs} = track(items, {isLive});
+		for (const [index, {time}] of story.entries()) {
+			const {agents, stalls} = json(time + 0.06);
+			const {waits} = snapshotAt(inputs, minutes(time + 0.06));
+			for (const {id, running} of agents) {
+				const needs = [...waits, ...stalls.open].filter(({agent}) => agent === id);
+				expect(Math.max(running, needs.length)).toBeLessThan(2);
+			}
+			const state = agents.find(({id}) => id === 's1')?.state;
+			const expected = {permission: 'waiting', question: 'waiting', gone: 'idle'}[
+				choices[index]?.[0]
+			];
+			if (state && expected) expect(state).toBe(expected);
+			// A process that has been busy and silent for a day is given up like any other.
+			if (choices[index]?.[0] === 'busy' && choices[index][1])
+				expect(['working', 'stalled', undefined]).toContain(state);
+		}
+	});
+	fc.assert(property, seeded(100));
 });

@@ -53,6 +53,14 @@ describe('silence in mid-turn', () => {
 		expect([day, day + 1].map((minute) => agent(minute).doing)).toEqual(['Bash', null]);
 	});
 
+	test('that was given up leaves the next prompt to begin a new turn', async () => {
+		const {json} = await readTranscripts([s.prompt(0), s.thinking(1), s.prompt(2 * day)]);
+		expect(json(2 * day + 1)).toMatchObject({
+			agents: [{state: 'working', runs: 2}],
+			nudges: {follow_ups: 1},
+		});
+	});
+
 	test('is not broken by retries', async () => {
 		const retry = (minute, status) => s.system(minute, 'api_error', {error: {status}});
 		const {agent} = await readTranscripts([s.prompt(0), retry(1, 529), retry(14, 429)]);

@@ -1,0 +1,125 @@
+// The state machine of one agent. transitions.ts says what the log does to its turn, and states.ts
+// which state follows. This class runs the two tables, and hands the result to the recorder.
+import {always} from '../crew/facts.ts';
+import {type Dependent, Dependents, notRunning} from './dependents.ts';
+import type {Row} from './events.ts';
+import type {Change} from './expected-episode.ts';
+import {type Forecast, openRun} from './forecast.ts';
+import type {Recorder} from './recorder.ts';
+import {type Circumstances, type ExpectedEnd, expectedEnd, type Situation} from './situation.ts';
+import {ruleFor} from './states.ts';
+import type {Effect} from './transitions.ts';
+import {Turn} from './turn.ts';
+
+/**
+ * A *run* is the time for which the agent works. It is usually one turn, but lasts for as long as
+ * the agent's sub-agents run or its process is busy.
+ */
+export class Machine implements Dependent {
+	readonly turn = new Turn();
+	readonly dependents = new Dependents();
+	runsUntil = notRunning;
+	/** The time of its latest event. */
+	clock = always;
+	readonly #recorder: Recorder;
+	readonly #circumstances: () => Circumstances;
+	#forecast: Forecast | undefined;
+	/** What has happened since the last forecast. */
+	#change: Change = {};
+	#excusedUntil = always;
+	#runStart = always;
+	/** The run was opened by the process or by sub-agents, and has had no turn yet. */
+	#isRunEmpty = false;
+
+	constructor(recorder: Recorder, circumstances: () => Circumstances) {
+		this.#recorder = recorder;
+		this.#circumstances = circumstances;
+	}
+
+	/** Moves the clock to the row, and ends a turn that silence has ended. Comes before any change. */
+	advanceTo<R extends Row>(given: R): R {
+		// A live row may be read out of order, but an agent's own time never runs backward.
+		const row = given.at < this.clock ? {...given, at: this.clock} : given;
+		this.clock = row.at;
+		const situation = this.turn.isOn ? this.#situation() : undefined;
+		const expected = situation && endBySilence(situation);
+		if (expected && expected.knownAt <= row.at) this.turn.apply(row, 'silence', expected.outcome);
+		return row;
+	}
+
+	/** Follows up a transition that started or advanced the turn. */
+	follow(row: Row, effect: Effect, isNewWork: boolean): void {
+		if (effect === 'advance') {
+			// If the turn had seemed to be over, it was never the person's.
+			this.#change = {outcome: 'resumed', since: this.#forecast?.yourTurn?.start};
+			return;
+		}
+		// A new turn that replaces a hung one is no sign that the agent has got going again.
+		this.#change = {outcome: 'interrupted'};
+		// A run that only waited for its sub-agents goes on when their result wakes it.
+		const goesOn = row.at < this.runsUntil.at && (this.#isRunEmpty || !isNewWork);
+		if (!goesOn) this.#beginRun(row.at, row);
+		this.#isRunEmpty = false;
+	}
+
+	/** A process has said what holds since this time, whatever was guessed meanwhile. */
+	correctFrom(since: number): void {
+		this.#change = {since, isReported: true};
+	}
+
+	/** Forecasts anew. Comes after any change to the turn, the process or the sub-agents. */
+	update(row: Row): Forecast | undefined {
+		const {at} = row;
+		const before = this.#forecast;
+		if (before?.isExcused || (before?.wait?.start ?? at) < at) this.#excusedUntil = at;
+		const situation = this.#situation();
+		if (!situation) return undefined;
+		const {turn, process} = situation;
+		const forecast = ruleFor(situation).forecast(situation, at);
+		const {end, outcome} = forecast.run;
+		const wasRunning = this.runsUntil.at > at;
+		if (end > at && !wasRunning && !turn.isOn) {
+			const since = process?.status === 'busy' ? process.since : at;
+			this.#beginRun(at, {...row, at: Math.max(since, this.runsUntil.at)});
+			this.#isRunEmpty = true;
+		}
+		const stallOutcome = turn.outcome?.ending === 'interrupted' ? 'interrupted' : 'ended';
+		this.#recorder.record(at, forecast, {outcome: stallOutcome, ...this.#change});
+		// A run that has ended stays ended at that time, whatever a later forecast says of the past.
+		if (end > at || wasRunning)
+			this.runsUntil = {at: Math.max(at, end), isLost: outcome === 'lost'};
+		this.#forecast = forecast;
+		this.#change = {};
+		return forecast;
+	}
+
+	#beginRun(at: number, start: Row): void {
+		this.#recorder.beginRun(at, start);
+		this.#runStart = start.at;
+	}
+
+	/** Missing until the agent has had a turn. */
+	#situation(): Situation | undefined {
+		const {turn} = this;
+		const last = turn.lastProgress ?? turn.outcome?.row;
+		if (!last) return undefined;
+		return Object.assign(this.#circumstances(), {
+			turn,
+			last,
+			subagentsEnd: this.dependents.latestEnd(this.clock),
+			excusedUntil: this.#excusedUntil,
+			runStart: this.#runStart,
+		});
+	}
+}
+
+/** A turn that nothing ends is given up in the end. */
+function endBySilence(situation: Situation): ExpectedEnd {
+	const expected = situation.process?.status === 'busy' ? undefined : expectedEnd(situation);
+	if (expected) return expected;
+	const {end} = openRun(situation);
+	return {
+		outcome: {ending: 'lost', row: {...situation.last, at: end}, isNews: false},
+		knownAt: end,
+	};
+}
