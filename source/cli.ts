@@ -13,6 +13,7 @@ const commands: Readonly<Record<CommandName, () => Promise<Command>>> = {
 	demo: () => import('./commands/demo.ts'),
 	snapshot: () => import('./commands/snapshot.ts'),
 	status: () => import('./commands/status.ts'),
+	jump: () => import('./commands/jump.ts'),
 	report: () => import('./commands/report.ts'),
 	export: () => import('./commands/export.ts'),
 	check: () => import('./commands/check.ts'),

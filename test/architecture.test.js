@@ -7,7 +7,7 @@ const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
 const layers =
-	'text store crew sentinel tracking formats input settings report export alerts terminal ui commands cli.ts'.split(
+	'text store crew sentinel tracking formats system processes input settings report export alerts jump terminal ui commands cli.ts'.split(
 		' ',
 	);
 
@@ -41,18 +41,32 @@ test('React and Ink stay in ui and terminal', () => {
 
 test('the model and the formats touch no file', () => {
 	expect(
-		layersImporting(/^node:fs/).filter((layer) => layers.indexOf(layer) < layers.indexOf('input')),
+		layersImporting(/^node:fs/).filter((layer) => layers.indexOf(layer) < layers.indexOf('system')),
 	).toEqual([]);
 });
 
 test('nothing can reach the network', () => {
 	const networked = imports.filter(({name}) =>
-		/^node:(https?|http2|net|dgram|dns|tls)$/.test(name),
+		/^(ws|node:(https?|http2|net|dgram|dns|tls))$/.test(name),
 	);
-	// It reads a named pipe as a socket, and connects to nothing.
-	expect(networked).toEqual([{file: 'input/pipe.ts', name: 'node:net'}]);
+	const daemon = 'processes/codex/connection.ts';
+	// The first reads a named pipe as a socket, and connects to nothing.
+	expect(networked.map(({file, name}) => `${file} ${name}`).sort()).toEqual([
+		'input/pipe.ts node:net',
+		`${daemon} node:net`,
+		`${daemon} ws`,
+	]);
 	const calls = /\b(fetch|WebSocket|connect|createConnection|createServer)\(/;
+	const textOf = (file) => fs.readFileSync(path.join(source, file), 'utf8');
+	const files = [...new Set(imports.map(({file}) => file))];
+	expect(files.filter((file) => calls.test(textOf(file)))).toEqual([daemon]);
+	// Its one WebSocket is handed a local socket, and so never opens one of its own.
 	expect(
-		imports.filter(({file}) => calls.test(fs.readFileSync(path.join(source, file), 'utf8'))),
-	).toEqual([]);
+		textOf(daemon)
+			.match(/^.*(WebSocket|connect)\(.*$/gm)
+			.map((line) => line.trim()),
+	).toEqual([
+		"this.#socket = new WebSocket('ws://localhost/', {",
+		'createConnection: () => net.connect({path: socketPath}),',
+	]);
 });

@@ -1,15 +1,19 @@
 // Alarms that the person has dismissed. Each is one empty file, named by a digest of the alarm and
 // the time in view: making or removing it is atomic, several screens cannot overwrite each other,
-// and no text from a log is stored.
+// and no text from a log is stored. A jump to a finished turn is kept the same way, under its agent.
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Fact} from '../crew/fact.ts';
 import {digest} from '../store/digest.ts';
+import {statOf, versionOf} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
 
 const keptFor = 7 * day;
 
 const idOf = (alarm: Fact): string => digest(alarm.key).toString(36);
+
+/** By agent, because crew-tops that learn of a turn's end in different ways may date it differently. */
+const visitIdOf = (agent: string | undefined): string => digest(`visit ${agent}`).toString(36);
 
 type Saved = {
 	readonly file: string;
@@ -24,6 +28,7 @@ export class Dismissals {
 	readonly #unsaved = new Map<string, number>();
 	/** The time from which each holds. */
 	#saved = new Map<string, number>();
+	#version = '';
 
 	/** With no folder they last as long as the process. */
 	constructor(stateFolder: string | undefined) {
@@ -31,21 +36,54 @@ export class Dismissals {
 		this.reload();
 	}
 
-	/** A view of an earlier time still shows the alarm. */
-	readonly has = (alarm: Fact, at: number): boolean => {
-		const id = idOf(alarm);
-		return at >= (this.#unsaved.get(id) ?? this.#saved.get(id) ?? Infinity);
-	};
+	/** Dismissed, or jumped to. A view of an earlier time still shows the alarm. */
+	readonly has = (alarm: Fact, at: number): boolean =>
+		at >= this.#from(idOf(alarm)) || this.wasVisited(alarm, at);
 
-	/** Takes up what other screens have dismissed. */
-	reload(): void {
-		const current = this.#list().filter(({hasExpired}) => !hasExpired);
-		this.#saved = new Map(current.map(({id, from}) => [id, from]));
+	/** Whether it is a finished turn that the person has since jumped to. */
+	wasVisited({table, kind, agent, start}: Fact, at: number): boolean {
+		if (table !== 'waits' || kind !== 'your_turn') return false;
+		const from = this.#from(visitIdOf(agent));
+		return start <= from && from <= at;
+	}
+
+	/** Takes up what other screens have dismissed. Returns a text that differs whenever that does. */
+	reload(): string {
+		const stats = this.#folder && statOf(this.#folder);
+		// File times are coarse, so a second change may leave them as the first has set them.
+		const isSettled = stats && Math.abs(Date.now() - stats.mtimeMs) > 100;
+		const version = stats ? `${versionOf(stats)} ${isSettled}` : '';
+		if (version !== this.#version) this.#read();
+		this.#version = version;
+		return version;
 	}
 
 	/** With no time it restores the alarm. Throws if it cannot be saved, and still holds here. */
 	set(alarm: Fact, from: number | undefined): void {
-		const id = idOf(alarm);
+		const isVisited = from === undefined && this.wasVisited(alarm, Date.now());
+		if (isVisited) this.visit(alarm.agent, undefined);
+		this.#save(idOf(alarm), from);
+	}
+
+	/** The person has jumped to this agent. With no time, that is forgotten. */
+	visit(agent: string | undefined, at: number | undefined): void {
+		try {
+			this.#save(visitIdOf(agent), at);
+		} catch {
+			// The jump has worked, and that is what was asked for.
+		}
+	}
+
+	#from(id: string): number {
+		return this.#unsaved.get(id) ?? this.#saved.get(id) ?? Infinity;
+	}
+
+	#read(): void {
+		const current = this.#list().filter(({hasExpired}) => !hasExpired);
+		this.#saved = new Map(current.map(({id, from}) => [id, from]));
+	}
+
+	#save(id: string, from: number | undefined): void {
 		this.#unsaved.set(id, from ?? Infinity);
 		if (!this.#folder) return;
 		for (const saved of this.#list()) {
@@ -56,7 +94,7 @@ export class Dismissals {
 			fs.writeFileSync(path.join(this.#folder, `${id}_${Math.floor(from)}`), '');
 		}
 		this.#unsaved.delete(id);
-		this.reload();
+		this.#read();
 	}
 
 	#list(): Saved[] {

@@ -19,6 +19,8 @@ export class Needs {
 	readonly #launch: number;
 	/** The files that were read whole before the launch. What a pipe holds comes after it. */
 	readonly #knownFiles: ReadonlySet<string>;
+	/** The sessions in those files. A prompt that a process reports is dated by its call, which may be older. */
+	readonly #knownSessions: ReadonlySet<string | undefined>;
 	/** By the key of each episode that has stood for a need. */
 	readonly #seen = new Map<string, {readonly need: Need; readonly at: number}>();
 
@@ -26,6 +28,10 @@ export class Needs {
 		this.#launch = launch;
 		const files = first.lens.crew.sources.filter(({hasEnded}) => hasEnded === undefined);
 		this.#knownFiles = new Set(files.map(({path}) => path));
+		const sessions = first.agents.filter(({profile}) =>
+			this.#knownFiles.has(profile.session?.file ?? ''),
+		);
+		this.#knownSessions = new Set(sessions.map(({id}) => id));
 		this.#follow(first, () => false);
 	}
 
@@ -34,7 +40,9 @@ export class Needs {
 		this.#follow(
 			snapshot,
 			(alarm) =>
-				raisedAt(alarm) >= this.#launch || this.#knownFiles.has(alarm.fact.origin.file.path),
+				raisedAt(alarm) >= this.#launch ||
+				this.#knownFiles.has(alarm.fact.origin.file.path) ||
+				this.#knownSessions.has(alarm.fact.agent),
 		);
 	}
 

@@ -52,6 +52,7 @@ const flagsOfCommand = {
 	demo: playing.filter((name) => name !== 'all' && name !== 'format'),
 	snapshot: [...viewing, 'json'],
 	status: [...viewing, 'tmux'],
+	jump: [...reading, 'agent', 'sprint', 'stallAfter', 'tmux'],
 	report: [...viewing, 'html', 'output', 'titles'],
 	export: [...viewing, 'output', 'titles'],
 	check: [...reading, 'json'],

@@ -6,6 +6,7 @@ Usage
   crew-top demo                 Play a synthetic crew
   crew-top snapshot [path...]   Print one frame, as text or --json
   crew-top status [path...]     Print one line, for a prompt or the --tmux status bar
+  crew-top jump [path...]       Go to the tmux pane that needs you, or to --agent's
   crew-top report [path...]     Write a post-mortem in Markdown, or --html
   crew-top export [path...]     Write the sources as one Crew Record
   crew-top check [path...]      Validate the sources; --json too
@@ -18,6 +19,7 @@ What to show
   --at TIME           The time to show: ISO 8601, 02:30 or "20m ago"
   --since TIME        Leave out what ended before: a time, 7d, or all
   --all               Take the Claude Code and Codex sessions of every project
+  --no-all            Take only this project's, whatever the settings say
   --format NAME       Read only this format
   --stall-after 10m   The silence that makes a stall
 
@@ -39,6 +41,7 @@ Examples
   crew-top
   crew-top .agentic/events.jsonl --agent engineer
   autocode events --follow | crew-top -
+  tmux bind-key g run-shell -b 'crew-top jump --tmux'
   crew-top replay night.json --at 02:30
   crew-top report --since 12h --html -o last-night.html
 

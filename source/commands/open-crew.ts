@@ -14,14 +14,15 @@ import {type Options, timeOfFlag, windowOfFlag} from './options.ts';
 export const lastDay: TimeWindow = {length: day};
 
 /** Finds the inputs, and reads nothing yet. */
-export function findInputs({paths, formats, flags, rules}: Options, live: boolean): Inputs {
+export function findInputs(options: Options, live: boolean): Inputs {
+	const {paths, formats, all, extraRoots, withProcesses, flags, rules} = options;
 	if (paths.includes('-') && process.stdin.isTTY) {
 		throw new UsageError('- reads standard input, but nothing is piped in');
 	}
 	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, '--at', Date.now());
 	const window = flags.since === undefined ? lastDay : windowOfFlag(flags.since, at);
 	return new Inputs(
-		{paths, formats, all: flags.all ?? false, live},
+		{paths, formats, all, live, extraRoots, withProcesses},
 		rules,
 		windowStart(window, at),
 	);
@@ -36,10 +37,12 @@ export function refuseUnusable(inputs: Inputs, live: boolean): void {
 	if (!live && inputs.reports.length === 0) throw nothingFound(inputs);
 }
 
-export function nothingFound({discovery}: Inputs): UserError {
+export class NothingFound extends UserError {}
+
+export function nothingFound({discovery}: Inputs): NothingFound {
 	const places = [...discovery.places].join(', ');
 	const notices = [...discovery.notices].map((notice) => `; ${notice}`).join('');
-	return new UserError(`Nothing found. Looked in ${places}${notices}.\n${whatToTry}`);
+	return new NothingFound(`Nothing found. Looked in ${places}${notices}.\n${whatToTry}`);
 }
 
 const whatToTry = 'Name a log, look further back with --since 7d, or try: crew-top demo';

@@ -2,6 +2,7 @@
 import {parseWindow, type TimeWindow} from '../crew/view.ts';
 import type {Format} from '../formats/format.ts';
 import {formats} from '../formats/registry.ts';
+import type {ExtraRoots} from '../input/roots.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settings.ts';
 import {parseTypedTime, timeExamples} from '../text/clock.ts';
@@ -12,6 +13,11 @@ export type Options = {
 	readonly paths: readonly string[];
 	readonly flags: Flags;
 	readonly formats: readonly Format[];
+	/** Take the sessions of every project. */
+	readonly all: boolean;
+	readonly extraRoots: ExtraRoots | undefined;
+	/** Ask the running programs what their sessions are doing. */
+	readonly withProcesses: boolean;
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
 	readonly speed: number | undefined;
@@ -19,17 +25,21 @@ export type Options = {
 	readonly ascii: boolean;
 };
 
-export function resolveOptions({paths, flags}: Arguments): Options {
+export function resolveOptions({command, paths, flags}: Arguments): Options {
 	const settings = loadSettings(flags.config);
 	if (flags.utc ?? settings.utc) process.env.TZ = 'UTC';
 	// Checked now, so that a slip is not reported only after a long log has been read.
 	if (flags.at !== undefined) timeOfFlag(flags.at, '--at', Date.now());
 	if (flags.since !== undefined) windowOfFlag(flags.since, Date.now());
 	const {alerts = {}} = settings;
+	const isAllByDefault = command === 'jump' || (settings.all === true && command !== 'demo');
 	return {
 		paths,
 		flags,
 		formats: formatsNamed(flags.format),
+		all: flags.all ?? (paths.length === 0 && isAllByDefault),
+		extraRoots: settings.folders,
+		withProcesses: command !== 'check' && command !== 'demo',
 		rules:
 			flags.stallAfter === undefined
 				? settings.rules

@@ -41,7 +41,8 @@ export async function replay(
 			mode: 'replay',
 			crew: inputs.crew,
 			places: [],
-			showsProjects: options.flags.all,
+			showsProjects: options.all,
+			processSources: inputs.processes.health,
 			notices: [...discovery.notices],
 		}),
 		// A wider window calls for the transcripts that the first one left unopened.
@@ -51,6 +52,7 @@ export async function replay(
 			inputs.since = lens.view.since;
 			inputs.discover();
 			await inputs.refresh(undefined, false);
+			await inputs.lookAtProcesses();
 			isReading = false;
 			dashboard.refresh();
 		},

@@ -10,25 +10,41 @@ export async function run(
 	defaults: Defaults = {at: 'present', window: 'all'},
 ): Promise<void> {
 	const opened = await openCrew(options, defaults);
+	const dismissals = new Dismissals(stateFolder());
 	const text = options.flags.json
-		? plainJson(snapshotToJson(opened.snapshot), 2)
-		: await frameOf(opened, options);
+		? plainJson(jsonOf(opened, dismissals), 2)
+		: await frameOf(opened, options, dismissals);
 	process.stdout.write(`${text}\n`);
+}
+
+/** A finished turn that was jumped to is no need any more. An alarm that was only dismissed still is. */
+function jsonOf({snapshot, inputs}: Opened, dismissals: Dismissals): object {
+	const waits = snapshot.waits.filter((wait) => !dismissals.wasVisited(wait, snapshot.at));
+	return {
+		...snapshotToJson({...snapshot, waits}),
+		process_sources: inputs.processes.health.map(({kind, path, state, detail}) => ({
+			kind,
+			path: path ?? null,
+			state,
+			detail,
+		})),
+	};
 }
 
 const widthOffTerminal = 120;
 
 async function frameOf(
 	{inputs, snapshot, window}: Opened,
-	{ascii, flags}: Options,
+	{ascii, all}: Options,
+	dismissals: Dismissals,
 ): Promise<string> {
 	const {printFrame} = await import('../ui/print-frame.ts');
 	const width = process.stdout.columns || Math.floor(Number(process.env.COLUMNS));
 	const world = {
 		crew: inputs.crew,
-		showsProjects: flags.all,
+		showsProjects: all,
 		notices: [...inputs.discovery.notices],
-		isDismissed: new Dismissals(stateFolder()).has,
+		isDismissed: dismissals.has,
 	};
 	const choices = {playhead: snapshot.at, filter: snapshot.lens.view.filter, window};
 	return printFrame(world, choices, width > 0 && width < 10_000 ? width : widthOffTerminal, ascii);

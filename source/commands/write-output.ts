@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {pipeline} from 'node:stream/promises';
 import type {Inputs} from '../input/inputs.ts';
-import {identityOf, realPathOf, statOf} from '../input/stat.ts';
+import {identityOf, realPathOf, statOf} from '../system/stat.ts';
 import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
 import type {Options} from './options.ts';
 

@@ -32,16 +32,12 @@ export type LogKind<R extends Row> = {
 	open(sink: Sink<R>, disk: Disk): (value: JsonObject) => void;
 };
 
-/** A file that is read whole. Each version replaces the last, unless it `accumulates`. */
+/** A file that is read whole. Each version replaces the last. */
 export type DocumentKind<R extends Row> = {
 	readonly shape: 'document';
-	/** Each version is an observation that adds to the earlier ones. */
-	readonly accumulates?: boolean;
 	recognises(head: string): boolean;
 	/** Throws a UserError if nothing in it can be used. */
 	parse(text: string, sink: Sink<R>, disk: Disk): void;
-	/** For a file that speaks for a running process: the row to add once that process is gone. */
-	epitaph?(last: R, now: number, fileExists: boolean, disk: Disk): R | undefined;
 };
 
 export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R>;
@@ -83,7 +79,6 @@ export type Disk = {
 	repositoryOf(folder: string): string;
 	/** The working tree that holds the folder, else the folder. */
 	worktreeOf(folder: string): string;
-	isRunning(pid: number): boolean;
 };
 
 /** A search for files that a tool keeps outside the project. */
@@ -93,9 +88,24 @@ export type Search = {
 	readonly roots: readonly string[] | undefined;
 	/** Files last changed before this are not wanted. */
 	readonly since: number;
-	readonly environment: NodeJS.ProcessEnv;
+	/** The folder that holds one account's files, such as ~/.claude. */
 	readonly home: string;
 } & Finds;
+
+/** A coding agent that keeps its transcripts in a folder of its own: its *root*. */
+export type Program = {
+	/** The environment variable that names the root. */
+	readonly variable: string;
+	/** The root otherwise, inside the home folder. */
+	readonly folder: string;
+	/** The folder inside the root that holds the transcripts. */
+	readonly transcripts: string;
+	discover(search: Search): void;
+	/** The root that holds a transcript, if it lies in one. */
+	rootOf(file: string): string | undefined;
+	/** The command that resumes a session, when its id is added. */
+	readonly resume: readonly string[];
+};
 
 export type Finds = {
 	found(path: string): void;
@@ -110,8 +120,7 @@ export type Format<R extends Row = Row> = {
 	readonly kinds: readonly FileKind<R>[];
 	/** The folder that it keeps in a project, and the paths inside it that are worth reading. */
 	readonly home?: {readonly folder: string; readonly files: RegExp; readonly folders?: RegExp};
-	/** Finds files outside the project, and returns the place where it looked. */
-	discover?(search: Search): string;
+	readonly program?: Program;
 	/** Finds the files that belong with one that was named. */
 	companions?(path: string, disk: Disk, finds: Finds): void;
 	/** Formats of one family are read together, in one time order, and may inform each other. */

@@ -2,10 +2,11 @@
 import os from 'node:os';
 import path from 'node:path';
 import type {DiskEntry, Finds, Format} from '../formats/format.ts';
+import {ancestorsOf, realPathOf, statOf} from '../system/stat.ts';
 import {disk} from './disk.ts';
 import {worktreesOf} from './git.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
-import {ancestorsOf, realPathOf, statOf} from './stat.ts';
+import {type ExtraRoots, rootsOf} from './roots.ts';
 
 export type Request = {
 	/** Files, folders and `-`. None means the current project. */
@@ -15,6 +16,9 @@ export type Request = {
 	readonly all: boolean;
 	/** Files may still grow, appear and change. */
 	readonly live: boolean;
+	/** Ask the running programs what their sessions are doing. */
+	readonly withProcesses?: boolean;
+	readonly extraRoots?: ExtraRoots | undefined;
 };
 
 /**
@@ -113,16 +117,14 @@ export class Discovery {
 
 	#searchTranscripts(roots: readonly string[] | undefined): void {
 		const before = this.files.size;
-		const search = {
-			disk,
-			roots,
-			since: this.#since,
-			environment: process.env,
-			home: os.homedir(),
-		};
+		const search = {disk, roots, since: this.#since, ...this.#finds()};
 		for (const format of this.#request.formats) {
-			const place = format.discover?.({...search, ...this.#finds()});
-			if (place) this.places.add(place);
+			const {program} = format;
+			if (!program) continue;
+			for (const home of rootsOf(format, this.#request.extraRoots)) {
+				program.discover({...search, home});
+				this.places.add(path.join(home, program.transcripts));
+			}
 		}
 		this.foundTranscripts ||= this.files.size > before;
 	}

@@ -1,11 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Disk, DiskEntry} from '../formats/format.ts';
-import {codeOf} from '../text/user-error.ts';
+import {statOf} from '../system/stat.ts';
 import {repositoryOf, worktreeOf} from './git.ts';
 import {LineSplitter} from './lines.ts';
 import {projectRootOf} from './projects.ts';
-import {statOf} from './stat.ts';
 
 export const disk: Disk = {
 	list,
@@ -16,14 +15,6 @@ export const disk: Disk = {
 		return (root && worktreeOf(root) === root ? repositoryOf(root) : root) ?? folder;
 	},
 	worktreeOf: (folder) => rootOf(folder) ?? folder,
-	isRunning(pid) {
-		try {
-			// Signal 0 sends nothing; it only asks whether the process exists.
-			return process.kill(pid, 0);
-		} catch (error) {
-			return codeOf(error) !== 'ESRCH';
-		}
-	},
 };
 
 const longestPath = 4096;

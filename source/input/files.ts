@@ -4,6 +4,7 @@ import path from 'node:path';
 import type {Readable} from 'node:stream';
 import type {Format} from '../formats/format.ts';
 import {obtain} from '../store/collections.ts';
+import {identityOf, realPathOf, statOf, versionOf} from '../system/stat.ts';
 import {day, second} from '../text/duration.ts';
 import {causeOf, codeOf} from '../text/user-error.ts';
 import type {Standing} from './discovery.ts';
@@ -13,7 +14,6 @@ import {Logs} from './logs.ts';
 import {openPipe, Pipe} from './pipe.ts';
 import {projectOfFile} from './projects.ts';
 import {Source} from './source.ts';
-import {identityOf, realPathOf, statOf, versionOf} from './stat.ts';
 import {Tail} from './tail.ts';
 import {WatchedFile} from './watched-file.ts';
 
@@ -76,7 +76,6 @@ export class Files {
 				changed = this.#lose(file, codeOf(error) === 'ENOENT') || changed;
 			}
 			changed ||= file.trouble !== troubleBefore;
-			changed = this.#writeEpitaph(file) || changed;
 			if (this.watched.size > knownBefore)
 				queue.push(...[...this.watched.values()].slice(knownBefore));
 		}
@@ -125,14 +124,13 @@ export class Files {
 		const source = new Source(file.name, file.project);
 		const tail = new Tail(new Intake(source, formats, stats.size));
 		const age = Date.now() - stats.mtimeMs;
-		const isLog = (): boolean => source.kind?.shape === 'lines' && source.keepsHistory;
 		try {
 			await this.#readOn(tail, descriptor);
 		} finally {
 			// Thousands of old transcripts must not use up the process's descriptors.
-			if (!live || !isLog() || (age > day && file.standing !== 'named')) tail.close();
+			if (!live || !source.keepsHistory || (age > day && file.standing !== 'named')) tail.close();
 		}
-		if (!isLog())
+		if (!source.keepsHistory)
 			return file.offer(source, tail.intake.hasHalfLine, Math.abs(age) > second) !== 'later';
 		this.#logs.add(file, stats, tail);
 		file.current = undefined;
@@ -178,7 +176,7 @@ export class Files {
 		file.stats = undefined;
 		file.refused = undefined;
 		// A named record may be between one version and the next.
-		if (file.standing === 'named' || !file.current || file.current.keepsHistory) return false;
+		if (file.standing === 'named' || !file.current) return false;
 		file.current = undefined;
 		return true;
 	}
@@ -197,14 +195,6 @@ export class Files {
 			if (stats?.isFile() && stats.mtimeMs >= file.watchedSince - clockGrain)
 				this.add(entry.path, 'stray');
 		}
-	}
-
-	#writeEpitaph({current, isMissing}: WatchedFile): boolean {
-		if (current?.kind?.shape !== 'document' || current.journal.length === 0) return false;
-		const last = current.journal.rowAt(current.journal.length - 1);
-		const row = current.kind.epitaph?.(last, Date.now(), !isMissing, disk);
-		if (row) current.add(row);
-		return row !== undefined;
 	}
 }
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {type FSWatcher, watch} from 'chokidar';
-import {ancestorsOf, identityOf, statOf} from './stat.ts';
+import {ancestorsOf, identityOf, statOf} from '../system/stat.ts';
 
 export type WatchHandlers = {
 	/** Something happened to this path. It is only a hint to look. */

@@ -1,11 +1,11 @@
 // Decides when to look at the files again. File events make it prompt; a slow sweep makes it sure.
 import path from 'node:path';
 import {never} from '../crew/facts.ts';
+import {exists, statOf, versionOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
 import type {FolderWatcher} from './folder-watcher.ts';
 import type {Inputs} from './inputs.ts';
-import {statOf, versionOf} from './stat.ts';
 import type {WatchedFile} from './watched-file.ts';
 
 const sweepEvery = {watching: 5 * second, polling: second};
@@ -13,6 +13,7 @@ const searchEvery = {watching: 60 * second, polling: 5 * second};
 /** The least time between two searches, and between two reads. The first comes at once. */
 const searchGap = 250;
 const readGap = 40;
+const openFilesEvery = 500;
 
 export class Follower {
 	/** Why it polls, if it does. */
@@ -23,9 +24,12 @@ export class Follower {
 	#watcher: FolderWatcher | undefined;
 	#timer: NodeJS.Timeout | undefined;
 	#timerDue = never;
+	#openFileTimer: NodeJS.Timeout | undefined;
 	#isBusy = false;
 	#isStopped = false;
 	#hasPipeData = true;
+	#hasProcessNews = false;
+	#watchedForProcesses = '';
 	#folderVersions = '';
 	#lastRead = -Infinity;
 	#lastSearch = performance.now();
@@ -50,7 +54,19 @@ export class Follower {
 				onEvent: (file) => this.#hear(file),
 				onError: (error) => this.#fallBack(error),
 			});
-			this.#watcher.sync(this.#inputs.discovery.folders);
+			this.#watch();
+		}
+		const {processes} = this.#inputs;
+		processes.follow(() => {
+			this.#hasProcessNews = true;
+			this.#schedule();
+		});
+		// Codex keeps its rollout open, and macOS sends no event for a file until it is closed.
+		if (process.platform === 'darwin') {
+			this.#openFileTimer = setInterval(() => {
+				for (const file of this.#inputs.filesAt(processes.openFiles)) this.#touched.add(file);
+				this.#schedule();
+			}, openFilesEvery);
 		}
 		this.#folderVersions = this.#currentFolderVersions();
 		this.#searchAt = performance.now() + second;
@@ -60,7 +76,9 @@ export class Follower {
 	stop(): void {
 		this.#isStopped = true;
 		clearTimeout(this.#timer);
+		clearInterval(this.#openFileTimer);
 		this.#watcher?.close();
+		this.#inputs.processes.stop();
 	}
 
 	/** Looks for files soon. */
@@ -69,8 +87,17 @@ export class Follower {
 		this.#schedule();
 	}
 
+	#watch(): void {
+		const {discovery, processes} = this.#inputs;
+		const folders = processes.folders.filter(exists);
+		this.#watchedForProcesses = folders.join();
+		if (!this.#isStopped) this.#watcher?.sync([...discovery.folders, ...folders]);
+	}
+
 	#hear(changed: string): void {
 		const file = this.#inputs.files.find(changed);
+		const isForProcesses = this.#inputs.processes.hear(changed);
+		if (isForProcesses && !file) return;
 		if (file) this.#touched.add(file);
 		else if (this.#inputs.discovery.folders.has(changed)) this.#sweepAt = 0;
 		// Agents edit a project's files all day, and none of those can be a new source.
@@ -100,7 +127,8 @@ export class Follower {
 
 	#schedule(): void {
 		if (this.#isBusy || this.#isStopped) return;
-		const readAt = this.#touched.size > 0 || this.#hasPipeData ? this.#lastRead + readGap : never;
+		const hasNews = this.#touched.size > 0 || this.#hasPipeData || this.#hasProcessNews;
+		const readAt = hasNews ? this.#lastRead + readGap : never;
 		const due = Math.min(readAt, this.#sweepAt, this.#searchAt, this.#inputs.refoldAt);
 		if (due >= this.#timerDue) return;
 		clearTimeout(this.#timer);
@@ -121,8 +149,8 @@ export class Follower {
 			now >= this.#searchAt ||
 			(sweeps && this.#currentFolderVersions() !== this.#folderVersions)
 		) {
-			const {folders} = this.#inputs.discover();
-			this.#watcher?.sync(folders);
+			this.#inputs.discover();
+			this.#watch();
 			this.#folderVersions = this.#currentFolderVersions();
 			this.#lastSearch = now;
 			this.#searchAt = now + searchEvery[mode];
@@ -131,13 +159,21 @@ export class Follower {
 		if (sweeps) this.#sweepAt = now + sweepEvery[mode];
 		const touched = [...this.#touched];
 		const hasPipeData = this.#hasPipeData;
+		const hasProcessNews = this.#hasProcessNews;
 		this.#touched.clear();
 		this.#hasPipeData = false;
+		this.#hasProcessNews = false;
 		const changed = await this.#inputs.refresh(sweeps ? undefined : touched, hasPipeData);
+		// A root's first session brings a folder to watch, and a missing one may have been made.
+		if (
+			hasProcessNews &&
+			this.#inputs.processes.folders.filter(exists).join() !== this.#watchedForProcesses
+		)
+			this.#watch();
 		if (changed) this.#lastRead = performance.now();
 		this.#isBusy = false;
 		this.#schedule();
-		if (changed && !this.#isStopped) this.#onChange();
+		if ((changed || hasProcessNews) && !this.#isStopped) this.#onChange();
 	}
 
 	/** A folder's own times change when a file in it is made, renamed or deleted. */

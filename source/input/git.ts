@@ -1,7 +1,7 @@
 // Working trees, from git's own files. Running git would be slow, and would run a repository's config.
 import fs from 'node:fs';
 import path from 'node:path';
-import {ancestorsOf, exists, statOf} from './stat.ts';
+import {ancestorsOf, exists, listNames, statOf} from '../system/stat.ts';
 
 /** The root of the working tree that holds the folder. */
 export function worktreeOf(folder: string): string | undefined {
@@ -20,7 +20,7 @@ export function repositoryOf(folder: string): string | undefined {
 export function worktreesOf(root: string): string[] {
 	const common = commonFolder(root);
 	if (!common) return [root];
-	const linked = listNames(path.join(common, 'worktrees')).flatMap((name) => {
+	const linked = (listNames(path.join(common, 'worktrees')) ?? []).flatMap((name) => {
 		const gitFile = pointer(path.join(common, 'worktrees', name), 'gitdir');
 		return gitFile ? path.dirname(gitFile) : [];
 	});
@@ -51,13 +51,5 @@ function pointer(folder: string, name: string): string | undefined {
 		);
 	} catch {
 		return undefined;
-	}
-}
-
-function listNames(folder: string): string[] {
-	try {
-		return fs.readdirSync(folder);
-	} catch {
-		return [];
 	}
 }

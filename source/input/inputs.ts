@@ -1,11 +1,17 @@
+import path from 'node:path';
 import {Crew} from '../crew/crew.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {knownSessions} from '../processes/known-sessions.ts';
+import {ProcessMonitor} from '../processes/monitor.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {groupBy, least, obtain, sum} from '../store/collections.ts';
+import {statOf} from '../system/stat.ts';
 import {Discovery, type Request} from './discovery.ts';
 import {Family} from './family.ts';
 import {Files} from './files.ts';
+import {ProcessRows} from './process-rows.ts';
 import {reportOn, type SourceReport} from './reports.ts';
-import {statOf} from './stat.ts';
+import {rootsOf} from './roots.ts';
 import type {WatchedFile} from './watched-file.ts';
 
 /** On a long log, parsing is about this share of the time it takes to load. */
@@ -14,6 +20,7 @@ const parsingShare = 0.7;
 /** Everything that was asked for, read into one crew. */
 export class Inputs {
 	readonly files: Files;
+	readonly processes: ProcessMonitor;
 	discovery: Discovery;
 	crew = new Crew([], []);
 	reports: readonly SourceReport[] = [];
@@ -25,6 +32,7 @@ export class Inputs {
 	readonly #request: Request;
 	readonly #rules: Rules;
 	readonly #families = new Map<string, Family>();
+	readonly #processRows: ProcessRows;
 	#bytesRead = 0;
 	#bytesToRead = 0;
 
@@ -40,6 +48,12 @@ export class Inputs {
 				this.#bytesRead += count;
 				this.onProgress(parsingShare * Math.min(1, this.#bytesRead / this.#bytesToRead));
 			},
+		});
+		this.#processRows = new ProcessRows(request.formats);
+		this.processes = new ProcessMonitor({
+			formats: request.formats,
+			rootsOf: (format) => rootsOf(format, request.extraRoots),
+			onSighting: (sighting) => this.#processRows.add(sighting),
 		});
 		this.discovery = this.discover();
 	}
@@ -69,21 +83,46 @@ export class Inputs {
 		await this.files.refresh();
 		if (!live) await Promise.all([...this.files.pipes.values()].map((pipe) => pipe.ended));
 		await this.#fold();
-		this.#publish();
 		this.onProgress = () => {};
+		await this.lookAtProcesses();
+	}
+
+	/** Adds what the running programs say now. A Follower does that by itself. */
+	async lookAtProcesses(): Promise<void> {
+		await this.processes.look();
+		if (!this.#request.live) this.processes.stop();
+		if (this.#processRows.touched.size > 0) await this.#fold();
+		this.#processRows.touched.clear();
+		this.#publish();
 	}
 
 	/** Reads what has changed in these files, or in all. Returns whether the crew is a new one. */
 	async refresh(files: Iterable<WatchedFile> | undefined, hasPipeData: boolean): Promise<boolean> {
-		const filesChanged = await this.files.refresh(files);
-		if (!filesChanged && !hasPipeData && performance.now() < this.refoldAt) return false;
+		// A session whose process has news has mostly just written a line too, and the two belong
+		// in one frame.
+		const {touched} = this.#processRows;
+		const hasNewRows = hasPipeData || touched.size > 0;
+		const transcripts = this.filesAt([...touched]);
+		touched.clear();
+		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
+		if (!filesChanged && !hasNewRows && performance.now() < this.refoldAt) return false;
 		await this.#fold();
 		this.#publish();
 		return true;
 	}
 
+	/** Those of the paths that are being read. */
+	filesAt(paths: readonly string[]): WatchedFile[] {
+		return paths.flatMap((each) => this.files.find(path.resolve(each)) ?? []);
+	}
+
+	get #timelines(): Timeline[] {
+		return [...this.#families.values()].flatMap(({fold}) => [...fold.timelines.values()]);
+	}
+
 	async #fold(): Promise<void> {
-		const sources = this.files.sources.filter((source) => source.format);
+		const all = [...this.files.sources, ...this.#processRows.sources];
+		const sources = all.filter((source) => source.format);
 		const byFamily = groupBy(sources, ({format}) => (format?.family ?? format?.name) as string);
 		for (const name of new Set([...this.#families.keys(), ...byFamily.keys()])) {
 			await obtain(this.#families, name, () => new Family(this.#rules)).update(
@@ -91,6 +130,7 @@ export class Inputs {
 				(share) => this.onProgress(parsingShare + (1 - parsingShare) * share),
 			);
 		}
+		if (this.#request.withProcesses) this.processes.track(knownSessions(this.#timelines));
 	}
 
 	#publish(): void {
@@ -98,9 +138,6 @@ export class Inputs {
 		this.reports = reportOn(this.files, (file) =>
 			folds.find((fold) => fold.warnings.has(file))?.warnings.get(file),
 		);
-		this.crew = new Crew(
-			folds.flatMap((fold) => [...fold.timelines.values()]),
-			this.reports,
-		);
+		this.crew = new Crew(this.#timelines, this.reports);
 	}
 }

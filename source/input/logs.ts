@@ -1,10 +1,10 @@
 // Appended logs, which are known by device and inode and keep their rows whatever becomes of the
 // file: renamed, truncated, written over or deleted.
 import type fs from 'node:fs';
+import {identityOf, statOf} from '../system/stat.ts';
 import {hour} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
 import type {Source} from './source.ts';
-import {identityOf, statOf} from './stat.ts';
 import type {Tail} from './tail.ts';
 import type {WatchedFile} from './watched-file.ts';
 

@@ -1,8 +1,8 @@
 import os from 'node:os';
 import path from 'node:path';
 import {formats} from '../formats/registry.ts';
+import {ancestorsOf, exists, realPathOf} from '../system/stat.ts';
 import {worktreeOf} from './git.ts';
-import {ancestorsOf, exists, realPathOf} from './stat.ts';
 
 const homeFolders = formats.flatMap((format) => format.home?.folder ?? []);
 

@@ -41,7 +41,7 @@ export class Source implements Sink<Row> {
 	/** Its rows stay whatever becomes of the file. */
 	get keepsHistory(): boolean {
 		const {kind} = this;
-		return kind?.shape === 'lines' ? !kind.replaced : kind?.accumulates === true;
+		return kind?.shape === 'lines' && !kind.replaced;
 	}
 
 	identify(format: Format, kind: FileKind<Row>): void {

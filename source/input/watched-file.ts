@@ -40,10 +40,7 @@ export class WatchedFile {
 			// A log that is rewritten in place is empty for a moment.
 			if (!source.kind && !isSettled) return 'later';
 		}
-		if (current?.keepsHistory && source.kind === current.kind) {
-			for (let index = 0; index < source.journal.length; index++)
-				current.add({...source.journal.rowAt(index), file: current.file});
-		} else this.current = source;
+		this.current = source;
 		return 'taken';
 	}
 }

@@ -1,9 +1,12 @@
 import fs from 'node:fs';
+import os from 'node:os';
 import path from 'node:path';
 import validator from '../../schemas/settings.schema.json?validator';
 import {type AlarmType, givenUpAfter} from '../crew/alarms.ts';
+import {formats} from '../formats/registry.ts';
 import {explain, parseJsonDocument} from '../formats/shared/validation.ts';
 import {decode, notUtf8} from '../input/lines.ts';
+import type {ExtraRoots} from '../input/roots.ts';
 import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
 import {parseDuration} from '../text/duration.ts';
 import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
@@ -24,9 +27,14 @@ type SettingsFile = {
 	readonly poll?: boolean;
 	readonly ascii?: boolean;
 	readonly utc?: boolean;
+	readonly all?: boolean;
+	readonly folders?: ExtraRoots;
 };
 
-export type Settings = Pick<SettingsFile, 'alerts' | 'poll' | 'ascii' | 'utc'> & {
+export type Settings = Pick<
+	SettingsFile,
+	'alerts' | 'poll' | 'ascii' | 'utc' | 'all' | 'folders'
+> & {
 	readonly rules: Rules;
 };
 
@@ -59,12 +67,30 @@ function parseSettings(bytes: Buffer): Settings {
 	]);
 	return {
 		...settings,
+		folders: expandFolders(settings.folders ?? {}),
 		rules: {
 			stallAfter: overall === undefined ? undefined : stallLimitOf(overall, '"stall_after"'),
 			stallAfterByAgent: new Map(limits),
 			findings: Object.fromEntries(findings),
 		},
 	};
+}
+
+function expandFolders(folders: ExtraRoots): ExtraRoots {
+	const programs = formats.filter(({program}) => program).map(({name}) => name);
+	const expanded = Object.entries(folders).map(([name, list]) => {
+		if (!programs.includes(name))
+			throw new UserError(`"folders.${name}" is not a known key; try ${programs.join(' or ')}`);
+		return [name, list.map((folder) => expandFolder(folder, `"folders.${name}"`))];
+	});
+	return Object.fromEntries(expanded);
+}
+
+/** A relative path would mean another folder in each project. */
+function expandFolder(folder: string, name: string): string {
+	const expanded = folder.replace(/^~(?=\/|$)/, () => os.homedir());
+	if (path.isAbsolute(expanded)) return path.resolve(expanded);
+	throw new UserError(`${name} must hold paths that begin with / or ~/, not "${folder}"`);
 }
 
 /** `name` is the flag or key to blame. */

@@ -4,11 +4,12 @@ import {describeAlarm} from '../crew/describe.ts';
 import type {Screen} from '../terminal/screen.ts';
 import {second} from '../text/duration.ts';
 import {causeOf} from '../text/user-error.ts';
+import {Jumper, type Update} from './actions/jumper.ts';
 import {advance} from './actions/playback.ts';
 import {selectedAlarms} from './actions/selection.ts';
 import {paint, type Theme} from './draw/theme.ts';
 import {Frame} from './frame.ts';
-import {reduce} from './reducer.ts';
+import {type Effect, reduce} from './reducer.ts';
 import type {Scene} from './scene.ts';
 import type {Changes, State, World} from './state.ts';
 
@@ -24,8 +25,8 @@ export type Setup = {
 const playTick = 100;
 /** Ages show no finer than a minute, and may lag by this much. */
 const liveTick = 15 * second;
-/** A clock that jumps, as after a sleep, is noticed within this. */
-const clockCheck = 5 * second;
+/** A clock that jumps, as after a sleep, is noticed within this, and so is a dismissal elsewhere. */
+const outsideCheck = second;
 /** Frames for new rows come no closer than this. */
 const leastFrameGap = 120;
 /** Each frame owes a rest this many times its length. A burst may leave `credit` of that unpaid. */
@@ -35,9 +36,12 @@ const credit = 3 * second;
 export class Dashboard {
 	state: State;
 	readonly #setup: Setup;
+	readonly #jumper: Jumper;
+	#jumping = Promise.resolve();
 	#frame: Frame | undefined;
 	#timer: NodeJS.Timeout | undefined;
 	#timerDue = Infinity;
+	#dismissalsVersion = '';
 	#restUntil = 0;
 	#paidAt = 0;
 	#playedAt = performance.now();
@@ -45,6 +49,7 @@ export class Dashboard {
 	constructor(setup: Setup) {
 		this.#setup = setup;
 		this.state = setup.state;
+		this.#jumper = new Jumper(setup.dismissals);
 		setup.screen.listeners = {
 			onKey: (key) => this.#press(key),
 			onStale: () => this.#drawIn(0),
@@ -54,9 +59,17 @@ export class Dashboard {
 	start(): void {
 		this.#draw();
 		setInterval(() => {
-			const world = this.#frame?.scene.world;
-			if (world?.mode === 'live' && Math.abs(Date.now() - world.clock) > liveTick) this.#drawIn(0);
-		}, clockCheck).unref();
+			const scene = this.#frame?.scene;
+			if (scene?.world.mode !== 'live') return;
+			const hasJumped = Math.abs(Date.now() - scene.world.clock) > liveTick;
+			if (hasJumped || (scene.alarms().length > 0 && this.#sawDismissal())) this.#drawIn(0);
+		}, outsideCheck).unref();
+	}
+
+	#sawDismissal(): boolean {
+		const before = this.#dismissalsVersion;
+		this.#dismissalsVersion = this.#setup.dismissals.reload();
+		return this.#dismissalsVersion !== before;
 	}
 
 	/** The sources have changed. After a quiet spell that shows at once. */
@@ -68,12 +81,26 @@ export class Dashboard {
 	#press(key: string): void {
 		const frame = this.#currentFrame();
 		const result = reduce(frame, key);
-		if (result === 'quit') process.exit(0);
-		if (result === 'suspend') this.#setup.screen.suspend();
-		else
-			this.state = result === 'dismiss' ? {...this.state, message: this.#dismiss(frame)} : result;
+		if (typeof result === 'string') this.#carryOut(result, frame);
+		else this.state = result;
 		if (!frame.scene.state.isPlaying) this.#playedAt = performance.now();
 		this.#drawIn(0);
+	}
+
+	#carryOut(effect: Effect, frame: Frame): void {
+		if (effect === 'quit') process.exit(0);
+		else if (effect === 'suspend') this.#setup.screen.suspend();
+		else if (effect === 'dismiss') this.state = {...this.state, message: this.#dismiss(frame)};
+		else if (effect === 'goToPane') this.#jump(() => this.#jumper.toSelected(frame));
+		else this.#jump(() => this.#jumper.toNext(frame));
+	}
+
+	/** The screen does not wait for tmux. Jumps go one at a time, so that the last key decides. */
+	#jump(go: () => Promise<Update>): void {
+		this.#jumping = this.#jumping.then(go).then((update) => {
+			this.state = {...this.state, message: undefined, ...update(this.state)};
+			this.#drawIn(0);
+		});
 	}
 
 	/** Dismisses the row's first alarm that is not yet dismissed; when all are, restores them. */

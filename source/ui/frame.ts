@@ -12,6 +12,7 @@ import {indexOf, type Listing, matching, type Target} from './listing.ts';
 import {eventFeed} from './overlays/feed.ts';
 import {help} from './overlays/help.ts';
 import {incidentList} from './overlays/incidents.ts';
+import {jumpProblem} from './overlays/jump.ts';
 import {hasPicker, picker} from './overlays/picker.ts';
 import {sourceList} from './overlays/sources.ts';
 import {welcome} from './overlays/welcome.ts';
@@ -40,6 +41,7 @@ const listings: Readonly<Record<ListingId, (scene: Scene) => Listing>> = {
 	feed: searchable(eventFeed),
 	details: (scene) => details(scene, detailed(scene.state) ?? {}),
 	sources: sourceList,
+	jump: jumpProblem,
 	help,
 	picker,
 	welcome,

@@ -37,6 +37,10 @@ export const keyGroups = {
 		},
 		{keys: {z: 'zoom'}, label: 'z', description: 'Zoom the pane, with what is finished too'},
 	],
+	Jump: [
+		{keys: {o: 'goToPane'}, label: 'o', description: 'Go to the tmux pane of the agent on the row'},
+		{keys: {n: 'goToNext'}, label: 'n', description: 'Go to the next agent that needs you'},
+	],
 	Look: [
 		{keys: {enter: 'details'}, label: 'Enter', description: 'Details of the row', only: ['panes']},
 		{

@@ -12,6 +12,8 @@ export type Target = {
 	readonly agent?: string | undefined;
 	readonly work?: string | undefined;
 	readonly fact?: Fact | undefined;
+	/** One of several tmux panes that the agent may be in. */
+	readonly pane?: string | undefined;
 	/** Where the playhead goes for it, if not to the start of its fact. */
 	readonly time?: number | undefined;
 };

@@ -7,7 +7,12 @@ import {type Action, actionOf} from './keys.ts';
 import {type Changes, type PaneId, paneIds, type State} from './state.ts';
 
 /** Actions on the world outside the screen, which the caller carries out. */
-export type Effect = Extract<Action, 'quit' | 'suspend' | 'dismiss'>;
+const effects = ['quit', 'suspend', 'dismiss', 'goToPane', 'goToNext'] as const satisfies Action[];
+
+export type Effect = (typeof effects)[number];
+
+const isEffect = (action: Action | undefined): action is Effect =>
+	effects.some((effect) => effect === action);
 
 type Handler = (frame: Frame, key: string) => Changes;
 
@@ -63,6 +68,7 @@ export function reduce(frame: Frame, key: string): State | Effect {
 	if (state.prompt && key !== 'ctrlC' && key !== 'ctrlZ')
 		return next(answer(frame, state.prompt, key));
 	const action = actionOf(key, frame.context);
-	if (action === 'quit' || action === 'suspend' || action === 'dismiss') return action;
+	if (action === 'goThere' && frame.target?.pane) return 'goToPane';
+	if (isEffect(action)) return action;
 	return next(action ? handlers[action](frame, key) : {});
 }

@@ -2,6 +2,8 @@
 import type {Crew} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Filter, TimeWindow} from '../crew/view.ts';
+import type {JumpOutcome} from '../jump/jump.ts';
+import type {SourceHealth} from '../processes/observer.ts';
 import {hour} from '../text/duration.ts';
 import type {Cursor, Target} from './listing.ts';
 
@@ -11,7 +13,13 @@ export type PaneId = (typeof paneIds)[number];
 
 export type Overlay =
 	| {readonly id: 'incidents' | 'feed' | 'help' | 'sources'}
-	| {readonly id: 'details'; readonly target: Target};
+	| {readonly id: 'details'; readonly target: Target}
+	| {
+			readonly id: 'jump';
+			readonly agent: string;
+			readonly name: string;
+			readonly outcome: Exclude<JumpOutcome, {type: 'arrived'}>;
+	  };
 
 export type Prompt = {
 	readonly kind: 'agent' | 'sprint' | 'window' | 'text' | 'time';
@@ -62,6 +70,7 @@ export type World = {
 	readonly notices: readonly string[];
 	/** Every project was asked for, so agents show theirs even if there is but one. */
 	readonly showsProjects?: boolean | undefined;
+	readonly processSources?: readonly SourceHealth[];
 	/** Why files are polled, if they are. */
 	readonly polling?: string | undefined;
 	/** A failure of crew-top's own, such as an alert command's. */

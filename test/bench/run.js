@@ -7,6 +7,7 @@ import {load} from './rows/load.js';
 import {opening} from './rows/opening.js';
 import {record} from './rows/record.js';
 import {response} from './rows/response.js';
+import {sessions} from './rows/sessions.js';
 import {start} from './rows/start.js';
 import {stream} from './rows/stream.js';
 import {tmux} from './rows/tmux.js';
@@ -20,6 +21,7 @@ const rows = {
 	start,
 	tmux,
 	idle,
+	sessions,
 	stream,
 	heap,
 	record,

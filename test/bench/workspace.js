@@ -18,6 +18,7 @@ export const environment = {
 	CLAUDE_CONFIG_DIR: at('home/claude'),
 	CODEX_HOME: at('home/codex'),
 	TMPDIR: folder,
+	TMUX_TMPDIR: folder,
 	TZ: 'UTC',
 	LANG: 'C.UTF-8',
 };

@@ -1,5 +1,5 @@
 // Runs the built binary with no terminal.
-import {spawnSync} from 'node:child_process';
+import {execFile, spawnSync} from 'node:child_process';
 import {expect} from 'vitest';
 import {bin, scratch} from './scratch.js';
 
@@ -11,6 +11,16 @@ export function run(args, {place = scratch(), env, ...options} = {}) {
 		maxBuffer: 2 ** 28,
 		timeout: 25_000,
 		...options,
+	});
+}
+
+/** For a test that has to answer the command meanwhile, as a mock server does. */
+export function runAsync(args, {place, env, cwd = place.folder}) {
+	return new Promise((resolve) => {
+		const options = {cwd, env: {...place.env, ...env}, timeout: 25_000};
+		execFile(process.execPath, [bin, ...args], options, (error, stdout, stderr) =>
+			resolve({status: error ? error.code : 0, stdout, stderr}),
+		);
 	});
 }
 

@@ -30,6 +30,8 @@ export function scratch() {
 			HOME: at('home'),
 			CLAUDE_CONFIG_DIR: at('home/claude'),
 			CODEX_HOME: at('home/codex'),
+			// So that no test reaches the tmux server of whoever runs it.
+			TMUX_TMPDIR: folder,
 			TZ: 'UTC',
 			LANG: 'C.UTF-8',
 		},

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import {always} from '../../crew/facts.ts';
 import {day} from '../../text/duration.ts';
-import type {Disk, DiskEntry, Finds, Search} from '../format.ts';
+import type {Disk, DiskEntry, Finds, Program, Search} from '../format.ts';
 import {parseFields} from '../shared/fields.ts';
-import {homeOf, isInProject, isRecent} from '../shared/search.ts';
+import {isInProject, isRecent} from '../shared/search.ts';
 import {textOf} from '../shared/validation.ts';
 
 const extension = '.jsonl';
@@ -12,25 +12,30 @@ const longestSlug = 200;
 /** A transcript names its folder and session within this many lines. */
 const headLines = 1000;
 
-export function findTranscripts(search: Search): string {
-	const {disk, roots} = search;
-	const home = homeOf(search, 'CLAUDE_CONFIG_DIR', '.claude');
-	const projects = path.join(home, 'projects');
-	const slugs = roots?.map((root) => slugOf(root).slice(0, longestSlug));
-	const sessions = new Set<string>();
+export const program: Program = {
+	variable: 'CLAUDE_CONFIG_DIR',
+	folder: '.claude',
+	transcripts: 'projects',
+	discover: findTranscripts,
+	rootOf: (file) => /^(.*)\/projects\/[^/]+\/([^/]+\/subagents\/.+|[^/]+)$/.exec(file)?.[1],
+	resume: ['claude', '--resume'],
+};
+
+function findTranscripts(search: Search): void {
+	const {disk, roots, home} = search;
+	const projects = path.join(home, program.transcripts);
+	// An accent is one character or two, and macOS may hand a program either form.
+	const spellings = roots?.flatMap((root) => [root, root.normalize('NFC'), root.normalize('NFD')]);
+	const slugs = spellings?.map((root) => slugOf(root).slice(0, longestSlug));
 	search.watch(projects);
 	for (const {name, path: folder, isFolder} of disk.list(projects)) {
 		if (!isFolder || (slugs && !slugs.some((slug) => mayLieIn(name, slug)))) continue;
 		search.watch(folder);
-		for (const entry of disk.list(folder).filter(isTranscript)) {
-			if (takeSession(entry.path, search)) sessions.add(path.basename(entry.name, extension));
-		}
+		for (const entry of disk.list(folder).filter(isTranscript)) takeSession(entry.path, search);
 	}
-	findPidFiles(home, sessions, disk, search);
-	return projects;
 }
 
-/** A session's file brings its sub-agents, and the pid file of a process that runs it. */
+/** A session's file brings its sub-agents. */
 export function findCompanions(file: string, disk: Disk, finds: Finds): void {
 	const {name: session, dir: folder, ext} = path.parse(file);
 	if (ext !== extension || session.startsWith('agent-')) return;
@@ -39,11 +44,7 @@ export function findCompanions(file: string, disk: Disk, finds: Finds): void {
 		if (!entry.name.startsWith('agent-')) continue;
 		if (firstOf('sessionId', entry.path, disk) === session) finds.found(entry.path);
 	}
-	if (/^[\da-f-]{36}$/.test(session)) watchSubagents(file, finds);
-	const projects = path.dirname(folder);
-	if (path.basename(projects) === 'projects') {
-		findPidFiles(path.dirname(projects), new Set([session]), disk, finds);
-	}
+	if (/^[\da-f-]{36}$/.test(session)) watchSubagents(file, disk, finds);
 }
 
 const slugOf = (folder: string): string => folder.replace(/[^a-zA-Z\d]/g, '-');
@@ -56,25 +57,26 @@ function mayLieIn(name: string, slug: string): boolean {
 const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
 	!isFolder && name.endsWith(extension);
 
-/** Takes those of a session's files that changed in the window. Returns whether there were any. */
-function takeSession(file: string, search: Search): boolean {
+/** Takes those of a session's files that changed in the window. */
+function takeSession(file: string, search: Search): void {
 	const {disk, since, roots} = search;
 	const modified = disk.modifiedAt(file) ?? always;
 	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
-	if (modified < since - day) return false;
+	if (modified < since - day) return;
 	const recent = [...(modified >= since ? [file] : []), ...subagentsOf(file, since, disk)];
 	const [first] = recent;
-	if (!first || (roots && !isInProject(search, firstOf('cwd', first, disk)))) return false;
+	if (!first || (roots && !isInProject(search, firstOf('cwd', first, disk)))) return;
 	for (const each of recent) search.found(each);
-	if (!path.basename(file).startsWith('agent-')) watchSubagents(file, search);
-	return true;
+	if (!path.basename(file).startsWith('agent-')) watchSubagents(file, disk, search);
 }
 
 const folderOf = (session: string): string => session.slice(0, -extension.length);
 
-function watchSubagents(session: string, finds: Finds): void {
-	finds.watch(folderOf(session));
-	finds.watch(path.join(folderOf(session), 'subagents'));
+function watchSubagents(session: string, disk: Disk, finds: Finds): void {
+	const subagents = path.join(folderOf(session), 'subagents');
+	const workflows = path.join(subagents, 'workflows');
+	for (const folder of [folderOf(session), subagents, workflows]) finds.watch(folder);
+	for (const run of disk.list(workflows)) if (run.isFolder) finds.watch(run.path);
 }
 
 /** A workflow keeps its sub-agents in folders of their own, two levels further down. */
@@ -86,17 +88,6 @@ function subagentsOf(session: string, since: number, disk: Disk): string[] {
 			return isWanted && isRecent(disk, entry.path, since) ? entry.path : [];
 		});
 	return within(path.join(folderOf(session), 'subagents'), 2);
-}
-
-function findPidFiles(home: string, sessions: Set<string>, disk: Disk, finds: Finds): void {
-	if (sessions.size === 0) return;
-	const folder = path.join(home, 'sessions');
-	finds.watch(folder);
-	for (const entry of disk.list(folder)) {
-		if (!/^\d+\.json$/.test(entry.name)) continue;
-		const session = textOf(parseFields([...disk.lines(entry.path)].join('\n')).sessionId);
-		if (session && sessions.has(session)) finds.found(entry.path);
-	}
 }
 
 function firstOf(field: string, file: string, disk: Disk): string | undefined {

@@ -2,7 +2,7 @@ import type {TrackingEvent} from '../../tracking/events.ts';
 import {createTracker} from '../../tracking/tracker.ts';
 import type {Format} from '../format.ts';
 import {createJournal} from '../shared/event-journal.ts';
-import {findCompanions, findTranscripts} from './discovery.ts';
+import {findCompanions, program} from './discovery.ts';
 import {pidFile} from './pid-file.ts';
 import {transcript} from './transcript.ts';
 
@@ -10,7 +10,7 @@ export const claudeCode: Format<TrackingEvent> = {
 	name: 'claude-code',
 	family: 'sessions',
 	kinds: [transcript, pidFile],
-	discover: findTranscripts,
+	program,
 	companions: findCompanions,
 	createJournal,
 	createReader: createTracker,

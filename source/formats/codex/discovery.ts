@@ -3,15 +3,23 @@ import {compareText} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
 import {plural} from '../../text/words.ts';
-import type {Disk, Finds, Search} from '../format.ts';
-import {homeOf, isInProject, isRecent} from '../shared/search.ts';
+import type {Disk, Finds, Program, Search} from '../format.ts';
+import {isInProject, isRecent} from '../shared/search.ts';
 import {filesUnder, isRollout, rolloutsNear, rootsIn} from './files.ts';
 import {readHeader, threadOf} from './header.ts';
 
-export function findRollouts(search: Search): string {
-	const {disk, since, roots} = search;
-	const home = homeOf(search, 'CODEX_HOME', '.codex');
-	const sessions = path.join(home, 'sessions');
+export const program: Program = {
+	variable: 'CODEX_HOME',
+	folder: '.codex',
+	transcripts: 'sessions',
+	discover: findRollouts,
+	rootOf: (file) => /^(.*)\/(archived_)?sessions(\/\d+){0,3}\/[^/]+$/.exec(file)?.[1],
+	resume: ['codex', 'resume'],
+};
+
+function findRollouts(search: Search): void {
+	const {disk, since, roots, home} = search;
+	let hasRollouts = false;
 	let compressed = 0;
 	// A folder's date says nothing of a file's age: resuming writes on in the file that was begun there.
 	for (const {name, path: file} of filesUnder(rootsIn(home), disk)) {
@@ -19,6 +27,7 @@ export function findRollouts(search: Search): string {
 		if (!(isCompressed || isRollout(name)) || !isRecent(disk, file, since)) continue;
 		if (isCompressed) compressed++;
 		else if (!roots || isInProject(search, readHeader(file, disk)?.cwd ?? undefined)) {
+			hasRollouts = true;
 			search.found(file);
 			search.watch(path.dirname(file));
 		}
@@ -26,8 +35,15 @@ export function findRollouts(search: Search): string {
 	if (compressed > 0) {
 		search.notice(`left out ${plural(compressed, 'compressed Codex rollout')} (.jsonl.zst)`);
 	}
-	watchNewest(sessions, disk, search);
-	return sessions;
+	if (hasRollouts) findNames(home, disk, search);
+	watchNewest(path.join(home, program.transcripts), disk, search);
+}
+
+/** The sessions' names are in one file for the whole root, which the first name creates. */
+function findNames(home: string, disk: Disk, finds: Finds): void {
+	const index = path.join(home, 'session_index.jsonl');
+	if (disk.modifiedAt(index) !== undefined) finds.found(index);
+	finds.watch(home);
 }
 
 /** A session's file brings its sub-agents and theirs, which all began while it was being written. */
@@ -35,6 +51,8 @@ export function findSubagents(file: string, disk: Disk, finds: Finds): void {
 	const own = path.basename(file);
 	const id = isRollout(own) ? readHeader(file, disk)?.id : undefined;
 	if (!id) return;
+	const home = program.rootOf(file);
+	if (home) findNames(home, disk, finds);
 	const family = new Set([id]);
 	// Names are in local time, and to the second.
 	const first = own.slice(0, 'rollout-YYYY-MM-DD'.length);

@@ -2,7 +2,7 @@ import type {TrackingEvent} from '../../tracking/events.ts';
 import {createTracker} from '../../tracking/tracker.ts';
 import type {Format} from '../format.ts';
 import {createJournal} from '../shared/event-journal.ts';
-import {findRollouts, findSubagents} from './discovery.ts';
+import {findSubagents, program} from './discovery.ts';
 import {rollout} from './rollout.ts';
 import {sessionIndex} from './session-index.ts';
 
@@ -10,7 +10,7 @@ export const codex: Format<TrackingEvent> = {
 	name: 'codex',
 	family: 'sessions',
 	kinds: [rollout, sessionIndex],
-	discover: findRollouts,
+	program,
 	companions: findSubagents,
 	createJournal,
 	createReader: createTracker,

@@ -2,11 +2,6 @@
 import path from 'node:path';
 import type {Disk, Search} from '../format.ts';
 
-/** The tool's own folder: the one that the variable names, else its default in the home folder. */
-export function homeOf({environment, home}: Search, variable: string, folder: string): string {
-	return path.resolve(environment[variable] || path.join(home, folder));
-}
-
 export function isRecent(disk: Disk, file: string, since: number): boolean {
 	return (disk.modifiedAt(file) ?? Number.NaN) >= since;
 }

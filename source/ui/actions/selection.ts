@@ -23,7 +23,7 @@ export function focusBeside({state}: Scene, step: 1 | -1): Changes {
 }
 
 /** Opens an overlay in place of any other, or closes it if it is open. */
-export function toggle({state}: Scene, id: Exclude<Overlay['id'], 'details'>): Changes {
+export function toggle({state}: Scene, id: Exclude<Overlay['id'], 'details' | 'jump'>): Changes {
 	if (state.overlays.at(-1)?.id === id) return {overlays: state.overlays.slice(0, -1)};
 	// Help is read on the way, and gives way to what was there.
 	const beneath = id === 'help' ? state.overlays : [];

@@ -39,6 +39,11 @@ function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
 		return [state.overlays.length > 0 && ['close', 'back'], ['scroll', 'up', 'down']];
 	const playing: Hint = [isLive || state.isPlaying ? 'pause' : 'play', 'playOrPause'];
 	const backToLive: Hint | false = world.mode === 'live' && !isLive && ['live', 'follow'];
+	if (state.overlays.at(-1)?.id === 'jump')
+		return [
+			['close', 'back'],
+			['go there', 'goThere'],
+		];
 	if (context === 'list') {
 		const isDetails = state.overlays.at(-1)?.id === 'details';
 		return [
@@ -50,12 +55,15 @@ function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
 			playing,
 		];
 	}
+	const hasPanes = isLive && scene.snapshot.agents.some(({panes}) => panes.length > 0);
 	const isNarrowed = scene.isFiltered || state.text !== '';
 	return [
 		backToLive,
 		!isLive && playing,
 		(state.isZoomed || isNarrowed) && [state.isZoomed ? 'unzoom' : 'clear', 'back'],
 		!isLive && ['seek', 'seekBack', 'seekOn'],
+		hasPanes && scene.alarms().length > 0 && ['next', 'goToNext'],
+		hasPanes && ['go to', 'goToPane'],
 		['details', 'details'],
 		['agent', 'pickAgent'],
 		['sprint', 'pickSprint'],

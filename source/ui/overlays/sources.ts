@@ -1,4 +1,5 @@
 import type {SourceSummary} from '../../crew/crew.ts';
+import type {SourceHealth} from '../../processes/observer.ts';
 import {formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import type {Listing} from '../listing.ts';
@@ -16,10 +17,12 @@ export function sourceList({world}: Scene): Listing {
 }
 
 /** Those with trouble first, then the newest. */
-export function describeSources(sheet: Sheet, {crew, notices, polling, trouble}: World): void {
+export function describeSources(sheet: Sheet, world: World): void {
+	const {crew, notices, polling, trouble, processSources = []} = world;
 	if (trouble) sheet.text(trouble, 'bad');
 	if (polling) sheet.text(`Polling the files: ${polling}.`);
 	for (const notice of notices) sheet.text(notice, 'warn');
+	for (const source of processSources) describeProcessSource(sheet, source);
 	const sources = crew.sources.toSorted(
 		(a, b) => Number(!a.trouble) - Number(!b.trouble) || (b.newest ?? 0) - (a.newest ?? 0),
 	);
@@ -33,6 +36,23 @@ export function describeSources(sheet: Sheet, {crew, notices, polling, trouble}:
 	if (sources.some(({skipped}) => skipped > 0)) {
 		sheet.text('crew-top check lists every skipped row.', 'dim');
 	}
+}
+
+const processSourceWords: Readonly<
+	Record<SourceHealth['kind'], readonly [label: string, fallback: string]>
+> = {
+	'pid-files': ['pid files', 'going by the transcripts'],
+	daemon: ['Codex daemon', 'going by locks, pane titles and the transcripts'],
+	locks: ['Codex locks', 'going by the transcripts'],
+	processes: ['processes', 'going by the files alone'],
+	tmux: ['tmux', 'no panes are known'],
+};
+
+function describeProcessSource(sheet: Sheet, {kind, path, state, detail}: SourceHealth): void {
+	const [label, fallback] = processSourceWords[kind];
+	if (path) sheet.text(path);
+	const text = state === 'ok' ? detail : `${detail}; ${fallback}`;
+	sheet.entry(path ? `  ${label}` : label, text, state === 'failing' ? 'warn' : undefined);
 }
 
 function figuresOf({rows, skipped, newest, hasEnded}: SourceSummary): string {

@@ -10,6 +10,10 @@ export async function idle() {
 	if (!isInstalled('btop')) return [notInstalled(work, 'btop')];
 	const ours = new Terminal(crewTop(eventsLog(1000)));
 	await ours.shows(wholeFrame);
+	return [await idleAgainstBtop(work, ours)];
+}
+
+export async function idleAgainstBtop(work, ours) {
 	const peer = new Terminal(['btop']);
 	await peer.shows(/cpu/);
 	// V8 compacts its heap once, some eight seconds after the start.
@@ -17,5 +21,5 @@ export async function idle() {
 	const counts = [ours, peer].map(({pid}) => countCpu(pid));
 	await sleep(30_000);
 	const [share, peerShare] = counts.map((count) => count());
-	return [compared(work, share, peerShare, 1, percent)];
+	return compared(work, share, peerShare, 1, percent);
 }

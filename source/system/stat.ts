@@ -33,3 +33,12 @@ export function ancestorsOf(folder: string): string[] {
 	const parent = path.dirname(folder);
 	return parent === folder ? [folder] : [folder, ...ancestorsOf(parent)];
 }
+
+/** The names in a folder. Nothing if it is missing or out of reach. */
+export function listNames(folder: string): string[] | undefined {
+	try {
+		return fs.readdirSync(folder);
+	} catch {
+		return undefined;
+	}
+}

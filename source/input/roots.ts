@@ -1,0 +1,18 @@
+// A *root* is the folder in which a coding agent keeps one account's files, such as ~/.claude.
+import os from 'node:os';
+import path from 'node:path';
+import type {Format, Program} from '../formats/format.ts';
+import {uniqueBy} from '../store/collections.ts';
+import {realPathOf} from '../system/stat.ts';
+
+/** More roots to search, by the name of the program's format. */
+export type ExtraRoots = Readonly<Record<string, readonly string[]>>;
+
+/** The root that the program would use if it were started here. */
+export function defaultRootOf({variable, folder}: Program): string {
+	return path.resolve(process.env[variable] || path.join(os.homedir(), folder));
+}
+
+export function rootsOf({name, program}: Format, extra: ExtraRoots = {}): string[] {
+	return program ? uniqueBy([defaultRootOf(program), ...(extra[name] ?? [])], realPathOf) : [];
+}

@@ -1,0 +1,64 @@
+// Where a jump to an agent leads.
+import type {AgentHistory, Profile} from '../crew/agent-history.ts';
+import {listAlarms} from '../crew/alarms.ts';
+import type {Crew} from '../crew/crew.ts';
+import type {Fact} from '../crew/fact.ts';
+import {never} from '../crew/facts.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {obtain} from '../store/collections.ts';
+
+export type Destination = {
+	readonly agent: string;
+	readonly name: string;
+	/** There are several where they cannot be told apart. */
+	readonly panes: readonly string[];
+	/** Of the session that the agent is, or works for. */
+	readonly session: Profile;
+};
+
+/** A sub-agent with no pane of its own leads to its parent's. */
+export function destinationOf({lens, nameOf}: Snapshot, agent: string): Destination {
+	const lineage = lineageOf(lens.crew, agent);
+	const panes = lineage.map((each) => each.panes.at(never)).find((own) => own?.length) ?? [];
+	return {agent, name: nameOf(agent), panes, session: lineage.at(-1)?.profile.at(never) ?? {}};
+}
+
+/** The agent, then its parent, and so on. */
+function lineageOf({parts}: Crew, agent: string): AgentHistory[] {
+	for (const part of parts) {
+		const {agents} = part.timeline;
+		const lineage = new Set<AgentHistory>();
+		let history = [...agents].find(([id]) => part.agentId(id) === agent)?.[1];
+		while (history && !lineage.has(history)) {
+			lineage.add(history);
+			history = agents.get(history.profile.at(never)?.parent ?? '');
+		}
+		if (lineage.size > 0) return [...lineage];
+	}
+	return [];
+}
+
+/** A destination with the key of its most urgent alarm. */
+export type Need = Destination & {readonly alarm: string};
+
+/** The agents that need a person, most urgent first, with each pane once. */
+export function listNeeds(
+	snapshot: Snapshot,
+	isDismissed: (alarm: Fact, at: number) => boolean,
+): Need[] {
+	const byPlace = new Map<string, Need>();
+	for (const {fact} of listAlarms(snapshot)) {
+		if (!fact.agent || isDismissed(fact, snapshot.at)) continue;
+		const destination = destinationOf(snapshot, fact.agent);
+		const [pane = fact.agent, other] = destination.panes;
+		obtain(byPlace, other ? fact.agent : pane, () => ({...destination, alarm: fact.key}));
+	}
+	return [...byPlace.values()];
+}
+
+/** An alarm that cannot be reached must not stand in the way of those that can. */
+export function reachableFirst<Each extends Destination>(destinations: readonly Each[]): Each[] {
+	return destinations.toSorted(
+		(a, b) => Number(a.panes.length === 0) - Number(b.panes.length === 0),
+	);
+}

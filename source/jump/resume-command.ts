@@ -1,0 +1,27 @@
+import path from 'node:path';
+import type {Profile} from '../crew/agent-history.ts';
+import {formats} from '../formats/registry.ts';
+import {defaultRootOf} from '../input/roots.ts';
+import {realPathOf} from '../system/stat.ts';
+import {phrase} from '../text/words.ts';
+
+/** The shell command that opens a session again, in its folder and under its account. */
+export function resumeCommand({program: name, session}: Profile): string | undefined {
+	const program = formats.find((format) => format.name === name)?.program;
+	// No quoting keeps a word that begins with a dash from being taken for a flag.
+	if (!program || !session || session.id.startsWith('-')) return undefined;
+	const {id, folder, file} = session;
+	const root = program.rootOf(path.resolve(file));
+	const isOtherAccount = root && realPathOf(root) !== realPathOf(defaultRootOf(program));
+	return phrase([
+		folder && path.isAbsolute(folder) && `cd ${shellWord(folder)} &&`,
+		isOtherAccount && `${program.variable}=${shellWord(root)}`,
+		...program.resume,
+		shellWord(id),
+	]);
+}
+
+/** A backslash goes outside the quotes as well, because fish reads it inside them. */
+function shellWord(text: string): string {
+	return /^[\w./-]+$/.test(text) ? text : `'${text.replace(/['\\]/g, "'\\$&'")}'`;
+}

@@ -1,0 +1,162 @@
+// Turns what the observers see into one report for each session, given whenever it changes.
+import path from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
+import type {Format, Program} from '../formats/format.ts';
+import {groupBy, lazy, obtain, uniqueBy} from '../store/collections.ts';
+import {realPathOf} from '../system/stat.ts';
+import type {ProcessReport} from '../tracking/process-report.ts';
+import {openMachine} from './machine.ts';
+import {type KnownSession, mostUrgent, type SourceHealth, unknown} from './observer.ts';
+import {observers} from './registry.ts';
+import {RootWatch} from './root-watch.ts';
+
+export type Sighting = {
+	readonly session: KnownSession;
+	readonly report: ProcessReport;
+	/** Where the fact came from. */
+	readonly path: string;
+};
+
+export type MonitorOptions = {
+	readonly formats: readonly Format[];
+	/** The root folders that are searched for a format's transcripts. */
+	readonly rootsOf: (format: Format) => readonly string[];
+	readonly onSighting: (sighting: Sighting) => void;
+};
+
+type Watched = {readonly session: KnownSession; readonly watches: readonly RootWatch[]};
+
+const keyOf = ({program, id}: KnownSession): string => `${program} ${id}`;
+
+export class ProcessMonitor {
+	health: readonly SourceHealth[] = [];
+	readonly #options: MonitorOptions;
+	readonly #machine = lazy(openMachine);
+	/** By program and real path. */
+	readonly #watches = new Map<string, RootWatch>();
+	readonly #watchesByFile = new Map<string, readonly RootWatch[]>();
+	readonly #latest = new Map<string, Sighting>();
+	#sessions = new Map<string, Watched>();
+	#onChange: (() => void) | undefined;
+
+	constructor(options: MonitorOptions) {
+		this.#options = options;
+	}
+
+	/** A change in one of these is worth a call of `hear`. */
+	get folders(): string[] {
+		return [...this.#watches.values()].map(({observer}) => observer.folder);
+	}
+
+	/** The transcripts of the sessions that are not known to be closed. */
+	get openFiles(): string[] {
+		const open = [...this.#latest.values()].filter(({report}) => report.status !== 'gone');
+		return open.map(({session}) => session.file);
+	}
+
+	/** These are the sessions to report on from now on. */
+	track(sessions: readonly KnownSession[]): void {
+		const before = this.#sessions;
+		const watched = sessions.map((session) => ({session, watches: this.#watchesOf(session)}));
+		this.#sessions = new Map(watched.map((each) => [keyOf(each.session), each]));
+		const pairs = watched.flatMap(({session, watches}) =>
+			watches.map((watch) => ({watch, session})),
+		);
+		const hasNews = (session: KnownSession): boolean => {
+			const known = before.get(keyOf(session))?.session;
+			return known?.lastSign !== session.lastSign || known.name !== session.name;
+		};
+		for (const [watch, own] of groupBy(pairs, (pair) => pair.watch)) {
+			watch.sessions = own.map(({session}) => session);
+			if (watch.sessions.some(hasNews)) watch.wake();
+		}
+	}
+
+	/** Looks once. Unless `follow` comes next, call `stop` afterwards. */
+	async look(): Promise<void> {
+		const asOf = performance.now();
+		await Promise.all([...this.#watches.values()].map((watch) => watch.look(asOf)));
+		this.#report();
+	}
+
+	/** Keeps looking, and calls `onChange` after new sightings or a change of health. */
+	follow(onChange: () => void): void {
+		this.#onChange = onChange;
+		for (const watch of this.#watches.values()) this.#follow(watch);
+	}
+
+	/** Something happened to this path. Returns whether it is one that only the observers read. */
+	hear(changed: string): boolean {
+		const places = [changed, path.dirname(changed)];
+		const watches = [...this.#watches.values()].filter(({observer}) =>
+			places.includes(observer.folder),
+		);
+		for (const watch of watches) watch.wake();
+		return watches.length > 0;
+	}
+
+	stop(): void {
+		this.#onChange = undefined;
+		for (const watch of this.#watches.values()) watch.stop();
+	}
+
+	#follow(watch: RootWatch): void {
+		watch.follow(() => this.#report(watch) && this.#onChange?.());
+	}
+
+	#watchesOf({program: name, file}: KnownSession): readonly RootWatch[] {
+		return obtain(this.#watchesByFile, file, () => {
+			const format = this.#options.formats.find((each) => each.name === name);
+			const root = format?.program?.rootOf(path.resolve(file));
+			const Observer = observers[name];
+			if (!format?.program || !root || !Observer) return [];
+			return rootsSharing(root, this.#options.rootsOf(format), format.program).map((each) =>
+				obtain(this.#watches, `${name} ${each}`, () => {
+					const watch = new RootWatch((wake) => new Observer(each, this.#machine(), wake));
+					if (this.#onChange) this.#follow(watch);
+					return watch;
+				}),
+			);
+		});
+	}
+
+	/** Reports on one root's sessions, or on all. Returns whether anything has changed. */
+	#report(only?: RootWatch): boolean {
+		let hasChanged = false;
+		for (const [key, watched] of this.#sessions) {
+			if (only && !watched.watches.includes(only)) continue;
+			const latest = this.#latest.get(key);
+			const sighting = sightingOf(watched, latest);
+			if (!sighting || isDeepStrictEqual(sighting.report, latest?.report)) continue;
+			this.#latest.set(key, sighting);
+			this.#options.onSighting(sighting);
+			hasChanged = true;
+		}
+		const all = [...this.#watches.values()].flatMap((watch) => watch.observation?.health ?? []);
+		const health = uniqueBy(all, ({kind, path}) => path ?? kind);
+		if (isDeepStrictEqual(health, this.health)) return hasChanged;
+		this.health = health;
+		return true;
+	}
+}
+
+/** Two accounts may share their transcripts through a link, and then either may run a session. */
+function rootsSharing(root: string, searched: readonly string[], {transcripts}: Program): string[] {
+	const transcriptsOf = (each: string): string => realPathOf(path.join(each, transcripts));
+	const others = searched.filter((each) => transcriptsOf(each) === transcriptsOf(root));
+	return [...new Set([root, ...others].map(realPathOf))];
+}
+
+function sightingOf(
+	{session, watches}: Watched,
+	latest: Sighting | undefined,
+): Sighting | undefined {
+	if (!watches.every(({observed}) => observed.has(session.id))) return undefined;
+	const reports = watches.map(({observation}) => observation?.reportOn(session) ?? unknown);
+	const report = mostUrgent(reports) ?? unknown;
+	// A closed session does not come back to life because a source has fallen silent.
+	const staysClosed =
+		latest?.report.status === 'gone' && session.lastSign <= latest.session.lastSign;
+	if (report === unknown && (!latest || staysClosed)) return undefined;
+	return {session, report, path: watches[reports.indexOf(report)]?.observer.folder ?? ''};
+}

@@ -1,0 +1,64 @@
+// What each coding agent's part of processes/ supplies.
+import type {SessionPlace} from '../crew/agent-history.ts';
+import type {ProcessReport, ProcessStatus} from '../tracking/process-report.ts';
+
+/** A session or a sub-agent that the transcripts tell of. */
+export type KnownSession = SessionPlace & {
+	readonly program: string;
+	readonly hasParent: boolean;
+	/** The person's name for it, or its generated title. */
+	readonly name: string | undefined;
+	/** The time of its first line. */
+	readonly since: number;
+	readonly lastSign: number;
+};
+
+/** How one source of process facts is doing. */
+export type SourceHealth = {
+	readonly kind: 'pid-files' | 'daemon' | 'locks' | 'processes' | 'tmux';
+	readonly path?: string | undefined;
+	/** `absent` is normal. `failing` is a source that is slow, dead or talks nonsense. */
+	readonly state: 'ok' | 'absent' | 'failing';
+	readonly detail: string;
+};
+
+export type Observation = {
+	/** Nothing where nothing is known of the session. */
+	reportOn(session: KnownSession): ProcessReport | undefined;
+	readonly health: readonly SourceHealth[];
+	/** Something may change at any moment, and no event would say so. */
+	readonly needsPolling?: boolean;
+};
+
+/** Watches the running sessions of one program that keep their files in one root folder. */
+export type Observer = {
+	/** The folder in which a change is a reason to look, and where the facts are said to come from. */
+	readonly folder: string;
+	/**
+	 * Called every second, so it must cost next to nothing while nothing changes.
+	 * What it reads from the machine must be no older than `asOf`, on the monotonic clock.
+	 */
+	look(sessions: readonly KnownSession[], asOf: number): Promise<Observation>;
+	close?(): void;
+};
+
+export const gone: ProcessReport = {status: 'gone'};
+export const unknown: ProcessReport = {status: 'unknown'};
+
+const byUrgency: readonly ProcessStatus[] = [
+	'permission',
+	'question',
+	'busy',
+	'failed',
+	'menu',
+	'idle',
+	'alive',
+	'unknown',
+	'gone',
+];
+
+/** One session may be open in several processes. */
+export function mostUrgent(reports: readonly ProcessReport[]): ProcessReport | undefined {
+	const rank = ({status}: ProcessReport): number => byUrgency.indexOf(status);
+	return reports.toSorted((a, b) => rank(a) - rank(b))[0];
+}

@@ -1,0 +1,90 @@
+// One program's processes, and the panes that they are on. Finding them is costly, so they are
+// found again only for a reason; in between it is enough to check that each still lives.
+import {second} from '../text/duration.ts';
+import {plural} from '../text/words.ts';
+import {LastGood} from './last-good.ts';
+import {type Machine, tmuxTimeLimit} from './machine.ts';
+import type {SourceHealth} from './observer.ts';
+import type {Process, ProcessTable} from './process-table.ts';
+import type {Pane, PaneList} from './tmux.ts';
+
+export type ProcessInPane = Process & {readonly pane: Pane | undefined};
+
+export type ProcessQuery = {
+	/** Differs whenever `find` may give other processes. */
+	readonly key: string;
+	find(table: ProcessTable): Process[] | Promise<Process[]>;
+	/** How old the list of processes may be. */
+	readonly maxAge?: number | undefined;
+	/** The panes' titles may have changed. */
+	readonly needsTitles?: boolean;
+};
+
+const defaultMaxAge = 60 * second;
+const retryAfter = 2 * second;
+
+export class RunningProcesses {
+	readonly #machine: Machine;
+	readonly #processes = new LastGood<readonly Process[]>();
+	readonly #panes = new LastGood<readonly Pane[]>();
+	#paneList: PaneList | undefined;
+	#key: string | undefined;
+	#foundAt = -Infinity;
+
+	constructor(machine: Machine) {
+		this.#machine = machine;
+	}
+
+	get health(): SourceHealth[] {
+		const tmux = this.#paneList ? [tmuxHealth(this.#paneList)] : [];
+		if (!this.#processes.isFailing) return tmux;
+		return [{kind: 'processes', state: 'failing', detail: 'ps gave no list'}, ...tmux];
+	}
+
+	/** Nothing if the processes cannot be listed. */
+	async list(query: ProcessQuery, asOf: number): Promise<ProcessInPane[] | undefined> {
+		const isStale = this.#isStale(query);
+		if (isStale) await this.#find(query, asOf);
+		const processes = this.#processes.value;
+		const hasTerminal = processes?.some(({terminal}) => terminal);
+		if (hasTerminal && (isStale || query.needsTitles)) await this.#listPanes(asOf);
+		// A pane is a process's only if they share a terminal. A pane id that the program itself
+		// gives is not needed, and may be another tmux server's.
+		const panes = this.#panes.value;
+		return processes?.map((each) => ({
+			...each,
+			pane: panes?.find(({terminal}) => terminal === each.terminal),
+		}));
+	}
+
+	#isStale({key, maxAge = defaultMaxAge}: ProcessQuery): boolean {
+		const isFailing = this.#processes.isFailing || this.#panes.isFailing;
+		return (
+			key !== this.#key ||
+			performance.now() - this.#foundAt > (isFailing ? retryAfter : maxAge) ||
+			!(this.#processes.value ?? []).every(this.#machine.isAlive)
+		);
+	}
+
+	async #find({key, find}: ProcessQuery, asOf: number): Promise<void> {
+		const table = await this.#machine.table(asOf);
+		if (table) this.#processes.succeed(await find(table));
+		else this.#processes.fail();
+		this.#key = key;
+		this.#foundAt = performance.now();
+	}
+
+	async #listPanes(asOf: number): Promise<void> {
+		this.#paneList = await this.#machine.panes(asOf);
+		if (this.#paneList.failure === 'slow') this.#panes.fail();
+		else this.#panes.succeed(this.#paneList.panes);
+	}
+}
+
+function tmuxHealth({panes, failure}: PaneList): SourceHealth {
+	const kind = 'tmux';
+	if (!failure) return {kind, state: 'ok', detail: plural(panes.length, 'pane')};
+	if (failure === 'slow')
+		return {kind, state: 'failing', detail: `no answer in ${tmuxTimeLimit} ms`};
+	return {kind, state: 'absent', detail: failure === 'missing' ? 'not installed' : 'no server'};
+}

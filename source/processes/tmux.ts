@@ -1,0 +1,38 @@
+// The tmux server is the one that a plain `tmux` reaches: that of $TMUX, else the default.
+import {uniqueBy} from '../store/collections.ts';
+import {type ProgramResult, runProgram} from '../system/run-program.ts';
+
+export type Pane = {
+	/** Such as `%4`. */
+	readonly id: string;
+	readonly terminal: string;
+	/** Such as `crew:2.0`. */
+	readonly address: string;
+	/** It may hold a prompt's text, so it is compared and never shown. */
+	readonly title: string;
+};
+
+export type PaneList = {
+	readonly panes: readonly Pane[];
+	readonly failure?: Exclude<ProgramResult['outcome'], 'done'>;
+};
+
+/** `-u` keeps tmux from replacing what is not ASCII where the locale is not UTF-8. */
+export const tmux = (args: readonly string[], timeLimit: number): Promise<ProgramResult> =>
+	runProgram('tmux', ['-u', ...args], timeLimit);
+
+/** A session's name cannot hold a colon, so the address ends at the first one's numbers. */
+const paneFormat =
+	'#{pane_id} #{pane_tty} #{session_name}:#{window_index}.#{pane_index} #{pane_title}';
+const paneLine = /^(%\d+) (\S+) ([^:]*:\d+\.\d+) (.*)$/;
+
+export async function listPanes(timeLimit: number): Promise<PaneList> {
+	const {outcome, output} = await tmux(['list-panes', '-a', '-F', paneFormat], timeLimit);
+	if (outcome !== 'done') return {panes: [], failure: outcome};
+	const panes = output.split('\n').flatMap((line) => {
+		const [, id, terminal = '', address = '', title = ''] = paneLine.exec(line) ?? [];
+		return id ? {id, terminal, address, title} : [];
+	});
+	// A window that is linked into several sessions is listed for each.
+	return {panes: uniqueBy(panes, ({id}) => id)};
+}

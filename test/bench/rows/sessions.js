@@ -1,0 +1,67 @@
+// Ten open sessions in a private tmux server: stand-ins that sleep, and a mock of Codex's daemon.
+import fs from 'node:fs';
+import path from 'node:path';
+import {active, idle, MockDaemon} from '../../support/mock-daemon.js';
+import * as codex from '../../support/rollouts.js';
+import {minutes} from '../../support/rows.js';
+import {standIn, startTicksOf, startTmux} from '../../support/stand-ins.js';
+import {transcript, transcriptPath} from '../../support/transcripts.js';
+import {notInstalled} from '../figures.js';
+import {Terminal} from '../terminal.js';
+import {at, crewTop, endings, environment, folder, isInstalled} from '../workspace.js';
+import {idleAgainstBtop} from './idle.js';
+
+const work = '… with ten live sessions';
+
+export async function sessions() {
+	const missing = ['btop', 'tmux'].find((program) => !isInstalled(program));
+	if (missing) return [notInstalled(work, missing)];
+	const tmux = startTmux(environment);
+	const daemon = await new MockDaemon().start(environment.CODEX_HOME, at('daemon.sock'));
+	endings.add(() => {
+		tmux.stop();
+		daemon.stop();
+		for (const root of ['home/claude', 'home/codex']) fs.rmSync(at(root), {recursive: true});
+	});
+	for (let index = 0; index < 5; index++) {
+		const cwd = at(`project-${index}`);
+		fs.mkdirSync(cwd);
+		startClaudeCode(`claude-${index}`, cwd, tmux, index < 2);
+		startCodex(`codex-${index}`, cwd, tmux, index < 2);
+		daemon.threads.set(`codex-${index}`, index < 2 ? active() : idle);
+	}
+	const ours = new Terminal(crewTop('--all'));
+	await ours.shows(/Agents 10/);
+	// The real daemon announces each change, as it will have done for the turns under way.
+	daemon.announce('codex-0', active());
+	return [await idleAgainstBtop(work, ours)];
+}
+
+const ago = (count) => (Date.now() - minutes(count)) / 60_000;
+
+function write(name, rows) {
+	fs.mkdirSync(path.dirname(at(name)), {recursive: true});
+	fs.writeFileSync(at(name), rows.map((row) => `${JSON.stringify(row)}\n`).join(''));
+}
+
+function startClaudeCode(sessionId, cwd, tmux, isBusy) {
+	const {pid} = tmux.open(standIn(folder, 'claude'), cwd);
+	const s = transcript(sessionId, {cwd});
+	const last = isBusy ? s.call(ago(1), sessionId, 'Bash') : s.answer(ago(1));
+	write(transcriptPath(sessionId, undefined, cwd), [s.prompt(ago(2)), last]);
+	const status = isBusy ? 'busy' : 'idle';
+	write(`home/claude/sessions/${pid}.json`, [
+		{pid, sessionId, procStart: startTicksOf(pid), status},
+	]);
+}
+
+function startCodex(id, cwd, tmux, isBusy) {
+	tmux.open(standIn(folder, 'codex'), cwd);
+	const last = isBusy ? [codex.call(ago(1), id, 'exec_command')] : codex.answer(ago(1));
+	write(codex.rolloutPath(id), [
+		codex.header(ago(2), id, {cwd}),
+		...codex.prompt(ago(2), id),
+		...last,
+	]);
+	write(`home/codex/thread-writer-locks/${id}.lock`, []);
+}
