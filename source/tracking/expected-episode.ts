@@ -1,22 +1,23 @@
 import type {Draft, Episodes, RowId} from '../crew/episodes.ts';
-import {always} from '../crew/facts.ts';
+import {always, type Subject} from '../crew/facts.ts';
 import {lag} from './turn.ts';
 
-export type Expectation<Note> = Draft<Note> & {
+/** An episode as it is forecast, less who it belongs to. */
+export type Planned<Note> = Omit<Draft<Note>, 'subject'> & {
 	readonly end: number;
 	/** Once `end` has come, the episode is known to have been over since this earlier time. */
 	readonly overSince?: number | undefined;
 };
 
-/** Why a forecast differs from the one before. */
+/** What is known of why a forecast differs from the one before. */
 export type Change = {
-	/** The outcome of an episode that it no longer holds. */
-	readonly outcome?: string | undefined;
 	/** When the change really came, if it was learned later. */
 	readonly since?: number | undefined;
 	/** A process reported it. */
 	readonly isReported?: boolean | undefined;
 };
+
+export const noChange: Change = {};
 
 /**
  * Keeps one episode of a table in step with a forecast. Nearly every forecast is replaced by the
@@ -24,7 +25,8 @@ export type Change = {
  */
 export class ExpectedEpisode<Note extends object> {
 	readonly #table: Episodes<Note>;
-	#expected: Expectation<Note> | undefined;
+	#planned: Planned<Note> | undefined;
+	#subject: Subject = {};
 	/** When the episode first shows. */
 	#begins = always;
 	#row: RowId | undefined;
@@ -41,30 +43,41 @@ export class ExpectedEpisode<Note extends object> {
 	}
 
 	/** The forecast, if the episode is going on at that time. */
-	openAt(at: number): Expectation<Note> | undefined {
-		return at >= this.#begins && at < (this.#expected?.end ?? always) ? this.#expected : undefined;
+	openAt(at: number): Planned<Note> | undefined {
+		return at >= this.#begins && !this.hasEndedBy(at) ? this.#planned : undefined;
 	}
 
 	hasEndedBy(at: number): boolean {
-		return (this.#expected?.end ?? always) <= at;
+		return (this.#planned?.end ?? always) <= at;
 	}
 
-	/** A forecast with the same start is the same episode, even after a break. */
-	set(at: number, next: Expectation<Note> | undefined, change: Change = {}): void {
+	/**
+	 * A forecast with the same start is the same episode, even after a break. Any other ends the
+	 * current one, with `outcome`.
+	 */
+	set(
+		at: number,
+		subject: Subject,
+		next: Planned<Note> | undefined,
+		change = noChange,
+		outcome: string | undefined = undefined,
+	): void {
+		if (!next && !this.#planned) return;
 		this.#settle(at);
 		if (at <= this.#begins) this.withdraw(always);
-		const current = this.#expected;
+		const current = this.#planned;
 		if (current && next?.start === current.start && (next.from ?? at) <= at) {
-			this.#amend(at, current, next);
+			this.#amend(at, subject, current, next);
 			return;
 		}
-		if (current) this.#end(at, current, change);
+		if (current) this.#end(at, current, change.since ?? at, outcome);
 		if (!next || next.end < at) return;
 		this.flush();
 		// A report takes a moment to read. That is not learning of it late, which the feed leaves out.
 		const known = change.isReported && at - next.start < lag ? next.start : at;
 		this.#begins = Math.max(known, next.from ?? next.start);
-		this.#expected = next;
+		this.#planned = next;
+		this.#subject = subject;
 		this.#row = undefined;
 		this.#hindsight = undefined;
 	}
@@ -74,63 +87,66 @@ export class ExpectedEpisode<Note extends object> {
 		if (at > this.#begins) this.flush();
 		this.#settle(at);
 		if (this.#row !== undefined) this.#table.withdraw(this.#row, Math.max(at, this.#begins));
-		this.#expected = undefined;
+		this.#planned = undefined;
 		this.#row = undefined;
 	}
 
 	flush(): void {
-		const expected = this.#expected;
-		if (!expected || this.#hindsight !== undefined) return;
-		const {end, overSince = end} = expected;
-		this.#row ??= this.#table.add({...expected, from: this.#begins});
-		if (overSince >= end) return;
+		const planned = this.#planned;
+		if (!planned || this.#hindsight !== undefined) return;
+		const {end, overSince = end} = planned;
+		const row = this.#write(planned);
 		// It comes an instant after the end, so that the end itself remains an event in the feed.
-		this.#hindsight = this.#table.revise(this.#row, end + 1, {end: overSince});
+		if (overSince < end) this.#hindsight = this.#table.revise(row, end + 1, {end: overSince});
+	}
+
+	#write(planned: Planned<Note>): RowId {
+		this.#row ??= this.#table.add({...planned, subject: this.#subject, from: this.#begins});
+		return this.#row;
 	}
 
 	/** Makes the version from hindsight the current one if its time has come, and else drops it. */
 	#settle(at: number): void {
-		const expected = this.#expected;
-		if (expected?.overSince === undefined || expected.overSince >= expected.end) return;
-		const hasCome = at > expected.end;
+		const planned = this.#planned;
+		if (planned?.overSince === undefined || planned.overSince >= planned.end) return;
+		const hasCome = at > planned.end;
 		if (hasCome) this.flush();
 		const [row, hindsight] = [this.#row, this.#hindsight];
 		this.#hindsight = undefined;
 		if (row === undefined || hindsight === undefined) return;
 		if (hasCome) {
 			this.#row = hindsight;
-			this.#expected = {...expected, end: expected.overSince};
+			this.#planned = {...planned, end: planned.overSince};
 		} else this.#table.undoRevision(row, hindsight);
 	}
 
-	#amend(at: number, current: Expectation<Note>, next: Expectation<Note>): void {
-		if (current.end <= at && next.end <= at) return;
-		// Nothing that has been shown as open can end in the past, except in hindsight.
-		const amended = {...next, end: Math.max(at, next.end)};
-		const isSameVersion =
-			at <= current.end &&
-			next.subject === current.subject &&
-			hasSameFields(next.note, current.note);
-		if (!isSameVersion) {
-			this.#expected = {...current, overSince: undefined};
-			this.flush();
-			const changes = {...amended, from: undefined, outcome: next.outcome};
-			this.#row = this.#table.revise(this.#row as RowId, at, changes);
-		} else if (this.#row !== undefined) {
-			this.#row = this.#table.setEnd(this.#row, at, amended.end, next.outcome);
+	#amend(at: number, subject: Subject, current: Planned<Note>, wanted: Planned<Note>): void {
+		if (current.end <= at && wanted.end <= at) return;
+		// What has been shown as open can end in the past only in hindsight.
+		const next = wanted.end < at ? {...wanted, end: at} : wanted;
+		const {end, outcome, note} = next;
+		// Only its future changes, which needs no new version.
+		if (at <= current.end && subject === this.#subject && hasSameFields(note, current.note)) {
+			if (this.#row !== undefined) this.#row = this.#table.setEnd(this.#row, at, end, outcome);
+		} else {
+			const changes = {subject, origin: next.origin, end, outcome, note};
+			this.#row = this.#table.revise(this.#write(current), at, changes);
 		}
-		this.#expected = amended;
+		this.#planned = next;
+		this.#subject = subject;
 	}
 
-	#end(at: number, current: Expectation<Note>, {outcome, since = at}: Change): void {
+	#end(at: number, current: Planned<Note>, since: number, outcome: string | undefined): void {
 		if (since <= current.start && since < at) this.withdraw(at);
 		else if (at < current.end) {
-			this.#amend(at, current, {...current, end: at, outcome, overSince: since});
+			this.#amend(at, this.#subject, current, {...current, end: at, outcome, overSince: since});
 		}
 	}
 }
 
-function hasSameFields(a: object = {}, b: object = {}): boolean {
-	const [first, second] = [a as Record<string, unknown>, b as Record<string, unknown>];
-	return Object.keys({...a, ...b}).every((field) => first[field] === second[field]);
+function hasSameFields(a: object | undefined, b: object | undefined): boolean {
+	if (a === b) return true;
+	const [first = {}, second = {}] = [a, b] as (Record<string, unknown> | undefined)[];
+	const fields = [...Object.keys(first), ...Object.keys(second)];
+	return fields.every((field) => first[field] === second[field]);
 }

@@ -1,9 +1,9 @@
 // A *forecast* is the run, wait, stall and hold that an agent has if no other event comes.
 import {givenUpAfter} from '../crew/alarms.ts';
-import type {Draft} from '../crew/episodes.ts';
 import {type CyberNote, never, type StallNote, type WaitNote} from '../crew/facts.ts';
 import {hour, minute} from '../text/duration.ts';
 import type {Ending} from './events.ts';
+import type {Planned} from './expected-episode.ts';
 import {
 	type ExpectedEnd,
 	expectedEnd,
@@ -16,9 +16,6 @@ import {
 	saysIdle,
 } from './situation.ts';
 import {lag} from './turn.ts';
-
-/** An episode, less who it belongs to. */
-export type Planned<Note> = Omit<Draft<Note>, 'subject'> & {readonly end: number};
 
 export type RunEnd = {
 	readonly end: number;

@@ -1,15 +1,15 @@
 // The state machine of one agent. transitions.ts says what the log does to its turn, and states.ts
 // which state follows. This class runs the two tables, and hands the result to the recorder.
-import {always} from '../crew/facts.ts';
+import {always, never} from '../crew/facts.ts';
 import {type Dependent, Dependents, notRunning} from './dependents.ts';
 import type {Row} from './events.ts';
-import type {Change} from './expected-episode.ts';
+import {noChange} from './expected-episode.ts';
 import {type Forecast, openRun} from './forecast.ts';
 import type {Recorder} from './recorder.ts';
 import {type Circumstances, type ExpectedEnd, expectedEnd, type Situation} from './situation.ts';
 import {ruleFor} from './states.ts';
 import type {Effect} from './transitions.ts';
-import {Turn} from './turn.ts';
+import {type Outcome, Turn} from './turn.ts';
 
 /**
  * A *run* is the time for which the agent works. It is usually one turn, but lasts for as long as
@@ -23,9 +23,13 @@ export class Machine implements Dependent {
 	clock = always;
 	readonly #recorder: Recorder;
 	readonly #circumstances: () => Circumstances;
+	/** As they were at the last update. */
+	#situation: Situation | undefined;
 	#forecast: Forecast | undefined;
-	/** What has happened since the last forecast. */
-	#change: Change = {};
+	#silenceEndsTurnAt = never;
+	/** What has happened since the last forecast, and what that means for a stall. */
+	#change = noChange;
+	#stallOutcome: string | undefined;
 	#excusedUntil = always;
 	#runStart = always;
 	/** The run was opened by the process or by sub-agents, and has had no turn yet. */
@@ -41,21 +45,24 @@ export class Machine implements Dependent {
 		// A live row may be read out of order, but an agent's own time never runs backward.
 		const row = given.at < this.clock ? {...given, at: this.clock} : given;
 		this.clock = row.at;
-		const situation = this.turn.isOn ? this.#situation() : undefined;
-		const expected = situation && endBySilence(situation);
-		if (expected && expected.knownAt <= row.at) this.turn.apply(row, 'silence', expected.outcome);
+		const before = this.#situation;
+		if (!before || row.at < this.#silenceEndsTurnAt) return row;
+		this.turn.apply(row, 'silence', outcomeOfSilence(before, this.#silenceEndsTurnAt));
+		this.#silenceEndsTurnAt = never;
 		return row;
 	}
 
 	/** Follows up a transition that started or advanced the turn. */
 	follow(row: Row, effect: Effect, isNewWork: boolean): void {
+		this.#silenceEndsTurnAt = never;
 		if (effect === 'advance') {
+			this.#stallOutcome = 'resumed';
 			// If the turn had seemed to be over, it was never the person's.
-			this.#change = {outcome: 'resumed', since: this.#forecast?.yourTurn?.start};
+			this.#change = {since: this.#forecast?.yourTurn?.start};
 			return;
 		}
 		// A new turn that replaces a hung one is no sign that the agent has got going again.
-		this.#change = {outcome: 'interrupted'};
+		this.#stallOutcome = 'interrupted';
 		// A run that only waited for its sub-agents goes on when their result wakes it.
 		const goesOn = row.at < this.runsUntil.at && (this.#isRunEmpty || !isNewWork);
 		if (!goesOn) this.#beginRun(row.at, row);
@@ -72,7 +79,7 @@ export class Machine implements Dependent {
 		const {at} = row;
 		const before = this.#forecast;
 		if (before?.isExcused || (before?.wait?.start ?? at) < at) this.#excusedUntil = at;
-		const situation = this.#situation();
+		const situation = this.#currentSituation();
 		if (!situation) return undefined;
 		const {turn, process} = situation;
 		const forecast = ruleFor(situation).forecast(situation, at);
@@ -83,13 +90,18 @@ export class Machine implements Dependent {
 			this.#beginRun(at, {...row, at: Math.max(since, this.runsUntil.at)});
 			this.#isRunEmpty = true;
 		}
-		const stallOutcome = turn.outcome?.ending === 'interrupted' ? 'interrupted' : 'ended';
-		this.#recorder.record(at, forecast, {outcome: stallOutcome, ...this.#change});
+		this.#stallOutcome ??= turn.outcome?.ending === 'interrupted' ? 'interrupted' : 'ended';
+		this.#recorder.record(at, forecast, this.#change, this.#stallOutcome);
 		// A run that has ended stays ended at that time, whatever a later forecast says of the past.
 		if (end > at || wasRunning)
 			this.runsUntil = {at: Math.max(at, end), isLost: outcome === 'lost'};
+		this.#situation = situation;
 		this.#forecast = forecast;
-		this.#change = {};
+		this.#silenceEndsTurnAt = turn.isOn
+			? (presumedEnd(situation)?.knownAt ?? openRun(situation).end)
+			: never;
+		this.#change = noChange;
+		this.#stallOutcome = undefined;
 		return forecast;
 	}
 
@@ -99,7 +111,7 @@ export class Machine implements Dependent {
 	}
 
 	/** Missing until the agent has had a turn. */
-	#situation(): Situation | undefined {
+	#currentSituation(): Situation | undefined {
 		const {turn} = this;
 		const last = turn.lastProgress ?? turn.outcome?.row;
 		if (!last) return undefined;
@@ -113,13 +125,13 @@ export class Machine implements Dependent {
 	}
 }
 
-/** A turn that nothing ends is given up in the end. */
-function endBySilence(situation: Situation): ExpectedEnd {
-	const expected = situation.process?.status === 'busy' ? undefined : expectedEnd(situation);
-	if (expected) return expected;
-	const {end} = openRun(situation);
-	return {
-		outcome: {ending: 'lost', row: {...situation.last, at: end}, isNews: false},
-		knownAt: end,
-	};
+/** A busy process will say when it is done, so nothing is presumed of its turn. */
+function presumedEnd(situation: Situation): ExpectedEnd | undefined {
+	return situation.process?.status === 'busy' ? undefined : expectedEnd(situation);
+}
+
+/** A turn that is not presumed to be over is given up. */
+function outcomeOfSilence(situation: Situation, at: number): Outcome {
+	const row = {...situation.last, at};
+	return presumedEnd(situation)?.outcome ?? {ending: 'lost', row, isNews: false};
 }

@@ -14,8 +14,8 @@ import {
 import type {Timeline} from '../crew/timeline.ts';
 import type {Host} from './delegations.ts';
 import type {Ending, Row} from './events.ts';
-import {type Change, type Expectation, ExpectedEpisode} from './expected-episode.ts';
-import type {Forecast, Planned, RunEnd} from './forecast.ts';
+import {type Change, ExpectedEpisode, type Planned} from './expected-episode.ts';
+import type {Forecast, RunEnd} from './forecast.ts';
 
 const workOutcomes: Readonly<Partial<Record<Ending, WorkOutcome>>> = {
 	finished: 'completed',
@@ -71,28 +71,24 @@ export class Recorder {
 
 	/** Ends the current run, if it is still going, and makes the next forecast a new one. */
 	beginRun(at: number, start: Row): void {
-		const open = this.#run?.openAt(at);
-		if (open) this.#run?.set(at, {...open, end: at, outcome: 'finished', overSince: at});
+		if (this.#run?.openAt(at)) this.#recordRun(at, {end: at, outcome: 'finished'});
 		this.#run?.flush();
 		this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
 		this.#runStart = start;
 		this.#errandStart ??= start;
 	}
 
-	/** `change` says how a stall that is over has ended, and since when the forecast has held. */
-	record(at: number, forecast: Forecast, change: Change): void {
+	/** `stallOutcome` is for a stall that the forecast no longer holds. */
+	record(at: number, forecast: Forecast, change: Change, stallOutcome: string): void {
 		const {wait, yourTurn, stall, hold} = this.#episodes;
 		const subject = this.subject();
-		const own = <N>(planned: Planned<N> | undefined): Expectation<N> | undefined =>
-			planned && {...planned, subject};
-		const timing = {...change, outcome: undefined};
-		this.#recordRun(at, forecast.run);
+		if (this.host) this.#tellHost(at, this.host, forecast.run);
+		else this.#recordRun(at, forecast.run);
 		if (isOtherEvidence(wait.openAt(at), forecast.wait, at)) wait.withdraw(at);
-		wait.set(at, own(forecast.wait), timing);
-		stall.set(at, own(forecast.stall), change);
-		hold.set(at, own(forecast.hold));
-		const turn = forecast.yourTurn && {...forecast.yourTurn, subject: withoutWork(subject)};
-		yourTurn.set(at, turn, timing);
+		wait.set(at, subject, forecast.wait, change);
+		stall.set(at, subject, forecast.stall, change, stallOutcome);
+		hold.set(at, subject, forecast.hold);
+		yourTurn.set(at, withoutWork(subject), forecast.yourTurn, change);
 	}
 
 	mark(row: Row, kind: string, text: string): RowId {
@@ -134,16 +130,18 @@ export class Recorder {
 		this.#episodes = episodesIn(host.timeline);
 	}
 
-	#recordRun(at: number, run: RunEnd): void {
-		if (this.host) this.#tellHost(at, this.host, run);
-		if (this.host || !this.#runStart || !this.#errandStart) return;
+	#recordRun(at: number, {end, outcome, overSince}: RunEnd): void {
 		const subject = this.ownSubject;
-		const from = (origin: Row): Expectation<never> => ({...run, subject, origin, start: origin.at});
-		if (subject.sprint && run.end >= at) this.#ownTimeline.sprint(subject.sprint, at);
-		this.#run?.set(at, from(this.#runStart));
-		this.#errand?.set(at, {
-			...from(this.#errandStart),
-			outcome: workOutcomes[run.outcome] ?? 'cancelled',
+		const [origin, first] = [this.#runStart, this.#errandStart];
+		if (!origin || !first) return;
+		if (subject.sprint && end >= at) this.#ownTimeline.sprint(subject.sprint, at);
+		this.#run?.set(at, subject, {origin, start: origin.at, end, outcome, overSince});
+		this.#errand?.set(at, subject, {
+			origin: first,
+			start: first.at,
+			end,
+			outcome: workOutcomes[outcome] ?? 'cancelled',
+			overSince,
 			note: {title: this.title},
 		});
 	}

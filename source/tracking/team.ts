@@ -27,7 +27,7 @@ export class Team {
 	/** By the id of the task that stands for each. */
 	readonly #workflows = new Map<string, Workflow>();
 	/** The agents that the current event has changed, and those changed since `flush`. */
-	readonly #touched = new Set<Agent>();
+	#touched: Agent[] = [];
 	readonly #unflushed = new Set<Agent>();
 
 	constructor(session: Session, delegations: Delegations) {
@@ -77,7 +77,7 @@ export class Team {
 
 	/** Notes that the agent is about to change. Returns the row at the agent's own time. */
 	touch<R extends Row>(agent: Agent, row: R): R {
-		this.#touched.add(agent);
+		if (!this.#touched.includes(agent)) this.#touched.push(agent);
 		return agent.machine.advanceTo(row);
 	}
 
@@ -111,11 +111,13 @@ export class Team {
 
 	/** Forecasts anew for each agent that has changed, and for those that depend on it. */
 	update(row: Row): void {
-		for (const owner of new Set([...this.#touched].map((agent) => agent.processOwner))) {
-			if (!isPrompting(owner.process)) continue;
+		let shared: Agent | undefined;
+		for (const {processOwner: owner} of this.#touched) {
+			if (owner === shared || !isPrompting(owner.process)) continue;
 			const running = this.runningIn(owner);
 			for (const each of running) this.touch(each, row);
 			shareSessionPrompt(owner, running);
+			shared = owner;
 		}
 		for (const agent of this.#touched) {
 			for (let each: Agent | undefined = agent; each; each = each.parent) {
@@ -123,7 +125,7 @@ export class Team {
 				this.#unflushed.add(each);
 			}
 		}
-		this.#touched.clear();
+		this.#touched = [];
 	}
 
 	flush(): void {

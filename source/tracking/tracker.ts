@@ -107,7 +107,7 @@ export class Tracker {
 		const {response, tokens, model, isAdvice} = usage;
 		const spent = tokens && this.#responses.count(agent, event.id, response, tokens);
 		const spender = spent?.agent ?? agent;
-		const row = {...event, at: Math.max(event.at, spender.machine.clock)};
+		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
 		if (spent?.tokens)
 			(spender.history ? spender : spender.root).usage.spend(row, model, spent.tokens);
 		if (spender !== agent || !agent.history || isAdvice) return;

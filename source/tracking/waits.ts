@@ -3,7 +3,7 @@ import {givenUpAfter} from '../crew/alarms.ts';
 import {never, type WaitNote, type WaitReason} from '../crew/facts.ts';
 import {formatDuration} from '../text/duration.ts';
 import type {Row} from './events.ts';
-import type {Planned} from './forecast.ts';
+import type {Planned} from './expected-episode.ts';
 import {
 	type ExpectedEnd,
 	expectedEnd,

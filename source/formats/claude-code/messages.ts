@@ -1,6 +1,6 @@
 // `user` and `assistant` lines, whether they stand by themselves or inside a `progress` line.
 import {type Digest, digest} from '../../store/digest.ts';
-import type {Action, Thread} from '../../tracking/events.ts';
+import type {Action, Thread, Usage} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
 import type {EventWriter} from '../shared/event-writer.ts';
 import {fieldsOf} from '../shared/fields.ts';
@@ -10,7 +10,7 @@ import {failureOf, finished} from './notices.ts';
 import {Queue} from './queue.ts';
 import {briefOf, isExit, notificationsIn, speakerOf} from './speakers.ts';
 import {Tools} from './tools.ts';
-import {usageOf} from './usage.ts';
+import {isRepeat, usageOf} from './usage.ts';
 
 /** The model of a message that Claude Code made up itself. */
 const madeUp = '<synthetic>';
@@ -21,6 +21,7 @@ export class Messages {
 	readonly tools = new Tools();
 	readonly queue = new Queue();
 	readonly #events: EventWriter;
+	#lastUsages: readonly Usage[] = [];
 
 	constructor(events: EventWriter) {
 		this.#events = events;
@@ -31,6 +32,7 @@ export class Messages {
 		const hasResults = this.results(line, thread);
 		const speaker = speakerOf(text, hasResults ? {} : line);
 		if (!hasResults || speaker === 'interrupt') {
+			this.#lastUsages = [];
 			for (const action of this.#actionsOf(line, text, thread)) this.#events.add(action);
 		} else if (line.toolEndsTurn) this.#events.add(finished);
 		else if (speaker === 'person' && text && text !== 'Tool loaded.' && !line.isMeta) {
@@ -80,7 +82,10 @@ export class Messages {
 
 	usage(line: AssistantLine): void {
 		if (line.message.model === madeUp) return;
-		for (const usage of usageOf(line.message, responseOf(line))) this.#events.add(usage);
+		const usages = usageOf(line.message, responseOf(line));
+		if (isRepeat(usages, this.#lastUsages)) return;
+		for (const usage of usages) this.#events.add(usage);
+		this.#lastUsages = usages;
 	}
 
 	/** A sub-agent's call may stand in its own file and in its parent's, under different line ids. */

@@ -1,5 +1,5 @@
 import type {Tokens} from '../../crew/facts.ts';
-import {type Digest, digest} from '../../store/digest.ts';
+import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import type {Usage} from '../../tracking/events.ts';
 import {textOf} from '../shared/validation.ts';
 import type {Counts, Message} from './lines.ts';
@@ -33,4 +33,14 @@ export function usageOf({usage, model}: Message, response: Digest): Usage[] {
 			}),
 		),
 	];
+}
+
+/** Most lines of a response only repeat its counts, and need not be kept. */
+export function isRepeat(usages: readonly Usage[], before: readonly Usage[]): boolean {
+	return usages.every(({response, tokens, context}, index) => {
+		const other = before[index];
+		const isSameResponse = response !== noDigest && response === other?.response;
+		const hasSameCounts = tokens?.every((count, part) => count === other?.tokens?.[part]);
+		return isSameResponse && hasSameCounts && context === other.context;
+	});
 }
