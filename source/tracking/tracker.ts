@@ -1,6 +1,6 @@
 // The entrance to tracking/: hands each event, once, to the agent that it belongs to.
 import path from 'node:path';
-import {never, type SourceFile} from '../crew/facts.ts';
+import type {SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {obtain} from '../store/collections.ts';
@@ -128,10 +128,7 @@ export class Tracker {
 		if (!member) return;
 		const {name, title} = report;
 		if (name) this.#readName(event, {type: 'name', name, isGenerated: false});
-		// After /clear, a process goes on reporting the title of the session before.
-		if (title && member.agent.history?.profile.at(never)?.title === undefined) {
-			this.#readName(event, {type: 'name', name: title, isGenerated: true});
-		}
+		if (title) this.#readName(event, {type: 'name', name: title, isGenerated: true});
 		this.#update(member.team, applyReport(member.team, member.agent, event, report));
 	}
 
