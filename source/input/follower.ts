@@ -156,7 +156,10 @@ export class Follower {
 			this.#searchAt = now + searchEvery[mode];
 			sweeps = true;
 		}
-		if (sweeps) this.#sweepAt = now + sweepEvery[mode];
+		if (sweeps) {
+			this.#sweepAt = now + sweepEvery[mode];
+			this.#inputs.processes.sweep();
+		}
 		const touched = [...this.#touched];
 		const hasPipeData = this.#hasPipeData;
 		const hasProcessNews = this.#hasProcessNews;

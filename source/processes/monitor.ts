@@ -4,6 +4,7 @@ import {isDeepStrictEqual} from 'node:util';
 import type {Format, Program} from '../formats/format.ts';
 import {groupBy, lazy, obtain, uniqueBy} from '../store/collections.ts';
 import {realPathOf} from '../system/stat.ts';
+import {second} from '../text/duration.ts';
 import type {ProcessReport} from '../tracking/process-report.ts';
 import {openMachine} from './machine.ts';
 import {type KnownSession, mostUrgent, type SourceHealth, unknown} from './observer.ts';
@@ -38,6 +39,7 @@ export class ProcessMonitor {
 	readonly #latest = new Map<string, Sighting>();
 	#sessions = new Map<string, Watched>();
 	#onChange: (() => void) | undefined;
+	#deathCheck: NodeJS.Timeout | undefined;
 
 	constructor(options: MonitorOptions) {
 		this.#options = options;
@@ -95,13 +97,27 @@ export class ProcessMonitor {
 		return watches.length > 0;
 	}
 
+	/** Looks everywhere soon, in case a file event was missed. */
+	sweep(): void {
+		for (const watch of this.#watches.values()) watch.wake();
+	}
+
 	stop(): void {
+		clearInterval(this.#deathCheck);
 		this.#onChange = undefined;
 		for (const watch of this.#watches.values()) watch.stop();
 	}
 
 	#follow(watch: RootWatch): void {
 		watch.follow(() => this.#report(watch) && this.#onChange?.());
+		this.#deathCheck ??= setInterval(() => this.#checkForDeaths(), second);
+	}
+
+	/** A process that is killed changes no file. */
+	#checkForDeaths(): void {
+		for (const watch of this.#watches.values()) {
+			if (watch.observation?.processes?.every(this.#machine().isAlive) === false) watch.wake();
+		}
 	}
 
 	#watchesOf({program: name, file}: KnownSession): readonly RootWatch[] {

@@ -1,6 +1,7 @@
 // What each coding agent's part of processes/ supplies.
 import type {SessionPlace} from '../crew/agent-history.ts';
 import type {ProcessReport, ProcessStatus} from '../tracking/process-report.ts';
+import type {Process} from './process-table.ts';
 
 /** A session or a sub-agent that the transcripts tell of. */
 export type KnownSession = SessionPlace & {
@@ -26,21 +27,23 @@ export type Observation = {
 	/** Nothing where nothing is known of the session. */
 	reportOn(session: KnownSession): ProcessReport | undefined;
 	readonly health: readonly SourceHealth[];
-	/** Something may change at any moment, and no event would say so. */
-	readonly needsPolling?: boolean;
+	/** The processes whose end would be a reason to look. */
+	readonly processes?: readonly Process[] | undefined;
+	/** Set while something may change with no event to say so. */
+	readonly lookAgainIn?: number | undefined;
 };
 
 /** Watches the running sessions of one program that keep their files in one root folder. */
 export type Observer = {
 	/** The folder in which a change is a reason to look, and where the facts are said to come from. */
 	readonly folder: string;
-	/**
-	 * Called every second, so it must cost next to nothing while nothing changes.
-	 * What it reads from the machine must be no older than `asOf`, on the monotonic clock.
-	 */
+	/** What it reads from the machine must be no older than `asOf`, on the monotonic clock. */
 	look(sessions: readonly KnownSession[], asOf: number): Promise<Observation>;
 	close?(): void;
 };
+
+/** How soon to look again. At the `fast` pace a prompt still rings within a second. */
+export const pace = {fast: 300, slow: 1000} as const;
 
 export const gone: ProcessReport = {status: 'gone'};
 export const unknown: ProcessReport = {status: 'unknown'};

@@ -8,29 +8,31 @@ import type {Process, ProcessSystem, ProcessTable} from './process-table.ts';
 const ticksPerSecond = 100;
 const buffer = Buffer.allocUnsafe(1024);
 
-const table: ProcessTable = {
-	get: readProcess,
-	async named(name) {
-		return fs.readdirSync('/proc').flatMap((entry) => {
-			const found = /^\d+$/.test(entry) ? readProcess(Number(entry)) : undefined;
-			return found && name.test(found.name) ? {...found, folder: folderOf(found.pid)} : [];
-		});
-	},
-};
+function tableSince(bootedAt: number): ProcessTable {
+	const get = (pid: number): Process | undefined => parseStat(readStat(pid), bootedAt);
+	return {
+		get,
+		async named(name) {
+			return fs.readdirSync('/proc').flatMap((entry) => {
+				const found = /^\d+$/.test(entry) ? get(Number(entry)) : undefined;
+				return found && name.test(found.name) ? {...found, folder: folderOf(found.pid)} : [];
+			});
+		},
+	};
+}
 
 export const procFiles: ProcessSystem = {
-	readTable: async () => table,
-	isAlive: ({pid, startTicks}) => readProcess(pid)?.startTicks === startTicks,
+	readTable: async () => tableSince(Date.now() - os.uptime() * second),
+	isAlive: ({pid, startTicks}) => parseStat(readStat(pid), 0)?.startTicks === startTicks,
 };
 
-function readProcess(pid: number): Process | undefined {
+function readStat(pid: number): string {
 	let descriptor: number | undefined;
 	try {
 		descriptor = fs.openSync(`/proc/${pid}/stat`, 'r');
-		const text = buffer.toString('utf8', 0, fs.readSync(descriptor, buffer));
-		return parseStat(text, Date.now() - os.uptime() * second);
+		return buffer.toString('utf8', 0, fs.readSync(descriptor, buffer));
 	} catch {
-		return undefined;
+		return '';
 	} finally {
 		if (descriptor !== undefined) fs.closeSync(descriptor);
 	}

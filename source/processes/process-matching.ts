@@ -3,6 +3,7 @@
 import {groupBy} from '../store/collections.ts';
 import {realPathOf} from '../system/stat.ts';
 import type {KnownSession} from './observer.ts';
+import type {Process} from './process-table.ts';
 import type {ProcessInPane} from './running-processes.ts';
 
 /** The session's name in a title: empty if it has none yet, and nothing if the title is not the program's. */
@@ -13,6 +14,15 @@ export type Match = {
 	/** No fewer processes than sessions share this match, so each session has one of its own. */
 	readonly isCertain: boolean;
 };
+
+/** Those that may serve one of the sessions. Another project's are not worth watching. */
+export function inFoldersOf(
+	sessions: readonly KnownSession[],
+	processes: readonly Process[],
+): Process[] {
+	const folders = new Set(sessions.map(folderOf));
+	return processes.filter(({folder}) => !folder || folders.has(folder.normalize()));
+}
 
 export function matchProcesses(
 	sessions: readonly KnownSession[],

@@ -1,10 +1,7 @@
 // Decides when one root folder's observer looks, and keeps what it last saw. Each root has its own
 // pace, so a slow daemon delays no other's news.
-import {second} from '../text/duration.ts';
 import type {KnownSession, Observation, Observer} from './observer.ts';
 
-/** A killed process changes no file, and some mounts send no events, so it looks this often anyway. */
-const lookEvery = {resting: second, polling: 300};
 /** However often it is woken. The first look after a rest comes at once. */
 const leastGap = 100;
 
@@ -24,7 +21,7 @@ export class RootWatch {
 		this.observer = createObserver(() => this.wake());
 	}
 
-	/** Looks soon, and from then on whenever something may have changed. */
+	/** Looks soon, and from then on whenever it is woken or the observer asks. */
 	follow(onLook: () => void): void {
 		this.#onLook = onLook;
 		this.wake();
@@ -61,9 +58,8 @@ export class RootWatch {
 		await this.look(performance.now());
 		this.#isLooking = false;
 		const woken = this.#due;
-		const pace = lookEvery[this.observation?.needsPolling ? 'polling' : 'resting'];
 		this.#due = Infinity;
-		this.#lookAt(Math.min(woken, this.#lastLook + pace));
+		this.#lookAt(Math.min(woken, this.#lastLook + (this.observation?.lookAgainIn ?? Infinity)));
 		if (this.#onLook) this.#onLook();
 		else this.observer.close?.();
 	}

@@ -10,6 +10,8 @@ const csi = '\u001B[';
 // The alternate screen, no cursor, no wrapping, and the title saved; then the reverse.
 const enterCodes = `${csi}?1049h${csi}?25l${csi}?7l${csi}22;2t`;
 const leaveCodes = `${csi}0m${csi}23;2t${csi}?7h${csi}?25h${csi}?1049l`;
+/** Late enough to be out of the way of keys that were typed ahead. */
+const warmUpAfter = 300;
 
 export type Listeners = {
 	onKey(key: string): void;
@@ -42,6 +44,8 @@ export class Screen {
 		// Ink takes longer to load than all else, so the first frame does not wait for it.
 		this.ready = import('./ink-lines.tsx').then(({InkLines}) => {
 			this.#ink = new InkLines(this.#keyboard, (key) => this.listeners.onKey(key));
+			// Its first rendering takes some 80 ms, which the first key or prompt should not wait for.
+			setTimeout(() => this.#ink?.render(this.#shown.slice(0, 3)), warmUpAfter).unref();
 		});
 	}
 

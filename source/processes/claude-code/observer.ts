@@ -11,6 +11,7 @@ import {
 	mostUrgent,
 	type Observation,
 	type Observer,
+	pace,
 	type SourceHealth,
 	unknown,
 } from '../observer.ts';
@@ -75,6 +76,8 @@ export class ClaudeCodeObserver implements Observer {
 				return bySession.has(undefined) ? undefined : gone;
 			},
 			health: [this.#healthOf(live), ...this.#processes.health],
+			processes,
+			lookAgainIn: live.some(({isBeingWritten}) => isBeingWritten) ? pace.slow : undefined,
 		};
 	}
 

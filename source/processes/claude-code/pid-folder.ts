@@ -21,6 +21,8 @@ export type PidFile = {
 	readonly modifiedAt: number;
 	/** Missing if the file cannot be understood. */
 	readonly content: Content | undefined;
+	/** It cannot be understood now, so `content` is from a moment ago. */
+	readonly isBeingWritten: boolean;
 	/** A file that is cut short may still name its session. */
 	readonly session: string | undefined;
 };
@@ -57,6 +59,7 @@ export class PidFolder {
 				pid: content?.pid ?? Number.parseInt(name, 10),
 				modifiedAt: stats.mtimeMs,
 				content,
+				isBeingWritten: content !== undefined && entry.content.isFailing,
 				session: content?.session ?? entry.mentions,
 			};
 		});

@@ -6,15 +6,16 @@ import {second} from '../../text/duration.ts';
 import {plural} from '../../text/words.ts';
 import type {ProcessStatus} from '../../tracking/process-report.ts';
 import {LastGood} from '../last-good.ts';
-import type {SourceHealth} from '../observer.ts';
+import {pace, type SourceHealth} from '../observer.ts';
 import type {Connection} from './connection.ts';
 import {DaemonFailure, nonsense} from './daemon-failure.ts';
 
 export type Threads = ReadonlyMap<string, ProcessStatus>;
 
 const noThreads: Threads = new Map();
-/** How long an answer stands if nothing calls for a new one. */
-const askAgainAfter = {announcing: 10 * second, silent: 2 * second, failing: second};
+const restingPace = 10 * second;
+/** For a daemon that has announced nothing so far, while none of its threads is in a turn. */
+const silentPace = 2 * second;
 const announcements = ['thread/status/changed', 'thread/started', 'thread/closed'];
 /** A daemon that never stops giving pages is talking nonsense. */
 const mostPages = 20;
@@ -22,7 +23,7 @@ const mostPages = 20;
 export class Daemon {
 	health: SourceHealth;
 	/** It has been heard to announce a change of status, which not every version does. */
-	announces = false;
+	#announces = false;
 	readonly #path: string;
 	readonly #wake: () => void;
 	readonly #threads = new LastGood<Threads>();
@@ -40,20 +41,22 @@ export class Daemon {
 		return this.#connection?.isClosed === false;
 	}
 
-	/** A thread is in a turn, and its next prompt would not be announced. */
-	get needsPolling(): boolean {
+	/** How long its answer stands. `hasNews` says that a session has just written, or taken a lock. */
+	askAgainIn(hasNews: boolean): number {
+		if (this.#threads.isFailing) return pace.slow;
+		if (!this.isConnected || this.#announces) return restingPace;
 		const statuses = [...(this.#threads.value?.values() ?? [])];
-		return !this.announces && statuses.some((status) => inTurn.includes(status));
+		return hasNews || statuses.some((status) => inTurn.includes(status)) ? pace.fast : silentPace;
 	}
 
 	/** Those of the wanted threads that it has open. Nothing if it is there and does not say. */
 	async threads(wanted: ReadonlySet<string>, hasNews: boolean): Promise<Threads | undefined> {
-		const mode = this.announces ? 'announcing' : 'silent';
-		const age = performance.now() - this.#askedAt;
-		const isDue = age > askAgainAfter[this.#threads.isFailing ? 'failing' : mode];
-		const mayHaveChanged = wanted.size !== this.#wantedCount || (hasNews && !this.announces);
+		// A timer may fire a little early.
+		const isDue = performance.now() - this.#askedAt > 0.9 * this.askAgainIn(hasNews);
+		const mayHaveChanged =
+			wanted.size !== this.#wantedCount || !(this.isConnected || this.#threads.isFailing);
 		this.#wantedCount = wanted.size;
-		if (isDue || mayHaveChanged || this.needsPolling) await this.#refresh(wanted);
+		if (isDue || mayHaveChanged) await this.#refresh(wanted);
 		return this.#threads.value;
 	}
 
@@ -103,7 +106,7 @@ export class Daemon {
 		// Codex links to its socket from the root, whose own path may be too long to connect to.
 		this.#connection = new Connection(realPathOf(this.#path), {
 			onNotification: (method) => {
-				this.announces ||= method === 'thread/status/changed';
+				this.#announces ||= method === 'thread/status/changed';
 				if (announcements.includes(method)) this.#askSoon();
 			},
 			onClose: () => this.#askSoon(),

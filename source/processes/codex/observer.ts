@@ -11,9 +11,10 @@ import {
 	type KnownSession,
 	type Observation,
 	type Observer,
+	pace,
 	type SourceHealth,
 } from '../observer.ts';
-import {type Match, matchProcesses} from '../process-matching.ts';
+import {inFoldersOf, type Match, matchProcesses} from '../process-matching.ts';
 import type {Process, ProcessTable} from '../process-table.ts';
 import {type ProcessInPane, RunningProcesses} from '../running-processes.ts';
 import {Daemon, type Threads} from './daemon.ts';
@@ -61,7 +62,7 @@ export class CodexObserver implements Observer {
 			(each) => threads?.has(each.id) && processesOf(each).length === 0,
 		);
 		// A process whose folder cannot be read may hold any lock.
-		const seesAll = processes?.some(({folder}) => folder) || processes?.length === 0;
+		const seesAll = processes?.every(({folder}) => folder);
 
 		return {
 			reportOn(session) {
@@ -73,10 +74,12 @@ export class CodexObserver implements Observer {
 				return isKnown && !session.hasParent ? gone : undefined;
 			},
 			health: [this.#daemon.health, this.#lockHealth(locks), ...this.#processes.health],
-			needsPolling:
-				(hasNews && (unlisted.length > 0 || !this.#daemon.announces)) ||
-				this.#daemon.needsPolling ||
-				titles.includes('busy'),
+			processes,
+			lookAgainIn: Math.min(
+				this.#daemon.askAgainIn(hasNews),
+				titles.includes('busy') || (hasNews && unlisted.length > 0) ? pace.fast : Infinity,
+				this.#hasMarkedTitle ? pace.slow : Infinity,
+			),
 		};
 	}
 
@@ -112,7 +115,8 @@ export class CodexObserver implements Observer {
 	): Promise<ProcessInPane[] | undefined> {
 		const query = {
 			key: [locks, open.map(({id, name}) => `${id} ${name}`)].join(),
-			find: open.length > 0 ? findClients : () => [],
+			find: async (table: ProcessTable) =>
+				open.length > 0 ? inFoldersOf(open, await findClients(table)) : [],
 			maxAge: this.#lacksTerminal ? searchForTerminalEvery : undefined,
 			needsTitles,
 		};
