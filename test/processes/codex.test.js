@@ -2,7 +2,8 @@ import {spawnSync} from 'node:child_process';
 import fs from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {active, idle} from '../support/mock-daemon.js';
-import {codexCalling, codexFinished, machine} from '../support/running.js';
+import {answer, prompt, rolloutPath} from '../support/rollouts.js';
+import {ago, codexCalling, codexFinished, machine} from '../support/running.js';
 import {hasTmux, standIn} from '../support/stand-ins.js';
 
 const approval = active('waitingOnApproval');
@@ -189,6 +190,17 @@ describe.runIf(hasTmux)('in tmux', () => {
 		await m.shows({s1: `waiting permission ${pane.id}`});
 	});
 
+	test('after /clear the old thread has no pane, and a headless run has its own', async () => {
+		const m = machine();
+		m.startInPane('codex', {title: 'shop'});
+		const pane = m.startInPane('codex', {folder: m.folderOf('blog')});
+		m.codex('old', (id) => [...prompt(ago(0), id), ...answer(ago(0))], {name: 'Tidy'});
+		m.codex('exec', codexCalling, {folder: m.folderOf('blog'), source: 'exec'});
+		m.place.write('home/codex/thread-writer-locks/new.lock', '');
+		await m.daemon({old: idle, new: idle});
+		await m.shows({old: 'your_turn', exec: `working ${pane.id}`}, ['--all']);
+	});
+
 	test('live, a title’s prompt rings once, and closing the pane ends the session', async () => {
 		const m = machine();
 		m.codex('s1', codexCalling);
@@ -219,6 +231,16 @@ test.each([
 	change(daemon, active());
 	await terminal.hides(/permission/);
 	expect(terminal.bells).toBe(1);
+});
+
+test('live, a session that is resumed under its stale lock is open again', async () => {
+	const m = machine();
+	m.codex('s1', codexFinished);
+	const terminal = m.screen();
+	await terminal.shows(/help/);
+	m.start('codex');
+	m.place.append(rolloutPath('s1'), prompt(ago(0), 'again'));
+	await terminal.shows(/working/);
 });
 
 test('live, a wait outlasts a lost reply, but not a daemon that stays silent or dies', async () => {

@@ -16,12 +16,11 @@ import {
 } from '../observer.ts';
 import {inFoldersOf, type Match, matchProcesses} from '../process-matching.ts';
 import type {Process, ProcessTable} from '../process-table.ts';
-import {type ProcessInPane, RunningProcesses} from '../running-processes.ts';
+import {type ProcessInPane, type ProcessQuery, RunningProcesses} from '../running-processes.ts';
 import {Daemon, type Threads} from './daemon.ts';
+import {Settling} from './settling.ts';
 import {nameInTitle, statusInTitle} from './title.ts';
 
-/** The daemon and the title follow a new line of the rollout by up to this long. */
-const settling = 2 * second;
 /** A session that has lost its terminal may be resumed in another, which no file shows. */
 const searchForTerminalEvery = 10 * second;
 
@@ -29,11 +28,13 @@ export class CodexObserver implements Observer {
 	readonly folder: string;
 	readonly #daemon: Daemon;
 	readonly #processes: RunningProcesses;
-	/** Differs whenever a session writes, is named, or takes or drops its lock. */
-	#news = '';
-	#settledAt = 0;
+	/** A session has written a line, or a lock has come or gone. */
+	readonly #activity = new Settling();
+	/** A session has been opened, closed or named. */
+	readonly #roster = new Settling();
 	#hasMarkedTitle = false;
-	#lacksTerminal = false;
+	/** The open sessions for which the last look found no process. */
+	#withoutProcess = new Set<string>();
 
 	constructor(root: string, machine: Machine, wake: () => void) {
 		this.folder = path.join(root, 'thread-writer-locks');
@@ -44,22 +45,33 @@ export class CodexObserver implements Observer {
 	async look(sessions: readonly KnownSession[], asOf: number): Promise<Observation> {
 		const locks = listNames(this.folder);
 		const isLocked = ({id}: KnownSession): boolean => locks?.includes(`${id}.lock`) ?? false;
-		const hasNews = this.#takeNews(sessions, locks);
+		const hasNews = this.#activity.isFresh(
+			[sum(sessions.map(({lastSign}) => lastSign)), locks].join(),
+		);
 		const threads = await this.#threads(sessions, locks, hasNews);
 
 		const open = sessions.filter(
 			(each) => !each.hasParent && (threads?.has(each.id) || isLocked(each)),
 		);
 		const unlisted = open.filter(({id}) => !threads?.has(id));
-		const needsTitles = unlisted.length > 0 && (hasNews || this.#hasMarkedTitle);
-		const processes = await this.#listProcesses(open, locks, needsTitles, asOf);
+		const roster = [locks, open.map(({id, name}) => `${id} ${name}`)].join();
+		const isTitleDue = this.#roster.isFresh(roster) || (hasNews && unlisted.length > 0);
+		// If a session that had only its stale lock writes a line, it has been resumed.
+		const stale = unlisted.filter(({id}) => this.#withoutProcess.has(id));
+		const query: ProcessQuery = {
+			key: [roster, stale.map(({lastSign}) => lastSign)].join(),
+			find: async (table) => (open.length > 0 ? inFoldersOf(open, await findClients(table)) : []),
+			maxAge: this.#withoutProcess.size > 0 ? searchForTerminalEvery : undefined,
+			needsTitles: isTitleDue || this.#hasMarkedTitle,
+		};
+		const processes = await this.#processes.list(query, asOf);
 		const matches = matchProcesses(open, processes ?? [], nameInTitle);
 		const processesOf = ({id}: KnownSession): readonly ProcessInPane[] =>
 			matches.get(id)?.processes ?? [];
 		const titles = unlisted.flatMap(processesOf).map(statusInTitle);
 		this.#hasMarkedTitle = titles.some((status) => status !== 'alive');
-		this.#lacksTerminal = open.some(
-			(each) => threads?.has(each.id) && processesOf(each).length === 0,
+		this.#withoutProcess = new Set(
+			open.filter((each) => processesOf(each).length === 0).map(({id}) => id),
 		);
 		// A process whose folder cannot be read may hold any lock.
 		const seesAll = processes?.every(({folder}) => folder);
@@ -68,7 +80,9 @@ export class CodexObserver implements Observer {
 			reportOn(session) {
 				const match = matches.get(session.id);
 				const status = threads?.get(session.id);
-				if (status) return {status, panes: panesOf(session, match)};
+				// After /clear the daemon keeps the old thread for a minute, while its pane shows a new one.
+				const isLeft = status === 'idle' && countOf(locks) > 1 && isUnnamedIn(match, session);
+				if (status) return {status, panes: isLeft ? undefined : panesOf(session, match)};
 				if (match && match.processes.length > 0) return reportByTitle(session, match);
 				const isKnown = threads && locks && (seesAll || !isLocked(session));
 				return isKnown && !session.hasParent ? gone : undefined;
@@ -77,7 +91,7 @@ export class CodexObserver implements Observer {
 			processes,
 			lookAgainIn: Math.min(
 				this.#daemon.askAgainIn(hasNews),
-				titles.includes('busy') || (hasNews && unlisted.length > 0) ? pace.fast : Infinity,
+				titles.includes('busy') || isTitleDue ? pace.fast : Infinity,
 				this.#hasMarkedTitle ? pace.slow : Infinity,
 			),
 		};
@@ -85,14 +99,6 @@ export class CodexObserver implements Observer {
 
 	close(): void {
 		this.#daemon.close();
-	}
-
-	/** Whether something has changed on disk, now or a moment ago. */
-	#takeNews(sessions: readonly KnownSession[], locks: readonly string[] | undefined): boolean {
-		const news = [sessions.length, sum(sessions.map(({lastSign}) => lastSign)), locks].join();
-		if (news !== this.#news) this.#settledAt = performance.now() + settling;
-		this.#news = news;
-		return performance.now() < this.#settledAt;
 	}
 
 	async #threads(
@@ -107,27 +113,10 @@ export class CodexObserver implements Observer {
 		return this.#daemon.threads(new Set(sessions.map(({id}) => id)), hasNews);
 	}
 
-	#listProcesses(
-		open: readonly KnownSession[],
-		locks: readonly string[] | undefined,
-		needsTitles: boolean,
-		asOf: number,
-	): Promise<ProcessInPane[] | undefined> {
-		const query = {
-			key: [locks, open.map(({id, name}) => `${id} ${name}`)].join(),
-			find: async (table: ProcessTable) =>
-				open.length > 0 ? inFoldersOf(open, await findClients(table)) : [],
-			maxAge: this.#lacksTerminal ? searchForTerminalEvery : undefined,
-			needsTitles,
-		};
-		return this.#processes.list(query, asOf);
-	}
-
 	#lockHealth(locks: readonly string[] | undefined): SourceHealth {
 		const source = {kind: 'locks', path: this.folder} as const;
 		if (!locks) return {...source, state: 'absent', detail: 'no such folder'};
-		const count = locks.filter((name) => !name.startsWith('.')).length;
-		return {...source, state: 'ok', detail: plural(count, 'lock')};
+		return {...source, state: 'ok', detail: plural(countOf(locks), 'lock')};
 	}
 }
 
@@ -143,9 +132,20 @@ async function findClients(table: ProcessTable): Promise<Process[]> {
 	return (await table.named(programName)).filter((each) => !isDaemon(each));
 }
 
+/** `.coordination.lock` is no thread's. */
+const countOf = (locks: readonly string[] = []): number =>
+	locks.filter((name) => !name.startsWith('.')).length;
+
+/** The session has a name, and Codex has left it out of the title of every candidate pane. */
+function isUnnamedIn(match: Match | undefined, {name}: KnownSession): boolean {
+	return name !== undefined && match?.processes.every((each) => nameInTitle(each) === '') === true;
+}
+
+/** `codex exec` sets no title, so a pane with one of Codex's is another session's. */
 function panesOf({isHeadless}: KnownSession, match: Match | undefined): string[] | undefined {
-	const ids = match?.processes.flatMap(({pane}) => pane?.id ?? []) ?? [];
-	return isHeadless || ids.length === 0 ? undefined : [...new Set(ids)];
+	const own = match?.processes.filter((each) => !isHeadless || nameInTitle(each) === undefined);
+	const ids = own?.flatMap(({pane}) => pane?.id ?? []) ?? [];
+	return ids.length === 0 ? undefined : [...new Set(ids)];
 }
 
 /** A title speaks for a session only if it is that session's, or if all the candidates agree. */
