@@ -24,7 +24,8 @@ export function findInputs(options: Options, live: boolean): Inputs {
 	return new Inputs(
 		{paths, formats, all, live, extraRoots, withProcesses},
 		rules,
-		windowStart(window, at),
+		// A session that has been silent since before a short window may still be waiting.
+		Math.min(windowStart(window, at), windowStart(lastDay, at)),
 	);
 }
 

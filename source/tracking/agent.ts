@@ -1,15 +1,16 @@
 import type {AgentHistory} from '../crew/agent-history.ts';
 import {always, type Subject} from '../crew/facts.ts';
 import {noDigest} from '../store/digest.ts';
+import {AgentFindings} from './agent-findings.ts';
 import {Checklist} from './checklist.ts';
 import type {Ending, Result, Row, TrackingEvent} from './events.ts';
 import type {Forecast} from './forecast.ts';
-import {Machine} from './machine.ts';
 import {shortId} from './names.ts';
 import type {Project} from './project.ts';
 import {Prompts} from './prompts.ts';
 import {Recorder} from './recorder.ts';
 import {type Circumstances, isAlive, type ProcessState} from './situation.ts';
+import {StateMachine} from './state-machine.ts';
 import type {Effect, Trigger} from './transitions.ts';
 import {lag, type Outcome, type Turn} from './turn.ts';
 import {UsageTracker} from './usage-tracker.ts';
@@ -20,10 +21,11 @@ const troubles = new Set<Ending>(['failed', 'rate-limited', 'held', 'process gon
 export abstract class Agent {
 	readonly id: string;
 	readonly project: Project;
-	readonly machine: Machine;
+	readonly machine: StateMachine;
 	readonly turn: Turn;
 	readonly recorder: Recorder;
 	readonly usage: UsageTracker;
+	readonly findings: AgentFindings;
 	readonly checklist: Checklist;
 	readonly prompts: Prompts;
 	parent: Agent | undefined;
@@ -34,7 +36,7 @@ export abstract class Agent {
 	/** The time of the latest line from its process, its sub-agents' included. */
 	lastLineAt = always;
 	/** The session whose reported prompt is in fact this sub-agent's. */
-	promptSharedWith: string | undefined;
+	waitSharedWith: string | undefined;
 	protected stallLimit: number | undefined;
 	#bypassesPermissions = false;
 
@@ -43,9 +45,10 @@ export abstract class Agent {
 		this.project = project;
 		this.parent = parent;
 		this.recorder = new Recorder(project.timeline, subject);
-		this.machine = new Machine(this.recorder, () => this.#circumstances());
+		this.machine = new StateMachine(this.recorder, () => this.#circumstances());
 		this.turn = this.machine.turn;
-		this.usage = new UsageTracker(this.recorder, project.rules, parent !== undefined);
+		this.usage = new UsageTracker(this.recorder, parent !== undefined);
+		this.findings = new AgentFindings(this.recorder, project.rules);
 		this.checklist = new Checklist(project.timeline, shortId(this.id));
 		this.prompts = new Prompts(this.recorder, this.turn, parent !== undefined);
 	}
@@ -69,7 +72,7 @@ export abstract class Agent {
 				prompts.deliver(event, action);
 				turn.request = undefined;
 				if (!action.joinsTurn) turn.calls = [];
-				this.apply(event, action.joinsTurn ? 'wake' : 'prompt');
+				this.apply(event, action.joinsTurn ? 'wake' : this.#triggerOfPrompt(event));
 				break;
 			case 'begin':
 				prompts.expect();
@@ -78,12 +81,13 @@ export abstract class Agent {
 			case 'wake':
 			case 'plan-handed-over':
 				prompts.dropCommand();
-				this.apply(event, 'wake');
+				// After a failure or a limit, only an answer shows that the agent can go on.
+				if (!turn.isStopped) this.apply(event, 'wake');
 				break;
 			case 'output':
 			case 'call':
 				this.#answerCommand(event);
-				this.#follow(
+				this.#noteEffect(
 					event,
 					turn.respond(event, action.response, 'mayEnd' in action && action.mayEnd),
 				);
@@ -99,17 +103,17 @@ export abstract class Agent {
 			case 'retry':
 				this.#answerCommand(event);
 				this.apply(event, 'retry');
-				turn.retrying = action.isRateLimit ? 'rate-limited' : 'retrying';
+				if (turn.isOn) turn.retrying = action.isRateLimit ? 'rate-limited' : 'retrying';
 				break;
 			case 'end':
 				prompts.dropCommand();
-				this.end({...action, row: event, isNews: action.ending !== 'interrupted'});
+				this.end({...action, row: event, mayAlert: action.ending !== 'interrupted'});
 				break;
 			case 'request':
 				turn.request ??= {reason: action.reason, row: event};
 				break;
 			case 'command-ended':
-				this.usage.countFailure(event, action.failure, 'shell');
+				this.findings.countFailure(event, action.failure, 'shell');
 				break;
 			case 'permission-mode':
 				this.#bypassesPermissions = action.isBypassed;
@@ -133,22 +137,22 @@ export abstract class Agent {
 		// A turn that was at its last text has finished, whatever stopped the agent afterwards.
 		const outcome =
 			this.turn.phase === 'maybeOver' && ending === 'process gone' ? 'finished' : ending;
-		this.apply(row, 'abort', {ending: outcome, row, isNews: false});
+		this.apply(row, 'abort', {ending: outcome, row, mayAlert: false});
 	}
 
 	/** Its session or its process has ended. `ending` is for a turn that this cuts off. */
-	close(row: Row, ending: Ending): void {
+	close(row: Row, ending: Ending, hasMoved = false): void {
 		const {turn} = this;
 		const isCutOff = turn.phase === 'running';
 		if (isCutOff && ending === 'process gone') {
 			this.recorder.mark(row, 'event', 'lost its process in mid-turn');
 		}
 		// If the session is opened again, what its last turn left is old news and no alarm.
-		const outcome = {ending: isCutOff ? ending : 'finished', isNews: false} as const;
+		const outcome = {ending: isCutOff ? ending : 'finished', mayAlert: false, hasMoved} as const;
 		this.apply(row, 'close', {...outcome, row: turn.outcome?.row ?? row});
 		turn.request = undefined;
 		this.prompts.dropCommand();
-		this.usage.clear(row.at);
+		this.findings.clear(row.at);
 	}
 
 	/** Records its state anew. Its parent is to be updated next. */
@@ -157,7 +161,7 @@ export abstract class Agent {
 		const forecast = history && machine.update(row);
 		if (!forecast) return;
 		history.doing.set(row.at, this.#doing(forecast, row.at));
-		if (machine.runsUntil.at >= row.at) this.parent?.machine.dependents.add(machine);
+		if (machine.runsUntil.at >= row.at) this.parent?.machine.children.add(machine);
 	}
 
 	flush(): void {
@@ -170,14 +174,17 @@ export abstract class Agent {
 
 	protected apply(row: Row, trigger: Trigger, outcome?: Outcome): Effect | undefined {
 		const effect = this.turn.apply(row, trigger, outcome);
-		this.#follow(row, effect, trigger === 'prompt' || trigger === 'begin');
+		this.#noteEffect(row, effect, trigger === 'prompt' || trigger === 'begin');
 		return effect;
 	}
 
 	protected end(outcome: Outcome): void {
 		const {row, ending, agentsRunning} = outcome;
 		const {turn} = this;
-		const hasEnded = this.apply(row, ending === 'finished' ? 'finish' : 'abort', outcome);
+		// A line that confirms or repeats how the turn ended does not move its end.
+		const known = turn.outcome?.ending === ending ? turn.outcome.row : undefined;
+		const trigger = ending === 'finished' ? 'finish' : 'abort';
+		const hasEnded = this.apply(row, trigger, {...outcome, row: known ?? row}) && !known;
 		// The line that counts the agents still running follows the one that ends the turn.
 		if (turn.outcome && agentsRunning !== undefined)
 			turn.outcome = {...turn.outcome, agentsRunning};
@@ -190,16 +197,22 @@ export abstract class Agent {
 	}
 
 	/** Notes a sign of life. */
-	protected sign(row: Row): void {
+	protected recordActivity(row: Row): void {
 		this.list(row).signs.add(row.at);
 		this.checklist.keepAlive(row.at);
-		this.usage.keepAlive(row.at);
+		this.findings.keepAlive(row.at);
 	}
 
-	#follow(row: Row, effect: Effect | undefined, isNewWork = false): void {
+	#noteEffect(row: Row, effect: Effect | undefined, isNewWork = false): void {
 		if (effect !== 'start' && effect !== 'advance') return;
-		this.sign(row);
-		this.machine.follow(row, effect, isNewWork);
+		this.recordActivity(row);
+		this.machine.noteProgress(row, effect, isNewWork);
+	}
+
+	/** A turn that is cancelled before its first answer leaves no line, only the next prompt. */
+	#triggerOfPrompt({at}: Row): Trigger {
+		const {phase, isAnswered, startedAt} = this.turn;
+		return phase === 'running' && !isAnswered && at - startedAt > lag ? 'begin' : 'prompt';
 	}
 
 	#answerCommand(row: Row): void {
@@ -210,13 +223,14 @@ export abstract class Agent {
 		const call = this.turn.removeCall(row.at, id);
 		if (this.turn.phase === 'running') this.prompts.dropCommand();
 		if (!this.apply(row, 'result') || failure === undefined) return;
-		this.usage.countFailure(row, call ? failure : noDigest, call?.tool);
+		this.findings.countFailure(row, call ? failure : noDigest, call?.tool);
 	}
 
 	get #isClosed(): boolean {
 		const {process, turn} = this.processOwner;
 		// A living process outranks the log: it has opened the session again.
-		return process?.status === 'gone' || (turn.phase === 'closed' && !isAlive(process));
+		const isReopened = isAlive(process) && !turn.outcome?.hasMoved;
+		return process?.status === 'gone' || (turn.phase === 'closed' && !isReopened);
 	}
 
 	#circumstances(): Circumstances {
@@ -225,7 +239,7 @@ export abstract class Agent {
 			process: isAlive(process) ? process : undefined,
 			enclosingProcess: isAlive(process) ? process : owner.process,
 			isClosed: this.#isClosed,
-			promptSharedWith: this.promptSharedWith,
+			waitSharedWith: this.waitSharedWith,
 			isSubagent: this.parent !== undefined,
 			isDrivenByPerson: this.isDrivenByPerson,
 			bypassesPermissions: this.#bypassesPermissions || owner.#bypassesPermissions,
@@ -240,7 +254,7 @@ export abstract class Agent {
 		if (this.#isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
 		const goesOn = run.end > at + lag;
 		if (goesOn && !ending) return retrying ?? calls[0]?.call.tool;
-		if (goesOn && !wait) return this.machine.dependents.size > 0 ? 'sub-agents' : undefined;
+		if (goesOn && !wait) return this.machine.children.size > 0 ? 'sub-agents' : undefined;
 		return ending && troubles.has(ending) ? ending : undefined;
 	}
 }

@@ -1,5 +1,6 @@
-// A harness's log and a transcript may tell of the same sub-agent run. The harness then *hosts*
-// the run, under its own role and task, and the transcript supplies the signs of life.
+// DinoStack runs inside Claude Code, so its log and a transcript may tell of the same sub-agent
+// run. The run is then listed once, under DinoStack's role and task, with the transcript's signs of
+// life and tokens. Such a harness is the run's *host*. This file is where the two readers meet.
 import type {Subject} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {obtain} from '../store/collections.ts';

@@ -180,6 +180,8 @@ export type TurnEnd = {
 	readonly classifier?: string | undefined;
 };
 
+export const finished: TurnEnd = {type: 'end', ending: 'finished'};
+
 export type Naming = {readonly type: 'name'; readonly name: string; readonly isGenerated: boolean};
 
 export type ItemStatus = 'pending' | 'in_progress' | 'completed' | 'deleted';

@@ -6,7 +6,7 @@ import {lag} from './turn.ts';
 export type Planned<Note> = Omit<Draft<Note>, 'subject'> & {
 	readonly end: number;
 	/** Once `end` has come, the episode is known to have been over since this earlier time. */
-	readonly overSince?: number | undefined;
+	readonly actualEnd?: number | undefined;
 };
 
 /** What is known of why a forecast differs from the one before. */
@@ -22,15 +22,22 @@ export const noChange: Change = {};
 /**
  * Keeps one episode of a table in step with a forecast. Nearly every forecast is replaced by the
  * next event, so a row is written only when the episode changes after it has begun, or at `flush`.
+ *
+ * An example: a last text at 10:00, after which the model has a minute to write more.
+ *
+ * - The run is planned with `end` 10:01 and `actualEnd` 10:00. Views up to 10:01 show it open.
+ *   Later views show that it ended at 10:00.
+ * - "Your turn" is planned with `start` 10:00 and `from` 10:01, so it first shows at 10:01.
+ * - If a call comes at 10:00:30, `set` replaces both plans, and neither leaves a trace.
  */
 export class ExpectedEpisode<Note extends object> {
 	readonly #table: Episodes<Note>;
 	#planned: Planned<Note> | undefined;
 	#subject: Subject = {};
 	/** When the episode first shows. */
-	#begins = always;
+	#visibleFrom = always;
 	#row: RowId | undefined;
-	/** The version that takes over at the end, where the episode has an `overSince`. */
+	/** The version that takes over at the end, where the episode has an `actualEnd`. */
 	#hindsight: RowId | undefined;
 
 	constructor(table: Episodes<Note>) {
@@ -44,7 +51,7 @@ export class ExpectedEpisode<Note extends object> {
 
 	/** The forecast, if the episode is going on at that time. */
 	openAt(at: number): Planned<Note> | undefined {
-		return at >= this.#begins && !this.hasEndedBy(at) ? this.#planned : undefined;
+		return at >= this.#visibleFrom && !this.hasEndedBy(at) ? this.#planned : undefined;
 	}
 
 	hasEndedBy(at: number): boolean {
@@ -64,7 +71,7 @@ export class ExpectedEpisode<Note extends object> {
 	): void {
 		if (!next && !this.#planned) return;
 		this.#settle(at);
-		if (at <= this.#begins) this.withdraw(always);
+		if (at <= this.#visibleFrom) this.withdraw(at);
 		const current = this.#planned;
 		if (current && next?.start === current.start && (next.from ?? at) <= at) {
 			this.#amend(at, subject, current, next);
@@ -73,9 +80,10 @@ export class ExpectedEpisode<Note extends object> {
 		if (current) this.#end(at, current, change.since ?? at, outcome);
 		if (!next || next.end < at) return;
 		this.flush();
-		// A report takes a moment to read. That is not learning of it late, which the feed leaves out.
+		// The feed lists only the starts that were known at the time, so a report that is read within
+		// a moment of the change counts as known from the change.
 		const known = change.isReported && at - next.start < lag ? next.start : at;
-		this.#begins = Math.max(known, next.from ?? next.start);
+		this.#visibleFrom = Math.max(known, next.from ?? next.start);
 		this.#planned = next;
 		this.#subject = subject;
 		this.#row = undefined;
@@ -84,9 +92,9 @@ export class ExpectedEpisode<Note extends object> {
 
 	/** From `at` on, it is as if the episode had never been. */
 	withdraw(at: number): void {
-		if (at > this.#begins) this.flush();
+		if (at > this.#visibleFrom) this.flush();
 		this.#settle(at);
-		if (this.#row !== undefined) this.#table.withdraw(this.#row, Math.max(at, this.#begins));
+		if (this.#row !== undefined) this.#table.withdraw(this.#row, Math.max(at, this.#visibleFrom));
 		this.#planned = undefined;
 		this.#row = undefined;
 	}
@@ -94,21 +102,21 @@ export class ExpectedEpisode<Note extends object> {
 	flush(): void {
 		const planned = this.#planned;
 		if (!planned || this.#hindsight !== undefined) return;
-		const {end, overSince = end} = planned;
+		const {end, actualEnd = end} = planned;
 		const row = this.#write(planned);
 		// It comes an instant after the end, so that the end itself remains an event in the feed.
-		if (overSince < end) this.#hindsight = this.#table.revise(row, end + 1, {end: overSince});
+		if (actualEnd < end) this.#hindsight = this.#table.revise(row, end + 1, {end: actualEnd});
 	}
 
 	#write(planned: Planned<Note>): RowId {
-		this.#row ??= this.#table.add({...planned, subject: this.#subject, from: this.#begins});
+		this.#row ??= this.#table.add({...planned, subject: this.#subject, from: this.#visibleFrom});
 		return this.#row;
 	}
 
 	/** Makes the version from hindsight the current one if its time has come, and else drops it. */
 	#settle(at: number): void {
 		const planned = this.#planned;
-		if (planned?.overSince === undefined || planned.overSince >= planned.end) return;
+		if (planned?.actualEnd === undefined || planned.actualEnd >= planned.end) return;
 		const hasCome = at > planned.end;
 		if (hasCome) this.flush();
 		const [row, hindsight] = [this.#row, this.#hindsight];
@@ -116,7 +124,7 @@ export class ExpectedEpisode<Note extends object> {
 		if (row === undefined || hindsight === undefined) return;
 		if (hasCome) {
 			this.#row = hindsight;
-			this.#planned = {...planned, end: planned.overSince};
+			this.#planned = {...planned, end: planned.actualEnd};
 		} else this.#table.undoRevision(row, hindsight);
 	}
 
@@ -139,7 +147,7 @@ export class ExpectedEpisode<Note extends object> {
 	#end(at: number, current: Planned<Note>, since: number, outcome: string | undefined): void {
 		if (since <= current.start && since < at) this.withdraw(at);
 		else if (at < current.end) {
-			this.#amend(at, this.#subject, current, {...current, end: at, outcome, overSince: since});
+			this.#amend(at, this.#subject, current, {...current, end: at, outcome, actualEnd: since});
 		}
 	}
 }

@@ -1,17 +1,17 @@
 // A *forecast* is the run, wait, stall and hold that an agent has if no other event comes.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {type CyberNote, never, type StallNote, type WaitNote} from '../crew/facts.ts';
+import {always, type CyberNote, never, type StallNote, type WaitNote} from '../crew/facts.ts';
 import {hour, minute} from '../text/duration.ts';
 import type {Ending} from './events.ts';
 import type {Planned} from './expected-episode.ts';
 import {
+	awaitsAnswer,
 	type ExpectedEnd,
 	expectedEnd,
 	isAlive,
-	isPrompting,
 	lostAt,
 	quietSince,
-	reportsPrompts,
+	reportsWaits,
 	type Situation,
 	saysIdle,
 } from './situation.ts';
@@ -21,7 +21,7 @@ export type RunEnd = {
 	readonly end: number;
 	readonly outcome: Ending;
 	/** Once `end` has come, the run is known to have been over since this earlier time. */
-	readonly overSince?: number | undefined;
+	readonly actualEnd?: number | undefined;
 };
 
 export type Forecast = {
@@ -31,7 +31,7 @@ export type Forecast = {
 	readonly hold?: Planned<CyberNote> | undefined;
 	readonly yourTurn?: Planned<WaitNote> | undefined;
 	/** The silence has a reason, so it does not count toward a later stall. */
-	readonly isExcused?: boolean | undefined;
+	readonly pausesStallClock?: boolean | undefined;
 };
 
 /** A session whose process cannot be seen has probably been left after this long. */
@@ -41,7 +41,7 @@ const wakesWithin = minute;
 
 export function openRun(situation: Situation): RunEnd {
 	return {
-		end: isPrompting(situation.enclosingProcess) ? never : lostAt(situation),
+		end: awaitsAnswer(situation.enclosingProcess) ? never : lostAt(situation),
 		outcome: 'lost',
 	};
 }
@@ -57,28 +57,30 @@ export function finishedRun(situation: Situation): RunEnd {
 	const subagents = situation.subagentsEnd;
 	if (subagents.at <= row.at) {
 		// The source may count agents of which nothing else is known.
-		if (agentsRunning) return {end: row.at + givenUpAfter, outcome: 'lost'};
-		return {end: knownAt, outcome: ending, overSince: row.at};
+		if (agentsRunning && !saysIdle(situation)) return {end: row.at + givenUpAfter, outcome: 'lost'};
+		return {end: knownAt, outcome: ending, actualEnd: row.at};
 	}
 	if (subagents.isLost) return {end: subagents.at, outcome: 'lost'};
 	const wait = agentsRunning && !saysIdle(situation) ? wakesWithin : lag;
-	return {end: Math.max(knownAt, subagents.at + wait), outcome: ending, overSince: subagents.at};
+	return {end: Math.max(knownAt, subagents.at + wait), outcome: ending, actualEnd: subagents.at};
 }
 
 export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> | undefined {
-	const {row, ending, isNews} = (expectedEnd(situation) as ExpectedEnd).outcome;
+	const {row, ending, mayAlert} = (expectedEnd(situation) as ExpectedEnd).outcome;
 	// Only a process can say that a session is still open after its run was given up.
 	if (run.outcome === 'lost' && !(ending === 'lost' && saysIdle(situation))) return undefined;
-	const start = run.overSince ?? run.end;
+	// A session that was resumed has been open only since its process started.
+	const start = Math.max(run.actualEnd ?? run.end, situation.process?.startedAt ?? always);
 	return {
 		origin: row,
 		kind: 'your_turn',
 		start,
-		from: run.end,
+		from: Math.max(start, run.end),
 		end: isAlive(situation.process) ? never : start + yourTurnLasts,
 		note: {
 			provenance: 'derived',
-			turnLength: isNews ? Math.max(0, start - situation.runStart) : undefined,
+			turnLength:
+				mayAlert && start <= run.end ? Math.max(0, start - situation.runStart) : undefined,
 			detail: ending === 'interrupted' ? ending : undefined,
 		},
 	};
@@ -88,12 +90,13 @@ export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> |
 export function stall(situation: Situation, notBefore: number): Planned<StallNote> | undefined {
 	const {stallLimit: limit, turn, last, enclosingProcess, bypassesPermissions} = situation;
 	const [pending] = turn.calls;
-	const wakesAt = turn.firstInLineSince + (pending?.call.sleepsFor ?? -never);
+	const sleep = pending?.call.sleepsFor;
+	const wakesAt = sleep === undefined ? always : turn.firstInLineSince + sleep;
 	const since = Math.max(quietSince(situation), notBefore, wakesAt);
 	const end = lostAt(situation);
 	if (limit === undefined || since + limit >= end) return undefined;
 	const mayBePrompt =
-		!reportsPrompts(enclosingProcess) && !bypassesPermissions && !pending?.hasStarted;
+		!reportsWaits(enclosingProcess) && !bypassesPermissions && !pending?.hasStarted;
 	const doubt = mayBePrompt ? ', and may be waiting for permission' : '';
 	const evidence = turn.retrying ?? (pending && `${pending.call.tool} has not returned${doubt}`);
 	return {

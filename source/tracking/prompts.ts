@@ -1,9 +1,13 @@
 // What a person says to an agent. The first prompt commissions a session, and the rest are nudges.
 import type {RowId} from '../crew/episodes.ts';
-import {always, commission, type NudgeManner} from '../crew/facts.ts';
+import {always, commission, type NudgeManner, never} from '../crew/facts.ts';
+import {minute} from '../text/duration.ts';
 import type {Prompt, Row, TrackingEvent} from './events.ts';
 import type {Recorder} from './recorder.ts';
 import type {Turn} from './turn.ts';
+
+/** The agent may still answer a command that has printed its own output, but not much later. */
+const answersOutputWithin = 5 * minute;
 
 export class Prompts {
 	readonly #recorder: Recorder;
@@ -12,7 +16,7 @@ export class Prompts {
 	/** How a prompt would have come when the turn began, where the log marks the turn first. */
 	#expected: NudgeManner | undefined;
 	/** A command that the agent has not answered. */
-	#command: Row | undefined;
+	#command: {readonly row: Row; expiresAt: number} | undefined;
 	#interrupt: {readonly at: number; readonly mark: RowId} | undefined;
 	readonly #withdrawable = new Map<number, RowId>();
 
@@ -29,11 +33,12 @@ export class Prompts {
 	/** Acts on the events that concern prompts and leave the turn as it is. */
 	read(event: TrackingEvent): void {
 		const {action, at} = event;
-		if (action.type === 'command') this.#command = event;
+		if (action.type === 'command') this.#command = {row: event, expiresAt: never};
 		else if (action.type === 'remark') this.#record(event, at, action.kind, 'intervention');
-		else if (action.type === 'command-output' && this.#turn.phase === 'running') {
-			// What the agent says next belongs to the turn that was already on.
-			this.dropCommand();
+		else if (action.type === 'command-output' && this.#command) {
+			// In mid-turn, what the agent says next belongs to the turn that was already on.
+			const isInTurn = this.#turn.phase === 'running';
+			this.#command.expiresAt = isInTurn ? always : at + answersOutputWithin;
 		} else if (action.type === 'prompt-withdrawn') {
 			const nudge = this.#withdrawable.get(action.key);
 			if (nudge !== undefined) this.#recorder.timeline.tables.nudges.withdraw(nudge, at);
@@ -47,11 +52,11 @@ export class Prompts {
 	}
 
 	/** To be called before the prompt changes the turn. */
-	deliver(row: Row, {typedAt, key}: Prompt): void {
-		const {startedAt, outcome} = this.#turn;
+	deliver(row: Row, {typedAt, key, joinsTurn}: Prompt): void {
+		const {startedAt, outcome, isOn} = this.#turn;
 		const wasInTurn =
 			typedAt !== undefined && typedAt > startedAt && typedAt < (outcome?.row.at ?? row.at);
-		const manner = wasInTurn ? 'intervention' : (this.#expected ?? this.#manner());
+		const manner = wasInTurn ? 'intervention' : (this.#expected ?? this.#manner(joinsTurn && isOn));
 		const nudge = this.#record(wasInTurn ? {...row, at: typedAt} : row, row.at, 'prompt', manner);
 		if (key !== undefined && nudge !== undefined) this.#withdrawable.set(key, nudge);
 		this.#expected = undefined;
@@ -60,7 +65,7 @@ export class Prompts {
 
 	/** The agent has begun to answer. Returns whether that makes a prompt of a person's command. */
 	answer({at}: Row): boolean {
-		const command = this.#command;
+		const command = this.#command && at < this.#command.expiresAt ? this.#command.row : undefined;
 		if (command) this.#record(command, at, 'command', this.#manner());
 		this.#expected = undefined;
 		this.dropCommand();
@@ -81,9 +86,11 @@ export class Prompts {
 		this.#interrupt = undefined;
 	}
 
-	#manner(): NudgeManner {
+	#manner(joinsTurn = false): NudgeManner {
 		const {phase, outcome} = this.#turn;
-		return phase === 'running' || outcome?.ending === 'interrupted' ? 'intervention' : 'follow-up';
+		return joinsTurn || phase === 'running' || outcome?.ending === 'interrupted'
+			? 'intervention'
+			: 'follow-up';
 	}
 
 	/** Returns the nudge, if it is one. `from` is when it became known. */

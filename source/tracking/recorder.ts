@@ -1,4 +1,4 @@
-// Writes an agent's forecasts to the timeline. It decides nothing.
+// Writes an agent's forecasts to the timeline, as episodes.
 import type {RowId} from '../crew/episodes.ts';
 import {
 	always,
@@ -104,7 +104,7 @@ export class Recorder {
 		if (errand !== undefined) this.#ownTimeline.workIds.set(`${this.ownSubject.work}`, errand);
 	}
 
-	/** From `at` on, the agent was never in its own timeline. Its incidents go to the host's. */
+	/** Hands the agent over to a harness: views from `at` on list it, and its incidents, only there. */
 	moveTo(at: number, host: Host): void {
 		const {tables, agents} = this.#ownTimeline;
 		const agent = this.ownSubject.agent as string;
@@ -130,18 +130,21 @@ export class Recorder {
 		this.#episodes = episodesIn(host.timeline);
 	}
 
-	#recordRun(at: number, {end, outcome, overSince}: RunEnd): void {
+	#recordRun(at: number, run: RunEnd): void {
+		const {end, outcome} = run;
 		const subject = this.ownSubject;
 		const [origin, first] = [this.#runStart, this.#errandStart];
 		if (!origin || !first) return;
+		// A run that its process opened, as for a compaction, did not end with the turn before it.
+		const actualEnd = (run.actualEnd ?? end) < origin.at ? undefined : run.actualEnd;
 		if (subject.sprint && end >= at) this.#ownTimeline.sprint(subject.sprint, at);
-		this.#run?.set(at, subject, {origin, start: origin.at, end, outcome, overSince});
+		this.#run?.set(at, subject, {origin, start: origin.at, end, outcome, actualEnd});
 		this.#errand?.set(at, subject, {
 			origin: first,
 			start: first.at,
 			end,
 			outcome: workOutcomes[outcome] ?? 'cancelled',
-			overSince,
+			actualEnd,
 			note: {title: this.title},
 		});
 	}
@@ -158,7 +161,10 @@ export class Recorder {
 const withoutWork = (subject: Subject): Subject =>
 	subject.work === undefined ? subject : {agent: subject.agent, sprint: subject.sprint};
 
-/** The log and the process may date one need differently. Two reports are two needs. */
+/**
+ * The log and the process may date one need differently, and then the later version replaces the
+ * earlier. Only two reports are two needs. alerts/needs.ts takes a replaced wait for the same need.
+ */
 function isOtherEvidence(
 	open: Planned<WaitNote> | undefined,
 	next: Planned<WaitNote> | undefined,

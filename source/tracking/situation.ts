@@ -2,9 +2,9 @@
 import {givenUpAfter} from '../crew/alarms.ts';
 import {always} from '../crew/facts.ts';
 import {minute} from '../text/duration.ts';
-import type {RunsUntil} from './dependents.ts';
 import type {Row} from './events.ts';
 import type {ProcessStatus} from './process-report.ts';
+import type {RunsUntil} from './running-children.ts';
 import {lag, type Outcome, type Turn} from './turn.ts';
 
 /** What an agent's process says. `since` is when that began, as nearly as can be told. */
@@ -13,6 +13,7 @@ export type ProcessState = {
 	readonly since: number;
 	/** The program itself gave that time. */
 	readonly isDated: boolean;
+	readonly startedAt: number | undefined;
 	readonly row: Row;
 };
 
@@ -25,7 +26,7 @@ export type Circumstances = {
 	/** Its session is closed, or its process is gone. */
 	readonly isClosed: boolean;
 	/** The prompt that its session reports is this sub-agent's. Names the session. */
-	readonly promptSharedWith: string | undefined;
+	readonly waitSharedWith: string | undefined;
 	readonly isSubagent: boolean;
 	readonly isDrivenByPerson: boolean;
 	readonly bypassesPermissions: boolean;
@@ -39,18 +40,18 @@ export type Situation = Circumstances & {
 	readonly last: Row;
 	readonly subagentsEnd: RunsUntil;
 	/** Silence before this time had a reason, such as a prompt, and does not count toward a stall. */
-	readonly excusedUntil: number;
+	readonly stallClockPausedUntil: number;
 	readonly runStart: number;
 };
 
-export const isPrompting = (process: ProcessState | undefined): boolean =>
+export const awaitsAnswer = (process: ProcessState | undefined): boolean =>
 	process?.status === 'permission' || process?.status === 'question';
 
 export const isAlive = (process: ProcessState | undefined): boolean =>
 	process !== undefined && process.status !== 'gone' && process.status !== 'unknown';
 
 /** Whether the process would say so if a prompt were up. Otherwise one can only be guessed at. */
-export const reportsPrompts = (process: ProcessState | undefined): boolean =>
+export const reportsWaits = (process: ProcessState | undefined): boolean =>
 	isAlive(process) && process?.status !== 'alive';
 
 /** The process says that no turn is running. */
@@ -61,8 +62,12 @@ export function saysIdle({process, turn}: Situation): boolean {
 }
 
 /** The time from which silence counts. */
-export function quietSince({last, process, excusedUntil}: Situation): number {
-	return Math.max(last.at, excusedUntil, process?.status === 'busy' ? process.since : always);
+export function quietSince({last, process, stallClockPausedUntil}: Situation): number {
+	return Math.max(
+		last.at,
+		stallClockPausedUntil,
+		process?.status === 'busy' ? process.since : always,
+	);
 }
 
 /** How the turn has ended or will end by itself, and the time from which that is known. */
@@ -78,10 +83,10 @@ export function expectedEnd(situation: Situation): ExpectedEnd | undefined {
 		const row = hasLastText || last.at > process.since ? last : {...last, at: process.since};
 		// A line that is newer than the report may be ahead of the next report.
 		const knownAt = last.at > process.since ? last.at + lag : process.since;
-		return {outcome: {ending: 'finished', row, isNews: hasLastText}, knownAt};
+		return {outcome: {ending: 'finished', row, mayAlert: hasLastText}, knownAt};
 	}
 	if (!hasLastText) return undefined;
-	const outcome = {ending: 'finished', row: last, isNews: true} as const;
+	const outcome = {ending: 'finished', row: last, mayAlert: true} as const;
 	return {outcome, knownAt: last.at + writingTime(situation)};
 }
 

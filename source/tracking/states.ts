@@ -10,7 +10,8 @@ import {
 	stoppedRun,
 	yourTurn,
 } from './forecast.ts';
-import {expectedEnd, isPrompting, type Situation} from './situation.ts';
+import {awaitsAnswer, expectedEnd, type Situation} from './situation.ts';
+import type {PendingCall} from './turn.ts';
 import {
 	endingWait,
 	guessedWait,
@@ -22,85 +23,93 @@ import {
 } from './waits.ts';
 
 type Rule = {
-	readonly state: string;
+	/** For the reader. */
+	readonly description: string;
 	applies(situation: Situation): boolean;
 	forecast(situation: Situation, at: number): Forecast;
 };
 
 const isInTurn = (s: Situation): boolean => expectedEnd(s) === undefined;
-const awaitsAgents = ({turn}: Situation): boolean =>
-	turn.calls.some(({call}) => call.waitsFor === 'agents');
+
+/** The oldest call that waits for sub-agents. */
+const agentCall = ({turn}: Situation): PendingCall | undefined =>
+	turn.calls.find(({call, hasSubagent}) => hasSubagent || call.waitsFor === 'agents');
+
+/** Waiting for sub-agents is no stall. Where none of them is seen, it may go on for any time. */
+function stallInTurn(s: Situation): Forecast['stall'] {
+	const waiting = agentCall(s);
+	if (!waiting) return stall(s, always);
+	return s.subagentsEnd.at > waiting.row.at ? stall(s, s.subagentsEnd.at) : undefined;
+}
 
 /** A report that is older than the latest line speaks of the turn before. */
 const reportsFailure = ({process, last}: Situation): boolean =>
 	process?.status === 'failed' && process.since >= last.at;
 
-/** The first rule that applies decides. What the process says comes before what the log says. */
+/**
+ * The first rule that applies decides. A process that is gone, waits or is busy decides by itself.
+ * One that is idle only ends the turn (see `expectedEnd`), and leaves the rest to the log.
+ */
 const rules: readonly Rule[] = [
 	{
-		state: 'closed',
+		description: 'closed',
 		applies: (s) => s.isClosed,
 		forecast: (s, at) => ({run: stoppedRun(s, at)}),
 	},
 	{
-		state: 'at a prompt',
-		applies: (s) => isPrompting(s.process) || s.promptSharedWith !== undefined,
-		forecast: (s) => ({run: openRun(s), wait: reportedWait(s), isExcused: true}),
+		description: 'at a prompt',
+		applies: (s) => awaitsAnswer(s.process) || s.waitSharedWith !== undefined,
+		forecast: (s) => ({run: openRun(s), wait: reportedWait(s), pausesStallClock: true}),
 	},
 	{
-		state: 'perhaps at its session’s prompt',
-		applies: (s) => isPrompting(s.enclosingProcess) && !s.process && s.turn.calls.length > 0,
-		forecast: (s) => ({run: openRun(s), isExcused: true}),
+		description: 'perhaps at its session’s prompt',
+		applies: (s) => awaitsAnswer(s.enclosingProcess) && !s.process && s.turn.calls.length > 0,
+		forecast: (s) => ({run: openRun(s), pausesStallClock: true}),
 	},
 	{
-		state: 'busy',
+		description: 'busy',
 		applies: (s) => s.process?.status === 'busy',
 		forecast: (s) => ({
 			run: openRun(s),
-			stall: awaitsAgents(s) ? undefined : stall(s, isInTurn(s) ? always : s.subagentsEnd.at),
+			stall: isInTurn(s) ? stallInTurn(s) : stall(s, s.subagentsEnd.at),
 		}),
 	},
 	{
-		state: 'asking',
-		applies: (s) => isAsking(s) && (isInTurn(s) || s.isDrivenByPerson),
+		description: 'asking',
+		applies: (s) => isAsking(s) && (isInTurn(s) || (s.isDrivenByPerson && !s.turn.isStopped)),
 		forecast: (s) => ({
 			run: isInTurn(s) ? openRun(s) : finishedRun(s),
 			wait: questionWait(s),
-			isExcused: true,
+			pausesStallClock: true,
 		}),
 	},
 	{
-		state: 'in a call that may await permission',
+		description: 'in a call that may await permission',
 		applies: (s) => isInTurn(s) && mayAwaitPermission(s),
 		forecast: (s) => ({run: openRun(s), wait: guessedWait(s)}),
 	},
 	{
-		state: 'waiting for its sub-agents',
-		applies: (s) => isInTurn(s) && awaitsAgents(s),
-		forecast: (s) => ({run: openRun(s), isExcused: true}),
-	},
-	{
-		state: 'in a turn',
+		description: 'in a turn',
 		applies: isInTurn,
-		forecast: (s) => ({run: openRun(s), stall: stall(s, always)}),
+		forecast: (s) => ({run: openRun(s), stall: stallInTurn(s)}),
 	},
 	{
-		state: 'held',
+		description: 'held',
 		applies: (s) => s.turn.outcome?.ending === 'held',
 		forecast: (s) => ({run: finishedRun(s), hold: hold(s)}),
 	},
 	{
-		state: 'finished, with no person to tell',
+		description: 'finished, with no person to tell',
 		applies: (s) => !s.isDrivenByPerson,
 		forecast: (s) => ({run: finishedRun(s)}),
 	},
 	{
-		state: 'stopped at a failure, a limit or a plan',
+		description: 'stopped at a failure, a limit or a plan',
 		applies: (s) => hasEndedWaiting(s) || reportsFailure(s),
 		forecast: (s) => ({run: finishedRun(s), wait: endingWait(s)}),
 	},
 	{
-		state: 'finished',
+		description: 'finished',
 		applies: () => true,
 		forecast(s) {
 			const run = finishedRun(s);

@@ -17,7 +17,7 @@ export class Subagent extends Agent {
 	/** The call that spawned it, once that is known. */
 	spawnedBy: SpawnCall | undefined;
 	#thread: Thread;
-	/** Missing while only its parent's word of it has been read, and none of its own events. */
+	/** The file that has its events. Missing while it is known only from its parent's call. */
 	#file: SourceFile | undefined;
 	#start: number | undefined;
 	#stoppedAt = always;
@@ -53,7 +53,7 @@ export class Subagent extends Agent {
 		const {type} = action;
 		// Its own file says more of it than the copies of its lines in its parent's.
 		const saysMore = this.facts.kind === 'unconfirmed' && thread.subagent?.kind !== 'unconfirmed';
-		if (!this.#file || saysMore) this.#follow(event);
+		if (!this.#file || saysMore) this.#adoptFile(event);
 		// Its last line may be dated a moment after its parent's word that it has ended.
 		const isTrailing = !this.turn.isOn && event.at - this.#stoppedAt < second;
 		if (!this.isAgent || (isTrailing && (type === 'output' || type === 'call'))) return;
@@ -69,7 +69,7 @@ export class Subagent extends Agent {
 	link(row: Row, call: SpawnCall): void {
 		const wasAgent = this.isAgent;
 		this.spawnedBy = call;
-		this.parent?.machine.dependents.delete(this.machine);
+		this.parent?.machine.children.delete(this.machine);
 		if (!isWithin(call.caller, this)) this.parent = call.caller;
 		this.#describe(row.at);
 		if (!wasAgent && this.#file) this.start(row);
@@ -79,7 +79,7 @@ export class Subagent extends Agent {
 	override stop(row: Row, ending: Ending): void {
 		if (!this.turn.isOn) return;
 		this.#stoppedAt = row.at;
-		this.usage.clear(row.at);
+		this.findings.clear(row.at);
 		super.stop(row, ending);
 	}
 
@@ -110,8 +110,8 @@ export class Subagent extends Agent {
 		return this.history;
 	}
 
-	protected override sign(row: Row): void {
-		super.sign(row);
+	protected override recordActivity(row: Row): void {
+		super.recordActivity(row);
 		this.root.checklist.keepAlive(row.at);
 	}
 
@@ -119,7 +119,7 @@ export class Subagent extends Agent {
 		return this.spawnedBy?.spawn.role ?? this.facts.role;
 	}
 
-	#follow({at, thread, file}: TrackingEvent): void {
+	#adoptFile({at, thread, file}: TrackingEvent): void {
 		this.#file = file;
 		this.#thread = thread;
 		this.facts = thread.subagent ?? this.facts;

@@ -15,7 +15,7 @@ import type {ProcessReport} from './process-report.ts';
 import type {Project} from './project.ts';
 import {Responses} from './responses.ts';
 import {Session} from './session.ts';
-import {Team} from './team.ts';
+import {SessionTree} from './session-tree.ts';
 
 export type TrackerContext = {
 	readonly rules: Rules;
@@ -31,7 +31,7 @@ export const createTracker = (context: TrackerContext): Tracker => new Tracker(c
 /** A folder's repository, and the name of the linked worktree that it lies in, if any. */
 type Place = {readonly root: string; readonly worktree?: string | undefined};
 
-type Member = {readonly agent: Agent; readonly team: Team};
+type Member = {readonly agent: Agent; readonly tree: SessionTree};
 
 /** The program's own interrupt comes at most this long before it starts on a plan. */
 const handOverTakes = 10 * second;
@@ -68,13 +68,13 @@ export class Tracker {
 	/** From now on each event is written to the timeline at once. */
 	finish(): void {
 		this.#isCaughtUp = true;
-		for (const {team} of this.#members.values()) team.flush();
+		for (const {tree} of this.#members.values()) tree.flush();
 	}
 
 	#readStep(event: TrackingEvent): void {
 		const {action, thread, at} = event;
 		const member = this.#memberOf(event);
-		const {agent, team} = member;
+		const {agent, tree} = member;
 		if (thread.subagent?.kind === 'internal') return;
 		const owner = agent.processOwner;
 		owner.lastLineAt = Math.max(owner.lastLineAt, at);
@@ -84,21 +84,21 @@ export class Tracker {
 		} else if (action.type === 'result' && action.launch?.kind === 'teammate') {
 			this.#leads.set(action.launch.team ?? '', member);
 		}
-		team.read(agent, event);
-		this.#update(team, event);
+		tree.read(agent, event);
+		this.#update(tree, event);
 	}
 
 	/** The plan may be carried out in a new session, which then replaces the one that made it. */
 	#handOverPlan(row: Row, heir: Member): void {
-		const {agent, team} = this.#lastInterrupted ?? heir;
+		const {agent, tree} = this.#lastInterrupted ?? heir;
 		if (row.at - agent.prompts.interruptedAt > handOverTakes) return;
 		const isHeir = agent === heir.agent;
 		const hasPlanned =
 			agent.project === heir.agent.project && agent.turn.lastCall?.waitsFor === 'plan';
 		if (isHeir || hasPlanned) agent.prompts.withdrawInterrupt(row.at);
 		if (isHeir || !hasPlanned) return;
-		team.close(agent, row, 'finished');
-		this.#update(team, row);
+		tree.close(agent, row, 'finished');
+		this.#update(tree, row);
 	}
 
 	/** The tokens of a program's own housekeeping go to the session, and say nothing of its context. */
@@ -111,8 +111,9 @@ export class Tracker {
 		if (spent?.tokens)
 			(spender.history ? spender : spender.root).usage.spend(row, model, spent.tokens);
 		if (spender !== agent || !agent.history || isAdvice) return;
-		agent.usage.measure(row, agent.history, usage);
-		agent.usage.serve(row, agent.history, model);
+		agent.usage.setContext(row, agent.history, usage);
+		agent.findings.checkContext(row, usage);
+		agent.usage.setServedModel(row, agent.history, model);
 	}
 
 	#readName({at, thread}: TrackingEvent, naming: Naming): void {
@@ -129,12 +130,12 @@ export class Tracker {
 		const {name, title} = report;
 		if (name) this.#readName(event, {type: 'name', name, isGenerated: false});
 		if (title) this.#readName(event, {type: 'name', name: title, isGenerated: true});
-		this.#update(member.team, applyReport(member.team, member.agent, event, report));
+		this.#update(member.tree, applyReport(member.tree, member.agent, event, report));
 	}
 
-	#update(team: Team, row: Row): void {
-		team.update(row);
-		if (this.#isCaughtUp) team.flush();
+	#update(tree: SessionTree, row: Row): void {
+		tree.update(row);
+		if (this.#isCaughtUp) tree.flush();
 	}
 
 	#memberOf(event: TrackingEvent): Member {
@@ -143,35 +144,35 @@ export class Tracker {
 		// A Codex sub-agent names its parent, which may be a sub-agent too.
 		const above = obtain(this.#members, session, () => this.#join(event));
 		if (!subagent) return above;
-		const {agent, team} = above;
+		const {agent, tree} = above;
 		return obtain(this.#members, subagent.id, () => ({
-			agent: team.subagent(subagent, agent, thread),
-			team,
+			agent: tree.subagent(subagent, agent, thread),
+			tree,
 		}));
 	}
 
-	/** A new session starts a team of its own, unless it is a teammate whose lead is known. */
+	/** A new session starts a tree of its own, unless it is a teammate whose lead is known. */
 	#join(event: TrackingEvent): Member {
 		const {thread, file, line} = event;
 		const {session: id, teammate, folder} = thread;
 		const lead = teammate && this.#leads.get(teammate.team);
 		if (lead) {
 			const facts = {id, kind: 'teammate', name: teammate.name} as const;
-			return {agent: lead.team.subagent(facts, lead.agent, thread), team: lead.team};
+			return {agent: lead.tree.subagent(facts, lead.agent, thread), tree: lead.tree};
 		}
 		const {delegations, projectOf} = this.#context;
 		const {root, worktree} = folder ? this.#locate(folder) : {root: projectOf(file)};
 		const session = new Session(this.#projectAt(root), event, worktree);
-		const team = new Team(session, delegations);
+		const tree = new SessionTree(session, delegations);
 		const naming = this.#earlyNames.get(id);
 		if (naming) session.rename(event.at, naming);
 		if (thread.recordsHolds) session.project.timeline.startRecording(['cyber'], event.at);
 		delegations.cover(id, session.recorder);
 		delegations.listen(id, (at) => {
-			team.seekHosts({at, file, line});
-			this.#update(team, {at, file, line});
+			tree.seekHosts({at, file, line});
+			this.#update(tree, {at, file, line});
 		});
-		return {agent: session, team};
+		return {agent: session, tree};
 	}
 
 	#locate(folder: string): Place {

@@ -52,7 +52,6 @@ const betweenTurns = {
 	output: start('running'),
 	text: start('maybeOver'),
 	moreOutput: start('running'),
-	retry: start('running'),
 };
 
 const withinTurn = {
@@ -85,6 +84,7 @@ export const transitions: Readonly<Record<Phase, Partial<Record<Trigger, Transit
 		moreOutput: advance('running'),
 		moreText: advance('maybeOver'),
 		result: advance('running'),
+		finish: end('over'),
 		abort: end('over'),
 		close: end('closed'),
 	},

@@ -9,13 +9,21 @@ import {type Effect, type Phase, type Trigger, transitions} from './transitions.
 /** How far apart a log's line and a process's report of the same change may arrive. */
 export const lag = 2 * second;
 
-export type PendingCall = {readonly call: Call; readonly row: Row; hasStarted: boolean};
+export type PendingCall = {
+	readonly call: Call;
+	readonly row: Row;
+	hasStarted: boolean;
+	/** A sub-agent has begun while it was first in line, as under a skill. */
+	hasSubagent: boolean;
+};
 
 /** How a turn ended. `row` is dated at its end. */
 export type Outcome = Omit<TurnEnd, 'type'> & {
 	readonly row: Row;
+	/** The session has been continued under another id. */
+	readonly hasMoved?: boolean | undefined;
 	/** The agent gave its answer, and nobody has been to the session since. */
-	readonly isNews: boolean;
+	readonly mayAlert: boolean;
 };
 
 export class Turn {
@@ -43,6 +51,12 @@ export class Turn {
 
 	get isOn(): boolean {
 		return this.phase === 'running' || this.phase === 'maybeOver';
+	}
+
+	/** Only a person can take it further: it failed, met a limit or was held. */
+	get isStopped(): boolean {
+		const ending = this.outcome?.ending;
+		return ending === 'failed' || ending === 'rate-limited' || ending === 'held';
 	}
 
 	/** Makes the transition, and returns its effect. `outcome` is for triggers that end the turn. */
@@ -89,7 +103,7 @@ export class Turn {
 
 	addCall(row: Row, call: Call): void {
 		if (this.calls.length === 0) this.firstInLineSince = row.at;
-		this.calls.push({call, row, hasStarted: false});
+		this.calls.push({call, row, hasStarted: false, hasSubagent: false});
 		this.lastCall = call;
 	}
 

@@ -1,30 +1,21 @@
-// What an agent's events say of its model, its tokens, its context and its failing calls.
+// What an agent's events say of its model, its tokens and its context.
 import type {AgentHistory, ModelUse} from '../crew/agent-history.ts';
 import type {RowId} from '../crew/episodes.ts';
 import type {Tokens} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
-import {contextPressure, repeatedFailure} from '../sentinel/conduct-rules.ts';
-import {type Concern, Findings} from '../sentinel/findings.ts';
-import type {Rules} from '../sentinel/rules.ts';
-import {type Digest, noDigest} from '../store/digest.ts';
 import {phrase} from '../text/words.ts';
 import type {Row, Usage} from './events.ts';
 import type {Recorder} from './recorder.ts';
 
 export class UsageTracker {
-	readonly #rules: Rules;
 	/** A sub-agent's uses of tokens, which follow it to a harness's run. */
 	readonly #spent: RowId[] | undefined;
 	readonly #recorder: Recorder;
-	#findings: Findings | undefined;
 	#model: ModelUse = {};
 	#context: number | undefined;
-	#failure = noDigest;
-	#failures = 0;
 
-	constructor(recorder: Recorder, rules: Rules, mayMove: boolean) {
+	constructor(recorder: Recorder, mayMove: boolean) {
 		this.#recorder = recorder;
-		this.#rules = rules;
 		this.#spent = mayMove ? [] : undefined;
 	}
 
@@ -36,19 +27,15 @@ export class UsageTracker {
 		this.#spent?.push(usage);
 	}
 
-	measure(row: Row, history: AgentHistory, {context: tokens, window}: Usage): void {
+	setContext(row: Row, history: AgentHistory, {context: tokens, window}: Usage): void {
 		if (tokens === undefined || tokens === this.#context) return;
 		this.#context = tokens;
 		const percent = window ? Math.min(100, Math.round((tokens * 100) / window)) : undefined;
 		history.context.set(row.at, {tokens, percent});
-		if (!window) return;
-		const concern = contextPressure(this.#rules, tokens, window);
-		if (concern) this.#raise(row, concern);
-		else this.#findings?.clear('context_pressure', row.at);
 	}
 
 	/** A source that names only the model asked for repeats that name with each use of tokens. */
-	serve(row: Row, history: AgentHistory, model: string | undefined): void {
+	setServedModel(row: Row, history: AgentHistory, model: string | undefined): void {
 		const {served, requested} = this.#model;
 		if (model && model !== (served ?? requested)) this.useModel(row, history, {served: model});
 	}
@@ -64,27 +51,6 @@ export class UsageTracker {
 		}
 	}
 
-	countFailure(row: Row, failure: Digest, tool: string | undefined): void {
-		if (failure !== this.#failure) {
-			this.#findings?.clear('repeated_failure', row.at);
-			this.#failure = failure;
-			this.#failures = 0;
-		}
-		if (failure === noDigest) return;
-		const what = `failures running of one ${tool ?? 'tool'} call`;
-		this.#raise(row, repeatedFailure(this.#rules, ++this.#failures, what));
-	}
-
-	keepAlive(at: number): void {
-		this.#findings?.keepOpen(at);
-	}
-
-	/** The agent will take no more steps, so there is nothing left to warn of. */
-	clear(at: number): void {
-		this.#findings?.clear('repeated_failure', at);
-		this.#findings?.clear('context_pressure', at);
-	}
-
 	/** Moves the tokens spent so far out of `from`, to the agent's subject as it now is. */
 	move(at: number, from: Timeline, history: AgentHistory): void {
 		const {timeline} = this.#recorder;
@@ -94,15 +60,7 @@ export class UsageTracker {
 			from.tables.usage.withdraw(row, at);
 			this.#spent?.push(timeline.tables.usage.add({...usage, subject, from: at}));
 		}
-		if (timeline !== from) this.#findings = undefined;
 		history.useModel(at, this.#model.served);
-	}
-
-	#raise(row: Row, concern: Concern | undefined): void {
-		if (!concern) return;
-		const subject = this.#recorder.subject();
-		this.#findings ??= new Findings(this.#recorder.timeline, this.#rules);
-		this.#findings.raise(concern, {at: row.at, subject, origin: row, clearable: true});
 	}
 }
 

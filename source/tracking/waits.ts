@@ -9,7 +9,7 @@ import {
 	expectedEnd,
 	isAlive,
 	type ProcessState,
-	reportsPrompts,
+	reportsWaits,
 	type Situation,
 } from './situation.ts';
 import type {PendingCall, Turn} from './turn.ts';
@@ -26,9 +26,9 @@ function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} |
 }
 
 /** The process says that a prompt is up. Only the log can tell a plan from a permission. */
-export function reportedWait({turn, process, enclosingProcess, promptSharedWith}: Situation): Wait {
+export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: Situation): Wait {
 	const {status, since, isDated, row} = (
-		promptSharedWith ? enclosingProcess : process
+		waitSharedWith ? enclosingProcess : process
 	) as ProcessState;
 	const [first] = turn.calls;
 	const isPlan = first?.call.waitsFor === 'plan';
@@ -37,7 +37,7 @@ export function reportedWait({turn, process, enclosingProcess, promptSharedWith}
 	const note: WaitNote = {
 		reason: isPlan ? 'plan' : isQuestion ? 'question' : 'permission',
 		evidence: `its process says that it waits${tool ? `, and ${tool} has not returned` : ''}`,
-		sharedWith: promptSharedWith,
+		sharedWith: waitSharedWith,
 	};
 	// A report with no time of its own looks the same for the next call's prompt.
 	const start = isDated || !first ? since : Math.max(since, first.row.at);
@@ -65,7 +65,7 @@ export function mayAwaitPermission(situation: Situation): boolean {
 	if (first?.call.dueWithin === undefined || first.hasStarted) return false;
 	// A sub-agent that a later call has started shows that nothing holds the calls up.
 	const hasLaterStarted = subagentsEnd.at > last.at && turn.calls.some(({call}) => call.spawn);
-	return !reportsPrompts(enclosingProcess) && !bypassesPermissions && !hasLaterStarted;
+	return !reportsWaits(enclosingProcess) && !bypassesPermissions && !hasLaterStarted;
 }
 
 export function guessedWait({turn}: Situation): Wait {

@@ -140,3 +140,9 @@ test('--all shows each agent’s project, and an alarm says which "main" it mean
 	claude('two', 'shop-admin');
 	expect(frame()).toMatch(/NEEDS YOU.* shop-admin\/main \(claude\) stalled/);
 });
+
+test('a short window keeps a session that was still open when it began', () => {
+	const {claude, from} = projects();
+	claude('hung', 'shop', {age: 3 * hour});
+	expect(from('shop', '--since', '1h').agents).toMatchObject([{id: 'hung', state: 'stalled'}]);
+});

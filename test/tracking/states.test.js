@@ -369,3 +369,41 @@ test('whatever the process says in a random log, an agent has one run and one ne
 	});
 	fc.assert(property, seeded(100));
 });
+
+test('a long turn may alert although its process said idle before its last line was read', () => {
+	const {all} = track([
+		[codex.header(0, 's1'), codex.prompt(0), report(0, 'busy'), codex.item(5, 'reasoning')],
+		[report(5.001, 'idle'), codex.event(5, 'task_complete')],
+	]);
+	expect(all('waits', 6)[0].note.turnLength).toBeGreaterThan(60_000);
+});
+
+test('a compaction is a run of its own', () => {
+	const {all} = track([
+		s.prompt(0),
+		s.answer(2),
+		report(5, 'busy', {since: 5}),
+		report(8, 'idle', {since: 8}),
+	]);
+	expect(all('runs', 9).at(-1)).toMatchObject({start: minutes(5), end: minutes(8)});
+});
+
+test('a resumed session is your turn from when its process started', () => {
+	const resumed = report(60, 'idle', {since: 60, startedAt: 60});
+	const {json, all} = track([s.prompt(0), s.answer(2), report(3, 'gone'), resumed]);
+	expect(json(61).needs_you).toMatchObject([{started_at: stamp(60)}]);
+	expect(all('waits', 61).at(-1).note.turnLength).toBeUndefined();
+});
+
+test.each([
+	['was continued elsewhere', s.line(1, 'continued-in'), 'idle'],
+	[
+		'counted agents that never showed',
+		s.system(1, 'turn_duration', {pendingWorkflowCount: 1}),
+		'your_turn',
+	],
+])('an idle process whose session %s', (_, line, expected) => {
+	expect(track([s.prompt(0), s.answer(1), line, report(2, 'idle', {since: 1})]).state(3)).toBe(
+		expected,
+	);
+});

@@ -13,8 +13,8 @@ const table = `
 	moreText    -           ~maybeOver     ~maybeOver     ~maybeOver    -           -
 	result      -           ~running       ~running       ~running      -           -
 	progress    -           ~running       -              -             -           -
-	retry       +running    -              ~running       +running      +running    +running
-	finish      -           .over          .over          -             -           -
+	retry       -           -              ~running       -             -           -
+	finish      -           .over          .over          .over         -           -
 	abort       .over       .over          .over          .over         .over       -
 	silence     -           .presumedOver  .presumedOver  -             -           -
 	close       .closed     .closed        .closed        .closed       .closed     -

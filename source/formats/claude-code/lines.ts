@@ -42,11 +42,12 @@ export const validAssistant = validator<AssistantLine>('assistant');
 export const blocksIn = (content: Content | null | undefined): readonly JsonObject[] =>
 	Array.isArray(content) ? content : [];
 
+export const isAddedContext = (text: string): boolean => /^<(ide_|system-reminder>)/.test(text);
+
 /** A message's own text. The blocks that an editor or the tool adds count only if it has no other. */
 export function textIn(content: unknown): string {
 	if (!Array.isArray(content)) return textOf(content)?.trimStart() ?? '';
 	const texts = content.flatMap((block) => textOf(block?.text)?.trimStart() ?? []);
-	const isAdded = (text: string): boolean => /^<(ide_|system-reminder>)/.test(text);
 	const hasImage = content.some((block) => block?.type === 'image');
-	return texts.find((text) => !isAdded(text)) ?? (hasImage ? '' : (texts[0] ?? ''));
+	return texts.find((text) => !isAddedContext(text)) ?? (hasImage ? '' : (texts[0] ?? ''));
 }

@@ -1,15 +1,15 @@
 // `user` and `assistant` lines, whether they stand by themselves or inside a `progress` line.
 import {type Digest, digest} from '../../store/digest.ts';
-import type {Action, Thread, Usage} from '../../tracking/events.ts';
+import {type Action, finished, type Thread, type Usage} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
 import type {EventWriter} from '../shared/event-writer.ts';
 import {fieldsOf} from '../shared/fields.ts';
 import {textOf} from '../shared/validation.ts';
 import {type AssistantLine, blocksIn, textIn, type UserLine} from './lines.ts';
-import {failureOf, finished} from './notices.ts';
+import {failureOf} from './notices.ts';
 import {Queue} from './queue.ts';
 import {briefOf, isExit, notificationsIn, speakerOf} from './speakers.ts';
-import {Tools} from './tools.ts';
+import {hasWords, Tools} from './tools.ts';
 import {isRepeat, usageOf} from './usage.ts';
 
 /** The model of a message that Claude Code made up itself. */
@@ -36,8 +36,10 @@ export class Messages {
 			for (const action of this.#actionsOf(line, text, thread)) this.#events.add(action);
 		} else if (line.toolEndsTurn) this.#events.add(finished);
 		else if (speaker === 'person' && text && text !== 'Tool loaded.' && !line.isMeta) {
-			const isRefusal = blocksIn(line.message.content).some((block) => block.is_error);
-			this.#events.add({type: 'remark', kind: isRefusal ? 'refusal' : 'approval'});
+			const errors = blocksIn(line.message.content).filter((block) => block.is_error);
+			// A refusal that holds the words has been counted with its result.
+			if (errors.some(hasWords)) return;
+			this.#events.add({type: 'remark', kind: errors.length > 0 ? 'refusal' : 'approval'});
 		}
 	}
 
@@ -100,7 +102,7 @@ export class Messages {
 		const brief: Action | undefined = subagent && {type: 'brief', text: briefOf(text)};
 		switch (speakerOf(text, line)) {
 			case 'person':
-				if (brief) return [brief];
+				if (brief && !line.origin) return [brief];
 				return [{type: 'prompt', joinsTurn: false, typedAt: this.queue.typedAt(text)}];
 			case 'interrupt':
 				return [{type: 'end', ending: 'interrupted'}];

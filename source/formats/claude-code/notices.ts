@@ -1,13 +1,11 @@
 // What Claude Code itself writes of a turn: `system` lines, and messages in the model's place.
 import {noDigest} from '../../store/digest.ts';
-import type {Action, TurnEnd} from '../../tracking/events.ts';
+import {type Action, finished, type TurnEnd} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
 import {countOf, epochSecondsOf, fieldsOf} from '../shared/fields.ts';
 import {textOf} from '../shared/validation.ts';
 import {type AssistantLine, textIn} from './lines.ts';
 import {isExit} from './speakers.ts';
-
-export const finished: TurnEnd = {type: 'end', ending: 'finished'};
 
 export class SystemLines {
 	/** A version that counts background agents leaves the count out when there are none. */

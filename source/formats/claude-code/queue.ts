@@ -60,7 +60,8 @@ export class Queue {
 		const actions: Action[] = isPrompt
 			? [{type: 'prompt', joinsTurn: true, typedAt: (removed ?? open)?.at}]
 			: notificationsIn(text);
-		// It comes last, so that the other events have the ids that they have in a fork's copy.
+		// A line's events are numbered in order. A fork's copy of this line withdraws nothing, so the
+		// withdrawal goes last, where it changes no other event's number.
 		return removed ? [...actions, {type: 'prompt-withdrawn', key: removed.key}] : actions;
 	}
 

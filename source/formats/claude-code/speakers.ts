@@ -3,6 +3,7 @@ import {type Digest, digest} from '../../store/digest.ts';
 import type {Action, Ending} from '../../tracking/events.ts';
 import type {JsonObject} from '../format.ts';
 import {fieldsOf} from '../shared/fields.ts';
+import {isAddedContext} from './lines.ts';
 
 export type Speaker =
 	| 'person'
@@ -44,8 +45,7 @@ const speakers: readonly (readonly [Test, Speaker])[] = [
 
 /** The editor's context and the tool's reminders may come with no words of the person's. */
 function holdsOnlyContext(text: string): boolean {
-	const isTagged = /^<(ide_|system-reminder>)/.test(text);
-	return isTagged && /<\/(ide_\w+|system-reminder)>$/.test(text.trimEnd().slice(-100));
+	return isAddedContext(text) && /<\/(ide_\w+|system-reminder)>$/.test(text.trimEnd().slice(-100));
 }
 
 export function speakerOf(text: string, line: JsonObject): Speaker {
@@ -70,7 +70,7 @@ export function notificationsIn(text: string): Action[] {
 	return notifications.flatMap((notification): Action[] => {
 		const task = /<(?:task|agent)-id>([\w-]{1,100})</.exec(notification)?.[1];
 		const ending = endingOfTask(/<status>(\w+)</.exec(notification)?.[1]);
-		// A piece of a string keeps the whole of it in memory, and the whole is the agent's answer.
+		// The id is copied, because V8 would keep the whole notification in memory for a slice of it.
 		return task && ending ? [{type: 'background-ended', task: structuredClone(task), ending}] : [];
 	});
 }

@@ -41,7 +41,7 @@ export class Tools {
 	logsShellProgress = false;
 	readonly #pending = new Map<string | undefined, Pending>();
 
-	/** The call comes first. */
+	/** Returns the call, then what else it means. */
 	call(block: JsonObject, response: Digest, isSubagent: boolean): Action[] {
 		const id = textOf(block.id);
 		const tool = textOf(block.name) ?? 'tool';
@@ -64,7 +64,7 @@ export class Tools {
 		return [call, {type: 'message', to: textOf(input.to ?? input.recipient) ?? 'team'}];
 	}
 
-	/** The result comes first. `outcome` is the line's `toolUseResult`. */
+	/** Returns the result, then what else it means. `outcome` is the line's `toolUseResult`. */
 	result(block: JsonObject, outcome: JsonObject): Action[] {
 		const id = textOf(block.tool_use_id);
 		const pending = this.#pending.get(id);
@@ -133,7 +133,7 @@ function taskChange(id: unknown, {subject, status, owner}: JsonObject): Action[]
 	return [{type: 'task', task: String(id), ...fields}];
 }
 
-const hasWords = (refusal: JsonObject): boolean =>
+export const hasWords = (refusal: JsonObject): boolean =>
 	textIn(refusal.content).includes('the user said:');
 
 /** A call that the person turned down is never the same failure as another. */

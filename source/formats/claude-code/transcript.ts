@@ -1,13 +1,13 @@
 import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {Action, Thread, TrackingEvent} from '../../tracking/events.ts';
+import {type Action, finished, type Thread, type TrackingEvent} from '../../tracking/events.ts';
 import type {Disk, JsonObject, LogKind, Sink} from '../format.ts';
 import {EventWriter} from '../shared/event-writer.ts';
 import {fieldsOf} from '../shared/fields.ts';
 import {accept, textOf} from '../shared/validation.ts';
 import {type Line, validAssistant, validLine, validUser} from './lines.ts';
 import {Messages} from './messages.ts';
-import {finished, SystemLines} from './notices.ts';
+import {SystemLines} from './notices.ts';
 import {briefOf} from './speakers.ts';
 import {Threads} from './threads.ts';
 

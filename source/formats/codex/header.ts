@@ -13,7 +13,8 @@ export type Header = JsonObject & {readonly id: string} & Optional<{
 
 export const validHeader = validator<Header>('sessionMeta');
 
-export const program = {program: 'codex', recordsHolds: true} as const;
+/** What every thread of Codex's has in common. */
+export const codexThread = {program: 'codex', recordsHolds: true} as const;
 
 export function readHeader(file: string, disk: Disk): Header | undefined {
 	for (const line of disk.lines(file)) {
@@ -29,7 +30,7 @@ export function threadOf(header: Header): Thread {
 	const spawn = fieldsOf(fieldsOf(origin).thread_spawn);
 	const parent = textOf(spawn.parent_thread_id ?? header.parent_thread_id);
 	const common = {
-		...program,
+		...codexThread,
 		folder: textOf(header.cwd),
 		branch: textOf(fieldsOf(header.git).branch),
 	} as const;

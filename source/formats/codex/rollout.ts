@@ -2,13 +2,19 @@ import path from 'node:path';
 import validator from '../../../schemas/codex.schema.json?validator';
 import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {Action, Thread, TrackingEvent, TurnEnd} from '../../tracking/events.ts';
+import {
+	type Action,
+	finished,
+	type Thread,
+	type TrackingEvent,
+	type TurnEnd,
+} from '../../tracking/events.ts';
 import type {Disk, JsonObject, LogKind, Sink} from '../format.ts';
 import {EventWriter} from '../shared/event-writer.ts';
 import {fieldsOf} from '../shared/fields.ts';
 import {accept, isObject, textOf} from '../shared/validation.ts';
 import {CopiedHistory, type Line} from './fork.ts';
-import {program, threadOf, validHeader} from './header.ts';
+import {codexThread, threadOf, validHeader} from './header.ts';
 import {Tools} from './tools.ts';
 import {UsageCounter, validTokenCount, validUsageRecord} from './usage.ts';
 
@@ -36,7 +42,6 @@ export const rollout: LogKind<TrackingEvent> = {
 const working: Action = {type: 'output', response: noDigest, mayEnd: false};
 const answering: Action = {type: 'output', response: noDigest, mayEnd: true};
 const progress: Action = {type: 'progress'};
-const finished: Action = {type: 'end', ending: 'finished'};
 
 /** Events such as `exec_command_end`, which other versions log as `item_completed`. */
 const finishedSteps = /_end$|^context_compacted$|^agent_reasoning/;
@@ -51,6 +56,7 @@ class RolloutParser {
 	#copied: CopiedHistory | undefined;
 	#model: string | undefined;
 	#marksTurns = false;
+	#isBetweenTurns = false;
 	/** The current turn was copied from another program, and counts for nothing. */
 	#isImported = false;
 	/** Some versions log a prompt in two ways. The way that a file uses first is the one read. */
@@ -97,15 +103,18 @@ class RolloutParser {
 		switch (event.type) {
 			case 'task_started':
 				this.#marksTurns = true;
+				this.#isBetweenTurns = false;
 				this.#tools.forget();
 				this.#usage.beginTurn();
 				return [{type: 'begin'}];
 			case 'task_complete':
+				this.#isBetweenTurns = true;
 				return [event.error ? this.#failure(fieldsOf(event.error), timestamp) : finished];
 			case 'turn_aborted':
+				this.#isBetweenTurns = true;
 				return [{type: 'end', ending: 'interrupted'}];
 			case 'error':
-				return [this.#failure(event, timestamp)];
+				return this.#isBetweenTurns ? [] : [this.#failure(event, timestamp)];
 			case 'stream_error':
 				return [{type: 'retry', isRateLimit: /usage_limit|\b429\b/.test(causeOf(event))}];
 			case 'user_message':
@@ -205,5 +214,5 @@ const isImported = ({turn_id: turn}: JsonObject): boolean =>
 /** For a rollout whose first line is torn or cut off. Its name ends in its id. */
 function namelessThread(file: string): Thread {
 	const {name} = path.parse(file);
-	return {...program, session: /[\da-f-]{36}$/.exec(name)?.[0] ?? name};
+	return {...codexThread, session: /[\da-f-]{36}$/.exec(name)?.[0] ?? name};
 }

@@ -3,6 +3,9 @@ import {minute} from '../../text/duration.ts';
 import type {Action, Thread, TrackingEvent} from '../../tracking/events.ts';
 import type {Sink} from '../format.ts';
 
+/** A line that is dated further back than this is a true step back, as in a copied history. */
+const mostDisorder = minute;
+
 /** Adds the tracking events of one file, a line at a time. */
 export class EventWriter {
 	readonly #sink: Sink<TrackingEvent>;
@@ -16,12 +19,12 @@ export class EventWriter {
 
 	/** A line dated just before the one above it takes that one's time: file order is the truth. */
 	startLine(thread: Thread, time: number, id: Digest): void {
-		if (time > this.#at || this.#at - time > minute) this.#at = time;
+		if (time > this.#at || this.#at - time > mostDisorder) this.#at = time;
 		this.#thread = thread;
 		this.#id = id;
 	}
 
-	/** Each event of a line gets an id of its own, which every copy of the line repeats. */
+	/** A line's events are numbered down from the line's id, so every copy of the line gives the same ids. */
 	add(action: Action): void {
 		this.addAs(this.#id === noDigest ? noDigest : this.#id--, action);
 	}

@@ -136,3 +136,13 @@ test('a teammate whose lead is not read is nobody’s turn', () => {
 	const {agent} = track([mate.prompt(0, message('Test it')), mate.answer(1)]);
 	expect(agent(2, 's2')).toMatchObject({name: 'tester', state: 'idle'});
 });
+
+test('a teammate’s count of its own agents does not end the lead’s', () => {
+	const mate = transcript('s2', {teamName: 'shop', agentName: 'tester'});
+	const counts = [1, 0].map((count) =>
+		mate.system(4, 'turn_duration', {pendingBackgroundAgentCount: count}),
+	);
+	const launch = [s.spawn(2, 'c2'), s.returned(2, 'c2', 'a1', 'async_launched'), s.answer(2)];
+	const {state} = track([spawned, launch, mate.prompt(3, message('Test it')), counts]);
+	expect(state(6, 'a1')).toBe('working');
+});

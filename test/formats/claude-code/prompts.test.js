@@ -61,6 +61,11 @@ const result = (fields) => ({type: 'tool_result', tool_use_id: 'c1', ...fields})
 
 test.each([
 	['a refusal with words', [result({is_error: true, content: 'No; the user said:\nUse tabs'})], 1],
+	[
+		'a refusal with words twice',
+		[result({is_error: true, content: 'the user said: no'}), {type: 'text', text: 'No'}],
+		1,
+	],
 	['an approval with words', [result(), {type: 'text', text: 'And test it'}], 1],
 	['a refusal without', [result({is_error: true, content: "The user doesn't want this"})], 0],
 	['output that quotes a user', [result({content: 'the user said: hello'})], 0],

@@ -104,6 +104,7 @@ test.each([
 	['a local command in mid-turn', [s.prompt(0), s.command(1, 'cost'), stdout(1), s.answer(2)]],
 	['a local command', [...finished, s.command(2, 'model'), stdout(2)]],
 	['a shell command', [...finished, s.user(2, '<bash-input>ls</bash-input>')]],
+	['a retry of a compaction', [...finished, s.system(2, 'api_error'), s.command(3, 'compact')]],
 	['a summary written later', [...finished, s.system(4, 'away_summary')]],
 	['a compaction', [...finished, s.user(2, 'So far', {isCompactSummary: true})]],
 	['a notification that gets no answer', [...finished, s.notified(2, 'shell-1')]],

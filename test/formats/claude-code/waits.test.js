@@ -190,3 +190,32 @@ test('a made-up message answers no command', () => {
 	const lines = [s.prompt(0), s.answer(1), s.command(2, 'cost'), s.text(2, {model: '<synthetic>'})];
 	expect(track(lines).json(3)).toMatchObject({agents: [{runs: 1}], nudges: {total: 0}});
 });
+
+test('a limit stays one wait through notifications and further refusals', () => {
+	const limit = (minute) => ({...s.text(minute), isApiErrorMessage: true, error: 'rate_limit'});
+	const {all, state} = track([
+		s.prompt(0),
+		limit(1),
+		s.notified(5, 'x'),
+		s.notified(9, 'y'),
+		limit(9),
+	]);
+	expect([state(8), state(20)]).toEqual(['waiting (limit)', 'waiting (limit)']);
+	expect(all('waits', 20)).toMatchObject([{start: minutes(1)}]);
+	expect(all('marks', 20)).toHaveLength(1);
+});
+
+test('a skill that runs a sub-agent is no prompt, and stalls only once that has ended', () => {
+	const steps = [a.prompt(1.1), a.thinking(10), a.thinking(20), a.answer(25)];
+	const {state} = track([s.prompt(0), s.call(1, 'c1', 'Skill'), steps]);
+	expect([5, 39, 40].map((minute) => state(minute))).toEqual(['working', 'working', 'stalled']);
+});
+
+test('a prompt after one that was never answered begins a new turn', () => {
+	expect(track([s.prompt(0), s.prompt(60)]).agent(61)).toMatchObject({state: 'working', runs: 2});
+});
+
+test('a command that printed its output is not what the agent answers much later', () => {
+	const local = [s.command(2, 'model'), s.user(2, '<local-command-stdout>ok')];
+	expect(track([s.prompt(0), s.answer(1), local, s.answer(31)]).at(32).nudges).toBe(0);
+});

@@ -27,6 +27,12 @@ test.each([
 		9000,
 	],
 	['a window that has reset', [limits([100, 1]), fails('usage_limit_exceeded')], 'limit', null],
+	[
+		'a question, then a limit',
+		[call(1, 'q', 'request_user_input_async'), fails('usage_limit_exceeded')],
+		'limit',
+		null,
+	],
 	['a plan', [completed(1, {type: 'Plan'}), event(2, 'task_complete')], 'plan', null],
 	[
 		'an open question',
@@ -95,4 +101,8 @@ test.each([
 		[count(3, [3, 0, 1], [103, 0, 2]), record(3, 'r3', 3)],
 	]);
 	expect(at(4).tokens).toEqual([123, 3, 0, 0]);
+});
+
+test('an error between turns fails none', () => {
+	expect(track([begun, answer(1), event(2, 'error')]).state(3)).toBe('your_turn');
 });

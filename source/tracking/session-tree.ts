@@ -4,11 +4,11 @@ import {obtain} from '../store/collections.ts';
 import {noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import type {Delegations} from './delegations.ts';
-import type {RunsUntil} from './dependents.ts';
 import type {Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from './events.ts';
+import type {RunsUntil} from './running-children.ts';
 import type {Session} from './session.ts';
-import {shareSessionPrompt} from './shared-prompt.ts';
-import {isPrompting} from './situation.ts';
+import {shareSessionWait} from './shared-wait.ts';
+import {awaitsAnswer} from './situation.ts';
 import {type OpenSpawn, Spawns} from './spawns.ts';
 import {Subagent} from './subagent.ts';
 
@@ -18,7 +18,7 @@ type Workflow = {
 	runsUntil: RunsUntil;
 };
 
-export class Team {
+export class SessionTree {
 	readonly session: Session;
 	readonly #delegations: Delegations;
 	readonly #subagents = new Map<string, Subagent>();
@@ -27,7 +27,7 @@ export class Team {
 	/** By the id of the task that stands for each. */
 	readonly #workflows = new Map<string, Workflow>();
 	/** The agents that the current event has changed, and those changed since `flush`. */
-	#touched: Agent[] = [];
+	#changed: Agent[] = [];
 	readonly #unflushed = new Set<Agent>();
 
 	constructor(session: Session, delegations: Delegations) {
@@ -46,7 +46,7 @@ export class Team {
 	}
 
 	read(agent: Agent, given: TrackingEvent): void {
-		const event = this.touch(agent, given);
+		const event = this.beginChange(agent, given);
 		if (agent instanceof Subagent && !agent.spawnedBy) this.#findSpawn(agent, event);
 		agent.read(event);
 		const {action, at} = event;
@@ -58,10 +58,12 @@ export class Team {
 		} else if (action.type === 'result') this.#readResult(agent, event, action);
 		else if (action.type === 'background-ended') this.#endTask(event, action.task, action.ending);
 		else if (action.type === 'end' && action.agentsRunning === 0) {
-			this.#stopAll(event, 'finished', (each) => each.facts.kind !== 'teammate');
-			this.#endWorkflows(at);
+			const own = this.runningIn(agent).filter(({facts}) => facts.kind !== 'teammate');
+			for (const each of own) each.stop(this.beginChange(each, event), 'finished');
+			if (agent === this.session) this.#endWorkflows(at);
 		} else if (action.type === 'close') {
-			this.close(agent, event, action.continuesElsewhere ? 'finished' : 'process gone');
+			const {continuesElsewhere: hasMoved} = action;
+			this.close(agent, event, hasMoved ? 'finished' : 'process gone', hasMoved);
 		} else if (action.type === 'task') {
 			const owner = action.owner && this.#resolve(action.owner)?.id;
 			this.session.checklist.change(event, action, agent.recorder.ownSubject, owner);
@@ -75,9 +77,12 @@ export class Team {
 		this.#dropAbandonedSpawns(event);
 	}
 
-	/** Notes that the agent is about to change. Returns the row at the agent's own time. */
-	touch<R extends Row>(agent: Agent, row: R): R {
-		if (!this.#touched.includes(agent)) this.#touched.push(agent);
+	/**
+	 * To be called before any change to an agent. It moves the agent's clock to the row, which may
+	 * end its turn, and marks it for `update`. Returns the row at the agent's own time.
+	 */
+	beginChange<R extends Row>(agent: Agent, row: R): R {
+		if (!this.#changed.includes(agent)) this.#changed.push(agent);
 		return agent.machine.advanceTo(row);
 	}
 
@@ -89,9 +94,9 @@ export class Team {
 	}
 
 	/** The agent's session or process has ended, and with it all that ran there. */
-	close(agent: Agent, row: Row, ending: Ending): void {
-		agent.close(this.touch(agent, row), ending);
-		for (const each of this.runningIn(agent)) each.stop(this.touch(each, row), ending);
+	close(agent: Agent, row: Row, ending: Ending, hasMoved = false): void {
+		agent.close(this.beginChange(agent, row), ending, hasMoved);
+		for (const each of this.runningIn(agent)) each.stop(this.beginChange(each, row), ending);
 		if (agent === this.session) this.#endWorkflows(row.at);
 	}
 
@@ -105,27 +110,27 @@ export class Team {
 	seekHosts(row: Row): void {
 		for (const each of this.#subagents.values()) {
 			const isSettled = each.recorder.host && !each.turn.isOn;
-			each.seekHost(isSettled ? row : this.touch(each, row));
+			each.seekHost(isSettled ? row : this.beginChange(each, row));
 		}
 	}
 
 	/** Forecasts anew for each agent that has changed, and for those that depend on it. */
 	update(row: Row): void {
 		let shared: Agent | undefined;
-		for (const {processOwner: owner} of this.#touched) {
-			if (owner === shared || !isPrompting(owner.process)) continue;
+		for (const {processOwner: owner} of this.#changed) {
+			if (owner === shared || !awaitsAnswer(owner.process)) continue;
 			const running = this.runningIn(owner);
-			for (const each of running) this.touch(each, row);
-			shareSessionPrompt(owner, running);
+			for (const each of running) this.beginChange(each, row);
+			shareSessionWait(owner, running);
 			shared = owner;
 		}
-		for (const agent of this.#touched) {
+		for (const agent of this.#changed) {
 			for (let each: Agent | undefined = agent; each; each = each.parent) {
 				each.update(each.machine.advanceTo(row));
 				this.#unflushed.add(each);
 			}
 		}
-		this.#touched = [];
+		this.#changed = [];
 	}
 
 	flush(): void {
@@ -150,13 +155,17 @@ export class Team {
 			call = this.#spawns.matchBrief(child, noDigest, undefined);
 		}
 		if (call) this.#link(event, child, call);
+		else if (action.type === 'brief' && child.facts.kind === 'agent' && !child.history) {
+			const [first] = child.parent?.turn.calls ?? [];
+			if (first) first.hasStarted = first.hasSubagent = true;
+		}
 	}
 
 	#link(row: Row, child: Subagent, call: OpenSpawn): void {
-		if (child.parent) this.touch(child.parent, row);
+		if (child.parent) this.beginChange(child.parent, row);
 		call.child = child;
 		if (call.isLaunched) this.#spawns.open.delete(call.id);
-		child.link(this.touch(child, row), call);
+		child.link(this.beginChange(child, row), call);
 		const {name} = call.spawn;
 		if (!name) return;
 		this.#byName.set(name, child);
@@ -165,7 +174,7 @@ export class Team {
 	}
 
 	#refocus(row: Row): void {
-		this.touch(this.session, row);
+		this.beginChange(this.session, row);
 		this.session.refocus();
 	}
 
@@ -176,7 +185,7 @@ export class Team {
 			const runsUntil = {at: event.at + givenUpAfter, isLost: true};
 			const workflow = {run: launch.run, launchedAt: event.at, runsUntil};
 			this.#workflows.set(launch.task, workflow);
-			caller.machine.dependents.add(workflow);
+			caller.machine.children.add(workflow);
 		}
 		if (call && !call.child && launch?.kind === 'teammate') {
 			call.isLaunched = true;
@@ -188,7 +197,7 @@ export class Team {
 				? this.subagent({id: result.child, kind: 'agent'}, caller, event.thread)
 				: call?.child;
 		if (!child) return;
-		const row = this.touch(child, event);
+		const row = this.beginChange(child, event);
 		if (call && !child.spawnedBy) this.#link(row, child, call);
 		if (!child.history) child.start(row);
 		if (!launch) child.stop(row, result.failure ? 'interrupted' : 'finished');
@@ -199,14 +208,14 @@ export class Team {
 		for (const {id, caller, child, isLaunched} of this.#spawns.open.values()) {
 			if (isLaunched || caller.turn.findCall(id)) continue;
 			this.#spawns.open.delete(id);
-			child?.stop(this.touch(child, row), 'interrupted');
+			child?.stop(this.beginChange(child, row), 'interrupted');
 		}
 	}
 
 	#endTask(row: Row, task: string, ending: Ending): void {
 		const workflow = this.#workflows.get(task);
 		const subagent = this.#subagents.get(task);
-		if (subagent) subagent.stop(this.touch(subagent, row), ending);
+		if (subagent) subagent.stop(this.beginChange(subagent, row), ending);
 		if (!workflow) return;
 		this.#endWorkflows(row.at, (each) => each === workflow);
 		if (workflow.run) this.#stopAll(row, ending, ({facts}) => facts.workflow === workflow.run);
@@ -214,7 +223,7 @@ export class Team {
 
 	#stopAll(row: Row, ending: Ending, test: (subagent: Subagent) => boolean): void {
 		for (const each of this.runningIn(this.session).filter(test)) {
-			each.stop(this.touch(each, row), ending);
+			each.stop(this.beginChange(each, row), ending);
 		}
 	}
 

@@ -15,10 +15,9 @@ const isQuick = (agent: Agent): boolean => (heldCall(agent)?.call.dueWithin ?? m
  * Marks the sub-agents that are at the session's prompt: those whose call would have returned by
  * now, else the only agent with a call pending. Where several have slow calls, none is marked.
  */
-export function shareSessionPrompt(session: Agent, subagents: readonly Agent[]): void {
+export function shareSessionWait(session: Agent, subagents: readonly Agent[]): void {
 	// A sub-agent whose process reports on it needs no guess.
 	const candidates = [session, ...subagents.filter(({process}) => !process)].filter(heldCall);
 	const held = candidates.length === 1 ? candidates : candidates.filter(isQuick);
-	for (const each of subagents)
-		each.promptSharedWith = held.includes(each) ? session.id : undefined;
+	for (const each of subagents) each.waitSharedWith = held.includes(each) ? session.id : undefined;
 }

@@ -1,11 +1,11 @@
 // The state machine of one agent. transitions.ts says what the log does to its turn, and states.ts
 // which state follows. This class runs the two tables, and hands the result to the recorder.
 import {always, never} from '../crew/facts.ts';
-import {type Dependent, Dependents, notRunning} from './dependents.ts';
 import type {Row} from './events.ts';
 import {noChange} from './expected-episode.ts';
 import {type Forecast, openRun} from './forecast.ts';
 import type {Recorder} from './recorder.ts';
+import {type Child, notRunning, RunningChildren} from './running-children.ts';
 import {type Circumstances, type ExpectedEnd, expectedEnd, type Situation} from './situation.ts';
 import {ruleFor} from './states.ts';
 import type {Effect} from './transitions.ts';
@@ -15,9 +15,9 @@ import {type Outcome, Turn} from './turn.ts';
  * A *run* is the time for which the agent works. It is usually one turn, but lasts for as long as
  * the agent's sub-agents run or its process is busy.
  */
-export class Machine implements Dependent {
+export class StateMachine implements Child {
 	readonly turn = new Turn();
-	readonly dependents = new Dependents();
+	readonly children = new RunningChildren();
 	runsUntil = notRunning;
 	/** The time of its latest event. */
 	clock = always;
@@ -30,7 +30,7 @@ export class Machine implements Dependent {
 	/** What has happened since the last forecast, and what that means for a stall. */
 	#change = noChange;
 	#stallOutcome: string | undefined;
-	#excusedUntil = always;
+	#stallClockPausedUntil = always;
 	#runStart = always;
 	/** The run was opened by the process or by sub-agents, and has had no turn yet. */
 	#isRunEmpty = false;
@@ -52,8 +52,8 @@ export class Machine implements Dependent {
 		return row;
 	}
 
-	/** Follows up a transition that started or advanced the turn. */
-	follow(row: Row, effect: Effect, isNewWork: boolean): void {
+	/** Comes after a transition that started or advanced the turn. `isNewWork`: a prompt began it. */
+	noteProgress(row: Row, effect: Effect, isNewWork: boolean): void {
 		this.#silenceEndsTurnAt = never;
 		if (effect === 'advance') {
 			this.#stallOutcome = 'resumed';
@@ -78,14 +78,16 @@ export class Machine implements Dependent {
 	update(row: Row): Forecast | undefined {
 		const {at} = row;
 		const before = this.#forecast;
-		if (before?.isExcused || (before?.wait?.start ?? at) < at) this.#excusedUntil = at;
+		if (before?.pausesStallClock || (before?.wait?.start ?? at) < at)
+			this.#stallClockPausedUntil = at;
 		const situation = this.#currentSituation();
 		if (!situation) return undefined;
 		const {turn, process} = situation;
 		const forecast = ruleFor(situation).forecast(situation, at);
 		const {end, outcome} = forecast.run;
 		const wasRunning = this.runsUntil.at > at;
-		if (end > at && !wasRunning && !turn.isOn) {
+		const opensWithoutTurn = end > at && !wasRunning && !turn.isOn;
+		if (opensWithoutTurn) {
 			const since = process?.status === 'busy' ? process.since : at;
 			this.#beginRun(at, {...row, at: Math.max(since, this.runsUntil.at)});
 			this.#isRunEmpty = true;
@@ -118,8 +120,8 @@ export class Machine implements Dependent {
 		return Object.assign(this.#circumstances(), {
 			turn,
 			last,
-			subagentsEnd: this.dependents.latestEnd(this.clock),
-			excusedUntil: this.#excusedUntil,
+			subagentsEnd: this.children.latestEnd(this.clock),
+			stallClockPausedUntil: this.#stallClockPausedUntil,
 			runStart: this.#runStart,
 		});
 	}
@@ -133,5 +135,5 @@ function presumedEnd(situation: Situation): ExpectedEnd | undefined {
 /** A turn that is not presumed to be over is given up. */
 function outcomeOfSilence(situation: Situation, at: number): Outcome {
 	const row = {...situation.last, at};
-	return presumedEnd(situation)?.outcome ?? {ending: 'lost', row, isNews: false};
+	return presumedEnd(situation)?.outcome ?? {ending: 'lost', row, mayAlert: false};
 }

@@ -1,0 +1,68 @@
+// The Sentinel rules that watch one agent: a call that keeps failing, and a context that fills up.
+import type {Timeline} from '../crew/timeline.ts';
+import {contextPressure, repeatedFailure} from '../sentinel/conduct-rules.ts';
+import {type Concern, Findings} from '../sentinel/findings.ts';
+import type {Rules} from '../sentinel/rules.ts';
+import {type Digest, noDigest} from '../store/digest.ts';
+import type {Row, Usage} from './events.ts';
+import type {Recorder} from './recorder.ts';
+
+export class AgentFindings {
+	readonly #recorder: Recorder;
+	readonly #rules: Rules;
+	#raised: {readonly timeline: Timeline; readonly findings: Findings} | undefined;
+	#failure = noDigest;
+	#failures = 0;
+
+	constructor(recorder: Recorder, rules: Rules) {
+		this.#recorder = recorder;
+		this.#rules = rules;
+	}
+
+	/** `failure` is `noDigest` for a call that succeeded. */
+	countFailure(row: Row, failure: Digest, tool: string | undefined): void {
+		if (failure !== this.#failure) {
+			this.#findings?.clear('repeated_failure', row.at);
+			this.#failure = failure;
+			this.#failures = 0;
+		}
+		if (failure === noDigest) return;
+		const what = `failures running of one ${tool ?? 'tool'} call`;
+		this.#raise(row, repeatedFailure(this.#rules, ++this.#failures, what));
+	}
+
+	checkContext(row: Row, {context, window}: Usage): void {
+		if (context === undefined || !window) return;
+		const concern = contextPressure(this.#rules, context, window);
+		if (concern) this.#raise(row, concern);
+		else this.#findings?.clear('context_pressure', row.at);
+	}
+
+	keepAlive(at: number): void {
+		this.#findings?.keepOpen(at);
+	}
+
+	/** The agent will take no more steps, so there is nothing left to warn of. */
+	clear(at: number): void {
+		this.#findings?.clear('repeated_failure', at);
+		this.#findings?.clear('context_pressure', at);
+	}
+
+	/** Those raised before the agent moved to a harness's timeline are no longer its own to change. */
+	get #findings(): Findings | undefined {
+		return this.#raised?.timeline === this.#recorder.timeline ? this.#raised.findings : undefined;
+	}
+
+	#raise(row: Row, concern: Concern | undefined): void {
+		if (!concern) return;
+		const {timeline} = this.#recorder;
+		const findings = this.#findings ?? new Findings(timeline, this.#rules);
+		this.#raised = {timeline, findings};
+		findings.raise(concern, {
+			at: row.at,
+			subject: this.#recorder.subject(),
+			origin: row,
+			clearable: true,
+		});
+	}
+}
