@@ -9,6 +9,7 @@ import type {Inputs} from './inputs.ts';
 import type {WatchedFile} from './watched-file.ts';
 
 const sweepEvery = {watching: 5 * second, polling: second};
+const processSweepEvery = {watching: 15 * second, polling: 0};
 const searchEvery = {watching: 60 * second, polling: 5 * second};
 /** The least time between two searches, and between two reads. The first comes at once. */
 const searchGap = 250;
@@ -34,6 +35,7 @@ export class Follower {
 	#lastRead = -Infinity;
 	#lastSearch = performance.now();
 	#sweepAt = 0;
+	#processSweepAt = 0;
 	#searchAt = 0;
 
 	constructor(inputs: Inputs, onChange: () => void) {
@@ -121,6 +123,7 @@ export class Follower {
 		this.#watcher?.close();
 		this.#watcher = undefined;
 		this.#sweepAt = 0;
+		this.#processSweepAt = 0;
 		this.#schedule();
 		this.#onChange();
 	}
@@ -156,8 +159,9 @@ export class Follower {
 			this.#searchAt = now + searchEvery[mode];
 			sweeps = true;
 		}
-		if (sweeps) {
-			this.#sweepAt = now + sweepEvery[mode];
+		if (sweeps) this.#sweepAt = now + sweepEvery[mode];
+		if (sweeps && now >= this.#processSweepAt) {
+			this.#processSweepAt = now + processSweepEvery[mode];
 			this.#inputs.processes.sweep();
 		}
 		const touched = [...this.#touched];

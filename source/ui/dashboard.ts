@@ -24,9 +24,9 @@ export type Setup = {
 
 const playTick = 100;
 /** Ages show no finer than a minute, and may lag by this much. */
-const liveTick = 15 * second;
+const liveTick = 30 * second;
 /** A clock that jumps, as after a sleep, is noticed within this, and so is a dismissal elsewhere. */
-const outsideCheck = second;
+const outsideCheck = 2 * second;
 /** Frames for new rows come no closer than this. */
 const leastFrameGap = 120;
 /** Each frame owes a rest this many times its length. A burst may leave `credit` of that unpaid. */

@@ -13,13 +13,13 @@ export async function idle() {
 	return [await idleAgainstBtop(work, ours)];
 }
 
-export async function idleAgainstBtop(work, ours) {
+export async function idleAgainstBtop(work, ours, {after = 12_000, length = 30_000} = {}) {
 	const peer = new Terminal(['btop']);
 	await peer.shows(/cpu/);
 	// V8 compacts its heap once, some eight seconds after the start.
-	await sleep(12_000);
+	await sleep(after);
 	const counts = [ours, peer].map(({pid}) => countCpu(pid));
-	await sleep(30_000);
+	await sleep(length);
 	const [share, peerShare] = counts.map((count) => count());
 	return compared(work, share, peerShare, 1, percent);
 }

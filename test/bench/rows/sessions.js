@@ -11,11 +11,9 @@ import {Terminal} from '../terminal.js';
 import {at, crewTop, endings, environment, folder, isInstalled} from '../workspace.js';
 import {idleAgainstBtop} from './idle.js';
 
-const work = '… with ten live sessions';
-
 export async function sessions() {
 	const missing = ['btop', 'tmux'].find((program) => !isInstalled(program));
-	if (missing) return [notInstalled(work, missing)];
+	if (missing) return [notInstalled('… with ten live sessions', missing)];
 	const tmux = startTmux(environment);
 	const daemon = await new MockDaemon().start(environment.CODEX_HOME, at('daemon.sock'));
 	endings.add(() => {
@@ -34,7 +32,11 @@ export async function sessions() {
 	await ours.shows(/Agents 10/);
 	// The real daemon announces each change, as it will have done for the turns under way.
 	daemon.announce('codex-0', active());
-	return [await idleAgainstBtop(work, ours)];
+	// The ages on screen change once a minute, so only whole minutes give a fair share.
+	return [
+		await idleAgainstBtop('… with ten live sessions, in its first minute', ours, {length: 60_000}),
+		await idleAgainstBtop('… in two later minutes', ours, {length: 120_000}),
+	];
 }
 
 const ago = (count) => (Date.now() - minutes(count)) / 60_000;
