@@ -22,6 +22,11 @@ const log = (kind, value) => recorder?.log(kind, value);
 
 const folder = path.resolve('shop');
 execFileSync('git', ['init', '--quiet', '--initial-branch', 'main', folder]);
+// Codex records a branch only once it has a commit.
+const author = ['-c', 'user.name=synthetic', '-c', 'user.email=synthetic@example.invalid'];
+execFileSync('git', [...author, 'commit', '--quiet', '--allow-empty', '-m', 'Start'], {
+	cwd: folder,
+});
 // A command that runs until the scenario lets it end.
 const slowScript = 'touch started; until [ -e finish ]; do sleep 0.2; done\n';
 fs.writeFileSync(path.join(folder, 'slow.sh'), slowScript);
