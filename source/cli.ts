@@ -19,11 +19,17 @@ const commands: Readonly<Record<CommandName, () => Promise<Command>>> = {
 	check: () => import('./commands/check.ts'),
 };
 
+/** A failure of the system, such as a full disk, is one line. Anything else is a bug in crew-top. */
+function describeUnexpected(error: unknown): string[] {
+	if (!(error instanceof Error) || 'syscall' in error) return [causeOf(error)];
+	return ['this is a bug; please report it with these lines.', ...`${error.stack}`.split('\n')];
+}
+
 function fail(error: unknown): never {
 	// A reader that has had enough, as with `| head`, is no failure.
 	if (codeOf(error) === 'EPIPE') process.exit(0);
 	const isKnown = error instanceof UserError;
-	const lines = isKnown ? error.message.split('\n', 2) : [`unexpected error: ${causeOf(error)}`];
+	const lines = isKnown ? error.message.split('\n', 2) : describeUnexpected(error);
 	// After the screen's own exit handler, or the message would vanish with the alternate screen.
 	process.on('exit', () => process.stderr.write(`crew-top: ${lines.map(plainText).join('\n')}\n`));
 	process.exit(isKnown ? error.exitStatus : 1);

@@ -15,6 +15,7 @@ const flagTypes = {
 	stallAfter: text,
 	speed: text,
 	bell: toggle,
+	mouse: toggle,
 	notify: toggle,
 	onAlert: text,
 	poll: toggle,
@@ -44,7 +45,7 @@ const everywhere: FlagName[] = ['help', 'version', 'config', 'utc', 'ascii'];
 const reading: FlagName[] = [...everywhere, 'all', 'format', 'since'];
 const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
 // A replay never rings, so --no-bell holds of it too.
-const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell'];
+const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell', 'mouse'];
 
 const flagsOfCommand = {
 	live: [...playing, 'poll', 'notify', 'onAlert'],
@@ -95,8 +96,7 @@ export function parseArguments(argv: readonly string[]): Arguments {
 function readFlags(argv: readonly string[]): {input: string[]; flags: Flags} {
 	try {
 		return meow({
-			// The bundle is a plain script, which has the URL and no more.
-			importMeta: {url: import.meta.url} as ImportMeta,
+			importMeta: import.meta,
 			argv,
 			flags: flagTypes,
 			booleanDefault: undefined,

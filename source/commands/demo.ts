@@ -1,10 +1,9 @@
 import {fileURLToPath} from 'node:url';
 import {Dismissals} from '../alerts/dismissals.ts';
 import {UsageError} from '../text/user-error.ts';
-import {wantsScreen} from './load-on-screen.ts';
 import type {Options} from './options.ts';
-import {replay} from './replay.ts';
 import * as snapshot from './snapshot.ts';
+import {wantsScreen} from './wants-screen.ts';
 
 // Relative to the bundle.
 const record = fileURLToPath(new URL('../fixtures/demo.json', import.meta.url));
@@ -32,7 +31,8 @@ export async function run(options: Options): Promise<void> {
 		await snapshot.run(startingAt(worstMoment));
 		return;
 	}
-	await replay(startingAt(opening), new Dismissals(undefined), {isPlaying: true});
+	const {play} = await import('./play.tsx');
+	await play(startingAt(opening), new Dismissals(undefined), {isPlaying: true});
 	// After the screen's own exit handler, so that it lands on the person's shell.
 	process.on('exit', (status) => status === 0 && process.stdout.write(farewell));
 }

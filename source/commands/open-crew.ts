@@ -9,6 +9,7 @@ import {whyUnusable} from '../input/reports.ts';
 import {day} from '../text/duration.ts';
 import {UsageError, UserError} from '../text/user-error.ts';
 import {listSome} from '../text/words.ts';
+import type {Mode, Sources} from '../ui/world.ts';
 import {type Options, timeOfFlag, windowOfFlag} from './options.ts';
 
 export const lastDay: TimeWindow = {length: day};
@@ -107,4 +108,14 @@ export async function openCrew(options: Options, defaults: Defaults): Promise<Op
 /** `--at`, if given. */
 export function chooseTime({flags}: Options, crew: Crew): number | undefined {
 	return flags.at === undefined ? undefined : timeInCrew(crew, flags.at, Date.now());
+}
+
+/** What the screen is told of the inputs. */
+export function sourcesOf(
+	mode: Mode,
+	{crew, discovery, processes}: Inputs,
+	{all}: Options,
+): Sources {
+	const [places, notices] = [[...discovery.places], [...discovery.notices]];
+	return {mode, crew, places, notices, showsProjects: all, processSources: processes.health};
 }

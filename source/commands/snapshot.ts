@@ -2,7 +2,7 @@ import {Dismissals} from '../alerts/dismissals.ts';
 import {snapshotToJson} from '../crew/snapshot-json.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {plainJson} from '../text/plain.ts';
-import {type Defaults, type Opened, openCrew} from './open-crew.ts';
+import {type Defaults, type Opened, openCrew, sourcesOf} from './open-crew.ts';
 import type {Options} from './options.ts';
 
 export async function run(
@@ -35,17 +35,21 @@ const widthOffTerminal = 120;
 
 async function frameOf(
 	{inputs, snapshot, window}: Opened,
-	{ascii, all}: Options,
+	options: Options,
 	dismissals: Dismissals,
 ): Promise<string> {
-	const {printFrame} = await import('../ui/print-frame.ts');
-	const width = process.stdout.columns || Math.floor(Number(process.env.COLUMNS));
+	const {printFrame} = await import('../ui/print-frame.tsx');
+	const columns = process.stdout.columns || Math.floor(Number(process.env.COLUMNS));
+	const size = {
+		width: columns > 0 && columns < 10_000 ? columns : widthOffTerminal,
+		height: Infinity,
+	};
 	const world = {
-		crew: inputs.crew,
-		showsProjects: all,
-		notices: [...inputs.discovery.notices],
+		...sourcesOf('still', inputs, options),
+		clock: Date.now(),
+		size,
 		isDismissed: dismissals.has,
 	};
 	const choices = {playhead: snapshot.at, filter: snapshot.lens.view.filter, window};
-	return printFrame(world, choices, width > 0 && width < 10_000 ? width : widthOffTerminal, ascii);
+	return printFrame(world, choices, options.ascii);
 }

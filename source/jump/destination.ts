@@ -56,6 +56,20 @@ export function listNeeds(
 	return [...byPlace.values()];
 }
 
+/** Goes round the needs, so that each press of a key leads to another. */
+export class Round {
+	/** The alarms that it has led to since it last went round. */
+	readonly #visited = new Set<string>();
+
+	next(snapshot: Snapshot, isDismissed: (alarm: Fact, at: number) => boolean): Need | undefined {
+		const needs = reachableFirst(listNeeds(snapshot, isDismissed));
+		if (needs.every(({alarm}) => this.#visited.has(alarm))) this.#visited.clear();
+		const need = needs.find(({alarm}) => !this.#visited.has(alarm));
+		if (need) this.#visited.add(need.alarm);
+		return need;
+	}
+}
+
 /** An alarm that cannot be reached must not stand in the way of those that can. */
 export function reachableFirst<Each extends Destination>(destinations: readonly Each[]): Each[] {
 	return destinations.toSorted(

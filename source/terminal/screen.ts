@@ -1,68 +1,60 @@
 // Takes over the terminal, writes the lines that change, and gives it back however the process ends.
+import {EventEmitter} from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import tty from 'node:tty';
 import {plainText} from '../text/plain.ts';
 import {UserError} from '../text/user-error.ts';
-import type {InkLines} from './ink-lines.tsx';
+import {Keyboard} from './keyboard.ts';
+
+export type Size = {readonly width: number; readonly height: number};
 
 const csi = '\u001B[';
-// The alternate screen, no cursor, no wrapping, and the title saved; then the reverse.
-const enterCodes = `${csi}?1049h${csi}?25l${csi}?7l${csi}22;2t`;
-const leaveCodes = `${csi}0m${csi}23;2t${csi}?7h${csi}?25h${csi}?1049l`;
-/** Late enough to be out of the way of keys that were typed ahead. */
-const warmUpAfter = 300;
+// The alternate screen, no cursor, no wrapping, bracketed paste and the title saved; then the reverse.
+const enterCodes = `${csi}?1049h${csi}?25l${csi}?7l${csi}?2004h${csi}22;2t`;
+const leaveCodes = `${csi}0m${csi}23;2t${csi}?2004l${csi}?7h${csi}?25h${csi}?1049l`;
+// Reports of buttons and of the wheel, in the form that works at any size.
+const mouseCodes = {on: `${csi}?1000h${csi}?1006h`, off: `${csi}?1006l${csi}?1000l`};
 
-export type Listeners = {
-	onKey(key: string): void;
-	/** The size has changed, or the terminal has been someone else's. */
-	onStale(): void;
-};
-
-export class Screen {
-	listeners: Listeners = {onKey() {}, onStale() {}};
-	readonly #keyboard = openKeyboard();
-	/** Keys are heard from then on. Those typed earlier wait in the terminal. */
-	readonly ready: Promise<void>;
-	#ink: InkLines | undefined;
+/** Emits `stale` when its size has changed, or the terminal has been someone else's. */
+export class Screen extends EventEmitter {
+	readonly keyboard: Keyboard;
+	readonly #terminal = openTerminal();
+	readonly #usesMouse: boolean;
 	#isOurs = false;
 	#shown: readonly string[] = [];
 	#title = '';
 
-	constructor() {
+	constructor(usesMouse: boolean) {
+		super();
+		this.#usesMouse = usesMouse;
+		this.keyboard = new Keyboard(this.#terminal);
 		process.on('exit', () => this.leave());
 		for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
 			process.on(signal, () => exitAs(signal));
 		}
 		// A terminal that is closed under a process does not always send it a signal.
-		this.#keyboard.on('end', () => exitAs('SIGHUP')).on('error', () => exitAs('SIGHUP'));
+		this.#terminal.on('end', () => exitAs('SIGHUP')).on('error', () => exitAs('SIGHUP'));
 		process.stdout.on('error', () => exitAs('SIGHUP'));
 		// Not "resize", which is left out if the size has changed and changed back.
 		process.on('SIGWINCH', () => this.#forget());
 		process.on('SIGTSTP', this.#onStopSignal).on('SIGCONT', () => this.#enter());
 		this.#enter();
-		// Ink takes longer to load than all else, so the first frame does not wait for it.
-		this.ready = import('./ink-lines.tsx').then(({InkLines}) => {
-			this.#ink = new InkLines(this.#keyboard, (key) => this.listeners.onKey(key));
-			// Its first rendering takes some 80 ms, which the first key or prompt should not wait for.
-			setTimeout(() => this.#ink?.render(this.#shown.slice(0, 3)), warmUpAfter).unref();
-		});
 	}
 
-	get size(): {width: number; height: number} {
+	get size(): Size {
 		return {width: process.stdout.columns || 80, height: process.stdout.rows || 24};
 	}
 
-	draw(lines: readonly string[]): void {
+	/** Writes only the lines that differ from the last frame's. */
+	draw(frame: string): void {
+		const lines = frame.split('\n');
 		const rows = Array.from({length: this.size.height}, (_, row) => lines[row] ?? '');
-		const changed = [...rows.keys()].filter((row) => rows[row] !== this.#shown[row]);
-		if (changed.length === 0 || !this.#isOurs) return;
-		const texts = changed.map((row) => rows[row] as string);
-		const rendered = this.#ink?.render(texts) ?? texts;
-		this.#shown = rows;
-		const updates = changed.map(
-			(row, index) => `${csi}${row + 1};1H${csi}2K${rendered[index] ?? ''}`,
+		const updates = rows.flatMap((text, row) =>
+			text === this.#shown[row] ? [] : `${csi}${row + 1};1H${csi}2K${text}`,
 		);
+		if (updates.length === 0 || !this.#isOurs) return;
+		this.#shown = rows;
 		// Between these marks a terminal holds its picture, so that no frame is seen half drawn.
 		this.write(`${csi}?2026h${updates.join('')}${csi}?2026l`);
 	}
@@ -78,8 +70,8 @@ export class Screen {
 	}
 
 	leave(): void {
-		this.write(leaveCodes);
-		if (this.#isOurs) this.#keyboard.setRawMode(false);
+		this.write((this.#usesMouse ? mouseCodes.off : '') + leaveCodes);
+		if (this.#isOurs) this.#terminal.setRawMode(false);
 		this.#isOurs = false;
 	}
 
@@ -101,9 +93,9 @@ export class Screen {
 
 	#enter(): void {
 		if (!this.#isOurs) {
-			this.#keyboard.setRawMode(true);
+			this.#terminal.setRawMode(true);
 			this.#isOurs = true;
-			this.write(enterCodes);
+			this.write(enterCodes + (this.#usesMouse ? mouseCodes.on : ''));
 		}
 		this.#forget();
 	}
@@ -111,7 +103,7 @@ export class Screen {
 	#forget(): void {
 		this.#shown = [];
 		this.#title = '';
-		this.listeners.onStale();
+		this.emit('stale');
 	}
 }
 
@@ -120,7 +112,7 @@ function exitAs(signal: NodeJS.Signals): never {
 }
 
 /** Standard input may be the log. */
-function openKeyboard(): NodeJS.ReadStream {
+function openTerminal(): NodeJS.ReadStream {
 	if (process.stdin.isTTY) return process.stdin;
 	try {
 		return new tty.ReadStream(fs.openSync('/dev/tty', 'r'));

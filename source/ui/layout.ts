@@ -1,9 +1,9 @@
-// How tall each band of panes is, as a function of the terminal's size and of what the panes hold.
-import {sum} from '../store/collections.ts';
-import {gridOf, type Slot, stackOf} from './bands.ts';
-import {hasHeadings} from './draw/pane.ts';
-import type {Listing} from './listing.ts';
-import type {ListingId, PaneId, Size} from './state.ts';
+// Where each pane stands, as a function of the room and of what the panes hold.
+import {greatest, sum} from '../store/collections.ts';
+import type {Size} from '../terminal/screen.ts';
+import type {PaneId, TableId} from './state.ts';
+import type {TableData} from './table.ts';
+import {type Area, chromeOf, hasHeadings} from './viewport.ts';
 
 /** Panes in boxes, panes stacked under headings, or only the focused one. */
 export type Shape = 'boxes' | 'stack' | 'single';
@@ -13,110 +13,158 @@ export function shapeOf({width, height}: Size): Shape {
 	return height >= 16 ? 'stack' : 'single';
 }
 
-/** Panes side by side. */
-export type Band = {readonly slots: readonly Slot[]; readonly height: number};
-
-export type Request = {
+export type Request = Size & {
 	readonly shape: Shape;
-	readonly width: number;
-	/** The lines left for panes. Infinite for a printed frame. */
-	readonly height: number;
+	/** The first line that is left for panes. `height` is infinite for a printed frame. */
+	readonly top: number;
 	readonly focus: PaneId;
 	/** An overlay or a zoomed pane, which takes the place of the others. */
-	readonly alone: ListingId | undefined;
+	readonly alone: TableId | undefined;
 	/** The person is moving through time, so the timeline competes for room. */
 	readonly wantsTimeline: boolean;
-	readonly listing: (id: ListingId) => Listing;
+	readonly table: (id: TableId) => TableData;
 };
 
-/** A band's `height` starts at the least it can have. It `needs` its open rows and `wants` all. */
-type Claim = {
-	readonly slots: readonly Slot[];
+/** Panes side by side. It starts at its least `height`, `needs` its open rows and `wants` all. */
+type Band = {
+	readonly ids: readonly TableId[];
+	readonly urgent: number;
 	readonly needs: number;
 	readonly wants: number;
 	height: number;
 };
 
 const mostPrintedRows = 50;
+/** Wide enough for a title and "not recorded". */
+const emptyWidth = 19;
+const leastFilledWidth = 36;
 
-export function layOut(request: Request): Band[] {
-	const {shape, width, height, focus} = request;
+/** The panes of each band, from the top down. */
+export function layOut(request: Request): Area[][] {
+	const isBoxed = request.shape === 'boxes';
+	let y = request.top;
+	return bandsOf(request).map(({ids, height}) => {
+		const widths = widthsOf(ids, request);
+		y += height;
+		return ids.map((id, index) => {
+			const [x, width] = [sum(widths.slice(0, index)), widths[index] ?? 0];
+			return {id, x, y: y - height, width, height, isBoxed};
+		});
+	});
+}
+
+function bandsOf(request: Request): Band[] {
+	const {shape, height, focus, table} = request;
 	const alone = request.alone ?? (shape === 'single' ? focus : undefined);
-	const bands = alone ? [[{id: alone, width}]] : bandsOf(request);
-	const claims = bands.map((slots) => claimOf(slots, request));
+	const bands = (alone ? [[alone]] : arrange(request)).map((ids) => bandOf(ids, request));
 	if (height === Infinity) {
-		return claims.map(({slots, wants}) => ({slots, height: Math.min(wants, mostPrintedRows)}));
+		return bands.map((band) => ({...band, height: Math.min(band.wants, mostPrintedRows)}));
 	}
-	const timeline = timelineClaim(claims, alone, request);
-	const all = timeline ? [...claims, timeline] : claims;
-	let spare = height - sum(all.map((claim) => claim.height));
-	if (spare < 0 && !alone) return layOut({...request, alone: focus});
-	const share = (among: readonly Claim[], upTo: (claim: Claim) => number): void => {
-		while (spare > 0 && among.some((claim) => claim.height < upTo(claim))) {
-			for (const claim of among) {
-				if (spare === 0 || claim.height >= upTo(claim)) continue;
-				claim.height++;
+	const all = [...bands, ...timelineBand(bands, alone, request)];
+	let spare = height - sum(all.map((band) => band.height));
+	if (spare < 0)
+		return alone ? [{...(bands[0] as Band), height}] : bandsOf({...request, alone: focus});
+	const share = (among: readonly Band[], upTo: (band: Band) => number): void => {
+		while (spare > 0 && among.some((band) => band.height < upTo(band))) {
+			for (const band of among) {
+				if (spare === 0 || band.height >= upTo(band)) continue;
+				band.height++;
 				spare--;
 			}
 		}
 	};
-	// The agents answer "who needs me", so they take two turns to the others' one.
-	share([...claims.slice(0, 1), ...all], (claim) => claim.needs);
-	share(all, (claim) => claim.wants);
-	const filled = claims.filter(({slots}) =>
-		slots.some(({id}) => request.listing(id).rows.length > 0),
-	);
+	// The agents answer "who needs me", so those who do come first, and the rest take two turns.
+	share(all, (band) => band.urgent);
+	share([...bands.slice(0, 1), ...all], (band) => band.needs);
+	share(all, (band) => band.wants);
+	const filled = bands.filter(({ids}) => ids.some((id) => table(id).rows.length > 0));
 	if (shape === 'boxes' || alone)
-		share(filled.length > 0 ? filled : claims.slice(0, 1), () => Infinity);
-	else share(claims.slice(0, -1), (claim) => claim.wants + Number(claim.wants > 1));
+		share(filled.length > 0 ? filled : bands.slice(0, 1), () => Infinity);
+	else share(bands.slice(0, -1), (band) => band.wants + Number(band.wants > 1));
 	return all;
 }
 
-function bandsOf({shape, width, height, focus, listing}: Request): Slot[][] {
-	if (shape === 'boxes') return gridOf(width, (id) => listing(id).rows.length === 0);
-	// The nudge count lives in the top line, so its pane shows only when asked for.
-	return stackOf(width, focus === 'nudges' || height === Infinity);
+/** Empty panes stand side by side at the bottom, where they take the least room. */
+function arrange({shape, width, height, focus, table}: Request): PaneId[][] {
+	const isEmpty = (id: PaneId): boolean => table(id).rows.length === 0;
+	if (shape !== 'boxes') {
+		// The nudge count lives in the top line, so its pane shows only when asked for.
+		const nudges: PaneId[] = focus === 'nudges' || height === Infinity ? ['nudges'] : [];
+		return (['agents', 'work', 'stalls', 'sentinel', ...nudges] as const).map((id) => [id]);
+	}
+	const isNudgesAtTop = !isEmpty('nudges') && !isEmpty('stalls') && !isEmpty('sentinel');
+	const top: PaneId[][] = [isNudgesAtTop ? ['agents', 'nudges'] : ['agents']];
+	if (!isEmpty('work')) top.push(['work']);
+	const rest = (['work', 'stalls', 'sentinel', 'nudges'] as const).filter(
+		(id) => !top.flat().includes(id),
+	);
+	const [empty, filled] = [rest.filter(isEmpty), rest.filter((id) => !isEmpty(id))];
+	const fit = empty.length * emptyWidth + filled.length * leastFilledWidth <= width;
+	return fit ? [...top, rest] : [...top, filled, empty];
 }
 
-function timelineClaim(
-	others: readonly Claim[],
-	alone: ListingId | undefined,
+/** By weight, among the panes that have rows, if any has. The first takes what is left over. */
+function widthsOf(ids: readonly TableId[], {width, table}: Request): number[] {
+	const hasRows = ids.map((id) => table(id).rows.length > 0);
+	const fixed = ids.map((id, index) => {
+		if (hasRows.includes(true) && !hasRows[index]) return emptyWidth;
+		return id === 'nudges' && ids[0] === 'agents' ? (width < 110 ? 28 : 31) : 0;
+	});
+	const weights = ids.map((id, index) =>
+		fixed[index] ? 0 : id === 'sentinel' && hasRows[index] ? 5 : 4,
+	);
+	const room = width - sum(fixed);
+	const widths = fixed.map(
+		(own, index) => own || Math.floor((room * (weights[index] ?? 0)) / sum(weights)),
+	);
+	return widths.map((own, index) => (index === 0 ? own + width - sum(widths) : own));
+}
+
+function timelineBand(
+	others: readonly Band[],
+	alone: TableId | undefined,
 	request: Request,
-): Claim | undefined {
-	const {width, height, focus, wantsTimeline} = request;
+): Band[] {
+	const {height, focus, wantsTimeline} = request;
 	const suitsIt = alone === undefined || ['incidents', 'feed', 'details'].includes(alone);
-	if (!suitsIt || request.shape === 'single') return undefined;
+	if (!suitsIt || request.shape === 'single') return [];
 	// Live, the headings and the last ended rows come before the timeline.
 	const extra = wantsTimeline ? 0 : 3;
 	const spare = height - sum(others.map(({needs, wants}) => Math.min(wants, needs + extra)));
 	const isAmple = wantsTimeline && height >= 28 && alone !== 'details';
 	const isCalledFor = isAmple || (!alone && focus === 'timeline');
-	if (!isCalledFor && spare < 5) return undefined;
-	const claim = claimOf([{id: 'timeline', width}], request);
-	const hasRoom = spare >= Math.min(claim.needs, 7) && (wantsTimeline || !alone);
-	const isUseful = request.listing('timeline').rows.length > 0 || focus === 'timeline';
-	return isUseful && (isCalledFor || hasRoom) ? claim : undefined;
+	if (!isCalledFor && spare < 5) return [];
+	const band = bandOf(['timeline'], request);
+	const hasRoom = spare >= Math.min(band.needs, 7) && (wantsTimeline || !alone);
+	const isUseful = request.table('timeline').rows.length > 0 || focus === 'timeline';
+	return isUseful && (isCalledFor || hasRoom) ? [band] : [];
 }
 
-function claimOf(slots: readonly Slot[], {shape, focus, listing}: Request): Claim {
-	const heights = slots.map(({id}) => {
-		const {rows, footer} = listing(id);
-		const isBare = shape !== 'boxes' && rows.length === 0;
-		const frame = (shape === 'boxes' ? 2 : 1) + (footer ? 1 : 0);
-		const headings = Number(hasHeadings(listing(id)));
+function bandOf(ids: readonly TableId[], {shape, focus, table}: Request): Band {
+	const isBoxed = shape === 'boxes';
+	const heights = ids.map((id) => {
+		const {rows} = table(id);
+		const chrome = chromeOf(table(id), isBoxed);
+		const headings = Number(hasHeadings(table(id)));
 		// Nudges are counts, not things to act on.
 		const open = id === 'nudges' && focus !== id ? 1 : rows.filter((row) => !row.isPast).length;
-		const least = frame + (isBare || (shape !== 'boxes' && open === 0 && focus !== id) ? 0 : 1);
+		const pinned = rows.filter((row) => row.isPinned).length;
+		const isBare = !isBoxed && (rows.length === 0 || (open === 0 && focus !== id));
+		const least = chrome + Number(!isBare);
+		// One more line than the open agents need is for the line that stands for the idle ones.
+		const folded = Number(id === 'agents' && open < rows.length);
 		return {
 			least,
-			needs: Math.max(least, frame + open + (shape === 'boxes' ? headings : 0)),
-			wants: Math.max(least, frame + rows.length + headings),
+			urgent: chrome + Math.min(rows.length, pinned && pinned + 1),
+			needs: Math.max(least, chrome + open + folded + (isBoxed ? headings : 0)),
+			wants: Math.max(least, chrome + rows.length + headings),
 		};
 	});
 	const most = (kind: keyof (typeof heights)[number]): number =>
-		Math.max(...heights.map((each) => each[kind]));
+		greatest(heights.map((each) => each[kind]));
 	return {
-		slots,
+		ids,
+		urgent: most('urgent'),
 		needs: most('needs'),
 		wants: most('wants'),
 		height: most('least'),

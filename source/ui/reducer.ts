@@ -1,46 +1,64 @@
-// The one place where a key becomes a new state.
+// The one place where anything that the person does becomes a new state.
+import type {MouseEvent, PasteEvent} from '../terminal/keyboard.ts';
+import {click, wheel} from './actions/mouse.ts';
 import * as playback from './actions/playback.ts';
-import {answer, ask} from './actions/prompts.ts';
+import {answer, ask, paste} from './actions/prompts.ts';
 import * as selection from './actions/selection.ts';
-import type {Frame} from './frame.ts';
-import {type Action, actionOf} from './keys.ts';
-import {type Changes, type PaneId, paneIds, type State} from './state.ts';
+import {reverse, sortByNext} from './actions/sorting.ts';
+import {actionOf, type KeyAction} from './keys.ts';
+import {type Changes, type Effect, type PaneId, paneIds, type State} from './state.ts';
+import {ViewModel} from './view-model.ts';
+import type {World} from './world.ts';
 
-/** Actions on the world outside the screen, which the caller carries out. */
-const effects = ['quit', 'suspend', 'dismiss', 'goToPane', 'goToNext'] as const satisfies Action[];
+export type Input = {readonly type: 'key'; readonly key: string} | MouseEvent | PasteEvent;
 
-export type Effect = (typeof effects)[number];
+/** `world` is the one that the person was looking at. */
+export type Action =
+	| {readonly type: 'input'; readonly world: World; readonly inputs: readonly Input[]}
+	| {readonly type: 'play'; readonly world: World; readonly elapsed: number}
+	| {readonly type: 'change'; readonly change: (state: State) => Changes};
 
-const isEffect = (action: Action | undefined): action is Effect =>
-	effects.some((effect) => effect === action);
+type Handler = (model: ViewModel, key: string) => Changes;
 
-type Handler = (frame: Frame, key: string) => Changes;
+const withEffect = ({state}: ViewModel, effect: Effect): Changes => ({
+	effects: [...state.effects, effect],
+});
 
-const handlers: Readonly<Record<Exclude<Action, Effect>, Handler>> = {
-	up: (frame) => selection.moveBy(frame, -1),
-	down: (frame) => selection.moveBy(frame, 1),
-	pageUp: (frame) => selection.moveBy(frame, -frame.pageLength),
-	pageDown: (frame) => selection.moveBy(frame, frame.pageLength),
-	top: (frame) => selection.moveBy(frame, -Infinity),
-	bottom: (frame) => selection.moveBy(frame, Infinity),
-	nextPane: ({scene}) => selection.focusBeside(scene, 1),
-	previousPane: ({scene}) => selection.focusBeside(scene, -1),
+function jump(model: ViewModel): Changes {
+	const {agent, pane} = model.target ?? {};
+	return agent
+		? withEffect(model, {type: 'jump', agent, pane})
+		: {message: 'This row has no agent'};
+}
+
+const handlers: Readonly<Record<KeyAction, Handler>> = {
+	up: (model) => selection.moveBy(model, -1),
+	down: (model) => selection.moveBy(model, 1),
+	pageUp: (model) => selection.turnPage(model, -1),
+	pageDown: (model) => selection.turnPage(model, 1),
+	top: (model) => selection.moveBy(model, -Infinity),
+	bottom: (model) => selection.moveBy(model, Infinity),
+	nextPane: ({state}) => selection.focusBeside(state, 1),
+	previousPane: ({state}) => selection.focusBeside(state, -1),
 	focus: (_, key) => selection.focusOn(paneIds[Number(key) - 1] as PaneId),
-	zoom: ({scene}) => ({isZoomed: !scene.state.isZoomed, overlays: []}),
+	zoom: ({state}) => ({isZoomed: !state.isZoomed, overlays: []}),
+	sortNext: (model) => sortByNext(model, 1),
+	sortPrevious: (model) => sortByNext(model, -1),
+	reverse,
 
-	details: selection.showDetails,
-	goThere: selection.goThere,
-	incidents: ({scene}) => selection.toggle(scene, 'incidents'),
-	feed: ({scene}) => selection.toggle(scene, 'feed'),
-	sources: ({scene}) => selection.toggle(scene, 'sources'),
-	help: ({scene}) => selection.toggle(scene, 'help'),
+	details: selection.open,
+	goThere: (model) => (model.target?.pane ? jump(model) : selection.goThere(model)),
+	incidents: ({state}) => selection.toggle(state, 'incidents'),
+	feed: ({state}) => selection.toggle(state, 'feed'),
+	sources: ({state}) => selection.toggle(state, 'sources'),
+	help: ({state}) => selection.toggle(state, 'help'),
 	back: ({scene}) => selection.back(scene),
 
-	pickAgent: ({scene}) => ask(scene, 'agent'),
-	pickSprint: ({scene}) => ask(scene, 'sprint'),
-	pickWindow: ({scene}) => ask(scene, 'window'),
-	search: ({scene}) => ask(scene, 'text'),
-	askTime: ({scene}) => ask(scene, 'time'),
+	pickAgent: ({state}) => ask(state, 'agent'),
+	pickSprint: ({state}) => ask(state, 'sprint'),
+	pickWindow: ({state}) => ask(state, 'window'),
+	search: ({state}) => ask(state, 'text'),
+	askTime: ({state}) => ask(state, 'time'),
 	filterToAgent: selection.filterToAgent,
 
 	playOrPause: ({scene}) => playback.playOrPause(scene),
@@ -59,16 +77,43 @@ const handlers: Readonly<Record<Exclude<Action, Effect>, Handler>> = {
 	follow: () => playback.toEnd,
 	zoomIn: ({scene}) => playback.zoomTimeline(scene, 0.5),
 	zoomOut: ({scene}) => playback.zoomTimeline(scene, 2),
+
+	goToPane: jump,
+	goToNext: (model) => withEffect(model, {type: 'jumpToNext'}),
+	dismiss: (model) =>
+		withEffect(model, {
+			type: 'dismiss',
+			alarms: selection.selectedAlarms(model),
+			at: model.scene.at,
+		}),
+	suspend: (model) => withEffect(model, {type: 'suspend'}),
+	quit: (model) => withEffect(model, {type: 'quit'}),
 };
 
-export function reduce(frame: Frame, key: string): State | Effect {
-	const {state} = frame.scene;
-	const next = (changes: Changes): State => ({...state, message: undefined, ...changes});
+export function reduce(state: State, action: Action): State {
+	switch (action.type) {
+		case 'change':
+			return {...state, ...action.change(state)};
+		case 'play': {
+			const {scene} = new ViewModel(action.world, state);
+			return state.isPlaying ? {...state, ...playback.advance(scene, action.elapsed)} : state;
+		}
+		case 'input':
+			return action.inputs.reduce((before, input) => {
+				const changes = changesFor(new ViewModel(action.world, before), input);
+				return {...before, message: undefined, ...changes};
+			}, state);
+	}
+}
+
+function changesFor(model: ViewModel, input: Input): Changes {
+	if (input.type === 'paste') return paste(model.state, input.text);
+	if (input.type === 'click') return click(model, input);
+	if (input.type === 'wheel') return wheel(model, input);
+	const {key} = input;
+	const {prompt} = model.state;
 	// Ctrl-C and Ctrl-Z work even in the middle of typing.
-	if (state.prompt && key !== 'ctrlC' && key !== 'ctrlZ')
-		return next(answer(frame, state.prompt, key));
-	const action = actionOf(key, frame.context);
-	if (action === 'goThere' && frame.target?.pane) return 'goToPane';
-	if (isEffect(action)) return action;
-	return next(action ? handlers[action](frame, key) : {});
+	if (prompt && key !== 'ctrlC' && key !== 'ctrlZ') return answer(model, prompt, key);
+	const action = actionOf(key, model.context);
+	return action ? handlers[action](model, key) : {};
 }

@@ -1,26 +1,28 @@
 import {type Alarm, listAlarms} from '../crew/alarms.ts';
 import {moments} from '../crew/happenings.ts';
-import type {Lens} from '../crew/lens.ts';
+import {Lens} from '../crew/lens.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import {greatest, lazy} from '../store/collections.ts';
 import {axisEnd} from '../text/periods.ts';
-import type {PaneId, State, World} from './state.ts';
+import type {Choices, PaneId, Target} from './state.ts';
+import type {World} from './world.ts';
 
 /** The crew as the person has chosen to see it: what each pane is made from. */
 export class Scene {
 	readonly world: World;
-	readonly state: State;
+	readonly state: Choices;
 	/** The time shown. */
 	readonly at: number;
 	/** The times between which the playhead can move. */
 	readonly start: number;
 	readonly end: number;
-	readonly snapshot: Snapshot;
+	readonly lens: Lens;
+	readonly #snapshot: () => Snapshot;
 	/** Those that were dismissed too. */
 	readonly alarms: () => readonly Alarm[];
 
-	constructor(world: World, state: State) {
+	constructor(world: World, state: Choices) {
 		const {crew, clock, mode} = world;
 		this.world = world;
 		this.state = state;
@@ -29,8 +31,11 @@ export class Scene {
 		const last = mode === 'still' ? this.at : latest;
 		this.end = Math.max(last, this.at);
 		const since = windowStart(state.window, last);
+		const view = {at: this.at, since, filter: state.filter};
 		this.start = Math.min(this.at, Math.max(crew.start ?? last, since));
-		this.snapshot = takeSnapshot(crew, {at: this.at, since, filter: state.filter});
+		// On demand, because a held key moves through many times that are never drawn.
+		this.#snapshot = lazy(() => takeSnapshot(crew, view));
+		this.lens = new Lens(crew, view);
 		this.alarms = lazy(() => listAlarms(this.snapshot));
 	}
 
@@ -42,8 +47,14 @@ export class Scene {
 		return axisEnd(start, last, end);
 	});
 
-	get lens(): Lens {
-		return this.snapshot.lens;
+	get snapshot(): Snapshot {
+		return this.#snapshot();
+	}
+
+	/** What the details are of, if they are open. */
+	get detailed(): Target | undefined {
+		const top = this.state.overlays.at(-1);
+		return top?.id === 'details' ? top.target : undefined;
 	}
 
 	get isLive(): boolean {

@@ -1,15 +1,25 @@
 // All that the person has chosen. Everything else on screen follows from this and the world.
-import type {Crew} from '../crew/crew.ts';
+import type {Alarm} from '../crew/alarms.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Filter, TimeWindow} from '../crew/view.ts';
 import type {JumpOutcome} from '../jump/jump.ts';
-import type {SourceHealth} from '../processes/observer.ts';
 import {hour} from '../text/duration.ts';
-import type {Cursor, Target} from './listing.ts';
+import type {Mode} from './world.ts';
 
 export const paneIds = ['agents', 'work', 'stalls', 'sentinel', 'nudges', 'timeline'] as const;
 
 export type PaneId = (typeof paneIds)[number];
+
+/** What a row stands for. */
+export type Target = {
+	readonly agent?: string | undefined;
+	readonly work?: string | undefined;
+	readonly fact?: Fact | undefined;
+	/** One of several tmux panes that the agent may be in. */
+	readonly pane?: string | undefined;
+	/** Where the playhead goes for it, if not to the start of its fact. */
+	readonly time?: number | undefined;
+};
 
 export type Overlay =
 	| {readonly id: 'incidents' | 'feed' | 'help' | 'sources'}
@@ -26,17 +36,33 @@ export type Prompt = {
 	readonly text: string;
 };
 
-export type ListingId = PaneId | Overlay['id'] | 'picker' | 'welcome';
+/** Every pane and overlay shows one table. */
+export type TableId = PaneId | Overlay['id'] | 'picker' | 'welcome';
 
-/** A `still` is one frame, printed. */
-export type Mode = 'live' | 'replay' | 'still';
+/** The text filter applies to the panes and to these lists. */
+export const isSearchable = (id: TableId): boolean =>
+	paneIds.includes(id as PaneId) || id === 'incidents' || id === 'feed';
 
-export type Size = {readonly width: number; readonly height: number};
+/** The selected row, by its key and its last position, and how far the table is scrolled. */
+export type Cursor = {readonly key: string; readonly index: number; readonly scroll?: number};
 
-export type State = {
+/** With no column, rows are in their own order, which is by urgency. */
+export type Sort = {readonly column?: string | undefined; readonly isReversed?: boolean};
+
+/** What the reducer wants done outside the screen. */
+export type Effect =
+	| {readonly type: 'quit'}
+	| {readonly type: 'suspend'}
+	| {readonly type: 'dismiss'; readonly alarms: readonly Alarm[]; readonly at: number}
+	| {readonly type: 'jump'; readonly agent: string; readonly pane: string | undefined}
+	| {readonly type: 'jumpToNext'};
+
+type ByTable<Value> = Readonly<Partial<Record<TableId, Value | undefined>>>;
+
+/** The choices that decide which rows there are. */
+export type Choices = {
 	readonly focus: PaneId;
 	readonly isZoomed: boolean;
-	readonly cursors: Readonly<Partial<Record<ListingId, Cursor | undefined>>>;
 	/** The last is on top. */
 	readonly overlays: readonly Overlay[];
 	readonly prompt: Prompt | undefined;
@@ -44,7 +70,12 @@ export type State = {
 	/** Names given on the command line that match nothing yet. */
 	readonly awaited: Filter;
 	readonly text: string;
+	readonly sorts: ByTable<Sort>;
+	/** The line that stands for idle sessions has been opened. */
+	readonly showsIdle: boolean;
 	readonly window: TimeWindow;
+	/** The person has set the window, and it is no longer the default. */
+	readonly isWindowChosen: boolean;
 	/** Missing while the view keeps to the present, or in replay to the end. */
 	readonly playhead: number | undefined;
 	readonly isPlaying: boolean;
@@ -53,48 +84,39 @@ export type State = {
 	readonly lastChange: number;
 	/** The length of time that the timeline shows; missing for all of it. */
 	readonly timelineLength: number | undefined;
+};
+
+export type State = Choices & {
+	readonly cursors: ByTable<Cursor>;
 	/** The answer to the last key. */
 	readonly message: string | undefined;
+	/** All that were ever asked for, oldest first. */
+	readonly effects: readonly Effect[];
 };
 
 export type Changes = Partial<State>;
 
-/** All that the screen shows and the person has not chosen. */
-export type World = {
-	readonly mode: Mode;
-	readonly crew: Crew;
-	readonly clock: number;
-	readonly size: Size;
-	/** Where it looked for sources. */
-	readonly places: readonly string[];
-	readonly notices: readonly string[];
-	/** Every project was asked for, so agents show theirs even if there is but one. */
-	readonly showsProjects?: boolean | undefined;
-	readonly processSources?: readonly SourceHealth[];
-	/** Why files are polled, if they are. */
-	readonly polling?: string | undefined;
-	/** A failure of crew-top's own, such as an alert command's. */
-	readonly trouble?: string | undefined;
-	readonly isDismissed: (alarm: Fact, at: number) => boolean;
-};
-
-export function initialState(mode: Mode, choices: Partial<State>): State {
+export function initialState(mode: Mode, choices: Changes): State {
 	return {
 		focus: 'agents',
 		isZoomed: false,
-		cursors: {},
 		overlays: [],
 		prompt: undefined,
 		filter: {},
 		awaited: {},
 		text: '',
+		sorts: {},
+		showsIdle: false,
 		window: 'all',
+		isWindowChosen: false,
 		playhead: undefined,
 		isPlaying: false,
 		speed: 60,
 		lastChange: choices.playhead ?? 0,
 		timelineLength: mode === 'live' ? 2 * hour : undefined,
+		cursors: {},
 		message: undefined,
+		effects: [],
 		...choices,
 	};
 }

@@ -6,9 +6,9 @@ import {clamp} from '../../store/collections.ts';
 import {formatClock} from '../../text/clock.ts';
 import {minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
-import {lastShown, lengthInView, shortestLength} from '../panes/time-scale.ts';
 import type {Scene} from '../scene.ts';
 import type {Changes} from '../state.ts';
+import {lastShown, lengthInView, shortestLength} from '../time-scale.ts';
 
 const speeds = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600];
 

@@ -1,32 +1,42 @@
 // Keys while something is being typed.
 import {timeInCrew} from '../../crew/typed-time.ts';
 import {formatNear} from '../../text/clock.ts';
-import type {Frame} from '../frame.ts';
-import {choicesOf, hasPicker} from '../overlays/picker.ts';
-import type {Scene} from '../scene.ts';
-import type {Changes, Prompt} from '../state.ts';
+import {type Choice, hasPicker} from '../overlays/picker.tsx';
+import type {Changes, Prompt, State} from '../state.ts';
+import type {ViewModel} from '../view-model.ts';
 import {stopAt} from './playback.ts';
-import {moveBy} from './selection.ts';
+import {moveBy, turnPage} from './selection.ts';
 
 const longestText = 200;
 
-export function ask({state}: Scene, kind: Prompt['kind']): Changes {
+export function ask(state: State, kind: Prompt['kind']): Changes {
 	return {
 		prompt: {kind, text: kind === 'text' ? state.text : ''},
 		cursors: {...state.cursors, picker: undefined},
 	};
 }
 
-export function answer(frame: Frame, prompt: Prompt, key: string): Changes {
-	const {scene} = frame;
-	const type = (text: string): Changes => ({
+function withText({cursors}: State, prompt: Prompt, typed: string): Changes {
+	const text = [...typed].slice(0, longestText).join('');
+	return {
 		prompt: {...prompt, text},
-		cursors: {...scene.state.cursors, picker: undefined},
+		cursors: {...cursors, picker: undefined},
 		...(prompt.kind === 'text' && {text}),
-	});
+	};
+}
+
+/** Pasted text goes to the open field, as one line, and otherwise nowhere. */
+export function paste(state: State, text: string): Changes {
+	if (!state.prompt) return {};
+	const oneLine = text.replace(/^[\r\n]+|[\r\n]+$/g, '').replace(/\p{Cc}+/gu, ' ');
+	return withText(state, state.prompt, state.prompt.text + oneLine);
+}
+
+export function answer(model: ViewModel, prompt: Prompt, key: string): Changes {
+	const type = (text: string): Changes => withText(model.state, prompt, text);
 	switch (key) {
 		case 'enter':
-			return apply(frame, prompt);
+			return apply(model, prompt);
 		case 'escape':
 			return {...type(''), prompt: undefined};
 		case 'backspace':
@@ -35,24 +45,22 @@ export function answer(frame: Frame, prompt: Prompt, key: string): Changes {
 			return type('');
 		case 'up':
 		case 'shiftTab':
-			return moveBy(frame, -1);
+			return moveBy(model, -1);
 		case 'down':
 		case 'tab':
-			return moveBy(frame, 1);
+			return moveBy(model, 1);
 		case 'pageUp':
-			return moveBy(frame, -frame.pageLength);
+			return turnPage(model, -1);
 		case 'pageDown':
-			return moveBy(frame, frame.pageLength);
+			return turnPage(model, 1);
 		default:
-			return [...key].length === 1 && prompt.text.length < longestText
-				? type(prompt.text + key)
-				: {};
+			return [...key].length === 1 ? type(prompt.text + key) : {};
 	}
 }
 
-function apply({scene, selected}: Frame, prompt: Prompt): Changes {
+function apply({scene, selectedRow}: ViewModel, prompt: Prompt): Changes {
 	if (hasPicker(prompt)) {
-		const choice = choicesOf(scene)[selected];
+		const choice = selectedRow as Choice | undefined;
 		return choice ? {...choice.changes(), prompt: undefined} : {message: 'no match'};
 	}
 	if (prompt.kind === 'text' || prompt.text.trim() === '') return {prompt: undefined};

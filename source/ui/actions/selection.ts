@@ -2,28 +2,58 @@
 import type {Alarm} from '../../crew/alarms.ts';
 import type {TableName} from '../../crew/facts.ts';
 import {clamp} from '../../store/collections.ts';
-import type {Frame} from '../frame.ts';
+import {foldKey} from '../panes/agents.tsx';
 import type {Scene} from '../scene.ts';
-import {type Changes, type Overlay, type PaneId, paneIds} from '../state.ts';
+import {type Changes, type Overlay, type PaneId, paneIds, type State} from '../state.ts';
+import type {Row} from '../table.ts';
+import type {ViewModel} from '../view-model.ts';
+import type {Viewport} from '../viewport.ts';
 import {stopAt} from './playback.ts';
 
-export function moveBy(frame: Frame, distance: number): Changes {
-	const {rows, isProse} = frame.listing(frame.active);
-	const index = clamp(frame.selected + distance, 0, rows.length - (isProse ? frame.pageLength : 1));
-	const row = rows[index];
-	return {cursors: {...frame.scene.state.cursors, [frame.active]: row && {key: row.key, index}}};
+/** The table stays scrolled as it is, as far as that keeps the row in view. */
+export function select(
+	{state}: ViewModel,
+	viewport: Viewport,
+	row: Row,
+	scroll = viewport.above,
+): Changes {
+	const cursor = {key: row.key, index: viewport.table.rows.indexOf(row), scroll};
+	return {cursors: {...state.cursors, [viewport.id]: cursor}};
+}
+
+export function moveBy(model: ViewModel, distance: number): Changes {
+	const viewport = model.viewport(model.active);
+	const {rows, isProse} = viewport.table;
+	if (isProse) return scrollBy(model, viewport, distance);
+	const index = clamp(viewport.selected + distance, 0, rows.length - 1);
+	return rows[index] ? select(model, viewport, rows[index], index === 0 ? 0 : viewport.above) : {};
+}
+
+export function turnPage(model: ViewModel, direction: 1 | -1): Changes {
+	return moveBy(model, direction * Math.max(1, model.viewport(model.active).length));
+}
+
+/** The cursor is dragged along if it would go out of view. */
+export function scrollBy(model: ViewModel, viewport: Viewport, distance: number): Changes {
+	const {above, below, scrolling, table, selected} = viewport;
+	const scroll = clamp(above + distance, 0, above + below);
+	const inView = scrolling.slice(scroll, scrolling.length - (above + below - scroll));
+	const position = scrolling.indexOf(table.rows[selected] as Row);
+	const row =
+		position < 0 ? table.rows[selected] : inView[clamp(position - scroll, 0, inView.length - 1)];
+	return row ? select(model, viewport, row, scroll) : {};
 }
 
 export function focusOn(pane: PaneId): Changes {
 	return {focus: pane, overlays: []};
 }
 
-export function focusBeside({state}: Scene, step: 1 | -1): Changes {
+export function focusBeside(state: State, step: 1 | -1): Changes {
 	return focusOn(paneIds.at((paneIds.indexOf(state.focus) + step) % paneIds.length) as PaneId);
 }
 
 /** Opens an overlay in place of any other, or closes it if it is open. */
-export function toggle({state}: Scene, id: Exclude<Overlay['id'], 'details' | 'jump'>): Changes {
+export function toggle(state: State, id: Exclude<Overlay['id'], 'details' | 'jump'>): Changes {
 	if (state.overlays.at(-1)?.id === id) return {overlays: state.overlays.slice(0, -1)};
 	// Help is read on the way, and gives way to what was there.
 	const beneath = id === 'help' ? state.overlays : [];
@@ -31,7 +61,9 @@ export function toggle({state}: Scene, id: Exclude<Overlay['id'], 'details' | 'j
 	return {overlays: [...beneath, {id}], cursors};
 }
 
-export function showDetails({scene: {state}, target}: Frame): Changes {
+/** Opens the row's details, or the idle sessions that it stands for. */
+export function open({state, target, selectedRow}: ViewModel): Changes {
+	if (selectedRow?.key === foldKey) return {showsIdle: !state.showsIdle};
 	if (!target || (!target.agent && !target.work && !target.fact))
 		return {message: 'This row has no details'};
 	return {
@@ -56,7 +88,7 @@ const homes: Readonly<Partial<Record<TableName, PaneId>>> = {
 };
 
 /** Moves the playhead to the selected row, and selects that in its pane. */
-export function goThere({scene, target}: Frame): Changes {
+export function goThere({scene, state, target}: ViewModel): Changes {
 	const {agent, fact, time} = target ?? {};
 	const subject = scene.snapshot.agents.find(({id}) => id === agent);
 	const at = time ?? fact?.start ?? subject?.cause?.start ?? subject?.lastSign;
@@ -67,11 +99,11 @@ export function goThere({scene, target}: Frame): Changes {
 		...stopAt(at),
 		...focusOn(pane),
 		isZoomed: false,
-		cursors: {...scene.state.cursors, [pane]: {key, index: 0}},
+		cursors: {...state.cursors, [pane]: {key, index: 0}},
 	};
 }
 
-export function filterToAgent({scene: {state}, target}: Frame): Changes {
+export function filterToAgent({state, target}: ViewModel): Changes {
 	if (!target?.agent) return {message: 'This row has no agent'};
 	return {
 		filter: {...state.filter, agents: [target.agent]},
@@ -81,10 +113,15 @@ export function filterToAgent({scene: {state}, target}: Frame): Changes {
 }
 
 /** The alarms that the selected row stands for, most urgent first. */
-export function selectedAlarms({scene, target}: Frame): Alarm[] {
-	const {agent, work, fact} = target ?? {};
+export function selectedAlarms({scene, target}: ViewModel): Alarm[] {
+	const {work, fact} = target ?? {};
+	// A sub-agent's wait that its session reports is the session's alarm.
+	const wait = scene.snapshot.waits.find(({agent}) => agent === target?.agent);
+	const agents = [target?.agent, wait?.note.sharedWith];
 	return scene.alarms().filter((alarm) => {
 		if (fact && fact.table !== 'work') return alarm.fact.key === fact.key;
-		return work === undefined ? agent && alarm.fact.agent === agent : alarm.fact.work === work;
+		return work === undefined
+			? alarm.fact.agent && agents.includes(alarm.fact.agent)
+			: alarm.fact.work === work;
 	});
 }

@@ -1,10 +1,19 @@
 import type {Alarm} from '../../crew/alarms.ts';
 import {describeTrouble, shortReason} from '../../crew/describe.ts';
 import {lengthOf} from '../../crew/fact.ts';
+import {
+	badge,
+	bold,
+	dim,
+	joined,
+	type Line,
+	line,
+	span,
+	widthOf,
+} from '../../terminal/styled-text.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
-import {badge, bold, dim, joined, type Line, line, span, widthOf} from '../draw/line.ts';
-import {alarmTones, nameLabel, shortName} from '../looks.ts';
+import {alarmTones, nameLabel, shortName} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import {flow} from './segments.ts';
 

@@ -1,5 +1,13 @@
 // Fits the pieces of a bar to a width.
-import {clip, joined, type Line, line, spread, type Text, widthOf} from '../draw/line.ts';
+import {
+	clip,
+	joined,
+	type Line,
+	line,
+	spread,
+	type Text,
+	widthOf,
+} from '../../terminal/styled-text.ts';
 
 export type Segment = {
 	readonly long: Text;

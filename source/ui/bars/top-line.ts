@@ -3,10 +3,19 @@ import type {Crew} from '../../crew/crew.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {describeWindow} from '../../crew/view.ts';
 import {sum} from '../../store/collections.ts';
+import {
+	badge,
+	bold,
+	clip,
+	dim,
+	type Line,
+	line,
+	span,
+	type Text,
+} from '../../terminal/styled-text.ts';
 import {formatClock, formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatAge, minute} from '../../text/duration.ts';
 import {formatCount, plural} from '../../text/words.ts';
-import {badge, bold, clip, dim, type Line, line, span, type Text} from '../draw/line.ts';
 import type {Scene} from '../scene.ts';
 import {fitSegments, type Segment} from './segments.ts';
 
@@ -84,7 +93,7 @@ function newestRow({world: {crew, clock, mode}}: Scene): Segment {
 		return {long: warn('ahead of the clock'), short: warn('ahead')};
 	}
 	const age = formatAge(-ahead);
-	return {long: [dim('newest row '), age, dim(' ago')], short: [dim('row '), age]};
+	return {long: [dim('newest row '), age, dim(' ago')], short: [dim('updated '), age]};
 }
 
 /** All that makes the picture less than whole. `S` says more of each. */

@@ -9,10 +9,10 @@ import type {Lens} from '../../crew/lens.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
-import {notRecorded} from '../listing.ts';
-import {stateLabel, stateLooks} from '../looks.ts';
-import type {Sheet} from '../overlays/sheet.ts';
+import {stateLabel, stateStyles} from '../labels.ts';
 import type {Scene} from '../scene.ts';
+import type {Sheet} from '../sheet.ts';
+import {notRecorded} from '../table.ts';
 import {tellStory} from './story.ts';
 import {describeTokens} from './tokens.ts';
 
@@ -29,7 +29,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}:
 	const {state, cause, profile, model, tokens, lastSign, running} = agent;
 	const since = cause && `since ${formatNear(cause.start, at)}`;
 	const on = cause?.work && `on ${cause.work}`;
-	sheet.entry('State', phrase([stateLabel(state).text, since, on]), stateLooks[state].tone);
+	sheet.entry('State', phrase([stateLabel(state).text, since, on]), stateStyles[state].tone);
 	sheet.details(
 		detailsOf({
 			Why: cause && reasonOf(cause, at),

@@ -9,10 +9,10 @@ import {sprintName} from '../../crew/sprints.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {notRecorded} from '../listing.ts';
-import {incidentLabel} from '../looks.ts';
-import type {Sheet} from '../overlays/sheet.ts';
+import {incidentLabel} from '../labels.ts';
 import type {Scene} from '../scene.ts';
+import type {Sheet} from '../sheet.ts';
+import {notRecorded} from '../table.ts';
 import {shortStoryOf, tellStory} from './story.ts';
 
 const provenances = {

@@ -4,9 +4,9 @@ import {storyOfWork} from '../../crew/happenings.ts';
 import type {Happening, Lens} from '../../crew/lens.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
-import {happeningRow, toneOf} from '../overlays/feed.ts';
-import type {Sheet} from '../overlays/sheet.ts';
+import {happeningRow, toneOf} from '../overlays/feed.tsx';
 import type {Scene} from '../scene.ts';
+import type {Sheet} from '../sheet.ts';
 
 /** It goes without saying that a message starts a run. */
 export function shortStoryOf(lens: Lens, work: string): Happening[] {

@@ -8,8 +8,8 @@ import {sum} from '../../store/collections.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
-import type {Sheet} from '../overlays/sheet.ts';
 import type {Scene} from '../scene.ts';
+import type {Sheet} from '../sheet.ts';
 import {shortStoryOf, tellStory} from './story.ts';
 import {describeTokens} from './tokens.ts';
 

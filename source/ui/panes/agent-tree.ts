@@ -5,8 +5,7 @@ export type Branch = {readonly agent: Agent; readonly indent: string};
 
 /**
  * Each agent followed by its sub-agents. `agents` come most urgent first, and a family takes the
- * place of its most urgent member. Finished sub-agents and ended sessions are left out unless
- * `showsFinished`.
+ * place of its most urgent member. Finished sub-agents are left out unless `showsFinished`.
  */
 export function agentTree(agents: readonly Agent[], showsFinished: boolean): Branch[] {
 	const byId = new Map(agents.map((agent) => [agent.id, agent]));
@@ -14,7 +13,8 @@ export function agentTree(agents: readonly Agent[], showsFinished: boolean): Bra
 	// In order of urgency, with each agent drawn in by its most urgent descendant.
 	const shown = new Set<Agent>();
 	for (const agent of agents) {
-		if (agent.profile.transient && agent.state === 'idle' && !showsFinished) continue;
+		if (agent.profile.transient && agent.parent && agent.state === 'idle' && !showsFinished)
+			continue;
 		let member: Agent | undefined = agent;
 		for (; member && !shown.has(member); member = parentOf(member)) shown.add(member);
 	}

@@ -1,0 +1,79 @@
+// The live screen: follows the sources, and alerts.
+import {Dismissals} from '../alerts/dismissals.ts';
+import {Follower} from '../input/follower.ts';
+import {stateFolder} from '../settings/folders.ts';
+import {App} from '../ui/app.tsx';
+import type {Feed} from '../ui/hooks/use-crew.ts';
+import type {Scene} from '../ui/scene.ts';
+import {initialState} from '../ui/state.ts';
+import {startAlerts} from './live-alerts.ts';
+import {defaultWindow, matchAwaited} from './live-view.ts';
+import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
+import {chooseTime, chooseWindow, sourcesOf} from './open-crew.ts';
+import type {Options} from './options.ts';
+
+export async function follow(options: Options): Promise<void> {
+	const {flags} = options;
+	const {inputs, display} = await loadOnScreen(options, true);
+	const playhead = chooseTime(options, inputs.crew);
+	const at = playhead ?? inputs.crew.present(Date.now());
+	const awaited = {agents: flags.agent, sprints: flags.sprint};
+	const state = initialState('live', {
+		playhead,
+		window: fixedAt(
+			playhead,
+			chooseWindow(options, inputs, at, defaultWindow(options, inputs, at)),
+		),
+		isWindowChosen: (flags.since ?? flags.at) !== undefined,
+		...matchAwaited(inputs.crew, {filter: {}, awaited}),
+		...(options.speed && {speed: options.speed}),
+	});
+
+	const {screen} = display();
+	const dismissals = new Dismissals(stateFolder());
+	let trouble: string | undefined;
+	let onChange = (): void => {};
+	const checkAlerts = startAlerts({
+		settings: options.alerts,
+		screen,
+		dismissals,
+		crew: () => inputs.crew,
+		onTrouble(latest) {
+			trouble = latest;
+			onChange();
+		},
+	});
+	const follower = new Follower(inputs, () => {
+		checkAlerts();
+		onChange();
+	});
+	const feed: Feed = {
+		read: () => ({...sourcesOf('live', inputs, options), polling: follower.polling, trouble}),
+		listen(listener) {
+			onChange = listener;
+			void follower.start(options.poll).then(() => follower.polling && listener());
+		},
+		adjust(current) {
+			// What a pipe holds is not known at the start, so the default window may change.
+			const mayChange = !current.isWindowChosen && inputs.files.pipes.size > 0;
+			const window = mayChange ? defaultWindow(options, inputs, Date.now()) : current.window;
+			return {...matchAwaited(inputs.crew, current), window};
+		},
+	};
+	const onScene = ({lens}: Scene): void => {
+		checkAlerts();
+		// A wider window calls for the transcripts that the first one left unopened.
+		if (lens.view.since >= inputs.since) return;
+		inputs.since = lens.view.since;
+		follower.search();
+	};
+	display().show(
+		<App
+			screen={screen}
+			feed={feed}
+			dismissals={dismissals}
+			initialState={state}
+			onScene={onScene}
+		/>,
+	);
+}

@@ -1,0 +1,58 @@
+// The replay screen, for `replay` and `demo`.
+import type {Dismissals} from '../alerts/dismissals.ts';
+import {App} from '../ui/app.tsx';
+import type {Feed} from '../ui/hooks/use-crew.ts';
+import type {Scene} from '../ui/scene.ts';
+import {type Changes, initialState} from '../ui/state.ts';
+import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
+import {chooseTime, chooseWindow, sourcesOf, strictFilter} from './open-crew.ts';
+import type {Options} from './options.ts';
+
+/** `opening` is what differs from a post-mortem's first screen. */
+export async function play(
+	options: Options,
+	dismissals: Dismissals,
+	opening: Changes,
+): Promise<void> {
+	const {inputs, display} = await loadOnScreen(options, false);
+	const {crew, discovery} = inputs;
+	const playhead = chooseTime(options, crew);
+	const at = playhead ?? crew.end(Date.now());
+	const state = initialState('replay', {
+		playhead,
+		filter: strictFilter(options, crew),
+		window: fixedAt(playhead, chooseWindow(options, inputs, at, 'all')),
+		overlays: playhead === undefined ? [{id: 'incidents'}] : [],
+		...(options.speed && {speed: options.speed}),
+		...opening,
+	});
+	let onChange = (): void => {};
+	const feed: Feed = {
+		read: () => sourcesOf('replay', inputs, options),
+		listen(listener) {
+			onChange = listener;
+		},
+	};
+	let isReading = false;
+	// A wider window calls for the transcripts that the first one left unopened.
+	const onScene = async ({lens}: Scene): Promise<void> => {
+		if (isReading || lens.view.since >= inputs.since || !discovery.foundTranscripts) return;
+		isReading = true;
+		inputs.since = lens.view.since;
+		inputs.discover();
+		await inputs.refresh(undefined, false);
+		await inputs.lookAtProcesses();
+		isReading = false;
+		onChange();
+	};
+	const {screen} = display();
+	display().show(
+		<App
+			screen={screen}
+			feed={feed}
+			dismissals={dismissals}
+			initialState={state}
+			onScene={onScene}
+		/>,
+	);
+}

@@ -1,0 +1,42 @@
+import {type ReactElement, useEffect, useMemo, useReducer} from 'react';
+import type {Dismissals} from '../alerts/dismissals.ts';
+import type {Screen} from '../terminal/screen.ts';
+import {Dashboard} from './components/dashboard.tsx';
+import {useClock} from './hooks/use-clock.ts';
+import {type Feed, useCrew} from './hooks/use-crew.ts';
+import {useEffects} from './hooks/use-effects.ts';
+import {useInputs} from './hooks/use-inputs.ts';
+import {usePlayback} from './hooks/use-playback.ts';
+import {useSize} from './hooks/use-size.ts';
+import {reduce} from './reducer.ts';
+import type {Scene} from './scene.ts';
+import type {State} from './state.ts';
+import {ViewModel} from './view-model.ts';
+
+export type AppProps = {
+	readonly screen: Screen;
+	readonly feed: Feed;
+	readonly dismissals: Dismissals;
+	readonly initialState: State;
+	/** Called after each frame that shows another time, window or crew. */
+	readonly onScene: (scene: Scene) => void;
+};
+
+export function App({screen, feed, dismissals, initialState, onScene}: AppProps): ReactElement {
+	const [state, dispatch] = useReducer(reduce, initialState);
+	const [present, refresh] = useCrew(feed, dispatch);
+	const size = useSize(screen);
+	const world = useMemo(
+		() => ({...present, size, isDismissed: dismissals.has}),
+		[present, size, dismissals],
+	);
+	const model = new ViewModel(world, state);
+	const {scene} = model;
+
+	useInputs(screen.keyboard, (inputs) => dispatch({type: 'input', world, inputs}));
+	useClock(scene, dismissals, refresh);
+	usePlayback(scene, (elapsed) => dispatch({type: 'play', world, elapsed}));
+	useEffects(state.effects, {scene, screen, dismissals, dispatch, refresh});
+	useEffect(() => void onScene(scene), [onScene, scene]);
+	return <Dashboard model={model} />;
+}

@@ -1,0 +1,115 @@
+// The last line: what is being typed, else the answer to the last key, else key hints.
+import type {ReactElement} from 'react';
+import {Lines} from '../../terminal/lines.tsx';
+import {
+	bold,
+	dim,
+	joined,
+	type Line,
+	line,
+	span,
+	spread,
+	widthOf,
+} from '../../terminal/styled-text.ts';
+import {type Context, type KeyAction, keyFor} from '../keys.ts';
+import type {Scene} from '../scene.ts';
+import type {Prompt} from '../state.ts';
+
+const promptLabels: Readonly<Record<Prompt['kind'], string>> = {
+	agent: 'agent:',
+	sprint: 'sprint:',
+	window: 'look back:',
+	text: '/',
+	time: 'go to:',
+};
+
+type Props = {
+	readonly scene: Scene;
+	readonly context: Context;
+	readonly message: string | undefined;
+};
+
+export function Footer(props: Props): ReactElement {
+	return <Lines lines={[footerLine(props)]} width={props.scene.world.size.width} />;
+}
+
+function footerLine({scene, context, message}: Props): Line {
+	const {prompt} = scene.state;
+	const {width} = scene.world.size;
+	if (!prompt) return message ? line(' ', span(message, 'accent')) : hints(scene, context);
+	// The end of a long text, which is where the typing is.
+	const visible = [...prompt.text].slice(-Math.floor(width / 2)).join('');
+	const typed = line(
+		' ',
+		bold(promptLabels[prompt.kind]),
+		` ${visible}`,
+		span(' ', 'plain', 'badge'),
+	);
+	const advice =
+		prompt.kind === 'time' ? '02:30, 20m ago or ISO 8601' : 'enter applies, esc cancels';
+	const remark = line(message ? span(message, 'warn') : dim(advice), ' ');
+	return message || widthOf(typed) + widthOf(remark) < width ? spread(typed, remark, width) : typed;
+}
+
+type Hint = readonly [word: string, ...actions: KeyAction[]];
+
+/** Most useful first. */
+function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
+	const {state, world, isLive} = scene;
+	if (context === 'prose')
+		return [state.overlays.length > 0 && ['close', 'back'], ['scroll', 'up', 'down']];
+	const playing: Hint = [isLive || state.isPlaying ? 'pause' : 'play', 'playOrPause'];
+	const backToLive: Hint | false = world.mode === 'live' && !isLive && ['live', 'follow'];
+	if (state.overlays.at(-1)?.id === 'jump')
+		return [
+			['close', 'back'],
+			['go there', 'goThere'],
+		];
+	if (context === 'list') {
+		const isDetails = state.overlays.at(-1)?.id === 'details';
+		return [
+			['close', 'back'],
+			['go to its time', 'goThere'],
+			!isDetails && ['details', 'details'],
+			['only its agent', 'filterToAgent'],
+			backToLive,
+			playing,
+		];
+	}
+	const hasPanes = isLive && scene.snapshot.agents.some(({panes}) => panes.length > 0);
+	const isNarrowed = scene.isFiltered || state.text !== '';
+	return [
+		backToLive,
+		!isLive && playing,
+		(state.isZoomed || isNarrowed) && [state.isZoomed ? 'unzoom' : 'clear', 'back'],
+		!isLive && ['seek', 'seekBack', 'seekOn'],
+		hasPanes && scene.alarms().length > 0 && ['next need', 'goToNext'],
+		hasPanes && ['its pane', 'goToPane'],
+		['details', 'details'],
+		['agent', 'pickAgent'],
+		['sprint', 'pickSprint'],
+		!isLive && ['incident', 'momentBack', 'momentOn'],
+		['focus', 'nextPane'],
+		['filter', 'search'],
+		isLive && scene.alarms().length > 0 && ['dismiss', 'dismiss'],
+		['sort', 'sortNext'],
+		['incidents', 'incidents'],
+		['events', 'feed'],
+		isLive && playing,
+		['zoom', 'zoom'],
+		['look back', 'pickWindow'],
+	];
+}
+
+function hints(scene: Scene, context: Context): Line {
+	const draw = ([word, ...actions]: Hint): Line =>
+		line(bold(actions.map((action) => keyFor(action, context)).join('')), dim(` ${word}`));
+	const always = [draw(['help', 'help']), draw(['quit', 'quit'])];
+	const all = (some: readonly Line[]): Line => line(' ', joined([...some, ...always], '  '));
+	const shown: Line[] = [];
+	for (const hint of hintsFor(scene, context)) {
+		if (hint && widthOf(all([...shown, draw(hint)])) <= scene.world.size.width)
+			shown.push(draw(hint));
+	}
+	return all(shown);
+}

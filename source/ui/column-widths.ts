@@ -1,0 +1,56 @@
+// Fits a table's columns to its pane: empty ones go, then the least important, then the rest shrink.
+import {greatest, obtain, sum} from '../store/collections.ts';
+import {type Line, line, widthOf} from '../terminal/styled-text.ts';
+import {type Column, isTextRow, type Row, sortArrow} from './table.ts';
+import {roomForRows, type Viewport} from './viewport.ts';
+
+export type FittedColumn = {readonly column: Column; width: number; cellOf(row: Row): Line};
+
+const narrowest = 6;
+/** Rows this far out of view are measured too, so that columns hold still while it scrolls. */
+const margin = 20;
+
+/** A column whose name begins in lower case needs no heading, until it is sorted by. */
+export function headingOf(column: Column, {sort}: Viewport): string {
+	if (sort?.column === column.name) return column.name.toUpperCase() + sortArrow(column, sort);
+	return /^[a-z]/.test(column.name) ? '' : column.name;
+}
+
+/** The columns that fit, and the gap between them. */
+export function fitColumns(viewport: Viewport): {columns: FittedColumn[]; gap: number} {
+	const {table, rows, scrolling, above, sort, showsHeadings} = viewport;
+	const room = roomForRows(viewport.width, viewport.isBoxed);
+	const gap = viewport.width < 50 && !viewport.isBoxed ? 1 : 2;
+	const nearby = scrolling.slice(Math.max(0, above - margin), above + rows.length + margin);
+	const measured = [...new Set([...rows, ...nearby])].filter((row) => !isTextRow(row));
+	const all = table.columns.map((column) => {
+		const cells = new Map<Row, Line>();
+		const cellOf = (row: Row): Line => obtain(cells, row, () => line(column.cell(row)));
+		const widest = greatest(measured.map((row) => widthOf(cellOf(row))));
+		const heading = showsHeadings ? headingOf(column, viewport).length : 0;
+		const whole = widest > 0 ? Math.max(widest, heading) : 0;
+		const least = Math.min(whole, Math.max(heading, column.minWidth ?? whole));
+		// What the rows are sorted by is never dropped.
+		const priority = column.name === sort?.column ? undefined : column.priority;
+		return {column, cellOf, priority, whole, least, width: priority === undefined ? least : 0};
+	});
+	const spare = (): number => room + gap - sum(all.map(({width}) => (width > 0 ? width + gap : 0)));
+	const droppable = all.filter(({priority}) => priority !== undefined);
+	for (const each of droppable.sort((a, b) => (b.priority as number) - (a.priority as number))) {
+		if (each.least + gap <= spare()) each.width = each.least;
+	}
+
+	const columns = all.filter(({width}) => width > 0);
+	while (spare() < 0 && columns.some(({width}) => width > 1)) {
+		// A long name is cut well below its least before the state beside it loses a letter.
+		const yielding = columns.filter(({column, width}) => column.minWidth && width > narrowest);
+		(yielding.length > 0 ? yielding : columns).reduce((a, b) => (b.width > a.width ? b : a))
+			.width--;
+	}
+	for (let left = spare(); left > 0; left--) {
+		const cut = columns.filter(({width, whole}) => width < whole);
+		if (cut.length === 0) break;
+		cut.reduce((a, b) => (b.width < a.width ? b : a)).width++;
+	}
+	return {columns, gap};
+}

@@ -1,0 +1,89 @@
+import {Box} from 'ink';
+import {type ReactElement, type ReactNode, useContext} from 'react';
+import {Lines, ThemeContext} from '../../terminal/lines.tsx';
+import {bold, dim, line, type Text, type Tone, widthOf} from '../../terminal/styled-text.ts';
+import {borderOf} from '../../terminal/theme.ts';
+import {formatCount, phrase, plural} from '../../text/words.ts';
+import type {Scene} from '../scene.ts';
+import {isSearchable, type PaneId, paneIds} from '../state.ts';
+import {sortArrow} from '../table.ts';
+import type {Viewport} from '../viewport.ts';
+
+/** What every pane and overlay is given. */
+export type PaneProps = {
+	readonly scene: Scene;
+	readonly viewport: Viewport;
+	readonly isFocused: boolean;
+};
+
+export type Heading = {
+	readonly title: string;
+	readonly count?: Text;
+	/** What follows the count, where there is room. */
+	readonly remark?: string | false | undefined;
+	/** The colour of its border, when something in it needs a person. */
+	readonly tone?: Tone | undefined;
+};
+
+type Props = PaneProps & Heading & {readonly children: ReactNode};
+
+/** A title over its children: in a box, or where room is short under a single rule. */
+export function Pane(props: Props): ReactElement {
+	const {scene, viewport, isFocused, title, count, tone, children} = props;
+	const {id, width, height, isBoxed, above, below} = viewport;
+	const border = borderOf(
+		tone ?? (isFocused && isBoxed ? 'accent' : 'dim'),
+		useContext(ThemeContext),
+	);
+	const shortcut = scene.world.mode === 'still' ? 0 : paneIds.indexOf(id as PaneId) + 1;
+	const heading = line(
+		isBoxed && ' ',
+		shortcut > 0 && dim(`${shortcut} `),
+		bold(title, isFocused ? 'accent' : 'plain'),
+		count && [' ', count],
+		remarksOf(props).map((remark) => remark && dim(` · ${remark}`)),
+		' ',
+	);
+	const hidden = phrase([
+		above > 0 && `↑ ${formatCount(above)}`,
+		below > 0 && `↓ ${formatCount(below)}`,
+	]);
+	const more = line(hidden && ` ${hidden} more `);
+	const inner = isBoxed ? width - 2 : width;
+	return (
+		<Box
+			{...border}
+			width={width}
+			height={height}
+			flexDirection="column"
+			flexShrink={0}
+			borderLeft={isBoxed}
+			borderRight={isBoxed}
+			borderBottom={isBoxed}
+		>
+			<Box position="absolute" marginTop={-1}>
+				<Lines lines={[heading]} width={isBoxed ? inner : inner - widthOf(more)} />
+			</Box>
+			{children}
+			<Box
+				position="absolute"
+				marginTop={isBoxed ? height - 2 : -1}
+				width={inner - Number(isBoxed)}
+				justifyContent="flex-end"
+			>
+				<Lines lines={[more]} width={inner - Number(isBoxed)} />
+			</Box>
+		</Box>
+	);
+}
+
+/** How the person has sorted and filtered the rows comes before the pane's own remark. */
+function remarksOf({scene, viewport: {id, table, sort}, remark}: Props): Heading['remark'][] {
+	const column = table.columns.find(({name}) => name === sort?.column);
+	const order = column?.name.toLowerCase() ?? 'urgency';
+	const isSearched = scene.state.text.trim() !== '' && isSearchable(id);
+	return [
+		sort && (column ?? sort.isReversed) && `by ${order} ${sortArrow(column, sort)}`,
+		isSearched ? `${plural(table.rows.length, 'row')} found` : remark,
+	];
+}

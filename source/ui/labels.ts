@@ -1,0 +1,103 @@
+// How the crew's states and facts look. Each has a glyph or a word, so colour never stands alone.
+import {isSwapped, type ModelUse} from '../crew/agent-history.ts';
+import {splitName} from '../crew/agent-names.ts';
+import type {AgentState} from '../crew/agent-states.ts';
+import type {AlarmType} from '../crew/alarms.ts';
+import {type Incident, incidentName} from '../crew/incidents.ts';
+import {
+	bold,
+	clip,
+	type Line,
+	line,
+	type Span,
+	span,
+	type Tone,
+	textOf,
+} from '../terminal/styled-text.ts';
+import {formatCount} from '../text/words.ts';
+
+export const stateStyles: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> =
+	{
+		held: {glyph: '■', word: 'held', tone: 'bad'},
+		stalled: {glyph: '▲', word: 'stalled', tone: 'warn'},
+		waiting: {glyph: '?', word: 'waiting', tone: 'ask'},
+		working: {glyph: '●', word: 'working', tone: 'good'},
+		your_turn: {glyph: '▶', word: 'your turn', tone: 'accent'},
+		idle: {glyph: '○', word: 'idle', tone: 'dim'},
+	};
+
+export function stateLabel(state: AgentState, word = stateStyles[state].word): Span {
+	return span(`${stateStyles[state].glyph} ${word}`, stateStyles[state].tone);
+}
+
+/** An agent's name. Where its line is too long, the name is cut and what follows it stays. */
+export function nameLabel(name: string, tone?: Tone, weight?: Span['weight']): Line {
+	const [stem, suffix] = splitName(name);
+	return line({...span(stem, tone, weight), givesWay: true}, suffix && span(suffix, tone, weight));
+}
+
+/** For a sentence, in which a long name must not push what happened off a screen this wide. */
+export function shortName(name: string, screenWidth: number): string {
+	return textOf(clip(nameLabel(name), screenWidth < 80 ? 16 : 28));
+}
+
+export const alarmTones: Readonly<Record<AlarmType, Tone>> = {
+	hold: 'bad',
+	wait: 'ask',
+	finding: 'bad',
+	stall: 'warn',
+	turn: 'accent',
+};
+
+export function incidentLabel(incident: Incident): Span {
+	switch (incident.table) {
+		case 'cyber':
+			return incident.kind === 'hold' ? bold('HOLD', 'bad') : span('WARN', 'warn');
+		case 'findings':
+			if (incident.note.severity === 'critical') return bold('CRIT', 'bad');
+			return incident.note.severity ? span('WARN', 'warn') : span('NOTE');
+		case 'stalls':
+			return span('STALL', 'warn');
+		case 'marks':
+			return span('MODEL', 'accent');
+	}
+}
+
+/** What follows the label, which has already said whether it is a hold. */
+export function incidentWord(incident: Incident): string {
+	return incident.table === 'cyber' ? 'classifier' : incidentName(incident);
+}
+
+/** `opus-5`, or `opus-5≠sonnet-5` when another was served. */
+export function modelLabel(model: ModelUse): Span {
+	const short = (name = ''): string => name.replace(/^claude-|-\d{8}$/g, '');
+	const {requested, served, requestedEffort, servedEffort} = model;
+	if (!isSwapped(model)) return span(short(served ?? requested));
+	const isSameModel = !requested || !served || requested === served;
+	const swap = isSameModel
+		? `${short(served ?? requested)} ${requestedEffort}≠${servedEffort}`
+		: `${short(requested)}≠${short(served)}`;
+	return span(swap, 'warn');
+}
+
+/** Without the full block, which would run into the row above. */
+const levels = '▁▂▃▄▅▆▇';
+
+export function sparkline(values: readonly (number | null)[]): string {
+	const glyphOf = (value: number | null): string =>
+		value ? (levels[Math.min(levels.length, Math.ceil(value * levels.length)) - 1] ?? ' ') : ' ';
+	return values.some(Boolean) ? values.map(glyphOf).join('') : '';
+}
+
+/** The heading of a pane that lists open incidents, and then ended ones. */
+export function openAndEnded(
+	open: number,
+	total: number,
+	tone: Tone | undefined,
+): {count: Span; remark: string | false; tone: Tone | undefined} {
+	return {
+		count: open > 0 ? bold(formatCount(open), tone) : span('0'),
+		remark: total > open && `${formatCount(total - open)} ended`,
+		tone: open > 0 ? tone : undefined,
+	};
+}

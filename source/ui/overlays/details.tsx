@@ -1,0 +1,43 @@
+import type {ReactElement} from 'react';
+import type {Fact} from '../../crew/fact.ts';
+import {always} from '../../crew/facts.ts';
+import {type Incident, incidentName} from '../../crew/incidents.ts';
+import {phrase} from '../../text/words.ts';
+import {Overlay} from '../components/overlay.tsx';
+import type {PaneProps} from '../components/pane.tsx';
+import {describeAgent} from '../details/agent.ts';
+import {describeIncident} from '../details/incident.ts';
+import {describeWork} from '../details/work.ts';
+import {shortName} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import {Sheet} from '../sheet.ts';
+import type {TableData} from '../table.ts';
+
+// Details are of the most particular thing that a row names: an incident, else work, else an agent.
+export function Details(props: PaneProps): ReactElement {
+	const {detailed: {agent, work, fact} = {}, snapshot, world} = props.scene;
+	const name = snapshot.nameOf(agent);
+	const title =
+		fact && isIncident(fact)
+			? phrase([shortName(name, world.size.width), incidentName(fact), work && `on ${work}`])
+			: work === undefined
+				? `Agent ${name}`
+				: `Work ${work}`;
+	return <Overlay {...props} title={title} />;
+}
+
+export function detailsTable(scene: Scene): TableData {
+	const {agent = '', work, fact} = scene.detailed ?? {};
+	const sheet = new Sheet(scene.world.size);
+	// A story is told whole, whatever the window and the filters leave out.
+	const whole = scene.lens.with({since: always, filter: {}});
+	if (fact && isIncident(fact)) describeIncident(sheet, fact, whole, scene);
+	else if (work === undefined) describeAgent(sheet, agent, whole, scene);
+	else describeWork(sheet, work, whole, scene);
+	return sheet.toTable(false);
+}
+
+function isIncident(fact: Fact): fact is Incident {
+	if (fact.table === 'marks') return fact.kind === 'model';
+	return fact.table === 'stalls' || fact.table === 'findings' || fact.table === 'cyber';
+}

@@ -1,0 +1,79 @@
+import type {ReactElement} from 'react';
+import {describeHappening} from '../../crew/describe.ts';
+import {feed} from '../../crew/happenings.ts';
+import type {Happening} from '../../crew/lens.ts';
+import {dim, span, type Tone} from '../../terminal/styled-text.ts';
+import {formatDay, formatSeconds} from '../../text/clock.ts';
+import {phrase} from '../../text/words.ts';
+import {Overlay} from '../components/overlay.tsx';
+import type {PaneProps} from '../components/pane.tsx';
+import {incidentLabel, shortName} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import {factRow, type Row, type TableData} from '../table.ts';
+
+type EventRow = Row & {readonly happening: Happening};
+
+const feedLength = 300;
+
+export function Feed(props: PaneProps): ReactElement {
+	const remark =
+		props.viewport.table.rows.length === feedLength ? `the last ${feedLength}` : 'newest first';
+	return <Overlay {...props} title="Events" remark={remark} empty="nothing has happened yet" />;
+}
+
+export function feedTable({snapshot, world: {size}}: Scene): TableData<EventRow> {
+	const {at, lens} = snapshot;
+	const nameOf = (agent: string | undefined): string => {
+		const place = size.width >= 100 && snapshot.placeOf(agent);
+		return phrase([shortName(snapshot.nameOf(agent), size.width), place && `(${place})`]);
+	};
+	return {
+		rows: feed(lens, at, -1, feedLength).map(happeningRow),
+		columns: [
+			{
+				name: 'time',
+				align: 'right',
+				cell: ({happening}) => dim(timeNear(happening.time, at)),
+				rank: ({happening}) => happening.time,
+			},
+			{
+				name: 'event',
+				minWidth: 20,
+				cell: ({happening}) => span(describeHappening(happening, nameOf), toneOf(happening)),
+			},
+		],
+	};
+}
+
+export function happeningRow(happening: Happening): EventRow {
+	const {fact, side, time} = happening;
+	const {target, provenance} = factRow(fact);
+	return {
+		key: `${fact.key} ${fact.origin.line} ${side}`,
+		provenance,
+		target: {...target, time},
+		happening,
+	};
+}
+
+function timeNear(time: number, present: number): string {
+	const day = formatDay(time);
+	return `${day === formatDay(present) ? '' : `${day} `}${formatSeconds(time)}`;
+}
+
+export function toneOf({fact, side}: Happening): Tone {
+	if (fact.table === 'work') return fact.outcome === 'completed' ? 'good' : 'plain';
+	if (side === 'end') return 'plain';
+	switch (fact.table) {
+		case 'cyber':
+		case 'findings':
+		case 'stalls':
+			return incidentLabel(fact).tone;
+		case 'nudges':
+			return 'accent';
+		case 'waits':
+			return 'ask';
+		default:
+			return 'plain';
+	}
+}

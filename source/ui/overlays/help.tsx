@@ -1,0 +1,71 @@
+import type {ReactElement} from 'react';
+import {bold, fit, type Line, line, span, wrap} from '../../terminal/styled-text.ts';
+import {Overlay} from '../components/overlay.tsx';
+import type {PaneProps} from '../components/pane.tsx';
+import {keyGroups} from '../keys.ts';
+import {stateLabel} from '../labels.ts';
+import {shapeOf} from '../layout.ts';
+import {laneGlyphs} from '../panes/timeline.tsx';
+import type {Scene} from '../scene.ts';
+import type {TableData} from '../table.ts';
+import {roomForRows} from '../viewport.ts';
+
+type Entry = readonly [label: string, meaning: string];
+
+const labelWidth = 11;
+const columnWidth = 37;
+
+const lane = (...names: (keyof typeof laneGlyphs)[]): string =>
+	names.map((name) => laneGlyphs[name].text).join(' ');
+
+const signs: readonly Entry[] = [
+	[stateLabel('held').text, 'A classifier stopped it'],
+	[stateLabel('stalled').text, 'Silent too long at its work'],
+	[stateLabel('waiting').text, 'On you; "why?" is a guess'],
+	[stateLabel('your_turn').text, 'Done, and awaits a prompt'],
+	['~ *', 'Found by a rule; synthetic'],
+	['! +3', 'Critical; 3 sub-agents'],
+	['≠', 'Not the model it asked for'],
+	['nudge', 'A later message from you'],
+	['Sentinel', 'Warnings about the work'],
+];
+
+const timelineSigns: readonly Entry[] = [
+	[lane('working', 'stalled', 'waiting'), 'Working; stalled; waiting'],
+	[lane('held', 'your_turn', 'completion'), 'Held; your turn; work done'],
+	[lane('finding', 'nudge', 'model'), 'Finding; nudge; new model'],
+];
+
+const sections: readonly (readonly [string, readonly Entry[]])[] = [
+	...Object.entries(keyGroups).map(
+		([name, bindings]) =>
+			[name, bindings.map(({label, description}): Entry => [label, description])] as const,
+	),
+	['Signs', signs],
+	['Timeline', timelineSigns],
+];
+
+export function Help(props: PaneProps): ReactElement {
+	return <Overlay {...props} title="Help" remark="the mouse clicks and scrolls" />;
+}
+
+/** In two columns where there is room, with each section whole in one. */
+export function helpTable({world: {size}}: Scene): TableData {
+	const room = roomForRows(size.width, shapeOf(size) === 'boxes');
+	const width = room >= 2 * columnWidth ? Math.min(50, Math.floor(room / 2)) : room;
+	const blocks = sections.map(([name, entries]): Line[] => [
+		line(bold(name)),
+		...entries.flatMap(([label, meaning]) =>
+			wrap(meaning, width - labelWidth).map((text, index) =>
+				line(fit(line(index === 0 && span(label, 'accent')), labelWidth), text),
+			),
+		),
+	]);
+	const split = width < room ? Math.ceil(blocks.length / 2) : blocks.length;
+	const [left, right] = [blocks.slice(0, split).flat(), blocks.slice(split).flat()];
+	const rows = Array.from({length: Math.max(left.length, right.length)}, (_, index) => ({
+		key: String(index),
+		text: () => [fit(left[index] ?? [], width), right[index]],
+	}));
+	return {columns: [], rows, isProse: true};
+}

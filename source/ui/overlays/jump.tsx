@@ -1,0 +1,33 @@
+// What a jump shows when it has not one pane to go to: the candidates, or the way to resume.
+import type {ReactElement} from 'react';
+import {Overlay} from '../components/overlay.tsx';
+import type {PaneProps} from '../components/pane.tsx';
+import type {Scene} from '../scene.ts';
+import {Sheet} from '../sheet.ts';
+import type {TableData} from '../table.ts';
+
+const problemIn = ({state}: Scene) => state.overlays.findLast((each) => each.id === 'jump');
+
+export function Jump(props: PaneProps): ReactElement {
+	const problem = problemIn(props.scene);
+	if (problem?.outcome.type !== 'ambiguous') return <Overlay {...props} title="Jump" />;
+	return <Overlay {...props} title="Which pane?" remark={`${problem.name} is in one of these`} />;
+}
+
+export function jumpTable(scene: Scene): TableData {
+	const {agent, name, outcome} = problemIn(scene) ?? {};
+	const sheet = new Sheet(scene.world.size);
+	if (outcome?.type === 'ambiguous') {
+		for (const {id, address} of outcome.panes)
+			sheet.entry(id, address, 'plain', {target: {agent, pane: id}});
+		return sheet.toTable(false);
+	}
+	sheet.text(`Cannot go to ${name}: ${outcome?.cause}.`, 'warn');
+	const ways = {'Its folder': outcome?.folder, 'To resume it': outcome?.resume};
+	for (const [heading, text] of Object.entries(ways)) {
+		if (!text) continue;
+		sheet.heading(heading);
+		sheet.text(text);
+	}
+	return sheet.toTable();
+}

@@ -1,0 +1,149 @@
+// The lists behind `a`, `s` and `w`, which narrow as the person types.
+
+import type {ReactElement} from 'react';
+import {titleBeside} from '../../crew/agent-names.ts';
+import {type Agent, listAgents} from '../../crew/agent-states.ts';
+import {listSprints, type Sprint, shortSprintId} from '../../crew/sprints.ts';
+import {describeWindow, parseWindow} from '../../crew/view.ts';
+import {groupBy} from '../../store/collections.ts';
+import {dim, type Text} from '../../terminal/styled-text.ts';
+import {phrase, plural} from '../../text/words.ts';
+import {Overlay} from '../components/overlay.tsx';
+import type {PaneProps} from '../components/pane.tsx';
+import {nameLabel, stateLabel} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import type {Prompt, State} from '../state.ts';
+import type {Row, TableData} from '../table.ts';
+
+type Names = readonly [string, ...(string | undefined)[]];
+
+/** Most of it is on demand, because a long log has thousands of sprints. */
+export type Choice = Row & {
+	readonly names: () => Names;
+	readonly about?: () => Text;
+	readonly changes: () => Partial<State>;
+};
+
+export function hasPicker(prompt: Prompt | undefined): boolean {
+	return prompt !== undefined && prompt.kind !== 'text' && prompt.kind !== 'time';
+}
+
+export function Picker(props: PaneProps): ReactElement {
+	const {state, lens, end} = props.scene;
+	const kind = state.prompt?.kind;
+	if (kind === 'window')
+		return <Overlay {...props} title="Look back" empty="type 12h, 02:30, a date or all" />;
+	const isUnrecorded = kind === 'sprint' && !lens.with({at: end}).records('sprints');
+	return (
+		<Overlay
+			{...props}
+			title={`Filter by ${kind}`}
+			remark={isUnrecorded && 'sprints are not recorded'}
+			empty="no match"
+		/>
+	);
+}
+
+export function pickerTable(scene: Scene): TableData<Choice> {
+	const otherNames = ([name, ...others]: Names): string =>
+		phrase(
+			others.filter((other) => other !== name),
+			'  ',
+		);
+	return {
+		rows: choicesOf(scene),
+		columns: [
+			{name: 'name', minWidth: 16, cell: ({names}) => nameLabel(names()[0])},
+			{name: 'about', minWidth: 10, priority: 2, cell: ({about}) => about?.()},
+			{name: 'other names', minWidth: 10, priority: 1, cell: ({names}) => dim(otherNames(names()))},
+		],
+	};
+}
+
+function choicesOf(scene: Scene): Choice[] {
+	const {kind, text = ''} = scene.state.prompt ?? {};
+	if (kind === 'window') return windowChoices(scene, text.trim());
+	const typed = text.trim().toLowerCase();
+	return kind === 'agent'
+		? ranked(scene, agentCandidates(scene), typed)
+		: ranked(scene, sprintCandidates(scene), typed);
+}
+
+type Candidates<Item> = {
+	readonly list: 'agents' | 'sprints';
+	readonly items: readonly Item[];
+	/** What typing is matched against. The first is shown. */
+	readonly namesOf: (item: Item) => Names;
+	readonly about: (item: Item) => Text;
+};
+
+/** Exact matches first, then those that start with the text, then those that hold it. */
+function ranked<Item extends {readonly id: string}>(
+	{state: {filter, awaited}}: Scene,
+	{list, items, namesOf, about}: Candidates<Item>,
+	typed: string,
+): Choice[] {
+	const keep = (ids: string[] | undefined): Partial<State> => ({
+		filter: {...filter, [list]: ids},
+		awaited: {...awaited, [list]: undefined},
+	});
+	const choiceOf = (item: Item): Choice => ({
+		key: item.id,
+		names: () => namesOf(item),
+		about: () => about(item),
+		changes: () => keep([item.id]),
+	});
+	const everyone = `all ${list}`;
+	const all: Choice = {key: '', names: () => [everyone], changes: () => keep(undefined)};
+	if (typed === '') return [all, ...items.map(choiceOf)];
+
+	const tests = [
+		(name: string) => name === typed,
+		(name: string) => name.startsWith(typed),
+		(name: string) => name.includes(typed),
+	];
+	const byRank = groupBy(items, (item) => {
+		const names = namesOf(item);
+		return tests.findIndex((test) => names.some((name) => name && test(name.toLowerCase())));
+	});
+	const matches = tests.flatMap((_, rank) => byRank.get(rank) ?? []).map(choiceOf);
+	return everyone.startsWith(typed) ? [...matches, all] : matches;
+}
+
+/** Also those that begin after the playhead, so that one can be followed from its start. */
+function agentCandidates({lens, end, snapshot: {nameOf, placeOf}}: Scene): Candidates<Agent> {
+	const now = listAgents(lens.with({filter: {}}));
+	const begun = new Set(now.map(({id}) => id));
+	const later = listAgents(lens.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
+	return {
+		list: 'agents',
+		items: [...now, ...later],
+		namesOf: ({id, profile}) => [nameOf(id), titleBeside(profile), ...(profile.aliases ?? []), id],
+		about: ({id, state}) => [
+			begun.has(id) ? stateLabel(state) : dim('later'),
+			placeOf(id) && dim(`  ${placeOf(id)}`),
+		],
+	};
+}
+
+function sprintCandidates({lens, end, at}: Scene): Candidates<Sprint> {
+	const open = groupBy(lens.with({filter: {}}).open('work'), ({sprint}) => sprint);
+	const sprints = listSprints(lens.with({filter: {}, at: end})).reverse();
+	return {
+		list: 'sprints',
+		items: [...sprints.filter(({id}) => open.has(id)), ...sprints.filter(({id}) => !open.has(id))],
+		namesOf: ({id, title}) => [title || shortSprintId(id), id],
+		about: ({id, start}) =>
+			start > at ? dim('later') : plural(open.get(id)?.length ?? 0, 'open item'),
+	};
+}
+
+function windowChoices({end}: Scene, typed: string): Choice[] {
+	const offered = ['all', '1h', '6h', '24h', '7d', '30d'].filter((each) => each.startsWith(typed));
+	return [...new Set([typed, ...offered])].flatMap((text): Choice[] => {
+		const window = parseWindow(text, end);
+		if (!window) return [];
+		const name = describeWindow(window, end) ?? 'all';
+		return [{key: name, names: () => [name], changes: () => ({window, isWindowChosen: true})}];
+	});
+}

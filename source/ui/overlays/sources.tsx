@@ -1,0 +1,76 @@
+import type {ReactElement} from 'react';
+import type {SourceSummary} from '../../crew/crew.ts';
+import type {SourceHealth} from '../../processes/observer.ts';
+import {formatDate, formatSeconds} from '../../text/clock.ts';
+import {formatCount, phrase, plural} from '../../text/words.ts';
+import {Overlay} from '../components/overlay.tsx';
+import type {PaneProps} from '../components/pane.tsx';
+import type {Scene} from '../scene.ts';
+import {Sheet} from '../sheet.ts';
+import type {TableData} from '../table.ts';
+
+const mostListed = 200;
+
+export function Sources(props: PaneProps): ReactElement {
+	return (
+		<Overlay
+			{...props}
+			title="Sources"
+			count={formatCount(props.scene.world.crew.sources.length)}
+			empty="none"
+		/>
+	);
+}
+
+/** Those with trouble first, then the newest. */
+export function sourcesTable({world}: Scene): TableData {
+	const sheet = new Sheet(world.size);
+	const {crew, notices, polling, trouble, processSources = []} = world;
+	if (trouble) sheet.text(trouble, 'bad');
+	if (polling) sheet.text(`Polling the files: ${polling}.`);
+	for (const notice of notices) sheet.text(notice, 'warn');
+	for (const source of processSources) describeProcessSource(sheet, source);
+	const sources = crew.sources.toSorted(
+		(a, b) => Number(!a.trouble) - Number(!b.trouble) || (b.newest ?? 0) - (a.newest ?? 0),
+	);
+	for (const source of sources.slice(0, mostListed)) {
+		sheet.text(source.path);
+		sheet.entry(`  ${source.format ?? 'no format'}`, figuresOf(source));
+		if (source.trouble) sheet.entry('', source.trouble, 'warn');
+	}
+	if (sources.length > mostListed)
+		sheet.text(`and ${formatCount(sources.length - mostListed)} more`);
+	if (sources.some(({skipped}) => skipped > 0)) {
+		sheet.text('crew-top check lists every skipped row.', 'dim');
+	}
+	return sheet.toTable();
+}
+
+const processSourceWords: Readonly<
+	Record<SourceHealth['kind'], readonly [label: string, fallback: string]>
+> = {
+	'pid-files': ['pid files', 'going by the transcripts'],
+	daemon: ['Codex daemon', 'going by locks, pane titles and the transcripts'],
+	locks: ['Codex locks', 'going by the transcripts'],
+	processes: ['processes', 'going by the files alone'],
+	tmux: ['tmux', 'no panes are known'],
+};
+
+function describeProcessSource(sheet: Sheet, {kind, path, state, detail}: SourceHealth): void {
+	const [label, fallback] = processSourceWords[kind];
+	if (path) sheet.text(path);
+	const text = state === 'ok' ? detail : `${detail}; ${fallback}`;
+	sheet.entry(path ? `  ${label}` : label, text, state === 'failing' ? 'warn' : undefined);
+}
+
+function figuresOf({rows, skipped, newest, hasEnded}: SourceSummary): string {
+	return phrase(
+		[
+			plural(rows, 'row'),
+			`${formatCount(skipped)} skipped`,
+			newest !== undefined && `newest ${formatDate(newest)} ${formatSeconds(newest)}`,
+			hasEnded && 'the pipe has ended',
+		],
+		', ',
+	);
+}

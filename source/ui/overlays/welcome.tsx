@@ -1,0 +1,25 @@
+import type {ReactElement} from 'react';
+import {Overlay} from '../components/overlay.tsx';
+import type {PaneProps} from '../components/pane.tsx';
+import type {Scene} from '../scene.ts';
+import {Sheet} from '../sheet.ts';
+import type {TableData} from '../table.ts';
+
+/** Shown in place of the panes while there is no source at all. */
+export function Welcome(props: PaneProps): ReactElement {
+	return <Overlay {...props} title="Nothing found" />;
+}
+
+export function welcomeTable({world}: Scene): TableData {
+	const sheet = new Sheet(world.size);
+	sheet.text('A log or a session that appears will show here by itself.');
+	sheet.text('To see a crew at work, try: crew-top demo', 'accent');
+	sheet.heading('Looked in');
+	for (const place of world.places) sheet.text(place);
+	for (const notice of world.notices) sheet.text(notice, 'warn');
+	sheet.heading('Or');
+	sheet.entry('w', 'Look further back');
+	sheet.entry('--all', "Take every project's Claude Code and Codex sessions");
+	sheet.entry('crew-top FILE', 'Follow a log by name');
+	return sheet.toTable();
+}

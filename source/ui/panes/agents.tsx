@@ -1,0 +1,234 @@
+import type {ReactElement} from 'react';
+import {isSwapped} from '../../crew/agent-history.ts';
+import {programWord, titleBeside} from '../../crew/agent-names.ts';
+import {type Agent, agentStates} from '../../crew/agent-states.ts';
+import {shortReason} from '../../crew/describe.ts';
+import {type Fact, lengthOf, silenceOf} from '../../crew/fact.ts';
+import {clamp, greatest, sum} from '../../store/collections.ts';
+import {bold, dim, span, type Text} from '../../terminal/styled-text.ts';
+import {formatAge} from '../../text/duration.ts';
+import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
+import {Pane, type PaneProps} from '../components/pane.tsx';
+import {Table} from '../components/table.tsx';
+import {modelLabel, nameLabel, sparkline, stateLabel} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import type {Column, Row, TableData, TextRow} from '../table.ts';
+import {agentTree} from './agent-tree.ts';
+
+/** An agent, or with `run` one of the several that it has going. */
+type AgentRow = Row & {
+	readonly agent: Agent;
+	readonly indent: string;
+	readonly run?: Fact<'runs'>;
+	readonly isStalled?: boolean;
+};
+
+/** The key of the line that stands for the idle sessions. */
+export const foldKey = 'idle sessions';
+const runsShown = 4;
+
+export function AgentsPane(props: PaneProps): ReactElement {
+	const {scene} = props;
+	const {agents} = scene.snapshot;
+	const hidden = agents.length - agentTree(agents, showsFinished(scene)).length;
+	const mayLookBack = scene.state.window !== 'all' && agents.length === 0;
+	return (
+		<Pane
+			{...props}
+			title="Agents"
+			count={formatCount(agents.length)}
+			remark={hidden > 0 && `z shows ${formatCount(hidden)} finished`}
+		>
+			<Table {...props} empty={mayLookBack ? 'none; w looks further back' : 'none at work'} />
+		</Pane>
+	);
+}
+
+function showsFinished(scene: Scene): boolean {
+	const {world, state, snapshot} = scene;
+	// In a post-mortem with nobody at work, hiding the finished ones would hide the crew.
+	const isAllOver = world.mode === 'replay' && snapshot.agents.every(({state}) => state === 'idle');
+	return (
+		scene.unfolds('agents') || isAllOver || world.mode === 'still' || Boolean(state.filter.agents)
+	);
+}
+
+export function agentsTable(scene: Scene): TableData<AgentRow> {
+	const {at, agents} = scene.snapshot;
+	const alarms = scene.alarms().filter(({fact}) => !scene.world.isDismissed(fact, at));
+	const inNeed = new Set(alarms.map(({fact}) => fact.agent));
+	const tree = agentTree(agents, showsFinished(scene));
+	const rows = tree.flatMap(({agent, indent}, index) => {
+		const {id, state, profile} = agent;
+		const hasChildren = Boolean(tree[index + 1]?.indent);
+		const isPast = profile.transient && state === 'idle' && !indent && !hasChildren;
+		const row = {
+			key: id,
+			target: {agent: id},
+			agent,
+			indent,
+			isPast,
+			isPinned: inNeed.has(id),
+			isNested: indent !== '',
+		};
+		return [row, ...runRows(row, scene)];
+	});
+	return {rows, columns: columnsOf(scene), hasHeadings: true};
+}
+
+/** Where the rows do not fit in `room`, the idle sessions fold into one line. */
+export function foldIdle(table: TableData, room: number, scene: Scene): TableData {
+	const idle = table.rows.filter(({isPast}) => isPast);
+	if (table.rows.length <= room || idle.length < 2 || showsFinished(scene)) return table;
+	const {showsIdle} = scene.state;
+	const sessions = plural(idle.length, 'idle session');
+	const text = () => dim(showsIdle ? `▾ ${sessions} · enter hides` : `▸ ${sessions} · enter shows`);
+	const others = table.rows.filter(({isPast}) => !isPast);
+	return {...table, rows: [...others, {key: foldKey, text}, ...(showsIdle ? idle : [])]};
+}
+
+function columnsOf(scene: Scene): Column<AgentRow>[] {
+	const {at, agents, work} = scene.snapshot;
+	const {width} = scene.world.size;
+	const showsProject =
+		scene.world.showsProjects || new Set(agents.map(({project}) => project)).size > 1;
+	// A session's name is often its whole title, so it gets more room on a wider screen.
+	const nameWidth = clamp(
+		agents.some(({program}) => program) ? Math.floor(width * 0.3) : 0,
+		14,
+		26,
+	);
+	const titles = new Map(work.open.map(({work, note}) => [work, note.title]));
+	const idWidth = greatest(agents.map((agent) => (agent.program ? 0 : workOf(agent)?.length)));
+	/** For what is said of the agent, and not of each of its runs. */
+	const own =
+		<Value,>(of: (agent: Agent) => Value) =>
+		({agent, run}: AgentRow): Value | undefined =>
+			run ? undefined : of(agent);
+	const quiet = own((agent) => quietFor(agent, at));
+	const tokens = own((agent) => agent.tokens && sum(agent.tokens));
+	return [
+		{name: 'AGENT', minWidth: nameWidth, cell: (row) => nameCell(row, scene)},
+		{name: 'program', cell: own(({program}) => dim(programWord(program) ?? ''))},
+		{name: 'PROJECT', minWidth: 8, priority: 8, cell: own(({project}) => showsProject && project)},
+		{
+			name: 'STATE',
+			cell: (row) => stateCell(row, at, width >= (showsProject ? 80 : 60)),
+			rank: ({agent}) => -agentStates.indexOf(agent.state),
+		},
+		{name: 'MODEL', minWidth: 10, priority: 4, cell: own(({model}) => model && modelLabel(model))},
+		{
+			name: 'WORKING ON',
+			minWidth: clamp(idWidth + 2, 10, 22),
+			priority: 7,
+			cell: (row) => workCell(row, titles),
+		},
+		{name: 'DOING', minWidth: 11, priority: 6, cell: own(doingOf)},
+		{name: 'QUIET', align: 'right', cell: (row) => optionally(formatAge, quiet(row)), rank: quiet},
+		{
+			name: 'CONTEXT',
+			align: 'right',
+			priority: 2,
+			cell: own(contextOf),
+			rank: own(({context}) => context?.tokens ?? context?.percent),
+		},
+		{
+			name: 'TOKENS',
+			align: 'right',
+			priority: 1,
+			cell: (row) => optionally(formatCompact, tokens(row)),
+			rank: tokens,
+		},
+		{
+			name: 'ACTIVITY',
+			priority: 3,
+			cell: own(({activity}) => span(sparkline(activity(width < 100 ? 8 : 14) ?? []), 'accent')),
+			rank: own(({activity}) =>
+				activity(8)?.reduce<number>((total, level) => total + (level ?? 0), 0),
+			),
+		},
+	];
+}
+
+const optionally = (format: (value: number) => string, value: number | undefined): Text =>
+	value !== undefined && format(value);
+
+function nameCell({agent, indent, run}: AgentRow, {snapshot: {findings}}: Scene): Text {
+	const {id, name, state, children, model} = agent;
+	if (run) return dim(`${indent}run`);
+	return [
+		dim(indent),
+		nameLabel(name, state === 'idle' ? 'dim' : 'plain'),
+		children > 0 && dim(` +${children}`),
+		findings?.open.some(({agent, note}) => agent === id && note.severity === 'critical') &&
+			bold(' !', 'bad'),
+		model && isSwapped(model) && span(' ≠', 'warn'),
+	];
+}
+
+/** The reason stands in this column because it is never dropped. With little room it stands alone. */
+function stateCell(
+	{agent: {state, cause}, run, isStalled}: AgentRow,
+	at: number,
+	hasRoom: boolean,
+): Text {
+	if (run) return stateLabel(isStalled ? 'stalled' : 'working', formatAge(lengthOf(run, at)));
+	if (state !== 'waiting' || cause?.table !== 'waits') return stateLabel(state);
+	const reason = shortReason(cause.note, at);
+	return stateLabel(state, phrase([(hasRoom || !reason) && 'waiting', reason], ': '));
+}
+
+const workOf = ({cause, running}: Agent): string | undefined => cause?.work ?? running[0]?.work;
+
+function workCell(
+	{agent, run}: AgentRow,
+	titles: Map<string | undefined, string | undefined>,
+): Text {
+	if (!run && agent.running.length > 1) return plural(agent.running.length, 'run');
+	const work = run ? run.work : workOf(agent);
+	const title = work === undefined ? titleBeside(agent.profile) : titles.get(work);
+	// crew-top makes up the ids of a session's todos and errands, so they say nothing.
+	if (title && agent.program && work !== undefined) return title;
+	return [work, title && dim(work ? ` ${title}` : title)];
+}
+
+function doingOf({cause, doing}: Agent): string | undefined {
+	return (cause?.table === 'waits' && cause.note.detail) || doing;
+}
+
+/** A stall or a wait gives the figure that the other panes give for it. */
+function quietFor({cause, lastSign, running}: Agent, at: number): number | undefined {
+	if (cause?.table === 'stalls') return cause.note.lengthUnknown ? undefined : silenceOf(cause, at);
+	if (cause?.table === 'waits') return lengthOf(cause, at);
+	// It cannot have been quiet at its work for longer than it has had it.
+	const since = greatest([lastSign, running[0]?.start]);
+	return since === -Infinity ? undefined : at - since;
+}
+
+function contextOf({context: {percent, tokens} = {}}: Agent): Text {
+	return percent === undefined ? optionally(formatCompact, tokens) : `${Math.round(percent)}%`;
+}
+
+/** The runs of an agent that has several going, the stalled ones first. */
+function runRows({agent, indent}: AgentRow, scene: Scene): (AgentRow | TextRow)[] {
+	if (agent.running.length < 2) return [];
+	const stalls = scene.snapshot.stalls?.open.filter((stall) => stall.agent === agent.id);
+	const stalledWork = new Set(stalls?.map(({work}) => work));
+	const isStalled = (run: Fact): boolean => stalledWork.has(run.work);
+	const runs = agent.running.toSorted((a, b) => Number(isStalled(b)) - Number(isStalled(a)));
+	const showsAll =
+		scene.unfolds('agents') || scene.world.mode === 'still' || runs.length <= runsShown + 1;
+	const margin = ' '.repeat(indent.length);
+	const rows = (showsAll ? runs : runs.slice(0, runsShown)).map((run, index) => ({
+		key: `${run.key} ${run.origin.line}`,
+		target: {agent: agent.id, work: run.work, time: run.start},
+		agent,
+		run,
+		indent: `${margin}${index === runs.length - 1 ? '└' : '├'} `,
+		isStalled: isStalled(run),
+		isNested: true,
+	}));
+	if (showsAll) return rows;
+	const text = () => dim(`${margin}└ z shows ${formatCount(runs.length - runsShown)} more runs`);
+	return [...rows, {key: `${agent.id} runs`, target: {agent: agent.id}, isNested: true, text}];
+}

@@ -1,0 +1,98 @@
+import type {ReactElement} from 'react';
+import {describeHappening} from '../../crew/describe.ts';
+import {type NudgeCounts, nudgeEffect, stallResponses} from '../../crew/nudges.ts';
+import {greatest} from '../../store/collections.ts';
+import {dim, fit, span, type Text} from '../../terminal/styled-text.ts';
+import {formatNear} from '../../text/clock.ts';
+import {formatAge} from '../../text/duration.ts';
+import {formatCount} from '../../text/words.ts';
+import {Pane, type PaneProps} from '../components/pane.tsx';
+import {Table} from '../components/table.tsx';
+import {nameLabel, shortName} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import {factRow, notRecorded, type Row, type TableData, type TextRow} from '../table.ts';
+
+/** `count` is set on a recipient's row. */
+type FigureRow = Row & {readonly label: Text; readonly figure: string; readonly count?: number};
+
+const barWidth = 5;
+const recipientsFirst = 3;
+
+export function NudgesPane(props: PaneProps): ReactElement {
+	const {nudges} = props.scene.snapshot;
+	const undated = nudges && nudges.total - nudges.timed;
+	return (
+		<Pane
+			{...props}
+			title="Nudges"
+			count={nudges && formatCount(nudges.total)}
+			remark={undated ? `${formatCount(undated)} undated` : undefined}
+		>
+			<Table {...props} empty={nudges ? 'none' : notRecorded} />
+		</Pane>
+	);
+}
+
+export function nudgesTable(scene: Scene): TableData<FigureRow> {
+	const {nudges} = scene.snapshot;
+	if (!nudges?.total) return {columns: [], rows: []};
+	const recipients = recipientRows(nudges, scene);
+	const shownFirst = scene.unfolds('nudges') ? recipients.length : recipientsFirst;
+	return {
+		rows: [
+			...recipients.slice(0, shownFirst),
+			...figureRows(nudges, scene),
+			...recipients.slice(shownFirst),
+			...(scene.unfolds('nudges') ? eachNudge(scene) : []),
+		],
+		columns: [
+			{name: 'name', minWidth: 10, cell: ({label}) => label},
+			{name: 'count', align: 'right', cell: ({figure}) => figure, rank: ({count}) => count},
+		],
+	};
+}
+
+function recipientRows({byRecipient}: NudgeCounts, scene: Scene): FigureRow[] {
+	const {nameOf} = scene.snapshot;
+	const longest = greatest([...byRecipient.keys()].map((id) => span(nameOf(id)).width));
+	const nameWidth = Math.min(longest, scene.unfolds('nudges') ? 30 : 9);
+	const most = greatest(byRecipient.values());
+	return [...byRecipient].map(([agent, count]) => {
+		const bar = span('■'.repeat(Math.ceil((barWidth * count) / most)), 'accent');
+		const label = [fit(nameLabel(nameOf(agent)), nameWidth), ' ', bar];
+		return {key: `to ${agent}`, target: {agent}, label, figure: formatCount(count), count};
+	});
+}
+
+function figureRows(nudges: NudgeCounts, {snapshot}: Scene): FigureRow[] {
+	const {at, lens, agents, work} = snapshot;
+	const {last, interventions, followUps} = nudges;
+	const effect = nudgeEffect(stallResponses(lens, lens.all('stalls'), agents));
+	const figures: [string, string | false | undefined][] = [
+		['last one', last && `${formatAge(at - last.start)} ago`],
+		['ended a stall', effect.nudgedStalls > 0 && `${effect.resumed} of ${effect.nudgedStalls}`],
+		['stall to nudge', effect.medianDelay !== undefined && formatAge(effect.medianDelay)],
+		['interventions', interventions + followUps > 0 && formatCount(interventions)],
+		['follow-ups', followUps > 0 && formatCount(followUps)],
+		['per work done', work.completed > 0 && (nudges.total / work.completed).toFixed(1)],
+	];
+	const kinds = [...nudges.byKind].map(([kind, count]) => [kind, formatCount(count)] as const);
+	return [...figures, ...kinds].flatMap(([label, figure], index) => {
+		const target = index === 0 && last ? factRow(last).target : undefined;
+		return figure ? {key: `${index} ${label}`, label: dim(label), figure, target} : [];
+	});
+}
+
+function eachNudge(scene: Scene): TextRow[] {
+	const {at, lens, nameOf} = scene.snapshot;
+	const name = (agent: string | undefined): string =>
+		shortName(nameOf(agent), scene.world.size.width);
+	return lens.lastEnded('nudges', scene.pastRows('nudges')).map((fact) => ({
+		...factRow(fact),
+		isPast: false,
+		text: () => [
+			dim(`${formatNear(fact.start, at)}  `),
+			describeHappening({side: 'start', time: fact.start, fact}, name),
+		],
+	}));
+}

@@ -1,0 +1,65 @@
+import type {ReactElement} from 'react';
+import {lengthOf} from '../../crew/fact.ts';
+import {gravity, type Incident, incidentEvidence} from '../../crew/incidents.ts';
+import {dim} from '../../terminal/styled-text.ts';
+import {formatNear} from '../../text/clock.ts';
+import {formatAge} from '../../text/duration.ts';
+import {phrase} from '../../text/words.ts';
+import {Pane, type PaneProps} from '../components/pane.tsx';
+import {Table} from '../components/table.tsx';
+import {incidentLabel, incidentWord, nameLabel, openAndEnded} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
+
+export function SentinelPane(props: PaneProps): ReactElement {
+	const {findings, cyber} = props.scene.snapshot;
+	const open = openIncidents(props.scene);
+	const total = (findings?.total ?? 0) + (cyber?.total ?? 0);
+	const heading =
+		(findings ?? cyber) && openAndEnded(open.length, total, open[0] && incidentLabel(open[0]).tone);
+	const remark = phrase([heading?.remark, cyber && !findings && 'findings not recorded'], ' · ');
+	return (
+		<Pane {...props} {...heading} title="Sentinel" remark={remark}>
+			<Table {...props} empty={heading ? 'none' : notRecorded} />
+		</Pane>
+	);
+}
+
+function openIncidents({snapshot: {cyber, findings}}: Scene): Incident[] {
+	return [...(cyber?.open ?? []), ...(findings?.open ?? [])].sort(
+		(a, b) => gravity(b) - gravity(a) || a.start - b.start,
+	);
+}
+
+export function sentinelTable(scene: Scene): TableData<FactRow<Incident>> {
+	const {at, lens, nameOf, placeOf} = scene.snapshot;
+	const limit = scene.pastRows('sentinel');
+	const ended = [...lens.lastEnded('cyber', limit), ...lens.lastEnded('findings', limit)]
+		.sort((a, b) => (b.end as number) - (a.end as number))
+		.slice(0, limit);
+	const evidenceOf = (fact: Incident): string =>
+		phrase([scene.world.isDismissed(fact, at) && 'dismissed', incidentEvidence(fact, at)], '; ');
+	return {
+		rows: [...openIncidents(scene), ...ended].map(factRow),
+		columns: [
+			{
+				name: 'severity',
+				cell: ({fact, isPast}) => (isPast ? 'past' : incidentLabel(fact)),
+				rank: ({fact}) => gravity(fact),
+			},
+			{name: 'agent', minWidth: 8, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
+			{name: 'program', priority: 1, cell: ({fact}) => dim(placeOf(fact.agent))},
+			{name: 'kind', minWidth: 15, cell: ({fact}) => incidentWord(fact)},
+			{name: 'work', minWidth: 8, priority: 2, cell: ({fact}) => fact.work},
+			{
+				name: 'age',
+				align: 'right',
+				priority: 3,
+				cell: ({fact, isPast}) =>
+					isPast ? formatNear(fact.start, at) : formatAge(lengthOf(fact, at)),
+				rank: ({fact}) => at - fact.start,
+			},
+			{name: 'evidence', minWidth: 14, priority: 0, cell: ({fact}) => dim(evidenceOf(fact))},
+		],
+	};
+}

@@ -1,0 +1,71 @@
+import type {ReactElement} from 'react';
+import {stallEvidence, stallLength} from '../../crew/describe.ts';
+import {silenceOf, silentSince} from '../../crew/fact.ts';
+import {type StallResponse, stallResponses} from '../../crew/nudges.ts';
+import {dim, span} from '../../terminal/styled-text.ts';
+import {formatNear} from '../../text/clock.ts';
+import {formatAge} from '../../text/duration.ts';
+import {Pane, type PaneProps} from '../components/pane.tsx';
+import {Table} from '../components/table.tsx';
+import {nameLabel, openAndEnded} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
+
+type StallRow = FactRow<StallResponse['stall']> & {readonly response: StallResponse};
+
+export function StallsPane(props: PaneProps): ReactElement {
+	const {stalls} = props.scene.snapshot;
+	return (
+		<Pane
+			{...props}
+			title="Stalls"
+			{...(stalls && openAndEnded(stalls.open.length, stalls.total, 'warn'))}
+		>
+			<Table {...props} empty={stalls ? 'none' : notRecorded} />
+		</Pane>
+	);
+}
+
+export function stallsTable(scene: Scene): TableData<StallRow> {
+	const {at, lens, stalls, agents, nameOf, placeOf} = scene.snapshot;
+	const open = (stalls?.open ?? []).toSorted((a, b) => silenceOf(b, at) - silenceOf(a, at));
+	const listed = [...open, ...lens.lastEnded('stalls', scene.pastRows('stalls'))];
+	return {
+		rows: stallResponses(lens, listed, agents).map((response) => ({
+			...factRow(response.stall),
+			response,
+		})),
+		columns: [
+			{name: 'agent', minWidth: 12, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
+			{name: 'program', priority: 1, cell: ({fact}) => dim(placeOf(fact.agent))},
+			{name: 'work', minWidth: 8, priority: 3, cell: ({fact}) => fact.work},
+			{
+				name: 'silence',
+				align: 'right',
+				cell: ({fact, isPast}) => span(`${isPast ? 'was ' : ''}${stallLength(fact, at)}`, 'warn'),
+				rank: ({fact}) => silenceOf(fact, at),
+			},
+			{
+				name: 'status',
+				minWidth: 9,
+				priority: 2,
+				cell: ({fact, isPast, response}) =>
+					!isPast && scene.world.isDismissed(fact, at) ? dim('dismissed') : statusOf(response, at),
+			},
+			{
+				name: 'evidence',
+				minWidth: 24,
+				priority: 0,
+				cell: ({fact}) =>
+					(fact.note.limit !== undefined || fact.note.evidence) && dim(stallEvidence(fact, at)),
+			},
+		],
+	};
+}
+
+function statusOf({stall, nudges}: StallResponse, at: number): string {
+	if (stall.end !== undefined) return `${stall.outcome ?? 'ended'} ${formatNear(stall.end, at)}`;
+	const last = nudges.at(-1);
+	if (last) return `nudged ${formatAge(at - last.start)} ago`;
+	return `since ${formatNear(silentSince(stall), at)}`;
+}

@@ -1,0 +1,90 @@
+import type {ReactElement} from 'react';
+import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
+import {sprintName} from '../../crew/sprints.ts';
+import {span, type Text} from '../../terminal/styled-text.ts';
+import {formatAge} from '../../text/duration.ts';
+import {formatCount, phrase} from '../../text/words.ts';
+import {Pane, type PaneProps} from '../components/pane.tsx';
+import {Table} from '../components/table.tsx';
+import {nameLabel, stateLabel} from '../labels.ts';
+import type {Scene} from '../scene.ts';
+import {type FactRow, factRow, type TableData} from '../table.ts';
+
+export function WorkPane(props: PaneProps): ReactElement {
+	const {work, agents} = props.scene.snapshot;
+	const ended = {done: work.completed, cancelled: work.cancelled, lost: work.lost};
+	const tallies = Object.entries(ended).map(
+		([word, count]) => count > 0 && `${word} ${formatCount(count)}`,
+	);
+	const remark = phrase(tallies, ' · ');
+	// Coding agents keep a todo list only if they are set up to, so this pane is often empty.
+	const hasOnlySessions = agents.length > 0 && agents.every(({program}) => program);
+	return (
+		<Pane {...props} title="Open work" count={formatCount(work.open.length)} remark={remark}>
+			<Table {...props} empty={hasOnlySessions && !remark ? 'no todos kept' : 'none'} />
+		</Pane>
+	);
+}
+
+export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
+	const {at, lens, work, nameOf} = scene.snapshot;
+	const troubles = troubledWork(scene);
+	const ranks = new Map([...troubles.keys()].map((id, rank) => [id, rank]));
+	const urgency = ({work: id}: Fact): number => ranks.get(id) ?? ranks.size;
+	const open = work.open.toSorted((a, b) => urgency(a) - urgency(b));
+	const ended = scene.unfolds('work') ? lens.lastEnded('work', scene.pastRows('work')) : [];
+	return {
+		hasHeadings: true,
+		rows: [...open, ...ended].map(factRow),
+		columns: [
+			{name: 'WORK', minWidth: 12, cell: ({fact}) => fact.work},
+			{name: 'TITLE', minWidth: 18, priority: 8, cell: ({fact}) => fact.note.title},
+			{name: 'SPRINT', minWidth: 10, priority: 4, cell: ({fact}) => sprintName(lens, fact.sprint)},
+			{name: 'AGENT', minWidth: 10, priority: 6, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
+			{name: 'REVIEWER', minWidth: 10, priority: 3, cell: ({fact}) => nameLabel(nameOf(fact.peer))},
+			{
+				name: 'ROUND',
+				priority: 2,
+				cell: ({fact}) => fact.note.round?.toString(),
+				rank: ({fact}) => fact.note.round,
+			},
+			{
+				name: 'STATUS',
+				minWidth: 10,
+				priority: 5,
+				cell: ({fact}) => fact.outcome ?? troubles.get(fact.work) ?? statusOf(fact),
+			},
+			{
+				name: 'AGE',
+				align: 'right',
+				cell: ({fact}) => formatAge(lengthOf(fact, at)),
+				rank: ({fact}) => lengthOf(fact, at),
+			},
+		],
+	};
+}
+
+/** The worst alarm on each item that has one, worst first. */
+function troubledWork(scene: Scene): Map<string | undefined, Text> {
+	const labels = {
+		hold: stateLabel('held'),
+		wait: stateLabel('waiting'),
+		finding: span('! critical', 'bad'),
+		stall: stateLabel('stalled'),
+	};
+	const troubles = new Map<string | undefined, Text>();
+	for (const {type, fact} of scene.alarms()) {
+		if (type !== 'turn' && !troubles.has(fact.work)) troubles.set(fact.work, labels[type]);
+	}
+	// A sub-agent's prompt is its session's alarm, but it holds up the sub-agent's work.
+	for (const {work, note} of scene.snapshot.waits) {
+		if (note.sharedWith && !troubles.has(work)) troubles.set(work, labels.wait);
+	}
+	return troubles;
+}
+
+function statusOf(item: Fact<'work'>): string | undefined {
+	const {phase, turn} = item.note;
+	if (turn === 'operator') return phase ?? 'with you';
+	return turn === 'reviewer' && whoseTurn(item, item.note) ? 'in review' : phase;
+}

@@ -1,0 +1,49 @@
+import type {Detail} from '../crew/facts.ts';
+import {clamp} from '../store/collections.ts';
+import type {Size} from '../terminal/screen.ts';
+import {bold, dim, fit, line, span, type Tone, wrap} from '../terminal/styled-text.ts';
+import {shapeOf} from './layout.ts';
+import type {Row, TableData, TextRow} from './table.ts';
+import {roomForRows} from './viewport.ts';
+
+/** Builds the rows of a full-width overlay that is read: labelled text, wrapped and never cut. */
+export class Sheet {
+	readonly #rows: TextRow[] = [];
+	readonly width: number;
+	readonly #labelWidth: number;
+
+	constructor(size: Size) {
+		this.width = roomForRows(size.width, shapeOf(size) === 'boxes');
+		this.#labelWidth = clamp(Math.floor(this.width / 4), 13, 16);
+	}
+
+	/** Where no row stands for anything, the keys only scroll. */
+	toTable(isProse = true): TableData {
+		return {columns: [], rows: this.#rows, isProse};
+	}
+
+	heading(text: string): void {
+		if (this.#rows.length > 0) this.text('');
+		this.#rows.push({key: `heading ${text}`, text: () => bold(text)});
+	}
+
+	text(text: string, tone?: Tone): void {
+		for (const part of wrap(text, this.width)) {
+			this.#rows.push({key: `text ${this.#rows.length}`, text: () => span(part, tone)});
+		}
+	}
+
+	/** `row` says what the entry stands for. */
+	entry(label: string, value: string, tone?: Tone, row: Partial<Row> = {}): void {
+		for (const [index, part] of wrap(value, this.width - this.#labelWidth - 1).entries()) {
+			const margin = fit(line(index === 0 && dim(label)), this.#labelWidth);
+			const own = index === 0 ? row : {target: row.target};
+			const key = `${row.key ?? label} ${index}`;
+			this.#rows.push({...own, key, text: () => [margin, ' ', span(part, tone)]});
+		}
+	}
+
+	details(details: readonly Detail[] = []): void {
+		for (const [label, value] of details) this.entry(label, value);
+	}
+}
