@@ -10,6 +10,8 @@ import type {Options} from './options.ts';
 
 /** A load quicker than this shows no bar, and its errors leave the terminal untouched. */
 const patience = 250;
+/** This many bytes are sure to take longer. */
+const longRead = 8e6;
 
 /** With `--at` a window's length counts back from there, and stays put while the playhead moves. */
 export function fixedAt(playhead: number | undefined, window: TimeWindow): TimeWindow {
@@ -31,6 +33,7 @@ export async function loadOnScreen(
 	};
 	const showProgress = (): void =>
 		display().show(<Loading screen={display().screen} percent={percent} />);
+	if (inputs.size > longRead) showProgress();
 	const timer = setInterval(showProgress, patience);
 	await inputs.load();
 	clearInterval(timer);

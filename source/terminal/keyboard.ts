@@ -19,7 +19,7 @@ const nextKey = new RegExp(
 	`^(?:${esc}\\[M...|${esc}\\[\\[?[0-?]*[ -/]*[@-~]|${esc}O[@-~]|.)`,
 	'su',
 );
-const unfinishedSequence = new RegExp(`^${esc}(?:O|\\[[0-?]*[ -/]*)?$`);
+const unfinishedSequence = new RegExp(`^${esc}(?:O|\\[M.?.?|\\[\\[?[0-?]*[ -/]*)?$`, 'su');
 const mouseReport = /^.\[<(\d+);(\d+);(\d+)M$/;
 
 /** How long the rest of something is waited for, in milliseconds. A lone Esc is a key. */

@@ -11,7 +11,7 @@ export type Binding = {
 	readonly description: string;
 };
 
-/** A description has at most 27 characters, so that the help has two columns at 80. */
+/** Labels and descriptions are short, so that the help has two columns on a screen 80 wide. */
 export const keyGroups = {
 	Act: [
 		{keys: {n: 'goToNext'}, label: 'n', description: 'Go to who needs you next'},
@@ -73,7 +73,7 @@ export const keyGroups = {
 		{
 			keys: {' ': 'playOrPause', '+': 'faster', '=': 'faster', '-': 'slower'},
 			label: 'Space + -',
-			description: 'Pause, play; faster; slower',
+			description: 'Pause/play; faster; slower',
 		},
 		{
 			keys: {left: 'seekBack', right: 'seekOn', shiftLeft: 'leapBack', shiftRight: 'leapOn'},

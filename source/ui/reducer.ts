@@ -99,11 +99,12 @@ export function reduce(state: State, action: Action): State {
 			return state.isPlaying ? {...state, ...playback.advance(scene, action.elapsed)} : state;
 		}
 		case 'input':
-			return action.inputs.reduce((before, input) => {
-				const changes = changesFor(new ViewModel(action.world, before), input);
-				return {...before, message: undefined, ...changes};
-			}, state);
+			return action.inputs.reduce((before, input) => apply(input, action.world, before), state);
 	}
+}
+
+function apply(input: Input, world: World, state: State): State {
+	return {...state, message: undefined, ...changesFor(new ViewModel(world, state), input)};
 }
 
 function changesFor(model: ViewModel, input: Input): Changes {

@@ -60,6 +60,14 @@ export function pageOf(table: TableData, area: Area): Pick<Viewport, 'length' | 
 	return {length: room - Number(showsHeadings), showsHeadings};
 }
 
+/** The cursor needs a line too. If even the rows that cannot wait do not fit, all rows scroll. */
+function pinnedRows({rows}: TableData, selected: Row, room: number): readonly Row[] {
+	const all = rows.filter(({isPinned}) => isPinned);
+	const fits = (pinned: readonly Row[]): boolean =>
+		pinned.length + Number(!pinned.includes(selected)) <= room;
+	return [all, all.filter(({canWait}) => !canWait)].find(fits) ?? [];
+}
+
 export function viewportOf(
 	table: TableData,
 	area: Area,
@@ -69,11 +77,9 @@ export function viewportOf(
 	const page = pageOf(table, area);
 	const selected = indexOf(table, cursor);
 	const selectedRow = table.rows[selected] as Row;
-	const wanted = table.rows.filter(({isPinned}) => isPinned);
-	// The cursor needs a line too. If the pinned rows do not all fit, they scroll like the rest.
-	const fits = wanted.length + Number(!selectedRow?.isPinned) <= page.length;
-	const pinned = fits ? wanted : [];
-	const scrolling = pinned.length > 0 ? table.rows.filter(({isPinned}) => !isPinned) : table.rows;
+	const pinned = pinnedRows(table, selectedRow, page.length);
+	const scrolling =
+		pinned.length > 0 ? table.rows.filter((row) => !pinned.includes(row)) : table.rows;
 	const room = page.length - pinned.length;
 	const position = table.isProse ? -1 : scrolling.indexOf(selectedRow);
 	const scroll = cursor?.scroll ?? (position < room ? 0 : position - Math.floor(room / 2));

@@ -19,7 +19,7 @@ const at = (clock) => ['--at', `2026-03-10T${clock}:00Z`];
 test('seeking goes both ways, and the view holds only what had happened', async () => {
 	const {press} = await replay(...at('02:05'));
 	await press(keys.right, /02:07:41/);
-	await press(keys.shiftLeft, /01:40:53[\s\S]*Nobody needs you[\s\S]*Stalls 0 · past 1/);
+	await press(keys.shiftLeft, /01:40:53[\s\S]*Nobody needs you[\s\S]*Stalls 0 · 1 ended/);
 	await press(keys.home, /Mon 9 Mar 23:02:00[\s\S]*Open work 1 /);
 	await press(keys.end, /03:30:00[\s\S]*Open work 3 · done 9/);
 	await press(':00:10\r', /00:10:00[\s\S]*web stalled 18m on W-3/);

@@ -73,7 +73,7 @@ test('--ascii draws the same screen in ASCII', async () => {
 	const terminal = openTerminal(['replay', demo, ...worstMoment, '--ascii']);
 	await expectScreen(terminal, 'ascii', /NEEDS YOU/);
 	terminal.type('?G');
-	await terminal.shows(/Timeline +! finding/);
+	await terminal.shows(/! n m +Finding/);
 	expect(terminal.raw).toMatch(/^\p{ASCII}+$/u);
 });
 

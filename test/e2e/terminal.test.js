@@ -18,10 +18,12 @@ async function underShell(args, {place = scratch(), env} = {}) {
 	return {terminal, pid: () => Number(fs.readFileSync(place.at('pid')))};
 }
 
+const plainModes = {wraparoundMode: true, bracketedPasteMode: false, mouseTrackingMode: 'none'};
+
 async function expectRestored(terminal, status) {
 	await terminal.shows(new RegExp(`status ${status}, modes kept`));
 	expect(terminal.isAlternate()).toBe(false);
-	expect(terminal.emulator.modes.wraparoundMode).toBe(true);
+	expect(terminal.emulator.modes).toMatchObject(plainModes);
 	expect(terminal.raw.lastIndexOf('\u001B[?25h')).toBeGreaterThan(
 		terminal.raw.lastIndexOf('\u001B[?25l'),
 	);
@@ -35,6 +37,7 @@ test.each([
 	const {terminal} = await underShell([demo]);
 	await terminal.shows(/q quit/);
 	expect(terminal.isAlternate()).toBe(true);
+	expect(terminal.emulator.modes.mouseTrackingMode).toBe('vt200');
 	terminal.type(typed);
 	await expectRestored(terminal, 0);
 });
@@ -50,11 +53,14 @@ test.each([
 	await expectRestored(terminal, status);
 });
 
-test('after a crash, whose cause is one line', async () => {
+test('after a bug in drawing, whose stack trace names lines of the source', async () => {
 	const place = scratch();
 	const fault = place.write(
 		'fault.cjs',
-		`process.on('SIGUSR2', () => { throw new Error('planted'); });`,
+		`process.on('SIGUSR2', () => {
+			Array.prototype.flat = () => { throw new Error('planted'); };
+			process.emit('SIGWINCH');
+		});`,
 	);
 	const {terminal, pid} = await underShell([demo], {
 		place,
@@ -63,8 +69,8 @@ test('after a crash, whose cause is one line', async () => {
 	await terminal.shows(/q quit/);
 	process.kill(pid(), 'SIGUSR2');
 	await expectRestored(terminal, 1);
-	expect(terminal.screen().trim()).toBe(
-		'crew-top: unexpected error: planted\nstatus 1, modes kept',
+	expect(terminal.screen()).toMatch(
+		/^crew-top: this is a bug.*\nError: planted\n[\s\S]* at .*source\/ui\/[\w/-]+\.tsx?:\d+/,
 	);
 });
 
@@ -83,9 +89,11 @@ test('Ctrl-Z gives the shell its terminal, and fg brings the screen back at its 
 	terminal.type(keys.ctrlZ);
 	await terminal.shows(/Stopped[\s\S]*ready>/);
 	expect(terminal.isAlternate()).toBe(false);
+	expect(terminal.emulator.modes.mouseTrackingMode).toBe('none');
 	terminal.resize(60, 25);
 	terminal.type('fg\r');
 	await terminal.shows(/^1 Agents 8 ─+$/m);
+	expect(terminal.emulator.modes.mouseTrackingMode).toBe('vt200');
 	terminal.type('?');
 	await terminal.shows(/Select a row/);
 	terminal.type('q');

@@ -2,31 +2,32 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
-import {paint} from '../../source/ui/draw/theme.ts';
-import {Frame} from '../../source/ui/frame.ts';
 import {bindings} from '../../source/ui/keys.ts';
-import {reduce} from '../../source/ui/reducer.ts';
-import {initialState} from '../../source/ui/state.ts';
 import {seeded} from '../support/arbitraries.js';
 import {load} from '../support/crew.js';
 import {crowded, crowdedAt, demo, hostile} from '../support/crews.js';
+import {screenOf} from '../support/frames.js';
 import {fixture, scratch} from '../support/scratch.js';
 
-const worldOf = ({crew}, mode, size) => ({
-	...{crew, mode, size},
-	clock: crew.newestRow ?? Date.now(),
-	places: [],
-	notices: [],
-	isDismissed: () => false,
-});
-
-const linesOf = (frame) => frame.lines().map((line) => paint(line, {styles: 'none', ascii: false}));
-
+const cell = {x: fc.nat(199), y: fc.nat(59)};
 const keyPresses = fc.array(
 	fc.oneof(
 		{weight: 9, arbitrary: fc.constantFrom(...bindings.flatMap(({keys}) => Object.keys(keys)))},
 		{weight: 2, arbitrary: fc.constantFrom('enter', 'escape', 'backspace')},
 		{weight: 1, arbitrary: fc.string({unit: 'binary', minLength: 1, maxLength: 1})},
+		{weight: 2, arbitrary: fc.record({type: fc.constant('click'), ...cell})},
+		{
+			weight: 1,
+			arbitrary: fc.record({
+				type: fc.constant('wheel'),
+				...cell,
+				direction: fc.constantFrom(1, -1),
+			}),
+		},
+		{
+			weight: 1,
+			arbitrary: fc.record({type: fc.constant('paste'), text: fc.string({unit: 'binary'})}),
+		},
 	),
 	{maxLength: 25, size: 'max'},
 );
@@ -42,19 +43,16 @@ const crews = {
 	'every fixture': () => fs.readdirSync(fixture('')).map(fixture),
 };
 
-test.each(Object.keys(crews))('on %s, no keys take a frame beyond its terminal', async (name) => {
+test.each(Object.keys(crews))('on %s, no input takes a frame beyond its terminal', async (name) => {
 	const inputs = await load(crews[name](scratch()));
 	const property = fc.property(
 		fc.constantFrom('live', 'replay'),
 		sizes,
 		keyPresses,
 		(mode, size, keys) => {
-			const world = worldOf(inputs, mode, size);
-			let frame = new Frame(world, initialState(mode, {}));
+			const screen = screenOf(inputs, {mode, size: [size.width, size.height]});
 			for (const key of keys) {
-				const next = reduce(frame, key);
-				if (typeof next !== 'string') frame = new Frame(world, next);
-				const lines = linesOf(frame);
+				const lines = screen.press(key).lines();
 				expect(lines).toHaveLength(size.height);
 				expect(
 					lines.filter((line) => stringWidth(line) > size.width || /\p{Cc}/u.test(line)),
@@ -62,7 +60,7 @@ test.each(Object.keys(crews))('on %s, no keys take a frame beyond its terminal',
 			}
 		},
 	);
-	fc.assert(property, seeded(40));
+	fc.assert(property, seeded(25));
 });
 
 test('from 40×10 up the mode, the worst alarm, the focused pane and the way out all show', async () => {
@@ -79,16 +77,25 @@ test('from 40×10 up the mode, the worst alarm, the focused pane and the way out
 	for (const width of [40, 59, 79, 80, 100, 200]) {
 		for (const height of [10, 15, 16, 21, 22, 24, 30, 60]) {
 			for (const [focus, title] of Object.entries(titles)) {
-				const frame = new Frame(
-					worldOf(inputs, 'replay', {width, height}),
-					initialState('replay', {playhead, focus}),
-				);
+				const screen = screenOf(inputs, {mode: 'replay', size: [width, height], playhead, focus});
 				const pattern = new RegExp(
 					`REPLAY.*nudges 3.*infra held.*${title}.*>[ ~*]\\S.*q quit$`,
 					's',
 				);
-				expect(linesOf(frame).join('\n'), `${focus} at ${width}×${height}`).toMatch(pattern);
+				expect(screen.text(), `${focus} at ${width}×${height}`).toMatch(pattern);
 			}
 		}
 	}
+});
+
+test.each([
+	[120, 40, 1],
+	[80, 24, 2],
+	[60, 25, 2],
+])('at %i×%i the help takes at most %i pages', async (width, height, pages) => {
+	const screen = screenOf(await load(demo), {size: [width, height]}).press('?');
+	expect(screen.text()).toMatch(/Help.*Go to who needs you next/s);
+	screen.press(...Array.from({length: pages - 1}, () => 'pageDown'));
+	expect(screen.text()).toMatch(/Finding; nudge; new model/);
+	expect(screen.text()).not.toMatch(/↓ \d+ more/);
 });

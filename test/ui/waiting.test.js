@@ -1,15 +1,13 @@
 import {expect, test} from 'vitest';
 import {formatClock} from '../../source/text/clock.ts';
-import {paint} from '../../source/ui/draw/theme.ts';
-import {Frame} from '../../source/ui/frame.ts';
-import {initialState} from '../../source/ui/state.ts';
+import {screenOf} from '../support/frames.js';
 import {addWait, inputsOf, timelineOf} from '../support/timelines.js';
 
 const clock = new Date(2026, 2, 10, 9).getTime();
 const resetsAt = clock + 3_600_000;
 const title = '結帳の不安定なテストを直す, then \u001B[2J rewrite every one of its fixtures';
 
-function screenOf(note, width, height) {
+function linesOf(note, width, height) {
 	const timeline = timelineOf(
 		{
 			s1: {label: `${title}:ab12`, title},
@@ -18,18 +16,7 @@ function screenOf(note, width, height) {
 		{since: clock - 600_000},
 	);
 	addWait(timeline, 's1', clock - 120_000, note);
-	const world = {
-		...inputsOf(timeline),
-		mode: 'live',
-		clock,
-		size: {width, height},
-		places: [],
-		notices: [],
-		isDismissed: () => false,
-	};
-	return new Frame(world, initialState('live', {}))
-		.lines()
-		.map((line) => paint(line, {styles: 'none', ascii: false}));
+	return screenOf(inputsOf(timeline), {clock, size: [width, height]}).lines();
 }
 
 const sizes = [
@@ -47,7 +34,7 @@ test.each(sizes)(
 			[{reason: 'limit', resetsAt}, new RegExp(`limit.* ${formatClock(resetsAt)}`)],
 		];
 		for (const [note, reason] of reasons) {
-			const lines = screenOf(note, width, height);
+			const lines = linesOf(note, width, height);
 			const [needsYou, row] = lines.filter((line) => line.includes('結'));
 			expect(needsYou).toMatch(/NEEDS YOU.*…:ab12/);
 			expect(needsYou).toMatch(reason);

@@ -37,7 +37,7 @@ export function topLines(scene: Scene): Line[] {
 	const right: Segment[] = [
 		...warnings(scene),
 		...filters(scene),
-		{long: describeWindow(scene.state.window, at)},
+		windowOf(scene),
 		newestRow(scene),
 		nudges
 			? {long: [dim('nudges '), formatCount(nudges.total)]}
@@ -53,6 +53,12 @@ function modeOf({world, state, isLive}: Scene): Segment {
 	if (state.isPlaying) return {long: [replay, ` ▶ ${state.speed}×`]};
 	if (world.mode === 'live') return {long: badge('PAUSED', 'warn')};
 	return {long: [replay, ' paused'], short: [replay, ' ‖']};
+}
+
+/** The live screen's default window is left out before the line would take a second. */
+function windowOf({world, state, at}: Scene): Segment {
+	const long = describeWindow(state.window, at);
+	return world.mode === 'live' && !state.isWindowChosen ? {long, short: []} : {long};
 }
 
 function sourceName({sources}: Crew): string {

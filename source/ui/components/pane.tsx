@@ -6,7 +6,7 @@ import {borderOf} from '../../terminal/theme.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import type {Scene} from '../scene.ts';
 import {isSearchable, type PaneId, paneIds} from '../state.ts';
-import {sortArrow} from '../table.ts';
+import {notRecorded, sortArrow} from '../table.ts';
 import type {Viewport} from '../viewport.ts';
 
 /** What every pane and overlay is given. */
@@ -19,6 +19,8 @@ export type PaneProps = {
 export type Heading = {
 	readonly title: string;
 	readonly count?: Text;
+	/** The sources do not record what it lists. With no line for rows, the heading says so. */
+	readonly isUnrecorded?: boolean;
 	/** What follows the count, where there is room. */
 	readonly remark?: string | false | undefined;
 	/** The colour of its border, when something in it needs a person. */
@@ -27,22 +29,24 @@ export type Heading = {
 
 type Props = PaneProps & Heading & {readonly children: ReactNode};
 
+/** A remark that would be cut shorter than this is left out. */
+const leastRemark = 10;
+
 /** A title over its children: in a box, or where room is short under a single rule. */
 export function Pane(props: Props): ReactElement {
-	const {scene, viewport, isFocused, title, count, tone, children} = props;
+	const {scene, viewport, isFocused, title, count, tone, isUnrecorded, children} = props;
 	const {id, width, height, isBoxed, above, below} = viewport;
 	const border = borderOf(
 		tone ?? (isFocused && isBoxed ? 'accent' : 'dim'),
 		useContext(ThemeContext),
 	);
 	const shortcut = scene.world.mode === 'still' ? 0 : paneIds.indexOf(id as PaneId) + 1;
-	const heading = line(
+	const name = line(
 		isBoxed && ' ',
 		shortcut > 0 && dim(`${shortcut} `),
 		bold(title, isFocused ? 'accent' : 'plain'),
 		count && [' ', count],
-		remarksOf(props).map((remark) => remark && dim(` · ${remark}`)),
-		' ',
+		isUnrecorded && viewport.length === 0 && dim(` ${notRecorded}`),
 	);
 	const hidden = phrase([
 		above > 0 && `↑ ${formatCount(above)}`,
@@ -50,8 +54,13 @@ export function Pane(props: Props): ReactElement {
 	]);
 	const more = line(hidden && ` ${hidden} more `);
 	const inner = isBoxed ? width - 2 : width;
+	const room = isBoxed ? inner : inner - widthOf(more);
+	const remark = line(remarksOf(props).map((each) => each && dim(` · ${each}`)));
+	const heading = line(name, widthOf(name) + leastRemark <= room && remark, ' ');
 	return (
 		<Box
+			// Ink 6 keeps the room of a border's side that is switched off, so the box is made anew.
+			key={String(isBoxed)}
 			{...border}
 			width={width}
 			height={height}
@@ -62,7 +71,7 @@ export function Pane(props: Props): ReactElement {
 			borderBottom={isBoxed}
 		>
 			<Box position="absolute" marginTop={-1}>
-				<Lines lines={[heading]} width={isBoxed ? inner : inner - widthOf(more)} />
+				<Lines lines={[heading]} width={room} />
 			</Box>
 			{children}
 			<Box

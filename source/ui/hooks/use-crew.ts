@@ -26,7 +26,6 @@ export function useCrew(feed: Feed, dispatch: Dispatch<Action>): [Present, () =>
 		if (feed.adjust) dispatch({type: 'change', change: feed.adjust});
 	}, [feed, read, throttle, dispatch]);
 	useEffect(() => feed.listen(() => throttle.request(refresh)), [feed, throttle, refresh]);
-	// biome-ignore lint/correctness/useExhaustiveDependencies: it marks the end of each present's frame.
-	useEffect(() => throttle.end(), [throttle, present]);
+	useEffect(() => throttle.end());
 	return [present, refresh];
 }

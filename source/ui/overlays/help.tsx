@@ -1,4 +1,5 @@
 import type {ReactElement} from 'react';
+import {greatest} from '../../store/collections.ts';
 import {bold, fit, type Line, line, span, wrap} from '../../terminal/styled-text.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
@@ -12,7 +13,6 @@ import {roomForRows} from '../viewport.ts';
 
 type Entry = readonly [label: string, meaning: string];
 
-const labelWidth = 11;
 const columnWidth = 37;
 
 const lane = (...names: (keyof typeof laneGlyphs)[]): string =>
@@ -20,12 +20,12 @@ const lane = (...names: (keyof typeof laneGlyphs)[]): string =>
 
 const signs: readonly Entry[] = [
 	[stateLabel('held').text, 'A classifier stopped it'],
-	[stateLabel('stalled').text, 'Silent too long at its work'],
-	[stateLabel('waiting').text, 'On you; "why?" is a guess'],
-	[stateLabel('your_turn').text, 'Done, and awaits a prompt'],
-	['~ *', 'Found by a rule; synthetic'],
+	[stateLabel('stalled').text, 'Silent too long at work'],
+	[stateLabel('waiting').text, 'Needs you; ? is a guess'],
+	[stateLabel('your_turn').text, 'Done; awaits a prompt'],
+	['~ *', 'By a rule; made-up data'],
 	['! +3', 'Critical; 3 sub-agents'],
-	['≠', 'Not the model it asked for'],
+	['≠', 'Model is not as asked'],
 	['nudge', 'A later message from you'],
 	['Sentinel', 'Warnings about the work'],
 ];
@@ -52,20 +52,22 @@ export function Help(props: PaneProps): ReactElement {
 /** In two columns where there is room, with each section whole in one. */
 export function helpTable({world: {size}}: Scene): TableData {
 	const room = roomForRows(size.width, shapeOf(size) === 'boxes');
-	const width = room >= 2 * columnWidth ? Math.min(50, Math.floor(room / 2)) : room;
-	const blocks = sections.map(([name, entries]): Line[] => [
-		line(bold(name)),
-		...entries.flatMap(([label, meaning]) =>
-			wrap(meaning, width - labelWidth).map((text, index) =>
-				line(fit(line(index === 0 && span(label, 'accent')), labelWidth), text),
-			),
-		),
-	]);
+	const width = room > 2 * columnWidth ? Math.min(50, Math.floor((room - 1) / 2)) : room;
+	const blocks = sections.map(([name, entries]) => [line(bold(name)), ...linesOf(entries, width)]);
 	const split = width < room ? Math.ceil(blocks.length / 2) : blocks.length;
 	const [left, right] = [blocks.slice(0, split).flat(), blocks.slice(split).flat()];
 	const rows = Array.from({length: Math.max(left.length, right.length)}, (_, index) => ({
 		key: String(index),
-		text: () => [fit(left[index] ?? [], width), right[index]],
+		text: () => [fit(left[index] ?? [], width + 1), right[index]],
 	}));
 	return {columns: [], rows, isProse: true};
+}
+
+function linesOf(entries: readonly Entry[], width: number): Line[] {
+	const labelWidth = greatest(entries.map(([label]) => label.length)) + 1;
+	return entries.flatMap(([label, meaning]) =>
+		wrap(meaning, width - labelWidth).map((text, index) =>
+			line(fit(line(index === 0 && span(label, 'accent')), labelWidth), text),
+		),
+	);
 }

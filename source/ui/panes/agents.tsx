@@ -61,7 +61,9 @@ export function agentsTable(scene: Scene): TableData<AgentRow> {
 	const rows = tree.flatMap(({agent, indent}, index) => {
 		const {id, state, profile} = agent;
 		const hasChildren = Boolean(tree[index + 1]?.indent);
-		const isPast = profile.transient && state === 'idle' && !indent && !hasChildren;
+		// A finished turn that the person has dismissed asks no more of them than an idle session.
+		const isIdle = state === 'idle' || (state === 'your_turn' && !inNeed.has(id));
+		const isPast = profile.transient && isIdle && !indent && !hasChildren;
 		const row = {
 			key: id,
 			target: {agent: id},
@@ -69,6 +71,7 @@ export function agentsTable(scene: Scene): TableData<AgentRow> {
 			indent,
 			isPast,
 			isPinned: inNeed.has(id),
+			canWait: state === 'your_turn',
 			isNested: indent !== '',
 		};
 		return [row, ...runRows(row, scene)];

@@ -25,6 +25,7 @@ export function NudgesPane(props: PaneProps): ReactElement {
 		<Pane
 			{...props}
 			title="Nudges"
+			isUnrecorded={!nudges}
 			count={nudges && formatCount(nudges.total)}
 			remark={undated ? `${formatCount(undated)} undated` : undefined}
 		>

@@ -19,7 +19,7 @@ export function SentinelPane(props: PaneProps): ReactElement {
 		(findings ?? cyber) && openAndEnded(open.length, total, open[0] && incidentLabel(open[0]).tone);
 	const remark = phrase([heading?.remark, cyber && !findings && 'findings not recorded'], ' · ');
 	return (
-		<Pane {...props} {...heading} title="Sentinel" remark={remark}>
+		<Pane {...props} {...heading} title="Sentinel" isUnrecorded={!heading} remark={remark}>
 			<Table {...props} empty={heading ? 'none' : notRecorded} />
 		</Pane>
 	);

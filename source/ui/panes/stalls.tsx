@@ -19,6 +19,7 @@ export function StallsPane(props: PaneProps): ReactElement {
 		<Pane
 			{...props}
 			title="Stalls"
+			isUnrecorded={!stalls}
 			{...(stalls && openAndEnded(stalls.open.length, stalls.total, 'warn'))}
 		>
 			<Table {...props} empty={stalls ? 'none' : notRecorded} />

@@ -21,7 +21,10 @@ export function WorkPane(props: PaneProps): ReactElement {
 	const hasOnlySessions = agents.length > 0 && agents.every(({program}) => program);
 	return (
 		<Pane {...props} title="Open work" count={formatCount(work.open.length)} remark={remark}>
-			<Table {...props} empty={hasOnlySessions && !remark ? 'no todos kept' : 'none'} />
+			<Table
+				{...props}
+				empty={hasOnlySessions && !remark ? 'no todos kept' : phrase(['none', remark], ' · ')}
+			/>
 		</Pane>
 	);
 }
@@ -43,9 +46,9 @@ export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
 			{name: 'AGENT', minWidth: 10, priority: 6, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
 			{name: 'REVIEWER', minWidth: 10, priority: 3, cell: ({fact}) => nameLabel(nameOf(fact.peer))},
 			{
-				name: 'ROUND',
+				name: 'round',
 				priority: 2,
-				cell: ({fact}) => fact.note.round?.toString(),
+				cell: ({fact: {note}}) => note.round !== undefined && `round ${note.round}`,
 				rank: ({fact}) => fact.note.round,
 			},
 			{
