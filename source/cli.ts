@@ -1,13 +1,16 @@
-import {type CommandName, parseArguments} from './commands/arguments.ts';
-import {help} from './commands/help.ts';
+import {parseArguments} from './commands/arguments.ts';
+import {completionScript} from './commands/completion/index.ts';
+import {helpFor, helpOnTopic} from './commands/help.ts';
 import {type Options, resolveOptions} from './commands/options.ts';
+import type {CommandName} from './commands/table.ts';
 import {plainText} from './text/plain.ts';
 import {causeOf, codeOf, UserError} from './text/user-error.ts';
 
 type Command = {run(options: Options): Promise<void>};
+type CrewCommandName = Exclude<CommandName, 'help' | 'completion'>;
 
 // Loaded on demand, so that a command with no screen pays for neither React nor Ink.
-const commands: Readonly<Record<CommandName, () => Promise<Command>>> = {
+const commands: Readonly<Record<CrewCommandName, () => Promise<Command>>> = {
 	live: () => import('./commands/live.ts'),
 	replay: () => import('./commands/replay.ts'),
 	demo: () => import('./commands/demo.ts'),
@@ -39,9 +42,13 @@ process.on('uncaughtException', fail);
 process.on('unhandledRejection', fail);
 
 const parsed = parseArguments(process.argv.slice(2));
-if (parsed.flags.help) process.stdout.write(help);
-else if (parsed.flags.version) process.stdout.write(`${CREW_TOP_VERSION}\n`);
+const {command, operands, flags} = parsed;
+// These four read no settings, so that a mistake there breaks neither the help nor a shell's start.
+if (flags.help) process.stdout.write(helpFor(command));
+else if (flags.version) process.stdout.write(`${CREW_TOP_VERSION}\n`);
+else if (command === 'help') process.stdout.write(helpOnTopic(operands));
+else if (command === 'completion') process.stdout.write(completionScript(operands));
 else {
 	const options = resolveOptions(parsed);
-	void commands[parsed.command]().then((command) => command.run(options));
+	void commands[command]().then(({run}) => run(options));
 }

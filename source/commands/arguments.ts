@@ -1,104 +1,106 @@
+// The words of the command line, as a command with its paths and flags.
+import fs from 'node:fs';
 import meow from 'meow';
-import {UsageError} from '../text/user-error.ts';
-
-const text = {type: 'string'} as const;
-const texts = {type: 'string', isMultiple: true} as const;
-const toggle = {type: 'boolean'} as const;
-
-const flagTypes = {
-	agent: texts,
-	sprint: texts,
-	at: text,
-	since: text,
-	all: toggle,
-	format: text,
-	stallAfter: text,
-	speed: text,
-	bell: toggle,
-	mouse: toggle,
-	notify: toggle,
-	onAlert: text,
-	poll: toggle,
-	json: toggle,
-	tmux: toggle,
-	html: toggle,
-	output: {type: 'string', shortFlag: 'o'},
-	titles: toggle,
-	utc: toggle,
-	ascii: toggle,
-	config: text,
-	help: {type: 'boolean', shortFlag: 'h'},
-	version: {type: 'boolean', shortFlag: 'v'},
-} as const;
-
-type FlagName = keyof typeof flagTypes;
+import {UsageError, UserError} from '../text/user-error.ts';
+import {kebabCase, spellingsOf} from './spellings.ts';
+import {didYouMean, nearest} from './suggestions.ts';
+import {
+	type CommandName,
+	commandTable,
+	type Flag,
+	type FlagName,
+	flagTable,
+	namedCommands,
+} from './table.ts';
 
 export type Flags = {
-	readonly [Name in FlagName]?: (typeof flagTypes)[Name] extends typeof texts
+	readonly [Name in FlagName]?: (typeof flagTable)[Name] extends {isRepeatable: true}
 		? string[]
-		: (typeof flagTypes)[Name] extends typeof text
+		: (typeof flagTable)[Name] extends {value: object}
 			? string
 			: boolean;
 };
 
-const everywhere: FlagName[] = ['help', 'version', 'config', 'utc', 'ascii'];
-const reading: FlagName[] = [...everywhere, 'all', 'format', 'since'];
-const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
-// A replay never rings, so --no-bell holds of it too.
-const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell', 'mouse'];
-
-const flagsOfCommand = {
-	live: [...playing, 'poll', 'notify', 'onAlert'],
-	replay: playing,
-	demo: playing.filter((name) => name !== 'all' && name !== 'format'),
-	snapshot: [...viewing, 'json'],
-	status: [...viewing, 'tmux'],
-	jump: [...reading, 'agent', 'sprint', 'stallAfter', 'tmux'],
-	report: [...viewing, 'html', 'output', 'titles'],
-	export: [...viewing, 'output', 'titles'],
-	check: [...reading, 'json'],
-} satisfies Record<string, FlagName[]>;
-
-export type CommandName = keyof typeof flagsOfCommand;
-
 export type Arguments = {
 	readonly command: CommandName;
-	readonly paths: readonly string[];
+	/** The words that are neither the command nor flags: for most commands, paths. */
+	readonly operands: readonly string[];
 	readonly flags: Flags;
 };
 
 export function parseArguments(argv: readonly string[]): Arguments {
 	const {input, flags} = readFlags(argv);
 	const [first = '', ...rest] = input;
-	const isCommand = first !== 'live' && Object.hasOwn(flagsOfCommand, first);
-	const command = isCommand ? (first as CommandName) : 'live';
-	const allowed: readonly string[] = flagsOfCommand[command];
+	const command = commandNamed(first);
+	const meant = command === 'live' ? commandMistypedAs(first) : undefined;
+	const hint = didYouMean(meant && `crew-top ${meant}`);
+	checkFlags(command, flags, argv, hint);
+	// The live screen would wait for a file of that name to appear.
+	if (meant && !flags.help && !flags.version) {
+		throw new UserError(`${first}: no such file or folder${hint} For a path, write ./${first}`);
+	}
+	return {command, operands: command === 'live' ? input : rest, flags};
+}
+
+function commandNamed(word: string): CommandName {
+	// Only this one gives way, since --help does the same. Other commands run from key bindings and
+	// start-up files, in whatever folder.
+	if (word === 'help' && fs.existsSync(word)) return 'live';
+	return namedCommands.find((name) => name === word) ?? 'live';
+}
+
+function commandMistypedAs(word: string): string | undefined {
+	const mayBeCommand = /^[a-z]+$/i.test(word) && !fs.existsSync(word);
+	return mayBeCommand ? nearest(word, namedCommands) : undefined;
+}
+
+function checkFlags(
+	command: CommandName,
+	flags: Flags,
+	argv: readonly string[],
+	commandHint: string,
+): void {
 	for (const [name, value] of Object.entries(flags)) {
 		const values: unknown[] = [value ?? []].flat();
-		const spelling = spellingOf(name, values[0]);
+		const long = `${values[0] === false ? 'no-' : ''}${kebabCase(name)}`;
+		const typed = name.length === 1 ? `-${name}` : `--${long}`;
 		// A repeatable flag is an empty list both when it is absent and when it has no value.
-		if (values.length === 0 && !argv.includes(spelling)) continue;
-		const type = Object.hasOwn(flagTypes, name) ? flagTypes[name as FlagName].type : undefined;
-		if (!type || (type === 'string' && values.includes(false))) {
-			throw new UsageError(`unknown flag ${spelling}; see crew-top --help`);
+		if (values.length === 0 && !argv.includes(typed)) continue;
+		const isKnown = Object.hasOwn(flagTable, name);
+		if (!isKnown || ('value' in flagTable[name as FlagName] && values.includes(false))) {
+			const hint = commandHint || flagHint(command, long, argv);
+			throw new UsageError(`unknown flag ${typed}; see crew-top --help${hint}`);
 		}
-		if (!allowed.includes(name)) {
-			throw new UsageError(
-				`${spelling} does not go with ${isCommand ? command : 'the live screen'}; see crew-top --help`,
-			);
+		if (!commandTable[command].flags.includes(name as FlagName)) {
+			const place = command === 'live' ? 'the live screen' : command;
+			throw new UsageError(`${typed} does not go with ${place}; see crew-top --help${commandHint}`);
 		}
-		if (values.length === 0 || values.includes(''))
-			throw new UsageError(`${spelling} needs a value`);
+		if (values.length === 0 || values.includes('')) throw new UsageError(`${typed} needs a value`);
 	}
-	return {command, paths: isCommand ? rest : input, flags};
+}
+
+function flagHint(command: CommandName, unknown: string, argv: readonly string[]): string {
+	// With one dash, -json is parsed as the letters -j, -s, -o and -n.
+	const letters = argv.find((word) => /^-\w/.test(word) && word.includes(unknown));
+	const names = spellingsOf(command).map(({long}) => long);
+	const meant = nearest(unknown.length === 1 && letters ? letters.slice(1) : unknown, names);
+	return didYouMean(meant && `--${meant}`);
 }
 
 function readFlags(argv: readonly string[]): {input: string[]; flags: Flags} {
+	const flags = Object.entries<Flag>(flagTable).map(([name, {value, isRepeatable, letter}]) => [
+		name,
+		{
+			type: value ? 'string' : 'boolean',
+			isMultiple: isRepeatable,
+			...(letter && {shortFlag: letter}),
+		},
+	]);
 	try {
 		return meow({
 			importMeta: import.meta,
 			argv,
-			flags: flagTypes,
+			flags: Object.fromEntries(flags),
 			booleanDefault: undefined,
 			pkg: {name: 'crew-top'},
 			autoHelp: false,
@@ -107,9 +109,4 @@ function readFlags(argv: readonly string[]): {input: string[]; flags: Flags} {
 	} catch (error) {
 		throw new UsageError((error as Error).message);
 	}
-}
-
-function spellingOf(name: string, value: unknown): string {
-	const words = name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
-	return name.length === 1 ? `-${name}` : `--${value === false ? 'no-' : ''}${words}`;
 }

@@ -1,49 +1,88 @@
-export const help = `crew-top: top for a crew of AI coding agents
+import {UsageError} from '../text/user-error.ts';
+import {phrase} from '../text/words.ts';
+import {dashedForms, type Spelling, spellingsOf} from './spellings.ts';
+import {didYouMean, nearest} from './suggestions.ts';
+import {type CommandName, commandTable, namedCommands} from './table.ts';
 
-Usage
-  crew-top [path...]            Follow live. With no path, find this project's sources
-  crew-top replay [path...]     Rewind and play, for a post-mortem
-  crew-top demo                 Play a synthetic crew
-  crew-top snapshot [path...]   Print one frame, as text or --json
-  crew-top status [path...]     Print one line, for a prompt or the --tmux status bar
-  crew-top jump [path...]       Go to the tmux pane that needs you, or to --agent's
-  crew-top report [path...]     Write a post-mortem in Markdown, or --html
-  crew-top export [path...]     Write the sources as one Crew Record
-  crew-top check [path...]      Validate the sources; --json too
+const aboutPaths = 'A path is a file, a folder, a named pipe, or - for standard input.';
+const exitStatuses = 'Exit status: 0 done, 1 unusable input, 2 wrong usage.';
 
-  A path is a file, a folder, a named pipe, or - for standard input.
+/** The live screen has no name to ask by, so its help is the overview of everything. */
+export function helpFor(command: CommandName): string {
+	const paragraphs = command === 'live' ? overview() : commandHelp(command);
+	return `${paragraphs.join('\n\n')}\n`;
+}
 
-What to show
-  --agent ID          Only this agent (an id, a unique prefix or a title; repeatable)
-  --sprint ID         Only this sprint (likewise)
-  --at TIME           The time to show: ISO 8601, 02:30 or "20m ago"
-  --since TIME        Leave out what ended before: a time, 7d, or all
-  --all               Take the Claude Code and Codex sessions of every project
-  --no-all            Take only this project's, whatever the settings say
-  --format NAME       Read only this format
-  --stall-after 10m   The silence that makes a stall
+/** For `crew-top help [COMMAND]`. */
+export function helpOnTopic([topic, ...others]: readonly string[]): string {
+	if (topic === undefined) return helpFor('live');
+	const command = namedCommands.find((name) => name === topic);
+	if (!command) {
+		const known = `the commands are ${namedCommands.join(', ')}`;
+		const hint = didYouMean(nearest(topic, namedCommands));
+		throw new UsageError(`unknown command "${topic}"; ${known}${hint}`);
+	}
+	if (others.length > 0) throw new UsageError('help takes one command');
+	return helpFor(command);
+}
 
-On screen
-  --speed N           Play at N times real time
-  --no-bell           Ring no bell on an alert
-  --notify            Send a desktop notification on an alert
-  --on-alert COMMAND  Run a shell command on an alert, with JSON on its standard input
-  --poll              Look at the files every second, where a mount sends no events
+function overview(): string[] {
+	const commands = ['live', ...namedCommands] as const;
+	const rows = commands.map((name): Row => [usageOf(name), commandTable[name].summary]);
+	return [
+		'crew-top: top for a crew of AI coding agents',
+		section('Usage', align(rows, widthOf(rows))),
+		`  ${aboutPaths}\n  The flags below are the live screen's; crew-top COMMAND --help has the rest.`,
+		...flagSections('live'),
+		section('Examples', commandTable.live.examples),
+		`${exitStatuses} On screen, ? lists keys.`,
+	];
+}
 
-Output
-  -o, --output FILE   Write a report or an export to a file
-  --no-titles         Leave titles out of a report or an export
-  --utc, --ascii      Show times in UTC; draw with ASCII only
-  --config FILE       Settings, in place of ~/.config/crew-top/config.json
-  --help, --version
+function commandHelp(command: CommandName): string[] {
+	const {summary, operand, examples} = commandTable[command];
+	return [
+		`crew-top ${command}: ${summary}`,
+		section('Usage', [`${usageOf(command)} [flags]`]),
+		...(operand?.isPath ? [`  ${aboutPaths}`] : []),
+		...flagSections(command),
+		section('Examples', examples),
+		exitStatuses,
+	];
+}
 
-Examples
-  crew-top
-  crew-top .agentic/events.jsonl --agent engineer
-  autocode events --follow | crew-top -
-  tmux bind-key g run-shell -b 'crew-top jump --tmux'
-  crew-top replay night.json --at 02:30
-  crew-top report --since 12h --html -o last-night.html
+function usageOf(command: CommandName): string {
+	return phrase(['crew-top', command !== 'live' && command, commandTable[command].operand?.label]);
+}
 
-Exit status: 0 done, 1 unusable input, 2 wrong usage. On screen, ? lists the keys.
-`;
+function flagSections(command: CommandName): string[] {
+	const spellings = spellingsOf(command);
+	const width = widthOf(spellings.map(flagRow));
+	const headings = new Set(spellings.map((spelling) => spelling.section));
+	return [...headings].map((heading) => {
+		const rows = spellings.filter((spelling) => spelling.section === heading).map(flagRow);
+		return section(heading, align(rows, width));
+	});
+}
+
+type Row = readonly [term: string, meaning: string];
+
+function flagRow(spelling: Spelling): Row {
+	const {value, isRepeatable, meaning} = spelling;
+	return [
+		phrase([dashedForms(spelling).join(', '), value?.label]),
+		phrase([meaning, isRepeatable && '(repeatable)']),
+	];
+}
+
+function widthOf(rows: readonly Row[]): number {
+	return Math.max(...rows.map(([term]) => term.length));
+}
+
+function align(rows: readonly Row[], width: number): string[] {
+	return rows.map(([term, meaning]) => `${term.padEnd(width)}  ${meaning}`);
+}
+
+function section(heading: string, lines: readonly string[]): string {
+	return [heading, ...lines].join('\n  ');
+}

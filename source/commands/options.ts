@@ -8,6 +8,8 @@ import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settin
 import {parseTypedTime, timeExamples} from '../text/clock.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
+import {didYouMean, nearest} from './suggestions.ts';
+import {formatNames} from './table.ts';
 
 export type Options = {
 	readonly paths: readonly string[];
@@ -25,7 +27,7 @@ export type Options = {
 	readonly ascii: boolean;
 };
 
-export function resolveOptions({command, paths, flags}: Arguments): Options {
+export function resolveOptions({command, operands: paths, flags}: Arguments): Options {
 	const settings = loadSettings(flags.config);
 	if (flags.utc ?? settings.utc) process.env.TZ = 'UTC';
 	// Checked now, so that a slip is not reported only after a long log has been read.
@@ -74,10 +76,13 @@ export function windowOfFlag(text: string, present: number): TimeWindow {
 }
 
 function formatsNamed(name: string | undefined): readonly Format[] {
-	const named = formats.filter((format) => name === undefined || format.name === name);
+	if (name === undefined) return formats;
+	const named = formats.filter((format) => format.name === name);
 	if (named.length > 0) return named;
-	const known = formats.map((format) => format.name).sort();
-	throw new UsageError(`unknown format "${name}"; the formats are ${known.join(', ')}`);
+	const hint = didYouMean(nearest(name, formatNames));
+	throw new UsageError(
+		`unknown format "${name}"; the formats are ${formatNames.join(', ')}${hint}`,
+	);
 }
 
 function speedOf(text: string): number {

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {output, run} from '../support/command.js';
 import {demo} from '../support/crews.js';
-import {root} from '../support/scratch.js';
+import {root, scratch} from '../support/scratch.js';
+import {openTerminal} from '../support/terminal.js';
 
 test('--version and --help', () => {
 	const {version} = JSON.parse(fs.readFileSync(`${root}/package.json`, 'utf8'));
@@ -28,11 +29,66 @@ test.each([
 	[['status', demo, '--stall-after', '1d'], /--stall-after must be under 24h/],
 	[['demo', '--all'], /--all does not go with demo/],
 	[['demo', demo], /demo takes no path/],
+	[['completion'], /completion takes one shell; the shells are bash, zsh, fish/],
+	[['completion', 'bash', 'zsh'], /completion takes one shell/],
+	[['completion', 'powershell'], /unknown shell "powershell"; the shells are bash, zsh, fish/],
+	[['help', 'me'], /unknown command "me"; the commands are replay, /],
+	[['help', 'status', 'jump'], /help takes one command/],
+	// --json is close, but status would refuse it too.
+	[['status', '--jsno'], /unknown flag --jsno/],
 ])('wrong usage is one line and status 2: %j', (args, cause) => {
 	const {status, stdout, stderr} = run(args);
 	expect([status, stdout]).toEqual([2, '']);
 	expect(stderr).toMatch(/^crew-top: .*\n$/);
 	expect(stderr).toMatch(cause);
+});
+
+test.each([
+	[['stauts'], 1, 'stauts: no such file or folder', 'crew-top status'],
+	[['snap', '--json'], 1, 'snap: no such file or folder', 'crew-top snapshot'],
+	[['stauts', '--tmux'], 2, '--tmux does not go with the live screen', 'crew-top status'],
+	[['snapshot', '--jsno'], 2, 'unknown flag --jsno', '--json'],
+	[['snapshot', '-json'], 2, 'unknown flag -j', '--json'],
+	[['--no-mose'], 2, 'unknown flag --no-mose', '--no-mouse'],
+	[['--stall-afer=5m'], 2, 'unknown flag --stall-afer', '--stall-after'],
+	[['status', '--format', 'claude'], 2, 'unknown format "claude"', 'claude-code'],
+	[['status', '--format', 'Codex'], 2, 'unknown format "Codex"', 'codex'],
+	[['completion', 'zhs'], 2, 'unknown shell "zhs"', 'zsh'],
+	[['help', 'rpeort'], 2, 'unknown command "rpeort"', 'report'],
+])('a slip gets the nearest name on a second line: %j', (args, exitStatus, cause, meant) => {
+	const {status, stdout, stderr} = run(args);
+	expect([status, stdout]).toEqual([exitStatus, '']);
+	expect(stderr.trimEnd().split('\n')).toEqual([
+		expect.stringContaining(`crew-top: ${cause}`),
+		expect.stringContaining(`Did you mean ${meant}?`),
+	]);
+});
+
+test('on a terminal, a mistyped command is not awaited as a file', async () => {
+	const terminal = openTerminal(['stauts']);
+	expect((await terminal.exited()).exitCode).toBe(1);
+	expect(terminal.screen()).toContain('Did you mean crew-top status? For a path, write ./stauts');
+});
+
+test.each(['./stauts', 'status.1', 'temp', 'logs'])('%s is taken for a path', (name) => {
+	const {status, stderr} = run([name]);
+	expect(status).toBe(1);
+	expect(stderr).toMatch(/^crew-top: .*: no such file or folder\n$/);
+});
+
+test.each(['stauts', 'help', 'live', './completion', './jump'])('a file opens as %s', (name) => {
+	const place = scratch();
+	place.write(name, fs.readFileSync(demo));
+	expect(JSON.parse(output([name, '--json'], {place})).sources[0].format).toBe('crew-record');
+});
+
+test('neither a folder of the same name nor bad settings get in the way of completion', () => {
+	const place = scratch();
+	place.write('completion/notes.txt', '');
+	place.write('home/.config/crew-top/config.json', '{');
+	expect(run(['status', demo], {place}).status).toBe(2);
+	expect(output(['completion', 'bash'], {place})).toContain('complete ');
+	expect(output(['help', 'status'], {place})).toContain('--tmux');
 });
 
 test('times show in the local zone unless --utc', () => {

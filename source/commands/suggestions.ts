@@ -1,0 +1,23 @@
+import leven from 'leven';
+
+/** The name that was probably meant, if any is close enough. */
+export function nearest(typed: string, names: readonly string[]): string | undefined {
+	const word = typed.toLowerCase();
+	// Two slips in a short word make another word: `temp` is no attempt at `demo`.
+	const mostSlips = word.length > 5 ? 2 : 1;
+	const [closest] = names.toSorted((a, b) => slipsBetween(word, a) - slipsBetween(word, b));
+	if (closest && slipsBetween(word, closest) <= mostSlips) return closest;
+	return word.length >= 3 ? names.find((name) => name.startsWith(word)) : undefined;
+}
+
+/** A second line for an error's message, or nothing. */
+export function didYouMean(meant: string | undefined): string {
+	return meant ? `\nDid you mean ${meant}?` : '';
+}
+
+/** Levenshtein distance counts two swapped letters as two edits, but they are one slip. */
+function slipsBetween(word: string, name: string): number {
+	const lettersOf = (text: string): string => [...text].sort().join('');
+	const edits = leven(word, name);
+	return edits === 2 && lettersOf(word) === lettersOf(name) ? 1 : edits;
+}
