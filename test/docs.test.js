@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
+import {commandTable} from '../source/commands/table.ts';
 import {bindings} from '../source/ui/keys.ts';
 import {output} from './support/command.js';
 import {demo} from './support/crews.js';
@@ -21,6 +22,16 @@ const pages = [
 test('the key table is the one in the source', () => {
 	const rows = bindings.map(({label, description}) => `| \`${label}\` | ${description} |\n`);
 	expect(read('docs/screen.md')).toContain(`|---|---|\n${rows.join('')}\n`);
+});
+
+test('the page on commands has a row for each', () => {
+	for (const [name, {summary}] of Object.entries(commandTable)) {
+		const row = new RegExp(
+			`^\\| \`crew-top ${name === 'live' ? '' : name}.* \\| ${summary} \\|$`,
+			'm',
+		);
+		expect(read('docs/commands.md')).toMatch(row);
+	}
 });
 
 test('the screens are real', () => {
