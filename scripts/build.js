@@ -44,6 +44,7 @@ const {metafile} = await build({
 	format: 'esm',
 	platform: 'node',
 	target: 'node20.19',
+	minify: !process.argv.includes('--readable'),
 	sourcemap: true,
 	sourcesContent: false,
 	metafile: true,

@@ -128,9 +128,12 @@ function timelineBand(
 	const {height, focus, wantsTimeline} = request;
 	const suitsIt = alone === undefined || ['incidents', 'feed', 'details'].includes(alone);
 	if (!suitsIt || request.shape === 'single') return [];
-	// Live, the headings and the last ended rows come before the timeline.
-	const extra = wantsTimeline ? 0 : 3;
-	const spare = height - sum(others.map(({needs, wants}) => Math.min(wants, needs + extra)));
+	// Live, all the agents come before the timeline, and so do headings and the last ended rows.
+	const takenBy = ({ids, needs, wants}: Band): number => {
+		if (wantsTimeline) return needs;
+		return ids.includes('agents') ? wants : Math.min(wants, needs + 3);
+	};
+	const spare = height - sum(others.map(takenBy));
 	const isAmple = wantsTimeline && height >= 28 && alone !== 'details';
 	const isCalledFor = isAmple || (!alone && focus === 'timeline');
 	if (!isCalledFor && spare < 5) return [];

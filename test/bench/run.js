@@ -3,6 +3,7 @@ import os from 'node:os';
 import {tableOf} from './figures.js';
 import {heap} from './rows/heap.js';
 import {idle} from './rows/idle.js';
+import {keys} from './rows/keys.js';
 import {load} from './rows/load.js';
 import {opening} from './rows/opening.js';
 import {record} from './rows/record.js';
@@ -18,6 +19,7 @@ const rows = {
 	load,
 	opening,
 	response,
+	keys,
 	start,
 	tmux,
 	idle,

@@ -46,14 +46,16 @@ test('it loads no React, where a screen does', () => {
 	const log = place.write('log.jsonl', [commission('W-1', 'builder')]);
 	const loadsReact = (command) => {
 		const folder = place.at(command);
-		output([command, log], {place, env: {NODE_V8_COVERAGE: folder}});
+		output([...command.split(' '), log], {place, env: {NODE_V8_COVERAGE: folder}});
 		const {result} = JSON.parse(fs.readFileSync(`${folder}/${fs.readdirSync(folder)[0]}`, 'utf8'));
 		const files = result.map(({url}) => url).filter((url) => url.startsWith('file:'));
 		return files.some((url) =>
 			fs.readFileSync(new URL(url), 'utf8').includes('react.transitional.element'),
 		);
 	};
-	expect(['status', 'snapshot', 'report', 'export', 'check'].filter(loadsReact)).toEqual(['check']);
+	const json = ['--json', 'replay --json', 'snapshot --json', 'check --json'];
+	const commands = ['status', 'report', 'export', ...json, 'snapshot', 'check'];
+	expect(commands.filter(loadsReact)).toEqual(['snapshot', 'check']);
 });
 
 test('an agent that is stalled on two items counts once', () => {
