@@ -4,7 +4,7 @@ import {second} from '../../text/duration.ts';
 import type {Scene} from '../scene.ts';
 
 /** Ages show no finer than a minute, and may lag by this much. */
-const tick = 15 * second;
+const tick = 30 * second;
 
 /** Live, calls `refresh` when the screen would change with no new row. */
 export function useClock(scene: Scene, dismissals: Dismissals, refresh: () => void): void {
