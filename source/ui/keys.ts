@@ -16,7 +16,7 @@ export const keyGroups = {
 	Act: [
 		{keys: {n: 'goToNext'}, label: 'n', description: 'Go to who needs you next'},
 		{keys: {o: 'goToPane'}, label: 'o', description: "Go to the row's tmux pane"},
-		{keys: {x: 'dismiss'}, label: 'x', description: 'Dismiss or restore an alarm'},
+		{keys: {x: 'dismiss'}, label: 'x', description: 'Dismiss or restore alarm'},
 		{keys: {d: 'details'}, label: 'Enter d', description: 'Details of the row'},
 		{keys: {escape: 'back'}, label: 'Esc', description: 'Close, then clear filters'},
 		{
@@ -27,16 +27,15 @@ export const keyGroups = {
 	],
 	Move: [
 		{
-			keys: {up: 'up', k: 'up', down: 'down', j: 'down'},
-			label: '↑↓ j k',
-			description: 'Select a row',
+			keys: {up: 'up', k: 'up', down: 'down', j: 'down', g: 'top', G: 'bottom'},
+			label: '↑↓ j k g G',
+			description: 'Select a row; first; last',
 		},
 		{
 			keys: {pageUp: 'pageUp', pageDown: 'pageDown'},
 			label: 'PgUp PgDn',
 			description: 'Move by a page',
 		},
-		{keys: {g: 'top', G: 'bottom'}, label: 'g G', description: 'First row; last row'},
 		{
 			keys: {
 				tab: 'nextPane',
@@ -51,7 +50,7 @@ export const keyGroups = {
 			label: 'Tab 1-6',
 			description: 'Focus a pane',
 		},
-		{keys: {z: 'zoom'}, label: 'z', description: 'Zoom it, with finished rows'},
+		{keys: {z: 'zoom'}, label: 'z', description: 'Zoom it, with ended rows'},
 		{
 			keys: {c: 'sortNext', C: 'sortPrevious', R: 'reverse'},
 			label: 'c C R',
@@ -64,10 +63,17 @@ export const keyGroups = {
 		},
 	],
 	Filter: [
-		{keys: {a: 'pickAgent', s: 'pickSprint'}, label: 'a s', description: 'Pick an agent; a sprint'},
-		{keys: {f: 'filterToAgent'}, label: 'f', description: "Keep only the row's agent"},
+		{
+			keys: {a: 'pickAgent', f: 'filterToAgent'},
+			label: 'a f',
+			description: "Pick an agent; the row's",
+		},
+		{
+			keys: {s: 'pickSprint', w: 'pickWindow'},
+			label: 's w',
+			description: 'Pick a sprint; a period',
+		},
 		{keys: {'/': 'search'}, label: '/', description: 'Filter rows by text'},
-		{keys: {w: 'pickWindow'}, label: 'w', description: 'Choose how far back to look'},
 	],
 	Time: [
 		{
@@ -80,11 +86,10 @@ export const keyGroups = {
 			label: '←→',
 			description: 'Seek; with Shift, further',
 		},
-		{keys: {',': 'stepBack', '.': 'stepOn'}, label: ', .', description: 'Previous or next event'},
 		{
-			keys: {'[': 'momentBack', ']': 'momentOn'},
-			label: '[ ]',
-			description: 'Previous or next incident',
+			keys: {',': 'stepBack', '.': 'stepOn', '[': 'momentBack', ']': 'momentOn'},
+			label: ', . [ ]',
+			description: 'Step by event; by incident',
 		},
 		{
 			keys: {home: 'toStart', end: 'toEnd', F: 'follow'},
@@ -94,7 +99,7 @@ export const keyGroups = {
 		{
 			keys: {t: 'goThere', ':': 'askTime'},
 			label: 't :',
-			description: "The row's time; type a time",
+			description: "To the row's time; to any",
 		},
 		{keys: {'>': 'zoomIn', '<': 'zoomOut'}, label: '> <', description: 'Zoom the timeline in; out'},
 	],

@@ -79,7 +79,10 @@ class Contents {
 		const room = height - first - 1;
 		const bands = room > 1 ? layOut({...request, height: room}) : [];
 		const hasTimelineStrip =
-			wantsTimeline && room >= 5 && !bands.flat().some(({id}) => id === 'timeline');
+			wantsTimeline &&
+			active !== 'help' &&
+			room >= 5 &&
+			!bands.flat().some(({id}) => id === 'timeline');
 		if (!hasTimelineStrip) return {top, hasCountStrip, bands, hasTimelineStrip};
 		return {top, hasCountStrip, bands: layOut({...request, height: room - 1}), hasTimelineStrip};
 	}

@@ -93,9 +93,14 @@ test.each([
 	[80, 24, 2],
 	[60, 25, 2],
 ])('at %i×%i the help takes at most %i pages', async (width, height, pages) => {
-	const screen = screenOf(await load(demo), {size: [width, height]}).press('?');
+	const playhead = Date.parse('2026-03-10T02:05:00Z');
+	const screen = screenOf(await load(demo), {
+		mode: 'replay',
+		size: [width, height],
+		playhead,
+	}).press('?');
 	expect(screen.text()).toMatch(/Help.*Go to who needs you next/s);
 	screen.press(...Array.from({length: pages - 1}, () => 'pageDown'));
 	expect(screen.text()).toMatch(/Finding; nudge; new model/);
-	expect(screen.text()).not.toMatch(/↓ \d+ more/);
+	expect(screen.text()).not.toMatch(/↓ \d+ more|…$/m);
 });

@@ -13,6 +13,7 @@ import {roomForRows} from '../viewport.ts';
 
 type Entry = readonly [label: string, meaning: string];
 
+const leastLabelWidth = 10;
 const columnWidth = 37;
 
 const lane = (...names: (keyof typeof laneGlyphs)[]): string =>
@@ -58,13 +59,13 @@ export function helpTable({world: {size}}: Scene): TableData {
 	const [left, right] = [blocks.slice(0, split).flat(), blocks.slice(split).flat()];
 	const rows = Array.from({length: Math.max(left.length, right.length)}, (_, index) => ({
 		key: String(index),
-		text: () => [fit(left[index] ?? [], width + 1), right[index]],
+		text: () => (right[index] ? [fit(left[index] ?? [], width + 1), right[index]] : left[index]),
 	}));
 	return {columns: [], rows, isProse: true};
 }
 
 function linesOf(entries: readonly Entry[], width: number): Line[] {
-	const labelWidth = greatest(entries.map(([label]) => label.length)) + 1;
+	const labelWidth = greatest([leastLabelWidth, ...entries.map(([label]) => label.length)]) + 1;
 	return entries.flatMap(([label, meaning]) =>
 		wrap(meaning, width - labelWidth).map((text, index) =>
 			line(fit(line(index === 0 && span(label, 'accent')), labelWidth), text),
