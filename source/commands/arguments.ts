@@ -43,8 +43,8 @@ export function parseArguments(argv: readonly string[]): Arguments {
 }
 
 function commandNamed(word: string): CommandName {
-	// Only this one gives way, since --help does the same. Other commands run from key bindings and
-	// start-up files, in whatever folder.
+	// A path named "help" is opened, since --help remains. Other commands win over a path of their
+	// name, because key bindings and start-up files run them in any folder.
 	if (word === 'help' && fs.existsSync(word)) return 'live';
 	return namedCommands.find((name) => name === word) ?? 'live';
 }

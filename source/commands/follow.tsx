@@ -3,11 +3,11 @@ import {Dismissals} from '../alerts/dismissals.ts';
 import {Follower} from '../input/follower.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {App} from '../ui/app.tsx';
-import type {Feed} from '../ui/hooks/use-crew.ts';
+import type {CrewSource} from '../ui/hooks/use-crew.ts';
 import type {Scene} from '../ui/scene.ts';
 import {initialState} from '../ui/state.ts';
 import {startAlerts} from './live-alerts.ts';
-import {defaultWindow, matchAwaited} from './live-view.ts';
+import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
 import {chooseTime, chooseWindow, sourcesOf} from './open-crew.ts';
 import type {Options} from './options.ts';
@@ -17,7 +17,7 @@ export async function follow(options: Options): Promise<void> {
 	const {inputs, display} = await loadOnScreen(options, true);
 	const playhead = chooseTime(options, inputs.crew);
 	const at = playhead ?? inputs.crew.present(Date.now());
-	const awaited = {agents: flags.agent, sprints: flags.sprint};
+	const unmatchedFilter = {agents: flags.agent, sprints: flags.sprint};
 	const state = initialState('live', {
 		playhead,
 		window: fixedAt(
@@ -25,7 +25,7 @@ export async function follow(options: Options): Promise<void> {
 			chooseWindow(options, inputs, at, defaultWindow(options, inputs, at)),
 		),
 		isWindowChosen: (flags.since ?? flags.at) !== undefined,
-		...matchAwaited(inputs.crew, {filter: {}, awaited}),
+		...matchNames(inputs.crew, {filter: {}, unmatchedFilter}),
 		...(options.speed && {speed: options.speed}),
 	});
 
@@ -47,7 +47,7 @@ export async function follow(options: Options): Promise<void> {
 		checkAlerts();
 		onChange();
 	});
-	const feed: Feed = {
+	const source: CrewSource = {
 		read: () => ({...sourcesOf('live', inputs, options), polling: follower.polling, trouble}),
 		listen(listener) {
 			onChange = listener;
@@ -57,7 +57,7 @@ export async function follow(options: Options): Promise<void> {
 			// What a pipe holds is not known at the start, so the default window may change.
 			const mayChange = !current.isWindowChosen && inputs.files.pipes.size > 0;
 			const window = mayChange ? defaultWindow(options, inputs, Date.now()) : current.window;
-			return {...matchAwaited(inputs.crew, current), window};
+			return {...matchNames(inputs.crew, current), window};
 		},
 	};
 	const onScene = ({lens}: Scene): void => {
@@ -70,7 +70,7 @@ export async function follow(options: Options): Promise<void> {
 	display().show(
 		<App
 			screen={screen}
-			feed={feed}
+			source={source}
 			dismissals={dismissals}
 			initialState={state}
 			onScene={onScene}

@@ -15,27 +15,27 @@ export function defaultWindow({paths}: Options, {reports}: Inputs, at: number): 
 	return isAllStale || stale.some(({isNamed}) => isNamed) ? 'all' : lastDay;
 }
 
-type Names = Pick<State, 'filter' | 'awaited'>;
+type Names = Pick<State, 'filter' | 'unmatchedFilter'>;
 
-/** Moves each awaited name that now matches into the filter. */
-export function matchAwaited(crew: Crew, names: Names): Names {
+/** Moves each name that now matches into the filter. */
+export function matchNames(crew: Crew, names: Names): Names {
 	const agents = matchList(crew, names, 'agents');
 	const sprints = matchList(crew, names, 'sprints');
 	return {
 		filter: {agents: agents.ids, sprints: sprints.ids},
-		awaited: {agents: agents.unmatched, sprints: sprints.unmatched},
+		unmatchedFilter: {agents: agents.unmatched, sprints: sprints.unmatched},
 	};
 }
 
 function matchList(
 	crew: Crew,
-	{filter, awaited}: Names,
+	{filter, unmatchedFilter}: Names,
 	list: keyof Filter,
 ): {ids: readonly string[] | undefined; unmatched?: string[]} {
 	const chosen = filter[list] ?? [];
 	// An id gains its project's name once a second project uses it too, so it is matched anew.
 	const [settled, unsettled] = crew.parts.length > 1 ? [[], chosen] : [chosen, []];
-	const names = [...unsettled, ...(awaited[list] ?? [])];
+	const names = [...unsettled, ...(unmatchedFilter[list] ?? [])];
 	if (names.length === 0) return {ids: filter[list]};
 	const known = list === 'agents' ? knownAgents(crew) : knownSprints(crew);
 	const matches = names.map((name) => matchName(known, name));

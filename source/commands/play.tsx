@@ -1,7 +1,7 @@
 // The replay screen, for `replay` and `demo`.
 import type {Dismissals} from '../alerts/dismissals.ts';
 import {App} from '../ui/app.tsx';
-import type {Feed} from '../ui/hooks/use-crew.ts';
+import type {CrewSource} from '../ui/hooks/use-crew.ts';
 import type {Scene} from '../ui/scene.ts';
 import {type Changes, initialState} from '../ui/state.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
@@ -27,7 +27,7 @@ export async function play(
 		...opening,
 	});
 	let onChange = (): void => {};
-	const feed: Feed = {
+	const source: CrewSource = {
 		read: () => sourcesOf('replay', inputs, options),
 		listen(listener) {
 			onChange = listener;
@@ -49,7 +49,7 @@ export async function play(
 	display().show(
 		<App
 			screen={screen}
-			feed={feed}
+			source={source}
 			dismissals={dismissals}
 			initialState={state}
 			onScene={onScene}

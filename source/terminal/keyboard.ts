@@ -23,7 +23,7 @@ const unfinishedSequence = new RegExp(`^${esc}(?:O|\\[M.?.?|\\[\\[?[0-?]*[ -/]*)
 const mouseReport = /^.\[<(\d+);(\d+);(\d+)M$/;
 
 /** How long the rest of something is waited for, in milliseconds. A lone Esc is a key. */
-const patience = {escape: 20, sequence: 200, paste: 2000};
+const timeouts = {escape: 20, sequence: 200, paste: 2000};
 /** More than any text field takes. */
 const longestPaste = 1000;
 
@@ -49,7 +49,7 @@ export class Keyboard extends Readable {
 		clearTimeout(this.#timer);
 		this.#unread += text;
 		while (this.#unread && this.#takeNext());
-		const wait = this.#pasted === undefined ? this.#patience() : patience.paste;
+		const wait = this.#pasted === undefined ? this.#timeout() : timeouts.paste;
 		if (wait) this.#timer = setTimeout(() => this.#giveUpWaiting(), wait);
 	}
 
@@ -80,9 +80,9 @@ export class Keyboard extends Readable {
 		return end >= 0;
 	}
 
-	#patience(): number | undefined {
+	#timeout(): number | undefined {
 		if (!this.#unread) return undefined;
-		return this.#unread === esc ? patience.escape : patience.sequence;
+		return this.#unread === esc ? timeouts.escape : timeouts.sequence;
 	}
 
 	#giveUpWaiting(): void {

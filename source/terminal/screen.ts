@@ -37,7 +37,7 @@ export class Screen extends EventEmitter {
 		this.#terminal.on('end', () => exitAs('SIGHUP')).on('error', () => exitAs('SIGHUP'));
 		process.stdout.on('error', () => exitAs('SIGHUP'));
 		// Not "resize", which is left out if the size has changed and changed back.
-		process.on('SIGWINCH', () => this.#forget());
+		process.on('SIGWINCH', () => this.#invalidate());
 		process.on('SIGTSTP', this.#onStopSignal).on('SIGCONT', () => this.#enter());
 		this.#enter();
 	}
@@ -97,10 +97,10 @@ export class Screen extends EventEmitter {
 			this.#isOurs = true;
 			this.write(enterCodes + (this.#usesMouse ? mouseCodes.on : ''));
 		}
-		this.#forget();
+		this.#invalidate();
 	}
 
-	#forget(): void {
+	#invalidate(): void {
 		this.#shown = [];
 		this.#title = '';
 		this.emit('stale');

@@ -3,7 +3,7 @@ import {second} from '../text/duration.ts';
 const leastGap = 120;
 /** After a frame, it rests for this many times as long as the frame took. */
 const restPerFrame = 30;
-/** A burst of frames may put off this much rest, so that the first rows after a lull show at once. */
+/** It waits only once it owes more rest than this, so that the first rows after a lull show at once. */
 const credit = 3 * second;
 
 /** Spaces out the frames for new rows, which Ink's debug mode does not do. */

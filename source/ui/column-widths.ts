@@ -4,16 +4,15 @@ import {type Line, line, widthOf} from '../terminal/styled-text.ts';
 import {type Column, isTextRow, type Row, sortArrow} from './table.ts';
 import {roomForRows, type Viewport} from './viewport.ts';
 
-export type FittedColumn = {readonly column: Column; width: number; cellOf(row: Row): Line};
+type FittedColumn = {readonly column: Column; width: number; cellOf(row: Row): Line};
 
 const narrowest = 6;
 /** Rows this far out of view are measured too, so that columns hold still while it scrolls. */
 const margin = 20;
 
-/** A column whose name begins in lower case needs no heading, until it is sorted by. */
 export function headingOf(column: Column, {sort}: Viewport): string {
-	if (sort?.column === column.name) return column.name.toUpperCase() + sortArrow(column, sort);
-	return /^[a-z]/.test(column.name) ? '' : column.name;
+	if (sort?.column === column.name) return column.name + sortArrow(column, sort);
+	return column.hidesHeading ? '' : column.name;
 }
 
 /** The columns that fit, and the gap between them. */

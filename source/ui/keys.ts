@@ -3,7 +3,7 @@
 /** `list` is the incident list, the feed or a details view, whose rows each have a time. */
 export type Context = 'panes' | 'list' | 'prose';
 
-export type Binding = {
+type Binding = {
 	/** Each key with its action. */
 	readonly keys: Readonly<Record<string, string>>;
 	/** How the keys are written. */
@@ -14,8 +14,8 @@ export type Binding = {
 /** Labels and descriptions are short, so that the help has two columns on a screen 80 wide. */
 export const keyGroups = {
 	Act: [
-		{keys: {n: 'goToNext'}, label: 'n', description: 'Go to who needs you next'},
-		{keys: {o: 'goToPane'}, label: 'o', description: "Go to the row's tmux pane"},
+		{keys: {n: 'jumpToNext'}, label: 'n', description: 'Go to who needs you next'},
+		{keys: {o: 'jumpToAgent'}, label: 'o', description: "Go to the row's tmux pane"},
 		{keys: {x: 'dismiss'}, label: 'x', description: 'Dismiss or restore alarm'},
 		{keys: {d: 'details'}, label: 'Enter d', description: 'Details of the row'},
 		{keys: {escape: 'back'}, label: 'Esc', description: 'Close, then clear filters'},
@@ -92,12 +92,12 @@ export const keyGroups = {
 			description: 'Step by event; by incident',
 		},
 		{
-			keys: {home: 'toStart', end: 'toEnd', F: 'follow'},
+			keys: {home: 'toStart', end: 'toEnd', F: 'toEnd'},
 			label: 'Home End F',
 			description: 'Start; end; back to live',
 		},
 		{
-			keys: {t: 'goThere', ':': 'askTime'},
+			keys: {t: 'seekToRow', ':': 'askTime'},
 			label: 't :',
 			description: "To the row's time; to any",
 		},
@@ -112,7 +112,7 @@ export type KeyAction = ValuesOf<ValuesOf<typeof keyGroups>[number]['keys']>;
 export const bindings: readonly Binding[] = Object.values(keyGroups).flat();
 
 /** In a list, Enter goes to the row's time. It is the only key whose action depends on where it is pressed. */
-const enterActions: Partial<Record<Context, KeyAction>> = {panes: 'details', list: 'goThere'};
+const enterActions: Partial<Record<Context, KeyAction>> = {panes: 'details', list: 'seekToRow'};
 
 export function actionOf(key: string, context: Context): KeyAction | undefined {
 	if (key === 'enter') return enterActions[context];

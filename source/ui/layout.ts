@@ -6,7 +6,7 @@ import type {TableData} from './table.ts';
 import {type Area, chromeOf, hasHeadings} from './viewport.ts';
 
 /** Panes in boxes, panes stacked under headings, or only the focused one. */
-export type Shape = 'boxes' | 'stack' | 'single';
+type Shape = 'boxes' | 'stack' | 'single';
 
 export function shapeOf({width, height}: Size): Shape {
 	if (width >= 80 && height >= 22) return 'boxes';
@@ -25,12 +25,13 @@ export type Request = Size & {
 	readonly table: (id: TableId) => TableData;
 };
 
-/** Panes side by side. It starts at its least `height`, `needs` its open rows and `wants` all. */
+/** Panes side by side. `height` starts at the least, and grows as the spare lines are shared out. */
 type Band = {
 	readonly ids: readonly TableId[];
-	readonly urgent: number;
-	readonly needs: number;
-	readonly wants: number;
+	/** The heights that show its pinned rows, its rows that are not over, and all its rows. */
+	readonly pinnedHeight: number;
+	readonly openHeight: number;
+	readonly fullHeight: number;
 	height: number;
 };
 
@@ -38,6 +39,12 @@ const mostPrintedRows = 50;
 /** Wide enough for a title and "not recorded". */
 const emptyWidth = 19;
 const leastFilledWidth = 36;
+/** Beside the agents, the nudges take a little more where the screen is wide. */
+const nudgesWidth = (screenWidth: number): number => (screenWidth < 110 ? 28 : 31);
+/** The timeline shows unasked if there is room for all its lanes, or for this many lines. */
+const usefulTimelineHeight = 7;
+/** From this height on, a replay always shows the timeline. */
+const tallHeight = 28;
 
 /** The panes of each band, from the top down. */
 export function layOut(request: Request): Area[][] {
@@ -58,7 +65,7 @@ function bandsOf(request: Request): Band[] {
 	const alone = request.alone ?? (shape === 'single' ? focus : undefined);
 	const bands = (alone ? [[alone]] : arrange(request)).map((ids) => bandOf(ids, request));
 	if (height === Infinity) {
-		return bands.map((band) => ({...band, height: Math.min(band.wants, mostPrintedRows)}));
+		return bands.map((band) => ({...band, height: Math.min(band.fullHeight, mostPrintedRows)}));
 	}
 	const all = [...bands, ...timelineBand(bands, alone, request)];
 	let spare = height - sum(all.map((band) => band.height));
@@ -74,13 +81,13 @@ function bandsOf(request: Request): Band[] {
 		}
 	};
 	// The agents answer "who needs me", so those who do come first, and the rest take two turns.
-	share(all, (band) => band.urgent);
-	share([...bands.slice(0, 1), ...all], (band) => band.needs);
-	share(all, (band) => band.wants);
+	share(all, (band) => band.pinnedHeight);
+	share([...bands.slice(0, 1), ...all], (band) => band.openHeight);
+	share(all, (band) => band.fullHeight);
 	const filled = bands.filter(({ids}) => ids.some((id) => table(id).rows.length > 0));
 	if (shape === 'boxes' || alone)
 		share(filled.length > 0 ? filled : bands.slice(0, 1), () => Infinity);
-	else share(bands.slice(0, -1), (band) => band.wants + Number(band.wants > 1));
+	else share(bands.slice(0, -1), (band) => band.fullHeight + Number(band.fullHeight > 1));
 	return all;
 }
 
@@ -108,7 +115,7 @@ function widthsOf(ids: readonly TableId[], {width, table}: Request): number[] {
 	const hasRows = ids.map((id) => table(id).rows.length > 0);
 	const fixed = ids.map((id, index) => {
 		if (hasRows.includes(true) && !hasRows[index]) return emptyWidth;
-		return id === 'nudges' && ids[0] === 'agents' ? (width < 110 ? 28 : 31) : 0;
+		return id === 'nudges' && ids[0] === 'agents' ? nudgesWidth(width) : 0;
 	});
 	const weights = ids.map((id, index) =>
 		fixed[index] ? 0 : id === 'sentinel' && hasRows[index] ? 5 : 4,
@@ -126,21 +133,21 @@ function timelineBand(
 	request: Request,
 ): Band[] {
 	const {height, focus, wantsTimeline} = request;
-	const suitsIt = alone === undefined || ['incidents', 'feed', 'details'].includes(alone);
-	if (!suitsIt || request.shape === 'single') return [];
+	const mayShow = alone === undefined || ['incidents', 'feed', 'details'].includes(alone);
+	if (!mayShow || request.shape === 'single') return [];
 	// Live, all the agents come before the timeline, and so do headings and the last ended rows.
-	const takenBy = ({ids, needs, wants}: Band): number => {
-		if (wantsTimeline) return needs;
-		return ids.includes('agents') ? wants : Math.min(wants, needs + 3);
+	const takenBy = ({ids, openHeight, fullHeight}: Band): number => {
+		if (wantsTimeline) return openHeight;
+		return ids.includes('agents') ? fullHeight : Math.min(fullHeight, openHeight + 3);
 	};
 	const spare = height - sum(others.map(takenBy));
-	const isAmple = wantsTimeline && height >= 28 && alone !== 'details';
-	const isCalledFor = isAmple || (!alone && focus === 'timeline');
-	if (!isCalledFor && spare < 5) return [];
+	const isFocused = !alone && focus === 'timeline';
+	const isForced = isFocused || (wantsTimeline && height >= tallHeight && alone !== 'details');
+	// Its lanes cost time to make, so they are asked for only where it could fit.
+	if (!isForced && (spare < 5 || (alone && !wantsTimeline))) return [];
+	if (request.table('timeline').rows.length === 0 && focus !== 'timeline') return [];
 	const band = bandOf(['timeline'], request);
-	const hasRoom = spare >= Math.min(band.needs, 7) && (wantsTimeline || !alone);
-	const isUseful = request.table('timeline').rows.length > 0 || focus === 'timeline';
-	return isUseful && (isCalledFor || hasRoom) ? [band] : [];
+	return isForced || spare >= Math.min(band.openHeight, usefulTimelineHeight) ? [band] : [];
 }
 
 function bandOf(ids: readonly TableId[], {shape, focus, table}: Request): Band {
@@ -158,18 +165,18 @@ function bandOf(ids: readonly TableId[], {shape, focus, table}: Request): Band {
 		const folded = Number(id === 'agents' && open < rows.length);
 		return {
 			least,
-			urgent: chrome + Math.min(rows.length, pinned && pinned + 1),
-			needs: Math.max(least, chrome + open + folded + (isBoxed ? headings : 0)),
-			wants: Math.max(least, chrome + rows.length + headings),
+			pinnedHeight: chrome + Math.min(rows.length, pinned && pinned + 1),
+			openHeight: Math.max(least, chrome + open + folded + (isBoxed ? headings : 0)),
+			fullHeight: Math.max(least, chrome + rows.length + headings),
 		};
 	});
 	const most = (kind: keyof (typeof heights)[number]): number =>
 		greatest(heights.map((each) => each[kind]));
 	return {
 		ids,
-		urgent: most('urgent'),
-		needs: most('needs'),
-		wants: most('wants'),
+		pinnedHeight: most('pinnedHeight'),
+		openHeight: most('openHeight'),
+		fullHeight: most('fullHeight'),
 		height: most('least'),
 	};
 }

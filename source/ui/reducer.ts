@@ -1,5 +1,6 @@
 // The one place where anything that the person does becomes a new state.
 import type {MouseEvent, PasteEvent} from '../terminal/keyboard.ts';
+import {afterJump, type Jumped} from './actions/jumping.ts';
 import {click, wheel} from './actions/mouse.ts';
 import * as playback from './actions/playback.ts';
 import {answer, ask, paste} from './actions/prompts.ts';
@@ -16,7 +17,9 @@ export type Input = {readonly type: 'key'; readonly key: string} | MouseEvent | 
 export type Action =
 	| {readonly type: 'input'; readonly world: World; readonly inputs: readonly Input[]}
 	| {readonly type: 'play'; readonly world: World; readonly elapsed: number}
-	| {readonly type: 'change'; readonly change: (state: State) => Changes};
+	| {readonly type: 'message'; readonly message: string}
+	| Jumped
+	| {readonly type: 'sourcesChanged'; readonly adjust: (state: State) => Changes};
 
 type Handler = (model: ViewModel, key: string) => Changes;
 
@@ -47,7 +50,7 @@ const handlers: Readonly<Record<KeyAction, Handler>> = {
 	reverse,
 
 	details: selection.open,
-	goThere: (model) => (model.target?.pane ? jump(model) : selection.goThere(model)),
+	seekToRow: (model) => (model.target?.pane ? jump(model) : selection.seekToRow(model)),
 	incidents: ({state}) => selection.toggle(state, 'incidents'),
 	feed: ({state}) => selection.toggle(state, 'feed'),
 	sources: ({state}) => selection.toggle(state, 'sources'),
@@ -74,12 +77,11 @@ const handlers: Readonly<Record<KeyAction, Handler>> = {
 	momentOn: ({scene}) => playback.jumpToMoment(scene, 1),
 	toStart: ({scene}) => playback.seek(scene, scene.start),
 	toEnd: () => playback.toEnd,
-	follow: () => playback.toEnd,
 	zoomIn: ({scene}) => playback.zoomTimeline(scene, 0.5),
 	zoomOut: ({scene}) => playback.zoomTimeline(scene, 2),
 
-	goToPane: jump,
-	goToNext: (model) => withEffect(model, {type: 'jumpToNext'}),
+	jumpToAgent: jump,
+	jumpToNext: (model) => withEffect(model, {type: 'jumpToNext'}),
 	dismiss: (model) =>
 		withEffect(model, {
 			type: 'dismiss',
@@ -92,8 +94,12 @@ const handlers: Readonly<Record<KeyAction, Handler>> = {
 
 export function reduce(state: State, action: Action): State {
 	switch (action.type) {
-		case 'change':
-			return {...state, ...action.change(state)};
+		case 'message':
+			return {...state, message: action.message};
+		case 'jumped':
+			return {...state, ...afterJump(state, action)};
+		case 'sourcesChanged':
+			return {...state, ...action.adjust(state)};
 		case 'play': {
 			const {scene} = new ViewModel(action.world, state);
 			return state.isPlaying ? {...state, ...playback.advance(scene, action.elapsed)} : state;

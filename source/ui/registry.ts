@@ -2,7 +2,7 @@
 import type {FunctionComponent} from 'react';
 import type {PaneProps} from './components/pane.tsx';
 import {Details, detailsTable} from './overlays/details.tsx';
-import {Feed, feedTable} from './overlays/feed.tsx';
+import {Events, eventsTable} from './overlays/events.tsx';
 import {Help, helpTable} from './overlays/help.tsx';
 import {Incidents, incidentsTable} from './overlays/incidents.tsx';
 import {Jump, jumpTable} from './overlays/jump.tsx';
@@ -29,7 +29,7 @@ export const views: Readonly<Record<TableId, View>> = {
 	nudges: {table: nudgesTable, Component: NudgesPane},
 	timeline: {table: timelineTable, Component: TimelinePane},
 	incidents: {table: incidentsTable, Component: Incidents},
-	feed: {table: feedTable, Component: Feed},
+	feed: {table: eventsTable, Component: Events},
 	details: {table: detailsTable, Component: Details},
 	sources: {table: sourcesTable, Component: Sources},
 	jump: {table: jumpTable, Component: Jump},

@@ -11,7 +11,7 @@ import type {World} from './world.ts';
 /** The crew as the person has chosen to see it: what each pane is made from. */
 export class Scene {
 	readonly world: World;
-	readonly state: Choices;
+	readonly choices: Choices;
 	/** The time shown. */
 	readonly at: number;
 	/** The times between which the playhead can move. */
@@ -22,16 +22,16 @@ export class Scene {
 	/** Those that were dismissed too. */
 	readonly alarms: () => readonly Alarm[];
 
-	constructor(world: World, state: Choices) {
+	constructor(world: World, choices: Choices) {
 		const {crew, clock, mode} = world;
 		this.world = world;
-		this.state = state;
+		this.choices = choices;
 		const latest = mode === 'live' ? crew.present(clock) : crew.end(clock);
-		this.at = state.playhead ?? latest;
+		this.at = choices.playhead ?? latest;
 		const last = mode === 'still' ? this.at : latest;
 		this.end = Math.max(last, this.at);
-		const since = windowStart(state.window, last);
-		const view = {at: this.at, since, filter: state.filter};
+		const since = windowStart(choices.window, last);
+		const view = {at: this.at, since, filter: choices.filter};
 		this.start = Math.min(this.at, Math.max(crew.start ?? last, since));
 		// On demand, because a held key moves through many times that are never drawn.
 		this.#snapshot = lazy(() => takeSnapshot(crew, view));
@@ -39,7 +39,7 @@ export class Scene {
 		this.alarms = lazy(() => listAlarms(this.snapshot));
 	}
 
-	/** Where things stop beginning. A log's end may lie a day later, when its last run is lost. */
+	/** Where the timeline is drawn to: the last row or incident. `end` may be a silent day later. */
 	readonly busyUntil = lazy((): number => {
 		const {start, end, lens, world} = this;
 		const [lastMoment] = moments(lens.with({at: end, filter: {}}), end, -1, 1);
@@ -53,16 +53,20 @@ export class Scene {
 
 	/** What the details are of, if they are open. */
 	get detailed(): Target | undefined {
-		const top = this.state.overlays.at(-1);
+		const top = this.choices.overlays.at(-1);
 		return top?.id === 'details' ? top.target : undefined;
 	}
 
 	get isLive(): boolean {
-		return this.world.mode === 'live' && this.state.playhead === undefined;
+		return this.world.mode === 'live' && this.choices.playhead === undefined;
 	}
 
 	get isFiltered(): boolean {
-		return Boolean(this.state.filter.agents ?? this.state.filter.sprints);
+		return Boolean(this.choices.filter.agents ?? this.choices.filter.sprints);
+	}
+
+	get isSearching(): boolean {
+		return this.choices.text.trim() !== '';
 	}
 
 	/** Where everything is synthetic, the top line says so once. */
@@ -72,7 +76,7 @@ export class Scene {
 
 	/** A zoomed pane shows what is otherwise folded away, and so does a search. */
 	unfolds(pane: PaneId): boolean {
-		return (this.state.isZoomed && this.state.focus === pane) || this.state.text !== '';
+		return (this.choices.isZoomed && this.choices.focus === pane) || this.isSearching;
 	}
 
 	/** How many ended episodes a pane lists. */

@@ -68,7 +68,7 @@ export type Choices = {
 	readonly prompt: Prompt | undefined;
 	readonly filter: Filter;
 	/** Names given on the command line that match nothing yet. */
-	readonly awaited: Filter;
+	readonly unmatchedFilter: Filter;
 	readonly text: string;
 	readonly sorts: ByTable<Sort>;
 	/** The line that stands for idle sessions has been opened. */
@@ -103,7 +103,7 @@ export function initialState(mode: Mode, choices: Changes): State {
 		overlays: [],
 		prompt: undefined,
 		filter: {},
-		awaited: {},
+		unmatchedFilter: {},
 		text: '',
 		sorts: {},
 		showsIdle: false,

@@ -26,6 +26,8 @@ export type TextRow = Row & {readonly text: () => Text};
 
 export type Column<R extends Row = Row> = {
 	readonly name: string;
+	/** Its cells explain themselves, so its name shows only when the table is sorted by it. */
+	readonly hidesHeading?: boolean;
 	/** The lowest is dropped first. A column with none is never dropped. */
 	readonly priority?: number | undefined;
 	/** It may be cut to this before any column is dropped. By default it is not cut. */

@@ -20,10 +20,10 @@ export function lastShown(scene: Scene): number {
 
 /** The length of time in view. Seeking moves by a share of it. */
 export function lengthInView(scene: Scene): number {
-	const {start, state, world} = scene;
+	const {start, choices, world} = scene;
 	// A young log would otherwise be redrawn to a new scale every second.
 	const whole = Math.max(lastShown(scene) - start, world.mode === 'live' ? hour : shortestLength);
-	return Math.min(whole, state.timelineLength ?? whole);
+	return Math.min(whole, choices.timelineLength ?? whole);
 }
 
 export function scaleOf(scene: Scene, width: number): Scale {

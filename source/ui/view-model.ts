@@ -15,7 +15,7 @@ import {filtered, type Row, sorted, type TableData} from './table.ts';
 import {type Area, indexOf, pageOf, type Viewport, viewportOf} from './viewport.ts';
 import type {World} from './world.ts';
 
-export type Layout = {
+type Layout = {
 	readonly top: readonly Line[];
 	readonly hasCountStrip: boolean;
 	readonly bands: readonly (readonly Area[])[];
@@ -52,7 +52,7 @@ class Contents {
 	}
 
 	#wholeTable(id: TableId): TableData {
-		const {text, sorts} = this.scene.state;
+		const {text, sorts} = this.scene.choices;
 		return obtain(this.#whole, id, () =>
 			sorted(filtered(views[id].table(this.scene), isSearchable(id) ? text : ''), sorts[id]),
 		);
@@ -60,7 +60,7 @@ class Contents {
 
 	#layOut(): Layout {
 		const {scene, active} = this;
-		const {state, world} = scene;
+		const {choices, world} = scene;
 		const {width, height} = world.size;
 		const shape = shapeOf(world.size);
 		const isStill = world.mode === 'still';
@@ -70,12 +70,12 @@ class Contents {
 			...needsYouLines(scene, isStill ? Infinity : alarmLines[shape]),
 		];
 		const top = lines.slice(0, Math.max(0, height - 1));
-		const hasCountStrip = shape === 'single' && active === state.focus && top.length + 2 < height;
+		const hasCountStrip = shape === 'single' && active === choices.focus && top.length + 2 < height;
 		const first = top.length + Number(hasCountStrip);
 		const wantsTimeline = !isStill && !scene.isLive;
-		const alone = active !== state.focus || state.isZoomed ? active : undefined;
+		const alone = active !== choices.focus || choices.isZoomed ? active : undefined;
 		const table = (id: TableId): TableData => this.#wholeTable(id);
-		const request = {shape, width, top: first, focus: state.focus, alone, wantsTimeline, table};
+		const request = {shape, width, top: first, focus: choices.focus, alone, wantsTimeline, table};
 		const room = height - first - 1;
 		const bands = room > 1 ? layOut({...request, height: room}) : [];
 		const hasTimelineStrip =
@@ -96,7 +96,7 @@ function contentsOf(world: World, state: State): Contents {
 	const known = latest.get(world);
 	const isSame = ([name, value]: [string, unknown]): boolean =>
 		leavesTablesAlone.has(name) || value === state[name as keyof State];
-	if (known && Object.entries(known.scene.state).every(isSame)) return known;
+	if (known && Object.entries(known.scene.choices).every(isSame)) return known;
 	const contents = new Contents(world, state);
 	latest.set(world, contents);
 	return contents;
@@ -138,7 +138,7 @@ export class ViewModel {
 		return this.#contents.table(id);
 	}
 
-	/** A table that has no room on the screen is given a single row's. */
+	/** A table that is not on the screen counts as one row high, so that keys still move in it. */
 	viewport(id: TableId): Viewport {
 		const area = this.#contents.areaOf(id) ?? {id, x: 0, y: 0, width: 0, height: 2, isBoxed: false};
 		return viewportOf(this.table(id), area, this.state.cursors[id], this.state.sorts[id]);

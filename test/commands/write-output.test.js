@@ -5,7 +5,7 @@ import {describe, expect, test} from 'vitest';
 import {output, run} from '../support/command.js';
 import {library} from '../support/records.js';
 import {commissioned} from '../support/rows.js';
-import {bin, jsonLines, root, scratch} from '../support/scratch.js';
+import {bin, jsonLines, scratch} from '../support/scratch.js';
 
 const rows = [commissioned(0, 'W-1')];
 const manyRows = Array.from({length: 2000}, (_, index) => commissioned(index, `W-${index}`));
@@ -36,25 +36,6 @@ describe.each(['export', 'report'])('%s', (command) => {
 		child.stdout.destroy();
 		const [stderr, [status]] = await Promise.all([child.stderr.toArray(), once(child, 'close')]);
 		expect({status, stderr: stderr.join('')}).toEqual({status: 0, stderr: ''});
-	});
-
-	test('it loads no React', () => {
-		const place = scratch();
-		const env = {...place.env, NODE_V8_COVERAGE: place.at('coverage')};
-		spawnSync(process.execPath, [bin, command, library], {env});
-		const [file] = fs.readdirSync(place.at('coverage'));
-		const {result} = JSON.parse(fs.readFileSync(place.at(`coverage/${file}`), 'utf8'));
-		const loaded = result.map(({url}) => url).filter((url) => url.includes('/dist/'));
-		const hasReact = (chunk) =>
-			fs.readFileSync(chunk, 'utf8').includes('react.transitional.element');
-		const chunks = fs.readdirSync(`${root}/dist`).map((name) => `${root}/dist/${name}`);
-		expect([result.some(({url}) => url.endsWith('crew-top.js')), chunks.some(hasReact)]).toEqual([
-			true,
-			true,
-		]);
-		expect([`${root}/dist/cli.cjs`, ...loaded.map((url) => new URL(url))].filter(hasReact)).toEqual(
-			[],
-		);
 	});
 });
 

@@ -1,6 +1,6 @@
 // Paste, held keys, the mouse and sorting.
 import {expect, test} from 'vitest';
-import {commission, criticalFinding, demo} from '../support/crews.js';
+import {commission, criticalFinding, demo, minutesAgo} from '../support/crews.js';
 import {scratch} from '../support/scratch.js';
 import {keys, openTerminal} from '../support/terminal.js';
 
@@ -87,6 +87,21 @@ test('the wheel scrolls the pane under the pointer, and leaves the focus', async
 	await terminal.shows(/> a0003/);
 });
 
+test('in a small pane, a click on a count shows its pane', async () => {
+	const terminal = await crewOf(3, [40, 10]);
+	click(terminal, /work 3/);
+	await terminal.shows(/Open work 3/);
+});
+
+test('the agents come in the order of their alarms', async () => {
+	const place = scratch();
+	const rows = Object.entries({a: 43, b: 45, c: 44}).map(([name, minutes]) =>
+		commission(`T-${name}`, name, {at: minutesAgo(minutes)}),
+	);
+	const terminal = openTerminal([place.write('log.jsonl', rows)], {place});
+	await terminal.shows(/NEEDS YOU +b stalled.*\n.> b +▲.*\n. {2}c +▲.*\n. {2}a +▲/s);
+});
+
 test('--no-mouse leaves the mouse to the terminal', async () => {
 	const terminal = await replay('--no-mouse');
 	expect(terminal.raw).not.toMatch(/\[\?100[06]/);
@@ -94,7 +109,7 @@ test('--no-mouse leaves the mouse to the terminal', async () => {
 
 test('keys and clicks sort by a column, which the heading shows', async () => {
 	const terminal = await replay();
-	const byUrgency = 'infra api data lead tester web critic docs';
+	const byUrgency = 'infra api web data lead tester critic docs';
 	expect(agentsOf(terminal)).toBe(byUrgency);
 	terminal.type('c');
 	await terminal.shows(/Agents 8 · by agent ↑.*AGENT↑/s);
@@ -105,7 +120,7 @@ test('keys and clicks sort by a column, which the heading shows', async () => {
 	click(terminal, /QUIET/, 2);
 	await terminal.shows(/by quiet ↓/);
 	expect(agentsOf(terminal)).toMatch(/^critic api infra docs /);
-	terminal.type('cc');
+	terminal.type(keys.escape);
 	await terminal.hides(/Agents 8 · by/);
 	expect(agentsOf(terminal)).toBe(byUrgency);
 });

@@ -1,4 +1,5 @@
 import type {MouseEvent} from '../../terminal/keyboard.ts';
+import {paneInStripAt} from '../bars/count-strip.tsx';
 import {fitColumns} from '../column-widths.ts';
 import {foldKey} from '../panes/agents.tsx';
 import {paneScale, stripScale, timeAt} from '../panes/timeline.tsx';
@@ -32,6 +33,9 @@ export function click(model: ViewModel, event: MouseEvent): Changes {
 	if (layout.hasTimelineStrip && event.y === scene.world.size.height - 2) {
 		const time = timeAt(stripScale(scene), event.x);
 		return time === undefined ? {} : seek(scene, time);
+	}
+	if (layout.hasCountStrip && event.y === layout.top.length) {
+		return {focus: paneInStripAt(scene, event.x) ?? state.focus};
 	}
 	const viewport = viewportAt(model, event);
 	if (!viewport) return {};

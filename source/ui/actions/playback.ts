@@ -39,23 +39,23 @@ export function seekBy(scene: Scene, share: number): Changes {
 }
 
 export function playOrPause(scene: Scene): Changes {
-	const {at, start, end, state, world, isLive} = scene;
-	if (isLive || state.isPlaying) return stopAt(at);
+	const {at, start, end, choices, world, isLive} = scene;
+	if (isLive || choices.isPlaying) return stopAt(at);
 	if (at >= end && world.mode === 'live') return toEnd;
 	return {...stopAt(at >= end ? start : at), isPlaying: true, overlays: withoutIncidents(scene)};
 }
 
 /** The list that a replay opens on would hide the play. */
-function withoutIncidents({state}: Scene): NonNullable<Changes['overlays']> {
-	return state.overlays.filter(({id}) => id !== 'incidents');
+function withoutIncidents({choices}: Scene): NonNullable<Changes['overlays']> {
+	return choices.overlays.filter(({id}) => id !== 'incidents');
 }
 
-export function changeSpeed({state}: Scene, direction: 1 | -1): Changes {
+export function changeSpeed({choices}: Scene, direction: 1 | -1): Changes {
 	const next =
 		direction > 0
-			? speeds.find((each) => each > state.speed)
-			: speeds.findLast((each) => each < state.speed);
-	const speed = next ?? state.speed;
+			? speeds.find((each) => each > choices.speed)
+			: speeds.findLast((each) => each < choices.speed);
+	const speed = next ?? choices.speed;
 	return {speed, message: `Speed ${speed}×`};
 }
 
@@ -65,15 +65,15 @@ const shortestSkip = 5 * minute;
 
 /** Plays for `elapsed` milliseconds of real time. */
 export function advance(scene: Scene, elapsed: number): Changes {
-	const {at, end, state, world} = scene;
+	const {at, end, choices, world} = scene;
 	const next = Math.min(end, world.crew.nextChange(at));
-	const linger = lingering * state.speed;
-	const skips = at - state.lastChange >= linger && next - at > Math.max(linger, shortestSkip);
-	const playhead = skips ? next - linger / 4 : at + elapsed * state.speed;
+	const linger = lingering * choices.speed;
+	const skips = at - choices.lastChange >= linger && next - at > Math.max(linger, shortestSkip);
+	const playhead = skips ? next - linger / 4 : at + elapsed * choices.speed;
 	if (playhead >= end) return toEnd;
 	return {
 		playhead: Math.round(playhead),
-		lastChange: next <= playhead ? playhead : state.lastChange,
+		lastChange: next <= playhead ? playhead : choices.lastChange,
 	};
 }
 
@@ -105,7 +105,7 @@ export function step(scene: Scene, direction: 1 | -1): Changes {
 export function jumpToMoment(scene: Scene, direction: 1 | -1): Changes {
 	const found = nearest(scene, moments, direction, mostFound.moments);
 	const [first] = found;
-	if (!first) return {message: `No ${direction > 0 ? 'later' : 'earlier'} moment`};
+	if (!first) return {message: `No ${direction > 0 ? 'later' : 'earlier'} incident`};
 	const whole = scene.lens.with({at: scene.end});
 	const timesFrom = (way: 1 | -1): number | undefined => {
 		const all = moments(whole, first.time, way, mostFound.moments);

@@ -41,6 +41,8 @@ export function answer(model: ViewModel, prompt: Prompt, key: string): Changes {
 			return {...type(''), prompt: undefined};
 		case 'backspace':
 			return type([...prompt.text].slice(0, -1).join(''));
+		case 'ctrlW':
+			return type(prompt.text.replace(/\S*\s*$/, ''));
 		case 'ctrlU':
 			return type('');
 		case 'up':

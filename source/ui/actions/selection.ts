@@ -55,7 +55,7 @@ export function focusBeside(state: State, step: 1 | -1): Changes {
 /** Opens an overlay in place of any other, or closes it if it is open. */
 export function toggle(state: State, id: Exclude<Overlay['id'], 'details' | 'jump'>): Changes {
 	if (state.overlays.at(-1)?.id === id) return {overlays: state.overlays.slice(0, -1)};
-	// Help is read on the way, and gives way to what was there.
+	// Help opens on top of another overlay, which shows again when help is closed.
 	const beneath = id === 'help' ? state.overlays : [];
 	const cursors = id === 'incidents' ? state.cursors : {...state.cursors, [id]: undefined};
 	return {overlays: [...beneath, {id}], cursors};
@@ -72,12 +72,12 @@ export function open({state, target, selectedRow}: ViewModel): Changes {
 	};
 }
 
-export function back({state, isFiltered}: Scene): Changes {
-	if (state.overlays.length > 0) return {overlays: state.overlays.slice(0, -1)};
-	if (state.isZoomed) return {isZoomed: false};
-	if (state.text !== '') return {text: ''};
-	// With nothing left to clear, the cursors go back to following the most urgent rows.
-	return isFiltered ? {filter: {}, awaited: {}} : {cursors: {}};
+export function back({choices, isFiltered}: Scene): Changes {
+	if (choices.overlays.length > 0) return {overlays: choices.overlays.slice(0, -1)};
+	if (choices.isZoomed) return {isZoomed: false};
+	if (choices.text !== '') return {text: ''};
+	// With no filter left to clear, the order and the cursors go back to the most urgent rows.
+	return isFiltered ? {filter: {}, unmatchedFilter: {}} : {cursors: {}, sorts: {}};
 }
 
 const homes: Readonly<Partial<Record<TableName, PaneId>>> = {
@@ -88,7 +88,7 @@ const homes: Readonly<Partial<Record<TableName, PaneId>>> = {
 };
 
 /** Moves the playhead to the selected row, and selects that in its pane. */
-export function goThere({scene, state, target}: ViewModel): Changes {
+export function seekToRow({scene, state, target}: ViewModel): Changes {
 	const {agent, fact, time} = target ?? {};
 	const subject = scene.snapshot.agents.find(({id}) => id === agent);
 	const at = time ?? fact?.start ?? subject?.cause?.start ?? subject?.lastSign;
@@ -107,7 +107,7 @@ export function filterToAgent({state, target}: ViewModel): Changes {
 	if (!target?.agent) return {message: 'This row has no agent'};
 	return {
 		filter: {...state.filter, agents: [target.agent]},
-		awaited: {...state.awaited, agents: undefined},
+		unmatchedFilter: {...state.unmatchedFilter, agents: undefined},
 		overlays: state.overlays.filter(({id}) => id !== 'details'),
 	};
 }

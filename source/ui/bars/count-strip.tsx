@@ -1,13 +1,28 @@
 import type {ReactElement} from 'react';
+import {sum} from '../../store/collections.ts';
 import {Lines} from '../../terminal/lines.tsx';
-import {bold, dim, joined, line, widthOf} from '../../terminal/styled-text.ts';
+import {bold, dim, type Line, line, widthOf} from '../../terminal/styled-text.ts';
 import {formatCount} from '../../text/words.ts';
 import type {Scene} from '../scene.ts';
+import type {PaneId} from '../state.ts';
 
 /** The panes' counts, for a terminal with room for only one pane. */
 export function CountStrip({scene}: {readonly scene: Scene}): ReactElement {
+	const counts = countsOf(scene).map(({text}) => text);
+	return <Lines lines={[line(...counts)]} width={scene.world.size.width} />;
+}
+
+/** The pane whose count is at this column. */
+export function paneInStripAt(scene: Scene, x: number): PaneId | undefined {
+	let end = 0;
+	return countsOf(scene).find(({text}) => {
+		end += widthOf(text);
+		return x < end;
+	})?.id;
+}
+
+function countsOf(scene: Scene): {id: PaneId; text: Line}[] {
 	const {agents, work, stalls, findings, cyber} = scene.snapshot;
-	const {width} = scene.world.size;
 	const sentinel = (findings ?? cyber) && (findings?.open.length ?? 0) + (cyber?.open.length ?? 0);
 	const counts = {
 		agents: agents.length,
@@ -15,10 +30,13 @@ export function CountStrip({scene}: {readonly scene: Scene}): ReactElement {
 		stalls: stalls?.open.length,
 		sentinel,
 	};
-	const pieces = Object.entries(counts).map(([id, count]) => [
-		id === scene.state.focus ? bold(id, 'accent') : dim(id),
-		count === undefined ? dim(' n/a') : ` ${formatCount(count)}`,
-	]);
-	const roomy = line(' ', joined(pieces, '  '));
-	return <Lines lines={[widthOf(roomy) <= width ? roomy : joined(pieces, ' ')]} width={width} />;
+	const spaced = (before: string): {id: PaneId; text: Line}[] =>
+		Object.entries(counts).map(([id, count]) => {
+			const name = id === scene.choices.focus ? bold(id, 'accent') : dim(id);
+			const figure = count === undefined ? dim('n/a') : formatCount(count);
+			return {id: id as PaneId, text: line(before, name, ' ', figure, ' ')};
+		});
+	const roomy = spaced(' ');
+	const width = sum(roomy.map(({text}) => widthOf(text))) - 1;
+	return width <= scene.world.size.width ? roomy : spaced('');
 }

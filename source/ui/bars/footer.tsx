@@ -34,7 +34,7 @@ export function Footer(props: Props): ReactElement {
 }
 
 function footerLine({scene, context, message}: Props): Line {
-	const {prompt} = scene.state;
+	const {prompt} = scene.choices;
 	const {width} = scene.world.size;
 	if (!prompt) return message ? line(' ', span(message, 'accent')) : hints(scene, context);
 	// The end of a long text, which is where the typing is.
@@ -55,21 +55,21 @@ type Hint = readonly [word: string, ...actions: KeyAction[]];
 
 /** Most useful first. */
 function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
-	const {state, world, isLive} = scene;
+	const {choices, world, isLive} = scene;
 	if (context === 'prose')
-		return [state.overlays.length > 0 && ['close', 'back'], ['scroll', 'up', 'down']];
-	const playing: Hint = [isLive || state.isPlaying ? 'pause' : 'play', 'playOrPause'];
-	const backToLive: Hint | false = world.mode === 'live' && !isLive && ['live', 'follow'];
-	if (state.overlays.at(-1)?.id === 'jump')
+		return [choices.overlays.length > 0 && ['close', 'back'], ['scroll', 'up', 'down']];
+	const playing: Hint = [isLive || choices.isPlaying ? 'pause' : 'play', 'playOrPause'];
+	const backToLive: Hint | false = world.mode === 'live' && !isLive && ['live', 'toEnd'];
+	if (choices.overlays.at(-1)?.id === 'jump')
 		return [
 			['close', 'back'],
-			['go there', 'goThere'],
+			['go there', 'seekToRow'],
 		];
 	if (context === 'list') {
-		const isDetails = state.overlays.at(-1)?.id === 'details';
+		const isDetails = choices.overlays.at(-1)?.id === 'details';
 		return [
 			['close', 'back'],
-			['go to its time', 'goThere'],
+			['go to its time', 'seekToRow'],
 			!isDetails && ['details', 'details'],
 			['only its agent', 'filterToAgent'],
 			backToLive,
@@ -77,14 +77,14 @@ function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
 		];
 	}
 	const hasPanes = isLive && scene.snapshot.agents.some(({panes}) => panes.length > 0);
-	const isNarrowed = scene.isFiltered || state.text !== '';
+	const isNarrowed = scene.isFiltered || choices.text !== '';
 	return [
 		backToLive,
 		!isLive && playing,
-		(state.isZoomed || isNarrowed) && [state.isZoomed ? 'unzoom' : 'clear', 'back'],
+		(choices.isZoomed || isNarrowed) && [choices.isZoomed ? 'unzoom' : 'clear', 'back'],
 		!isLive && ['seek', 'seekBack', 'seekOn'],
-		hasPanes && scene.alarms().length > 0 && ['next need', 'goToNext'],
-		hasPanes && ['its pane', 'goToPane'],
+		hasPanes && scene.alarms().length > 0 && ['go to next', 'jumpToNext'],
+		hasPanes && ['go to its pane', 'jumpToAgent'],
 		['details', 'details'],
 		['agent', 'pickAgent'],
 		['sprint', 'pickSprint'],

@@ -22,7 +22,7 @@ import {fitSegments, type Segment} from './segments.ts';
 export function topLines(scene: Scene): Line[] {
 	const {world, at} = scene;
 	const {nudges} = scene.snapshot;
-	const showsSeconds = !scene.isLive && !(scene.state.isPlaying && scene.state.speed >= 60);
+	const showsSeconds = !scene.isLive && !(scene.choices.isPlaying && scene.choices.speed >= 60);
 	const clock = bold(showsSeconds ? formatSeconds(at) : formatClock(at));
 	const left: Segment[] = [
 		{long: bold('crew-top'), priority: 2},
@@ -46,19 +46,19 @@ export function topLines(scene: Scene): Line[] {
 	return fitSegments(left, right, world.size.width);
 }
 
-function modeOf({world, state, isLive}: Scene): Segment {
+function modeOf({world, choices, isLive}: Scene): Segment {
 	if (world.mode === 'still') return {long: badge('SNAPSHOT', 'plain')};
 	if (isLive) return {long: badge('LIVE', 'good')};
 	const replay = badge('REPLAY', 'accent');
-	if (state.isPlaying) return {long: [replay, ` ▶ ${state.speed}×`]};
+	if (choices.isPlaying) return {long: [replay, ` ▶ ${choices.speed}×`]};
 	if (world.mode === 'live') return {long: badge('PAUSED', 'warn')};
 	return {long: [replay, ' paused'], short: [replay, ' ‖']};
 }
 
 /** The live screen's default window is left out before the line would take a second. */
-function windowOf({world, state, at}: Scene): Segment {
-	const long = describeWindow(state.window, at);
-	return world.mode === 'live' && !state.isWindowChosen ? {long, short: []} : {long};
+function windowOf({world, choices, at}: Scene): Segment {
+	const long = describeWindow(choices.window, at);
+	return world.mode === 'live' && !choices.isWindowChosen ? {long, short: []} : {long};
 }
 
 function sourceName({sources}: Crew): string {
@@ -68,8 +68,8 @@ function sourceName({sources}: Crew): string {
 	return first.path.startsWith('/dev/') ? first.path : path.basename(first.path);
 }
 
-function filters({state, snapshot, lens}: Scene): Segment[] {
-	const {filter, awaited, text} = state;
+function filters({choices, snapshot, lens}: Scene): Segment[] {
+	const {filter, unmatchedFilter, text} = choices;
 	const segment = (
 		noun: string,
 		names: string[] | undefined,
@@ -80,11 +80,11 @@ function filters({state, snapshot, lens}: Scene): Segment[] {
 		return {long: [`${noun}: `, clip(line(bold(all, 'accent')), 28)]};
 	};
 	return [
-		segment('agent', filter.agents?.map(snapshot.nameOf), awaited.agents),
+		segment('agent', filter.agents?.map(snapshot.nameOf), unmatchedFilter.agents),
 		segment(
 			'sprint',
 			filter.sprints?.map((id) => sprintName(lens, id)),
-			awaited.sprints,
+			unmatchedFilter.sprints,
 		),
 		{long: text !== '' && clip(line(bold(`/${text}`, 'accent')), 20)},
 	];

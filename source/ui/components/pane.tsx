@@ -90,7 +90,7 @@ export function Pane(props: Props): ReactElement {
 function remarksOf({scene, viewport: {id, table, sort}, remark}: Props): Heading['remark'][] {
 	const column = table.columns.find(({name}) => name === sort?.column);
 	const order = column?.name.toLowerCase() ?? 'urgency';
-	const isSearched = scene.state.text.trim() !== '' && isSearchable(id);
+	const isSearched = scene.isSearching && isSearchable(id);
 	return [
 		sort && (column ?? sort.isReversed) && `by ${order} ${sortArrow(column, sort)}`,
 		isSearched ? `${plural(table.rows.length, 'row')} found` : remark,

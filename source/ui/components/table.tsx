@@ -31,7 +31,7 @@ export function Table({scene, viewport, isFocused, empty = ''}: Props): ReactEle
 		);
 	};
 	const headings = columns.map(({column}) => line(dim(headingOf(column, viewport))));
-	const isSearched = scene.state.text.trim() !== '' && isSearchable(viewport.id);
+	const isSearched = scene.isSearching && isSearchable(viewport.id);
 	const lines = [
 		...(showsHeadings ? [line('  ', inColumns(headings))] : []),
 		...rows.map(draw),

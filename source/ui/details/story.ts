@@ -4,7 +4,7 @@ import {storyOfWork} from '../../crew/happenings.ts';
 import type {Happening, Lens} from '../../crew/lens.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
-import {happeningRow, toneOf} from '../overlays/feed.tsx';
+import {happeningRow, toneOf} from '../overlays/events.tsx';
 import type {Scene} from '../scene.ts';
 import type {Sheet} from '../sheet.ts';
 

@@ -5,7 +5,7 @@ import type {Changes, State} from '../state.ts';
 import type {Sources} from '../world.ts';
 
 /** How a command gives the screen its sources. */
-export type Feed = {
+export type CrewSource = {
 	read(): Sources;
 	/** The listener is called whenever `read` may give something new. */
 	listen(listener: () => void): void;
@@ -16,16 +16,16 @@ export type Feed = {
 export type Present = Sources & {readonly clock: number};
 
 /** The sources and the clock as they last were, and a function that reads both again at once. */
-export function useCrew(feed: Feed, dispatch: Dispatch<Action>): [Present, () => void] {
-	const read = useCallback(() => ({...feed.read(), clock: Date.now()}), [feed]);
+export function useCrew(source: CrewSource, dispatch: Dispatch<Action>): [Present, () => void] {
+	const read = useCallback(() => ({...source.read(), clock: Date.now()}), [source]);
 	const [present, setPresent] = useState(read);
 	const [throttle] = useState(() => new Throttle());
 	const refresh = useCallback(() => {
 		throttle.begin();
 		setPresent(read());
-		if (feed.adjust) dispatch({type: 'change', change: feed.adjust});
-	}, [feed, read, throttle, dispatch]);
-	useEffect(() => feed.listen(() => throttle.request(refresh)), [feed, throttle, refresh]);
+		if (source.adjust) dispatch({type: 'sourcesChanged', adjust: source.adjust});
+	}, [source, read, throttle, dispatch]);
+	useEffect(() => source.listen(() => throttle.request(refresh)), [source, throttle, refresh]);
 	useEffect(() => throttle.end());
 	return [present, refresh];
 }

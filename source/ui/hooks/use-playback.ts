@@ -6,7 +6,7 @@ const frameLength = 100;
 
 /** While it plays, calls `onElapsed` with the milliseconds since the call before. */
 export function usePlayback(scene: Scene, onElapsed: (elapsed: number) => void): void {
-	const {isPlaying} = scene.state;
+	const {isPlaying} = scene.choices;
 	const latest = useRef(onElapsed);
 	latest.current = onElapsed;
 	useEffect(() => {

@@ -20,14 +20,14 @@ const lane = (...names: (keyof typeof laneGlyphs)[]): string =>
 	names.map((name) => laneGlyphs[name].text).join(' ');
 
 const signs: readonly Entry[] = [
-	[stateLabel('held').text, 'A classifier stopped it'],
+	[stateLabel('held').text, 'Stopped by a safety check'],
 	[stateLabel('stalled').text, 'Silent too long at work'],
-	[stateLabel('waiting').text, 'Needs you; ? is a guess'],
+	[stateLabel('waiting').text, 'Cannot go on without you'],
 	[stateLabel('your_turn').text, 'Done; awaits a prompt'],
-	['~ *', 'By a rule; made-up data'],
+	['~ *', 'Inferred; synthetic'],
 	['! +3', 'Critical; 3 sub-agents'],
 	['≠', 'Model is not as asked'],
-	['nudge', 'A later message from you'],
+	['nudge', 'Your message to an agent'],
 	['Sentinel', 'Warnings about the work'],
 ];
 
@@ -47,7 +47,7 @@ const sections: readonly (readonly [string, readonly Entry[]])[] = [
 ];
 
 export function Help(props: PaneProps): ReactElement {
-	return <Overlay {...props} title="Help" remark="the mouse clicks and scrolls" />;
+	return <Overlay {...props} title="Help" remark="the mouse works too" />;
 }
 
 /** In two columns where there is room, with each section whole in one. */

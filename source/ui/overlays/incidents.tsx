@@ -42,14 +42,24 @@ export function incidentsTable({snapshot}: Scene): TableData<FactRow<Incident>> 
 		hasHeadings: true,
 		rows: incidents.map((incident) => ({...factRow(incident), isPast: false})),
 		columns: [
-			{name: 'severity', cell: ({fact}) => incidentLabel(fact), rank: ({fact}) => gravity(fact)},
+			{
+				name: 'SEVERITY',
+				hidesHeading: true,
+				cell: ({fact}) => incidentLabel(fact),
+				rank: ({fact}) => gravity(fact),
+			},
 			{
 				name: 'WHEN',
 				cell: ({fact}) => formatNear(incidentStart(fact), at),
 				rank: ({fact}) => incidentStart(fact),
 			},
 			{name: 'AGENT', minWidth: 10, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
-			{name: 'program', priority: 3, cell: ({fact}) => dim(placeOf(fact.agent))},
+			{
+				name: 'PROGRAM',
+				hidesHeading: true,
+				priority: 3,
+				cell: ({fact}) => dim(placeOf(fact.agent)),
+			},
 			{name: 'WHAT', minWidth: 12, cell: ({fact}) => incidentWord(fact)},
 			{name: 'WORK', minWidth: 8, priority: 4, cell: ({fact}) => fact.work},
 			{

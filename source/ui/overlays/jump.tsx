@@ -6,7 +6,7 @@ import type {Scene} from '../scene.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
 
-const problemIn = ({state}: Scene) => state.overlays.findLast((each) => each.id === 'jump');
+const problemIn = ({choices}: Scene) => choices.overlays.findLast((each) => each.id === 'jump');
 
 export function Jump(props: PaneProps): ReactElement {
 	const problem = problemIn(props.scene);

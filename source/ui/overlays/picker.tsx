@@ -29,8 +29,8 @@ export function hasPicker(prompt: Prompt | undefined): boolean {
 }
 
 export function Picker(props: PaneProps): ReactElement {
-	const {state, lens, end} = props.scene;
-	const kind = state.prompt?.kind;
+	const {choices, lens, end} = props.scene;
+	const kind = choices.prompt?.kind;
 	if (kind === 'window')
 		return <Overlay {...props} title="Look back" empty="type 12h, 02:30, a date or all" />;
 	const isUnrecorded = kind === 'sprint' && !lens.with({at: end}).records('sprints');
@@ -61,7 +61,7 @@ export function pickerTable(scene: Scene): TableData<Choice> {
 }
 
 function choicesOf(scene: Scene): Choice[] {
-	const {kind, text = ''} = scene.state.prompt ?? {};
+	const {kind, text = ''} = scene.choices.prompt ?? {};
 	if (kind === 'window') return windowChoices(scene, text.trim());
 	const typed = text.trim().toLowerCase();
 	return kind === 'agent'
@@ -79,13 +79,13 @@ type Candidates<Item> = {
 
 /** Exact matches first, then those that start with the text, then those that hold it. */
 function ranked<Item extends {readonly id: string}>(
-	{state: {filter, awaited}}: Scene,
+	{choices: {filter, unmatchedFilter}}: Scene,
 	{list, items, namesOf, about}: Candidates<Item>,
 	typed: string,
 ): Choice[] {
 	const keep = (ids: string[] | undefined): Partial<State> => ({
 		filter: {...filter, [list]: ids},
-		awaited: {...awaited, [list]: undefined},
+		unmatchedFilter: {...unmatchedFilter, [list]: undefined},
 	});
 	const choiceOf = (item: Item): Choice => ({
 		key: item.id,

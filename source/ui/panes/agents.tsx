@@ -31,7 +31,7 @@ export function AgentsPane(props: PaneProps): ReactElement {
 	const {scene} = props;
 	const {agents} = scene.snapshot;
 	const hidden = agents.length - agentTree(agents, showsFinished(scene)).length;
-	const mayLookBack = scene.state.window !== 'all' && agents.length === 0;
+	const mayLookBack = scene.choices.window !== 'all' && agents.length === 0;
 	return (
 		<Pane
 			{...props}
@@ -45,11 +45,11 @@ export function AgentsPane(props: PaneProps): ReactElement {
 }
 
 function showsFinished(scene: Scene): boolean {
-	const {world, state, snapshot} = scene;
+	const {world, choices, snapshot} = scene;
 	// In a post-mortem with nobody at work, hiding the finished ones would hide the crew.
 	const isAllOver = world.mode === 'replay' && snapshot.agents.every(({state}) => state === 'idle');
 	return (
-		scene.unfolds('agents') || isAllOver || world.mode === 'still' || Boolean(state.filter.agents)
+		scene.unfolds('agents') || isAllOver || world.mode === 'still' || Boolean(choices.filter.agents)
 	);
 }
 
@@ -57,7 +57,7 @@ export function agentsTable(scene: Scene): TableData<AgentRow> {
 	const {at, agents} = scene.snapshot;
 	const alarms = scene.alarms().filter(({fact}) => !scene.world.isDismissed(fact, at));
 	const inNeed = new Set(alarms.map(({fact}) => fact.agent));
-	const tree = agentTree(agents, showsFinished(scene));
+	const tree = agentTree(inOrderOfAlarms(agents, [...inNeed]), showsFinished(scene));
 	const rows = tree.flatMap(({agent, indent}, index) => {
 		const {id, state, profile} = agent;
 		const hasChildren = Boolean(tree[index + 1]?.indent);
@@ -79,11 +79,19 @@ export function agentsTable(scene: Scene): TableData<AgentRow> {
 	return {rows, columns: columnsOf(scene), hasHeadings: true};
 }
 
+/** Agents in the same state come in the order in which NEEDS YOU names them. */
+function inOrderOfAlarms(agents: readonly Agent[], inNeed: readonly unknown[]): Agent[] {
+	const places = new Map(inNeed.map((id, place) => [id, place]));
+	const placeOf = ({id}: Agent): number => places.get(id) ?? places.size;
+	const urgencyOf = ({state}: Agent): number => agentStates.indexOf(state);
+	return agents.toSorted((a, b) => urgencyOf(a) - urgencyOf(b) || placeOf(a) - placeOf(b));
+}
+
 /** Where the rows do not fit in `room`, the idle sessions fold into one line. */
 export function foldIdle(table: TableData, room: number, scene: Scene): TableData {
 	const idle = table.rows.filter(({isPast}) => isPast);
 	if (table.rows.length <= room || idle.length < 2 || showsFinished(scene)) return table;
-	const {showsIdle} = scene.state;
+	const {showsIdle} = scene.choices;
 	const sessions = plural(idle.length, 'idle session');
 	const text = () => dim(showsIdle ? `▾ ${sessions} · enter hides` : `▸ ${sessions} · enter shows`);
 	const others = table.rows.filter(({isPast}) => !isPast);
@@ -112,7 +120,11 @@ function columnsOf(scene: Scene): Column<AgentRow>[] {
 	const tokens = own((agent) => agent.tokens && sum(agent.tokens));
 	return [
 		{name: 'AGENT', minWidth: nameWidth, cell: (row) => nameCell(row, scene)},
-		{name: 'program', cell: own(({program}) => dim(programWord(program) ?? ''))},
+		{
+			name: 'PROGRAM',
+			hidesHeading: true,
+			cell: own(({program}) => dim(programWord(program) ?? '')),
+		},
 		{name: 'PROJECT', minWidth: 8, priority: 8, cell: own(({project}) => showsProject && project)},
 		{
 			name: 'STATE',
@@ -146,9 +158,7 @@ function columnsOf(scene: Scene): Column<AgentRow>[] {
 			name: 'ACTIVITY',
 			priority: 3,
 			cell: own(({activity}) => span(sparkline(activity(width < 100 ? 8 : 14) ?? []), 'accent')),
-			rank: own(({activity}) =>
-				activity(8)?.reduce<number>((total, level) => total + (level ?? 0), 0),
-			),
+			rank: own(({activity}) => sum((activity(8) ?? []).map((level) => level ?? 0)) || undefined),
 		},
 	];
 }

@@ -2,7 +2,7 @@ import type {ReactElement} from 'react';
 import {describeHappening} from '../../crew/describe.ts';
 import {type NudgeCounts, nudgeEffect, stallResponses} from '../../crew/nudges.ts';
 import {greatest} from '../../store/collections.ts';
-import {dim, fit, span, type Text} from '../../terminal/styled-text.ts';
+import {dim, fit, line, span, type Text} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount} from '../../text/words.ts';
@@ -12,10 +12,10 @@ import {nameLabel, shortName} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import {factRow, notRecorded, type Row, type TableData, type TextRow} from '../table.ts';
 
-/** `count` is set on a recipient's row. */
-type FigureRow = Row & {readonly label: Text; readonly figure: string; readonly count?: number};
+type RecipientRow = Row & {readonly label: Text; readonly count: number};
 
 const barWidth = 5;
+const figureLabelWidth = 15;
 const recipientsFirst = 3;
 
 export function NudgesPane(props: PaneProps): ReactElement {
@@ -34,7 +34,7 @@ export function NudgesPane(props: PaneProps): ReactElement {
 	);
 }
 
-export function nudgesTable(scene: Scene): TableData<FigureRow> {
+export function nudgesTable(scene: Scene): TableData<RecipientRow> {
 	const {nudges} = scene.snapshot;
 	if (!nudges?.total) return {columns: [], rows: []};
 	const recipients = recipientRows(nudges, scene);
@@ -48,12 +48,17 @@ export function nudgesTable(scene: Scene): TableData<FigureRow> {
 		],
 		columns: [
 			{name: 'name', minWidth: 10, cell: ({label}) => label},
-			{name: 'count', align: 'right', cell: ({figure}) => figure, rank: ({count}) => count},
+			{
+				name: 'count',
+				align: 'right',
+				cell: ({count}) => formatCount(count),
+				rank: ({count}) => count,
+			},
 		],
 	};
 }
 
-function recipientRows({byRecipient}: NudgeCounts, scene: Scene): FigureRow[] {
+function recipientRows({byRecipient}: NudgeCounts, scene: Scene): RecipientRow[] {
 	const {nameOf} = scene.snapshot;
 	const longest = greatest([...byRecipient.keys()].map((id) => span(nameOf(id)).width));
 	const nameWidth = Math.min(longest, scene.unfolds('nudges') ? 30 : 9);
@@ -61,11 +66,11 @@ function recipientRows({byRecipient}: NudgeCounts, scene: Scene): FigureRow[] {
 	return [...byRecipient].map(([agent, count]) => {
 		const bar = span('■'.repeat(Math.ceil((barWidth * count) / most)), 'accent');
 		const label = [fit(nameLabel(nameOf(agent)), nameWidth), ' ', bar];
-		return {key: `to ${agent}`, target: {agent}, label, figure: formatCount(count), count};
+		return {key: `to ${agent}`, target: {agent}, label, count};
 	});
 }
 
-function figureRows(nudges: NudgeCounts, {snapshot}: Scene): FigureRow[] {
+function figureRows(nudges: NudgeCounts, {snapshot}: Scene): TextRow[] {
 	const {at, lens, agents, work} = snapshot;
 	const {last, interventions, followUps} = nudges;
 	const effect = nudgeEffect(stallResponses(lens, lens.all('stalls'), agents));
@@ -80,7 +85,8 @@ function figureRows(nudges: NudgeCounts, {snapshot}: Scene): FigureRow[] {
 	const kinds = [...nudges.byKind].map(([kind, count]) => [kind, formatCount(count)] as const);
 	return [...figures, ...kinds].flatMap(([label, figure], index) => {
 		const target = index === 0 && last ? factRow(last).target : undefined;
-		return figure ? {key: `${index} ${label}`, label: dim(label), figure, target} : [];
+		const text = (): Text => [fit(line(dim(label)), figureLabelWidth - 1), ' ', figure];
+		return figure ? {key: `${index} ${label}`, text, target} : [];
 	});
 }
 

@@ -39,7 +39,7 @@ export function stallsTable(scene: Scene): TableData<StallRow> {
 		columns: [
 			{name: 'agent', minWidth: 12, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
 			{name: 'program', priority: 1, cell: ({fact}) => dim(placeOf(fact.agent))},
-			{name: 'work', minWidth: 8, priority: 3, cell: ({fact}) => fact.work},
+			{name: 'work', minWidth: 11, priority: 3, cell: ({fact}) => fact.work},
 			{
 				name: 'silence',
 				align: 'right',

@@ -46,7 +46,8 @@ export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
 			{name: 'AGENT', minWidth: 10, priority: 6, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
 			{name: 'REVIEWER', minWidth: 10, priority: 3, cell: ({fact}) => nameLabel(nameOf(fact.peer))},
 			{
-				name: 'round',
+				name: 'ROUND',
+				hidesHeading: true,
 				priority: 2,
 				cell: ({fact: {note}}) => note.round !== undefined && `round ${note.round}`,
 				rank: ({fact}) => fact.note.round,

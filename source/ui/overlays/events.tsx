@@ -15,13 +15,14 @@ type EventRow = Row & {readonly happening: Happening};
 
 const feedLength = 300;
 
-export function Feed(props: PaneProps): ReactElement {
+export function Events(props: PaneProps): ReactElement {
+	const {table, sort} = props.viewport;
 	const remark =
-		props.viewport.table.rows.length === feedLength ? `the last ${feedLength}` : 'newest first';
+		table.rows.length === feedLength ? `the last ${feedLength}` : !sort && 'newest first';
 	return <Overlay {...props} title="Events" remark={remark} empty="nothing has happened yet" />;
 }
 
-export function feedTable({snapshot, world: {size}}: Scene): TableData<EventRow> {
+export function eventsTable({snapshot, world: {size}}: Scene): TableData<EventRow> {
 	const {at, lens} = snapshot;
 	const nameOf = (agent: string | undefined): string => {
 		const place = size.width >= 100 && snapshot.placeOf(agent);

@@ -9,7 +9,7 @@ import type {Screen} from '../../terminal/screen.ts';
 import {causeOf} from '../../text/user-error.ts';
 import type {Action} from '../reducer.ts';
 import type {Scene} from '../scene.ts';
-import type {Changes, Effect, State} from '../state.ts';
+import type {Effect} from '../state.ts';
 
 type Outside = {
 	readonly scene: Scene;
@@ -19,26 +19,23 @@ type Outside = {
 	readonly refresh: () => void;
 };
 
-type Change = (state: State) => Changes;
-
 /** Carries out each of the reducer's effects once. */
-export function useEffects(effects: readonly Effect[], outside: Outside): void {
+export function useSideEffects(effects: readonly Effect[], outside: Outside): void {
 	const memory = useRef({done: 0, round: new Round(), jumping: Promise.resolve()}).current;
 	useEffect(() => {
-		const finish = (change: Change): void => {
-			outside.dispatch({type: 'change', change});
+		const finish = (action: Action): void => {
+			outside.dispatch(action);
 			outside.refresh();
 		};
 		for (const effect of effects.slice(memory.done)) {
 			if (effect.type === 'quit') process.exit(0);
 			else if (effect.type === 'suspend') outside.screen.suspend();
 			else if (effect.type === 'dismiss') {
-				const message = dismiss(effect, outside);
-				finish(() => ({message}));
+				finish({type: 'message', message: dismiss(effect, outside)});
 			} else {
 				// The screen does not wait for tmux. Jumps go one at a time, so that the last key decides.
 				memory.jumping = memory.jumping
-					.then(() => goTo(effect, memory.round, outside))
+					.then(() => jumpFor(effect, memory.round, outside))
 					.then(finish);
 			}
 		}
@@ -61,29 +58,19 @@ function dismiss({alarms, at}: Effect & {type: 'dismiss'}, {scene, dismissals}: 
 }
 
 /** Panes are a thing of the present, so a jump acts on the present whatever time is in view. */
-async function goTo(
+async function jumpFor(
 	effect: Effect & {type: 'jump' | 'jumpToNext'},
 	round: Round,
 	{scene: {world, lens}, dismissals}: Outside,
-): Promise<Change> {
+): Promise<Action> {
 	const present = takeSnapshot(world.crew, {...lens.view, at: world.crew.present(Date.now())});
 	const isNext = effect.type === 'jumpToNext';
 	const found = isNext ? round.next(present, dismissals.has) : destinationOf(present, effect.agent);
-	if (!found) return () => ({message: 'Nobody needs you'});
+	if (!found) return {type: 'message', message: 'Nobody needs you'};
 	const {agent, name} = found;
 	const destination = !isNext && effect.pane ? {...found, panes: [effect.pane]} : found;
 	const outcome = await jump(destination, present, dismissals);
 	// A popup would go on covering the pane.
 	if (outcome.type === 'arrived' && !process.env.TMUX_PANE) await closePopup();
-	return (state) => {
-		const overlays = state.overlays.filter(({id}) => id !== 'jump');
-		const cursors = {
-			...state.cursors,
-			jump: undefined,
-			...(isNext && {agents: {key: agent, index: 0}}),
-		};
-		return outcome.type === 'arrived'
-			? {overlays, cursors, message: `Went to ${name} in ${outcome.pane.address}`}
-			: {overlays: [...overlays, {id: 'jump', agent, name, outcome}], cursors};
-	};
+	return {type: 'jumped', agent, name, outcome, selects: isNext};
 }
