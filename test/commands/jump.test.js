@@ -188,7 +188,7 @@ describe.runIf(hasTmux)('in tmux', () => {
 		const [first, second] = [inPane(m, 'first', 'waiting'), inPane(m, 'second', 'waiting')];
 		const busy = inPane(m, 'busy', 'busy');
 		const terminal = m.screen();
-		await terminal.shows(/n next/);
+		await terminal.shows(/n go to next/);
 		const round = [];
 		for (let press = 0; press < 2; press++) {
 			const before = m.tmux.selected();
