@@ -65,6 +65,25 @@ export type Note = {
 	readonly original?: object | undefined;
 };
 
+/** How a coding agent's turn ends. */
+export type Ending =
+	'finished' | 'interrupted' | 'failed' | 'rate-limited' | 'held' | 'process gone' | 'lost';
+
+/** How a run ended, in the words of the event feed. */
+export type RunOutcome =
+	| Ending
+	| 'end not recorded'
+	| 'handed over'
+	| 'stopped'
+	| 'timed out'
+	| 'delivered'
+	| 'blocked'
+	| 'signed off'
+	| 'withheld sign-off'
+	| `gave ${string}`;
+
+export type MarkKind = 'model' | 'interrupt' | 'review' | 'commit' | 'event';
+
 export type WorkOutcome = 'completed' | 'cancelled' | 'lost';
 
 export type WorkNote = Note & {

@@ -1,11 +1,10 @@
 // What a format supplies. It works in two steps: each file is *parsed* into rows that hold only
-// the fields crew-top uses, and the rows of all files are then *read*, in time order, into a
-// timeline. Rows are kept, so a late one can be read in its place without going back to the disk.
+// the fields crew-top uses, and the rows of all files are then *read*, in time order, as tracking
+// events. Rows are kept, so a late one can be read in its place without going back to the disk.
 import type {Origin, SourceFile} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import type {Delegations} from '../tracking/delegations.ts';
-import type {Row} from '../tracking/events.ts';
+import type {Row, TrackingEvent} from '../tracking/events.ts';
+import type {Tracking} from '../tracking/tracking.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -58,14 +57,15 @@ export type Reader<R extends Row> = {
 
 export type ReaderContext = {
 	readonly rules: Rules;
-	readonly delegations: Delegations;
-	readonly disk: Disk;
-	/** The timeline of a project. Formats that pass the same `name` share their ids. */
-	timeline(project: string, name: string): Timeline;
+	readonly tracking: Pick<Tracking, 'sessions' | 'harness'>;
 	projectOf(file: SourceFile): string;
 	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
 	warn(origin: Origin, cause: string): void;
 };
+
+/** The reader of every coding agent's format, whose rows are tracking events already. */
+export const readSessions = ({tracking}: ReaderContext): Reader<TrackingEvent> =>
+	tracking.sessions();
 
 export type DiskEntry = {readonly path: string; readonly name: string; readonly isFolder: boolean};
 

@@ -1,9 +1,9 @@
 import {always, type Origin, type SourceFile} from '../crew/facts.ts';
-import {Timeline} from '../crew/timeline.ts';
+import type {Timeline} from '../crew/timeline.ts';
 import type {Format, Reader, ReaderContext, Row} from '../formats/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {obtain} from '../store/collections.ts';
-import {Delegations} from '../tracking/delegations.ts';
+import {Tracking} from '../tracking/tracking.ts';
 import {Copies} from './copies.ts';
 import {disk} from './disk.ts';
 import {isTimeToYield, yieldToEvents} from './pacing.ts';
@@ -12,7 +12,7 @@ import {type Batch, TimeOrder} from './time-order.ts';
 
 /** One pass over a family's rows in time order, and the timelines that it has written so far. */
 export class Fold {
-	readonly timelines = new Map<string, Timeline>();
+	readonly timelines: ReadonlyMap<string, Timeline>;
 	readonly warnings = new Map<SourceFile, Problems>();
 	/** How many of each source's rows it has had. */
 	readonly taken = new Map<Source, number>();
@@ -22,19 +22,19 @@ export class Fold {
 	readonly #readers = new Map<Format['createReader'], Reader<Row>>();
 	readonly #copies = new Copies();
 	readonly #context: ReaderContext;
+	readonly #tracking: Tracking;
 	#isFinished = false;
 
 	constructor(rules: Rules) {
-		this.#context = {
+		const context: Omit<ReaderContext, 'tracking'> = {
 			rules,
-			disk,
-			delegations: new Delegations(),
-			timeline: (project, format) =>
-				obtain(this.timelines, `${format} ${project}`, () => new Timeline({project, format})),
 			projectOf: (file) => this.#projects.get(file) ?? '',
 			warn: ({file, line}: Origin, cause) =>
 				obtain(this.warnings, file, () => new Problems()).add(cause, line),
 		};
+		this.#tracking = new Tracking({...context, disk});
+		this.timelines = this.#tracking.timelines;
+		this.#context = {...context, tracking: this.#tracking};
 	}
 
 	/** The rows that it has not had yet. */
@@ -60,11 +60,13 @@ export class Fold {
 				await yieldToEvents();
 			}
 		}
+		if (this.#isFinished) this.#tracking.flush();
 	}
 
 	finish(): void {
 		this.#isFinished = true;
 		for (const reader of this.#readers.values()) reader.finish?.();
+		this.#tracking.flush();
 	}
 
 	/** Formats that share their `createReader` share the reader too. */

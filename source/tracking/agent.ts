@@ -1,5 +1,5 @@
 import type {AgentHistory} from '../crew/agent-history.ts';
-import {always, type Subject} from '../crew/facts.ts';
+import {always, type RunOutcome, type Subject} from '../crew/facts.ts';
 import {noDigest} from '../store/digest.ts';
 import {AgentFindings} from './agent-findings.ts';
 import {Checklist} from './checklist.ts';
@@ -15,7 +15,7 @@ import type {Effect, Trigger} from './transitions.ts';
 import {lag, type Outcome, type Turn} from './turn.ts';
 import {UsageTracker} from './usage-tracker.ts';
 
-const troubles = new Set<Ending>(['failed', 'rate-limited', 'held', 'process gone']);
+const troubles = new Set<RunOutcome>(['failed', 'rate-limited', 'held', 'process gone']);
 
 /** A session or a sub-agent. It turns its events into triggers for its state machine. */
 export abstract class Agent {
@@ -44,7 +44,9 @@ export abstract class Agent {
 		this.id = subject.agent;
 		this.project = project;
 		this.parent = parent;
-		this.recorder = new Recorder(project.timeline, subject);
+		this.recorder = new Recorder(project.timeline, subject, {
+			hasErrand: subject.work !== undefined,
+		});
 		this.machine = new StateMachine(this.recorder, () => this.#circumstances());
 		this.turn = this.machine.turn;
 		this.usage = new UsageTracker(this.recorder, parent !== undefined);
@@ -160,6 +162,9 @@ export abstract class Agent {
 		const {history, machine} = this;
 		const forecast = history && machine.update(row);
 		if (!forecast) return;
+		const {ownSubject, host} = this.recorder;
+		if (ownSubject.sprint && !host && forecast.run.end >= row.at)
+			this.project.timeline.sprint(ownSubject.sprint, row.at);
 		history.doing.set(row.at, this.#doing(forecast, row.at));
 		if (machine.runsUntil.at >= row.at) this.parent?.machine.children.add(machine);
 	}
@@ -243,7 +248,8 @@ export abstract class Agent {
 			isSubagent: this.parent !== undefined,
 			isDrivenByPerson: this.isDrivenByPerson,
 			bypassesPermissions: this.#bypassesPermissions || owner.#bypassesPermissions,
-			stallLimit: this.stallLimit,
+			stalls: this.stallLimit === undefined ? undefined : {limit: this.stallLimit},
+			stated: undefined,
 		};
 	}
 

@@ -1,7 +1,7 @@
 // DinoStack runs inside Claude Code, so its log and a transcript may tell of the same sub-agent
 // run. The run is then listed once, under DinoStack's role and task, with the transcript's signs of
 // life and tokens. Such a harness is the run's *host*. This file is where the two readers meet.
-import type {Subject} from '../crew/facts.ts';
+import type {RunOutcome, Subject} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {obtain} from '../store/collections.ts';
 import type {Digest} from '../store/digest.ts';
@@ -14,7 +14,7 @@ export type Host = Listing & {
 	/** From then on the host derives no stall and counts no token for the run. */
 	follow(at: number): void;
 	/** Decides at `at` when and how the run ends, if no other row comes. */
-	setEnd(at: number, end: number, outcome: string): void;
+	setEnd(at: number, end: number, outcome: RunOutcome): void;
 };
 
 /** What a transcript knows of a sub-agent run. */

@@ -1,6 +1,6 @@
 // A format translates its rows into *tracking events*, and decides nothing. These types are also
 // the allow-list for privacy: no field here could hold a prompt, a command or a tool's output.
-import type {Origin, Tokens} from '../crew/facts.ts';
+import type {Ending, Origin, Tokens} from '../crew/facts.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import type {ProcessReport} from './process-report.ts';
 
@@ -166,8 +166,7 @@ export type Usage = {
 	readonly isAdvice?: boolean | undefined;
 };
 
-export type Ending =
-	'finished' | 'interrupted' | 'failed' | 'rate-limited' | 'held' | 'process gone' | 'lost';
+export type {Ending};
 
 export type TurnEnd = {
 	readonly type: 'end';

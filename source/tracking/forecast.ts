@@ -1,8 +1,14 @@
 // A *forecast* is the run, wait, stall and hold that an agent has if no other event comes.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {always, type CyberNote, never, type StallNote, type WaitNote} from '../crew/facts.ts';
+import {
+	always,
+	type CyberNote,
+	never,
+	type RunOutcome,
+	type StallNote,
+	type WaitNote,
+} from '../crew/facts.ts';
 import {hour, minute} from '../text/duration.ts';
-import type {Ending} from './events.ts';
 import type {Planned} from './expected-episode.ts';
 import {
 	awaitsAnswer,
@@ -19,7 +25,7 @@ import {lag} from './turn.ts';
 
 export type RunEnd = {
 	readonly end: number;
-	readonly outcome: Ending;
+	readonly outcome: RunOutcome;
 	/** Once `end` has come, the run is known to have been over since this earlier time. */
 	readonly actualEnd?: number | undefined;
 };
@@ -40,10 +46,9 @@ const yourTurnLasts = hour;
 const wakesWithin = minute;
 
 export function openRun(situation: Situation): RunEnd {
-	return {
-		end: awaitsAnswer(situation.enclosingProcess) ? never : lostAt(situation),
-		outcome: 'lost',
-	};
+	const {enclosingProcess, stated} = situation;
+	const end = Math.max(lostAt(situation), (stated?.aliveAt ?? always) + givenUpAfter);
+	return {end: awaitsAnswer(enclosingProcess) ? never : end, outcome: 'lost'};
 }
 
 export function stoppedRun({turn}: Situation, at: number): RunEnd {
@@ -88,23 +93,27 @@ export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> |
 
 /** Silence counts from `notBefore` at the earliest. */
 export function stall(situation: Situation, notBefore: number): Planned<StallNote> | undefined {
-	const {stallLimit: limit, turn, last, enclosingProcess, bypassesPermissions} = situation;
+	const {stalls, turn, last, enclosingProcess, bypassesPermissions} = situation;
 	const [pending] = turn.calls;
 	const sleep = pending?.call.sleepsFor;
 	const wakesAt = sleep === undefined ? always : turn.firstInLineSince + sleep;
 	const since = Math.max(quietSince(situation), notBefore, wakesAt);
 	const end = lostAt(situation);
-	if (limit === undefined || since + limit >= end) return undefined;
+	if (!stalls || since + stalls.limit >= end) return undefined;
+	const {limit, awaited} = stalls;
 	const mayBePrompt =
 		!reportsWaits(enclosingProcess) && !bypassesPermissions && !pending?.hasStarted;
 	const doubt = mayBePrompt ? ', and may be waiting for permission' : '';
-	const evidence = turn.retrying ?? (pending && `${pending.call.tool} has not returned${doubt}`);
+	const evidence =
+		stalls.evidence ??
+		turn.retrying ??
+		(pending && `${pending.call.tool} has not returned${doubt}`);
 	return {
 		origin: last,
 		start: since + limit,
 		end,
 		outcome: 'lost',
-		note: {provenance: 'derived', quietSince: since, limit, evidence},
+		note: {provenance: 'derived', quietSince: since, limit, awaited, evidence},
 	};
 }
 

@@ -4,6 +4,7 @@ import {
 	always,
 	type CyberNote,
 	type Note,
+	type RunOutcome,
 	type StallNote,
 	type Subject,
 	type TableName,
@@ -13,11 +14,11 @@ import {
 } from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import type {Host} from './delegations.ts';
-import type {Ending, Row} from './events.ts';
+import type {Row} from './events.ts';
 import {type Change, ExpectedEpisode, type Planned} from './expected-episode.ts';
 import type {Forecast, RunEnd} from './forecast.ts';
 
-const workOutcomes: Readonly<Partial<Record<Ending, WorkOutcome>>> = {
+const workOutcomes: Readonly<Partial<Record<RunOutcome, WorkOutcome>>> = {
 	finished: 'completed',
 	lost: 'lost',
 	'process gone': 'lost',
@@ -38,6 +39,14 @@ const episodesIn = ({tables}: Timeline): Episodes => ({
 	hold: new ExpectedEpisode(tables.cyber),
 });
 
+type Options = {
+	/** A sub-agent's errand is a work item, which is open while it runs. */
+	readonly hasErrand?: boolean | undefined;
+	/** Its runs are not written, only their stalls and waits. */
+	readonly isUnlisted?: boolean | undefined;
+	readonly note?: Note | undefined;
+};
+
 export class Recorder {
 	/** The agent, its sprint and its work, in its own project's timeline. */
 	ownSubject: Subject;
@@ -45,24 +54,42 @@ export class Recorder {
 	title: string | undefined;
 	/** A harness that logs the same run, and lists it under its own role and task. */
 	host: Host | undefined;
+	runStart: Row | undefined;
 	readonly #ownTimeline: Timeline;
 	#episodes: Episodes;
 	#run: ExpectedEpisode<Note> | undefined;
-	#runStart: Row | undefined;
-	/** A sub-agent's errand is a work item, which is open while it runs. */
+	readonly #options: Options;
 	readonly #errand: ExpectedEpisode<WorkNote> | undefined;
 	#errandStart: Row | undefined;
 	#hostedEnd: RunEnd | undefined;
 
-	constructor(timeline: Timeline, subject: Subject) {
+	constructor(timeline: Timeline, subject: Subject, options: Options) {
+		this.#options = options;
 		this.#ownTimeline = timeline;
 		this.ownSubject = subject;
 		this.#episodes = episodesIn(timeline);
-		if (subject.work !== undefined) this.#errand = new ExpectedEpisode(timeline.tables.work);
+		if (options.hasErrand) this.#errand = new ExpectedEpisode(timeline.tables.work);
 	}
 
 	get timeline(): Timeline {
 		return this.host?.timeline ?? this.#ownTimeline;
+	}
+
+	get isListed(): boolean {
+		return !this.#options.isUnlisted;
+	}
+
+	/** The latest run's row, once it has been flushed. */
+	get runRow(): RowId | undefined {
+		return this.#run?.row;
+	}
+
+	isStalled(at: number): boolean {
+		return this.#episodes.stall.openAt(at) !== undefined;
+	}
+
+	withdrawStall(at: number): void {
+		this.#episodes.stall.withdraw(at);
 	}
 
 	subject(): Subject {
@@ -73,8 +100,8 @@ export class Recorder {
 	beginRun(at: number, start: Row): void {
 		if (this.#run?.openAt(at)) this.#recordRun(at, {end: at, outcome: 'finished'});
 		this.#run?.flush();
-		this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
-		this.#runStart = start;
+		if (this.isListed) this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
+		this.runStart = start;
 		this.#errandStart ??= start;
 	}
 
@@ -88,7 +115,7 @@ export class Recorder {
 		wait.set(at, subject, forecast.wait, change);
 		stall.set(at, subject, forecast.stall, change, stallOutcome);
 		hold.set(at, subject, forecast.hold);
-		yourTurn.set(at, withoutWork(subject), forecast.yourTurn, change);
+		yourTurn.set(at, forecast.yourTurn ? withoutWork(subject) : subject, forecast.yourTurn, change);
 	}
 
 	mark(row: Row, kind: string, text: string): RowId {
@@ -133,12 +160,18 @@ export class Recorder {
 	#recordRun(at: number, run: RunEnd): void {
 		const {end, outcome} = run;
 		const subject = this.ownSubject;
-		const [origin, first] = [this.#runStart, this.#errandStart];
+		const [origin, first] = [this.runStart, this.#errandStart];
 		if (!origin || !first) return;
 		// A run that its process opened, as for a compaction, did not end with the turn before it.
 		const actualEnd = (run.actualEnd ?? end) < origin.at ? undefined : run.actualEnd;
-		if (subject.sprint && end >= at) this.#ownTimeline.sprint(subject.sprint, at);
-		this.#run?.set(at, subject, {origin, start: origin.at, end, outcome, actualEnd});
+		this.#run?.set(at, subject, {
+			origin,
+			start: origin.at,
+			end,
+			outcome,
+			actualEnd,
+			note: this.#options.note,
+		});
 		this.#errand?.set(at, subject, {
 			origin: first,
 			start: first.at,

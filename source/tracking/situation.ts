@@ -1,6 +1,6 @@
 // All that is known of an agent at one moment, and the times that follow from it.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {always} from '../crew/facts.ts';
+import {always, type RunOutcome, type WaitNote} from '../crew/facts.ts';
 import {minute} from '../text/duration.ts';
 import type {Row} from './events.ts';
 import type {ProcessStatus} from './process-report.ts';
@@ -17,6 +17,22 @@ export type ProcessState = {
 	readonly row: Row;
 };
 
+export type StallPolicy = {
+	/** The silence after which it stalls. */
+	readonly limit: number;
+	/** What has not come, if something more exact than progress. */
+	readonly awaited?: string | undefined;
+	readonly evidence?: string | undefined;
+};
+
+/** What a harness has said outright of a run. */
+export type Stated = {
+	/** Its latest sign of life, which need not have been progress. */
+	readonly aliveAt: number;
+	readonly wait?: {readonly since: Row; readonly note: WaitNote} | undefined;
+	readonly end?: {readonly end: number; readonly outcome: RunOutcome} | undefined;
+};
+
 /** What the state machine needs to be told of its agent. */
 export type Circumstances = {
 	/** What its own process says. */
@@ -31,7 +47,9 @@ export type Circumstances = {
 	readonly isDrivenByPerson: boolean;
 	readonly bypassesPermissions: boolean;
 	/** Missing where silence tells nothing, because the agent's own steps are not being read. */
-	readonly stallLimit: number | undefined;
+	readonly stalls: StallPolicy | undefined;
+	/** Only a harness's run has this. */
+	readonly stated: Stated | undefined;
 };
 
 export type Situation = Circumstances & {

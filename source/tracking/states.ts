@@ -6,6 +6,7 @@ import {
 	finishedRun,
 	hold,
 	openRun,
+	type RunEnd,
 	stall,
 	stoppedRun,
 	yourTurn,
@@ -20,6 +21,7 @@ import {
 	mayAwaitPermission,
 	questionWait,
 	reportedWait,
+	statedWait,
 } from './waits.ts';
 
 type Rule = {
@@ -55,6 +57,16 @@ const rules: readonly Rule[] = [
 		description: 'closed',
 		applies: (s) => s.isClosed,
 		forecast: (s, at) => ({run: stoppedRun(s, at)}),
+	},
+	{
+		description: 'said by its harness to wait',
+		applies: (s) => s.stated?.wait !== undefined,
+		forecast: (s) => ({run: openRun(s), wait: statedWait(s), pausesStallClock: true}),
+	},
+	{
+		description: 'expected by its harness to end',
+		applies: (s) => s.stated?.end !== undefined,
+		forecast: (s) => ({run: s.stated?.end as RunEnd}),
 	},
 	{
 		description: 'at a prompt',

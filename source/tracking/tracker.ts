@@ -1,4 +1,4 @@
-// The entrance to tracking/: hands each event, once, to the agent that it belongs to.
+// The entrance for coding agents: hands each event, once, to the agent that it belongs to.
 import path from 'node:path';
 import type {SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
@@ -24,9 +24,6 @@ export type TrackerContext = {
 	timeline(project: string, name: string): Timeline;
 	projectOf(file: SourceFile): string;
 };
-
-/** Every program's format passes this same function, so that their sessions share a timeline. */
-export const createTracker = (context: TrackerContext): Tracker => new Tracker(context);
 
 /** A folder's repository, and the name of the linked worktree that it lies in, if any. */
 type Place = {readonly root: string; readonly worktree?: string | undefined};

@@ -1,6 +1,6 @@
 // A *turn* is one stretch of an agent's work, from a prompt to its answer. This class holds what
 // the log has said of an agent's latest turn. It knows nothing of processes or of the timeline.
-import {always} from '../crew/facts.ts';
+import {always, type RunOutcome} from '../crew/facts.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import type {Call, Row, TurnEnd} from './events.ts';
@@ -18,7 +18,8 @@ export type PendingCall = {
 };
 
 /** How a turn ended. `row` is dated at its end. */
-export type Outcome = Omit<TurnEnd, 'type'> & {
+export type Outcome = Omit<TurnEnd, 'type' | 'ending'> & {
+	readonly ending: RunOutcome;
 	readonly row: Row;
 	/** The session has been continued under another id. */
 	readonly hasMoved?: boolean | undefined;
@@ -84,6 +85,11 @@ export class Turn {
 			this.lastCall = undefined;
 		}
 		return effect;
+	}
+
+	/** Takes up a turn that was presumed over, with its silence as it was. */
+	resume(): void {
+		if (this.lastProgress) this.apply(this.lastProgress, 'moreOutput');
 	}
 
 	/** The model has written part of a response. Returns the effect on the turn. */

@@ -11,6 +11,7 @@ import {
 	type ProcessState,
 	reportsWaits,
 	type Situation,
+	type Stated,
 } from './situation.ts';
 import type {PendingCall, Turn} from './turn.ts';
 
@@ -42,6 +43,12 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 	// A report with no time of its own looks the same for the next call's prompt.
 	const start = isDated || !first ? since : Math.max(since, first.row.at);
 	return {origin: row, kind: 'waiting', start, end: never, note};
+}
+
+export function statedWait({stated}: Situation): Wait {
+	const {wait, aliveAt} = stated as Stated;
+	const {since, note} = wait as NonNullable<Stated['wait']>;
+	return {origin: since, kind: 'waiting', start: since.at, end: aliveAt + givenUpAfter, note};
 }
 
 export const isAsking = ({turn}: Situation): boolean =>

@@ -5,7 +5,7 @@ import {Timeline} from '../../source/crew/timeline.ts';
 import {formats} from '../../source/formats/registry.ts';
 import {Delegations} from '../../source/tracking/delegations.ts';
 import {processEvent} from '../../source/tracking/events.ts';
-import {createTracker} from '../../source/tracking/tracker.ts';
+import {Tracker} from '../../source/tracking/tracker.ts';
 import {snapshotAt} from './crew.js';
 import {minutes} from './rows.js';
 import {viewsOf} from './sessions.js';
@@ -26,7 +26,7 @@ const disk = {lines: () => [], repositoryOf: (folder) => folder, worktreeOf: (fo
 export function track(items, {rules = {}, isLive = true} = {}) {
 	const timeline = new Timeline({project: '/projects/shop', format: 'sessions'});
 	const delegations = new Delegations();
-	const tracker = createTracker({
+	const tracker = new Tracker({
 		rules,
 		delegations,
 		disk,

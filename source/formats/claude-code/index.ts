@@ -1,6 +1,5 @@
 import type {TrackingEvent} from '../../tracking/events.ts';
-import {createTracker} from '../../tracking/tracker.ts';
-import type {Format} from '../format.ts';
+import {type Format, readSessions} from '../format.ts';
 import {createJournal} from '../shared/event-journal.ts';
 import {findCompanions, program} from './discovery.ts';
 import {pidFile} from './pid-file.ts';
@@ -13,5 +12,5 @@ export const claudeCode: Format<TrackingEvent> = {
 	program,
 	companions: findCompanions,
 	createJournal,
-	createReader: createTracker,
+	createReader: readSessions,
 };

@@ -1,6 +1,5 @@
 import type {TrackingEvent} from '../../tracking/events.ts';
-import {createTracker} from '../../tracking/tracker.ts';
-import type {Format} from '../format.ts';
+import {type Format, readSessions} from '../format.ts';
 import {createJournal} from '../shared/event-journal.ts';
 import {findSubagents, program} from './discovery.ts';
 import {rollout} from './rollout.ts';
@@ -13,5 +12,5 @@ export const codex: Format<TrackingEvent> = {
 	program,
 	companions: findSubagents,
 	createJournal,
-	createReader: createTracker,
+	createReader: readSessions,
 };

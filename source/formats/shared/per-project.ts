@@ -1,21 +1,19 @@
 import type {SourceFile} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
 import {obtain} from '../../store/collections.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Reader, ReaderContext, Row} from '../format.ts';
 
-/** Gives each project its own reader and timeline, so that their ids stay apart. */
+/** Gives each project its own reader, so that their ids stay apart. */
 export function perProject<R extends Row>(
 	format: string,
-	create: (timeline: Timeline, context: ReaderContext) => Reader<R>,
+	create: (harness: Harness, context: ReaderContext) => Reader<R>,
 ): (context: ReaderContext) => Reader<R> {
 	return (context) => {
-		const byProject = new Map<string, Reader<R>>();
+		const byProject = new Map<Harness, Reader<R>>();
 		const byFile = new Map<SourceFile, Reader<R>>();
 		const readerOf = (file: SourceFile): Reader<R> => {
-			const project = context.projectOf(file);
-			const reader = obtain(byProject, project, () =>
-				create(context.timeline(project, format), context),
-			);
+			const harness = context.tracking.harness(format, file);
+			const reader = obtain(byProject, harness, () => create(harness, context));
 			byFile.set(file, reader);
 			return reader;
 		};

@@ -1,0 +1,193 @@
+// Work that passes between a producer and a reviewer, as in a Crew Record. Whoever's turn it is
+// has a run going, and whoever has asked the operator for a review waits.
+import {givenUpAfter} from '../../crew/alarms.ts';
+import {whoseTurn} from '../../crew/fact.ts';
+import {
+	never,
+	type RunOutcome,
+	type Subject,
+	type WorkNote,
+	type WorkOutcome,
+} from '../../crew/facts.ts';
+import {type Rules, stallLimit} from '../../sentinel/rules.ts';
+import {obtain} from '../../store/collections.ts';
+import type {Row} from '../events.ts';
+import {Backlog} from './backlog.ts';
+import type {Commission, RunId, WorkStated} from './events.ts';
+import type {Runs} from './runs.ts';
+import type {Work} from './work.ts';
+
+type Item = {
+	subject: Subject & {readonly work: string};
+	note: WorkNote;
+	isClosed: boolean;
+	turn: {readonly agent: string; readonly run: RunId} | undefined;
+	wait: {readonly run: RunId; readonly since: Row} | undefined;
+};
+
+const reviewWait = {
+	provenance: 'derived',
+	reason: 'blocked',
+	detail: 'review',
+	evidence: 'asked the operator for a review',
+} as const;
+
+export class Commissions {
+	/** A record says itself what stalled, who waited and what became of its work. */
+	isRecord = false;
+	derivesStalls = true;
+	readonly #runs: Runs;
+	readonly #work: Work;
+	readonly #rules: Rules;
+	readonly #items = new Map<string, Item>();
+	readonly #backlogs = new Map<string, Backlog<Item>>();
+
+	constructor(runs: Runs, work: Work, rules: Rules) {
+		this.#runs = runs;
+		this.#work = work;
+		this.#rules = rules;
+	}
+
+	/** Opens an item, for the first time or again. */
+	open(row: Row, work: string, {producer, reviewer, sprint, note}: Commission): void {
+		const create = (): Item => ({
+			subject: {work},
+			note: {},
+			isClosed: false,
+			turn: undefined,
+			wait: undefined,
+		});
+		obtain(this.#items, work, create).isClosed = false;
+		this.change(row, work, {producer, reviewer, sprint, note: {turn: 'producer', ...note}});
+	}
+
+	/** Records what is learned of an item. A change of turn starts the next agent's run. */
+	change(row: Row, work: string, {producer, reviewer, sprint, note}: Commission): void {
+		const item = this.#upToDate(work);
+		if (!item) return;
+		const before = item.subject;
+		item.subject = {
+			work,
+			agent: producer ?? before.agent,
+			peer: reviewer ?? before.peer,
+			sprint: sprint ?? before.sprint,
+		};
+		// A spread would give each note a hidden class of its own, which takes more room than the note.
+		item.note = Object.assign({}, item.note, note);
+		const agent = item.isClosed ? undefined : whoseTurn(item.subject, item.note);
+		const isSameTurn = agent === item.turn?.agent && item.subject.sprint === before.sprint;
+		this.#write(item, row, item.isClosed || (isSameTurn && agent) ? undefined : this.#openStatus);
+		if (item.note.turn !== 'operator') this.#endWait(item, row);
+		if (isSameTurn) return;
+		this.#endTurn(item, row, 'handed over');
+		if (agent) this.#beginTurn(item, agent, row);
+	}
+
+	close(row: Row, work: string, outcome: WorkOutcome): void {
+		const item = this.#upToDate(work);
+		if (!item || item.isClosed) return;
+		item.isClosed = true;
+		this.#write(item, row, outcome);
+		this.#endTurn(item, row, 'finished');
+		this.#endWait(item, row);
+	}
+
+	/** Brings the item back if it was lost. */
+	revive(row: Row, work: string): void {
+		const item = this.#upToDate(work);
+		if (!item || item.isClosed || this.#work.isOpen(work, row.at)) return;
+		this.#renew(item, row, false);
+		if (item.turn) this.#backlogOf(item.turn.agent).add(item, row.at);
+	}
+
+	progress(row: Row, agent: string): void {
+		if (this.derivesStalls) this.#backlogs.get(agent)?.progress(row);
+	}
+
+	isInTurn(agent: string, at: number): boolean {
+		return this.#backlogs.get(agent)?.hasOpenItem(at) ?? false;
+	}
+
+	/** `asker` has asked the operator for a review. Asking again keeps the wait from lapsing. */
+	awaitOperator(row: Row, work: string, asker: string | undefined): void {
+		const item = this.#items.get(work);
+		if (!item || item.isClosed || this.isRecord) return;
+		const subject = {agent: asker ?? item.subject.agent, work, sprint: item.subject.sprint};
+		const run = item.wait?.run;
+		const isOver =
+			run !== undefined &&
+			(this.#runs.endOf(run) <= row.at || this.#runs.subjectOf(run).agent !== subject.agent);
+		if (isOver) this.#endWait(item, row);
+		if (!item.wait) {
+			item.wait = {run: this.#runs.newRun(), since: row};
+			this.#runs.read(row, {type: 'run-began', run: item.wait.run, subject, isUnlisted: true});
+		}
+		this.#runs.read(row, {type: 'run-waits', ...item.wait, note: reviewWait});
+	}
+
+	flush(): void {
+		for (const backlog of this.#backlogs.values()) backlog.flush();
+	}
+
+	get #openStatus(): 'open' | 'listed' {
+		return this.isRecord ? 'listed' : 'open';
+	}
+
+	#upToDate(work: string): Item | undefined {
+		const item = this.#items.get(work);
+		if (item?.turn) this.#backlogs.get(item.turn.agent)?.bringUpToDate(item);
+		return item;
+	}
+
+	#write({subject, note}: Item, row: Row, status: WorkStated['status'], isUnbroken = false): void {
+		this.#work.read(row, {type: 'work', subject, note, status, isUnbroken});
+	}
+
+	#renew(item: Item, row: Row, isUnbroken: boolean): void {
+		this.#write(item, row, this.#openStatus, isUnbroken);
+		if (item.turn) this.#runs.read(row, {type: 'run-progressed', run: item.turn.run, isUnbroken});
+	}
+
+	#beginTurn(item: Item, agent: string, row: Row): void {
+		const {work, sprint} = item.subject;
+		const {provenance, pointer, original} = item.note;
+		item.turn = {agent, run: this.#runs.newRun()};
+		this.#runs.read(row, {
+			type: 'run-began',
+			run: item.turn.run,
+			subject: {agent, work, sprint},
+			note: {provenance, pointer, original},
+			stalls: this.derivesStalls ? {limit: stallLimit(this.#rules, 'steps', agent)} : undefined,
+			aliveAt: this.isRecord ? never : undefined,
+		});
+		this.#backlogOf(agent).add(item, row.at);
+	}
+
+	#endTurn(item: Item, row: Row, outcome: RunOutcome): void {
+		if (!item.turn) return;
+		const {agent, run} = item.turn;
+		// A turn that passes on in the instant in which it began was never the agent's.
+		if (this.#runs.startOf(run) >= row.at) this.#runs.withdraw(run);
+		else this.#runs.read(row, {type: 'run-ended', run, outcome});
+		this.#backlogs.get(agent)?.delete(item);
+		item.turn = undefined;
+	}
+
+	#endWait(item: Item, row: Row): void {
+		if (item.wait)
+			this.#runs.read(row, {type: 'run-ended', run: item.wait.run, outcome: 'finished'});
+		item.wait = undefined;
+	}
+
+	#backlogOf(agent: string): Backlog<Item> {
+		return obtain(
+			this.#backlogs,
+			agent,
+			() =>
+				new Backlog<Item>(Math.min(givenUpAfter, stallLimit(this.#rules, 'steps', agent)), {
+					isOpen: ({subject}, at) => this.#work.isOpen(subject.work, at),
+					renew: (item, row, isUnbroken) => this.#renew(item, row, isUnbroken),
+				}),
+		);
+	}
+}

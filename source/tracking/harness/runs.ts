@@ -1,0 +1,201 @@
+// A harness's runs. There can be a million, so one that is over keeps only its row of the timeline.
+import type {Episodes, RowId} from '../../crew/episodes.ts';
+import type {Note, RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
+import type {Timeline} from '../../crew/timeline.ts';
+import {IntegerColumn} from '../../store/column.ts';
+import type {Host} from '../delegations.ts';
+import type {Row} from '../events.ts';
+import type {RunBegan, RunEvent, RunId} from './events.ts';
+import {StatedRun} from './stated-run.ts';
+
+/** What a format may ask of its runs, to tell which of them a row belongs to. */
+export type RunQueries = Pick<
+	Runs,
+	'subjectOf' | 'startOf' | 'endOf' | 'outcomeOf' | 'isStalled' | 'isFollowed'
+>;
+
+export class Runs {
+	readonly #timeline: Timeline;
+	readonly #table: Episodes<Note>;
+	readonly #going = new Map<RunId, StatedRun>();
+	readonly #changed = new Set<StatedRun>();
+	/** For a run that is over, its row plus one. Zero is for none. */
+	readonly #rows = new IntegerColumn();
+	/** The same, for the row of its tokens. */
+	readonly #usageRows = new IntegerColumn();
+	readonly #followed = new Set<RunId>();
+	#count = 0;
+
+	constructor(timeline: Timeline) {
+		this.#timeline = timeline;
+		this.#table = timeline.tables.runs;
+	}
+
+	newRun(): RunId {
+		return this.#count++;
+	}
+
+	read(row: Row, event: RunEvent): void {
+		const {run: id} = event;
+		if (event.type === 'run-began') this.#begin(id, row, event);
+		else if (event.type === 'run-spent') this.#spend(id, row, event.tokens, event.model);
+		else if (event.type === 'run-moved') this.#move(id, row, event.subject);
+		else if (event.type === 'run-corrected') {
+			const {end, outcome, note} = event;
+			this.#retire(id);
+			this.#revise(id, row.at, note ? {end, outcome, note} : {end, outcome});
+		}
+		const run = this.#going.get(id);
+		if (!run) return;
+		this.#changed.add(run);
+		if (event.type === 'run-progressed') run.progress(row, event);
+		else if (event.type === 'run-alive') run.restate(row, {aliveAt: row.at});
+		else if (event.type === 'run-waits') run.restate(row, {wait: event, aliveAt: row.at});
+		else if (event.type === 'run-may-have-ended') run.endQuietly(row);
+		else if (event.type === 'run-ended') {
+			run.finish(row, event.outcome, event.isProgress ?? false);
+			this.#retire(id);
+		}
+	}
+
+	/** It is as if the run had never been. */
+	withdraw(id: RunId): void {
+		const start = this.startOf(id);
+		this.#going.get(id)?.recorder.withdrawStall(start);
+		this.#retire(id);
+		this.#table.withdraw(this.#rowOf(id), start);
+	}
+
+	/** Writes the forecasts of the runs that are going. */
+	flush(): void {
+		for (const {recorder} of this.#changed) recorder.flush();
+		this.#changed.clear();
+	}
+
+	subjectOf(id: RunId): Subject {
+		const going = this.#going.get(id);
+		if (going) return going.recorder.ownSubject;
+		const [table, row] = [this.#table, this.#rowOf(id)];
+		return {
+			agent: table.labelOf(row).agent,
+			work: table.work.get(row),
+			sprint: table.sprint.get(row),
+		};
+	}
+
+	startOf(id: RunId): number {
+		return this.#going.get(id)?.start ?? this.#table.start.get(this.#rowOf(id));
+	}
+
+	/** When it ended, or will if no other event comes. */
+	endOf(id: RunId): number {
+		return this.#going.get(id)?.end ?? this.#table.end.get(this.#rowOf(id));
+	}
+
+	/** How it ended, or will if no other event comes. */
+	outcomeOf(id: RunId): string | undefined {
+		const going = this.#going.get(id);
+		if (going) return going.isToBeLost ? 'lost' : 'end not recorded';
+		return this.#table.labelOf(this.#rowOf(id)).outcome;
+	}
+
+	isStalled(id: RunId, at: number): boolean {
+		return this.#going.get(id)?.recorder.isStalled(at) ?? false;
+	}
+
+	/** A transcript supplies its signs of life and its tokens. */
+	isFollowed(id: RunId): boolean {
+		return this.#followed.has(id);
+	}
+
+	/** Lets a transcript tell of the run. `onEnd` is called when that changes the run's end. */
+	hostFor(id: RunId, onEnd: (row: Row) => void): Host {
+		return {
+			timeline: this.#timeline,
+			subject: () => this.subjectOf(id),
+			isRunning: (at) => at < this.endOf(id),
+			follow: (at) => {
+				this.#followed.add(id);
+				this.#going.get(id)?.stopWatching(at);
+				this.#withdrawUsage(id, at);
+			},
+			setEnd: (at, end, outcome) => {
+				const row = {...this.#originOf(id), at};
+				if (end > at) this.#expectEnd(id, row, end, outcome);
+				else if (at < this.endOf(id))
+					this.read(row, {type: 'run-ended', run: id, outcome, isProgress: true});
+				onEnd(row);
+			},
+		};
+	}
+
+	#expectEnd(id: RunId, row: Row, end: number, outcome: RunOutcome): void {
+		if (!this.#going.has(id)) this.#begin(id, row, {subject: this.subjectOf(id)});
+		const run = this.#going.get(id) as StatedRun;
+		run.restate(row, {end: {end, outcome}});
+		this.#changed.add(run);
+	}
+
+	#begin(id: RunId, row: Row, began: Omit<RunBegan, 'type'>): void {
+		this.#retire(id);
+		let start = row;
+		if (this.#rows.get(id) > 0) {
+			start = {...this.#originOf(id), at: this.startOf(id)};
+			this.#table.withdraw(this.#rowOf(id), row.at);
+		}
+		const watched = this.#followed.has(id) ? {...began, stalls: undefined} : began;
+		this.#going.set(id, new StatedRun(this.#timeline, start, row, watched));
+	}
+
+	#move(id: RunId, row: Row, subject: Subject): void {
+		if (this.endOf(id) <= row.at && this.#going.get(id)?.recorder.isListed) this.#retire(id);
+		const going = this.#going.get(id);
+		if (going) going.move(row, subject);
+		else this.#revise(id, row.at, {subject});
+		const usage = this.#usageRows.get(id) - 1;
+		if (usage < 0) return;
+		this.#usageRows.set(id, this.#timeline.tables.usage.revise(usage, row.at, {subject}) + 1);
+	}
+
+	#spend(id: RunId, row: Row, tokens: Tokens, model: string | undefined): void {
+		if (this.#followed.has(id)) return;
+		const {usage} = this.#timeline.tables;
+		const earlier = this.#usageRows.get(id) - 1;
+		const before = earlier < 0 ? undefined : usage.read(earlier);
+		const kind = model ?? before?.kind;
+		const isSame = tokens.every((count, part) => count === before?.tokens?.[part]);
+		if (isSame && kind === before?.kind) return;
+		this.#withdrawUsage(id, row.at);
+		const draft = {subject: this.subjectOf(id), origin: row, kind, tokens};
+		this.#usageRows.set(id, usage.addPoint(row.at, draft) + 1);
+		this.#timeline.startRecording(['tokens'], row.at);
+	}
+
+	#withdrawUsage(id: RunId, at: number): void {
+		const row = this.#usageRows.get(id) - 1;
+		if (row >= 0) this.#timeline.tables.usage.withdraw(row, at);
+		this.#usageRows.set(id, 0);
+	}
+
+	/** Writes the run, and drops its state machine. */
+	#retire(id: RunId): void {
+		const run = this.#going.get(id);
+		if (!run) return;
+		run.recorder.flush();
+		this.#rows.set(id, (run.recorder.runRow ?? -1) + 1);
+		this.#going.delete(id);
+		this.#changed.delete(run);
+	}
+
+	#revise(id: RunId, at: number, changes: Parameters<Episodes<Note>['revise']>[2]): void {
+		this.#rows.set(id, this.#table.revise(this.#rowOf(id), at, changes) + 1);
+	}
+
+	#originOf(id: RunId): Omit<Row, 'at'> {
+		return this.#going.get(id)?.recorder.runStart ?? this.#table.read(this.#rowOf(id)).origin;
+	}
+
+	#rowOf(id: RunId): RowId {
+		return this.#rows.get(id) - 1;
+	}
+}

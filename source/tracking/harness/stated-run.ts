@@ -1,0 +1,101 @@
+import {always, type RunOutcome, type Subject} from '../../crew/facts.ts';
+import type {Timeline} from '../../crew/timeline.ts';
+import type {Row} from '../events.ts';
+import {Recorder} from '../recorder.ts';
+import type {Circumstances, StallPolicy, Stated} from '../situation.ts';
+import {StateMachine} from '../state-machine.ts';
+import type {RunBegan, RunProgressed} from './events.ts';
+
+/** A run that a harness has begun. It turns the run's events into triggers for its state machine. */
+export class StatedRun {
+	readonly recorder: Recorder;
+	readonly start: number;
+	readonly #machine: StateMachine;
+	#stalls: StallPolicy | undefined;
+	#stated: Stated;
+
+	/** `start` is dated at its beginning, and `row` when that became known. */
+	constructor(timeline: Timeline, start: Row, row: Row, began: Omit<RunBegan, 'type'>) {
+		const {subject, note, isUnlisted} = began;
+		this.recorder = new Recorder(timeline, subject, {note, isUnlisted});
+		this.start = start.at;
+		this.#machine = new StateMachine(this.recorder, () => this.#circumstances());
+		this.#stalls = began.stalls;
+		this.#stated = {aliveAt: began.aliveAt ?? always};
+		this.#machine.turn.apply(start, 'begin');
+		this.#machine.noteProgress(start, 'start', true);
+		this.#machine.update(this.#machine.advanceTo(row));
+	}
+
+	/** When it ends if no other event comes. */
+	get end(): number {
+		return this.#machine.runsUntil.at;
+	}
+
+	get isToBeLost(): boolean {
+		return this.#machine.runsUntil.isLost;
+	}
+
+	progress(given: Row, {stalls, isUnbroken}: RunProgressed): void {
+		const machine = this.#machine;
+		// Told at the time of its last event, the machine never sees the gap.
+		const now = isUnbroken ? {...given, at: machine.clock} : machine.advanceTo(given);
+		this.#stalls = stalls ?? this.#stalls;
+		this.#stated = {aliveAt: this.#stated.aliveAt};
+		this.#advance(given.at > now.at ? given : now);
+		machine.update(now);
+	}
+
+	/** Adds to what the source has stated of it. */
+	restate(given: Row, changes: Partial<Stated>): void {
+		this.#stated = {...this.#stated, ...changes};
+		const row = this.#machine.advanceTo(given);
+		// A silent day has ended its turn, but the source knows better.
+		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
+		this.#machine.update(row);
+	}
+
+	move(row: Row, subject: Subject): void {
+		this.recorder.ownSubject = subject;
+		this.#machine.update(this.#machine.advanceTo(row));
+	}
+
+	endQuietly(row: Row): void {
+		const stallsAt = this.start + (this.#stalls?.limit ?? Infinity);
+		const end = Math.max(row.at, Math.min(stallsAt, this.end));
+		this.restate(row, {end: {end, outcome: 'end not recorded'}});
+	}
+
+	/** Takes back its stall, and derives no other. */
+	stopWatching(at: number): void {
+		this.#stalls = undefined;
+		this.recorder.withdrawStall(at);
+	}
+
+	finish(given: Row, ending: RunOutcome, isProgress: boolean): void {
+		const row = this.#machine.advanceTo(given);
+		this.#stated = {aliveAt: always};
+		if (isProgress) this.#advance(row);
+		this.#machine.turn.apply(row, 'finish', {ending, row, mayAlert: false});
+		this.#machine.update(row);
+	}
+
+	#advance(row: Row): void {
+		this.#machine.turn.apply(row, 'moreOutput');
+		this.#machine.noteProgress(row, 'advance', false);
+	}
+
+	#circumstances(): Circumstances {
+		return {
+			process: undefined,
+			enclosingProcess: undefined,
+			isClosed: false,
+			waitSharedWith: undefined,
+			isSubagent: false,
+			isDrivenByPerson: false,
+			bypassesPermissions: false,
+			stalls: this.#stalls,
+			stated: this.#stated,
+		};
+	}
+}

@@ -1,0 +1,118 @@
+// The life of a harness's work items: open, changed, and then closed or lost.
+import {givenUpAfter} from '../../crew/alarms.ts';
+import type {RowId} from '../../crew/episodes.ts';
+import {
+	always,
+	never,
+	type Subject,
+	type WorkId,
+	type WorkNote,
+	type WorkOutcome,
+} from '../../crew/facts.ts';
+import type {Timeline} from '../../crew/timeline.ts';
+import {IntegerColumn} from '../../store/column.ts';
+import type {Row} from '../events.ts';
+import type {WorkStated} from './events.ts';
+import type {RunQueries} from './runs.ts';
+
+/** What a format may ask of its work. */
+export type WorkQueries = Pick<Work, 'subjectOf' | 'noteOf' | 'isOpen'>;
+
+type Fate = readonly [end: number, outcome: WorkOutcome];
+
+/** Of more runs than this on one item, only the newest decide when it is lost. */
+const newestConsidered = 64;
+
+export class Work {
+	readonly #timeline: Timeline;
+	readonly #runs: RunQueries;
+	/** For work with no name, its row plus one. Zero is for none. */
+	readonly #unnamedRows = new IntegerColumn();
+
+	constructor(timeline: Timeline, runs: RunQueries) {
+		this.#timeline = timeline;
+		this.#runs = runs;
+	}
+
+	/** An id for a run that has no task, and so is its own work item. */
+	newUnnamed(): WorkId {
+		return ++this.#timeline.unnamedWork;
+	}
+
+	read(row: Row, event: WorkStated): void {
+		const {at} = row;
+		const {subject, note, isUnbroken} = event;
+		const {work} = this.#timeline.tables;
+		const current = this.#rowOf(subject.work);
+		const fate = this.#fateOf(event, at);
+		if (current === undefined) {
+			const [end, outcome] = fate ?? [never, undefined];
+			this.#setRow(subject.work, work.add({subject, origin: row, start: at, end, outcome, note}));
+			return;
+		}
+		const before = work.labelOf(current);
+		const staysClosed =
+			fate && fate[0] <= at && !work.isOpen(current, at) && before.outcome === fate[1];
+		const [end, outcome] = !fate || staysClosed ? [work.end.get(current), before.outcome] : fate;
+		const isSame =
+			before.agent === subject.agent &&
+			before.peer === subject.peer &&
+			work.sprint.get(current) === subject.sprint &&
+			work.note.get(current) === note;
+		let latest = current;
+		if (!isSame) latest = work.revise(current, at, {subject, note, end, outcome});
+		else if (fate && !staysClosed)
+			latest = work.setEnd(current, isUnbroken ? always : at, end, outcome);
+		if (latest !== current) this.#setRow(subject.work, latest);
+	}
+
+	withdraw(id: WorkId, at: number): void {
+		const row = this.#rowOf(id);
+		if (row !== undefined) this.#timeline.tables.work.withdraw(row, at);
+		if (typeof id === 'number') this.#unnamedRows.set(id, 0);
+		else this.#timeline.workIds.delete(id);
+	}
+
+	/** The item's producer, reviewer and sprint, if there is such an item. */
+	subjectOf(id: WorkId | undefined): Subject | undefined {
+		const row = id === undefined ? undefined : this.#rowOf(id);
+		if (row === undefined) return undefined;
+		const {work} = this.#timeline.tables;
+		const {agent, peer} = work.labelOf(row);
+		return {agent, peer, work: id, sprint: work.sprint.get(row)};
+	}
+
+	noteOf(id: WorkId): WorkNote | undefined {
+		const row = this.#rowOf(id);
+		return row === undefined ? undefined : this.#timeline.tables.work.note.get(row);
+	}
+
+	isOpen(id: WorkId, at: number): boolean {
+		const row = this.#rowOf(id);
+		return row !== undefined && this.#timeline.tables.work.isOpen(row, at);
+	}
+
+	/** When and how the item ends if no other event comes. */
+	#fateOf({status, afterSilence, runs = []}: WorkStated, at: number): Fate | undefined {
+		if (status === undefined) return undefined;
+		if (status === 'listed') return [never, 'lost'];
+		if (status === 'open') return [at + givenUpAfter, afterSilence ?? 'lost'];
+		let fate: Fate = [at, status];
+		for (const run of runs.slice(-newestConsidered)) {
+			const end = this.#runs.endOf(run);
+			if (end > fate[0]) fate = [end, this.#runs.outcomeOf(run) === 'lost' ? 'lost' : status];
+		}
+		return fate;
+	}
+
+	#rowOf(id: WorkId): RowId | undefined {
+		if (typeof id === 'string') return this.#timeline.workIds.get(id);
+		const stored = this.#unnamedRows.get(id);
+		return stored === 0 ? undefined : stored - 1;
+	}
+
+	#setRow(id: WorkId, row: RowId): void {
+		if (typeof id === 'number') this.#unnamedRows.set(id, row + 1);
+		else this.#timeline.workIds.set(id, row);
+	}
+}

@@ -1,0 +1,38 @@
+// The entrance to tracking/. It owns the timelines, which no format sees.
+import type {SourceFile} from '../crew/facts.ts';
+import {Timeline} from '../crew/timeline.ts';
+import {lazy, obtain} from '../store/collections.ts';
+import {Delegations} from './delegations.ts';
+import {Harness, type HarnessContext} from './harness/harness.ts';
+import {Tracker, type TrackerContext} from './tracker.ts';
+
+type Context = Omit<HarnessContext, 'delegations'> & Pick<TrackerContext, 'disk' | 'projectOf'>;
+
+export class Tracking {
+	readonly timelines = new Map<string, Timeline>();
+	readonly #context: Context & HarnessContext;
+	readonly #harnesses = new Map<Timeline, Harness>();
+
+	constructor(context: Context) {
+		this.#context = {...context, delegations: new Delegations()};
+	}
+
+	/** Takes the events of every coding agent, so that their sessions share a timeline. */
+	readonly sessions = lazy(
+		() => new Tracker({...this.#context, timeline: (...scope) => this.#timeline(...scope)}),
+	);
+
+	/** Takes the events of a harness in the project that a file belongs to. */
+	harness(format: string, file: SourceFile): Harness {
+		const timeline = this.#timeline(this.#context.projectOf(file), format);
+		return obtain(this.#harnesses, timeline, () => new Harness(timeline, this.#context));
+	}
+
+	flush(): void {
+		for (const harness of this.#harnesses.values()) harness.flush();
+	}
+
+	#timeline(project: string, format: string): Timeline {
+		return obtain(this.timelines, `${format} ${project}`, () => new Timeline({project, format}));
+	}
+}
