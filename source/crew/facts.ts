@@ -86,6 +86,15 @@ export type MarkKind = 'model' | 'interrupt' | 'review' | 'commit' | 'event';
 
 export type WorkOutcome = 'completed' | 'cancelled' | 'lost';
 
+/** The types of a Crew Record's event that close work. `lost` is crew-top's own. */
+export const closingEvents: ReadonlyMap<string, WorkOutcome> = new Map([
+	['converged', 'completed'],
+	['completed', 'completed'],
+	['terminated', 'cancelled'],
+	['cancelled', 'cancelled'],
+	['lost', 'lost'],
+]);
+
 export type WorkNote = Note & {
 	readonly title?: string | undefined;
 	readonly round?: number | undefined;
@@ -193,6 +202,18 @@ export const tableNames = [
 ] as const;
 
 export type TableName = (typeof tableNames)[number];
+
+export type SprintProfile = {
+	readonly title?: string | undefined;
+	readonly details?: readonly Detail[] | undefined;
+	readonly original?: object | undefined;
+};
+
+/** A record's own count of nudges, which may exceed the messages that it lists. */
+export type NudgeSummary = {
+	readonly total: number;
+	readonly byRecipient: ReadonlyMap<string, number> | undefined;
+};
 
 /** What a source may be unable to record. */
 export type Capability = 'sprints' | 'stalls' | 'findings' | 'cyber' | 'nudges' | 'tokens';

@@ -13,7 +13,7 @@ import type {Fact} from './fact.ts';
 import {always} from './facts.ts';
 import type {Lens} from './lens.ts';
 import type {Part} from './part.ts';
-import type {NudgeSummary} from './timeline.ts';
+import type {NudgeSummary} from './facts.ts';
 
 export const resumeWithin = 10 * minute;
 

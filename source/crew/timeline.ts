@@ -5,9 +5,10 @@ import {type Draft, Episodes, type RowId} from './episodes.ts';
 import {
 	always,
 	type Capability,
-	type Detail,
 	type Notes,
+	type NudgeSummary,
 	never,
+	type SprintProfile,
 	type TableName,
 	type WorkNote,
 } from './facts.ts';
@@ -19,24 +20,12 @@ export type Scope = {
 	readonly format: string;
 };
 
-export type SprintProfile = {
-	readonly title?: string | undefined;
-	readonly details?: readonly Detail[] | undefined;
-	readonly original?: object | undefined;
-};
-
 export type SprintHistory = {
 	start: number;
 	end: number;
 	/** Declared by its source, and so listed even with no work inside the window. */
 	standing: boolean;
 	readonly profile: Series<SprintProfile>;
-};
-
-/** A record's own count of nudges, which may exceed the messages that it lists. */
-export type NudgeSummary = {
-	readonly total: number;
-	readonly byRecipient: ReadonlyMap<string, number> | undefined;
 };
 
 /** All that the sources of one scope say, for all time. Readers write it; snapshots read it. */

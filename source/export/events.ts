@@ -1,8 +1,8 @@
 // The replay stream. crew-top reads its own exports from their episodes; this is for other readers.
 
+import {closingEvents} from '../crew/facts.ts';
 import type {Part} from '../crew/part.ts';
 import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
-import {closingEvents} from '../formats/shared/turns.ts';
 import {compareText, groupBy, obtain} from '../store/collections.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {recordOf} from './roster.ts';

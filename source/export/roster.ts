@@ -4,7 +4,6 @@ import {always, tableNames} from '../crew/facts.ts';
 import type {Part} from '../crew/part.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {View} from '../crew/view.ts';
-import {changesIn, glowUpTo, writeHistory} from '../formats/crew-record/history.ts';
 import {
 	type CrewRecord,
 	type RecordAgent,
@@ -15,6 +14,7 @@ import {
 import {groupBy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import {changesIn, glowUpTo, writeHistory} from './history.ts';
 import {stamp} from './items.ts';
 import type {Versions} from './versions.ts';
 

@@ -1,39 +1,35 @@
 // What an item's contract and notes say of its assignee: at work, silent, or blocked.
-import {givenUpAfter} from '../../crew/alarms.ts';
-import {detailsOf, type Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import {detailsOf, type RunOutcome, type Subject} from '../../crew/facts.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
-import {StallWatch} from '../../sentinel/stalls.ts';
 import {greatest} from '../../store/collections.ts';
 import {phrase} from '../../text/words.ts';
-import {type Item, isProgress, isWithPerson} from './item.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
+import {type Item, isProgress, isWithPerson, rowAt} from './item.ts';
 
-export function addContract(timeline: Timeline, rules: Rules, item: Item, subject: Subject): void {
-	addSigns(timeline, item, subject);
-	addRun(timeline, item, subject);
-	if (item.closedAt !== undefined || isWithPerson(item)) return;
-	if (item.status === 'in_progress') watchForStalls(timeline, rules, item, subject);
-	if (item.status === 'blocked') {
-		timeline.tables.waits.add({
-			subject,
-			origin: item,
-			kind: 'waiting',
-			start: item.changedAt,
-			end: item.at + givenUpAfter,
-			note: {reason: 'blocked', evidence: `the contract of ${item.id} is blocked`},
-		});
-	}
+export function addContract(harness: Harness, rules: Rules, item: Item, subject: Subject): void {
+	addSigns(harness, item, subject);
+	const isOpen = item.closedAt === undefined;
+	if (isOpen && item.status === 'in_progress') addRunInProgress(harness, rules, item, subject);
+	else addFinishedRun(harness, item, subject);
+	if (!isOpen || item.status !== 'blocked' || isWithPerson(item)) return;
+	const [run, since] = [harness.newRun(), rowAt(item, item.changedAt)];
+	const note = {reason: 'blocked', evidence: `the contract of ${item.id} is blocked`} as const;
+	harness.emit(since, {type: 'run-began', run, subject, isUnlisted: true, aliveAt: item.at});
+	harness.emit(since, {type: 'run-waits', run, since, note});
 }
 
-function addSigns(timeline: Timeline, item: Item, subject: Subject): void {
+function addSigns(harness: Harness, item: Item, subject: Subject): void {
 	const {agent} = subject;
-	const mark = (at: number, by: string | undefined, text: string): void => {
-		const draft = {subject: {...subject, agent: by}, origin: item, kind: 'event', note: {text}};
-		timeline.tables.marks.addPoint(at, draft);
-	};
+	const mark = (at: number, by: string | undefined, text: string): void =>
+		harness.emit(rowAt(item, at), {
+			type: 'mark',
+			subject: {...subject, agent: by},
+			kind: 'event',
+			note: {text},
+		});
 	const sign = (at: number | undefined, unassignedText?: string): void => {
 		if (at === undefined) return;
-		if (agent) timeline.agent(agent, at).signs.add(at);
+		if (agent) harness.emit(rowAt(item, at), {type: 'agent', id: agent, isActive: true});
 		else if (unassignedText) mark(at, undefined, unassignedText);
 	};
 	sign(item.pickedUpAt, 'contract picked up');
@@ -48,39 +44,41 @@ function addSigns(timeline: Timeline, item: Item, subject: Subject): void {
 	}
 }
 
-/** Only the last pick-up is on file, so an item has at most one run. */
-function addRun(timeline: Timeline, item: Item, subject: Subject): void {
-	const isGoing = item.status === 'in_progress' && item.closedAt === undefined;
-	const start = item.pickedUpAt ?? (isGoing ? item.changedAt : undefined);
-	if (!subject.agent || start === undefined) return;
-	const lastSign = greatest([start, item.changedAt, ...timesOfProgress(item)]);
-	const [end, outcome] = isGoing ? [lastSign + givenUpAfter, 'lost'] : endOfRun(item, start);
-	const note = {details: detailsOf({Task: item.title})};
-	timeline.tables.runs.add({subject, origin: item, start, end, outcome, note});
-}
-
-function endOfRun(item: Item, start: number): [end: number, outcome: string] {
-	const {deliveredAt, closedAt, status} = item;
-	if (deliveredAt !== undefined && deliveredAt >= start) return [deliveredAt, 'delivered'];
-	return [closedAt ?? item.changedAt, status === 'blocked' ? 'blocked' : 'stopped'];
-}
-
-/** Each edit overwrites `updatedAt`, so a gap before it proves no silence. */
-function watchForStalls(timeline: Timeline, rules: Rules, item: Item, subject: Subject): void {
-	const watch = new StallWatch(timeline);
-	const silence = {
+function addRunInProgress(harness: Harness, rules: Rules, item: Item, subject: Subject): void {
+	const {changedAt, pickedUpAt = changedAt} = item;
+	const run = harness.newRun();
+	const notes = (item.notes ?? []).filter((note) => isProgress(note, item)).map(({at}) => at);
+	harness.emit(rowAt(item, Math.min(pickedUpAt, changedAt)), {
+		type: 'run-began',
+		run,
 		subject,
-		origin: item,
+		note: {details: detailsOf({Task: item.title})},
+		isUnlisted: !subject.agent,
+		aliveAt: greatest([pickedUpAt, changedAt, ...notes]),
+	});
+	if (isWithPerson(item)) return;
+	const stalls = {
 		limit: stallLimit(rules, 'runs', subject.agent),
 		awaited: 'update or note',
 		evidence: 'the contract is in_progress',
 	};
-	watch.restart({...silence, since: item.changedAt});
-	for (const at of timesOfProgress(item)) {
-		if (at > item.changedAt) watch.restart({...silence, since: at});
+	// Each edit overwrites `updatedAt`, so a gap before it proves no silence.
+	for (const at of [changedAt, ...notes.filter((time) => time > changedAt)]) {
+		harness.emit(rowAt(item, at), {type: 'run-progressed', run, stalls});
 	}
 }
 
-function timesOfProgress(item: Item): number[] {
-	return (item.notes ?? []).filter((note) => isProgress(note, item)).map(({at}) => at);
+/** Only the last pick-up is on file, so an item has at most one run. */
+function addFinishedRun(harness: Harness, item: Item, subject: Subject): void {
+	const start = item.pickedUpAt;
+	if (!subject.agent || start === undefined) return;
+	const [end, outcome] = endOfRun(item, start);
+	const note = {details: detailsOf({Task: item.title})};
+	harness.emit(item, {type: 'episode', table: 'runs', subject, start, end, outcome, note});
+}
+
+function endOfRun(item: Item, start: number): [end: number, outcome: RunOutcome] {
+	const {deliveredAt, closedAt, status} = item;
+	if (deliveredAt !== undefined && deliveredAt >= start) return [deliveredAt, 'delivered'];
+	return [closedAt ?? item.changedAt, status === 'blocked' ? 'blocked' : 'stopped'];
 }

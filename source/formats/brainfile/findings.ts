@@ -1,36 +1,31 @@
 import type {Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
 import {checkFailed, unfinishedCompletion} from '../../sentinel/check-rules.ts';
-import {Findings} from '../../sentinel/findings.ts';
+import type {Concern} from '../../sentinel/findings.ts';
 import {validationLoop} from '../../sentinel/review-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
-import type {Item} from './item.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
+import {type Item, rowAt} from './item.ts';
 
-export function raiseFindings(
-	timeline: Timeline,
-	rules: Rules,
-	item: Item,
-	subject: Subject,
-): void {
+export function raiseFindings(harness: Harness, rules: Rules, item: Item, subject: Subject): void {
 	const {closedAt, status, subtasks, deliverables = [], relatedFiles = []} = item;
 	if (status === 'cancelled') return;
-	const findings = new Findings(timeline, rules);
 	const isOpen = closedAt === undefined;
-	const occasion = {at: closedAt ?? item.changedAt, subject, origin: item, clearable: isOpen};
+	const [row, scope] = [rowAt(item, closedAt ?? item.changedAt), {work: item.id}];
+	const raise = (concern: Concern | undefined): void =>
+		harness.emit(row, {type: 'concern', scope, subject, concern, clearable: isOpen});
 
-	findings.raise(validationLoop(rules, item.reworks ?? 0), occasion);
+	raise(validationLoop(rules, item.reworks ?? 0));
 	if (isOpen) {
-		if (status === 'failed')
-			findings.raise(checkFailed('the contract failed validation'), occasion);
-		findings.keepOpen(item.at);
+		if (status === 'failed') raise(checkFailed('the contract failed validation'));
+		harness.emit(item, {type: 'concerns-renewed', work: item.id});
 		return;
 	}
 	const openSubtasks = subtasks ? subtasks.total - subtasks.done : 0;
-	findings.raise(unfinishedCompletion(status, openSubtasks), occasion);
+	raise(unfinishedCompletion(status, openSubtasks));
 	// Related files widen a scope, but alone they are only context.
 	if (deliverables.length > 0) {
 		const scope = [...deliverables, ...relatedFiles];
-		findings.raise(scopeBreach(scope, item.filesChanged ?? []), occasion);
+		raise(scopeBreach(scope, item.filesChanged ?? []));
 	}
 }

@@ -15,6 +15,6 @@ export const brainfile: Format<Item> = {
 	},
 	createReader: perProject(
 		'brainfile',
-		(timeline, context) => new BrainfileReader(timeline, context.rules),
+		(harness, context) => new BrainfileReader(harness, context.rules),
 	),
 };

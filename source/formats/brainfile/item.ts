@@ -69,3 +69,6 @@ export function cycleTimeOf(
 ): number | undefined {
 	return start !== undefined && end !== undefined && start <= end ? end - start : undefined;
 }
+
+/** The item's place in its file, at one of the times that it tells of. */
+export const rowAt = ({file, line}: Item, at: number): Row => ({file, line, at});

@@ -1,62 +1,69 @@
-import {never} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import {always, never} from '../../crew/facts.ts';
 import type {Rules} from '../../sentinel/rules.ts';
+import {greatest, groupBy} from '../../store/collections.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Reader} from '../format.ts';
 import {addContract} from './contract.ts';
 import {latestDetails, planDetails} from './details.ts';
 import {raiseFindings} from './findings.ts';
-import {type Item, isEpic, producerOf, startOf} from './item.ts';
+import {type Item, isEpic, producerOf, rowAt, startOf} from './item.ts';
 import {mergeItems} from './merge.ts';
 import {addWork} from './work.ts';
 
 /** Every file of a Brainfile is replaced whole, so all rows come before `finish`. */
 export class BrainfileReader implements Reader<Item> {
-	readonly #timeline: Timeline;
+	readonly #harness: Harness;
 	readonly #rules: Rules;
 	readonly #accounts: Item[] = [];
 
-	constructor(timeline: Timeline, rules: Rules) {
-		this.#timeline = timeline;
+	constructor(harness: Harness, rules: Rules) {
+		this.#harness = harness;
 		this.#rules = rules;
-		timeline.startRecording(['sprints', 'findings']);
+		harness.declare(['sprints', 'findings'], always);
 	}
 
 	read(account: Item): void {
-		if (account.place !== 'ledger') this.#timeline.startRecording(['stalls']);
+		if (account.place !== 'ledger') this.#harness.declare(['stalls'], always);
 		this.#accounts.push(account);
 	}
 
 	finish(): void {
-		const timeline = this.#timeline;
+		const harness = this.#harness;
 		const items = mergeItems(this.#accounts.splice(0));
 		const byId = new Map(items.map((item) => [item.id, item]));
-		for (const epic of items.filter(isEpic)) this.#addEpic(epic);
-		for (const item of items.filter((each) => !isEpic(each))) {
+		const tasks = items.filter((item) => !isEpic(item));
+		const byEpic = groupBy(tasks, (task) => epicOf(task, byId));
+		for (const epic of items.filter(isEpic)) this.#addEpic(epic, byEpic.get(epic.id) ?? []);
+		for (const item of tasks) {
 			const subject = {agent: producerOf(item), work: item.id, sprint: epicOf(item, byId)};
-			if (subject.agent) timeline.agent(subject.agent, startOf(item));
-			if (subject.sprint) this.#addMember(subject.sprint, item, byId.get(subject.sprint));
-			addWork(timeline, item, subject);
-			addContract(timeline, this.#rules, item, subject);
-			raiseFindings(timeline, this.#rules, item, subject);
+			const start = rowAt(item, startOf(item));
+			if (subject.agent) harness.emit(start, {type: 'agent', id: subject.agent});
+			if (subject.sprint) harness.emit(start, {type: 'sprint', id: subject.sprint});
+			addWork(harness, item, subject);
+			addContract(harness, this.#rules, item, subject);
+			raiseFindings(harness, this.#rules, item, subject);
 		}
 	}
 
-	#addMember(id: string, item: Item, epic: Item | undefined): void {
-		const sprint = this.#timeline.sprint(id, startOf(item));
+	#addEpic(epic: Item, members: readonly Item[]): void {
+		const {id, title, closedAt, changedAt} = epic;
 		// An epic that was moved to "done" by hand says only when it began.
-		if (epic && epic.closedAt === epic.createdAt) {
-			sprint.end = Math.max(sprint.end, item.closedAt ?? startOf(item));
-		}
-	}
-
-	#addEpic(epic: Item): void {
-		const {title, closedAt, changedAt} = epic;
-		const start = startOf(epic);
-		const sprint = this.#timeline.sprint(epic.id, start);
-		sprint.standing = true;
-		sprint.end = closedAt ?? never;
-		sprint.profile.set(start, {title, details: planDetails(epic)});
-		sprint.profile.set(closedAt ?? changedAt, {title, details: latestDetails(epic)});
+		const ends =
+			closedAt === epic.createdAt ? members.map((item) => item.closedAt ?? startOf(item)) : [];
+		const end = greatest([closedAt ?? never, ...ends]);
+		const [plan, latest] = [planDetails(epic), latestDetails(epic)];
+		this.#harness.emit(rowAt(epic, startOf(epic)), {
+			type: 'sprint',
+			id,
+			end,
+			standing: true,
+			profile: {title, details: plan},
+		});
+		this.#harness.emit(rowAt(epic, closedAt ?? changedAt), {
+			type: 'sprint',
+			id,
+			profile: {title, details: latest},
+		});
 	}
 }
 

@@ -9,6 +9,6 @@ export const crewEvents: Format<EventRow> = {
 	home: {folder: '.crew', files: /^events[^/]*\.jsonl(\.\d+)?$/},
 	createReader: perProject(
 		'crew-events',
-		(timeline, context) => new CrewEventsReader(timeline, context),
+		(harness, context) => new CrewEventsReader(harness, context),
 	),
 };

@@ -1,88 +1,83 @@
-import {givenUpAfter} from '../../crew/alarms.ts';
-import type {RowId} from '../../crew/episodes.ts';
-import {always, commission, type Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import {always, closingEvents, commission, type Subject} from '../../crew/facts.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Reader, ReaderContext} from '../format.ts';
-import {deliver} from '../shared/messages.ts';
-import {closingEvents, Turns} from '../shared/turns.ts';
 import {type EventRow, noteOf} from './events.ts';
-import {RecordedFindings} from './findings.ts';
+
+/** These say nothing beyond their fields, which are read from every row. */
+const plainTypes = new Set(['commissioned', 'reopened', 'progress']);
 
 export class CrewEventsReader implements Reader<EventRow> {
-	readonly #timeline: Timeline;
-	readonly #context: ReaderContext;
-	readonly #turns: Turns;
+	readonly #harness: Harness;
+	readonly #warn: ReaderContext['warn'];
 	readonly #operators = new Set(['operator']);
-	readonly #findings: RecordedFindings;
-	/** By work item: the wait of the agent that asked the operator to review it. */
-	readonly #waits = new Map<string, RowId>();
+	readonly #agents = new Map<string, {readonly since: number; model?: string}>();
 
-	constructor(timeline: Timeline, context: ReaderContext) {
-		this.#timeline = timeline;
-		this.#context = context;
-		this.#findings = new RecordedFindings(timeline, context.warn);
-		this.#turns = new Turns(timeline, context.rules, {derivesStalls: true, losesWork: true});
-		timeline.startRecording(['sprints', 'stalls', 'findings']);
+	constructor(harness: Harness, {warn}: ReaderContext) {
+		this.#harness = harness;
+		this.#warn = warn;
+		harness.declare(['sprints', 'stalls', 'findings'], always);
 	}
 
 	read(row: EventRow): void {
-		const {at, type, work} = row;
-		if (type === 'agent' && row.agent && row.family === 'human') this.#addOperator(row.agent, at);
-		for (const id of [row.from, row.to, row.reviewer, row.agent]) {
-			if (this.#isOperator(id)) this.#timeline.startRecording(['nudges'], at);
-			else if (id) this.#timeline.agent(id, at).logsSteps = true;
-		}
-		if (row.sprint) this.#timeline.sprint(row.sprint, at);
+		const harness = this.#harness;
+		const {type, work, kind} = row;
+		if (type === 'agent' && row.agent && row.family === 'human') this.#addOperator(row.agent, row);
+		for (const id of [row.from, row.to, row.reviewer, row.agent]) if (id) this.#meet(id, row);
+		if (row.sprint) harness.emit(row, {type: 'sprint', id: row.sprint});
 		const sender = this.#agent(row.from);
-		if (sender && type !== 'delivery') this.#turns.progress(sender, row);
-		else if (sender && (row.sprint || row.reviewer)) this.#turns.endSilence(sender, row);
+		// Before any change of turn that the row makes, or its sender's stall would not count as resumed.
+		if (sender) harness.emit(row, {type: 'agent-progressed', agent: sender});
+		if (sender && type !== 'delivery')
+			harness.emit(row, {type: 'agent', id: sender, isActive: true});
 		if (work) this.#mention(work, row);
 
 		const outcome = closingEvents.get(type);
-		if (outcome && work) this.#turns.close(work, at, outcome);
+		if (outcome && work) harness.emit(row, {type: 'commission-closed', work, outcome});
 		else if (type === 'delivery') this.#deliver(row);
-		else if (type === 'finding') this.#findings.raise(row, this.#subjectOf(row));
-		else if (type === 'finding_cleared') this.#findings.clear(row);
 		else if (type === 'agent') this.#describe(row);
-		else if (!outcome && !['commissioned', 'reopened', 'progress'].includes(type)) {
+		else if (type === 'finding_cleared') {
+			harness.emit(row, {type: 'finding-cleared', agent: row.agent, kind, work});
+		} else if (type === 'finding') {
+			const note = {...noteOf(row), severity: row.severity};
+			harness.emit(row, {type: 'finding', subject: this.#subjectOf(row), kind, note});
+		} else if (!outcome && !plainTypes.has(type)) {
 			const note = {...noteOf(row), text: type};
-			this.#timeline.tables.marks.addPoint(at, {
-				subject: this.#subjectOf(row),
-				origin: row,
-				kind: 'event',
-				note,
-			});
+			harness.emit(row, {type: 'mark', subject: this.#subjectOf(row), kind: 'event', note});
 		}
-		if (work) this.#updateWait(work, row);
+	}
+
+	#meet(id: string, row: EventRow): void {
+		if (this.#isOperator(id)) this.#harness.declare(['nudges'], row.at);
+		else if (row.at < (this.#agents.get(id)?.since ?? Infinity)) {
+			this.#agents.set(id, {...this.#agents.get(id), since: row.at});
+			this.#harness.emit(row, {type: 'agent', id, always: {logsSteps: true}});
+		}
 	}
 
 	/** Work exists once it is mentioned. */
 	#mention(work: string, row: EventRow): void {
+		const harness = this.#harness;
 		const {type, title, sprint} = row;
-		const known = this.#turns.subjectOf(work);
+		const known = harness.work.subjectOf(work);
 		const commissions = type === 'commissioned' || (type === 'delivery' && row.kind === commission);
-		if (!known && !commissions) {
-			this.#context.warn(row, `work "${work}" is mentioned before it is commissioned`);
-		}
-		const worksOnIt = type === 'progress' || asksForReview(row);
+		if (!known && !commissions)
+			this.#warn(row, `work "${work}" is mentioned before it is commissioned`);
+		const worksOnIt = type === 'progress' || (type === 'delivery' && row.kind === 'review request');
 		const assigned = type === 'commissioned' || (commissions && !known?.agent) ? row.to : undefined;
-		const changes = {
-			producer: this.#agent(assigned ?? (worksOnIt && !known?.agent ? row.from : undefined)),
-			reviewer: this.#agent(row.reviewer),
-			sprint,
-			note: {...(title && {title}), ...noteOf(row)},
-		};
-		if (!known || type === 'commissioned' || type === 'reopened')
-			this.#turns.open(work, row, changes);
-		else if (changes.producer || changes.reviewer || title || (sprint && sprint !== known.sprint)) {
-			this.#turns.change(work, row, changes);
+		const producer = this.#agent(assigned ?? (worksOnIt && !known?.agent ? row.from : undefined));
+		const reviewer = this.#agent(row.reviewer);
+		const opens = !known || type === 'commissioned' || type === 'reopened';
+		if (opens || producer || reviewer || title || (sprint && sprint !== known.sprint)) {
+			const note = {...(title && {title}), ...noteOf(row)};
+			const change = opens ? 'commissioned' : 'commission-changed';
+			harness.emit(row, {type: change, work, producer, reviewer, sprint, note});
 		}
-		if (this.#agent(row.from) || type === 'commissioned' || type === 'reopened')
-			this.#turns.revive(work, row);
+		if (opens || this.#agent(row.from)) harness.emit(row, {type: 'commission-named', work});
 	}
 
 	#deliver(row: EventRow): void {
-		deliver(this.#timeline, this.#turns, row, {
+		this.#harness.emit(row, {
+			type: 'message',
 			from: this.#agent(row.from),
 			to: this.#agent(row.to),
 			byOperator: this.#isOperator(row.from),
@@ -94,77 +89,34 @@ export class CrewEventsReader implements Reader<EventRow> {
 		});
 	}
 
-	#updateWait(work: string, row: EventRow): void {
-		const {waits} = this.#timeline.tables;
-		const wait = this.#waits.get(work);
-		if (!this.#turns.isWithOperator(work)) {
-			if (wait !== undefined) waits.cutShort(wait, row.at);
-			this.#waits.delete(work);
-			return;
-		}
-		if (!asksForReview(row)) return;
-		const item = this.#turns.subjectOf(work);
-		const agent = this.#agent(row.from) ?? item?.agent;
-		const end = row.at + givenUpAfter;
-		if (wait !== undefined && waits.isOpen(wait, row.at) && waits.labelOf(wait).agent === agent) {
-			waits.setEnd(wait, row.at, end, undefined);
-			return;
-		}
-		if (wait !== undefined) waits.cutShort(wait, row.at);
-		const subject = {agent, work, sprint: item?.sprint};
-		const note = {
-			provenance: 'derived',
-			reason: 'blocked',
-			detail: 'review',
-			evidence: 'asked the operator for a review',
-		} as const;
-		const draft = {subject, origin: row, kind: 'waiting', start: row.at, end, note};
-		this.#waits.set(work, waits.add(draft));
-	}
-
 	#describe(row: EventRow): void {
-		const {at, family, model} = row;
+		const {family, model} = row;
 		const id = this.#agent(row.agent);
-		if (!id) return;
-		const agent = this.#timeline.agent(id, at);
-		const before = agent.model.at(at)?.served;
-		// Standing holds for all of an agent's time, so a later row must not grant it.
-		agent.standing ||= agent.since === at;
-		if (family) agent.describe(at, {family});
-		agent.useModel(at, model);
-		if (before && model && before !== model) {
-			const note = {...noteOf(row), text: `changed model from ${before} to ${model}`};
-			this.#timeline.tables.marks.addPoint(at, {
-				subject: {agent: id},
-				origin: row,
-				kind: 'model',
-				note,
-			});
+		const agent = this.#agents.get(id ?? '');
+		if (!id || !agent) return;
+		this.#harness.emit(row, {
+			type: 'agent',
+			id,
+			profile: family ? {family} : undefined,
+			servedModel: model,
+			// Being on the roster holds for all of an agent's time, so a later row must not grant it.
+			always: agent.since === row.at ? {standing: true} : undefined,
+		});
+		if (!model) return;
+		if (agent.model && agent.model !== model) {
+			const note = {...noteOf(row), text: `changed model from ${agent.model} to ${model}`};
+			this.#harness.emit(row, {type: 'mark', subject: {agent: id}, kind: 'model', note});
 		}
+		agent.model = model;
 	}
 
-	/** What the person sent while still taken for an agent becomes nudges from now on. */
-	#addOperator(id: string, at: number): void {
-		if (this.#operators.has(id)) return;
+	#addOperator(id: string, row: EventRow): void {
+		if (!this.#isOperator(id)) this.#harness.emit(row, {type: 'person-identified', id});
 		this.#operators.add(id);
-		const history = this.#timeline.agents.get(id);
-		if (!history) return;
-		history.until = at;
-		const {deliveries, nudges} = this.#timeline.tables;
-		for (const row of this.#timeline.index('deliveries').started({at, since: always})) {
-			const {subject, ...message} = deliveries.read(row);
-			if (subject.agent !== id || !subject.peer || message.kind === commission) continue;
-			deliveries.withdraw(row, at);
-			nudges.add({
-				...message,
-				subject: {...subject, agent: subject.peer, peer: undefined},
-				from: at,
-			});
-		}
 	}
 
 	#subjectOf(row: EventRow): Subject {
-		const sprint = row.sprint ?? this.#turns.subjectOf(row.work)?.sprint;
+		const sprint = row.sprint ?? this.#harness.work.subjectOf(row.work)?.sprint;
 		return {agent: this.#agent(row.agent ?? row.from), work: row.work, sprint};
 	}
 
@@ -175,8 +127,4 @@ export class CrewEventsReader implements Reader<EventRow> {
 	#agent(id: string | undefined): string | undefined {
 		return this.#isOperator(id) ? undefined : id;
 	}
-}
-
-function asksForReview({type, kind}: EventRow): boolean {
-	return type === 'delivery' && kind === 'review request';
 }

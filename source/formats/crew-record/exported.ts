@@ -1,10 +1,9 @@
 // What crew-top exported needs no replaying: each version of each episode is written out.
-import type {Draft, Episodes} from '../../crew/episodes.ts';
 import type {TableName} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {tokensOf} from '../shared/tokens.ts';
 import {isNudge, isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
-import {type AnyNote, readNote} from './notes.ts';
+import {readNote} from './notes.ts';
 import type {Reading} from './reading.ts';
 import type {RecordDelivery, RecordEpisode, RecordWork} from './record.ts';
 import {readWaitReason} from './wait-reasons.ts';
@@ -23,22 +22,23 @@ export function readExported(reading: Reading): void {
 type Item = RecordEpisode | RecordWork | RecordDelivery;
 
 function add(reading: Reading, item: Item, episode: RecordEpisode): void {
-	const {timeline} = reading;
 	const start = timeOf(episode.started_at);
 	const from = timeOf(item.known_from) ?? start;
 	// Tokens may be spent by something that is no agent, such as a warm-up.
 	const agent = episode.table === 'usage' ? episode.agent : reading.useAgent(episode.agent, from);
-	const draft: Draft<AnyNote> = {
+	reading.harness.emit(reading.row(item, start), {
+		type: 'episode',
+		table: episode.table,
 		subject: {
 			agent,
 			peer: reading.useAgent(episode.peer, from),
 			work: episode.work,
 			sprint: item.sprint,
 		},
-		origin: reading.row(item, start),
 		start,
 		end: timeOf(episode.ended_at),
 		from,
+		until: timeOf(episode.known_until),
 		kind: episode.kind,
 		outcome: episode.outcome,
 		tokens: tokensOf(episode.tokens),
@@ -48,10 +48,7 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 			...reading.note(item),
 			original: item === episode ? undefined : item,
 		},
-	};
-	const table: Episodes<AnyNote> = timeline.tables[episode.table];
-	const row = episode.table === 'work' ? timeline.addWork(draft) : table.add(draft);
-	if (episode.known_until) table.withdraw(row, timeOf(episode.known_until));
+	});
 }
 
 function workAsEpisode({record}: Reading, work: RecordWork): RecordEpisode {

@@ -1,109 +1,51 @@
-// An agent's history, to and from the form in which an export carries it.
-import type {AgentHistory, Glow} from '../../crew/agent-history.ts';
+// An agent's history, from the form in which an export carries it.
 import {always} from '../../crew/facts.ts';
-import type {View} from '../../crew/view.ts';
-import type {Series} from '../../store/series.ts';
-import {timeOf, toTimestamp} from '../../text/timestamp.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import type {AgentStated} from '../../tracking/harness/events.ts';
 import type {RecordHistory} from './record.ts';
 
-export function readHistory(history: AgentHistory, written: RecordHistory): void {
-	const {until, standing = false, signs, glow} = written;
+export type Tell = (at: number, facts: Omit<AgentStated, 'type' | 'id'>) => void;
+
+export function readHistory(written: RecordHistory, tell: Tell): void {
+	const {until, standing = false, signs, glow, aliases} = written;
 	const from = (at: string | undefined): number => timeOf(at) ?? always;
-	history.until = timeOf(until) ?? history.until;
-	history.standing = standing;
-	for (const {at, untitled_label: untitledLabel, ...profile} of written.profile ?? []) {
-		history.profile.set(from(at), {...profile, untitledLabel});
-	}
-	for (const {at, ...context} of written.context ?? []) history.context.set(from(at), context);
-	for (const {at, text} of written.doing ?? []) history.doing.set(from(at), text);
-	for (const model of written.model ?? []) {
-		history.model.set(from(model.at), {
-			requested: model.requested,
-			served: model.served,
-			requestedEffort: model.requested_effort,
-			servedEffort: model.served_effort,
+	tell(always, {
+		aliases,
+		always: {
+			standing,
+			...(until && {until: timeOf(until)}),
+			...(signs && {logsSteps: signs.every_step ?? false}),
+			...(glow && {glow: {start: timeOf(glow.start), step: glow.step_ms, levels: glow.levels}}),
+		},
+	});
+	// Each entry is whole, so a field that it lacks is named here to clear the one before.
+	for (const entry of written.profile ?? []) {
+		const {
+			label,
+			untitled_label: untitledLabel,
+			aliases,
+			program,
+			title,
+			family,
+			parent,
+			transient,
+			details,
+		} = entry;
+		tell(from(entry.at), {
+			profile: {label, untitledLabel, aliases, program, title, family, parent, transient, details},
 		});
 	}
-	if (glow) history.glow = {start: timeOf(glow.start), step: glow.step_ms, levels: glow.levels};
+	for (const {at, percent, tokens} of written.context ?? [])
+		tell(from(at), {context: {percent, tokens}});
+	for (const {at, text} of written.doing ?? []) tell(from(at), {doing: text ?? false});
+	for (const {at, requested, served, ...effort} of written.model ?? []) {
+		const {requested_effort: requestedEffort, served_effort: servedEffort} = effort;
+		tell(from(at), {model: {requested, served, requestedEffort, servedEffort}});
+	}
 	if (!signs) return;
-	history.logsSteps = signs.every_step ?? false;
 	let time = timeOf(signs.first_at);
 	for (const gap of [0, ...signs.gaps_ms]) {
 		time += gap;
-		history.signs.add(time);
+		tell(time, {isActive: true});
 	}
-}
-
-/** `crewId` translates the timeline's own agent ids. */
-export function writeHistory(
-	history: AgentHistory,
-	view: View,
-	crewId: (id: string) => string,
-): RecordHistory {
-	const glow = glowUpTo(history.glow, view.at);
-	return {
-		until: history.until <= view.at ? toTimestamp(history.until) : undefined,
-		standing: history.standing || undefined,
-		profile: writeSeries(history.profile, view, (profile) => ({
-			label: profile.label,
-			untitled_label: profile.untitledLabel,
-			aliases: profile.aliases?.length ? profile.aliases : undefined,
-			program: profile.program,
-			title: profile.title,
-			family: profile.family,
-			parent: profile.parent && crewId(profile.parent),
-			transient: profile.transient,
-			details: profile.details?.length ? profile.details : undefined,
-		})),
-		model: writeSeries(history.model, view, (model) => ({
-			requested: model.requested,
-			served: model.served,
-			requested_effort: model.requestedEffort,
-			served_effort: model.servedEffort,
-		})),
-		context: writeSeries(history.context, view, ({percent, tokens}) => ({percent, tokens})),
-		doing: writeSeries(history.doing, view, (text) => ({text})),
-		signs: writeSigns(history, view),
-		glow: glow && {start: toTimestamp(glow.start), step_ms: glow.step, levels: glow.levels},
-	};
-}
-
-/** The steps that were complete by `at`. */
-export function glowUpTo(glow: Glow | undefined, at: number): Glow | undefined {
-	if (!glow || glow.start > at) return undefined;
-	const complete = Math.floor((at - glow.start) / glow.step);
-	return {...glow, levels: glow.levels.slice(0, complete)};
-}
-
-/** The changes inside the window, after the one that was in force when it opened. */
-export function changesIn<Value>(
-	series: Series<Value>,
-	{at, since}: View,
-): [time: number, value: Value | undefined][] {
-	const changes = series.changes().filter(([time]) => time <= at);
-	const inForce = changes.findLastIndex(([time]) => time <= since);
-	return changes.slice(Math.max(0, inForce));
-}
-
-function writeSeries<Value, Written>(
-	series: Series<Value>,
-	view: View,
-	write: (value: Value) => Written,
-): (Partial<Written> & {at: string | undefined})[] | undefined {
-	const changes = changesIn(series, view).map(([time, value]) => ({
-		at: time === always ? undefined : toTimestamp(time),
-		...((value === undefined ? {} : write(value)) as Partial<Written>),
-	}));
-	return changes.length > 0 ? changes : undefined;
-}
-
-function writeSigns({signs, logsSteps}: AgentHistory, {at, since}: View): RecordHistory['signs'] {
-	const inForce = Math.max(0, signs.countUpTo(Math.min(since, at)) - 1);
-	const times = signs.all().slice(inForce, signs.countUpTo(at));
-	if (times[0] === undefined) return undefined;
-	return {
-		first_at: toTimestamp(times[0]),
-		gaps_ms: times.slice(1).map((time, index) => time - (times[index] as number)),
-		every_step: logsSteps || undefined,
-	};
 }

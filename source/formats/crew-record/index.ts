@@ -1,8 +1,8 @@
-import type {Capability} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import {always, type Capability, type NudgeSummary} from '../../crew/facts.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Format} from '../format.ts';
 import {perProject} from '../shared/per-project.ts';
 import {readExported} from './exported.ts';
@@ -12,41 +12,45 @@ import {mergeRecords} from './merge.ts';
 import {readModels} from './models.ts';
 import {type RecordRow, recordDocument} from './parse.ts';
 import {Reading} from './reading.ts';
-import {readAgents, readGlow, readSprints} from './roster.ts';
+import {readAgents, readSprints} from './roster.ts';
 import {readWork} from './work.ts';
 
 export const crewRecord: Format<RecordRow> = {
 	name: 'crew-record',
 	kinds: [recordDocument],
-	createReader: perProject('crew-record', (timeline, {rules}) => {
+	createReader: perProject('crew-record', (harness, {rules}) => {
 		let whole: RecordRow | undefined;
 		return {
 			read(row) {
 				whole = whole ? {...row, record: mergeRecords(whole.record, row.record)} : row;
 			},
-			finish: () => whole && readRecord(timeline, whole, rules),
+			finish: () => whole && readRecord(harness, whole, rules),
 		};
 	}),
 };
 
-function readRecord(timeline: Timeline, whole: RecordRow, rules: Rules): void {
-	const reading = new Reading(timeline, whole);
+function readRecord(harness: Harness, whole: RecordRow, rules: Rules): void {
+	const reading = new Reading(harness, whole);
 	const {record} = reading;
-	timeline.present = reading.present;
-	timeline.document = record;
-	timeline.synthetic = isSynthetic(record);
+	const derivesStalls = !record.stalls && rules.deriveRecordStalls === true;
+	harness.emit(whole, {
+		type: 'record',
+		document: record,
+		isSynthetic: isSynthetic(record),
+		derivesStalls,
+		nudgeSummary: nudgeSummaryOf(reading),
+	});
+	if (derivesStalls) harness.declare(['stalls'], always);
 	declareWhatIsRecorded(reading);
 	readSprints(reading);
 	readIntervals(reading);
 	readExported(reading);
-	readWork(reading, rules);
+	readWork(reading);
 	readModels(reading);
-	// Last, so that an agent's own `since` overrules its first mention.
 	readAgents(reading);
-	readGlow(reading);
 }
 
-function declareWhatIsRecorded({record, timeline, operators}: Reading): void {
+function declareWhatIsRecorded({record, harness, operators}: Reading): void {
 	const present: Readonly<Record<Capability, unknown>> = {
 		sprints: record.sprints,
 		stalls: record.stalls,
@@ -57,12 +61,13 @@ function declareWhatIsRecorded({record, timeline, operators}: Reading): void {
 	};
 	for (const capability of Object.keys(present) as Capability[]) {
 		if (present[capability])
-			timeline.startRecording([capability], timeOf(record.recorded_from?.[capability]));
+			harness.declare([capability], timeOf(record.recorded_from?.[capability]));
 	}
+}
 
+function nudgeSummaryOf({record, operators}: Reading): NudgeSummary | undefined {
 	const counts = record.nudges?.by_recipient;
 	const total = record.nudges?.total ?? (counts && sum(Object.values(counts)));
-	if (operators.size > 0 && total !== undefined) {
-		timeline.nudgeSummary = {total, byRecipient: counts && new Map(Object.entries(counts))};
-	}
+	if (operators.size === 0 || total === undefined) return undefined;
+	return {total, byRecipient: counts && new Map(Object.entries(counts))};
 }

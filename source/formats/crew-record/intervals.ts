@@ -14,10 +14,11 @@ export function readIntervals(reading: Reading): void {
 			const subject = reading.subject(agent, work, from ?? start);
 			const asRecorded = {severity, classifier, reason, children};
 			const infersEnding = list === 'stalls' && isReplayed(interval);
-			reading.timeline.tables[list].add({
+			reading.harness.emit(reading.row(interval, start), {
+				type: 'episode',
+				table: list,
 				// An exported item names its own sprint: its work may have joined another one later.
 				subject: isReplayed(interval) ? subject : {...subject, sprint},
-				origin: reading.row(interval, start),
 				start,
 				end: timeOf(interval.ended_at),
 				from,

@@ -2,7 +2,7 @@
 
 import {commission} from '../../crew/facts.ts';
 import {keywords} from '../shared/keywords.ts';
-import {closingEvents} from '../shared/turns.ts';
+import {closingEvents} from '../../crew/facts.ts';
 import type {CrewRecord} from './record.ts';
 
 const family = keywords(['human']);

@@ -6,7 +6,7 @@ import {isReplayed, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
 
 export function readModels(reading: Reading): void {
-	const {record, timeline} = reading;
+	const {record, harness} = reading;
 	const sampled = new Map<string, ModelUse>();
 	const samples = record.models?.filter(isReplayed) ?? [];
 	for (const sample of samples.sort((a, b) => timeOf(a.at) - timeOf(b.at))) {
@@ -19,18 +19,15 @@ export function readModels(reading: Reading): void {
 			requestedEffort: sample.requested_effort,
 			servedEffort: sample.served_effort,
 		};
-		timeline.agent(agent, at).model.set(at, use);
+		const row = reading.row(sample, at);
+		harness.emit(row, {type: 'agent', id: agent, model: use});
 		const text = changeOfModel(sampled.get(agent), use);
 		sampled.set(agent, use);
 		if (!text) continue;
-		const subject = {agent, sprint: sprintInHand(reading, agent, at)};
+		// With a sprint, the sprint filter keeps the mark.
+		const subject = {agent, sprint: harness.sprintAt(agent, at)};
 		const note = {...reading.note(sample), text};
-		timeline.tables.marks.addPoint(at, {
-			subject,
-			origin: reading.row(sample, at),
-			kind: 'model',
-			note,
-		});
+		harness.emit(row, {type: 'mark', subject, kind: 'model', note});
 	}
 }
 
@@ -41,10 +38,4 @@ function changeOfModel(before: ModelUse | undefined, use: ModelUse): string | un
 	return before && before.served !== use.served
 		? `changed model from ${before.served} to ${use.served}`
 		: undefined;
-}
-
-/** Ties a mark to a sprint, so that the sprint filter keeps it. */
-function sprintInHand({timeline}: Reading, agent: string, at: number): string | undefined {
-	const [run] = timeline.index('runs').open({at, since: at, agents: new Set([agent])});
-	return run === undefined ? undefined : timeline.tables.runs.sprint.get(run);
 }

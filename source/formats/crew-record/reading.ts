@@ -1,8 +1,14 @@
-import {type Note, type Notes, never, type Subject, type WorkId} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import {
+	closingEvents,
+	type Note,
+	type Notes,
+	never,
+	type Subject,
+	type WorkId,
+} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Row} from '../format.ts';
-import {closingEvents} from '../shared/turns.ts';
 import {operatorsOf} from './meanings.ts';
 import {provenanceOf} from './notes.ts';
 import type {RecordRow} from './parse.ts';
@@ -11,7 +17,7 @@ import {type CrewRecord, type Provenanced, unassigned} from './record.ts';
 
 /** What every part of reading one record needs. */
 export class Reading {
-	readonly timeline: Timeline;
+	readonly harness: Harness;
 	readonly record: CrewRecord;
 	readonly present: number;
 	readonly operators: ReadonlySet<string>;
@@ -20,9 +26,9 @@ export class Reading {
 	readonly #sprintOfWork = new Map<string, string>();
 	readonly #dropped = new Map<WorkId | undefined, number>();
 
-	constructor(timeline: Timeline, whole: RecordRow) {
+	constructor(harness: Harness, whole: RecordRow) {
 		const {record} = whole;
-		this.timeline = timeline;
+		this.harness = harness;
 		this.record = record;
 		this.present = whole.at;
 		this.operators = operatorsOf(record);
@@ -54,7 +60,7 @@ export class Reading {
 	/** The same, for an id that is used at `at`: an agent that is not listed still shows. */
 	useAgent(id: string | undefined, at: number): string | undefined {
 		const agent = this.agentId(id);
-		if (agent) this.timeline.agent(agent, at);
+		if (agent) this.harness.emit(this.rowAt(at), {type: 'agent', id: agent});
 		return agent;
 	}
 
@@ -68,6 +74,11 @@ export class Reading {
 			work: work || undefined,
 			sprint: this.sprintOf(work),
 		};
+	}
+
+	/** For what is said of the record as a whole, and of no item in it. */
+	rowAt(at: number): Row {
+		return {at, file: this.#whole.file, line: 0};
 	}
 
 	row(item: object, at: number): Row {

@@ -1,12 +1,9 @@
 // A record holds final values. This replays its work and messages to find what was true earlier.
-import type {WorkOutcome} from '../../crew/facts.ts';
-import type {Rules} from '../../sentinel/rules.ts';
+import {closingEvents, type MarkKind, type WorkNote, type WorkOutcome} from '../../crew/facts.ts';
 import {groupBy, uniqueBy} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {phrase} from '../../text/words.ts';
 import type {Row} from '../format.ts';
-import {deliver} from '../shared/messages.ts';
-import {closingEvents, Turns} from '../shared/turns.ts';
 import {isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
 import type {RecordDelivery, RecordEvent, RecordWork} from './record.ts';
@@ -23,39 +20,35 @@ type Step<Item extends object = object> = {
 	take(row: Row, item: Item): void;
 };
 
-export function readWork(reading: Reading, rules: Rules): void {
-	const {record, timeline} = reading;
-	const derivesStalls = !record.stalls && rules.deriveRecordStalls === true;
-	if (derivesStalls) timeline.startRecording(['stalls']);
-	const turns = new Turns(timeline, rules, {derivesStalls, losesWork: false});
+export function readWork(reading: Reading): void {
+	const {record} = reading;
 	const turningPoints = record.events.filter(
 		({type}) => closingEvents.has(type) || type === 'reopened',
 	);
 	const eventsByWork = groupBy(turningPoints, (event) => event.work);
 
 	const steps: Step[] = [];
-	const takeMessage = (row: Row, item: RecordDelivery): void =>
-		readMessage(reading, turns, row, item);
+	const takeMessage = (row: Row, item: RecordDelivery): void => readMessage(reading, row, item);
 	for (const item of messagesOf(record) ?? []) {
 		if (isReplayed(item))
 			steps.push({at: timeOf(item.sent_at), order: Order.message, item, take: takeMessage});
 	}
-	const takeEvent = (row: Row, item: RecordEvent): void =>
-		readOtherEvent(reading, turns, row, item);
+	const takeEvent = (row: Row, item: RecordEvent): void => readOtherEvent(reading, row, item);
 	for (const item of record.events) {
 		if (isReplayed(item) && !isUnderstood(item))
 			steps.push({at: timeOf(item.at), order: Order.message, item, take: takeEvent});
 	}
 	const replayed = record.work.filter(isReplayed);
 	for (const work of uniqueBy(replayed, ({id}) => id)) {
-		for (const step of lifeOf(reading, turns, work, eventsByWork.get(work.id) ?? []))
-			steps.push(step);
+		for (const step of lifeOf(reading, work, eventsByWork.get(work.id) ?? [])) steps.push(step);
 	}
 	steps.sort((a, b) => a.at - b.at || a.order - b.order);
 	for (const {at, item, take} of steps) take(reading.row(item, at), item);
 }
 
-function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: RecordEvent[]): Step[] {
+function lifeOf(reading: Reading, work: RecordWork, events: RecordEvent[]): Step[] {
+	const {harness} = reading;
+	const {id} = work;
 	const created = timeOf(work.created_at);
 	const updated = timeOf(work.updated_at) ?? reading.present;
 	const steps: Step[] = [];
@@ -64,22 +57,25 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 	};
 
 	add(created, Order.open, (row) =>
-		turns.open(work.id, row, {
+		harness.emit(row, {
+			type: 'commissioned',
+			work: id,
 			producer: reading.useAgent(work.producer, created),
 			reviewer: reading.useAgent(work.reviewer, created),
 			sprint: reading.sprintOf(work.id),
 			note: {title: work.title, details: openingDetails(work), ...reading.note(work)},
 		}),
 	);
-	const mark = (row: Row, kind: string, text: string): void => {
-		const note = reading.markNote(work, text);
-		reading.timeline.tables.marks.addPoint(row.at, {
-			subject: {...turns.subjectOf(work.id)},
-			origin: row,
-			kind,
-			note,
-		});
+	const mark = (row: Row, kind: MarkKind, text: string): void => {
+		const subject = {...harness.work.subjectOf(id)};
+		harness.emit(row, {type: 'mark', subject, kind, note: reading.markNote(work, text)});
 	};
+	const change = (row: Row, note: WorkNote): void =>
+		harness.emit(row, {type: 'commission-changed', work: id, note});
+	const close = (at: number, outcome: WorkOutcome): void =>
+		add(at, Order.close, (row) =>
+			harness.emit(row, {type: 'commission-closed', work: id, outcome}),
+		);
 	for (const {at, kind, round} of work.reports ?? []) {
 		add(timeOf(at), Order.change, (row) => {
 			mark(
@@ -87,7 +83,7 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 				'review',
 				phrase([`got a report (${kind})`, round !== undefined && `in round ${round}`]),
 			);
-			if (round !== undefined) turns.change(work.id, row, {note: {round}});
+			if (round !== undefined) change(row, {round});
 		});
 	}
 	for (const {at, sha, subject} of work.git?.commits ?? []) {
@@ -96,8 +92,8 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 	}
 	add(updated, Order.change, (row) => {
 		const details = [...openingDetails(work), ...finalDetails(work)];
-		const round = work.round ?? turns.noteOf(work.id)?.round;
-		turns.change(work.id, row, {note: {round, phase: work.progress?.phase, details}});
+		const round = work.round ?? harness.work.noteOf(id)?.round;
+		change(row, {round, phase: work.progress?.phase, details});
 	});
 
 	let closing: RecordEvent | undefined;
@@ -106,20 +102,22 @@ function lifeOf(reading: Reading, turns: Turns, work: RecordWork, events: Record
 		if (event.type !== 'reopened' || !closing) continue;
 		const outcome = closingEvents.get(closing.type) as WorkOutcome;
 		if (timeOf(closing.at) < timeOf(event.at)) {
-			add(timeOf(closing.at), Order.close, ({at}) => turns.close(work.id, at, outcome));
-			add(timeOf(event.at), Order.open, (row) => turns.open(work.id, row, {}));
+			close(timeOf(closing.at), outcome);
+			add(timeOf(event.at), Order.open, (row) =>
+				harness.emit(row, {type: 'commissioned', work: id}),
+			);
 		}
 		closing = undefined;
 	}
 	const outcome = outcomeOf(work);
-	if (outcome)
-		add(timeOf(closing?.at) ?? updated, Order.close, ({at}) => turns.close(work.id, at, outcome));
+	if (outcome) close(timeOf(closing?.at) ?? updated, outcome);
 	return steps;
 }
 
-function readMessage(reading: Reading, turns: Turns, row: Row, message: RecordDelivery): void {
+function readMessage(reading: Reading, row: Row, message: RecordDelivery): void {
 	const {provenance, pointer, original} = reading.note(message);
-	deliver(reading.timeline, turns, row, {
+	reading.harness.emit(row, {
+		type: 'message',
 		from: reading.agentId(message.sender),
 		to: reading.agentId(message.recipient),
 		byOperator: reading.operators.has(message.sender),
@@ -127,8 +125,7 @@ function readMessage(reading: Reading, turns: Turns, row: Row, message: RecordDe
 		kind: unlessUnknown(message.kind),
 		work: message.work,
 		sprint: message.sprint ?? reading.sprintOf(message.work),
-		manner:
-			message.manner ?? (isDuringStall(reading, message, row.at) ? 'intervention' : undefined),
+		manner: message.manner,
 		note: {
 			provenance,
 			pointer,
@@ -139,26 +136,20 @@ function readMessage(reading: Reading, turns: Turns, row: Row, message: RecordDe
 	});
 }
 
-function isDuringStall(
-	{timeline, operators}: Reading,
-	message: RecordDelivery,
-	at: number,
-): boolean {
-	const stalled = {at, since: at, agents: new Set([message.recipient])};
-	return operators.has(message.sender) && timeline.index('stalls').open(stalled).length > 0;
-}
-
 function isUnderstood({type}: RecordEvent): boolean {
 	return closingEvents.has(type) || ['delivery', 'commissioned', 'reopened'].includes(type);
 }
 
-function readOtherEvent(reading: Reading, turns: Turns, row: Row, event: RecordEvent): void {
+function readOtherEvent(reading: Reading, row: Row, event: RecordEvent): void {
 	const {at} = row;
 	const sender = reading.agentId(event.from);
-	if (sender) turns.progress(sender, row);
-	reading.timeline.tables.marks.addPoint(at, {
+	if (sender) {
+		reading.harness.emit(row, {type: 'agent', id: sender, isActive: true});
+		reading.harness.emit(row, {type: 'agent-progressed', agent: sender});
+	}
+	reading.harness.emit(row, {
+		type: 'mark',
 		subject: reading.subject(event.from, event.work, at),
-		origin: row,
 		kind: 'event',
 		note: reading.markNote(event, phrase([event.type, event.kind], ': ')),
 	});

@@ -19,6 +19,6 @@ export const dinostack: Format<DinoStackRow> = {
 	createJournal: (file) => new PackedJournal(file),
 	createReader: perProject(
 		'dinostack',
-		(timeline, context) => new DinoStackReader(timeline, context),
+		(harness, context) => new DinoStackReader(harness, context),
 	),
 };

@@ -1,35 +1,32 @@
-import type {RowId} from '../../crew/episodes.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import {always} from '../../crew/facts.ts';
 import {checkFailed} from '../../sentinel/check-rules.ts';
 import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
-import {Findings} from '../../sentinel/findings.ts';
+import type {Concern} from '../../sentinel/findings.ts';
 import {reviewMissed} from '../../sentinel/review-rules.ts';
+import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
-import {addTo, obtain} from '../../store/collections.ts';
-import type {Reader, ReaderContext} from '../format.ts';
+import {addTo} from '../../store/collections.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
+import type {Reader, ReaderContext, Row} from '../format.ts';
 import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
 import {Runs} from './runs.ts';
 import {findingSubject} from './work-items.ts';
 
+/** The findings that come from notices, and not from a work item's reviews. */
+const notices = {other: 'notices'};
+
 export class DinoStackReader implements Reader<DinoStackRow> {
-	readonly #timeline: Timeline;
-	readonly #context: ReaderContext;
+	readonly #harness: Harness;
+	readonly #rules: Rules;
 	readonly #runs: Runs;
-	/** The findings that concern a session, not a work item. */
-	readonly #findings: Findings;
-	readonly #findingsElsewhere = new Map<Timeline, Findings>();
 	readonly #workarounds = new Map<string, number>();
 	readonly #sessionsWithEvents = new Set<string>();
-	/** A session log's totals stand in for a session of which the events log has no row. */
-	readonly #standIns = new Map<string, RowId>();
 
-	constructor(timeline: Timeline, context: ReaderContext) {
-		this.#timeline = timeline;
-		this.#context = context;
-		this.#runs = new Runs(timeline, context.rules);
-		this.#findings = new Findings(timeline, context.rules);
-		timeline.startRecording(['sprints', 'stalls', 'findings']);
-		context.delegations.addHarness((delegate, at) => this.#runs.host(delegate, at));
+	constructor(harness: Harness, {rules}: ReaderContext) {
+		this.#harness = harness;
+		this.#rules = rules;
+		this.#runs = new Runs(harness, rules);
+		harness.declare(['sprints', 'stalls', 'findings'], always);
 	}
 
 	read(row: DinoStackRow): void {
@@ -40,117 +37,103 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 	}
 
 	#readSpawn(row: SpawnRow): void {
-		if (row.session) this.#enter(row.session, row.at);
+		if (row.session) this.#enter(row.session, row);
 		if (row.completion) this.#runs.complete(row, row.completion);
 		else this.#runs.start(row);
-		if (row.session) this.#context.delegations.announce(row.session, row.at);
+		if (row.session) this.#harness.announce(row.session, row.at);
 	}
 
-	#enter(session: string, at: number): void {
+	#enter(session: string, row: Row): void {
 		if (this.#sessionsWithEvents.has(session)) return;
 		this.#sessionsWithEvents.add(session);
-		this.#timeline.sprint(session, at);
-		this.#dropStandIn(session, at);
+		this.#harness.emit(row, {type: 'sprint', id: session});
+		this.#harness.emit(row, {type: 'usage-withdrawn', key: session});
 	}
 
 	#readNotice(row: NoticeRow): void {
+		const harness = this.#harness;
 		const {at, task, session, notice} = row;
-		if (session) this.#enter(session, at);
-		const {items} = this.#runs;
-		const work = task === undefined ? undefined : findingSubject(items.subjectOf(items.get(task)));
+		if (session) this.#enter(session, row);
+		const work = task === undefined ? undefined : findingSubject(this.#runs.items.get(task));
 		const role = row.role ?? 'conductor';
-		const sprint = work?.sprint ?? session;
 		// Where a transcript covers the session, the conductor is listed already, as that session.
-		const cover = role === 'conductor' ? this.#context.delegations.coverOf(session) : undefined;
-		const timeline = cover?.timeline ?? this.#timeline;
-		const own = cover?.subject() ?? {agent: role, work: task, sprint};
-		const onWork = {agent: work?.agent ?? (cover ? undefined : role), work: task, sprint};
-		const occasion = {at, origin: row, subject: own};
-		const mark = (text: string): void => {
-			timeline.tables.marks.addPoint(at, {subject: own, origin: row, kind: 'event', note: {text}});
+		const covered = role === 'conductor' && harness.isCovered(session) ? session : undefined;
+		const own = {agent: role, work: task, sprint: work?.sprint ?? session};
+		const mark = (text: string): void =>
+			harness.emit(row, {
+				type: 'mark',
+				subject: own,
+				session: covered,
+				kind: 'event',
+				note: {text},
+			});
+		const raiseOnAgent = (concern: Concern | undefined, about: string): void => {
+			const where = {scope: notices, subject: own, session: covered};
+			harness.emit(row, {type: 'concern', ...where, concern, about, isLasting: true});
 		};
-		if (!cover) timeline.agent(role, at).signs.add(at);
+		const raiseOnWork = (concern: Concern | undefined, about: string | undefined): void => {
+			const subject = {...own, agent: work?.agent ?? (covered ? undefined : role)};
+			harness.emit(row, {type: 'concern', scope: notices, subject, concern, about});
+		};
+		if (!covered) harness.emit(row, {type: 'agent', id: role, isActive: true});
 
 		switch (notice.event) {
 			case 'overreach':
-				this.#findingsIn(timeline).raiseOnce(protocolDrift(notice.toolCalls), {
-					...occasion,
-					about: session ?? `${at}`,
-				});
-				break;
+				return raiseOnAgent(protocolDrift(notice.toolCalls), session ?? `${at}`);
 			case 'disagreement':
-				this.#findings.raise(reviewMissed(notice.missed), {
-					...occasion,
-					subject: onWork,
-					about: task ?? session,
-				});
-				break;
+				return raiseOnWork(reviewMissed(notice.missed), task ?? session);
 			case 'workaround': {
 				const about = `${session} ${notice.tool}`;
 				addTo(this.#workarounds, about);
-				const count = this.#workarounds.get(about) ?? 0;
-				const concern = repeatedFailure(
-					this.#context.rules,
-					count,
-					`workarounds for ${notice.tool} in one session`,
-				);
+				const what = `workarounds for ${notice.tool} in one session`;
 				mark(`worked around a failure of ${notice.tool}`);
-				this.#findingsIn(timeline).raiseOnce(concern, {...occasion, about});
-				break;
+				return raiseOnAgent(
+					repeatedFailure(this.#rules, this.#workarounds.get(about) ?? 0, what),
+					about,
+				);
 			}
 			case 'writeback':
 				if (notice.outcome === 'dispatch_failed') {
-					const concern = checkFailed('the tracker write-back could not be sent');
-					this.#findings.raise(concern, {...occasion, subject: onWork, about: task});
-				} else if (notice.outcome === 'dispatched') this.#findings.clear('check_failed', at, task);
-				mark(`tracker write-back ${notice.outcome ?? 'logged'}`);
-				break;
+					raiseOnWork(checkFailed('the tracker write-back could not be sent'), task);
+				} else if (notice.outcome === 'dispatched') {
+					harness.emit(row, {
+						type: 'concern-cleared',
+						scope: notices,
+						kind: 'check_failed',
+						about: task,
+					});
+				}
+				return mark(`tracker write-back ${notice.outcome ?? 'logged'}`);
 			case 'other':
-				mark(notice.name);
+				return mark(notice.name);
 		}
 	}
 
-	#findingsIn(timeline: Timeline): Findings {
-		if (timeline === this.#timeline) return this.#findings;
-		const create = (): Findings => new Findings(timeline, this.#context.rules);
-		return obtain(this.#findingsElsewhere, timeline, create);
-	}
-
 	#readTask(row: TaskRow): void {
-		const {items} = this.#runs;
-		const item = items.get(row.task);
+		const harness = this.#harness;
+		const item = this.#runs.items.get(row.task);
 		// An undated row has its file's time, which may lie after that of the rows below it.
 		if (item.listing?.file === row.file && item.listing.line > row.line) return;
 		item.listing = row;
 		item.producer ??= row.role;
-		if (row.role) this.#timeline.agent(row.role, row.at);
-		if (row.ticket) this.#timeline.sprint(row.ticket, row.at);
-		items.update(item, row);
-		const subject = findingSubject(items.subjectOf(item));
-		const breach = scopeBreach(row.inScope, row.modified);
-		if (breach) items.findingsOf(item).raiseOnce(breach, {at: row.at, origin: row, subject});
-		else item.findings?.clear('scope_breach', row.at);
+		if (row.role) harness.emit(row, {type: 'agent', id: row.role});
+		if (row.ticket) harness.emit(row, {type: 'sprint', id: row.ticket});
+		this.#runs.items.update(item, row);
+		const [scope, subject] = [{work: item.id}, findingSubject(item)];
+		const concern = scopeBreach(row.inScope, row.modified);
+		if (concern) harness.emit(row, {type: 'concern', scope, subject, concern, isLasting: true});
+		else harness.emit(row, {type: 'concern-cleared', scope, kind: 'scope_breach'});
 	}
 
+	/** A session log's totals stand in for a session of which the events log has no row. */
 	#readTotal(row: TotalRow): void {
-		const {at, session, developer, tokens} = row;
-		const sprint = this.#timeline.sprint(session, at);
-		if (developer) sprint.profile.set(at, {details: [['Developer', developer]]});
+		const harness = this.#harness;
+		const {session, developer, tokens} = row;
+		const profile = developer ? {details: [['Developer', developer] as const]} : undefined;
+		harness.emit(row, {type: 'sprint', id: session, profile});
 		if (!tokens || this.#sessionsWithEvents.has(session)) return;
-		this.#dropStandIn(session, at);
-		if (this.#context.delegations.coverOf(session)) return;
-		const usage = this.#timeline.tables.usage.addPoint(at, {
-			subject: {sprint: session},
-			origin: row,
-			tokens,
-		});
-		this.#standIns.set(session, usage);
-		this.#timeline.startRecording(['tokens'], at);
-	}
-
-	#dropStandIn(session: string, at: number): void {
-		const usage = this.#standIns.get(session);
-		if (usage !== undefined) this.#timeline.tables.usage.withdraw(usage, at);
-		this.#standIns.delete(session);
+		harness.emit(row, {type: 'usage-withdrawn', key: session});
+		if (harness.isCovered(session)) return;
+		harness.emit(row, {type: 'usage', subject: {sprint: session}, tokens, key: session});
 	}
 }

@@ -1,129 +1,115 @@
-// Turns spawn rows into runs, with their stalls and tokens.
-import type {AgentHistory} from '../../crew/agent-history.ts';
-import {givenUpAfter} from '../../crew/alarms.ts';
-import type {Subject, Tokens} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+// Turns spawn rows into the events of runs.
+import type {RunOutcome, Subject} from '../../crew/facts.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
-import {expectStall, type StallEnding} from '../../sentinel/stalls.ts';
-import {clamp} from '../../store/collections.ts';
 import {noDigest} from '../../store/digest.ts';
-import type {Delegate, Host} from '../../tracking/delegations.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Row} from '../format.ts';
 import type {Completion, SpawnRow} from './rows.ts';
 import {Flag, type Spawn, Spawns} from './spawns.ts';
 import {judge, outcomeOf} from './verdicts.ts';
-import {type Item, WorkItems} from './work-items.ts';
+import {type Item, sprintOf, WorkItems} from './work-items.ts';
 
 export class Runs {
 	readonly items: WorkItems;
-	readonly #timeline: Timeline;
+	readonly #harness: Harness;
 	readonly #rules: Rules;
 	readonly #spawns: Spawns;
 
-	constructor(timeline: Timeline, rules: Rules) {
-		this.#timeline = timeline;
+	constructor(harness: Harness, rules: Rules) {
+		this.#harness = harness;
 		this.#rules = rules;
-		this.#spawns = new Spawns(timeline.tables.runs);
-		this.items = new WorkItems(timeline, rules, this.#spawns);
+		this.#spawns = new Spawns(harness.runs);
+		this.items = new WorkItems(harness, this.#spawns);
+		harness.delegate({
+			runOf: (delegate) => this.#spawns.ofDelegate(delegate),
+			onEnd: (spawn, row, {session}) => {
+				const item = this.#itemOf(spawn, {...row, session});
+				this.#spawns.set(spawn, Flag.doubted | Flag.unbounded, false);
+				this.items.setRunning(item, spawn, row.at < harness.runs.endOf(spawn));
+				this.items.update(item, row);
+			},
+		});
 	}
 
 	start(row: SpawnRow): void {
 		const spawns = this.#spawns;
 		const twin = spawns.ofStart(row);
-		const isOldHook = row.hook && row.call === noDigest && row.spawn === noDigest;
-		const spawn = twin ?? this.#create(row, isOldHook);
-		spawns.join(spawn, row);
-		this.#sign(spawn, row.at);
-		if (isOldHook && twin === undefined) return;
-
-		const begins = twin === undefined || spawns.has(spawn, Flag.unbounded);
-		const item = this.#itemOf(spawn, row);
-		if (begins) {
-			spawns.set(spawn, Flag.unbounded, false);
-			const start = this.#timeline.tables.runs.start.get(spawns.run.get(spawn));
-			this.#keepRunning(spawn, item, row.at, start + givenUpAfter);
-			if (!spawns.has(spawn, Flag.followed)) this.#expectStall(spawn, row, start);
+		// An old hook logs no completion, so its start alone is no evidence of a run that goes on.
+		if (twin === undefined && row.hook && row.call === noDigest && row.spawn === noDigest) {
+			const spawn = this.#create(row);
+			this.#begin(spawn, row, {agent: row.role, sprint: row.session});
+			this.#harness.emit(row, {type: 'run-ended', run: spawn, outcome: 'end not recorded'});
+			spawns.set(spawn, Flag.unbounded);
+			this.#join(spawn, row);
+			return;
 		}
+		const [spawn, item] = twin === undefined ? this.#open(row) : [twin, this.#itemOf(twin, row)];
+		if (spawns.has(spawn, Flag.unbounded)) {
+			spawns.set(spawn, Flag.unbounded, false);
+			this.#begin(spawn, row, this.#harness.runs.subjectOf(spawn));
+			this.items.setRunning(item, spawn, true);
+		}
+		this.#join(spawn, row);
 		this.items.update(item, row);
 	}
 
 	complete(row: SpawnRow, completion: Completion): void {
 		const spawns = this.#spawns;
-		const spawn = spawns.ofCompletion(row) ?? this.#create(row, false);
+		const spawn = spawns.ofCompletion(row) ?? this.#open(row)[0];
 		if (completion.doubtful && spawns.hasCall(spawn)) {
 			this.#doubt(spawn, row);
 			return;
 		}
 		const isRepeat = spawns.has(spawn, row.hook ? Flag.hookCompletion : Flag.conductorCompletion);
-		spawns.join(spawn, row);
-		this.#sign(spawn, row.at).useModel(row.at, completion.model);
+		this.#join(spawn, row);
 		const other = spawns.mistakenFor(spawn, row);
 		if (other !== undefined) this.#swapTasks(spawn, other, row);
 		const item = this.#itemOf(spawn, row);
-		this.#finish(spawn, item, row.at, outcomeOf(completion), isRepeat);
-		if (completion.tokens) this.#spend(spawn, row, completion.tokens, completion.model);
-		judge({rules: this.#rules, spawns, items: this.items}, spawn, item, row, completion);
+		this.#finish(spawn, row, outcomeOf(completion), isRepeat);
+		this.items.setRunning(item, spawn, false);
+		const {tokens, model} = completion;
+		if (tokens) this.#harness.emit(row, {type: 'run-spent', run: spawn, tokens, model});
+		judge({rules: this.#rules, harness: this.#harness, spawns}, spawn, item, row, completion);
 		this.items.update(item, row);
 	}
 
-	/** Lets a transcript supply a spawn's signs of life and tokens. */
-	host(delegate: Delegate, claimedAt: number): Host | undefined {
-		const spawns = this.#spawns;
-		const spawn = spawns.ofDelegate(delegate);
-		if (spawn === undefined) return undefined;
-		if (delegate.isFollowed) this.#follow(spawn, claimedAt);
-		const {runs} = this.#timeline.tables;
-		return {
-			timeline: this.#timeline,
-			subject: () => this.#subjectOf(spawn),
-			isRunning: (at) => runs.isOpen(spawns.run.get(spawn), at),
-			follow: (at) => this.#follow(spawn, at),
-			setEnd: (at, end, outcome) => {
-				const row = {...runs.read(spawns.run.get(spawn)).origin, at};
-				const item = this.#itemOf(spawn, {...row, session: delegate.session});
-				spawns.set(spawn, Flag.doubted | Flag.unbounded, false);
-				if (end > at) this.#keepRunning(spawn, item, at, end, outcome);
-				else if (runs.isOpen(spawns.run.get(spawn), at))
-					this.#finish(spawn, item, at, outcome, false);
-				// Like a doubted run, one that is expected to finish ends quietly and is not lost.
-				spawns.set(spawn, Flag.doubted, end > at && outcome !== 'lost');
-				this.items.update(item, row);
-			},
-		};
-	}
-
-	#follow(spawn: Spawn, at: number): void {
-		const spawns = this.#spawns;
-		const {stalls, usage} = this.#timeline.tables;
-		spawns.set(spawn, Flag.followed);
-		for (const [column, table] of [
-			[spawns.stall, stalls],
-			[spawns.usage, usage],
-		] as const) {
-			const row = column.get(spawn);
-			if (row !== undefined) table.withdraw(row, at);
-			column.set(spawn, undefined);
-		}
-	}
-
-	#create(row: SpawnRow, unbounded: boolean): Spawn {
-		const spawn = this.#spawns.create(row);
-		const run = this.#timeline.tables.runs.add({
-			subject: {agent: row.role, sprint: row.session},
-			origin: row,
-			start: row.at,
-			end: unbounded ? row.at : row.at + givenUpAfter,
-			outcome: unbounded ? 'end not recorded' : 'lost',
-		});
-		this.#spawns.run.set(spawn, run);
-		if (unbounded) this.#spawns.set(spawn, Flag.unbounded);
+	#create(row: SpawnRow): Spawn {
+		const spawn = this.#harness.newRun();
+		this.#spawns.add(spawn, row);
 		return spawn;
+	}
+
+	/** Begins a new spawn, on the row's work item. */
+	#open(row: SpawnRow): [Spawn, Item] {
+		const spawn = this.#create(row);
+		const item = this.items.get(row.task ?? row.completion?.unit);
+		if (row.task !== undefined && !row.hook) this.#spawns.set(spawn, Flag.tasked);
+		this.items.assign(item, row.role, row.session);
+		this.items.setRunning(item, spawn, true);
+		this.#begin(spawn, row, subjectOn(item, row.role));
+		return [spawn, item];
+	}
+
+	#begin(run: Spawn, row: Row, subject: Subject): void {
+		const stalls = {limit: stallLimit(this.#rules, 'runs', subject.agent), awaited: 'completion'};
+		this.#harness.emit(row, {type: 'run-began', run, subject, stalls});
+	}
+
+	#join(spawn: Spawn, row: SpawnRow): void {
+		this.#spawns.join(spawn, row);
+		const id = this.#spawns.roleOf(spawn);
+		this.#harness.emit(row, {
+			type: 'agent',
+			id,
+			isActive: true,
+			servedModel: row.completion?.model,
+		});
 	}
 
 	/** The spawn's work item, which changes if the row names a better one. */
 	#itemOf(spawn: Spawn, row: Row & Partial<SpawnRow>): Item {
 		const spawns = this.#spawns;
-		const currentId = this.#timeline.tables.runs.work.get(spawns.run.get(spawn));
+		const currentId = this.#harness.runs.subjectOf(spawn).work;
 		// A hook may give the ticket where the conductor gives the task, so the conductor's word wins.
 		const fromConductor = row.task !== undefined && !row.hook && !spawns.has(spawn, Flag.tasked);
 		const mayChange = fromConductor || typeof currentId !== 'string';
@@ -132,127 +118,55 @@ export class Runs {
 		const item = this.items.get(id);
 		if (currentId !== undefined && id === currentId) return item;
 
-		this.items.assign(item, spawns.roleOf(spawn), spawns.session.get(spawn) ?? row.session);
-		if (currentId !== undefined) {
-			const former = this.items.get(currentId);
-			if (former.running.includes(spawn)) item.running.push(spawn);
-			this.items.unassign(former, spawn, item, row);
-		}
-		this.#move(spawn, row.at, {
-			agent: spawns.roleOf(spawn),
-			work: item.id,
-			sprint: this.items.subjectOf(item).sprint,
-		});
+		const role = spawns.roleOf(spawn);
+		this.items.assign(item, role, spawns.session.get(spawn) ?? row.session);
+		if (currentId !== undefined) this.items.reassign(spawn, this.items.get(currentId), item, row);
+		this.#harness.emit(row, {type: 'run-moved', run: spawn, subject: subjectOn(item, role)});
 		return item;
 	}
 
 	#swapTasks(spawn: Spawn, running: Spawn, row: Row): void {
-		const [subject, otherSubject] = [this.#subjectOf(spawn), this.#subjectOf(running)];
-		const [item, otherItem] = [this.items.get(subject.work), this.items.get(otherSubject.work)];
-		const wasRunning = item.running.includes(spawn);
-		item.running = [...item.running.filter((each) => each !== spawn), running];
-		otherItem.running = otherItem.running.filter((each) => each !== running);
-		if (wasRunning) otherItem.running.push(spawn);
-		this.#move(spawn, row.at, otherSubject);
-		this.#move(running, row.at, subject);
-		this.items.update(item, row);
+		const {items} = this;
+		const harness = this.#harness;
+		const [subject, otherSubject] = [
+			harness.runs.subjectOf(spawn),
+			harness.runs.subjectOf(running),
+		];
+		const [item, otherItem] = [items.get(subject.work), items.get(otherSubject.work)];
+		items.setRunning(otherItem, running, false);
+		items.setRunning(otherItem, spawn, item.running.includes(spawn));
+		items.setRunning(item, spawn, false);
+		items.setRunning(item, running, true);
+		harness.emit(row, {type: 'run-moved', run: spawn, subject: otherSubject});
+		harness.emit(row, {type: 'run-moved', run: running, subject});
+		items.update(item, row);
 	}
 
-	#move(spawn: Spawn, at: number, subject: Subject): void {
-		const spawns = this.#spawns;
-		const {runs, stalls, usage} = this.#timeline.tables;
-		spawns.run.set(spawn, runs.revise(spawns.run.get(spawn), at, {subject}));
-		const stall = spawns.stall.get(spawn);
-		if (stall !== undefined) spawns.stall.set(spawn, stalls.revise(stall, at, {subject}));
-		const spent = spawns.usage.get(spawn);
-		if (spent !== undefined) spawns.usage.set(spawn, usage.revise(spent, at, {subject}));
-	}
-
-	#keepRunning(spawn: Spawn, item: Item, at: number, until: number, outcome = 'lost'): void {
-		this.#setEnd(spawn, at, until, outcome);
-		if (item.running.lastIndexOf(spawn) < 0) item.running.push(spawn);
-	}
-
-	/** A resumed agent completes again, with no new start: its run then lasts until that time. */
-	#finish(spawn: Spawn, item: Item, at: number, outcome: string, isResumed: boolean): void {
-		const {runs} = this.#timeline.tables;
-		const run = this.#spawns.run.get(spawn);
-		const before = runs.labelOf(run).outcome;
-		if (runs.isOpen(run, at) || before === 'lost' || this.#spawns.has(spawn, Flag.doubted)) {
-			this.#setEnd(spawn, at, at, outcome);
+	/** A resumed agent completes again, with no new start: its run then keeps its end. */
+	#finish(run: Spawn, row: Row, outcome: RunOutcome, isResumed: boolean): void {
+		const harness = this.#harness;
+		const [end, before] = [harness.runs.endOf(run), harness.runs.outcomeOf(run)];
+		if (row.at < end) harness.emit(row, {type: 'run-ended', run, outcome, isProgress: true});
+		else if (before === 'lost' || this.#spawns.has(run, Flag.doubted)) {
+			harness.emit(row, {type: 'run-corrected', run, end: row.at, outcome});
 		} else if (before !== outcome && (isResumed || outcome !== 'finished')) {
-			this.#setEnd(spawn, at, runs.end.get(run), outcome);
+			harness.emit(row, {type: 'run-corrected', run, end, outcome});
 		}
-		this.#spawns.set(spawn, Flag.doubted, false);
-		this.#endStall(spawn, at, 'resumed');
-		const position = item.running.lastIndexOf(spawn);
-		if (position >= 0) item.running.splice(position, 1);
+		this.#spawns.set(run, Flag.doubted, false);
 	}
 
-	/** The run may be over or not. It ends quietly, at the moment when it would otherwise stall. */
-	#doubt(spawn: Spawn, row: SpawnRow): void {
-		const {runs} = this.#timeline.tables;
-		const run = this.#spawns.run.get(spawn);
-		if (!runs.isOpen(run, row.at) || this.#spawns.has(spawn, Flag.followed)) return;
-		const limit = stallLimit(this.#rules, 'runs', this.#spawns.roleOf(spawn));
-		const end = clamp(runs.start.get(run) + limit, row.at, runs.end.get(run));
-		const item = this.items.get(runs.work.get(run));
-		this.#spawns.set(spawn, Flag.doubted);
-		this.#setEnd(spawn, row.at, end, 'end not recorded');
-		this.#endStall(spawn, row.at, 'ended');
-		this.items.update(item, row);
-	}
-
-	#setEnd(spawn: Spawn, at: number, end: number, outcome: string): void {
-		const {run} = this.#spawns;
-		run.set(spawn, this.#timeline.tables.runs.setEnd(run.get(spawn), at, end, outcome));
-	}
-
-	#expectStall(spawn: Spawn, origin: Row, since: number): void {
-		const subject = this.#subjectOf(spawn);
-		const limit = stallLimit(this.#rules, 'runs', subject.agent);
-		const silence = {subject, origin, since, limit, awaited: 'completion'};
-		this.#spawns.stall.set(spawn, expectStall(this.#timeline, silence));
-	}
-
-	#endStall(spawn: Spawn, at: number, ending: StallEnding): void {
-		const stall = this.#spawns.stall.get(spawn);
-		if (stall !== undefined) this.#timeline.tables.stalls.cutShort(stall, at, ending);
-		this.#spawns.stall.set(spawn, undefined);
-	}
-
-	/** Tokens are a running total for the spawn, so the latest replaces the one before. */
-	#spend(spawn: Spawn, row: Row, tokens: Tokens, model: string | undefined): void {
-		if (this.#spawns.has(spawn, Flag.followed)) return;
-		const {usage} = this.#timeline.tables;
-		const earlier = this.#spawns.usage.get(spawn);
-		let kind = model;
-		if (earlier !== undefined) {
-			const before = usage.read(earlier);
-			kind ??= before.kind;
-			if (kind === before.kind && tokens.every((count, part) => count === before.tokens?.[part]))
-				return;
-			usage.withdraw(earlier, row.at);
-		}
-		const subject = this.#subjectOf(spawn);
-		this.#spawns.usage.set(
-			spawn,
-			usage.add({subject, origin: row, start: row.at, end: row.at, kind, tokens}),
-		);
-		this.#timeline.startRecording(recordsTokens, row.at);
-	}
-
-	#subjectOf(spawn: Spawn): Subject {
-		const {runs} = this.#timeline.tables;
-		const run = this.#spawns.run.get(spawn);
-		return {agent: runs.labelOf(run).agent, work: runs.work.get(run), sprint: runs.sprint.get(run)};
-	}
-
-	#sign(spawn: Spawn, at: number): AgentHistory {
-		const agent = this.#timeline.agent(this.#spawns.roleOf(spawn), at);
-		agent.signs.add(at);
-		return agent;
+	/** The completion may be a phantom's, so the run may be over or not. */
+	#doubt(run: Spawn, row: SpawnRow): void {
+		const {runs} = this.#harness;
+		if (runs.endOf(run) <= row.at || runs.isFollowed(run)) return;
+		this.#spawns.set(run, Flag.doubted);
+		this.#harness.emit(row, {type: 'run-may-have-ended', run});
+		this.items.update(this.items.get(runs.subjectOf(run).work), row);
 	}
 }
 
-const recordsTokens = ['tokens'] as const;
+const subjectOn = (item: Item, agent: string): Subject => ({
+	agent,
+	work: item.id,
+	sprint: sprintOf(item),
+});

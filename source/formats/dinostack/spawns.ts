@@ -1,15 +1,15 @@
 // One spawn leaves up to four rows: a start and a completion from each of the conductor and the
 // hooks. This file knows which spawn a row belongs to.
-import type {Episodes, RowId} from '../../crew/episodes.ts';
-import type {Note} from '../../crew/facts.ts';
 import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
 import {DigestMap, noDigest} from '../../store/digest.ts';
 import {minute} from '../../text/duration.ts';
 import type {Delegate} from '../../tracking/delegations.ts';
+import type {RunId} from '../../tracking/harness/events.ts';
+import type {RunQueries} from '../../tracking/harness/runs.ts';
 import type {SpawnRow} from './rows.ts';
 
-/** A spawn's number. There can be a million, so their fields are kept in columns. */
-export type Spawn = number;
+/** A spawn is a run. There can be a million, so their fields are kept in columns. */
+export type Spawn = RunId;
 
 export const Flag = {
 	hookStart: 1,
@@ -24,36 +24,17 @@ export const Flag = {
 	tasked: 64,
 	/** Its review has been counted as a round. */
 	counted: 128,
-	/** A transcript supplies its signs of life and its tokens. */
-	followed: 256,
 	/** Its `agent_id` is known. */
-	named: 512,
+	named: 256,
 } as const;
 
 const twinsWithin = minute;
 /** Bounds the search for a twin where very many spawns start at once. */
 const mostCandidates = 256;
 
-/** A column of handles, some of them missing. */
-class RowColumn {
-	readonly #rows = new IntegerColumn();
-
-	get(spawn: Spawn): RowId | undefined {
-		const stored = this.#rows.get(spawn);
-		return stored === 0 ? undefined : stored - 1;
-	}
-
-	set(spawn: Spawn, row: RowId | undefined): void {
-		this.#rows.set(spawn, row === undefined ? 0 : row + 1);
-	}
-}
-
 export class Spawns {
-	readonly run = new IntegerColumn();
-	readonly stall = new RowColumn();
-	readonly usage = new RowColumn();
 	readonly session = new ValueColumn<string>();
-	readonly #runs: Episodes<Note>;
+	readonly #runs: RunQueries;
 	readonly #flags = new IntegerColumn();
 	readonly #call = new NumberColumn();
 	readonly #byCall = new DigestMap();
@@ -62,19 +43,16 @@ export class Spawns {
 	/** By session, oldest first: the spawns that no completion has joined. */
 	readonly #unfinished = new Map<string | undefined, Spawn[]>();
 	readonly #lastFinished: Spawn[] = [];
-	#count = 0;
 
-	constructor(runs: Episodes<Note>) {
+	constructor(runs: RunQueries) {
 		this.#runs = runs;
 	}
 
-	create(row: SpawnRow): Spawn {
-		const spawn = this.#count++;
+	add(spawn: Spawn, row: SpawnRow): void {
 		this.session.set(spawn, row.session);
 		const unfinished = this.#unfinished.get(row.session);
 		if (unfinished) unfinished.push(spawn);
 		else this.#unfinished.set(row.session, [spawn]);
-		return spawn;
 	}
 
 	has(spawn: Spawn, flags: number): boolean {
@@ -91,7 +69,7 @@ export class Spawns {
 	}
 
 	roleOf(spawn: Spawn): string {
-		return this.#runs.labelOf(this.run.get(spawn)).agent as string;
+		return this.#runs.subjectOf(spawn).agent as string;
 	}
 
 	/** Notes the row's ids, by which later rows will find the spawn. */
@@ -141,22 +119,22 @@ export class Spawns {
 	mistakenFor(spawn: Spawn, row: SpawnRow): Spawn | undefined {
 		if (row.hook || !row.task || !this.has(spawn, Flag.tasked) || this.#sharesTask(spawn, row))
 			return undefined;
-		const start = this.#runs.start.get(this.run.get(spawn));
+		const start = this.#runs.startOf(spawn);
 		return this.#startedNear(row.session, start).find(
 			(other) =>
 				this.has(other, Flag.hookStart) &&
 				this.roleOf(other) === row.role &&
 				this.#sharesTask(other, row) &&
-				this.#runs.isOpen(this.run.get(other), row.at),
+				row.at < this.#runs.endOf(other),
 		);
 	}
 
 	ofDelegate({session, call, agent, role, start}: Delegate): Spawn | undefined {
 		const known = this.#byCall.get(call) ?? this.#byAgent.get(agent);
-		if (known !== undefined) return this.has(known, Flag.followed) ? undefined : known;
+		if (known !== undefined) return this.#runs.isFollowed(known) ? undefined : known;
 		return this.#startedNear(session, start).findLast(
 			(spawn) =>
-				!this.hasCall(spawn) && !this.has(spawn, Flag.followed) && this.roleOf(spawn) === role,
+				!this.hasCall(spawn) && !this.#runs.isFollowed(spawn) && this.roleOf(spawn) === role,
 		);
 	}
 
@@ -166,7 +144,7 @@ export class Spawns {
 			this.roleOf(spawn) === row.role &&
 			this.#fits(spawn, row) &&
 			(!row.task || !this.has(spawn, Flag.tasked) || this.#sharesTask(spawn, row));
-		const endOf = (spawn: Spawn): number => this.#runs.end.get(this.run.get(spawn));
+		const endOf = (spawn: Spawn): number => this.#runs.endOf(spawn);
 		const isRunning = (spawn: Spawn): boolean => endOf(spawn) > row.at;
 		const isExact = (spawn: Spawn): boolean =>
 			this.#sharesTask(spawn, row) && isRunning(spawn) && fits(spawn);
@@ -207,7 +185,7 @@ export class Spawns {
 		const near: Spawn[] = [];
 		for (let index = unfinished.length - 1; index >= 0 && near.length < mostCandidates; index--) {
 			const spawn = unfinished[index] as Spawn;
-			const start = this.#runs.start.get(this.run.get(spawn));
+			const start = this.#runs.startOf(spawn);
 			if (start < time - twinsWithin) break;
 			if (start <= time + twinsWithin) near.push(spawn);
 		}
@@ -232,7 +210,7 @@ export class Spawns {
 	}
 
 	#sharesTask(spawn: Spawn, row: SpawnRow): boolean {
-		const work = this.#runs.work.get(this.run.get(spawn));
+		const {work} = this.#runs.subjectOf(spawn);
 		return row.task === undefined ? typeof work === 'number' : work === row.task;
 	}
 }

@@ -1,34 +1,35 @@
 // What a skeptic's or a QA engineer's completion means for the work that it judged.
+import type {RunOutcome} from '../../crew/facts.ts';
 import {checkFailed} from '../../sentinel/check-rules.ts';
-import type {Occasion} from '../../sentinel/findings.ts';
+import type {Concern} from '../../sentinel/findings.ts';
 import {criticalReview, reviewLoop} from '../../sentinel/review-rules.ts';
-import type {Rules} from '../../sentinel/rules.ts';
+import type {FindingKind, Rules} from '../../sentinel/rules.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Completion, SpawnRow} from './rows.ts';
 import {Flag, type Spawn, type Spawns} from './spawns.ts';
-import {findingSubject, type Item, isReviewer, type WorkItems} from './work-items.ts';
+import {findingSubject, type Item, isReviewer} from './work-items.ts';
 
-type Court = {readonly rules: Rules; readonly spawns: Spawns; readonly items: WorkItems};
+type Context = {readonly rules: Rules; readonly harness: Harness; readonly spawns: Spawns};
 
 /** How the run ended, in the words of the feed. */
-export function outcomeOf({signedOff, qaResult}: Completion): string {
+export function outcomeOf({signedOff, qaResult}: Completion): RunOutcome {
 	if (signedOff !== undefined) return signedOff ? 'signed off' : 'withheld sign-off';
 	return qaResult ? `gave ${qaResult}` : 'finished';
 }
 
 export function judge(
-	{rules, spawns, items}: Court,
+	{rules, harness, spawns}: Context,
 	spawn: Spawn,
 	item: Item,
 	row: SpawnRow,
 	{signedOff, criticalFindings, round, qaResult}: Completion,
 ): void {
-	const {at} = row;
-	const occasion = (): Occasion => ({
-		at,
-		origin: row,
-		subject: findingSubject(items.subjectOf(item)),
-		clearable: typeof item.id === 'string',
-	});
+	const scope = {work: item.id};
+	const clearable = typeof item.id === 'string';
+	const raise = (concern: Concern | undefined): void =>
+		harness.emit(row, {type: 'concern', scope, subject: findingSubject(item), concern, clearable});
+	const clear = (kind: FindingKind): void =>
+		harness.emit(row, {type: 'concern-cleared', scope, kind});
 
 	if (signedOff !== undefined || isReviewer(spawns.roleOf(spawn))) {
 		if (!spawns.has(spawn, Flag.counted)) item.rounds++;
@@ -37,15 +38,15 @@ export function judge(
 		item.withheld = signedOff === undefined ? item.withheld : !signedOff;
 	}
 	if (signedOff === true) {
-		item.findings?.clear('critical_review', at);
-		item.findings?.clear('review_loop', at);
+		clear('critical_review');
+		clear('review_loop');
 	} else if (signedOff === false) {
-		items.findingsOf(item).raise(criticalReview(item.rounds, criticalFindings), occasion());
-		items.findingsOf(item).raise(reviewLoop(rules, item.rounds), occasion());
+		raise(criticalReview(item.rounds, criticalFindings));
+		raise(reviewLoop(rules, item.rounds));
 	}
 
-	if (qaResult === 'PASS') item.findings?.clear('check_failed', at);
+	if (qaResult === 'PASS') clear('check_failed');
 	else if (qaResult === 'FAIL' || qaResult === 'BLOCKED') {
-		items.findingsOf(item).raise(checkFailed(`QA gave ${qaResult}`), occasion());
+		raise(checkFailed(`QA gave ${qaResult}`));
 	}
 }

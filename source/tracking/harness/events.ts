@@ -3,7 +3,6 @@
 import type {ContextUse, Glow, ModelUse, Profile} from '../../crew/agent-history.ts';
 import type {Draft} from '../../crew/episodes.ts';
 import type {
-	Capability,
 	DeliveryNote,
 	FindingNote,
 	MarkKind,
@@ -11,7 +10,9 @@ import type {
 	Note,
 	Notes,
 	NudgeManner,
+	NudgeSummary,
 	RunOutcome,
+	SprintProfile,
 	Subject,
 	TableName,
 	Tokens,
@@ -20,7 +21,6 @@ import type {
 	WorkNote,
 	WorkOutcome,
 } from '../../crew/facts.ts';
-import type {NudgeSummary, SprintProfile} from '../../crew/timeline.ts';
 import type {Concern} from '../../sentinel/findings.ts';
 import type {FindingKind} from '../../sentinel/rules.ts';
 import type {Row} from '../events.ts';
@@ -175,7 +175,7 @@ export type FindingEvent =
 /** Where a transcript covers this session, the event is filed under the session's own agent. */
 type InSession = {readonly session?: string | undefined};
 
-export type RosterEvent = AgentStated | SprintStated | SourceStated;
+export type RosterEvent = AgentStated | SprintStated | RecordStated;
 
 /** The agent exists at the row's time. Each field that is given holds from then. */
 export type AgentStated = {
@@ -213,17 +213,14 @@ export type SprintStated = {
 	readonly standing?: boolean | undefined;
 };
 
-export type SourceStated =
-	/** From then on the source records these, so that none of them means zero and not "unknown". */
-	| {readonly type: 'records'; readonly capabilities: readonly Capability[]}
-	/** The source is a record, whose present is the row's time. */
-	| {
-			readonly type: 'record';
-			readonly document: object;
-			readonly isSynthetic: boolean;
-			readonly derivesStalls: boolean;
-			readonly nudgeSummary: NudgeSummary | undefined;
-	  };
+/** The source is a record, whose present is the row's time. It says itself what became of its work. */
+export type RecordStated = {
+	readonly type: 'record';
+	readonly document: object;
+	readonly isSynthetic: boolean;
+	readonly derivesStalls: boolean;
+	readonly nudgeSummary: NudgeSummary | undefined;
+};
 
 export type PointEvent =
 	| (InSession & {

@@ -1,12 +1,12 @@
 // The entrance for one harness in one project: hands each event to the part that it concerns.
 import type {Episodes, RowId} from '../../crew/episodes.ts';
-import type {Note, Origin, WorkId} from '../../crew/facts.ts';
+import type {Capability, Note, Origin, WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Delegate, Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import {Commissions} from './commissions.ts';
-import type {AgentStated, HarnessEvent, RunId, SourceStated, WholeEpisode} from './events.ts';
+import type {AgentStated, HarnessEvent, RecordStated, RunId, WholeEpisode} from './events.ts';
 import {HarnessFindings} from './findings.ts';
 import {Messages} from './messages.ts';
 import {type RunQueries, Runs} from './runs.ts';
@@ -68,6 +68,18 @@ export class Harness {
 		return this.#context.delegations.coverOf(session) !== undefined;
 	}
 
+	/** From then on the source records these, so that none of them means zero and not "unknown". */
+	declare(capabilities: readonly Capability[], from: number | undefined): void {
+		this.#timeline.startRecording(capabilities, from);
+	}
+
+	/** The sprint of a run that the agent had going at that time. */
+	sprintAt(agent: string, at: number): string | undefined {
+		this.flush();
+		const [run] = this.#timeline.index('runs').open({at, since: at, agents: new Set([agent])});
+		return run === undefined ? undefined : this.#timeline.tables.runs.sprint.get(run);
+	}
+
 	delegate(delegator: Delegator): void {
 		this.#context.delegations.addHarness((delegate, at) => {
 			const run = delegator.runOf(delegate);
@@ -103,7 +115,7 @@ export class Harness {
 			case 'commission-named':
 				return this.#commissions.revive(row, event.work);
 			case 'agent-progressed':
-				return this.#messages.noteProgress(row, event.agent);
+				return this.#commissions.progress(row, event.agent);
 			case 'message':
 				return this.#messages.deliver(row, event);
 			case 'person-identified':
@@ -130,8 +142,6 @@ export class Harness {
 				sprint.standing = event.standing ?? sprint.standing;
 				return;
 			}
-			case 'records':
-				return timeline.startRecording(event.capabilities, at);
 			case 'record':
 				return this.#takeAsRecord(at, event);
 
@@ -186,7 +196,7 @@ export class Harness {
 		Object.assign(history, stated.always);
 	}
 
-	#takeAsRecord(present: number, record: SourceStated & {type: 'record'}): void {
+	#takeAsRecord(present: number, record: RecordStated): void {
 		const {document, isSynthetic: synthetic, nudgeSummary} = record;
 		Object.assign(this.#timeline, {present, document, synthetic, nudgeSummary});
 		this.#commissions.isRecord = true;

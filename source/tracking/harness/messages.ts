@@ -23,7 +23,10 @@ export class Messages {
 		const {nudges, deliveries} = this.#timeline.tables;
 		const sprint = message.sprint ?? this.#work.subjectOf(work)?.sprint;
 		if (to) this.#timeline.agent(to, row.at);
-		if (from) this.noteProgress(row, from);
+		if (from) {
+			this.#timeline.agent(from, row.at).signs.add(row.at);
+			this.#commissions.progress(row, from);
+		}
 		if (message.byOperator && !message.toOperator && kind !== commission) {
 			const outcome = message.manner ?? (this.#isBusy(to, row.at) ? 'intervention' : 'follow-up');
 			nudges.addPoint(row.at, {
@@ -38,11 +41,6 @@ export class Messages {
 			deliveries.addPoint(row.at, {subject, origin: row, kind, note});
 		}
 		if (work) this.#passTurn(row, work, message);
-	}
-
-	noteProgress(row: Row, agent: string): void {
-		this.#timeline.agent(agent, row.at).signs.add(row.at);
-		this.#commissions.progress(row, agent);
 	}
 
 	/** What the person sent while still taken for an agent becomes nudges from now on. */

@@ -48,7 +48,8 @@ export class StatedRun {
 
 	/** Adds to what the source has stated of it. */
 	restate(given: Row, changes: Partial<Stated>): void {
-		this.#stated = {...this.#stated, ...changes};
+		const aliveAt = Math.max(this.#stated.aliveAt, changes.aliveAt ?? always);
+		this.#stated = {...this.#stated, ...changes, aliveAt};
 		const row = this.#machine.advanceTo(given);
 		// A silent day has ended its turn, but the source knows better.
 		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
