@@ -16,7 +16,10 @@ const imports = fs
 	.filter((file) => /(?<!\.d)\.tsx?$/.test(file))
 	.flatMap((file) => {
 		const text = fs.readFileSync(path.join(source, file), 'utf8');
-		return [...text.matchAll(/(?:from |import\()'([^']+)'/g)].map(([, name]) => ({file, name}));
+		return [...text.matchAll(/(?:from |import |import\()'([^']+)'/g)].map(([, name]) => ({
+			file,
+			name,
+		}));
 	});
 
 const layerOf = (file) => file.split(path.sep)[0];
@@ -33,6 +36,29 @@ test('imports run one way', () => {
 		return name.startsWith('.') && layers.indexOf(target) > layers.indexOf(layerOf(file));
 	});
 	expect(backwards).toEqual([]);
+});
+
+/** Circles of imports, each as `a.ts -> b.ts -> a.ts`. Type-only imports count. */
+function findCircles() {
+	const circles = [];
+	const finished = new Set();
+	const visit = (file, trail) => {
+		if (finished.has(file)) return;
+		if (trail.includes(file)) {
+			circles.push([...trail.slice(trail.indexOf(file)), file].join(' -> '));
+			return;
+		}
+		for (const {name} of imports.filter((each) => each.file === file)) {
+			if (name.startsWith('.')) visit(path.join(path.dirname(file), name), [...trail, file]);
+		}
+		finished.add(file);
+	};
+	for (const {file} of imports) visit(file, []);
+	return circles;
+}
+
+test('no files import each other in a circle', () => {
+	expect(findCircles().join('\n')).toBe('');
 });
 
 test('React and Ink stay in ui and terminal', () => {

@@ -1,8 +1,9 @@
 // A *need* is one reason to fetch a person. Several alarms may stand for it in turn: a rebuilt
 // timeline can move an episode's start, and a session can take over its sub-agent's prompt.
-import {type Alarm, listAlarms, raisedAt} from '../crew/alarms.ts';
+import {type Alarm, raisedAt} from '../crew/alarms.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Lens} from '../crew/lens.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {groupBy} from '../store/collections.ts';
 import {day} from '../text/duration.ts';

@@ -2,8 +2,8 @@
 // because the screen may rest for a second or more between frames.
 import {Alerter} from '../alerts/alerter.ts';
 import type {Dismissals} from '../alerts/dismissals.ts';
-import {listAlarms} from '../crew/alarms.ts';
 import type {Crew} from '../crew/crew.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import type {AlertSettings} from '../settings/settings.ts';

@@ -1,6 +1,7 @@
 // One line for a prompt or a status bar. It holds counts alone, so no text from a log reaches tmux.
 import {Dismissals} from '../alerts/dismissals.ts';
-import {type Alarm, type AlarmType, listAlarms} from '../crew/alarms.ts';
+import type {Alarm, AlarmType} from '../crew/alarms.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import {describeWindow} from '../crew/view.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {sum} from '../store/collections.ts';

@@ -1,11 +1,11 @@
 // The snapshot as `snapshot --json` prints it. schemas/snapshot.schema.json describes each field.
 import {toTimestamp} from '../text/timestamp.ts';
 import type {Agent} from './agent-states.ts';
-import {listAlarms} from './alarms.ts';
 import {describeAlarm, describeOrigin} from './describe.ts';
 import type {Fact} from './fact.ts';
 import {always, type Tokens} from './facts.ts';
 import {incidentEvidence} from './incidents.ts';
+import {listAlarms} from './needs-you.ts';
 import {nudgeEffect, stallResponses} from './nudges.ts';
 import type {Snapshot} from './snapshot.ts';
 import type {Sprint} from './sprints.ts';

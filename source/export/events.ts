@@ -5,8 +5,7 @@ import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts
 import {closingEvents} from '../formats/shared/turns.ts';
 import {compareText, groupBy, obtain} from '../store/collections.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
-import {recordOf} from './roster.ts';
-import type {Version, Versions} from './versions.ts';
+import {recordOf, type Version, type Versions} from './versions.ts';
 
 export function listEvents(versions: Versions, messages: readonly RecordDelivery[]): RecordEvent[] {
 	const events = [...transitions(versions), ...messages.map(deliveryEvent), ...others(versions)];

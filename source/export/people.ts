@@ -3,14 +3,13 @@ import type {Snapshot} from '../crew/snapshot.ts';
 import {operatorsOf} from '../formats/crew-record/meanings.ts';
 import type {RecordAgent} from '../formats/crew-record/record.ts';
 import {uniqueBy} from '../store/collections.ts';
+import {recordOf} from './versions.ts';
 
 export type People = {
 	/** Missing where nudges are not recorded. */
 	readonly operator: string | undefined;
 	readonly agents: readonly RecordAgent[];
 };
-
-import {recordOf} from './roster.ts';
 
 export function findPeople({lens, nudges}: Snapshot, hasMessages: boolean): People {
 	const timelines = lens.crew.parts.map((part) => part.timeline);

@@ -15,9 +15,9 @@ import {phrase} from '../text/words.ts';
 import {listEvents} from './events.ts';
 import {deliveryItem, episodeItem, intervalItem, stamp} from './items.ts';
 import {findPeople} from './people.ts';
-import {agentItem, glowOf, listMembers, listModels, recordOf} from './roster.ts';
+import {agentItem, glowOf, listMembers, listModels} from './roster.ts';
 import {listSprintItems} from './sprints.ts';
-import {Versions} from './versions.ts';
+import {recordOf, Versions} from './versions.ts';
 import {workItem} from './work-items.ts';
 
 /** A record whose long lists are made as they are written. */

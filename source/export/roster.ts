@@ -16,7 +16,7 @@ import {groupBy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {stamp} from './items.ts';
-import type {Versions} from './versions.ts';
+import {recordOf, type Versions} from './versions.ts';
 
 export type Member = {
 	readonly part: Part;
@@ -25,9 +25,6 @@ export type Member = {
 	readonly original: RecordAgent | undefined;
 	readonly aliases: readonly string[] | undefined;
 };
-
-export const recordOf = (part: Part): CrewRecord | undefined =>
-	part.timeline.document as CrewRecord | undefined;
 
 /** The agents in the view, and those that its episodes name. */
 export function listMembers({lens, agents, at}: Snapshot, versions: Versions): Member[] {

@@ -6,7 +6,12 @@ import {type Fact, factOf} from '../crew/fact.ts';
 import type {TableName, WorkId} from '../crew/facts.ts';
 import type {Part} from '../crew/part.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
+import type {CrewRecord} from '../formats/crew-record/record.ts';
 import {groupBy, obtain} from '../store/collections.ts';
+
+/** The Crew Record that the timeline was read from, if it came from one. */
+export const recordOf = (part: Part): CrewRecord | undefined =>
+	part.timeline.document as CrewRecord | undefined;
 
 export type Version<Name extends TableName = TableName> = {
 	readonly part: Part;

@@ -1,9 +1,9 @@
 // Where a jump to an agent leads.
 import type {AgentHistory, Profile} from '../crew/agent-history.ts';
-import {listAlarms} from '../crew/alarms.ts';
 import type {Crew} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
 import {never} from '../crew/facts.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {obtain} from '../store/collections.ts';
 

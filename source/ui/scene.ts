@@ -1,6 +1,7 @@
-import {type Alarm, listAlarms} from '../crew/alarms.ts';
+import type {Alarm} from '../crew/alarms.ts';
 import {moments} from '../crew/happenings.ts';
 import {Lens} from '../crew/lens.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import {greatest, lazy} from '../store/collections.ts';
