@@ -17,48 +17,28 @@ const missing = {};
 /** Numbers each distinct label, so that an episode stores one integer for five fields. */
 export class Labels {
 	readonly #labels: Label[] = [];
-	/** For each label, those that differ from it in their outcome alone. */
-	readonly #siblings: Branch[] = [];
+	/** Nested maps, one level for each field, with the ids as leaves. */
 	readonly #tree: Branch = new Map();
-	/** An agent's label is most often the one that it had last, which saves four look-ups. */
-	readonly #lastByAgent = new Map<unknown, number>();
 
 	idOf(label: Label): number {
-		const last = this.#lastByAgent.get(label.agent ?? missing);
-		if (last !== undefined && isSibling(this.get(last), label)) {
-			return this.get(last).outcome === label.outcome
-				? last
-				: this.withOutcome(last, label.outcome);
-		}
-		const id = this.#find(label);
-		this.#lastByAgent.set(label.agent ?? missing, id);
-		return id;
-	}
-
-	#find(label: Label): number {
-		const byFile = branch(this.#tree, label.file);
-		const siblings = branch(branch(branch(byFile, label.agent), label.peer), label.kind);
-		let id = siblings.get(label.outcome ?? missing) as number | undefined;
+		const byAgent = branch(this.#tree, label.file);
+		const byOutcome = branch(branch(branch(byAgent, label.agent), label.peer), label.kind);
+		let id = byOutcome.get(label.outcome ?? missing) as number | undefined;
 		if (id === undefined) {
 			id = this.#labels.push(label) - 1;
-			this.#siblings.push(siblings);
-			siblings.set(label.outcome ?? missing, id);
+			byOutcome.set(label.outcome ?? missing, id);
 		}
 		return id;
 	}
 
 	withOutcome(id: number, outcome: string | undefined): number {
-		const sibling = this.#siblings[id]?.get(outcome ?? missing) as number | undefined;
-		return sibling ?? this.#find({...this.get(id), outcome});
+		const {agent, peer, kind, file} = this.get(id);
+		return this.idOf({agent, peer, kind, outcome, file});
 	}
 
 	get(id: number): Label {
 		return this.#labels[id] as Label;
 	}
-}
-
-function isSibling(a: Label, b: Label): boolean {
-	return a.file === b.file && a.peer === b.peer && a.kind === b.kind;
 }
 
 function branch(parent: Branch, key: unknown): Branch {
