@@ -12,7 +12,7 @@ import {listSome} from '../text/words.ts';
 import {AlertCommand} from './alert-command.ts';
 import {type Need, Needs} from './needs.ts';
 
-export type Outlets = {
+type Outlets = {
 	ring(): void;
 	notify(text: string): void;
 	/** The alert command has failed, or works again. */

@@ -43,14 +43,12 @@ export function agentNames(crew: Crew, at: number): AgentNames {
 }
 
 function namesAt(crew: Crew, at: number): Map<string, {name: string; place: string}> {
-	const agents = crew.parts.flatMap((part) =>
-		[...part.timeline.agents].map(([id, history]) => ({
-			id: part.agentId(id),
-			profile: history.profile.at(Math.max(at, history.since)),
-			project: history.project ?? part.projectName,
-			hasBegun: history.since <= at,
-		})),
-	);
+	const agents = crew.agents().map(({id, part, history}) => ({
+		id,
+		profile: history.profile.at(Math.max(at, history.since)),
+		project: history.project ?? part.projectName,
+		hasBegun: history.since <= at,
+	}));
 	const sessions = agents.filter(({hasBegun, profile}) => hasBegun && profile?.program);
 	const projects = new Set(sessions.map(({project}) => project));
 	const names = new Map<string, {name: string; place: string}>();

@@ -1,8 +1,9 @@
 import {greatest, least} from '../store/collections.ts';
+import type {AgentHistory} from './agent-history.ts';
 import {nearestEdges} from './edges.ts';
 import {always, never, tableNames} from './facts.ts';
 import {Part} from './part.ts';
-import type {Timeline} from './timeline.ts';
+import type {SprintHistory, Timeline} from './timeline.ts';
 
 /** What was read from one file. */
 export type SourceSummary = {
@@ -18,6 +19,14 @@ export type SourceSummary = {
 	readonly hasEnded?: boolean | undefined;
 };
 
+/** An agent or a sprint. `id` is unique in the crew, and `localId` in its timeline. */
+export type Entry<History> = {
+	readonly id: string;
+	readonly localId: string;
+	readonly part: Part;
+	readonly history: History;
+};
+
 /** Every timeline, as one crew. A new one is made whenever a source changes. */
 export class Crew {
 	readonly parts: readonly Part[];
@@ -27,6 +36,30 @@ export class Crew {
 	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
 		this.parts = timelines.map((timeline) => new Part(timeline, timelines));
 		this.sources = sources;
+	}
+
+	/** Every agent, whatever the time or the filter. */
+	agents(): Entry<AgentHistory>[] {
+		return this.parts.flatMap((part) =>
+			[...part.timeline.agents].map(([localId, history]) => ({
+				id: part.agentId(localId),
+				localId,
+				part,
+				history,
+			})),
+		);
+	}
+
+	/** Every sprint, whatever the time or the filter. */
+	sprints(): Entry<SprintHistory>[] {
+		return this.parts.flatMap((part) =>
+			[...part.timeline.sprints].map(([localId, history]) => ({
+				id: part.sprintId(localId),
+				localId,
+				part,
+				history,
+			})),
+		);
 	}
 
 	get isSynthetic(): boolean {

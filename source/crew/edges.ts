@@ -6,7 +6,7 @@ import {never} from './facts.ts';
 
 export type Side = 'start' | 'end';
 
-export type Edge = {readonly row: RowId; readonly side: Side; readonly time: number};
+type Edge = {readonly row: RowId; readonly side: Side; readonly time: number};
 
 export type EdgeSearch = {
 	/** Backwards includes `time` itself; forwards does not. */

@@ -45,11 +45,7 @@ export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
 			}
 		}
 	}
-	const arrivals = new Map(
-		lens.crew.parts.flatMap((part) =>
-			[...part.timeline.agents].map(([id, {since}]) => [part.agentId(id), since] as const),
-		),
-	);
+	const arrivals = new Map(lens.crew.agents().map(({id, history}) => [id, history.since]));
 	const arrivalOf = (agent: string): number => arrivals.get(agent) ?? always;
 	return new Map([...lanes].sort(([a], [b]) => arrivalOf(a) - arrivalOf(b) || compareText(a, b)));
 }

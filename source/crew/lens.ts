@@ -9,7 +9,7 @@ import type {Part} from './part.ts';
 import type {View} from './view.ts';
 
 /** Ended episodes that share an agent, a peer, a kind and an outcome. */
-export type Group = Readonly<Tally> & {
+type Group = Readonly<Tally> & {
 	readonly agent: string | undefined;
 	readonly peer: string | undefined;
 	readonly kind: string | undefined;

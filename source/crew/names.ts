@@ -18,27 +18,20 @@ export type Named = {
 };
 
 export function knownAgents(crew: Crew): Named[] {
-	return crew.parts.flatMap((part) => {
-		const {agents, aliases} = part.timeline;
-		const named = [...agents]
-			.filter(([, history]) => history.until === never)
-			.map(([id, history]) => {
-				const {label, program, title, aliases: own = []} = history.profile.at(never) ?? {};
-				const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
-				const project = history.project ?? part.projectName;
-				return {
-					id: part.agentId(id),
-					name: label,
-					program,
-					// An export holds ids that already have their project in front.
-					aliases: [id, id.slice(id.lastIndexOf('/') + 1), label ?? id, ...own],
-					title,
-					otherNames: label ? [...earlier, `${project}/${label}`] : earlier,
-				};
-			});
-		const byId = new Map(named.map((agent) => [agent.id, agent]));
-		for (const [alias, id] of aliases) byId.get(part.agentId(id))?.aliases.push(alias);
-		return named;
+	const current = crew.agents().filter(({history}) => history.until === never);
+	return current.map(({id, localId, part, history}) => {
+		const {label, program, title, aliases = []} = history.profile.at(never) ?? {};
+		const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
+		// An export holds ids that already have their project in front.
+		const bareId = localId.slice(localId.lastIndexOf('/') + 1);
+		return {
+			id,
+			name: label,
+			program,
+			aliases: [localId, bareId, label ?? localId, ...aliases, ...part.aliasesOf(localId)],
+			title,
+			otherNames: label ? [...earlier, `${history.project ?? part.projectName}/${label}`] : earlier,
+		};
 	});
 }
 
@@ -47,13 +40,11 @@ function namesIn({label, untitledLabel, title, aliases = []}: Profile = {}): str
 }
 
 export function knownSprints(crew: Crew): Named[] {
-	return crew.parts.flatMap((part) =>
-		[...part.timeline.sprints].map(([id, history]) => ({
-			id: part.sprintId(id),
-			aliases: [id],
-			title: history.profile.at(never)?.title,
-		})),
-	);
+	return crew.sprints().map(({id, localId, history}) => ({
+		id,
+		aliases: [localId],
+		title: history.profile.at(never)?.title,
+	}));
 }
 
 export type Match =

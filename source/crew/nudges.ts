@@ -136,7 +136,7 @@ function between(nudges: readonly Fact<'nudges'>[], first: number, last: number)
 	);
 }
 
-export type NudgeEffect = {
+type NudgeEffect = {
 	readonly nudgedStalls: number;
 	readonly resumed: number;
 	/** From the start of a stall to its first nudge. */

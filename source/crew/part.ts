@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {lazy} from '../store/collections.ts';
+import {groupBy, lazy} from '../store/collections.ts';
 import type {Selection} from './episode-index.ts';
 import type {WorkId} from './facts.ts';
 import type {Timeline} from './timeline.ts';
@@ -13,6 +13,7 @@ export class Part {
 	readonly timeline: Timeline;
 	readonly #others: readonly Timeline[];
 	readonly #prefix: () => string;
+	readonly #aliases = lazy(() => groupBy(this.timeline.aliases, ([, id]) => id));
 
 	constructor(timeline: Timeline, all: readonly Timeline[]) {
 		this.timeline = timeline;
@@ -22,6 +23,11 @@ export class Part {
 
 	get projectName(): string {
 		return path.basename(this.timeline.scope.project);
+	}
+
+	/** The other ids by which `--agent` finds this agent. */
+	aliasesOf(localId: string): string[] {
+		return (this.#aliases().get(localId) ?? []).map(([alias]) => alias);
 	}
 
 	agentId(id: string): string {

@@ -46,9 +46,9 @@ export function renameIds(
 	for (const holder of holders) {
 		for (const field of idFields) if (holder[field]) holder[field] = renamed(holder[field]);
 		for (const field of ['by_recipient', 'glow']) {
-			const entries = holder[field] && Object.entries(holder[field] as Fields);
-			if (entries)
-				holder[field] = Object.fromEntries(rekeyed(entries as [string, unknown][], rename));
+			if (!holder[field]) continue;
+			const entries = Object.entries(holder[field] as Fields);
+			holder[field] = Object.fromEntries(entries.map(([id, value]) => [rename(id), value]));
 		}
 	}
 	for (const timeline of timelines) {
@@ -70,12 +70,8 @@ export function renameIds(
 	}
 }
 
-function rekeyed<Value>(entries: Iterable<[string, Value]>, rename: Rename): [string, Value][] {
-	return [...entries].map(([id, value]) => [rename(id), value]);
-}
-
 function rekey(map: Map<string, unknown>, rename: Rename): void {
-	const entries = rekeyed(map, rename);
+	const entries = [...map];
 	map.clear();
-	for (const [id, value] of entries) map.set(id, value);
+	for (const [id, value] of entries) map.set(rename(id), value);
 }

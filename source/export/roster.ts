@@ -12,7 +12,6 @@ import {
 	type RecordModel,
 	unknown,
 } from '../formats/crew-record/record.ts';
-import {groupBy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {stamp} from './items.ts';
@@ -23,7 +22,7 @@ export type Member = {
 	readonly id: string;
 	readonly history: AgentHistory;
 	readonly original: RecordAgent | undefined;
-	readonly aliases: readonly string[] | undefined;
+	readonly aliases: readonly string[];
 };
 
 /** The agents in the view, and those that its episodes name. */
@@ -34,7 +33,6 @@ export function listMembers({lens, agents, at}: Snapshot, versions: Versions): M
 	return lens.crew.parts.flatMap((part) => {
 		const named = namedAgents(part, versions);
 		const originals = new Map(recordOf(part)?.agents.map((agent) => [agent.id, agent]));
-		const aliases = groupBy(part.timeline.aliases, ([, id]) => id);
 		return [...part.timeline.agents]
 			.filter(
 				([id, {since}]) =>
@@ -45,7 +43,7 @@ export function listMembers({lens, agents, at}: Snapshot, versions: Versions): M
 				id: part.agentId(id),
 				history,
 				original: originals.get(id),
-				aliases: aliases.get(id)?.map(([alias]) => alias),
+				aliases: part.aliasesOf(id),
 			}));
 	});
 }
@@ -72,7 +70,10 @@ export function agentItem(member: Member, view: View, project: string | undefine
 		effort: original ? original.effort : model?.requestedEffort,
 		since: stamp(history.since),
 		project: original?.project ?? project,
-		history: {...writeHistory(history, view, (own) => part.agentId(own)), aliases},
+		history: {
+			...writeHistory(history, view, (own) => part.agentId(own)),
+			aliases: aliases.length > 0 ? aliases : undefined,
+		},
 	};
 }
 

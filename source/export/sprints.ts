@@ -1,7 +1,7 @@
 import {always} from '../crew/facts.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {RecordSprint} from '../formats/crew-record/record.ts';
-import {obtain} from '../store/collections.ts';
+import {groupBy} from '../store/collections.ts';
 import {timeOf} from '../text/timestamp.ts';
 import {stamp} from './items.ts';
 import type {Versions} from './versions.ts';
@@ -12,19 +12,10 @@ export function listSprintItems(
 ): RecordSprint[] | undefined {
 	const sprints = snapshot.sprints();
 	if (!sprints) return undefined;
-	const members = new Map<string | undefined, string[]>();
-	for (const {fact} of versions.current('work')) {
-		obtain(members, fact.sprint, () => []).push(fact.work as string);
-	}
-	const histories = new Map(
-		snapshot.lens.crew.parts.flatMap((part) =>
-			[...part.timeline.sprints].map(
-				([id, history]) => [part.sprintId(id), {part, history}] as const,
-			),
-		),
-	);
+	const members = groupBy(versions.current('work'), ({fact}) => fact.sprint);
+	const entries = new Map(snapshot.lens.crew.sprints().map((sprint) => [sprint.id, sprint]));
 	return sprints.map(({id, title, start, end, details}) => {
-		const {part, history} = histories.get(id) ?? {};
+		const {part, history} = entries.get(id) ?? {};
 		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;
 		const isFinal = [original?.updated_at, original?.closed_at].every(
 			(time) => (timeOf(time) ?? always) <= snapshot.at,
@@ -37,7 +28,7 @@ export function listSprintItems(
 			state: (isFinal ? original?.state : undefined) ?? (end === undefined ? 'active' : 'done'),
 			sprint_master: crewId(original?.sprint_master),
 			product_owner: crewId(original?.product_owner),
-			members: members.get(id) ?? [],
+			members: members.get(id)?.map(({fact}) => fact.work as string) ?? [],
 			opened_at: stamp(start),
 			updated_at: isFinal ? original?.updated_at : undefined,
 			closed_at: stamp(end),

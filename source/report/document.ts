@@ -75,7 +75,7 @@ export function section(heading: string, blocks: readonly Optional<Block>[]): Se
 	return {heading, blocks: present(blocks)};
 }
 
-export type ColumnOf<Item> = Column & {readonly cell: (item: Item) => string | undefined};
+type ColumnOf<Item> = Column & {readonly cell: (item: Item) => string | undefined};
 
 export function text<Item>(heading: string, cell: ColumnOf<Item>['cell']): ColumnOf<Item> {
 	return {heading, cell};

@@ -19,7 +19,7 @@ import {tokens} from './sections/tokens.ts';
 import {work} from './sections/work.ts';
 import {Study} from './study.ts';
 
-export type ReportOptions = {
+type ReportOptions = {
 	readonly withPicture: boolean;
 	/** A folder tells files of one name apart, but may be named after a title. */
 	readonly withFolders: boolean;

@@ -1,6 +1,7 @@
 // What several sections of a report need, worked out once.
 import type {AgentHistory} from '../crew/agent-history.ts';
 import type {BusyState} from '../crew/agent-states.ts';
+import type {Entry} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Capability} from '../crew/facts.ts';
 import {type Incident, listIncidents} from '../crew/incidents.ts';
@@ -8,7 +9,6 @@ import type {Lens} from '../crew/lens.ts';
 import {type StallResponse, stallResponses} from '../crew/nudges.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {type Stretch, stretchesOf} from '../crew/stretches.ts';
-import type {Timeline} from '../crew/timeline.ts';
 import {addTo, clamp, sum} from '../store/collections.ts';
 import {Wording} from './wording.ts';
 import {totalWork, type WorkTotals} from './work-totals.ts';
@@ -39,7 +39,7 @@ export class Study {
 	/** The agents that did anything; those that lost the most time come first. */
 	readonly times: readonly AgentTime[];
 	readonly work: WorkTotals;
-	readonly #homes = new Map<string | undefined, [Timeline, AgentHistory]>();
+	readonly #agents: ReadonlyMap<string | undefined, Entry<AgentHistory>>;
 
 	constructor(snapshot: Snapshot, withFolders: boolean) {
 		const {at, lens} = snapshot;
@@ -53,11 +53,7 @@ export class Study {
 		this.responses = new Map(responses.map((response) => [response.stall, response]));
 		this.times = agentTimes(lens);
 		this.work = totalWork(snapshot);
-		for (const part of lens.crew.parts) {
-			for (const [id, history] of part.timeline.agents) {
-				this.#homes.set(part.agentId(id), [part.timeline, history]);
-			}
-		}
+		this.#agents = new Map(lens.crew.agents().map((agent) => [agent.id, agent]));
 	}
 
 	incidentsOf<Name extends Incident['table']>(table: Name): Fact<Name>[] {
@@ -65,12 +61,12 @@ export class Study {
 	}
 
 	historyOf(agent: string | undefined): AgentHistory | undefined {
-		return this.#homes.get(agent)?.[1];
+		return this.#agents.get(agent)?.history;
 	}
 
 	/** In a mix of sources, one agent's may record what another's does not. */
 	recordsFor(agent: string | undefined, capability: Capability): boolean {
-		const timeline = this.#homes.get(agent)?.[0];
+		const timeline = this.#agents.get(agent)?.part.timeline;
 		return timeline ? timeline.recordedFrom(capability) <= this.at : this.lens.records(capability);
 	}
 }

@@ -4,7 +4,7 @@ import {describeHappening} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
 import {storyOf} from '../../crew/happenings.ts';
 import type {Happening, Lens} from '../../crew/lens.ts';
-import {partitionPoint, sum} from '../../store/collections.ts';
+import {groupBy, sum} from '../../store/collections.ts';
 import {formatDate} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
 import {roundStep, roundTimes} from '../../text/periods.ts';
@@ -78,19 +78,17 @@ function byPeriod(study: Study): Table | undefined {
 	const {lens, start, at} = study;
 	const step = roundStep(at - start, 10, day);
 	const starts = roundTimes(start, at, step);
-	const begun = (facts: readonly Fact[]): number[] => {
-		const counts = starts.map(() => 0);
-		for (const fact of facts) {
-			const period = partitionPoint(
-				starts.length,
-				(index) => (starts[index] as number) <= fact.start,
+	const countStarts = (facts: readonly Fact[]): number[] => {
+		const periodOf = ({start}: Fact): number =>
+			Math.max(
+				0,
+				starts.findLastIndex((time) => time <= start),
 			);
-			counts[Math.max(0, period - 1)] = (counts[Math.max(0, period - 1)] ?? 0) + 1;
-		}
-		return counts;
+		const groups = groupBy(facts, periodOf);
+		return starts.map((_, period) => groups.get(period)?.length ?? 0);
 	};
-	const stalls = begun(study.incidentsOf('stalls'));
-	const findings = begun(study.incidentsOf('findings'));
+	const stalls = countStarts(study.incidentsOf('stalls'));
+	const findings = countStarts(study.incidentsOf('findings'));
 
 	// Each period is the difference of two windows, so that the periods add up to the report's totals.
 	const windows = starts.map((since) => lens.with({since: Math.max(since, lens.view.since)}));

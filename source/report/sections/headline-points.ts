@@ -1,7 +1,7 @@
 // Each kind of headline, as a sentence.
 import {isSwapped} from '../../crew/agent-history.ts';
 import {describeModel, describeReason, stallLength} from '../../crew/describe.ts';
-import {type Fact, lengthOf} from '../../crew/fact.ts';
+import {type Fact, lengthOf, silentSince} from '../../crew/fact.ts';
 import {incidentEvidence} from '../../crew/incidents.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
@@ -53,14 +53,14 @@ export function tellFinding(study: Study, finding: Fact<'findings'>): Point {
 }
 
 export function tellStall(study: Study, stall: Fact<'stalls'>): Point {
-	const {quietSince = stall.start, lengthUnknown, evidence = ''} = stall.note;
+	const {lengthUnknown, evidence = ''} = stall.note;
 	const verb = stall.end === undefined ? 'has been stalled' : 'stalled';
 	const what = lengthUnknown ? 'timed out' : `${verb} for ${stallLength(stall, study.at)}`;
 	return {
 		tone: 'stalled',
 		lead: `${who(study, stall)} ${what}`,
 		rest: phrase([
-			whereAndWhen(study, stall, quietSince),
+			whereAndWhen(study, stall, silentSince(stall)),
 			sentence(clip(evidence, 200)),
 			!lengthUnknown && sentence(stallStory(study, stall)),
 		]),
