@@ -2,8 +2,8 @@
 // timeline can move an episode's start, and a session can take over its sub-agent's prompt.
 import {type Alarm, raisedAt} from '../crew/alarms.ts';
 import type {Fact} from '../crew/fact.ts';
-import type {Lens} from '../crew/lens.ts';
 import {listAlarms} from '../crew/needs-you.ts';
+import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {groupBy} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
@@ -27,7 +27,7 @@ export class Needs {
 
 	constructor(first: Snapshot, launch: number) {
 		this.#launch = launch;
-		const files = first.lens.crew.sources.filter(({hasEnded}) => hasEnded === undefined);
+		const files = first.query.crew.sources.filter(({hasEnded}) => hasEnded === undefined);
 		this.#knownFiles = new Set(files.map(({path}) => path));
 		const sessions = first.agents.filter(({profile}) =>
 			this.#knownFiles.has(profile.session?.file ?? ''),
@@ -48,7 +48,7 @@ export class Needs {
 	}
 
 	#follow(snapshot: Snapshot, isNew: (alarm: Alarm) => boolean): void {
-		const {at, lens, waits} = snapshot;
+		const {at, query, waits} = snapshot;
 		const alarms = listAlarms(snapshot);
 		const keys = new Set(alarms.map(({fact}) => fact.key));
 		const departed = [...this.open].filter(([, {fact}]) => !keys.has(fact.key));
@@ -60,7 +60,7 @@ export class Needs {
 		const inherited = ({fact}: Alarm, shared: readonly Fact[]): Need | undefined =>
 			[fact, ...shared].flatMap((successor) =>
 				(departedByAgent.get(successor.agent) ?? [])
-					.filter(([need, before]) => !open.has(need) && continues(successor, before.fact, lens))
+					.filter(([need, before]) => !open.has(need) && continues(successor, before.fact, query))
 					.map(([need]) => need),
 			)[0];
 
@@ -79,7 +79,7 @@ export class Needs {
 }
 
 /** Whether two episodes of one agent are the same one, told differently. */
-function continues(fact: Fact, before: Fact, lens: Lens): boolean {
+function continues(fact: Fact, before: Fact, query: CrewQuery): boolean {
 	if (fact.key === before.key) return true;
 	if (fact.table !== before.table || fact.kind !== before.kind) return false;
 	// A guess that the session's process has confirmed is the same prompt, even if written anew.
@@ -89,6 +89,6 @@ function continues(fact: Fact, before: Fact, lens: Lens): boolean {
 	if (fact.work !== before.work && fact.start !== before.start) return false;
 	// An episode that has ended is still in the timeline, and one that was rebuilt is not.
 	const agents = before.agent === undefined ? undefined : [before.agent];
-	const since = lens.with({since: before.start, filter: {agents}}).all(before.table);
+	const since = query.with({since: before.start, filter: {agents}}).all(before.table);
 	return !since.some(({key}) => key === before.key);
 }

@@ -60,11 +60,11 @@ export async function follow(options: Options): Promise<void> {
 			return {...matchNames(inputs.crew, current), window};
 		},
 	};
-	const onScene = ({lens}: Scene): void => {
+	const onScene = ({query}: Scene): void => {
 		checkAlerts();
 		// A wider window calls for the transcripts that the first one left unopened.
-		if (lens.view.since >= inputs.since) return;
-		inputs.since = lens.view.since;
+		if (query.view.since >= inputs.since) return;
+		inputs.since = query.view.since;
 		follower.search();
 	};
 	display().show(

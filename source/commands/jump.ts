@@ -34,7 +34,7 @@ type Say = (text: string, stream?: NodeJS.WriteStream) => Promise<void>;
 async function go(options: Options, say: Say): Promise<void> {
 	const {snapshot} = await openCrew(options, {at: 'present', window: lastDay});
 	const dismissals = new Dismissals(stateFolder());
-	const {agents} = snapshot.lens.view.filter;
+	const {agents} = snapshot.query.view.filter;
 	const wanted: Destination[] = agents
 		? named(snapshot, agents)
 		: listNeeds(snapshot, dismissals.has);

@@ -81,5 +81,5 @@ function presentOf(crew: Crew, clock: number): Present {
 }
 
 function holds({snapshot, from, until}: Present, crew: Crew, clock: number): boolean {
-	return snapshot.lens.crew === crew && from <= clock && clock < until;
+	return snapshot.query.crew === crew && from <= clock && clock < until;
 }

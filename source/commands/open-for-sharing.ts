@@ -7,5 +7,5 @@ export async function openForSharing(options: Options): Promise<Opened> {
 	const opened = await openCrew(options, {at: 'end', window: 'all'});
 	// Titles go only now, because a filter may name one.
 	if (options.flags.titles !== false) return opened;
-	return {...opened, snapshot: withoutTitles(opened.snapshot.lens)};
+	return {...opened, snapshot: withoutTitles(opened.snapshot.query)};
 }

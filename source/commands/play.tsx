@@ -35,10 +35,10 @@ export async function play(
 	};
 	let isReading = false;
 	// A wider window calls for the transcripts that the first one left unopened.
-	const onScene = async ({lens}: Scene): Promise<void> => {
-		if (isReading || lens.view.since >= inputs.since || !discovery.foundTranscripts) return;
+	const onScene = async ({query}: Scene): Promise<void> => {
+		if (isReading || query.view.since >= inputs.since || !discovery.foundTranscripts) return;
 		isReading = true;
-		inputs.since = lens.view.since;
+		inputs.since = query.view.since;
 		inputs.discover();
 		await inputs.refresh(undefined, false);
 		await inputs.lookAtProcesses();

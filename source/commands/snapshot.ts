@@ -50,6 +50,6 @@ async function frameOf(
 		size,
 		isDismissed: dismissals.has,
 	};
-	const choices = {playhead: snapshot.at, filter: snapshot.lens.view.filter, window};
+	const choices = {playhead: snapshot.at, filter: snapshot.query.view.filter, window};
 	return printFrame(world, choices, options.ascii);
 }

@@ -35,7 +35,7 @@ function countOf(alarms: readonly Alarm[], wanted: string): number {
 }
 
 function partsOf({snapshot, window}: Opened): Part[] {
-	const {agents, waits, nudges, lens, at} = snapshot;
+	const {agents, waits, nudges, query, at} = snapshot;
 	const dismissals = new Dismissals(stateFolder());
 	const allAlarms = listAlarms(snapshot);
 	const alarms = allAlarms.filter(({fact}) => !dismissals.has(fact, at));
@@ -62,7 +62,7 @@ function partsOf({snapshot, window}: Opened): Part[] {
 			state !== 'working' && state !== 'idle' && !alarmed.has(id) && !sharing.has(id),
 	);
 	const isActive = active.some(({count}) => count > 0);
-	const leavesOut = (lens.crew.start ?? at) < lens.view.since;
+	const leavesOut = (query.crew.start ?? at) < query.view.since;
 	const total = nudges?.total ?? 0;
 	return [
 		...active,
@@ -73,6 +73,6 @@ function partsOf({snapshot, window}: Opened): Part[] {
 			count: total,
 			text: phrase([plural(total, 'nudge'), leavesOut && `(${describeWindow(window, at)})`]),
 		},
-		counted(sum(lens.crew.sources.map(({skipped}) => skipped)), 'skipped'),
+		counted(sum(query.crew.sources.map(({skipped}) => skipped)), 'skipped'),
 	];
 }

@@ -4,7 +4,7 @@ import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.
 import {givenUpAfter} from './alarms.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, always, noTokens, type TableName, type Tokens} from './facts.ts';
-import type {Lens} from './lens.ts';
+import type {CrewQuery} from './query.ts';
 import type {Timeline} from './timeline.ts';
 
 /** Most urgent first. An agent is in the first state that applies. */
@@ -54,19 +54,19 @@ export type Agent = {
 };
 
 /** The agents in the view, most urgent first. */
-export function listAgents(lens: Lens): Agent[] {
-	const {at, since, filter} = lens.view;
+export function listAgents(query: CrewQuery): Agent[] {
+	const {at, since, filter} = query.view;
 	// An agent held on other work is still held, so its state takes no notice of the sprint filter.
-	const causes = causesIn(lens.with({filter: {agents: filter.agents}}));
-	const running = groupBy(lens.open('runs'), (run) => run.agent);
-	const fanouts = groupBy(lens.open('fanouts'), (fanout) => fanout.agent);
+	const causes = causesIn(query.with({filter: {agents: filter.agents}}));
+	const running = groupBy(query.open('runs'), (run) => run.agent);
+	const fanouts = groupBy(query.open('fanouts'), (fanout) => fanout.agent);
 	const endedRuns = new Map<string | undefined, number>();
-	for (const group of lens.ended('runs')) addTo(endedRuns, group.agent, group.count);
-	const usage = groupBy(lens.ended('usage'), (group) => group.agent);
-	const involved = filter.sprints || since > always ? involvedAgents(lens) : undefined;
+	for (const group of query.ended('runs')) addTo(endedRuns, group.agent, group.count);
+	const usage = groupBy(query.ended('usage'), (group) => group.agent);
+	const involved = filter.sprints || since > always ? involvedAgents(query) : undefined;
 
 	const agents: Agent[] = [];
-	for (const [part, selection] of lens.selections) {
+	for (const [part, selection] of query.selections) {
 		for (const [ownId, history] of part.timeline.agents) {
 			if (at < history.since || at >= history.until) continue;
 			if (selection.agents && !selection.agents.has(ownId)) continue;
@@ -122,10 +122,10 @@ function panesOf({agents}: Timeline, id: string, at: number): readonly string[] 
 	return [];
 }
 
-function causesIn(lens: Lens): Map<string | undefined, [AgentState, Fact]> {
+function causesIn(query: CrewQuery): Map<string | undefined, [AgentState, Fact]> {
 	const causes = new Map<string | undefined, [AgentState, Fact]>();
 	for (const [state, table, kind] of stateCauses) {
-		for (const fact of lens.open(table)) {
+		for (const fact of query.open(table)) {
 			if ((!kind || fact.kind === kind) && !causes.has(fact.agent))
 				causes.set(fact.agent, [state, fact]);
 		}
@@ -134,9 +134,9 @@ function causesIn(lens: Lens): Map<string | undefined, [AgentState, Fact]> {
 }
 
 /** The agents that have any episode in the view. */
-function involvedAgents(lens: Lens): Set<string | undefined> {
+function involvedAgents(query: CrewQuery): Set<string | undefined> {
 	const tables: TableName[] = ['runs', 'work', 'stalls', 'findings', 'cyber', 'waits', 'nudges'];
-	const subjects = tables.flatMap((table) => [...lens.open(table), ...lens.ended(table)]);
+	const subjects = tables.flatMap((table) => [...query.open(table), ...query.ended(table)]);
 	return new Set(subjects.flatMap(({agent, peer}) => [agent, peer]));
 }
 

@@ -6,7 +6,7 @@ import {isSwapped, type ModelUse} from './agent-history.ts';
 import type {Alarm} from './alarms.ts';
 import {type Fact, lengthOf, silenceOf} from './fact.ts';
 import type {WaitNote} from './facts.ts';
-import type {Happening} from './lens.ts';
+import type {Happening} from './query.ts';
 import type {Snapshot} from './snapshot.ts';
 
 type Namer = Snapshot['nameOf'];

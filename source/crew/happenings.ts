@@ -2,7 +2,7 @@
 import type {Side} from './edges.ts';
 import type {Fact} from './fact.ts';
 import type {TableName} from './facts.ts';
-import type {Happening, Lens} from './lens.ts';
+import type {CrewQuery, Happening} from './query.ts';
 
 /** In the order in which things that share an instant are told. */
 const feedTables: readonly TableName[] = [
@@ -28,15 +28,25 @@ function isMoment(table: TableName, side: Side, kind: string | undefined): boole
 }
 
 /** The nearest happenings up to `time`, or after it, nearest first. */
-export function feed(lens: Lens, time: number, direction: 1 | -1, limit: number): Happening[] {
+export function feed(
+	query: CrewQuery,
+	time: number,
+	direction: 1 | -1,
+	limit: number,
+): Happening[] {
 	const tables = direction > 0 ? feedTables : feedTables.toReversed();
-	return lens.happenings(tables, {time, direction, limit}, isInFeed);
+	return query.happenings(tables, {time, direction, limit}, isInFeed);
 }
 
 /** The nearest stalls, findings, holds, nudges and model changes, nearest first. */
-export function moments(lens: Lens, time: number, direction: 1 | -1, limit: number): Happening[] {
+export function moments(
+	query: CrewQuery,
+	time: number,
+	direction: 1 | -1,
+	limit: number,
+): Happening[] {
 	const tables: TableName[] = ['cyber', 'findings', 'stalls', 'marks', 'nudges'];
-	return lens.happenings(tables, {time, direction, limit}, isMoment);
+	return query.happenings(tables, {time, direction, limit}, isMoment);
 }
 
 /** The starts and ends of some facts as one story, oldest first. */
@@ -58,6 +68,6 @@ export function storyOf(facts: readonly Fact[]): Happening[] {
 }
 
 /** All that happened to one work item. */
-export function storyOfWork(lens: Lens, work: string): Happening[] {
-	return storyOf(feedTables.flatMap((table) => lens.onWork(table, work)));
+export function storyOfWork(query: CrewQuery, work: string): Happening[] {
+	return storyOf(feedTables.flatMap((table) => query.onWork(table, work)));
 }

@@ -4,20 +4,20 @@ import {formatAge} from '../text/duration.ts';
 import {phrase} from '../text/words.ts';
 import {stallEvidence, stallLength} from './describe.ts';
 import {type Fact, lengthOf, silenceOf, silentSince} from './fact.ts';
-import type {Lens} from './lens.ts';
+import type {CrewQuery} from './query.ts';
 
 export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'marks'>;
 
 /** Worst first: holds, critical findings, stalls, other findings and warnings, model swaps. */
-export function listIncidents(lens: Lens): Incident[] {
-	const {at} = lens.view;
+export function listIncidents(query: CrewQuery): Incident[] {
+	const {at} = query.view;
 	const size = (incident: Incident): number =>
 		incident.table === 'stalls' ? silenceOf(incident, at) : lengthOf(incident, at);
 	return [
-		...lens.all('cyber'),
-		...lens.all('findings'),
-		...lens.all('stalls'),
-		...lens.all('marks').filter(({kind}) => kind === 'model'),
+		...query.all('cyber'),
+		...query.all('findings'),
+		...query.all('stalls'),
+		...query.all('marks').filter(({kind}) => kind === 'model'),
 	].sort((a, b) => gravity(b) - gravity(a) || size(b) - size(a) || a.start - b.start);
 }
 

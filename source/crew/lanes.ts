@@ -3,7 +3,7 @@ import {compareText, obtain} from '../store/collections.ts';
 import type {Side} from './edges.ts';
 import {always, type TableName} from './facts.ts';
 import type {Label} from './labels.ts';
-import type {Lens} from './lens.ts';
+import type {CrewQuery} from './query.ts';
 import {type Stretch, stretchesOf} from './stretches.ts';
 
 export type MarkKind = 'completion' | 'nudge' | 'finding' | 'model';
@@ -28,12 +28,12 @@ export const markSources: readonly MarkSource[] = [
 ];
 
 /** The agents that have anything in the view, as they arrived. `grain` is as for `stretchesOf`. */
-export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
-	const {at, since} = lens.view;
+export function lanesOf(query: CrewQuery, grain: number): Map<string, Lane> {
+	const {at, since} = query.view;
 	const lanes = new Map<string, Lane>();
-	for (const [agent, stretches] of stretchesOf(lens, grain))
+	for (const [agent, stretches] of stretchesOf(query, grain))
 		lanes.set(agent, {stretches, marks: []});
-	for (const [part, selection] of lens.selections) {
+	for (const [part, selection] of query.selections) {
 		for (const {kind, table, side, accepts} of markSources) {
 			for (const span of part.timeline.index(table).spans(selection, grain)) {
 				const {agent} = span.label;
@@ -45,7 +45,7 @@ export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
 			}
 		}
 	}
-	const arrivals = new Map(lens.crew.agents().map(({id, history}) => [id, history.since]));
+	const arrivals = new Map(query.crew.agents().map(({id, history}) => [id, history.since]));
 	const arrivalOf = (agent: string): number => arrivals.get(agent) ?? always;
 	return new Map([...lanes].sort(([a], [b]) => arrivalOf(a) - arrivalOf(b) || compareText(a, b)));
 }

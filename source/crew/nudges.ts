@@ -11,8 +11,8 @@ import {minute} from '../text/duration.ts';
 import type {Agent} from './agent-states.ts';
 import type {Fact} from './fact.ts';
 import {always} from './facts.ts';
-import type {Lens} from './lens.ts';
 import type {Part} from './part.ts';
+import type {CrewQuery} from './query.ts';
 import type {NudgeSummary} from './timeline.ts';
 
 export const resumeWithin = 10 * minute;
@@ -28,15 +28,15 @@ export type NudgeCounts = {
 	readonly last: Fact<'nudges'> | undefined;
 };
 
-export function countNudges(lens: Lens): NudgeCounts | undefined {
-	const summaries = applicableSummaries(lens);
-	if (!lens.records('nudges') && summaries.size === 0) return undefined;
+export function countNudges(query: CrewQuery): NudgeCounts | undefined {
+	const summaries = applicableSummaries(query);
+	if (!query.records('nudges') && summaries.size === 0) return undefined;
 
 	const byRecipient = new Map<string, number>();
 	const byKind = new Map<string, number>();
 	const byManner = new Map<string | undefined, number>();
 	let total = 0;
-	for (const [part, selection] of lens.selections) {
+	for (const [part, selection] of query.selections) {
 		const summary = summaries.get(part);
 		for (const [{agent, kind, outcome}, {count}] of part.timeline
 			.index('nudges')
@@ -58,17 +58,17 @@ export function countNudges(lens: Lens): NudgeCounts | undefined {
 		byKind: largestFirst(byKind),
 		interventions: byManner.get('intervention') ?? 0,
 		followUps: byManner.get('follow-up') ?? 0,
-		last: lens.lastEnded('nudges', 1)[0],
+		last: query.lastEnded('nudges', 1)[0],
 	};
 }
 
 /** A summary speaks of the whole record at its present, and knows nothing of sprints. */
-function applicableSummaries(lens: Lens): Map<Part, NudgeSummary> {
+function applicableSummaries(query: CrewQuery): Map<Part, NudgeSummary> {
 	const summaries = new Map<Part, NudgeSummary>();
-	for (const [part, {at, since, agents, sprints}] of lens.selections) {
+	for (const [part, {at, since, agents, sprints}] of query.selections) {
 		const {nudgeSummary: summary, present} = part.timeline;
 		if (!summary || present === undefined || at < present || sprints) continue;
-		if (since > always && since > (lens.crew.start ?? present)) continue;
+		if (since > always && since > (query.crew.start ?? present)) continue;
 		if (!agents) summaries.set(part, summary);
 		else if (summary.byRecipient) {
 			const byRecipient = new Map([...summary.byRecipient].filter(([id]) => agents.has(id)));
@@ -93,12 +93,12 @@ export type StallResponse = {
 
 /** Pairs stalls with nudges. A person reaches a sub-agent through its session. */
 export function stallResponses(
-	lens: Lens,
+	query: CrewQuery,
 	stalls: readonly Fact<'stalls'>[],
 	agents: readonly Agent[],
 ): StallResponse[] {
 	const since = least(stalls.map((stall) => stall.start));
-	const sent = groupBy(lens.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
+	const sent = groupBy(query.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
 	const byId = new Map<string | undefined, Agent>(agents.map((agent) => [agent.id, agent]));
 	return stalls.map((stall) => {
 		// A set takes in what is added while it is walked, and ends a ring of parents.
@@ -108,7 +108,7 @@ export function stallResponses(
 			[...recipients]
 				.flatMap((agent) => between(sent.get(agent) ?? [], first, last))
 				.sort((a, b) => a.start - b.start);
-		const {start, end = lens.view.at, outcome} = stall;
+		const {start, end = query.view.at, outcome} = stall;
 		const nudges = sentBetween(start, end);
 		// The usual way to unstick an agent is to interrupt it, and then to say what to do.
 		const [next] = outcome === 'interrupted' ? sentBetween(end, end + resumeWithin) : [];

@@ -19,7 +19,7 @@ export function namedTokens(tokens: Tokens | undefined): Record<string, number> 
 }
 
 export function snapshotToJson(snapshot: Snapshot): object {
-	const {at, lens, work, stalls, findings, cyber} = snapshot;
+	const {at, query, work, stalls, findings, cyber} = snapshot;
 	const sprints = snapshot.sprints();
 	const incident = (fact: Fact<'stalls' | 'findings' | 'cyber'>): object => ({
 		...episode(fact),
@@ -29,9 +29,9 @@ export function snapshotToJson(snapshot: Snapshot): object {
 	return {
 		schema_version: 'crew-top.snapshot.v1',
 		at: toTimestamp(at),
-		since: timeOrNull(lens.view.since),
-		synthetic: lens.crew.isSynthetic,
-		sources: lens.crew.sources.map(({path, format, rows, skipped, newest, trouble}) => ({
+		since: timeOrNull(query.view.since),
+		synthetic: query.crew.isSynthetic,
+		sources: query.crew.sources.map(({path, format, rows, skipped, newest, trouble}) => ({
 			path,
 			format: format ?? null,
 			rows,
@@ -142,13 +142,13 @@ function workToJson(fact: Fact<'work'>): object {
 	};
 }
 
-function nudgesToJson({nudges, stalls, lens, agents}: Snapshot): object | null {
+function nudgesToJson({nudges, stalls, query, agents}: Snapshot): object | null {
 	if (!nudges) return null;
 	// A record's summary gives totals and nothing more.
-	const hasMessages = lens.records('nudges');
+	const hasMessages = query.records('nudges');
 	const effect =
 		hasMessages && stalls
-			? nudgeEffect(stallResponses(lens, lens.all('stalls'), agents))
+			? nudgeEffect(stallResponses(query, query.all('stalls'), agents))
 			: undefined;
 	return {
 		total: nudges.total,

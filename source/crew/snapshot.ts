@@ -4,8 +4,8 @@ import {type Agent, listAgents} from './agent-states.ts';
 import type {Crew} from './crew.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, noTokens, type Tokens, type WorkOutcome} from './facts.ts';
-import {Lens} from './lens.ts';
 import {countNudges, type NudgeCounts} from './nudges.ts';
+import {CrewQuery} from './query.ts';
 import {listSprints, type Sprint} from './sprints.ts';
 import type {View} from './view.ts';
 
@@ -19,7 +19,7 @@ export type Incidents<Name extends 'stalls' | 'findings' | 'cyber'> = {
 /** The crew at one time. A missing part is one that no source records, which is not zero. */
 export type Snapshot = AgentNames & {
 	readonly at: number;
-	readonly lens: Lens;
+	readonly query: CrewQuery;
 	readonly agents: readonly Agent[];
 	/** On demand, because a long log has thousands. */
 	readonly sprints: () => readonly Sprint[] | undefined;
@@ -33,38 +33,38 @@ export type Snapshot = AgentNames & {
 };
 
 export function takeSnapshot(crew: Crew, view: View): Snapshot {
-	const lens = new Lens(crew, view);
-	const agents = listAgents(lens);
-	const closed = lens.ended('work');
+	const query = new CrewQuery(crew, view);
+	const agents = listAgents(query);
+	const closed = query.ended('work');
 	const closedAs = (outcome: WorkOutcome): number =>
 		sum(closed.filter((group) => group.outcome === outcome).map((group) => group.count));
 	return {
 		at: view.at,
-		lens,
+		query,
 		agents,
-		sprints: lazy(() => (lens.records('sprints') ? listSprints(lens) : undefined)),
+		sprints: lazy(() => (query.records('sprints') ? listSprints(query) : undefined)),
 		work: {
-			open: openWork(lens, agents),
+			open: openWork(query, agents),
 			completed: closedAs('completed'),
 			cancelled: closedAs('cancelled'),
 			lost: closedAs('lost'),
 		},
-		stalls: incidents(lens, 'stalls'),
-		findings: incidents(lens, 'findings'),
-		cyber: incidents(lens, 'cyber'),
-		waits: lens.open('waits'),
-		nudges: countNudges(lens),
-		tokens: lens.records('tokens')
-			? lens.ended('usage').reduce((all, {tokens}) => addTokens(all, tokens ?? noTokens), noTokens)
+		stalls: incidents(query, 'stalls'),
+		findings: incidents(query, 'findings'),
+		cyber: incidents(query, 'cyber'),
+		waits: query.open('waits'),
+		nudges: countNudges(query),
+		tokens: query.records('tokens')
+			? query.ended('usage').reduce((all, {tokens}) => addTokens(all, tokens ?? noTokens), noTokens)
 			: undefined,
 		...agentNames(crew, view.at),
 	};
 }
 
 /** Under an agent filter this includes work that the agent runs on in some third role, such as QA. */
-function openWork(lens: Lens, agents: readonly Agent[]): Fact<'work'>[] {
-	const {agents: wanted, sprints} = lens.view.filter;
-	const open = lens.with({filter: {sprints}}).open('work');
+function openWork(query: CrewQuery, agents: readonly Agent[]): Fact<'work'>[] {
+	const {agents: wanted, sprints} = query.view.filter;
+	const open = query.with({filter: {sprints}}).open('work');
 	if (!wanted) return open;
 	const runningOn = new Set(agents.flatMap((agent) => agent.running.map((run) => run.work)));
 	return open.filter(
@@ -74,14 +74,14 @@ function openWork(lens: Lens, agents: readonly Agent[]): Fact<'work'>[] {
 }
 
 function incidents<Name extends 'stalls' | 'findings' | 'cyber'>(
-	lens: Lens,
+	query: CrewQuery,
 	table: Name,
 ): Incidents<Name> | undefined {
-	if (!lens.records(table)) return undefined;
-	const open = lens.open(table);
+	if (!query.records(table)) return undefined;
+	const open = query.open(table);
 	const byKind = new Map<string, number>();
 	for (const {kind} of open) addTo(byKind, kind ?? table);
-	for (const {kind, count} of lens.ended(table)) addTo(byKind, kind ?? table, count);
+	for (const {kind, count} of query.ended(table)) addTo(byKind, kind ?? table, count);
 	return {
 		open,
 		total: sum(byKind.values()),

@@ -1,7 +1,7 @@
 import {compareText} from '../store/collections.ts';
 import type {Selection} from './episode-index.ts';
 import {always, type Detail} from './facts.ts';
-import type {Lens} from './lens.ts';
+import type {CrewQuery} from './query.ts';
 import type {Timeline} from './timeline.ts';
 
 export type Sprint = {
@@ -16,10 +16,10 @@ export type Sprint = {
 const noDetails: readonly Detail[] = [];
 
 /** The sprints in the view, open or closed, oldest first. */
-export function listSprints(lens: Lens): Sprint[] {
-	const {at, since} = lens.view;
+export function listSprints(query: CrewQuery): Sprint[] {
+	const {at, since} = query.view;
 	const sprints: Sprint[] = [];
-	for (const [part, selection] of lens.selections) {
+	for (const [part, selection] of query.selections) {
 		const narrowed = selection.agents || since > always;
 		const inUse = narrowed ? sprintsInUse(part.timeline, selection) : undefined;
 		for (const [id, {start, end, standing, profile}] of part.timeline.sprints) {
@@ -53,11 +53,11 @@ const uuid = /\b([\da-f]{8})(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 export const shortSprintId = (id: string): string => id.replace(uuid, '$1');
 
 /** What to call a sprint on screen: its title, else its id with a UUID cut short. */
-export function sprintName(lens: Lens, id: string | undefined): string {
+export function sprintName(query: CrewQuery, id: string | undefined): string {
 	if (id === undefined) return '';
-	for (const part of lens.crew.parts) {
-		const [ownId] = part.selection({...lens.view, filter: {sprints: [id]}}).sprints ?? [];
-		const title = part.timeline.sprints.get(ownId ?? '')?.profile.at(lens.view.at)?.title;
+	for (const part of query.crew.parts) {
+		const [ownId] = part.selection({...query.view, filter: {sprints: [id]}}).sprints ?? [];
+		const title = part.timeline.sprints.get(ownId ?? '')?.profile.at(query.view.at)?.title;
 		if (title) return title;
 	}
 	return shortSprintId(id);

@@ -1,7 +1,7 @@
 // A *stretch* is a time that an agent spent in one state other than idle.
 import {obtain} from '../store/collections.ts';
 import {type AgentState, agentStates, type BusyState, stateCauses} from './agent-states.ts';
-import type {Lens} from './lens.ts';
+import type {CrewQuery} from './query.ts';
 
 export type Stretch = {readonly state: BusyState; readonly start: number; readonly end: number};
 
@@ -9,10 +9,10 @@ export type Stretch = {readonly state: BusyState; readonly start: number; readon
  * Each agent's stretches inside the view, in order and without overlap. They are exact unless a
  * `grain` is given, below which a picture cannot tell times apart.
  */
-export function stretchesOf(lens: Lens, grain = 0): Map<string, Stretch[]> {
-	const {at, since} = lens.view;
+export function stretchesOf(query: CrewQuery, grain = 0): Map<string, Stretch[]> {
+	const {at, since} = query.view;
 	const byAgent = new Map<string, Stretch[]>();
-	for (const [part, selection] of lens.selections) {
+	for (const [part, selection] of query.selections) {
 		const own = new Map<string, Stretch[]>();
 		for (const [state, table, kind] of stateCauses) {
 			const latest = new Map<string, {start: number; end: number}>();

@@ -11,9 +11,9 @@ export type People = {
 	readonly agents: readonly RecordAgent[];
 };
 
-export function findPeople({lens, nudges}: Snapshot, hasMessages: boolean): People {
-	const timelines = lens.crew.parts.map((part) => part.timeline);
-	const records = lens.crew.parts.flatMap((part) => recordOf(part) ?? []);
+export function findPeople({query, nudges}: Snapshot, hasMessages: boolean): People {
+	const timelines = query.crew.parts.map((part) => part.timeline);
+	const records = query.crew.parts.flatMap((part) => recordOf(part) ?? []);
 	const isFree = (id: string): boolean => timelines.every(({agents}) => !agents.has(id));
 	const humans = records
 		.flatMap((record) => record.agents)

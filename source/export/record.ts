@@ -1,6 +1,6 @@
 // A crew under a view, as one Crew Record.
 import {always, type Capability, type TableName, tableNames} from '../crew/facts.ts';
-import type {Lens} from '../crew/lens.ts';
+import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {namedTokens} from '../crew/snapshot-json.ts';
 import {
@@ -28,14 +28,14 @@ export type LazyRecord = {
 type Lazy<Value> = Value extends readonly (infer Item)[] ? Iterable<Item> : Value;
 
 export function exportRecord(snapshot: Snapshot, clock: number): LazyRecord {
-	const whole = wholeRecord(snapshot.lens);
+	const whole = wholeRecord(snapshot.query);
 	if (!whole) return describeCrew(snapshot, clock);
 	const {schema_version: _, generated_at, now, ...rest} = whole;
 	return {schema_version: recordVersions[0], generated_at, now, ...rest};
 }
 
 /** The crew's only source, if that is a record and the view changes nothing in it. */
-function wholeRecord({crew, view}: Lens): CrewRecord | undefined {
+function wholeRecord({crew, view}: CrewQuery): CrewRecord | undefined {
 	const [part] = crew.parts;
 	const record = part && crew.sources.length === 1 ? recordOf(part) : undefined;
 	if (!part || !record || view.at !== part.timeline.present) return undefined;
@@ -45,8 +45,8 @@ function wholeRecord({crew, view}: Lens): CrewRecord | undefined {
 }
 
 function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
-	const {at, lens, nudges} = snapshot;
-	const {crew, view} = lens;
+	const {at, query, nudges} = snapshot;
+	const {crew, view} = query;
 	const versions = new Versions(snapshot);
 	const messages = [
 		...versions.current('deliveries'),
@@ -73,9 +73,9 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		work: true,
 		deliveries: true,
 		nudges: nudges !== undefined,
-		stalls: lens.records('stalls'),
-		findings: lens.records('findings'),
-		cyber: lens.records('cyber'),
+		stalls: query.records('stalls'),
+		findings: query.records('findings'),
+		cyber: query.records('cyber'),
 		fanouts: crew.parts.some(
 			(part) => recordOf(part)?.fanouts ?? part.timeline.tables.fanouts.length,
 		),
@@ -90,7 +90,7 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		schema_version: recordVersions[0],
 		generated_at: toTimestamp(clock),
 		now: toTimestamp(at),
-		source: describeSource(lens),
+		source: describeSource(query),
 		synthetic: crew.isAllSynthetic,
 		recorded_from: recordedFrom(snapshot),
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
@@ -99,7 +99,7 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		agents: [...people.agents, ...agents],
 		sprints: listSprintItems(snapshot, versions),
 		work: map(versions.current('work'), (version) => workItem(version, at)),
-		deliveries: deliveries.length > 0 || lens.records('nudges') ? deliveries : undefined,
+		deliveries: deliveries.length > 0 || query.records('nudges') ? deliveries : undefined,
 		events: listEvents(versions, deliveries),
 		nudges: nudges && {
 			operator: people.operator,
@@ -129,10 +129,10 @@ function* listEpisodes(
 	}
 }
 
-function recordedFrom({at, lens, nudges}: Snapshot): CrewRecord['recorded_from'] {
+function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'] {
 	const capabilities: Capability[] = ['sprints', 'stalls', 'findings', 'cyber', 'nudges', 'tokens'];
 	const entries = capabilities.flatMap((capability) => {
-		const from = least(lens.crew.parts.map((part) => part.timeline.recordedFrom(capability)));
+		const from = least(query.crew.parts.map((part) => part.timeline.recordedFrom(capability)));
 		// Nudges that only a summary counts are known at the present alone.
 		if (from > at) return capability === 'nudges' && nudges ? [[capability, stamp(at)]] : [];
 		return from === always ? [] : [[capability, stamp(from)]];
@@ -141,7 +141,7 @@ function recordedFrom({at, lens, nudges}: Snapshot): CrewRecord['recorded_from']
 }
 
 /** Names formats and no paths, which are nobody else's business. */
-function describeSource({crew, view}: Lens): string {
+function describeSource({crew, view}: CrewQuery): string {
 	const formats = new Set(crew.sources.flatMap(({format}) => format ?? []));
 	const {agents, sprints} = view.filter;
 	const quoted = new Set(crew.parts.flatMap((part) => recordOf(part)?.source ?? []));

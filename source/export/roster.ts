@@ -26,11 +26,11 @@ export type Member = {
 };
 
 /** The agents in the view, and those that its episodes name. */
-export function listMembers({lens, agents, at}: Snapshot, versions: Versions): Member[] {
+export function listMembers({query, agents, at}: Snapshot, versions: Versions): Member[] {
 	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
-	const {since, filter} = lens.view;
+	const {since, filter} = query.view;
 	const isWhole = since === always && !filter.agents && !filter.sprints;
-	return lens.crew.parts.flatMap((part) => {
+	return query.crew.parts.flatMap((part) => {
 		const named = namedAgents(part, versions);
 		const originals = new Map(recordOf(part)?.agents.map((agent) => [agent.id, agent]));
 		return [...part.timeline.agents]

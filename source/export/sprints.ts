@@ -13,7 +13,7 @@ export function listSprintItems(
 	const sprints = snapshot.sprints();
 	if (!sprints) return undefined;
 	const members = groupBy(versions.current('work'), ({fact}) => fact.sprint);
-	const entries = new Map(snapshot.lens.crew.sprints().map((sprint) => [sprint.id, sprint]));
+	const entries = new Map(snapshot.query.crew.sprints().map((sprint) => [sprint.id, sprint]));
 	return sprints.map(({id, title, start, end, details}) => {
 		const {part, history} = entries.get(id) ?? {};
 		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;

@@ -2,7 +2,7 @@
 // that no output can forget to.
 import {Crew} from '../crew/crew.ts';
 import {waitReasons} from '../crew/facts.ts';
-import type {Lens} from '../crew/lens.ts';
+import type {CrewQuery} from '../crew/query.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {obtain} from '../store/collections.ts';
@@ -18,7 +18,7 @@ const titleFields = ['title', 'subject', 'profile'];
 const proseFields = ['evidence', 'text', 'reason', 'phase', 'label', 'base_ref', 'target_ref'];
 
 /** Changes the timelines for good: only for a command that reads once. */
-export function withoutTitles({crew, view}: Lens): Snapshot {
+export function withoutTitles({crew, view}: CrewQuery): Snapshot {
 	const timelines = crew.parts.map((part) => part.timeline);
 	const holders = new Set<Fields>();
 	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, holders);

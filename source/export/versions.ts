@@ -43,11 +43,11 @@ export class Versions {
 	}
 
 	rows(table: TableName): readonly (readonly [Part, readonly RowId[]])[] {
-		const {lens, work} = this.#snapshot;
+		const {query, work} = this.#snapshot;
 		// An agent filter also keeps the open work that the agent runs on in some third role.
-		const listed = table === 'work' && lens.view.filter.agents ? work.open : [];
+		const listed = table === 'work' && query.view.filter.agents ? work.open : [];
 		return obtain(this.#rows, table, () =>
-			lens.selections.map(([part, selection]) => {
+			query.selections.map(([part, selection]) => {
 				const alsoWork = new Set(listed.flatMap((item) => [...part.ownWorkIds(item.work ?? '')]));
 				return [part, rowsInView(part, table, selection, alsoWork)];
 			}),

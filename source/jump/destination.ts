@@ -17,8 +17,8 @@ export type Destination = {
 };
 
 /** A sub-agent with no pane of its own leads to its parent's. */
-export function destinationOf({lens, nameOf}: Snapshot, agent: string): Destination {
-	const lineage = lineageOf(lens.crew, agent);
+export function destinationOf({query, nameOf}: Snapshot, agent: string): Destination {
+	const lineage = lineageOf(query.crew, agent);
 	const panes = lineage.map((each) => each.panes.at(never)).find((own) => own?.length) ?? [];
 	return {agent, name: nameOf(agent), panes, session: lineage.at(-1)?.profile.at(never) ?? {}};
 }

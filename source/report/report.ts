@@ -35,7 +35,7 @@ export function buildReport(snapshot: Snapshot, {withPicture, withFolders}: Repo
 			paragraph(describePeriod(study)),
 			narrowing && paragraph(narrowing),
 			overrun && paragraph(overrun),
-			study.lens.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
+			study.query.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
 		]),
 		sections: present([
 			headlines(study),
@@ -64,14 +64,14 @@ function describePeriod({start, at, snapshot}: Study): string {
 }
 
 /** A record cannot say what became of its open work, so the time after it is no measurement. */
-function describeOverrun({lens, at}: Study): string | undefined {
-	const end = least(lens.crew.parts.map((part) => part.timeline.present));
+function describeOverrun({query, at}: Study): string | undefined {
+	const end = least(query.crew.parts.map((part) => part.timeline.present));
 	if (at - end < minute) return undefined;
 	return `A record ends at ${dateOf(end)} ${formatClock(end)}. What was open then is counted as open ever since.`;
 }
 
-function describeNarrowing({lens, say}: Study): string {
-	const {since, filter} = lens.view;
+function describeNarrowing({query, say}: Study): string {
+	const {since, filter} = query.view;
 	const agents = filter.agents && `agent ${listSome(filter.agents.map(say.agent), 5)}`;
 	const names = filter.sprints?.map((id) => say.sprint(id));
 	const kept = phrase([agents, names && `sprint ${listSome(names, 5)}`], ' in ');

@@ -5,8 +5,8 @@ import type {Entry} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Capability} from '../crew/facts.ts';
 import {type Incident, listIncidents} from '../crew/incidents.ts';
-import type {Lens} from '../crew/lens.ts';
 import {type StallResponse, stallResponses} from '../crew/nudges.ts';
+import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {type Stretch, stretchesOf} from '../crew/stretches.ts';
 import {addTo, clamp, sum} from '../store/collections.ts';
@@ -28,7 +28,7 @@ export function timeIn(agents: readonly AgentTime[], states: readonly BusyState[
 
 export class Study {
 	readonly snapshot: Snapshot;
-	readonly lens: Lens;
+	readonly query: CrewQuery;
 	/** The report covers the time from `start` to `at`. */
 	readonly start: number;
 	readonly at: number;
@@ -42,18 +42,18 @@ export class Study {
 	readonly #agents: ReadonlyMap<string | undefined, Entry<AgentHistory>>;
 
 	constructor(snapshot: Snapshot, withFolders: boolean) {
-		const {at, lens} = snapshot;
+		const {at, query} = snapshot;
 		this.snapshot = snapshot;
-		this.lens = lens;
+		this.query = query;
 		this.at = at;
-		this.start = clamp(lens.crew.start ?? at, Math.min(lens.view.since, at), at);
+		this.start = clamp(query.crew.start ?? at, Math.min(query.view.since, at), at);
 		this.say = new Wording(snapshot, this.start, withFolders);
-		this.incidents = listIncidents(lens);
-		const responses = stallResponses(lens, this.incidentsOf('stalls'), snapshot.agents);
+		this.incidents = listIncidents(query);
+		const responses = stallResponses(query, this.incidentsOf('stalls'), snapshot.agents);
 		this.responses = new Map(responses.map((response) => [response.stall, response]));
-		this.times = agentTimes(lens);
+		this.times = agentTimes(query);
 		this.work = totalWork(snapshot);
-		this.#agents = new Map(lens.crew.agents().map((agent) => [agent.id, agent]));
+		this.#agents = new Map(query.crew.agents().map((agent) => [agent.id, agent]));
 	}
 
 	incidentsOf<Name extends Incident['table']>(table: Name): Fact<Name>[] {
@@ -67,12 +67,12 @@ export class Study {
 	/** In a mix of sources, one agent's may record what another's does not. */
 	recordsFor(agent: string | undefined, capability: Capability): boolean {
 		const timeline = this.#agents.get(agent)?.part.timeline;
-		return timeline ? timeline.recordedFrom(capability) <= this.at : this.lens.records(capability);
+		return timeline ? timeline.recordedFrom(capability) <= this.at : this.query.records(capability);
 	}
 }
 
-function agentTimes(lens: Lens): AgentTime[] {
-	const ranked = [...stretchesOf(lens)].map(([id, stretches]) => {
+function agentTimes(query: CrewQuery): AgentTime[] {
+	const ranked = [...stretchesOf(query)].map(([id, stretches]) => {
 		const spent = new Map<BusyState, number>();
 		for (const {state, start, end} of stretches) addTo(spent, state, end - start);
 		const agent = {id, stretches, spent};

@@ -45,7 +45,7 @@ export class Wording {
 	constructor(snapshot: Snapshot, start: number, withFolders: boolean) {
 		this.#snapshot = snapshot;
 		this.#length = snapshot.at - start;
-		const files = withFolders ? snapshot.lens.crew.sources.map((source) => source.path) : [];
+		const files = withFolders ? snapshot.query.crew.sources.map((source) => source.path) : [];
 		this.#fileNames = lazy(() => shortNames(files));
 		this.#namesakes = lazy(() => groupBy(snapshot.agents, ({name}) => clip(name, 40)));
 	}
@@ -68,18 +68,18 @@ export class Wording {
 	/** `W-14 "Retry failed webhooks"` */
 	work(id: string | undefined, knownTitle?: string): string {
 		if (id === undefined) return '';
-		const {lens} = this.#snapshot;
+		const {query} = this.#snapshot;
 		const title =
 			knownTitle ??
 			obtain(this.#titles, id, () => {
-				const whole = lens.with({since: -Infinity, filter: {}});
+				const whole = query.with({since: -Infinity, filter: {}});
 				return whole.onWork('work', id).at(-1)?.note.title ?? '';
 			});
 		return phrase([clip(id, 50), title && `"${clip(title, 70)}"`]);
 	}
 
 	sprint(id: string | undefined): string {
-		return id === undefined ? '(no sprint)' : clip(sprintName(this.#snapshot.lens, id), 60);
+		return id === undefined ? '(no sprint)' : clip(sprintName(this.#snapshot.query, id), 60);
 	}
 
 	file(file: string): string {
@@ -93,7 +93,7 @@ export class Wording {
 
 	/** `(derived)`. Where all is synthetic, the report's opening says so once. */
 	provenance({provenance}: Fact): string | undefined {
-		const isSaid = provenance === 'synthetic' && this.#snapshot.lens.crew.isAllSynthetic;
+		const isSaid = provenance === 'synthetic' && this.#snapshot.query.crew.isAllSynthetic;
 		return provenance === 'recorded' || isSaid ? undefined : `(${provenance})`;
 	}
 }

@@ -19,7 +19,7 @@ export type WorkTotals = {
 	readonly lastLost: readonly Fact<'work'>[];
 };
 
-export function totalWork({at, lens, work}: Snapshot): WorkTotals {
+export function totalWork({at, query, work}: Snapshot): WorkTotals {
 	const bySprint = new Map<string | undefined, Progress>();
 	const progressOf = (sprint: string | undefined): Progress =>
 		obtain(bySprint, sprint, () => ({open: 0, completed: 0, cancelled: 0, lost: 0}));
@@ -30,7 +30,7 @@ export function totalWork({at, lens, work}: Snapshot): WorkTotals {
 	const lastLost = new Leaders(3);
 
 	for (const {sprint} of work.open) progressOf(sprint).open++;
-	for (const [part, selection] of lens.selections) {
+	for (const [part, selection] of query.selections) {
 		const table = part.timeline.tables.work;
 		for (const row of part.timeline.index('work').started(selection)) {
 			const round = table.note.get(row)?.round ?? 0;

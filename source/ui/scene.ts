@@ -1,7 +1,7 @@
 import type {Alarm} from '../crew/alarms.ts';
 import {moments} from '../crew/happenings.ts';
-import {Lens} from '../crew/lens.ts';
 import {listAlarms} from '../crew/needs-you.ts';
+import {CrewQuery} from '../crew/query.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import {greatest, lazy} from '../store/collections.ts';
@@ -18,7 +18,7 @@ export class Scene {
 	/** The times between which the playhead can move. */
 	readonly start: number;
 	readonly end: number;
-	readonly lens: Lens;
+	readonly query: CrewQuery;
 	readonly #snapshot: () => Snapshot;
 	/** Those that were dismissed too. */
 	readonly alarms: () => readonly Alarm[];
@@ -36,14 +36,14 @@ export class Scene {
 		this.start = Math.min(this.at, Math.max(crew.start ?? last, since));
 		// On demand, because a held key moves through many times that are never drawn.
 		this.#snapshot = lazy(() => takeSnapshot(crew, view));
-		this.lens = new Lens(crew, view);
+		this.query = new CrewQuery(crew, view);
 		this.alarms = lazy(() => listAlarms(this.snapshot));
 	}
 
 	/** Where the timeline is drawn to: the last row or incident. `end` may be a silent day later. */
 	readonly busyUntil = lazy((): number => {
-		const {start, end, lens, world} = this;
-		const [lastMoment] = moments(lens.with({at: end, filter: {}}), end, -1, 1);
+		const {start, end, query, world} = this;
+		const [lastMoment] = moments(query.with({at: end, filter: {}}), end, -1, 1);
 		const last = greatest([start, world.crew.newestRow, lastMoment?.time]);
 		return axisEnd(start, last, end);
 	});

@@ -91,7 +91,7 @@ test.each([
 	['sessions', waitingCrew],
 	['an export', () => load(exported())],
 ])('--no-titles takes the names out of %s, and leaves other text whole', async (_, open) => {
-	const bare = withoutTitles(snapshotAt(await open(), present).lens);
+	const bare = withoutTitles(snapshotAt(await open(), present).query);
 	expect(bare.agents.map(({name}) => name)).toEqual(['explorer', 'main', 'tax', 'vat']);
 	expect(exportText(bare) + reportOf(bare)).not.toMatch(/Secret|結帳|\(title\)/);
 	expect(exportText(bare)).toContain('it asks for permission');

@@ -30,7 +30,7 @@ const inAnyOrder = (items) => items.map((item) => JSON.stringify(item, withoutOw
 
 /** All that a person can see of a crew at one time. */
 export function everythingAt(inputs, at, view) {
-	const {lens} = snapshotAt(inputs, at, view);
+	const {query} = snapshotAt(inputs, at, view);
 	const {synthetic: _, needs_you, sprints, closed_sprints, ...json} = jsonAt(inputs, at, view);
 	const sorted = (part) => part && {...part, open: inAnyOrder(part.open)};
 	return {
@@ -41,9 +41,9 @@ export function everythingAt(inputs, at, view) {
 		...Object.fromEntries(
 			['work', 'stalls', 'findings', 'cyber'].map((key) => [key, sorted(json[key])]),
 		),
-		stretches: stretchesOf(lens),
+		stretches: stretchesOf(query),
 		episodes: tables.flatMap((table) =>
-			inAnyOrder(lens.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),
+			inAnyOrder(query.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),
 		),
 	};
 }

@@ -35,7 +35,7 @@ async function expectNoTitles(path) {
 	const before = snapshotAt(inputs, end - 1);
 	const [titles, expected] = [titlesIn(exportText(before)), counts(jsonAt(inputs, end - 1))];
 
-	const bare = withoutTitles(before.lens);
+	const bare = withoutTitles(before.query);
 	const report = buildReport(bare, {withPicture: true, withFolders: false});
 	const texts = [exportText(bare), toMarkdown(report), toHtml(report)];
 	const everything = lettersOf(texts.join());

@@ -54,6 +54,6 @@ test.each(['autocode', 'brainfile'])('no body text of %s reaches the crew', asyn
 	const rows = inputs.files.sources.flatMap(({journal}) =>
 		Array.from({length: journal.length}, (_, index) => journal.rowAt(index)),
 	);
-	expect(snapshotAt(inputs, '2026-03-10').lens.all('work')).not.toEqual([]);
+	expect(snapshotAt(inputs, '2026-03-10').query.all('work')).not.toEqual([]);
 	expect(JSON.stringify(rows)).not.toContain('SECRET');
 });

@@ -64,6 +64,6 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 			const {state, reason, reason_inferred: isInferred} = views.agent(minute, id);
 			return reason ? `${state} (${reason}${isInferred ? '?' : ''})` : state;
 		},
-		all: (table, minute) => snapshotAt(inputs, minutes(minute)).lens.all(table),
+		all: (table, minute) => snapshotAt(inputs, minutes(minute)).query.all(table),
 	};
 }

@@ -3,7 +3,7 @@ import {distinctWaits} from '../../crew/alarms.ts';
 import {describeHappening} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
 import {storyOf} from '../../crew/happenings.ts';
-import type {Happening, Lens} from '../../crew/lens.ts';
+import type {CrewQuery, Happening} from '../../crew/query.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatDate} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
@@ -43,7 +43,7 @@ export function chronology(study: Study): Section | undefined {
 }
 
 /** Takes each class of event whole, the gravest first, while there is room. */
-function chooseStory({lens, snapshot, incidents, start}: Study): {
+function chooseStory({query, snapshot, incidents, start}: Study): {
 	story: Happening[];
 	omitted: string[];
 } {
@@ -52,10 +52,10 @@ function chooseStory({lens, snapshot, incidents, start}: Study): {
 	const {work, nudges} = snapshot;
 	const items = work.open.length + work.completed + work.cancelled + work.lost;
 	const classes: [name: string, count: number, facts: () => Fact[]][] = [
-		['nudges', nudges?.timed ?? 0, () => lens.all('nudges')],
-		['waits', 0, () => distinctWaits(lens.all('waits'))],
-		['work items', items, () => lens.all('work')],
-		['interrupts', 0, () => lens.all('marks').filter(({kind}) => kind === 'interrupt')],
+		['nudges', nudges?.timed ?? 0, () => query.all('nudges')],
+		['waits', 0, () => distinctWaits(query.all('waits'))],
+		['work items', items, () => query.all('work')],
+		['interrupts', 0, () => query.all('marks').filter(({kind}) => kind === 'interrupt')],
 	];
 
 	if (incidents.length > mostLines / 2) {
@@ -75,7 +75,7 @@ function chooseStory({lens, snapshot, incidents, start}: Study): {
 const periodNames: Readonly<Record<number, string>> = {1: 'Day', 7: 'Week from'};
 
 function byPeriod(study: Study): Table | undefined {
-	const {lens, start, at} = study;
+	const {query, start, at} = study;
 	const step = roundStep(at - start, 10, day);
 	const starts = roundTimes(start, at, step);
 	const countStarts = (facts: readonly Fact[]): number[] => {
@@ -91,8 +91,8 @@ function byPeriod(study: Study): Table | undefined {
 	const findings = countStarts(study.incidentsOf('findings'));
 
 	// Each period is the difference of two windows, so that the periods add up to the report's totals.
-	const windows = starts.map((since) => lens.with({since: Math.max(since, lens.view.since)}));
-	const within = (measure: (window: Lens) => number): number[] =>
+	const windows = starts.map((since) => query.with({since: Math.max(since, query.view.since)}));
+	const within = (measure: (window: CrewQuery) => number): number[] =>
 		windows.map(measure).map((total, index, totals) => total - (totals[index + 1] ?? 0));
 	const completed = within((window) =>
 		sum(window.ended('work').map(({outcome, count}) => (outcome === 'completed' ? count : 0))),

@@ -20,7 +20,7 @@ type Topic = {
 };
 
 export function headlines(study: Study): Section {
-	const {at, lens} = study;
+	const {at, query} = study;
 	const topic = <Item extends Fact>(
 		noun: string,
 		facts: readonly Item[],
@@ -37,7 +37,7 @@ export function headlines(study: Study): Section {
 	const stalls = study.incidentsOf('stalls');
 	const findings = study.incidentsOf('findings');
 	const critical = findings.filter(({note}) => note.severity === 'critical');
-	const waits = distinctWaits(lens.all('waits'))
+	const waits = distinctWaits(query.all('waits'))
 		.filter((wait) => !wait.end || lengthOf(wait, at) >= longWait)
 		.sort((a, b) => lengthOf(b, at) - lengthOf(a, at));
 	const swaps = study
@@ -89,8 +89,8 @@ function openFirst<Item extends Fact>(facts: readonly Item[]): Item[] {
 }
 
 /** Claims only what the sources could have shown. */
-function allClear({snapshot: {stalls, findings, cyber}, at, lens}: Study): string {
-	if ((lens.crew.start ?? Infinity) > at) return 'Nothing had happened yet.';
+function allClear({snapshot: {stalls, findings, cyber}, at, query}: Study): string {
+	if ((query.crew.start ?? Infinity) > at) return 'Nothing had happened yet.';
 	const kinds = {stalls, findings, 'classifier holds': cyber};
 	const named = (isRecorded: boolean): string[] =>
 		Object.entries(kinds).flatMap(([name, part]) => (Boolean(part) === isRecorded ? name : []));

@@ -28,8 +28,8 @@ const capabilityNames: Readonly<Record<Capability, string>> = {
 const capabilities = Object.keys(capabilityNames) as Capability[];
 
 export function sources(study: Study): Section {
-	const {lens, say} = study;
-	const byFormat = [...groupBy(lens.crew.sources, ({format}) => format ?? 'unknown')];
+	const {query, say} = study;
+	const byFormat = [...groupBy(query.crew.sources, ({format}) => format ?? 'unknown')];
 	const points = present([
 		unrecorded(study),
 		partlyRecorded(study),
@@ -52,19 +52,19 @@ export function sources(study: Study): Section {
 	]);
 }
 
-function unrecorded({lens, snapshot}: Study): Point | undefined {
+function unrecorded({query, snapshot}: Study): Point | undefined {
 	const missing = capabilities.filter(
-		(one) => !(one === 'nudges' ? snapshot.nudges : lens.records(one)),
+		(one) => !(one === 'nudges' ? snapshot.nudges : query.records(one)),
 	);
 	if (missing.length === 0) return undefined;
 	const names = inWords(missing.map((one) => capabilityNames[one]));
 	return {lead: 'Not recorded:', rest: `${names}. That does not mean there were none.`};
 }
 
-function partlyRecorded({lens, at}: Study): Point | undefined {
+function partlyRecorded({query, at}: Study): Point | undefined {
 	const gaps = capabilities.flatMap((capability) => {
-		const silent = lens.crew.parts.filter(({timeline}) => timeline.recordedFrom(capability) > at);
-		if (silent.length === 0 || !lens.records(capability)) return [];
+		const silent = query.crew.parts.filter(({timeline}) => timeline.recordedFrom(capability) > at);
+		if (silent.length === 0 || !query.records(capability)) return [];
 		const names = new Set(
 			silent.map((part) =>
 				phrase([part.timeline.scope.format, `in ${clip(part.projectName, 40)}`]),
@@ -115,11 +115,11 @@ function derived(study: Study): Point | undefined {
 
 function synthetic(study: Study): Point | undefined {
 	const lead = 'Synthetic:';
-	if (study.lens.crew.isAllSynthetic)
+	if (study.query.crew.isAllSynthetic)
 		return {lead, rest: 'all of it. The sources say that they are made up.'};
-	const nudges = study.lens.all('nudges').filter(({provenance}) => provenance === 'synthetic');
+	const nudges = study.query.all('nudges').filter(({provenance}) => provenance === 'synthetic');
 	const madeUp = present([
-		study.lens.crew.isSynthetic && 'a whole source',
+		study.query.crew.isSynthetic && 'a whole source',
 		countIncidents(study, 'synthetic'),
 		nudges.length > 0 && plural(nudges.length, 'nudge'),
 	]);
@@ -128,8 +128,8 @@ function synthetic(study: Study): Point | undefined {
 		: undefined;
 }
 
-function skipped({lens}: Study): Point | undefined {
-	const count = sum(lens.crew.sources.map((source) => source.skipped));
+function skipped({query}: Study): Point | undefined {
+	const count = sum(query.crew.sources.map((source) => source.skipped));
 	if (count === 0) return undefined;
 	return {
 		lead: 'Skipped:',

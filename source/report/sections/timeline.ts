@@ -2,7 +2,7 @@
 import {describeHappening} from '../../crew/describe.ts';
 import {factOf} from '../../crew/fact.ts';
 import {markSources} from '../../crew/lanes.ts';
-import type {Happening} from '../../crew/lens.ts';
+import type {Happening} from '../../crew/query.ts';
 import type {Stretch} from '../../crew/stretches.ts';
 import {greatest, obtain} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
@@ -40,8 +40,8 @@ export function timeline(study: Study): Section | undefined {
 	]);
 }
 
-function pictureEnd({start, at, lens, times}: Study, marks: Iterable<readonly Mark[]>): number {
-	const {newestRow = at} = lens.crew;
+function pictureEnd({start, at, query, times}: Study, marks: Iterable<readonly Mark[]>): number {
+	const {newestRow = at} = query.crew;
 	const lastChange = ({state, start, end}: Stretch): number =>
 		state === 'your_turn' ? start : Math.max(start, Math.min(end, newestRow));
 	const last = greatest([
@@ -51,12 +51,12 @@ function pictureEnd({start, at, lens, times}: Study, marks: Iterable<readonly Ma
 	return axisEnd(start, last, at);
 }
 
-function marksByAgent({lens, at, start, say}: Study): Map<string | undefined, Mark[]> {
+function marksByAgent({query, at, start, say}: Study): Map<string | undefined, Mark[]> {
 	const marks = new Map<string | undefined, Mark[]>();
-	const wanted = lens.view.filter.agents;
+	const wanted = query.view.filter.agents;
 	const describe = (happening: Happening): string =>
 		`${say.time(happening.time)} ${clip(describeHappening(happening, say.agent), 200)}`;
-	for (const [part, selection] of lens.selections) {
+	for (const [part, selection] of query.selections) {
 		for (const {kind, table: name, side, accepts} of markSources) {
 			const table = part.timeline.tables[name];
 			for (const row of part.timeline.index(name).started(selection)) {

@@ -1,5 +1,5 @@
 import {addTokens, noTokens, type Tokens} from '../../crew/facts.ts';
-import type {Lens} from '../../crew/lens.ts';
+import type {CrewQuery} from '../../crew/query.ts';
 import {sum} from '../../store/collections.ts';
 import {formatCompact, formatCount, plural} from '../../text/words.ts';
 import {
@@ -20,11 +20,11 @@ const partNames = ['Input', 'Output', 'Cache write', 'Cache read'];
 
 type Use = readonly [key: string | undefined, tokens: Tokens];
 
-export function tokens({snapshot, lens, say}: Study): Section {
+export function tokens({snapshot, query, say}: Study): Section {
 	const total = snapshot.tokens;
 	if (!total) return section('Tokens', [paragraph(notRecorded)]);
 	if (sum(total) === 0) return section('Tokens', [paragraph('None.')]);
-	const groups = lens.ended('usage');
+	const groups = query.ended('usage');
 	const usesBy = (key: 'agent' | 'kind'): Use[] =>
 		groups.map((one) => [one[key], one.tokens ?? noTokens]);
 	const parts = total.map(
@@ -34,12 +34,12 @@ export function tokens({snapshot, lens, say}: Study): Section {
 		paragraph(`${formatCount(sum(total))} in all: ${parts.join(', ')}.`),
 		breakdown('Agent', usesBy('agent'), say.agent),
 		breakdown('Model', usesBy('kind'), (model) => clip(model, 40)),
-		breakdown('Sprint', usesBySprint(lens), (id) => say.sprint(id)),
+		breakdown('Sprint', usesBySprint(query), (id) => say.sprint(id)),
 	]);
 }
 
-function* usesBySprint(lens: Lens): Generator<Use> {
-	for (const [part, selection] of lens.selections) {
+function* usesBySprint(query: CrewQuery): Generator<Use> {
+	for (const [part, selection] of query.selections) {
 		const {usage} = part.timeline.tables;
 		for (const row of part.timeline.index('usage').started(selection)) {
 			const sprint = usage.sprint.get(row);

@@ -1,7 +1,7 @@
 // Moving the playhead.
 import {describeHappening} from '../../crew/describe.ts';
 import {feed, moments} from '../../crew/happenings.ts';
-import type {Happening} from '../../crew/lens.ts';
+import type {Happening} from '../../crew/query.ts';
 import {clamp} from '../../store/collections.ts';
 import {formatClock} from '../../text/clock.ts';
 import {minute, second} from '../../text/duration.ts';
@@ -85,7 +85,7 @@ const mostFound = {events: 8, moments: 500};
 /** The happenings at the nearest time before or after the playhead, and the others found. */
 function nearest(scene: Scene, search: Search, direction: 1 | -1, limit: number): Happening[] {
 	const from = direction > 0 ? scene.at : scene.at - 1;
-	return search(scene.lens.with({at: scene.end}), from, direction, limit);
+	return search(scene.query.with({at: scene.end}), from, direction, limit);
 }
 
 function goTo(scene: Scene, found: readonly Happening[], label: string | undefined): Changes {
@@ -106,7 +106,7 @@ export function jumpToMoment(scene: Scene, direction: 1 | -1): Changes {
 	const found = nearest(scene, moments, direction, mostFound.moments);
 	const [first] = found;
 	if (!first) return {message: `No ${direction > 0 ? 'later' : 'earlier'} incident`};
-	const whole = scene.lens.with({at: scene.end});
+	const whole = scene.query.with({at: scene.end});
 	const timesFrom = (way: 1 | -1): number | undefined => {
 		const all = moments(whole, first.time, way, mostFound.moments);
 		return all.length < mostFound.moments ? new Set(all.map(({time}) => time)).size : undefined;

@@ -68,7 +68,7 @@ function sourceName({sources}: Crew): string {
 	return first.path.startsWith('/dev/') ? first.path : path.basename(first.path);
 }
 
-function filters({choices, snapshot, lens}: Scene): Segment[] {
+function filters({choices, snapshot, query}: Scene): Segment[] {
 	const {filter, unmatchedFilter, text} = choices;
 	const segment = (
 		noun: string,
@@ -83,7 +83,7 @@ function filters({choices, snapshot, lens}: Scene): Segment[] {
 		segment('agent', filter.agents?.map(snapshot.nameOf), unmatchedFilter.agents),
 		segment(
 			'sprint',
-			filter.sprints?.map((id) => sprintName(lens, id)),
+			filter.sprints?.map((id) => sprintName(query, id)),
 			unmatchedFilter.sprints,
 		),
 		{long: text !== '' && clip(line(bold(`/${text}`, 'accent')), 20)},

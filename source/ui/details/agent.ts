@@ -5,7 +5,7 @@ import type {Fact} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
 import {feed, storyOf} from '../../crew/happenings.ts';
 import {incidentEvidence} from '../../crew/incidents.ts';
-import type {Lens} from '../../crew/lens.ts';
+import type {CrewQuery} from '../../crew/query.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
@@ -18,9 +18,9 @@ import {describeTokens} from './tokens.ts';
 
 const recentEvents = 30;
 
-export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}: Scene): void {
+export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snapshot}: Scene): void {
 	const {at, nameOf} = snapshot;
-	const agents = listAgents(whole.with({since: snapshot.lens.view.since}));
+	const agents = listAgents(whole.with({since: snapshot.query.view.since}));
 	const agent = agents.find((each) => each.id === id);
 	if (!agent) {
 		sheet.text('This agent has done nothing in the window by this time.', 'dim');
@@ -74,7 +74,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: Lens, {snapshot}:
 		);
 	}
 
-	const own = snapshot.lens.with({filter: {agents: [id]}});
+	const own = snapshot.query.with({filter: {agents: [id]}});
 	const incidents = [
 		...(['stalls', 'findings', 'cyber'] as const).flatMap((table) => own.all(table)),
 		...own.all('marks').filter(({kind}) => kind === 'model'),

@@ -3,8 +3,8 @@ import {type Fact, lengthOf} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
 import {storyOf} from '../../crew/happenings.ts';
 import {type Incident, incidentEvidence, incidentName} from '../../crew/incidents.ts';
-import type {Lens} from '../../crew/lens.ts';
 import {stallResponses, timeToResume} from '../../crew/nudges.ts';
+import type {CrewQuery} from '../../crew/query.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
@@ -21,17 +21,22 @@ const provenances = {
 	synthetic: 'synthetic',
 } as const;
 
-export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, scene: Scene): void {
+export function describeIncident(
+	sheet: Sheet,
+	chosen: Incident,
+	query: CrewQuery,
+	scene: Scene,
+): void {
 	const {snapshot} = scene;
 	const {at, fullNameOf} = snapshot;
-	const incident = asKnownNow(chosen, lens);
+	const incident = asKnownNow(chosen, query);
 	if (!incident) {
 		sheet.text(`This starts at ${formatNear(chosen.start, at)}, after the playhead.`, 'dim');
 		return;
 	}
 	const {start, end, work, note} = incident;
 	const severity = incident.table === 'findings' && incident.note.severity;
-	const title = work && lens.onWork('work', work).at(-1)?.note.title;
+	const title = work && query.onWork('work', work).at(-1)?.note.title;
 	sheet.entry(
 		'What',
 		phrase([incidentName(incident), severity], ', '),
@@ -42,14 +47,14 @@ export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, sce
 			Evidence: incidentEvidence(incident, at),
 			Agent: fullNameOf(incident.agent),
 			Work: phrase([work, title], ': '),
-			Sprint: sprintName(lens, incident.sprint),
+			Sprint: sprintName(query, incident.sprint),
 			Began: formatNear(start, at),
 			Ended:
 				end === undefined
 					? 'still open'
 					: end > start && phrase([formatNear(end, at), incident.outcome], ', '),
 			...(incident.table === 'stalls'
-				? {Silence: stallLength(incident, at), Nudges: responseTo(incident, lens, scene)}
+				? {Silence: stallLength(incident, at), Nudges: responseTo(incident, query, scene)}
 				: {Lasted: end !== start && formatDuration(lengthOf(incident, at))}),
 			Dismissed: scene.world.isDismissed(incident, at) && 'yes; x restores it',
 		}),
@@ -58,23 +63,23 @@ export function describeIncident(sheet: Sheet, chosen: Incident, lens: Lens, sce
 	sheet.details(
 		detailsOf({Origin: provenances[incident.provenance], From: describeOrigin(incident)}),
 	);
-	if (work) tellStory(sheet, `Story of ${work}`, shortStoryOf(lens, work), snapshot);
+	if (work) tellStory(sheet, `Story of ${work}`, shortStoryOf(query, work), snapshot);
 	else if (incident.table === 'stalls') {
-		const [response] = stallResponses(lens, [incident], snapshot.agents);
+		const [response] = stallResponses(query, [incident], snapshot.agents);
 		tellStory(sheet, 'Story', storyOf([incident, ...(response?.nudges ?? [])]), snapshot);
 	}
 }
 
 /** The playhead may have moved since it was chosen. */
-function asKnownNow(chosen: Incident, lens: Lens): Incident | undefined {
+function asKnownNow(chosen: Incident, query: CrewQuery): Incident | undefined {
 	const agents = chosen.agent === undefined ? undefined : [chosen.agent];
-	const since = lens.with({since: chosen.start, filter: {agents}}).all(chosen.table);
+	const since = query.with({since: chosen.start, filter: {agents}}).all(chosen.table);
 	return since.find(({key}) => key === chosen.key);
 }
 
-function responseTo(stall: Fact<'stalls'>, lens: Lens, {snapshot}: Scene): string {
-	if (!lens.records('nudges')) return notRecorded;
-	const [response] = stallResponses(lens, [stall], snapshot.agents);
+function responseTo(stall: Fact<'stalls'>, query: CrewQuery, {snapshot}: Scene): string {
+	if (!query.records('nudges')) return notRecorded;
+	const [response] = stallResponses(query, [stall], snapshot.agents);
 	const [first] = response?.nudges ?? [];
 	if (!response || !first) return 'none';
 	const {nudges} = response;

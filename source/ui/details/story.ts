@@ -1,7 +1,7 @@
 // Dated lines in a details view. Each is a place that the playhead can go.
 import {describeHappening} from '../../crew/describe.ts';
 import {storyOfWork} from '../../crew/happenings.ts';
-import type {Happening, Lens} from '../../crew/lens.ts';
+import type {CrewQuery, Happening} from '../../crew/query.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
 import {happeningRow, toneOf} from '../overlays/events.tsx';
@@ -9,8 +9,8 @@ import type {Scene} from '../scene.ts';
 import type {Sheet} from '../sheet.ts';
 
 /** It goes without saying that a message starts a run. */
-export function shortStoryOf(lens: Lens, work: string): Happening[] {
-	const story = storyOfWork(lens, work);
+export function shortStoryOf(query: CrewQuery, work: string): Happening[] {
+	const story = storyOfWork(query, work);
 	const messages = new Set(
 		story.filter(({fact}) => fact.table === 'deliveries').map(({time}) => time),
 	);

@@ -2,7 +2,7 @@ import {describeOrigin} from '../../crew/describe.ts';
 import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
 import {addTokens, detailsOf, noTokens} from '../../crew/facts.ts';
 
-import type {Lens} from '../../crew/lens.ts';
+import type {CrewQuery} from '../../crew/query.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {sum} from '../../store/collections.ts';
 import {formatNear} from '../../text/clock.ts';
@@ -13,14 +13,14 @@ import type {Sheet} from '../sheet.ts';
 import {shortStoryOf, tellStory} from './story.ts';
 import {describeTokens} from './tokens.ts';
 
-export function describeWork(sheet: Sheet, id: string, lens: Lens, {snapshot}: Scene): void {
+export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapshot}: Scene): void {
 	const {at, nameOf} = snapshot;
-	const lives = lens.onWork('work', id);
+	const lives = query.onWork('work', id);
 	const item = lives.at(-1);
 	if (item) {
 		const {note} = item;
-		const stalls = lens.onWork('stalls', id);
-		const usage = lens.onWork('usage', id).map(({tokens}) => tokens ?? noTokens);
+		const stalls = query.onWork('stalls', id);
+		const usage = query.onWork('usage', id).map(({tokens}) => tokens ?? noTokens);
 		const timeIn = (facts: readonly Fact[]): string =>
 			formatDuration(sum(facts.map((fact) => lengthOf(fact, at))));
 		const turn = note.turn === 'operator' ? 'yours' : nameOf(whoseTurn(item, note));
@@ -31,7 +31,7 @@ export function describeWork(sheet: Sheet, id: string, lens: Lens, {snapshot}: S
 				'Whose turn': item.end === undefined && turn,
 				Producer: nameOf(item.agent),
 				Reviewer: nameOf(item.peer),
-				Sprint: sprintName(lens, item.sprint),
+				Sprint: sprintName(query, item.sprint),
 				Round: note.round,
 				'Time open': timeIn(lives),
 				Stalled: stalls.length > 0 && `${timeIn(stalls)} in ${plural(stalls.length, 'stall')}`,
@@ -41,7 +41,7 @@ export function describeWork(sheet: Sheet, id: string, lens: Lens, {snapshot}: S
 		sheet.details(note.details);
 		sheet.entry('From', `${describeOrigin(item)} (${item.provenance})`);
 	} else sheet.text('No such work item is recorded at this time.', 'dim');
-	tellStory(sheet, 'Story', shortStoryOf(lens, id), snapshot);
+	tellStory(sheet, 'Story', shortStoryOf(query, id), snapshot);
 }
 
 function standing({start, end, outcome}: Fact<'work'>, at: number): string {

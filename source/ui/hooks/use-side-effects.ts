@@ -61,9 +61,9 @@ function dismiss({alarms, at}: Effect & {type: 'dismiss'}, {scene, dismissals}: 
 async function jumpFor(
 	effect: Effect & {type: 'jump' | 'jumpToNext'},
 	round: Round,
-	{scene: {world, lens}, dismissals}: Outside,
+	{scene: {world, query}, dismissals}: Outside,
 ): Promise<Action> {
-	const present = takeSnapshot(world.crew, {...lens.view, at: world.crew.present(Date.now())});
+	const present = takeSnapshot(world.crew, {...query.view, at: world.crew.present(Date.now())});
 	const isNext = effect.type === 'jumpToNext';
 	const found = isNext ? round.next(present, dismissals.has) : destinationOf(present, effect.agent);
 	if (!found) return {type: 'message', message: 'Nobody needs you'};

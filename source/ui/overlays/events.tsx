@@ -1,7 +1,7 @@
 import type {ReactElement} from 'react';
 import {describeHappening} from '../../crew/describe.ts';
 import {feed} from '../../crew/happenings.ts';
-import type {Happening} from '../../crew/lens.ts';
+import type {Happening} from '../../crew/query.ts';
 import {dim, span, type Tone} from '../../terminal/styled-text.ts';
 import {formatDay, formatSeconds} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
@@ -23,13 +23,13 @@ export function Events(props: PaneProps): ReactElement {
 }
 
 export function eventsTable({snapshot, world: {size}}: Scene): TableData<EventRow> {
-	const {at, lens} = snapshot;
+	const {at, query} = snapshot;
 	const nameOf = (agent: string | undefined): string => {
 		const place = size.width >= 100 && snapshot.placeOf(agent);
 		return phrase([shortName(snapshot.nameOf(agent), size.width), place && `(${place})`]);
 	};
 	return {
-		rows: feed(lens, at, -1, feedLength).map(happeningRow),
+		rows: feed(query, at, -1, feedLength).map(happeningRow),
 		columns: [
 			{
 				name: 'time',

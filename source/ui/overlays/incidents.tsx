@@ -32,11 +32,11 @@ export function Incidents(props: PaneProps): ReactElement {
 }
 
 export function incidentsTable({snapshot}: Scene): TableData<FactRow<Incident>> {
-	const {at, lens, agents, nameOf, placeOf} = snapshot;
-	const incidents = listIncidents(lens);
+	const {at, query, agents, nameOf, placeOf} = snapshot;
+	const incidents = listIncidents(query);
 	const stalls = incidents.filter((incident) => incident.table === 'stalls');
 	const responses = new Map(
-		stallResponses(lens, stalls, agents).map((each) => [each.stall.key, each]),
+		stallResponses(query, stalls, agents).map((each) => [each.stall.key, each]),
 	);
 	return {
 		hasHeadings: true,

@@ -29,11 +29,11 @@ export function hasPicker(prompt: Prompt | undefined): boolean {
 }
 
 export function Picker(props: PaneProps): ReactElement {
-	const {choices, lens, end} = props.scene;
+	const {choices, query, end} = props.scene;
 	const kind = choices.prompt?.kind;
 	if (kind === 'window')
 		return <Overlay {...props} title="Look back" empty="type 12h, 02:30, a date or all" />;
-	const isUnrecorded = kind === 'sprint' && !lens.with({at: end}).records('sprints');
+	const isUnrecorded = kind === 'sprint' && !query.with({at: end}).records('sprints');
 	return (
 		<Overlay
 			{...props}
@@ -111,10 +111,10 @@ function ranked<Item extends {readonly id: string}>(
 }
 
 /** Also those that begin after the playhead, so that one can be followed from its start. */
-function agentCandidates({lens, end, snapshot: {nameOf, placeOf}}: Scene): Candidates<Agent> {
-	const now = listAgents(lens.with({filter: {}}));
+function agentCandidates({query, end, snapshot: {nameOf, placeOf}}: Scene): Candidates<Agent> {
+	const now = listAgents(query.with({filter: {}}));
 	const begun = new Set(now.map(({id}) => id));
-	const later = listAgents(lens.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
+	const later = listAgents(query.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
 	return {
 		list: 'agents',
 		items: [...now, ...later],
@@ -126,9 +126,9 @@ function agentCandidates({lens, end, snapshot: {nameOf, placeOf}}: Scene): Candi
 	};
 }
 
-function sprintCandidates({lens, end, at}: Scene): Candidates<Sprint> {
-	const open = groupBy(lens.with({filter: {}}).open('work'), ({sprint}) => sprint);
-	const sprints = listSprints(lens.with({filter: {}, at: end})).reverse();
+function sprintCandidates({query, end, at}: Scene): Candidates<Sprint> {
+	const open = groupBy(query.with({filter: {}}).open('work'), ({sprint}) => sprint);
+	const sprints = listSprints(query.with({filter: {}, at: end})).reverse();
 	return {
 		list: 'sprints',
 		items: [...sprints.filter(({id}) => open.has(id)), ...sprints.filter(({id}) => !open.has(id))],

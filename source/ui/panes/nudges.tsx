@@ -71,9 +71,9 @@ function recipientRows({byRecipient}: NudgeCounts, scene: Scene): RecipientRow[]
 }
 
 function figureRows(nudges: NudgeCounts, {snapshot}: Scene): TextRow[] {
-	const {at, lens, agents, work} = snapshot;
+	const {at, query, agents, work} = snapshot;
 	const {last, interventions, followUps} = nudges;
-	const effect = nudgeEffect(stallResponses(lens, lens.all('stalls'), agents));
+	const effect = nudgeEffect(stallResponses(query, query.all('stalls'), agents));
 	const figures: [string, string | false | undefined][] = [
 		['last one', last && `${formatAge(at - last.start)} ago`],
 		['ended a stall', effect.nudgedStalls > 0 && `${effect.resumed} of ${effect.nudgedStalls}`],
@@ -91,10 +91,10 @@ function figureRows(nudges: NudgeCounts, {snapshot}: Scene): TextRow[] {
 }
 
 function eachNudge(scene: Scene): TextRow[] {
-	const {at, lens, nameOf} = scene.snapshot;
+	const {at, query, nameOf} = scene.snapshot;
 	const name = (agent: string | undefined): string =>
 		shortName(nameOf(agent), scene.world.size.width);
-	return lens.lastEnded('nudges', scene.pastRows('nudges')).map((fact) => ({
+	return query.lastEnded('nudges', scene.pastRows('nudges')).map((fact) => ({
 		...factRow(fact),
 		isPast: false,
 		text: () => [

@@ -32,9 +32,9 @@ function openIncidents({snapshot: {cyber, findings}}: Scene): Incident[] {
 }
 
 export function sentinelTable(scene: Scene): TableData<FactRow<Incident>> {
-	const {at, lens, nameOf, placeOf} = scene.snapshot;
+	const {at, query, nameOf, placeOf} = scene.snapshot;
 	const limit = scene.pastRows('sentinel');
-	const ended = [...lens.lastEnded('cyber', limit), ...lens.lastEnded('findings', limit)]
+	const ended = [...query.lastEnded('cyber', limit), ...query.lastEnded('findings', limit)]
 		.sort((a, b) => (b.end as number) - (a.end as number))
 		.slice(0, limit);
 	const evidenceOf = (fact: Incident): string =>

@@ -28,11 +28,11 @@ export function StallsPane(props: PaneProps): ReactElement {
 }
 
 export function stallsTable(scene: Scene): TableData<StallRow> {
-	const {at, lens, stalls, agents, nameOf, placeOf} = scene.snapshot;
+	const {at, query, stalls, agents, nameOf, placeOf} = scene.snapshot;
 	const open = (stalls?.open ?? []).toSorted((a, b) => silenceOf(b, at) - silenceOf(a, at));
-	const listed = [...open, ...lens.lastEnded('stalls', scene.pastRows('stalls'))];
+	const listed = [...open, ...query.lastEnded('stalls', scene.pastRows('stalls'))];
 	return {
-		rows: stallResponses(lens, listed, agents).map((response) => ({
+		rows: stallResponses(query, listed, agents).map((response) => ({
 			...factRow(response.stall),
 			response,
 		})),

@@ -120,15 +120,15 @@ type Picture = ReadonlyMap<string, readonly Span[]>;
 const pictures = new WeakMap<Crew, Map<string, Picture>>();
 const picturesKept = 8;
 
-function pictureOf({lens, end}: Scene, scale: Scale): Picture {
-	const since = Math.max(lens.view.since, scale.start);
+function pictureOf({query, end}: Scene, scale: Scale): Picture {
+	const since = Math.max(query.view.since, scale.start);
 	const at = Math.min(end, scale.start + scale.cell * scale.width);
-	const key = JSON.stringify([scale, since, at, lens.view.filter]);
-	const kept = pictures.get(lens.crew) ?? new Map<string, Picture>();
-	pictures.set(lens.crew, kept);
+	const key = JSON.stringify([scale, since, at, query.view.filter]);
+	const kept = pictures.get(query.crew) ?? new Map<string, Picture>();
+	pictures.set(query.crew, kept);
 	let picture = kept.get(key);
 	if (!picture) {
-		const lanes = lanesOf(lens.with({since, at}), scale.cell);
+		const lanes = lanesOf(query.with({since, at}), scale.cell);
 		picture = new Map([...lanes].map(([agent, lane]) => [agent, cellsOf(lane, scale)]));
 		if (kept.size === picturesKept) kept.clear();
 		kept.set(key, picture);

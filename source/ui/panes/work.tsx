@@ -30,19 +30,19 @@ export function WorkPane(props: PaneProps): ReactElement {
 }
 
 export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
-	const {at, lens, work, nameOf} = scene.snapshot;
+	const {at, query, work, nameOf} = scene.snapshot;
 	const troubles = troubledWork(scene);
 	const ranks = new Map([...troubles.keys()].map((id, rank) => [id, rank]));
 	const urgency = ({work: id}: Fact): number => ranks.get(id) ?? ranks.size;
 	const open = work.open.toSorted((a, b) => urgency(a) - urgency(b));
-	const ended = scene.unfolds('work') ? lens.lastEnded('work', scene.pastRows('work')) : [];
+	const ended = scene.unfolds('work') ? query.lastEnded('work', scene.pastRows('work')) : [];
 	return {
 		hasHeadings: true,
 		rows: [...open, ...ended].map(factRow),
 		columns: [
 			{name: 'WORK', minWidth: 12, cell: ({fact}) => fact.work},
 			{name: 'TITLE', minWidth: 18, priority: 8, cell: ({fact}) => fact.note.title},
-			{name: 'SPRINT', minWidth: 10, priority: 4, cell: ({fact}) => sprintName(lens, fact.sprint)},
+			{name: 'SPRINT', minWidth: 10, priority: 4, cell: ({fact}) => sprintName(query, fact.sprint)},
 			{name: 'AGENT', minWidth: 10, priority: 6, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
 			{name: 'REVIEWER', minWidth: 10, priority: 3, cell: ({fact}) => nameLabel(nameOf(fact.peer))},
 			{

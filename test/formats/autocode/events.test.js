@@ -47,7 +47,7 @@ test('a list printed twice counts once, with what was rewritten in between', asy
 
 test('a timeout is an ended stall of unknown length, and silence is none', async () => {
 	const inputs = await read([recovery('09:00'), recovery('09:10', '001/an-unknown-stage-01')]);
-	expect(snapshotAt(inputs, noon).lens.all('stalls')).toMatchObject([
+	expect(snapshotAt(inputs, noon).query.all('stalls')).toMatchObject([
 		{agent: 'builder', end: Date.parse(at('09:00')), note: {lengthUnknown: true}},
 		{agent: 'run'},
 	]);
@@ -74,7 +74,7 @@ test('the run is an agent only until a role is known, and a model keeps its name
 	const inputs = await read([event('09:00', 'answer'), event('09:30', 'route_assignment', route)]);
 	expect(jsonAt(inputs, at('09:10')).agents).toMatchObject([{id: 'run'}]);
 	expect(jsonAt(inputs, noon).agents).toMatchObject([{id: 'tester', model: 'gpt-5.6-sol'}]);
-	expect(snapshotAt(inputs, noon).lens.all('marks')).toMatchObject([
+	expect(snapshotAt(inputs, noon).query.all('marks')).toMatchObject([
 		{kind: 'model', note: {text: 'changed model from gpt-5.6-terra to gpt-5.6-sol'}},
 	]);
 });

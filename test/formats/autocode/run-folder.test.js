@@ -32,7 +32,7 @@ test('a whole run folder', async () => {
 	expect(later.stalls.open).toMatchObject([
 		{agent: 'tester', started_at: at('15:23:00.000'), quiet_since: at('15:08:00.000')},
 	]);
-	const runs = snapshotAt(inputs, at('15:30')).lens.all('runs');
+	const runs = snapshotAt(inputs, at('15:30')).query.all('runs');
 	expect(runs.map((run) => run.outcome)).toEqual(['timed out', 'finished', undefined]);
 });
 
@@ -229,7 +229,7 @@ test('a finish logged after the next start belongs to the earlier stage', async 
 			finished('09:10', 'builder', {started_at: at('09:00'), task_id: 'a', exit_code: 1}),
 		],
 	});
-	expect(snapshotAt(inputs, at('09:15')).lens.all('runs')).toMatchObject([
+	expect(snapshotAt(inputs, at('09:15')).query.all('runs')).toMatchObject([
 		{work: 'a', outcome: 'failed'},
 		{work: 'b', end: undefined},
 	]);

@@ -7,7 +7,7 @@ import {archived, at, boardItem, completion, contracted, ledger, writeAll} from 
 const read = (...files) => load(writeAll(scratch(), ...files));
 const figuresAt = (inputs, clock) => figures(jsonAt(inputs, at(clock)));
 const detailsAt = (inputs, clock, id) =>
-	Object.fromEntries(snapshotAt(inputs, at(clock)).lens.onWork('work', id)[0].note.details);
+	Object.fromEntries(snapshotAt(inputs, at(clock)).query.onWork('work', id)[0].note.details);
 
 test('board, archive and ledger make one crew', async () => {
 	const inputs = await load(fixture('brainfile'));

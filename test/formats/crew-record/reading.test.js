@@ -69,9 +69,9 @@ describe('replay', () => {
 	test('final values wait for `updated_at`; reports and commits come at their own times', async () => {
 		const inputs = await load(library);
 		const at = (clock) => {
-			const {lens} = snapshotAt(inputs, morning(clock));
-			const [{note}] = lens.onWork('work', 'L-1');
-			const marks = lens.onWork('marks', 'L-1').map(({kind}) => kind);
+			const {query} = snapshotAt(inputs, morning(clock));
+			const [{note}] = query.onWork('work', 'L-1');
+			const marks = query.onWork('marks', 'L-1').map(({kind}) => kind);
 			return {round: note.round, marks, ...Object.fromEntries(note.details)};
 		};
 		expect(at('10:00')).toEqual({
@@ -89,8 +89,8 @@ describe('replay', () => {
 	});
 
 	test('a stall whose work was cancelled did not resume', async () => {
-		const {lens} = snapshotAt(await load(library), present);
-		expect(lens.all('stalls').map(({outcome, provenance}) => [outcome, provenance])).toEqual([
+		const {query} = snapshotAt(await load(library), present);
+		expect(query.all('stalls').map(({outcome, provenance}) => [outcome, provenance])).toEqual([
 			['resumed', 'synthetic'],
 			['ended', 'derived'],
 			[undefined, 'synthetic'],
@@ -106,7 +106,7 @@ describe('replay', () => {
 	test('a model swap is a mark and no finding', async () => {
 		const inputs = await load(library);
 		expect(agentAt(inputs, '11:45', 'ada').model).toMatchObject({served: 'small-2'});
-		const marks = snapshotAt(inputs, present).lens.all('marks');
+		const marks = snapshotAt(inputs, present).query.all('marks');
 		expect(marks.filter(({kind}) => kind === 'model').map(({note}) => note.text)).toEqual([
 			'asked for large-2 high, served small-2 high',
 			'served large-2 high again, as asked',
@@ -117,7 +117,7 @@ describe('replay', () => {
 		const file = editedLibrary((record) => {
 			record.models = [{...record.models[0], requested_model: 'unknown'}];
 		});
-		const marks = snapshotAt(await load(file), present).lens.all('marks');
+		const marks = snapshotAt(await load(file), present).query.all('marks');
 		expect(marks.filter(({kind}) => kind === 'model')).toEqual([]);
 	});
 

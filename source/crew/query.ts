@@ -20,7 +20,7 @@ type Group = Readonly<Tally> & {
 export type Happening = {readonly time: number; readonly side: Side; readonly fact: Fact};
 
 /** A crew under one view. Every output reads the crew through this, so they cannot disagree. */
-export class Lens {
+export class CrewQuery {
 	readonly crew: Crew;
 	readonly view: View;
 	readonly selections: readonly (readonly [Part, Selection])[];
@@ -31,8 +31,8 @@ export class Lens {
 		this.selections = crew.parts.map((part) => [part, part.selection(view)]);
 	}
 
-	with(changes: Partial<View>): Lens {
-		return new Lens(this.crew, {...this.view, ...changes});
+	with(changes: Partial<View>): CrewQuery {
+		return new CrewQuery(this.crew, {...this.view, ...changes});
 	}
 
 	records(capability: Capability): boolean {
