@@ -6,7 +6,7 @@ import {isSwapped, type ModelUse} from './agent-history.ts';
 import type {Alarm} from './alarms.ts';
 import {type Fact, lengthOf, silenceOf} from './fact.ts';
 import type {WaitNote} from './facts.ts';
-import type {Happening} from './query.ts';
+import type {FeedEvent} from './query.ts';
 import type {Snapshot} from './snapshot.ts';
 
 type Namer = Snapshot['nameOf'];
@@ -92,7 +92,7 @@ export function describeOrigin({origin, note}: Fact, file = origin.file.path): s
 }
 
 /** One line of the feed. */
-export function describeHappening({side, fact, time}: Happening, nameOf: Namer): string {
+export function describeEvent({side, fact, time}: FeedEvent, nameOf: Namer): string {
 	const who = nameOf(fact.agent);
 	const on = onWork(fact);
 	const starts = side === 'start';

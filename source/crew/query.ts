@@ -17,7 +17,7 @@ type Group = Readonly<Tally> & {
 };
 
 /** Something that happened: the start or the end of an episode. */
-export type Happening = {readonly time: number; readonly side: Side; readonly fact: Fact};
+export type FeedEvent = {readonly time: number; readonly side: Side; readonly fact: Fact};
 
 /** A crew under one view. Every output reads the crew through this, so they cannot disagree. */
 export class CrewQuery {
@@ -81,12 +81,12 @@ export class CrewQuery {
 		);
 	}
 
-	/** The happenings nearest to a time, nearest first, each as it was known when it came. */
-	happenings(
+	/** The events nearest to a time, nearest first, each as it was known when it came. */
+	events(
 		tables: readonly TableName[],
 		search: Omit<EdgeSearch, 'accepts'>,
 		accepts?: (table: TableName, side: Side, kind: string | undefined) => boolean,
-	): Happening[] {
+	): FeedEvent[] {
 		const found = this.selections.flatMap(([part, selection]) =>
 			tables.flatMap((table) =>
 				nearestEdges(part.timeline.tables[table], part.timeline.index(table), selection, {

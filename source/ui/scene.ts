@@ -1,5 +1,5 @@
 import type {Alarm} from '../crew/alarms.ts';
-import {moments} from '../crew/happenings.ts';
+import {moments} from '../crew/feed.ts';
 import {listAlarms} from '../crew/needs-you.ts';
 import {CrewQuery} from '../crew/query.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';

@@ -1,9 +1,9 @@
 // What happened, in order. A short period is told in full; a long one by its days and its worst.
 import {distinctWaits} from '../../crew/alarms.ts';
-import {describeHappening} from '../../crew/describe.ts';
+import {describeEvent} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
-import {storyOf} from '../../crew/happenings.ts';
-import type {CrewQuery, Happening} from '../../crew/query.ts';
+import {storyOf} from '../../crew/feed.ts';
+import type {CrewQuery, FeedEvent} from '../../crew/query.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatDate} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
@@ -30,8 +30,8 @@ export function chronology(study: Study): Section | undefined {
 	const {story, omitted} = chooseStory(study);
 	const periods = omitted.length > 0 && at - start > 2 * day ? byPeriod(study) : undefined;
 	if (story.length === 0 && !periods) return undefined;
-	const describe = (one: Happening): string =>
-		phrase([clip(describeHappening(one, say.agent), 160), say.provenance(one.fact)]);
+	const describe = (one: FeedEvent): string =>
+		phrase([clip(describeEvent(one, say.agent), 160), say.provenance(one.fact)]);
 	return section('Chronology', [
 		periods,
 		table(story, [text('Time', ({time}) => say.time(time)), prose('Event', describe)]),
@@ -44,10 +44,10 @@ export function chronology(study: Study): Section | undefined {
 
 /** Takes each class of event whole, the gravest first, while there is room. */
 function chooseStory({query, snapshot, incidents, start}: Study): {
-	story: Happening[];
+	story: FeedEvent[];
 	omitted: string[];
 } {
-	const tell = (facts: readonly Fact[]): Happening[] =>
+	const tell = (facts: readonly Fact[]): FeedEvent[] =>
 		storyOf(facts).filter(({time}) => time >= start);
 	const {work, nudges} = snapshot;
 	const items = work.open.length + work.completed + work.cancelled + work.lost;

@@ -1,8 +1,8 @@
 // What the picture shows: one lane for each of the agents that matter most.
-import {describeHappening} from '../../crew/describe.ts';
+import {describeEvent} from '../../crew/describe.ts';
 import {factOf} from '../../crew/fact.ts';
 import {markSources} from '../../crew/lanes.ts';
-import type {Happening} from '../../crew/query.ts';
+import type {FeedEvent} from '../../crew/query.ts';
 import type {Stretch} from '../../crew/stretches.ts';
 import {greatest, obtain} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
@@ -54,8 +54,8 @@ function pictureEnd({start, at, query, times}: Study, marks: Iterable<readonly M
 function marksByAgent({query, at, start, say}: Study): Map<string | undefined, Mark[]> {
 	const marks = new Map<string | undefined, Mark[]>();
 	const wanted = query.view.filter.agents;
-	const describe = (happening: Happening): string =>
-		`${say.time(happening.time)} ${clip(describeHappening(happening, say.agent), 200)}`;
+	const describe = (event: FeedEvent): string =>
+		`${say.time(event.time)} ${clip(describeEvent(event, say.agent), 200)}`;
 	for (const [part, selection] of query.selections) {
 		for (const {kind, table: name, side, accepts} of markSources) {
 			const table = part.timeline.tables[name];

@@ -1,7 +1,7 @@
 // Moving the playhead.
-import {describeHappening} from '../../crew/describe.ts';
-import {feed, moments} from '../../crew/happenings.ts';
-import type {Happening} from '../../crew/query.ts';
+import {describeEvent} from '../../crew/describe.ts';
+import {feed, moments} from '../../crew/feed.ts';
+import type {FeedEvent} from '../../crew/query.ts';
 import {clamp} from '../../store/collections.ts';
 import {formatClock} from '../../text/clock.ts';
 import {minute, second} from '../../text/duration.ts';
@@ -82,17 +82,17 @@ type Search = typeof feed;
 /** Enough for the things that share one instant, and to count a long night's moments. */
 const mostFound = {events: 8, moments: 500};
 
-/** The happenings at the nearest time before or after the playhead, and the others found. */
-function nearest(scene: Scene, search: Search, direction: 1 | -1, limit: number): Happening[] {
+/** The events at the nearest time before or after the playhead, and the others found. */
+function nearest(scene: Scene, search: Search, direction: 1 | -1, limit: number): FeedEvent[] {
 	const from = direction > 0 ? scene.at : scene.at - 1;
 	return search(scene.query.with({at: scene.end}), from, direction, limit);
 }
 
-function goTo(scene: Scene, found: readonly Happening[], label: string | undefined): Changes {
-	const {time} = found[0] as Happening;
+function goTo(scene: Scene, found: readonly FeedEvent[], label: string | undefined): Changes {
+	const {time} = found[0] as FeedEvent;
 	const said = found
-		.filter((happening) => happening.time === time)
-		.map((happening) => describeHappening(happening, scene.snapshot.nameOf));
+		.filter((event) => event.time === time)
+		.map((event) => describeEvent(event, scene.snapshot.nameOf));
 	return {...stopAt(time), message: phrase([label, formatClock(time), said.join('; ')], '  ')};
 }
 

@@ -3,7 +3,7 @@ import {type Agent, listAgents} from '../../crew/agent-states.ts';
 import {describeModel, describeOrigin, describeReason} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
-import {feed, storyOf} from '../../crew/happenings.ts';
+import {feed, storyOf} from '../../crew/feed.ts';
 import {incidentEvidence} from '../../crew/incidents.ts';
 import type {CrewQuery} from '../../crew/query.ts';
 import {formatNear} from '../../text/clock.ts';

@@ -1,7 +1,7 @@
 import {describeOrigin, stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
-import {storyOf} from '../../crew/happenings.ts';
+import {storyOf} from '../../crew/feed.ts';
 import {type Incident, incidentEvidence, incidentName} from '../../crew/incidents.ts';
 import {stallResponses, timeToResume} from '../../crew/nudges.ts';
 import type {CrewQuery} from '../../crew/query.ts';

@@ -1,15 +1,15 @@
 // Dated lines in a details view. Each is a place that the playhead can go.
-import {describeHappening} from '../../crew/describe.ts';
-import {storyOfWork} from '../../crew/happenings.ts';
-import type {CrewQuery, Happening} from '../../crew/query.ts';
+import {describeEvent} from '../../crew/describe.ts';
+import {storyOfWork} from '../../crew/feed.ts';
+import type {CrewQuery, FeedEvent} from '../../crew/query.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
-import {happeningRow, toneOf} from '../overlays/events.tsx';
+import {eventRow, toneOf} from '../overlays/events.tsx';
 import type {Scene} from '../scene.ts';
 import type {Sheet} from '../sheet.ts';
 
 /** It goes without saying that a message starts a run. */
-export function shortStoryOf(query: CrewQuery, work: string): Happening[] {
+export function shortStoryOf(query: CrewQuery, work: string): FeedEvent[] {
 	const story = storyOfWork(query, work);
 	const messages = new Set(
 		story.filter(({fact}) => fact.table === 'deliveries').map(({time}) => time),
@@ -24,15 +24,15 @@ const longestStory = 200;
 export function tellStory(
 	sheet: Sheet,
 	heading: string,
-	story: readonly Happening[],
+	story: readonly FeedEvent[],
 	{at, nameOf}: Scene['snapshot'],
 ): void {
 	if (story.length === 0) return;
 	sheet.heading(heading);
 	const untold = story.length - longestStory;
 	if (untold > 0) sheet.text(`after ${formatCount(untold)} earlier events`, 'dim');
-	for (const happening of story.slice(-longestStory)) {
-		const text = describeHappening(happening, nameOf);
-		sheet.entry(formatNear(happening.time, at), text, toneOf(happening), happeningRow(happening));
+	for (const event of story.slice(-longestStory)) {
+		const text = describeEvent(event, nameOf);
+		sheet.entry(formatNear(event.time, at), text, toneOf(event), eventRow(event));
 	}
 }

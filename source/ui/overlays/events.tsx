@@ -1,7 +1,7 @@
 import type {ReactElement} from 'react';
-import {describeHappening} from '../../crew/describe.ts';
-import {feed} from '../../crew/happenings.ts';
-import type {Happening} from '../../crew/query.ts';
+import {describeEvent} from '../../crew/describe.ts';
+import {feed} from '../../crew/feed.ts';
+import type {FeedEvent} from '../../crew/query.ts';
 import {dim, span, type Tone} from '../../terminal/styled-text.ts';
 import {formatDay, formatSeconds} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
@@ -11,7 +11,7 @@ import {incidentLabel, shortName} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import {factRow, type Row, type TableData} from '../table.ts';
 
-type EventRow = Row & {readonly happening: Happening};
+type EventRow = Row & {readonly event: FeedEvent};
 
 const feedLength = 300;
 
@@ -29,31 +29,31 @@ export function eventsTable({snapshot, world: {size}}: Scene): TableData<EventRo
 		return phrase([shortName(snapshot.nameOf(agent), size.width), place && `(${place})`]);
 	};
 	return {
-		rows: feed(query, at, -1, feedLength).map(happeningRow),
+		rows: feed(query, at, -1, feedLength).map(eventRow),
 		columns: [
 			{
 				name: 'time',
 				align: 'right',
-				cell: ({happening}) => dim(timeNear(happening.time, at)),
-				rank: ({happening}) => happening.time,
+				cell: ({event}) => dim(timeNear(event.time, at)),
+				rank: ({event}) => event.time,
 			},
 			{
 				name: 'event',
 				minWidth: 20,
-				cell: ({happening}) => span(describeHappening(happening, nameOf), toneOf(happening)),
+				cell: ({event}) => span(describeEvent(event, nameOf), toneOf(event)),
 			},
 		],
 	};
 }
 
-export function happeningRow(happening: Happening): EventRow {
-	const {fact, side, time} = happening;
+export function eventRow(event: FeedEvent): EventRow {
+	const {fact, side, time} = event;
 	const {target, provenance} = factRow(fact);
 	return {
 		key: `${fact.key} ${fact.origin.line} ${side}`,
 		provenance,
 		target: {...target, time},
-		happening,
+		event,
 	};
 }
 
@@ -62,7 +62,7 @@ function timeNear(time: number, present: number): string {
 	return `${day === formatDay(present) ? '' : `${day} `}${formatSeconds(time)}`;
 }
 
-export function toneOf({fact, side}: Happening): Tone {
+export function toneOf({fact, side}: FeedEvent): Tone {
 	if (fact.table === 'work') return fact.outcome === 'completed' ? 'good' : 'plain';
 	if (side === 'end') return 'plain';
 	switch (fact.table) {

@@ -1,5 +1,5 @@
 import type {ReactElement} from 'react';
-import {describeHappening} from '../../crew/describe.ts';
+import {describeEvent} from '../../crew/describe.ts';
 import {type NudgeCounts, nudgeEffect, stallResponses} from '../../crew/nudges.ts';
 import {greatest} from '../../store/collections.ts';
 import {dim, fit, line, span, type Text} from '../../terminal/styled-text.ts';
@@ -99,7 +99,7 @@ function eachNudge(scene: Scene): TextRow[] {
 		isPast: false,
 		text: () => [
 			dim(`${formatNear(fact.start, at)}  `),
-			describeHappening({side: 'start', time: fact.start, fact}, name),
+			describeEvent({side: 'start', time: fact.start, fact}, name),
 		],
 	}));
 }

@@ -2,7 +2,7 @@
 import type {Side} from './edges.ts';
 import type {Fact} from './fact.ts';
 import type {TableName} from './facts.ts';
-import type {CrewQuery, Happening} from './query.ts';
+import type {CrewQuery, FeedEvent} from './query.ts';
 
 /** In the order in which things that share an instant are told. */
 const feedTables: readonly TableName[] = [
@@ -27,15 +27,15 @@ function isMoment(table: TableName, side: Side, kind: string | undefined): boole
 	return side === 'start' && (table !== 'cyber' || kind === 'hold');
 }
 
-/** The nearest happenings up to `time`, or after it, nearest first. */
+/** The nearest events up to `time`, or after it, nearest first. */
 export function feed(
 	query: CrewQuery,
 	time: number,
 	direction: 1 | -1,
 	limit: number,
-): Happening[] {
+): FeedEvent[] {
 	const tables = direction > 0 ? feedTables : feedTables.toReversed();
-	return query.happenings(tables, {time, direction, limit}, isInFeed);
+	return query.events(tables, {time, direction, limit}, isInFeed);
 }
 
 /** The nearest stalls, findings, holds, nudges and model changes, nearest first. */
@@ -44,14 +44,14 @@ export function moments(
 	time: number,
 	direction: 1 | -1,
 	limit: number,
-): Happening[] {
+): FeedEvent[] {
 	const tables: TableName[] = ['cyber', 'findings', 'stalls', 'marks', 'nudges'];
-	return query.happenings(tables, {time, direction, limit}, isMoment);
+	return query.events(tables, {time, direction, limit}, isMoment);
 }
 
 /** The starts and ends of some facts as one story, oldest first. */
-export function storyOf(facts: readonly Fact[]): Happening[] {
-	const story = facts.flatMap((fact): Happening[] => {
+export function storyOf(facts: readonly Fact[]): FeedEvent[] {
+	const story = facts.flatMap((fact): FeedEvent[] => {
 		if (fact.end === undefined || fact.end === fact.start)
 			return [{time: fact.start, side: 'start', fact}];
 		return [
@@ -60,7 +60,7 @@ export function storyOf(facts: readonly Fact[]): Happening[] {
 		];
 	});
 	// Work opens before all else that shares its instant, and closes after.
-	const rank = ({fact, side}: Happening): number => {
+	const rank = ({fact, side}: FeedEvent): number => {
 		if (fact.table === 'work') return side === 'start' ? -1 : 2 * feedTables.length;
 		return feedTables.indexOf(fact.table) + (side === 'start' && fact.table === 'runs' ? 0.5 : 0);
 	};
@@ -68,6 +68,6 @@ export function storyOf(facts: readonly Fact[]): Happening[] {
 }
 
 /** All that happened to one work item. */
-export function storyOfWork(query: CrewQuery, work: string): Happening[] {
+export function storyOfWork(query: CrewQuery, work: string): FeedEvent[] {
 	return storyOf(feedTables.flatMap((table) => query.onWork(table, work)));
 }
