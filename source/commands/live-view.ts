@@ -34,7 +34,7 @@ function matchList(
 ): {ids: readonly string[] | undefined; unmatched?: string[]} {
 	const chosen = filter[list] ?? [];
 	// An id gains its project's name once a second project uses it too, so it is matched anew.
-	const [settled, unsettled] = crew.parts.length > 1 ? [[], chosen] : [chosen, []];
+	const [settled, unsettled] = crew.projects.length > 1 ? [[], chosen] : [chosen, []];
 	const names = [...unsettled, ...(unmatchedFilter[list] ?? [])];
 	if (names.length === 0) return {ids: filter[list]};
 	const known = list === 'agents' ? knownAgents(crew) : knownSprints(crew);

@@ -43,24 +43,28 @@ export function agentNames(crew: Crew, at: number): AgentNames {
 }
 
 function namesAt(crew: Crew, at: number): Map<string, {name: string; place: string}> {
-	const agents = crew.agents().map(({id, part, history}) => ({
+	const agents = crew.agents().map(({id, project, history}) => ({
 		id,
 		profile: history.profile.at(Math.max(at, history.since)),
-		project: history.project ?? part.projectName,
+		projectName: history.project ?? project.name,
 		hasBegun: history.since <= at,
 	}));
 	const sessions = agents.filter(({hasBegun, profile}) => hasBegun && profile?.program);
-	const projects = new Set(sessions.map(({project}) => project));
+	const projectNames = new Set(sessions.map(({projectName}) => projectName));
 	const names = new Map<string, {name: string; place: string}>();
 	for (const [label, namesakes] of groupBy(agents, ({profile}) => profile?.label)) {
 		// Every project has a session called "main".
 		const isShared =
-			Boolean(label) && namesakes.some(({project}) => project !== namesakes[0]?.project);
-		for (const {id, profile, project} of namesakes) {
+			Boolean(label) &&
+			namesakes.some(({projectName}) => projectName !== namesakes[0]?.projectName);
+		for (const {id, profile, projectName} of namesakes) {
 			const program = programWord(profile?.program);
 			names.set(id, {
-				name: isShared ? `${project}/${label}` : (label ?? id),
-				place: phrase([program, program && projects.size > 1 && !isShared && project], ', '),
+				name: isShared ? `${projectName}/${label}` : (label ?? id),
+				place: phrase(
+					[program, program && projectNames.size > 1 && !isShared && projectName],
+					', ',
+				),
 			});
 		}
 	}

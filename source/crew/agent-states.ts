@@ -66,11 +66,11 @@ export function listAgents(query: CrewQuery): Agent[] {
 	const involved = filter.sprints || since > always ? involvedAgents(query) : undefined;
 
 	const agents: Agent[] = [];
-	for (const [part, selection] of query.selections) {
-		for (const [ownId, history] of part.timeline.agents) {
+	for (const [project, selection] of query.selections) {
+		for (const [ownId, history] of project.timeline.agents) {
 			if (at < history.since || at >= history.until) continue;
 			if (selection.agents && !selection.agents.has(ownId)) continue;
-			const id = part.agentId(ownId);
+			const id = project.agentId(ownId);
 			const lastSign = history.signs.lastUpTo(at);
 			const present = history.standing || (lastSign ?? history.since) >= since;
 			if (involved && !involved.has(id) && (filter.sprints || !present)) continue;
@@ -82,10 +82,10 @@ export function listAgents(query: CrewQuery): Agent[] {
 			agents.push({
 				id,
 				name: profile.label ?? id,
-				project: history.project ?? part.projectName,
-				parent: profile.parent && part.agentId(profile.parent),
+				project: history.project ?? project.name,
+				parent: profile.parent && project.agentId(profile.parent),
 				program: profile.program,
-				panes: panesOf(part.timeline, ownId, at),
+				panes: panesOf(project.timeline, ownId, at),
 				profile,
 				state,
 				cause,

@@ -2,7 +2,7 @@ import {greatest, least} from '../store/collections.ts';
 import type {AgentHistory} from './agent-history.ts';
 import {nearestEdges} from './edges.ts';
 import {always, never, tableNames} from './facts.ts';
-import {Part} from './part.ts';
+import {ProjectTimeline} from './project-timeline.ts';
 import type {SprintHistory, Timeline} from './timeline.ts';
 
 /** What was read from one file. */
@@ -23,28 +23,28 @@ export type SourceSummary = {
 export type Entry<History> = {
 	readonly id: string;
 	readonly localId: string;
-	readonly part: Part;
+	readonly project: ProjectTimeline;
 	readonly history: History;
 };
 
 /** Every timeline, as one crew. A new one is made whenever a source changes. */
 export class Crew {
-	readonly parts: readonly Part[];
+	readonly projects: readonly ProjectTimeline[];
 	readonly sources: readonly SourceSummary[];
 	#start: number | undefined;
 
 	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
-		this.parts = timelines.map((timeline) => new Part(timeline, timelines));
+		this.projects = timelines.map((timeline) => new ProjectTimeline(timeline, timelines));
 		this.sources = sources;
 	}
 
 	/** Every agent, whatever the time or the filter. */
 	agents(): Entry<AgentHistory>[] {
-		return this.parts.flatMap((part) =>
-			[...part.timeline.agents].map(([localId, history]) => ({
-				id: part.agentId(localId),
+		return this.projects.flatMap((project) =>
+			[...project.timeline.agents].map(([localId, history]) => ({
+				id: project.agentId(localId),
 				localId,
-				part,
+				project,
 				history,
 			})),
 		);
@@ -52,27 +52,30 @@ export class Crew {
 
 	/** Every sprint, whatever the time or the filter. */
 	sprints(): Entry<SprintHistory>[] {
-		return this.parts.flatMap((part) =>
-			[...part.timeline.sprints].map(([localId, history]) => ({
-				id: part.sprintId(localId),
+		return this.projects.flatMap((project) =>
+			[...project.timeline.sprints].map(([localId, history]) => ({
+				id: project.sprintId(localId),
 				localId,
-				part,
+				project,
 				history,
 			})),
 		);
 	}
 
 	get isSynthetic(): boolean {
-		return this.parts.some((part) => part.timeline.synthetic);
+		return this.projects.some((project) => project.timeline.synthetic);
 	}
 
 	get isAllSynthetic(): boolean {
-		return this.isSynthetic && this.parts.every((part) => part.timeline.synthetic);
+		return this.isSynthetic && this.projects.every((project) => project.timeline.synthetic);
 	}
 
 	/** Only records: time stands still at their present. */
 	get isRecord(): boolean {
-		return this.parts.length > 0 && this.parts.every((part) => part.timeline.present !== undefined);
+		return (
+			this.projects.length > 0 &&
+			this.projects.every((project) => project.timeline.present !== undefined)
+		);
 	}
 
 	get newestRow(): number | undefined {
@@ -81,7 +84,9 @@ export class Crew {
 	}
 
 	present(clock: number): number {
-		return this.isRecord ? greatest(this.parts.map((part) => part.timeline.present)) : clock;
+		return this.isRecord
+			? greatest(this.projects.map((project) => project.timeline.present))
+			: clock;
 	}
 
 	/** The first time at which anything happened, if anything has. */
@@ -92,7 +97,7 @@ export class Crew {
 
 	/** Where a replay ends: at a record's present, or at a log's latest change up to the clock. */
 	end(clock: number): number {
-		const changes = this.parts.flatMap(
+		const changes = this.projects.flatMap(
 			({timeline}) => timeline.present ?? edgeTimes(timeline, clock, -1),
 		);
 		const end = greatest([...changes, this.isRecord ? undefined : this.newestRow]);
@@ -101,7 +106,7 @@ export class Crew {
 
 	/** When something next starts or ends if no new row comes. */
 	nextChange(after: number): number {
-		return least(this.parts.flatMap((part) => edgeTimes(part.timeline, after, 1)));
+		return least(this.projects.flatMap((project) => edgeTimes(project.timeline, after, 1)));
 	}
 }
 

@@ -9,7 +9,7 @@ import type {
 	WaitNote,
 	WorkNote,
 } from './facts.ts';
-import type {Part} from './part.ts';
+import type {ProjectTimeline} from './project-timeline.ts';
 
 /** An episode as it was known at one time, in the crew's ids. */
 export type Fact<Name extends TableName = TableName> = Name extends TableName
@@ -36,16 +36,16 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 	: never;
 
 export function factOf<Name extends TableName>(
-	part: Part,
+	project: ProjectTimeline,
 	table: Name,
 	row: RowId,
 	at: number,
 ): Fact<Name> {
-	const {timeline} = part;
+	const {timeline} = project;
 	const {subject, origin, from, start, end, kind, outcome, note, tokens} =
 		timeline.tables[table].read(row);
-	const agent = subject.agent && part.agentId(subject.agent);
-	const work = subject.work === undefined ? undefined : part.workId(subject.work);
+	const agent = subject.agent && project.agentId(subject.agent);
+	const work = subject.work === undefined ? undefined : project.workId(subject.work);
 	const ended = end <= at;
 	// Work keeps its key when it changes hands.
 	const identity = table === 'work' ? subject.work : `${subject.agent} ${subject.work} ${kind}`;
@@ -53,9 +53,9 @@ export function factOf<Name extends TableName>(
 		table,
 		key: `${table} ${identity} ${start} ${timeline.scope.format} ${timeline.scope.project}`,
 		agent,
-		peer: subject.peer && part.agentId(subject.peer),
+		peer: subject.peer && project.agentId(subject.peer),
 		work,
-		sprint: subject.sprint && part.sprintId(subject.sprint),
+		sprint: subject.sprint && project.sprintId(subject.sprint),
 		kind,
 		start,
 		knownFrom: from,
@@ -63,13 +63,13 @@ export function factOf<Name extends TableName>(
 		outcome: ended ? outcome : undefined,
 		provenance: note?.provenance ?? (timeline.synthetic ? 'synthetic' : 'recorded'),
 		origin,
-		note: table === 'waits' ? waitNoteOf(part, note as WaitNote | undefined) : (note ?? {}),
+		note: table === 'waits' ? waitNoteOf(project, note as WaitNote | undefined) : (note ?? {}),
 		tokens,
 	} as Fact<Name>;
 }
 
-function waitNoteOf(part: Part, note: WaitNote = {}): WaitNote {
-	return note.sharedWith ? {...note, sharedWith: part.agentId(note.sharedWith)} : note;
+function waitNoteOf(project: ProjectTimeline, note: WaitNote = {}): WaitNote {
+	return note.sharedWith ? {...note, sharedWith: project.agentId(note.sharedWith)} : note;
 }
 
 /** How long the episode had lasted by `at`. */

@@ -33,14 +33,14 @@ export function lanesOf(query: CrewQuery, grain: number): Map<string, Lane> {
 	const lanes = new Map<string, Lane>();
 	for (const [agent, stretches] of stretchesOf(query, grain))
 		lanes.set(agent, {stretches, marks: []});
-	for (const [part, selection] of query.selections) {
+	for (const [project, selection] of query.selections) {
 		for (const {kind, table, side, accepts} of markSources) {
-			for (const span of part.timeline.index(table).spans(selection, grain)) {
+			for (const span of project.timeline.index(table).spans(selection, grain)) {
 				const {agent} = span.label;
 				const time = span[side];
 				if (!agent || accepts?.(span.label) === false || time < since || time > at) continue;
 				if (selection.agents && !selection.agents.has(agent)) continue;
-				const lane = obtain(lanes, part.agentId(agent), () => ({stretches: [], marks: []}));
+				const lane = obtain(lanes, project.agentId(agent), () => ({stretches: [], marks: []}));
 				lane.marks.push({kind, time});
 			}
 		}

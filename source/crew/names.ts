@@ -19,7 +19,7 @@ export type Named = {
 
 export function knownAgents(crew: Crew): Named[] {
 	const current = crew.agents().filter(({history}) => history.until === never);
-	return current.map(({id, localId, part, history}) => {
+	return current.map(({id, localId, project, history}) => {
 		const {label, program, title, aliases = []} = history.profile.at(never) ?? {};
 		const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
 		// An export holds ids that already have their project in front.
@@ -28,9 +28,9 @@ export function knownAgents(crew: Crew): Named[] {
 			id,
 			name: label,
 			program,
-			aliases: [localId, bareId, label ?? localId, ...aliases, ...part.aliasesOf(localId)],
+			aliases: [localId, bareId, label ?? localId, ...aliases, ...project.aliasesOf(localId)],
 			title,
-			otherNames: label ? [...earlier, `${history.project ?? part.projectName}/${label}`] : earlier,
+			otherNames: label ? [...earlier, `${history.project ?? project.name}/${label}`] : earlier,
 		};
 	});
 }

@@ -11,7 +11,7 @@ import {minute} from '../text/duration.ts';
 import type {Agent} from './agent-states.ts';
 import type {Fact} from './fact.ts';
 import {always} from './facts.ts';
-import type {Part} from './part.ts';
+import type {ProjectTimeline} from './project-timeline.ts';
 import type {CrewQuery} from './query.ts';
 import type {NudgeSummary} from './timeline.ts';
 
@@ -36,19 +36,19 @@ export function countNudges(query: CrewQuery): NudgeCounts | undefined {
 	const byKind = new Map<string, number>();
 	const byManner = new Map<string | undefined, number>();
 	let total = 0;
-	for (const [part, selection] of query.selections) {
-		const summary = summaries.get(part);
-		for (const [{agent, kind, outcome}, {count}] of part.timeline
+	for (const [project, selection] of query.selections) {
+		const summary = summaries.get(project);
+		for (const [{agent, kind, outcome}, {count}] of project.timeline
 			.index('nudges')
 			.tally(selection)) {
 			addTo(byKind, kind ?? 'message', count);
 			addTo(byManner, outcome, count);
-			if (agent && !summary?.byRecipient) addTo(byRecipient, part.agentId(agent), count);
+			if (agent && !summary?.byRecipient) addTo(byRecipient, project.agentId(agent), count);
 			if (!summary) total += count;
 		}
 		total += summary?.total ?? 0;
 		for (const [agent, count] of summary?.byRecipient ?? []) {
-			if (count > 0) addTo(byRecipient, part.agentId(agent), count);
+			if (count > 0) addTo(byRecipient, project.agentId(agent), count);
 		}
 	}
 	return {
@@ -63,16 +63,16 @@ export function countNudges(query: CrewQuery): NudgeCounts | undefined {
 }
 
 /** A summary speaks of the whole record at its present, and knows nothing of sprints. */
-function applicableSummaries(query: CrewQuery): Map<Part, NudgeSummary> {
-	const summaries = new Map<Part, NudgeSummary>();
-	for (const [part, {at, since, agents, sprints}] of query.selections) {
-		const {nudgeSummary: summary, present} = part.timeline;
+function applicableSummaries(query: CrewQuery): Map<ProjectTimeline, NudgeSummary> {
+	const summaries = new Map<ProjectTimeline, NudgeSummary>();
+	for (const [project, {at, since, agents, sprints}] of query.selections) {
+		const {nudgeSummary: summary, present} = project.timeline;
 		if (!summary || present === undefined || at < present || sprints) continue;
 		if (since > always && since > (query.crew.start ?? present)) continue;
-		if (!agents) summaries.set(part, summary);
+		if (!agents) summaries.set(project, summary);
 		else if (summary.byRecipient) {
 			const byRecipient = new Map([...summary.byRecipient].filter(([id]) => agents.has(id)));
-			summaries.set(part, {total: sum(byRecipient.values()), byRecipient});
+			summaries.set(project, {total: sum(byRecipient.values()), byRecipient});
 		}
 	}
 	return summaries;

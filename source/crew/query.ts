@@ -5,7 +5,7 @@ import type {Selection, Tally} from './episode-index.ts';
 import type {RowId} from './episodes.ts';
 import {type Fact, factOf} from './fact.ts';
 import type {Capability, TableName} from './facts.ts';
-import type {Part} from './part.ts';
+import type {ProjectTimeline} from './project-timeline.ts';
 import type {View} from './view.ts';
 
 /** Ended episodes that share an agent, a peer, a kind and an outcome. */
@@ -23,12 +23,12 @@ export type FeedEvent = {readonly time: number; readonly side: Side; readonly fa
 export class CrewQuery {
 	readonly crew: Crew;
 	readonly view: View;
-	readonly selections: readonly (readonly [Part, Selection])[];
+	readonly selections: readonly (readonly [ProjectTimeline, Selection])[];
 
 	constructor(crew: Crew, view: View) {
 		this.crew = crew;
 		this.view = view;
-		this.selections = crew.parts.map((part) => [part, part.selection(view)]);
+		this.selections = crew.projects.map((project) => [project, project.selection(view)]);
 	}
 
 	with(changes: Partial<View>): CrewQuery {
@@ -36,23 +36,29 @@ export class CrewQuery {
 	}
 
 	records(capability: Capability): boolean {
-		return this.crew.parts.some((part) => part.timeline.recordedFrom(capability) <= this.view.at);
+		return this.crew.projects.some(
+			(project) => project.timeline.recordedFrom(capability) <= this.view.at,
+		);
 	}
 
 	/** The episodes going on, oldest first. */
 	open<Name extends TableName>(table: Name): Fact<Name>[] {
-		return this.#facts(table, (part, selection) => part.timeline.index(table).open(selection));
+		return this.#facts(table, (project, selection) =>
+			project.timeline.index(table).open(selection),
+		);
 	}
 
 	/** The episodes in the window, open or ended, oldest first. Its cost grows with the window. */
 	all<Name extends TableName>(table: Name): Fact<Name>[] {
-		return this.#facts(table, (part, selection) => part.timeline.index(table).started(selection));
+		return this.#facts(table, (project, selection) =>
+			project.timeline.index(table).started(selection),
+		);
 	}
 
 	/** The episodes that ended last, newest first. */
 	lastEnded<Name extends TableName>(table: Name, limit: number): Fact<Name>[] {
-		return this.#facts(table, (part, selection) =>
-			part.timeline.index(table).lastEnded(selection, limit),
+		return this.#facts(table, (project, selection) =>
+			project.timeline.index(table).lastEnded(selection, limit),
 		)
 			.reverse()
 			.sort((a, b) => (b.end as number) - (a.end as number))
@@ -61,19 +67,19 @@ export class CrewQuery {
 
 	/** The episodes in the window that concern one work item. */
 	onWork<Name extends TableName>(table: Name, work: string): Fact<Name>[] {
-		return this.#facts(table, (part, selection) =>
-			part.timeline.index(table).started({...selection, work: part.ownWorkIds(work)}),
+		return this.#facts(table, (project, selection) =>
+			project.timeline.index(table).started({...selection, work: project.ownWorkIds(work)}),
 		);
 	}
 
 	ended(table: TableName): Group[] {
-		return this.selections.flatMap(([part, selection]) =>
-			part.timeline
+		return this.selections.flatMap(([project, selection]) =>
+			project.timeline
 				.index(table)
 				.tally(selection)
 				.map(([{agent, peer, kind, outcome}, tally]) => ({
-					agent: agent && part.agentId(agent),
-					peer: peer && part.agentId(peer),
+					agent: agent && project.agentId(agent),
+					peer: peer && project.agentId(peer),
 					kind,
 					outcome,
 					...tally,
@@ -87,31 +93,31 @@ export class CrewQuery {
 		search: Omit<EdgeSearch, 'accepts'>,
 		accepts?: (table: TableName, side: Side, kind: string | undefined) => boolean,
 	): FeedEvent[] {
-		const found = this.selections.flatMap(([part, selection]) =>
+		const found = this.selections.flatMap(([project, selection]) =>
 			tables.flatMap((table) =>
-				nearestEdges(part.timeline.tables[table], part.timeline.index(table), selection, {
+				nearestEdges(project.timeline.tables[table], project.timeline.index(table), selection, {
 					...search,
 					accepts: accepts && ((side, kind) => accepts(table, side, kind)),
-				}).map((edge) => ({part, table, ...edge})),
+				}).map((edge) => ({project, table, ...edge})),
 			),
 		);
 		return found
 			.sort((a, b) => (a.time - b.time) * search.direction)
 			.slice(0, search.limit)
-			.map(({part, table, row, side, time}) => ({
+			.map(({project, table, row, side, time}) => ({
 				time,
 				side,
-				fact: factOf(part, table, row, time),
+				fact: factOf(project, table, row, time),
 			}));
 	}
 
 	#facts<Name extends TableName>(
 		table: Name,
-		rowsOf: (part: Part, selection: Selection) => RowId[],
+		rowsOf: (project: ProjectTimeline, selection: Selection) => RowId[],
 	): Fact<Name>[] {
 		return this.selections
-			.flatMap(([part, selection]) =>
-				rowsOf(part, selection).map((row) => factOf(part, table, row, this.view.at)),
+			.flatMap(([project, selection]) =>
+				rowsOf(project, selection).map((row) => factOf(project, table, row, this.view.at)),
 			)
 			.sort((a, b) => a.start - b.start || compareText(a.key, b.key));
 	}

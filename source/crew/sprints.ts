@@ -19,16 +19,16 @@ const noDetails: readonly Detail[] = [];
 export function listSprints(query: CrewQuery): Sprint[] {
 	const {at, since} = query.view;
 	const sprints: Sprint[] = [];
-	for (const [part, selection] of query.selections) {
+	for (const [project, selection] of query.selections) {
 		const narrowed = selection.agents || since > always;
-		const inUse = narrowed ? sprintsInUse(part.timeline, selection) : undefined;
-		for (const [id, {start, end, standing, profile}] of part.timeline.sprints) {
+		const inUse = narrowed ? sprintsInUse(project.timeline, selection) : undefined;
+		for (const [id, {start, end, standing, profile}] of project.timeline.sprints) {
 			if (start > at || (selection.sprints && !selection.sprints.has(id))) continue;
 			const listedAnyway = standing && !selection.agents && end >= since;
 			if (inUse && !inUse.has(id) && !listedAnyway) continue;
 			const known = profile.at(at);
 			sprints.push({
-				id: part.sprintId(id),
+				id: project.sprintId(id),
 				title: known?.title,
 				start,
 				end: end <= at ? end : undefined,
@@ -55,9 +55,9 @@ export const shortSprintId = (id: string): string => id.replace(uuid, '$1');
 /** What to call a sprint on screen: its title, else its id with a UUID cut short. */
 export function sprintName(query: CrewQuery, id: string | undefined): string {
 	if (id === undefined) return '';
-	for (const part of query.crew.parts) {
-		const [ownId] = part.selection({...query.view, filter: {sprints: [id]}}).sprints ?? [];
-		const title = part.timeline.sprints.get(ownId ?? '')?.profile.at(query.view.at)?.title;
+	for (const project of query.crew.projects) {
+		const [ownId] = project.selection({...query.view, filter: {sprints: [id]}}).sprints ?? [];
+		const title = project.timeline.sprints.get(ownId ?? '')?.profile.at(query.view.at)?.title;
 		if (title) return title;
 	}
 	return shortSprintId(id);

@@ -12,11 +12,11 @@ export type Stretch = {readonly state: BusyState; readonly start: number; readon
 export function stretchesOf(query: CrewQuery, grain = 0): Map<string, Stretch[]> {
 	const {at, since} = query.view;
 	const byAgent = new Map<string, Stretch[]>();
-	for (const [part, selection] of query.selections) {
+	for (const [project, selection] of query.selections) {
 		const own = new Map<string, Stretch[]>();
 		for (const [state, table, kind] of stateCauses) {
 			const latest = new Map<string, {start: number; end: number}>();
-			for (const {label, start, end} of part.timeline.index(table).spans(selection, grain)) {
+			for (const {label, start, end} of project.timeline.index(table).spans(selection, grain)) {
 				if (!label.agent || (kind && label.kind !== kind)) continue;
 				const stretch = {state, start: Math.max(start, since), end: Math.min(end, at)};
 				if (stretch.start >= stretch.end) continue;
@@ -30,7 +30,7 @@ export function stretchesOf(query: CrewQuery, grain = 0): Map<string, Stretch[]>
 				obtain(own, label.agent, () => []).push(stretch);
 			}
 		}
-		for (const [agent, stretches] of own) byAgent.set(part.agentId(agent), flatten(stretches));
+		for (const [agent, stretches] of own) byAgent.set(project.agentId(agent), flatten(stretches));
 	}
 	return byAgent;
 }

@@ -1,6 +1,6 @@
 // The replay stream. crew-top reads its own exports from their episodes; this is for other readers.
 
-import type {Part} from '../crew/part.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
 import {closingEvents} from '../formats/shared/turns.ts';
 import {compareText, groupBy, obtain} from '../store/collections.ts';
@@ -35,12 +35,12 @@ function deliveryEvent(message: RecordDelivery): RecordEvent {
 
 /** Work opens, closes, and may open again. */
 function* transitions(versions: Versions): Generator<RecordEvent> {
-	const recorded = new Map<Part, Map<string | undefined, RecordEvent[]>>();
+	const recorded = new Map<ProjectTimeline, Map<string | undefined, RecordEvent[]>>();
 	const earlier = groupBy(closedVersions(versions), ({fact}) => fact.key);
-	for (const {part, fact} of versions.current('work')) {
+	for (const {project, fact} of versions.current('work')) {
 		const ownId = (fact.note.original as {id: string} | undefined)?.id;
-		const events = recordOf(part)?.events ?? [];
-		const own = obtain(recorded, part, () => groupBy(events, ({work}) => work));
+		const events = recordOf(project)?.events ?? [];
+		const own = obtain(recorded, project, () => groupBy(events, ({work}) => work));
 		// A record's own word, such as `converged`, says more than the outcome does.
 		const event = (time: number, type: string): RecordEvent => {
 			const original = own
@@ -49,7 +49,7 @@ function* transitions(versions: Versions): Generator<RecordEvent> {
 					(one) => timeOf(one.at) === time && (closingEvents.get(one.type) ?? one.type) === type,
 				);
 			return {
-				...(original && inCrewIds(part, original)),
+				...(original && inCrewIds(project, original)),
 				at: toTimestamp(time),
 				type: original?.type ?? type,
 				work: fact.work,
@@ -73,11 +73,11 @@ function* closedVersions(versions: Versions): Generator<Version<'work'>> {
 
 /** A record's events of types that crew-top only shows. */
 function* others(versions: Versions): Generator<RecordEvent> {
-	for (const {part, fact} of versions.current('marks')) {
+	for (const {project, fact} of versions.current('marks')) {
 		if (fact.kind !== 'event' || !fact.note.original) continue;
 		const at = toTimestamp(fact.start);
 		yield {
-			...inCrewIds(part, fact.note.original as RecordEvent),
+			...inCrewIds(project, fact.note.original as RecordEvent),
 			at,
 			work: fact.work,
 			known_from: at,
@@ -85,7 +85,7 @@ function* others(versions: Versions): Generator<RecordEvent> {
 	}
 }
 
-function inCrewIds(part: Part, event: RecordEvent): RecordEvent {
+function inCrewIds(project: ProjectTimeline, event: RecordEvent): RecordEvent {
 	const {from, to} = event;
-	return {...event, from: from && part.agentId(from), to: to && part.agentId(to)};
+	return {...event, from: from && project.agentId(from), to: to && project.agentId(to)};
 }

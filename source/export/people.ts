@@ -12,8 +12,8 @@ export type People = {
 };
 
 export function findPeople({query, nudges}: Snapshot, hasMessages: boolean): People {
-	const timelines = query.crew.parts.map((part) => part.timeline);
-	const records = query.crew.parts.flatMap((part) => recordOf(part) ?? []);
+	const timelines = query.crew.projects.map((project) => project.timeline);
+	const records = query.crew.projects.flatMap((project) => recordOf(project) ?? []);
 	const isFree = (id: string): boolean => timelines.every(({agents}) => !agents.has(id));
 	const humans = records
 		.flatMap((record) => record.agents)

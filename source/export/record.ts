@@ -36,10 +36,10 @@ export function exportRecord(snapshot: Snapshot, clock: number): LazyRecord {
 
 /** The crew's only source, if that is a record and the view changes nothing in it. */
 function wholeRecord({crew, view}: CrewQuery): CrewRecord | undefined {
-	const [part] = crew.parts;
-	const record = part && crew.sources.length === 1 ? recordOf(part) : undefined;
-	if (!part || !record || view.at !== part.timeline.present) return undefined;
-	const derivesStalls = !record.stalls && part.timeline.recordedFrom('stalls') === always;
+	const [project] = crew.projects;
+	const record = project && crew.sources.length === 1 ? recordOf(project) : undefined;
+	if (!project || !record || view.at !== project.timeline.present) return undefined;
+	const derivesStalls = !record.stalls && project.timeline.recordedFrom('stalls') === always;
 	const isNarrowed = view.since > always || view.filter.agents || view.filter.sprints;
 	return derivesStalls || isNarrowed ? undefined : record;
 }
@@ -58,14 +58,15 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		.sort((a, b) => compareText(a.sent_at, b.sent_at) || (a.sequence ?? 0) - (b.sequence ?? 0));
 	const members = listMembers(snapshot, versions);
 	const models = listModels(members, view).sort((a, b) => compareText(a.at, b.at));
-	const spansProjects = new Set(crew.parts.map((part) => part.timeline.scope.project)).size > 1;
+	const spansProjects =
+		new Set(crew.projects.map((project) => project.timeline.scope.project)).size > 1;
 	const agents = members.map((member) =>
-		agentItem(member, view, spansProjects ? member.part.projectName : undefined),
+		agentItem(member, view, spansProjects ? member.project.name : undefined),
 	);
-	const projects = uniqueBy(
+	const projectItems = uniqueBy(
 		[
 			...agents.flatMap(({project}) => (project ? [{id: project}] : [])),
-			...crew.parts.flatMap((part) => recordOf(part)?.projects ?? []),
+			...crew.projects.flatMap((project) => recordOf(project)?.projects ?? []),
 		],
 		({id}) => id,
 	);
@@ -76,14 +77,14 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		stalls: query.records('stalls'),
 		findings: query.records('findings'),
 		cyber: query.records('cyber'),
-		fanouts: crew.parts.some(
-			(part) => recordOf(part)?.fanouts ?? part.timeline.tables.fanouts.length,
+		fanouts: crew.projects.some(
+			(project) => recordOf(project)?.fanouts ?? project.timeline.tables.fanouts.length,
 		),
 	};
 	const intervals = (table: (typeof intervalLists)[number]) =>
 		isListed[table] ? map(versions.current(table), (one) => intervalItem(one, at)) : undefined;
 	const manager = members.find(
-		({part, original}) => original && original.id === recordOf(part)?.pm,
+		({project, original}) => original && original.id === recordOf(project)?.pm,
 	);
 
 	return {
@@ -95,7 +96,7 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		recorded_from: recordedFrom(snapshot),
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
 		pm: manager?.id,
-		projects: projects.length > 0 ? projects : undefined,
+		projects: projectItems.length > 0 ? projectItems : undefined,
 		agents: [...people.agents, ...agents],
 		sprints: listSprintItems(snapshot, versions),
 		work: map(versions.current('work'), (version) => workItem(version, at)),
@@ -103,7 +104,9 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		events: listEvents(versions, deliveries),
 		nudges: nudges && {
 			operator: people.operator,
-			definition: crew.parts.map((part) => recordOf(part)?.nudges?.definition).find(Boolean),
+			definition: crew.projects
+				.map((project) => recordOf(project)?.nudges?.definition)
+				.find(Boolean),
 			total: nudges.total,
 			by_recipient: Object.fromEntries(nudges.byRecipient),
 		},
@@ -132,7 +135,9 @@ function* listEpisodes(
 function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'] {
 	const capabilities: Capability[] = ['sprints', 'stalls', 'findings', 'cyber', 'nudges', 'tokens'];
 	const entries = capabilities.flatMap((capability) => {
-		const from = least(query.crew.parts.map((part) => part.timeline.recordedFrom(capability)));
+		const from = least(
+			query.crew.projects.map((project) => project.timeline.recordedFrom(capability)),
+		);
 		// Nudges that only a summary counts are known at the present alone.
 		if (from > at) return capability === 'nudges' && nudges ? [[capability, stamp(at)]] : [];
 		return from === always ? [] : [[capability, stamp(from)]];
@@ -144,7 +149,7 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 function describeSource({crew, view}: CrewQuery): string {
 	const formats = new Set(crew.sources.flatMap(({format}) => format ?? []));
 	const {agents, sprints} = view.filter;
-	const quoted = new Set(crew.parts.flatMap((part) => recordOf(part)?.source ?? []));
+	const quoted = new Set(crew.projects.flatMap((project) => recordOf(project)?.source ?? []));
 	return phrase([
 		crew.isAllSynthetic && 'Synthetic.',
 		`Exported by crew-top from ${[...formats].join(', ') || 'empty'} sources.`,

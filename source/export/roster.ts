@@ -1,7 +1,7 @@
 // The agents of an export.
 import type {AgentHistory} from '../crew/agent-history.ts';
 import {always, tableNames} from '../crew/facts.ts';
-import type {Part} from '../crew/part.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {View} from '../crew/view.ts';
 import {changesIn, glowUpTo, writeHistory} from '../formats/crew-record/history.ts';
@@ -18,7 +18,7 @@ import {stamp} from './items.ts';
 import {recordOf, type Versions} from './versions.ts';
 
 export type Member = {
-	readonly part: Part;
+	readonly project: ProjectTimeline;
 	readonly id: string;
 	readonly history: AgentHistory;
 	readonly original: RecordAgent | undefined;
@@ -30,37 +30,41 @@ export function listMembers({query, agents, at}: Snapshot, versions: Versions): 
 	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
 	const {since, filter} = query.view;
 	const isWhole = since === always && !filter.agents && !filter.sprints;
-	return query.crew.parts.flatMap((part) => {
-		const named = namedAgents(part, versions);
-		const originals = new Map(recordOf(part)?.agents.map((agent) => [agent.id, agent]));
-		return [...part.timeline.agents]
+	return query.crew.projects.flatMap((project) => {
+		const named = namedAgents(project, versions);
+		const originals = new Map(recordOf(project)?.agents.map((agent) => [agent.id, agent]));
+		return [...project.timeline.agents]
 			.filter(
 				([id, {since}]) =>
-					named.has(id) || (since <= at && (isWhole || wanted.has(part.agentId(id)))),
+					named.has(id) || (since <= at && (isWhole || wanted.has(project.agentId(id)))),
 			)
 			.map(([id, history]) => ({
-				part,
-				id: part.agentId(id),
+				project,
+				id: project.agentId(id),
 				history,
 				original: originals.get(id),
-				aliases: part.aliasesOf(id),
+				aliases: project.aliasesOf(id),
 			}));
 	});
 }
 
-function namedAgents(part: Part, versions: Versions): Set<string | undefined> {
+function namedAgents(project: ProjectTimeline, versions: Versions): Set<string | undefined> {
 	const named = new Set<string | undefined>();
 	for (const name of tableNames) {
-		for (const row of versions.rows(name).find(([owner]) => owner === part)?.[1] ?? []) {
-			const {agent, peer} = part.timeline.tables[name].labelOf(row);
+		for (const row of versions.rows(name).find(([owner]) => owner === project)?.[1] ?? []) {
+			const {agent, peer} = project.timeline.tables[name].labelOf(row);
 			named.add(agent).add(peer);
 		}
 	}
 	return named;
 }
 
-export function agentItem(member: Member, view: View, project: string | undefined): RecordAgent {
-	const {part, id, history, original, aliases} = member;
+export function agentItem(
+	member: Member,
+	view: View,
+	projectName: string | undefined,
+): RecordAgent {
+	const {project, id, history, original, aliases} = member;
 	const model = history.model.at(view.at);
 	return {
 		...original,
@@ -69,17 +73,17 @@ export function agentItem(member: Member, view: View, project: string | undefine
 		model: original ? original.model : model?.requested,
 		effort: original ? original.effort : model?.requestedEffort,
 		since: stamp(history.since),
-		project: original?.project ?? project,
+		project: original?.project ?? projectName,
 		history: {
-			...writeHistory(history, view, (own) => part.agentId(own)),
+			...writeHistory(history, view, (own) => project.agentId(own)),
 			aliases: aliases.length > 0 ? aliases : undefined,
 		},
 	};
 }
 
 export function listModels(members: readonly Member[], view: View): RecordModel[] {
-	return members.flatMap(({part, id, history, original}) => {
-		const recorded = recordOf(part)?.models?.filter(({agent}) => agent === original?.id);
+	return members.flatMap(({project, id, history, original}) => {
+		const recorded = recordOf(project)?.models?.filter(({agent}) => agent === original?.id);
 		const sources = new Map(recorded?.map(({at, source}) => [timeOf(at), source]));
 		return changesIn(history.model, view).flatMap(([time, model]): RecordModel[] => {
 			const at = stamp(time) ?? stamp(history.since);
@@ -106,15 +110,15 @@ export function glowOf(
 	at: number,
 ): Pick<CrewRecord, 'glow' | 'glow_window'> {
 	const window = members.map(({history}) => glowUpTo(history.glow, at)).find(Boolean);
-	const entries = members.flatMap(({part, id, history, original}): [string, RecordGlow][] => {
+	const entries = members.flatMap(({project, id, history, original}): [string, RecordGlow][] => {
 		const glow = glowUpTo(history.glow, at);
 		const fits = glow && glow.start === window?.start && glow.step === window.step;
 		const percent = history.context.at(at)?.percent;
-		const isPresent = at >= (part.timeline.present ?? at);
+		const isPresent = at >= (project.timeline.present ?? at);
 		const item = {
 			tokens_norm_5min: fits ? glow.levels : undefined,
 			context_pct: percent === undefined ? undefined : Math.min(100, percent),
-			state: original && isPresent ? recordOf(part)?.glow?.[original.id]?.state : undefined,
+			state: original && isPresent ? recordOf(project)?.glow?.[original.id]?.state : undefined,
 		};
 		return Object.values(item).some((value) => value !== undefined) ? [[id, item]] : [];
 	});

@@ -15,12 +15,12 @@ export function listSprintItems(
 	const members = groupBy(versions.current('work'), ({fact}) => fact.sprint);
 	const entries = new Map(snapshot.query.crew.sprints().map((sprint) => [sprint.id, sprint]));
 	return sprints.map(({id, title, start, end, details}) => {
-		const {part, history} = entries.get(id) ?? {};
+		const {project, history} = entries.get(id) ?? {};
 		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;
 		const isFinal = [original?.updated_at, original?.closed_at].every(
 			(time) => (timeOf(time) ?? always) <= snapshot.at,
 		);
-		const crewId = (agent: string | undefined) => agent && part?.agentId(agent);
+		const crewId = (agent: string | undefined) => agent && project?.agentId(agent);
 		return {
 			...original,
 			id,

@@ -19,7 +19,7 @@ const proseFields = ['evidence', 'text', 'reason', 'phase', 'label', 'base_ref',
 
 /** Changes the timelines for good: only for a command that reads once. */
 export function withoutTitles({crew, view}: CrewQuery): Snapshot {
-	const timelines = crew.parts.map((part) => part.timeline);
+	const timelines = crew.projects.map((project) => project.timeline);
 	const holders = new Set<Fields>();
 	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, holders);
 	const sessions = takeSessionNames(holders);

@@ -4,17 +4,17 @@ import type {Selection} from '../crew/episode-index.ts';
 import type {Episodes, RowId} from '../crew/episodes.ts';
 import {type Fact, factOf} from '../crew/fact.ts';
 import type {TableName, WorkId} from '../crew/facts.ts';
-import type {Part} from '../crew/part.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {CrewRecord} from '../formats/crew-record/record.ts';
 import {groupBy, obtain} from '../store/collections.ts';
 
 /** The Crew Record that the timeline was read from, if it came from one. */
-export const recordOf = (part: Part): CrewRecord | undefined =>
-	part.timeline.document as CrewRecord | undefined;
+export const recordOf = (project: ProjectTimeline): CrewRecord | undefined =>
+	project.timeline.document as CrewRecord | undefined;
 
 export type Version<Name extends TableName = TableName> = {
-	readonly part: Part;
+	readonly project: ProjectTimeline;
 	/** As it stood last, or at the export's present. */
 	readonly fact: Fact<Name>;
 	readonly from: number;
@@ -24,7 +24,7 @@ export type Version<Name extends TableName = TableName> = {
 
 export class Versions {
 	readonly #snapshot: Snapshot;
-	readonly #rows = new Map<TableName, [Part, RowId[]][]>();
+	readonly #rows = new Map<TableName, [ProjectTimeline, RowId[]][]>();
 
 	constructor(snapshot: Snapshot) {
 		this.#snapshot = snapshot;
@@ -42,14 +42,16 @@ export class Versions {
 		return this.#read(table, (isCurrent) => !isCurrent);
 	}
 
-	rows(table: TableName): readonly (readonly [Part, readonly RowId[]])[] {
+	rows(table: TableName): readonly (readonly [ProjectTimeline, readonly RowId[]])[] {
 		const {query, work} = this.#snapshot;
 		// An agent filter also keeps the open work that the agent runs on in some third role.
 		const listed = table === 'work' && query.view.filter.agents ? work.open : [];
 		return obtain(this.#rows, table, () =>
-			query.selections.map(([part, selection]) => {
-				const alsoWork = new Set(listed.flatMap((item) => [...part.ownWorkIds(item.work ?? '')]));
-				return [part, rowsInView(part, table, selection, alsoWork)];
+			query.selections.map(([project, selection]) => {
+				const alsoWork = new Set(
+					listed.flatMap((item) => [...project.ownWorkIds(item.work ?? '')]),
+				);
+				return [project, rowsInView(project, table, selection, alsoWork)];
 			}),
 		);
 	}
@@ -59,15 +61,15 @@ export class Versions {
 		wanted: (isCurrent: boolean) => boolean,
 	): Generator<Version<Name>> {
 		const {at} = this.#snapshot;
-		for (const [part, rows] of this.rows(table)) {
-			const episodes = part.timeline.tables[table];
+		for (const [project, rows] of this.rows(table)) {
+			const episodes = project.timeline.tables[table];
 			for (const row of rows) {
 				const until = episodes.until.get(row);
 				if (!wanted(until > at)) continue;
 				yield {
-					part,
+					project,
 					// An end that had not come when the version was replaced never came.
-					fact: factOf(part, table, row, Math.min(at, until - 1)),
+					fact: factOf(project, table, row, Math.min(at, until - 1)),
 					from: episodes.from.get(row),
 					until: until > at ? undefined : until,
 				};
@@ -77,7 +79,7 @@ export class Versions {
 }
 
 function rowsInView(
-	{timeline}: Part,
+	{timeline}: ProjectTimeline,
 	name: TableName,
 	selection: Selection,
 	alsoWork: ReadonlySet<WorkId | undefined>,

@@ -5,10 +5,10 @@ import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {sourceOf, stamp} from './items.ts';
 import type {Version} from './versions.ts';
 
-export function workItem({part, fact, from}: Version<'work'>, present: number): RecordWork {
+export function workItem({project, fact, from}: Version<'work'>, present: number): RecordWork {
 	const {title, round, ...note} = fact.note;
 	const original = note.original as RecordWork | undefined;
-	const recorded = original && asOf(original, present, part.timeline.present ?? present);
+	const recorded = original && asOf(original, present, project.timeline.present ?? present);
 	const commissioner = original?.commissioned_by;
 	const isOpenState = recorded?.work_state && !closedStates.includes(recorded.work_state);
 	return {
@@ -17,7 +17,7 @@ export function workItem({part, fact, from}: Version<'work'>, present: number): 
 		title,
 		producer: fact.agent,
 		reviewer: fact.peer,
-		commissioned_by: commissioner && part.agentId(commissioner),
+		commissioned_by: commissioner && project.agentId(commissioner),
 		created_at: toTimestamp(fact.start),
 		updated_at: recorded?.updated_at ?? toTimestamp(Math.max(from, fact.end ?? from)),
 		work_state: fact.outcome ?? (isOpenState ? (recorded.work_state as string) : 'open'),

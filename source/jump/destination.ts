@@ -24,11 +24,11 @@ export function destinationOf({query, nameOf}: Snapshot, agent: string): Destina
 }
 
 /** The agent, then its parent, and so on. */
-function lineageOf({parts}: Crew, agent: string): AgentHistory[] {
-	for (const part of parts) {
-		const {agents} = part.timeline;
+function lineageOf({projects}: Crew, agent: string): AgentHistory[] {
+	for (const project of projects) {
+		const {agents} = project.timeline;
 		const lineage = new Set<AgentHistory>();
-		let history = [...agents].find(([id]) => part.agentId(id) === agent)?.[1];
+		let history = [...agents].find(([id]) => project.agentId(id) === agent)?.[1];
 		while (history && !lineage.has(history)) {
 			lineage.add(history);
 			history = agents.get(history.profile.at(never)?.parent ?? '');

@@ -65,7 +65,7 @@ function describePeriod({start, at, snapshot}: Study): string {
 
 /** A record cannot say what became of its open work, so the time after it is no measurement. */
 function describeOverrun({query, at}: Study): string | undefined {
-	const end = least(query.crew.parts.map((part) => part.timeline.present));
+	const end = least(query.crew.projects.map((project) => project.timeline.present));
 	if (at - end < minute) return undefined;
 	return `A record ends at ${dateOf(end)} ${formatClock(end)}. What was open then is counted as open ever since.`;
 }

@@ -66,7 +66,7 @@ export class Study {
 
 	/** In a mix of sources, one agent's may record what another's does not. */
 	recordsFor(agent: string | undefined, capability: Capability): boolean {
-		const timeline = this.#agents.get(agent)?.part.timeline;
+		const timeline = this.#agents.get(agent)?.project.timeline;
 		return timeline ? timeline.recordedFrom(capability) <= this.at : this.query.records(capability);
 	}
 }

@@ -2,7 +2,7 @@
 import type {RowId} from '../crew/episodes.ts';
 import {type Fact, factOf} from '../crew/fact.ts';
 import type {WorkOutcome} from '../crew/facts.ts';
-import type {Part} from '../crew/part.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {addTo, obtain} from '../store/collections.ts';
 
@@ -30,22 +30,22 @@ export function totalWork({at, query, work}: Snapshot): WorkTotals {
 	const lastLost = new Leaders(3);
 
 	for (const {sprint} of work.open) progressOf(sprint).open++;
-	for (const [part, selection] of query.selections) {
-		const table = part.timeline.tables.work;
-		for (const row of part.timeline.index('work').started(selection)) {
+	for (const [project, selection] of query.selections) {
+		const table = project.timeline.tables.work;
+		for (const row of project.timeline.index('work').started(selection)) {
 			const round = table.note.get(row)?.round ?? 0;
 			if (round > 0) addTo(rounds, round);
-			if (round > 1) mostReviewed.offer(round, part, row);
+			if (round > 1) mostReviewed.offer(round, project, row);
 			if (table.isOpen(row, at)) continue;
 
 			const outcome = table.labelOf(row).outcome as WorkOutcome;
 			const sprint = table.sprint.get(row);
-			progressOf(sprint && part.sprintId(sprint))[outcome]++;
-			if (outcome === 'lost') lastLost.offer(table.end.get(row), part, row);
+			progressOf(sprint && project.sprintId(sprint))[outcome]++;
+			if (outcome === 'lost') lastLost.offer(table.end.get(row), project, row);
 			const length = table.end.get(row) - table.start.get(row);
 			if (outcome !== 'completed' || length === 0) continue;
 			cycleTimes.push(length);
-			slowest.offer(length, part, row);
+			slowest.offer(length, project, row);
 		}
 	}
 	return {
@@ -61,19 +61,19 @@ export function totalWork({at, query, work}: Snapshot): WorkTotals {
 /** The few items with the highest scores. Of equals, the first stays. */
 class Leaders {
 	readonly #most: number;
-	#best: {score: number; part: Part; row: RowId}[] = [];
+	#best: {score: number; project: ProjectTimeline; row: RowId}[] = [];
 
 	constructor(most: number) {
 		this.#most = most;
 	}
 
-	offer(score: number, part: Part, row: RowId): void {
+	offer(score: number, project: ProjectTimeline, row: RowId): void {
 		if (score <= (this.#best[this.#most - 1]?.score ?? -Infinity)) return;
-		const ranked = [...this.#best, {score, part, row}].sort((a, b) => b.score - a.score);
+		const ranked = [...this.#best, {score, project, row}].sort((a, b) => b.score - a.score);
 		this.#best = ranked.slice(0, this.#most);
 	}
 
 	facts(at: number): Fact<'work'>[] {
-		return this.#best.map(({part, row}) => factOf(part, 'work', row, at));
+		return this.#best.map(({project, row}) => factOf(project, 'work', row, at));
 	}
 }

@@ -77,12 +77,14 @@ test("a sub-agent's prompt is listed once, and under its own name when its sessi
 
 test('an export reads back the same, but for its panes', async () => {
 	const other = timelineOf({s1: {label: 'Post'}}, {project: '/projects/blog', since: minutes(0)});
-	const both = inputsOf(waitingCrew().crew.parts[0].timeline, other);
+	const both = inputsOf(waitingCrew().crew.projects[0].timeline, other);
 	const expected = everythingAt(both, present);
 	for (const agent of expected.agents) agent.pane = null;
 	const readBack = await load(exported(both));
 	expect(everythingAt(readBack, present)).toEqual(expected);
-	expect(readBack.crew.parts[0].timeline.agents.get('shop/s1').profile.at(present)).toMatchObject({
+	expect(
+		readBack.crew.projects[0].timeline.agents.get('shop/s1').profile.at(present),
+	).toMatchObject({
 		aliases: ['main'],
 	});
 });

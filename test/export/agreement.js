@@ -50,7 +50,7 @@ export function everythingAt(inputs, at, view) {
 
 /** Every instant up to `end` at which something changes, and the instant before each. */
 export function turningPoints({crew}, end) {
-	const times = crew.parts.flatMap(({timeline}) =>
+	const times = crew.projects.flatMap(({timeline}) =>
 		Object.values(timeline.tables).flatMap((table) =>
 			Array.from({length: table.length}, (_, row) => table.read(row)).flatMap((episode) => [
 				episode.from,

@@ -119,7 +119,7 @@ test('two exports of one log, kept in one folder, give its figures', async () =>
 test.each(everyFixture())('an export of %s agrees with it at random times', async (name) => {
 	const place = scratch();
 	const source = await load(fixture(name));
-	expect(source.crew.parts).not.toEqual([]);
+	expect(source.crew.projects).not.toEqual([]);
 	const property = fc.asyncProperty(choices, (choice) => expectAgreement(place, source, choice));
 	await fc.assert(property, {...seeded(5), endOnFailure: true});
 });

@@ -18,7 +18,7 @@ test('logs cut at a time give the same snapshot as the whole logs at that time',
 			const kept = 2 + (choice % (story.length - 2));
 			const [whole, cut] = [await loadStory(story), await loadStory(story.slice(0, kept))];
 			// With no row at all, a source has not yet said what it records.
-			fc.pre(cut.crew.parts.length === whole.crew.parts.length);
+			fc.pre(cut.crew.projects.length === whole.crew.projects.length);
 			for (const time of [story[kept - 1].time, story[kept].time - 0.01]) {
 				expect(seen(cut, time)).toEqual(seen(whole, time));
 			}

@@ -63,11 +63,13 @@ function unrecorded({query, snapshot}: Study): Point | undefined {
 
 function partlyRecorded({query, at}: Study): Point | undefined {
 	const gaps = capabilities.flatMap((capability) => {
-		const silent = query.crew.parts.filter(({timeline}) => timeline.recordedFrom(capability) > at);
+		const silent = query.crew.projects.filter(
+			({timeline}) => timeline.recordedFrom(capability) > at,
+		);
 		if (silent.length === 0 || !query.records(capability)) return [];
 		const names = new Set(
-			silent.map((part) =>
-				phrase([part.timeline.scope.format, `in ${clip(part.projectName, 40)}`]),
+			silent.map((project) =>
+				phrase([project.timeline.scope.format, `in ${clip(project.name, 40)}`]),
 			),
 		);
 		return [{name: capabilityNames[capability], where: listSome([...names], 3)}];

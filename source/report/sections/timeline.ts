@@ -56,16 +56,16 @@ function marksByAgent({query, at, start, say}: Study): Map<string | undefined, M
 	const wanted = query.view.filter.agents;
 	const describe = (event: FeedEvent): string =>
 		`${say.time(event.time)} ${clip(describeEvent(event, say.agent), 200)}`;
-	for (const [part, selection] of query.selections) {
+	for (const [project, selection] of query.selections) {
 		for (const {kind, table: name, side, accepts} of markSources) {
-			const table = part.timeline.tables[name];
-			for (const row of part.timeline.index(name).started(selection)) {
+			const table = project.timeline.tables[name];
+			for (const row of project.timeline.index(name).started(selection)) {
 				const label = table.labelOf(row);
 				if (accepts?.(label) === false) continue;
 				const time = table[side].get(row);
-				const agent = label.agent && part.agentId(label.agent);
+				const agent = label.agent && project.agentId(label.agent);
 				if (time < start || (wanted && !wanted.includes(agent ?? ''))) continue;
-				const text = (): string => describe({side, time, fact: factOf(part, name, row, at)});
+				const text = (): string => describe({side, time, fact: factOf(project, name, row, at)});
 				obtain(marks, agent, () => []).push({kind, time, text});
 			}
 		}

@@ -39,11 +39,11 @@ export function tokens({snapshot, query, say}: Study): Section {
 }
 
 function* usesBySprint(query: CrewQuery): Generator<Use> {
-	for (const [part, selection] of query.selections) {
-		const {usage} = part.timeline.tables;
-		for (const row of part.timeline.index('usage').started(selection)) {
+	for (const [project, selection] of query.selections) {
+		const {usage} = project.timeline.tables;
+		for (const row of project.timeline.index('usage').started(selection)) {
 			const sprint = usage.sprint.get(row);
-			yield [sprint && part.sprintId(sprint), usage.tokensOf(row) ?? noTokens];
+			yield [sprint && project.sprintId(sprint), usage.tokensOf(row) ?? noTokens];
 		}
 	}
 }

@@ -131,7 +131,7 @@ describe('replay', () => {
 	});
 
 	test('no prompt, body or unknown field is kept', async () => {
-		const [{timeline}] = (await load(library)).crew.parts;
+		const [{timeline}] = (await load(library)).crew.projects;
 		expect(fs.readFileSync(library, 'utf8')).toContain('NEVER-SHOWN');
 		expect(JSON.stringify(timeline.document)).not.toContain('NEVER-SHOWN');
 	});

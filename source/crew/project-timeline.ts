@@ -9,7 +9,7 @@ import type {View} from './view.ts';
  * One timeline as a part of a crew. It translates between the timeline's own ids and the crew's,
  * in which an id that another timeline also uses carries a prefix: `shop/engineer`.
  */
-export class Part {
+export class ProjectTimeline {
 	readonly timeline: Timeline;
 	readonly #others: readonly Timeline[];
 	readonly #prefix: () => string;
@@ -21,7 +21,7 @@ export class Part {
 		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
 	}
 
-	get projectName(): string {
+	get name(): string {
 		return path.basename(this.timeline.scope.project);
 	}
 
