@@ -103,14 +103,14 @@ export class EpisodeIndex {
 	}
 
 	/**
-	 * When each episode of the selection lasted. For a picture in which `grain` milliseconds are one
+	 * When each episode of the selection lasted. For a picture in which `resolution` milliseconds are one
 	 * dot, a block that fits in a dot gives only the last end of each label.
 	 */
-	spans(selection: Selection, grain: number): Span[] {
+	spans(selection: Selection, resolution: number): Span[] {
 		const {at, since, agents, sprints} = selection;
 		const table = this.#table;
 		return this.blocks(selection).flatMap((block) => {
-			const isDot = block.settled - block.firstKnown < grain;
+			const isDot = block.settled - block.firstKnown < resolution;
 			if (isDot && block.settled <= at && block.firstEnd >= since && !sprints) {
 				return [...block.tallies]
 					.map(([id, {lastEnd}]) => ({

@@ -1,16 +1,16 @@
-// A *lane* is one agent's history as a picture shows it: stretches, with marks on them.
+// A *lane* is one agent's history as a picture shows it: intervals, with marks on them.
 import {compareText, obtain} from '../store/collections.ts';
 import type {Side} from './edges.ts';
 import {always, type TableName} from './facts.ts';
 import type {Label} from './labels.ts';
 import type {CrewQuery} from './query.ts';
-import {type Stretch, stretchesOf} from './stretches.ts';
+import {type StateInterval, stateIntervals} from './state-intervals.ts';
 
 export type MarkKind = 'completion' | 'nudge' | 'finding' | 'model';
 
 export type Mark = {readonly kind: MarkKind; readonly time: number};
 
-export type Lane = {readonly stretches: readonly Stretch[]; readonly marks: Mark[]};
+export type Lane = {readonly intervals: readonly StateInterval[]; readonly marks: Mark[]};
 
 type MarkSource = {
 	readonly kind: MarkKind;
@@ -27,20 +27,20 @@ export const markSources: readonly MarkSource[] = [
 	{kind: 'model', table: 'marks', side: 'start', accepts: ({kind}) => kind === 'model'},
 ];
 
-/** The agents that have anything in the view, as they arrived. `grain` is as for `stretchesOf`. */
-export function lanesOf(query: CrewQuery, grain: number): Map<string, Lane> {
+/** The agents that have anything in the view, as they arrived. `resolution` is as for `stateIntervals`. */
+export function lanesOf(query: CrewQuery, resolution: number): Map<string, Lane> {
 	const {at, since} = query.view;
 	const lanes = new Map<string, Lane>();
-	for (const [agent, stretches] of stretchesOf(query, grain))
-		lanes.set(agent, {stretches, marks: []});
+	for (const [agent, intervals] of stateIntervals(query, resolution))
+		lanes.set(agent, {intervals, marks: []});
 	for (const [project, selection] of query.selections) {
 		for (const {kind, table, side, accepts} of markSources) {
-			for (const span of project.timeline.index(table).spans(selection, grain)) {
+			for (const span of project.timeline.index(table).spans(selection, resolution)) {
 				const {agent} = span.label;
 				const time = span[side];
 				if (!agent || accepts?.(span.label) === false || time < since || time > at) continue;
 				if (selection.agents && !selection.agents.has(agent)) continue;
-				const lane = obtain(lanes, project.agentId(agent), () => ({stretches: [], marks: []}));
+				const lane = obtain(lanes, project.agentId(agent), () => ({intervals: [], marks: []}));
 				lane.marks.push({kind, time});
 			}
 		}

@@ -1,6 +1,6 @@
 // A report before it is given a markup. All text in it is plain: each renderer escapes it.
 import type {MarkKind} from '../crew/lanes.ts';
-import type {Stretch} from '../crew/stretches.ts';
+import type {StateInterval} from '../crew/state-intervals.ts';
 
 /** A sentence, whose `lead` is set in bold. */
 export type Point = {
@@ -25,7 +25,7 @@ export type Mark = {readonly kind: MarkKind; readonly time: number; readonly tex
 
 export type Lane = {
 	readonly name: string;
-	readonly stretches: readonly Stretch[];
+	readonly intervals: readonly StateInterval[];
 	readonly marks: readonly Mark[];
 };
 

@@ -2,7 +2,7 @@
 import stringWidth from 'string-width';
 import type {BusyState} from '../crew/agent-states.ts';
 import type {MarkKind} from '../crew/lanes.ts';
-import type {Stretch} from '../crew/stretches.ts';
+import type {StateInterval} from '../crew/state-intervals.ts';
 import {greatest, groupBy} from '../store/collections.ts';
 import {formatClock, formatDay, formatSeconds} from '../text/clock.ts';
 import {formatDuration, minute} from '../text/duration.ts';
@@ -17,8 +17,8 @@ const laneHeight = 36;
 const axisHeight = 22;
 const longestName = 28;
 const letterWidth = 7;
-/** Stretches closer than this are drawn as one, and none is drawn narrower. */
-const grain = 2;
+/** Intervals closer than this are drawn as one, and none is drawn narrower. */
+const minBarWidth = 2;
 const markWidth = 11;
 
 /** In drawing order. States differ in height or pattern too, so they read without colour. */
@@ -67,8 +67,8 @@ export function drawPicture(picture: Picture): string {
 			`<text class="name" x="${left - 8}" y="27">${escaped(names[index] as string)}${tip(name)}</text>`,
 		]),
 		...drawAxis(picture, xOf, height),
-		...eachLane(({stretches, marks}) => [
-			...drawStretches(stretches, xOf),
+		...eachLane(({intervals, marks}) => [
+			...drawIntervals(intervals, xOf),
 			...drawMarks(marks, xOf),
 		]),
 		'</svg></div>',
@@ -94,19 +94,19 @@ function drawAxis({start, end}: Picture, xOf: Scale, height: number): string[] {
 		});
 }
 
-function drawStretches(stretches: readonly Stretch[], xOf: Scale): string[] {
-	const byState = groupBy(stretches, ({state}) => state);
+function drawIntervals(intervals: readonly StateInterval[], xOf: Scale): string[] {
+	const byState = groupBy(intervals, ({state}) => state);
 	return states.flatMap(([state, label, height]) => {
 		const bars: {start: number; end: number; length: number}[] = [];
 		for (const {start, end} of byState.get(state) ?? []) {
 			const last = bars.at(-1);
-			if (last && xOf(start) - xOf(last.end) < grain) {
+			if (last && xOf(start) - xOf(last.end) < minBarWidth) {
 				last.end = end;
 				last.length += end - start;
 			} else bars.push({start, end, length: end - start});
 		}
 		return bars.map(({start, end, length}) => {
-			const size = Math.max(grain, xOf(end) - xOf(start)).toFixed(1);
+			const size = Math.max(minBarWidth, xOf(end) - xOf(start)).toFixed(1);
 			const box = `x="${xOf(start)}" y="${24 - height / 2}" width="${size}" height="${height}"`;
 			const told = `${label} ${formatDuration(length)}, from ${formatDay(start)} ${formatClock(start)}`;
 			return `<rect class="${state}" ${box}>${tip(told)}</rect>`;
@@ -136,7 +136,7 @@ function drawLegend(lanes: readonly Lane[]): string[] {
 	const entry = (size: number, shape: string, label: string): string =>
 		`<span><svg width="${size}" height="16" aria-hidden="true">${shape}</svg>${label}</span>`;
 	const bars = states
-		.filter(([state]) => lanes.some((lane) => lane.stretches.some((one) => one.state === state)))
+		.filter(([state]) => lanes.some((lane) => lane.intervals.some((one) => one.state === state)))
 		.map(([state, label, height]) =>
 			entry(
 				24,

@@ -8,14 +8,14 @@ import {type Incident, listIncidents} from '../crew/incidents.ts';
 import {type StallResponse, stallResponses} from '../crew/nudges.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {type Stretch, stretchesOf} from '../crew/stretches.ts';
+import {type StateInterval, stateIntervals} from '../crew/state-intervals.ts';
 import {addTo, clamp, sum} from '../store/collections.ts';
 import {Wording} from './wording.ts';
 import {totalWork, type WorkTotals} from './work-totals.ts';
 
 export type AgentTime = {
 	readonly id: string;
-	readonly stretches: readonly Stretch[];
+	readonly intervals: readonly StateInterval[];
 	readonly spent: ReadonlyMap<BusyState, number>;
 };
 
@@ -72,10 +72,10 @@ export class Study {
 }
 
 function agentTimes(query: CrewQuery): AgentTime[] {
-	const ranked = [...stretchesOf(query)].map(([id, stretches]) => {
+	const ranked = [...stateIntervals(query)].map(([id, intervals]) => {
 		const spent = new Map<BusyState, number>();
-		for (const {state, start, end} of stretches) addTo(spent, state, end - start);
-		const agent = {id, stretches, spent};
+		for (const {state, start, end} of intervals) addTo(spent, state, end - start);
+		const agent = {id, intervals, spent};
 		return {agent, blocked: timeIn([agent], blockedStates), working: spent.get('working') ?? 0};
 	});
 	return ranked

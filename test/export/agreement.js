@@ -1,5 +1,5 @@
 // What an export and its sources must agree on.
-import {stretchesOf} from '../../source/crew/stretches.ts';
+import {stateIntervals} from '../../source/crew/state-intervals.ts';
 import {jsonAt, snapshotAt} from '../support/crew.js';
 
 const tables = [
@@ -41,7 +41,7 @@ export function everythingAt(inputs, at, view) {
 		...Object.fromEntries(
 			['work', 'stalls', 'findings', 'cyber'].map((key) => [key, sorted(json[key])]),
 		),
-		stretches: stretchesOf(query),
+		intervals: stateIntervals(query),
 		episodes: tables.flatMap((table) =>
 			inAnyOrder(query.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),
 		),

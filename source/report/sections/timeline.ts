@@ -3,7 +3,7 @@ import {describeEvent} from '../../crew/describe.ts';
 import {factOf} from '../../crew/fact.ts';
 import {markSources} from '../../crew/lanes.ts';
 import type {FeedEvent} from '../../crew/query.ts';
-import type {Stretch} from '../../crew/stretches.ts';
+import type {StateInterval} from '../../crew/state-intervals.ts';
 import {greatest, obtain} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
 import {phrase, plural} from '../../text/words.ts';
@@ -20,12 +20,12 @@ export function timeline(study: Study): Section | undefined {
 	const agents = [...new Set([...times.map(({id}) => id), ...marks.keys()])];
 	if (agents.length === 0 || end <= start) return undefined;
 
-	const stretches = new Map<string | undefined, Lane['stretches']>(
-		times.map((one) => [one.id, one.stretches]),
+	const intervals = new Map<string | undefined, Lane['intervals']>(
+		times.map((one) => [one.id, one.intervals]),
 	);
 	const lanes = agents.slice(0, mostLanes).map((id) => ({
 		name: say.agent(id) || '(no agent)',
-		stretches: stretches.get(id) ?? [],
+		intervals: intervals.get(id) ?? [],
 		marks: marks.get(id) ?? [],
 	}));
 	const hidden = agents.length - lanes.length;
@@ -42,10 +42,10 @@ export function timeline(study: Study): Section | undefined {
 
 function pictureEnd({start, at, query, times}: Study, marks: Iterable<readonly Mark[]>): number {
 	const {newestRow = at} = query.crew;
-	const lastChange = ({state, start, end}: Stretch): number =>
+	const lastChange = ({state, start, end}: StateInterval): number =>
 		state === 'your_turn' ? start : Math.max(start, Math.min(end, newestRow));
 	const last = greatest([
-		...times.map(({stretches}) => greatest(stretches.map(lastChange))),
+		...times.map(({intervals}) => greatest(intervals.map(lastChange))),
 		...[...marks].map((lane) => greatest(lane.map(({time}) => time))),
 	]);
 	return axisEnd(start, last, at);

@@ -136,13 +136,13 @@ function pictureOf({query, end}: Scene, scale: Scale): Picture {
 	return picture;
 }
 
-function cellsOf({stretches, marks}: Lane, scale: Scale): Span[] {
+function cellsOf({intervals, marks}: Lane, scale: Scale): Span[] {
 	const cells = new Array<Span>(scale.width).fill(blank);
 	const put = (index: number, glyph: Span): void => {
 		const held = cells[index] as Span;
 		if (held === blank || byUrgency.indexOf(glyph) < byUrgency.indexOf(held)) cells[index] = glyph;
 	};
-	for (const {state, start, end} of stretches) {
+	for (const {state, start, end} of intervals) {
 		const last = cellOf(scale, end - 1);
 		for (let index = cellOf(scale, start); index <= last; index++) put(index, laneGlyphs[state]);
 	}
