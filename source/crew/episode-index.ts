@@ -1,6 +1,6 @@
 // Searches a table of episodes by time. Rows arrive roughly in time order, so a summary of each
 // block of rows lets a search skip most blocks, or take their counts ready-made.
-import {groupBy, obtain} from '../store/collections.ts';
+import {getOrCreate, groupBy} from '../store/collections.ts';
 import {blockSize} from '../store/column.ts';
 import type {Episodes, RowId} from './episodes.ts';
 import {addTokens, always, never, type Tokens, type WorkId} from './facts.ts';
@@ -88,7 +88,7 @@ export class EpisodeIndex {
 			if (blocks.length === shelfSize && blocks.every(isWhole)) {
 				mergeAll(
 					tallies,
-					obtain(this.#shelves, shelf, () => talliesOf(blocks)),
+					getOrCreate(this.#shelves, shelf, () => talliesOf(blocks)),
 				);
 				continue;
 			}

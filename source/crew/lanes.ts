@@ -1,5 +1,5 @@
 // A *lane* is one agent's history as a picture shows it: intervals, with marks on them.
-import {compareText, obtain} from '../store/collections.ts';
+import {compareText, getOrCreate} from '../store/collections.ts';
 import type {Side} from './edges.ts';
 import {always, type TableName} from './facts.ts';
 import type {Label} from './labels.ts';
@@ -40,7 +40,7 @@ export function lanesOf(query: CrewQuery, resolution: number): Map<string, Lane>
 				const time = span[side];
 				if (!agent || accepts?.(span.label) === false || time < since || time > at) continue;
 				if (selection.agents && !selection.agents.has(agent)) continue;
-				const lane = obtain(lanes, project.agentId(agent), () => ({intervals: [], marks: []}));
+				const lane = getOrCreate(lanes, project.agentId(agent), () => ({intervals: [], marks: []}));
 				lane.marks.push({kind, time});
 			}
 		}

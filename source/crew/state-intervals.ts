@@ -1,5 +1,5 @@
 // A *interval* is a time that an agent spent in one state other than idle.
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {type AgentState, agentStates, type BusyState, stateCauses} from './agent-states.ts';
 import type {CrewQuery} from './query.ts';
 
@@ -33,7 +33,7 @@ export function stateIntervals(query: CrewQuery, resolution = 0): Map<string, St
 					continue;
 				}
 				latest.set(label.agent, interval);
-				obtain(own, label.agent, () => []).push(interval);
+				getOrCreate(own, label.agent, () => []).push(interval);
 			}
 		}
 		for (const [agent, intervals] of own) byAgent.set(project.agentId(agent), flatten(intervals));

@@ -3,7 +3,7 @@
 import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
 import {closingEvents} from '../formats/shared/turns.ts';
-import {compareText, groupBy, obtain} from '../store/collections.ts';
+import {compareText, getOrCreate, groupBy} from '../store/collections.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {recordOf, type Version, type Versions} from './versions.ts';
 
@@ -40,7 +40,7 @@ function* transitions(versions: Versions): Generator<RecordEvent> {
 	for (const {project, fact} of versions.current('work')) {
 		const ownId = (fact.note.original as {id: string} | undefined)?.id;
 		const events = recordOf(project)?.events ?? [];
-		const own = obtain(recorded, project, () => groupBy(events, ({work}) => work));
+		const own = getOrCreate(recorded, project, () => groupBy(events, ({work}) => work));
 		// A record's own word, such as `converged`, says more than the outcome does.
 		const event = (time: number, type: string): RecordEvent => {
 			const original = own

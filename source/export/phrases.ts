@@ -1,4 +1,4 @@
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 
 const word = /[\p{L}\p{N}]+|\S/gu;
 
@@ -11,8 +11,8 @@ export class Phrases {
 	add(phrase: string): void {
 		const first = phrase.match(word)?.[0];
 		if (!first) return;
-		obtain(this.#serials, phrase, () => this.#serials.size + 1);
-		obtain(this.#lengthsByFirstWord, first, () => new Set()).add(phrase.length);
+		getOrCreate(this.#serials, phrase, () => this.#serials.size + 1);
+		getOrCreate(this.#lengthsByFirstWord, first, () => new Set()).add(phrase.length);
 	}
 
 	/** Replaces whole words only, and the longest phrase where several start together. */

@@ -5,7 +5,7 @@ import {waitReasons} from '../crew/facts.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import type {Timeline} from '../crew/timeline.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {Phrases} from './phrases.ts';
 import {renameIds} from './renaming.ts';
 
@@ -111,5 +111,5 @@ function takeTitles(holders: Iterable<Fields>): {titles: Phrases; slugs: Phrases
 
 function remembered(convert: (text: string) => string): (text: string) => string {
 	const known = new Map<string, string>();
-	return (text) => obtain(known, text, () => convert(text));
+	return (text) => getOrCreate(known, text, () => convert(text));
 }

@@ -7,7 +7,7 @@ import type {TableName, WorkId} from '../crew/facts.ts';
 import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {CrewRecord} from '../formats/crew-record/record.ts';
-import {groupBy, obtain} from '../store/collections.ts';
+import {getOrCreate, groupBy} from '../store/collections.ts';
 
 /** The Crew Record that the timeline was read from, if it came from one. */
 export const recordOf = (project: ProjectTimeline): CrewRecord | undefined =>
@@ -46,7 +46,7 @@ export class Versions {
 		const {query, work} = this.#snapshot;
 		// An agent filter also keeps the open work that the agent runs on in some third role.
 		const listed = table === 'work' && query.view.filter.agents ? work.open : [];
-		return obtain(this.#rows, table, () =>
+		return getOrCreate(this.#rows, table, () =>
 			query.selections.map(([project, selection]) => {
 				const alsoWork = new Set(
 					listed.flatMap((item) => [...project.ownWorkIds(item.work ?? '')]),

@@ -1,5 +1,5 @@
 import type {Row} from '../formats/format.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import type {Source} from './source.ts';
 
 /**
@@ -32,7 +32,7 @@ export class Copies {
 	#count(source: Source, row: Row): boolean {
 		this.#counts ??= new Map();
 		const content = JSON.stringify({...row, file: source.project, line: 0});
-		const bySource = obtain(this.#counts, content, () => new Map<Source, number>());
+		const bySource = getOrCreate(this.#counts, content, () => new Map<Source, number>());
 		const count = (bySource.get(source) ?? 0) + 1;
 		const isCopy = [...bySource.values()].some((other) => other >= count);
 		bySource.set(source, count);

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Readable} from 'node:stream';
 import type {Format} from '../formats/format.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../system/stat.ts';
 import {day, second} from '../text/duration.ts';
 import {causeOf, codeOf} from '../text/user-error.ts';
@@ -47,9 +47,9 @@ export class Files {
 
 	add(file: string, standing: Standing): void {
 		if (this.#known.has(file)) return;
-		const project = obtain(this.#projects, path.dirname(file), () => projectOfFile(file));
+		const project = getOrCreate(this.#projects, path.dirname(file), () => projectOfFile(file));
 		const create = (): WatchedFile => new WatchedFile(file, displayName(file), project, standing);
-		this.#known.set(file, obtain(this.watched, realPathOf(file), create));
+		this.#known.set(file, getOrCreate(this.watched, realPathOf(file), create));
 	}
 
 	find(file: string): WatchedFile | undefined {
@@ -163,7 +163,7 @@ export class Files {
 		const intake = new Intake(new Source(name, project), formats);
 		// One writer after another may use a named pipe; a process substitution has only one.
 		const reopens = live && !isAnonymous;
-		obtain(this.pipes, key, () => new Pipe(intake, {open, reopens, live, onData: onPipeData}));
+		getOrCreate(this.pipes, key, () => new Pipe(intake, {open, reopens, live, onData: onPipeData}));
 	}
 
 	/** Returns whether any facts went with the file. */

@@ -2,7 +2,7 @@ import {always, type Origin, type SourceFile} from '../crew/facts.ts';
 import {Timeline} from '../crew/timeline.ts';
 import type {Format, Reader, ReaderContext, Row} from '../formats/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {Delegations} from '../tracking/delegations.ts';
 import {Copies} from './copies.ts';
 import {disk} from './disk.ts';
@@ -30,10 +30,10 @@ export class Fold {
 			disk,
 			delegations: new Delegations(),
 			timeline: (project, format) =>
-				obtain(this.timelines, `${format} ${project}`, () => new Timeline({project, format})),
+				getOrCreate(this.timelines, `${format} ${project}`, () => new Timeline({project, format})),
 			projectOf: (file) => this.#projects.get(file) ?? '',
 			warn: ({file, line}: Origin, cause) =>
-				obtain(this.warnings, file, () => new Problems()).add(cause, line),
+				getOrCreate(this.warnings, file, () => new Problems()).add(cause, line),
 		};
 	}
 
@@ -72,7 +72,7 @@ export class Fold {
 		const {createReader} = source.format as Format;
 		return (
 			this.#readers.get(createReader) ??
-			obtain(this.#readers, createReader, () => {
+			getOrCreate(this.#readers, createReader, () => {
 				const reader = createReader(this.#context);
 				// Its log had no row when the fold was made, so none is there to wait for.
 				if (this.#isFinished) reader.finish?.();

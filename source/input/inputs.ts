@@ -4,7 +4,7 @@ import type {Timeline} from '../crew/timeline.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import {groupBy, least, obtain, sum} from '../store/collections.ts';
+import {getOrCreate, groupBy, least, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
 import {Discovery, type Request} from './discovery.ts';
 import {Family} from './family.ts';
@@ -125,7 +125,7 @@ export class Inputs {
 		const sources = all.filter((source) => source.format);
 		const byFamily = groupBy(sources, ({format}) => (format?.family ?? format?.name) as string);
 		for (const name of new Set([...this.#families.keys(), ...byFamily.keys()])) {
-			await obtain(this.#families, name, () => new Family(this.#rules)).update(
+			await getOrCreate(this.#families, name, () => new Family(this.#rules)).update(
 				byFamily.get(name) ?? [],
 				(share) => this.onProgress(parsingShare + (1 - parsingShare) * share),
 			);

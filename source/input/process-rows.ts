@@ -2,7 +2,7 @@
 // whenever those are.
 import type {Format} from '../formats/format.ts';
 import type {Sighting} from '../processes/monitor.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {processEvent} from '../tracking/events.ts';
 import {Source} from './source.ts';
 
@@ -27,7 +27,7 @@ export class ProcessRows {
 	}
 
 	add({session: {program, id, file}, report, path}: Sighting): void {
-		const source = obtain(this.#sources, path, () => new ObservedSource(path, ''));
+		const source = getOrCreate(this.#sources, path, () => new ObservedSource(path, ''));
 		source.format ??= this.#formats.find(({name}) => name === program);
 		source.add(processEvent({at: Date.now(), file: source.file, line: 0}, program, id, report));
 		this.touched.add(file);

@@ -5,7 +5,7 @@ import type {Fact} from '../crew/fact.ts';
 import {never} from '../crew/facts.ts';
 import {listAlarms} from '../crew/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 
 export type Destination = {
 	readonly agent: string;
@@ -51,7 +51,7 @@ export function listNeeds(
 		if (!fact.agent || isDismissed(fact, snapshot.at)) continue;
 		const destination = destinationOf(snapshot, fact.agent);
 		const [pane = fact.agent, other] = destination.panes;
-		obtain(byPlace, other ? fact.agent : pane, () => ({...destination, alarm: fact.key}));
+		getOrCreate(byPlace, other ? fact.agent : pane, () => ({...destination, alarm: fact.key}));
 	}
 	return [...byPlace.values()];
 }

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Format, Program} from '../formats/format.ts';
-import {groupBy, lazy, obtain, uniqueBy} from '../store/collections.ts';
+import {getOrCreate, groupBy, lazy, uniqueBy} from '../store/collections.ts';
 import {realPathOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import type {ProcessReport} from '../tracking/process-report.ts';
@@ -121,13 +121,13 @@ export class ProcessMonitor {
 	}
 
 	#watchesOf({program: name, file}: KnownSession): readonly RootWatch[] {
-		return obtain(this.#watchesByFile, file, () => {
+		return getOrCreate(this.#watchesByFile, file, () => {
 			const format = this.#options.formats.find((each) => each.name === name);
 			const root = format?.program?.rootOf(path.resolve(file));
 			const Observer = observers[name];
 			if (!format?.program || !root || !Observer) return [];
 			return rootsSharing(root, this.#options.rootsOf(format), format.program).map((each) =>
-				obtain(this.#watches, `${name} ${each}`, () => {
+				getOrCreate(this.#watches, `${name} ${each}`, () => {
 					const watch = new RootWatch((wake) => new Observer(each, this.#machine(), wake));
 					if (this.#onChange) this.#follow(watch);
 					return watch;

@@ -4,7 +4,7 @@ import {describeOrigin} from '../crew/describe.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {sprintName} from '../crew/sprints.ts';
-import {groupBy, lazy, obtain} from '../store/collections.ts';
+import {getOrCreate, groupBy, lazy} from '../store/collections.ts';
 import {formatClock, formatDay} from '../text/clock.ts';
 import {day} from '../text/duration.ts';
 import {formatCount, phrase} from '../text/words.ts';
@@ -71,7 +71,7 @@ export class Wording {
 		const {query} = this.#snapshot;
 		const title =
 			knownTitle ??
-			obtain(this.#titles, id, () => {
+			getOrCreate(this.#titles, id, () => {
 				const whole = query.with({since: -Infinity, filter: {}});
 				return whole.onWork('work', id).at(-1)?.note.title ?? '';
 			});

@@ -4,7 +4,7 @@ import {type Fact, factOf} from '../crew/fact.ts';
 import type {WorkOutcome} from '../crew/facts.ts';
 import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {addTo, obtain} from '../store/collections.ts';
+import {addTo, getOrCreate} from '../store/collections.ts';
 
 export type Progress = Record<WorkOutcome | 'open', number>;
 
@@ -22,7 +22,7 @@ export type WorkTotals = {
 export function totalWork({at, query, work}: Snapshot): WorkTotals {
 	const bySprint = new Map<string | undefined, Progress>();
 	const progressOf = (sprint: string | undefined): Progress =>
-		obtain(bySprint, sprint, () => ({open: 0, completed: 0, cancelled: 0, lost: 0}));
+		getOrCreate(bySprint, sprint, () => ({open: 0, completed: 0, cancelled: 0, lost: 0}));
 	const cycleTimes: number[] = [];
 	const rounds = new Map<number, number>();
 	const slowest = new Leaders(5);

@@ -1,5 +1,9 @@
 /** The map's value for `key`, created on first use. */
-export function obtain<Key, Value>(map: Map<Key, Value>, key: Key, create: () => Value): Value {
+export function getOrCreate<Key, Value>(
+	map: Map<Key, Value>,
+	key: Key,
+	create: () => Value,
+): Value {
 	let value = map.get(key);
 	if (value === undefined) {
 		value = create();
@@ -17,7 +21,7 @@ export function groupBy<Item, Key>(
 	keyOf: (item: Item) => Key,
 ): Map<Key, Item[]> {
 	const groups = new Map<Key, Item[]>();
-	for (const item of items) obtain(groups, keyOf(item), () => []).push(item);
+	for (const item of items) getOrCreate(groups, keyOf(item), () => []).push(item);
 	return groups;
 }
 

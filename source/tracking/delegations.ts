@@ -3,7 +3,7 @@
 // life and tokens. Such a harness is the run's *host*. This file is where the two readers meet.
 import type {Subject} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import type {Digest} from '../store/digest.ts';
 
 /** An agent or a run, in the timeline that lists it. */
@@ -59,7 +59,7 @@ export class Delegations {
 
 	/** Calls back whenever a harness learns more of a session's runs. */
 	listen(session: string, listener: (at: number) => void): void {
-		obtain(this.#listeners, session, () => []).push(listener);
+		getOrCreate(this.#listeners, session, () => []).push(listener);
 	}
 
 	announce(session: string, at: number): void {

@@ -1,6 +1,6 @@
 // Sessions and sub-agents have ids that tell a person nothing, so each gets a label.
 import type {AgentHistory} from '../crew/agent-history.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 
 /** Eight characters of a long id. A version 7 UUID starts with a time, so its end is taken. */
 export function shortId(id: string): string {
@@ -34,7 +34,7 @@ export class Names {
 			left?.delete(id);
 			if (left?.size === 1) for (const other of left.values()) this.#label(at, other, former);
 		}
-		const holders = obtain(this.#holders, name, () => new Map()).set(id, history);
+		const holders = getOrCreate(this.#holders, name, () => new Map()).set(id, history);
 		// Those that shared the name before have their piece of the id already.
 		for (const [each, own] of holders.size === 2 ? holders : [[id, history] as const]) {
 			this.#label(at, own, holders.size === 1 ? name : withPieceOfId(name, each));

@@ -1,6 +1,6 @@
 import {addTokens, noTokens, type Tokens} from '../crew/facts.ts';
 import {TokenColumn} from '../crew/token-column.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {type Digest, DigestMap, noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 
@@ -33,7 +33,7 @@ export class Responses {
 	}
 
 	#indexOf(agent: Agent, response: Digest): number {
-		const known = obtain(this.#bySession, agent.root, () => new Map<Digest, number>());
+		const known = getOrCreate(this.#bySession, agent.root, () => new Map<Digest, number>());
 		const index = known.get(response);
 		const {serial} = agent.turn;
 		if (index !== undefined && (this.#agents[index] !== agent || this.#turns[index] === serial)) {

@@ -1,6 +1,6 @@
 // A session with its sub-agents, teammates and workflows: how their events affect each other.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import type {Delegations} from './delegations.ts';
@@ -37,7 +37,7 @@ export class SessionTree {
 
 	subagent(facts: SubagentFacts, parent: Agent, thread: Thread): Subagent {
 		const name = facts.kind === 'teammate' ? facts.name : undefined;
-		return obtain(this.#subagents, facts.id, () => {
+		return getOrCreate(this.#subagents, facts.id, () => {
 			const known = name === undefined ? undefined : this.#byName.get(name);
 			const subagent = known ?? new Subagent(parent, facts, thread, this.#delegations);
 			if (name !== undefined) this.#byName.set(name, subagent);

@@ -3,7 +3,7 @@ import path from 'node:path';
 import type {SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {DigestMap} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import type {Agent} from './agent.ts';
@@ -142,10 +142,10 @@ export class Tracker {
 		const {thread} = event;
 		const {session, subagent} = thread;
 		// A Codex sub-agent names its parent, which may be a sub-agent too.
-		const above = obtain(this.#members, session, () => this.#join(event));
+		const above = getOrCreate(this.#members, session, () => this.#join(event));
 		if (!subagent) return above;
 		const {agent, tree} = above;
-		return obtain(this.#members, subagent.id, () => ({
+		return getOrCreate(this.#members, subagent.id, () => ({
 			agent: tree.subagent(subagent, agent, thread),
 			tree,
 		}));
@@ -176,7 +176,7 @@ export class Tracker {
 	}
 
 	#locate(folder: string): Place {
-		return obtain(this.#places, folder, () => {
+		return getOrCreate(this.#places, folder, () => {
 			const {disk} = this.#context;
 			const [root, tree] = [disk.repositoryOf(folder), disk.worktreeOf(folder)];
 			return {root, worktree: tree === root ? undefined : path.basename(tree)};
@@ -184,7 +184,7 @@ export class Tracker {
 	}
 
 	#projectAt(root: string): Project {
-		return obtain(this.#projects, root, () => {
+		return getOrCreate(this.#projects, root, () => {
 			const timeline = this.#context.timeline(root, 'sessions');
 			timeline.startRecording(['sprints', 'stalls', 'findings', 'nudges', 'tokens']);
 			const [names, untitledNames] = [new Names('label'), new Names('untitledLabel')];

@@ -1,5 +1,5 @@
 // Fits a table's columns to its pane: empty ones go, then the least important, then the rest shrink.
-import {greatest, obtain, sum} from '../store/collections.ts';
+import {getOrCreate, greatest, sum} from '../store/collections.ts';
 import {type Line, line, widthOf} from '../terminal/styled-text.ts';
 import {type Column, isTextRow, type Row, sortArrow} from './table.ts';
 import {roomForRows, type Viewport} from './viewport.ts';
@@ -24,7 +24,7 @@ export function fitColumns(viewport: Viewport): {columns: FittedColumn[]; gap: n
 	const measured = [...new Set([...rows, ...nearby])].filter((row) => !isTextRow(row));
 	const all = table.columns.map((column) => {
 		const cells = new Map<Row, Line>();
-		const cellOf = (row: Row): Line => obtain(cells, row, () => line(column.cell(row)));
+		const cellOf = (row: Row): Line => getOrCreate(cells, row, () => line(column.cell(row)));
 		const widest = greatest(measured.map((row) => widthOf(cellOf(row))));
 		const heading = showsHeadings ? headingOf(column, viewport).length : 0;
 		const whole = widest > 0 ? Math.max(widest, heading) : 0;

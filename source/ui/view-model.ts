@@ -1,6 +1,6 @@
 // All that follows from the world and the state: the tables, the layout and the selection.
 // The reducer reads it to act on what the person sees, and the components read it to draw.
-import {clamp, lazy, obtain} from '../store/collections.ts';
+import {clamp, getOrCreate, lazy} from '../store/collections.ts';
 import type {Line} from '../terminal/styled-text.ts';
 import {needsYouLines} from './bars/needs-you.ts';
 import {topLines} from './bars/top-line.ts';
@@ -53,7 +53,7 @@ class Contents {
 
 	#wholeTable(id: TableId): TableData {
 		const {text, sorts} = this.scene.choices;
-		return obtain(this.#whole, id, () =>
+		return getOrCreate(this.#whole, id, () =>
 			sorted(filtered(views[id].table(this.scene), isSearchable(id) ? text : ''), sorts[id]),
 		);
 	}

@@ -1,7 +1,7 @@
 // Hands each row to its run. The first rows are held until all are there, because a state.json
 // changes how the rows before it are read.
 import type {SourceFile} from '../../crew/facts.ts';
-import {greatest, groupBy, obtain} from '../../store/collections.ts';
+import {getOrCreate, greatest, groupBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {Reader, ReaderContext} from '../format.ts';
 import type {AutocodeRow, StatusRow} from './rows.ts';
@@ -49,11 +49,11 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 
 	#runOf(row: AutocodeRow): Run {
 		this.#joinState(row);
-		return obtain(this.#byFile, row.file, () => {
+		return getOrCreate(this.#byFile, row.file, () => {
 			const {rules, projectOf, timeline} = this.#context;
 			const project = projectOf(row.file);
 			const create = (): Run => new Run(row, timeline(project, 'autocode'), rules);
-			return obtain(this.#runs, `${project}\n${row.run}`, create);
+			return getOrCreate(this.#runs, `${project}\n${row.run}`, create);
 		});
 	}
 }

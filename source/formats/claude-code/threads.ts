@@ -1,7 +1,7 @@
 // Whose line it is: the session's, or one of its sub-agents'.
 import path from 'node:path';
 import type {SourceFile} from '../../crew/facts.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {SubagentFacts, Thread} from '../../tracking/events.ts';
 import type {Disk} from '../format.ts';
 import {fieldsOf, parseFields} from '../shared/fields.ts';
@@ -46,12 +46,15 @@ export class Threads {
 
 	/** The thread of a sub-agent whose lines are copied into the file of `parent`. */
 	embedded(id: string, parent: Thread): Thread {
-		return obtain(this.#embedded, id, () => ({...parent, subagent: {id, kind: 'unconfirmed'}}));
+		return getOrCreate(this.#embedded, id, () => ({
+			...parent,
+			subagent: {id, kind: 'unconfirmed'},
+		}));
 	}
 
 	#subagentOf(line: Line): SubagentFacts {
 		const id = line.agentId || this.#chainOf(line);
-		return obtain(this.#subagents, id, () => this.#introduce(id, line));
+		return getOrCreate(this.#subagents, id, () => this.#introduce(id, line));
 	}
 
 	#chainOf({uuid, parentUuid}: Line): string {

@@ -1,7 +1,7 @@
 import type {Episodes, RowId} from '../../crew/episodes.ts';
 import type {FindingNote, Subject} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {ReaderContext} from '../format.ts';
 import {type EventRow, noteOf} from './events.ts';
 
@@ -19,7 +19,7 @@ export class RecordedFindings {
 	/** A repeat opens no second finding, but may change the severity. */
 	raise(row: EventRow, subject: Subject): void {
 		const table = this.#table;
-		const open = obtain(this.#openByWork, row.work, () => new Set<RowId>());
+		const open = getOrCreate(this.#openByWork, row.work, () => new Set<RowId>());
 		const note = {...noteOf(row), severity: row.severity};
 		const [repeat] = this.#matching(open, row);
 		if (repeat === undefined) {

@@ -5,7 +5,7 @@ import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import {reviewMissed} from '../../sentinel/review-rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
-import {addTo, obtain} from '../../store/collections.ts';
+import {addTo, getOrCreate} from '../../store/collections.ts';
 import type {Reader, ReaderContext} from '../format.ts';
 import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
 import {Runs} from './runs.ts';
@@ -113,7 +113,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 	#findingsIn(timeline: Timeline): Findings {
 		if (timeline === this.#timeline) return this.#findings;
 		const create = (): Findings => new Findings(timeline, this.#context.rules);
-		return obtain(this.#findingsElsewhere, timeline, create);
+		return getOrCreate(this.#findingsElsewhere, timeline, create);
 	}
 
 	#readTask(row: TaskRow): void {

@@ -14,7 +14,7 @@ import {
 import type {Timeline} from '../../crew/timeline.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import {IntegerColumn} from '../../store/column.ts';
 import type {Row} from '../format.ts';
 import type {TaskRow} from './rows.ts';
@@ -180,7 +180,7 @@ export class WorkItems {
 		if (round === 0) return undefined;
 		// Shared, so that a million items need few notes and a change shows as a different note.
 		const key = round * 4 + (inReview ? 2 : 0) + (phase ? 1 : 0);
-		return obtain(this.#plainNotes, key, () => ({round, turn, phase}));
+		return getOrCreate(this.#plainNotes, key, () => ({round, turn, phase}));
 	}
 
 	/** Whose turn it is means nothing once work closes, and is not worth a version. */

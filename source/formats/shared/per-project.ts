@@ -1,6 +1,6 @@
 import type {SourceFile} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {Reader, ReaderContext, Row} from '../format.ts';
 
 /** Gives each project its own reader and timeline, so that their ids stay apart. */
@@ -13,7 +13,7 @@ export function perProject<R extends Row>(
 		const byFile = new Map<SourceFile, Reader<R>>();
 		const readerOf = (file: SourceFile): Reader<R> => {
 			const project = context.projectOf(file);
-			const reader = obtain(byProject, project, () =>
+			const reader = getOrCreate(byProject, project, () =>
 				create(context.timeline(project, format), context),
 			);
 			byFile.set(file, reader);

@@ -7,7 +7,7 @@ import {never, type Subject, type WorkNote, type WorkOutcome} from '../../crew/f
 import type {Timeline} from '../../crew/timeline.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {StallWatch} from '../../sentinel/stalls.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {Row} from '../format.ts';
 
 /** The types of event that close work. `lost` is crew-top's own. */
@@ -77,7 +77,7 @@ export class Turns {
 
 	/** Opens an item, for the first time or again. */
 	open(work: string, row: Row, {producer, reviewer, sprint, note}: WorkChanges): void {
-		const item = obtain(this.#items, work, () => ({
+		const item = getOrCreate(this.#items, work, () => ({
 			row: this.#timeline.addWork({subject: {work}, origin: row, start: row.at}),
 			subject: {work},
 			note: {},
@@ -156,7 +156,7 @@ export class Turns {
 			note: {provenance, pointer, original},
 		});
 		item.turn = {agent, run};
-		obtain(this.#held, agent, () => new Set()).add(item);
+		getOrCreate(this.#held, agent, () => new Set()).add(item);
 	}
 
 	#endTurn(item: Item, at: number, outcome: string): void {

@@ -4,7 +4,7 @@ import {factOf} from '../../crew/fact.ts';
 import {markSources} from '../../crew/lanes.ts';
 import type {FeedEvent} from '../../crew/query.ts';
 import type {StateInterval} from '../../crew/state-intervals.ts';
-import {greatest, obtain} from '../../store/collections.ts';
+import {getOrCreate, greatest} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {type Lane, type Mark, remark, type Section, section} from '../document.ts';
@@ -66,7 +66,7 @@ function marksByAgent({query, at, start, say}: Study): Map<string | undefined, M
 				const agent = label.agent && project.agentId(label.agent);
 				if (time < start || (wanted && !wanted.includes(agent ?? ''))) continue;
 				const text = (): string => describe({side, time, fact: factOf(project, name, row, at)});
-				obtain(marks, agent, () => []).push({kind, time, text});
+				getOrCreate(marks, agent, () => []).push({kind, time, text});
 			}
 		}
 	}
