@@ -1,6 +1,12 @@
 // What every command does first: read the inputs, and settle the time, window and filter.
 import type {Crew} from '../crew/crew.ts';
-import {describeNamed, knownAgents, knownSprints, matchName, type Named} from '../crew/names.ts';
+import {
+	describeCandidate,
+	knownAgents,
+	knownSprints,
+	matchName,
+	type NameCandidate,
+} from '../crew/names.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {timeInCrew} from '../crew/typed-time.ts';
 import {type Filter, type TimeWindow, windowStart} from '../crew/view.ts';
@@ -67,7 +73,7 @@ export function strictFilter({flags}: Options, crew: Crew): Filter {
 	const resolve = (
 		noun: string,
 		typed: string[] | undefined,
-		known: () => Named[],
+		known: () => NameCandidate[],
 	): string[] | undefined =>
 		typed?.length ? typed.flatMap((name) => idsOf(noun, name, known())) : undefined;
 	return {
@@ -76,10 +82,11 @@ export function strictFilter({flags}: Options, crew: Crew): Filter {
 	};
 }
 
-function idsOf(noun: string, name: string, known: readonly Named[]): readonly string[] {
+function idsOf(noun: string, name: string, known: readonly NameCandidate[]): readonly string[] {
 	const match = matchName(known, name);
 	if (match && 'ids' in match) return match.ids;
-	const list = (some: readonly Named[]): string => listSome(some.map(describeNamed).sort(), 20);
+	const list = (some: readonly NameCandidate[]): string =>
+		listSome(some.map(describeCandidate).sort(), 20);
 	if (match) throw new UsageError(`${noun} "${name}" could be ${list(match.ambiguous)}`);
 	const others = known.length > 0 ? `the ${noun}s are ${list(known)}` : 'the sources name none';
 	throw new UsageError(`no ${noun} "${name}"; ${others}`);

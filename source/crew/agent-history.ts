@@ -1,4 +1,4 @@
-import {Instants, Series} from '../store/series.ts';
+import {Series, SortedTimes} from '../store/series.ts';
 import {type Detail, never} from './facts.ts';
 
 /** Where a coding agent's session or sub-agent lives on this machine. */
@@ -77,7 +77,7 @@ export class AgentHistory {
 	/** The tmux panes that may show it. There are several where they cannot be told apart. */
 	readonly panes = new Series<readonly string[]>();
 	/** Signs of progress. */
-	readonly signs = new Instants();
+	readonly signs = new SortedTimes();
 
 	constructor(since: number) {
 		this.since = since;

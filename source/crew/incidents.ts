@@ -18,10 +18,10 @@ export function listIncidents(query: CrewQuery): Incident[] {
 		...query.all('findings'),
 		...query.all('stalls'),
 		...query.all('marks').filter(({kind}) => kind === 'model'),
-	].sort((a, b) => gravity(b) - gravity(a) || size(b) - size(a) || a.start - b.start);
+	].sort((a, b) => incidentRank(b) - incidentRank(a) || size(b) - size(a) || a.start - b.start);
 }
 
-export function gravity(incident: Incident): number {
+export function incidentRank(incident: Incident): number {
 	switch (incident.table) {
 		case 'cyber':
 			return incident.kind === 'hold' ? 5 : 1;

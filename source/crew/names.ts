@@ -5,7 +5,7 @@ import {programWord} from './agent-names.ts';
 import type {Crew} from './crew.ts';
 import {never} from './facts.ts';
 
-export type Named = {
+export type NameCandidate = {
 	readonly id: string;
 	/** What the screen calls it, if not by its id. */
 	readonly name?: string | undefined;
@@ -17,7 +17,7 @@ export type Named = {
 	readonly otherNames?: readonly string[];
 };
 
-export function knownAgents(crew: Crew): Named[] {
+export function knownAgents(crew: Crew): NameCandidate[] {
 	const current = crew.agents().filter(({history}) => history.until === never);
 	return current.map(({id, localId, project, history}) => {
 		const {label, program, title, aliases = []} = history.profile.at(never) ?? {};
@@ -39,7 +39,7 @@ function namesIn({label, untitledLabel, title, aliases = []}: Profile = {}): str
 	return [label, untitledLabel, title, ...aliases].flatMap((name) => name ?? []);
 }
 
-export function knownSprints(crew: Crew): Named[] {
+export function knownSprints(crew: Crew): NameCandidate[] {
 	return crew.sprints().map(({id, localId, history}) => ({
 		id,
 		aliases: [localId],
@@ -48,22 +48,26 @@ export function knownSprints(crew: Crew): Named[] {
 }
 
 export type Match =
-	{readonly ids: readonly string[]} | {readonly ambiguous: readonly Named[]} | undefined;
+	{readonly ids: readonly string[]} | {readonly ambiguous: readonly NameCandidate[]} | undefined;
 
 /** An exact id wins, then an exact alias, then a title, another name or a prefix that only one has. */
-export function matchName(known: readonly Named[], typed: string): Match {
+export function matchName(known: readonly NameCandidate[], typed: string): Match {
 	const exact = known.find(({id}) => id === typed);
 	if (exact) return {ids: [exact.id]};
 	const aliased = known.filter(({aliases}) => aliases.includes(typed));
 	if (aliased.length > 0) return {ids: aliased.map(({id}) => id)};
 
 	const wanted = typed.toLowerCase();
-	const namesOf = ({id, aliases, title}: Named): (string | undefined)[] => [id, ...aliases, title];
+	const namesOf = ({id, aliases, title}: NameCandidate): (string | undefined)[] => [
+		id,
+		...aliases,
+		title,
+	];
 	const isWanted = (name: string | undefined): boolean => name?.toLowerCase() === wanted;
-	const tests: ((named: Named) => boolean | undefined)[] = [
-		(named) => namesOf(named).some(isWanted),
-		(named) => named.otherNames?.some(isWanted),
-		(named) => namesOf(named).some((name) => name?.toLowerCase().startsWith(wanted)),
+	const tests: ((candidate: NameCandidate) => boolean | undefined)[] = [
+		(candidate) => namesOf(candidate).some(isWanted),
+		(candidate) => candidate.otherNames?.some(isWanted),
+		(candidate) => namesOf(candidate).some((name) => name?.toLowerCase().startsWith(wanted)),
 	];
 	for (const test of tests) {
 		const found = known.filter(test);
@@ -74,7 +78,7 @@ export function matchName(known: readonly Named[], typed: string): Match {
 }
 
 /** For a list of what could have been typed: `Fix the login test (claude, d7b8…)` or `S1 (Payments)`. */
-export function describeNamed({id, name, program, title}: Named): string {
+export function describeCandidate({id, name, program, title}: NameCandidate): string {
 	const about = name && name !== id ? phrase([programWord(program), id], ', ') : title;
 	return phrase([name ?? id, about && `(${about})`]);
 }

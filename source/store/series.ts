@@ -1,7 +1,7 @@
 import {partitionPoint} from './collections.ts';
 
 /** Times in ascending order. */
-export class Instants {
+export class SortedTimes {
 	readonly #times: number[] = [];
 
 	/** Returns the position it took. */
@@ -34,7 +34,7 @@ export class Instants {
 
 /** A value that changes over time. */
 export class Series<Value> {
-	readonly #times = new Instants();
+	readonly #times = new SortedTimes();
 	readonly #values: (Value | undefined)[] = [];
 
 	set(time: number, value: Value | undefined): void {

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {describeNamed, knownAgents, matchName} from '../../source/crew/names.ts';
+import {describeCandidate, knownAgents, matchName} from '../../source/crew/names.ts';
 import {snapshotAt} from '../support/crew.js';
 import {inputsOf, timelineOf} from '../support/timelines.js';
 
@@ -30,7 +30,7 @@ test.each([
 });
 
 test('a name that two agents once had is ambiguous, and both are listed by their present ones', () => {
-	expect(matchName(renamedSessions(), 'Scratch').ambiguous.map(describeNamed)).toEqual([
+	expect(matchName(renamedSessions(), 'Scratch').ambiguous.map(describeCandidate)).toEqual([
 		'Drafting rules (codex, cccc3333)',
 		'cccc3333 (claude, dddd4444)',
 	]);

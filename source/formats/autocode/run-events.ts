@@ -6,7 +6,7 @@ import {repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Digest} from '../../store/digest.ts';
-import {Instants} from '../../store/series.ts';
+import {SortedTimes} from '../../store/series.ts';
 import {hour} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
 import type {EventRow} from './rows.ts';
@@ -24,7 +24,7 @@ export class RunEvents {
 	readonly #rules: Rules;
 	readonly #findings: Findings;
 	readonly #seen = new Set<Digest>();
-	readonly #recoveries = new Instants();
+	readonly #recoveries = new SortedTimes();
 
 	constructor(timeline: Timeline, rules: Rules) {
 		this.#timeline = timeline;

@@ -1,9 +1,9 @@
 import type {ReactElement} from 'react';
 import {
-	gravity,
 	type Incident,
 	incidentEvidence,
 	incidentLength,
+	incidentRank,
 	incidentStart,
 	listIncidents,
 } from '../../crew/incidents.ts';
@@ -46,7 +46,7 @@ export function incidentsTable({snapshot}: Scene): TableData<FactRow<Incident>> 
 				name: 'SEVERITY',
 				hidesHeading: true,
 				cell: ({fact}) => incidentLabel(fact),
-				rank: ({fact}) => gravity(fact),
+				rank: ({fact}) => incidentRank(fact),
 			},
 			{
 				name: 'WHEN',

@@ -1,6 +1,6 @@
 import type {ReactElement} from 'react';
 import {lengthOf} from '../../crew/fact.ts';
-import {gravity, type Incident, incidentEvidence} from '../../crew/incidents.ts';
+import {type Incident, incidentEvidence, incidentRank} from '../../crew/incidents.ts';
 import {dim} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -27,7 +27,7 @@ export function SentinelPane(props: PaneProps): ReactElement {
 
 function openIncidents({snapshot: {cyber, findings}}: Scene): Incident[] {
 	return [...(cyber?.open ?? []), ...(findings?.open ?? [])].sort(
-		(a, b) => gravity(b) - gravity(a) || a.start - b.start,
+		(a, b) => incidentRank(b) - incidentRank(a) || a.start - b.start,
 	);
 }
 
@@ -45,7 +45,7 @@ export function sentinelTable(scene: Scene): TableData<FactRow<Incident>> {
 			{
 				name: 'severity',
 				cell: ({fact, isPast}) => (isPast ? 'past' : incidentLabel(fact)),
-				rank: ({fact}) => gravity(fact),
+				rank: ({fact}) => incidentRank(fact),
 			},
 			{name: 'agent', minWidth: 8, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
 			{name: 'program', priority: 1, cell: ({fact}) => dim(placeOf(fact.agent))},
