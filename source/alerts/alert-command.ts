@@ -6,8 +6,8 @@ import {causeOf} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 
 const timeLimit = 10 * second;
-const mostAtOnce = 4;
-const mostQueued = 1000;
+const maxRunning = 4;
+const maxQueued = 1000;
 
 export class AlertCommand {
 	readonly #command: string;
@@ -23,9 +23,9 @@ export class AlertCommand {
 	}
 
 	run(input: string): void {
-		if (this.#running.size < mostAtOnce) this.#start(input);
-		else if (this.#queue.length < mostQueued) this.#queue.push(input);
-		else this.#onEnd(`it is ${mostQueued} alerts behind, and one was dropped`);
+		if (this.#running.size < maxRunning) this.#start(input);
+		else if (this.#queue.length < maxQueued) this.#queue.push(input);
+		else this.#onEnd(`it is ${maxQueued} alerts behind, and one was dropped`);
 	}
 
 	#start(input: string): void {
@@ -35,7 +35,7 @@ export class AlertCommand {
 			detached: true,
 			stdio: ['pipe', 'ignore', 'pipe'],
 		});
-		let complaint = '';
+		let stderr = '';
 		const end = (failure: string | undefined): void => {
 			if (!this.#running.delete(child)) return;
 			clearTimeout(timer);
@@ -52,10 +52,10 @@ export class AlertCommand {
 		// What it leaves in the background may keep its output open, so success does not wait for that.
 		child.on('exit', (status) => status === 0 && end(undefined));
 		child.on('close', (status, signal) =>
-			end(phrase([signal ?? `exit status ${status}`, complaint.trim()], ': ')),
+			end(phrase([signal ?? `exit status ${status}`, stderr.trim()], ': ')),
 		);
 		child.stderr?.on('data', (text: Buffer) => {
-			complaint = `${complaint}${text}`.slice(-200);
+			stderr = `${stderr}${text}`.slice(-200);
 		});
 		// It need not read its input.
 		child.stdin?.on('error', () => {}).end(input);

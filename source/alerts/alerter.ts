@@ -12,7 +12,7 @@ import {listSome} from '../text/words.ts';
 import {AlertCommand} from './alert-command.ts';
 import {type Need, Needs} from './needs.ts';
 
-type Outlets = {
+type AlertOutputs = {
 	ring(): void;
 	notify(text: string): void;
 	/** The alert command has failed, or works again. */
@@ -20,44 +20,44 @@ type Outlets = {
 };
 
 /** An alarm waits this long for others, and for a row that shows it to be over already. */
-const gathering = 300;
-const leastBetweenBells = 3 * second;
+const batchDelay = 300;
+const minBellInterval = 3 * second;
 /** A turn shorter than this ended while the person was still looking. */
-const shortestTurn = minute;
+const minTurnLength = minute;
 
 export class Alerter {
 	readonly #settings: AlertSettings;
-	readonly #outlets: Outlets;
+	readonly #outputs: AlertOutputs;
 	readonly #command: AlertCommand | undefined;
-	readonly #present: () => Snapshot;
+	readonly #takeSnapshot: () => Snapshot;
 	readonly #needs: Needs;
 	/** A need is `announced` to the command once gathered, and `rung` when the bell is next free. */
 	readonly #stages = new WeakMap<Need, 'announced' | 'rung'>();
-	#isGathering = false;
-	#isBellResting = false;
+	#isBatching = false;
+	#isBellCoolingDown = false;
 
 	/** `present` gives the whole crew as it is at that moment. */
-	constructor(settings: AlertSettings, outlets: Outlets, present: () => Snapshot) {
+	constructor(settings: AlertSettings, outputs: AlertOutputs, takeSnapshot: () => Snapshot) {
 		this.#settings = settings;
-		this.#outlets = outlets;
+		this.#outputs = outputs;
 		this.#command = settings.command
-			? new AlertCommand(settings.command, outlets.report)
+			? new AlertCommand(settings.command, outputs.report)
 			: undefined;
-		this.#present = present;
-		this.#needs = new Needs(present(), Date.now());
+		this.#takeSnapshot = takeSnapshot;
+		this.#needs = new Needs(takeSnapshot(), Date.now());
 	}
 
 	/** To be called whenever the crew may have changed. */
 	check(): void {
-		const snapshot = this.#look();
+		const snapshot = this.#refresh();
 		this.#ring(snapshot);
-		if (this.#isGathering || this.#dueAt(undefined).length === 0) return;
-		this.#isGathering = true;
-		setTimeout(() => this.#announce(), gathering);
+		if (this.#isBatching || this.#dueAt(undefined).length === 0) return;
+		this.#isBatching = true;
+		setTimeout(() => this.#announce(), batchDelay);
 	}
 
-	#look(): Snapshot {
-		const snapshot = this.#present();
+	#refresh(): Snapshot {
+		const snapshot = this.#takeSnapshot();
 		this.#needs.update(snapshot);
 		return snapshot;
 	}
@@ -75,8 +75,8 @@ export class Alerter {
 	}
 
 	#announce(): void {
-		const snapshot = this.#look();
-		this.#isGathering = false;
+		const snapshot = this.#refresh();
+		this.#isBatching = false;
 		for (const [need, alarm] of this.#dueAt(undefined)) {
 			this.#stages.set(need, 'announced');
 			this.#command?.run(`${plainJson(alertOf(alarm, snapshot))}\n`);
@@ -86,21 +86,21 @@ export class Alerter {
 
 	#ring(snapshot: Snapshot): void {
 		const due = this.#dueAt('announced');
-		if (this.#isBellResting || due.length === 0) return;
+		if (this.#isBellCoolingDown || due.length === 0) return;
 		for (const [need] of due) this.#stages.set(need, 'rung');
 		const summaries = due.map(([, alarm]) => summaryOf(alarm, snapshot));
-		if (this.#settings.bell) this.#outlets.ring();
-		if (this.#settings.notify) this.#outlets.notify(listSome(summaries, 3));
-		this.#isBellResting = true;
+		if (this.#settings.bell) this.#outputs.ring();
+		if (this.#settings.notify) this.#outputs.notify(listSome(summaries, 3));
+		this.#isBellCoolingDown = true;
 		setTimeout(() => {
-			this.#isBellResting = false;
+			this.#isBellCoolingDown = false;
 			this.check();
-		}, leastBetweenBells);
+		}, minBellInterval);
 	}
 }
 
 function isShortTurn({type, fact}: Alarm): boolean {
-	return type === 'turn' && fact.table === 'waits' && (fact.note.turnLength ?? 0) <= shortestTurn;
+	return type === 'turn' && fact.table === 'waits' && (fact.note.turnLength ?? 0) <= minTurnLength;
 }
 
 function summaryOf(alarm: Alarm, {at, fullNameOf}: Snapshot): string {

@@ -8,7 +8,7 @@ import {digest} from '../store/digest.ts';
 import {statOf, versionOf} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
 
-const keptFor = 7 * day;
+const retention = 7 * day;
 
 const idOf = (alarm: Fact): string => digest(alarm.key).toString(36);
 
@@ -105,7 +105,7 @@ export class Dismissals {
 				const [, id, from] = /^(\w+)_(-?\d+)$/.exec(name) ?? [];
 				const file = path.join(folder, name);
 				const made = fs.statSync(file, {throwIfNoEntry: false})?.mtimeMs ?? 0;
-				return id ? {file, id, from: Number(from), hasExpired: Date.now() - made > keptFor} : [];
+				return id ? {file, id, from: Number(from), hasExpired: Date.now() - made > retention} : [];
 			});
 		} catch {
 			// A folder that cannot be read hides no alarm.

@@ -33,12 +33,12 @@ export class Needs {
 			this.#knownFiles.has(profile.session?.file ?? ''),
 		);
 		this.#knownSessions = new Set(sessions.map(({id}) => id));
-		this.#follow(first, () => false);
+		this.#match(first, () => false);
 	}
 
 	update(snapshot: Snapshot): void {
 		// A file that is opened later brings its old alarms with it.
-		this.#follow(
+		this.#match(
 			snapshot,
 			(alarm) =>
 				raisedAt(alarm) >= this.#launch ||
@@ -47,20 +47,22 @@ export class Needs {
 		);
 	}
 
-	#follow(snapshot: Snapshot, isNew: (alarm: Alarm) => boolean): void {
+	#match(snapshot: Snapshot, isNew: (alarm: Alarm) => boolean): void {
 		const {at, query, waits} = snapshot;
 		const alarms = listAlarms(snapshot);
 		const keys = new Set(alarms.map(({fact}) => fact.key));
-		const departed = [...this.open].filter(([, {fact}]) => !keys.has(fact.key));
-		const departedByAgent = groupBy(departed, ([, {fact}]) => fact.agent);
+		const gone = [...this.open].filter(([, {fact}]) => !keys.has(fact.key));
+		const goneByAgent = groupBy(gone, ([, {fact}]) => fact.agent);
 		const sharedByAgent = groupBy(waits, ({note}) => note.sharedWith);
 		const open = new Map<Need, Alarm>();
 
 		/** The need whose alarm has just given way to this one. */
 		const inherited = ({fact}: Alarm, shared: readonly Fact[]): Need | undefined =>
 			[fact, ...shared].flatMap((successor) =>
-				(departedByAgent.get(successor.agent) ?? [])
-					.filter(([need, before]) => !open.has(need) && continues(successor, before.fact, query))
+				(goneByAgent.get(successor.agent) ?? [])
+					.filter(
+						([need, before]) => !open.has(need) && isSameEpisode(successor, before.fact, query),
+					)
 					.map(([need]) => need),
 			)[0];
 
@@ -79,7 +81,7 @@ export class Needs {
 }
 
 /** Whether two episodes of one agent are the same one, told differently. */
-function continues(fact: Fact, before: Fact, query: CrewQuery): boolean {
+function isSameEpisode(fact: Fact, before: Fact, query: CrewQuery): boolean {
 	if (fact.key === before.key) return true;
 	if (fact.table !== before.table || fact.kind !== before.kind) return false;
 	// A guess that the session's process has confirmed is the same prompt, even if written anew.

@@ -52,12 +52,11 @@ function namesAt(crew: Crew, at: number): Map<string, {name: string; place: stri
 	const sessions = agents.filter(({hasBegun, profile}) => hasBegun && profile?.program);
 	const projectNames = new Set(sessions.map(({projectName}) => projectName));
 	const names = new Map<string, {name: string; place: string}>();
-	for (const [label, namesakes] of groupBy(agents, ({profile}) => profile?.label)) {
+	for (const [label, sameName] of groupBy(agents, ({profile}) => profile?.label)) {
 		// Every project has a session called "main".
 		const isShared =
-			Boolean(label) &&
-			namesakes.some(({projectName}) => projectName !== namesakes[0]?.projectName);
-		for (const {id, profile, projectName} of namesakes) {
+			Boolean(label) && sameName.some(({projectName}) => projectName !== sameName[0]?.projectName);
+		for (const {id, profile, projectName} of sameName) {
 			const program = programWord(profile?.program);
 			names.set(id, {
 				name: isShared ? `${projectName}/${label}` : (label ?? id),

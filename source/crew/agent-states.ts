@@ -67,10 +67,10 @@ export function listAgents(query: CrewQuery): Agent[] {
 
 	const agents: Agent[] = [];
 	for (const [project, selection] of query.selections) {
-		for (const [ownId, history] of project.timeline.agents) {
+		for (const [localId, history] of project.timeline.agents) {
 			if (at < history.since || at >= history.until) continue;
-			if (selection.agents && !selection.agents.has(ownId)) continue;
-			const id = project.agentId(ownId);
+			if (selection.agents && !selection.agents.has(localId)) continue;
+			const id = project.agentId(localId);
 			const lastSign = history.signs.lastUpTo(at);
 			const present = history.standing || (lastSign ?? history.since) >= since;
 			if (involved && !involved.has(id) && (filter.sprints || !present)) continue;
@@ -85,7 +85,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 				project: history.project ?? project.name,
 				parent: profile.parent && project.agentId(profile.parent),
 				program: profile.program,
-				panes: panesOf(project.timeline, ownId, at),
+				panes: panesOf(project.timeline, localId, at),
 				profile,
 				state,
 				cause,

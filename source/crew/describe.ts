@@ -9,7 +9,7 @@ import type {WaitNote} from './facts.ts';
 import type {FeedEvent} from './query.ts';
 import type {Snapshot} from './snapshot.ts';
 
-type Namer = Snapshot['nameOf'];
+type NameOf = Snapshot['nameOf'];
 
 const onWork = ({work}: Fact): string | undefined => work && `on ${work}`;
 
@@ -30,7 +30,7 @@ export function shortReason(note: WaitNote, at: number): string {
 }
 
 /** `c2 stalled 40m on W-14` */
-export function describeAlarm(alarm: Alarm, at: number, nameOf: Namer): string {
+export function describeAlarm(alarm: Alarm, at: number, nameOf: NameOf): string {
 	const who = nameOf(alarm.fact.agent);
 	return phrase([who || alarm.fact.work, describeTrouble(alarm, at, who)]);
 }
@@ -49,7 +49,7 @@ export function describeTrouble({fact}: Alarm, at: number, who: string): string 
 			const reason = describeReason(fact.note, at);
 			const state = fact.kind === 'your_turn' ? 'your turn' : 'waiting';
 			// Work that is named after its agent would only repeat the name.
-			const isOwnWork = fact.work?.includes(who) || isPieceOfId(fact.work, fact.agent);
+			const isOwnWork = fact.work?.includes(who) || isTaskOfAgent(fact.work, fact.agent);
 			return phrase([
 				state,
 				age,
@@ -61,7 +61,7 @@ export function describeTrouble({fact}: Alarm, at: number, who: string): string 
 }
 
 /** A sub-agent's task goes by eight characters of the sub-agent's id. */
-function isPieceOfId(work = '', agent = ''): boolean {
+function isTaskOfAgent(work = '', agent = ''): boolean {
 	return work === agent || (work.length >= 8 && agent.includes(work));
 }
 
@@ -92,7 +92,7 @@ export function describeOrigin({origin, note}: Fact, file = origin.file.path): s
 }
 
 /** One line of the feed. */
-export function describeEvent({side, fact, time}: FeedEvent, nameOf: Namer): string {
+export function describeEvent({side, fact, time}: FeedEvent, nameOf: NameOf): string {
 	const who = nameOf(fact.agent);
 	const on = onWork(fact);
 	const starts = side === 'start';

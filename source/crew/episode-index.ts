@@ -37,14 +37,14 @@ export type Block = {
 };
 
 /** A *shelf* is this many blocks running. It has ready-made counts too. */
-export const shelfSize = 16;
+export const blocksPerGroup = 16;
 
-const shelfOf = ({first}: Block): number => Math.floor(first / blockSize / shelfSize);
+const blockGroupOf = ({first}: Block): number => Math.floor(first / blockSize / blocksPerGroup);
 
 export class EpisodeIndex {
 	readonly #table: Episodes<unknown>;
 	readonly #blocks: Block[] = [];
-	readonly #shelves = new Map<number, Map<number, Tally>>();
+	readonly #groupTallies = new Map<number, Map<number, Tally>>();
 
 	constructor(table: Episodes<unknown>) {
 		this.#table = table;
@@ -80,26 +80,26 @@ export class EpisodeIndex {
 	tally(selection: Selection): [Label, Tally][] {
 		const {at, since, agents, sprints} = selection;
 		const tallies = new Map<number, Tally>();
-		const isWhole = (block: Block): boolean =>
+		const countsInFull = (block: Block): boolean =>
 			block.settled <= at &&
 			block.firstEnd >= since &&
 			(!sprints || [...block.sprints].every((sprint) => hasName(sprints, sprint)));
-		for (const [shelf, blocks] of groupBy(this.blocks(selection), shelfOf)) {
-			if (blocks.length === shelfSize && blocks.every(isWhole)) {
+		for (const [blockGroup, blocks] of groupBy(this.blocks(selection), blockGroupOf)) {
+			if (blocks.length === blocksPerGroup && blocks.every(countsInFull)) {
 				mergeAll(
 					tallies,
-					getOrCreate(this.#shelves, shelf, () => talliesOf(blocks)),
+					getOrCreate(this.#groupTallies, blockGroup, () => talliesOf(blocks)),
 				);
 				continue;
 			}
 			for (const block of blocks) {
-				if (isWhole(block)) mergeAll(tallies, block.tallies);
+				if (countsInFull(block)) mergeAll(tallies, block.tallies);
 				else for (const row of this.#ended(block, selection)) this.#count(tallies, row);
 			}
 		}
 		return [...tallies]
 			.map(([label, tally]): [Label, Tally] => [this.#table.labels.get(label), tally])
-			.filter(([label]) => concerns(label, agents));
+			.filter(([label]) => involves(label, agents));
 	}
 
 	/**
@@ -110,15 +110,15 @@ export class EpisodeIndex {
 		const {at, since, agents, sprints} = selection;
 		const table = this.#table;
 		return this.blocks(selection).flatMap((block) => {
-			const isDot = block.settled - block.firstKnown < resolution;
-			if (isDot && block.settled <= at && block.firstEnd >= since && !sprints) {
+			const fitsOneDot = block.settled - block.firstKnown < resolution;
+			if (fitsOneDot && block.settled <= at && block.firstEnd >= since && !sprints) {
 				return [...block.tallies]
 					.map(([id, {lastEnd}]) => ({
 						label: table.labels.get(id),
 						start: lastEnd - 1,
 						end: lastEnd,
 					}))
-					.filter(({label}) => concerns(label, agents));
+					.filter(({label}) => involves(label, agents));
 			}
 			return this.#rows([block], selection, (end) => end >= since).map((row) => ({
 				label: table.labelOf(row),
@@ -133,7 +133,7 @@ export class EpisodeIndex {
 		for (const index of this.#table.changedBlocks) {
 			const block = this.#summarise(index);
 			this.#blocks[index] = block;
-			this.#shelves.delete(shelfOf(block));
+			this.#groupTallies.delete(blockGroupOf(block));
 		}
 		this.#table.changedBlocks.clear();
 		const wanted = sprints && [...sprints];
@@ -150,7 +150,7 @@ export class EpisodeIndex {
 		return (
 			(!work || work.has(this.#table.work.get(row))) &&
 			(!sprints || hasName(sprints, this.#table.sprint.get(row))) &&
-			(!agents || concerns(this.#table.labelOf(row), agents))
+			(!agents || involves(this.#table.labelOf(row), agents))
 		);
 	}
 
@@ -237,6 +237,6 @@ function hasName(names: ReadonlySet<string>, name: string | undefined): boolean 
 	return name !== undefined && names.has(name);
 }
 
-function concerns(label: Label, agents: ReadonlySet<string> | undefined): boolean {
+function involves(label: Label, agents: ReadonlySet<string> | undefined): boolean {
 	return !agents || hasName(agents, label.agent) || hasName(agents, label.peer);
 }

@@ -49,23 +49,25 @@ export class ProjectTimeline {
 		return {
 			at,
 			since,
-			agents: filter.agents && this.#ownIds(filter.agents, (id) => this.agentId(id)),
-			sprints: filter.sprints && this.#ownIds(filter.sprints, (id) => this.sprintId(id)),
+			agents: filter.agents && this.#localIds(filter.agents, (id) => this.agentId(id)),
+			sprints: filter.sprints && this.#localIds(filter.sprints, (id) => this.sprintId(id)),
 		};
 	}
 
 	/** The timeline's own spellings of the crew's work id. */
-	ownWorkIds(id: string): Set<WorkId> {
-		const names = [...this.#spellings(id)];
+	localWorkIds(id: string): Set<WorkId> {
+		const names = [...this.#withAndWithoutPrefix(id)];
 		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
-		return new Set([...names, ...serials].filter((own) => this.workId(own) === id));
+		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
 	}
 
-	#ownIds(ids: readonly string[], toCrewId: (id: string) => string): Set<string> {
-		return new Set(ids.flatMap((id) => this.#spellings(id).filter((own) => toCrewId(own) === id)));
+	#localIds(ids: readonly string[], toCrewId: (id: string) => string): Set<string> {
+		return new Set(
+			ids.flatMap((id) => this.#withAndWithoutPrefix(id).filter((local) => toCrewId(local) === id)),
+		);
 	}
 
-	#spellings(id: string): string[] {
+	#withAndWithoutPrefix(id: string): string[] {
 		return id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
 	}
 

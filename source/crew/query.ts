@@ -9,7 +9,7 @@ import type {ProjectTimeline} from './project-timeline.ts';
 import type {View} from './view.ts';
 
 /** Ended episodes that share an agent, a peer, a kind and an outcome. */
-type Group = Readonly<Tally> & {
+type EndedGroup = Readonly<Tally> & {
 	readonly agent: string | undefined;
 	readonly peer: string | undefined;
 	readonly kind: string | undefined;
@@ -68,11 +68,11 @@ export class CrewQuery {
 	/** The episodes in the window that concern one work item. */
 	onWork<Name extends TableName>(table: Name, work: string): Fact<Name>[] {
 		return this.#facts(table, (project, selection) =>
-			project.timeline.index(table).started({...selection, work: project.ownWorkIds(work)}),
+			project.timeline.index(table).started({...selection, work: project.localWorkIds(work)}),
 		);
 	}
 
-	ended(table: TableName): Group[] {
+	ended(table: TableName): EndedGroup[] {
 		return this.selections.flatMap(([project, selection]) =>
 			project.timeline
 				.index(table)

@@ -56,8 +56,8 @@ export const shortSprintId = (id: string): string => id.replace(uuid, '$1');
 export function sprintName(query: CrewQuery, id: string | undefined): string {
 	if (id === undefined) return '';
 	for (const project of query.crew.projects) {
-		const [ownId] = project.selection({...query.view, filter: {sprints: [id]}}).sprints ?? [];
-		const title = project.timeline.sprints.get(ownId ?? '')?.profile.at(query.view.at)?.title;
+		const [localId] = project.selection({...query.view, filter: {sprints: [id]}}).sprints ?? [];
+		const title = project.timeline.sprints.get(localId ?? '')?.profile.at(query.view.at)?.title;
 		if (title) return title;
 	}
 	return shortSprintId(id);

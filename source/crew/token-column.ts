@@ -5,13 +5,13 @@ import type {Tokens} from './facts.ts';
 export class TokenColumn {
 	readonly #numbers = new IntegerColumn();
 	/** The rare counts that 32 bits cannot hold. */
-	readonly #others = new ValueColumn<Tokens>();
+	readonly #oversized = new ValueColumn<Tokens>();
 
 	get(row: number): Tokens {
 		const numbers = this.#numbers;
 		const first = row * 4;
 		return (
-			this.#others.get(row) ?? [
+			this.#oversized.get(row) ?? [
 				numbers.get(first),
 				numbers.get(first + 1),
 				numbers.get(first + 2),
@@ -22,11 +22,11 @@ export class TokenColumn {
 
 	set(row: number, tokens: Tokens): void {
 		let fits = true;
-		for (let part = 0; part < 4; part++) {
-			const count = tokens[part] as number;
-			this.#numbers.set(row * 4 + part, count);
+		for (let index = 0; index < 4; index++) {
+			const count = tokens[index] as number;
+			this.#numbers.set(row * 4 + index, count);
 			fits &&= (count | 0) === count;
 		}
-		this.#others.set(row, fits ? undefined : tokens);
+		this.#oversized.set(row, fits ? undefined : tokens);
 	}
 }

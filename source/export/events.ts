@@ -8,7 +8,11 @@ import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {recordOf, type Version, type Versions} from './versions.ts';
 
 export function listEvents(versions: Versions, messages: readonly RecordDelivery[]): RecordEvent[] {
-	const events = [...transitions(versions), ...messages.map(deliveryEvent), ...others(versions)];
+	const events = [
+		...workEvents(versions),
+		...messages.map(deliveryEvent),
+		...displayOnlyEvents(versions),
+	];
 	const rank = ({type}: RecordEvent): number =>
 		type === 'commissioned' ? -1 : Number(closingEvents.has(type));
 	// All these times have one spelling, so they sort as text.
@@ -34,17 +38,17 @@ function deliveryEvent(message: RecordDelivery): RecordEvent {
 }
 
 /** Work opens, closes, and may open again. */
-function* transitions(versions: Versions): Generator<RecordEvent> {
+function* workEvents(versions: Versions): Generator<RecordEvent> {
 	const recorded = new Map<ProjectTimeline, Map<string | undefined, RecordEvent[]>>();
 	const earlier = groupBy(closedVersions(versions), ({fact}) => fact.key);
 	for (const {project, fact} of versions.current('work')) {
-		const ownId = (fact.note.original as {id: string} | undefined)?.id;
+		const localId = (fact.note.original as {id: string} | undefined)?.id;
 		const events = recordOf(project)?.events ?? [];
 		const own = getOrCreate(recorded, project, () => groupBy(events, ({work}) => work));
 		// A record's own word, such as `converged`, says more than the outcome does.
 		const event = (time: number, type: string): RecordEvent => {
 			const original = own
-				.get(ownId ?? '')
+				.get(localId ?? '')
 				?.find(
 					(one) => timeOf(one.at) === time && (closingEvents.get(one.type) ?? one.type) === type,
 				);
@@ -72,7 +76,7 @@ function* closedVersions(versions: Versions): Generator<Version<'work'>> {
 }
 
 /** A record's events of types that crew-top only shows. */
-function* others(versions: Versions): Generator<RecordEvent> {
+function* displayOnlyEvents(versions: Versions): Generator<RecordEvent> {
 	for (const {project, fact} of versions.current('marks')) {
 		if (fact.kind !== 'event' || !fact.note.original) continue;
 		const at = toTimestamp(fact.start);

@@ -14,10 +14,10 @@ import {
 	unknown,
 } from '../formats/crew-record/record.ts';
 import {toTimestamp} from '../text/timestamp.ts';
-import type {People} from './people.ts';
+import type {Humans} from './humans.ts';
 import type {Version} from './versions.ts';
 
-export const stamp = (time: number | undefined): string | undefined =>
+export const optionalTimestamp = (time: number | undefined): string | undefined =>
 	time !== undefined && Number.isFinite(time) ? toTimestamp(time) : undefined;
 
 /** The record's own words on where a row came from, if they say the same. */
@@ -37,10 +37,10 @@ export function episodeItem({fact, from, until}: Version, present: number): Reco
 		sprint: fact.sprint,
 		kind: fact.kind,
 		started_at: toTimestamp(fact.start),
-		ended_at: stamp(fact.end),
+		ended_at: optionalTimestamp(fact.end),
 		outcome: fact.outcome,
 		known_from: from === fact.start ? undefined : toTimestamp(from),
-		known_until: stamp(until),
+		known_until: optionalTimestamp(until),
 		source: fact.provenance === 'recorded' ? undefined : fact.provenance,
 		tokens: (fact.table === 'usage' && namedTokens(fact.tokens)) || undefined,
 		note: writeNote(fact.note, present),
@@ -62,7 +62,7 @@ export function intervalItem(
 		reason,
 		children,
 		started_at: toTimestamp(fact.start),
-		ended_at: stamp(fact.end),
+		ended_at: optionalTimestamp(fact.end),
 		source: sourceOf(fact),
 		outcome: fact.outcome,
 		sprint: fact.sprint,
@@ -74,11 +74,11 @@ export function intervalItem(
 export function deliveryItem(
 	{fact, from}: Version<'deliveries' | 'nudges'>,
 	present: number,
-	people: People,
+	humans: Humans,
 ): RecordDelivery {
 	const original = fact.note.original as RecordDelivery | undefined;
 	const {seen_at, reply_at, ...note} = writeNote(fact.note, present) ?? {};
-	const [sender, recipient] = partiesOf(fact, original, people);
+	const [sender, recipient] = partiesOf(fact, original, humans);
 	return {
 		...original,
 		sent_at: toTimestamp(fact.start),
@@ -101,11 +101,11 @@ export function deliveryItem(
 function partiesOf(
 	fact: Fact<'deliveries' | 'nudges'>,
 	original: RecordDelivery | undefined,
-	{operator, agents: people}: People,
+	{operator, agents: humans}: Humans,
 ): [sender: string | undefined, recipient: string | undefined] {
 	if (fact.table === 'nudges') return [operator, fact.agent];
 	const person = (id: string | undefined): string | undefined =>
-		people.find((one) => one.id === id)?.id;
+		humans.find((one) => one.id === id)?.id;
 	const recipient = fact.peer ?? (original ? person(original.recipient) : fact.agent && operator);
 	const commissioner = fact.kind === commission ? operator : undefined;
 	const sender = original ? person(original.sender) : commissioner;

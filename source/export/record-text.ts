@@ -14,7 +14,7 @@ export function* recordText(record: LazyRecord): Generator<string> {
 		yield `${separator}${JSON.stringify(key)}: `;
 		separator = ',\n';
 		if (isList(value)) yield* listText(key, value);
-		else yield plainJson(conform(key, value));
+		else yield plainJson(normalise(key, value));
 	}
 	yield '\n}\n';
 }
@@ -26,8 +26,8 @@ function isList(value: unknown): value is Iterable<Fields> {
 function* listText(list: string, items: Iterable<Fields>): Generator<string> {
 	let isEmpty = true;
 	for (const item of items) {
-		const written = conform(list, item) as Record<string, unknown>;
-		for (const [field, value] of Object.entries(requiredOf(list, item))) written[field] ??= value;
+		const written = normalise(list, item) as Record<string, unknown>;
+		for (const [field, value] of Object.entries(defaultsFor(list, item))) written[field] ??= value;
 		yield `${isEmpty ? '[' : ','}\n  ${plainJson(written)}`;
 		isEmpty = false;
 	}
@@ -35,7 +35,7 @@ function* listText(list: string, items: Iterable<Fields>): Generator<string> {
 }
 
 /** What stands in for a missing field. */
-function requiredOf(list: string, item: Fields): Fields {
+function defaultsFor(list: string, item: Fields): Fields {
 	if (list === 'agents') return {family: unknown};
 	if (list === 'sprints') return {title: item.id, state: unknown};
 	if (list === 'work') return {producer: unassigned, review_state: unknown};
@@ -60,7 +60,7 @@ const timeField = /^(at|now|since|start|retimed_from)$|_at$/;
 const inUtc = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d(\.\d+)?Z$/;
 
 /** Spells times as RFC 3339 in UTC, and leaves out empty ids. */
-function conform(key: string, value: unknown): unknown {
+function normalise(key: string, value: unknown): unknown {
 	if (typeof value === 'string') {
 		if (value === '' && ids.has(key)) return undefined;
 		const time = timeField.test(key) && !inUtc.test(value) ? parseTimestamp(value) : undefined;
@@ -68,10 +68,10 @@ function conform(key: string, value: unknown): unknown {
 	}
 	if (typeof value !== 'object' || value === null) return value;
 	if (Array.isArray(value)) {
-		return value.map((item) => conform(key, item)).filter((item) => item !== undefined);
+		return value.map((item) => normalise(key, item)).filter((item) => item !== undefined);
 	}
 	const copy: Record<string, unknown> = {...value};
 	for (const field in copy)
-		if (copy[field] !== undefined) copy[field] = conform(field, copy[field]);
+		if (copy[field] !== undefined) copy[field] = normalise(field, copy[field]);
 	return copy;
 }

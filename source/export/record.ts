@@ -12,10 +12,10 @@ import {
 import {compareText, least, uniqueBy} from '../store/collections.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {phrase} from '../text/words.ts';
+import {agentItem, glowOf, listExportedAgents, listModels} from './agents.ts';
 import {listEvents} from './events.ts';
-import {deliveryItem, episodeItem, intervalItem, stamp} from './items.ts';
-import {findPeople} from './people.ts';
-import {agentItem, glowOf, listMembers, listModels} from './roster.ts';
+import {findHumans} from './humans.ts';
+import {deliveryItem, episodeItem, intervalItem, optionalTimestamp} from './items.ts';
 import {listSprintItems} from './sprints.ts';
 import {recordOf, Versions} from './versions.ts';
 import {workItem} from './work-items.ts';
@@ -28,23 +28,23 @@ export type LazyRecord = {
 type Lazy<Value> = Value extends readonly (infer Item)[] ? Iterable<Item> : Value;
 
 export function exportRecord(snapshot: Snapshot, clock: number): LazyRecord {
-	const whole = wholeRecord(snapshot.query);
-	if (!whole) return describeCrew(snapshot, clock);
-	const {schema_version: _, generated_at, now, ...rest} = whole;
+	const unchanged = unchangedRecord(snapshot.query);
+	if (!unchanged) return buildRecord(snapshot, clock);
+	const {schema_version: _, generated_at, now, ...rest} = unchanged;
 	return {schema_version: recordVersions[0], generated_at, now, ...rest};
 }
 
 /** The crew's only source, if that is a record and the view changes nothing in it. */
-function wholeRecord({crew, view}: CrewQuery): CrewRecord | undefined {
+function unchangedRecord({crew, view}: CrewQuery): CrewRecord | undefined {
 	const [project] = crew.projects;
 	const record = project && crew.sources.length === 1 ? recordOf(project) : undefined;
 	if (!project || !record || view.at !== project.timeline.present) return undefined;
 	const derivesStalls = !record.stalls && project.timeline.recordedFrom('stalls') === always;
-	const isNarrowed = view.since > always || view.filter.agents || view.filter.sprints;
-	return derivesStalls || isNarrowed ? undefined : record;
+	const isFiltered = view.since > always || view.filter.agents || view.filter.sprints;
+	return derivesStalls || isFiltered ? undefined : record;
 }
 
-function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
+function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 	const {at, query, nudges} = snapshot;
 	const {crew, view} = query;
 	const versions = new Versions(snapshot);
@@ -52,16 +52,16 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		...versions.current('deliveries'),
 		...(nudges ? versions.current('nudges') : []),
 	];
-	const people = findPeople(snapshot, messages.length > 0);
+	const humans = findHumans(snapshot, messages.length > 0);
 	const deliveries = messages
-		.map((message) => deliveryItem(message, at, people))
+		.map((message) => deliveryItem(message, at, humans))
 		.sort((a, b) => compareText(a.sent_at, b.sent_at) || (a.sequence ?? 0) - (b.sequence ?? 0));
-	const members = listMembers(snapshot, versions);
-	const models = listModels(members, view).sort((a, b) => compareText(a.at, b.at));
+	const exported = listExportedAgents(snapshot, versions);
+	const models = listModels(exported, view).sort((a, b) => compareText(a.at, b.at));
 	const spansProjects =
 		new Set(crew.projects.map((project) => project.timeline.scope.project)).size > 1;
-	const agents = members.map((member) =>
-		agentItem(member, view, spansProjects ? member.project.name : undefined),
+	const agents = exported.map((agent) =>
+		agentItem(agent, view, spansProjects ? agent.project.name : undefined),
 	);
 	const projectItems = uniqueBy(
 		[
@@ -83,7 +83,7 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 	};
 	const intervals = (table: (typeof intervalLists)[number]) =>
 		isListed[table] ? map(versions.current(table), (one) => intervalItem(one, at)) : undefined;
-	const manager = members.find(
+	const manager = exported.find(
 		({project, original}) => original && original.id === recordOf(project)?.pm,
 	);
 
@@ -97,13 +97,13 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
 		pm: manager?.id,
 		projects: projectItems.length > 0 ? projectItems : undefined,
-		agents: [...people.agents, ...agents],
+		agents: [...humans.agents, ...agents],
 		sprints: listSprintItems(snapshot, versions),
 		work: map(versions.current('work'), (version) => workItem(version, at)),
 		deliveries: deliveries.length > 0 || query.records('nudges') ? deliveries : undefined,
 		events: listEvents(versions, deliveries),
 		nudges: nudges && {
-			operator: people.operator,
+			operator: humans.operator,
 			definition: crew.projects
 				.map((project) => recordOf(project)?.nudges?.definition)
 				.find(Boolean),
@@ -115,7 +115,7 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		findings: intervals('findings'),
 		cyber: intervals('cyber'),
 		models: models.length > 0 ? models : undefined,
-		...glowOf(members, at),
+		...glowOf(exported, at),
 		episodes: listEpisodes(snapshot, versions, isListed),
 	};
 }
@@ -139,8 +139,9 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 			query.crew.projects.map((project) => project.timeline.recordedFrom(capability)),
 		);
 		// Nudges that only a summary counts are known at the present alone.
-		if (from > at) return capability === 'nudges' && nudges ? [[capability, stamp(at)]] : [];
-		return from === always ? [] : [[capability, stamp(from)]];
+		if (from > at)
+			return capability === 'nudges' && nudges ? [[capability, optionalTimestamp(at)]] : [];
+		return from === always ? [] : [[capability, optionalTimestamp(from)]];
 	});
 	return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }

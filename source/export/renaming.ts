@@ -36,19 +36,19 @@ const idFields = [
 /** `holders` are all the objects in the timelines' notes, profiles and documents. */
 export function renameIds(
 	timelines: readonly Timeline[],
-	holders: Iterable<Fields>,
+	objects: Iterable<Fields>,
 	rename: Rename,
 ): void {
 	const renamed = <Value>(value: Value): Value => {
 		if (Array.isArray(value)) return value.map(renamed) as Value;
 		return typeof value === 'string' ? (rename(value) as Value) : value;
 	};
-	for (const holder of holders) {
-		for (const field of idFields) if (holder[field]) holder[field] = renamed(holder[field]);
+	for (const object of objects) {
+		for (const field of idFields) if (object[field]) object[field] = renamed(object[field]);
 		for (const field of ['by_recipient', 'glow']) {
-			if (!holder[field]) continue;
-			const entries = Object.entries(holder[field] as Fields);
-			holder[field] = Object.fromEntries(entries.map(([id, value]) => [rename(id), value]));
+			if (!object[field]) continue;
+			const entries = Object.entries(object[field] as Fields);
+			object[field] = Object.fromEntries(entries.map(([id, value]) => [rename(id), value]));
 		}
 	}
 	for (const timeline of timelines) {

@@ -3,7 +3,7 @@ import type {Snapshot} from '../crew/snapshot.ts';
 import type {RecordSprint} from '../formats/crew-record/record.ts';
 import {groupBy} from '../store/collections.ts';
 import {timeOf} from '../text/timestamp.ts';
-import {stamp} from './items.ts';
+import {optionalTimestamp} from './items.ts';
 import type {Versions} from './versions.ts';
 
 export function listSprintItems(
@@ -29,9 +29,9 @@ export function listSprintItems(
 			sprint_master: crewId(original?.sprint_master),
 			product_owner: crewId(original?.product_owner),
 			members: members.get(id)?.map(({fact}) => fact.work as string) ?? [],
-			opened_at: stamp(start),
+			opened_at: optionalTimestamp(start),
 			updated_at: isFinal ? original?.updated_at : undefined,
-			closed_at: stamp(end),
+			closed_at: optionalTimestamp(end),
 			standing: history?.standing === false ? false : undefined,
 			details,
 		};

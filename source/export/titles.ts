@@ -6,7 +6,7 @@ import type {CrewQuery} from '../crew/query.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {getOrCreate} from '../store/collections.ts';
-import {Phrases} from './phrases.ts';
+import {PhraseReplacer} from './phrase-replacer.ts';
 import {renameIds} from './renaming.ts';
 
 type Fields = Record<string, unknown>;
@@ -20,30 +20,30 @@ const proseFields = ['evidence', 'text', 'reason', 'phase', 'label', 'base_ref',
 /** Changes the timelines for good: only for a command that reads once. */
 export function withoutTitles({crew, view}: CrewQuery): Snapshot {
 	const timelines = crew.projects.map((project) => project.timeline);
-	const holders = new Set<Fields>();
-	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, holders);
-	const sessions = takeSessionNames(holders);
-	const {titles, slugs} = takeTitles(holders);
+	const objects = new Set<Fields>();
+	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, objects);
+	const sessions = resetSessionNames(objects);
+	const {titles, slugs} = removeTitles(objects);
 
 	// Numbered, so that ids which differed only in their titles still differ.
-	const rename = remembered((id) =>
+	const rename = memoize((id) =>
 		slugs.replace(id, (slug, serial) => slug.replace(/[^-].*/, `title${serial}`)),
 	);
-	const redact = remembered((text) => titles.replace(rename(text), () => '(title)'));
-	for (const holder of holders) {
+	const redact = memoize((text) => titles.replace(rename(text), () => '(title)'));
+	for (const object of objects) {
 		for (const field of proseFields) {
-			const text = holder[field];
-			if (typeof text !== 'string' || (field === 'label' && sessions.has(holder))) continue;
+			const text = object[field];
+			if (typeof text !== 'string' || (field === 'label' && sessions.has(object))) continue;
 			// Work may be titled "plan", and that is no cause to hide why an agent waits.
 			if (field !== 'reason' || !waitReasons.some((reason) => reason === text))
-				holder[field] = redact(text);
+				object[field] = redact(text);
 		}
-		if (Array.isArray(holder.details)) {
-			holder.details = holder.details.map(([label, value]) => [label, redact(value)]);
+		if (Array.isArray(object.details)) {
+			object.details = object.details.map(([label, value]) => [label, redact(value)]);
 		}
 	}
 	for (const {document} of timelines) redactSource(document as Fields | undefined, redact);
-	renameIds(timelines, holders, rename);
+	renameIds(timelines, objects, rename);
 
 	const {agents, sprints} = view.filter;
 	const filter = {agents: agents?.map(rename), sprints: sprints?.map(rename)};
@@ -74,30 +74,30 @@ function collect(value: unknown, found: Set<Fields>): void {
  * Gives each session the name that it would have had with no title, and returns their profiles.
  * No reader quotes a session's name, and it is often a common word, so other text is not searched.
  */
-function takeSessionNames(holders: Iterable<Fields>): Set<Fields> {
+function resetSessionNames(objects: Iterable<Fields>): Set<Fields> {
 	const sessions = new Set<Fields>();
-	for (const holder of holders) {
+	for (const object of objects) {
 		// An export that is exported again holds its profiles in the record's spelling too.
-		const untitled = holder.untitledLabel ?? holder.untitled_label;
+		const untitled = object.untitledLabel ?? object.untitled_label;
 		if (untitled === undefined) continue;
-		holder.label = untitled;
-		holder.title = undefined;
-		sessions.add(holder);
+		object.label = untitled;
+		object.title = undefined;
+		sessions.add(object);
 	}
 	return sessions;
 }
 
 /** A *slug* is a title as an id spells it: Autocode's run `20260309-140000-tide-tables-0a1b`. */
-function takeTitles(holders: Iterable<Fields>): {titles: Phrases; slugs: Phrases} {
-	const titles = new Phrases();
-	const slugs = new Phrases();
-	for (const holder of holders) {
+function removeTitles(objects: Iterable<Fields>): {titles: PhraseReplacer; slugs: PhraseReplacer} {
+	const titles = new PhraseReplacer();
+	const slugs = new PhraseReplacer();
+	for (const object of objects) {
 		for (const field of titleFields) {
-			const title = holder[field];
+			const title = object[field];
 			if (typeof title !== 'string') continue;
-			holder[field] = undefined;
+			object[field] = undefined;
 			// A sprint with no title has its id in that place.
-			if (title === holder.id) continue;
+			if (title === object.id) continue;
 			const slug = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
 			titles.add(title.trim());
 			if (field !== 'title' || !/\p{L}{3}/u.test(slug)) continue;
@@ -109,7 +109,7 @@ function takeTitles(holders: Iterable<Fields>): {titles: Phrases; slugs: Phrases
 	return {titles, slugs};
 }
 
-function remembered(convert: (text: string) => string): (text: string) => string {
+function memoize(convert: (text: string) => string): (text: string) => string {
 	const known = new Map<string, string>();
 	return (text) => getOrCreate(known, text, () => convert(text));
 }

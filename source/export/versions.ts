@@ -49,7 +49,7 @@ export class Versions {
 		return getOrCreate(this.#rows, table, () =>
 			query.selections.map(([project, selection]) => {
 				const alsoWork = new Set(
-					listed.flatMap((item) => [...project.ownWorkIds(item.work ?? '')]),
+					listed.flatMap((item) => [...project.localWorkIds(item.work ?? '')]),
 				);
 				return [project, rowsInView(project, table, selection, alsoWork)];
 			}),
@@ -98,11 +98,11 @@ function rowsInView(
 		else if (until <= at) before.push(row);
 	}
 	const byTime = (a: RowId, b: RowId): number => table.from.get(a) - table.from.get(b) || a - b;
-	return [...inside, ...forerunners(table, inside, before)].sort(byTime);
+	return [...inside, ...earlierVersions(table, inside, before)].sort(byTime);
 }
 
 /** What was open when the window began stays whole, with its versions from before the window. */
-function forerunners(table: Episodes<unknown>, kept: RowId[], candidates: RowId[]): RowId[] {
+function earlierVersions(table: Episodes<unknown>, kept: RowId[], candidates: RowId[]): RowId[] {
 	if (candidates.length === 0) return [];
 	const byStart = groupBy(kept, (row) => table.start.get(row));
 	const isSame = (a: RowId, b: RowId): boolean =>

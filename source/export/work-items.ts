@@ -2,7 +2,7 @@
 import {writeNote} from '../formats/crew-record/notes.ts';
 import {type RecordWork, unknown} from '../formats/crew-record/record.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
-import {sourceOf, stamp} from './items.ts';
+import {optionalTimestamp, sourceOf} from './items.ts';
 import type {Version} from './versions.ts';
 
 export function workItem({project, fact, from}: Version<'work'>, present: number): RecordWork {
@@ -24,7 +24,7 @@ export function workItem({project, fact, from}: Version<'work'>, present: number
 		review_state: recorded?.review_state ?? unknown,
 		round,
 		source: sourceOf(fact),
-		ended_at: stamp(fact.end),
+		ended_at: optionalTimestamp(fact.end),
 		sprint: fact.sprint,
 		known_from: toTimestamp(from),
 		note: writeNote(note, present),

@@ -36,7 +36,7 @@ export type Picture = {
 };
 
 export type Block =
-	| {readonly type: 'paragraph' | 'remark' | 'subheading'; readonly text: string}
+	| {readonly type: 'paragraph' | 'footnote' | 'subheading'; readonly text: string}
 	| {readonly type: 'points'; readonly points: readonly Point[]}
 	| {readonly type: 'figures'; readonly figures: readonly Figure[]}
 	| {readonly type: 'picture'; readonly picture: Picture}
@@ -63,16 +63,16 @@ export const notRecorded = 'Not recorded.';
 export const paragraph = (text: string): Block => ({type: 'paragraph', text});
 
 /** Small print on the block before it. */
-export const remark = (text: string): Block => ({type: 'remark', text});
+export const footnote = (text: string): Block => ({type: 'footnote', text});
 
 export const subheading = (text: string): Block => ({type: 'subheading', text});
 
-export function present<Value>(values: readonly Optional<Value>[]): Value[] {
+export function compact<Value>(values: readonly Optional<Value>[]): Value[] {
 	return values.filter((value): value is Value => Boolean(value));
 }
 
 export function section(heading: string, blocks: readonly Optional<Block>[]): Section {
-	return {heading, blocks: present(blocks)};
+	return {heading, blocks: compact(blocks)};
 }
 
 type ColumnOf<Item> = Column & {readonly cell: (item: Item) => string | undefined};
@@ -95,7 +95,7 @@ export function table<Item>(
 	columns: readonly Optional<ColumnOf<Item>>[],
 ): Table | undefined {
 	if (items.length === 0) return undefined;
-	const filled = present(columns)
+	const filled = compact(columns)
 		.map(({cell, ...column}) => ({column, cells: items.map((item) => cell(item) ?? '')}))
 		.filter(({cells}) => cells.some(Boolean));
 	return {

@@ -3,17 +3,17 @@ import type {Fact} from '../crew/fact.ts';
 import {timeToResume} from '../crew/nudges.ts';
 import {formatDuration} from '../text/duration.ts';
 import {phrase} from '../text/words.ts';
-import type {Study} from './study.ts';
+import type {ReportData} from './report-data.ts';
 
 /** `nudged twice, first after 21m; resumed at 02:45, 7m after the last nudge` */
-export function stallStory(study: Study, stall: Fact<'stalls'>): string {
+export function describeStallEnding(data: ReportData, stall: Fact<'stalls'>): string {
 	if (stall.note.lengthUnknown) return 'timed out; its length is not recorded';
-	const response = study.responses.get(stall);
+	const response = data.responses.get(stall);
 	const {nudges = [], resumedAt} = response ?? {};
 	const [first] = nudges;
-	const ending = stallEnding(study, stall, resumedAt);
+	const ending = stallEnding(data, stall, resumedAt);
 	if (!response || !first) {
-		const isKnown = study.recordsFor(stall.agent, 'nudges') && !hasUntimedNudges(study);
+		const isKnown = data.recordsFor(stall.agent, 'nudges') && !hasUntimedNudges(data);
 		return phrase([ending, isKnown && 'with no nudge'], ', ');
 	}
 	const times =
@@ -21,29 +21,29 @@ export function stallStory(study: Study, stall: Fact<'stalls'>): string {
 	const nudge = nudges.length > 1 ? 'the last nudge' : 'the nudge';
 	const delay = timeToResume(response);
 	const after = delay === undefined ? '' : `, ${formatDuration(delay)} after ${nudge}`;
-	return `nudged ${times} ${study.say.time(first.start)}; ${ending}${after}`;
+	return `nudged ${times} ${data.wording.time(first.start)}; ${ending}${after}`;
 }
 
-function hasUntimedNudges({snapshot: {nudges}}: Study): boolean {
+function hasUntimedNudges({snapshot: {nudges}}: ReportData): boolean {
 	return nudges !== undefined && nudges.timed < nudges.total;
 }
 
 function stallEnding(
-	{say}: Study,
+	{wording}: ReportData,
 	{end, outcome}: Fact<'stalls'>,
 	resumedAt: number | undefined,
 ): string {
 	if (end === undefined) return 'still silent';
-	if (outcome === 'lost') return `given up after a silent day, at ${say.time(end)}`;
-	if (outcome === 'resumed') return `resumed at ${say.time(end)}`;
-	if (outcome !== 'interrupted') return `ended at ${say.time(end)} without resuming`;
-	const resumed = resumedAt !== undefined && `resumed at ${say.time(resumedAt)}`;
-	return phrase([`interrupted at ${say.time(end)}`, resumed], ' and ');
+	if (outcome === 'lost') return `given up after a silent day, at ${wording.time(end)}`;
+	if (outcome === 'resumed') return `resumed at ${wording.time(end)}`;
+	if (outcome !== 'interrupted') return `ended at ${wording.time(end)} without resuming`;
+	const resumed = resumedAt !== undefined && `resumed at ${wording.time(resumedAt)}`;
+	return phrase([`interrupted at ${wording.time(end)}`, resumed], ' and ');
 }
 
-export function endingOf({say}: Study, {table, kind, end, outcome}: Fact): string {
+export function describeEnding({wording}: ReportData, {table, kind, end, outcome}: Fact): string {
 	if (end === undefined) return 'still open';
-	if (outcome === 'expired') return `lapsed at ${say.time(end)}`;
+	if (outcome === 'expired') return `lapsed at ${wording.time(end)}`;
 	const verb = table === 'cyber' && kind === 'hold' ? 'released' : (outcome ?? 'ended');
-	return `${verb} at ${say.time(end)}`;
+	return `${verb} at ${wording.time(end)}`;
 }

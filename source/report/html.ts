@@ -40,7 +40,7 @@ function blockHtml(block: Block): string {
 	switch (block.type) {
 		case 'paragraph':
 			return element('p', block.text);
-		case 'remark':
+		case 'footnote':
 			return element('p', block.text, 'remark');
 		case 'subheading':
 			return element('h3', block.text);

@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import {greatest} from '../store/collections.ts';
 import {plainText} from '../text/plain.ts';
-import {type Block, present, type Report, type Table} from './document.ts';
+import {type Block, compact, type Report, type Table} from './document.ts';
 
 export function toMarkdown({title, opening, sections}: Report): string {
 	const blocks = [
@@ -12,13 +12,13 @@ export function toMarkdown({title, opening, sections}: Report): string {
 			...blocks.map(blockText),
 		]),
 	];
-	return `${present(blocks).join('\n\n')}\n`;
+	return `${compact(blocks).join('\n\n')}\n`;
 }
 
 function blockText(block: Block): string | undefined {
 	switch (block.type) {
 		case 'paragraph':
-		case 'remark':
+		case 'footnote':
 			return escaped(block.text).replace(/^[-+=]|(?<=^\d+)[.)](?= )/, '\\$&');
 		case 'subheading':
 			return `### ${escaped(block.text)}`;
@@ -40,13 +40,13 @@ function blockText(block: Block): string | undefined {
 }
 
 /** Columns are padded to line up in a terminal too, but not for one very long cell. */
-const widestPadding = 48;
+const maxPaddedWidth = 48;
 
 function tableText({columns, rows}: Table): string {
 	const cells = [columns.map(({heading}) => heading), ...rows].map((row) => row.map(escaped));
 	const widths = columns.map((_, column) => {
 		const each = cells.map((row) => stringWidth(row[column] ?? ''));
-		return greatest([3, ...each.filter((width) => width <= widestPadding)]);
+		return greatest([3, ...each.filter((width) => width <= maxPaddedWidth)]);
 	});
 	const isRight = (column: number): boolean => columns[column]?.align === 'right';
 	const padded = (cell: string, column: number): string => {

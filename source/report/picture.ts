@@ -9,13 +9,13 @@ import {formatDuration, minute} from '../text/duration.ts';
 import {roundStep, roundTimes} from '../text/periods.ts';
 import type {Lane, Mark, Picture} from './document.ts';
 import {escaped} from './html-text.ts';
-import {clip} from './wording.ts';
+import {truncate} from './wording.ts';
 
 const width = 1080;
 const rightMargin = 24;
 const laneHeight = 36;
 const axisHeight = 22;
-const longestName = 28;
+const maxNameLength = 28;
 const letterWidth = 7;
 /** Intervals closer than this are drawn as one, and none is drawn narrower. */
 const minBarWidth = 2;
@@ -46,7 +46,7 @@ type Scale = (time: number) => number;
 
 export function drawPicture(picture: Picture): string {
 	const {start, end, lanes} = picture;
-	const names = lanes.map(({name}) => clip(name, longestName));
+	const names = lanes.map(({name}) => truncate(name, maxNameLength));
 	const left = 16 + letterWidth * greatest([3, ...names.map((name) => stringWidth(name))]);
 	const xOf: Scale = (time) => {
 		const share = (Math.min(time, end) - start) / (end - start);
@@ -64,7 +64,7 @@ export function drawPicture(picture: Picture): string {
 		patterns,
 		...eachLane(({name}, index) => [
 			`<rect class="lane" x="${left}" y="1" width="${xOf(end) - left}" height="${laneHeight - 2}"/>`,
-			`<text class="name" x="${left - 8}" y="27">${escaped(names[index] as string)}${tip(name)}</text>`,
+			`<text class="name" x="${left - 8}" y="27">${escaped(names[index] as string)}${tooltip(name)}</text>`,
 		]),
 		...drawAxis(picture, xOf, height),
 		...eachLane(({intervals, marks}) => [
@@ -77,7 +77,7 @@ export function drawPicture(picture: Picture): string {
 	].join('\n');
 }
 
-const tip = (text: string): string => `<title>${escaped(text)}</title>`;
+const tooltip = (text: string): string => `<title>${escaped(text)}</title>`;
 
 function drawAxis({start, end}: Picture, xOf: Scale, height: number): string[] {
 	const step = roundStep(end - start, 15);
@@ -108,8 +108,8 @@ function drawIntervals(intervals: readonly StateInterval[], xOf: Scale): string[
 		return bars.map(({start, end, length}) => {
 			const size = Math.max(minBarWidth, xOf(end) - xOf(start)).toFixed(1);
 			const box = `x="${xOf(start)}" y="${24 - height / 2}" width="${size}" height="${height}"`;
-			const told = `${label} ${formatDuration(length)}, from ${formatDay(start)} ${formatClock(start)}`;
-			return `<rect class="${state}" ${box}>${tip(told)}</rect>`;
+			const text = `${label} ${formatDuration(length)}, from ${formatDay(start)} ${formatClock(start)}`;
+			return `<rect class="${state}" ${box}>${tooltip(text)}</rect>`;
 		});
 	});
 }
@@ -122,7 +122,7 @@ function drawMarks(marks: readonly Mark[], xOf: Scale): string[] {
 		return [...places.values()].map((together) => {
 			const {time, text} = together[0] as Mark;
 			const more = together.length > 1 ? `, and ${together.length - 1} more` : '';
-			return drawMark(kind, xOf(time), 9, tip(text() + more));
+			return drawMark(kind, xOf(time), 9, tooltip(text() + more));
 		});
 	});
 }

@@ -6,7 +6,8 @@ import {least} from '../store/collections.ts';
 import {formatClock, formatDate, formatZone} from '../text/clock.ts';
 import {formatDuration, minute} from '../text/duration.ts';
 import {listSome, phrase, plural} from '../text/words.ts';
-import {paragraph, present, type Report} from './document.ts';
+import {compact, paragraph, type Report} from './document.ts';
+import {ReportData} from './report-data.ts';
 import {chronology} from './sections/chronology.ts';
 import {headlines} from './sections/headlines.ts';
 import {incidents} from './sections/incidents.ts';
@@ -17,7 +18,6 @@ import {timeSpent} from './sections/time-spent.ts';
 import {timeline} from './sections/timeline.ts';
 import {tokens} from './sections/tokens.ts';
 import {work} from './sections/work.ts';
-import {Study} from './study.ts';
 
 type ReportOptions = {
 	readonly withPicture: boolean;
@@ -26,28 +26,28 @@ type ReportOptions = {
 };
 
 export function buildReport(snapshot: Snapshot, {withPicture, withFolders}: ReportOptions): Report {
-	const study = new Study(snapshot, withFolders);
-	const narrowing = describeNarrowing(study);
-	const overrun = describeOverrun(study);
+	const data = new ReportData(snapshot, withFolders);
+	const filters = describeFilters(data);
+	const recordEnd = describeRecordEnd(data);
 	return {
-		title: `Crew post-mortem, ${dateOf(study.at)}`,
-		opening: present([
-			paragraph(describePeriod(study)),
-			narrowing && paragraph(narrowing),
-			overrun && paragraph(overrun),
-			study.query.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
+		title: `Crew post-mortem, ${dateOf(data.at)}`,
+		opening: compact([
+			paragraph(describePeriod(data)),
+			filters && paragraph(filters),
+			recordEnd && paragraph(recordEnd),
+			data.query.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
 		]),
-		sections: present([
-			headlines(study),
-			withPicture && timeline(study),
-			timeSpent(study),
-			incidents(study),
-			sprints(study),
-			work(study),
-			nudges(study),
-			tokens(study),
-			chronology(study),
-			sources(study),
+		sections: compact([
+			headlines(data),
+			withPicture && timeline(data),
+			timeSpent(data),
+			incidents(data),
+			sprints(data),
+			work(data),
+			nudges(data),
+			tokens(data),
+			chronology(data),
+			sources(data),
 		]),
 	};
 }
@@ -55,7 +55,7 @@ export function buildReport(snapshot: Snapshot, {withPicture, withFolders}: Repo
 const yearOf = (time: number): number => new Date(time).getFullYear();
 const dateOf = (time: number): string => `${formatDate(time)} ${yearOf(time)}`;
 
-function describePeriod({start, at, snapshot}: Study): string {
+function describePeriod({start, at, snapshot}: ReportData): string {
 	const from = `${yearOf(start) === yearOf(at) ? formatDate(start) : dateOf(start)} ${formatClock(start)}`;
 	const to = phrase([dateOf(start) !== dateOf(at) && formatDate(at), formatClock(at)]);
 	const period = start < at ? `${from} to ${to} (${formatDuration(at - start)})` : `At ${from}`;
@@ -64,16 +64,16 @@ function describePeriod({start, at, snapshot}: Study): string {
 }
 
 /** A record cannot say what became of its open work, so the time after it is no measurement. */
-function describeOverrun({query, at}: Study): string | undefined {
+function describeRecordEnd({query, at}: ReportData): string | undefined {
 	const end = least(query.crew.projects.map((project) => project.timeline.present));
 	if (at - end < minute) return undefined;
 	return `A record ends at ${dateOf(end)} ${formatClock(end)}. What was open then is counted as open ever since.`;
 }
 
-function describeNarrowing({query, say}: Study): string {
+function describeFilters({query, wording}: ReportData): string {
 	const {since, filter} = query.view;
-	const agents = filter.agents && `agent ${listSome(filter.agents.map(say.agent), 5)}`;
-	const names = filter.sprints?.map((id) => say.sprint(id));
+	const agents = filter.agents && `agent ${listSome(filter.agents.map(wording.agent), 5)}`;
+	const names = filter.sprints?.map((id) => wording.sprint(id));
 	const kept = phrase([agents, names && `sprint ${listSome(names, 5)}`], ' in ');
 	return phrase([
 		kept && `Only what concerns ${kept}.`,

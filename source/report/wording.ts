@@ -10,9 +10,9 @@ import {day} from '../text/duration.ts';
 import {formatCount, phrase} from '../text/words.ts';
 
 /** Cuts text from a log, which may be of any length. */
-export function clip(text: string, most: number): string {
-	const letters = [...text.slice(0, 2 * most + 1)];
-	return letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : text;
+export function truncate(text: string, limit: number): string {
+	const letters = [...text.slice(0, 2 * limit + 1)];
+	return letters.length > limit ? `${letters.slice(0, limit - 1).join('')}…` : text;
 }
 
 /** A count for a table, in which zeros would only be noise. */
@@ -20,7 +20,7 @@ export const countOrBlank = (count: number | undefined): string =>
 	count ? formatCount(count) : '';
 
 /** `a, b and c` */
-export function inWords(parts: readonly string[], last = 'and'): string {
+export function joinList(parts: readonly string[], last = 'and'): string {
 	return phrase([parts.slice(0, -1).join(', '), parts.at(-1)], ` ${last} `);
 }
 
@@ -40,14 +40,14 @@ export class Wording {
 	readonly #length: number;
 	readonly #titles = new Map<string, string>();
 	readonly #fileNames: () => Map<string, string>;
-	readonly #namesakes: () => Map<string, unknown[]>;
+	readonly #agentsByName: () => Map<string, unknown[]>;
 
 	constructor(snapshot: Snapshot, start: number, withFolders: boolean) {
 		this.#snapshot = snapshot;
 		this.#length = snapshot.at - start;
 		const files = withFolders ? snapshot.query.crew.sources.map((source) => source.path) : [];
 		this.#fileNames = lazy(() => shortNames(files));
-		this.#namesakes = lazy(() => groupBy(snapshot.agents, ({name}) => clip(name, 40)));
+		this.#agentsByName = lazy(() => groupBy(snapshot.agents, ({name}) => truncate(name, 40)));
 	}
 
 	/** No longer than it must be to name one moment of the report. */
@@ -59,9 +59,12 @@ export class Wording {
 
 	/** With its program. Where names are equal, or are once cut, the end of the id tells them apart. */
 	readonly agent = (id: string | undefined): string => {
-		const name = clip(this.#snapshot.nameOf(id), 40);
-		const isShared = (this.#namesakes().get(name)?.length ?? 0) > 1;
-		const about = phrase([clip(this.#snapshot.placeOf(id), 40), isShared && id?.slice(-5)], ', ');
+		const name = truncate(this.#snapshot.nameOf(id), 40);
+		const isShared = (this.#agentsByName().get(name)?.length ?? 0) > 1;
+		const about = phrase(
+			[truncate(this.#snapshot.placeOf(id), 40), isShared && id?.slice(-5)],
+			', ',
+		);
 		return phrase([name, about && `(${about})`]);
 	};
 
@@ -75,11 +78,11 @@ export class Wording {
 				const whole = query.with({since: -Infinity, filter: {}});
 				return whole.onWork('work', id).at(-1)?.note.title ?? '';
 			});
-		return phrase([clip(id, 50), title && `"${clip(title, 70)}"`]);
+		return phrase([truncate(id, 50), title && `"${truncate(title, 70)}"`]);
 	}
 
 	sprint(id: string | undefined): string {
-		return id === undefined ? '(no sprint)' : clip(sprintName(this.#snapshot.query, id), 60);
+		return id === undefined ? '(no sprint)' : truncate(sprintName(this.#snapshot.query, id), 60);
 	}
 
 	file(file: string): string {
@@ -93,8 +96,8 @@ export class Wording {
 
 	/** `(derived)`. Where all is synthetic, the report's opening says so once. */
 	provenance({provenance}: Fact): string | undefined {
-		const isSaid = provenance === 'synthetic' && this.#snapshot.query.crew.isAllSynthetic;
-		return provenance === 'recorded' || isSaid ? undefined : `(${provenance})`;
+		const isStatedOnce = provenance === 'synthetic' && this.#snapshot.query.crew.isAllSynthetic;
+		return provenance === 'recorded' || isStatedOnce ? undefined : `(${provenance})`;
 	}
 }
 

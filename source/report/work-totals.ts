@@ -25,9 +25,9 @@ export function totalWork({at, query, work}: Snapshot): WorkTotals {
 		getOrCreate(bySprint, sprint, () => ({open: 0, completed: 0, cancelled: 0, lost: 0}));
 	const cycleTimes: number[] = [];
 	const rounds = new Map<number, number>();
-	const slowest = new Leaders(5);
-	const mostReviewed = new Leaders(3);
-	const lastLost = new Leaders(3);
+	const slowest = new TopItems(5);
+	const mostReviewed = new TopItems(3);
+	const lastLost = new TopItems(3);
 
 	for (const {sprint} of work.open) progressOf(sprint).open++;
 	for (const [project, selection] of query.selections) {
@@ -59,18 +59,18 @@ export function totalWork({at, query, work}: Snapshot): WorkTotals {
 }
 
 /** The few items with the highest scores. Of equals, the first stays. */
-class Leaders {
-	readonly #most: number;
+class TopItems {
+	readonly #limit: number;
 	#best: {score: number; project: ProjectTimeline; row: RowId}[] = [];
 
-	constructor(most: number) {
-		this.#most = most;
+	constructor(limit: number) {
+		this.#limit = limit;
 	}
 
 	offer(score: number, project: ProjectTimeline, row: RowId): void {
-		if (score <= (this.#best[this.#most - 1]?.score ?? -Infinity)) return;
+		if (score <= (this.#best[this.#limit - 1]?.score ?? -Infinity)) return;
 		const ranked = [...this.#best, {score, project, row}].sort((a, b) => b.score - a.score);
-		this.#best = ranked.slice(0, this.#most);
+		this.#best = ranked.slice(0, this.#limit);
 	}
 
 	facts(at: number): Fact<'work'>[] {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {EpisodeIndex, shelfSize} from '../../source/crew/episode-index.ts';
+import {blocksPerGroup, EpisodeIndex} from '../../source/crew/episode-index.ts';
 import {Episodes} from '../../source/crew/episodes.ts';
 import {blockSize} from '../../source/store/column.ts';
 import {seeded} from '../support/arbitraries.js';
@@ -87,10 +87,10 @@ test('the index agrees with a scan of every row, while the table grows over seve
 	fc.assert(property, seeded(12));
 });
 
-test('the counts of a whole shelf of blocks follow a change to one old row', () => {
+test('the counts of a whole group of blocks follow a change to one old row', () => {
 	const table = new Episodes();
 	const index = new EpisodeIndex(table);
-	const rows = (shelfSize + 1) * blockSize;
+	const rows = (blocksPerGroup + 1) * blockSize;
 	for (let at = 0; at < rows; at++)
 		table.addPoint(at, {subject: {agent: `a${at % 3}`}, origin, tokens: [1, at, 0, 0]});
 	const whole = {at: rows, since: -Infinity};

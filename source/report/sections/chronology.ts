@@ -11,71 +11,71 @@ import {roundStep, roundTimes} from '../../text/periods.ts';
 import {formatCompact, phrase} from '../../text/words.ts';
 import {
 	amount,
+	footnote,
 	prose,
-	remark,
 	type Section,
 	section,
 	type Table,
 	table,
 	text,
 } from '../document.ts';
-import type {Study} from '../study.ts';
-import {clip, countOrBlank, inWords} from '../wording.ts';
+import type {ReportData} from '../report-data.ts';
+import {countOrBlank, joinList, truncate} from '../wording.ts';
 import {worstOfEachKind} from './incidents.ts';
 
-const mostLines = 36;
+const maxLines = 36;
 
-export function chronology(study: Study): Section | undefined {
-	const {say, start, at} = study;
-	const {story, omitted} = chooseStory(study);
-	const periods = omitted.length > 0 && at - start > 2 * day ? byPeriod(study) : undefined;
-	if (story.length === 0 && !periods) return undefined;
+export function chronology(data: ReportData): Section | undefined {
+	const {wording, start, at} = data;
+	const {events, omitted} = chooseEvents(data);
+	const periods = omitted.length > 0 && at - start > 2 * day ? byPeriod(data) : undefined;
+	if (events.length === 0 && !periods) return undefined;
 	const describe = (one: FeedEvent): string =>
-		phrase([clip(describeEvent(one, say.agent), 160), say.provenance(one.fact)]);
+		phrase([truncate(describeEvent(one, wording.agent), 160), wording.provenance(one.fact)]);
 	return section('Chronology', [
 		periods,
-		table(story, [text('Time', ({time}) => say.time(time)), prose('Event', describe)]),
+		table(events, [text('Time', ({time}) => wording.time(time)), prose('Event', describe)]),
 		omitted.length > 0 &&
-			remark(
-				`Too many to list: ${inWords(omitted)}. Narrow the report with --since, --agent or --sprint.`,
+			footnote(
+				`Too many to list: ${joinList(omitted)}. Narrow the report with --since, --agent or --sprint.`,
 			),
 	]);
 }
 
 /** Takes each class of event whole, the gravest first, while there is room. */
-function chooseStory({query, snapshot, incidents, start}: Study): {
-	story: FeedEvent[];
+function chooseEvents({query, snapshot, incidents, start}: ReportData): {
+	events: FeedEvent[];
 	omitted: string[];
 } {
-	const tell = (facts: readonly Fact[]): FeedEvent[] =>
+	const eventsOf = (facts: readonly Fact[]): FeedEvent[] =>
 		storyOf(facts).filter(({time}) => time >= start);
 	const {work, nudges} = snapshot;
 	const items = work.open.length + work.completed + work.cancelled + work.lost;
-	const classes: [name: string, count: number, facts: () => Fact[]][] = [
+	const categories: [name: string, count: number, facts: () => Fact[]][] = [
 		['nudges', nudges?.timed ?? 0, () => query.all('nudges')],
 		['waits', 0, () => distinctWaits(query.all('waits'))],
 		['work items', items, () => query.all('work')],
 		['interrupts', 0, () => query.all('marks').filter(({kind}) => kind === 'interrupt')],
 	];
 
-	if (incidents.length > mostLines / 2) {
-		const story = tell(worstOfEachKind(incidents, mostLines / 4));
-		return {story, omitted: ['the lesser incidents', 'all other events']};
+	if (incidents.length > maxLines / 2) {
+		const events = eventsOf(worstOfEachKind(incidents, maxLines / 4));
+		return {events, omitted: ['the lesser incidents', 'all other events']};
 	}
 	let facts: Fact[] = [...incidents];
 	const omitted: string[] = [];
-	for (const [name, count, list] of classes) {
-		const more = count <= mostLines ? [...facts, ...list()] : undefined;
-		if (more && tell(more).length <= mostLines) facts = more;
+	for (const [name, count, list] of categories) {
+		const more = count <= maxLines ? [...facts, ...list()] : undefined;
+		if (more && eventsOf(more).length <= maxLines) facts = more;
 		else omitted.push(name);
 	}
-	return {story: tell(facts), omitted};
+	return {events: eventsOf(facts), omitted};
 }
 
 const periodNames: Readonly<Record<number, string>> = {1: 'Day', 7: 'Week from'};
 
-function byPeriod(study: Study): Table | undefined {
-	const {query, start, at} = study;
+function byPeriod(data: ReportData): Table | undefined {
+	const {query, start, at} = data;
 	const step = roundStep(at - start, 10, day);
 	const starts = roundTimes(start, at, step);
 	const countStarts = (facts: readonly Fact[]): number[] => {
@@ -87,8 +87,8 @@ function byPeriod(study: Study): Table | undefined {
 		const groups = groupBy(facts, periodOf);
 		return starts.map((_, period) => groups.get(period)?.length ?? 0);
 	};
-	const stalls = countStarts(study.incidentsOf('stalls'));
-	const findings = countStarts(study.incidentsOf('findings'));
+	const stalls = countStarts(data.incidentsOf('stalls'));
+	const findings = countStarts(data.incidentsOf('findings'));
 
 	// Each period is the difference of two windows, so that the periods add up to the report's totals.
 	const windows = starts.map((since) => query.with({since: Math.max(since, query.view.since)}));

@@ -1,12 +1,12 @@
 import {type NudgeCounts, nudgeEffect, resumeWithin} from '../../crew/nudges.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
-import {notRecorded, type Point, paragraph, present, type Section, section} from '../document.ts';
-import type {Study} from '../study.ts';
-import {clip, inWords} from '../wording.ts';
+import {compact, notRecorded, type Point, paragraph, type Section, section} from '../document.ts';
+import type {ReportData} from '../report-data.ts';
+import {joinList, truncate} from '../wording.ts';
 
-export function nudges(study: Study): Section {
-	const {snapshot, say} = study;
+export function nudges(data: ReportData): Section {
+	const {snapshot, wording} = data;
 	const counts = snapshot.nudges;
 	if (!counts) return section('Nudges', [paragraph(notRecorded)]);
 	if (counts.total === 0 && counts.timed === 0) {
@@ -20,26 +20,26 @@ export function nudges(study: Study): Section {
 		const named = [...byName].map(([id, count]) => `${name(id)} (${formatCount(count)})`);
 		return named.length > 0 && {lead, rest: `${listSome(named, 8)}.`};
 	};
-	const points = present([
-		list('To:', counts.byRecipient, say.agent),
-		list('Kinds:', counts.byKind, (kind) => clip(kind, 40)),
+	const points = compact([
+		list('To:', counts.byRecipient, wording.agent),
+		list('Kinds:', counts.byKind, (kind) => truncate(kind, 40)),
 		manner(counts),
-		counts.timed > 0 && effect(study),
+		counts.timed > 0 && effect(data),
 	]);
 	return section('Nudges', [
-		paragraph(summary(study, counts)),
+		paragraph(summary(data, counts)),
 		points.length > 0 && {type: 'points', points},
 	]);
 }
 
-function summary({snapshot, say}: Study, {total, timed, last}: NudgeCounts): string {
+function summary({snapshot, wording}: ReportData, {total, timed, last}: NudgeCounts): string {
 	const {completed} = snapshot.work;
 	const rate = completed > 0 && `${perItem(total / completed)} for each completed item`;
 	return phrase([
 		`${phrase([`The operator sent ${plural(total, 'nudge')}`, rate], ', ')}.`,
 		timed !== total &&
 			`That is the record's own count; it lists ${formatCount(timed)} with a time.`,
-		last && `The last was at ${say.time(last.start)}.`,
+		last && `The last was at ${wording.time(last.start)}.`,
 	]);
 }
 
@@ -47,15 +47,15 @@ const perItem = (rate: number): string =>
 	rate < 0.1 ? 'under 0.1' : String(Number(rate.toFixed(1)));
 
 function manner({interventions, followUps}: NudgeCounts): Point | undefined {
-	const parts = present([
+	const parts = compact([
 		interventions > 0 &&
 			`${plural(interventions, 'intervention')} (into a turn or a stall, or after an interrupt)`,
 		followUps > 0 && plural(followUps, 'follow-up'),
 	]);
-	return parts.length > 0 ? {lead: 'Manner:', rest: `${inWords(parts)}.`} : undefined;
+	return parts.length > 0 ? {lead: 'Manner:', rest: `${joinList(parts)}.`} : undefined;
 }
 
-function effect({responses}: Study): Point | undefined {
+function effect({responses}: ReportData): Point | undefined {
 	// Whether a nudge came during a stall cannot be told where its length is not known.
 	const timed = [...responses.values()].filter(({stall}) => !stall.note.lengthUnknown);
 	if (timed.length === 0) return undefined;

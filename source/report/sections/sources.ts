@@ -5,16 +5,16 @@ import {formatDuration} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
 import {
 	amount,
+	compact,
 	type Point,
-	present,
 	prose,
 	type Section,
 	section,
 	table,
 	text,
 } from '../document.ts';
-import type {Study} from '../study.ts';
-import {clip, countOrBlank, inWords} from '../wording.ts';
+import type {ReportData} from '../report-data.ts';
+import {countOrBlank, joinList, truncate} from '../wording.ts';
 
 const capabilityNames: Readonly<Record<Capability, string>> = {
 	sprints: 'sprints',
@@ -27,15 +27,15 @@ const capabilityNames: Readonly<Record<Capability, string>> = {
 
 const capabilities = Object.keys(capabilityNames) as Capability[];
 
-export function sources(study: Study): Section {
-	const {query, say} = study;
+export function sources(data: ReportData): Section {
+	const {query, wording} = data;
 	const byFormat = [...groupBy(query.crew.sources, ({format}) => format ?? 'unknown')];
-	const points = present([
-		unrecorded(study),
-		partlyRecorded(study),
-		derived(study),
-		synthetic(study),
-		skipped(study),
+	const points = compact([
+		unrecorded(data),
+		partlyRecorded(data),
+		derived(data),
+		synthetic(data),
+		skipped(data),
 	]);
 	return section('Sources', [
 		table(byFormat, [
@@ -43,7 +43,7 @@ export function sources(study: Study): Section {
 			prose('Files', ([, files]) =>
 				files.length > 3
 					? plural(files.length, 'file')
-					: files.map(({path}) => clip(say.file(path), 80)).join(', '),
+					: files.map(({path}) => truncate(wording.file(path), 80)).join(', '),
 			),
 			amount('Rows', ([, files]) => formatCount(sum(files.map(({rows}) => rows)))),
 			amount('Skipped', ([, files]) => countOrBlank(sum(files.map((file) => file.skipped)))),
@@ -52,16 +52,16 @@ export function sources(study: Study): Section {
 	]);
 }
 
-function unrecorded({query, snapshot}: Study): Point | undefined {
+function unrecorded({query, snapshot}: ReportData): Point | undefined {
 	const missing = capabilities.filter(
 		(one) => !(one === 'nudges' ? snapshot.nudges : query.records(one)),
 	);
 	if (missing.length === 0) return undefined;
-	const names = inWords(missing.map((one) => capabilityNames[one]));
+	const names = joinList(missing.map((one) => capabilityNames[one]));
 	return {lead: 'Not recorded:', rest: `${names}. That does not mean there were none.`};
 }
 
-function partlyRecorded({query, at}: Study): Point | undefined {
+function partlyRecorded({query, at}: ReportData): Point | undefined {
 	const gaps = capabilities.flatMap((capability) => {
 		const silent = query.crew.projects.filter(
 			({timeline}) => timeline.recordedFrom(capability) > at,
@@ -69,68 +69,68 @@ function partlyRecorded({query, at}: Study): Point | undefined {
 		if (silent.length === 0 || !query.records(capability)) return [];
 		const names = new Set(
 			silent.map((project) =>
-				phrase([project.timeline.scope.format, `in ${clip(project.name, 40)}`]),
+				phrase([project.timeline.scope.format, `in ${truncate(project.name, 40)}`]),
 			),
 		);
 		return [{name: capabilityNames[capability], where: listSome([...names], 3)}];
 	});
-	const told = [...groupBy(gaps, ({where}) => where)].map(
-		([where, same]) => `${inWords(same.map(({name}) => name))} by ${where}`,
+	const clauses = [...groupBy(gaps, ({where}) => where)].map(
+		([where, same]) => `${joinList(same.map(({name}) => name))} by ${where}`,
 	);
-	if (told.length === 0) return undefined;
+	if (clauses.length === 0) return undefined;
 	return {
 		lead: 'Not recorded by every source:',
-		rest: `${told.join('; ')}. Those totals cover the others only.`,
+		rest: `${clauses.join('; ')}. Those totals cover the others only.`,
 	};
 }
 
 /** `2 stalls and 1 finding` */
-function countIncidents(study: Study, provenance: Provenance): string {
+function countIncidents(data: ReportData, provenance: Provenance): string {
 	const nouns = {
 		stalls: 'stall',
 		findings: 'finding',
 		cyber: 'classifier event',
 		marks: 'model change',
 	};
-	const matching = study.incidents.filter((incident) => incident.provenance === provenance);
-	return inWords(
+	const matching = data.incidents.filter((incident) => incident.provenance === provenance);
+	return joinList(
 		[...groupBy(matching, ({table}) => table)].map(([name, all]) =>
 			plural(all.length, nouns[name]),
 		),
 	);
 }
 
-function derived(study: Study): Point | undefined {
-	const counts = countIncidents(study, 'derived');
+function derived(data: ReportData): Point | undefined {
+	const counts = countIncidents(data, 'derived');
 	if (!counts) return undefined;
-	const limits = new Set(study.incidentsOf('stalls').flatMap(({note}) => note.limit ?? []));
+	const limits = new Set(data.incidentsOf('stalls').flatMap(({note}) => note.limit ?? []));
 	const lengths = [...limits].sort((a, b) => a - b).map(formatDuration);
 	return {
 		lead: 'Derived:',
 		rest: phrase([
 			`${counts}, worked out by rule and not reported by the agents.`,
 			lengths.length > 0 &&
-				`A stall is a silence of ${inWords(lengths, 'or')} with work in hand; a slow step looks the same.`,
+				`A stall is a silence of ${joinList(lengths, 'or')} with work in hand; a slow step looks the same.`,
 		]),
 	};
 }
 
-function synthetic(study: Study): Point | undefined {
+function synthetic(data: ReportData): Point | undefined {
 	const lead = 'Synthetic:';
-	if (study.query.crew.isAllSynthetic)
+	if (data.query.crew.isAllSynthetic)
 		return {lead, rest: 'all of it. The sources say that they are made up.'};
-	const nudges = study.query.all('nudges').filter(({provenance}) => provenance === 'synthetic');
-	const madeUp = present([
-		study.query.crew.isSynthetic && 'a whole source',
-		countIncidents(study, 'synthetic'),
+	const nudges = data.query.all('nudges').filter(({provenance}) => provenance === 'synthetic');
+	const subjects = compact([
+		data.query.crew.isSynthetic && 'a whole source',
+		countIncidents(data, 'synthetic'),
 		nudges.length > 0 && plural(nudges.length, 'nudge'),
 	]);
-	return madeUp.length > 0
-		? {lead, rest: `${madeUp.join('; ')}. The totals include what is made up.`}
+	return subjects.length > 0
+		? {lead, rest: `${subjects.join('; ')}. The totals include what is made up.`}
 		: undefined;
 }
 
-function skipped({query}: Study): Point | undefined {
+function skipped({query}: ReportData): Point | undefined {
 	const count = sum(query.crew.sources.map((source) => source.skipped));
 	if (count === 0) return undefined;
 	return {

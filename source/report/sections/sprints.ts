@@ -4,22 +4,22 @@ import {groupBy, sum} from '../../store/collections.ts';
 import {formatCount, plural} from '../../text/words.ts';
 import {
 	amount,
+	footnote,
 	notRecorded,
 	paragraph,
 	prose,
-	remark,
 	type Section,
 	section,
 	table,
 	text,
 } from '../document.ts';
-import type {Study} from '../study.ts';
+import type {ReportData} from '../report-data.ts';
 import {countOrBlank} from '../wording.ts';
 
-const mostSprints = 8;
+const maxSprints = 8;
 
-export function sprints(study: Study): Section {
-	const {snapshot, say, work} = study;
+export function sprints(data: ReportData): Section {
+	const {snapshot, wording, work} = data;
 	const all = snapshot.sprints();
 	if (!all?.length) return section('Sprints', [paragraph(all ? 'None.' : notRecorded)]);
 
@@ -27,9 +27,9 @@ export function sprints(study: Study): Section {
 	const isUnfinished = (sprint: Sprint): number => Math.sign(progressOf(sprint)?.open ?? 0);
 	const shown = all
 		.toSorted((a, b) => isUnfinished(b) - isUnfinished(a) || b.start - a.start)
-		.slice(0, mostSprints);
+		.slice(0, maxSprints);
 	const incidentColumn = (heading: string, name: 'stalls' | 'findings') => {
-		const bySprint = groupBy(study.incidentsOf(name), ({sprint}) => sprint);
+		const bySprint = groupBy(data.incidentsOf(name), ({sprint}) => sprint);
 		return amount<Sprint>(heading, ({id}) => countOrBlank(bySprint.get(id)?.length));
 	};
 	const completed = (sprint: Sprint): string => {
@@ -41,19 +41,19 @@ export function sprints(study: Study): Section {
 		table(
 			shown.toSorted((a, b) => a.start - b.start),
 			[
-				prose('Sprint', ({id}) => say.sprint(id)),
+				prose('Sprint', ({id}) => wording.sprint(id)),
 				amount('Completed', completed),
 				amount('Open', (sprint) => countOrBlank(progressOf(sprint)?.open)),
 				amount('Cancelled', (sprint) => countOrBlank(progressOf(sprint)?.cancelled)),
 				amount('Lost', (sprint) => countOrBlank(progressOf(sprint)?.lost)),
 				incidentColumn('Stalls', 'stalls'),
 				incidentColumn('Findings', 'findings'),
-				text('Opened', ({start}) => (start === always ? undefined : say.time(start))),
-				text('Closed', ({end}) => (end === undefined ? undefined : say.time(end))),
+				text('Opened', ({start}) => (start === always ? undefined : wording.time(start))),
+				text('Closed', ({end}) => (end === undefined ? undefined : wording.time(end))),
 			],
 		),
 		shown.length < all.length &&
-			remark(
+			footnote(
 				`${shown.length} of ${plural(all.length, 'sprint')}: those with open work, then the newest.`,
 			),
 	]);

@@ -7,40 +7,43 @@ import type {StateInterval} from '../../crew/state-intervals.ts';
 import {getOrCreate, greatest} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {type Lane, type Mark, remark, type Section, section} from '../document.ts';
-import type {Study} from '../study.ts';
-import {clip} from '../wording.ts';
+import {footnote, type Lane, type Mark, type Section, section} from '../document.ts';
+import type {ReportData} from '../report-data.ts';
+import {truncate} from '../wording.ts';
 
-const mostLanes = 20;
+const maxLanes = 20;
 
-export function timeline(study: Study): Section | undefined {
-	const {start, at, say, times} = study;
-	const marks = marksByAgent(study);
-	const end = pictureEnd(study, marks.values());
+export function timeline(data: ReportData): Section | undefined {
+	const {start, at, wording, times} = data;
+	const marks = marksByAgent(data);
+	const end = pictureEnd(data, marks.values());
 	const agents = [...new Set([...times.map(({id}) => id), ...marks.keys()])];
 	if (agents.length === 0 || end <= start) return undefined;
 
 	const intervals = new Map<string | undefined, Lane['intervals']>(
 		times.map((one) => [one.id, one.intervals]),
 	);
-	const lanes = agents.slice(0, mostLanes).map((id) => ({
-		name: say.agent(id) || '(no agent)',
+	const lanes = agents.slice(0, maxLanes).map((id) => ({
+		name: wording.agent(id) || '(no agent)',
 		intervals: intervals.get(id) ?? [],
 		marks: marks.get(id) ?? [],
 	}));
 	const hidden = agents.length - lanes.length;
-	const remarks = phrase([
+	const notes = phrase([
 		hidden > 0 &&
 			`${plural(hidden, 'agent')} that lost less time ${hidden > 1 ? 'are' : 'is'} not drawn.`,
-		end < at && `The picture stops at ${say.time(end)}, since nothing new begins after that.`,
+		end < at && `The picture stops at ${wording.time(end)}, since nothing new begins after that.`,
 	]);
 	return section('Timeline', [
 		{type: 'picture', picture: {start, end, lanes}},
-		remarks && remark(remarks),
+		notes && footnote(notes),
 	]);
 }
 
-function pictureEnd({start, at, query, times}: Study, marks: Iterable<readonly Mark[]>): number {
+function pictureEnd(
+	{start, at, query, times}: ReportData,
+	marks: Iterable<readonly Mark[]>,
+): number {
 	const {newestRow = at} = query.crew;
 	const lastChange = ({state, start, end}: StateInterval): number =>
 		state === 'your_turn' ? start : Math.max(start, Math.min(end, newestRow));
@@ -51,11 +54,11 @@ function pictureEnd({start, at, query, times}: Study, marks: Iterable<readonly M
 	return axisEnd(start, last, at);
 }
 
-function marksByAgent({query, at, start, say}: Study): Map<string | undefined, Mark[]> {
+function marksByAgent({query, at, start, wording}: ReportData): Map<string | undefined, Mark[]> {
 	const marks = new Map<string | undefined, Mark[]>();
 	const wanted = query.view.filter.agents;
 	const describe = (event: FeedEvent): string =>
-		`${say.time(event.time)} ${clip(describeEvent(event, say.agent), 200)}`;
+		`${wording.time(event.time)} ${truncate(describeEvent(event, wording.agent), 200)}`;
 	for (const [project, selection] of query.selections) {
 		for (const {kind, table: name, side, accepts} of markSources) {
 			const table = project.timeline.tables[name];

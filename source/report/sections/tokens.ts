@@ -12,15 +12,15 @@ import {
 	section,
 	table,
 } from '../document.ts';
-import type {Study} from '../study.ts';
-import {clip, percent} from '../wording.ts';
+import type {ReportData} from '../report-data.ts';
+import {percent, truncate} from '../wording.ts';
 
-const mostRows = 5;
-const partNames = ['Input', 'Output', 'Cache write', 'Cache read'];
+const maxRows = 5;
+const tokenKinds = ['Input', 'Output', 'Cache write', 'Cache read'];
 
 type Use = readonly [key: string | undefined, tokens: Tokens];
 
-export function tokens({snapshot, query, say}: Study): Section {
+export function tokens({snapshot, query, wording}: ReportData): Section {
 	const total = snapshot.tokens;
 	if (!total) return section('Tokens', [paragraph(notRecorded)]);
 	if (sum(total) === 0) return section('Tokens', [paragraph('None.')]);
@@ -28,13 +28,13 @@ export function tokens({snapshot, query, say}: Study): Section {
 	const usesBy = (key: 'agent' | 'kind'): Use[] =>
 		groups.map((one) => [one[key], one.tokens ?? noTokens]);
 	const parts = total.map(
-		(count, part) => `${formatCount(count)} ${partNames[part]?.toLowerCase()}`,
+		(count, part) => `${formatCount(count)} ${tokenKinds[part]?.toLowerCase()}`,
 	);
 	return section('Tokens', [
 		paragraph(`${formatCount(sum(total))} in all: ${parts.join(', ')}.`),
-		breakdown('Agent', usesBy('agent'), say.agent),
-		breakdown('Model', usesBy('kind'), (model) => clip(model, 40)),
-		breakdown('Sprint', usesBySprint(query), (id) => say.sprint(id)),
+		breakdown('Agent', usesBy('agent'), wording.agent),
+		breakdown('Model', usesBy('kind'), (model) => truncate(model, 40)),
+		breakdown('Sprint', usesBySprint(query), (id) => wording.sprint(id)),
 	]);
 }
 
@@ -65,7 +65,7 @@ function breakdown(
 	}
 
 	const ranked = [...totals].sort((a, b) => sum(b[1]) - sum(a[1]));
-	const listed = ranked.length > mostRows + 1 ? ranked.slice(0, mostRows) : ranked;
+	const listed = ranked.length > maxRows + 1 ? ranked.slice(0, maxRows) : ranked;
 	const others = ranked.slice(listed.length).map(([, used]) => used);
 	const rows = listed.map(
 		([key, used]): Use => [key === undefined ? '(not recorded)' : nameOf(key), used],
@@ -74,7 +74,7 @@ function breakdown(
 	const whole = sum(rows.map(([, used]) => sum(used)));
 	return table(rows, [
 		prose(heading, ([name]) => name),
-		...partNames.map((name, part) =>
+		...tokenKinds.map((name, part) =>
 			amount<Use>(name, ([, used]) => formatCompact(used[part] ?? 0)),
 		),
 		amount('Share', ([, used]) => percent(sum(used), whole)),

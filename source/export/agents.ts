@@ -14,10 +14,10 @@ import {
 } from '../formats/crew-record/record.ts';
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
-import {stamp} from './items.ts';
+import {optionalTimestamp} from './items.ts';
 import {recordOf, type Versions} from './versions.ts';
 
-export type Member = {
+export type ExportedAgent = {
 	readonly project: ProjectTimeline;
 	readonly id: string;
 	readonly history: AgentHistory;
@@ -26,7 +26,10 @@ export type Member = {
 };
 
 /** The agents in the view, and those that its episodes name. */
-export function listMembers({query, agents, at}: Snapshot, versions: Versions): Member[] {
+export function listExportedAgents(
+	{query, agents, at}: Snapshot,
+	versions: Versions,
+): ExportedAgent[] {
 	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
 	const {since, filter} = query.view;
 	const isWhole = since === always && !filter.agents && !filter.sprints;
@@ -60,11 +63,11 @@ function namedAgents(project: ProjectTimeline, versions: Versions): Set<string |
 }
 
 export function agentItem(
-	member: Member,
+	agent: ExportedAgent,
 	view: View,
 	projectName: string | undefined,
 ): RecordAgent {
-	const {project, id, history, original, aliases} = member;
+	const {project, id, history, original, aliases} = agent;
 	const model = history.model.at(view.at);
 	return {
 		...original,
@@ -72,7 +75,7 @@ export function agentItem(
 		family: history.profile.at(view.at)?.family ?? unknown,
 		model: original ? original.model : model?.requested,
 		effort: original ? original.effort : model?.requestedEffort,
-		since: stamp(history.since),
+		since: optionalTimestamp(history.since),
 		project: original?.project ?? projectName,
 		history: {
 			...writeHistory(history, view, (own) => project.agentId(own)),
@@ -81,12 +84,12 @@ export function agentItem(
 	};
 }
 
-export function listModels(members: readonly Member[], view: View): RecordModel[] {
-	return members.flatMap(({project, id, history, original}) => {
+export function listModels(exported: readonly ExportedAgent[], view: View): RecordModel[] {
+	return exported.flatMap(({project, id, history, original}) => {
 		const recorded = recordOf(project)?.models?.filter(({agent}) => agent === original?.id);
 		const sources = new Map(recorded?.map(({at, source}) => [timeOf(at), source]));
 		return changesIn(history.model, view).flatMap(([time, model]): RecordModel[] => {
-			const at = stamp(time) ?? stamp(history.since);
+			const at = optionalTimestamp(time) ?? optionalTimestamp(history.since);
 			if (!model?.served || !at) return [];
 			return [
 				{
@@ -106,11 +109,11 @@ export function listModels(members: readonly Member[], view: View): RecordModel[
 
 /** A record has one window for all its agents; each agent's history holds its own too. */
 export function glowOf(
-	members: readonly Member[],
+	exported: readonly ExportedAgent[],
 	at: number,
 ): Pick<CrewRecord, 'glow' | 'glow_window'> {
-	const window = members.map(({history}) => glowUpTo(history.glow, at)).find(Boolean);
-	const entries = members.flatMap(({project, id, history, original}): [string, RecordGlow][] => {
+	const window = exported.map(({history}) => glowUpTo(history.glow, at)).find(Boolean);
+	const entries = exported.flatMap(({project, id, history, original}): [string, RecordGlow][] => {
 		const glow = glowUpTo(history.glow, at);
 		const fits = glow && glow.start === window?.start && glow.step === window.step;
 		const percent = history.context.at(at)?.percent;

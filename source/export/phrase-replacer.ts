@@ -3,7 +3,7 @@ import {getOrCreate} from '../store/collections.ts';
 const word = /[\p{L}\p{N}]+|\S/gu;
 
 /** Finds any of many phrases in a text, in time that does not grow with their number. */
-export class Phrases {
+export class PhraseReplacer {
 	/** Each phrase, with a number of its own. */
 	readonly #serials = new Map<string, number>();
 	readonly #lengthsByFirstWord = new Map<string, Set<number>>();
@@ -16,7 +16,7 @@ export class Phrases {
 	}
 
 	/** Replaces whole words only, and the longest phrase where several start together. */
-	replace(text: string, standIn: (phrase: string, serial: number) => string): string {
+	replace(text: string, replacement: (phrase: string, serial: number) => string): string {
 		const words = [...text.matchAll(word)];
 		const ends = new Set(words.map((match) => match.index + match[0].length));
 		let result = '';
@@ -29,7 +29,7 @@ export class Phrases {
 			if (found.length === 0) continue;
 			const end = Math.max(...found);
 			const phrase = text.slice(index, end);
-			result += text.slice(taken, index) + standIn(phrase, this.#serials.get(phrase) as number);
+			result += text.slice(taken, index) + replacement(phrase, this.#serials.get(phrase) as number);
 			taken = end;
 		}
 		return result + text.slice(taken);

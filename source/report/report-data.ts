@@ -26,13 +26,13 @@ export function timeIn(agents: readonly AgentTime[], states: readonly BusyState[
 	return sum(agents.flatMap(({spent}) => states.map((state) => spent.get(state) ?? 0)));
 }
 
-export class Study {
+export class ReportData {
 	readonly snapshot: Snapshot;
 	readonly query: CrewQuery;
 	/** The report covers the time from `start` to `at`. */
 	readonly start: number;
 	readonly at: number;
-	readonly say: Wording;
+	readonly wording: Wording;
 	/** Worst first, as on screen. */
 	readonly incidents: readonly Incident[];
 	readonly responses: ReadonlyMap<Fact, StallResponse>;
@@ -47,7 +47,7 @@ export class Study {
 		this.query = query;
 		this.at = at;
 		this.start = clamp(query.crew.start ?? at, Math.min(query.view.since, at), at);
-		this.say = new Wording(snapshot, this.start, withFolders);
+		this.wording = new Wording(snapshot, this.start, withFolders);
 		this.incidents = listIncidents(query);
 		const responses = stallResponses(query, this.incidentsOf('stalls'), snapshot.agents);
 		this.responses = new Map(responses.map((response) => [response.stall, response]));

@@ -5,13 +5,13 @@ import type {RecordAgent} from '../formats/crew-record/record.ts';
 import {uniqueBy} from '../store/collections.ts';
 import {recordOf} from './versions.ts';
 
-export type People = {
+export type Humans = {
 	/** Missing where nudges are not recorded. */
 	readonly operator: string | undefined;
 	readonly agents: readonly RecordAgent[];
 };
 
-export function findPeople({query, nudges}: Snapshot, hasMessages: boolean): People {
+export function findHumans({query, nudges}: Snapshot, hasMessages: boolean): Humans {
 	const timelines = query.crew.projects.map((project) => project.timeline);
 	const records = query.crew.projects.flatMap((project) => recordOf(project) ?? []);
 	const isFree = (id: string): boolean => timelines.every(({agents}) => !agents.has(id));
