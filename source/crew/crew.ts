@@ -31,11 +31,13 @@ export type Entry<History> = {
 export class Crew {
 	readonly projects: readonly ProjectTimeline[];
 	readonly sources: readonly SourceSummary[];
+	readonly #timelines: readonly Timeline[];
 	#start: number | undefined;
 
 	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
 		this.projects = timelines.map((timeline) => new ProjectTimeline(timeline, timelines));
 		this.sources = sources;
+		this.#timelines = timelines;
 	}
 
 	/** Every agent, whatever the time or the filter. */
@@ -63,18 +65,18 @@ export class Crew {
 	}
 
 	get isSynthetic(): boolean {
-		return this.projects.some((project) => project.timeline.synthetic);
+		return this.#timelines.some((timeline) => timeline.synthetic);
 	}
 
 	get isAllSynthetic(): boolean {
-		return this.isSynthetic && this.projects.every((project) => project.timeline.synthetic);
+		return this.isSynthetic && this.#timelines.every((timeline) => timeline.synthetic);
 	}
 
 	/** Only records: time stands still at their present. */
 	get isRecord(): boolean {
 		return (
-			this.projects.length > 0 &&
-			this.projects.every((project) => project.timeline.present !== undefined)
+			this.#timelines.length > 0 &&
+			this.#timelines.every((timeline) => timeline.present !== undefined)
 		);
 	}
 
@@ -84,9 +86,7 @@ export class Crew {
 	}
 
 	present(clock: number): number {
-		return this.isRecord
-			? greatest(this.projects.map((project) => project.timeline.present))
-			: clock;
+		return this.isRecord ? greatest(this.#timelines.map((timeline) => timeline.present)) : clock;
 	}
 
 	/** The first time at which anything happened, if anything has. */
@@ -106,7 +106,7 @@ export class Crew {
 
 	/** When something next starts or ends if no new row comes. */
 	nextChange(after: number): number {
-		return least(this.projects.flatMap((project) => edgeTimes(project.timeline, after, 1)));
+		return least(this.#timelines.flatMap((timeline) => edgeTimes(timeline, after, 1)));
 	}
 }
 

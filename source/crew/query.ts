@@ -1,20 +1,16 @@
 import {compareText} from '../store/collections.ts';
 import type {Crew} from './crew.ts';
 import {type EdgeSearch, nearestEdges, type Side} from './edges.ts';
-import type {Selection, Tally} from './episode-index.ts';
+import type {EpisodeIndex, Selection, Tally} from './episode-index.ts';
 import type {RowId} from './episodes.ts';
 import {type Fact, factOf} from './fact.ts';
 import type {Capability, TableName} from './facts.ts';
+import type {Label} from './labels.ts';
 import type {ProjectTimeline} from './project-timeline.ts';
 import type {View} from './view.ts';
 
 /** Ended episodes that share an agent, a peer, a kind and an outcome. */
-type EndedGroup = Readonly<Tally> & {
-	readonly agent: string | undefined;
-	readonly peer: string | undefined;
-	readonly kind: string | undefined;
-	readonly outcome: string | undefined;
-};
+type EndedGroup = Readonly<Tally> & Omit<Label, 'file'>;
 
 /** Something that happened: the start or the end of an episode. */
 export type FeedEvent = {readonly time: number; readonly side: Side; readonly fact: Fact};
@@ -37,29 +33,23 @@ export class CrewQuery {
 
 	records(capability: Capability): boolean {
 		return this.crew.projects.some(
-			(project) => project.timeline.recordedFrom(capability) <= this.view.at,
+			({timeline}) => timeline.recordedFrom(capability) <= this.view.at,
 		);
 	}
 
 	/** The episodes going on, oldest first. */
 	open<Name extends TableName>(table: Name): Fact<Name>[] {
-		return this.#facts(table, (project, selection) =>
-			project.timeline.index(table).open(selection),
-		);
+		return this.#facts(table, (index, selection) => index.open(selection));
 	}
 
 	/** The episodes in the window, open or ended, oldest first. Its cost grows with the window. */
 	all<Name extends TableName>(table: Name): Fact<Name>[] {
-		return this.#facts(table, (project, selection) =>
-			project.timeline.index(table).started(selection),
-		);
+		return this.#facts(table, (index, selection) => index.started(selection));
 	}
 
 	/** The episodes that ended last, newest first. */
 	lastEnded<Name extends TableName>(table: Name, limit: number): Fact<Name>[] {
-		return this.#facts(table, (project, selection) =>
-			project.timeline.index(table).lastEnded(selection, limit),
-		)
+		return this.#facts(table, (index, selection) => index.lastEnded(selection, limit))
 			.reverse()
 			.sort((a, b) => (b.end as number) - (a.end as number))
 			.slice(0, limit);
@@ -67,8 +57,8 @@ export class CrewQuery {
 
 	/** The episodes in the window that concern one work item. */
 	onWork<Name extends TableName>(table: Name, work: string): Fact<Name>[] {
-		return this.#facts(table, (project, selection) =>
-			project.timeline.index(table).started({...selection, work: project.localWorkIds(work)}),
+		return this.#facts(table, (index, selection, project) =>
+			index.started({...selection, work: project.localWorkIds(work)}),
 		);
 	}
 
@@ -113,12 +103,13 @@ export class CrewQuery {
 
 	#facts<Name extends TableName>(
 		table: Name,
-		rowsOf: (project: ProjectTimeline, selection: Selection) => RowId[],
+		rowsOf: (index: EpisodeIndex, selection: Selection, project: ProjectTimeline) => RowId[],
 	): Fact<Name>[] {
 		return this.selections
-			.flatMap(([project, selection]) =>
-				rowsOf(project, selection).map((row) => factOf(project, table, row, this.view.at)),
-			)
+			.flatMap(([project, selection]) => {
+				const rows = rowsOf(project.timeline.index(table), selection, project);
+				return rows.map((row) => factOf(project, table, row, this.view.at));
+			})
 			.sort((a, b) => a.start - b.start || compareText(a.key, b.key));
 	}
 }

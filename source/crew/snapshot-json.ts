@@ -7,7 +7,7 @@ import {always, type Tokens} from './facts.ts';
 import {incidentEvidence} from './incidents.ts';
 import {listAlarms} from './needs-you.ts';
 import {nudgeEffect, stallResponses} from './nudges.ts';
-import type {Snapshot} from './snapshot.ts';
+import type {Incidents, Snapshot} from './snapshot.ts';
 import type {Sprint} from './sprints.ts';
 
 const timeOrNull = (time: number | undefined): string | null =>
@@ -26,6 +26,13 @@ export function snapshotToJson(snapshot: Snapshot): object {
 		evidence: incidentEvidence(fact, at) || null,
 		origin: describeOrigin(fact),
 	});
+	const incidents = <Name extends 'stalls' | 'findings' | 'cyber'>(
+		counted: Incidents<Name> | undefined,
+		ownFields: (fact: Fact<Name>) => object,
+	): object | null => {
+		const open = counted?.open.map((fact) => ({...incident(fact), ...ownFields(fact)}));
+		return counted ? {open, total: counted.total} : null;
+	};
 	return {
 		schema_version: 'crew-top.snapshot.v1',
 		at: toTimestamp(at),
@@ -49,36 +56,14 @@ export function snapshotToJson(snapshot: Snapshot): object {
 		sprints: sprints?.filter(({end}) => end === undefined).map(sprintToJson) ?? null,
 		closed_sprints: sprints?.filter(({end}) => end !== undefined).map(sprintToJson) ?? null,
 		work: {...work, open: work.open.map(workToJson)},
-		stalls: stalls
-			? {
-					open: stalls.open.map((stall) => ({
-						...incident(stall),
-						quiet_since: timeOrNull(stall.note.quietSince),
-					})),
-					total: stalls.total,
-				}
-			: null,
+		stalls: incidents(stalls, ({note}) => ({quiet_since: timeOrNull(note.quietSince)})),
 		findings: findings
 			? {
-					open: findings.open.map((fact) => ({
-						...incident(fact),
-						kind: fact.kind,
-						severity: fact.note.severity ?? null,
-					})),
-					total: findings.total,
+					...incidents(findings, ({kind, note}) => ({kind, severity: note.severity ?? null})),
 					by_kind: Object.fromEntries(findings.byKind),
 				}
 			: null,
-		cyber: cyber
-			? {
-					open: cyber.open.map((fact) => ({
-						...incident(fact),
-						action: fact.kind,
-						reason: fact.note.reason ?? null,
-					})),
-					total: cyber.total,
-				}
-			: null,
+		cyber: incidents(cyber, ({kind, note}) => ({action: kind, reason: note.reason ?? null})),
 		nudges: nudgesToJson(snapshot),
 		tokens: namedTokens(snapshot.tokens),
 	};

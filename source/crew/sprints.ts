@@ -13,8 +13,6 @@ export type Sprint = {
 	readonly details: readonly Detail[];
 };
 
-const noDetails: readonly Detail[] = [];
-
 /** The sprints in the view, open or closed, oldest first. */
 export function listSprints(query: CrewQuery): Sprint[] {
 	const {at, since} = query.view;
@@ -32,7 +30,7 @@ export function listSprints(query: CrewQuery): Sprint[] {
 				title: known?.title,
 				start,
 				end: end <= at ? end : undefined,
-				details: known?.details ?? noDetails,
+				details: known?.details ?? [],
 			});
 		}
 	}

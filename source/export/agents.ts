@@ -1,5 +1,6 @@
 // The agents of an export.
 import type {AgentHistory} from '../crew/agent-history.ts';
+import type {Entry} from '../crew/crew.ts';
 import {always, tableNames} from '../crew/facts.ts';
 import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
@@ -17,13 +18,7 @@ import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {optionalTimestamp} from './items.ts';
 import {recordOf, type Versions} from './versions.ts';
 
-export type ExportedAgent = {
-	readonly project: ProjectTimeline;
-	readonly id: string;
-	readonly history: AgentHistory;
-	readonly original: RecordAgent | undefined;
-	readonly aliases: readonly string[];
-};
+type ExportedAgent = Entry<AgentHistory> & {readonly original: RecordAgent | undefined};
 
 /** The agents in the view, and those that its episodes name. */
 export function listExportedAgents(
@@ -46,7 +41,7 @@ export function listExportedAgents(
 				id: project.agentId(id),
 				history,
 				original: originals.get(id),
-				aliases: project.aliasesOf(id),
+				localId: id,
 			}));
 	});
 }
@@ -67,7 +62,8 @@ export function agentItem(
 	view: View,
 	projectName: string | undefined,
 ): RecordAgent {
-	const {project, id, history, original, aliases} = agent;
+	const {project, id, history, original} = agent;
+	const aliases = project.aliasesOf(agent.localId);
 	const model = history.model.at(view.at);
 	return {
 		...original,

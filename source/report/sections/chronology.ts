@@ -9,17 +9,9 @@ import {formatDate} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
 import {roundStep, roundTimes} from '../../text/periods.ts';
 import {formatCompact, phrase} from '../../text/words.ts';
-import {
-	amount,
-	footnote,
-	prose,
-	type Section,
-	section,
-	type Table,
-	table,
-	text,
-} from '../document.ts';
+import {footnote, type Section, section, type Table} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
+import {amount, prose, table, text} from '../table.ts';
 import {countOrBlank, joinList, truncate} from '../wording.ts';
 import {worstOfEachKind} from './incidents.ts';
 

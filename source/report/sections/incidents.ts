@@ -7,9 +7,10 @@ import {
 } from '../../crew/incidents.ts';
 import {addTo, groupBy} from '../../store/collections.ts';
 import {formatCount, listSome, phrase} from '../../text/words.ts';
-import {amount, paragraph, prose, type Section, section, table, text} from '../document.ts';
+import {paragraph, type Section, section} from '../document.ts';
 import {describeEnding, describeStallEnding} from '../endings.ts';
 import type {ReportData} from '../report-data.ts';
+import {amount, prose, table, text} from '../table.ts';
 import {truncate} from '../wording.ts';
 
 const maxIncidents = 12;

@@ -3,17 +3,9 @@ import type {Capability, Provenance} from '../../crew/facts.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
-import {
-	amount,
-	compact,
-	type Point,
-	prose,
-	type Section,
-	section,
-	table,
-	text,
-} from '../document.ts';
+import {compact, type Point, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
+import {amount, prose, table, text} from '../table.ts';
 import {countOrBlank, joinList, truncate} from '../wording.ts';
 
 const capabilityNames: Readonly<Record<Capability, string>> = {

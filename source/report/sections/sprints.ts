@@ -2,18 +2,9 @@ import {always} from '../../crew/facts.ts';
 import type {Sprint} from '../../crew/sprints.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatCount, plural} from '../../text/words.ts';
-import {
-	amount,
-	footnote,
-	notRecorded,
-	paragraph,
-	prose,
-	type Section,
-	section,
-	table,
-	text,
-} from '../document.ts';
+import {footnote, notRecorded, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
+import {amount, prose, table, text} from '../table.ts';
 import {countOrBlank} from '../wording.ts';
 
 const maxSprints = 8;

@@ -3,8 +3,9 @@ import type {Capability} from '../../crew/facts.ts';
 import {sum} from '../../store/collections.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {amount, footnote, paragraph, type Section, section, table, text} from '../document.ts';
+import {footnote, paragraph, type Section, section} from '../document.ts';
 import {type AgentTime, blockedStates, type ReportData, timeIn} from '../report-data.ts';
+import {amount, table, text} from '../table.ts';
 import {countOrBlank, joinList, percent} from '../wording.ts';
 
 const maxAgents = 10;

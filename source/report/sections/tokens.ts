@@ -2,17 +2,9 @@ import {addTokens, noTokens, type Tokens} from '../../crew/facts.ts';
 import type {CrewQuery} from '../../crew/query.ts';
 import {sum} from '../../store/collections.ts';
 import {formatCompact, formatCount, plural} from '../../text/words.ts';
-import {
-	amount,
-	type Block,
-	notRecorded,
-	paragraph,
-	prose,
-	type Section,
-	section,
-	table,
-} from '../document.ts';
+import {type Block, notRecorded, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
+import {amount, prose, table} from '../table.ts';
 import {percent, truncate} from '../wording.ts';
 
 const maxRows = 5;

@@ -4,19 +4,16 @@ import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatAge, formatDuration} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {
-	amount,
 	type Block,
 	compact,
 	footnote,
 	paragraph,
-	prose,
 	type Section,
 	section,
 	subheading,
-	table,
-	text,
 } from '../document.ts';
 import type {ReportData} from '../report-data.ts';
+import {amount, prose, table, text} from '../table.ts';
 import {countOrBlank, joinList, truncate} from '../wording.ts';
 
 const maxOpen = 6;
