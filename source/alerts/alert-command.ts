@@ -29,7 +29,7 @@ export class AlertCommand {
 	}
 
 	#start(input: string): void {
-		// In a session of its own it cannot reach the terminal, and can be ended with its children.
+		// Detached, it cannot write to the terminal, and can be killed along with its children.
 		const child = spawn(this.#command, {
 			shell: true,
 			detached: true,
@@ -49,7 +49,7 @@ export class AlertCommand {
 		}, timeLimit);
 		this.#running.add(child);
 		child.on('error', (error) => end(causeOf(error)));
-		// What it leaves in the background may keep its output open, so success does not wait for that.
+		// A background child may keep stderr open, so do not wait for `close` after a success.
 		child.on('exit', (status) => status === 0 && end(undefined));
 		child.on('close', (status, signal) =>
 			end(phrase([signal ?? `exit status ${status}`, stderr.trim()], ': ')),

@@ -1,5 +1,5 @@
-// Reaches the person when a need begins. It watches the whole crew at the present, so that
-// neither a pause nor a filter silences it.
+// Rings, notifies and runs the alert command when an agent starts to need a person. It watches
+// the live, unfiltered crew, so that pausing or filtering the screen does not silence it.
 import type {Alarm} from '../crew/alarms.ts';
 import {describeAlarm} from '../crew/describe.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
@@ -19,10 +19,10 @@ type AlertOutputs = {
 	report(failure: string | undefined): void;
 };
 
-/** An alarm waits this long for others, and for a row that shows it to be over already. */
+/** Milliseconds to wait before alerting, to batch alarms and to skip those that end at once. */
 const batchDelay = 300;
 const minBellInterval = 3 * second;
-/** A turn shorter than this ended while the person was still looking. */
+/** A shorter turn brings no alert: the person is probably still watching it. */
 const minTurnLength = minute;
 
 export class Alerter {
@@ -31,12 +31,12 @@ export class Alerter {
 	readonly #command: AlertCommand | undefined;
 	readonly #takeSnapshot: () => Snapshot;
 	readonly #needs: Needs;
-	/** A need is `announced` to the command once gathered, and `rung` when the bell is next free. */
+	/** A need is `announced` to the command after the batch delay, and `rung` after any cooldown. */
 	readonly #stages = new WeakMap<Need, 'announced' | 'rung'>();
 	#isBatching = false;
 	#isBellCoolingDown = false;
 
-	/** `present` gives the whole crew as it is at that moment. */
+	/** `takeSnapshot` returns the live, unfiltered crew. */
 	constructor(settings: AlertSettings, outputs: AlertOutputs, takeSnapshot: () => Snapshot) {
 		this.#settings = settings;
 		this.#outputs = outputs;
@@ -62,7 +62,7 @@ export class Alerter {
 		return snapshot;
 	}
 
-	/** The standing needs that call for an alert, and have come as far as `stage`. */
+	/** The open needs that deserve an alert and are at `stage`. */
 	#dueAt(stage: 'announced' | undefined): [Need, Alarm][] {
 		const {types} = this.#settings;
 		return [...this.#needs.open].filter(

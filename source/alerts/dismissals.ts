@@ -12,7 +12,7 @@ const retention = 7 * day;
 
 const idOf = (alarm: Fact): string => digest(alarm.key).toString(36);
 
-/** By agent, because crew-tops that learn of a turn's end in different ways may date it differently. */
+/** Keyed by agent and not by alarm: two crew-tops may give one turn different end times. */
 const visitIdOf = (agent: string | undefined): string => digest(`visit ${agent}`).toString(36);
 
 type Saved = {
@@ -26,7 +26,7 @@ export class Dismissals {
 	readonly #folder: string | undefined;
 	/** This screen's own changes that are not on disk. */
 	readonly #unsaved = new Map<string, number>();
-	/** The time from which each holds. */
+	/** The time from which each dismissal applies, by id. */
 	#saved = new Map<string, number>();
 	#version = '';
 
@@ -47,10 +47,10 @@ export class Dismissals {
 		return start <= from && from <= at;
 	}
 
-	/** Takes up what other screens have dismissed. Returns a text that differs whenever that does. */
+	/** Loads other screens' dismissals. Returns a version string that changes whenever they do. */
 	reload(): string {
 		const stats = this.#folder && statOf(this.#folder);
-		// File times are coarse, so a second change may leave them as the first has set them.
+		// Two quick changes may share one mtime, so read the folder once more after 100 ms.
 		const isSettled = stats && Math.abs(Date.now() - stats.mtimeMs) > 100;
 		const version = stats ? `${versionOf(stats)} ${isSettled}` : '';
 		if (version !== this.#version) this.#read();
@@ -58,7 +58,7 @@ export class Dismissals {
 		return version;
 	}
 
-	/** With no time it restores the alarm. Throws if it cannot be saved, and still holds here. */
+	/** Dismisses the alarm, or restores it with no time. If saving throws, it still applies here. */
 	set(alarm: Fact, from: number | undefined): void {
 		const isVisited = from === undefined && this.wasVisited(alarm, Date.now());
 		if (isVisited) this.visit(alarm.agent, undefined);
@@ -70,7 +70,7 @@ export class Dismissals {
 		try {
 			this.#save(visitIdOf(agent), at);
 		} catch {
-			// The jump has worked, and that is what was asked for.
+			// The jump itself has worked, so failing to save the visit is not worth an error.
 		}
 	}
 

@@ -1,5 +1,6 @@
-// A *need* is one reason to fetch a person. Several alarms may stand for it in turn: a rebuilt
-// timeline can move an episode's start, and a session can take over its sub-agent's prompt.
+// Keeps one problem from alerting twice. A *need* is one reason to fetch a person, and it outlives
+// its alarm's key, which changes when a rebuilt timeline moves an episode's start, or when a
+// session takes over its sub-agent's prompt.
 import {type Alarm, raisedAt} from '../crew/alarms.ts';
 import type {Fact} from '../crew/fact.ts';
 import {listAlarms} from '../crew/needs-you.ts';
@@ -8,21 +9,21 @@ import type {Snapshot} from '../crew/snapshot.ts';
 import {groupBy} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
 
-/** It stays the same object for as long as it is the same need. */
+/** Needs are compared by object identity. */
 export type Need = {
 	/** False if it was already there when crew-top started. */
 	readonly isNew: boolean;
 };
 
 export class Needs {
-	/** The needs that stand, each with its present alarm, most urgent first. */
+	/** The open needs, each with its current alarm, most urgent first. */
 	open: ReadonlyMap<Need, Alarm> = new Map();
 	readonly #launch: number;
-	/** The files that were read whole before the launch. What a pipe holds comes after it. */
+	/** The files read in full at launch, so not pipes. Any later alarm in them is new. */
 	readonly #knownFiles: ReadonlySet<string>;
-	/** The sessions in those files. A prompt that a process reports is dated by its call, which may be older. */
+	/** Their sessions. A new prompt takes the time of its tool call, which may precede the launch. */
 	readonly #knownSessions: ReadonlySet<string | undefined>;
-	/** By the key of each episode that has stood for a need. */
+	/** The need of each episode key seen in the last day. */
 	readonly #seen = new Map<string, {readonly need: Need; readonly at: number}>();
 
 	constructor(first: Snapshot, launch: number) {
@@ -56,7 +57,7 @@ export class Needs {
 		const sharedByAgent = groupBy(waits, ({note}) => note.sharedWith);
 		const open = new Map<Need, Alarm>();
 
-		/** The need whose alarm has just given way to this one. */
+		/** The need whose alarm has just been replaced by this one, if any. */
 		const inherited = ({fact}: Alarm, shared: readonly Fact[]): Need | undefined =>
 			[fact, ...shared].flatMap((successor) =>
 				(goneByAgent.get(successor.agent) ?? [])
@@ -80,16 +81,16 @@ export class Needs {
 	}
 }
 
-/** Whether two episodes of one agent are the same one, told differently. */
+/** Whether two episodes of one agent describe the same thing, even with different keys. */
 function isSameEpisode(fact: Fact, before: Fact, query: CrewQuery): boolean {
 	if (fact.key === before.key) return true;
 	if (fact.table !== before.table || fact.kind !== before.kind) return false;
-	// A guess that the session's process has confirmed is the same prompt, even if written anew.
+	// A prompt that was first guessed, and then reported by the session's process, is one prompt.
 	if (fact.table === 'waits' && before.table === 'waits') {
 		if (fact.note.sharedWith && before.note.isInferred) return true;
 	}
 	if (fact.work !== before.work && fact.start !== before.start) return false;
-	// An episode that has ended is still in the timeline, and one that was rebuilt is not.
+	// If the old episode is still in the timeline, it has ended. If not, this one replaced it.
 	const agents = before.agent === undefined ? undefined : [before.agent];
 	const since = query.with({since: before.start, filter: {agents}}).all(before.table);
 	return !since.some(({key}) => key === before.key);

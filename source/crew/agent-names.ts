@@ -1,4 +1,4 @@
-// What to call an agent, in every output alike.
+// Agents' display names, shared by all outputs.
 import {groupBy, lazy} from '../store/collections.ts';
 import {phrase} from '../text/words.ts';
 import type {Profile} from './agent-history.ts';
@@ -7,7 +7,7 @@ import type {Crew} from './crew.ts';
 export type AgentNames = {
 	/** Its one name, with its project in front if another project has an agent of that name. */
 	readonly nameOf: (agent: string | undefined) => string;
-	/** What stands beside a session's name: `claude`, or among several projects `claude, shop`. */
+	/** Shown beside a session's name: `claude`, or among several projects `claude, shop`. */
 	readonly placeOf: (agent: string | undefined) => string;
 	/** `Fix the login test (claude)` */
 	readonly fullNameOf: (agent: string | undefined) => string;
@@ -18,13 +18,13 @@ export function programWord(program: string | undefined): string | undefined {
 	return program?.replace(/-(code|cli)$/, '');
 }
 
-/** A name, and the `:d7b8` that tells it from an equal one. That must survive when it is cut. */
+/** Splits off the `:d7b8` that makes a name unique, so that truncation can keep it. */
 export function splitName(name: string): [stem: string, suffix: string] {
 	const suffix = /(?<=.):[\w-]{1,4}$/.exec(name)?.[0] ?? '';
 	return [name.slice(0, name.length - suffix.length), suffix];
 }
 
-/** The title, unless the agent is already called by it. */
+/** The title, unless it is already the agent's name. */
 export function titleBeside({label, title}: Profile): string | undefined {
 	return label !== undefined && [label, splitName(label)[0]].includes(title ?? '')
 		? undefined

@@ -47,7 +47,7 @@ export type Agent = {
 	readonly children: number;
 	readonly tokens: Tokens | undefined;
 	readonly lastSign: number | undefined;
-	/** Its first sign of progress after a time, if that has come. */
+	/** Its first sign of progress after `time`, if there has been one yet. */
 	readonly signAfter: (time: number) => number | undefined;
 	/** Up to `count` levels from 0 to 1, the newest last; missing where activity is not recorded. */
 	readonly activity: (count: number) => (number | null)[] | undefined;
@@ -56,7 +56,7 @@ export type Agent = {
 /** The agents in the view, most urgent first. */
 export function listAgents(query: CrewQuery): Agent[] {
 	const {at, since, filter} = query.view;
-	// An agent held on other work is still held, so its state takes no notice of the sprint filter.
+	// An agent held on other work is still held, so its state ignores the sprint filter.
 	const causes = causesIn(query.with({filter: {agents: filter.agents}}));
 	const running = groupBy(query.open('runs'), (run) => run.agent);
 	const fanouts = groupBy(query.open('fanouts'), (fanout) => fanout.agent);
@@ -149,7 +149,7 @@ function activityOf(
 ): (number | null)[] | undefined {
 	const {glow, signs} = history;
 	if (glow) {
-		// A step still in progress holds activity that has not happened yet.
+		// Leave out the current step: in a replay, its level includes activity from the future.
 		const complete = Math.floor((at - glow.start) / glow.step);
 		return Array.from({length: count}, (_, index) => glow.levels[complete - count + index] ?? null);
 	}

@@ -4,7 +4,7 @@ import {day} from '../text/duration.ts';
 import type {Fact} from './fact.ts';
 import {never} from './facts.ts';
 
-/** After this long with no sign, nobody is coming back to it. */
+/** After this long with no progress, a run, a wait or an alarm counts as abandoned. */
 export const givenUpAfter = day;
 
 export type AlarmType = 'hold' | 'wait' | 'finding' | 'stall' | 'turn';
@@ -14,7 +14,7 @@ export type Alarm = {
 	readonly fact: Fact<'cyber' | 'waits' | 'findings' | 'stalls'>;
 };
 
-/** A finding may have been a warning for a while before it turned critical. */
+/** When the alarm began. A finding may have been a warning before it turned critical. */
 export function raisedAt({type, fact}: Alarm): number {
 	return type === 'finding' ? Math.max(fact.start, fact.knownFrom) : fact.start;
 }

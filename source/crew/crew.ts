@@ -15,7 +15,7 @@ export type SourceSummary = {
 	readonly newest: number | undefined;
 	/** Why the file cannot be read now, or why its first skipped row was skipped. */
 	readonly trouble: string | undefined;
-	/** A pipe whose writer has gone. */
+	/** Set for pipes only: whether the writer has closed it. */
 	readonly hasEnded?: boolean | undefined;
 };
 
@@ -72,7 +72,7 @@ export class Crew {
 		return this.isSynthetic && this.#timelines.every((timeline) => timeline.synthetic);
 	}
 
-	/** Only records: time stands still at their present. */
+	/** All sources are Crew Records, so the present is their `now` and not the clock. */
 	get isRecord(): boolean {
 		return (
 			this.#timelines.length > 0 &&

@@ -1,4 +1,4 @@
-// Facts in plain words, for the screen, the report and alerts alike.
+// Describes facts in words, for the screen, the report and alerts.
 import {formatNear} from '../text/clock.ts';
 import {formatAge, formatDuration} from '../text/duration.ts';
 import {phrase, plural} from '../text/words.ts';
@@ -60,7 +60,7 @@ export function describeTrouble({fact}: Alarm, at: number, who: string): string 
 	}
 }
 
-/** A sub-agent's task goes by eight characters of the sub-agent's id. */
+/** The id of a sub-agent's task is eight characters of the sub-agent's own id. */
 function isTaskOfAgent(work = '', agent = ''): boolean {
 	return work === agent || (work.length >= 8 && agent.includes(work));
 }
@@ -73,7 +73,7 @@ export function stallEvidence(stall: Fact<'stalls'>, at: number): string {
 	return phrase([`${silence} (limit ${formatDuration(limit)})`, evidence], '; ');
 }
 
-/** A stall's whole silence, or a word on why that is not known. */
+/** The time since the last progress, or `?` if the source does not record it. */
 export function stallLength(stall: Fact<'stalls'>, at: number): string {
 	return stall.note.lengthUnknown ? '?' : formatAge(silenceOf(stall, at));
 }

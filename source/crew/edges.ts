@@ -46,7 +46,7 @@ export function nearestEdges(
 			const until = table.until.get(row);
 			const start = table.start.get(row);
 			const end = table.end.get(row);
-			// Each edge belongs to the one version that was current when it came.
+			// An episode may have several versions. Take each edge from the one current at its time.
 			if (from <= start && start < until) consider(row, 'start', start);
 			if (start < end && from <= end && end < until) consider(row, 'end', end);
 		}

@@ -1,18 +1,18 @@
 // Searches a table of episodes by time. Rows arrive roughly in time order, so a summary of each
-// block of rows lets a search skip most blocks, or take their counts ready-made.
+// block of rows lets a search skip most blocks, or use their precomputed counts.
 import {getOrCreate, groupBy} from '../store/collections.ts';
 import {blockSize} from '../store/column.ts';
 import type {Episodes, RowId} from './episodes.ts';
 import {addTokens, always, never, type Tokens, type WorkId} from './facts.ts';
 import type {Label} from './labels.ts';
 
-/** A view's time, window and filters, in one timeline's own ids. */
+/** A view's time, window and filters, with the ids that one timeline uses. */
 export type Selection = {
 	readonly at: number;
 	readonly since: number;
 	readonly agents?: ReadonlySet<string> | undefined;
 	readonly sprints?: ReadonlySet<string> | undefined;
-	/** Narrows lists of rows, not tallies. */
+	/** Applies to lists of rows. Tallies ignore it. */
 	readonly work?: ReadonlySet<WorkId | undefined> | undefined;
 };
 
@@ -32,11 +32,11 @@ export type Block = {
 	lastChange: number;
 	firstEnd: number;
 	readonly sprints: Set<string | undefined>;
-	/** The rows that count once the block has settled, by label. */
+	/** Counts of the rows' final versions, by label. Valid from `settled` on. */
 	readonly tallies: Map<number, Tally>;
 };
 
-/** A *shelf* is this many blocks running. It has ready-made counts too. */
+/** Counts are also cached for each group of this many consecutive blocks. */
 export const blocksPerGroup = 16;
 
 const blockGroupOf = ({first}: Block): number => Math.floor(first / blockSize / blocksPerGroup);
@@ -103,8 +103,8 @@ export class EpisodeIndex {
 	}
 
 	/**
-	 * When each episode of the selection lasted. For a picture in which `resolution` milliseconds are one
-	 * dot, a block that fits in a dot gives only the last end of each label.
+	 * The start and end of each selected episode. A block that covers less than `resolution`
+	 * milliseconds would be drawn as one dot, so it gives just one short span for each label.
 	 */
 	spans(selection: Selection, resolution: number): Span[] {
 		const {at, since, agents, sprints} = selection;

@@ -11,11 +11,11 @@ import type {
 } from './facts.ts';
 import type {ProjectTimeline} from './project-timeline.ts';
 
-/** An episode as it was known at one time, in the crew's ids. */
+/** An episode as it was known at one time, with crew-wide ids in place of its timeline's. */
 export type Fact<Name extends TableName = TableName> = Name extends TableName
 	? {
 			readonly table: Name;
-			/** Names the episode from one run of crew-top to the next, whatever else is read with it. */
+			/** Identifies the episode. It is stable across restarts, whatever other logs are read. */
 			readonly key: string;
 			readonly agent: string | undefined;
 			readonly peer: string | undefined;
@@ -47,7 +47,7 @@ export function factOf<Name extends TableName>(
 	const agent = subject.agent && project.agentId(subject.agent);
 	const work = subject.work === undefined ? undefined : project.workId(subject.work);
 	const ended = end <= at;
-	// Work keeps its key when it changes hands.
+	// Work keeps its key when it passes to another agent.
 	const identity = table === 'work' ? subject.work : `${subject.agent} ${subject.work} ${kind}`;
 	return {
 		table,
@@ -77,7 +77,7 @@ export function lengthOf(fact: Fact, at: number): number {
 	return (fact.end ?? at) - fact.start;
 }
 
-/** A derived stall begins once its limit has passed; its silence began before. */
+/** When progress stopped. A derived stall starts later, once its limit has passed. */
 export function silentSince(stall: Fact<'stalls'>): number {
 	return stall.note.quietSince ?? stall.start;
 }

@@ -1,10 +1,10 @@
-// Which starts and ends are worth a line in the feed, and which are *moments* to jump between.
+// Chooses the events that the feed lists, and the *moments*: those that `[` and `]` jump between.
 import type {Side} from './edges.ts';
 import type {Fact} from './fact.ts';
 import type {TableName} from './facts.ts';
 import type {CrewQuery, FeedEvent} from './query.ts';
 
-/** In the order in which things that share an instant are told. */
+/** Events with the same time are listed in this order. */
 const feedTables: readonly TableName[] = [
 	'deliveries',
 	'nudges',
@@ -49,7 +49,7 @@ export function moments(
 	return query.events(tables, {time, direction, limit}, isMoment);
 }
 
-/** The starts and ends of some facts as one story, oldest first. */
+/** The starts and ends of these facts, oldest first. */
 export function storyOf(facts: readonly Fact[]): FeedEvent[] {
 	const story = facts.flatMap((fact): FeedEvent[] => {
 		if (fact.end === undefined || fact.end === fact.start)
@@ -59,7 +59,7 @@ export function storyOf(facts: readonly Fact[]): FeedEvent[] {
 			{time: fact.end, side: 'end', fact},
 		];
 	});
-	// Work opens before all else that shares its instant, and closes after.
+	// Among events with the same time, work opens first and closes last.
 	const rank = ({fact, side}: FeedEvent): number => {
 		if (fact.table === 'work') return side === 'start' ? -1 : 2 * feedTables.length;
 		return feedTables.indexOf(fact.table) + (side === 'start' && fact.table === 'runs' ? 0.5 : 0);

@@ -21,6 +21,7 @@ export function listIncidents(query: CrewQuery): Incident[] {
 	].sort((a, b) => incidentRank(b) - incidentRank(a) || size(b) - size(a) || a.start - b.start);
 }
 
+/** Higher is worse. */
 export function incidentRank(incident: Incident): number {
 	switch (incident.table) {
 		case 'cyber':
@@ -62,7 +63,7 @@ export function incidentEvidence(incident: Incident, at: number): string {
 	}
 }
 
-/** A stall's length is its whole silence, so it is dated by that too. */
+/** A stall is dated from its last progress, to match the length shown for it. */
 export function incidentStart(incident: Incident): number {
 	return incident.table === 'stalls' ? silentSince(incident) : incident.start;
 }

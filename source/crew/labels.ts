@@ -1,6 +1,6 @@
 import type {SourceFile} from './facts.ts';
 
-/** The parts of an episode that many episodes share. Counts are kept by label. */
+/** The fields of an episode that many episodes share. Counts are kept by label. */
 export type Label = {
 	readonly agent: string | undefined;
 	readonly peer: string | undefined;
@@ -11,7 +11,7 @@ export type Label = {
 
 type Branch = Map<unknown, unknown>;
 
-/** Stands for a missing field, because V8 is slow to look up `undefined`. */
+/** The key for a missing field, because V8 is slow to look up `undefined`. */
 const missing = {};
 
 /** Numbers each distinct label, so that an episode stores one integer for five fields. */

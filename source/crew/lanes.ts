@@ -1,4 +1,4 @@
-// A *lane* is one agent's history as a picture shows it: intervals, with marks on them.
+// A *lane* is one agent's history as the timeline draws it: state intervals, and marks on them.
 import {compareText, getOrCreate} from '../store/collections.ts';
 import type {Side} from './edges.ts';
 import {always, type TableName} from './facts.ts';
@@ -15,7 +15,7 @@ export type Lane = {readonly intervals: readonly StateInterval[]; readonly marks
 type MarkSource = {
 	readonly kind: MarkKind;
 	readonly table: TableName;
-	/** The side of the episode at which the mark stands. */
+	/** Whether the mark is drawn at the episode's start or at its end. */
 	readonly side: Side;
 	readonly accepts?: (label: Label) => boolean;
 };
@@ -27,7 +27,7 @@ export const markSources: readonly MarkSource[] = [
 	{kind: 'model', table: 'marks', side: 'start', accepts: ({kind}) => kind === 'model'},
 ];
 
-/** The agents that have anything in the view, as they arrived. `resolution` is as for `stateIntervals`. */
+/** A lane for each agent with anything in the view, oldest agent first. See `stateIntervals`. */
 export function lanesOf(query: CrewQuery, resolution: number): Map<string, Lane> {
 	const {at, since} = query.view;
 	const lanes = new Map<string, Lane>();

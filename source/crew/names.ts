@@ -10,7 +10,7 @@ export type NameCandidate = {
 	/** What the screen calls it, if not by its id. */
 	readonly name?: string | undefined;
 	readonly program?: string | undefined;
-	/** Exact names, which match all that have them: its name, its branch, its id with no prefix. */
+	/** Its name, its branch and its id with no prefix. Typing one selects all that share it. */
 	readonly aliases: readonly string[];
 	readonly title: string | undefined;
 	/** Names that count only when typed in full, such as those that it had earlier. */
@@ -50,7 +50,7 @@ export function knownSprints(crew: Crew): NameCandidate[] {
 export type Match =
 	{readonly ids: readonly string[]} | {readonly ambiguous: readonly NameCandidate[]} | undefined;
 
-/** An exact id wins, then an exact alias, then a title, another name or a prefix that only one has. */
+/** Tries the id, then the aliases, then ignoring case: any name, `otherNames`, and a prefix. */
 export function matchName(known: readonly NameCandidate[], typed: string): Match {
 	const exact = known.find(({id}) => id === typed);
 	if (exact) return {ids: [exact.id]};

@@ -10,7 +10,7 @@ export function listAlarms({at, agents, cyber, waits, findings, stalls}: Snapsho
 	const byId = new Map(agents.map((agent) => [agent.id, agent]));
 	const agentOf = ({agent}: Fact) => byId.get(agent ?? '');
 	const isRecent = ({type, fact}: Alarm): boolean => {
-		// A stall is itself a silence, whatever its agent does on other work.
+		// The agent's progress on other work does not keep an old stall on the list.
 		const lastSign = type === 'stall' ? undefined : agentOf(fact)?.lastSign;
 		return at - Math.max(raisedAt({type, fact}), lastSign ?? always) < givenUpAfter;
 	};

@@ -62,7 +62,7 @@ export function countNudges(query: CrewQuery): NudgeCounts | undefined {
 	};
 }
 
-/** A summary speaks of the whole record at its present, and knows nothing of sprints. */
+/** A record's nudge summary has no times or sprints, so it fits only a view of the whole record. */
 function applicableSummaries(query: CrewQuery): Map<ProjectTimeline, NudgeSummary> {
 	const summaries = new Map<ProjectTimeline, NudgeSummary>();
 	for (const [project, {at, since, agents, sprints}] of query.selections) {
@@ -82,7 +82,7 @@ function largestFirst(counts: Map<string, number>): Map<string, number> {
 	return new Map([...counts].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
 }
 
-/** How a stall was answered. */
+/** The nudges that a stall got, and whether the agent resumed. */
 export type StallResponse = {
 	readonly stall: Fact<'stalls'>;
 	/** The nudges sent while it lasted, and the one after an interrupt that ended it, oldest first. */
@@ -91,7 +91,7 @@ export type StallResponse = {
 	readonly resumedAt: number | undefined;
 };
 
-/** Pairs stalls with nudges. A person reaches a sub-agent through its session. */
+/** Pairs stalls with nudges. A nudge to a session also counts for its sub-agents. */
 export function stallResponses(
 	query: CrewQuery,
 	stalls: readonly Fact<'stalls'>[],
@@ -101,7 +101,7 @@ export function stallResponses(
 	const sent = groupBy(query.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
 	const byId = new Map<string | undefined, Agent>(agents.map((agent) => [agent.id, agent]));
 	return stalls.map((stall) => {
-		// A set takes in what is added while it is walked, and ends a ring of parents.
+		// The loop also visits the parents that it adds. The set stops it if they form a circle.
 		const recipients = new Set([stall.agent]);
 		for (const agent of recipients) recipients.add(byId.get(agent)?.parent ?? agent);
 		const sentBetween = (first: number, last: number): Fact<'nudges'>[] =>

@@ -6,8 +6,8 @@ import type {Timeline} from './timeline.ts';
 import type {View} from './view.ts';
 
 /**
- * One timeline as a part of a crew. It translates between the timeline's own ids and the crew's,
- * in which an id that another timeline also uses carries a prefix: `shop/engineer`.
+ * The timeline of one project in one format. It translates between the timeline's *local* ids and
+ * crew-wide ids, which get a prefix if another timeline uses the same id: `shop/engineer`.
  */
 export class ProjectTimeline {
 	readonly timeline: Timeline;
@@ -44,7 +44,7 @@ export class ProjectTimeline {
 			: this.#qualify(id, (other) => other.workIds.has(id));
 	}
 
-	/** The view in the timeline's own ids. */
+	/** The view, with local ids in its filters. */
 	selection({at, since, filter}: View): Selection {
 		return {
 			at,
@@ -54,7 +54,7 @@ export class ProjectTimeline {
 		};
 	}
 
-	/** The timeline's own spellings of the crew's work id. */
+	/** The local ids that this crew-wide work id may refer to. */
 	localWorkIds(id: string): Set<WorkId> {
 		const names = [...this.#withAndWithoutPrefix(id)];
 		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);

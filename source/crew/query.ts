@@ -15,7 +15,7 @@ type EndedGroup = Readonly<Tally> & Omit<Label, 'file'>;
 /** Something that happened: the start or the end of an episode. */
 export type FeedEvent = {readonly time: number; readonly side: Side; readonly fact: Fact};
 
-/** A crew under one view. Every output reads the crew through this, so they cannot disagree. */
+/** Queries a crew at one time, window and filter. All outputs use it, so they always agree. */
 export class CrewQuery {
 	readonly crew: Crew;
 	readonly view: View;
@@ -31,6 +31,7 @@ export class CrewQuery {
 		return new CrewQuery(this.crew, {...this.view, ...changes});
 	}
 
+	/** Whether any source records this. If none does, a count is unknown and not zero. */
 	records(capability: Capability): boolean {
 		return this.crew.projects.some(
 			({timeline}) => timeline.recordedFrom(capability) <= this.view.at,
@@ -62,6 +63,7 @@ export class CrewQuery {
 		);
 	}
 
+	/** Counts of the episodes that ended in the window. */
 	ended(table: TableName): EndedGroup[] {
 		return this.selections.flatMap(([project, selection]) =>
 			project.timeline
@@ -77,7 +79,7 @@ export class CrewQuery {
 		);
 	}
 
-	/** The events nearest to a time, nearest first, each as it was known when it came. */
+	/** The events nearest to a time, nearest first, each as it was known when it happened. */
 	events(
 		tables: readonly TableName[],
 		search: Omit<EdgeSearch, 'accepts'>,

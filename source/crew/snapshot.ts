@@ -16,7 +16,7 @@ export type Incidents<Name extends 'stalls' | 'findings' | 'cyber'> = {
 	readonly byKind: ReadonlyMap<string, number>;
 };
 
-/** The crew at one time. A missing part is one that no source records, which is not zero. */
+/** The crew at one time. A field is `undefined` when no source records it. */
 export type Snapshot = AgentNames & {
 	readonly at: number;
 	readonly query: CrewQuery;
@@ -61,7 +61,7 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 	};
 }
 
-/** Under an agent filter this includes work that the agent runs on in some third role, such as QA. */
+/** An agent filter also keeps work that the agent neither produces nor reviews but runs on (QA). */
 function openWork(query: CrewQuery, agents: readonly Agent[]): Fact<'work'>[] {
 	const {agents: wanted, sprints} = query.view.filter;
 	const open = query.with({filter: {sprints}}).open('work');

@@ -1,4 +1,4 @@
-// A *interval* is a time that an agent spent in one state other than idle.
+// The intervals that each agent spent in one state, other than idle.
 import {getOrCreate} from '../store/collections.ts';
 import {type AgentState, agentStates, type BusyState, stateCauses} from './agent-states.ts';
 import type {CrewQuery} from './query.ts';
@@ -10,8 +10,8 @@ export type StateInterval = {
 };
 
 /**
- * Each agent's intervals inside the view, in order and without overlap. They are exact unless a
- * `resolution` is given, below which a picture cannot tell times apart.
+ * Each agent's intervals inside the view, in order and without overlap. With a `resolution` in
+ * milliseconds, any finer detail may be lost, which is quicker for drawing.
  */
 export function stateIntervals(query: CrewQuery, resolution = 0): Map<string, StateInterval[]> {
 	const {at, since} = query.view;
@@ -41,7 +41,7 @@ export function stateIntervals(query: CrewQuery, resolution = 0): Map<string, St
 	return byAgent;
 }
 
-/** Where intervals overlap, the most urgent state holds. */
+/** Where intervals overlap, the most urgent state wins. */
 function flatten(overlapping: readonly StateInterval[]): StateInterval[] {
 	const edges = overlapping
 		.flatMap(({state, start, end}) => [

@@ -3,9 +3,8 @@ import {day} from '../text/duration.ts';
 import type {Crew} from './crew.ts';
 
 /**
- * A time that a person typed. `20m ago` counts from the present. `02:30` is the last one up to
- * the present, unless the logs had fallen silent more than a day before: then it is the one that
- * lies among their last rows.
+ * Parses a time that a person typed. `20m ago` counts back from the present, and `02:30` is the
+ * most recent 02:30. If the logs ended more than a day ago, it is the 02:30 near their last row.
  */
 export function timeInCrew(crew: Crew, typed: string, clock: number): number | undefined {
 	const present = crew.present(clock);

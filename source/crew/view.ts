@@ -8,7 +8,7 @@ export type Filter = {
 	readonly sprints?: readonly string[] | undefined;
 };
 
-/** What to look at: the crew at time `at`, less what ended before `since`, under a filter. */
+/** What to look at: the crew at time `at`, filtered, without what ended before `since`. */
 export type View = {readonly at: number; readonly since: number; readonly filter: Filter};
 
 /** The window as the person set it: a length that moves with the view, a fixed time, or all. */

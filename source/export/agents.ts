@@ -103,7 +103,7 @@ export function listModels(exported: readonly ExportedAgent[], view: View): Reco
 	});
 }
 
-/** A record has one window for all its agents; each agent's history holds its own too. */
+/** Activity levels. `glow` has one time window, so levels with another are in `history` only. */
 export function glowOf(
 	exported: readonly ExportedAgent[],
 	at: number,

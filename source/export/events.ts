@@ -1,4 +1,4 @@
-// The replay stream. crew-top reads its own exports from their episodes; this is for other readers.
+// A record's `events` list. It is for other programs: crew-top reads its exports' `episodes`.
 
 import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
@@ -15,7 +15,7 @@ export function listEvents(versions: Versions, messages: readonly RecordDelivery
 	];
 	const rank = ({type}: RecordEvent): number =>
 		type === 'commissioned' ? -1 : Number(closingEvents.has(type));
-	// All these times have one spelling, so they sort as text.
+	// All these times have the same format, so they sort as text.
 	return events.sort((a, b) => compareText(a.at, b.at) || rank(a) - rank(b));
 }
 
@@ -45,7 +45,7 @@ function* workEvents(versions: Versions): Generator<RecordEvent> {
 		const localId = (fact.note.original as {id: string} | undefined)?.id;
 		const events = recordOf(project)?.events ?? [];
 		const own = getOrCreate(recorded, project, () => groupBy(events, ({work}) => work));
-		// A record's own word, such as `converged`, says more than the outcome does.
+		// Keep the original event's type, such as `converged`, which says more than the outcome.
 		const event = (time: number, type: string): RecordEvent => {
 			const original = own
 				.get(localId ?? '')

@@ -18,7 +18,7 @@ export function findHumans({query, nudges}: Snapshot, hasMessages: boolean): Hum
 	const humans = records
 		.flatMap((record) => record.agents)
 		.filter(({id, family}) => family === 'human' && isFree(id));
-	// Beside messages, a human would make "not recorded" read back as no nudges.
+	// A record with both messages and a human would read back as zero nudges, not "not recorded".
 	if (!nudges) return {operator: undefined, agents: hasMessages ? [] : uniqueBy(humans, idOf)};
 
 	let operator = records.flatMap((record) => [...operatorsOf(record)]).find(isFree) ?? 'operator';

@@ -1,4 +1,4 @@
-// Versions of episodes as the items of a record's lists.
+// Converts versions of episodes into the items of a record's lists.
 import type {Fact} from '../crew/fact.ts';
 import type {NudgeManner} from '../crew/facts.ts';
 import {commission} from '../crew/facts.ts';
@@ -20,7 +20,7 @@ import type {Version} from './versions.ts';
 export const optionalTimestamp = (time: number | undefined): string | undefined =>
 	time !== undefined && Number.isFinite(time) ? toTimestamp(time) : undefined;
 
-/** The record's own words on where a row came from, if they say the same. */
+/** The item's `source`. The original record's text is kept if it agrees with the provenance. */
 export function sourceOf({provenance, note}: Fact): string | undefined {
 	const {source} = (note.original ?? {}) as Provenanced;
 	return provenance === 'recorded' || source?.toLowerCase().startsWith(provenance)
@@ -97,7 +97,7 @@ export function deliveryItem(
 	};
 }
 
-/** A person is no agent, so an episode leaves that party out. */
+/** Episodes name only agents, so a human sender or recipient has to be filled in here. */
 function partiesOf(
 	fact: Fact<'deliveries' | 'nudges'>,
 	original: RecordDelivery | undefined,

@@ -1,5 +1,5 @@
 // A record as text, one item to a line. crew-top reads more leniently than the format's
-// specification allows, so what it writes is first brought into line.
+// specification allows, so items are normalised before they are written.
 import {intervalLists, unassigned, unknown} from '../formats/crew-record/record.ts';
 import {plainJson} from '../text/plain.ts';
 import {parseTimestamp, toTimestamp} from '../text/timestamp.ts';
@@ -34,7 +34,7 @@ function* listText(list: string, items: Iterable<Fields>): Generator<string> {
 	yield isEmpty ? '[]' : '\n]';
 }
 
-/** What stands in for a missing field. */
+/** Defaults for the fields that the specification requires. */
 function defaultsFor(list: string, item: Fields): Fields {
 	if (list === 'agents') return {family: unknown};
 	if (list === 'sprints') return {title: item.id, state: unknown};
@@ -59,7 +59,7 @@ const ids = new Set([
 const timeField = /^(at|now|since|start|retimed_from)$|_at$/;
 const inUtc = /^\d{4}-\d\d-\d\dT([01]\d|2[0-3]):\d\d:\d\d(\.\d+)?Z$/;
 
-/** Spells times as RFC 3339 in UTC, and leaves out empty ids. */
+/** Writes times as RFC 3339 in UTC, and leaves out empty ids. */
 function normalise(key: string, value: unknown): unknown {
 	if (typeof value === 'string') {
 		if (value === '' && ids.has(key)) return undefined;

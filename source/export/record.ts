@@ -1,4 +1,4 @@
-// A crew under a view, as one Crew Record.
+// Exports what is in view as one Crew Record.
 import {always, type Capability, type TableName, tableNames} from '../crew/facts.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
@@ -20,7 +20,7 @@ import {listSprintItems} from './sprints.ts';
 import {recordOf, Versions} from './versions.ts';
 import {workItem} from './work-items.ts';
 
-/** A record whose long lists are made as they are written. */
+/** A record whose long lists are generated while it is being written. */
 export type LazyRecord = {
 	readonly [Key in keyof CrewRecord]: Lazy<CrewRecord[Key]>;
 };
@@ -120,7 +120,7 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 	};
 }
 
-/** All that the record's own lists have no place for. */
+/** The episodes and earlier versions that fit none of the record's standard lists. */
 function* listEpisodes(
 	{at}: Snapshot,
 	versions: Versions,
@@ -138,7 +138,7 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 		const from = least(
 			query.crew.projects.map((project) => project.timeline.recordedFrom(capability)),
 		);
-		// Nudges that only a summary counts are known at the present alone.
+		// Nudges that only a summary counts are known only at the present.
 		if (from > at)
 			return capability === 'nudges' && nudges ? [[capability, optionalTimestamp(at)]] : [];
 		return from === always ? [] : [[capability, optionalTimestamp(from)]];
@@ -146,7 +146,7 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 	return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** Names formats and no paths, which are nobody else's business. */
+/** Names the formats but no paths, because an export is shared with others. */
 function describeSource({crew, view}: CrewQuery): string {
 	const formats = new Set(crew.sources.flatMap(({format}) => format ?? []));
 	const {agents, sprints} = view.filter;

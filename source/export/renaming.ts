@@ -1,4 +1,4 @@
-// Gives agents, work and sprints other ids, everywhere that a timeline holds one.
+// Renames the ids of agents, work and sprints everywhere in a timeline.
 import type {Episodes} from '../crew/episodes.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {blockBits} from '../store/column.ts';
@@ -6,7 +6,7 @@ import {blockBits} from '../store/column.ts';
 type Fields = Record<string, unknown>;
 type Rename = (id: string) => string;
 
-/** In a record's items and in an agent's profile. Each holds an id or a list of ids. */
+/** The fields of record items and agent profiles that hold an id or a list of ids. */
 const idFields = [
 	'id',
 	'agent',
@@ -33,7 +33,7 @@ const idFields = [
 	'projects',
 ];
 
-/** `holders` are all the objects in the timelines' notes, profiles and documents. */
+/** `objects` must be every object in the timelines' notes, profiles and documents. */
 export function renameIds(
 	timelines: readonly Timeline[],
 	objects: Iterable<Fields>,

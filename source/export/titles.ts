@@ -1,5 +1,5 @@
-// `--no-titles`. Titles are taken out of the crew itself, before any output is made from it, so
-// that no output can forget to.
+// `--no-titles`. Titles are removed from the crew itself, before any output is made, so that no
+// output can leak one.
 import {Crew} from '../crew/crew.ts';
 import {waitReasons} from '../crew/facts.ts';
 import type {CrewQuery} from '../crew/query.ts';
@@ -11,13 +11,13 @@ import {renameIds} from './renaming.ts';
 
 type Fields = Record<string, unknown>;
 
-/** Of work, sprints, agents and projects; a commit's subject; an agent's job description. */
+/** The fields that count as titles. `subject` is a commit's, and `profile` a job description. */
 const titleFields = ['title', 'subject', 'profile'];
 
-/** Text that a reader may have built around a title. */
+/** The fields whose text may quote a title. */
 const proseFields = ['evidence', 'text', 'reason', 'phase', 'label', 'base_ref', 'target_ref'];
 
-/** Changes the timelines for good: only for a command that reads once. */
+/** Mutates the timelines, so it suits only a command that reads its logs once. */
 export function withoutTitles({crew, view}: CrewQuery): Snapshot {
 	const timelines = crew.projects.map((project) => project.timeline);
 	const objects = new Set<Fields>();
@@ -34,7 +34,7 @@ export function withoutTitles({crew, view}: CrewQuery): Snapshot {
 		for (const field of proseFields) {
 			const text = object[field];
 			if (typeof text !== 'string' || (field === 'label' && sessions.has(object))) continue;
-			// Work may be titled "plan", and that is no cause to hide why an agent waits.
+			// Keep a wait's reason, such as "plan", even if some work has that word as its title.
 			if (field !== 'reason' || !waitReasons.some((reason) => reason === text))
 				object[field] = redact(text);
 		}
@@ -50,7 +50,7 @@ export function withoutTitles({crew, view}: CrewQuery): Snapshot {
 	return takeSnapshot(new Crew(timelines, crew.sources), {...view, filter});
 }
 
-/** Its first word may say that the record is synthetic, and stays. */
+/** Keeps the first word of `source`, which may mark the record as synthetic. */
 function redactSource(record: Fields | undefined, redact: (text: string) => string): void {
 	if (typeof record?.source === 'string') record.source = record.source.replace(/\s.*/s, redact);
 }
@@ -77,7 +77,7 @@ function collect(value: unknown, found: Set<Fields>): void {
 function resetSessionNames(objects: Iterable<Fields>): Set<Fields> {
 	const sessions = new Set<Fields>();
 	for (const object of objects) {
-		// An export that is exported again holds its profiles in the record's spelling too.
+		// An export that is exported again also holds its profiles with snake_case fields.
 		const untitled = object.untitledLabel ?? object.untitled_label;
 		if (untitled === undefined) continue;
 		object.label = untitled;
@@ -87,7 +87,7 @@ function resetSessionNames(objects: Iterable<Fields>): Set<Fields> {
 	return sessions;
 }
 
-/** A *slug* is a title as an id spells it: Autocode's run `20260309-140000-tide-tables-0a1b`. */
+/** Returns the titles, and their slugs as ids hold them: `20260309-140000-tide-tables-0a1b`. */
 function removeTitles(objects: Iterable<Fields>): {titles: PhraseReplacer; slugs: PhraseReplacer} {
 	const titles = new PhraseReplacer();
 	const slugs = new PhraseReplacer();
@@ -102,7 +102,7 @@ function removeTitles(objects: Iterable<Fields>): {titles: PhraseReplacer; slugs
 			titles.add(title.trim());
 			if (field !== 'title' || !/\p{L}{3}/u.test(slug)) continue;
 			titles.add(slug);
-			// One word alone is too common to count, unless it is spliced into a longer id.
+			// A single word is too common to replace, unless it follows a hyphen in a longer id.
 			slugs.add(slug.includes('-') ? slug : `-${slug}`);
 		}
 	}

@@ -15,7 +15,7 @@ export const recordOf = (project: ProjectTimeline): CrewRecord | undefined =>
 
 export type Version<Name extends TableName = TableName> = {
 	readonly project: ProjectTimeline;
-	/** As it stood last, or at the export's present. */
+	/** The version just before it was replaced, or at the export's present. */
 	readonly fact: Fact<Name>;
 	readonly from: number;
 	/** Missing for the version that is current at the export's present. */
@@ -44,7 +44,7 @@ export class Versions {
 
 	rows(table: TableName): readonly (readonly [ProjectTimeline, readonly RowId[]])[] {
 		const {query, work} = this.#snapshot;
-		// An agent filter also keeps the open work that the agent runs on in some third role.
+		// An agent filter also keeps open work that the agent runs on but neither produces nor reviews.
 		const listed = table === 'work' && query.view.filter.agents ? work.open : [];
 		return getOrCreate(this.#rows, table, () =>
 			query.selections.map(([project, selection]) => {
@@ -68,7 +68,7 @@ export class Versions {
 				if (!wanted(until > at)) continue;
 				yield {
 					project,
-					// An end that had not come when the version was replaced never came.
+					// If the version was replaced before its planned end, export it with no end.
 					fact: factOf(project, table, row, Math.min(at, until - 1)),
 					from: episodes.from.get(row),
 					until: until > at ? undefined : until,
@@ -101,7 +101,7 @@ function rowsInView(
 	return [...inside, ...earlierVersions(table, inside, before)].sort(byTime);
 }
 
-/** What was open when the window began stays whole, with its versions from before the window. */
+/** An episode that was open when the window began keeps its versions from before the window. */
 function earlierVersions(table: Episodes<unknown>, kept: RowId[], candidates: RowId[]): RowId[] {
 	if (candidates.length === 0) return [];
 	const byStart = groupBy(kept, (row) => table.start.get(row));

@@ -33,7 +33,7 @@ export function workItem({project, fact, from}: Version<'work'>, present: number
 
 const closedStates = ['completed', 'cancelled', 'lost'];
 
-/** A record's item, less what was not yet true at `at`. */
+/** A record's work item, without what happened after `at`. */
 function asOf(
 	work: RecordWork,
 	at: number,
@@ -47,7 +47,6 @@ function asOf(
 	if (updated <= at) return {...rest, ...dated, git: git && {...git, commits}, effort};
 	return {
 		...dated,
-
 		scope_paths: work.scope_paths,
 		scope_loc: work.scope_loc,
 		git: commits?.length ? {commits} : undefined,

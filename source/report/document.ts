@@ -1,4 +1,4 @@
-// A report before it is given a markup. All text in it is plain: each renderer escapes it.
+// A report's structure, shared by Markdown and HTML. All text is plain: each renderer escapes it.
 import type {MarkKind} from '../crew/lanes.ts';
 import type {StateInterval} from '../crew/state-intervals.ts';
 
@@ -67,6 +67,7 @@ export const footnote = (text: string): Block => ({type: 'footnote', text});
 
 export const subheading = (text: string): Block => ({type: 'subheading', text});
 
+/** Drops the empty and false values. */
 export function compact<Value>(values: readonly Optional<Value>[]): Value[] {
 	return values.filter((value): value is Value => Boolean(value));
 }

@@ -39,7 +39,7 @@ function blockText(block: Block): string | undefined {
 	}
 }
 
-/** Columns are padded to line up in a terminal too, but not for one very long cell. */
+/** Columns are padded to line up as plain text. A cell wider than this does not widen them. */
 const maxPaddedWidth = 48;
 
 function tableText({columns, rows}: Table): string {
@@ -62,7 +62,7 @@ function tableText({columns, rows}: Table): string {
 const markup =
 	/[\\`*|~$]|\](?=[(:])|\[(?=\[)|<(?!1m(?![^\s.,;)]))|&(?=[#\w]+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#>]/gu;
 const autolink = /:(?=\/\/)|(?<=www)\./gi;
-/** Forges link `@name` and `#12` after rendering, so no backslash stops them. A word joiner does. */
+/** GitHub and the like link `@name` and `#12` despite a backslash. A word joiner stops them. */
 const mention = /@(?=\w)|(?<=^|\W|\/[\w.-]+)#(?=\d)/g;
 
 function escaped(text: string): string {

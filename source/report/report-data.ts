@@ -19,7 +19,7 @@ export type AgentTime = {
 	readonly spent: ReadonlyMap<BusyState, number>;
 };
 
-/** The states in which an agent has work and does not get on with it. */
+/** The states in which an agent has work but makes no progress. */
 export const blockedStates = ['stalled', 'waiting', 'held'] as const;
 
 export function timeIn(agents: readonly AgentTime[], states: readonly BusyState[]): number {
@@ -64,7 +64,7 @@ export class ReportData {
 		return this.#agents.get(agent)?.history;
 	}
 
-	/** In a mix of sources, one agent's may record what another's does not. */
+	/** Whether this agent's own source records it. Other agents' sources may differ. */
 	recordsFor(agent: string | undefined, capability: Capability): boolean {
 		const timeline = this.#agents.get(agent)?.project.timeline;
 		return timeline ? timeline.recordedFrom(capability) <= this.at : this.query.records(capability);

@@ -63,7 +63,7 @@ function describePeriod({start, at, snapshot}: ReportData): string {
 	return `${period}, ${plural(snapshot.agents.length, 'agent')}. Times are in ${zones}.`;
 }
 
-/** A record cannot say what became of its open work, so the time after it is no measurement. */
+/** Warns when the report runs past a record's end, where open work only seems to stay open. */
 function describeRecordEnd({query, at}: ReportData): string | undefined {
 	const end = least(query.crew.projects.map((project) => project.timeline.present));
 	if (at - end < minute) return undefined;

@@ -50,14 +50,14 @@ export class Wording {
 		this.#agentsByName = lazy(() => groupBy(snapshot.agents, ({name}) => truncate(name, 40)));
 	}
 
-	/** No longer than it must be to name one moment of the report. */
+	/** Adds the day and the year only where the report is long enough to need them. */
 	time(time: number): string {
 		const age = Math.max(this.#length, this.#snapshot.at - time);
 		const year = age > 300 * day && String(new Date(time).getFullYear());
 		return phrase([age >= day && formatDay(time), year, formatClock(time)]);
 	}
 
-	/** With its program. Where names are equal, or are once cut, the end of the id tells them apart. */
+	/** The name and program. If two truncated names are equal, the end of the id is added. */
 	readonly agent = (id: string | undefined): string => {
 		const name = truncate(this.#snapshot.nameOf(id), 40);
 		const isShared = (this.#agentsByName().get(name)?.length ?? 0) > 1;
@@ -101,7 +101,7 @@ export class Wording {
 	}
 }
 
-/** A report is passed on, so it shows no more of a path than tells the files apart. */
+/** Reports are shared, so show only as much of each path as tells the files apart. */
 function shortNames(files: readonly string[], depth = 1): Map<string, string> {
 	const tail = (file: string): string => file.split(path.sep).slice(-depth).join('/');
 	return new Map(

@@ -15,14 +15,14 @@ export class NumberColumn {
 		this.block(row >>> blockBits)[row & blockMask] = value;
 	}
 
-	/** For loops too hot to look the block up for each row. */
+	/** Lets a hot loop look a block up once, and not for each row. */
 	block(index: number): Float64Array {
 		this.#blocks[index] ??= new Float64Array(blockSize);
 		return this.#blocks[index];
 	}
 }
 
-/** The same in half the room. It shares no code: V8 boxes every number where both kinds pass. */
+/** A 32-bit NumberColumn. Code shared by both array types would make V8 box every number. */
 export class IntegerColumn {
 	readonly #blocks: Int32Array[] = [];
 

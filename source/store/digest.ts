@@ -1,7 +1,7 @@
-/** An id that is only ever compared, kept as a 53-bit number: a sixth of the string's size. */
+/** A 53-bit hash of an id that is only ever compared. It takes a sixth of the string's memory. */
 export type Digest = number;
 
-/** Stands for a missing id; no text digests to it. */
+/** Marks a missing id. No text hashes to it. */
 export const noDigest: Digest = 0;
 
 export function digest(text: string | null | undefined): Digest {
@@ -20,7 +20,7 @@ export function digest(text: string | null | undefined): Digest {
 
 const highOf = (key: Digest): number => (key / 2 ** 32) | 0;
 
-/** A slot is a key's two halves and its row plus one, side by side so that one fetch gets all. */
+/** A slot holds the key's low half, its high half, and the row plus one (0 marks a free slot). */
 const slotSize = 3;
 
 /** A map from digests to row numbers, in one typed array with linear probing. */

@@ -4,7 +4,7 @@ import {partitionPoint} from './collections.ts';
 export class SortedTimes {
 	readonly #times: number[] = [];
 
-	/** Returns the position it took. */
+	/** Returns the index at which it was inserted. */
 	add(time: number): number {
 		const position = this.countUpTo(time);
 		if (position === this.#times.length) this.#times.push(time);
@@ -39,7 +39,7 @@ export class Series<Value> {
 
 	set(time: number, value: Value | undefined): void {
 		if (value === this.at(time)) return;
-		// A value that is replaced in the instant that it was set never held.
+		// Of two values set at the same time, keep the second.
 		if (this.#times.lastUpTo(time) === time) {
 			this.#values[this.#times.countUpTo(time) - 1] = value;
 			return;

@@ -1,4 +1,4 @@
-// What happened, in order. A short period is told in full; a long one by its days and its worst.
+// What happened, in order. A long period gets totals by day, and only its worst incidents.
 import {distinctWaits} from '../../crew/alarms.ts';
 import {describeEvent} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
@@ -34,7 +34,7 @@ export function chronology(data: ReportData): Section | undefined {
 	]);
 }
 
-/** Takes each class of event whole, the gravest first, while there is room. */
+/** Adds whole categories of events, the most serious first, for as long as they fit. */
 function chooseEvents({query, snapshot, incidents, start}: ReportData): {
 	events: FeedEvent[];
 	omitted: string[];

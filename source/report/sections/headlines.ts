@@ -17,7 +17,7 @@ import {
 	waitPoint,
 } from './headline-points.ts';
 
-/** A wait that has ended is news only if it was this long. */
+/** A wait that has ended gets a headline only if it lasted this long. */
 const longWait = 15 * minute;
 
 type Topic = {
@@ -68,7 +68,7 @@ export function headlines(data: ReportData): Section {
 		topic('wait', openFirst(waits), 1, waitPoint),
 		topic('model swap', swaps, 1, swapPoint),
 	];
-	// Lesser findings get the room that graver things leave.
+	// Lesser findings fill whatever room the serious topics leave.
 	const room = Math.max(0, 4 - sum(serious.map(({points}) => points.length)));
 	const lesser = findings.filter(({note}) => note.severity !== 'critical');
 	const topics = [
@@ -95,7 +95,7 @@ function openFirst<Item extends Fact>(facts: readonly Item[]): Item[] {
 	return facts.toSorted((a, b) => Number(a.end !== undefined) - Number(b.end !== undefined));
 }
 
-/** Claims only what the sources could have shown. */
+/** Says "no stalls" and the like only of what the sources record. */
 function allClear({snapshot: {stalls, findings, cyber}, at, query}: ReportData): string {
 	if ((query.crew.start ?? Infinity) > at) return 'Nothing had happened yet.';
 	const kinds = {stalls, findings, 'classifier holds': cyber};

@@ -48,7 +48,7 @@ export function incidents(data: ReportData): Section | undefined {
 const isCritical = (one: Incident): boolean =>
 	one.table === 'findings' && one.note.severity === 'critical';
 
-/** Each kind gets a turn, so that a hundred stalls do not hide one finding. The order stays. */
+/** Picks from each kind in turn, so that 100 stalls do not hide one finding. Keeps the order. */
 export function worstOfEachKind(worstFirst: readonly Incident[], limit: number): Incident[] {
 	const kinds = [...groupBy(worstFirst, incidentName).values()];
 	const inTurns = Array.from({length: limit}, (_, turn) =>

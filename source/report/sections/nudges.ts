@@ -56,7 +56,7 @@ function manner({interventions, followUps}: NudgeCounts): Point | undefined {
 }
 
 function effect({responses}: ReportData): Point | undefined {
-	// Whether a nudge came during a stall cannot be told where its length is not known.
+	// Without a stall's length, there is no telling whether a nudge came during it.
 	const timed = [...responses.values()].filter(({stall}) => !stall.note.lengthUnknown);
 	if (timed.length === 0) return undefined;
 	const {nudgedStalls, resumed, medianDelay} = nudgeEffect(timed);

@@ -1,4 +1,4 @@
-// What the report rests on, and what it cannot know.
+// The files that the report was made from, and what they do not record.
 import type {Capability, Provenance} from '../../crew/facts.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatDuration} from '../../text/duration.ts';
