@@ -1,6 +1,7 @@
 // One line for a prompt or a status bar. It holds counts alone, so no text from a log reaches tmux.
 import {Dismissals} from '../alerts/dismissals.ts';
-import {type Alarm, type AlarmType, listAlarms} from '../crew/alarms.ts';
+import type {Alarm, AlarmType} from '../crew/alarms.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import {describeWindow} from '../crew/view.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {sum} from '../store/collections.ts';
@@ -34,7 +35,7 @@ function countOf(alarms: readonly Alarm[], wanted: string): number {
 }
 
 function partsOf({snapshot, window}: Opened): Part[] {
-	const {agents, waits, nudges, lens, at} = snapshot;
+	const {agents, waits, nudges, query, at} = snapshot;
 	const dismissals = new Dismissals(stateFolder());
 	const allAlarms = listAlarms(snapshot);
 	const alarms = allAlarms.filter(({fact}) => !dismissals.has(fact, at));
@@ -61,7 +62,7 @@ function partsOf({snapshot, window}: Opened): Part[] {
 			state !== 'working' && state !== 'idle' && !alarmed.has(id) && !sharing.has(id),
 	);
 	const isActive = active.some(({count}) => count > 0);
-	const leavesOut = (lens.crew.start ?? at) < lens.view.since;
+	const leavesOut = (query.crew.start ?? at) < query.view.since;
 	const total = nudges?.total ?? 0;
 	return [
 		...active,
@@ -72,6 +73,6 @@ function partsOf({snapshot, window}: Opened): Part[] {
 			count: total,
 			text: phrase([plural(total, 'nudge'), leavesOut && `(${describeWindow(window, at)})`]),
 		},
-		counted(sum(lens.crew.sources.map(({skipped}) => skipped)), 'skipped'),
+		counted(sum(query.crew.sources.map(({skipped}) => skipped)), 'skipped'),
 	];
 }

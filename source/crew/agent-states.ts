@@ -4,7 +4,7 @@ import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.
 import {givenUpAfter} from './alarms.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, always, noTokens, type TableName, type Tokens} from './facts.ts';
-import type {Lens} from './lens.ts';
+import type {CrewQuery} from './query.ts';
 import type {Timeline} from './timeline.ts';
 
 /** Most urgent first. An agent is in the first state that applies. */
@@ -47,30 +47,30 @@ export type Agent = {
 	readonly children: number;
 	readonly tokens: Tokens | undefined;
 	readonly lastSign: number | undefined;
-	/** Its first sign of progress after a time, if that has come. */
+	/** Its first sign of progress after `time`, if there has been one yet. */
 	readonly signAfter: (time: number) => number | undefined;
 	/** Up to `count` levels from 0 to 1, the newest last; missing where activity is not recorded. */
 	readonly activity: (count: number) => (number | null)[] | undefined;
 };
 
 /** The agents in the view, most urgent first. */
-export function listAgents(lens: Lens): Agent[] {
-	const {at, since, filter} = lens.view;
-	// An agent held on other work is still held, so its state takes no notice of the sprint filter.
-	const causes = causesIn(lens.with({filter: {agents: filter.agents}}));
-	const running = groupBy(lens.open('runs'), (run) => run.agent);
-	const fanouts = groupBy(lens.open('fanouts'), (fanout) => fanout.agent);
+export function listAgents(query: CrewQuery): Agent[] {
+	const {at, since, filter} = query.view;
+	// An agent held on other work is still held, so its state ignores the sprint filter.
+	const causes = causesIn(query.with({filter: {agents: filter.agents}}));
+	const running = groupBy(query.open('runs'), (run) => run.agent);
+	const fanouts = groupBy(query.open('fanouts'), (fanout) => fanout.agent);
 	const endedRuns = new Map<string | undefined, number>();
-	for (const group of lens.ended('runs')) addTo(endedRuns, group.agent, group.count);
-	const usage = groupBy(lens.ended('usage'), (group) => group.agent);
-	const involved = filter.sprints || since > always ? involvedAgents(lens) : undefined;
+	for (const group of query.ended('runs')) addTo(endedRuns, group.agent, group.count);
+	const usage = groupBy(query.ended('usage'), (group) => group.agent);
+	const involved = filter.sprints || since > always ? involvedAgents(query) : undefined;
 
 	const agents: Agent[] = [];
-	for (const [part, selection] of lens.selections) {
-		for (const [ownId, history] of part.timeline.agents) {
+	for (const [project, selection] of query.selections) {
+		for (const [localId, history] of project.timeline.agents) {
 			if (at < history.since || at >= history.until) continue;
-			if (selection.agents && !selection.agents.has(ownId)) continue;
-			const id = part.agentId(ownId);
+			if (selection.agents && !selection.agents.has(localId)) continue;
+			const id = project.agentId(localId);
 			const lastSign = history.signs.lastUpTo(at);
 			const present = history.standing || (lastSign ?? history.since) >= since;
 			if (involved && !involved.has(id) && (filter.sprints || !present)) continue;
@@ -82,10 +82,10 @@ export function listAgents(lens: Lens): Agent[] {
 			agents.push({
 				id,
 				name: profile.label ?? id,
-				project: history.project ?? part.projectName,
-				parent: profile.parent && part.agentId(profile.parent),
+				project: history.project ?? project.name,
+				parent: profile.parent && project.agentId(profile.parent),
 				program: profile.program,
-				panes: panesOf(part.timeline, ownId, at),
+				panes: panesOf(project.timeline, localId, at),
 				profile,
 				state,
 				cause,
@@ -122,10 +122,10 @@ function panesOf({agents}: Timeline, id: string, at: number): readonly string[] 
 	return [];
 }
 
-function causesIn(lens: Lens): Map<string | undefined, [AgentState, Fact]> {
+function causesIn(query: CrewQuery): Map<string | undefined, [AgentState, Fact]> {
 	const causes = new Map<string | undefined, [AgentState, Fact]>();
 	for (const [state, table, kind] of stateCauses) {
-		for (const fact of lens.open(table)) {
+		for (const fact of query.open(table)) {
 			if ((!kind || fact.kind === kind) && !causes.has(fact.agent))
 				causes.set(fact.agent, [state, fact]);
 		}
@@ -134,9 +134,9 @@ function causesIn(lens: Lens): Map<string | undefined, [AgentState, Fact]> {
 }
 
 /** The agents that have any episode in the view. */
-function involvedAgents(lens: Lens): Set<string | undefined> {
+function involvedAgents(query: CrewQuery): Set<string | undefined> {
 	const tables: TableName[] = ['runs', 'work', 'stalls', 'findings', 'cyber', 'waits', 'nudges'];
-	const subjects = tables.flatMap((table) => [...lens.open(table), ...lens.ended(table)]);
+	const subjects = tables.flatMap((table) => [...query.open(table), ...query.ended(table)]);
 	return new Set(subjects.flatMap(({agent, peer}) => [agent, peer]));
 }
 
@@ -149,7 +149,7 @@ function activityOf(
 ): (number | null)[] | undefined {
 	const {glow, signs} = history;
 	if (glow) {
-		// A step still in progress holds activity that has not happened yet.
+		// Leave out the current step: in a replay, its level includes activity from the future.
 		const complete = Math.floor((at - glow.start) / glow.step);
 		return Array.from({length: count}, (_, index) => glow.levels[complete - count + index] ?? null);
 	}

@@ -1,8 +1,9 @@
 import {greatest, least} from '../store/collections.ts';
+import type {AgentHistory} from './agent-history.ts';
 import {nearestEdges} from './edges.ts';
 import {always, never, tableNames} from './facts.ts';
-import {Part} from './part.ts';
-import type {Timeline} from './timeline.ts';
+import {ProjectTimeline} from './project-timeline.ts';
+import type {SprintHistory, Timeline} from './timeline.ts';
 
 /** What was read from one file. */
 export type SourceSummary = {
@@ -14,32 +15,69 @@ export type SourceSummary = {
 	readonly newest: number | undefined;
 	/** Why the file cannot be read now, or why its first skipped row was skipped. */
 	readonly trouble: string | undefined;
-	/** A pipe whose writer has gone. */
+	/** Set for pipes only: whether the writer has closed it. */
 	readonly hasEnded?: boolean | undefined;
+};
+
+/** An agent or a sprint. `id` is unique in the crew, and `localId` in its timeline. */
+export type Entry<History> = {
+	readonly id: string;
+	readonly localId: string;
+	readonly project: ProjectTimeline;
+	readonly history: History;
 };
 
 /** Every timeline, as one crew. A new one is made whenever a source changes. */
 export class Crew {
-	readonly parts: readonly Part[];
+	readonly projects: readonly ProjectTimeline[];
 	readonly sources: readonly SourceSummary[];
+	readonly #timelines: readonly Timeline[];
 	#start: number | undefined;
 
 	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
-		this.parts = timelines.map((timeline) => new Part(timeline, timelines));
+		this.projects = timelines.map((timeline) => new ProjectTimeline(timeline, timelines));
 		this.sources = sources;
+		this.#timelines = timelines;
+	}
+
+	/** Every agent, whatever the time or the filter. */
+	agents(): Entry<AgentHistory>[] {
+		return this.projects.flatMap((project) =>
+			[...project.timeline.agents].map(([localId, history]) => ({
+				id: project.agentId(localId),
+				localId,
+				project,
+				history,
+			})),
+		);
+	}
+
+	/** Every sprint, whatever the time or the filter. */
+	sprints(): Entry<SprintHistory>[] {
+		return this.projects.flatMap((project) =>
+			[...project.timeline.sprints].map(([localId, history]) => ({
+				id: project.sprintId(localId),
+				localId,
+				project,
+				history,
+			})),
+		);
 	}
 
 	get isSynthetic(): boolean {
-		return this.parts.some((part) => part.timeline.synthetic);
+		return this.#timelines.some((timeline) => timeline.synthetic);
 	}
 
 	get isAllSynthetic(): boolean {
-		return this.isSynthetic && this.parts.every((part) => part.timeline.synthetic);
+		return this.isSynthetic && this.#timelines.every((timeline) => timeline.synthetic);
 	}
 
-	/** Only records: time stands still at their present. */
+	/** All sources are Crew Records, so the present is their `now` and not the clock. */
 	get isRecord(): boolean {
-		return this.parts.length > 0 && this.parts.every((part) => part.timeline.present !== undefined);
+		return (
+			this.#timelines.length > 0 &&
+			this.#timelines.every((timeline) => timeline.present !== undefined)
+		);
 	}
 
 	get newestRow(): number | undefined {
@@ -48,7 +86,7 @@ export class Crew {
 	}
 
 	present(clock: number): number {
-		return this.isRecord ? greatest(this.parts.map((part) => part.timeline.present)) : clock;
+		return this.isRecord ? greatest(this.#timelines.map((timeline) => timeline.present)) : clock;
 	}
 
 	/** The first time at which anything happened, if anything has. */
@@ -59,7 +97,7 @@ export class Crew {
 
 	/** Where a replay ends: at a record's present, or at a log's latest change up to the clock. */
 	end(clock: number): number {
-		const changes = this.parts.flatMap(
+		const changes = this.projects.flatMap(
 			({timeline}) => timeline.present ?? edgeTimes(timeline, clock, -1),
 		);
 		const end = greatest([...changes, this.isRecord ? undefined : this.newestRow]);
@@ -68,7 +106,7 @@ export class Crew {
 
 	/** When something next starts or ends if no new row comes. */
 	nextChange(after: number): number {
-		return least(this.parts.flatMap((part) => edgeTimes(part.timeline, after, 1)));
+		return least(this.#timelines.flatMap((timeline) => edgeTimes(timeline, after, 1)));
 	}
 }
 

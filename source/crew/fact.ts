@@ -9,13 +9,13 @@ import type {
 	WaitNote,
 	WorkNote,
 } from './facts.ts';
-import type {Part} from './part.ts';
+import type {ProjectTimeline} from './project-timeline.ts';
 
-/** An episode as it was known at one time, in the crew's ids. */
+/** An episode as it was known at one time, with crew-wide ids in place of its timeline's. */
 export type Fact<Name extends TableName = TableName> = Name extends TableName
 	? {
 			readonly table: Name;
-			/** Names the episode from one run of crew-top to the next, whatever else is read with it. */
+			/** Identifies the episode. It is stable across restarts, whatever other logs are read. */
 			readonly key: string;
 			readonly agent: string | undefined;
 			readonly peer: string | undefined;
@@ -36,26 +36,26 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 	: never;
 
 export function factOf<Name extends TableName>(
-	part: Part,
+	project: ProjectTimeline,
 	table: Name,
 	row: RowId,
 	at: number,
 ): Fact<Name> {
-	const {timeline} = part;
+	const {timeline} = project;
 	const {subject, origin, from, start, end, kind, outcome, note, tokens} =
 		timeline.tables[table].read(row);
-	const agent = subject.agent && part.agentId(subject.agent);
-	const work = subject.work === undefined ? undefined : part.workId(subject.work);
+	const agent = subject.agent && project.agentId(subject.agent);
+	const work = subject.work === undefined ? undefined : project.workId(subject.work);
 	const ended = end <= at;
-	// Work keeps its key when it changes hands.
+	// Work keeps its key when it passes to another agent.
 	const identity = table === 'work' ? subject.work : `${subject.agent} ${subject.work} ${kind}`;
 	return {
 		table,
 		key: `${table} ${identity} ${start} ${timeline.scope.format} ${timeline.scope.project}`,
 		agent,
-		peer: subject.peer && part.agentId(subject.peer),
+		peer: subject.peer && project.agentId(subject.peer),
 		work,
-		sprint: subject.sprint && part.sprintId(subject.sprint),
+		sprint: subject.sprint && project.sprintId(subject.sprint),
 		kind,
 		start,
 		knownFrom: from,
@@ -63,13 +63,13 @@ export function factOf<Name extends TableName>(
 		outcome: ended ? outcome : undefined,
 		provenance: note?.provenance ?? (timeline.synthetic ? 'synthetic' : 'recorded'),
 		origin,
-		note: table === 'waits' ? waitNoteOf(part, note as WaitNote | undefined) : (note ?? {}),
+		note: table === 'waits' ? waitNoteOf(project, note as WaitNote | undefined) : (note ?? {}),
 		tokens,
 	} as Fact<Name>;
 }
 
-function waitNoteOf(part: Part, note: WaitNote = {}): WaitNote {
-	return note.sharedWith ? {...note, sharedWith: part.agentId(note.sharedWith)} : note;
+function waitNoteOf(project: ProjectTimeline, note: WaitNote = {}): WaitNote {
+	return note.sharedWith ? {...note, sharedWith: project.agentId(note.sharedWith)} : note;
 }
 
 /** How long the episode had lasted by `at`. */
@@ -77,7 +77,7 @@ export function lengthOf(fact: Fact, at: number): number {
 	return (fact.end ?? at) - fact.start;
 }
 
-/** A derived stall begins once its limit has passed; its silence began before. */
+/** When progress stopped. A derived stall starts later, once its limit has passed. */
 export function silentSince(stall: Fact<'stalls'>): number {
 	return stall.note.quietSince ?? stall.start;
 }

@@ -1,21 +1,21 @@
-// A *lane* is one agent's history as a picture shows it: stretches, with marks on them.
-import {compareText, obtain} from '../store/collections.ts';
+// A *lane* is one agent's history as the timeline draws it: state intervals, and marks on them.
+import {compareText, getOrCreate} from '../store/collections.ts';
 import type {Side} from './edges.ts';
 import {always, type TableName} from './facts.ts';
 import type {Label} from './labels.ts';
-import type {Lens} from './lens.ts';
-import {type Stretch, stretchesOf} from './stretches.ts';
+import type {CrewQuery} from './query.ts';
+import {type StateInterval, stateIntervals} from './state-intervals.ts';
 
 export type MarkKind = 'completion' | 'nudge' | 'finding' | 'model';
 
 export type Mark = {readonly kind: MarkKind; readonly time: number};
 
-export type Lane = {readonly stretches: readonly Stretch[]; readonly marks: Mark[]};
+export type Lane = {readonly intervals: readonly StateInterval[]; readonly marks: Mark[]};
 
 type MarkSource = {
 	readonly kind: MarkKind;
 	readonly table: TableName;
-	/** The side of the episode at which the mark stands. */
+	/** Whether the mark is drawn at the episode's start or at its end. */
 	readonly side: Side;
 	readonly accepts?: (label: Label) => boolean;
 };
@@ -27,29 +27,25 @@ export const markSources: readonly MarkSource[] = [
 	{kind: 'model', table: 'marks', side: 'start', accepts: ({kind}) => kind === 'model'},
 ];
 
-/** The agents that have anything in the view, as they arrived. `grain` is as for `stretchesOf`. */
-export function lanesOf(lens: Lens, grain: number): Map<string, Lane> {
-	const {at, since} = lens.view;
+/** A lane for each agent with anything in the view, oldest agent first. See `stateIntervals`. */
+export function lanesOf(query: CrewQuery, resolution: number): Map<string, Lane> {
+	const {at, since} = query.view;
 	const lanes = new Map<string, Lane>();
-	for (const [agent, stretches] of stretchesOf(lens, grain))
-		lanes.set(agent, {stretches, marks: []});
-	for (const [part, selection] of lens.selections) {
+	for (const [agent, intervals] of stateIntervals(query, resolution))
+		lanes.set(agent, {intervals, marks: []});
+	for (const [project, selection] of query.selections) {
 		for (const {kind, table, side, accepts} of markSources) {
-			for (const span of part.timeline.index(table).spans(selection, grain)) {
+			for (const span of project.timeline.index(table).spans(selection, resolution)) {
 				const {agent} = span.label;
 				const time = span[side];
 				if (!agent || accepts?.(span.label) === false || time < since || time > at) continue;
 				if (selection.agents && !selection.agents.has(agent)) continue;
-				const lane = obtain(lanes, part.agentId(agent), () => ({stretches: [], marks: []}));
+				const lane = getOrCreate(lanes, project.agentId(agent), () => ({intervals: [], marks: []}));
 				lane.marks.push({kind, time});
 			}
 		}
 	}
-	const arrivals = new Map(
-		lens.crew.parts.flatMap((part) =>
-			[...part.timeline.agents].map(([id, {since}]) => [part.agentId(id), since] as const),
-		),
-	);
+	const arrivals = new Map(query.crew.agents().map(({id, history}) => [id, history.since]));
 	const arrivalOf = (agent: string): number => arrivals.get(agent) ?? always;
 	return new Map([...lanes].sort(([a], [b]) => arrivalOf(a) - arrivalOf(b) || compareText(a, b)));
 }

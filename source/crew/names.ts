@@ -5,40 +5,33 @@ import {programWord} from './agent-names.ts';
 import type {Crew} from './crew.ts';
 import {never} from './facts.ts';
 
-export type Named = {
+export type NameCandidate = {
 	readonly id: string;
 	/** What the screen calls it, if not by its id. */
 	readonly name?: string | undefined;
 	readonly program?: string | undefined;
-	/** Exact names, which match all that have them: its name, its branch, its id with no prefix. */
+	/** Its name, its branch and its id with no prefix. Typing one selects all that share it. */
 	readonly aliases: readonly string[];
 	readonly title: string | undefined;
 	/** Names that count only when typed in full, such as those that it had earlier. */
 	readonly otherNames?: readonly string[];
 };
 
-export function knownAgents(crew: Crew): Named[] {
-	return crew.parts.flatMap((part) => {
-		const {agents, aliases} = part.timeline;
-		const named = [...agents]
-			.filter(([, history]) => history.until === never)
-			.map(([id, history]) => {
-				const {label, program, title, aliases: own = []} = history.profile.at(never) ?? {};
-				const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
-				const project = history.project ?? part.projectName;
-				return {
-					id: part.agentId(id),
-					name: label,
-					program,
-					// An export holds ids that already have their project in front.
-					aliases: [id, id.slice(id.lastIndexOf('/') + 1), label ?? id, ...own],
-					title,
-					otherNames: label ? [...earlier, `${project}/${label}`] : earlier,
-				};
-			});
-		const byId = new Map(named.map((agent) => [agent.id, agent]));
-		for (const [alias, id] of aliases) byId.get(part.agentId(id))?.aliases.push(alias);
-		return named;
+export function knownAgents(crew: Crew): NameCandidate[] {
+	const current = crew.agents().filter(({history}) => history.until === never);
+	return current.map(({id, localId, project, history}) => {
+		const {label, program, title, aliases = []} = history.profile.at(never) ?? {};
+		const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
+		// An export holds ids that already have their project in front.
+		const bareId = localId.slice(localId.lastIndexOf('/') + 1);
+		return {
+			id,
+			name: label,
+			program,
+			aliases: [localId, bareId, label ?? localId, ...aliases, ...project.aliasesOf(localId)],
+			title,
+			otherNames: label ? [...earlier, `${history.project ?? project.name}/${label}`] : earlier,
+		};
 	});
 }
 
@@ -46,33 +39,35 @@ function namesIn({label, untitledLabel, title, aliases = []}: Profile = {}): str
 	return [label, untitledLabel, title, ...aliases].flatMap((name) => name ?? []);
 }
 
-export function knownSprints(crew: Crew): Named[] {
-	return crew.parts.flatMap((part) =>
-		[...part.timeline.sprints].map(([id, history]) => ({
-			id: part.sprintId(id),
-			aliases: [id],
-			title: history.profile.at(never)?.title,
-		})),
-	);
+export function knownSprints(crew: Crew): NameCandidate[] {
+	return crew.sprints().map(({id, localId, history}) => ({
+		id,
+		aliases: [localId],
+		title: history.profile.at(never)?.title,
+	}));
 }
 
 export type Match =
-	{readonly ids: readonly string[]} | {readonly ambiguous: readonly Named[]} | undefined;
+	{readonly ids: readonly string[]} | {readonly ambiguous: readonly NameCandidate[]} | undefined;
 
-/** An exact id wins, then an exact alias, then a title, another name or a prefix that only one has. */
-export function matchName(known: readonly Named[], typed: string): Match {
+/** Tries the id, then the aliases, then ignoring case: any name, `otherNames`, and a prefix. */
+export function matchName(known: readonly NameCandidate[], typed: string): Match {
 	const exact = known.find(({id}) => id === typed);
 	if (exact) return {ids: [exact.id]};
 	const aliased = known.filter(({aliases}) => aliases.includes(typed));
 	if (aliased.length > 0) return {ids: aliased.map(({id}) => id)};
 
 	const wanted = typed.toLowerCase();
-	const namesOf = ({id, aliases, title}: Named): (string | undefined)[] => [id, ...aliases, title];
+	const namesOf = ({id, aliases, title}: NameCandidate): (string | undefined)[] => [
+		id,
+		...aliases,
+		title,
+	];
 	const isWanted = (name: string | undefined): boolean => name?.toLowerCase() === wanted;
-	const tests: ((named: Named) => boolean | undefined)[] = [
-		(named) => namesOf(named).some(isWanted),
-		(named) => named.otherNames?.some(isWanted),
-		(named) => namesOf(named).some((name) => name?.toLowerCase().startsWith(wanted)),
+	const tests: ((candidate: NameCandidate) => boolean | undefined)[] = [
+		(candidate) => namesOf(candidate).some(isWanted),
+		(candidate) => candidate.otherNames?.some(isWanted),
+		(candidate) => namesOf(candidate).some((name) => name?.toLowerCase().startsWith(wanted)),
 	];
 	for (const test of tests) {
 		const found = known.filter(test);
@@ -83,7 +78,7 @@ export function matchName(known: readonly Named[], typed: string): Match {
 }
 
 /** For a list of what could have been typed: `Fix the login test (claude, d7b8…)` or `S1 (Payments)`. */
-export function describeNamed({id, name, program, title}: Named): string {
+export function describeCandidate({id, name, program, title}: NameCandidate): string {
 	const about = name && name !== id ? phrase([programWord(program), id], ', ') : title;
 	return phrase([name ?? id, about && `(${about})`]);
 }

@@ -10,10 +10,10 @@ import {
 import {minute} from '../text/duration.ts';
 import type {Agent} from './agent-states.ts';
 import type {Fact} from './fact.ts';
-import {always} from './facts.ts';
-import type {Lens} from './lens.ts';
-import type {Part} from './part.ts';
 import type {NudgeSummary} from './facts.ts';
+import {always} from './facts.ts';
+import type {ProjectTimeline} from './project-timeline.ts';
+import type {CrewQuery} from './query.ts';
 
 export const resumeWithin = 10 * minute;
 
@@ -28,27 +28,27 @@ export type NudgeCounts = {
 	readonly last: Fact<'nudges'> | undefined;
 };
 
-export function countNudges(lens: Lens): NudgeCounts | undefined {
-	const summaries = applicableSummaries(lens);
-	if (!lens.records('nudges') && summaries.size === 0) return undefined;
+export function countNudges(query: CrewQuery): NudgeCounts | undefined {
+	const summaries = applicableSummaries(query);
+	if (!query.records('nudges') && summaries.size === 0) return undefined;
 
 	const byRecipient = new Map<string, number>();
 	const byKind = new Map<string, number>();
 	const byManner = new Map<string | undefined, number>();
 	let total = 0;
-	for (const [part, selection] of lens.selections) {
-		const summary = summaries.get(part);
-		for (const [{agent, kind, outcome}, {count}] of part.timeline
+	for (const [project, selection] of query.selections) {
+		const summary = summaries.get(project);
+		for (const [{agent, kind, outcome}, {count}] of project.timeline
 			.index('nudges')
 			.tally(selection)) {
 			addTo(byKind, kind ?? 'message', count);
 			addTo(byManner, outcome, count);
-			if (agent && !summary?.byRecipient) addTo(byRecipient, part.agentId(agent), count);
+			if (agent && !summary?.byRecipient) addTo(byRecipient, project.agentId(agent), count);
 			if (!summary) total += count;
 		}
 		total += summary?.total ?? 0;
 		for (const [agent, count] of summary?.byRecipient ?? []) {
-			if (count > 0) addTo(byRecipient, part.agentId(agent), count);
+			if (count > 0) addTo(byRecipient, project.agentId(agent), count);
 		}
 	}
 	return {
@@ -58,21 +58,21 @@ export function countNudges(lens: Lens): NudgeCounts | undefined {
 		byKind: largestFirst(byKind),
 		interventions: byManner.get('intervention') ?? 0,
 		followUps: byManner.get('follow-up') ?? 0,
-		last: lens.lastEnded('nudges', 1)[0],
+		last: query.lastEnded('nudges', 1)[0],
 	};
 }
 
-/** A summary speaks of the whole record at its present, and knows nothing of sprints. */
-function applicableSummaries(lens: Lens): Map<Part, NudgeSummary> {
-	const summaries = new Map<Part, NudgeSummary>();
-	for (const [part, {at, since, agents, sprints}] of lens.selections) {
-		const {nudgeSummary: summary, present} = part.timeline;
+/** A record's nudge summary has no times or sprints, so it fits only a view of the whole record. */
+function applicableSummaries(query: CrewQuery): Map<ProjectTimeline, NudgeSummary> {
+	const summaries = new Map<ProjectTimeline, NudgeSummary>();
+	for (const [project, {at, since, agents, sprints}] of query.selections) {
+		const {nudgeSummary: summary, present} = project.timeline;
 		if (!summary || present === undefined || at < present || sprints) continue;
-		if (since > always && since > (lens.crew.start ?? present)) continue;
-		if (!agents) summaries.set(part, summary);
+		if (since > always && since > (query.crew.start ?? present)) continue;
+		if (!agents) summaries.set(project, summary);
 		else if (summary.byRecipient) {
 			const byRecipient = new Map([...summary.byRecipient].filter(([id]) => agents.has(id)));
-			summaries.set(part, {total: sum(byRecipient.values()), byRecipient});
+			summaries.set(project, {total: sum(byRecipient.values()), byRecipient});
 		}
 	}
 	return summaries;
@@ -82,7 +82,7 @@ function largestFirst(counts: Map<string, number>): Map<string, number> {
 	return new Map([...counts].sort((a, b) => b[1] - a[1] || compareText(a[0], b[0])));
 }
 
-/** How a stall was answered. */
+/** The nudges that a stall got, and whether the agent resumed. */
 export type StallResponse = {
 	readonly stall: Fact<'stalls'>;
 	/** The nudges sent while it lasted, and the one after an interrupt that ended it, oldest first. */
@@ -91,24 +91,24 @@ export type StallResponse = {
 	readonly resumedAt: number | undefined;
 };
 
-/** Pairs stalls with nudges. A person reaches a sub-agent through its session. */
+/** Pairs stalls with nudges. A nudge to a session also counts for its sub-agents. */
 export function stallResponses(
-	lens: Lens,
+	query: CrewQuery,
 	stalls: readonly Fact<'stalls'>[],
 	agents: readonly Agent[],
 ): StallResponse[] {
 	const since = least(stalls.map((stall) => stall.start));
-	const sent = groupBy(lens.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
+	const sent = groupBy(query.with({since, filter: {}}).all('nudges'), (nudge) => nudge.agent);
 	const byId = new Map<string | undefined, Agent>(agents.map((agent) => [agent.id, agent]));
 	return stalls.map((stall) => {
-		// A set takes in what is added while it is walked, and ends a ring of parents.
+		// The loop also visits the parents that it adds. The set stops it if they form a circle.
 		const recipients = new Set([stall.agent]);
 		for (const agent of recipients) recipients.add(byId.get(agent)?.parent ?? agent);
 		const sentBetween = (first: number, last: number): Fact<'nudges'>[] =>
 			[...recipients]
 				.flatMap((agent) => between(sent.get(agent) ?? [], first, last))
 				.sort((a, b) => a.start - b.start);
-		const {start, end = lens.view.at, outcome} = stall;
+		const {start, end = query.view.at, outcome} = stall;
 		const nudges = sentBetween(start, end);
 		// The usual way to unstick an agent is to interrupt it, and then to say what to do.
 		const [next] = outcome === 'interrupted' ? sentBetween(end, end + resumeWithin) : [];
@@ -136,7 +136,7 @@ function between(nudges: readonly Fact<'nudges'>[], first: number, last: number)
 	);
 }
 
-export type NudgeEffect = {
+type NudgeEffect = {
 	readonly nudgedStalls: number;
 	readonly resumed: number;
 	/** From the start of a stall to its first nudge. */

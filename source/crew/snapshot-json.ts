@@ -1,13 +1,13 @@
 // The snapshot as `snapshot --json` prints it. schemas/snapshot.schema.json describes each field.
 import {toTimestamp} from '../text/timestamp.ts';
 import type {Agent} from './agent-states.ts';
-import {listAlarms} from './alarms.ts';
 import {describeAlarm, describeOrigin} from './describe.ts';
 import type {Fact} from './fact.ts';
 import {always, type Tokens} from './facts.ts';
 import {incidentEvidence} from './incidents.ts';
+import {listAlarms} from './needs-you.ts';
 import {nudgeEffect, stallResponses} from './nudges.ts';
-import type {Snapshot} from './snapshot.ts';
+import type {Incidents, Snapshot} from './snapshot.ts';
 import type {Sprint} from './sprints.ts';
 
 const timeOrNull = (time: number | undefined): string | null =>
@@ -19,19 +19,26 @@ export function namedTokens(tokens: Tokens | undefined): Record<string, number> 
 }
 
 export function snapshotToJson(snapshot: Snapshot): object {
-	const {at, lens, work, stalls, findings, cyber} = snapshot;
+	const {at, query, work, stalls, findings, cyber} = snapshot;
 	const sprints = snapshot.sprints();
 	const incident = (fact: Fact<'stalls' | 'findings' | 'cyber'>): object => ({
 		...episode(fact),
 		evidence: incidentEvidence(fact, at) || null,
 		origin: describeOrigin(fact),
 	});
+	const incidents = <Name extends 'stalls' | 'findings' | 'cyber'>(
+		counted: Incidents<Name> | undefined,
+		ownFields: (fact: Fact<Name>) => object,
+	): object | null => {
+		const open = counted?.open.map((fact) => ({...incident(fact), ...ownFields(fact)}));
+		return counted ? {open, total: counted.total} : null;
+	};
 	return {
 		schema_version: 'crew-top.snapshot.v1',
 		at: toTimestamp(at),
-		since: timeOrNull(lens.view.since),
-		synthetic: lens.crew.isSynthetic,
-		sources: lens.crew.sources.map(({path, format, rows, skipped, newest, trouble}) => ({
+		since: timeOrNull(query.view.since),
+		synthetic: query.crew.isSynthetic,
+		sources: query.crew.sources.map(({path, format, rows, skipped, newest, trouble}) => ({
 			path,
 			format: format ?? null,
 			rows,
@@ -49,36 +56,14 @@ export function snapshotToJson(snapshot: Snapshot): object {
 		sprints: sprints?.filter(({end}) => end === undefined).map(sprintToJson) ?? null,
 		closed_sprints: sprints?.filter(({end}) => end !== undefined).map(sprintToJson) ?? null,
 		work: {...work, open: work.open.map(workToJson)},
-		stalls: stalls
-			? {
-					open: stalls.open.map((stall) => ({
-						...incident(stall),
-						quiet_since: timeOrNull(stall.note.quietSince),
-					})),
-					total: stalls.total,
-				}
-			: null,
+		stalls: incidents(stalls, ({note}) => ({quiet_since: timeOrNull(note.quietSince)})),
 		findings: findings
 			? {
-					open: findings.open.map((fact) => ({
-						...incident(fact),
-						kind: fact.kind,
-						severity: fact.note.severity ?? null,
-					})),
-					total: findings.total,
+					...incidents(findings, ({kind, note}) => ({kind, severity: note.severity ?? null})),
 					by_kind: Object.fromEntries(findings.byKind),
 				}
 			: null,
-		cyber: cyber
-			? {
-					open: cyber.open.map((fact) => ({
-						...incident(fact),
-						action: fact.kind,
-						reason: fact.note.reason ?? null,
-					})),
-					total: cyber.total,
-				}
-			: null,
+		cyber: incidents(cyber, ({kind, note}) => ({action: kind, reason: note.reason ?? null})),
 		nudges: nudgesToJson(snapshot),
 		tokens: namedTokens(snapshot.tokens),
 	};
@@ -142,13 +127,13 @@ function workToJson(fact: Fact<'work'>): object {
 	};
 }
 
-function nudgesToJson({nudges, stalls, lens, agents}: Snapshot): object | null {
+function nudgesToJson({nudges, stalls, query, agents}: Snapshot): object | null {
 	if (!nudges) return null;
 	// A record's summary gives totals and nothing more.
-	const hasMessages = lens.records('nudges');
+	const hasMessages = query.records('nudges');
 	const effect =
 		hasMessages && stalls
-			? nudgeEffect(stallResponses(lens, lens.all('stalls'), agents))
+			? nudgeEffect(stallResponses(query, query.all('stalls'), agents))
 			: undefined;
 	return {
 		total: nudges.total,

@@ -1,6 +1,6 @@
-// A crew under a view, as one Crew Record.
+// Exports what is in view as one Crew Record.
 import {always, type Capability, type TableName, tableNames} from '../crew/facts.ts';
-import type {Lens} from '../crew/lens.ts';
+import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {namedTokens} from '../crew/snapshot-json.ts';
 import {
@@ -12,15 +12,15 @@ import {
 import {compareText, least, uniqueBy} from '../store/collections.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {phrase} from '../text/words.ts';
+import {agentItem, glowOf, listExportedAgents, listModels} from './agents.ts';
 import {listEvents} from './events.ts';
-import {deliveryItem, episodeItem, intervalItem, stamp} from './items.ts';
-import {findPeople} from './people.ts';
-import {agentItem, glowOf, listMembers, listModels, recordOf} from './roster.ts';
+import {findHumans} from './humans.ts';
+import {deliveryItem, episodeItem, intervalItem, optionalTimestamp} from './items.ts';
 import {listSprintItems} from './sprints.ts';
-import {Versions} from './versions.ts';
+import {recordOf, Versions} from './versions.ts';
 import {workItem} from './work-items.ts';
 
-/** A record whose long lists are made as they are written. */
+/** A record whose long lists are generated while it is being written. */
 export type LazyRecord = {
 	readonly [Key in keyof CrewRecord]: Lazy<CrewRecord[Key]>;
 };
@@ -28,44 +28,45 @@ export type LazyRecord = {
 type Lazy<Value> = Value extends readonly (infer Item)[] ? Iterable<Item> : Value;
 
 export function exportRecord(snapshot: Snapshot, clock: number): LazyRecord {
-	const whole = wholeRecord(snapshot.lens);
-	if (!whole) return describeCrew(snapshot, clock);
-	const {schema_version: _, generated_at, now, ...rest} = whole;
+	const unchanged = unchangedRecord(snapshot.query);
+	if (!unchanged) return buildRecord(snapshot, clock);
+	const {schema_version: _, generated_at, now, ...rest} = unchanged;
 	return {schema_version: recordVersions[0], generated_at, now, ...rest};
 }
 
 /** The crew's only source, if that is a record and the view changes nothing in it. */
-function wholeRecord({crew, view}: Lens): CrewRecord | undefined {
-	const [part] = crew.parts;
-	const record = part && crew.sources.length === 1 ? recordOf(part) : undefined;
-	if (!part || !record || view.at !== part.timeline.present) return undefined;
-	const derivesStalls = !record.stalls && part.timeline.recordedFrom('stalls') === always;
-	const isNarrowed = view.since > always || view.filter.agents || view.filter.sprints;
-	return derivesStalls || isNarrowed ? undefined : record;
+function unchangedRecord({crew, view}: CrewQuery): CrewRecord | undefined {
+	const [project] = crew.projects;
+	const record = project && crew.sources.length === 1 ? recordOf(project) : undefined;
+	if (!project || !record || view.at !== project.timeline.present) return undefined;
+	const derivesStalls = !record.stalls && project.timeline.recordedFrom('stalls') === always;
+	const isFiltered = view.since > always || view.filter.agents || view.filter.sprints;
+	return derivesStalls || isFiltered ? undefined : record;
 }
 
-function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
-	const {at, lens, nudges} = snapshot;
-	const {crew, view} = lens;
+function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
+	const {at, query, nudges} = snapshot;
+	const {crew, view} = query;
 	const versions = new Versions(snapshot);
 	const messages = [
 		...versions.current('deliveries'),
 		...(nudges ? versions.current('nudges') : []),
 	];
-	const people = findPeople(snapshot, messages.length > 0);
+	const humans = findHumans(snapshot, messages.length > 0);
 	const deliveries = messages
-		.map((message) => deliveryItem(message, at, people))
+		.map((message) => deliveryItem(message, at, humans))
 		.sort((a, b) => compareText(a.sent_at, b.sent_at) || (a.sequence ?? 0) - (b.sequence ?? 0));
-	const members = listMembers(snapshot, versions);
-	const models = listModels(members, view).sort((a, b) => compareText(a.at, b.at));
-	const spansProjects = new Set(crew.parts.map((part) => part.timeline.scope.project)).size > 1;
-	const agents = members.map((member) =>
-		agentItem(member, view, spansProjects ? member.part.projectName : undefined),
+	const exported = listExportedAgents(snapshot, versions);
+	const models = listModels(exported, view).sort((a, b) => compareText(a.at, b.at));
+	const spansProjects =
+		new Set(crew.projects.map((project) => project.timeline.scope.project)).size > 1;
+	const agents = exported.map((agent) =>
+		agentItem(agent, view, spansProjects ? agent.project.name : undefined),
 	);
-	const projects = uniqueBy(
+	const projectItems = uniqueBy(
 		[
 			...agents.flatMap(({project}) => (project ? [{id: project}] : [])),
-			...crew.parts.flatMap((part) => recordOf(part)?.projects ?? []),
+			...crew.projects.flatMap((project) => recordOf(project)?.projects ?? []),
 		],
 		({id}) => id,
 	);
@@ -73,37 +74,39 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		work: true,
 		deliveries: true,
 		nudges: nudges !== undefined,
-		stalls: lens.records('stalls'),
-		findings: lens.records('findings'),
-		cyber: lens.records('cyber'),
-		fanouts: crew.parts.some(
-			(part) => recordOf(part)?.fanouts ?? part.timeline.tables.fanouts.length,
+		stalls: query.records('stalls'),
+		findings: query.records('findings'),
+		cyber: query.records('cyber'),
+		fanouts: crew.projects.some(
+			(project) => recordOf(project)?.fanouts ?? project.timeline.tables.fanouts.length,
 		),
 	};
 	const intervals = (table: (typeof intervalLists)[number]) =>
 		isListed[table] ? map(versions.current(table), (one) => intervalItem(one, at)) : undefined;
-	const manager = members.find(
-		({part, original}) => original && original.id === recordOf(part)?.pm,
+	const manager = exported.find(
+		({project, original}) => original && original.id === recordOf(project)?.pm,
 	);
 
 	return {
 		schema_version: recordVersions[0],
 		generated_at: toTimestamp(clock),
 		now: toTimestamp(at),
-		source: describeSource(lens),
+		source: describeSource(query),
 		synthetic: crew.isAllSynthetic,
 		recorded_from: recordedFrom(snapshot),
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
 		pm: manager?.id,
-		projects: projects.length > 0 ? projects : undefined,
-		agents: [...people.agents, ...agents],
+		projects: projectItems.length > 0 ? projectItems : undefined,
+		agents: [...humans.agents, ...agents],
 		sprints: listSprintItems(snapshot, versions),
 		work: map(versions.current('work'), (version) => workItem(version, at)),
-		deliveries: deliveries.length > 0 || lens.records('nudges') ? deliveries : undefined,
+		deliveries: deliveries.length > 0 || query.records('nudges') ? deliveries : undefined,
 		events: listEvents(versions, deliveries),
 		nudges: nudges && {
-			operator: people.operator,
-			definition: crew.parts.map((part) => recordOf(part)?.nudges?.definition).find(Boolean),
+			operator: humans.operator,
+			definition: crew.projects
+				.map((project) => recordOf(project)?.nudges?.definition)
+				.find(Boolean),
 			total: nudges.total,
 			by_recipient: Object.fromEntries(nudges.byRecipient),
 		},
@@ -112,12 +115,12 @@ function describeCrew(snapshot: Snapshot, clock: number): LazyRecord {
 		findings: intervals('findings'),
 		cyber: intervals('cyber'),
 		models: models.length > 0 ? models : undefined,
-		...glowOf(members, at),
+		...glowOf(exported, at),
 		episodes: listEpisodes(snapshot, versions, isListed),
 	};
 }
 
-/** All that the record's own lists have no place for. */
+/** The episodes and earlier versions that fit none of the record's standard lists. */
 function* listEpisodes(
 	{at}: Snapshot,
 	versions: Versions,
@@ -129,22 +132,25 @@ function* listEpisodes(
 	}
 }
 
-function recordedFrom({at, lens, nudges}: Snapshot): CrewRecord['recorded_from'] {
+function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'] {
 	const capabilities: Capability[] = ['sprints', 'stalls', 'findings', 'cyber', 'nudges', 'tokens'];
 	const entries = capabilities.flatMap((capability) => {
-		const from = least(lens.crew.parts.map((part) => part.timeline.recordedFrom(capability)));
-		// Nudges that only a summary counts are known at the present alone.
-		if (from > at) return capability === 'nudges' && nudges ? [[capability, stamp(at)]] : [];
-		return from === always ? [] : [[capability, stamp(from)]];
+		const from = least(
+			query.crew.projects.map((project) => project.timeline.recordedFrom(capability)),
+		);
+		// Nudges that only a summary counts are known only at the present.
+		if (from > at)
+			return capability === 'nudges' && nudges ? [[capability, optionalTimestamp(at)]] : [];
+		return from === always ? [] : [[capability, optionalTimestamp(from)]];
 	});
 	return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-/** Names formats and no paths, which are nobody else's business. */
-function describeSource({crew, view}: Lens): string {
+/** Names the formats but no paths, because an export is shared with others. */
+function describeSource({crew, view}: CrewQuery): string {
 	const formats = new Set(crew.sources.flatMap(({format}) => format ?? []));
 	const {agents, sprints} = view.filter;
-	const quoted = new Set(crew.parts.flatMap((part) => recordOf(part)?.source ?? []));
+	const quoted = new Set(crew.projects.flatMap((project) => recordOf(project)?.source ?? []));
 	return phrase([
 		crew.isAllSynthetic && 'Synthetic.',
 		`Exported by crew-top from ${[...formats].join(', ') || 'empty'} sources.`,

@@ -1,4 +1,4 @@
-// Gives agents, work and sprints other ids, everywhere that a timeline holds one.
+// Renames the ids of agents, work and sprints everywhere in a timeline.
 import type {Episodes} from '../crew/episodes.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {blockBits} from '../store/column.ts';
@@ -6,7 +6,7 @@ import {blockBits} from '../store/column.ts';
 type Fields = Record<string, unknown>;
 type Rename = (id: string) => string;
 
-/** In a record's items and in an agent's profile. Each holds an id or a list of ids. */
+/** The fields of record items and agent profiles that hold an id or a list of ids. */
 const idFields = [
 	'id',
 	'agent',
@@ -33,22 +33,22 @@ const idFields = [
 	'projects',
 ];
 
-/** `holders` are all the objects in the timelines' notes, profiles and documents. */
+/** `objects` must be every object in the timelines' notes, profiles and documents. */
 export function renameIds(
 	timelines: readonly Timeline[],
-	holders: Iterable<Fields>,
+	objects: Iterable<Fields>,
 	rename: Rename,
 ): void {
 	const renamed = <Value>(value: Value): Value => {
 		if (Array.isArray(value)) return value.map(renamed) as Value;
 		return typeof value === 'string' ? (rename(value) as Value) : value;
 	};
-	for (const holder of holders) {
-		for (const field of idFields) if (holder[field]) holder[field] = renamed(holder[field]);
+	for (const object of objects) {
+		for (const field of idFields) if (object[field]) object[field] = renamed(object[field]);
 		for (const field of ['by_recipient', 'glow']) {
-			const entries = holder[field] && Object.entries(holder[field] as Fields);
-			if (entries)
-				holder[field] = Object.fromEntries(rekeyed(entries as [string, unknown][], rename));
+			if (!object[field]) continue;
+			const entries = Object.entries(object[field] as Fields);
+			object[field] = Object.fromEntries(entries.map(([id, value]) => [rename(id), value]));
 		}
 	}
 	for (const timeline of timelines) {
@@ -70,12 +70,8 @@ export function renameIds(
 	}
 }
 
-function rekeyed<Value>(entries: Iterable<[string, Value]>, rename: Rename): [string, Value][] {
-	return [...entries].map(([id, value]) => [rename(id), value]);
-}
-
 function rekey(map: Map<string, unknown>, rename: Rename): void {
-	const entries = rekeyed(map, rename);
+	const entries = [...map];
 	map.clear();
-	for (const [id, value] of entries) map.set(id, value);
+	for (const [id, value] of entries) map.set(rename(id), value);
 }

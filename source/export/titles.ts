@@ -1,56 +1,56 @@
-// `--no-titles`. Titles are taken out of the crew itself, before any output is made from it, so
-// that no output can forget to.
+// `--no-titles`. Titles are removed from the crew itself, before any output is made, so that no
+// output can leak one.
 import {Crew} from '../crew/crew.ts';
 import {waitReasons} from '../crew/facts.ts';
-import type {Lens} from '../crew/lens.ts';
+import type {CrewQuery} from '../crew/query.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import type {Timeline} from '../crew/timeline.ts';
-import {obtain} from '../store/collections.ts';
-import {Phrases} from './phrases.ts';
+import {getOrCreate} from '../store/collections.ts';
+import {PhraseReplacer} from './phrase-replacer.ts';
 import {renameIds} from './renaming.ts';
 
 type Fields = Record<string, unknown>;
 
-/** Of work, sprints, agents and projects; a commit's subject; an agent's job description. */
+/** The fields that count as titles. `subject` is a commit's, and `profile` a job description. */
 const titleFields = ['title', 'subject', 'profile'];
 
-/** Text that a reader may have built around a title. */
+/** The fields whose text may quote a title. */
 const proseFields = ['evidence', 'text', 'reason', 'phase', 'label', 'base_ref', 'target_ref'];
 
-/** Changes the timelines for good: only for a command that reads once. */
-export function withoutTitles({crew, view}: Lens): Snapshot {
-	const timelines = crew.parts.map((part) => part.timeline);
-	const holders = new Set<Fields>();
-	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, holders);
-	const sessions = takeSessionNames(holders);
-	const {titles, slugs} = takeTitles(holders);
+/** Mutates the timelines, so it suits only a command that reads its logs once. */
+export function withoutTitles({crew, view}: CrewQuery): Snapshot {
+	const timelines = crew.projects.map((project) => project.timeline);
+	const objects = new Set<Fields>();
+	for (const timeline of timelines) for (const root of rootsOf(timeline)) collect(root, objects);
+	const sessions = resetSessionNames(objects);
+	const {titles, slugs} = removeTitles(objects);
 
 	// Numbered, so that ids which differed only in their titles still differ.
-	const rename = remembered((id) =>
+	const rename = memoize((id) =>
 		slugs.replace(id, (slug, serial) => slug.replace(/[^-].*/, `title${serial}`)),
 	);
-	const redact = remembered((text) => titles.replace(rename(text), () => '(title)'));
-	for (const holder of holders) {
+	const redact = memoize((text) => titles.replace(rename(text), () => '(title)'));
+	for (const object of objects) {
 		for (const field of proseFields) {
-			const text = holder[field];
-			if (typeof text !== 'string' || (field === 'label' && sessions.has(holder))) continue;
-			// Work may be titled "plan", and that is no cause to hide why an agent waits.
+			const text = object[field];
+			if (typeof text !== 'string' || (field === 'label' && sessions.has(object))) continue;
+			// Keep a wait's reason, such as "plan", even if some work has that word as its title.
 			if (field !== 'reason' || !waitReasons.some((reason) => reason === text))
-				holder[field] = redact(text);
+				object[field] = redact(text);
 		}
-		if (Array.isArray(holder.details)) {
-			holder.details = holder.details.map(([label, value]) => [label, redact(value)]);
+		if (Array.isArray(object.details)) {
+			object.details = object.details.map(([label, value]) => [label, redact(value)]);
 		}
 	}
 	for (const {document} of timelines) redactSource(document as Fields | undefined, redact);
-	renameIds(timelines, holders, rename);
+	renameIds(timelines, objects, rename);
 
 	const {agents, sprints} = view.filter;
 	const filter = {agents: agents?.map(rename), sprints: sprints?.map(rename)};
 	return takeSnapshot(new Crew(timelines, crew.sources), {...view, filter});
 }
 
-/** Its first word may say that the record is synthetic, and stays. */
+/** Keeps the first word of `source`, which may mark the record as synthetic. */
 function redactSource(record: Fields | undefined, redact: (text: string) => string): void {
 	if (typeof record?.source === 'string') record.source = record.source.replace(/\s.*/s, redact);
 }
@@ -74,42 +74,42 @@ function collect(value: unknown, found: Set<Fields>): void {
  * Gives each session the name that it would have had with no title, and returns their profiles.
  * No reader quotes a session's name, and it is often a common word, so other text is not searched.
  */
-function takeSessionNames(holders: Iterable<Fields>): Set<Fields> {
+function resetSessionNames(objects: Iterable<Fields>): Set<Fields> {
 	const sessions = new Set<Fields>();
-	for (const holder of holders) {
-		// An export that is exported again holds its profiles in the record's spelling too.
-		const untitled = holder.untitledLabel ?? holder.untitled_label;
+	for (const object of objects) {
+		// An export that is exported again also holds its profiles with snake_case fields.
+		const untitled = object.untitledLabel ?? object.untitled_label;
 		if (untitled === undefined) continue;
-		holder.label = untitled;
-		holder.title = undefined;
-		sessions.add(holder);
+		object.label = untitled;
+		object.title = undefined;
+		sessions.add(object);
 	}
 	return sessions;
 }
 
-/** A *slug* is a title as an id spells it: Autocode's run `20260309-140000-tide-tables-0a1b`. */
-function takeTitles(holders: Iterable<Fields>): {titles: Phrases; slugs: Phrases} {
-	const titles = new Phrases();
-	const slugs = new Phrases();
-	for (const holder of holders) {
+/** Returns the titles, and their slugs as ids hold them: `20260309-140000-tide-tables-0a1b`. */
+function removeTitles(objects: Iterable<Fields>): {titles: PhraseReplacer; slugs: PhraseReplacer} {
+	const titles = new PhraseReplacer();
+	const slugs = new PhraseReplacer();
+	for (const object of objects) {
 		for (const field of titleFields) {
-			const title = holder[field];
+			const title = object[field];
 			if (typeof title !== 'string') continue;
-			holder[field] = undefined;
+			object[field] = undefined;
 			// A sprint with no title has its id in that place.
-			if (title === holder.id) continue;
+			if (title === object.id) continue;
 			const slug = (title.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join('-');
 			titles.add(title.trim());
 			if (field !== 'title' || !/\p{L}{3}/u.test(slug)) continue;
 			titles.add(slug);
-			// One word alone is too common to count, unless it is spliced into a longer id.
+			// A single word is too common to replace, unless it follows a hyphen in a longer id.
 			slugs.add(slug.includes('-') ? slug : `-${slug}`);
 		}
 	}
 	return {titles, slugs};
 }
 
-function remembered(convert: (text: string) => string): (text: string) => string {
+function memoize(convert: (text: string) => string): (text: string) => string {
 	const known = new Map<string, string>();
-	return (text) => obtain(known, text, () => convert(text));
+	return (text) => getOrCreate(known, text, () => convert(text));
 }

@@ -4,13 +4,18 @@ import type {Selection} from '../crew/episode-index.ts';
 import type {Episodes, RowId} from '../crew/episodes.ts';
 import {type Fact, factOf} from '../crew/fact.ts';
 import type {TableName, WorkId} from '../crew/facts.ts';
-import type {Part} from '../crew/part.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {groupBy, obtain} from '../store/collections.ts';
+import type {CrewRecord} from '../formats/crew-record/record.ts';
+import {getOrCreate, groupBy} from '../store/collections.ts';
+
+/** The Crew Record that the timeline was read from, if it came from one. */
+export const recordOf = (project: ProjectTimeline): CrewRecord | undefined =>
+	project.timeline.document as CrewRecord | undefined;
 
 export type Version<Name extends TableName = TableName> = {
-	readonly part: Part;
-	/** As it stood last, or at the export's present. */
+	readonly project: ProjectTimeline;
+	/** The version just before it was replaced, or at the export's present. */
 	readonly fact: Fact<Name>;
 	readonly from: number;
 	/** Missing for the version that is current at the export's present. */
@@ -19,7 +24,7 @@ export type Version<Name extends TableName = TableName> = {
 
 export class Versions {
 	readonly #snapshot: Snapshot;
-	readonly #rows = new Map<TableName, [Part, RowId[]][]>();
+	readonly #rows = new Map<TableName, [ProjectTimeline, RowId[]][]>();
 
 	constructor(snapshot: Snapshot) {
 		this.#snapshot = snapshot;
@@ -37,14 +42,16 @@ export class Versions {
 		return this.#read(table, (isCurrent) => !isCurrent);
 	}
 
-	rows(table: TableName): readonly (readonly [Part, readonly RowId[]])[] {
-		const {lens, work} = this.#snapshot;
-		// An agent filter also keeps the open work that the agent runs on in some third role.
-		const listed = table === 'work' && lens.view.filter.agents ? work.open : [];
-		return obtain(this.#rows, table, () =>
-			lens.selections.map(([part, selection]) => {
-				const alsoWork = new Set(listed.flatMap((item) => [...part.ownWorkIds(item.work ?? '')]));
-				return [part, rowsInView(part, table, selection, alsoWork)];
+	rows(table: TableName): readonly (readonly [ProjectTimeline, readonly RowId[]])[] {
+		const {query, work} = this.#snapshot;
+		// An agent filter also keeps open work that the agent runs on but neither produces nor reviews.
+		const listed = table === 'work' && query.view.filter.agents ? work.open : [];
+		return getOrCreate(this.#rows, table, () =>
+			query.selections.map(([project, selection]) => {
+				const alsoWork = new Set(
+					listed.flatMap((item) => [...project.localWorkIds(item.work ?? '')]),
+				);
+				return [project, rowsInView(project, table, selection, alsoWork)];
 			}),
 		);
 	}
@@ -54,15 +61,15 @@ export class Versions {
 		wanted: (isCurrent: boolean) => boolean,
 	): Generator<Version<Name>> {
 		const {at} = this.#snapshot;
-		for (const [part, rows] of this.rows(table)) {
-			const episodes = part.timeline.tables[table];
+		for (const [project, rows] of this.rows(table)) {
+			const episodes = project.timeline.tables[table];
 			for (const row of rows) {
 				const until = episodes.until.get(row);
 				if (!wanted(until > at)) continue;
 				yield {
-					part,
-					// An end that had not come when the version was replaced never came.
-					fact: factOf(part, table, row, Math.min(at, until - 1)),
+					project,
+					// If the version was replaced before its planned end, export it with no end.
+					fact: factOf(project, table, row, Math.min(at, until - 1)),
 					from: episodes.from.get(row),
 					until: until > at ? undefined : until,
 				};
@@ -72,7 +79,7 @@ export class Versions {
 }
 
 function rowsInView(
-	{timeline}: Part,
+	{timeline}: ProjectTimeline,
 	name: TableName,
 	selection: Selection,
 	alsoWork: ReadonlySet<WorkId | undefined>,
@@ -91,11 +98,11 @@ function rowsInView(
 		else if (until <= at) before.push(row);
 	}
 	const byTime = (a: RowId, b: RowId): number => table.from.get(a) - table.from.get(b) || a - b;
-	return [...inside, ...forerunners(table, inside, before)].sort(byTime);
+	return [...inside, ...earlierVersions(table, inside, before)].sort(byTime);
 }
 
-/** What was open when the window began stays whole, with its versions from before the window. */
-function forerunners(table: Episodes<unknown>, kept: RowId[], candidates: RowId[]): RowId[] {
+/** An episode that was open when the window began keeps its versions from before the window. */
+function earlierVersions(table: Episodes<unknown>, kept: RowId[], candidates: RowId[]): RowId[] {
 	if (candidates.length === 0) return [];
 	const byStart = groupBy(kept, (row) => table.start.get(row));
 	const isSame = (a: RowId, b: RowId): boolean =>

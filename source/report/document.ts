@@ -1,6 +1,6 @@
-// A report before it is given a markup. All text in it is plain: each renderer escapes it.
+// A report's structure, shared by Markdown and HTML. All text is plain: each renderer escapes it.
 import type {MarkKind} from '../crew/lanes.ts';
-import type {Stretch} from '../crew/stretches.ts';
+import type {StateInterval} from '../crew/state-intervals.ts';
 
 /** A sentence, whose `lead` is set in bold. */
 export type Point = {
@@ -25,7 +25,7 @@ export type Mark = {readonly kind: MarkKind; readonly time: number; readonly tex
 
 export type Lane = {
 	readonly name: string;
-	readonly stretches: readonly Stretch[];
+	readonly intervals: readonly StateInterval[];
 	readonly marks: readonly Mark[];
 };
 
@@ -36,7 +36,7 @@ export type Picture = {
 };
 
 export type Block =
-	| {readonly type: 'paragraph' | 'remark' | 'subheading'; readonly text: string}
+	| {readonly type: 'paragraph' | 'footnote' | 'subheading'; readonly text: string}
 	| {readonly type: 'points'; readonly points: readonly Point[]}
 	| {readonly type: 'figures'; readonly figures: readonly Figure[]}
 	| {readonly type: 'picture'; readonly picture: Picture}
@@ -48,7 +48,7 @@ export type Table = {
 	readonly rows: readonly (readonly string[])[];
 };
 
-type Optional<Value> = Value | false | undefined | '';
+export type Optional<Value> = Value | false | undefined | '';
 
 export type Section = {readonly heading: string; readonly blocks: readonly Block[]};
 
@@ -63,44 +63,15 @@ export const notRecorded = 'Not recorded.';
 export const paragraph = (text: string): Block => ({type: 'paragraph', text});
 
 /** Small print on the block before it. */
-export const remark = (text: string): Block => ({type: 'remark', text});
+export const footnote = (text: string): Block => ({type: 'footnote', text});
 
 export const subheading = (text: string): Block => ({type: 'subheading', text});
 
-export function present<Value>(values: readonly Optional<Value>[]): Value[] {
+/** Drops the empty and false values. */
+export function compact<Value>(values: readonly Optional<Value>[]): Value[] {
 	return values.filter((value): value is Value => Boolean(value));
 }
 
 export function section(heading: string, blocks: readonly Optional<Block>[]): Section {
-	return {heading, blocks: present(blocks)};
-}
-
-export type ColumnOf<Item> = Column & {readonly cell: (item: Item) => string | undefined};
-
-export function text<Item>(heading: string, cell: ColumnOf<Item>['cell']): ColumnOf<Item> {
-	return {heading, cell};
-}
-
-export function prose<Item>(heading: string, cell: ColumnOf<Item>['cell']): ColumnOf<Item> {
-	return {heading, cell, isProse: true};
-}
-
-export function amount<Item>(heading: string, cell: ColumnOf<Item>['cell']): ColumnOf<Item> {
-	return {heading, cell, align: 'right'};
-}
-
-/** A column with nothing in it is left out, as is a table with no rows. */
-export function table<Item>(
-	items: readonly Item[],
-	columns: readonly Optional<ColumnOf<Item>>[],
-): Table | undefined {
-	if (items.length === 0) return undefined;
-	const filled = present(columns)
-		.map(({cell, ...column}) => ({column, cells: items.map((item) => cell(item) ?? '')}))
-		.filter(({cells}) => cells.some(Boolean));
-	return {
-		type: 'table',
-		columns: filled.map(({column}) => column),
-		rows: items.map((_, row) => filled.map(({cells}) => cells[row] as string)),
-	};
+	return {heading, blocks: compact(blocks)};
 }

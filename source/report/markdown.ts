@@ -1,7 +1,7 @@
 import stringWidth from 'string-width';
 import {greatest} from '../store/collections.ts';
 import {plainText} from '../text/plain.ts';
-import {type Block, present, type Report, type Table} from './document.ts';
+import {type Block, compact, type Report, type Table} from './document.ts';
 
 export function toMarkdown({title, opening, sections}: Report): string {
 	const blocks = [
@@ -12,13 +12,13 @@ export function toMarkdown({title, opening, sections}: Report): string {
 			...blocks.map(blockText),
 		]),
 	];
-	return `${present(blocks).join('\n\n')}\n`;
+	return `${compact(blocks).join('\n\n')}\n`;
 }
 
 function blockText(block: Block): string | undefined {
 	switch (block.type) {
 		case 'paragraph':
-		case 'remark':
+		case 'footnote':
 			return escaped(block.text).replace(/^[-+=]|(?<=^\d+)[.)](?= )/, '\\$&');
 		case 'subheading':
 			return `### ${escaped(block.text)}`;
@@ -39,14 +39,14 @@ function blockText(block: Block): string | undefined {
 	}
 }
 
-/** Columns are padded to line up in a terminal too, but not for one very long cell. */
-const widestPadding = 48;
+/** Columns are padded to line up as plain text. A cell wider than this does not widen them. */
+const maxPaddedWidth = 48;
 
 function tableText({columns, rows}: Table): string {
 	const cells = [columns.map(({heading}) => heading), ...rows].map((row) => row.map(escaped));
 	const widths = columns.map((_, column) => {
 		const each = cells.map((row) => stringWidth(row[column] ?? ''));
-		return greatest([3, ...each.filter((width) => width <= widestPadding)]);
+		return greatest([3, ...each.filter((width) => width <= maxPaddedWidth)]);
 	});
 	const isRight = (column: number): boolean => columns[column]?.align === 'right';
 	const padded = (cell: string, column: number): string => {
@@ -62,7 +62,7 @@ function tableText({columns, rows}: Table): string {
 const markup =
 	/[\\`*|~$]|\](?=[(:])|\[(?=\[)|<(?!1m(?![^\s.,;)]))|&(?=[#\w]+;)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#>]/gu;
 const autolink = /:(?=\/\/)|(?<=www)\./gi;
-/** Forges link `@name` and `#12` after rendering, so no backslash stops them. A word joiner does. */
+/** GitHub and the like link `@name` and `#12` despite a backslash. A word joiner stops them. */
 const mention = /@(?=\w)|(?<=^|\W|\/[\w.-]+)#(?=\d)/g;
 
 function escaped(text: string): string {

@@ -4,15 +4,15 @@ import {describeOrigin} from '../crew/describe.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {sprintName} from '../crew/sprints.ts';
-import {groupBy, lazy, obtain} from '../store/collections.ts';
+import {getOrCreate, groupBy, lazy} from '../store/collections.ts';
 import {formatClock, formatDay} from '../text/clock.ts';
 import {day} from '../text/duration.ts';
 import {formatCount, phrase} from '../text/words.ts';
 
 /** Cuts text from a log, which may be of any length. */
-export function clip(text: string, most: number): string {
-	const letters = [...text.slice(0, 2 * most + 1)];
-	return letters.length > most ? `${letters.slice(0, most - 1).join('')}…` : text;
+export function truncate(text: string, limit: number): string {
+	const letters = [...text.slice(0, 2 * limit + 1)];
+	return letters.length > limit ? `${letters.slice(0, limit - 1).join('')}…` : text;
 }
 
 /** A count for a table, in which zeros would only be noise. */
@@ -20,7 +20,7 @@ export const countOrBlank = (count: number | undefined): string =>
 	count ? formatCount(count) : '';
 
 /** `a, b and c` */
-export function inWords(parts: readonly string[], last = 'and'): string {
+export function joinList(parts: readonly string[], last = 'and'): string {
 	return phrase([parts.slice(0, -1).join(', '), parts.at(-1)], ` ${last} `);
 }
 
@@ -40,46 +40,49 @@ export class Wording {
 	readonly #length: number;
 	readonly #titles = new Map<string, string>();
 	readonly #fileNames: () => Map<string, string>;
-	readonly #namesakes: () => Map<string, unknown[]>;
+	readonly #agentsByName: () => Map<string, unknown[]>;
 
 	constructor(snapshot: Snapshot, start: number, withFolders: boolean) {
 		this.#snapshot = snapshot;
 		this.#length = snapshot.at - start;
-		const files = withFolders ? snapshot.lens.crew.sources.map((source) => source.path) : [];
+		const files = withFolders ? snapshot.query.crew.sources.map((source) => source.path) : [];
 		this.#fileNames = lazy(() => shortNames(files));
-		this.#namesakes = lazy(() => groupBy(snapshot.agents, ({name}) => clip(name, 40)));
+		this.#agentsByName = lazy(() => groupBy(snapshot.agents, ({name}) => truncate(name, 40)));
 	}
 
-	/** No longer than it must be to name one moment of the report. */
+	/** Adds the day and the year only where the report is long enough to need them. */
 	time(time: number): string {
 		const age = Math.max(this.#length, this.#snapshot.at - time);
 		const year = age > 300 * day && String(new Date(time).getFullYear());
 		return phrase([age >= day && formatDay(time), year, formatClock(time)]);
 	}
 
-	/** With its program. Where names are equal, or are once cut, the end of the id tells them apart. */
+	/** The name and program. If two truncated names are equal, the end of the id is added. */
 	readonly agent = (id: string | undefined): string => {
-		const name = clip(this.#snapshot.nameOf(id), 40);
-		const isShared = (this.#namesakes().get(name)?.length ?? 0) > 1;
-		const about = phrase([clip(this.#snapshot.placeOf(id), 40), isShared && id?.slice(-5)], ', ');
+		const name = truncate(this.#snapshot.nameOf(id), 40);
+		const isShared = (this.#agentsByName().get(name)?.length ?? 0) > 1;
+		const about = phrase(
+			[truncate(this.#snapshot.placeOf(id), 40), isShared && id?.slice(-5)],
+			', ',
+		);
 		return phrase([name, about && `(${about})`]);
 	};
 
 	/** `W-14 "Retry failed webhooks"` */
 	work(id: string | undefined, knownTitle?: string): string {
 		if (id === undefined) return '';
-		const {lens} = this.#snapshot;
+		const {query} = this.#snapshot;
 		const title =
 			knownTitle ??
-			obtain(this.#titles, id, () => {
-				const whole = lens.with({since: -Infinity, filter: {}});
+			getOrCreate(this.#titles, id, () => {
+				const whole = query.with({since: -Infinity, filter: {}});
 				return whole.onWork('work', id).at(-1)?.note.title ?? '';
 			});
-		return phrase([clip(id, 50), title && `"${clip(title, 70)}"`]);
+		return phrase([truncate(id, 50), title && `"${truncate(title, 70)}"`]);
 	}
 
 	sprint(id: string | undefined): string {
-		return id === undefined ? '(no sprint)' : clip(sprintName(this.#snapshot.lens, id), 60);
+		return id === undefined ? '(no sprint)' : truncate(sprintName(this.#snapshot.query, id), 60);
 	}
 
 	file(file: string): string {
@@ -93,12 +96,12 @@ export class Wording {
 
 	/** `(derived)`. Where all is synthetic, the report's opening says so once. */
 	provenance({provenance}: Fact): string | undefined {
-		const isSaid = provenance === 'synthetic' && this.#snapshot.lens.crew.isAllSynthetic;
-		return provenance === 'recorded' || isSaid ? undefined : `(${provenance})`;
+		const isStatedOnce = provenance === 'synthetic' && this.#snapshot.query.crew.isAllSynthetic;
+		return provenance === 'recorded' || isStatedOnce ? undefined : `(${provenance})`;
 	}
 }
 
-/** A report is passed on, so it shows no more of a path than tells the files apart. */
+/** Reports are shared, so show only as much of each path as tells the files apart. */
 function shortNames(files: readonly string[], depth = 1): Map<string, string> {
 	const tail = (file: string): string => file.split(path.sep).slice(-depth).join('/');
 	return new Map(

@@ -1,6 +1,7 @@
 // What crew-top exported needs no replaying: each version of each episode is written out.
 import type {TableName} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
+import type {WholeEpisode} from '../../tracking/harness/events.ts';
 import {tokensOf} from '../shared/tokens.ts';
 import {isNudge, isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import {readNote} from './notes.ts';
@@ -26,7 +27,7 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 	const from = timeOf(item.known_from) ?? start;
 	// Tokens may be spent by something that is no agent, such as a warm-up.
 	const agent = episode.table === 'usage' ? episode.agent : reading.useAgent(episode.agent, from);
-	reading.harness.emit(reading.row(item, start), {
+	const whole = {
 		type: 'episode',
 		table: episode.table,
 		subject: {
@@ -48,7 +49,9 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 			...reading.note(item),
 			original: item === episode ? undefined : item,
 		},
-	});
+	};
+	// The export wrote each table's own kinds, outcomes and notes.
+	reading.harness.emit(reading.row(item, start), whole as WholeEpisode);
 }
 
 function workAsEpisode({record}: Reading, work: RecordWork): RecordEpisode {

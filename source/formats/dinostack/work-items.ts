@@ -1,7 +1,7 @@
 // Work is open while a spawn runs on it, its latest review withheld sign-off, or the task file
 // lists it as unfinished.
 import {detailsOf, type Subject, type WorkId, type WorkNote} from '../../crew/facts.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {WorkStated} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Row} from '../format.ts';
@@ -124,7 +124,7 @@ export class WorkItems {
 		if (round === 0) return undefined;
 		// Shared, so that a million items need few notes and a change shows as a different note.
 		const key = round * 4 + (inReview ? 2 : 0) + (phase ? 1 : 0);
-		return obtain(this.#plainNotes, key, () => ({round, turn, phase}));
+		return getOrCreate(this.#plainNotes, key, () => ({round, turn, phase}));
 	}
 }
 

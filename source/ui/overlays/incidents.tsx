@@ -1,9 +1,9 @@
 import type {ReactElement} from 'react';
 import {
-	gravity,
 	type Incident,
 	incidentEvidence,
 	incidentLength,
+	incidentRank,
 	incidentStart,
 	listIncidents,
 } from '../../crew/incidents.ts';
@@ -32,11 +32,11 @@ export function Incidents(props: PaneProps): ReactElement {
 }
 
 export function incidentsTable({snapshot}: Scene): TableData<FactRow<Incident>> {
-	const {at, lens, agents, nameOf, placeOf} = snapshot;
-	const incidents = listIncidents(lens);
+	const {at, query, agents, nameOf, placeOf} = snapshot;
+	const incidents = listIncidents(query);
 	const stalls = incidents.filter((incident) => incident.table === 'stalls');
 	const responses = new Map(
-		stallResponses(lens, stalls, agents).map((each) => [each.stall.key, each]),
+		stallResponses(query, stalls, agents).map((each) => [each.stall.key, each]),
 	);
 	return {
 		hasHeadings: true,
@@ -46,7 +46,7 @@ export function incidentsTable({snapshot}: Scene): TableData<FactRow<Incident>> 
 				name: 'SEVERITY',
 				hidesHeading: true,
 				cell: ({fact}) => incidentLabel(fact),
-				rank: ({fact}) => gravity(fact),
+				rank: ({fact}) => incidentRank(fact),
 			},
 			{
 				name: 'WHEN',

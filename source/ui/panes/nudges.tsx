@@ -1,5 +1,5 @@
 import type {ReactElement} from 'react';
-import {describeHappening} from '../../crew/describe.ts';
+import {describeEvent} from '../../crew/describe.ts';
 import {type NudgeCounts, nudgeEffect, stallResponses} from '../../crew/nudges.ts';
 import {greatest} from '../../store/collections.ts';
 import {dim, fit, line, span, type Text} from '../../terminal/styled-text.ts';
@@ -71,9 +71,9 @@ function recipientRows({byRecipient}: NudgeCounts, scene: Scene): RecipientRow[]
 }
 
 function figureRows(nudges: NudgeCounts, {snapshot}: Scene): TextRow[] {
-	const {at, lens, agents, work} = snapshot;
+	const {at, query, agents, work} = snapshot;
 	const {last, interventions, followUps} = nudges;
-	const effect = nudgeEffect(stallResponses(lens, lens.all('stalls'), agents));
+	const effect = nudgeEffect(stallResponses(query, query.all('stalls'), agents));
 	const figures: [string, string | false | undefined][] = [
 		['last one', last && `${formatAge(at - last.start)} ago`],
 		['ended a stall', effect.nudgedStalls > 0 && `${effect.resumed} of ${effect.nudgedStalls}`],
@@ -91,15 +91,15 @@ function figureRows(nudges: NudgeCounts, {snapshot}: Scene): TextRow[] {
 }
 
 function eachNudge(scene: Scene): TextRow[] {
-	const {at, lens, nameOf} = scene.snapshot;
+	const {at, query, nameOf} = scene.snapshot;
 	const name = (agent: string | undefined): string =>
 		shortName(nameOf(agent), scene.world.size.width);
-	return lens.lastEnded('nudges', scene.pastRows('nudges')).map((fact) => ({
+	return query.lastEnded('nudges', scene.pastRows('nudges')).map((fact) => ({
 		...factRow(fact),
 		isPast: false,
 		text: () => [
 			dim(`${formatNear(fact.start, at)}  `),
-			describeHappening({side: 'start', time: fact.start, fact}, name),
+			describeEvent({side: 'start', time: fact.start, fact}, name),
 		],
 	}));
 }

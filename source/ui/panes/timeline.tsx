@@ -120,15 +120,15 @@ type Picture = ReadonlyMap<string, readonly Span[]>;
 const pictures = new WeakMap<Crew, Map<string, Picture>>();
 const picturesKept = 8;
 
-function pictureOf({lens, end}: Scene, scale: Scale): Picture {
-	const since = Math.max(lens.view.since, scale.start);
+function pictureOf({query, end}: Scene, scale: Scale): Picture {
+	const since = Math.max(query.view.since, scale.start);
 	const at = Math.min(end, scale.start + scale.cell * scale.width);
-	const key = JSON.stringify([scale, since, at, lens.view.filter]);
-	const kept = pictures.get(lens.crew) ?? new Map<string, Picture>();
-	pictures.set(lens.crew, kept);
+	const key = JSON.stringify([scale, since, at, query.view.filter]);
+	const kept = pictures.get(query.crew) ?? new Map<string, Picture>();
+	pictures.set(query.crew, kept);
 	let picture = kept.get(key);
 	if (!picture) {
-		const lanes = lanesOf(lens.with({since, at}), scale.cell);
+		const lanes = lanesOf(query.with({since, at}), scale.cell);
 		picture = new Map([...lanes].map(([agent, lane]) => [agent, cellsOf(lane, scale)]));
 		if (kept.size === picturesKept) kept.clear();
 		kept.set(key, picture);
@@ -136,13 +136,13 @@ function pictureOf({lens, end}: Scene, scale: Scale): Picture {
 	return picture;
 }
 
-function cellsOf({stretches, marks}: Lane, scale: Scale): Span[] {
+function cellsOf({intervals, marks}: Lane, scale: Scale): Span[] {
 	const cells = new Array<Span>(scale.width).fill(blank);
 	const put = (index: number, glyph: Span): void => {
 		const held = cells[index] as Span;
 		if (held === blank || byUrgency.indexOf(glyph) < byUrgency.indexOf(held)) cells[index] = glyph;
 	};
-	for (const {state, start, end} of stretches) {
+	for (const {state, start, end} of intervals) {
 		const last = cellOf(scale, end - 1);
 		for (let index = cellOf(scale, start); index <= last; index++) put(index, laneGlyphs[state]);
 	}

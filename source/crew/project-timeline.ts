@@ -1,18 +1,19 @@
 import path from 'node:path';
-import {lazy} from '../store/collections.ts';
+import {groupBy, lazy} from '../store/collections.ts';
 import type {Selection} from './episode-index.ts';
 import type {WorkId} from './facts.ts';
 import type {Timeline} from './timeline.ts';
 import type {View} from './view.ts';
 
 /**
- * One timeline as a part of a crew. It translates between the timeline's own ids and the crew's,
- * in which an id that another timeline also uses carries a prefix: `shop/engineer`.
+ * The timeline of one project in one format. It translates between the timeline's *local* ids and
+ * crew-wide ids, which get a prefix if another timeline uses the same id: `shop/engineer`.
  */
-export class Part {
+export class ProjectTimeline {
 	readonly timeline: Timeline;
 	readonly #others: readonly Timeline[];
 	readonly #prefix: () => string;
+	readonly #aliases = lazy(() => groupBy(this.timeline.aliases, ([, id]) => id));
 
 	constructor(timeline: Timeline, all: readonly Timeline[]) {
 		this.timeline = timeline;
@@ -20,8 +21,13 @@ export class Part {
 		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
 	}
 
-	get projectName(): string {
+	get name(): string {
 		return path.basename(this.timeline.scope.project);
+	}
+
+	/** The other ids by which `--agent` finds this agent. */
+	aliasesOf(localId: string): string[] {
+		return (this.#aliases().get(localId) ?? []).map(([alias]) => alias);
 	}
 
 	agentId(id: string): string {
@@ -38,28 +44,30 @@ export class Part {
 			: this.#qualify(id, (other) => other.workIds.has(id));
 	}
 
-	/** The view in the timeline's own ids. */
+	/** The view, with local ids in its filters. */
 	selection({at, since, filter}: View): Selection {
 		return {
 			at,
 			since,
-			agents: filter.agents && this.#ownIds(filter.agents, (id) => this.agentId(id)),
-			sprints: filter.sprints && this.#ownIds(filter.sprints, (id) => this.sprintId(id)),
+			agents: filter.agents && this.#localIds(filter.agents, (id) => this.agentId(id)),
+			sprints: filter.sprints && this.#localIds(filter.sprints, (id) => this.sprintId(id)),
 		};
 	}
 
-	/** The timeline's own spellings of the crew's work id. */
-	ownWorkIds(id: string): Set<WorkId> {
-		const names = [...this.#spellings(id)];
+	/** The local ids that this crew-wide work id may refer to. */
+	localWorkIds(id: string): Set<WorkId> {
+		const names = [...this.#withAndWithoutPrefix(id)];
 		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
-		return new Set([...names, ...serials].filter((own) => this.workId(own) === id));
+		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
 	}
 
-	#ownIds(ids: readonly string[], toCrewId: (id: string) => string): Set<string> {
-		return new Set(ids.flatMap((id) => this.#spellings(id).filter((own) => toCrewId(own) === id)));
+	#localIds(ids: readonly string[], toCrewId: (id: string) => string): Set<string> {
+		return new Set(
+			ids.flatMap((id) => this.#withAndWithoutPrefix(id).filter((local) => toCrewId(local) === id)),
+		);
 	}
 
-	#spellings(id: string): string[] {
+	#withAndWithoutPrefix(id: string): string[] {
 		return id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
 	}
 
