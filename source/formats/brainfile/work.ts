@@ -10,7 +10,7 @@ export function addWork(harness: Harness, item: Item, subject: Subject & {work: 
 	const plan: WorkNote = {title, turn: turnOf(item, undefined), details: planDetails(item)};
 	const tell = (at: number, note: WorkNote, status?: WorkOutcome): void =>
 		harness.emit(rowAt(item, at), {type: 'work', subject, note, status});
-	tell(startOf(item), plan);
+	harness.emit(rowAt(item, startOf(item)), {type: 'work', subject, note: plan, isNew: true});
 
 	const milestones = [
 		{at: item.pickedUpAt ?? settledAt, phase: 'in_progress'},

@@ -92,6 +92,8 @@ export type WorkStated = {
 	 * it. Missing if the row does not change that.
 	 */
 	readonly status?: 'open' | 'listed' | WorkOutcome | undefined;
+	/** It is another item than any that had its id before. */
+	readonly isNew?: boolean | undefined;
 	/** How `open` work ends after that day, if not as lost. */
 	readonly afterSilence?: WorkOutcome | undefined;
 	/** Closed work stays open while one of these runs goes on, and is lost if that is. */

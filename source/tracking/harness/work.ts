@@ -43,7 +43,7 @@ export class Work {
 		const {at} = row;
 		const {subject, note, isUnbroken} = event;
 		const {work} = this.#timeline.tables;
-		const current = this.#rowOf(subject.work);
+		const current = event.isNew ? undefined : this.#rowOf(subject.work);
 		const fate = this.#fateOf(event, at);
 		if (current === undefined) {
 			const [end, outcome] = fate ?? [never, undefined];
