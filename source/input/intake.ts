@@ -3,8 +3,8 @@ import {UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
 import {documentLimit, inMegabytes, lineLimit, unknownLinesLimit} from './limits.ts';
-import {decode, LineSplitter, notUtf8} from './lines.ts';
-import {LogParser, notJson, parseLine, recogniseLine} from './log-parser.ts';
+import {decode, LineSplitter, notUtf8, parseLine} from './lines.ts';
+import {LogParser, notJson, recogniseLine} from './log-parser.ts';
 import type {Source} from './source.ts';
 
 /** This much of a file decides whether it is one document or a log. */

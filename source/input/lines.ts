@@ -14,9 +14,18 @@ export function decode(bytes: Uint8Array): string | undefined {
 	}
 }
 
+export function parseLine(text: string): unknown {
+	try {
+		return JSON.parse(text);
+	} catch {
+		return undefined;
+	}
+}
+
 export type LineHandler = {
 	readLine(text: string, number: number): void;
-	skipLine(cause: string, number: number): void;
+	/** `bytes` is missing for a line that was too long to hold. */
+	skipLine(cause: string, number: number, bytes?: Buffer): void;
 };
 
 /** Cuts chunks of bytes into lines, and holds back one that is not yet whole. */
@@ -53,12 +62,7 @@ export class LineSplitter {
 	settle(): void {
 		const tail = this.#pieces.at(-1)?.subarray(-16).toString('latin1').trimEnd();
 		if (!tail?.endsWith('}')) return;
-		try {
-			JSON.parse(decode(Buffer.concat(this.#pieces)) ?? '');
-		} catch {
-			return;
-		}
-		this.end();
+		if (parseLine(decode(Buffer.concat(this.#pieces)) ?? '') !== undefined) this.end();
 	}
 
 	/** Takes what is pending as a whole line. */
@@ -94,7 +98,7 @@ export class LineSplitter {
 
 	#emit(bytes: Buffer): void {
 		const text = decode(bytes);
-		if (text === undefined) this.#handler.skipLine(notUtf8, this.#number);
+		if (text === undefined) this.#handler.skipLine(notUtf8, this.#number, bytes);
 		else this.#handler.readLine(text, this.#number);
 	}
 }

@@ -2,18 +2,11 @@ import type {Format, JsonObject, LogKind, Row} from '../formats/format.ts';
 import {isObject} from '../formats/shared/validation.ts';
 import {disk} from './disk.ts';
 import {unknownLinesLimit} from './limits.ts';
-import {type LineHandler, notUtf8} from './lines.ts';
+import {type LineHandler, notUtf8, parseLine} from './lines.ts';
 import type {Source} from './source.ts';
+import {splitTornLine} from './torn-line.ts';
 
 export const notJson = 'not valid JSON';
-
-export function parseLine(text: string): unknown {
-	try {
-		return JSON.parse(text);
-	} catch {
-		return undefined;
-	}
-}
 
 export function recogniseLine(
 	formats: readonly Format[],
@@ -50,19 +43,27 @@ export class LogParser implements LineHandler {
 		const text = line.trim();
 		if (text === '' || this.unknownLines >= unknownLinesLimit) return;
 		const value = parseLine(text);
-		if (!isObject(value)) this.skipLine(whyNoObject(text, value), number);
-		else if (this.#parse) this.#take(value, number);
-		else this.#tryToRecognise(value, number);
+		if (isObject(value)) this.#readObject(value, number);
+		else this.skipLine(whyNoObject(text, value), number, Buffer.from(text));
 	}
 
-	#tryToRecognise(value: JsonObject, number: number): void {
+	#readObject(value: JsonObject, number: number): void {
+		if (this.#parse) {
+			this.#take(value, number);
+			return;
+		}
 		this.#unrecognised.push([value, number]);
 		const recognised = recogniseLine(this.#formats, value);
 		if (recognised) this.#begin(...recognised);
 	}
 
-	skipLine(cause: string, number: number): void {
-		this.#source.skipped.add(cause, number);
+	/** Whole rows at the end of the line are kept. */
+	skipLine(cause: string, number: number, bytes: Buffer = Buffer.alloc(0)): void {
+		const {format, skipped} = this.#source;
+		const formats = format ? [format] : this.#formats;
+		const {rows, hasStump} = splitTornLine(bytes, (value) => !!recogniseLine(formats, value));
+		if (hasStump) skipped.add(cause, number);
+		for (const row of rows) this.#readObject(row, number);
 	}
 
 	/** With one format asked for by name, its own complaints say more than "unknown format". */
