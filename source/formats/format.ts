@@ -36,6 +36,8 @@ export type LogKind<R extends Row> = {
 export type DocumentKind<R extends Row> = {
 	readonly shape: 'document';
 	recognises(head: string): boolean;
+	/** Whether a line is a whole document of this kind, however much it looks like a log's row. */
+	isOneLiner?(value: JsonObject): boolean;
 	/** Throws a UserError if nothing in it can be used. */
 	parse(text: string, sink: Sink<R>, disk: Disk): void;
 };

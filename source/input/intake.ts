@@ -1,4 +1,5 @@
 import type {DocumentKind, Format, Row} from '../formats/format.ts';
+import {isObject} from '../formats/shared/validation.ts';
 import {UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
@@ -100,8 +101,7 @@ export class Intake {
 		// A record may list one event to a line, and a log's first line may be torn.
 		const opensDocument = /^(\{|---)\s*$/.test(lines[0] ?? '');
 		const isLog =
-			!opensDocument &&
-			lines.some((line) => line.startsWith('{') && recogniseLine(this.#formats, parseLine(line)));
+			!opensDocument && lines.some((line) => line.startsWith('{') && this.#isRow(parseLine(line)));
 		if (!isLog && !isFinal) return;
 		this.#opensLikeJson = /^(\[\s*\{|\{\s*\n)/.test(head);
 		const lineEnd = held.includes('\n') ? held.indexOf('\n') : held.indexOf('\r');
@@ -117,6 +117,15 @@ export class Intake {
 		this.#shape = 'lines';
 		this.#held = [];
 		this.#lines.push(held);
+	}
+
+	#isRow(value: unknown): boolean {
+		const kinds = this.#formats.flatMap((format) => format.kinds);
+		return (
+			isObject(value) &&
+			recogniseLine(this.#formats, value) !== undefined &&
+			!kinds.some((kind) => kind.shape === 'document' && kind.isOneLiner?.(value))
+		);
 	}
 
 	#parseDocument(kind: DocumentKind<Row>): void {

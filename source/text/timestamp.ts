@@ -1,5 +1,5 @@
 const iso8601 =
-	/^(\d{4}-\d\d-\d\d)[T ](\d\d:\d\d)(?:(:\d\d)(?:[.,](\d+))?)? ?(?:Z|([+-]\d\d)(?::?(\d\d))?)?$/i;
+	/^(\d{4}-\d\d-\d\d)[T\s](\d\d:\d\d)(?:(:\d\d)(?:[.,](\d+))?)? ?(?:Z|([+-]\d\d)(?::?(\d\d))?)?$/i;
 const canonical = /^\d{4}-\d\d-\d\dT(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d{3})?Z$/;
 
 // A row's time is read twice running: once to validate it, once to use it.
@@ -40,8 +40,9 @@ function parseAnySpelling(text: string): number {
 	const [, date = '', clock, seconds = ':00', fraction = '', hours = '+00', minutes = '00'] = match;
 	// Date.parse would roll 30 February over into March.
 	if (new Date(date).getUTCDate() !== Number(date.slice(8))) return Number.NaN;
-	const milliseconds = fraction.padEnd(3, '0').slice(0, 3);
-	return Date.parse(`${date}T${clock}${seconds}.${milliseconds}${hours}:${minutes}`);
+	// Date has no leap seconds. The last millisecond before one keeps the rows in order.
+	const exact = seconds === ':60' ? ':59.999' : `${seconds}.${fraction.padEnd(3, '0').slice(0, 3)}`;
+	return Date.parse(`${date}T${clock}${exact}${hours}:${minutes}`);
 }
 
 /** The time in a field that a schema has already accepted. */

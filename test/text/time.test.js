@@ -31,6 +31,13 @@ test('the usual spelling, which has a quick way of its own, agrees with Date', (
 	}
 });
 
+test.each(['2016-12-31T23:59:60Z', '2017-01-01T05:29:60.5+05:30'])(
+	'%s is a leap second',
+	(text) => {
+		expect(parseTimestamp(text)).toBe(Date.UTC(2017, 0, 1) - 1);
+	},
+);
+
 test.each([
 	'',
 	'0000-00-00T00:00:00Z',
