@@ -36,7 +36,12 @@ export function refuseUnusable(inputs: Inputs, live: boolean): void {
 		const cause = live && report.isMissing ? undefined : whyUnusable(report);
 		if (cause) throw new UserError(cause);
 	}
-	if (!live && inputs.reports.length === 0) throw nothingFound(inputs);
+	if (live) return;
+	const [first] = inputs.reports;
+	if (!first) throw nothingFound(inputs);
+	// An empty crew would look like a quiet one.
+	if (inputs.reports.every(({rows, failure}) => rows === 0 && failure))
+		throw new UserError(`${first.path}: ${first.failure}`);
 }
 
 export class NothingFound extends UserError {}

@@ -117,11 +117,19 @@ export type Finds = {
 	notice(text: string): void;
 };
 
+/** The folder that a harness keeps in a project, and the paths inside it that are worth reading. */
+export type Home = {
+	readonly folder: string;
+	readonly files: RegExp;
+	readonly folders?: RegExp;
+	/** Where older versions kept their files, from the project's root. Listed only if recognised. */
+	readonly legacyFiles?: readonly string[];
+};
+
 export type Format<R extends Row = Row> = {
 	readonly name: string;
 	readonly kinds: readonly FileKind<R>[];
-	/** The folder that it keeps in a project, and the paths inside it that are worth reading. */
-	readonly home?: {readonly folder: string; readonly files: RegExp; readonly folders?: RegExp};
+	readonly home?: Home;
 	readonly program?: Program;
 	/** Finds the files that belong with one that was named. */
 	companions?(path: string, disk: Disk, finds: Finds): void;

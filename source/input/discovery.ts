@@ -2,7 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import type {DiskEntry, Finds, Format} from '../formats/format.ts';
-import {ancestorsOf, realPathOf, statOf} from '../system/stat.ts';
+import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
 import {disk} from './disk.ts';
 import {worktreesOf} from './git.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
@@ -63,6 +63,7 @@ export class Discovery {
 		const home = ancestorsOf(named).find((folder) => isHomeFolder(path.basename(folder)));
 		if (home) this.#searchHome(home, named);
 		else this.#searchFolder(named, 0);
+		if (home === named) this.#searchLegacy(path.dirname(home), home);
 	}
 
 	/** A folder that was named: the projects in it, and any file that looks like a log or a record. */
@@ -70,6 +71,7 @@ export class Discovery {
 		if (!this.#enter(folder, 'folder')) return;
 		const isProject = isProjectRoot(folder);
 		if (isProject) this.#searchProject(realPathOf(folder));
+		else this.#searchLegacy(folder);
 		if (isProject && depth > 0) return;
 		this.folders.add(folder);
 		for (const entry of disk.list(folder)) {
@@ -85,6 +87,7 @@ export class Discovery {
 		const homes = this.#request.formats.flatMap((format) => format.home?.folder ?? []);
 		if (homes.length > 0) this.places.add(`${root} (${homes.join(', ')})`);
 		this.folders.add(root);
+		this.#searchLegacy(root);
 		let level = [root];
 		// A hook that runs in a sub-folder may leave its log there. Nearer folders come first.
 		const deepest = root === realPathOf(os.homedir()) ? 0 : projectDepth;
@@ -112,6 +115,13 @@ export class Discovery {
 			const inside = path.relative(home, entry.path).replaceAll(path.sep, '/');
 			if (entry.isFolder && wanted.folders?.test(inside)) this.#searchHome(home, entry.path);
 			else if (!entry.isFolder && wanted.files.test(inside)) this.#add(entry.path, 'expected');
+		}
+	}
+
+	#searchLegacy(root: string, within = root): void {
+		for (const name of this.#request.formats.flatMap(({home}) => home?.legacyFiles ?? [])) {
+			const file = path.join(root, name);
+			if (ancestorsOf(file).includes(within) && exists(file)) this.#add(file, 'stray');
 		}
 	}
 
