@@ -2,20 +2,24 @@ import path from 'node:path';
 import {lazy} from '../store/collections.ts';
 import type {Selection} from './episode-index.ts';
 import type {WorkId} from './facts.ts';
+import {untilFree} from './made-up-ids.ts';
 import type {Timeline} from './timeline.ts';
 import type {View} from './view.ts';
 
 /**
  * One timeline as a part of a crew. It translates between the timeline's own ids and the crew's,
- * in which an id that another timeline also uses carries a prefix: `shop/engineer`.
+ * in which an id that another timeline also uses carries a prefix: `shop/engineer`. An id made up
+ * in this way, or for unnamed work, gains a `~` for as long as a source uses the same id.
  */
 export class Part {
 	readonly timeline: Timeline;
+	readonly #all: readonly Timeline[];
 	readonly #others: readonly Timeline[];
 	readonly #prefix: () => string;
 
 	constructor(timeline: Timeline, all: readonly Timeline[]) {
 		this.timeline = timeline;
+		this.#all = all;
 		this.#others = all.filter((other) => other !== timeline);
 		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
 	}
@@ -25,17 +29,18 @@ export class Part {
 	}
 
 	agentId(id: string): string {
-		return this.#qualify(id, (other) => other.agents.has(id));
+		return this.#qualify(id, hasAgent);
 	}
 
 	sprintId(id: string): string {
-		return this.#qualify(id, (other) => other.sprints.has(id));
+		return this.#qualify(id, hasSprint);
 	}
 
 	workId(id: WorkId): string {
-		return typeof id === 'number'
-			? this.#qualify(`run-${id}`, (other) => other.unnamedWork >= id)
-			: this.#qualify(id, (other) => other.workIds.has(id));
+		if (typeof id === 'string') return this.#qualify(id, hasWork);
+		const name = untilFree(`run-${id}`, (each) => this.#all.some((one) => hasWork(one, each)));
+		const isShared = this.#others.some((other) => other.unnamedWork >= id);
+		return isShared ? this.#withPrefix(name, hasWork) : name;
 	}
 
 	/** The view in the timeline's own ids. */
@@ -60,13 +65,31 @@ export class Part {
 	}
 
 	#spellings(id: string): string[] {
-		return id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
+		const names = id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
+		return id.endsWith('~') ? [...names, ...this.#spellings(id.slice(0, -1))] : names;
 	}
 
-	#qualify(id: string, collides: (other: Timeline) => boolean): string {
-		return this.#others.some(collides) ? this.#prefix() + id : id;
+	#qualify(id: string, has: HasId): string {
+		return this.#others.some((other) => has(other, id)) ? this.#withPrefix(id, has) : id;
+	}
+
+	#withPrefix(id: string, has: HasId): string {
+		const prefix = this.#prefix();
+		const name = untilFree(
+			id,
+			(each) =>
+				this.#all.some((one) => has(one, prefix + each)) ||
+				(each !== id && has(this.timeline, each)),
+		);
+		return prefix + name;
 	}
 }
+
+type HasId = (timeline: Timeline, id: string) => boolean;
+
+const hasAgent: HasId = ({agents}, id) => agents.has(id);
+const hasSprint: HasId = ({sprints}, id) => sprints.has(id);
+const hasWork: HasId = ({workIds}, id) => workIds.has(id);
 
 /** The shortest end of the project's path that no other project has, and the format if need be. */
 function distinctName({scope}: Timeline, others: readonly Timeline[]): string {

@@ -124,6 +124,8 @@ export type Home = {
 	readonly folders?: RegExp;
 	/** Where older versions kept their files, from the project's root. Listed only if recognised. */
 	readonly legacyFiles?: readonly string[];
+	/** From a linked worktree, the harness also writes to the primary checkout's folder. */
+	readonly spansWorktrees?: boolean;
 };
 
 export type Format<R extends Row = Row> = {

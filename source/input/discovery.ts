@@ -4,7 +4,7 @@ import path from 'node:path';
 import type {DiskEntry, Finds, Format} from '../formats/format.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
 import {disk} from './disk.ts';
-import {worktreesOf} from './git.ts';
+import {primaryCheckoutOf, worktreesOf} from './git.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
 
@@ -101,7 +101,18 @@ export class Discovery {
 				if (homes.includes(entry.name)) this.#searchHome(entry.path, entry.path);
 			level = entries.filter(isWorthEntering).map((entry) => entry.path);
 		}
+		this.#searchPrimaryCheckout(root);
 		if (!this.#request.all) this.#searchTranscripts(worktreesOf(root));
+	}
+
+	#searchPrimaryCheckout(root: string): void {
+		const primary = primaryCheckoutOf(root);
+		for (const {home} of this.#request.formats) {
+			if (!primary || !home?.spansWorktrees) continue;
+			const folder = path.join(primary, home.folder);
+			this.places.add(folder);
+			this.#searchHome(folder, folder);
+		}
 	}
 
 	/** `folder` is a harness's own folder, or lies inside it. */

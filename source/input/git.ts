@@ -1,7 +1,7 @@
 // Working trees, from git's own files. Running git would be slow, and would run a repository's config.
 import fs from 'node:fs';
 import path from 'node:path';
-import {ancestorsOf, exists, listNames, statOf} from '../system/stat.ts';
+import {ancestorsOf, exists, listNames, realPathOf, statOf} from '../system/stat.ts';
 
 /** The root of the working tree that holds the folder. */
 export function worktreeOf(folder: string): string | undefined {
@@ -14,6 +14,13 @@ export function repositoryOf(folder: string): string | undefined {
 	const common = worktree && commonFolder(worktree);
 	if (!common || common === path.join(worktree, '.git')) return worktree;
 	return path.basename(common) === '.git' ? path.dirname(common) : common;
+}
+
+/** If `root` is a linked worktree, the main working tree. A bare repository has none. */
+export function primaryCheckoutOf(root: string): string | undefined {
+	const common = commonFolder(root);
+	const primary = common && path.basename(common) === '.git' ? path.dirname(common) : root;
+	return primary === root ? undefined : realPathOf(primary);
 }
 
 /** The root, and every other working tree of its repository. */

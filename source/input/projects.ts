@@ -2,7 +2,7 @@ import os from 'node:os';
 import path from 'node:path';
 import {formats} from '../formats/registry.ts';
 import {ancestorsOf, exists, realPathOf} from '../system/stat.ts';
-import {worktreeOf} from './git.ts';
+import {primaryCheckoutOf, worktreeOf} from './git.ts';
 
 const homeFolders = formats.flatMap((format) => format.home?.folder ?? []);
 
@@ -35,5 +35,9 @@ export function projectOfFile(file: string): string {
 	const folder = realPathOf(path.dirname(file));
 	const home = ancestorsOf(folder).findLast((ancestor) => isHomeFolder(path.basename(ancestor)));
 	const base = home ? path.dirname(home) : folder;
-	return projectRootOf(base) ?? base;
+	const root = projectRootOf(base) ?? base;
+	const format = home
+		? formats.find((each) => each.home?.folder === path.basename(home))
+		: undefined;
+	return (format?.home?.spansWorktrees && primaryCheckoutOf(root)) || root;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {snapshot} from '../support/command.js';
-import {figures, jsonAt, load} from '../support/crew.js';
+import {figures, follow, jsonAt, load} from '../support/crew.js';
 import {commissioned, complete, minutes, stamp, start} from '../support/rows.js';
 import {scratch} from '../support/scratch.js';
 
@@ -64,4 +64,28 @@ test("other JSON in a named folder is passed over, but not in a harness's own lo
 	const log = place.write('.crew/events.jsonl', [{level: 'info'}]);
 	const {reports} = await load(place.folder);
 	expect(reports).toMatchObject([{path: log, failure: expect.stringContaining('no known format')}]);
+});
+
+function linkedWorktree() {
+	const place = scratch();
+	place.write('shop/.git/worktrees/fix/commondir', '../..\n');
+	place.write('shop/.git/worktrees/fix/gitdir', place.at('fix/.git'));
+	place.write('fix/.git', `gitdir: ${place.at('shop/.git/worktrees/fix')}\n`);
+	return place;
+}
+
+test("in a linked worktree, DinoStack's log in the primary checkout joins its own", () => {
+	const place = linkedWorktree();
+	place.write('fix/.agentic/events.jsonl', [start(0, 'engineer', {task: 'T-1'})]);
+	place.write('shop/.agentic/events.jsonl', [complete(5, 'engineer', {task: 'T-1'})]);
+	place.write('shop/.crew/events.jsonl', [commissioned(1, 'of the primary checkout alone')]);
+	const json = snapshot(['--at', stamp(10)], {place, cwd: place.at('fix')});
+	expect(figures(json)).toMatchObject({states: {engineer: 'idle'}, open: [], completed: 1});
+});
+
+test("in a linked worktree, the primary checkout's log may be created later", async () => {
+	const place = linkedWorktree();
+	const inputs = await follow(place.at('fix'));
+	place.write('shop/.agentic/events.jsonl', [start(0, 'engineer', {task: 'T-1'})]);
+	await expect.poll(() => inputs.reports).toMatchObject([{rows: 1}]);
 });

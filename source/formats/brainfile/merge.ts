@@ -1,5 +1,6 @@
 // Makes one item of all that the board, the archive and the ledger say of it.
 import {always, never} from '../../crew/facts.ts';
+import {untilFree} from '../../crew/made-up-ids.ts';
 import {groupBy} from '../../store/collections.ts';
 import {type Item, type Place, startOf} from './item.ts';
 
@@ -8,8 +9,11 @@ const ranks: Readonly<Record<Place, number>> = {board: 0, archive: 1, ledger: 2}
 
 /** Each item once, oldest first. */
 export function mergeItems(accounts: readonly Item[]): Item[] {
-	return [...groupBy(accounts, ({id}) => id).values()]
-		.flatMap((namesakes) => tellApart(byCreation(namesakes).map(mergeAccounts)))
+	const byId = groupBy(accounts, ({id}) => id);
+	return [...byId.values()]
+		.flatMap((namesakes) =>
+			tellApart(byCreation(namesakes).map(mergeAccounts), (id) => byId.has(id)),
+		)
 		.sort(oldestFirst);
 }
 
@@ -42,10 +46,10 @@ function mergeAccounts(accounts: readonly Item[]): Item {
 }
 
 /** Namesakes that were open at the same time need ids of their own. */
-function tellApart(namesakes: readonly Item[]): Item[] {
+function tellApart(namesakes: readonly Item[], isTaken: (id: string) => boolean): Item[] {
 	let freeAt = always;
 	return namesakes.toSorted(oldestFirst).map((item, index) => {
-		if (startOf(item) < freeAt) return {...item, id: `${item.id}#${index + 1}`};
+		if (startOf(item) < freeAt) return {...item, id: untilFree(`${item.id}#${index + 1}`, isTaken)};
 		freeAt = item.closedAt ?? never;
 		return item;
 	});

@@ -15,6 +15,7 @@ export const dinostack: Format<DinoStackRow> = {
 		folder: '.agentic',
 		files: /^(events[^/]*\.jsonl(\.\d+)?|tasks\.jsonl|session-log\/[^/]+\.jsonl)$/,
 		folders: /^session-log$/,
+		spansWorktrees: true,
 	},
 	createJournal: (file) => new PackedJournal(file),
 	createReader: perProject(
