@@ -11,7 +11,7 @@ import type {Options} from './options.ts';
 /** `listed` holds the first few of `count`. */
 type Remarks = {readonly listed: readonly Problem[]; readonly count: number};
 
-type Verdict = Pick<SourceReport, 'path' | 'format' | 'rows' | 'newest'> & {
+type Verdict = Pick<SourceReport, 'path' | 'format' | 'rows' | 'newest' | 'failure'> & {
 	readonly problems: Remarks;
 	readonly warnings: Remarks;
 };
@@ -38,8 +38,9 @@ export async function run(options: Options): Promise<void> {
 
 function verdictOn(report: SourceReport): Verdict {
 	const {failure, format, problems, skipped, warnings, warningCount} = report;
-	const line = Number(/ at line (\d+)/.exec(failure ?? '')?.[1] ?? 0);
-	const whole = failure === undefined ? [] : [{line, pointer: undefined, cause: failure}];
+	const whole = failure
+		? [{line: failure.line ?? 0, pointer: undefined, cause: failure.cause}]
+		: [];
 	// Every line of a file of no known format is bad, and for the same reason.
 	const listed = format === undefined ? whole : [...whole, ...problems];
 	return {
@@ -49,7 +50,7 @@ function verdictOn(report: SourceReport): Verdict {
 	};
 }
 
-function describe({path, format, rows, problems, warnings}: Verdict): string[] {
+function describe({path, format, rows, failure, problems, warnings}: Verdict): string[] {
 	const list = ({listed, count}: Remarks, noun: string, label?: string): string[] => {
 		const lines = listed.map(({line, pointer, cause}) =>
 			phrase([line > 0 ? `${path}:${line}` : path, pointer, label, cause], ': '),
@@ -60,8 +61,9 @@ function describe({path, format, rows, problems, warnings}: Verdict): string[] {
 	const lines = [...list(problems, 'problem'), ...list(warnings, 'warning', 'warning')];
 	if (format !== undefined) return [`${path}: ${format}, ${plural(rows, 'good row')}`, ...lines];
 	if (lines.length === 0) return [`${path}: empty`];
-	const isUnknown = problems.listed[0]?.cause.startsWith('no known format');
-	return isUnknown ? [...lines, `${path}: add --format NAME to see what each line lacks`] : lines;
+	return failure?.isUnknownFormat
+		? [...lines, `${path}: add --format NAME to see what each line lacks`]
+		: lines;
 }
 
 function totalsByFormat(verdicts: readonly Verdict[]): Record<string, string>[] {

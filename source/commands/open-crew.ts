@@ -41,7 +41,7 @@ export function refuseUnusable(inputs: Inputs, live: boolean): void {
 	if (!first) throw nothingFound(inputs);
 	// An empty crew would look like a quiet one.
 	if (inputs.reports.every(({rows, failure}) => rows === 0 && failure))
-		throw new UserError(`${first.path}: ${first.failure}`);
+		throw new UserError(`${first.path}: ${first.trouble}`);
 }
 
 export class NothingFound extends UserError {}

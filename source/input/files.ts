@@ -147,9 +147,11 @@ export class Files {
 			this.#addPipe(file.path, file.name, () => openPipe(file.path), file.project);
 		} else if (!stats.isDirectory()) {
 			file.refused = new Source(file.name, file.project);
-			file.refused.failure = stats.isFIFO()
-				? 'a pipe; name it to have it read'
-				: 'not a file, a folder or a pipe';
+			file.refused.failure = {
+				cause: stats.isFIFO()
+					? 'a pipe; name it to have it read'
+					: 'not a file, a folder or a pipe',
+			};
 		}
 		file.version = versionOf(stats);
 		return true;

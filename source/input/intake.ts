@@ -1,12 +1,12 @@
 import type {DocumentKind, Format, Row} from '../formats/format.ts';
 import {isObject} from '../formats/shared/validation.ts';
-import {UserError} from '../text/user-error.ts';
+import {ParseError, UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
 import {documentLimit, inMegabytes, lineLimit, unknownLinesLimit} from './limits.ts';
 import {decode, LineSplitter, notUtf8, parseLine} from './lines.ts';
 import {LogParser, notJson, recogniseLine} from './log-parser.ts';
-import type {Source} from './source.ts';
+import type {Failure, Source} from './source.ts';
 
 /** This much of a file decides whether it is one document or a log. */
 const headSize = 64 * 1024;
@@ -62,7 +62,9 @@ export class Intake {
 			Math.max(this.#received, this.#expectedSize) > documentLimit
 		) {
 			this.#held = [];
-			this.source.failure = `larger than the limit of ${inMegabytes(documentLimit)} a record`;
+			this.source.failure = {
+				cause: `larger than the limit of ${inMegabytes(documentLimit)} a record`,
+			};
 		}
 	}
 
@@ -140,25 +142,28 @@ export class Intake {
 			const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
 			if (!isTooDeep && !(error instanceof UserError)) throw error;
 			source.rows = 0;
-			source.failure = isTooDeep ? 'its values are nested too deeply' : error.message;
+			source.failure = {
+				cause: isTooDeep ? 'its values are nested too deeply' : error.message,
+				line: error instanceof ParseError ? error.line : undefined,
+			};
 		}
 	}
 
 	/** A log with no row of any known format is unusable. An empty one is just empty. */
 	#judge(): void {
-		if (this.#parser.unknownLines === 0 || this.source.failure) return;
+		if (this.#parser.unknownLines > 0) this.source.failure ??= this.#whyUnknown();
+	}
+
+	#whyUnknown(): Failure {
 		const [first] = this.source.skipped.first;
 		const formats = this.#formats.map(({name}) => name).join(', ');
-		if (first?.cause === notUtf8) this.source.failure = notUtf8;
-		else if (this.#formats.length === 1)
-			this.source.failure = `not in the format ${formats}, which --format names`;
-		else if (this.#opensLikeJson) {
-			this.source.failure =
-				'JSON of no known format; a log has one object to a line, as jq -c writes it';
-		} else {
-			const why = first && `line ${first.line} is ${first.cause}`;
-			const known = !first || first.cause === notJson ? `crew-top reads ${formats}` : undefined;
-			this.source.failure = `no known format (${phrase([why, known], '; ')})`;
-		}
+		if (first?.cause === notUtf8) return {cause: notUtf8};
+		if (this.#formats.length === 1)
+			return {cause: `not in the format ${formats}, which --format names`};
+		if (this.#opensLikeJson)
+			return {cause: 'JSON of no known format; a log has one object to a line, as jq -c writes it'};
+		const why = first && `line ${first.line} is ${first.cause}`;
+		const known = !first || first.cause === notJson ? `crew-top reads ${formats}` : undefined;
+		return {cause: `no known format (${phrase([why, known], '; ')})`, isUnknownFormat: true};
 	}
 }

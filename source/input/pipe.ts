@@ -41,7 +41,7 @@ export class Pipe {
 			.on('data', (chunk: Buffer) => this.#take(chunk))
 			.on('end', () => this.#awaitNextWriter())
 			.on('error', (error) => {
-				this.intake.source.failure = causeOf(error);
+				this.intake.source.failure = {cause: causeOf(error)};
 				this.#end();
 			});
 	}

@@ -4,13 +4,13 @@ import {always, type SourceFile} from '../crew/facts.ts';
 import {greatest, groupBy, sum} from '../store/collections.ts';
 import {phrase} from '../text/words.ts';
 import type {Files} from './files.ts';
-import type {Problem, Problems, Source} from './source.ts';
+import type {Failure, Problem, Problems, Source} from './source.ts';
 
 export type SourceReport = SourceSummary & {
 	readonly isNamed: boolean;
 	readonly isMissing: boolean;
 	/** Why the file as it is now cannot be used. */
-	readonly failure: string | undefined;
+	readonly failure: Failure | undefined;
 	readonly problems: readonly Problem[];
 	readonly warnings: readonly Problem[];
 	readonly warningCount: number;
@@ -36,8 +36,8 @@ export function reportOn(
 		const isNamed = file.standing === 'named';
 		const isRecognised = [...sources, file.refused].some((source) => source?.format);
 		if (!isRecognised && !isNamed && (file.isMissing || file.standing === 'stray')) continue;
-		const failure =
-			file.refused?.failure ?? (file.isMissing && !isNamed ? undefined : file.trouble);
+		const cause = file.isMissing && !isNamed ? undefined : file.trouble;
+		const failure = file.refused?.failure ?? (cause === undefined ? undefined : {cause});
 		report(file.name, sources, {
 			isNamed,
 			isMissing: file.isMissing,
@@ -83,7 +83,7 @@ function summarise(
 		skipped: skipped + (refused ? 1 : 0),
 		newest: newest === always ? undefined : newest,
 		trouble:
-			state.failure ??
+			state.failure?.cause ??
 			(first && phrase([first.pointer ?? `line ${first.line}`, first.cause], ': ')),
 		problems,
 		warnings: warnings.flatMap((each) => each.first),
@@ -94,6 +94,6 @@ function summarise(
 /** Why a file that was named has nothing to show, if that is so. */
 export function whyUnusable(report: SourceReport): string | undefined {
 	if (report.rows > 0 || !report.isNamed) return undefined;
-	if (report.failure) return `${report.path}: ${report.failure}`;
+	if (report.failure) return `${report.path}: ${report.failure.cause}`;
 	return report.skipped > 0 ? `${report.path}: no usable row (${report.trouble})` : undefined;
 }

@@ -8,6 +8,15 @@ export type Problem = {
 	readonly cause: string;
 };
 
+/** Why a whole file cannot be used. */
+export type Failure = {
+	readonly cause: string;
+	/** Where parsing stopped. */
+	readonly line?: number | undefined;
+	/** No format recognised any of its lines. */
+	readonly isUnknownFormat?: boolean;
+};
+
 /** Counts problems, and keeps the first few. */
 export class Problems {
 	count = 0;
@@ -30,8 +39,7 @@ export class Source implements Sink<Row> {
 	line = 0;
 	rows = 0;
 	newest: number | undefined;
-	/** Why none of it can be used. */
-	failure: string | undefined;
+	failure: Failure | undefined;
 
 	constructor(path: string, project: string) {
 		this.file = {path};

@@ -8,6 +8,16 @@ export class UsageError extends UserError {
 	override readonly exitStatus: number = 2;
 }
 
+/** A document that cannot be parsed. */
+export class ParseError extends UserError {
+	readonly line: number | undefined;
+
+	constructor(message: string, line: number | undefined) {
+		super(message);
+		this.line = line;
+	}
+}
+
 const systemCauses: Readonly<Record<string, string>> = {
 	ENOENT: 'no such file or folder',
 	ENOTDIR: 'no such file or folder',

@@ -107,3 +107,11 @@ test('with nothing to check, says where it looked', () => {
 	expect(status).toBe(1);
 	expect(stderr).toMatch(/Nothing found\. Looked in .*\.agentic/);
 });
+
+test('a line number comes from the parser, and never from the words of a message', () => {
+	const place = scratch();
+	place.write('cut.json', '{\n"schema_version": "crew-record.v0",\n"agents": ["cut');
+	place.write('odd.json', '{\n"schema_version": "v9 at line 7"}');
+	const {stdout} = run(['check', '--json', 'cut.json', 'odd.json'], {place});
+	expect(JSON.parse(stdout).sources.map(({problems}) => problems[0].line)).toEqual([3, null]);
+});

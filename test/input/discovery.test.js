@@ -63,7 +63,7 @@ test("other JSON in a named folder is passed over, but not in a harness's own lo
 	place.write('access.jsonl', [{level: 'info'}]);
 	const log = place.write('.crew/events.jsonl', [{level: 'info'}]);
 	const {reports} = await load(place.folder);
-	expect(reports).toMatchObject([{path: log, failure: expect.stringContaining('no known format')}]);
+	expect(reports).toMatchObject([{path: log, failure: {isUnknownFormat: true}}]);
 });
 
 function linkedWorktree() {

@@ -167,5 +167,5 @@ test('symbolic links that form a loop neither hang it nor double a row', async (
 	const inputs = await followAtRest(place.folder);
 	expect([nudges(inputs), inputs.reports.length]).toEqual([2, 2]);
 	const {reports} = await load(place.at('loop.jsonl'));
-	expect(reports).toMatchObject([{failure: 'its symbolic links form a loop'}]);
+	expect(reports).toMatchObject([{failure: {cause: 'its symbolic links form a loop'}}]);
 });

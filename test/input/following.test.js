@@ -79,6 +79,6 @@ describe('a named pipe', () => {
 		fs.mkdirSync(place.at('.crew'));
 		execFileSync('mkfifo', [place.at('.crew/events.jsonl')]);
 		const {reports} = await load(place.folder);
-		expect(reports).toMatchObject([{failure: 'a pipe; name it to have it read'}]);
+		expect(reports).toMatchObject([{failure: {cause: 'a pipe; name it to have it read'}}]);
 	});
 });

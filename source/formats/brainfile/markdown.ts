@@ -1,7 +1,7 @@
 // The two parts of an item's file that are read: its front matter, and the times of its notes.
 import {CORE_SCHEMA, load, YAMLException} from 'js-yaml';
 import {parseTimestamp} from '../../text/timestamp.ts';
-import {UserError} from '../../text/user-error.ts';
+import {ParseError, UserError} from '../../text/user-error.ts';
 import type {LogNote} from './item.ts';
 
 const isFence = (line: string): boolean => line.trimEnd() === '---';
@@ -25,8 +25,9 @@ function parseYaml(text: string, firstLine: number): unknown {
 		if (!(error instanceof YAMLException)) throw error;
 		// The library's message quotes the text, and so may the end of its reason.
 		const reason = error.reason.replace(/\s*["!:;].*/s, '');
-		const where = error.mark ? ` at line ${firstLine + error.mark.line}` : '';
-		throw new UserError(`not valid YAML${where} (${reason}); does a value need quotes?`);
+		const line = error.mark ? firstLine + error.mark.line : undefined;
+		const where = line ? ` at line ${line}` : '';
+		throw new ParseError(`not valid YAML${where} (${reason}); does a value need quotes?`, line);
 	}
 }
 

@@ -33,9 +33,11 @@ type SpawnData = Optional<{
 	qa_result: string;
 }>;
 
+type Total = {readonly session_uuid: string} & Optional<{data: Optional<{tokens: NamedTokens}>}>;
+
 const validEvent = validator<Event>();
-const validSpawn = validator<Event<SpawnData>>('spawn');
-const validTotal = validator<Event<{tokens?: NamedTokens}> & {session_uuid: string}>('total');
+const validSpawn = validator<Optional<{data: SpawnData}>>('spawn');
+const validTotal = validator<Total>('total');
 
 export const eventsLog: LogKind<DinoStackRow> = {
 	shape: 'lines',
@@ -95,7 +97,7 @@ function addTotal(value: JsonObject, sink: Sink<DinoStackRow>): void {
 		line: sink.line,
 		session: value.session_uuid,
 		developer: textOf(value.developer_id),
-		tokens: tokensOf(value.data?.tokens as NamedTokens | undefined),
+		tokens: tokensOf(value.data?.tokens),
 	});
 }
 

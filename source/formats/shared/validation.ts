@@ -1,5 +1,5 @@
 import type {ErrorObject, ValidateFunction} from 'ajv';
-import {UserError} from '../../text/user-error.ts';
+import {ParseError, UserError} from '../../text/user-error.ts';
 import type {JsonObject, Row, Sink} from '../format.ts';
 
 /** A field that a writer may leave out or set to null. */
@@ -78,8 +78,8 @@ export function parseJsonDocument(text: string): JsonObject {
 		value = JSON.parse(text);
 	} catch (error) {
 		const position = /position (\d+)/.exec(String(error))?.[1];
-		const line = position && text.slice(0, Number(position)).split('\n').length;
-		throw new UserError(`not valid JSON${line ? ` at line ${line}` : ''}; is it cut short?`);
+		const line = position ? text.slice(0, Number(position)).split('\n').length : undefined;
+		throw new ParseError(`not valid JSON${line ? ` at line ${line}` : ''}; is it cut short?`, line);
 	}
 	if (!isObject(value)) throw new UserError('not a JSON object');
 	return value;

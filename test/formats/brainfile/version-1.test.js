@@ -7,7 +7,7 @@ import {scratch} from '../../support/scratch.js';
 
 const board = (tasks) => `---\ntitle: Synthetic\ncolumns:\n  - id: todo\n${tasks}---\n`;
 const version1 = board('    tasks:\n      - id: task-1\n        title: Tidy the cart\n');
-const refused = [{format: 'brainfile', failure: expect.stringContaining('version 1')}];
+const refused = [{format: 'brainfile', trouble: expect.stringContaining('version 1')}];
 
 test.each(['.brainfile/brainfile.md', 'brainfile.md', '.brainfile.md'])(
 	'a version 1 board in %s is named as the cause',
