@@ -45,17 +45,17 @@ export class LineSplitter {
 
 	/** The chunk's memory may be reused once this returns. */
 	push(chunk: Buffer): void {
-		const first = chunk.indexOf(newline);
-		if (first < 0) {
-			this.#hold(chunk);
-			return;
+		let start = 0;
+		for (let end = chunk.indexOf(newline); end >= 0; end = chunk.indexOf(newline, start)) {
+			const bytes = chunk.subarray(start, end);
+			if (this.hasHalfLine) {
+				this.#hold(bytes);
+				this.end();
+			} else this.#emit(bytes);
+			this.#number++;
+			start = end + 1;
 		}
-		const last = chunk.lastIndexOf(newline);
-		this.#hold(chunk.subarray(0, first));
-		this.end();
-		this.#number++;
-		if (last > first) this.#split(chunk.subarray(first + 1, last));
-		this.#hold(chunk.subarray(last + 1));
+		this.#hold(chunk.subarray(start));
 	}
 
 	/** No more bytes for now. A last line that lacks only its newline need not wait for it. */
@@ -79,21 +79,6 @@ export class LineSplitter {
 		this.#pendingBytes += bytes.length;
 		if (this.#pendingBytes > lineLimit) this.#pieces = [];
 		else if (bytes.length > 0) this.#pieces.push(Buffer.from(bytes));
-	}
-
-	/** Decodes many lines in one call, and one by one only to find which are not UTF-8. */
-	#split(bytes: Buffer): void {
-		const text = decode(bytes);
-		if (text !== undefined) {
-			for (const line of text.split('\n')) this.#handler.readLine(line, this.#number++);
-			return;
-		}
-		for (let start = 0; start <= bytes.length; this.#number++) {
-			const found = bytes.indexOf(newline, start);
-			const end = found < 0 ? bytes.length : found;
-			this.#emit(bytes.subarray(start, end));
-			start = end + 1;
-		}
 	}
 
 	#emit(bytes: Buffer): void {

@@ -23,7 +23,7 @@ test.each([
 	expect(parseTimestamp(text)).toBe(present);
 });
 
-test('the usual spelling, which has a quick way of its own, agrees with Date', () => {
+test('the usual spelling agrees with Date', () => {
 	for (let time = 0; time < 5e12; time += 1_234_567_891) {
 		const text = new Date(time).toISOString();
 		expect(parseTimestamp(text)).toBe(time);
