@@ -203,3 +203,10 @@ describe('one file under several names', () => {
 		expect([nudges(inputs), counts(inputs)]).toEqual([2, {'log.jsonl': [2, 0]}]);
 	});
 });
+
+test('a copy that holds a row more often than its original adds the difference', async () => {
+	const place = scratch();
+	place.write('a.jsonl', [nudge(0)]);
+	place.write('b.jsonl', [nudge(0), nudge(0), nudge(0)]);
+	expect(nudges(await load(place.folder))).toBe(3);
+});

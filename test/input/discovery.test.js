@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
+import {rootsOf} from '../../source/input/roots.ts';
 import {snapshot} from '../support/command.js';
 import {figures, follow, jsonAt, load} from '../support/crew.js';
 import {commissioned, complete, minutes, stamp, start} from '../support/rows.js';
@@ -88,4 +89,30 @@ test("in a linked worktree, the primary checkout's log may be created later", as
 	const inputs = await follow(place.at('fix'));
 	place.write('shop/.agentic/events.jsonl', [start(0, 'engineer', {task: 'T-1'})]);
 	await expect.poll(() => inputs.reports).toMatchObject([{rows: 1}]);
+});
+
+test("a harness's folder is found three levels below the project's root, and no deeper", async () => {
+	const place = scratch();
+	place.write('.git/HEAD', '');
+	place.write('a/b/c/.crew/events.jsonl', [commissioned(0, 'W-3')]);
+	place.write('a/b/c/d/.crew/events.jsonl', [commissioned(0, 'W-4')]);
+	expect((await now(place.folder)).open).toEqual(['W-3']);
+});
+
+test('compressed logs in a named folder are said to be left out', async () => {
+	const place = scratch();
+	place.write('logs/events.jsonl.gz', '');
+	const {notices} = (await load(place.folder)).discovery;
+	expect([...notices]).toEqual([
+		expect.stringContaining(`left out, such as those in ${place.at('logs')}`),
+	]);
+});
+
+test('a root that the settings name again through a link is searched once', () => {
+	const place = scratch();
+	place.write('work/settings.json', '');
+	fs.symlinkSync('work', place.at('link'));
+	const format = {name: 'agent', program: {variable: 'UNSET_IN_TESTS', folder: 'none'}};
+	const [, ...extra] = rootsOf(format, {agent: [place.at('work'), place.at('link')]});
+	expect(extra).toHaveLength(1);
 });

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import {describe, expect, test} from 'vitest';
+import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {figures, jsonAt} from '../support/crew.js';
 import {minutes, stamp} from '../support/rows.js';
 import {jsonLines, scratch} from '../support/scratch.js';
@@ -88,4 +88,17 @@ describe('a session log', () => {
 		fs.utimesSync(place.write(name, ''), 1000, 1000);
 		expect(output(await look())).toBeUndefined();
 	});
+});
+
+test('a ledger that is empty for a moment keeps its rows, and one that stays empty loses them', async () => {
+	const place = scratch();
+	const ledger = place.write('ledger.jsonl', [{id: 'task-1', type: 'task', completedAt: stamp(0)}]);
+	const {look} = await stepThrough(ledger);
+	vi.useFakeTimers({toFake: ['Date']});
+	onTestFinished(() => vi.useRealTimers());
+	place.write('ledger.jsonl', '');
+	vi.setSystemTime(fs.statSync(ledger).mtimeMs);
+	expect((await look()).reports).toMatchObject([{rows: 1}]);
+	vi.setSystemTime(Date.now() + 2000);
+	expect((await look()).reports).toMatchObject([{rows: 0}]);
 });

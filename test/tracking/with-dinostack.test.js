@@ -1,6 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {snapshot} from '../support/command.js';
-import {load} from '../support/crew.js';
+import {jsonAt, load} from '../support/crew.js';
 import {complete, dino, hookStart, stamp, start} from '../support/rows.js';
 import {scratch} from '../support/scratch.js';
 import {viewsOf} from '../support/sessions.js';
@@ -92,4 +92,20 @@ test('the conductor is the session, and the session’s total is not added to it
 	expect(json(5).findings.open).toMatchObject([{agent: 's1', kind: 'protocol_drift'}]);
 	expect(at(80).states).toEqual({s1: 'idle', s2: 'idle'});
 	expect(at(80).tokens).toEqual([2, 20, 0, 0]);
+});
+
+test('a sub-agent that moves to a DinoStack task raises its findings there from then on', async () => {
+	const fails = (command, ...times) =>
+		times.flatMap((at) => [a.call(at, `f${at}`, 'Bash', {command}), a.failure(at, `f${at}`)]);
+	const passes = [a.call(12, 'ok', 'Bash'), a.result(12, 'ok')];
+	const inputs = await load(
+		write(
+			[start(5, 'engineer', {task: 'T-1', tool_use_id: 'c1'})],
+			[...parent, a.brief(1, 'c1'), ...fails('x', 2, 3, 4), ...fails('y', 7, 8, 9), ...passes],
+		),
+	);
+	const raisedAfterMove = (minute) =>
+		jsonAt(inputs, stamp(minute)).findings.open.filter((each) => each.started_at > stamp(5));
+	expect(raisedAfterMove(10)).toMatchObject([{agent: 'engineer', work: 'T-1'}]);
+	expect(raisedAfterMove(13)).toEqual([]);
 });
