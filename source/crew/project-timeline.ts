@@ -2,21 +2,25 @@ import path from 'node:path';
 import {groupBy, lazy} from '../store/collections.ts';
 import type {Selection} from './episode-index.ts';
 import type {WorkId} from './facts.ts';
+import {untilFree} from './made-up-ids.ts';
 import type {Timeline} from './timeline.ts';
 import type {View} from './view.ts';
 
 /**
  * The timeline of one project in one format. It translates between the timeline's *local* ids and
  * crew-wide ids, which get a prefix if another timeline uses the same id: `shop/engineer`.
+ * An id made up in this way, or for unnamed work, gains a `~` while a source uses the same id.
  */
 export class ProjectTimeline {
 	readonly timeline: Timeline;
+	readonly #all: readonly Timeline[];
 	readonly #others: readonly Timeline[];
 	readonly #prefix: () => string;
 	readonly #aliases = lazy(() => groupBy(this.timeline.aliases, ([, id]) => id));
 
 	constructor(timeline: Timeline, all: readonly Timeline[]) {
 		this.timeline = timeline;
+		this.#all = all;
 		this.#others = all.filter((other) => other !== timeline);
 		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
 	}
@@ -31,17 +35,18 @@ export class ProjectTimeline {
 	}
 
 	agentId(id: string): string {
-		return this.#qualify(id, (other) => other.agents.has(id));
+		return this.#qualify(id, hasAgent);
 	}
 
 	sprintId(id: string): string {
-		return this.#qualify(id, (other) => other.sprints.has(id));
+		return this.#qualify(id, hasSprint);
 	}
 
 	workId(id: WorkId): string {
-		return typeof id === 'number'
-			? this.#qualify(`run-${id}`, (other) => other.unnamedWork >= id)
-			: this.#qualify(id, (other) => other.workIds.has(id));
+		if (typeof id === 'string') return this.#qualify(id, hasWork);
+		const name = untilFree(`run-${id}`, (each) => this.#all.some((one) => hasWork(one, each)));
+		const isShared = this.#others.some((other) => other.unnamedWork >= id);
+		return isShared ? this.#withPrefix(name, hasWork) : name;
 	}
 
 	/** The view, with local ids in its filters. */
@@ -56,25 +61,43 @@ export class ProjectTimeline {
 
 	/** The local ids that this crew-wide work id may refer to. */
 	localWorkIds(id: string): Set<WorkId> {
-		const names = [...this.#withAndWithoutPrefix(id)];
+		const names = [...this.#spellings(id)];
 		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
 		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
 	}
 
 	#localIds(ids: readonly string[], toCrewId: (id: string) => string): Set<string> {
 		return new Set(
-			ids.flatMap((id) => this.#withAndWithoutPrefix(id).filter((local) => toCrewId(local) === id)),
+			ids.flatMap((id) => this.#spellings(id).filter((local) => toCrewId(local) === id)),
 		);
 	}
 
-	#withAndWithoutPrefix(id: string): string[] {
-		return id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
+	#spellings(id: string): string[] {
+		const names = id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
+		return id.endsWith('~') ? [...names, ...this.#spellings(id.slice(0, -1))] : names;
 	}
 
-	#qualify(id: string, collides: (other: Timeline) => boolean): string {
-		return this.#others.some(collides) ? this.#prefix() + id : id;
+	#qualify(id: string, has: HasId): string {
+		return this.#others.some((other) => has(other, id)) ? this.#withPrefix(id, has) : id;
+	}
+
+	#withPrefix(id: string, has: HasId): string {
+		const prefix = this.#prefix();
+		const name = untilFree(
+			id,
+			(each) =>
+				this.#all.some((one) => has(one, prefix + each)) ||
+				(each !== id && has(this.timeline, each)),
+		);
+		return prefix + name;
 	}
 }
+
+type HasId = (timeline: Timeline, id: string) => boolean;
+
+const hasAgent: HasId = ({agents}, id) => agents.has(id);
+const hasSprint: HasId = ({sprints}, id) => sprints.has(id);
+const hasWork: HasId = ({workIds}, id) => workIds.has(id);
 
 /** The shortest end of the project's path that no other project has, and the format if need be. */
 function distinctName({scope}: Timeline, others: readonly Timeline[]): string {

@@ -35,6 +35,8 @@ export type LogKind<R extends Row> = {
 export type DocumentKind<R extends Row> = {
 	readonly shape: 'document';
 	recognises(head: string): boolean;
+	/** Whether a line is a whole document of this kind, however much it looks like a log's row. */
+	isOneLiner?(value: JsonObject): boolean;
 	/** Throws a UserError if nothing in it can be used. */
 	parse(text: string, sink: Sink<R>, disk: Disk): void;
 };
@@ -115,11 +117,21 @@ export type Finds = {
 	notice(text: string): void;
 };
 
+/** The folder that a harness keeps in a project, and the paths inside it that are worth reading. */
+export type Home = {
+	readonly folder: string;
+	readonly files: RegExp;
+	readonly folders?: RegExp;
+	/** Where older versions kept their files, from the project's root. Listed only if recognised. */
+	readonly legacyFiles?: readonly string[];
+	/** From a linked worktree, the harness also writes to the primary checkout's folder. */
+	readonly spansWorktrees?: boolean;
+};
+
 export type Format<R extends Row = Row> = {
 	readonly name: string;
 	readonly kinds: readonly FileKind<R>[];
-	/** The folder that it keeps in a project, and the paths inside it that are worth reading. */
-	readonly home?: {readonly folder: string; readonly files: RegExp; readonly folders?: RegExp};
+	readonly home?: Home;
 	readonly program?: Program;
 	/** Finds the files that belong with one that was named. */
 	companions?(path: string, disk: Disk, finds: Finds): void;

@@ -14,9 +14,18 @@ export function decode(bytes: Uint8Array): string | undefined {
 	}
 }
 
+export function parseLine(text: string): unknown {
+	try {
+		return JSON.parse(text);
+	} catch {
+		return undefined;
+	}
+}
+
 export type LineHandler = {
 	readLine(text: string, number: number): void;
-	skipLine(cause: string, number: number): void;
+	/** `bytes` is missing for a line that was too long to hold. */
+	skipLine(cause: string, number: number, bytes?: Buffer): void;
 };
 
 /** Cuts chunks of bytes into lines, and holds back one that is not yet whole. */
@@ -36,29 +45,24 @@ export class LineSplitter {
 
 	/** The chunk's memory may be reused once this returns. */
 	push(chunk: Buffer): void {
-		const first = chunk.indexOf(newline);
-		if (first < 0) {
-			this.#hold(chunk);
-			return;
+		let start = 0;
+		for (let end = chunk.indexOf(newline); end >= 0; end = chunk.indexOf(newline, start)) {
+			const bytes = chunk.subarray(start, end);
+			if (this.hasHalfLine) {
+				this.#hold(bytes);
+				this.end();
+			} else this.#emit(bytes);
+			this.#number++;
+			start = end + 1;
 		}
-		const last = chunk.lastIndexOf(newline);
-		this.#hold(chunk.subarray(0, first));
-		this.end();
-		this.#number++;
-		if (last > first) this.#split(chunk.subarray(first + 1, last));
-		this.#hold(chunk.subarray(last + 1));
+		this.#hold(chunk.subarray(start));
 	}
 
 	/** No more bytes for now. A last line that lacks only its newline need not wait for it. */
 	settle(): void {
 		const tail = this.#pieces.at(-1)?.subarray(-16).toString('latin1').trimEnd();
 		if (!tail?.endsWith('}')) return;
-		try {
-			JSON.parse(decode(Buffer.concat(this.#pieces)) ?? '');
-		} catch {
-			return;
-		}
-		this.end();
+		if (parseLine(decode(Buffer.concat(this.#pieces)) ?? '') !== undefined) this.end();
 	}
 
 	/** Takes what is pending as a whole line. */
@@ -77,24 +81,9 @@ export class LineSplitter {
 		else if (bytes.length > 0) this.#pieces.push(Buffer.from(bytes));
 	}
 
-	/** Decodes many lines in one call, and one by one only to find which are not UTF-8. */
-	#split(bytes: Buffer): void {
-		const text = decode(bytes);
-		if (text !== undefined) {
-			for (const line of text.split('\n')) this.#handler.readLine(line, this.#number++);
-			return;
-		}
-		for (let start = 0; start <= bytes.length; this.#number++) {
-			const found = bytes.indexOf(newline, start);
-			const end = found < 0 ? bytes.length : found;
-			this.#emit(bytes.subarray(start, end));
-			start = end + 1;
-		}
-	}
-
 	#emit(bytes: Buffer): void {
 		const text = decode(bytes);
-		if (text === undefined) this.#handler.skipLine(notUtf8, this.#number);
+		if (text === undefined) this.#handler.skipLine(notUtf8, this.#number, bytes);
 		else this.#handler.readLine(text, this.#number);
 	}
 }

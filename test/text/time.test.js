@@ -23,13 +23,20 @@ test.each([
 	expect(parseTimestamp(text)).toBe(present);
 });
 
-test('the usual spelling, which has a quick way of its own, agrees with Date', () => {
+test('the usual spelling agrees with Date', () => {
 	for (let time = 0; time < 5e12; time += 1_234_567_891) {
 		const text = new Date(time).toISOString();
 		expect(parseTimestamp(text)).toBe(time);
 		expect(parseTimestamp(text.replace(/\.\d+/, ''))).toBe(time - (time % 1000));
 	}
 });
+
+test.each(['2016-12-31T23:59:60Z', '2017-01-01T05:29:60.5+05:30'])(
+	'%s is a leap second',
+	(text) => {
+		expect(parseTimestamp(text)).toBe(Date.UTC(2017, 0, 1) - 1);
+	},
+);
 
 test.each([
 	'',
