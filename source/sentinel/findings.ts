@@ -87,6 +87,14 @@ export class Findings {
 		}
 	}
 
+	/** From `at` on, it is as if the open findings had never been raised. */
+	withdrawOpen(at: number): void {
+		for (const {row} of this.#raised.values()) {
+			if (this.#table.isOpen(row, at)) this.#table.withdraw(row, at);
+		}
+		this.#raised.clear();
+	}
+
 	/** Takes over the findings raised before it was known which work they concern. */
 	adopt(other: Findings, at: number, subject: Subject): void {
 		for (const [key, {row}] of other.#raised) {

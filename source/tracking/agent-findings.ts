@@ -1,8 +1,7 @@
 // The Sentinel rules that watch one agent: a call that keeps failing, and a context that fills up.
-import type {Timeline} from '../crew/timeline.ts';
 import {contextPressure, repeatedFailure} from '../sentinel/conduct-rules.ts';
 import {type Concern, Findings} from '../sentinel/findings.ts';
-import type {Rules} from '../sentinel/rules.ts';
+import type {FindingKind, Rules} from '../sentinel/rules.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import type {Row, Usage} from './events.ts';
 import type {Recorder} from './recorder.ts';
@@ -10,7 +9,8 @@ import type {Recorder} from './recorder.ts';
 export class AgentFindings {
 	readonly #recorder: Recorder;
 	readonly #rules: Rules;
-	#raised: {readonly timeline: Timeline; readonly findings: Findings} | undefined;
+	readonly #open = new Map<FindingKind, [Row, Concern]>();
+	#findings: Findings | undefined;
 	#failure = noDigest;
 	#failures = 0;
 
@@ -22,7 +22,7 @@ export class AgentFindings {
 	/** `failure` is `noDigest` for a call that succeeded. */
 	countFailure(row: Row, failure: Digest, tool: string | undefined): void {
 		if (failure !== this.#failure) {
-			this.#findings?.clear('repeated_failure', row.at);
+			this.#clear('repeated_failure', row.at);
 			this.#failure = failure;
 			this.#failures = 0;
 		}
@@ -35,7 +35,7 @@ export class AgentFindings {
 		if (context === undefined || !window) return;
 		const concern = contextPressure(this.#rules, context, window);
 		if (concern) this.#raise(row, concern);
-		else this.#findings?.clear('context_pressure', row.at);
+		else this.#clear('context_pressure', row.at);
 	}
 
 	keepAlive(at: number): void {
@@ -44,21 +44,28 @@ export class AgentFindings {
 
 	/** The agent will take no more steps, so there is nothing left to warn of. */
 	clear(at: number): void {
-		this.#findings?.clear('repeated_failure', at);
-		this.#findings?.clear('context_pressure', at);
+		this.#clear('repeated_failure', at);
+		this.#clear('context_pressure', at);
 	}
 
-	/** Those raised before the agent moved to a harness's timeline are no longer its own to change. */
-	get #findings(): Findings | undefined {
-		return this.#raised?.timeline === this.#recorder.timeline ? this.#raised.findings : undefined;
+	/** Raises the open findings anew in the timeline that `move` takes the agent to. */
+	follow(at: number, move: () => void): void {
+		this.#findings?.withdrawOpen(at);
+		this.#findings = undefined;
+		move();
+		for (const [row, concern] of this.#open.values()) this.#raise({...row, at}, concern);
+	}
+
+	#clear(kind: FindingKind, at: number): void {
+		this.#findings?.clear(kind, at);
+		this.#open.delete(kind);
 	}
 
 	#raise(row: Row, concern: Concern | undefined): void {
 		if (!concern) return;
-		const {timeline} = this.#recorder;
-		const findings = this.#findings ?? new Findings(timeline, this.#rules);
-		this.#raised = {timeline, findings};
-		findings.raise(concern, {
+		this.#open.set(concern.kind, [row, concern]);
+		this.#findings ??= new Findings(this.#recorder.timeline, this.#rules);
+		this.#findings.raise(concern, {
 			at: row.at,
 			subject: this.#recorder.subject(),
 			origin: row,

@@ -204,7 +204,7 @@ export abstract class Agent {
 	/** Notes a sign of life. */
 	protected recordActivity(row: Row): void {
 		this.list(row).signs.add(row.at);
-		this.checklist.keepAlive(row.at);
+		this.checklist.keepAlive(row);
 		this.findings.keepAlive(row.at);
 	}
 

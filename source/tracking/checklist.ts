@@ -1,11 +1,11 @@
 // Todos, plan steps and tasks, as work.
-import {givenUpAfter} from '../crew/alarms.ts';
-import type {RowId} from '../crew/episodes.ts';
 import {always, detailsOf, type Subject, type WorkOutcome} from '../crew/facts.ts';
+import {untilFree} from '../crew/made-up-ids.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {addTo} from '../store/collections.ts';
 import {hour} from '../text/duration.ts';
 import type {ItemStatus, Row, TaskChange, Todo} from './events.ts';
+import {Work, type WorkStated} from './work.ts';
 
 type Entry = {
 	readonly title: string | undefined;
@@ -15,7 +15,7 @@ type Entry = {
 	readonly sprint: string | undefined;
 };
 
-type Item = {readonly id: string; row: RowId | undefined; entry: Entry | undefined};
+type Item = {readonly id: string; entry?: Entry; stated?: WorkStated};
 
 const outcomes: Readonly<Partial<Record<ItemStatus, WorkOutcome>>> = {
 	completed: 'completed',
@@ -23,17 +23,17 @@ const outcomes: Readonly<Partial<Record<ItemStatus, WorkOutcome>>> = {
 };
 
 export class Checklist {
-	readonly #timeline: Timeline;
+	readonly #work: Work;
 	readonly #prefix: string;
 	readonly #tasks = new Map<string, Item>();
 	readonly #open = new Set<Item>();
 	#todos = new Map<string, Item>();
 	#todoCount = 0;
-	#lastSign = always;
+	#lastSign: Row | undefined;
 	#flushedAt = always;
 
 	constructor(timeline: Timeline, prefix: string) {
-		this.#timeline = timeline;
+		this.#work = new Work(timeline);
 		this.#prefix = prefix;
 	}
 
@@ -88,38 +88,30 @@ export class Checklist {
 	}
 
 	/** Each sign of life moves the open items' 24-hour deadline. It is written once an hour at most. */
-	keepAlive(at: number): void {
+	keepAlive(row: Row): void {
+		const {at} = row;
 		if (at - this.#flushedAt > hour) {
 			this.flush();
 			for (const item of this.#open) {
-				if (!this.#timeline.tables.work.isOpen(item.row as RowId, at)) this.#open.delete(item);
+				if (!this.#work.isOpen(item.id, at)) this.#open.delete(item);
 			}
 		}
-		this.#lastSign = Math.max(at, this.#lastSign);
+		if (at >= (this.#lastSign ?? row).at) this.#lastSign = row;
 	}
 
 	/** Writes the deadline, which may otherwise be an hour behind. */
 	flush(): void {
-		const at = this.#lastSign;
-		if (at === this.#flushedAt) return;
-		this.#flushedAt = at;
-		for (const item of this.#open) {
-			item.row = this.#timeline.tables.work.setEnd(
-				item.row as RowId,
-				at,
-				at + givenUpAfter,
-				'lost',
-			);
-		}
+		const row = this.#lastSign;
+		if (!row || row.at === this.#flushedAt) return;
+		this.#flushedAt = row.at;
+		for (const {stated} of this.#open) if (stated) this.#work.read(row, stated);
 	}
 
 	#create(suffix: string): Item {
-		return {id: this.#prefix + suffix, row: undefined, entry: undefined};
+		return {id: untilFree(this.#prefix + suffix, (id) => this.#work.subjectOf(id) !== undefined)};
 	}
 
 	#write(item: Item, row: Row, entry: Entry): void {
-		const {at} = row;
-		const {work} = this.#timeline.tables;
 		const {title, status, owner, agent, sprint} = entry;
 		const outcome = outcomes[status];
 		const before = item.entry;
@@ -129,19 +121,14 @@ export class Checklist {
 			owner === before.owner &&
 			agent === before.agent;
 		if (isSame && (outcome || this.#open.has(item))) return;
-		const closedAt =
-			item.row !== undefined && status === before?.status ? work.end.get(item.row) : at;
-		const changes = {
-			subject: {agent, work: item.id, sprint},
-			end: outcome ? closedAt : at + givenUpAfter,
-			outcome: outcome ?? 'lost',
-			note: {title, phase: status.replace('_', ' '), details: detailsOf({Owner: owner})},
-		};
 		item.entry = entry;
-		item.row =
-			item.row === undefined
-				? this.#timeline.addWork({...changes, origin: row, start: at})
-				: work.revise(item.row, at, changes);
+		item.stated = {
+			type: 'work',
+			subject: {agent, work: item.id, sprint},
+			note: {title, phase: status.replace('_', ' '), details: detailsOf({Owner: owner})},
+			status: outcome ?? 'open',
+		};
+		this.#work.read(row, item.stated);
 		if (outcome) this.#open.delete(item);
 		else this.#open.add(item);
 	}

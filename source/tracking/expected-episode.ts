@@ -99,6 +99,14 @@ export class ExpectedEpisode<Note extends object> {
 		this.#row = undefined;
 	}
 
+	/** From `at` on, it belongs to another subject, even if it is over. */
+	move(at: number, subject: Subject): void {
+		if (!this.#planned) return;
+		if (at > this.#visibleFrom) this.flush();
+		this.#subject = subject;
+		if (this.#row !== undefined) this.#row = this.#table.revise(this.#row, at, {subject});
+	}
+
 	flush(): void {
 		const planned = this.#planned;
 		if (!planned || this.#hindsight !== undefined) return;

@@ -75,10 +75,6 @@ export class Recorder {
 		return this.host?.timeline ?? this.#ownTimeline;
 	}
 
-	get isListed(): boolean {
-		return !this.#options.isUnlisted;
-	}
-
 	/** The latest run's row, once it has been flushed. */
 	get runRow(): RowId | undefined {
 		return this.#run?.row;
@@ -86,6 +82,12 @@ export class Recorder {
 
 	isStalled(at: number): boolean {
 		return this.#episodes.stall.openAt(at) !== undefined;
+	}
+
+	/** From `at` on, the latest run and its incidents belong to another subject. */
+	relabel(at: number, subject: Subject): void {
+		this.ownSubject = subject;
+		for (const episode of [this.#run, ...Object.values(this.#episodes)]) episode?.move(at, subject);
 	}
 
 	withdrawStall(at: number): void {
@@ -100,7 +102,7 @@ export class Recorder {
 	beginRun(at: number, start: Row): void {
 		if (this.#run?.openAt(at)) this.#recordRun(at, {end: at, outcome: 'finished'});
 		this.#run?.flush();
-		if (this.isListed) this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
+		if (!this.#options.isUnlisted) this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
 		this.runStart = start;
 		this.#errandStart ??= start;
 	}

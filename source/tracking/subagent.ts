@@ -112,7 +112,7 @@ export class Subagent extends Agent {
 
 	protected override recordActivity(row: Row): void {
 		super.recordActivity(row);
-		this.root.checklist.keepAlive(row.at);
+		this.root.checklist.keepAlive(row);
 	}
 
 	get #role(): string | undefined {
@@ -141,7 +141,7 @@ export class Subagent extends Agent {
 
 	#moveTo(at: number, host: Host): void {
 		const role = host.subject().agent as string;
-		this.recorder.moveTo(at, host);
+		this.findings.follow(at, () => this.recorder.moveTo(at, host));
 		this.history = host.timeline.agent(role, at);
 		this.history.logsSteps = true;
 		host.timeline.aliases.set(this.id, role);

@@ -1,6 +1,7 @@
 // npm run bench [-- name…]. docs/performance.md gives the method of each row.
 import os from 'node:os';
 import {tableOf} from './figures.js';
+import {backlog} from './rows/backlog.js';
 import {heap} from './rows/heap.js';
 import {idle} from './rows/idle.js';
 import {keys} from './rows/keys.js';
@@ -27,6 +28,7 @@ const rows = {
 	stream,
 	heap,
 	record,
+	backlog,
 	transcripts,
 	archive,
 };

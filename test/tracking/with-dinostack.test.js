@@ -94,7 +94,7 @@ test('the conductor is the session, and the session’s total is not added to it
 	expect(at(80).tokens).toEqual([2, 20, 0, 0]);
 });
 
-test('a sub-agent that moves to a DinoStack task raises its findings there from then on', async () => {
+test('a sub-agent that moves to a DinoStack task takes its findings along', async () => {
 	const fails = (command, ...times) =>
 		times.flatMap((at) => [a.call(at, `f${at}`, 'Bash', {command}), a.failure(at, `f${at}`)]);
 	const passes = [a.call(12, 'ok', 'Bash'), a.result(12, 'ok')];
@@ -104,8 +104,11 @@ test('a sub-agent that moves to a DinoStack task raises its findings there from 
 			[...parent, a.brief(1, 'c1'), ...fails('x', 2, 3, 4), ...fails('y', 7, 8, 9), ...passes],
 		),
 	);
-	const raisedAfterMove = (minute) =>
-		jsonAt(inputs, stamp(minute)).findings.open.filter((each) => each.started_at > stamp(5));
-	expect(raisedAfterMove(10)).toMatchObject([{agent: 'engineer', work: 'T-1'}]);
-	expect(raisedAfterMove(13)).toEqual([]);
+	const findingsAt = (minute) => jsonAt(inputs, stamp(minute)).findings;
+	const open = [{agent: 'engineer', work: 'T-1'}];
+	expect([6, 10, 13].map(findingsAt)).toMatchObject([
+		{open, total: 1},
+		{open, total: 2},
+		{open: [], total: 2},
+	]);
 });

@@ -18,7 +18,7 @@ export class Runs {
 	constructor(harness: Harness, rules: Rules) {
 		this.#harness = harness;
 		this.#rules = rules;
-		this.#spawns = new Spawns(harness.runs);
+		this.#spawns = new Spawns(harness.runs, (task) => this.items.runningOn(task));
 		this.items = new WorkItems(harness, this.#spawns);
 		harness.delegate({
 			runOf: (delegate) => this.#spawns.ofDelegate(delegate),

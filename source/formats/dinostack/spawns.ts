@@ -1,5 +1,6 @@
 // One spawn leaves up to four rows: a start and a completion from each of the conductor and the
 // hooks. This file knows which spawn a row belongs to.
+import {getOrCreate} from '../../store/collections.ts';
 import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
 import {DigestMap, noDigest} from '../../store/digest.ts';
 import {minute} from '../../text/duration.ts';
@@ -29,8 +30,35 @@ export const Flag = {
 } as const;
 
 const twinsWithin = minute;
-/** Bounds the search for a twin where very many spawns start at once. */
-const mostCandidates = 256;
+/** A row with no id to go by is compared with this many of the oldest spawns, and of the newest. */
+const mostCandidates = 128;
+
+/** A session's spawns that no completion has joined, oldest first. */
+class Unfinished {
+	readonly all = new Set<Spawn>();
+	/** The last ones to be added. */
+	readonly newest: Spawn[] = [];
+
+	add(spawn: Spawn): void {
+		this.all.add(spawn);
+		if (this.newest.push(spawn) > mostCandidates) this.newest.shift();
+	}
+
+	delete(spawn: Spawn): void {
+		this.all.delete(spawn);
+		const position = this.newest.lastIndexOf(spawn);
+		if (position >= 0) this.newest.splice(position, 1);
+	}
+
+	candidates(): Spawn[] {
+		const oldest: Spawn[] = [];
+		for (const spawn of this.all) {
+			if (spawn === this.newest[0] || oldest.length === mostCandidates) break;
+			oldest.push(spawn);
+		}
+		return [...oldest, ...this.newest];
+	}
+}
 
 export class Spawns {
 	readonly session = new ValueColumn<string>();
@@ -40,19 +68,18 @@ export class Spawns {
 	readonly #byCall = new DigestMap();
 	readonly #byAgent = new DigestMap();
 	readonly #bySpawnId = new DigestMap();
-	/** By session, oldest first: the spawns that no completion has joined. */
-	readonly #unfinished = new Map<string | undefined, Spawn[]>();
+	readonly #unfinished = new Map<string | undefined, Unfinished>();
+	readonly #runningOn: (task: string) => readonly Spawn[];
 	readonly #lastFinished: Spawn[] = [];
 
-	constructor(runs: RunQueries) {
+	constructor(runs: RunQueries, runningOn: (task: string) => readonly Spawn[]) {
+		this.#runningOn = runningOn;
 		this.#runs = runs;
 	}
 
 	add(spawn: Spawn, row: SpawnRow): void {
 		this.session.set(spawn, row.session);
-		const unfinished = this.#unfinished.get(row.session);
-		if (unfinished) unfinished.push(spawn);
-		else this.#unfinished.set(row.session, [spawn]);
+		getOrCreate(this.#unfinished, row.session, () => new Unfinished()).add(spawn);
 	}
 
 	has(spawn: Spawn, flags: number): boolean {
@@ -150,8 +177,12 @@ export class Spawns {
 			this.#sharesTask(spawn, row) && isRunning(spawn) && fits(spawn);
 		// The row's `agent_id` has found no spawn, so one that has an `agent_id` has another.
 		const notTwin = completionFlag(row) | (row.completion?.agent ? Flag.named : 0);
-		const unfinished = this.#unfinished.get(row.session) ?? [];
+		const unfinished = this.#unfinished.get(row.session)?.candidates() ?? [];
+		const onTask = row.task === undefined ? [] : this.#runningOn(row.task);
+		const isOpenIn = (spawn: Spawn, session: string | undefined): boolean =>
+			this.#unfinished.get(session)?.all.has(spawn) === true && isExact(spawn);
 		return (
+			onTask.find((spawn) => isOpenIn(spawn, row.session)) ??
 			unfinished.find(isExact) ??
 			// The other writer may have logged this same completion a moment ago.
 			this.#lastFinished.find(
@@ -164,39 +195,23 @@ export class Spawns {
 			unfinished.find((spawn) => isRunning(spawn) && fits(spawn)) ??
 			// A spawn given up as lost may still come back.
 			unfinished.findLast((spawn) => !this.has(spawn, Flag.unbounded) && fits(spawn)) ??
-			this.#ofUnknownSession(row, isExact)
+			// A row whose `data` was lost names no session. Its role and task may still tell.
+			onTask.find((spawn) => isOpenIn(spawn, row.session ? undefined : this.session.get(spawn)))
 		);
-	}
-
-	/** A row whose `data` was lost names no session. Its role and task may still tell. */
-	#ofUnknownSession(row: SpawnRow, isExact: (spawn: Spawn) => boolean): Spawn | undefined {
-		if (row.task === undefined) return undefined;
-		if (row.session !== undefined) return this.#unfinished.get(undefined)?.find(isExact);
-		for (const unfinished of this.#unfinished.values()) {
-			const spawn = unfinished.find(isExact);
-			if (spawn !== undefined) return spawn;
-		}
-		return undefined;
 	}
 
 	/** The session's unfinished spawns that began within a minute of `time`, newest first. */
 	#startedNear(session: string | undefined, time: number): Spawn[] {
-		const unfinished = this.#unfinished.get(session) ?? [];
-		const near: Spawn[] = [];
-		for (let index = unfinished.length - 1; index >= 0 && near.length < mostCandidates; index--) {
-			const spawn = unfinished[index] as Spawn;
-			const start = this.#runs.startOf(spawn);
-			if (start < time - twinsWithin) break;
-			if (start <= time + twinsWithin) near.push(spawn);
-		}
-		return near;
+		const isNear = (spawn: Spawn): boolean =>
+			Math.abs(this.#runs.startOf(spawn) - time) <= twinsWithin;
+		return this.#unfinished.get(session)?.newest.filter(isNear).reverse() ?? [];
 	}
 
 	#finish(spawn: Spawn): void {
 		const session = this.session.get(spawn);
-		const unfinished = this.#unfinished.get(session) ?? [];
-		unfinished.splice(unfinished.lastIndexOf(spawn), 1);
-		if (unfinished.length === 0) this.#unfinished.delete(session);
+		const unfinished = this.#unfinished.get(session);
+		unfinished?.delete(spawn);
+		if (unfinished?.all.size === 0) this.#unfinished.delete(session);
 		if (this.#lastFinished.push(spawn) > 32) this.#lastFinished.shift();
 	}
 

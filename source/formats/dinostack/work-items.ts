@@ -19,6 +19,7 @@ export type Item = {
 	/** Reviews finished. */
 	rounds: number;
 	withheld: boolean;
+	hasFindings: boolean;
 	listing: TaskRow | undefined;
 };
 
@@ -58,8 +59,13 @@ export class WorkItems {
 			spawns: known ? 2 : 0,
 			rounds: this.#harness.work.noteOf(id)?.round ?? 0,
 			withheld: false,
+			hasFindings: false,
 			listing: undefined,
 		};
+	}
+
+	runningOn(task: string): readonly Spawn[] {
+		return this.#active.get(task)?.running ?? [];
 	}
 
 	assign(item: Item, role: string, session: string | undefined): void {
@@ -86,6 +92,7 @@ export class WorkItems {
 			return;
 		}
 		this.#harness.emit(row, {type: 'work-withdrawn', work: item.id, heir: findingSubject(heir)});
+		heir.hasFindings ||= item.hasFindings;
 		if (item.rounds > 0) {
 			heir.rounds = Math.max(heir.rounds + 1, item.rounds);
 			heir.withheld = item.withheld;
@@ -98,7 +105,8 @@ export class WorkItems {
 		const harness = this.#harness;
 		const {id: work, listing, running: runs} = item;
 		const status = statusOf(item);
-		const isClosed = status !== 'open' && runs.length === 0 && !listing;
+		const isRunning = runs.findLast((run) => row.at < harness.runs.endOf(run)) !== undefined;
+		const isClosed = status !== 'open' && !isRunning && !listing;
 		const before = isClosed ? harness.work.noteOf(work) : undefined;
 		// Whose turn it is means nothing once work closes, and is not worth a new note.
 		const note = isClosed && (before?.round ?? 0) === item.rounds ? before : this.#noteOf(item);
@@ -106,7 +114,7 @@ export class WorkItems {
 		const afterSilence = listing?.status === 'done' ? 'completed' : undefined;
 		harness.emit(row, {type: 'work', subject, note, status, afterSilence, runs});
 		harness.emit(row, {type: 'concerns-renewed', work, isDropped: status === 'cancelled'});
-		if (isClosed && !item.withheld) this.#active.delete(work);
+		if (isClosed && !item.withheld && !item.hasFindings) this.#active.delete(work);
 		else this.#active.set(work, item);
 	}
 

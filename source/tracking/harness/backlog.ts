@@ -13,8 +13,8 @@ type Items<Item> = {
  * is passed on when an item is next looked at.
  */
 export class Backlog<Item> {
-	/** Each item, with the time up to which it has been told of progress. */
-	readonly #toldUntil = new Map<Item, number>();
+	/** Each item, with the latest progress that it knows of, or that came before it was added. */
+	readonly #told = new Map<Item, Row | undefined>();
 	readonly #limit: number;
 	readonly #items: Items<Item>;
 	#untold: Row | undefined;
@@ -28,12 +28,12 @@ export class Backlog<Item> {
 	}
 
 	add(item: Item, at: number): void {
-		this.#toldUntil.set(item, at);
+		this.#told.set(item, this.#untold);
 		this.#quietSince = Math.min(this.#quietSince, at);
 	}
 
 	delete(item: Item): void {
-		this.#toldUntil.delete(item);
+		this.#told.delete(item);
 	}
 
 	progress(row: Row): void {
@@ -41,7 +41,7 @@ export class Backlog<Item> {
 			if (row.at >= (this.#untold ?? row).at) this.#untold = row;
 		} else {
 			this.flush();
-			for (const item of this.#toldUntil.keys()) {
+			for (const item of this.#told.keys()) {
 				if (this.#isOpen(item, row.at)) this.#tell(item, row, false);
 			}
 		}
@@ -49,7 +49,7 @@ export class Backlog<Item> {
 	}
 
 	hasOpenItem(at: number): boolean {
-		for (const item of this.#toldUntil.keys()) {
+		for (const item of this.#told.keys()) {
 			this.bringUpToDate(item);
 			if (this.#isOpen(item, at)) return true;
 		}
@@ -58,17 +58,17 @@ export class Backlog<Item> {
 
 	bringUpToDate(item: Item): void {
 		const row = this.#untold;
-		if (row && row.at > (this.#toldUntil.get(item) ?? never)) this.#tell(item, row, true);
+		if (row && this.#told.has(item) && this.#told.get(item) !== row) this.#tell(item, row, true);
 	}
 
 	flush(): void {
 		if (!this.#untold) return;
-		for (const item of this.#toldUntil.keys()) this.bringUpToDate(item);
+		for (const item of this.#told.keys()) this.bringUpToDate(item);
 		this.#untold = undefined;
 	}
 
 	#tell(item: Item, row: Row, isUnbroken: boolean): void {
-		this.#toldUntil.set(item, row.at);
+		this.#told.set(item, row);
 		this.#items.renew(item, row, isUnbroken);
 	}
 

@@ -12,10 +12,10 @@ import {
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {Row} from '../events.ts';
+import type {Work} from '../work.ts';
 import {Backlog} from './backlog.ts';
 import type {Commission, RunId, WorkStated} from './events.ts';
 import type {Runs} from './runs.ts';
-import type {Work} from './work.ts';
 
 type Item = {
 	subject: Subject & {readonly work: string};

@@ -25,6 +25,9 @@ import type {Concern} from '../../sentinel/findings.ts';
 import type {FindingKind} from '../../sentinel/rules.ts';
 import type {Row} from '../events.ts';
 import type {StallPolicy} from '../situation.ts';
+import type {WorkStated} from '../work.ts';
+
+export type {WorkStated};
 
 export type HarnessEvent =
 	RunEvent | WorkEvent | ReviewEvent | FindingEvent | RosterEvent | PointEvent | WholeEpisode;
@@ -81,26 +84,6 @@ export type WorkEvent =
 	| WorkStated
 	/** It turns out never to have been a work item. Its findings pass to `heir`. */
 	| {readonly type: 'work-withdrawn'; readonly work: WorkId; readonly heir?: Subject};
-
-export type WorkStated = {
-	readonly type: 'work';
-	readonly subject: Subject & {readonly work: WorkId};
-	/** A note that is the same object as the last one makes no new version. */
-	readonly note: WorkNote | undefined;
-	/**
-	 * `open` work is lost after a silent day, and `listed` work stays open until the source closes
-	 * it. Missing if the row does not change that.
-	 */
-	readonly status?: 'open' | 'listed' | WorkOutcome | undefined;
-	/** It is another item than any that had its id before. */
-	readonly isNew?: boolean | undefined;
-	/** How `open` work ends after that day, if not as lost. */
-	readonly afterSilence?: WorkOutcome | undefined;
-	/** Closed work stays open while one of these runs goes on, and is lost if that is. */
-	readonly runs?: readonly RunId[] | undefined;
-	/** As in RunProgressed. */
-	readonly isUnbroken?: boolean | undefined;
-};
 
 /** Work that passes between a producer and a reviewer. Whoever's turn it is has a run going. */
 export type ReviewEvent =

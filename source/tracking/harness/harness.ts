@@ -5,12 +5,12 @@ import type {Timeline} from '../../crew/timeline.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Delegate, Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
+import {Work, type WorkQueries} from '../work.ts';
 import {Commissions} from './commissions.ts';
 import type {AgentStated, HarnessEvent, RecordStated, RunId, WholeEpisode} from './events.ts';
 import {HarnessFindings} from './findings.ts';
 import {Messages} from './messages.ts';
 import {type RunQueries, Runs} from './runs.ts';
-import {Work, type WorkQueries} from './work.ts';
 
 export type HarnessContext = {
 	readonly rules: Rules;

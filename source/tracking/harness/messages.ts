@@ -2,9 +2,9 @@
 import {always, commission} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Row} from '../events.ts';
+import type {WorkQueries} from '../work.ts';
 import type {Commissions} from './commissions.ts';
 import type {Message} from './events.ts';
-import type {WorkQueries} from './work.ts';
 
 export class Messages {
 	readonly #timeline: Timeline;

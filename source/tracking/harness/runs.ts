@@ -148,9 +148,8 @@ export class Runs {
 	}
 
 	#move(id: RunId, row: Row, subject: Subject): void {
-		if (this.endOf(id) <= row.at && this.#going.get(id)?.recorder.isListed) this.#retire(id);
 		const going = this.#going.get(id);
-		if (going) going.move(row, subject);
+		if (going) going.recorder.relabel(row.at, subject);
 		else this.#revise(id, row.at, {subject});
 		const usage = this.#usageRows.get(id) - 1;
 		if (usage < 0) return;

@@ -1,4 +1,4 @@
-import {always, type RunOutcome, type Subject} from '../../crew/facts.ts';
+import {always, type RunOutcome} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Row} from '../events.ts';
 import {Recorder} from '../recorder.ts';
@@ -54,11 +54,6 @@ export class StatedRun {
 		// A silent day has ended its turn, but the source knows better.
 		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
 		this.#machine.update(row);
-	}
-
-	move(row: Row, subject: Subject): void {
-		this.recorder.ownSubject = subject;
-		this.#machine.update(this.#machine.advanceTo(row));
 	}
 
 	endQuietly(row: Row): void {

@@ -1,6 +1,6 @@
-// The life of a harness's work items: open, changed, and then closed or lost.
-import {givenUpAfter} from '../../crew/alarms.ts';
-import type {RowId} from '../../crew/episodes.ts';
+// The life of a work item: open, changed, and then closed or lost.
+import {givenUpAfter} from '../crew/alarms.ts';
+import type {RowId} from '../crew/episodes.ts';
 import {
 	always,
 	never,
@@ -8,12 +8,33 @@ import {
 	type WorkId,
 	type WorkNote,
 	type WorkOutcome,
-} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
-import {IntegerColumn} from '../../store/column.ts';
-import type {Row} from '../events.ts';
-import type {WorkStated} from './events.ts';
-import type {RunQueries} from './runs.ts';
+} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import {IntegerColumn} from '../store/column.ts';
+import type {Row} from './events.ts';
+
+export type WorkStated = {
+	readonly type: 'work';
+	readonly subject: Subject & {readonly work: WorkId};
+	/** A note that is the same object as the last one makes no new version. */
+	readonly note: WorkNote | undefined;
+	/**
+	 * `open` work is lost after a silent day, and `listed` work stays open until the source closes
+	 * it. Missing if the row does not change that.
+	 */
+	readonly status?: 'open' | 'listed' | WorkOutcome | undefined;
+	/** It is another item than any that had its id before. */
+	readonly isNew?: boolean | undefined;
+	/** How `open` work ends after that day, if not as lost. */
+	readonly afterSilence?: WorkOutcome | undefined;
+	/** Closed work stays open while one of these runs goes on, and is lost if that is. */
+	readonly runs?: readonly number[] | undefined;
+	/** It has been heard of all the way from its last event, so it was not lost meanwhile. */
+	readonly isUnbroken?: boolean | undefined;
+};
+
+/** When and how each run ends, for work that stays open while its runs do. */
+type RunEnds = {endOf(run: number): number; outcomeOf(run: number): string | undefined};
 
 /** What a format may ask of its work. */
 export type WorkQueries = Pick<Work, 'subjectOf' | 'noteOf' | 'isOpen'>;
@@ -25,11 +46,11 @@ const newestConsidered = 64;
 
 export class Work {
 	readonly #timeline: Timeline;
-	readonly #runs: RunQueries;
+	readonly #runs: RunEnds | undefined;
 	/** For work with no name, its row plus one. Zero is for none. */
 	readonly #unnamedRows = new IntegerColumn();
 
-	constructor(timeline: Timeline, runs: RunQueries) {
+	constructor(timeline: Timeline, runs?: RunEnds) {
 		this.#timeline = timeline;
 		this.#runs = runs;
 	}
@@ -99,8 +120,8 @@ export class Work {
 		if (status === 'open') return [at + givenUpAfter, afterSilence ?? 'lost'];
 		let fate: Fate = [at, status];
 		for (const run of runs.slice(-newestConsidered)) {
-			const end = this.#runs.endOf(run);
-			if (end > fate[0]) fate = [end, this.#runs.outcomeOf(run) === 'lost' ? 'lost' : status];
+			const end = this.#runs?.endOf(run) ?? at;
+			if (end > fate[0]) fate = [end, this.#runs?.outcomeOf(run) === 'lost' ? 'lost' : status];
 		}
 		return fate;
 	}
