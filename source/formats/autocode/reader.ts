@@ -50,9 +50,9 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 	#runOf(row: AutocodeRow): Run {
 		this.#joinState(row);
 		return obtain(this.#byFile, row.file, () => {
-			const {rules, projectOf, timeline} = this.#context;
+			const {rules, projectOf, tracking} = this.#context;
 			const project = projectOf(row.file);
-			const create = (): Run => new Run(row, timeline(project, 'autocode'), rules);
+			const create = (): Run => new Run(row.run, tracking.harness('autocode', row.file), rules);
 			return obtain(this.#runs, `${project}\n${row.run}`, create);
 		});
 	}

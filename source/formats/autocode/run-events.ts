@@ -1,14 +1,13 @@
 // What a run's events come to: nudges, findings, model changes and plain marks.
 import {detailsOf, type Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
 import {checksChanged} from '../../sentinel/check-rules.ts';
 import {repeatedFailure} from '../../sentinel/conduct-rules.ts';
-import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Digest} from '../../store/digest.ts';
 import {Instants} from '../../store/series.ts';
 import {hour} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import type {EventRow} from './rows.ts';
 import {inWords, isReply} from './statuses.ts';
 
@@ -20,16 +19,16 @@ const checks = new Map([
 ]);
 
 export class RunEvents {
-	readonly #timeline: Timeline;
+	readonly #harness: Harness;
 	readonly #rules: Rules;
-	readonly #findings: Findings;
+	readonly #run: string;
 	readonly #seen = new Set<Digest>();
 	readonly #recoveries = new Instants();
 
-	constructor(timeline: Timeline, rules: Rules) {
-		this.#timeline = timeline;
+	constructor(harness: Harness, run: string, rules: Rules) {
+		this.#harness = harness;
 		this.#rules = rules;
-		this.#findings = new Findings(timeline, rules);
+		this.#run = run;
 	}
 
 	/** True once for each event: `autocode events` prints the whole list every time. */
@@ -40,40 +39,45 @@ export class RunEvents {
 	}
 
 	add(row: EventRow, subject: Subject): void {
-		const {at, kind, actor, attempt, pointer} = row;
-		const {nudges, marks} = this.#timeline.tables;
+		const {kind, actor, attempt, pointer} = row;
+		const harness = this.#harness;
 		const details = detailsOf({
 			Actor: actor,
 			Attempt: attempt,
 			Time: !row.isDated && "its neighbour's",
 		});
 		const note = {pointer, details};
-		const point = {subject, origin: row};
 		if (isByPerson(row)) {
-			const outcome = isReply(kind) ? 'follow-up' : 'intervention';
-			nudges.addPoint(at, {...point, kind, outcome, note});
+			const manner = isReply(kind) ? 'follow-up' : 'intervention';
+			harness.emit(row, {type: 'nudge', subject, kind, manner, note});
 		}
 		if (kind === 'route_assignment') {
 			const {role, fromModel: from, toModel: to} = row;
-			if (role) this.#timeline.agent(role, at).useModel(at, to);
+			if (role) harness.emit(row, {type: 'agent', id: role, servedModel: to});
 			const text = phrase(['changed model', from && `from ${from}`, to && `to ${to}`]);
-			if (!to || from !== to) marks.addPoint(at, {...point, kind: 'model', note: {...note, text}});
+			if (!to || from !== to)
+				harness.emit(row, {type: 'mark', subject, kind: 'model', note: {...note, text}});
 		} else if (!isByPerson(row) && kind !== 'automatic_timeout_recovery') {
-			marks.addPoint(at, {...point, kind: 'event', note: {...note, text: inWords(kind)}});
+			harness.emit(row, {
+				type: 'mark',
+				subject,
+				kind: 'event',
+				note: {...note, text: inWords(kind)},
+			});
 		}
 		this.#raiseFindings(row, subject);
 	}
 
 	#raiseFindings(row: EventRow, subject: Subject): void {
 		const {at, kind} = row;
-		const occasion = {at, subject, origin: row};
+		const event = {type: 'concern', scope: {other: this.#run}, subject} as const;
 		const changed = checks.get(kind);
-		if (changed) this.#findings.raise(checksChanged(changed), {...occasion, about: kind});
+		if (changed) this.#harness.emit(row, {...event, concern: checksChanged(changed), about: kind});
 		if (!/^automatic_.+_recovery$/.test(kind)) return;
 		this.#recoveries.add(at);
 		const count = this.#recoveries.countUpTo(at) - this.#recoveries.countUpTo(at - hour - 1);
 		const what = 'automatic recoveries within an hour';
-		this.#findings.raise(repeatedFailure(this.#rules, count, what), occasion);
+		this.#harness.emit(row, {...event, concern: repeatedFailure(this.#rules, count, what)});
 	}
 }
 

@@ -1,21 +1,17 @@
 // A run's work: the run itself until it has a task, then each task in turn.
-import {givenUpAfter} from '../../crew/alarms.ts';
-import type {RowId} from '../../crew/episodes.ts';
 import {detailsOf, type WorkNote} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
 import {phrase} from '../../text/words.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import {reviewingRoles, slugOf} from './names.ts';
 import type {AutocodeRow, RunRow} from './rows.ts';
 import {inWords, isDone, needOf, running} from './statuses.ts';
 
 type Item = {
 	readonly id: string;
-	row: RowId;
 	milestone?: string | undefined;
 	producer?: string | undefined;
 	reviewer?: string | undefined;
-	/** What was last written, so that a row that changes nothing adds no version. */
-	written?: string;
+	note?: WorkNote;
 };
 
 export type Standing = {
@@ -25,7 +21,7 @@ export type Standing = {
 };
 
 export class RunWork {
-	readonly #timeline: Timeline;
+	readonly #harness: Harness;
 	readonly #run: string;
 	readonly #title: string | undefined;
 	readonly #tasks = new Map<string, Item>();
@@ -33,8 +29,8 @@ export class RunWork {
 	#iteration: number | undefined;
 	#isComplete = false;
 
-	constructor(timeline: Timeline, run: string, title: string | undefined) {
-		this.#timeline = timeline;
+	constructor(harness: Harness, run: string, title: string | undefined) {
+		this.#harness = harness;
 		this.#run = run;
 		this.#title = title;
 	}
@@ -48,24 +44,23 @@ export class RunWork {
 		return (this.#tasks.get(task ?? '') ?? this.#current)?.id;
 	}
 
-	begin(row: RunRow): void {
-		this.#current = this.#open(this.#run, row);
+	begin(): void {
+		this.#current = {id: this.#run};
 	}
 
 	assign(task: string, row: AutocodeRow): void {
-		const {work} = this.#timeline.tables;
 		const before = this.#current;
-		let item = this.#tasks.get(task);
+		const item: Item = this.#tasks.get(task) ?? {id: this.#freeId(task)};
 		if (before && item !== before) {
 			// The run was only standing in for its first task, so nothing is completed.
-			if (this.#tasks.size === 0) work.withdraw(before.row, row.at);
-			else if (!this.#isComplete) before.row = work.setEnd(before.row, row.at, row.at, 'completed');
-			item ??= this.#open(this.#freeId(task), row);
+			if (this.#tasks.size === 0)
+				this.#harness.emit(row, {type: 'work-withdrawn', work: before.id});
+			else if (!this.#isComplete) this.#report(row, before, 'completed');
 			this.#tasks.set(task, item);
 			this.#current = item;
 			this.#isComplete = false;
 		}
-		if (item && row.type === 'task') item.milestone = row.milestone;
+		if (row.type === 'task') item.milestone = row.milestone;
 	}
 
 	update(row: AutocodeRow, standing: Standing): void {
@@ -77,15 +72,14 @@ export class RunWork {
 		const {role} = standing;
 		if (role && reviewingRoles.has(role)) item.reviewer = role;
 		else if (item.producer !== 'builder') item.producer = role;
-
-		const {work} = this.#timeline.tables;
-		const subject = {agent: item.producer, peer: item.reviewer, work: item.id, sprint: this.#run};
 		const note = this.#noteOf(item, standing);
-		const written = JSON.stringify([subject, note]);
-		const end = isComplete ? row.at : row.at + givenUpAfter;
-		item.row = work.setEnd(item.row, row.at, end, isComplete ? 'completed' : 'lost');
-		if (written !== item.written) item.row = work.revise(item.row, row.at, {subject, note});
-		item.written = written;
+		if (JSON.stringify(note) !== JSON.stringify(item.note)) item.note = note;
+		this.#report(row, item, isComplete ? 'completed' : 'open');
+	}
+
+	#report(row: RunRow, item: Item, status: 'open' | 'completed'): void {
+		const subject = {agent: item.producer, peer: item.reviewer, work: item.id, sprint: this.#run};
+		this.#harness.emit(row, {type: 'work', subject, note: item.note, status});
 	}
 
 	#noteOf({milestone, reviewer}: Item, {status, stage, role}: Standing): WorkNote {
@@ -105,14 +99,9 @@ export class RunWork {
 		};
 	}
 
-	#open(id: string, row: RunRow): Item {
-		const subject = {work: id, sprint: this.#run};
-		return {id, row: this.#timeline.addWork({subject, origin: row, start: row.at})};
-	}
-
 	/** Each run may number its tasks from 1. The first to use an id keeps it plain. */
 	#freeId(task: string): string {
 		const ids = [task, `${slugOf(this.#run) ?? this.#run}/${task}`];
-		return ids.find((id) => !this.#timeline.workIds.has(id)) ?? `${this.#run}/${task}`;
+		return ids.find((id) => !this.#harness.work.subjectOf(id)) ?? `${this.#run}/${task}`;
 	}
 }

@@ -1,12 +1,11 @@
 // One run: its status, and which role holds it.
-import {always, detailsOf, never, type Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import {always, type Capability, detailsOf, never, type Subject} from '../../crew/facts.ts';
 import type {Rules} from '../../sentinel/rules.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import {oldNamesOf, slugOf} from './names.ts';
 import type {AutocodeRow, EventRow, FinishRow, RunRow, StartRow, StatusRow} from './rows.ts';
 import {RunEvents} from './run-events.ts';
-import {RunStalls} from './run-stalls.ts';
-import {RunWait} from './run-wait.ts';
+import {RunProgress} from './run-progress.ts';
 import {RunWork} from './run-work.ts';
 import {Stages} from './stages.ts';
 import {inWords, isDone, needOf, running} from './statuses.ts';
@@ -16,27 +15,24 @@ export class Run {
 	observedAt: number | undefined;
 	readonly #id: string;
 	readonly #title: string | undefined;
-	readonly #timeline: Timeline;
+	readonly #harness: Harness;
 	readonly #work: RunWork;
 	readonly #stages: Stages;
-	readonly #stalls: RunStalls;
-	readonly #wait: RunWait;
+	readonly #progress: RunProgress;
 	readonly #events: RunEvents;
 	/** The last that was active. */
 	#role: string | undefined;
 	#status: string | undefined;
 	#statusSince = always;
 
-	constructor({run: id}: RunRow, timeline: Timeline, rules: Rules) {
+	constructor(id: string, harness: Harness, rules: Rules) {
 		this.#id = id;
 		this.#title = slugOf(id)?.replaceAll('-', ' ');
-		this.#timeline = timeline;
-		this.#work = new RunWork(timeline, id, this.#title);
-		this.#stages = new Stages(timeline);
-		this.#stalls = new RunStalls(timeline, rules);
-		this.#wait = new RunWait(timeline);
-		this.#events = new RunEvents(timeline, rules);
-		timeline.startRecording(['sprints', 'stalls']);
+		this.#harness = harness;
+		this.#work = new RunWork(harness, id, this.#title);
+		this.#stages = new Stages(harness);
+		this.#progress = new RunProgress(harness, rules);
+		this.#events = new RunEvents(harness, id, rules);
 	}
 
 	read(row: AutocodeRow): void {
@@ -45,7 +41,7 @@ export class Run {
 		const isInvocation = row.type === 'step' && row.name === 'invocation';
 		if (isInvocation && this.#work.hasBegun) return;
 		if (!this.#work.hasBegun) this.#begin(row);
-		if (row.witness !== 'activity') this.#timeline.startRecording(['nudges', 'findings']);
+		if (row.witness !== 'activity') this.#declare(row, ['nudges', 'findings']);
 		// A stage may be booked as finished once the next task has been assigned.
 		if (row.type !== 'finish' && 'task' in row && row.task) this.#work.assign(row.task, row);
 
@@ -55,27 +51,37 @@ export class Run {
 		else if (row.type === 'status') this.#readStatus(row);
 		else if (row.type === 'step' && !isInvocation) {
 			const note = {text: inWords(row.name)};
-			const draft = {subject: this.#subject(undefined), origin: row, kind: 'event', note};
-			this.#timeline.tables.marks.addPoint(row.at, draft);
+			this.#harness.emit(row, {
+				type: 'mark',
+				subject: this.#subject(undefined),
+				kind: 'event',
+				note,
+			});
 		}
 		this.#settle(row);
 	}
 
 	#begin(row: RunRow): void {
-		const {at} = row;
-		const details = detailsOf({Run: this.#id});
-		this.#timeline.sprint(this.#id, at).profile.set(at, {title: this.#title, details});
-		this.#timeline.agent(this.#id, at).describe(at, {label: slugOf(this.#id), details});
-		this.#work.begin(row);
+		const id = this.#id;
+		const details = detailsOf({Run: id});
+		this.#declare(row, ['sprints', 'stalls']);
+		this.#harness.emit(row, {type: 'sprint', id, profile: {title: this.#title, details}});
+		this.#harness.emit(row, {type: 'agent', id, profile: {label: slugOf(id), details}});
+		this.#work.begin();
+	}
+
+	/** The source has recorded these from the start, so none of them means zero. */
+	#declare(row: RunRow, capabilities: readonly Capability[]): void {
+		this.#harness.emit({...row, at: always}, {type: 'records', capabilities});
 	}
 
 	#readEvent(row: EventRow): void {
-		this.#meet(row.role, row.at);
+		this.#meet(row.role, row);
 		this.#events.add(row, this.#subject(row.role ?? this.#id));
 		if (row.kind === 'automatic_timeout_recovery') {
 			this.#role = row.role ?? this.#role;
 			const agent = row.role ?? this.#stages.lastAgent ?? this.#id;
-			this.#stalls.reportTimeout(row, this.#subject(agent));
+			this.#progress.reportTimeout(row, this.#subject(agent));
 		}
 		// Printed events hold no status, and this is their only sign of an end.
 		if (row.kind === 'completion_accept' && !this.#status && this.observedAt === undefined) {
@@ -84,51 +90,51 @@ export class Run {
 	}
 
 	#start(row: StartRow): void {
-		this.#meet(row.role, row.at);
+		this.#meet(row.role, row);
 		this.#role = row.role ?? this.#role;
 		if (!this.#stages.start(row, this.#holder())) return;
-		this.#stalls.noteAttempt(row.at);
+		this.#progress.noteAttempt(row.at);
 		if (row.at > this.#statusSince && this.#isAtRest()) this.#setStatus(running, row);
 	}
 
 	#finish(row: FinishRow): void {
-		this.#meet(row.role, row.at);
+		this.#meet(row.role, row);
 		const subject = this.#subject(row.role ?? this.#role ?? this.#id, row.task);
-		if (row.timedOut) this.#stalls.reportTimeout(row, subject);
+		if (row.timedOut) this.#progress.reportTimeout(row, subject);
 		this.#stages.finish(row, subject);
 		if (!this.#stages.current) this.#role = row.role ?? this.#role;
 	}
 
 	#readStatus(row: StatusRow): void {
-		const {status, pulse, at} = row;
-		if (!this.#role) this.#meet(pulse?.lastRole, at);
+		const {status, pulse} = row;
+		if (!this.#role) this.#meet(pulse?.lastRole, row);
 		if (status && status !== this.#status) this.#setStatus(status, row);
-		if (this.#isAtRest()) this.#stages.stop(at, 'stopped');
+		if (this.#isAtRest()) this.#stages.stop(row, 'stopped');
 		else if (pulse && status === running && !this.#role && !this.#stages.current) {
 			this.#stages.startUnnamed(row, this.#holder());
 		}
-		if (pulse) this.#stages.observe(at, pulse);
+		if (pulse) this.#stages.observe(row, pulse);
 	}
 
-	#setStatus(status: string, {at}: RunRow): void {
+	#setStatus(status: string, row: RunRow): void {
 		this.#status = status;
-		this.#statusSince = at;
-		this.#timeline.sprint(this.#id, at).end = isDone(status) ? at : never;
+		this.#statusSince = row.at;
+		this.#harness.emit(row, {type: 'sprint', id: this.#id, end: isDone(status) ? row.at : never});
 	}
 
-	/** Brings the work, the wait and the expected stall into line with the row just read. */
+	/** Reports how the work, the wait and the run's progress stand after the row. */
 	#settle(row: AutocodeRow): void {
 		const status = this.#status;
 		const stage = this.#stages.current;
 		const subject = this.#holder();
 		this.#work.update(row, {status, stage: stage?.stage, role: this.#role});
-		this.#wait.update(row, status, subject);
-		this.#stages.keepAlive(row.at);
+		this.#progress.reportWait(row, status, subject);
+		this.#stages.keepAlive(row);
 		// An incoming nudge is no progress.
 		if (row.type === 'event') return;
 		const isUnderway = !this.#isAtRest() && (stage !== undefined || status === running);
-		if (isUnderway) this.#stalls.expect(row, {subject, stage, observedAt: this.observedAt});
-		else this.#stalls.stop(row.at);
+		if (isUnderway) this.#progress.advance(row, {subject, stage, observedAt: this.observedAt});
+		else this.#progress.stop(row);
 	}
 
 	#isAtRest(): boolean {
@@ -137,13 +143,13 @@ export class Run {
 	}
 
 	/** The run stands in as an agent until its first role is known. */
-	#meet(role: string | undefined, at: number): void {
+	#meet(role: string | undefined, row: RunRow): void {
 		if (!role) return;
-		this.#timeline.agent(role, at);
-		for (const old of oldNamesOf(role)) this.#timeline.aliases.set(old, role);
+		this.#harness.emit(row, {type: 'agent', id: role, aliases: oldNamesOf(role)});
 		if (this.#role) return;
 		this.#role = role;
-		if (role !== this.#id) this.#timeline.agent(this.#id, at).until = at;
+		if (role !== this.#id)
+			this.#harness.emit(row, {type: 'agent', id: this.#id, always: {until: row.at}});
 	}
 
 	#holder(): Subject {

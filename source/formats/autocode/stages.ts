@@ -1,24 +1,26 @@
 // A run's stages, as runs of its roles. One stage goes on at a time.
-import {givenUpAfter} from '../../crew/alarms.ts';
-import type {RowId} from '../../crew/episodes.ts';
-import {detailsOf, type Note, type Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
-import {minute} from '../../text/duration.ts';
-import type {FinishRow, Pulse, StageFields, StatusRow} from './rows.ts';
+import {detailsOf, type Note, type RunOutcome, type Subject} from '../../crew/facts.ts';
+import {day, minute} from '../../text/duration.ts';
+import type {RunId} from '../../tracking/harness/events.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
+import type {FinishRow, Pulse, RunRow, StageFields, StatusRow} from './rows.ts';
 import {inWords} from './statuses.ts';
 
-type Stage = {readonly fields: StageFields; readonly agent: string; row: RowId};
+type Stage = {readonly fields: StageFields; readonly agent: string; readonly run: RunId};
+
+/** A longer duration is not believed. */
+const longestStage = day;
 
 export class Stages {
 	/** Who did the stage that began last. */
 	lastAgent: string | undefined;
-	readonly #timeline: Timeline;
+	readonly #harness: Harness;
 	#current: Stage | undefined;
 	/** One save logs a new status or stage before the finish that led to it. */
 	#unfinished: Stage | undefined;
 
-	constructor(timeline: Timeline) {
-		this.#timeline = timeline;
+	constructor(harness: Harness) {
+		this.#harness = harness;
 	}
 
 	get current(): StageFields | undefined {
@@ -27,23 +29,15 @@ export class Stages {
 
 	/** False if the other file has already told of this start. */
 	start(fields: StageFields, subject: Subject): boolean {
-		const {at, stage, model} = fields;
+		const harness = this.#harness;
 		const agent = subject.agent as string;
-		const history = this.#timeline.agent(agent, at);
-		history.useModel(at, model);
+		harness.emit(fields, {type: 'agent', id: agent, servedModel: fields.model});
 		if (isRetold(this.#current, fields) || isRetold(this.#unfinished, fields)) return false;
-		this.stop(at, 'stopped');
-		history.signs.add(at);
-		history.doing.set(at, stage);
-		const row = this.#timeline.tables.runs.add({
-			subject,
-			origin: fields,
-			start: at,
-			end: at + givenUpAfter,
-			outcome: 'lost',
-			note: noteOf(fields),
-		});
-		this.#current = {fields, agent, row};
+		this.stop(fields, 'stopped');
+		const run = harness.newRun();
+		harness.emit(fields, {type: 'agent', id: agent, isActive: true, doing: fields.stage ?? false});
+		harness.emit(fields, {type: 'run-began', run, subject, note: noteOf(fields)});
+		this.#current = {fields, agent, run};
 		this.lastAgent = agent;
 		return true;
 	}
@@ -56,49 +50,52 @@ export class Stages {
 
 	finish(row: FinishRow, subject: Subject): void {
 		const {at, model, tokens} = row;
-		const {runs, usage} = this.#timeline.tables;
-		const outcome = outcomeOf(row);
-		const history = this.#timeline.agent(subject.agent as string, at);
-		history.signs.add(at);
-		if (this.#current && isFinishOf(this.#current, row)) this.stop(at, outcome);
+		const harness = this.#harness;
+		const [outcome, note] = [outcomeOf(row), noteOf(row)];
+		if (this.#current && isFinishOf(this.#current, row)) this.stop(row, outcome);
 		const stage = this.#unfinished;
 		if (stage && isFinishOf(stage, row)) {
-			const end = Math.min(at, runs.end.get(stage.row));
-			runs.revise(stage.row, at, {end, outcome, note: noteOf(row)});
+			const end = Math.min(at, harness.runs.endOf(stage.run));
+			harness.emit(row, {type: 'run-corrected', run: stage.run, end, outcome, note});
 			this.#unfinished = undefined;
 		} else {
-			const start = Math.min(at, row.startedAt ?? at - Math.min(row.duration ?? 0, givenUpAfter));
-			runs.add({subject, origin: row, start, end: at, from: at, outcome, note: noteOf(row)});
+			const start = Math.min(at, row.startedAt ?? at - Math.min(row.duration ?? 0, longestStage));
+			harness.emit(row, {
+				type: 'episode',
+				table: 'runs',
+				subject,
+				start,
+				end: at,
+				from: at,
+				outcome,
+				note,
+			});
 		}
-		if (this.#current?.agent !== subject.agent) history.useModel(at, model);
-		if (!tokens) return;
-		this.#timeline.startRecording(['tokens'], at);
-		usage.addPoint(at, {subject, origin: row, kind: model, tokens});
+		const servedModel = this.#current?.agent === subject.agent ? undefined : model;
+		harness.emit(row, {type: 'agent', id: subject.agent as string, isActive: true, servedModel});
+		if (tokens) harness.emit(row, {type: 'usage', subject, tokens, model});
 	}
 
-	stop(at: number, outcome: string): void {
+	stop(row: RunRow, outcome: RunOutcome): void {
 		const stage = this.#current;
 		if (!stage) return;
-		const {runs} = this.#timeline.tables;
-		if (runs.isOpen(stage.row, at)) runs.setEnd(stage.row, at, at, outcome);
-		this.#timeline.agent(stage.agent, at).doing.set(at, undefined);
+		this.#harness.emit(row, {type: 'run-ended', run: stage.run, outcome});
+		this.#harness.emit(row, {type: 'agent', id: stage.agent, doing: false});
 		this.#unfinished = stage;
 		this.#current = undefined;
 	}
 
-	observe(at: number, {activity, lastOutput, heartbeat}: Pulse): void {
+	observe(row: RunRow, {activity, lastOutput, heartbeat}: Pulse): void {
 		if (!this.#current) return;
-		const {agent, fields} = this.#current;
-		const history = this.#timeline.agent(agent, at);
-		history.signs.add(Math.max(fields.at, lastOutput ?? heartbeat ?? fields.at));
-		if (activity) history.doing.set(at, inWords(activity));
+		const {agent: id, fields} = this.#current;
+		const at = Math.max(fields.at, lastOutput ?? heartbeat ?? fields.at);
+		this.#harness.emit({...row, at}, {type: 'agent', id, isActive: true});
+		if (activity) this.#harness.emit(row, {type: 'agent', id, doing: inWords(activity)});
 	}
 
-	/** Puts off the day on which a silent stage is given up. */
-	keepAlive(at: number): void {
-		const stage = this.#current;
-		if (!stage) return;
-		stage.row = this.#timeline.tables.runs.setEnd(stage.row, at, at + givenUpAfter, 'lost');
+	/** Any row of the run shows that its stage is not lost. */
+	keepAlive(row: RunRow): void {
+		if (this.#current) this.#harness.emit(row, {type: 'run-alive', run: this.#current.run});
 	}
 }
 
@@ -120,7 +117,7 @@ function isFinishOf({fields}: Stage, finish: FinishRow): boolean {
 	);
 }
 
-function outcomeOf({timedOut, exitCode}: FinishRow): string {
+function outcomeOf({timedOut, exitCode}: FinishRow): RunOutcome {
 	if (timedOut) return 'timed out';
 	return exitCode ? 'failed' : 'finished';
 }

@@ -1,13 +1,13 @@
-// A run's stalls: timeouts, which are told of once they are over, and silences that crew-top times.
-import {always, detailsOf, type Subject} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+// What a run's rows say of its progress: when it last made any, what it waits for, and its timeouts.
+import {always, detailsOf, type Subject, type WaitNote} from '../../crew/facts.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
-import {StallWatch} from '../../sentinel/stalls.ts';
 import {formatDuration, minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
+import type {RunId} from '../../tracking/harness/events.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
 import {oldNamesOf} from './names.ts';
-import type {AutocodeRow, EventRow, FinishRow, Pulse, StageFields} from './rows.ts';
-import {inWords} from './statuses.ts';
+import type {AutocodeRow, EventRow, FinishRow, Pulse, RunRow, StageFields} from './rows.ts';
+import {inWords, needOf} from './statuses.ts';
 
 export type Underway = {
 	readonly subject: Subject;
@@ -16,23 +16,32 @@ export type Underway = {
 	readonly observedAt: number | undefined;
 };
 
-export class RunStalls {
-	readonly #timeline: Timeline;
+type Wait = {
+	readonly run: RunId;
+	readonly since: RunRow;
+	readonly status: string | undefined;
+	readonly questions: number;
+	readonly note: WaitNote;
+};
+
+/** Each stretch for which the run is underway, or needs a person, is an unlisted run of its holder. */
+export class RunProgress {
+	readonly #harness: Harness;
 	readonly #rules: Rules;
-	readonly #watch: StallWatch;
+	#underway: RunId | undefined;
+	#wait: Wait | undefined;
 	#lastStep = always;
 	#hasPulse = false;
 	/** A timeout that only one of the stage's finish and its recovery has told of so far. */
 	#toldOnce: EventRow | FinishRow | undefined;
 
-	constructor(timeline: Timeline, rules: Rules) {
-		this.#timeline = timeline;
+	constructor(harness: Harness, rules: Rules) {
+		this.#harness = harness;
 		this.#rules = rules;
-		this.#watch = new StallWatch(timeline);
 	}
 
-	/** Times the silence that follows the row. */
-	expect(row: AutocodeRow, {subject, stage, observedAt}: Underway): void {
+	/** Reports the latest progress that the row shows. */
+	advance(row: AutocodeRow, {subject, stage, observedAt}: Underway): void {
 		const pulse = row.type === 'status' ? row.pulse : undefined;
 		if (isDatedStep(row)) this.#lastStep = Math.max(this.#lastStep, row.at);
 		// The heartbeats before this one are overwritten, so an earlier gap proves no silence.
@@ -43,10 +52,7 @@ export class RunStalls {
 		const since = latest === always ? row.at : latest;
 		const grain = this.#hasPulse ? 'steps' : 'runs';
 		const limit = stallLimit(this.#rules, grain, subject.agent, ...oldNamesOf(subject.agent));
-		this.#watch.restart({
-			subject,
-			origin: row,
-			since,
+		const stalls = {
 			limit: pulse?.activity === 'stalled' ? limitPassed(pulse, limit, row.at - since) : limit,
 			awaited: this.#awaited(pulse, stage),
 			evidence: phrase(
@@ -56,11 +62,42 @@ export class RunStalls {
 				],
 				', ',
 			),
-		});
+		};
+		const progress = {...row, at: since};
+		const run = this.#underway ?? this.#begin(progress, subject);
+		this.#underway = run;
+		this.#harness.emit(progress, {type: 'run-progressed', run, stalls});
+		this.#harness.emit(progress, {type: 'run-moved', run, subject});
 	}
 
-	stop(at: number): void {
-		this.#watch.stop(at, 'ended');
+	stop(row: RunRow): void {
+		this.#end(row, this.#underway);
+		this.#underway = undefined;
+	}
+
+	/** Only a change of status ends a wait for a person: an answer may not be the last. */
+	reportWait(row: AutocodeRow, status: string | undefined, subject: Subject): void {
+		if (this.#wait?.status !== status) {
+			this.#end(row, this.#wait?.run);
+			this.#wait = undefined;
+		}
+		const counted = row.type === 'status' ? row.pulse?.questions : undefined;
+		const questions = counted ?? this.#wait?.questions ?? 0;
+		const need = needOf(status, questions);
+		if (!need) return;
+		const note = {
+			...need,
+			evidence: `the run's status is ${status}`,
+			details: detailsOf({'Pending questions': questions || undefined}),
+		};
+		this.#wait ??= {run: this.#begin(row, subject), since: row, status, questions, note};
+		if (questions !== this.#wait.questions) this.#wait = {...this.#wait, questions, note};
+		const {run, since} = this.#wait;
+		this.#harness.emit(row, {type: 'run-waits', run, since, note: this.#wait.note});
+		const before = this.#harness.runs.subjectOf(run);
+		if (before.agent !== subject.agent || before.work !== subject.work) {
+			this.#harness.emit(row, {type: 'run-moved', run, subject});
+		}
 	}
 
 	/** What is told from now on is of another attempt. */
@@ -74,8 +111,8 @@ export class RunStalls {
 		const isRetold = this.#toldOnce !== undefined && isSameTimeout(this.#toldOnce, row);
 		this.#toldOnce = isRetold ? undefined : row;
 		if (isRetold) return;
-		if (this.#watch.isStalled(row.at)) {
-			this.stop(row.at);
+		if (this.#underway !== undefined && this.#harness.runs.isStalled(this.#underway, row.at)) {
+			this.stop(row);
 			return;
 		}
 		const note =
@@ -93,12 +130,25 @@ export class RunStalls {
 							row.duration !== undefined && `after ${formatDuration(row.duration)}`,
 						]),
 					};
-		this.#timeline.tables.stalls.addPoint(row.at, {
+		this.#harness.emit(row, {
+			type: 'episode',
+			table: 'stalls',
 			subject,
-			origin: row,
+			start: row.at,
+			end: row.at,
 			outcome: row.type === 'event' ? 'resumed' : 'ended',
 			note: {...note, lengthUnknown: true},
 		});
+	}
+
+	#begin(row: RunRow, subject: Subject): RunId {
+		const run = this.#harness.newRun();
+		this.#harness.emit(row, {type: 'run-began', run, subject, isUnlisted: true});
+		return run;
+	}
+
+	#end(row: RunRow, run: RunId | undefined): void {
+		if (run !== undefined) this.#harness.emit(row, {type: 'run-ended', run, outcome: 'stopped'});
 	}
 
 	#awaited(pulse: Pulse | undefined, stage: StageFields | undefined): string {
