@@ -1,7 +1,7 @@
 // Hands each row to its run. The first rows are held until all are there, because a state.json
 // changes how the rows before it are read.
 import type {SourceFile} from '../../crew/facts.ts';
-import {getOrCreate, greatest, groupBy} from '../../store/collections.ts';
+import {greatest, groupBy, getOrCreate} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {Reader, ReaderContext} from '../format.ts';
 import type {AutocodeRow, StatusRow} from './rows.ts';
@@ -50,9 +50,9 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 	#runOf(row: AutocodeRow): Run {
 		this.#joinState(row);
 		return getOrCreate(this.#byFile, row.file, () => {
-			const {rules, projectOf, timeline} = this.#context;
+			const {rules, projectOf, tracking} = this.#context;
 			const project = projectOf(row.file);
-			const create = (): Run => new Run(row, timeline(project, 'autocode'), rules);
+			const create = (): Run => new Run(row.run, tracking.harness('autocode', row.file), rules);
 			return getOrCreate(this.#runs, `${project}\n${row.run}`, create);
 		});
 	}
