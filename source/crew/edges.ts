@@ -18,7 +18,7 @@ export type EdgeSearch = {
 
 /** The nearest edges that lie inside the selection's window, nearest first. */
 export function nearestEdges(
-	table: Episodes<unknown>,
+	table: Episodes,
 	index: EpisodeIndex,
 	selection: Selection,
 	{time, direction, limit, accepts}: EdgeSearch,

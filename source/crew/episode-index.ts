@@ -42,11 +42,11 @@ export const blocksPerGroup = 16;
 const blockGroupOf = ({first}: Block): number => Math.floor(first / blockSize / blocksPerGroup);
 
 export class EpisodeIndex {
-	readonly #table: Episodes<unknown>;
+	readonly #table: Episodes;
 	readonly #blocks: Block[] = [];
 	readonly #groupTallies = new Map<number, Map<number, Tally>>();
 
-	constructor(table: Episodes<unknown>) {
+	constructor(table: Episodes) {
 		this.#table = table;
 	}
 

@@ -5,14 +5,24 @@
 // the view at an earlier time stays as it was. An `end` in the future is provisional: it says what
 // will happen if no other row comes, and the next row trims it.
 import {blockBits, IntegerColumn, NumberColumn, ValueColumn} from '../store/column.ts';
-import {never, type Origin, type Subject, type Tokens, type WorkId} from './facts.ts';
+import {
+	type Kinds,
+	type Notes,
+	never,
+	type Origin,
+	type Outcomes,
+	type Subject,
+	type TableName,
+	type Tokens,
+	type WorkId,
+} from './facts.ts';
 import {type Label, Labels} from './labels.ts';
 import {TokenColumn} from './token-column.ts';
 
 /** A handle on one version of an episode. */
 export type RowId = number;
 
-export type Draft<Note> = {
+export type Draft<Name extends TableName> = {
 	readonly subject: Subject;
 	readonly origin: Origin;
 	readonly start: number;
@@ -20,19 +30,19 @@ export type Draft<Note> = {
 	readonly end?: number | undefined;
 	/** When it became known, if later than `start`. */
 	readonly from?: number | undefined;
-	readonly kind?: string | undefined;
-	readonly outcome?: string | undefined;
-	readonly note?: Note | undefined;
+	readonly kind?: Kinds[Name] | undefined;
+	readonly outcome?: Outcomes[Name] | undefined;
+	readonly note?: Notes[Name] | undefined;
 	readonly tokens?: Tokens | undefined;
 };
 
-export type Episode<Note> = Draft<Note> & {
+export type Episode<Name extends TableName> = Draft<Name> & {
 	readonly end: number;
 	readonly from: number;
 	readonly until: number;
 };
 
-export class Episodes<Note> {
+export class Episodes<Name extends TableName = TableName> {
 	readonly from = new NumberColumn();
 	readonly until = new NumberColumn();
 	readonly start = new NumberColumn();
@@ -40,8 +50,8 @@ export class Episodes<Note> {
 	readonly label = new IntegerColumn();
 	readonly work = new ValueColumn<WorkId>();
 	readonly sprint = new ValueColumn<string>();
-	readonly note = new ValueColumn<Note>();
-	readonly labels = new Labels();
+	readonly note = new ValueColumn<Notes[Name]>();
+	readonly labels = new Labels<Name>();
 	/** Blocks written to since the index last summarised them. */
 	readonly changedBlocks = new Set<number>();
 	length = 0;
@@ -51,17 +61,17 @@ export class Episodes<Note> {
 	/** Most provisional episodes never happen; their rows are used again. */
 	readonly #spareRows: RowId[] = [];
 
-	add(draft: Draft<Note>): RowId {
+	add(draft: Draft<Name>): RowId {
 		return this.#write(this.#freeRow(), draft, draft.from ?? draft.start);
 	}
 
 	/** Adds an episode with no length. */
-	addPoint(at: number, draft: Omit<Draft<Note>, 'start' | 'end'>): RowId {
+	addPoint(at: number, draft: Omit<Draft<Name>, 'start' | 'end'>): RowId {
 		const {subject, origin, from, kind, outcome, note, tokens} = draft;
 		return this.add({subject, origin, start: at, end: at, from, kind, outcome, note, tokens});
 	}
 
-	read(row: RowId): Episode<Note> {
+	read(row: RowId): Episode<Name> {
 		const {agent, peer, kind, outcome, file} = this.labelOf(row);
 		return {
 			subject: {agent, peer, work: this.work.get(row), sprint: this.sprint.get(row)},
@@ -77,7 +87,7 @@ export class Episodes<Note> {
 		};
 	}
 
-	labelOf(row: RowId): Label {
+	labelOf(row: RowId): Label<Name> {
 		return this.labels.get(this.label.get(row));
 	}
 
@@ -90,7 +100,7 @@ export class Episodes<Note> {
 	}
 
 	/** Records what became known at `at`. Returns the handle on the current version. */
-	revise(row: RowId, at: number, changes: Partial<Draft<Note>>): RowId {
+	revise(row: RowId, at: number, changes: Partial<Draft<Name>>): RowId {
 		const before = this.read(row);
 		// Spelled out, since spreading the two objects takes as long as all the rest.
 		const draft = {
@@ -113,21 +123,12 @@ export class Episodes<Note> {
 	 * Decides at `at` when and how the episode ends. Returns the handle on the current version,
 	 * which is a new one if the episode had already ended.
 	 */
-	setEnd(row: RowId, at: number, end: number, outcome: string | undefined): RowId {
+	setEnd(row: RowId, at: number, end: number, outcome: Outcomes[Name] | undefined): RowId {
 		if (at > this.end.get(row)) return this.revise(row, at, {end, outcome});
 		this.end.set(row, Math.max(end, this.start.get(row)));
 		this.label.set(row, this.labels.withOutcome(this.label.get(row), outcome));
 		this.changedBlocks.add(row >>> blockBits);
 		return row;
-	}
-
-	/**
-	 * Ends a provisional episode at `at`: one that had not begun never happens, and one that had
-	 * run out stays as it is. The handle must not be used again.
-	 */
-	cutShort(row: RowId, at: number, outcome?: string): void {
-		if (at <= this.start.get(row)) this.withdraw(row, this.from.get(row));
-		else if (this.isOpen(row, at)) this.setEnd(row, at, at, outcome);
 	}
 
 	/** From `at` on it is as if the episode had never been. The handle must not be used again. */
@@ -147,7 +148,7 @@ export class Episodes<Note> {
 		return this.#spareRows.pop() ?? this.length++;
 	}
 
-	#write(row: RowId, draft: Draft<Note>, from: number): RowId {
+	#write(row: RowId, draft: Draft<Name>, from: number): RowId {
 		const {subject, origin, start, kind, outcome, tokens} = draft;
 		const {agent, peer} = subject;
 		this.from.set(row, from);

@@ -1,7 +1,9 @@
 import type {RowId} from './episodes.ts';
 import type {
+	Kinds,
 	Notes,
 	Origin,
+	Outcomes,
 	Provenance,
 	Subject,
 	TableName,
@@ -21,13 +23,13 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 			readonly peer: string | undefined;
 			readonly work: string | undefined;
 			readonly sprint: string | undefined;
-			readonly kind: string | undefined;
+			readonly kind: Kinds[Name] | undefined;
 			readonly start: number;
 			/** When this version of it became known, which may be after its start. */
 			readonly knownFrom: number;
 			/** Missing while the episode is open, as is its outcome. */
 			readonly end: number | undefined;
-			readonly outcome: string | undefined;
+			readonly outcome: Outcomes[Name] | undefined;
 			readonly provenance: Provenance;
 			readonly origin: Origin;
 			readonly note: Notes[Name];

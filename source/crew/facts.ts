@@ -162,30 +162,41 @@ export type NudgeManner = 'intervention' | 'follow-up';
 
 export type MarkNote = Note & {readonly text?: string | undefined};
 
-/** Each table of a timeline, with its note. The comments say what `kind` and `outcome` hold. */
-export type Notes = {
-	/** An agent at work. Outcome: how it ended, in a word or two. */
-	runs: Note;
-	/** `agent` produces and `peer` reviews. Outcome: a WorkOutcome. */
-	work: WorkNote;
-	/** Points. Kind: the model. */
-	usage: Note;
-	/** Outcome: `resumed`, `interrupted` (by a person), `ended` (the run or work is over) or `lost`. */
-	stalls: StallNote;
-	/** Kind: the rule. Outcome: `cleared` or `expired`. */
-	findings: FindingNote;
-	/** Kind: `hold` or `warning`. */
-	cyber: CyberNote;
-	/** Kind: `waiting` (blocked on a person) or `your_turn`. */
-	waits: WaitNote;
-	fanouts: FanoutNote;
-	/** Points, from `agent` to `peer`. Kind: the message's. */
-	deliveries: DeliveryNote;
-	/** Points; `agent` is the recipient. Kind: the message's. Outcome: a NudgeManner. */
-	nudges: DeliveryNote;
-	/** Points. Kind: `model`, `interrupt`, `review`, `commit` or `event`. */
-	marks: MarkNote;
+/** `interrupted` is by a person. `ended` means that the run or the work is over. */
+export type StallOutcome = 'resumed' | 'interrupted' | 'ended' | 'lost';
+
+type Table<N extends Note, Kind = undefined, Outcome = undefined> = {
+	note: N;
+	kind: Kind;
+	outcome: Outcome;
 };
+
+/** Each table of a timeline. A kind is a `string` where the source chooses the words. */
+type Tables = {
+	/** An agent at work. */
+	runs: Table<Note, undefined, RunOutcome>;
+	/** `agent` produces and `peer` reviews. */
+	work: Table<WorkNote, undefined, WorkOutcome>;
+	/** Points. The kind is the model. */
+	usage: Table<Note, string>;
+	stalls: Table<StallNote, string, StallOutcome>;
+	/** The kind is the rule. */
+	findings: Table<FindingNote, string, 'cleared' | 'expired'>;
+	/** The kind is `hold` or `warning`, unless a record has another word. */
+	cyber: Table<CyberNote, string>;
+	waits: Table<WaitNote, 'waiting' | 'your_turn'>;
+	fanouts: Table<FanoutNote, string>;
+	/** Points, from `agent` to `peer`. */
+	deliveries: Table<DeliveryNote, string>;
+	/** Points. `agent` is the recipient. */
+	nudges: Table<DeliveryNote, string, NudgeManner>;
+	/** Points. */
+	marks: Table<MarkNote, MarkKind>;
+};
+
+export type Notes = {[Name in TableName]: Tables[Name]['note']};
+export type Kinds = {[Name in TableName]: Tables[Name]['kind']};
+export type Outcomes = {[Name in TableName]: Tables[Name]['outcome']};
 
 export const tableNames = [
 	'runs',

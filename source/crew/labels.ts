@@ -1,11 +1,11 @@
-import type {SourceFile} from './facts.ts';
+import type {Kinds, Outcomes, SourceFile, TableName} from './facts.ts';
 
 /** The fields of an episode that many episodes share. Counts are kept by label. */
-export type Label = {
+export type Label<Name extends TableName = TableName> = {
 	readonly agent: string | undefined;
 	readonly peer: string | undefined;
-	readonly kind: string | undefined;
-	readonly outcome: string | undefined;
+	readonly kind: Kinds[Name] | undefined;
+	readonly outcome: Outcomes[Name] | undefined;
 	readonly file: SourceFile;
 };
 
@@ -15,12 +15,12 @@ type Branch = Map<unknown, unknown>;
 const missing = {};
 
 /** Numbers each distinct label, so that an episode stores one integer for five fields. */
-export class Labels {
-	readonly #labels: Label[] = [];
+export class Labels<Name extends TableName> {
+	readonly #labels: Label<Name>[] = [];
 	/** Nested maps, one level for each field, with the ids as leaves. */
 	readonly #tree: Branch = new Map();
 
-	idOf(label: Label): number {
+	idOf(label: Label<Name>): number {
 		const byAgent = branch(this.#tree, label.file);
 		const byOutcome = branch(branch(branch(byAgent, label.agent), label.peer), label.kind);
 		let id = byOutcome.get(label.outcome ?? missing) as number | undefined;
@@ -31,13 +31,13 @@ export class Labels {
 		return id;
 	}
 
-	withOutcome(id: number, outcome: string | undefined): number {
+	withOutcome(id: number, outcome: Outcomes[Name] | undefined): number {
 		const {agent, peer, kind, file} = this.get(id);
 		return this.idOf({agent, peer, kind, outcome, file});
 	}
 
-	get(id: number): Label {
-		return this.#labels[id] as Label;
+	get(id: number): Label<Name> {
+		return this.#labels[id] as Label<Name>;
 	}
 }
 

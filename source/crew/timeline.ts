@@ -1,16 +1,14 @@
 import {Series} from '../store/series.ts';
 import {AgentHistory} from './agent-history.ts';
 import {EpisodeIndex} from './episode-index.ts';
-import {type Draft, Episodes, type RowId} from './episodes.ts';
+import {Episodes, type RowId} from './episodes.ts';
 import {
 	always,
 	type Capability,
-	type Notes,
 	type NudgeSummary,
 	never,
 	type SprintProfile,
 	type TableName,
-	type WorkNote,
 } from './facts.ts';
 
 /** Within a scope, equal ids mean the same thing. */
@@ -31,7 +29,7 @@ export type SprintHistory = {
 /** All that the sources of one scope say, for all time. Readers write it; snapshots read it. */
 export class Timeline {
 	readonly scope: Scope;
-	readonly tables: {readonly [Name in TableName]: Episodes<Notes[Name]>} = {
+	readonly tables: {readonly [Name in TableName]: Episodes<Name>} = {
 		runs: new Episodes(),
 		work: new Episodes(),
 		usage: new Episodes(),
@@ -87,12 +85,6 @@ export class Timeline {
 		}
 		if (at < history.start) history.start = at;
 		return history;
-	}
-
-	addWork(draft: Draft<WorkNote>): RowId {
-		const row = this.tables.work.add(draft);
-		if (typeof draft.subject.work === 'string') this.workIds.set(draft.subject.work, row);
-		return row;
 	}
 
 	/** Declares what the source records, so that none of it means zero and not "unknown". */

@@ -57,7 +57,7 @@ export function renameIds(
 		for (const map of [agents, aliases, sprints, workIds, nudgeSummary?.byRecipient]) {
 			if (map) rekey(map as Map<string, unknown>, rename);
 		}
-		for (const table of Object.values(timeline.tables) as Episodes<unknown>[]) {
+		for (const table of Object.values(timeline.tables) as Episodes[]) {
 			for (let row = 0; row < table.length; row++) {
 				const label = table.labelOf(row);
 				const parties = {agent: renamed(label.agent), peer: renamed(label.peer)};

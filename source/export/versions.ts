@@ -84,7 +84,7 @@ function rowsInView(
 	selection: Selection,
 	alsoWork: ReadonlySet<WorkId | undefined>,
 ): RowId[] {
-	const table: Episodes<unknown> = timeline.tables[name];
+	const table: Episodes = timeline.tables[name];
 	const index = timeline.index(name);
 	const {at, since} = selection;
 	const inside: RowId[] = [];
@@ -102,7 +102,7 @@ function rowsInView(
 }
 
 /** An episode that was open when the window began keeps its versions from before the window. */
-function earlierVersions(table: Episodes<unknown>, kept: RowId[], candidates: RowId[]): RowId[] {
+function earlierVersions(table: Episodes, kept: RowId[], candidates: RowId[]): RowId[] {
 	if (candidates.length === 0) return [];
 	const byStart = groupBy(kept, (row) => table.start.get(row));
 	const isSame = (a: RowId, b: RowId): boolean =>

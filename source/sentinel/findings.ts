@@ -1,6 +1,6 @@
 import {givenUpAfter} from '../crew/alarms.ts';
 import type {Episodes, RowId} from '../crew/episodes.ts';
-import type {FindingNote, Origin, Severity, Subject} from '../crew/facts.ts';
+import type {Origin, Severity, Subject} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {hour} from '../text/duration.ts';
 import type {FindingKind, Rules} from './rules.ts';
@@ -26,7 +26,7 @@ type Raised = {row: RowId; clearable: boolean};
 
 /** The findings on one thing (a work item, a session): one for each condition, however repeated. */
 export class Findings {
-	readonly #table: Episodes<FindingNote>;
+	readonly #table: Episodes<'findings'>;
 	readonly #rules: Rules;
 	readonly #raised = new Map<string, Raised>();
 

@@ -1,9 +1,9 @@
 import type {Draft, Episodes, RowId} from '../crew/episodes.ts';
-import {always, type Subject} from '../crew/facts.ts';
+import {always, type Outcomes, type Subject, type TableName} from '../crew/facts.ts';
 import {lag} from './turn.ts';
 
 /** An episode as it is forecast, less who it belongs to. */
-export type Planned<Note> = Omit<Draft<Note>, 'subject'> & {
+export type Planned<Name extends TableName> = Omit<Draft<Name>, 'subject'> & {
 	readonly end: number;
 	/** Once `end` has come, the episode is known to have been over since this earlier time. */
 	readonly actualEnd?: number | undefined;
@@ -30,9 +30,9 @@ export const noChange: Change = {};
  * - "Your turn" is planned with `start` 10:00 and `from` 10:01, so it first shows at 10:01.
  * - If a call comes at 10:00:30, `set` replaces both plans, and neither leaves a trace.
  */
-export class ExpectedEpisode<Note extends object> {
-	readonly #table: Episodes<Note>;
-	#planned: Planned<Note> | undefined;
+export class ExpectedEpisode<Name extends TableName> {
+	readonly #table: Episodes<Name>;
+	#planned: Planned<Name> | undefined;
 	#subject: Subject = {};
 	/** When the episode first shows. */
 	#visibleFrom = always;
@@ -40,7 +40,7 @@ export class ExpectedEpisode<Note extends object> {
 	/** The version that takes over at the end, where the episode has an `actualEnd`. */
 	#hindsight: RowId | undefined;
 
-	constructor(table: Episodes<Note>) {
+	constructor(table: Episodes<Name>) {
 		this.#table = table;
 	}
 
@@ -50,7 +50,7 @@ export class ExpectedEpisode<Note extends object> {
 	}
 
 	/** The forecast, if the episode is going on at that time. */
-	openAt(at: number): Planned<Note> | undefined {
+	openAt(at: number): Planned<Name> | undefined {
 		return at >= this.#visibleFrom && !this.hasEndedBy(at) ? this.#planned : undefined;
 	}
 
@@ -65,9 +65,9 @@ export class ExpectedEpisode<Note extends object> {
 	set(
 		at: number,
 		subject: Subject,
-		next: Planned<Note> | undefined,
+		next: Planned<Name> | undefined,
 		change = noChange,
-		outcome: string | undefined = undefined,
+		outcome: Outcomes[Name] | undefined = undefined,
 	): void {
 		if (!next && !this.#planned) return;
 		this.#settle(at);
@@ -116,7 +116,7 @@ export class ExpectedEpisode<Note extends object> {
 		if (actualEnd < end) this.#hindsight = this.#table.revise(row, end + 1, {end: actualEnd});
 	}
 
-	#write(planned: Planned<Note>): RowId {
+	#write(planned: Planned<Name>): RowId {
 		this.#row ??= this.#table.add({...planned, subject: this.#subject, from: this.#visibleFrom});
 		return this.#row;
 	}
@@ -136,7 +136,7 @@ export class ExpectedEpisode<Note extends object> {
 		} else this.#table.undoRevision(row, hindsight);
 	}
 
-	#amend(at: number, subject: Subject, current: Planned<Note>, wanted: Planned<Note>): void {
+	#amend(at: number, subject: Subject, current: Planned<Name>, wanted: Planned<Name>): void {
 		if (current.end <= at && wanted.end <= at) return;
 		// What has been shown as open can end in the past only in hindsight.
 		const next = wanted.end < at ? {...wanted, end: at} : wanted;
@@ -152,7 +152,12 @@ export class ExpectedEpisode<Note extends object> {
 		this.#subject = subject;
 	}
 
-	#end(at: number, current: Planned<Note>, since: number, outcome: string | undefined): void {
+	#end(
+		at: number,
+		current: Planned<Name>,
+		since: number,
+		outcome: Outcomes[Name] | undefined,
+	): void {
 		if (since <= current.start && since < at) this.withdraw(at);
 		else if (at < current.end) {
 			this.#amend(at, this.#subject, current, {...current, end: at, outcome, actualEnd: since});

@@ -1,13 +1,6 @@
 // A *forecast* is the run, wait, stall and hold that an agent has if no other event comes.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {
-	always,
-	type CyberNote,
-	never,
-	type RunOutcome,
-	type StallNote,
-	type WaitNote,
-} from '../crew/facts.ts';
+import {always, never, type RunOutcome} from '../crew/facts.ts';
 import {hour, minute} from '../text/duration.ts';
 import type {Planned} from './expected-episode.ts';
 import {
@@ -32,10 +25,10 @@ export type RunEnd = {
 
 export type Forecast = {
 	readonly run: RunEnd;
-	readonly wait?: Planned<WaitNote> | undefined;
-	readonly stall?: Planned<StallNote> | undefined;
-	readonly hold?: Planned<CyberNote> | undefined;
-	readonly yourTurn?: Planned<WaitNote> | undefined;
+	readonly wait?: Planned<'waits'> | undefined;
+	readonly stall?: Planned<'stalls'> | undefined;
+	readonly hold?: Planned<'cyber'> | undefined;
+	readonly yourTurn?: Planned<'waits'> | undefined;
 	/** The silence has a reason, so it does not count toward a later stall. */
 	readonly pausesStallClock?: boolean | undefined;
 };
@@ -70,7 +63,7 @@ export function finishedRun(situation: Situation): RunEnd {
 	return {end: Math.max(knownAt, subagents.at + wait), outcome: ending, actualEnd: subagents.at};
 }
 
-export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> | undefined {
+export function yourTurn(situation: Situation, run: RunEnd): Planned<'waits'> | undefined {
 	const {row, ending, mayAlert} = (expectedEnd(situation) as ExpectedEnd).outcome;
 	// Only a process can say that a session is still open after its run was given up.
 	if (run.outcome === 'lost' && !(ending === 'lost' && saysIdle(situation))) return undefined;
@@ -92,7 +85,7 @@ export function yourTurn(situation: Situation, run: RunEnd): Planned<WaitNote> |
 }
 
 /** Silence counts from `notBefore` at the earliest. */
-export function stall(situation: Situation, notBefore: number): Planned<StallNote> | undefined {
+export function stall(situation: Situation, notBefore: number): Planned<'stalls'> | undefined {
 	const {stalls, turn, last, enclosingProcess, bypassesPermissions} = situation;
 	const [pending] = turn.calls;
 	const sleep = pending?.call.sleepsFor;
@@ -117,7 +110,7 @@ export function stall(situation: Situation, notBefore: number): Planned<StallNot
 	};
 }
 
-export function hold(situation: Situation): Planned<CyberNote> {
+export function hold(situation: Situation): Planned<'cyber'> {
 	const {row, classifier} = (expectedEnd(situation) as ExpectedEnd).outcome;
 	const note = {classifier, evidence: 'a classifier stopped its turn'};
 	return {origin: row, kind: 'hold', start: row.at, end: row.at + givenUpAfter, note};

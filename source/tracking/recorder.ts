@@ -1,15 +1,13 @@
 // Writes an agent's forecasts to the timeline, as episodes.
-import type {RowId} from '../crew/episodes.ts';
+import type {Episodes, RowId} from '../crew/episodes.ts';
 import {
 	always,
-	type CyberNote,
+	type MarkKind,
 	type Note,
 	type RunOutcome,
-	type StallNote,
+	type StallOutcome,
 	type Subject,
 	type TableName,
-	type WaitNote,
-	type WorkNote,
 	type WorkOutcome,
 } from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
@@ -25,14 +23,14 @@ const workOutcomes: Readonly<Partial<Record<RunOutcome, WorkOutcome>>> = {
 };
 
 /** The episodes that follow an agent to the timeline of a harness that hosts it. */
-type Episodes = {
-	readonly wait: ExpectedEpisode<WaitNote>;
-	readonly yourTurn: ExpectedEpisode<WaitNote>;
-	readonly stall: ExpectedEpisode<StallNote>;
-	readonly hold: ExpectedEpisode<CyberNote>;
+type Incidents = {
+	readonly wait: ExpectedEpisode<'waits'>;
+	readonly yourTurn: ExpectedEpisode<'waits'>;
+	readonly stall: ExpectedEpisode<'stalls'>;
+	readonly hold: ExpectedEpisode<'cyber'>;
 };
 
-const episodesIn = ({tables}: Timeline): Episodes => ({
+const incidentsIn = ({tables}: Timeline): Incidents => ({
 	wait: new ExpectedEpisode(tables.waits),
 	yourTurn: new ExpectedEpisode(tables.waits),
 	stall: new ExpectedEpisode(tables.stalls),
@@ -56,10 +54,10 @@ export class Recorder {
 	host: Host | undefined;
 	runStart: Row | undefined;
 	readonly #ownTimeline: Timeline;
-	#episodes: Episodes;
-	#run: ExpectedEpisode<Note> | undefined;
+	#incidents: Incidents;
+	#run: ExpectedEpisode<'runs'> | undefined;
 	readonly #options: Options;
-	readonly #errand: ExpectedEpisode<WorkNote> | undefined;
+	readonly #errand: ExpectedEpisode<'work'> | undefined;
 	#errandStart: Row | undefined;
 	#hostedEnd: RunEnd | undefined;
 
@@ -67,7 +65,7 @@ export class Recorder {
 		this.#options = options;
 		this.#ownTimeline = timeline;
 		this.ownSubject = subject;
-		this.#episodes = episodesIn(timeline);
+		this.#incidents = incidentsIn(timeline);
 		if (options.hasErrand) this.#errand = new ExpectedEpisode(timeline.tables.work);
 	}
 
@@ -81,17 +79,18 @@ export class Recorder {
 	}
 
 	isStalled(at: number): boolean {
-		return this.#episodes.stall.openAt(at) !== undefined;
+		return this.#incidents.stall.openAt(at) !== undefined;
 	}
 
 	/** From `at` on, the latest run and its incidents belong to another subject. */
 	relabel(at: number, subject: Subject): void {
 		this.ownSubject = subject;
-		for (const episode of [this.#run, ...Object.values(this.#episodes)]) episode?.move(at, subject);
+		for (const episode of [this.#run, ...Object.values(this.#incidents)])
+			episode?.move(at, subject);
 	}
 
 	withdrawStall(at: number): void {
-		this.#episodes.stall.withdraw(at);
+		this.#incidents.stall.withdraw(at);
 	}
 
 	subject(): Subject {
@@ -108,8 +107,8 @@ export class Recorder {
 	}
 
 	/** `stallOutcome` is for a stall that the forecast no longer holds. */
-	record(at: number, forecast: Forecast, change: Change, stallOutcome: string): void {
-		const {wait, yourTurn, stall, hold} = this.#episodes;
+	record(at: number, forecast: Forecast, change: Change, stallOutcome: StallOutcome): void {
+		const {wait, yourTurn, stall, hold} = this.#incidents;
 		const subject = this.subject();
 		if (this.host) this.#tellHost(at, this.host, forecast.run);
 		else this.#recordRun(at, forecast.run);
@@ -120,13 +119,13 @@ export class Recorder {
 		yourTurn.set(at, forecast.yourTurn ? withoutWork(subject) : subject, forecast.yourTurn, change);
 	}
 
-	mark(row: Row, kind: string, text: string): RowId {
+	mark(row: Row, kind: MarkKind, text: string): RowId {
 		const draft = {subject: this.subject(), origin: row, kind, note: {text}};
 		return this.timeline.tables.marks.addPoint(row.at, draft);
 	}
 
 	flush(): void {
-		for (const episode of [this.#run, this.#errand, ...Object.values(this.#episodes)]) {
+		for (const episode of [this.#run, this.#errand, ...Object.values(this.#incidents)]) {
 			episode?.flush();
 		}
 		const errand = this.#errand?.row;
@@ -139,7 +138,7 @@ export class Recorder {
 		const agent = this.ownSubject.agent as string;
 		const history = agents.get(agent);
 		this.flush();
-		for (const episode of Object.values(this.#episodes)) {
+		for (const episode of Object.values(this.#incidents)) {
 			if (!episode.hasEndedBy(at)) episode.withdraw(at);
 		}
 		this.#run?.withdraw(at);
@@ -151,12 +150,12 @@ export class Recorder {
 		for (const name of ['stalls', 'waits', 'findings', 'marks'] as const) {
 			for (const row of history ? rowsOf(name) : []) {
 				const episode = {...tables[name].read(row), subject: host.subject(), from: at};
-				host.timeline.tables[name].add(episode);
+				(host.timeline.tables[name] as Episodes).add(episode);
 				tables[name].withdraw(row, at);
 			}
 		}
 		this.host = host;
-		this.#episodes = episodesIn(host.timeline);
+		this.#incidents = incidentsIn(host.timeline);
 	}
 
 	#recordRun(at: number, run: RunEnd): void {
@@ -201,8 +200,8 @@ const withoutWork = (subject: Subject): Subject =>
  * earlier. Only two reports are two needs. alerts/needs.ts takes a replaced wait for the same need.
  */
 function isOtherEvidence(
-	open: Planned<WaitNote> | undefined,
-	next: Planned<WaitNote> | undefined,
+	open: Planned<'waits'> | undefined,
+	next: Planned<'waits'> | undefined,
 	at: number,
 ): boolean {
 	if (!open || !next || next.start === open.start || next.start > at) return false;

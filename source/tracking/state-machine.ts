@@ -1,6 +1,6 @@
 // The state machine of one agent. transitions.ts says what the log does to its turn, and states.ts
 // which state follows. This class runs the two tables, and hands the result to the recorder.
-import {always, never} from '../crew/facts.ts';
+import {always, never, type StallOutcome} from '../crew/facts.ts';
 import type {Row} from './events.ts';
 import {noChange} from './expected-episode.ts';
 import {type Forecast, openRun} from './forecast.ts';
@@ -29,7 +29,7 @@ export class StateMachine implements Child {
 	#silenceEndsTurnAt = never;
 	/** What has happened since the last forecast, and what that means for a stall. */
 	#change = noChange;
-	#stallOutcome: string | undefined;
+	#stallOutcome: StallOutcome | undefined;
 	#stallClockPausedUntil = always;
 	#runStart = always;
 	/** The run was opened by the process or by sub-agents, and has had no turn yet. */

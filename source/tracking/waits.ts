@@ -15,7 +15,7 @@ import {
 } from './situation.ts';
 import type {PendingCall, Turn} from './turn.ts';
 
-type Wait = Planned<WaitNote>;
+type Wait = Planned<'waits'>;
 
 /** The oldest call that a person must answer, and what it asks for. */
 function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} | undefined {

@@ -68,7 +68,7 @@ export class Work {
 		const fate = this.#fateOf(event, at);
 		if (current === undefined) {
 			const [end, outcome] = fate ?? [never, undefined];
-			this.#setRow(subject.work, work.add({subject, origin: row, start: at, end, outcome, note}));
+			this.setRow(subject.work, work.add({subject, origin: row, start: at, end, outcome, note}));
 			return;
 		}
 		const before = work.labelOf(current);
@@ -84,7 +84,7 @@ export class Work {
 		if (!isSame) latest = work.revise(current, at, {subject, note, end, outcome});
 		else if (fate && !staysClosed)
 			latest = work.setEnd(current, isUnbroken ? always : at, end, outcome);
-		if (latest !== current) this.#setRow(subject.work, latest);
+		if (latest !== current) this.setRow(subject.work, latest);
 	}
 
 	withdraw(id: WorkId, at: number): void {
@@ -132,8 +132,9 @@ export class Work {
 		return stored === 0 ? undefined : stored - 1;
 	}
 
-	#setRow(id: WorkId, row: RowId): void {
+	/** Notes which row holds the item's latest version. */
+	setRow(id: WorkId | undefined, row: RowId): void {
 		if (typeof id === 'number') this.#unnamedRows.set(id, row + 1);
-		else this.#timeline.workIds.set(id, row);
+		else if (id !== undefined) this.#timeline.workIds.set(id, row);
 	}
 }

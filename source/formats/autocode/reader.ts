@@ -1,7 +1,7 @@
 // Hands each row to its run. The first rows are held until all are there, because a state.json
 // changes how the rows before it are read.
 import type {SourceFile} from '../../crew/facts.ts';
-import {greatest, groupBy, getOrCreate} from '../../store/collections.ts';
+import {getOrCreate, greatest, groupBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {Reader, ReaderContext} from '../format.ts';
 import type {AutocodeRow, StatusRow} from './rows.ts';

@@ -1,5 +1,5 @@
 // One run: its status, and which role holds it.
-import {always, type Capability, detailsOf, never, type Subject} from '../../crew/facts.ts';
+import {always, detailsOf, never, type Subject} from '../../crew/facts.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {oldNamesOf, slugOf} from './names.ts';
@@ -41,7 +41,7 @@ export class Run {
 		const isInvocation = row.type === 'step' && row.name === 'invocation';
 		if (isInvocation && this.#work.hasBegun) return;
 		if (!this.#work.hasBegun) this.#begin(row);
-		if (row.witness !== 'activity') this.#declare(row, ['nudges', 'findings']);
+		if (row.witness !== 'activity') this.#harness.declare(['nudges', 'findings'], always);
 		// A stage may be booked as finished once the next task has been assigned.
 		if (row.type !== 'finish' && 'task' in row && row.task) this.#work.assign(row.task, row);
 
@@ -64,15 +64,10 @@ export class Run {
 	#begin(row: RunRow): void {
 		const id = this.#id;
 		const details = detailsOf({Run: id});
-		this.#declare(row, ['sprints', 'stalls']);
+		this.#harness.declare(['sprints', 'stalls'], always);
 		this.#harness.emit(row, {type: 'sprint', id, profile: {title: this.#title, details}});
 		this.#harness.emit(row, {type: 'agent', id, profile: {label: slugOf(id), details}});
 		this.#work.begin();
-	}
-
-	/** The source has recorded these from the start, so none of them means zero. */
-	#declare(row: RunRow, capabilities: readonly Capability[]): void {
-		this.#harness.emit({...row, at: always}, {type: 'records', capabilities});
 	}
 
 	#readEvent(row: EventRow): void {

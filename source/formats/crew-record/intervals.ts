@@ -1,5 +1,7 @@
 // Stalls, findings, classifier events and fan-outs, which are shown as they were recorded.
+import type {StallOutcome} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
+import type {WholeEpisode} from '../../tracking/harness/events.ts';
 import {isReplayed, unlessUnknown} from './meanings.ts';
 import {readNote} from './notes.ts';
 import type {Reading} from './reading.ts';
@@ -14,7 +16,7 @@ export function readIntervals(reading: Reading): void {
 			const subject = reading.subject(agent, work, from ?? start);
 			const asRecorded = {severity, classifier, reason, children};
 			const infersEnding = list === 'stalls' && isReplayed(interval);
-			reading.harness.emit(reading.row(interval, start), {
+			const whole = {
 				type: 'episode',
 				table: list,
 				// An exported item names its own sprint: its work may have joined another one later.
@@ -25,12 +27,14 @@ export function readIntervals(reading: Reading): void {
 				kind: unlessUnknown(interval.action ?? interval.kind),
 				outcome: infersEnding ? stallEnding(reading, interval) : interval.outcome,
 				note: {...readNote(interval.note), ...reading.note(interval), ...asRecorded},
-			});
+			};
+			// A record may use any word for a kind or an outcome, and it is shown as written.
+			reading.harness.emit(reading.row(interval, start), whole as WholeEpisode);
 		}
 	}
 }
 
 /** A stall that ends because its work was dropped has not resumed. */
-function stallEnding(reading: Reading, {work, ended_at: end}: RecordInterval): string {
+function stallEnding(reading: Reading, {work, ended_at: end}: RecordInterval): StallOutcome {
 	return end !== undefined && reading.droppedAt(work) <= timeOf(end) ? 'ended' : 'resumed';
 }

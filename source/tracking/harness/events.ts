@@ -8,7 +8,6 @@ import type {
 	MarkKind,
 	MarkNote,
 	Note,
-	Notes,
 	NudgeManner,
 	NudgeSummary,
 	RunOutcome,
@@ -233,7 +232,7 @@ export type PointEvent =
 
 /** An interval that the source records whole. Nothing is derived from it. */
 export type WholeEpisode = {
-	[Name in TableName]: Omit<Draft<Notes[Name]>, 'origin'> & {
+	[Name in TableName]: Omit<Draft<Name>, 'origin'> & {
 		readonly type: 'episode';
 		readonly table: Name;
 		/** When this version of it was replaced by a later one. */

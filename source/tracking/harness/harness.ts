@@ -1,6 +1,6 @@
 // The entrance for one harness in one project: hands each event to the part that it concerns.
 import type {Episodes, RowId} from '../../crew/episodes.ts';
-import type {Capability, Note, Origin, WorkId} from '../../crew/facts.ts';
+import type {Capability, Origin, WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Delegate, Delegations} from '../delegations.ts';
@@ -204,10 +204,11 @@ export class Harness {
 	}
 
 	#addWhole(origin: Row, episode: WholeEpisode): void {
-		const table: Episodes<Note> = this.#timeline.tables[episode.table];
+		const table: Episodes = this.#timeline.tables[episode.table];
 		const {subject, start, end, from, kind, outcome, note, tokens, until} = episode;
 		const draft = {subject, origin, start, end, from, kind, outcome, note, tokens};
-		const row = episode.table === 'work' ? this.#timeline.addWork(draft) : table.add(draft);
+		const row = table.add(draft);
+		if (episode.table === 'work') this.#work.setRow(subject.work, row);
 		if (until !== undefined) table.withdraw(row, until);
 	}
 }

@@ -1,6 +1,6 @@
 // A harness's runs. There can be a million, so one that is over keeps only its row of the timeline.
-import type {Episodes, RowId} from '../../crew/episodes.ts';
-import type {Note, RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
+import type {Draft, Episodes, RowId} from '../../crew/episodes.ts';
+import type {RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {IntegerColumn} from '../../store/column.ts';
 import type {Host} from '../delegations.ts';
@@ -16,7 +16,7 @@ export type RunQueries = Pick<
 
 export class Runs {
 	readonly #timeline: Timeline;
-	readonly #table: Episodes<Note>;
+	readonly #table: Episodes<'runs'>;
 	readonly #going = new Map<RunId, StatedRun>();
 	readonly #changed = new Set<StatedRun>();
 	/** For a run that is over, its row plus one. Zero is for none. */
@@ -93,7 +93,7 @@ export class Runs {
 	}
 
 	/** How it ended, or will if no other event comes. */
-	outcomeOf(id: RunId): string | undefined {
+	outcomeOf(id: RunId): RunOutcome | undefined {
 		const going = this.#going.get(id);
 		if (going) return going.isToBeLost ? 'lost' : 'end not recorded';
 		return this.#table.labelOf(this.#rowOf(id)).outcome;
@@ -186,7 +186,7 @@ export class Runs {
 		this.#changed.delete(run);
 	}
 
-	#revise(id: RunId, at: number, changes: Parameters<Episodes<Note>['revise']>[2]): void {
+	#revise(id: RunId, at: number, changes: Partial<Draft<'runs'>>): void {
 		this.#rows.set(id, this.#table.revise(this.#rowOf(id), at, changes) + 1);
 	}
 
