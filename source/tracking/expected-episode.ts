@@ -117,7 +117,10 @@ export class ExpectedEpisode<Name extends TableName> {
 	}
 
 	#write(planned: Planned<Name>): RowId {
-		this.#row ??= this.#table.add({...planned, subject: this.#subject, from: this.#visibleFrom});
+		const {origin, start, end, kind, outcome, note} = planned;
+		const [subject, from] = [this.#subject, this.#visibleFrom];
+		// Spelled out, since a spread here costs a second on a million rows.
+		this.#row ??= this.#table.add({subject, origin, start, end, from, kind, outcome, note});
 		return this.#row;
 	}
 

@@ -125,9 +125,8 @@ export class Recorder {
 	}
 
 	flush(): void {
-		for (const episode of [this.#run, this.#errand, ...Object.values(this.#incidents)]) {
-			episode?.flush();
-		}
+		const {wait, yourTurn, stall, hold} = this.#incidents;
+		for (const episode of [this.#run, this.#errand, wait, yourTurn, stall, hold]) episode?.flush();
 		const errand = this.#errand?.row;
 		if (errand !== undefined) this.#ownTimeline.workIds.set(`${this.ownSubject.work}`, errand);
 	}

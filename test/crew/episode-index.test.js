@@ -24,7 +24,7 @@ function write(table, held, at, [action, choice, length]) {
 	const [row] = held.splice(choice === 1 ? 0 : -1 - (choice % 8), 1);
 	if (action === 6) held.push(table.revise(row, at, {subject}));
 	else if (action === 7) held.push(table.setEnd(row, at, at + length, 'done'));
-	else if (action === 8) table.cutShort(row, at, 'cut');
+	else if (action === 8) table.setEnd(row, at, at, 'cut');
 	else table.withdraw(row, at);
 }
 

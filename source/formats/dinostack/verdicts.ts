@@ -26,10 +26,8 @@ export function judge(
 ): void {
 	const scope = {work: item.id};
 	const clearable = typeof item.id === 'string';
-	const raise = (concern: Concern | undefined): void => {
-		item.hasFindings ||= concern !== undefined;
+	const raise = (concern: Concern | undefined): void =>
 		harness.emit(row, {type: 'concern', scope, subject: findingSubject(item), concern, clearable});
-	};
 	const clear = (kind: FindingKind): void =>
 		harness.emit(row, {type: 'concern-cleared', scope, kind});
 

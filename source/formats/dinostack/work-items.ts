@@ -19,7 +19,6 @@ export type Item = {
 	/** Reviews finished. */
 	rounds: number;
 	withheld: boolean;
-	hasFindings: boolean;
 	listing: TaskRow | undefined;
 };
 
@@ -59,7 +58,6 @@ export class WorkItems {
 			spawns: known ? 2 : 0,
 			rounds: this.#harness.work.noteOf(id)?.round ?? 0,
 			withheld: false,
-			hasFindings: false,
 			listing: undefined,
 		};
 	}
@@ -92,7 +90,6 @@ export class WorkItems {
 			return;
 		}
 		this.#harness.emit(row, {type: 'work-withdrawn', work: item.id, heir: findingSubject(heir)});
-		heir.hasFindings ||= item.hasFindings;
 		if (item.rounds > 0) {
 			heir.rounds = Math.max(heir.rounds + 1, item.rounds);
 			heir.withheld = item.withheld;
@@ -114,7 +111,7 @@ export class WorkItems {
 		const afterSilence = listing?.status === 'done' ? 'completed' : undefined;
 		harness.emit(row, {type: 'work', subject, note, status, afterSilence, runs});
 		harness.emit(row, {type: 'concerns-renewed', work, isDropped: status === 'cancelled'});
-		if (isClosed && !item.withheld && !item.hasFindings) this.#active.delete(work);
+		if (isClosed && !item.withheld && !harness.hasFindings(work)) this.#active.delete(work);
 		else this.#active.set(work, item);
 	}
 

@@ -43,6 +43,11 @@ export class HarnessFindings {
 	clear(at: number, {scope, kind, about}: Of<'concern-cleared'>): void {
 		const findings = 'work' in scope ? this.#onWork.get(scope.work) : this.#others.get(scope.other);
 		findings?.clear(kind, at, about);
+		if ('work' in scope && findings?.isEmpty) this.#onWork.delete(scope.work);
+	}
+
+	hasAny(work: WorkId): boolean {
+		return this.#onWork.has(work);
 	}
 
 	renew(at: number, {work, isDropped}: Of<'concerns-renewed'>): void {

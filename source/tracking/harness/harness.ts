@@ -63,6 +63,10 @@ export class Harness {
 		return this.#work.newUnnamed();
 	}
 
+	hasFindings(work: WorkId): boolean {
+		return this.#findings.hasAny(work);
+	}
+
 	/** Whether a transcript tells of the session, its own agent and all its tokens. */
 	isCovered(session: string | undefined): boolean {
 		return this.#context.delegations.coverOf(session) !== undefined;
@@ -193,7 +197,7 @@ export class Harness {
 		if (context) history.context.set(at, {...history.context.at(at), ...context});
 		if (doing !== undefined) history.doing.set(at, doing || undefined);
 		for (const alias of stated.aliases ?? []) this.#timeline.aliases.set(alias, id);
-		Object.assign(history, stated.always);
+		if (stated.always) Object.assign(history, stated.always);
 	}
 
 	#takeAsRecord(present: number, record: RecordStated): void {

@@ -2,7 +2,7 @@
 import type {Draft, Episodes, RowId} from '../../crew/episodes.ts';
 import type {RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
-import {IntegerColumn} from '../../store/column.ts';
+import {IntegerColumn, ValueColumn} from '../../store/column.ts';
 import type {Host} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {RunBegan, RunEvent, RunId} from './events.ts';
@@ -17,8 +17,9 @@ export type RunQueries = Pick<
 export class Runs {
 	readonly #timeline: Timeline;
 	readonly #table: Episodes<'runs'>;
-	readonly #going = new Map<RunId, StatedRun>();
-	readonly #changed = new Set<StatedRun>();
+	/** Not a Map, whose old tables would keep ended runs in memory until a full collection. */
+	readonly #going = new ValueColumn<StatedRun>();
+	readonly #changed = new Set<RunId>();
 	/** For a run that is over, its row plus one. Zero is for none. */
 	readonly #rows = new IntegerColumn();
 	/** The same, for the row of its tokens. */
@@ -47,7 +48,7 @@ export class Runs {
 		}
 		const run = this.#going.get(id);
 		if (!run) return;
-		this.#changed.add(run);
+		this.#changed.add(id);
 		if (event.type === 'run-progressed') run.progress(row, event);
 		else if (event.type === 'run-alive') run.restate(row, {aliveAt: row.at});
 		else if (event.type === 'run-waits') run.restate(row, {wait: event, aliveAt: row.at});
@@ -68,7 +69,7 @@ export class Runs {
 
 	/** Writes the forecasts of the runs that are going. */
 	flush(): void {
-		for (const {recorder} of this.#changed) recorder.flush();
+		for (const id of this.#changed) this.#going.get(id)?.recorder.flush();
 		this.#changed.clear();
 	}
 
@@ -130,10 +131,10 @@ export class Runs {
 	}
 
 	#expectEnd(id: RunId, row: Row, end: number, outcome: RunOutcome): void {
-		if (!this.#going.has(id)) this.#begin(id, row, {subject: this.subjectOf(id)});
+		if (!this.#going.get(id)) this.#begin(id, row, {subject: this.subjectOf(id)});
 		const run = this.#going.get(id) as StatedRun;
 		run.restate(row, {end: {end, outcome}});
-		this.#changed.add(run);
+		this.#changed.add(id);
 	}
 
 	#begin(id: RunId, row: Row, began: Omit<RunBegan, 'type'>): void {
@@ -182,8 +183,8 @@ export class Runs {
 		if (!run) return;
 		run.recorder.flush();
 		this.#rows.set(id, (run.recorder.runRow ?? -1) + 1);
-		this.#going.delete(id);
-		this.#changed.delete(run);
+		this.#going.set(id, undefined);
+		this.#changed.delete(id);
 	}
 
 	#revise(id: RunId, at: number, changes: Partial<Draft<'runs'>>): void {
