@@ -4,14 +4,17 @@ import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {JsonObject, LogKind} from '../format.ts';
 import {accept, type Optional, textOf} from '../shared/validation.ts';
-import {roleNamed, roleOfStage, runOfFolder, stageNamed} from './names.ts';
+import {roleOf, runOfFolder, stageNamed} from './names.ts';
 import type {AutocodeRow, RunRow} from './rows.ts';
 import {statusOf} from './statuses.ts';
 
 type Usage = Optional<Record<'input_tokens' | 'cached_input_tokens' | 'output_tokens', number>>;
 
 type Line = {readonly event: string; readonly at: string} & Optional<
-	Record<'status' | 'stage' | 'role' | 'engine' | 'model' | 'task_id' | 'started_at', string> &
+	Record<
+		'status' | 'stage' | 'role' | 'route_role' | 'engine' | 'model' | 'task_id' | 'started_at',
+		string
+	> &
 		Record<'iteration' | 'duration_seconds' | 'exit_code', number> & {
 			timed_out: boolean;
 			tokens: Usage;
@@ -57,7 +60,7 @@ function rowOf(line: Line, base: RunRow): AutocodeRow {
 	const fields = {
 		...base,
 		stage,
-		role: roleNamed(textOf(line.role)) ?? roleOfStage(stage),
+		role: roleOf(line),
 		model: textOf(line.model),
 		task,
 		iteration,

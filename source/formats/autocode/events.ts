@@ -70,7 +70,9 @@ export class EventList {
 			kind: event.kind,
 			actor: textOf(event.actor),
 			role:
-				roleNamed(textOf(event.role)) ?? roleOfAttempt(attempt) ?? roleOfStage(textOf(event.stage)),
+				roleNamed(textOf(event.route_role) ?? textOf(event.role)) ??
+				roleOfAttempt(attempt) ??
+				roleOfStage(textOf(event.stage)),
 			attempt,
 			fromModel: changesModel ? textOf(event.from) : undefined,
 			toModel: changesModel ? textOf(event.to) : undefined,

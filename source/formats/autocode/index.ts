@@ -5,15 +5,18 @@ import {AutocodeReader} from './reader.ts';
 import type {AutocodeRow} from './rows.ts';
 import {stateFile} from './state.ts';
 
+// A worktree or a Builder's folder is a whole checkout, of which only the way to its runs is entered.
+const runs = 'runs(/[^/]+)?';
+const worktrees = 'worktrees(/[^/]+(/\\.autocode)?)?';
+const builders = `builders(/[^/]+(/[^/]+(/\\.autocode(/${runs})?)?)?)?`;
+
 export const autocode: Format<AutocodeRow> = {
 	name: 'autocode',
 	kinds: [eventsLog, activityLog, stateFile],
-	// A worktree is a whole checkout, of which only the way to its runs is entered.
 	home: {
 		folder: '.autocode',
 		files: /(^|\/)runs\/[^/]+\/(state\.json|activity\.jsonl(\.\d+)?)$/,
-		folders:
-			/^(worktrees(\/[^/]+(\/\.autocode)?)?|(worktrees\/[^/]+\/(\.autocode\/)?)?runs(\/[^/]+)?)$/,
+		folders: new RegExp(`^(${worktrees}|(worktrees/[^/]+/(\\.autocode/)?)?(${runs}|${builders}))$`),
 	},
 	createReader: (context) => new AutocodeReader(context),
 };

@@ -1,6 +1,8 @@
 // What runs and roles are called.
 import path from 'node:path';
 import type {SourceFile} from '../../crew/facts.ts';
+import type {JsonObject} from '../format.ts';
+import {textOf} from '../shared/validation.ts';
 
 const unnamedRun = 'run';
 
@@ -18,6 +20,15 @@ export function runOfEvents(file: SourceFile): string {
 		return runOfFolder(file);
 	const [stem] = path.basename(whole).split('.');
 	return isPipe(file.path) || !stem || stem === 'events' ? unnamedRun : stem;
+}
+
+/** Where a run's file lies: in which `.autocode` folder and, for a parallel Builder, which batch. */
+export type Place = {readonly home: string; readonly batch: string | undefined};
+
+export function placeOf(file: SourceFile): Place {
+	const home = path.resolve(file.path, '../../..').replaceAll(path.sep, '/');
+	const builder = /^(.*\/\.autocode)\/builders\/([^/]+)\/[^/]+\/\.autocode$/.exec(home);
+	return {home: builder?.[1] ?? home, batch: builder?.[2]};
 }
 
 /** The slug in `20261117-085900-speed-up-search-2f0ee3cf`. */
@@ -65,6 +76,11 @@ export function stageNamed(name: string | undefined): string | undefined {
 export function roleOfStage(stage: string | undefined): string | undefined {
 	const role = roleNamed(stage?.replaceAll('-', '_').replace(/_report_repair$/, ''));
 	return role && roles.has(role) ? role : undefined;
+}
+
+/** A stage may be routed to another role than the one that it is named for. */
+export function roleOf({route_role: routed, role, stage}: JsonObject): string | undefined {
+	return roleNamed(textOf(routed)) ?? roleNamed(textOf(role)) ?? roleOfStage(textOf(stage));
 }
 
 /** The role in `001/builder-02`. */

@@ -4,6 +4,7 @@ import type {SourceFile} from '../../crew/facts.ts';
 import {greatest, groupBy, obtain} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {Reader, ReaderContext} from '../format.ts';
+import {type Place, placeOf} from './names.ts';
 import type {AutocodeRow, StatusRow} from './rows.ts';
 import {Run} from './run.ts';
 
@@ -13,6 +14,11 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 	readonly #byFile = new Map<SourceFile, Run>();
 	/** Printed events name no run, but a state.json that lists the same ones does. */
 	readonly #byEvent = new Map<Digest, Run>();
+	/** By a batch's folder, the run whose state names it. */
+	readonly #byBatch = new Map<string, Run>();
+	/** By `.autocode` folder, the run that wrote last. Builders are left out. */
+	readonly #latest = new Map<string, Run>();
+	readonly #places = new Map<SourceFile, Place>();
 	#held: AutocodeRow[] | undefined = [];
 
 	constructor(context: ReaderContext) {
@@ -21,14 +27,18 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 
 	read(row: AutocodeRow): void {
 		if (this.#held) this.#held.push(row);
-		else this.#runOf(row).read(row);
+		else {
+			this.#noteBatch(row);
+			this.#deliver(row);
+		}
 	}
 
 	finish(): void {
 		const rows = this.#held ?? [];
 		this.#held = undefined;
 		for (const row of rows) {
-			if (row.type !== 'event' || !row.isDated) continue;
+			this.#noteBatch(row);
+			if (row.type !== 'event' || !row.isDated || this.#placeOf(row).batch) continue;
 			if (row.witness === 'state') this.#byEvent.set(row.identity, this.#runOf(row));
 		}
 		for (const row of rows) this.#joinState(row);
@@ -38,7 +48,35 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 			return ordered;
 		});
 		// Runs share their roles and task ids, so none may be read ahead of another.
-		for (const row of placed.sort((a, b) => a.at - b.at)) this.#runOf(row).read(row);
+		placed.sort((a, b) => a.at - b.at || this.#rankOf(a) - this.#rankOf(b));
+		for (const row of placed) this.#deliver(row);
+	}
+
+	/** Within one instant, an original comes before its copy: a Builder's finish, a parent's event. */
+	#rankOf(row: AutocodeRow): number {
+		if (!this.#placeOf(row).batch) return 0;
+		return row.type === 'finish' ? -1 : 1;
+	}
+
+	#deliver(row: AutocodeRow): void {
+		const run = this.#runOf(row);
+		const {home, batch} = this.#placeOf(row);
+		if (batch) {
+			// A state names only its current batch. An earlier one was begun by the run then at work.
+			const parent = this.#byBatch.get(`${home}/${batch}`) ?? this.#latest.get(home);
+			if (parent) run.buildFor(parent);
+		} else if (row.witness !== 'events') this.#latest.set(home, run);
+		run.read(row);
+	}
+
+	#noteBatch(row: AutocodeRow): void {
+		if (!isState(row) || !row.pulse?.batch) return;
+		const {home, batch} = this.#placeOf(row);
+		if (!batch) this.#byBatch.set(`${home}/${row.pulse.batch}`, this.#runOf(row));
+	}
+
+	#placeOf({file}: AutocodeRow): Place {
+		return obtain(this.#places, file, () => placeOf(file));
 	}
 
 	#joinState(row: AutocodeRow): void {
@@ -53,7 +91,11 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 			const {rules, projectOf, tracking} = this.#context;
 			const project = projectOf(row.file);
 			const create = (): Run => new Run(row.run, tracking.harness('autocode', row.file), rules);
-			return obtain(this.#runs, `${project}\n${row.run}`, create);
+			return obtain(
+				this.#runs,
+				`${project}\n${this.#placeOf(row).batch ?? ''}\n${row.run}`,
+				create,
+			);
 		});
 	}
 }

@@ -1,4 +1,5 @@
 // A *run* is one job given to Autocode. It moves through *stages*, each done by one *role*.
+// It may hand a *batch* of tasks to parallel *Builders*, each of which is a run of its own.
 import type {Tokens} from '../../crew/facts.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {Row} from '../format.ts';
@@ -55,6 +56,8 @@ export type Pulse = {
 	readonly activity: string | undefined;
 	/** Autocode's own limit on what the stage is doing, past which it calls it stalled. */
 	readonly limit: number | undefined;
+	/** The batch whose Builders it has started. */
+	readonly batch: string | undefined;
 	readonly questions: number;
 	readonly lastRole: string | undefined;
 };

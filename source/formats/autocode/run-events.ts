@@ -3,7 +3,6 @@ import {detailsOf, type Subject} from '../../crew/facts.ts';
 import {checksChanged} from '../../sentinel/check-rules.ts';
 import {repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import type {Digest} from '../../store/digest.ts';
 import {Instants} from '../../store/series.ts';
 import {hour} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
@@ -22,20 +21,12 @@ export class RunEvents {
 	readonly #harness: Harness;
 	readonly #rules: Rules;
 	readonly #run: string;
-	readonly #seen = new Set<Digest>();
 	readonly #recoveries = new Instants();
 
 	constructor(harness: Harness, run: string, rules: Rules) {
 		this.#harness = harness;
 		this.#rules = rules;
 		this.#run = run;
-	}
-
-	/** True once for each event: `autocode events` prints the whole list every time. */
-	isNew({identity}: EventRow): boolean {
-		const isNew = !this.#seen.has(identity);
-		this.#seen.add(identity);
-		return isNew;
 	}
 
 	add(row: EventRow, subject: Subject): void {

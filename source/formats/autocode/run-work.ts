@@ -4,14 +4,19 @@ import {phrase} from '../../text/words.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {reviewingRoles, slugOf} from './names.ts';
 import type {AutocodeRow, RunRow} from './rows.ts';
+import type {Sprint} from './sprint.ts';
 import {inWords, isDone, needOf, running} from './statuses.ts';
 
-type Item = {
+export type Item = {
 	readonly id: string;
 	milestone?: string | undefined;
 	producer?: string | undefined;
 	reviewer?: string | undefined;
 	note?: WorkNote;
+	/** A parallel Builder has it, and says how it stands while the parent only waits for that. */
+	hasBuilder?: boolean;
+	/** It is the parent's current task, and so outlasts its Builder. */
+	isParents?: boolean;
 };
 
 export type Standing = {
@@ -23,40 +28,34 @@ export type Standing = {
 export class RunWork {
 	readonly #harness: Harness;
 	readonly #run: string;
-	readonly #title: string | undefined;
-	readonly #tasks = new Map<string, Item>();
-	#current: Item | undefined;
+	readonly #sprint: Sprint;
+	readonly #isBuilder: boolean;
+	#current: Item;
 	#iteration: number | undefined;
 	#isComplete = false;
 
-	constructor(harness: Harness, run: string, title: string | undefined) {
+	constructor(harness: Harness, run: string, sprint: Sprint) {
 		this.#harness = harness;
 		this.#run = run;
-		this.#title = title;
-	}
-
-	get hasBegun(): boolean {
-		return this.#current !== undefined;
+		this.#sprint = sprint;
+		this.#isBuilder = run !== sprint.id;
+		this.#current = {id: run};
 	}
 
 	/** The id of a task of this run, else of the current work. */
-	idOf(task: string | undefined): string | undefined {
-		return (this.#tasks.get(task ?? '') ?? this.#current)?.id;
-	}
-
-	begin(): void {
-		this.#current = {id: this.#run};
+	idOf(task: string | undefined): string {
+		return (this.#sprint.tasks.get(task ?? '') ?? this.#current).id;
 	}
 
 	assign(task: string, row: AutocodeRow): void {
 		const before = this.#current;
-		const item: Item = this.#tasks.get(task) ?? {id: this.#freeId(task)};
-		if (before && item !== before) {
+		const item: Item = this.#sprint.tasks.get(task) ?? {id: this.#freeId(task)};
+		if (item !== before) {
 			// The run was only standing in for its first task, so nothing is completed.
-			if (this.#tasks.size === 0)
+			if (before.id === this.#run)
 				this.#harness.emit(row, {type: 'work-withdrawn', work: before.id});
-			else if (!this.#isComplete) this.#report(row, before, 'completed');
-			this.#tasks.set(task, item);
+			else if (!this.#isComplete) this.#leave(row, before);
+			this.#sprint.tasks.set(task, item);
 			this.#current = item;
 			this.#isComplete = false;
 		}
@@ -66,19 +65,37 @@ export class RunWork {
 	update(row: AutocodeRow, standing: Standing): void {
 		const item = this.#current;
 		const isComplete = isDone(standing.status);
-		if (!item || (isComplete && this.#isComplete)) return;
+		if (isComplete && this.#isComplete) return;
 		this.#isComplete = isComplete;
+		if (this.#isBuilder) item.hasBuilder = !isComplete;
+		else item.isParents = !isComplete;
+		const onlyWaits =
+			!this.#isBuilder && !isComplete && !standing.stage && !needOf(standing.status);
+		if (item.hasBuilder && onlyWaits) return;
 		if ('iteration' in row) this.#iteration = row.iteration ?? this.#iteration;
 		const {role} = standing;
 		if (role && reviewingRoles.has(role)) item.reviewer = role;
 		else if (item.producer !== 'builder') item.producer = role;
 		const note = this.#noteOf(item, standing);
 		if (JSON.stringify(note) !== JSON.stringify(item.note)) item.note = note;
-		this.#report(row, item, isComplete ? 'completed' : 'open');
+		const goesBack = this.#isBuilder && item.isParents;
+		this.#report(row, item, isComplete && !goesBack ? 'completed' : 'open');
+	}
+
+	/** A task is completed once the parent and its Builder have both moved on. */
+	#leave(row: RunRow, item: Item): void {
+		if (this.#isBuilder) item.hasBuilder = false;
+		else item.isParents = false;
+		if (!item.hasBuilder && !item.isParents) this.#report(row, item, 'completed');
 	}
 
 	#report(row: RunRow, item: Item, status: 'open' | 'completed'): void {
-		const subject = {agent: item.producer, peer: item.reviewer, work: item.id, sprint: this.#run};
+		const subject = {
+			agent: item.producer,
+			peer: item.reviewer,
+			work: item.id,
+			sprint: this.#sprint.id,
+		};
 		this.#harness.emit(row, {type: 'work', subject, note: item.note, status});
 	}
 
@@ -87,7 +104,7 @@ export class RunWork {
 		const workingTurn = isInReview ? 'reviewer' : 'producer';
 		const phase = !status || status === running ? (stage ?? status) : status;
 		return {
-			title: phrase([this.#title ?? 'Autocode run', milestone], ': '),
+			title: phrase([this.#sprint.title ?? 'Autocode run', milestone], ': '),
 			phase: phase && inWords(phase),
 			turn: needOf(status) ? 'operator' : workingTurn,
 			details: detailsOf({
@@ -101,7 +118,8 @@ export class RunWork {
 
 	/** Each run may number its tasks from 1. The first to use an id keeps it plain. */
 	#freeId(task: string): string {
-		const ids = [task, `${slugOf(this.#run) ?? this.#run}/${task}`];
-		return ids.find((id) => !this.#harness.work.subjectOf(id)) ?? `${this.#run}/${task}`;
+		const {id: run} = this.#sprint;
+		const ids = [task, `${slugOf(run) ?? run}/${task}`];
+		return ids.find((id) => !this.#harness.work.subjectOf(id)) ?? `${run}/${task}`;
 	}
 }

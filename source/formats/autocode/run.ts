@@ -7,19 +7,24 @@ import type {AutocodeRow, EventRow, FinishRow, RunRow, StartRow, StatusRow} from
 import {RunEvents} from './run-events.ts';
 import {RunProgress} from './run-progress.ts';
 import {RunWork} from './run-work.ts';
+import {Sprint} from './sprint.ts';
 import {Stages} from './stages.ts';
-import {inWords, isDone, needOf, running} from './statuses.ts';
+import {built, inWords, isDone, needOf, running} from './statuses.ts';
 
 export class Run {
 	/** When its state.json was saved, if it has one. */
 	observedAt: number | undefined;
 	readonly #id: string;
-	readonly #title: string | undefined;
 	readonly #harness: Harness;
-	readonly #work: RunWork;
 	readonly #stages: Stages;
 	readonly #progress: RunProgress;
 	readonly #events: RunEvents;
+	#sprint: Sprint;
+	#work: RunWork;
+	#hasBegun = false;
+	#parent: Run | undefined;
+	/** Its Builders that have not ended, each with whether the run is waiting on it. */
+	readonly #builders = new Map<Run, boolean>();
 	/** The last that was active. */
 	#role: string | undefined;
 	#status: string | undefined;
@@ -27,20 +32,28 @@ export class Run {
 
 	constructor(id: string, harness: Harness, rules: Rules) {
 		this.#id = id;
-		this.#title = slugOf(id)?.replaceAll('-', ' ');
+		this.#sprint = new Sprint(id);
 		this.#harness = harness;
-		this.#work = new RunWork(harness, id, this.#title);
+		this.#work = new RunWork(harness, id, this.#sprint);
 		this.#stages = new Stages(harness);
 		this.#progress = new RunProgress(harness, rules);
 		this.#events = new RunEvents(harness, id, rules);
 	}
 
+	/** Makes it one of the parent's Builders, unless it has already begun. */
+	buildFor(parent: Run): void {
+		if (this.#hasBegun || this.#parent) return;
+		this.#parent = parent;
+		this.#sprint = parent.#sprint;
+		this.#work = new RunWork(this.#harness, this.#id, this.#sprint);
+	}
+
 	read(row: AutocodeRow): void {
-		if (row.type === 'event' && !this.#events.isNew(row)) return;
+		if (!this.#sprint.isNew(row, this.#parent !== undefined)) return;
 		// Any command that saves the run logs one, whether or not the runner lives.
 		const isInvocation = row.type === 'step' && row.name === 'invocation';
-		if (isInvocation && this.#work.hasBegun) return;
-		if (!this.#work.hasBegun) this.#begin(row);
+		if (isInvocation && this.#hasBegun) return;
+		if (!this.#hasBegun) this.#begin(row);
 		if (row.witness !== 'activity') this.#declare(row, ['nudges', 'findings']);
 		// A stage may be booked as finished once the next task has been assigned.
 		if (row.type !== 'finish' && 'task' in row && row.task) this.#work.assign(row.task, row);
@@ -62,12 +75,17 @@ export class Run {
 	}
 
 	#begin(row: RunRow): void {
-		const id = this.#id;
+		this.#hasBegun = true;
+		if (this.#parent) {
+			this.#role = 'builder';
+			this.#meet(this.#role, row);
+			return;
+		}
+		const {id, title} = this.#sprint;
 		const details = detailsOf({Run: id});
 		this.#declare(row, ['sprints', 'stalls']);
-		this.#harness.emit(row, {type: 'sprint', id, profile: {title: this.#title, details}});
+		this.#harness.emit(row, {type: 'sprint', id, profile: {title, details}});
 		this.#harness.emit(row, {type: 'agent', id, profile: {label: slugOf(id), details}});
-		this.#work.begin();
 	}
 
 	/** The source has recorded these from the start, so none of them means zero. */
@@ -77,7 +95,7 @@ export class Run {
 
 	#readEvent(row: EventRow): void {
 		this.#meet(row.role, row);
-		this.#events.add(row, this.#subject(row.role ?? this.#id));
+		this.#events.add(row, this.#subject(row.role ?? (this.#parent ? this.#role : this.#id)));
 		if (row.kind === 'automatic_timeout_recovery') {
 			this.#role = row.role ?? this.#role;
 			const agent = row.role ?? this.#stages.lastAgent ?? this.#id;
@@ -94,6 +112,7 @@ export class Run {
 		this.#role = row.role ?? this.#role;
 		if (!this.#stages.start(row, this.#holder())) return;
 		this.#progress.noteAttempt(row.at);
+		for (const builder of this.#builders.keys()) this.#builders.set(builder, false);
 		if (row.at > this.#statusSince && this.#isAtRest()) this.#setStatus(running, row);
 	}
 
@@ -110,7 +129,13 @@ export class Run {
 		if (!this.#role) this.#meet(pulse?.lastRole, row);
 		if (status && status !== this.#status) this.#setStatus(status, row);
 		if (this.#isAtRest()) this.#stages.stop(row, 'stopped');
-		else if (pulse && status === running && !this.#role && !this.#stages.current) {
+		else if (
+			pulse &&
+			status === running &&
+			!this.#role &&
+			!this.#stages.current &&
+			!this.#awaitsBuilders()
+		) {
 			this.#stages.startUnnamed(row, this.#holder());
 		}
 		if (pulse) this.#stages.observe(row, pulse);
@@ -119,6 +144,8 @@ export class Run {
 	#setStatus(status: string, row: RunRow): void {
 		this.#status = status;
 		this.#statusSince = row.at;
+		if (this.#parent) return;
+		if (isDone(status)) this.#endBuilders(row);
 		this.#harness.emit(row, {type: 'sprint', id: this.#id, end: isDone(status) ? row.at : never});
 	}
 
@@ -133,8 +160,30 @@ export class Run {
 		// An incoming nudge is no progress.
 		if (row.type === 'event') return;
 		const isUnderway = !this.#isAtRest() && (stage !== undefined || status === running);
-		if (isUnderway) this.#progress.advance(row, {subject, stage, observedAt: this.observedAt});
-		else this.#progress.stop(row);
+		if (isUnderway && !this.#awaitsBuilders()) {
+			this.#progress.advance(row, {subject, stage, observedAt: this.observedAt});
+		} else this.#progress.stop(row);
+		if (this.#parent) this.#parent.#hearFrom(this, row, isUnderway);
+	}
+
+	/** A Builder's start or stop is a step of its parent, which is not timed in between. */
+	#hearFrom(builder: Run, row: RunRow, isUnderway: boolean): void {
+		const didAwait = this.#awaitsBuilders();
+		if (isDone(builder.#status)) this.#builders.delete(builder);
+		else this.#builders.set(builder, isUnderway);
+		if (!this.#hasBegun || isDone(this.#status) || didAwait === this.#awaitsBuilders()) return;
+		this.#settle({...row, witness: 'activity', type: 'step', name: 'builders'});
+	}
+
+	#awaitsBuilders(): boolean {
+		return !this.#stages.current && [...this.#builders.values()].includes(true);
+	}
+
+	/** A Builder that was left running or paused does not outlast a completed run. */
+	#endBuilders(row: RunRow): void {
+		for (const builder of [...this.#builders.keys()]) {
+			builder.read({...row, type: 'status', status: built, task: undefined, iteration: undefined});
+		}
 	}
 
 	#isAtRest(): boolean {
@@ -157,6 +206,6 @@ export class Run {
 	}
 
 	#subject(agent: string | undefined, task?: string): Subject {
-		return {agent, work: this.#work.idOf(task), sprint: this.#id};
+		return {agent, work: this.#work.idOf(task), sprint: this.#sprint.id};
 	}
 }

@@ -7,7 +7,7 @@ import {UserError} from '../../text/user-error.ts';
 import type {DocumentKind, JsonObject, Sink} from '../format.ts';
 import {accept, isObject, type Optional, parseJsonDocument, textOf} from '../shared/validation.ts';
 import {EventList} from './events.ts';
-import {roleNamed, roleOfStage, runOfFolder, stageNamed} from './names.ts';
+import {placeOf, roleOf, runOfFolder, stageNamed} from './names.ts';
 import type {AutocodeRow, Pulse, RunRow} from './rows.ts';
 import {needOf, statusOf} from './statuses.ts';
 
@@ -28,11 +28,13 @@ type State = Optional<{
 	active_stage: Optional<{
 		stage: string;
 		role: string;
+		route_role: string;
 		started_at: string;
 		launch_route: Optional<{model: string}>;
 		activity: Activity;
 	}>;
 	progress_checkpoint: Optional<{at: number}>;
+	orchestration_batch: Optional<{id: string}>;
 	stages: unknown[];
 	pending_questions: unknown[];
 	user_events: unknown[];
@@ -65,7 +67,7 @@ export const stateFile: DocumentKind<AutocodeRow> = {
 
 // Autocode sorts its keys, so the head of a large state may hold only those early in the alphabet.
 const sureSign =
-	/"(user_events|progress_checkpoint|brief_feedback|automatic_\w+_recoveries)"\s*:|"status"\s*:\s*"(WAITING_FOR_(USER|DEPENDENCY)|AWAITING_GOAL_APPROVAL|BLOCKED_HUMAN|RESOLVER_PENDING|TASK_COMPLETE|PAUSED_\w+)"/;
+	/"(user_events|orchestration_batch|progress_checkpoint|brief_feedback|automatic_\w+_recoveries)"\s*:|"status"\s*:\s*"(WAITING_FOR_(USER|DEPENDENCY)|AWAITING_GOAL_APPROVAL|BLOCKED_HUMAN|RESOLVER_PENDING|TASK_COMPLETE|PAUSED_\w+)"/;
 const likelySigns = [
 	/"acceptance_criteria"\s*:/,
 	/"contract_history"\s*:/,
@@ -75,7 +77,7 @@ const likelySigns = [
 	/"pending_questions"\s*:/,
 	/"launch_route"\s*:/,
 	/"iteration"\s*:/,
-	/"status"\s*:\s*"(RUNNING|COMPLETE)"/,
+	/"status"\s*:\s*"(RUNNING|COMPLETE|BUILT)"/,
 ];
 
 function isStateFile(head: string): boolean {
@@ -116,7 +118,8 @@ function* rowsOf(state: State, base: RunRow, pulse: Pulse): Iterable<AutocodeRow
 	const iteration = state.iteration ?? undefined;
 	const createdAt = timeOf(state.created_at);
 	const startedAt = timeOf(active?.started_at);
-	if (createdAt !== undefined) {
+	// A Builder's state begins as a copy of its parent's, whose date it may keep.
+	if (createdAt !== undefined && placeOf(base.file).batch === undefined) {
 		yield {...base, at: createdAt, type: 'task', task: undefined, milestone: undefined};
 	}
 	if (task) {
@@ -154,6 +157,7 @@ function pulseOf(state: State, heartbeat: number | undefined): Pulse {
 				: timeOf(activity?.observed_at),
 		activity: textOf(activity?.activity),
 		limit: limitOf(activity ?? {}),
+		batch: textOf(state.orchestration_batch?.id),
 		questions: state.pending_questions?.length ?? 0,
 		lastRole: isObject(lastStage) ? roleOf(lastStage) : undefined,
 	};
@@ -163,8 +167,4 @@ function limitOf(activity: Activity): number | undefined {
 	const isInTool = typeof activity.tool_elapsed_seconds === 'number';
 	const seconds = isInTool ? activity.tool_limit_seconds : activity.idle_limit_seconds;
 	return seconds ? seconds * second : undefined;
-}
-
-function roleOf({role, stage}: JsonObject): string | undefined {
-	return roleNamed(textOf(role)) ?? roleOfStage(textOf(stage));
 }

@@ -2,12 +2,14 @@ import type {WaitNote} from '../../crew/facts.ts';
 import {formatCount} from '../../text/words.ts';
 
 export const running = 'RUNNING';
+/** Where a parallel Builder ends. */
+export const built = 'BUILT';
 
 export const statusOf = (text: string | null | undefined): string | undefined =>
 	text?.trim().toUpperCase() || undefined;
 
 export const isDone = (status: string | undefined): boolean =>
-	status === 'TASK_COMPLETE' || status === 'COMPLETE';
+	status === 'TASK_COMPLETE' || status === 'COMPLETE' || status === built;
 
 /** `waiting for user` */
 export const inWords = (name: string): string => name.toLowerCase().replaceAll('_', ' ');

@@ -47,6 +47,8 @@ describe('statuses', () => {
 		['WAITING_FOR_USER', 'waiting'],
 		['AWAITING_GOAL_APPROVAL', 'waiting'],
 		['BLOCKED_HUMAN', 'waiting'],
+		['REWORK_REQUIRED', 'waiting'],
+		['PLAN_REWORK_REQUIRED', 'waiting'],
 		['PAUSED_BUDGET', 'waiting'],
 		[' paused_budget', 'waiting'],
 		['WAITING_FOR_DEPENDENCY', 'idle'],
@@ -135,6 +137,24 @@ describe('a state whose heartbeat is older than its status', () => {
 		});
 		expect(figuresAt(inputs, '11:14').stalls).toEqual([0, 0]);
 		expect(figuresAt(inputs, '11:15').stalls).toEqual([1, 1]);
+	});
+});
+
+test.each([
+	['plan_reviewer', 'plan_reviewer'],
+	['sol', 'tester'],
+	[null, 'task_planner'],
+])('a stage whose route_role is %s is done by %s', async (route_role, agent) => {
+	const stage = {stage: 'astra_finalize', role: 'astra', route_role, started_at: at('09:01')};
+	const states = async (run) => figuresAt(await read(run), '09:05').states;
+	expect(await states({activity: [started('09:01', 'astra', stage)]})).toEqual({
+		[agent]: 'working',
+	});
+	expect(await states({state: {status: 'RUNNING', active_stage: stage}})).toEqual({
+		[agent]: 'working',
+	});
+	expect(await states({state: {status: 'BLOCKED_HUMAN', stages: [stage]}})).toEqual({
+		[agent]: 'waiting',
 	});
 });
 
