@@ -2,8 +2,8 @@
 // because the screen may rest for a second or more between frames.
 import {Alerter} from '../alerts/alerter.ts';
 import type {Dismissals} from '../alerts/dismissals.ts';
-import {listAlarms} from '../crew/alarms.ts';
 import type {Crew} from '../crew/crew.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import type {AlertSettings} from '../settings/settings.ts';
@@ -81,5 +81,5 @@ function presentOf(crew: Crew, clock: number): Present {
 }
 
 function holds({snapshot, from, until}: Present, crew: Crew, clock: number): boolean {
-	return snapshot.lens.crew === crew && from <= clock && clock < until;
+	return snapshot.query.crew === crew && from <= clock && clock < until;
 }

@@ -1,18 +1,21 @@
-// The replay stream. crew-top reads its own exports from their episodes; this is for other readers.
+// A record's `events` list. It is for other programs: crew-top reads its exports' `episodes`.
 
-import type {Part} from '../crew/part.ts';
+import {closingEvents} from '../crew/facts.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
-import {closingEvents} from '../formats/shared/turns.ts';
-import {compareText, groupBy, obtain} from '../store/collections.ts';
+import {compareText, getOrCreate, groupBy} from '../store/collections.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
-import {recordOf} from './roster.ts';
-import type {Version, Versions} from './versions.ts';
+import {recordOf, type Version, type Versions} from './versions.ts';
 
 export function listEvents(versions: Versions, messages: readonly RecordDelivery[]): RecordEvent[] {
-	const events = [...transitions(versions), ...messages.map(deliveryEvent), ...others(versions)];
+	const events = [
+		...workEvents(versions),
+		...messages.map(deliveryEvent),
+		...displayOnlyEvents(versions),
+	];
 	const rank = ({type}: RecordEvent): number =>
 		type === 'commissioned' ? -1 : Number(closingEvents.has(type));
-	// All these times have one spelling, so they sort as text.
+	// All these times have the same format, so they sort as text.
 	return events.sort((a, b) => compareText(a.at, b.at) || rank(a) - rank(b));
 }
 
@@ -35,22 +38,22 @@ function deliveryEvent(message: RecordDelivery): RecordEvent {
 }
 
 /** Work opens, closes, and may open again. */
-function* transitions(versions: Versions): Generator<RecordEvent> {
-	const recorded = new Map<Part, Map<string | undefined, RecordEvent[]>>();
+function* workEvents(versions: Versions): Generator<RecordEvent> {
+	const recorded = new Map<ProjectTimeline, Map<string | undefined, RecordEvent[]>>();
 	const earlier = groupBy(closedVersions(versions), ({fact}) => fact.key);
-	for (const {part, fact} of versions.current('work')) {
-		const ownId = (fact.note.original as {id: string} | undefined)?.id;
-		const events = recordOf(part)?.events ?? [];
-		const own = obtain(recorded, part, () => groupBy(events, ({work}) => work));
-		// A record's own word, such as `converged`, says more than the outcome does.
+	for (const {project, fact} of versions.current('work')) {
+		const localId = (fact.note.original as {id: string} | undefined)?.id;
+		const events = recordOf(project)?.events ?? [];
+		const own = getOrCreate(recorded, project, () => groupBy(events, ({work}) => work));
+		// Keep the original event's type, such as `converged`, which says more than the outcome.
 		const event = (time: number, type: string): RecordEvent => {
 			const original = own
-				.get(ownId ?? '')
+				.get(localId ?? '')
 				?.find(
 					(one) => timeOf(one.at) === time && (closingEvents.get(one.type) ?? one.type) === type,
 				);
 			return {
-				...(original && inCrewIds(part, original)),
+				...(original && inCrewIds(project, original)),
 				at: toTimestamp(time),
 				type: original?.type ?? type,
 				work: fact.work,
@@ -73,12 +76,12 @@ function* closedVersions(versions: Versions): Generator<Version<'work'>> {
 }
 
 /** A record's events of types that crew-top only shows. */
-function* others(versions: Versions): Generator<RecordEvent> {
-	for (const {part, fact} of versions.current('marks')) {
+function* displayOnlyEvents(versions: Versions): Generator<RecordEvent> {
+	for (const {project, fact} of versions.current('marks')) {
 		if (fact.kind !== 'event' || !fact.note.original) continue;
 		const at = toTimestamp(fact.start);
 		yield {
-			...inCrewIds(part, fact.note.original as RecordEvent),
+			...inCrewIds(project, fact.note.original as RecordEvent),
 			at,
 			work: fact.work,
 			known_from: at,
@@ -86,7 +89,7 @@ function* others(versions: Versions): Generator<RecordEvent> {
 	}
 }
 
-function inCrewIds(part: Part, event: RecordEvent): RecordEvent {
+function inCrewIds(project: ProjectTimeline, event: RecordEvent): RecordEvent {
 	const {from, to} = event;
-	return {...event, from: from && part.agentId(from), to: to && part.agentId(to)};
+	return {...event, from: from && project.agentId(from), to: to && project.agentId(to)};
 }

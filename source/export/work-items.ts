@@ -2,13 +2,13 @@
 import {writeNote} from '../formats/crew-record/notes.ts';
 import {type RecordWork, unknown} from '../formats/crew-record/record.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
-import {sourceOf, stamp} from './items.ts';
+import {optionalTimestamp, sourceOf} from './items.ts';
 import type {Version} from './versions.ts';
 
-export function workItem({part, fact, from}: Version<'work'>, present: number): RecordWork {
+export function workItem({project, fact, from}: Version<'work'>, present: number): RecordWork {
 	const {title, round, ...note} = fact.note;
 	const original = note.original as RecordWork | undefined;
-	const recorded = original && asOf(original, present, part.timeline.present ?? present);
+	const recorded = original && asOf(original, present, project.timeline.present ?? present);
 	const commissioner = original?.commissioned_by;
 	const isOpenState = recorded?.work_state && !closedStates.includes(recorded.work_state);
 	return {
@@ -17,14 +17,14 @@ export function workItem({part, fact, from}: Version<'work'>, present: number): 
 		title,
 		producer: fact.agent,
 		reviewer: fact.peer,
-		commissioned_by: commissioner && part.agentId(commissioner),
+		commissioned_by: commissioner && project.agentId(commissioner),
 		created_at: toTimestamp(fact.start),
 		updated_at: recorded?.updated_at ?? toTimestamp(Math.max(from, fact.end ?? from)),
 		work_state: fact.outcome ?? (isOpenState ? (recorded.work_state as string) : 'open'),
 		review_state: recorded?.review_state ?? unknown,
 		round,
 		source: sourceOf(fact),
-		ended_at: stamp(fact.end),
+		ended_at: optionalTimestamp(fact.end),
 		sprint: fact.sprint,
 		known_from: toTimestamp(from),
 		note: writeNote(note, present),
@@ -33,7 +33,7 @@ export function workItem({part, fact, from}: Version<'work'>, present: number): 
 
 const closedStates = ['completed', 'cancelled', 'lost'];
 
-/** A record's item, less what was not yet true at `at`. */
+/** A record's work item, without what happened after `at`. */
 function asOf(
 	work: RecordWork,
 	at: number,
@@ -47,7 +47,6 @@ function asOf(
 	if (updated <= at) return {...rest, ...dated, git: git && {...git, commits}, effort};
 	return {
 		...dated,
-
 		scope_paths: work.scope_paths,
 		scope_loc: work.scope_loc,
 		git: commits?.length ? {commits} : undefined,

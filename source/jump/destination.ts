@@ -1,11 +1,11 @@
 // Where a jump to an agent leads.
 import type {AgentHistory, Profile} from '../crew/agent-history.ts';
-import {listAlarms} from '../crew/alarms.ts';
 import type {Crew} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
 import {never} from '../crew/facts.ts';
+import {listAlarms} from '../crew/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {obtain} from '../store/collections.ts';
+import {getOrCreate} from '../store/collections.ts';
 
 export type Destination = {
 	readonly agent: string;
@@ -17,18 +17,18 @@ export type Destination = {
 };
 
 /** A sub-agent with no pane of its own leads to its parent's. */
-export function destinationOf({lens, nameOf}: Snapshot, agent: string): Destination {
-	const lineage = lineageOf(lens.crew, agent);
+export function destinationOf({query, nameOf}: Snapshot, agent: string): Destination {
+	const lineage = lineageOf(query.crew, agent);
 	const panes = lineage.map((each) => each.panes.at(never)).find((own) => own?.length) ?? [];
 	return {agent, name: nameOf(agent), panes, session: lineage.at(-1)?.profile.at(never) ?? {}};
 }
 
 /** The agent, then its parent, and so on. */
-function lineageOf({parts}: Crew, agent: string): AgentHistory[] {
-	for (const part of parts) {
-		const {agents} = part.timeline;
+function lineageOf({projects}: Crew, agent: string): AgentHistory[] {
+	for (const project of projects) {
+		const {agents} = project.timeline;
 		const lineage = new Set<AgentHistory>();
-		let history = [...agents].find(([id]) => part.agentId(id) === agent)?.[1];
+		let history = [...agents].find(([id]) => project.agentId(id) === agent)?.[1];
 		while (history && !lineage.has(history)) {
 			lineage.add(history);
 			history = agents.get(history.profile.at(never)?.parent ?? '');
@@ -51,7 +51,7 @@ export function listNeeds(
 		if (!fact.agent || isDismissed(fact, snapshot.at)) continue;
 		const destination = destinationOf(snapshot, fact.agent);
 		const [pane = fact.agent, other] = destination.panes;
-		obtain(byPlace, other ? fact.agent : pane, () => ({...destination, alarm: fact.key}));
+		getOrCreate(byPlace, other ? fact.agent : pane, () => ({...destination, alarm: fact.key}));
 	}
 	return [...byPlace.values()];
 }

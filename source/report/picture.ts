@@ -2,23 +2,23 @@
 import stringWidth from 'string-width';
 import type {BusyState} from '../crew/agent-states.ts';
 import type {MarkKind} from '../crew/lanes.ts';
-import type {Stretch} from '../crew/stretches.ts';
+import type {StateInterval} from '../crew/state-intervals.ts';
 import {greatest, groupBy} from '../store/collections.ts';
 import {formatClock, formatDay, formatSeconds} from '../text/clock.ts';
 import {formatDuration, minute} from '../text/duration.ts';
 import {roundStep, roundTimes} from '../text/periods.ts';
 import type {Lane, Mark, Picture} from './document.ts';
 import {escaped} from './html-text.ts';
-import {clip} from './wording.ts';
+import {truncate} from './wording.ts';
 
 const width = 1080;
 const rightMargin = 24;
 const laneHeight = 36;
 const axisHeight = 22;
-const longestName = 28;
+const maxNameLength = 28;
 const letterWidth = 7;
-/** Stretches closer than this are drawn as one, and none is drawn narrower. */
-const grain = 2;
+/** Intervals closer than this are drawn as one, and none is drawn narrower. */
+const minBarWidth = 2;
 const markWidth = 11;
 
 /** In drawing order. States differ in height or pattern too, so they read without colour. */
@@ -46,7 +46,7 @@ type Scale = (time: number) => number;
 
 export function drawPicture(picture: Picture): string {
 	const {start, end, lanes} = picture;
-	const names = lanes.map(({name}) => clip(name, longestName));
+	const names = lanes.map(({name}) => truncate(name, maxNameLength));
 	const left = 16 + letterWidth * greatest([3, ...names.map((name) => stringWidth(name))]);
 	const xOf: Scale = (time) => {
 		const share = (Math.min(time, end) - start) / (end - start);
@@ -64,11 +64,11 @@ export function drawPicture(picture: Picture): string {
 		patterns,
 		...eachLane(({name}, index) => [
 			`<rect class="lane" x="${left}" y="1" width="${xOf(end) - left}" height="${laneHeight - 2}"/>`,
-			`<text class="name" x="${left - 8}" y="27">${escaped(names[index] as string)}${tip(name)}</text>`,
+			`<text class="name" x="${left - 8}" y="27">${escaped(names[index] as string)}${tooltip(name)}</text>`,
 		]),
 		...drawAxis(picture, xOf, height),
-		...eachLane(({stretches, marks}) => [
-			...drawStretches(stretches, xOf),
+		...eachLane(({intervals, marks}) => [
+			...drawIntervals(intervals, xOf),
 			...drawMarks(marks, xOf),
 		]),
 		'</svg></div>',
@@ -77,7 +77,7 @@ export function drawPicture(picture: Picture): string {
 	].join('\n');
 }
 
-const tip = (text: string): string => `<title>${escaped(text)}</title>`;
+const tooltip = (text: string): string => `<title>${escaped(text)}</title>`;
 
 function drawAxis({start, end}: Picture, xOf: Scale, height: number): string[] {
 	const step = roundStep(end - start, 15);
@@ -94,22 +94,22 @@ function drawAxis({start, end}: Picture, xOf: Scale, height: number): string[] {
 		});
 }
 
-function drawStretches(stretches: readonly Stretch[], xOf: Scale): string[] {
-	const byState = groupBy(stretches, ({state}) => state);
+function drawIntervals(intervals: readonly StateInterval[], xOf: Scale): string[] {
+	const byState = groupBy(intervals, ({state}) => state);
 	return states.flatMap(([state, label, height]) => {
 		const bars: {start: number; end: number; length: number}[] = [];
 		for (const {start, end} of byState.get(state) ?? []) {
 			const last = bars.at(-1);
-			if (last && xOf(start) - xOf(last.end) < grain) {
+			if (last && xOf(start) - xOf(last.end) < minBarWidth) {
 				last.end = end;
 				last.length += end - start;
 			} else bars.push({start, end, length: end - start});
 		}
 		return bars.map(({start, end, length}) => {
-			const size = Math.max(grain, xOf(end) - xOf(start)).toFixed(1);
+			const size = Math.max(minBarWidth, xOf(end) - xOf(start)).toFixed(1);
 			const box = `x="${xOf(start)}" y="${24 - height / 2}" width="${size}" height="${height}"`;
-			const told = `${label} ${formatDuration(length)}, from ${formatDay(start)} ${formatClock(start)}`;
-			return `<rect class="${state}" ${box}>${tip(told)}</rect>`;
+			const text = `${label} ${formatDuration(length)}, from ${formatDay(start)} ${formatClock(start)}`;
+			return `<rect class="${state}" ${box}>${tooltip(text)}</rect>`;
 		});
 	});
 }
@@ -122,7 +122,7 @@ function drawMarks(marks: readonly Mark[], xOf: Scale): string[] {
 		return [...places.values()].map((together) => {
 			const {time, text} = together[0] as Mark;
 			const more = together.length > 1 ? `, and ${together.length - 1} more` : '';
-			return drawMark(kind, xOf(time), 9, tip(text() + more));
+			return drawMark(kind, xOf(time), 9, tooltip(text() + more));
 		});
 	});
 }
@@ -136,7 +136,7 @@ function drawLegend(lanes: readonly Lane[]): string[] {
 	const entry = (size: number, shape: string, label: string): string =>
 		`<span><svg width="${size}" height="16" aria-hidden="true">${shape}</svg>${label}</span>`;
 	const bars = states
-		.filter(([state]) => lanes.some((lane) => lane.stretches.some((one) => one.state === state)))
+		.filter(([state]) => lanes.some((lane) => lane.intervals.some((one) => one.state === state)))
 		.map(([state, label, height]) =>
 			entry(
 				24,

@@ -2,9 +2,9 @@
 import type {RowId} from '../crew/episodes.ts';
 import {type Fact, factOf} from '../crew/fact.ts';
 import type {WorkOutcome} from '../crew/facts.ts';
-import type {Part} from '../crew/part.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {addTo, obtain} from '../store/collections.ts';
+import {addTo, getOrCreate} from '../store/collections.ts';
 
 export type Progress = Record<WorkOutcome | 'open', number>;
 
@@ -19,33 +19,33 @@ export type WorkTotals = {
 	readonly lastLost: readonly Fact<'work'>[];
 };
 
-export function totalWork({at, lens, work}: Snapshot): WorkTotals {
+export function totalWork({at, query, work}: Snapshot): WorkTotals {
 	const bySprint = new Map<string | undefined, Progress>();
 	const progressOf = (sprint: string | undefined): Progress =>
-		obtain(bySprint, sprint, () => ({open: 0, completed: 0, cancelled: 0, lost: 0}));
+		getOrCreate(bySprint, sprint, () => ({open: 0, completed: 0, cancelled: 0, lost: 0}));
 	const cycleTimes: number[] = [];
 	const rounds = new Map<number, number>();
-	const slowest = new Leaders(5);
-	const mostReviewed = new Leaders(3);
-	const lastLost = new Leaders(3);
+	const slowest = new TopItems(5);
+	const mostReviewed = new TopItems(3);
+	const lastLost = new TopItems(3);
 
 	for (const {sprint} of work.open) progressOf(sprint).open++;
-	for (const [part, selection] of lens.selections) {
-		const table = part.timeline.tables.work;
-		for (const row of part.timeline.index('work').started(selection)) {
+	for (const [project, selection] of query.selections) {
+		const table = project.timeline.tables.work;
+		for (const row of project.timeline.index('work').started(selection)) {
 			const round = table.note.get(row)?.round ?? 0;
 			if (round > 0) addTo(rounds, round);
-			if (round > 1) mostReviewed.offer(round, part, row);
+			if (round > 1) mostReviewed.offer(round, project, row);
 			if (table.isOpen(row, at)) continue;
 
 			const outcome = table.labelOf(row).outcome as WorkOutcome;
 			const sprint = table.sprint.get(row);
-			progressOf(sprint && part.sprintId(sprint))[outcome]++;
-			if (outcome === 'lost') lastLost.offer(table.end.get(row), part, row);
+			progressOf(sprint && project.sprintId(sprint))[outcome]++;
+			if (outcome === 'lost') lastLost.offer(table.end.get(row), project, row);
 			const length = table.end.get(row) - table.start.get(row);
 			if (outcome !== 'completed' || length === 0) continue;
 			cycleTimes.push(length);
-			slowest.offer(length, part, row);
+			slowest.offer(length, project, row);
 		}
 	}
 	return {
@@ -59,21 +59,21 @@ export function totalWork({at, lens, work}: Snapshot): WorkTotals {
 }
 
 /** The few items with the highest scores. Of equals, the first stays. */
-class Leaders {
-	readonly #most: number;
-	#best: {score: number; part: Part; row: RowId}[] = [];
+class TopItems {
+	readonly #limit: number;
+	#best: {score: number; project: ProjectTimeline; row: RowId}[] = [];
 
-	constructor(most: number) {
-		this.#most = most;
+	constructor(limit: number) {
+		this.#limit = limit;
 	}
 
-	offer(score: number, part: Part, row: RowId): void {
-		if (score <= (this.#best[this.#most - 1]?.score ?? -Infinity)) return;
-		const ranked = [...this.#best, {score, part, row}].sort((a, b) => b.score - a.score);
-		this.#best = ranked.slice(0, this.#most);
+	offer(score: number, project: ProjectTimeline, row: RowId): void {
+		if (score <= (this.#best[this.#limit - 1]?.score ?? -Infinity)) return;
+		const ranked = [...this.#best, {score, project, row}].sort((a, b) => b.score - a.score);
+		this.#best = ranked.slice(0, this.#limit);
 	}
 
 	facts(at: number): Fact<'work'>[] {
-		return this.#best.map(({part, row}) => factOf(part, 'work', row, at));
+		return this.#best.map(({project, row}) => factOf(project, 'work', row, at));
 	}
 }

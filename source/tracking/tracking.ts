@@ -1,7 +1,7 @@
 // The entrance to tracking/. It owns the timelines, which no format sees.
 import type {SourceFile} from '../crew/facts.ts';
 import {Timeline} from '../crew/timeline.ts';
-import {lazy, obtain} from '../store/collections.ts';
+import {getOrCreate, lazy} from '../store/collections.ts';
 import {Delegations} from './delegations.ts';
 import {Harness, type HarnessContext} from './harness/harness.ts';
 import {Tracker, type TrackerContext} from './tracker.ts';
@@ -25,7 +25,7 @@ export class Tracking {
 	/** Takes the events of a harness in the project that a file belongs to. */
 	harness(format: string, file: SourceFile): Harness {
 		const timeline = this.#timeline(this.#context.projectOf(file), format);
-		return obtain(this.#harnesses, timeline, () => new Harness(timeline, this.#context));
+		return getOrCreate(this.#harnesses, timeline, () => new Harness(timeline, this.#context));
 	}
 
 	flush(): void {
@@ -33,6 +33,10 @@ export class Tracking {
 	}
 
 	#timeline(project: string, format: string): Timeline {
-		return obtain(this.timelines, `${format} ${project}`, () => new Timeline({project, format}));
+		return getOrCreate(
+			this.timelines,
+			`${format} ${project}`,
+			() => new Timeline({project, format}),
+		);
 	}
 }

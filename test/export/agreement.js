@@ -1,5 +1,5 @@
 // What an export and its sources must agree on.
-import {stretchesOf} from '../../source/crew/stretches.ts';
+import {stateIntervals} from '../../source/crew/state-intervals.ts';
 import {jsonAt, snapshotAt} from '../support/crew.js';
 
 const tables = [
@@ -30,7 +30,7 @@ const inAnyOrder = (items) => items.map((item) => JSON.stringify(item, withoutOw
 
 /** All that a person can see of a crew at one time. */
 export function everythingAt(inputs, at, view) {
-	const {lens} = snapshotAt(inputs, at, view);
+	const {query} = snapshotAt(inputs, at, view);
 	const {synthetic: _, needs_you, sprints, closed_sprints, ...json} = jsonAt(inputs, at, view);
 	const sorted = (part) => part && {...part, open: inAnyOrder(part.open)};
 	return {
@@ -41,16 +41,16 @@ export function everythingAt(inputs, at, view) {
 		...Object.fromEntries(
 			['work', 'stalls', 'findings', 'cyber'].map((key) => [key, sorted(json[key])]),
 		),
-		stretches: stretchesOf(lens),
+		intervals: stateIntervals(query),
 		episodes: tables.flatMap((table) =>
-			inAnyOrder(lens.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),
+			inAnyOrder(query.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),
 		),
 	};
 }
 
 /** Every instant up to `end` at which something changes, and the instant before each. */
 export function turningPoints({crew}, end) {
-	const times = crew.parts.flatMap(({timeline}) =>
+	const times = crew.projects.flatMap(({timeline}) =>
 		Object.values(timeline.tables).flatMap((table) =>
 			Array.from({length: table.length}, (_, row) => table.read(row)).flatMap((episode) => [
 				episode.from,

@@ -1,7 +1,7 @@
 // Hands each row to its run. The first rows are held until all are there, because a state.json
 // changes how the rows before it are read.
 import type {SourceFile} from '../../crew/facts.ts';
-import {greatest, groupBy, obtain} from '../../store/collections.ts';
+import {getOrCreate, greatest, groupBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {Reader, ReaderContext} from '../format.ts';
 import {type Place, placeOf} from './names.ts';
@@ -76,7 +76,7 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 	}
 
 	#placeOf({file}: AutocodeRow): Place {
-		return obtain(this.#places, file, () => placeOf(file));
+		return getOrCreate(this.#places, file, () => placeOf(file));
 	}
 
 	#joinState(row: AutocodeRow): void {
@@ -87,11 +87,11 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 
 	#runOf(row: AutocodeRow): Run {
 		this.#joinState(row);
-		return obtain(this.#byFile, row.file, () => {
+		return getOrCreate(this.#byFile, row.file, () => {
 			const {rules, projectOf, tracking} = this.#context;
 			const project = projectOf(row.file);
 			const create = (): Run => new Run(row.run, tracking.harness('autocode', row.file), rules);
-			return obtain(
+			return getOrCreate(
 				this.#runs,
 				`${project}\n${this.#placeOf(row).batch ?? ''}\n${row.run}`,
 				create,

@@ -3,7 +3,7 @@ import {detailsOf, type Subject} from '../../crew/facts.ts';
 import {checksChanged} from '../../sentinel/check-rules.ts';
 import {repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {Instants} from '../../store/series.ts';
+import {SortedTimes} from '../../store/series.ts';
 import {hour} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
@@ -21,7 +21,7 @@ export class RunEvents {
 	readonly #harness: Harness;
 	readonly #rules: Rules;
 	readonly #run: string;
-	readonly #recoveries = new Instants();
+	readonly #recoveries = new SortedTimes();
 
 	constructor(harness: Harness, run: string, rules: Rules) {
 		this.#harness = harness;

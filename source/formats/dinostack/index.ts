@@ -15,10 +15,11 @@ export const dinostack: Format<DinoStackRow> = {
 		folder: '.agentic',
 		files: /^(events[^/]*\.jsonl(\.\d+)?|tasks\.jsonl|session-log\/[^/]+\.jsonl)$/,
 		folders: /^session-log$/,
+		spansWorktrees: true,
 	},
 	createJournal: (file) => new PackedJournal(file),
 	createReader: perProject(
 		'dinostack',
-		(timeline, context) => new DinoStackReader(timeline, context),
+		(harness, context) => new DinoStackReader(harness, context),
 	),
 };

@@ -1,5 +1,5 @@
 import type {SourceFile} from '../../crew/facts.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Reader, ReaderContext, Row} from '../format.ts';
 
@@ -13,7 +13,7 @@ export function perProject<R extends Row>(
 		const byFile = new Map<SourceFile, Reader<R>>();
 		const readerOf = (file: SourceFile): Reader<R> => {
 			const harness = context.tracking.harness(format, file);
-			const reader = obtain(byProject, harness, () => create(harness, context));
+			const reader = getOrCreate(byProject, harness, () => create(harness, context));
 			byFile.set(file, reader);
 			return reader;
 		};

@@ -10,12 +10,12 @@ import {
 	type WorkOutcome,
 } from '../../crew/facts.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {Row} from '../events.ts';
+import type {Work} from '../work.ts';
 import {Backlog} from './backlog.ts';
 import type {Commission, RunId, WorkStated} from './events.ts';
 import type {Runs} from './runs.ts';
-import type {Work} from './work.ts';
 
 type Item = {
 	subject: Subject & {readonly work: string};
@@ -57,7 +57,7 @@ export class Commissions {
 			turn: undefined,
 			wait: undefined,
 		});
-		obtain(this.#items, work, create).isClosed = false;
+		getOrCreate(this.#items, work, create).isClosed = false;
 		this.change(row, work, {producer, reviewer, sprint, note: {turn: 'producer', ...note}});
 	}
 
@@ -180,7 +180,7 @@ export class Commissions {
 	}
 
 	#backlogOf(agent: string): Backlog<Item> {
-		return obtain(
+		return getOrCreate(
 			this.#backlogs,
 			agent,
 			() =>

@@ -3,7 +3,6 @@
 import type {ContextUse, Glow, ModelUse, Profile} from '../../crew/agent-history.ts';
 import type {Draft} from '../../crew/episodes.ts';
 import type {
-	Capability,
 	DeliveryNote,
 	FindingNote,
 	MarkKind,
@@ -11,7 +10,9 @@ import type {
 	Note,
 	Notes,
 	NudgeManner,
+	NudgeSummary,
 	RunOutcome,
+	SprintProfile,
 	Subject,
 	TableName,
 	Tokens,
@@ -20,11 +21,13 @@ import type {
 	WorkNote,
 	WorkOutcome,
 } from '../../crew/facts.ts';
-import type {NudgeSummary, SprintProfile} from '../../crew/timeline.ts';
 import type {Concern} from '../../sentinel/findings.ts';
 import type {FindingKind} from '../../sentinel/rules.ts';
 import type {Row} from '../events.ts';
 import type {StallPolicy} from '../situation.ts';
+import type {WorkStated} from '../work.ts';
+
+export type {WorkStated};
 
 export type HarnessEvent =
 	RunEvent | WorkEvent | ReviewEvent | FindingEvent | RosterEvent | PointEvent | WholeEpisode;
@@ -81,24 +84,6 @@ export type WorkEvent =
 	| WorkStated
 	/** It turns out never to have been a work item. Its findings pass to `heir`. */
 	| {readonly type: 'work-withdrawn'; readonly work: WorkId; readonly heir?: Subject};
-
-export type WorkStated = {
-	readonly type: 'work';
-	readonly subject: Subject & {readonly work: WorkId};
-	/** A note that is the same object as the last one makes no new version. */
-	readonly note: WorkNote | undefined;
-	/**
-	 * `open` work is lost after a silent day, and `listed` work stays open until the source closes
-	 * it. Missing if the row does not change that.
-	 */
-	readonly status?: 'open' | 'listed' | WorkOutcome | undefined;
-	/** How `open` work ends after that day, if not as lost. */
-	readonly afterSilence?: WorkOutcome | undefined;
-	/** Closed work stays open while one of these runs goes on, and is lost if that is. */
-	readonly runs?: readonly RunId[] | undefined;
-	/** As in RunProgressed. */
-	readonly isUnbroken?: boolean | undefined;
-};
 
 /** Work that passes between a producer and a reviewer. Whoever's turn it is has a run going. */
 export type ReviewEvent =
@@ -175,7 +160,7 @@ export type FindingEvent =
 /** Where a transcript covers this session, the event is filed under the session's own agent. */
 type InSession = {readonly session?: string | undefined};
 
-export type RosterEvent = AgentStated | SprintStated | SourceStated;
+export type RosterEvent = AgentStated | SprintStated | RecordStated;
 
 /** The agent exists at the row's time. Each field that is given holds from then. */
 export type AgentStated = {
@@ -213,17 +198,14 @@ export type SprintStated = {
 	readonly standing?: boolean | undefined;
 };
 
-export type SourceStated =
-	/** From then on the source records these, so that none of them means zero and not "unknown". */
-	| {readonly type: 'records'; readonly capabilities: readonly Capability[]}
-	/** The source is a record, whose present is the row's time. */
-	| {
-			readonly type: 'record';
-			readonly document: object;
-			readonly isSynthetic: boolean;
-			readonly derivesStalls: boolean;
-			readonly nudgeSummary: NudgeSummary | undefined;
-	  };
+/** The source is a record, whose present is the row's time. It says itself what became of its work. */
+export type RecordStated = {
+	readonly type: 'record';
+	readonly document: object;
+	readonly isSynthetic: boolean;
+	readonly derivesStalls: boolean;
+	readonly nudgeSummary: NudgeSummary | undefined;
+};
 
 export type PointEvent =
 	| (InSession & {

@@ -4,7 +4,7 @@ import type {Subject, WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {obtain} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import type {Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {FindingEvent, FindingScope} from './events.ts';
@@ -32,7 +32,7 @@ export class HarnessFindings {
 		if (!concern) return;
 		const cover = this.#delegations.coverOf(event.session);
 		const findings = cover
-			? obtain(this.#others, cover.timeline, () => new Findings(cover.timeline, this.#rules))
+			? getOrCreate(this.#others, cover.timeline, () => new Findings(cover.timeline, this.#rules))
 			: this.#in(scope);
 		const subject = cover?.subject() ?? event.subject;
 		const occasion = {at: row.at, origin: row, subject, about, clearable};
@@ -58,7 +58,7 @@ export class HarnessFindings {
 
 	report(row: Row, {subject, kind, note}: Of<'finding'>): void {
 		const table = this.#timeline.tables.findings;
-		const open = obtain(this.#reported, subject.work, () => new Set<RowId>());
+		const open = getOrCreate(this.#reported, subject.work, () => new Set<RowId>());
 		const [repeat] = this.#matching(open, subject.agent, kind);
 		if (repeat === undefined) {
 			open.add(table.add({subject, origin: row, kind: kind ?? 'finding', start: row.at, note}));
@@ -97,7 +97,7 @@ export class HarnessFindings {
 	#in(scope: FindingScope): Findings {
 		const create = (): Findings => new Findings(this.#timeline, this.#rules);
 		return 'work' in scope
-			? obtain(this.#onWork, scope.work, create)
-			: obtain(this.#others, scope.other, create);
+			? getOrCreate(this.#onWork, scope.work, create)
+			: getOrCreate(this.#others, scope.other, create);
 	}
 }

@@ -1,4 +1,4 @@
-import {always, type RunOutcome, type Subject} from '../../crew/facts.ts';
+import {always, type RunOutcome} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Row} from '../events.ts';
 import {Recorder} from '../recorder.ts';
@@ -48,16 +48,12 @@ export class StatedRun {
 
 	/** Adds to what the source has stated of it. */
 	restate(given: Row, changes: Partial<Stated>): void {
-		this.#stated = {...this.#stated, ...changes};
+		const aliveAt = Math.max(this.#stated.aliveAt, changes.aliveAt ?? always);
+		this.#stated = {...this.#stated, ...changes, aliveAt};
 		const row = this.#machine.advanceTo(given);
 		// A silent day has ended its turn, but the source knows better.
 		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
 		this.#machine.update(row);
-	}
-
-	move(row: Row, subject: Subject): void {
-		this.recorder.ownSubject = subject;
-		this.#machine.update(this.#machine.advanceTo(row));
 	}
 
 	endQuietly(row: Row): void {

@@ -104,9 +104,9 @@ test.each(['09:20', '09:25'])('events, and stages copied at %s, count once', asy
 		nudges: 1,
 		tokens: [0, 3, 0, 0],
 	});
-	const {lens} = snapshotAt(inputs, at('10:00'));
-	expect(lens.all('runs').map((run) => run.agent)).toEqual(['planner', 'builder', 'builder']);
-	expect(lens.all('stalls')).toMatchObject([
+	const {query} = snapshotAt(inputs, at('10:00'));
+	expect(query.all('runs').map((run) => run.agent)).toEqual(['planner', 'builder', 'builder']);
+	expect(query.all('stalls')).toMatchObject([
 		{agent: 'planner'},
 		{agent: 'builder', work: 'task-2'},
 	]);

@@ -1,10 +1,10 @@
-// Which starts and ends are worth a line in the feed, and which are *moments* to jump between.
+// Chooses the events that the feed lists, and the *moments*: those that `[` and `]` jump between.
 import type {Side} from './edges.ts';
 import type {Fact} from './fact.ts';
 import type {TableName} from './facts.ts';
-import type {Happening, Lens} from './lens.ts';
+import type {CrewQuery, FeedEvent} from './query.ts';
 
-/** In the order in which things that share an instant are told. */
+/** Events with the same time are listed in this order. */
 const feedTables: readonly TableName[] = [
 	'deliveries',
 	'nudges',
@@ -27,21 +27,31 @@ function isMoment(table: TableName, side: Side, kind: string | undefined): boole
 	return side === 'start' && (table !== 'cyber' || kind === 'hold');
 }
 
-/** The nearest happenings up to `time`, or after it, nearest first. */
-export function feed(lens: Lens, time: number, direction: 1 | -1, limit: number): Happening[] {
+/** The nearest events up to `time`, or after it, nearest first. */
+export function feed(
+	query: CrewQuery,
+	time: number,
+	direction: 1 | -1,
+	limit: number,
+): FeedEvent[] {
 	const tables = direction > 0 ? feedTables : feedTables.toReversed();
-	return lens.happenings(tables, {time, direction, limit}, isInFeed);
+	return query.events(tables, {time, direction, limit}, isInFeed);
 }
 
 /** The nearest stalls, findings, holds, nudges and model changes, nearest first. */
-export function moments(lens: Lens, time: number, direction: 1 | -1, limit: number): Happening[] {
+export function moments(
+	query: CrewQuery,
+	time: number,
+	direction: 1 | -1,
+	limit: number,
+): FeedEvent[] {
 	const tables: TableName[] = ['cyber', 'findings', 'stalls', 'marks', 'nudges'];
-	return lens.happenings(tables, {time, direction, limit}, isMoment);
+	return query.events(tables, {time, direction, limit}, isMoment);
 }
 
-/** The starts and ends of some facts as one story, oldest first. */
-export function storyOf(facts: readonly Fact[]): Happening[] {
-	const story = facts.flatMap((fact): Happening[] => {
+/** The starts and ends of these facts, oldest first. */
+export function storyOf(facts: readonly Fact[]): FeedEvent[] {
+	const story = facts.flatMap((fact): FeedEvent[] => {
 		if (fact.end === undefined || fact.end === fact.start)
 			return [{time: fact.start, side: 'start', fact}];
 		return [
@@ -49,8 +59,8 @@ export function storyOf(facts: readonly Fact[]): Happening[] {
 			{time: fact.end, side: 'end', fact},
 		];
 	});
-	// Work opens before all else that shares its instant, and closes after.
-	const rank = ({fact, side}: Happening): number => {
+	// Among events with the same time, work opens first and closes last.
+	const rank = ({fact, side}: FeedEvent): number => {
 		if (fact.table === 'work') return side === 'start' ? -1 : 2 * feedTables.length;
 		return feedTables.indexOf(fact.table) + (side === 'start' && fact.table === 'runs' ? 0.5 : 0);
 	};
@@ -58,6 +68,6 @@ export function storyOf(facts: readonly Fact[]): Happening[] {
 }
 
 /** All that happened to one work item. */
-export function storyOfWork(lens: Lens, work: string): Happening[] {
-	return storyOf(feedTables.flatMap((table) => lens.onWork(table, work)));
+export function storyOfWork(query: CrewQuery, work: string): FeedEvent[] {
+	return storyOf(feedTables.flatMap((table) => query.onWork(table, work)));
 }

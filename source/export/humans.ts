@@ -3,23 +3,22 @@ import type {Snapshot} from '../crew/snapshot.ts';
 import {operatorsOf} from '../formats/crew-record/meanings.ts';
 import type {RecordAgent} from '../formats/crew-record/record.ts';
 import {uniqueBy} from '../store/collections.ts';
+import {recordOf} from './versions.ts';
 
-export type People = {
+export type Humans = {
 	/** Missing where nudges are not recorded. */
 	readonly operator: string | undefined;
 	readonly agents: readonly RecordAgent[];
 };
 
-import {recordOf} from './roster.ts';
-
-export function findPeople({lens, nudges}: Snapshot, hasMessages: boolean): People {
-	const timelines = lens.crew.parts.map((part) => part.timeline);
-	const records = lens.crew.parts.flatMap((part) => recordOf(part) ?? []);
+export function findHumans({query, nudges}: Snapshot, hasMessages: boolean): Humans {
+	const timelines = query.crew.projects.map((project) => project.timeline);
+	const records = query.crew.projects.flatMap((project) => recordOf(project) ?? []);
 	const isFree = (id: string): boolean => timelines.every(({agents}) => !agents.has(id));
 	const humans = records
 		.flatMap((record) => record.agents)
 		.filter(({id, family}) => family === 'human' && isFree(id));
-	// Beside messages, a human would make "not recorded" read back as no nudges.
+	// A record with both messages and a human would read back as zero nudges, not "not recorded".
 	if (!nudges) return {operator: undefined, agents: hasMessages ? [] : uniqueBy(humans, idOf)};
 
 	let operator = records.flatMap((record) => [...operatorsOf(record)]).find(isFree) ?? 'operator';

@@ -1,0 +1,128 @@
+// The agents of an export.
+import type {AgentHistory} from '../crew/agent-history.ts';
+import type {Entry} from '../crew/crew.ts';
+import {always, tableNames} from '../crew/facts.ts';
+import type {ProjectTimeline} from '../crew/project-timeline.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import type {View} from '../crew/view.ts';
+import {
+	type CrewRecord,
+	type RecordAgent,
+	type RecordGlow,
+	type RecordModel,
+	unknown,
+} from '../formats/crew-record/record.ts';
+import {minute} from '../text/duration.ts';
+import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import {changesIn, glowUpTo, writeHistory} from './history.ts';
+import {optionalTimestamp} from './items.ts';
+import {recordOf, type Versions} from './versions.ts';
+
+type ExportedAgent = Entry<AgentHistory> & {readonly original: RecordAgent | undefined};
+
+/** The agents in the view, and those that its episodes name. */
+export function listExportedAgents(
+	{query, agents, at}: Snapshot,
+	versions: Versions,
+): ExportedAgent[] {
+	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
+	const {since, filter} = query.view;
+	const isWhole = since === always && !filter.agents && !filter.sprints;
+	return query.crew.projects.flatMap((project) => {
+		const named = namedAgents(project, versions);
+		const originals = new Map(recordOf(project)?.agents.map((agent) => [agent.id, agent]));
+		return [...project.timeline.agents]
+			.filter(
+				([id, {since}]) =>
+					named.has(id) || (since <= at && (isWhole || wanted.has(project.agentId(id)))),
+			)
+			.map(([id, history]) => ({
+				project,
+				id: project.agentId(id),
+				history,
+				original: originals.get(id),
+				localId: id,
+			}));
+	});
+}
+
+function namedAgents(project: ProjectTimeline, versions: Versions): Set<string | undefined> {
+	const named = new Set<string | undefined>();
+	for (const name of tableNames) {
+		for (const row of versions.rows(name).find(([owner]) => owner === project)?.[1] ?? []) {
+			const {agent, peer} = project.timeline.tables[name].labelOf(row);
+			named.add(agent).add(peer);
+		}
+	}
+	return named;
+}
+
+export function agentItem(
+	agent: ExportedAgent,
+	view: View,
+	projectName: string | undefined,
+): RecordAgent {
+	const {project, id, history, original} = agent;
+	const aliases = project.aliasesOf(agent.localId);
+	const model = history.model.at(view.at);
+	return {
+		...original,
+		id,
+		family: history.profile.at(view.at)?.family ?? unknown,
+		model: original ? original.model : model?.requested,
+		effort: original ? original.effort : model?.requestedEffort,
+		since: optionalTimestamp(history.since),
+		project: original?.project ?? projectName,
+		history: {
+			...writeHistory(history, view, (own) => project.agentId(own)),
+			aliases: aliases.length > 0 ? aliases : undefined,
+		},
+	};
+}
+
+export function listModels(exported: readonly ExportedAgent[], view: View): RecordModel[] {
+	return exported.flatMap(({project, id, history, original}) => {
+		const recorded = recordOf(project)?.models?.filter(({agent}) => agent === original?.id);
+		const sources = new Map(recorded?.map(({at, source}) => [timeOf(at), source]));
+		return changesIn(history.model, view).flatMap(([time, model]): RecordModel[] => {
+			const at = optionalTimestamp(time) ?? optionalTimestamp(history.since);
+			if (!model?.served || !at) return [];
+			return [
+				{
+					agent: id,
+					at,
+					requested_model: model.requested ?? unknown,
+					requested_effort: model.requestedEffort,
+					served_model: model.served,
+					served_effort: model.servedEffort,
+					source: sources.get(time),
+					known_from: at,
+				},
+			];
+		});
+	});
+}
+
+/** Activity levels. `glow` has one time window, so levels with another are in `history` only. */
+export function glowOf(
+	exported: readonly ExportedAgent[],
+	at: number,
+): Pick<CrewRecord, 'glow' | 'glow_window'> {
+	const window = exported.map(({history}) => glowUpTo(history.glow, at)).find(Boolean);
+	const entries = exported.flatMap(({project, id, history, original}): [string, RecordGlow][] => {
+		const glow = glowUpTo(history.glow, at);
+		const fits = glow && glow.start === window?.start && glow.step === window.step;
+		const percent = history.context.at(at)?.percent;
+		const isPresent = at >= (project.timeline.present ?? at);
+		const item = {
+			tokens_norm_5min: fits ? glow.levels : undefined,
+			context_pct: percent === undefined ? undefined : Math.min(100, percent),
+			state: original && isPresent ? recordOf(project)?.glow?.[original.id]?.state : undefined,
+		};
+		return Object.values(item).some((value) => value !== undefined) ? [[id, item]] : [];
+	});
+	return {
+		glow: entries.length > 0 ? Object.fromEntries(entries) : undefined,
+		glow_window: window && {start: toTimestamp(window.start), step_minutes: window.step / minute},
+	};
+}
