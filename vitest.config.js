@@ -16,7 +16,7 @@ const validators = {
 export default defineConfig({
 	plugins: [validators],
 	test: {
-		include: ['test/**/*.test.js'],
+		include: ['test/**/*.test.ts'],
 		env: {TZ: 'UTC'},
 		testTimeout: 30_000,
 		expect: {poll: {timeout: 10_000, interval: 25}},

@@ -1,8 +1,8 @@
 // Flags and settings, checked and combined. Flags win.
 import {parseWindow, type TimeWindow} from '../crew/view.ts';
-import type {Format} from '../formats/format.ts';
 import {formats} from '../formats/registry.ts';
 import type {ExtraRoots} from '../input/roots.ts';
+import type {Format} from '../parsing/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settings.ts';
 import {parseTypedTime, timeExamples} from '../text/clock.ts';

@@ -1,5 +1,5 @@
 import {Series, SortedTimes} from '../store/series.ts';
-import {type Detail, never} from './facts.ts';
+import {type Detail, endOfTime} from './facts.ts';
 
 /** Where a coding agent's session or sub-agent lives on this machine. */
 export type SessionPlace = {
@@ -61,9 +61,9 @@ export function isSwapped({requested, served, requestedEffort, servedEffort}: Mo
 export class AgentHistory {
 	since: number;
 	/** When it turned out to be a run of another agent. */
-	until = never;
+	until = endOfTime;
 	/** On a roster, and so listed even with nothing inside the window. */
-	standing = false;
+	isOnRoster = false;
 	/** Its project, if it is read from an export that holds the sessions of several. */
 	project: string | undefined;
 	glow: Glow | undefined;

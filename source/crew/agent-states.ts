@@ -3,7 +3,7 @@ import {minute} from '../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.ts';
 import {givenUpAfter} from './alarms.ts';
 import type {Fact} from './fact.ts';
-import {addTokens, always, noTokens, type TableName, type Tokens} from './facts.ts';
+import {addTokens, noTokens, startOfTime, type TableName, type Tokens} from './facts.ts';
 import type {CrewQuery} from './query.ts';
 import type {Timeline} from './timeline.ts';
 
@@ -63,7 +63,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 	const endedRuns = new Map<string | undefined, number>();
 	for (const group of query.ended('runs')) addTo(endedRuns, group.agent, group.count);
 	const usage = groupBy(query.ended('usage'), (group) => group.agent);
-	const involved = filter.sprints || since > always ? involvedAgents(query) : undefined;
+	const involved = filter.sprints || since > startOfTime ? involvedAgents(query) : undefined;
 
 	const agents: Agent[] = [];
 	for (const [project, selection] of query.selections) {
@@ -72,7 +72,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 			if (selection.agents && !selection.agents.has(localId)) continue;
 			const id = project.agentId(localId);
 			const lastSign = history.signs.lastUpTo(at);
-			const present = history.standing || (lastSign ?? history.since) >= since;
+			const present = history.isOnRoster || (lastSign ?? history.since) >= since;
 			if (involved && !involved.has(id) && (filter.sprints || !present)) continue;
 
 			const profile = history.profile.at(at) ?? {};

@@ -2,7 +2,7 @@
 import {groupBy} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
 import type {Fact} from './fact.ts';
-import {never} from './facts.ts';
+import {endOfTime} from './facts.ts';
 
 /** After this long with no progress, a run, a wait or an alarm counts as abandoned. */
 export const givenUpAfter = day;
@@ -26,10 +26,10 @@ export function raisedAt({type, fact}: Alarm): number {
 export function distinctWaits(waits: readonly Fact<'waits'>[]): Fact<'waits'>[] {
 	const blocked = waits.filter(({kind}) => kind === 'waiting');
 	const byAgent = groupBy(blocked, ({agent}) => agent);
-	const isShared = ({note: {sharedWith}, start, end = never}: Fact<'waits'>): boolean =>
+	const isShared = ({note: {sharedWith}, start, end = endOfTime}: Fact<'waits'>): boolean =>
 		sharedWith !== undefined &&
 		(byAgent.get(sharedWith) ?? []).some(
-			(other) => !other.note.sharedWith && other.start < end && start < (other.end ?? never),
+			(other) => !other.note.sharedWith && other.start < end && start < (other.end ?? endOfTime),
 		);
 	return blocked.filter((wait) => !isShared(wait));
 }

@@ -1,7 +1,7 @@
 import {greatest, least} from '../store/collections.ts';
 import type {AgentHistory} from './agent-history.ts';
 import {nearestEdges} from './edges.ts';
-import {always, never, tableNames} from './facts.ts';
+import {endOfTime, startOfTime, tableNames} from './facts.ts';
 import {ProjectTimeline} from './project-timeline.ts';
 import type {SprintHistory, Timeline} from './timeline.ts';
 
@@ -82,7 +82,7 @@ export class Crew {
 
 	get newestRow(): number | undefined {
 		const newest = greatest(this.sources.map((source) => source.newest));
-		return newest === always ? undefined : newest;
+		return newest === startOfTime ? undefined : newest;
 	}
 
 	present(clock: number): number {
@@ -92,7 +92,7 @@ export class Crew {
 	/** The first time at which anything happened, if anything has. */
 	get start(): number | undefined {
 		this.#start ??= this.nextChange(-8.64e15);
-		return this.#start === never ? undefined : this.#start;
+		return this.#start === endOfTime ? undefined : this.#start;
 	}
 
 	/** Where a replay ends: at a record's present, or at a log's latest change up to the clock. */
@@ -101,7 +101,7 @@ export class Crew {
 			({timeline}) => timeline.present ?? edgeTimes(timeline, clock, -1),
 		);
 		const end = greatest([...changes, this.isRecord ? undefined : this.newestRow]);
-		return end === always ? clock : end;
+		return end === startOfTime ? clock : end;
 	}
 
 	/** When something next starts or ends if no new row comes. */
@@ -116,7 +116,7 @@ function edgeTimes(timeline: Timeline, time: number, direction: 1 | -1): number[
 		nearestEdges(
 			timeline.tables[name],
 			timeline.index(name),
-			{at: never, since: always},
+			{at: endOfTime, since: startOfTime},
 			{time, direction, limit: 1},
 		).map((edge) => edge.time),
 	);

@@ -2,7 +2,7 @@
 // anything next change" are all searches for the edges nearest to a time.
 import type {Block, EpisodeIndex, Selection} from './episode-index.ts';
 import type {Episodes, RowId} from './episodes.ts';
-import {never} from './facts.ts';
+import {endOfTime} from './facts.ts';
 
 export type Side = 'start' | 'end';
 
@@ -31,7 +31,7 @@ export function nearestEdges(
 	const blocks = index.blocks(selection).filter(reaches);
 
 	let edges: Edge[] = [];
-	let farthest = never;
+	let farthest = endOfTime;
 	const consider = (row: RowId, side: Side, at: number): void => {
 		const inReach = direction > 0 ? at > time : at <= time;
 		if (!inReach || distance(at) > farthest || at > selection.at || at < selection.since) return;

@@ -3,7 +3,7 @@
 import {getOrCreate, groupBy} from '../store/collections.ts';
 import {blockSize} from '../store/column.ts';
 import type {Episodes, RowId} from './episodes.ts';
-import {addTokens, always, never, type Tokens, type WorkId} from './facts.ts';
+import {addTokens, endOfTime, startOfTime, type Tokens, type WorkId} from './facts.ts';
 import type {Label} from './labels.ts';
 
 /** A view's time, window and filters, with the ids that one timeline uses. */
@@ -28,7 +28,7 @@ export type Block = {
 	firstKnown: number;
 	/** No row is open, or replaced, after this. */
 	settled: number;
-	/** The last start, end or replacement that is not `never`. */
+	/** The last start, end or replacement that is not `endOfTime`. */
 	lastChange: number;
 	firstEnd: number;
 	readonly sprints: Set<string | undefined>;
@@ -180,10 +180,10 @@ export class EpisodeIndex {
 		const block: Block = {
 			first: index * blockSize,
 			last: Math.min((index + 1) * blockSize, table.length) - 1,
-			firstKnown: never,
-			settled: always,
-			lastChange: always,
-			firstEnd: never,
+			firstKnown: endOfTime,
+			settled: startOfTime,
+			lastChange: startOfTime,
+			firstEnd: endOfTime,
 			sprints: new Set(),
 			tallies: new Map(),
 		};
@@ -192,12 +192,12 @@ export class EpisodeIndex {
 			const until = table.until.get(row);
 			if (until <= from) continue;
 			const end = table.end.get(row);
-			const settled = until === never ? Math.max(from, end) : until;
+			const settled = until === endOfTime ? Math.max(from, end) : until;
 			block.firstKnown = Math.min(block.firstKnown, from);
 			block.settled = Math.max(block.settled, settled);
-			block.lastChange = Math.max(block.lastChange, settled === never ? from : settled);
+			block.lastChange = Math.max(block.lastChange, settled === endOfTime ? from : settled);
 			block.sprints.add(table.sprint.get(row));
-			if (until === never) {
+			if (until === endOfTime) {
 				block.firstEnd = Math.min(block.firstEnd, end);
 				this.#count(block.tallies, row);
 			}

@@ -6,9 +6,9 @@
 // will happen if no other row comes, and the next row trims it.
 import {blockBits, IntegerColumn, NumberColumn, ValueColumn} from '../store/column.ts';
 import {
+	endOfTime,
 	type Kinds,
 	type Notes,
-	never,
 	type Origin,
 	type Outcomes,
 	type Subject,
@@ -141,7 +141,7 @@ export class Episodes<Name extends TableName = TableName> {
 	/** Takes back a revision that was written in advance, before its time has come. */
 	undoRevision(row: RowId, revised: RowId): void {
 		this.withdraw(revised, this.from.get(revised));
-		this.withdraw(row, never);
+		this.withdraw(row, endOfTime);
 	}
 
 	#freeRow(): RowId {
@@ -152,9 +152,9 @@ export class Episodes<Name extends TableName = TableName> {
 		const {subject, origin, start, kind, outcome, tokens} = draft;
 		const {agent, peer} = subject;
 		this.from.set(row, from);
-		this.until.set(row, never);
+		this.until.set(row, endOfTime);
 		this.start.set(row, start);
-		this.end.set(row, Math.max(start, draft.end ?? never));
+		this.end.set(row, Math.max(start, draft.end ?? endOfTime));
 		this.label.set(row, this.labels.idOf({agent, peer, kind, outcome, file: origin.file}));
 		this.work.set(row, subject.work);
 		this.sprint.set(row, subject.sprint);

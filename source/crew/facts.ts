@@ -4,8 +4,8 @@
 // item, a stall. A point in time (a nudge, a use of tokens) is an episode that ends as it starts.
 // Its *note* holds what is particular to its kind.
 
-export const never = Number.POSITIVE_INFINITY;
-export const always = Number.NEGATIVE_INFINITY;
+export const endOfTime = Number.POSITIVE_INFINITY;
+export const startOfTime = Number.NEGATIVE_INFINITY;
 
 /** A number stands for a run that has no task and so is its own work item. */
 export type WorkId = string | number;

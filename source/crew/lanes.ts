@@ -1,7 +1,7 @@
 // A *lane* is one agent's history as the timeline draws it: state intervals, and marks on them.
 import {compareText, getOrCreate} from '../store/collections.ts';
 import type {Side} from './edges.ts';
-import {always, type TableName} from './facts.ts';
+import {startOfTime, type TableName} from './facts.ts';
 import type {Label} from './labels.ts';
 import type {CrewQuery} from './query.ts';
 import {type StateInterval, stateIntervals} from './state-intervals.ts';
@@ -46,6 +46,6 @@ export function lanesOf(query: CrewQuery, resolution: number): Map<string, Lane>
 		}
 	}
 	const arrivals = new Map(query.crew.agents().map(({id, history}) => [id, history.since]));
-	const arrivalOf = (agent: string): number => arrivals.get(agent) ?? always;
+	const arrivalOf = (agent: string): number => arrivals.get(agent) ?? startOfTime;
 	return new Map([...lanes].sort(([a], [b]) => arrivalOf(a) - arrivalOf(b) || compareText(a, b)));
 }

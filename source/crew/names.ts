@@ -3,7 +3,7 @@ import {phrase} from '../text/words.ts';
 import type {Profile} from './agent-history.ts';
 import {programWord} from './agent-names.ts';
 import type {Crew} from './crew.ts';
-import {never} from './facts.ts';
+import {endOfTime} from './facts.ts';
 
 export type NameCandidate = {
 	readonly id: string;
@@ -18,9 +18,9 @@ export type NameCandidate = {
 };
 
 export function knownAgents(crew: Crew): NameCandidate[] {
-	const current = crew.agents().filter(({history}) => history.until === never);
+	const current = crew.agents().filter(({history}) => history.until === endOfTime);
 	return current.map(({id, localId, project, history}) => {
-		const {label, program, title, aliases = []} = history.profile.at(never) ?? {};
+		const {label, program, title, aliases = []} = history.profile.at(endOfTime) ?? {};
 		const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
 		// An export holds ids that already have their project in front.
 		const bareId = localId.slice(localId.lastIndexOf('/') + 1);
@@ -43,7 +43,7 @@ export function knownSprints(crew: Crew): NameCandidate[] {
 	return crew.sprints().map(({id, localId, history}) => ({
 		id,
 		aliases: [localId],
-		title: history.profile.at(never)?.title,
+		title: history.profile.at(endOfTime)?.title,
 	}));
 }
 

@@ -1,6 +1,6 @@
 import {type Alarm, type AlarmType, distinctWaits, givenUpAfter, raisedAt} from './alarms.ts';
 import type {Fact} from './fact.ts';
-import {always} from './facts.ts';
+import {startOfTime} from './facts.ts';
 import type {Snapshot} from './snapshot.ts';
 
 /** The "needs you" list: holds, waits, critical findings, stalls, then finished turns. */
@@ -12,7 +12,7 @@ export function listAlarms({at, agents, cyber, waits, findings, stalls}: Snapsho
 	const isRecent = ({type, fact}: Alarm): boolean => {
 		// The agent's progress on other work does not keep an old stall on the list.
 		const lastSign = type === 'stall' ? undefined : agentOf(fact)?.lastSign;
-		return at - Math.max(raisedAt({type, fact}), lastSign ?? always) < givenUpAfter;
+		return at - Math.max(raisedAt({type, fact}), lastSign ?? startOfTime) < givenUpAfter;
 	};
 	const holds = cyber?.open.filter(({kind}) => kind === 'hold');
 	const blocked = distinctWaits(waits);

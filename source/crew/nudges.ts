@@ -11,7 +11,7 @@ import {minute} from '../text/duration.ts';
 import type {Agent} from './agent-states.ts';
 import type {Fact} from './fact.ts';
 import type {NudgeSummary} from './facts.ts';
-import {always} from './facts.ts';
+import {startOfTime} from './facts.ts';
 import type {ProjectTimeline} from './project-timeline.ts';
 import type {CrewQuery} from './query.ts';
 
@@ -68,7 +68,7 @@ function applicableSummaries(query: CrewQuery): Map<ProjectTimeline, NudgeSummar
 	for (const [project, {at, since, agents, sprints}] of query.selections) {
 		const {nudgeSummary: summary, present} = project.timeline;
 		if (!summary || present === undefined || at < present || sprints) continue;
-		if (since > always && since > (query.crew.start ?? present)) continue;
+		if (since > startOfTime && since > (query.crew.start ?? present)) continue;
 		if (!agents) summaries.set(project, summary);
 		else if (summary.byRecipient) {
 			const byRecipient = new Map([...summary.byRecipient].filter(([id]) => agents.has(id)));

@@ -3,7 +3,7 @@ import {toTimestamp} from '../text/timestamp.ts';
 import type {Agent} from './agent-states.ts';
 import {describeAlarm, describeOrigin} from './describe.ts';
 import type {Fact} from './fact.ts';
-import {always, type Tokens} from './facts.ts';
+import {startOfTime, type Tokens} from './facts.ts';
 import {incidentEvidence} from './incidents.ts';
 import {listAlarms} from './needs-you.ts';
 import {nudgeEffect, stallResponses} from './nudges.ts';
@@ -11,7 +11,7 @@ import type {Incidents, Snapshot} from './snapshot.ts';
 import type {Sprint} from './sprints.ts';
 
 const timeOrNull = (time: number | undefined): string | null =>
-	time === undefined || time === always ? null : toTimestamp(time);
+	time === undefined || time === startOfTime ? null : toTimestamp(time);
 
 export function namedTokens(tokens: Tokens | undefined): Record<string, number> | null {
 	if (!tokens) return null;

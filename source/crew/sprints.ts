@@ -1,6 +1,6 @@
 import {compareText} from '../store/collections.ts';
 import type {Selection} from './episode-index.ts';
-import {always, type Detail} from './facts.ts';
+import {type Detail, startOfTime} from './facts.ts';
 import type {CrewQuery} from './query.ts';
 import type {Timeline} from './timeline.ts';
 
@@ -18,11 +18,11 @@ export function listSprints(query: CrewQuery): Sprint[] {
 	const {at, since} = query.view;
 	const sprints: Sprint[] = [];
 	for (const [project, selection] of query.selections) {
-		const narrowed = selection.agents || since > always;
+		const narrowed = selection.agents || since > startOfTime;
 		const inUse = narrowed ? sprintsInUse(project.timeline, selection) : undefined;
-		for (const [id, {start, end, standing, profile}] of project.timeline.sprints) {
+		for (const [id, {start, end, isDeclared, profile}] of project.timeline.sprints) {
 			if (start > at || (selection.sprints && !selection.sprints.has(id))) continue;
-			const listedAnyway = standing && !selection.agents && end >= since;
+			const listedAnyway = isDeclared && !selection.agents && end >= since;
 			if (inUse && !inUse.has(id) && !listedAnyway) continue;
 			const known = profile.at(at);
 			sprints.push({

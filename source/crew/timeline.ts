@@ -3,11 +3,11 @@ import {AgentHistory} from './agent-history.ts';
 import {EpisodeIndex} from './episode-index.ts';
 import {Episodes, type RowId} from './episodes.ts';
 import {
-	always,
 	type Capability,
+	endOfTime,
 	type NudgeSummary,
-	never,
 	type SprintProfile,
+	startOfTime,
 	type TableName,
 } from './facts.ts';
 
@@ -22,7 +22,7 @@ export type SprintHistory = {
 	start: number;
 	end: number;
 	/** Declared by its source, and so listed even with no work inside the window. */
-	standing: boolean;
+	isDeclared: boolean;
 	readonly profile: Series<SprintProfile>;
 };
 
@@ -80,7 +80,7 @@ export class Timeline {
 	sprint(id: string, at: number): SprintHistory {
 		let history = this.sprints.get(id);
 		if (!history) {
-			history = {start: at, end: never, standing: false, profile: new Series()};
+			history = {start: at, end: endOfTime, isDeclared: false, profile: new Series()};
 			this.sprints.set(id, history);
 		}
 		if (at < history.start) history.start = at;
@@ -88,14 +88,14 @@ export class Timeline {
 	}
 
 	/** Declares what the source records, so that none of it means zero and not "unknown". */
-	startRecording(capabilities: readonly Capability[], from = always): void {
+	startRecording(capabilities: readonly Capability[], from = startOfTime): void {
 		for (const capability of capabilities) {
 			if (from < this.recordedFrom(capability)) this.#recordedFrom.set(capability, from);
 		}
 	}
 
 	recordedFrom(capability: Capability): number {
-		return this.#recordedFrom.get(capability) ?? never;
+		return this.#recordedFrom.get(capability) ?? endOfTime;
 	}
 
 	index(name: TableName): EpisodeIndex {

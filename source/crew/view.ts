@@ -1,6 +1,6 @@
 import {formatNear, parseTypedTime} from '../text/clock.ts';
 import {day, formatDuration, parseDuration} from '../text/duration.ts';
-import {always} from './facts.ts';
+import {startOfTime} from './facts.ts';
 
 /** Crew ids to keep. A missing list keeps all; an empty one keeps nothing. */
 export type Filter = {
@@ -31,6 +31,6 @@ export function describeWindow(window: TimeWindow, at: number): string | undefin
 }
 
 export function windowStart(window: TimeWindow, at: number): number {
-	if (window === 'all') return always;
+	if (window === 'all') return startOfTime;
 	return 'length' in window ? at - window.length : window.since;
 }

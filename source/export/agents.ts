@@ -1,7 +1,7 @@
 // The agents of an export.
 import type {AgentHistory} from '../crew/agent-history.ts';
 import type {Entry} from '../crew/crew.ts';
-import {always, tableNames} from '../crew/facts.ts';
+import {startOfTime, tableNames} from '../crew/facts.ts';
 import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {View} from '../crew/view.ts';
@@ -27,7 +27,7 @@ export function listExportedAgents(
 ): ExportedAgent[] {
 	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
 	const {since, filter} = query.view;
-	const isWhole = since === always && !filter.agents && !filter.sprints;
+	const isWhole = since === startOfTime && !filter.agents && !filter.sprints;
 	return query.crew.projects.flatMap((project) => {
 		const named = namedAgents(project, versions);
 		const originals = new Map(recordOf(project)?.agents.map((agent) => [agent.id, agent]));

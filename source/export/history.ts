@@ -1,6 +1,6 @@
 // An agent's history, in the form in which an export carries it.
 import type {AgentHistory, Glow} from '../crew/agent-history.ts';
-import {always} from '../crew/facts.ts';
+import {startOfTime} from '../crew/facts.ts';
 import type {View} from '../crew/view.ts';
 import type {RecordHistory} from '../formats/crew-record/record.ts';
 import type {Series} from '../store/series.ts';
@@ -15,7 +15,7 @@ export function writeHistory(
 	const glow = glowUpTo(history.glow, view.at);
 	return {
 		until: history.until <= view.at ? toTimestamp(history.until) : undefined,
-		standing: history.standing || undefined,
+		standing: history.isOnRoster || undefined,
 		profile: writeSeries(history.profile, view, (profile) => ({
 			label: profile.label,
 			untitled_label: profile.untitledLabel,
@@ -63,7 +63,7 @@ function writeSeries<Value, Written>(
 	write: (value: Value) => Written,
 ): (Partial<Written> & {at: string | undefined})[] | undefined {
 	const changes = changesIn(series, view).map(([time, value]) => ({
-		at: time === always ? undefined : toTimestamp(time),
+		at: time === startOfTime ? undefined : toTimestamp(time),
 		...((value === undefined ? {} : write(value)) as Partial<Written>),
 	}));
 	return changes.length > 0 ? changes : undefined;

@@ -1,5 +1,5 @@
 // Exports what is in view as one Crew Record.
-import {always, type Capability, type TableName, tableNames} from '../crew/facts.ts';
+import {type Capability, startOfTime, type TableName, tableNames} from '../crew/facts.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {namedTokens} from '../crew/snapshot-json.ts';
@@ -39,8 +39,8 @@ function unchangedRecord({crew, view}: CrewQuery): CrewRecord | undefined {
 	const [project] = crew.projects;
 	const record = project && crew.sources.length === 1 ? recordOf(project) : undefined;
 	if (!project || !record || view.at !== project.timeline.present) return undefined;
-	const derivesStalls = !record.stalls && project.timeline.recordedFrom('stalls') === always;
-	const isFiltered = view.since > always || view.filter.agents || view.filter.sprints;
+	const derivesStalls = !record.stalls && project.timeline.recordedFrom('stalls') === startOfTime;
+	const isFiltered = view.since > startOfTime || view.filter.agents || view.filter.sprints;
 	return derivesStalls || isFiltered ? undefined : record;
 }
 
@@ -141,7 +141,7 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 		// Nudges that only a summary counts are known only at the present.
 		if (from > at)
 			return capability === 'nudges' && nudges ? [[capability, optionalTimestamp(at)]] : [];
-		return from === always ? [] : [[capability, optionalTimestamp(from)]];
+		return from === startOfTime ? [] : [[capability, optionalTimestamp(from)]];
 	});
 	return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
@@ -156,7 +156,7 @@ function describeSource({crew, view}: CrewQuery): string {
 		`Exported by crew-top from ${[...formats].join(', ') || 'empty'} sources.`,
 		agents && `Only what concerns agent ${agents.join(', ')}.`,
 		sprints && `Only sprint ${sprints.join(', ')}.`,
-		view.since > always && `What ended before ${toTimestamp(view.since)} is left out.`,
+		view.since > startOfTime && `What ended before ${toTimestamp(view.since)} is left out.`,
 		...[...quoted].map((source) => `A source says: ${source}`),
 	]);
 }

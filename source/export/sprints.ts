@@ -1,4 +1,4 @@
-import {always} from '../crew/facts.ts';
+import {startOfTime} from '../crew/facts.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {RecordSprint} from '../formats/crew-record/record.ts';
 import {groupBy} from '../store/collections.ts';
@@ -18,7 +18,7 @@ export function listSprintItems(
 		const {project, history} = entries.get(id) ?? {};
 		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;
 		const isFinal = [original?.updated_at, original?.closed_at].every(
-			(time) => (timeOf(time) ?? always) <= snapshot.at,
+			(time) => (timeOf(time) ?? startOfTime) <= snapshot.at,
 		);
 		const crewId = (agent: string | undefined) => agent && project?.agentId(agent);
 		return {
@@ -32,7 +32,7 @@ export function listSprintItems(
 			opened_at: optionalTimestamp(start),
 			updated_at: isFinal ? original?.updated_at : undefined,
 			closed_at: optionalTimestamp(end),
-			standing: history?.standing === false ? false : undefined,
+			standing: history?.isDeclared === false ? false : undefined,
 			details,
 		};
 	});

@@ -1,3 +1,4 @@
+import type {Format} from '../parsing/format.ts';
 import {autocode} from './autocode/index.ts';
 import {brainfile} from './brainfile/index.ts';
 import {claudeCode} from './claude-code/index.ts';
@@ -5,7 +6,6 @@ import {codex} from './codex/index.ts';
 import {crewEvents} from './crew-events/index.ts';
 import {crewRecord} from './crew-record/index.ts';
 import {dinostack} from './dinostack/index.ts';
-import type {Format} from './format.ts';
 
 /** In the order in which they are asked whether they recognise a file. */
 export const formats: readonly Format[] = [

@@ -1,4 +1,4 @@
-import type {Row} from '../formats/format.ts';
+import type {Row} from '../parsing/format.ts';
 import {getOrCreate} from '../store/collections.ts';
 import type {Source} from './source.ts';
 

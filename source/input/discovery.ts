@@ -1,7 +1,7 @@
 // Which files to read, given the paths that were named, or none.
 import os from 'node:os';
 import path from 'node:path';
-import type {DiskEntry, Finds, Format} from '../formats/format.ts';
+import type {DiskEntry, Finds, Format} from '../parsing/format.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
 import {disk} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
@@ -25,11 +25,11 @@ export type Request = {
  * Why a file is read, which decides what it means if it is unusable: an error if it was `named`, a
  * problem if it lies where a harness keeps logs, and nothing if it is a `stray` in a named folder.
  */
-export type Standing = 'named' | 'expected' | 'stray';
+export type HowFound = 'named' | 'expected' | 'stray';
 
 export class Discovery {
 	/** By absolute path. */
-	readonly files = new Map<string, Standing>();
+	readonly files = new Map<string, HowFound>();
 	/** The folders in which more may appear. */
 	readonly folders = new Set<string>();
 	/** Where it looked, for when nothing is found. */
@@ -164,8 +164,8 @@ export class Discovery {
 		};
 	}
 
-	#add(file: string, standing: Standing): void {
-		if ((this.files.get(file) ?? 'stray') === 'stray') this.files.set(file, standing);
+	#add(file: string, howFound: HowFound): void {
+		if ((this.files.get(file) ?? 'stray') === 'stray') this.files.set(file, howFound);
 	}
 
 	/** False for a folder seen before, as happens in a loop of symbolic links. */

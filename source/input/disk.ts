@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Disk, DiskEntry} from '../formats/format.ts';
+import type {Disk, DiskEntry} from '../parsing/format.ts';
 import {statOf} from '../system/stat.ts';
 import {repositoryOf, worktreeOf} from './git.ts';
 import {LineSplitter} from './lines.ts';

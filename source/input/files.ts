@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Readable} from 'node:stream';
-import type {Format} from '../formats/format.ts';
+import type {Format} from '../parsing/format.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../system/stat.ts';
 import {day, second} from '../text/duration.ts';
 import {causeOf, codeOf} from '../text/user-error.ts';
-import type {Standing} from './discovery.ts';
+import type {HowFound} from './discovery.ts';
 import {disk} from './disk.ts';
 import {Intake} from './intake.ts';
 import {Logs} from './logs.ts';
@@ -45,10 +45,10 @@ export class Files {
 		return [...this.#logs.history, ...replaced, ...piped];
 	}
 
-	add(file: string, standing: Standing): void {
+	add(file: string, howFound: HowFound): void {
 		if (this.#known.has(file)) return;
 		const project = getOrCreate(this.#projects, path.dirname(file), () => projectOfFile(file));
-		const create = (): WatchedFile => new WatchedFile(file, displayName(file), project, standing);
+		const create = (): WatchedFile => new WatchedFile(file, displayName(file), project, howFound);
 		this.#known.set(file, getOrCreate(this.watched, realPathOf(file), create));
 	}
 
@@ -128,7 +128,7 @@ export class Files {
 			await this.#readOn(tail, descriptor);
 		} finally {
 			// Thousands of old transcripts must not use up the process's descriptors.
-			if (!live || !source.keepsHistory || (age > day && file.standing !== 'named')) tail.close();
+			if (!live || !source.keepsHistory || (age > day && file.howFound !== 'named')) tail.close();
 		}
 		if (!source.keepsHistory)
 			return file.offer(source, tail.intake.hasHalfLine, Math.abs(age) > second) !== 'later';
@@ -139,11 +139,11 @@ export class Files {
 	}
 
 	#openSpecial(file: WatchedFile, stats: fs.Stats): boolean {
-		const isNamed = file.standing === 'named';
+		const isNamed = file.howFound === 'named';
 		file.stats = stats;
 		if (isNamed && file.path === '/dev/stdin') this.addStandardInput(file.path);
 		// A pipe that was merely found might keep a command that reads once waiting for ever.
-		else if (stats.isFIFO() && (isNamed || (file.standing === 'expected' && this.#options.live))) {
+		else if (stats.isFIFO() && (isNamed || (file.howFound === 'expected' && this.#options.live))) {
 			this.#addPipe(file.path, file.name, () => openPipe(file.path), file.project);
 		} else if (!stats.isDirectory()) {
 			file.refused = new Source(file.name, file.project);
@@ -178,7 +178,7 @@ export class Files {
 		file.stats = undefined;
 		file.refused = undefined;
 		// A named record may be between one version and the next.
-		if (file.standing === 'named' || !file.current) return false;
+		if (file.howFound === 'named' || !file.current) return false;
 		file.current = undefined;
 		return true;
 	}
@@ -186,22 +186,22 @@ export class Files {
 	/** Rows written between two looks may by now lie only in a rotated file. */
 	#findRotatedAway(file: WatchedFile): void {
 		const mayBeLog =
-			this.#logs.hasHeldLog(file) || (file.standing === 'named' && !file.current?.kind);
+			this.#logs.hasHeldLog(file) || (file.howFound === 'named' && !file.current?.kind);
 		// Deleted transcripts pile up, and are not worth a search each time they are missed.
-		if (!this.#options.live || !mayBeLog || (file.isMissing && file.standing === 'expected'))
+		if (!this.#options.live || !mayBeLog || (file.isMissing && file.howFound === 'expected'))
 			return;
 		const stem = path.parse(file.path).name;
 		for (const entry of disk.list(path.dirname(file.path))) {
 			const isKin = entry.name.startsWith(stem) && /^[-._]/.test(entry.name.slice(stem.length));
 			const stats = isKin ? statOf(entry.path) : undefined;
-			if (stats?.isFile() && stats.mtimeMs >= file.watchedSince - clockGrain)
+			if (stats?.isFile() && stats.mtimeMs >= file.watchedSince - clockResolution)
 				this.add(entry.path, 'stray');
 		}
 	}
 }
 
 /** File times come from a coarser clock than Date.now(). */
-const clockGrain = 20;
+const clockResolution = 20;
 
 /** Relative to the current folder where the file lies inside it. */
 function displayName(file: string): string {

@@ -1,6 +1,6 @@
 // Decides when to look at the files again. File events make it prompt; a slow sweep makes it sure.
 import path from 'node:path';
-import {never} from '../crew/facts.ts';
+import {endOfTime} from '../crew/facts.ts';
 import {exists, statOf, versionOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
@@ -24,7 +24,7 @@ export class Follower {
 	readonly #touched = new Set<WatchedFile>();
 	#watcher: FolderWatcher | undefined;
 	#timer: NodeJS.Timeout | undefined;
-	#timerDue = never;
+	#timerDue = endOfTime;
 	#openFileTimer: NodeJS.Timeout | undefined;
 	#isBusy = false;
 	#isStopped = false;
@@ -131,8 +131,8 @@ export class Follower {
 	#schedule(): void {
 		if (this.#isBusy || this.#isStopped) return;
 		const hasNews = this.#touched.size > 0 || this.#hasPipeData || this.#hasProcessNews;
-		const readAt = hasNews ? this.#lastRead + readGap : never;
-		const due = Math.min(readAt, this.#sweepAt, this.#searchAt, this.#inputs.refoldAt);
+		const readAt = hasNews ? this.#lastRead + readGap : endOfTime;
+		const due = Math.min(readAt, this.#sweepAt, this.#searchAt, this.#inputs.rebuildAt);
 		if (due >= this.#timerDue) return;
 		clearTimeout(this.#timer);
 		this.#timerDue = due;
@@ -146,7 +146,7 @@ export class Follower {
 		const now = performance.now() + 1;
 		const mode = this.polling ? 'polling' : 'watching';
 		this.#isBusy = true;
-		this.#timerDue = never;
+		this.#timerDue = endOfTime;
 		let sweeps = now >= this.#sweepAt;
 		if (
 			now >= this.#searchAt ||

@@ -7,8 +7,8 @@ import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate, groupBy, least, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
 import {Discovery, type Request} from './discovery.ts';
-import {Family} from './family.ts';
 import {Files} from './files.ts';
+import {FormatGroup} from './format-group.ts';
 import {ProcessRows} from './process-rows.ts';
 import {reportOn, type SourceReport} from './reports.ts';
 import {rootsOf} from './roots.ts';
@@ -31,7 +31,7 @@ export class Inputs {
 	onPipeData: () => void = () => {};
 	readonly #request: Request;
 	readonly #rules: Rules;
-	readonly #families = new Map<string, Family>();
+	readonly #groups = new Map<string, FormatGroup>();
 	readonly #processRows: ProcessRows;
 	#bytesRead = 0;
 	#bytesToRead = 0;
@@ -58,9 +58,9 @@ export class Inputs {
 		this.discovery = this.discover();
 	}
 
-	/** When a fresh fold is next due, on the monotonic clock. */
-	get refoldAt(): number {
-		return least([...this.#families.values()].map((family) => family.refoldAt));
+	/** When a rebuild is next due, on the monotonic clock. */
+	get rebuildAt(): number {
+		return least([...this.#groups.values()].map((group) => group.rebuildAt));
 	}
 
 	/** The bytes in all the files found. */
@@ -71,7 +71,7 @@ export class Inputs {
 	/** Looks for files again. */
 	discover(): Discovery {
 		this.discovery = new Discovery(this.#request, this.since);
-		for (const [file, standing] of this.discovery.files) this.files.add(file, standing);
+		for (const [file, howFound] of this.discovery.files) this.files.add(file, howFound);
 		return this.discovery;
 	}
 
@@ -82,7 +82,7 @@ export class Inputs {
 		if (paths.includes('-')) this.files.addStandardInput();
 		await this.files.refresh();
 		if (!live) await Promise.all([...this.files.pipes.values()].map((pipe) => pipe.ended));
-		await this.#fold();
+		await this.#updateTimelines();
 		this.onProgress = () => {};
 		await this.lookAtProcesses();
 	}
@@ -91,7 +91,7 @@ export class Inputs {
 	async lookAtProcesses(): Promise<void> {
 		await this.processes.look();
 		if (!this.#request.live) this.processes.stop();
-		if (this.#processRows.touched.size > 0) await this.#fold();
+		if (this.#processRows.touched.size > 0) await this.#updateTimelines();
 		this.#processRows.touched.clear();
 		this.#publish();
 	}
@@ -105,8 +105,8 @@ export class Inputs {
 		const transcripts = this.filesAt([...touched]);
 		touched.clear();
 		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
-		if (!filesChanged && !hasNewRows && performance.now() < this.refoldAt) return false;
-		await this.#fold();
+		if (!filesChanged && !hasNewRows && performance.now() < this.rebuildAt) return false;
+		await this.#updateTimelines();
 		this.#publish();
 		return true;
 	}
@@ -117,16 +117,16 @@ export class Inputs {
 	}
 
 	get #timelines(): Timeline[] {
-		return [...this.#families.values()].flatMap(({fold}) => [...fold.timelines.values()]);
+		return [...this.#groups.values()].flatMap(({build}) => [...build.timelines.values()]);
 	}
 
-	async #fold(): Promise<void> {
+	async #updateTimelines(): Promise<void> {
 		const all = [...this.files.sources, ...this.#processRows.sources];
 		const sources = all.filter((source) => source.format);
-		const byFamily = groupBy(sources, ({format}) => (format?.family ?? format?.name) as string);
-		for (const name of new Set([...this.#families.keys(), ...byFamily.keys()])) {
-			await getOrCreate(this.#families, name, () => new Family(this.#rules)).update(
-				byFamily.get(name) ?? [],
+		const byGroup = groupBy(sources, ({format}) => (format?.group ?? format?.name) as string);
+		for (const name of new Set([...this.#groups.keys(), ...byGroup.keys()])) {
+			await getOrCreate(this.#groups, name, () => new FormatGroup(this.#rules)).update(
+				byGroup.get(name) ?? [],
 				(share) => this.onProgress(parsingShare + (1 - parsingShare) * share),
 			);
 		}
@@ -134,9 +134,9 @@ export class Inputs {
 	}
 
 	#publish(): void {
-		const folds = [...this.#families.values()].map((family) => family.fold);
+		const builds = [...this.#groups.values()].map((group) => group.build);
 		this.reports = reportOn(this.files, (file) =>
-			folds.find((fold) => fold.warnings.has(file))?.warnings.get(file),
+			builds.find((build) => build.warnings.has(file))?.warnings.get(file),
 		);
 		this.crew = new Crew(this.#timelines, this.reports);
 	}

@@ -1,5 +1,5 @@
-import type {DocumentKind, Format, Row} from '../formats/format.ts';
-import {isObject} from '../formats/shared/validation.ts';
+import type {DocumentKind, Format, Row} from '../parsing/format.ts';
+import {isObject} from '../parsing/validation.ts';
 import {ParseError, UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';

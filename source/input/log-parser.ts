@@ -1,5 +1,5 @@
-import type {Format, JsonObject, LogKind, Row} from '../formats/format.ts';
-import {isObject} from '../formats/shared/validation.ts';
+import type {Format, JsonObject, LogKind, Row} from '../parsing/format.ts';
+import {isObject} from '../parsing/validation.ts';
 import {disk} from './disk.ts';
 import {unknownLinesLimit} from './limits.ts';
 import {type LineHandler, notUtf8, parseLine} from './lines.ts';

@@ -1,6 +1,6 @@
 // Process facts as rows, so that they are read in time order with the transcripts, and again
 // whenever those are.
-import type {Format} from '../formats/format.ts';
+import type {Format} from '../parsing/format.ts';
 import type {Sighting} from '../processes/monitor.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {processEvent} from '../tracking/events.ts';

@@ -1,6 +1,6 @@
 // What each input came to: for the sources view, the snapshot and `check`.
 import type {SourceSummary} from '../crew/crew.ts';
-import {always, type SourceFile} from '../crew/facts.ts';
+import {type SourceFile, startOfTime} from '../crew/facts.ts';
 import {greatest, groupBy, sum} from '../store/collections.ts';
 import {phrase} from '../text/words.ts';
 import type {Files} from './files.ts';
@@ -33,9 +33,9 @@ export function reportOn(
 	for (const file of files.watched.values()) {
 		if (files.pipes.has(file.path) || file.isAlias || file.stats?.isDirectory()) continue;
 		const sources = byName.get(file.name) ?? [];
-		const isNamed = file.standing === 'named';
+		const isNamed = file.howFound === 'named';
 		const isRecognised = [...sources, file.refused].some((source) => source?.format);
-		if (!isRecognised && !isNamed && (file.isMissing || file.standing === 'stray')) continue;
+		if (!isRecognised && !isNamed && (file.isMissing || file.howFound === 'stray')) continue;
 		const cause = file.isMissing && !isNamed ? undefined : file.trouble;
 		const failure = file.refused?.failure ?? (cause === undefined ? undefined : {cause});
 		report(file.name, sources, {
@@ -81,7 +81,7 @@ function summarise(
 		rows,
 		// A file that is refused whole counts as one bad row.
 		skipped: skipped + (refused ? 1 : 0),
-		newest: newest === always ? undefined : newest,
+		newest: newest === startOfTime ? undefined : newest,
 		trouble:
 			state.failure?.cause ??
 			(first && phrase([first.pointer ?? `line ${first.line}`, first.cause], ': ')),

@@ -1,4 +1,4 @@
-import type {FileKind, Format, Journal, Row, Sink} from '../formats/format.ts';
+import type {FileKind, Format, Row, RowStore, Sink} from '../parsing/format.ts';
 import {problemsKept} from './limits.ts';
 
 export type Problem = {
@@ -35,7 +35,7 @@ export class Source implements Sink<Row> {
 	readonly warnings = new Problems();
 	format: Format | undefined;
 	kind: FileKind<Row> | undefined;
-	journal: Journal<Row> = new ArrayJournal();
+	journal: RowStore<Row> = new ArrayJournal();
 	line = 0;
 	rows = 0;
 	newest: number | undefined;
@@ -55,7 +55,7 @@ export class Source implements Sink<Row> {
 	identify(format: Format, kind: FileKind<Row>): void {
 		this.format = format;
 		this.kind = kind;
-		this.journal = format.createJournal?.(this.file) ?? this.journal;
+		this.journal = format.createRowStore?.(this.file) ?? this.journal;
 	}
 
 	add(row: Row): void {
@@ -78,7 +78,7 @@ export class Source implements Sink<Row> {
 	}
 }
 
-class ArrayJournal implements Journal<Row> {
+class ArrayJournal implements RowStore<Row> {
 	readonly #rows: Row[] = [];
 
 	get length(): number {

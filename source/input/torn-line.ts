@@ -1,6 +1,6 @@
 // A writer that dies in mid-line leaves a stump, and the next row is appended to the same line.
-import type {JsonObject} from '../formats/format.ts';
-import {isObject} from '../formats/shared/validation.ts';
+import type {JsonObject} from '../parsing/format.ts';
+import {isObject} from '../parsing/validation.ts';
 import {decode, parseLine} from './lines.ts';
 
 export type TornLine = {readonly rows: JsonObject[]; readonly hasStump: boolean};

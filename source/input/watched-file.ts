@@ -1,5 +1,5 @@
 import type fs from 'node:fs';
-import type {Standing} from './discovery.ts';
+import type {HowFound} from './discovery.ts';
 import type {Source} from './source.ts';
 
 /** A path that is read, and what is known of the file now behind it. */
@@ -8,7 +8,7 @@ export class WatchedFile {
 	/** The path as it is shown. */
 	readonly name: string;
 	readonly project: string;
-	readonly standing: Standing;
+	readonly howFound: HowFound;
 	stats: fs.Stats | undefined;
 	/** The version last read. */
 	version: string | undefined;
@@ -23,11 +23,11 @@ export class WatchedFile {
 	/** A hard link to a log that is reported under its other name. */
 	isAlias = false;
 
-	constructor(path: string, name: string, project: string, standing: Standing) {
+	constructor(path: string, name: string, project: string, howFound: HowFound) {
 		this.path = path;
 		this.name = name;
 		this.project = project;
-		this.standing = standing;
+		this.howFound = howFound;
 	}
 
 	/** Takes a new version of a replaced file. A half-written one leaves the last good one. */

@@ -2,7 +2,7 @@
 import type {AgentHistory, Profile} from '../crew/agent-history.ts';
 import type {Crew} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
-import {never} from '../crew/facts.ts';
+import {endOfTime} from '../crew/facts.ts';
 import {listAlarms} from '../crew/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {getOrCreate} from '../store/collections.ts';
@@ -19,8 +19,8 @@ export type Destination = {
 /** A sub-agent with no pane of its own leads to its parent's. */
 export function destinationOf({query, nameOf}: Snapshot, agent: string): Destination {
 	const lineage = lineageOf(query.crew, agent);
-	const panes = lineage.map((each) => each.panes.at(never)).find((own) => own?.length) ?? [];
-	return {agent, name: nameOf(agent), panes, session: lineage.at(-1)?.profile.at(never) ?? {}};
+	const panes = lineage.map((each) => each.panes.at(endOfTime)).find((own) => own?.length) ?? [];
+	return {agent, name: nameOf(agent), panes, session: lineage.at(-1)?.profile.at(endOfTime) ?? {}};
 }
 
 /** The agent, then its parent, and so on. */
@@ -31,7 +31,7 @@ function lineageOf({projects}: Crew, agent: string): AgentHistory[] {
 		let history = [...agents].find(([id]) => project.agentId(id) === agent)?.[1];
 		while (history && !lineage.has(history)) {
 			lineage.add(history);
-			history = agents.get(history.profile.at(never)?.parent ?? '');
+			history = agents.get(history.profile.at(endOfTime)?.parent ?? '');
 		}
 		if (lineage.size > 0) return [...lineage];
 	}

@@ -1,4 +1,4 @@
-import {never} from '../crew/facts.ts';
+import {endOfTime} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {withPieceOfId} from '../tracking/names.ts';
 import type {KnownSession} from './observer.ts';
@@ -7,7 +7,7 @@ import type {KnownSession} from './observer.ts';
 export function knownSessions(timelines: readonly Timeline[]): KnownSession[] {
 	return timelines.flatMap(({agents}) =>
 		[...agents.values()].flatMap(({profile, signs, since}) => {
-			const {program, session, parent, label, untitledLabel} = profile.at(never) ?? {};
+			const {program, session, parent, label, untitledLabel} = profile.at(endOfTime) ?? {};
 			if (!program || !session) return [];
 			return {
 				...session,
@@ -15,7 +15,7 @@ export function knownSessions(timelines: readonly Timeline[]): KnownSession[] {
 				hasParent: parent !== undefined,
 				name: ownName(session.id, label, untitledLabel),
 				since,
-				lastSign: signs.lastUpTo(never) ?? since,
+				lastSign: signs.lastUpTo(endOfTime) ?? since,
 			};
 		}),
 	);

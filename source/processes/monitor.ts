@@ -1,7 +1,7 @@
 // Turns what the observers see into one report for each session, given whenever it changes.
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import type {Format, Program} from '../formats/format.ts';
+import type {Format, Program} from '../parsing/format.ts';
 import {getOrCreate, groupBy, lazy, uniqueBy} from '../store/collections.ts';
 import {realPathOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';

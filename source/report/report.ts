@@ -1,6 +1,6 @@
 // A post-mortem: the few facts that matter first, then the detail. Every list in it is capped, so
 // that its length does not grow with the log.
-import {always} from '../crew/facts.ts';
+import {startOfTime} from '../crew/facts.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {least} from '../store/collections.ts';
 import {formatClock, formatDate, formatZone} from '../text/clock.ts';
@@ -77,6 +77,7 @@ function describeFilters({query, wording}: ReportData): string {
 	const kept = phrase([agents, names && `sprint ${listSome(names, 5)}`], ' in ');
 	return phrase([
 		kept && `Only what concerns ${kept}.`,
-		since > always && `What had ended before ${dateOf(since)} ${formatClock(since)} is left out.`,
+		since > startOfTime &&
+			`What had ended before ${dateOf(since)} ${formatClock(since)} is left out.`,
 	]);
 }

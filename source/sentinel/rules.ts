@@ -29,17 +29,21 @@ export type Rules = {
 };
 
 /** How much a source logs: each step of an agent, or only the start and end of its runs. */
-export type Grain = 'steps' | 'runs';
+export type LogDetail = 'steps' | 'runs';
 
-const defaultLimits: Readonly<Record<Grain, number>> = {steps: 15 * minute, runs: 30 * minute};
+const defaultLimits: Readonly<Record<LogDetail, number>> = {steps: 15 * minute, runs: 30 * minute};
 
 /** `names` are the agent's id and whatever else the settings may call it. */
-export function stallLimit(rules: Rules, grain: Grain, ...names: (string | undefined)[]): number {
+export function stallLimit(
+	rules: Rules,
+	detail: LogDetail,
+	...names: (string | undefined)[]
+): number {
 	for (const name of names) {
 		const limit = name === undefined ? undefined : rules.stallAfterByAgent?.get(name);
 		if (limit !== undefined) return limit;
 	}
-	return rules.stallAfter ?? defaultLimits[grain];
+	return rules.stallAfter ?? defaultLimits[detail];
 }
 
 export function thresholdOf(

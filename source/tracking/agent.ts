@@ -1,5 +1,5 @@
 import type {AgentHistory} from '../crew/agent-history.ts';
-import {always, type RunOutcome, type Subject} from '../crew/facts.ts';
+import {type RunOutcome, type Subject, startOfTime} from '../crew/facts.ts';
 import {noDigest} from '../store/digest.ts';
 import {AgentFindings} from './agent-findings.ts';
 import {Checklist} from './checklist.ts';
@@ -34,7 +34,7 @@ export abstract class Agent {
 	/** What its own process says. */
 	process: ProcessState | undefined;
 	/** The time of the latest line from its process, its sub-agents' included. */
-	lastLineAt = always;
+	lastLineAt = startOfTime;
 	/** The session whose reported prompt is in fact this sub-agent's. */
 	waitSharedWith: string | undefined;
 	protected stallLimit: number | undefined;

@@ -1,5 +1,5 @@
 // Todos, plan steps and tasks, as work.
-import {always, detailsOf, type Subject, type WorkOutcome} from '../crew/facts.ts';
+import {detailsOf, type Subject, startOfTime, type WorkOutcome} from '../crew/facts.ts';
 import {untilFree} from '../crew/made-up-ids.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {addTo} from '../store/collections.ts';
@@ -30,7 +30,7 @@ export class Checklist {
 	#todos = new Map<string, Item>();
 	#todoCount = 0;
 	#lastSign: Row | undefined;
-	#flushedAt = always;
+	#flushedAt = startOfTime;
 
 	constructor(timeline: Timeline, prefix: string) {
 		this.#work = new Work(timeline);

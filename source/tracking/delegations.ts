@@ -7,9 +7,9 @@ import {getOrCreate} from '../store/collections.ts';
 import type {Digest} from '../store/digest.ts';
 
 /** An agent or a run, in the timeline that lists it. */
-export type Listing = {readonly timeline: Timeline; subject(): Subject};
+export type ListedAgent = {readonly timeline: Timeline; subject(): Subject};
 
-export type Host = Listing & {
+export type Host = ListedAgent & {
 	isRunning(at: number): boolean;
 	/** From then on the host derives no stall and counts no token for the run. */
 	follow(at: number): void;
@@ -33,7 +33,7 @@ type Harness = (delegate: Delegate, at: number) => Host | undefined;
 export class Delegations {
 	readonly #harnesses: Harness[] = [];
 	readonly #listeners = new Map<string, ((at: number) => void)[]>();
-	readonly #sessions = new Map<string, Listing>();
+	readonly #sessions = new Map<string, ListedAgent>();
 
 	addHarness(harness: Harness): void {
 		this.#harnesses.push(harness);
@@ -49,11 +49,11 @@ export class Delegations {
 	}
 
 	/** Declares that a transcript tells of the session, its own agent and all its tokens. */
-	cover(session: string, listing: Listing): void {
+	cover(session: string, listing: ListedAgent): void {
 		this.#sessions.set(session, listing);
 	}
 
-	coverOf(session: string | undefined): Listing | undefined {
+	coverOf(session: string | undefined): ListedAgent | undefined {
 		return session === undefined ? undefined : this.#sessions.get(session);
 	}
 

@@ -1,5 +1,5 @@
 import type {Draft, Episodes, RowId} from '../crew/episodes.ts';
-import {always, type Outcomes, type Subject, type TableName} from '../crew/facts.ts';
+import {type Outcomes, type Subject, startOfTime, type TableName} from '../crew/facts.ts';
 import {lag} from './turn.ts';
 
 /** An episode as it is forecast, less who it belongs to. */
@@ -35,7 +35,7 @@ export class ExpectedEpisode<Name extends TableName> {
 	#planned: Planned<Name> | undefined;
 	#subject: Subject = {};
 	/** When the episode first shows. */
-	#visibleFrom = always;
+	#visibleFrom = startOfTime;
 	#row: RowId | undefined;
 	/** The version that takes over at the end, where the episode has an `actualEnd`. */
 	#hindsight: RowId | undefined;
@@ -55,7 +55,7 @@ export class ExpectedEpisode<Name extends TableName> {
 	}
 
 	hasEndedBy(at: number): boolean {
-		return (this.#planned?.end ?? always) <= at;
+		return (this.#planned?.end ?? startOfTime) <= at;
 	}
 
 	/**

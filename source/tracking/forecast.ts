@@ -1,6 +1,6 @@
 // A *forecast* is the run, wait, stall and hold that an agent has if no other event comes.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {always, never, type RunOutcome} from '../crew/facts.ts';
+import {endOfTime, type RunOutcome, startOfTime} from '../crew/facts.ts';
 import {hour, minute} from '../text/duration.ts';
 import type {Planned} from './expected-episode.ts';
 import {
@@ -40,8 +40,8 @@ const wakesWithin = minute;
 
 export function openRun(situation: Situation): RunEnd {
 	const {enclosingProcess, stated} = situation;
-	const end = Math.max(lostAt(situation), (stated?.aliveAt ?? always) + givenUpAfter);
-	return {end: awaitsAnswer(enclosingProcess) ? never : end, outcome: 'lost'};
+	const end = Math.max(lostAt(situation), (stated?.aliveAt ?? startOfTime) + givenUpAfter);
+	return {end: awaitsAnswer(enclosingProcess) ? endOfTime : end, outcome: 'lost'};
 }
 
 export function stoppedRun({turn}: Situation, at: number): RunEnd {
@@ -68,13 +68,13 @@ export function yourTurn(situation: Situation, run: RunEnd): Planned<'waits'> | 
 	// Only a process can say that a session is still open after its run was given up.
 	if (run.outcome === 'lost' && !(ending === 'lost' && saysIdle(situation))) return undefined;
 	// A session that was resumed has been open only since its process started.
-	const start = Math.max(run.actualEnd ?? run.end, situation.process?.startedAt ?? always);
+	const start = Math.max(run.actualEnd ?? run.end, situation.process?.startedAt ?? startOfTime);
 	return {
 		origin: row,
 		kind: 'your_turn',
 		start,
 		from: Math.max(start, run.end),
-		end: isAlive(situation.process) ? never : start + yourTurnLasts,
+		end: isAlive(situation.process) ? endOfTime : start + yourTurnLasts,
 		note: {
 			provenance: 'derived',
 			turnLength:
@@ -89,7 +89,7 @@ export function stall(situation: Situation, notBefore: number): Planned<'stalls'
 	const {stalls, turn, last, enclosingProcess, bypassesPermissions} = situation;
 	const [pending] = turn.calls;
 	const sleep = pending?.call.sleepsFor;
-	const wakesAt = sleep === undefined ? always : turn.firstInLineSince + sleep;
+	const wakesAt = sleep === undefined ? startOfTime : turn.firstInLineSince + sleep;
 	const since = Math.max(quietSince(situation), notBefore, wakesAt);
 	const end = lostAt(situation);
 	if (!stalls || since + stalls.limit >= end) return undefined;

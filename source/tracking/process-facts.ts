@@ -1,5 +1,5 @@
 // Applies what a running program reports to its session or sub-agent.
-import {always} from '../crew/facts.ts';
+import {startOfTime} from '../crew/facts.ts';
 import {minute} from '../text/duration.ts';
 import type {Agent} from './agent.ts';
 import type {Row} from './events.ts';
@@ -53,6 +53,6 @@ function estimateStart({turn, process}: Agent, row: Row, {status}: ProcessReport
 	if (status !== 'permission' && status !== 'question') return isAlive(process) ? row.at : lastSign;
 	// Every crew-top dates a prompt by its call, so that a dismissal on one screen holds on all.
 	const call = turn.calls.length > 0 ? turn.firstInLineSince : lastSign;
-	const lastChange = awaitsAnswer(process) ? row.at : (process?.since ?? always);
-	return Math.max(call, isAlive(process) ? lastChange : always);
+	const lastChange = awaitsAnswer(process) ? row.at : (process?.since ?? startOfTime);
+	return Math.max(call, isAlive(process) ? lastChange : startOfTime);
 }

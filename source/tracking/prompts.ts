@@ -1,6 +1,6 @@
 // What a person says to an agent. The first prompt commissions a session, and the rest are nudges.
 import type {RowId} from '../crew/episodes.ts';
-import {always, commission, type NudgeManner, never} from '../crew/facts.ts';
+import {commission, endOfTime, type NudgeManner, startOfTime} from '../crew/facts.ts';
 import {minute} from '../text/duration.ts';
 import type {Prompt, Row, TrackingEvent} from './events.ts';
 import type {Recorder} from './recorder.ts';
@@ -27,18 +27,18 @@ export class Prompts {
 	}
 
 	get interruptedAt(): number {
-		return this.#interrupt?.at ?? always;
+		return this.#interrupt?.at ?? startOfTime;
 	}
 
 	/** Acts on the events that concern prompts and leave the turn as it is. */
 	read(event: TrackingEvent): void {
 		const {action, at} = event;
-		if (action.type === 'command') this.#command = {row: event, expiresAt: never};
+		if (action.type === 'command') this.#command = {row: event, expiresAt: endOfTime};
 		else if (action.type === 'remark') this.#record(event, at, action.kind, 'intervention');
 		else if (action.type === 'command-output' && this.#command) {
 			// In mid-turn, what the agent says next belongs to the turn that was already on.
 			const isInTurn = this.#turn.phase === 'running';
-			this.#command.expiresAt = isInTurn ? always : at + answersOutputWithin;
+			this.#command.expiresAt = isInTurn ? startOfTime : at + answersOutputWithin;
 		} else if (action.type === 'prompt-withdrawn') {
 			const nudge = this.#withdrawable.get(action.key);
 			if (nudge !== undefined) this.#recorder.timeline.tables.nudges.withdraw(nudge, at);

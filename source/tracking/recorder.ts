@@ -1,12 +1,12 @@
 // Writes an agent's forecasts to the timeline, as episodes.
 import type {Episodes, RowId} from '../crew/episodes.ts';
 import {
-	always,
 	type MarkKind,
 	type Note,
 	type RunOutcome,
 	type StallOutcome,
 	type Subject,
+	startOfTime,
 	type TableName,
 	type WorkOutcome,
 } from '../crew/facts.ts';
@@ -143,7 +143,7 @@ export class Recorder {
 		this.#run?.withdraw(at);
 		this.#errand?.withdraw(at);
 		if (history) history.until = at;
-		const selection = {at, since: history?.since ?? always, agents: new Set([agent])};
+		const selection = {at, since: history?.since ?? startOfTime, agents: new Set([agent])};
 		const rowsOf = (name: TableName): RowId[] => this.#ownTimeline.index(name).started(selection);
 		for (const row of history ? rowsOf('runs') : []) tables.runs.withdraw(row, at);
 		for (const name of ['stalls', 'waits', 'findings', 'marks'] as const) {

@@ -1,9 +1,9 @@
-import {always} from '../crew/facts.ts';
+import {startOfTime} from '../crew/facts.ts';
 
 /** When something stops running if no other event comes, and whether it is then given up as lost. */
 export type RunsUntil = {readonly at: number; readonly isLost: boolean};
 
-export const notRunning: RunsUntil = {at: always, isLost: false};
+export const notRunning: RunsUntil = {at: startOfTime, isLost: false};
 
 /** Something that keeps an agent at work: one of its sub-agents, or a workflow. */
 export type Child = {readonly runsUntil: RunsUntil};

@@ -1,6 +1,6 @@
 // All that is known of an agent at one moment, and the times that follow from it.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {always, type RunOutcome, type WaitNote} from '../crew/facts.ts';
+import {type RunOutcome, startOfTime, type WaitNote} from '../crew/facts.ts';
 import {minute} from '../text/duration.ts';
 import type {Row} from './events.ts';
 import type {ProcessStatus} from './process-report.ts';
@@ -84,7 +84,7 @@ export function quietSince({last, process, stallClockPausedUntil}: Situation): n
 	return Math.max(
 		last.at,
 		stallClockPausedUntil,
-		process?.status === 'busy' ? process.since : always,
+		process?.status === 'busy' ? process.since : startOfTime,
 	);
 }
 

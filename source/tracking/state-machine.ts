@@ -1,6 +1,6 @@
 // The state machine of one agent. transitions.ts says what the log does to its turn, and states.ts
 // which state follows. This class runs the two tables, and hands the result to the recorder.
-import {always, never, type StallOutcome} from '../crew/facts.ts';
+import {endOfTime, type StallOutcome, startOfTime} from '../crew/facts.ts';
 import type {Row} from './events.ts';
 import {noChange} from './expected-episode.ts';
 import {type Forecast, openRun} from './forecast.ts';
@@ -20,18 +20,18 @@ export class StateMachine implements Child {
 	readonly children = new RunningChildren();
 	runsUntil = notRunning;
 	/** The time of its latest event. */
-	clock = always;
+	clock = startOfTime;
 	readonly #recorder: Recorder;
 	readonly #circumstances: () => Circumstances;
 	/** As they were at the last update. */
 	#situation: Situation | undefined;
 	#forecast: Forecast | undefined;
-	#silenceEndsTurnAt = never;
+	#silenceEndsTurnAt = endOfTime;
 	/** What has happened since the last forecast, and what that means for a stall. */
 	#change = noChange;
 	#stallOutcome: StallOutcome | undefined;
-	#stallClockPausedUntil = always;
-	#runStart = always;
+	#stallClockPausedUntil = startOfTime;
+	#runStart = startOfTime;
 	/** The run was opened by the process or by sub-agents, and has had no turn yet. */
 	#isRunEmpty = false;
 
@@ -48,13 +48,13 @@ export class StateMachine implements Child {
 		const before = this.#situation;
 		if (!before || row.at < this.#silenceEndsTurnAt) return row;
 		this.turn.apply(row, 'silence', outcomeOfSilence(before, this.#silenceEndsTurnAt));
-		this.#silenceEndsTurnAt = never;
+		this.#silenceEndsTurnAt = endOfTime;
 		return row;
 	}
 
 	/** Comes after a transition that started or advanced the turn. `isNewWork`: a prompt began it. */
 	noteProgress(row: Row, effect: Effect, isNewWork: boolean): void {
-		this.#silenceEndsTurnAt = never;
+		this.#silenceEndsTurnAt = endOfTime;
 		if (effect === 'advance') {
 			this.#stallOutcome = 'resumed';
 			// If the turn had seemed to be over, it was never the person's.
@@ -101,7 +101,7 @@ export class StateMachine implements Child {
 		this.#forecast = forecast;
 		this.#silenceEndsTurnAt = turn.isOn
 			? (presumedEnd(situation)?.knownAt ?? openRun(situation).end)
-			: never;
+			: endOfTime;
 		this.#change = noChange;
 		this.#stallOutcome = undefined;
 		return forecast;

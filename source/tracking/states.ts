@@ -1,6 +1,6 @@
 // The second half of the state machine: the state that follows from an agent's situation.
 // Time changes a state with no event, so each rule forecasts what happens if nothing else does.
-import {always} from '../crew/facts.ts';
+import {startOfTime} from '../crew/facts.ts';
 import {
 	type Forecast,
 	finishedRun,
@@ -40,7 +40,7 @@ const agentCall = ({turn}: Situation): PendingCall | undefined =>
 /** Waiting for sub-agents is no stall. Where none of them is seen, it may go on for any time. */
 function stallInTurn(s: Situation): Forecast['stall'] {
 	const waiting = agentCall(s);
-	if (!waiting) return stall(s, always);
+	if (!waiting) return stall(s, startOfTime);
 	return s.subagentsEnd.at > waiting.row.at ? stall(s, s.subagentsEnd.at) : undefined;
 }
 

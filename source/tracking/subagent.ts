@@ -1,5 +1,5 @@
 import type {AgentHistory} from '../crew/agent-history.ts';
-import {always, detailsOf, type SourceFile, type WorkId} from '../crew/facts.ts';
+import {detailsOf, type SourceFile, startOfTime, type WorkId} from '../crew/facts.ts';
 import {stallLimit} from '../sentinel/rules.ts';
 import {type Digest, digest, noDigest} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
@@ -20,7 +20,7 @@ export class Subagent extends Agent {
 	/** The file that has its events. Missing while it is known only from its parent's call. */
 	#file: SourceFile | undefined;
 	#start: number | undefined;
-	#stoppedAt = always;
+	#stoppedAt = startOfTime;
 	#hostedWork: WorkId | undefined;
 	readonly #delegations: Delegations;
 

@@ -4,7 +4,7 @@ import {Timeline} from '../crew/timeline.ts';
 import {getOrCreate, lazy} from '../store/collections.ts';
 import {Delegations} from './delegations.ts';
 import {Harness, type HarnessContext} from './harness/harness.ts';
-import {Tracker, type TrackerContext} from './tracker.ts';
+import {SessionTracker, type TrackerContext} from './session-tracker.ts';
 
 type Context = Omit<HarnessContext, 'delegations'> & Pick<TrackerContext, 'disk' | 'projectOf'>;
 
@@ -19,7 +19,7 @@ export class Tracking {
 
 	/** Takes the events of every coding agent, so that their sessions share a timeline. */
 	readonly sessions = lazy(
-		() => new Tracker({...this.#context, timeline: (...scope) => this.#timeline(...scope)}),
+		() => new SessionTracker({...this.#context, timeline: (...scope) => this.#timeline(...scope)}),
 	);
 
 	/** Takes the events of a harness in the project that a file belongs to. */

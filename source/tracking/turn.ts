@@ -1,6 +1,6 @@
 // A *turn* is one stretch of an agent's work, from a prompt to its answer. This class holds what
 // the log has said of an agent's latest turn. It knows nothing of processes or of the timeline.
-import {always, type RunOutcome} from '../crew/facts.ts';
+import {type RunOutcome, startOfTime} from '../crew/facts.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import type {Call, Row, TurnEnd} from './events.ts';
@@ -31,14 +31,14 @@ export class Turn {
 	phase: Phase = 'new';
 	/** Counts the turns that something outside the agent began. */
 	serial = 0;
-	startedAt = always;
+	startedAt = startOfTime;
 	lastProgress: Row | undefined;
 	/** Missing while the turn is on. */
 	outcome: Outcome | undefined;
 	/** The calls that have no result yet, oldest first. */
 	calls: PendingCall[] = [];
 	/** When the oldest pending call came to the front, and so could start. */
-	firstInLineSince = always;
+	firstInLineSince = startOfTime;
 	lastCall: Call | undefined;
 	/** A question or a plan that is open until the next prompt. */
 	request: {readonly reason: 'question' | 'plan'; readonly row: Row} | undefined;
@@ -97,7 +97,7 @@ export class Turn {
 		const isSame = response !== noDigest && response === this.#response;
 		// The model is asked again only once every call has its result, whether that was logged or not.
 		if (response !== noDigest && !isSame) this.calls = [];
-		const isLate = !this.isAnswered || row.at - (this.outcome?.row.at ?? always) < lag;
+		const isLate = !this.isAnswered || row.at - (this.outcome?.row.at ?? startOfTime) < lag;
 		const carriesOn = isSame || (this.phase === 'presumedOver' && isLate);
 		const isText = mayEnd && this.calls.length === 0;
 		const triggers = carriesOn ? continuing : fresh;

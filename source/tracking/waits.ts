@@ -1,6 +1,6 @@
 // The reasons for which an agent waits for a person, and the evidence for each.
 import {givenUpAfter} from '../crew/alarms.ts';
-import {never, type WaitNote, type WaitReason} from '../crew/facts.ts';
+import {endOfTime, type WaitNote, type WaitReason} from '../crew/facts.ts';
 import {formatDuration} from '../text/duration.ts';
 import type {Row} from './events.ts';
 import type {Planned} from './expected-episode.ts';
@@ -42,7 +42,7 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 	};
 	// A report with no time of its own looks the same for the next call's prompt.
 	const start = isDated || !first ? since : Math.max(since, first.row.at);
-	return {origin: row, kind: 'waiting', start, end: never, note};
+	return {origin: row, kind: 'waiting', start, end: endOfTime, note};
 }
 
 export function statedWait({stated}: Situation): Wait {
@@ -107,6 +107,6 @@ export function endingWait(situation: Situation): Wait {
 }
 
 function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {
-	const end = isAlive(enclosingProcess) ? never : origin.at + givenUpAfter;
+	const end = isAlive(enclosingProcess) ? endOfTime : origin.at + givenUpAfter;
 	return {origin, kind: 'waiting', start: origin.at, end, note: {...note, provenance: 'derived'}};
 }

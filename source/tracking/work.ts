@@ -2,9 +2,9 @@
 import {givenUpAfter} from '../crew/alarms.ts';
 import type {RowId} from '../crew/episodes.ts';
 import {
-	always,
-	never,
+	endOfTime,
 	type Subject,
+	startOfTime,
 	type WorkId,
 	type WorkNote,
 	type WorkOutcome,
@@ -67,7 +67,7 @@ export class Work {
 		const current = event.isNew ? undefined : this.#rowOf(subject.work);
 		const fate = this.#fateOf(event, at);
 		if (current === undefined) {
-			const [end, outcome] = fate ?? [never, undefined];
+			const [end, outcome] = fate ?? [endOfTime, undefined];
 			this.setRow(subject.work, work.add({subject, origin: row, start: at, end, outcome, note}));
 			return;
 		}
@@ -83,7 +83,7 @@ export class Work {
 		let latest = current;
 		if (!isSame) latest = work.revise(current, at, {subject, note, end, outcome});
 		else if (fate && !staysClosed)
-			latest = work.setEnd(current, isUnbroken ? always : at, end, outcome);
+			latest = work.setEnd(current, isUnbroken ? startOfTime : at, end, outcome);
 		if (latest !== current) this.setRow(subject.work, latest);
 	}
 
@@ -116,7 +116,7 @@ export class Work {
 	/** When and how the item ends if no other event comes. */
 	#fateOf({status, afterSilence, runs = []}: WorkStated, at: number): Fate | undefined {
 		if (status === undefined) return undefined;
-		if (status === 'listed') return [never, 'lost'];
+		if (status === 'listed') return [endOfTime, 'lost'];
 		if (status === 'open') return [at + givenUpAfter, afterSilence ?? 'lost'];
 		let fate: Fate = [at, status];
 		for (const run of runs.slice(-newestConsidered)) {

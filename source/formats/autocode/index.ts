@@ -1,4 +1,4 @@
-import type {Format} from '../format.ts';
+import type {Format} from '../../parsing/format.ts';
 import {activityLog} from './activity.ts';
 import {eventsLog} from './events.ts';
 import {AutocodeReader} from './reader.ts';

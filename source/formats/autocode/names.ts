@@ -1,8 +1,8 @@
 // What runs and roles are called.
 import path from 'node:path';
 import type {SourceFile} from '../../crew/facts.ts';
-import type {JsonObject} from '../format.ts';
-import {textOf} from '../shared/validation.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
 
 const unnamedRun = 'run';
 

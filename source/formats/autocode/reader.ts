@@ -1,9 +1,9 @@
 // Hands each row to its run. The first rows are held until all are there, because a state.json
 // changes how the rows before it are read.
 import type {SourceFile} from '../../crew/facts.ts';
+import type {Reader, ReaderContext} from '../../parsing/format.ts';
 import {getOrCreate, greatest, groupBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
-import type {Reader, ReaderContext} from '../format.ts';
 import {type Place, placeOf} from './names.ts';
 import type {AutocodeRow, StatusRow} from './rows.ts';
 import {Run} from './run.ts';

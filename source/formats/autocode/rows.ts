@@ -1,8 +1,8 @@
 // A *run* is one job given to Autocode. It moves through *stages*, each done by one *role*.
 // It may hand a *batch* of tasks to parallel *Builders*, each of which is a run of its own.
 import type {Tokens} from '../../crew/facts.ts';
+import type {Row} from '../../parsing/format.ts';
 import type {Digest} from '../../store/digest.ts';
-import type {Row} from '../format.ts';
 
 /** The kind of file that a row came from. Two may tell of the same thing. */
 export type Witness = 'events' | 'activity' | 'state';

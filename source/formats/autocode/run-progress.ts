@@ -1,5 +1,5 @@
 // What a run's rows say of its progress: when it last made any, what it waits for, and its timeouts.
-import {always, detailsOf, type Subject, type WaitNote} from '../../crew/facts.ts';
+import {detailsOf, type Subject, startOfTime, type WaitNote} from '../../crew/facts.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {formatDuration, minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
@@ -30,7 +30,7 @@ export class RunProgress {
 	readonly #rules: Rules;
 	#underway: RunId | undefined;
 	#wait: Wait | undefined;
-	#lastStep = always;
+	#lastStep = startOfTime;
 	#hasPulse = false;
 	/** A timeout that only one of the stage's finish and its recovery has told of so far. */
 	#toldOnce: EventRow | FinishRow | undefined;
@@ -48,8 +48,8 @@ export class RunProgress {
 		if (observedAt !== undefined && !pulse && row.at <= observedAt) return;
 		const lastBeat = pulse?.lastOutput ?? pulse?.heartbeat;
 		this.#hasPulse ||= lastBeat !== undefined;
-		const latest = Math.max(this.#lastStep, lastBeat ?? always);
-		const since = latest === always ? row.at : latest;
+		const latest = Math.max(this.#lastStep, lastBeat ?? startOfTime);
+		const since = latest === startOfTime ? row.at : latest;
 		const grain = this.#hasPulse ? 'steps' : 'runs';
 		const limit = stallLimit(this.#rules, grain, subject.agent, ...oldNamesOf(subject.agent));
 		const stalls = {

@@ -19,7 +19,7 @@ export type Item = {
 	isParents?: boolean;
 };
 
-export type Standing = {
+export type Position = {
 	readonly status: string | undefined;
 	readonly stage: string | undefined;
 	readonly role: string | undefined;
@@ -62,21 +62,21 @@ export class RunWork {
 		if (row.type === 'task') item.milestone = row.milestone;
 	}
 
-	update(row: AutocodeRow, standing: Standing): void {
+	update(row: AutocodeRow, position: Position): void {
 		const item = this.#current;
-		const isComplete = isDone(standing.status);
+		const isComplete = isDone(position.status);
 		if (isComplete && this.#isComplete) return;
 		this.#isComplete = isComplete;
 		if (this.#isBuilder) item.hasBuilder = !isComplete;
 		else item.isParents = !isComplete;
 		const onlyWaits =
-			!this.#isBuilder && !isComplete && !standing.stage && !needOf(standing.status);
+			!this.#isBuilder && !isComplete && !position.stage && !needOf(position.status);
 		if (item.hasBuilder && onlyWaits) return;
 		if ('iteration' in row) this.#iteration = row.iteration ?? this.#iteration;
-		const {role} = standing;
+		const {role} = position;
 		if (role && reviewingRoles.has(role)) item.reviewer = role;
 		else if (item.producer !== 'builder') item.producer = role;
-		const note = this.#noteOf(item, standing);
+		const note = this.#noteOf(item, position);
 		if (JSON.stringify(note) !== JSON.stringify(item.note)) item.note = note;
 		const goesBack = this.#isBuilder && item.isParents;
 		this.#report(row, item, isComplete && !goesBack ? 'completed' : 'open');
@@ -99,7 +99,7 @@ export class RunWork {
 		this.#harness.emit(row, {type: 'work', subject, note: item.note, status});
 	}
 
-	#noteOf({milestone, reviewer}: Item, {status, stage, role}: Standing): WorkNote {
+	#noteOf({milestone, reviewer}: Item, {status, stage, role}: Position): WorkNote {
 		const isInReview = role !== undefined && role === reviewer;
 		const workingTurn = isInReview ? 'reviewer' : 'producer';
 		const phase = !status || status === running ? (stage ?? status) : status;

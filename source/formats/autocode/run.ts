@@ -1,5 +1,5 @@
 // One run: its status, and which role holds it.
-import {always, detailsOf, never, type Subject} from '../../crew/facts.ts';
+import {detailsOf, endOfTime, type Subject, startOfTime} from '../../crew/facts.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {oldNamesOf, slugOf} from './names.ts';
@@ -28,7 +28,7 @@ export class Run {
 	/** The last that was active. */
 	#role: string | undefined;
 	#status: string | undefined;
-	#statusSince = always;
+	#statusSince = startOfTime;
 
 	constructor(id: string, harness: Harness, rules: Rules) {
 		this.#id = id;
@@ -54,7 +54,7 @@ export class Run {
 		const isInvocation = row.type === 'step' && row.name === 'invocation';
 		if (isInvocation && this.#hasBegun) return;
 		if (!this.#hasBegun) this.#begin(row);
-		if (row.witness !== 'activity') this.#harness.declare(['nudges', 'findings'], always);
+		if (row.witness !== 'activity') this.#harness.declare(['nudges', 'findings'], startOfTime);
 		// A stage may be booked as finished once the next task has been assigned.
 		if (row.type !== 'finish' && 'task' in row && row.task) this.#work.assign(row.task, row);
 
@@ -83,7 +83,7 @@ export class Run {
 		}
 		const {id, title} = this.#sprint;
 		const details = detailsOf({Run: id});
-		this.#harness.declare(['sprints', 'stalls'], always);
+		this.#harness.declare(['sprints', 'stalls'], startOfTime);
 		this.#harness.emit(row, {type: 'sprint', id, profile: {title, details}});
 		this.#harness.emit(row, {type: 'agent', id, profile: {label: slugOf(id), details}});
 	}
@@ -141,7 +141,11 @@ export class Run {
 		this.#statusSince = row.at;
 		if (this.#parent) return;
 		if (isDone(status)) this.#endBuilders(row);
-		this.#harness.emit(row, {type: 'sprint', id: this.#id, end: isDone(status) ? row.at : never});
+		this.#harness.emit(row, {
+			type: 'sprint',
+			id: this.#id,
+			end: isDone(status) ? row.at : endOfTime,
+		});
 	}
 
 	/** Reports how the work, the wait and the run's progress stand after the row. */
@@ -193,7 +197,7 @@ export class Run {
 		if (this.#role) return;
 		this.#role = role;
 		if (role !== this.#id)
-			this.#harness.emit(row, {type: 'agent', id: this.#id, always: {until: row.at}});
+			this.#harness.emit(row, {type: 'agent', id: this.#id, constants: {until: row.at}});
 	}
 
 	#holder(): Subject {

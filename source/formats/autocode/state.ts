@@ -1,11 +1,17 @@
 // state.json is one picture of a run. It becomes rows at the times that it names.
 import validator from '../../../schemas/autocode-state.schema.json?validator';
+import type {DocumentKind, JsonObject, Sink} from '../../parsing/format.ts';
+import {
+	accept,
+	isObject,
+	type Optional,
+	parseJsonDocument,
+	textOf,
+} from '../../parsing/validation.ts';
 import {greatest} from '../../store/collections.ts';
 import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
-import type {DocumentKind, JsonObject, Sink} from '../format.ts';
-import {accept, isObject, type Optional, parseJsonDocument, textOf} from '../shared/validation.ts';
 import {EventList} from './events.ts';
 import {placeOf, roleOf, runOfFolder, stageNamed} from './names.ts';
 import type {AutocodeRow, Pulse, RunRow} from './rows.ts';

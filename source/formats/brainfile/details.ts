@@ -24,7 +24,7 @@ export function planDetails(item: Item): Detail[] {
 /** Where it stands now, then its plan. */
 export function latestDetails(item: Item): Detail[] {
 	const {subtasks, notes, cycleTime} = item;
-	const standing = detailsOf({
+	const current = detailsOf({
 		'Cycle time': cycleTime !== undefined && formatDuration(cycleTime),
 		Column: item.column,
 		Columns: item.columnHistory?.join(' > '),
@@ -34,5 +34,5 @@ export function latestDetails(item: Item): Detail[] {
 		'Files changed': list(item.filesChanged),
 		Notes: notes?.length || undefined,
 	});
-	return [...standing, ...planDetails(item)];
+	return [...current, ...planDetails(item)];
 }

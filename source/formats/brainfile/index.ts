@@ -1,5 +1,5 @@
-import type {Format} from '../format.ts';
-import {perProject} from '../shared/per-project.ts';
+import type {Format} from '../../parsing/format.ts';
+import {perProject} from '../../parsing/per-project.ts';
 import type {Item} from './item.ts';
 import {itemFile} from './item-file.ts';
 import {ledger} from './ledger.ts';

@@ -1,6 +1,6 @@
 // An *item* is a task, an epic or anything else with an id. Up to three files tell of it: the
 // board while it is open, then the archive and the ledger.
-import type {Row} from '../format.ts';
+import type {Row} from '../../parsing/format.ts';
 
 export type Place = 'board' | 'archive' | 'ledger';
 

@@ -1,8 +1,8 @@
 import validator from '../../../schemas/brainfile-ledger.schema.json?validator';
+import type {JsonObject, LogKind} from '../../parsing/format.ts';
+import {accept, type Optional, textOf} from '../../parsing/validation.ts';
 import {hour} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {JsonObject, LogKind} from '../format.ts';
-import {accept, type Optional, textOf} from '../shared/validation.ts';
 import {cycleTimeOf, type Item, statusOf} from './item.ts';
 
 type Line = {readonly id: string; readonly completedAt: string} & Optional<

@@ -1,5 +1,5 @@
 // Makes one item of all that the board, the archive and the ledger say of it.
-import {always, never} from '../../crew/facts.ts';
+import {endOfTime, startOfTime} from '../../crew/facts.ts';
 import {untilFree} from '../../crew/made-up-ids.ts';
 import {groupBy} from '../../store/collections.ts';
 import {type Item, type Place, startOf} from './item.ts';
@@ -35,7 +35,8 @@ function byCreation(namesakes: readonly Item[]): Item[][] {
 function mergeAccounts(accounts: readonly Item[]): Item {
 	const reopened = accounts.find(
 		({closedAt, changedAt}) =>
-			closedAt === undefined && accounts.every((other) => changedAt > (other.closedAt ?? always)),
+			closedAt === undefined &&
+			accounts.every((other) => changedAt > (other.closedAt ?? startOfTime)),
 	);
 	if (reopened) return reopened;
 	const ranked = accounts.toSorted((a, b) => ranks[a.place] - ranks[b.place] || a.at - b.at);
@@ -47,10 +48,10 @@ function mergeAccounts(accounts: readonly Item[]): Item {
 
 /** Namesakes that were open at the same time need ids of their own. */
 function tellApart(namesakes: readonly Item[], isTaken: (id: string) => boolean): Item[] {
-	let freeAt = always;
+	let freeAt = startOfTime;
 	return namesakes.toSorted(oldestFirst).map((item, index) => {
 		if (startOf(item) < freeAt) return {...item, id: untilFree(`${item.id}#${index + 1}`, isTaken)};
-		freeAt = item.closedAt ?? never;
+		freeAt = item.closedAt ?? endOfTime;
 		return item;
 	});
 }

@@ -1,8 +1,8 @@
-import {always, never} from '../../crew/facts.ts';
+import {endOfTime, startOfTime} from '../../crew/facts.ts';
+import type {Reader} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {greatest, groupBy} from '../../store/collections.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import type {Reader} from '../format.ts';
 import {addContract} from './contract.ts';
 import {latestDetails, planDetails} from './details.ts';
 import {raiseFindings} from './findings.ts';
@@ -19,11 +19,11 @@ export class BrainfileReader implements Reader<Item> {
 	constructor(harness: Harness, rules: Rules) {
 		this.#harness = harness;
 		this.#rules = rules;
-		harness.declare(['sprints', 'findings'], always);
+		harness.declare(['sprints', 'findings'], startOfTime);
 	}
 
 	read(account: Item): void {
-		if (account.place !== 'ledger') this.#harness.declare(['stalls'], always);
+		if (account.place !== 'ledger') this.#harness.declare(['stalls'], startOfTime);
 		this.#accounts.push(account);
 	}
 
@@ -50,13 +50,13 @@ export class BrainfileReader implements Reader<Item> {
 		// An epic that was moved to "done" by hand says only when it began.
 		const ends =
 			closedAt === epic.createdAt ? members.map((item) => item.closedAt ?? startOf(item)) : [];
-		const end = greatest([closedAt ?? never, ...ends]);
+		const end = greatest([closedAt ?? endOfTime, ...ends]);
 		const [plan, latest] = [planDetails(epic), latestDetails(epic)];
 		this.#harness.emit(rowAt(epic, startOf(epic)), {
 			type: 'sprint',
 			id,
 			end,
-			standing: true,
+			isDeclared: true,
 			profile: {title, details: plan},
 		});
 		this.#harness.emit(rowAt(epic, closedAt ?? changedAt), {

@@ -1,5 +1,5 @@
+import type {DocumentKind} from '../../parsing/format.ts';
 import {UserError} from '../../text/user-error.ts';
-import type {DocumentKind} from '../format.ts';
 import type {Item} from './item.ts';
 
 /** Version 1 kept all tasks in one file. It is recognised only to say why nothing is shown. */

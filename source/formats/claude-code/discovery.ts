@@ -1,10 +1,10 @@
 import path from 'node:path';
-import {always} from '../../crew/facts.ts';
+import {startOfTime} from '../../crew/facts.ts';
+import {parseFields} from '../../parsing/fields.ts';
+import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
+import {isInProject, isRecent} from '../../parsing/search.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {day} from '../../text/duration.ts';
-import type {Disk, DiskEntry, Finds, Program, Search} from '../format.ts';
-import {parseFields} from '../shared/fields.ts';
-import {isInProject, isRecent} from '../shared/search.ts';
-import {textOf} from '../shared/validation.ts';
 
 const extension = '.jsonl';
 /** Claude Code cuts a longer folder name here, and adds a hash. */
@@ -39,7 +39,7 @@ function findTranscripts(search: Search): void {
 export function findCompanions(file: string, disk: Disk, finds: Finds): void {
 	const {name: session, dir: folder, ext} = path.parse(file);
 	if (ext !== extension || session.startsWith('agent-')) return;
-	for (const subagent of subagentsOf(file, always, disk)) finds.found(subagent);
+	for (const subagent of subagentsOf(file, startOfTime, disk)) finds.found(subagent);
 	for (const entry of disk.list(folder).filter(isTranscript)) {
 		if (!entry.name.startsWith('agent-')) continue;
 		if (firstOf('sessionId', entry.path, disk) === session) finds.found(entry.path);
@@ -60,7 +60,7 @@ const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
 /** Takes those of a session's files that changed in the window. */
 function takeSession(file: string, search: Search): void {
 	const {disk, since, roots} = search;
-	const modified = disk.modifiedAt(file) ?? always;
+	const modified = disk.modifiedAt(file) ?? startOfTime;
 	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
 	if (modified < since - day) return;
 	const recent = [...(modified >= since ? [file] : []), ...subagentsOf(file, since, disk)];

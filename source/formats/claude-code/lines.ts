@@ -1,7 +1,7 @@
 // The lines of a transcript, as far as schemas/claude-code.schema.json vouches for them.
 import validator from '../../../schemas/claude-code.schema.json?validator';
-import type {JsonObject} from '../format.ts';
-import {type Optional, textOf} from '../shared/validation.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {type Optional, textOf} from '../../parsing/validation.ts';
 
 export type Line = JsonObject & {readonly type: string; readonly timestamp: string} & Optional<{
 		uuid: string;

@@ -1,10 +1,11 @@
 // `user` and `assistant` lines, whether they stand by themselves or inside a `progress` line.
+
+import type {EventWriter} from '../../parsing/event-writer.ts';
+import {fieldsOf} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import {type Action, finished, type Thread, type Usage} from '../../tracking/events.ts';
-import type {JsonObject} from '../format.ts';
-import type {EventWriter} from '../shared/event-writer.ts';
-import {fieldsOf} from '../shared/fields.ts';
-import {textOf} from '../shared/validation.ts';
 import {type AssistantLine, blocksIn, textIn, type UserLine} from './lines.ts';
 import {failureOf} from './notices.ts';
 import {Queue} from './queue.ts';

@@ -1,9 +1,10 @@
 // What Claude Code itself writes of a turn: `system` lines, and messages in the model's place.
+
+import {countOf, epochSecondsOf, fieldsOf} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {noDigest} from '../../store/digest.ts';
 import {type Action, finished, type TurnEnd} from '../../tracking/events.ts';
-import type {JsonObject} from '../format.ts';
-import {countOf, epochSecondsOf, fieldsOf} from '../shared/fields.ts';
-import {textOf} from '../shared/validation.ts';
 import {type AssistantLine, textIn} from './lines.ts';
 import {isExit} from './speakers.ts';
 

@@ -1,9 +1,9 @@
 // A pid file is read by processes/, and is no log. One that is named is checked, and has no rows.
 import validator from '../../../schemas/claude-code.schema.json?validator';
+import type {DocumentKind} from '../../parsing/format.ts';
+import {explain, parseJsonDocument} from '../../parsing/validation.ts';
 import {UserError} from '../../text/user-error.ts';
 import type {TrackingEvent} from '../../tracking/events.ts';
-import type {DocumentKind} from '../format.ts';
-import {explain, parseJsonDocument} from '../shared/validation.ts';
 
 const validPidFile = validator<object>('pidFile');
 

@@ -1,8 +1,9 @@
 // What is typed in mid-turn waits in a queue, and reaches the model in one of three ways: as a
 // later `user` line, as an attachment, or with no line but its removal from the queue.
+
+import type {JsonObject} from '../../parsing/format.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import type {Action} from '../../tracking/events.ts';
-import type {JsonObject} from '../format.ts';
 import {textIn} from './lines.ts';
 import {notificationsIn, speakerOf} from './speakers.ts';
 

@@ -1,8 +1,9 @@
 // Who wrote a `user` line that holds no tool result. Most are not the person's.
+
+import {fieldsOf} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import type {Action, Ending} from '../../tracking/events.ts';
-import type {JsonObject} from '../format.ts';
-import {fieldsOf} from '../shared/fields.ts';
 import {isAddedContext} from './lines.ts';
 
 export type Speaker =

@@ -1,11 +1,11 @@
 // Whose line it is: the session's, or one of its sub-agents'.
 import path from 'node:path';
 import type {SourceFile} from '../../crew/facts.ts';
+import {fieldsOf, parseFields} from '../../parsing/fields.ts';
+import type {Disk} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {SubagentFacts, Thread} from '../../tracking/events.ts';
-import type {Disk} from '../format.ts';
-import {fieldsOf, parseFields} from '../shared/fields.ts';
-import {textOf} from '../shared/validation.ts';
 import {type Line, textIn} from './lines.ts';
 
 const internalIds = /^a(compact|prompt_suggestion|side_question)-/;

@@ -1,10 +1,11 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
+
+import {countOf, fieldsOf, statusOf, todosOf} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import type {Action, Call, Launch, Spawn} from '../../tracking/events.ts';
-import type {JsonObject} from '../format.ts';
-import {countOf, fieldsOf, statusOf, todosOf} from '../shared/fields.ts';
-import {textOf} from '../shared/validation.ts';
 import {textIn} from './lines.ts';
 import {briefOf, endingOfTask} from './speakers.ts';
 

@@ -1,10 +1,10 @@
+import {EventWriter} from '../../parsing/event-writer.ts';
+import {fieldsOf} from '../../parsing/fields.ts';
+import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import {accept, textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {type Action, finished, type Thread, type TrackingEvent} from '../../tracking/events.ts';
-import type {Disk, JsonObject, LogKind, Sink} from '../format.ts';
-import {EventWriter} from '../shared/event-writer.ts';
-import {fieldsOf} from '../shared/fields.ts';
-import {accept, textOf} from '../shared/validation.ts';
 import {type Line, validAssistant, validLine, validUser} from './lines.ts';
 import {Messages} from './messages.ts';
 import {SystemLines} from './notices.ts';

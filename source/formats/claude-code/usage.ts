@@ -1,7 +1,7 @@
 import type {Tokens} from '../../crew/facts.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import type {Usage} from '../../tracking/events.ts';
-import {textOf} from '../shared/validation.ts';
 import type {Counts, Message} from './lines.ts';
 
 const tokensOf = (counts: Counts): Tokens => [

@@ -1,10 +1,10 @@
 import path from 'node:path';
+import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
+import {isInProject, isRecent} from '../../parsing/search.ts';
 import {compareText} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
 import {plural} from '../../text/words.ts';
-import type {Disk, Finds, Program, Search} from '../format.ts';
-import {isInProject, isRecent} from '../shared/search.ts';
 import {filesUnder, isRollout, rolloutsNear, rootsIn} from './files.ts';
 import {readHeader, threadOf} from './header.ts';
 

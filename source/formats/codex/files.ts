@@ -1,7 +1,7 @@
 // Rollouts lie in sessions/YYYY/MM/DD/ and in archived_sessions/, and are named by time and id.
 import path from 'node:path';
+import type {Disk, DiskEntry} from '../../parsing/format.ts';
 import {compareText} from '../../store/collections.ts';
-import type {Disk, DiskEntry} from '../format.ts';
 
 export const isRollout = (name: string): boolean => /^rollout-.*\.jsonl$/.test(name);
 

@@ -1,11 +1,12 @@
 // A fork begins with a copy of its parent's turns, under new times.
+
+import {fieldsOf, parseFields} from '../../parsing/fields.ts';
+import type {Disk, JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {lazy} from '../../store/collections.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {Disk, JsonObject} from '../format.ts';
-import {fieldsOf, parseFields} from '../shared/fields.ts';
-import {textOf} from '../shared/validation.ts';
 import {rolloutsNear} from './files.ts';
 import type {Header} from './header.ts';
 import {totalOf} from './usage.ts';

@@ -1,9 +1,9 @@
 // A rollout's first line, `session_meta`, says whose it is.
 import validator from '../../../schemas/codex.schema.json?validator';
+import {fieldsOf, parseFields} from '../../parsing/fields.ts';
+import type {Disk, JsonObject} from '../../parsing/format.ts';
+import {type Optional, textOf} from '../../parsing/validation.ts';
 import type {Thread} from '../../tracking/events.ts';
-import type {Disk, JsonObject} from '../format.ts';
-import {fieldsOf, parseFields} from '../shared/fields.ts';
-import {type Optional, textOf} from '../shared/validation.ts';
 
 export type Header = JsonObject & {readonly id: string} & Optional<{
 		cwd: string;

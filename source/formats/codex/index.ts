@@ -1,16 +1,16 @@
+import {createJournal} from '../../parsing/event-journal.ts';
+import {type Format, readSessions} from '../../parsing/format.ts';
 import type {TrackingEvent} from '../../tracking/events.ts';
-import {type Format, readSessions} from '../format.ts';
-import {createJournal} from '../shared/event-journal.ts';
 import {findSubagents, program} from './discovery.ts';
 import {rollout} from './rollout.ts';
 import {sessionIndex} from './session-index.ts';
 
 export const codex: Format<TrackingEvent> = {
 	name: 'codex',
-	family: 'sessions',
+	group: 'sessions',
 	kinds: [rollout, sessionIndex],
 	program,
 	companions: findSubagents,
-	createJournal,
+	createRowStore: createJournal,
 	createReader: readSessions,
 };

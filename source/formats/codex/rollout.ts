@@ -1,5 +1,9 @@
 import path from 'node:path';
 import validator from '../../../schemas/codex.schema.json?validator';
+import {EventWriter} from '../../parsing/event-writer.ts';
+import {fieldsOf} from '../../parsing/fields.ts';
+import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import {accept, isObject, textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {
@@ -9,10 +13,6 @@ import {
 	type TrackingEvent,
 	type TurnEnd,
 } from '../../tracking/events.ts';
-import type {Disk, JsonObject, LogKind, Sink} from '../format.ts';
-import {EventWriter} from '../shared/event-writer.ts';
-import {fieldsOf} from '../shared/fields.ts';
-import {accept, isObject, textOf} from '../shared/validation.ts';
 import {CopiedHistory, type Line} from './fork.ts';
 import {codexThread, threadOf, validHeader} from './header.ts';
 import {Tools} from './tools.ts';

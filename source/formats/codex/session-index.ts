@@ -1,10 +1,10 @@
 // session_index.jsonl holds the names of sessions. The last line for an id wins.
 import validator from '../../../schemas/codex.schema.json?validator';
+import type {LogKind} from '../../parsing/format.ts';
+import {accept} from '../../parsing/validation.ts';
 import {noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {TrackingEvent} from '../../tracking/events.ts';
-import type {LogKind} from '../format.ts';
-import {accept} from '../shared/validation.ts';
 
 type Entry = {readonly id: string; readonly thread_name: string; readonly updated_at: string};
 

@@ -1,9 +1,10 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
+
+import {countOf, parseFields, todosOf} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import type {Action, Call} from '../../tracking/events.ts';
-import type {JsonObject} from '../format.ts';
-import {countOf, parseFields, todosOf} from '../shared/fields.ts';
-import {textOf} from '../shared/validation.ts';
 
 const waitsFor = new Map<string, Call['waitsFor']>([
 	['request_user_input', 'question'],

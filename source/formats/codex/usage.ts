@@ -1,12 +1,12 @@
 // Tokens, context and usage limits, from `token_count` events and `token_usage_record` lines.
 import validator from '../../../schemas/codex.schema.json?validator';
 import type {Tokens} from '../../crew/facts.ts';
+import {countOf, epochSecondsOf, fieldsOf} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import type {Optional} from '../../parsing/validation.ts';
 import {greatest} from '../../store/collections.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import type {Usage} from '../../tracking/events.ts';
-import type {JsonObject} from '../format.ts';
-import {countOf, epochSecondsOf, fieldsOf} from '../shared/fields.ts';
-import type {Optional} from '../shared/validation.ts';
 
 const fields = [
 	'input_tokens',

@@ -1,10 +1,10 @@
 import validator from '../../../schemas/crew-event.schema.json?validator';
 import type {Note, Severity} from '../../crew/facts.ts';
 import {commission} from '../../crew/facts.ts';
+import type {JsonObject, LogKind, Row} from '../../parsing/format.ts';
+import {keywords} from '../../parsing/keywords.ts';
+import {accept, textOf} from '../../parsing/validation.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {JsonObject, LogKind, Row} from '../format.ts';
-import {keywords} from '../shared/keywords.ts';
-import {accept, textOf} from '../shared/validation.ts';
 
 const textFields = [
 	'work',

@@ -1,5 +1,5 @@
-import type {Format} from '../format.ts';
-import {perProject} from '../shared/per-project.ts';
+import type {Format} from '../../parsing/format.ts';
+import {perProject} from '../../parsing/per-project.ts';
 import {type EventRow, eventsLog} from './events.ts';
 import {CrewEventsReader} from './reader.ts';
 

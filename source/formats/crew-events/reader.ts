@@ -1,6 +1,6 @@
-import {always, closingEvents, commission, type Subject} from '../../crew/facts.ts';
+import {closingEvents, commission, type Subject, startOfTime} from '../../crew/facts.ts';
+import type {Reader, ReaderContext} from '../../parsing/format.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import type {Reader, ReaderContext} from '../format.ts';
 import {type EventRow, noteOf} from './events.ts';
 
 /** These say nothing beyond their fields, which are read from every row. */
@@ -15,7 +15,7 @@ export class CrewEventsReader implements Reader<EventRow> {
 	constructor(harness: Harness, {warn}: ReaderContext) {
 		this.#harness = harness;
 		this.#warn = warn;
-		harness.declare(['sprints', 'stalls', 'findings'], always);
+		harness.declare(['sprints', 'stalls', 'findings'], startOfTime);
 	}
 
 	read(row: EventRow): void {
@@ -50,7 +50,7 @@ export class CrewEventsReader implements Reader<EventRow> {
 		if (this.#isOperator(id)) this.#harness.declare(['nudges'], row.at);
 		else if (row.at < (this.#agents.get(id)?.since ?? Infinity)) {
 			this.#agents.set(id, {...this.#agents.get(id), since: row.at});
-			this.#harness.emit(row, {type: 'agent', id, always: {logsSteps: true}});
+			this.#harness.emit(row, {type: 'agent', id, constants: {logsSteps: true}});
 		}
 	}
 
@@ -100,7 +100,7 @@ export class CrewEventsReader implements Reader<EventRow> {
 			profile: family ? {family} : undefined,
 			servedModel: model,
 			// Being on the roster holds for all of an agent's time, so a later row must not grant it.
-			always: agent.since === row.at ? {standing: true} : undefined,
+			constants: agent.since === row.at ? {isOnRoster: true} : undefined,
 		});
 		if (!model) return;
 		if (agent.model && agent.model !== model) {

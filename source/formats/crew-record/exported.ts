@@ -1,8 +1,8 @@
 // What crew-top exported needs no replaying: each version of each episode is written out.
 import type {TableName} from '../../crew/facts.ts';
+import {tokensOf} from '../../parsing/tokens.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {WholeEpisode} from '../../tracking/harness/events.ts';
-import {tokensOf} from '../shared/tokens.ts';
 import {isNudge, isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import {readNote} from './notes.ts';
 import type {Reading} from './reading.ts';

@@ -1,6 +1,6 @@
 // The format lets any writer add fields, so another writer's may have the names of crew-top's own.
 import type {ValidateFunction} from 'ajv';
-import {explain, isObject} from '../shared/validation.ts';
+import {explain, isObject} from '../../parsing/validation.ts';
 
 /** crew-top reads these in any record, where they have the right type. */
 const provenance = ['source', 'synthetic'];

@@ -1,5 +1,5 @@
 // An agent's history, from the form in which an export carries it.
-import {always} from '../../crew/facts.ts';
+import {startOfTime} from '../../crew/facts.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {AgentStated} from '../../tracking/harness/events.ts';
 import type {RecordHistory} from './record.ts';
@@ -8,11 +8,11 @@ export type Tell = (at: number, facts: Omit<AgentStated, 'type' | 'id'>) => void
 
 export function readHistory(written: RecordHistory, tell: Tell): void {
 	const {until, standing = false, signs, glow, aliases} = written;
-	const from = (at: string | undefined): number => timeOf(at) ?? always;
-	tell(always, {
+	const from = (at: string | undefined): number => timeOf(at) ?? startOfTime;
+	tell(startOfTime, {
 		aliases,
-		always: {
-			standing,
+		constants: {
+			isOnRoster: standing,
 			...(until && {until: timeOf(until)}),
 			...(signs && {logsSteps: signs.every_step ?? false}),
 			...(glow && {glow: {start: timeOf(glow.start), step: glow.step_ms, levels: glow.levels}}),

@@ -1,10 +1,10 @@
-import {always, type Capability, type NudgeSummary} from '../../crew/facts.ts';
+import {type Capability, type NudgeSummary, startOfTime} from '../../crew/facts.ts';
+import type {Format} from '../../parsing/format.ts';
+import {perProject} from '../../parsing/per-project.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import type {Format} from '../format.ts';
-import {perProject} from '../shared/per-project.ts';
 import {readExported} from './exported.ts';
 import {readIntervals} from './intervals.ts';
 import {isSynthetic, messagesOf} from './meanings.ts';
@@ -40,7 +40,7 @@ function readRecord(harness: Harness, whole: RecordRow, rules: Rules): void {
 		derivesStalls,
 		nudgeSummary: nudgeSummaryOf(reading),
 	});
-	if (derivesStalls) harness.declare(['stalls'], always);
+	if (derivesStalls) harness.declare(['stalls'], startOfTime);
 	declareWhatIsRecorded(reading);
 	readSprints(reading);
 	readIntervals(reading);

@@ -1,7 +1,7 @@
 // The format leaves these words free, so `Completed` is valid and must not pass for open work.
 
 import {closingEvents, commission} from '../../crew/facts.ts';
-import {keywords} from '../shared/keywords.ts';
+import {keywords} from '../../parsing/keywords.ts';
 import type {CrewRecord} from './record.ts';
 
 const family = keywords(['human']);

@@ -1,9 +1,9 @@
 import type {ValidateFunction} from 'ajv';
 import validator from '../../../schemas/crew-record.schema.json?validator';
+import type {DocumentKind, JsonObject, Row, Sink} from '../../parsing/format.ts';
+import {explain, isObject, parseJsonDocument} from '../../parsing/validation.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
-import type {DocumentKind, JsonObject, Row, Sink} from '../format.ts';
-import {explain, isObject, parseJsonDocument} from '../shared/validation.ts';
 import {dropExportFields, isExportField, validateLeniently} from './extra-fields.ts';
 import {respellKeywords} from './keywords.ts';
 import {setPlace} from './place.ts';

@@ -1,14 +1,14 @@
 import {
 	closingEvents,
+	endOfTime,
 	type Note,
 	type Notes,
-	never,
 	type Subject,
 	type WorkId,
 } from '../../crew/facts.ts';
+import type {Row} from '../../parsing/format.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import type {Row} from '../format.ts';
 import {operatorsOf} from './meanings.ts';
 import {provenanceOf} from './notes.ts';
 import type {RecordRow} from './parse.ts';
@@ -49,7 +49,7 @@ export class Reading {
 
 	/** When the work was cancelled or lost, if it was. */
 	droppedAt(work: WorkId | undefined): number {
-		return this.#dropped.get(work) ?? never;
+		return this.#dropped.get(work) ?? endOfTime;
 	}
 
 	/** The id, unless it names a person or nobody. */

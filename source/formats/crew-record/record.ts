@@ -8,7 +8,7 @@ import type {
 	TableName,
 	WorkNote,
 } from '../../crew/facts.ts';
-import type {NamedTokens} from '../shared/tokens.ts';
+import type {NamedTokens} from '../../parsing/tokens.ts';
 
 export const recordVersions = ['crew-record.v0', 'raiven.crew_lens_fixture.v1'] as const;
 

@@ -1,4 +1,4 @@
-import {always, type Detail, detailsOf} from '../../crew/facts.ts';
+import {type Detail, detailsOf, startOfTime} from '../../crew/facts.ts';
 import {minute} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {phrase} from '../../text/words.ts';
@@ -25,7 +25,7 @@ export function readAgents(reading: Reading): void {
 		const tell = tellerOf(reading, agent.id);
 		if (agent.history) {
 			readHistory(agent.history, tell);
-			if (hasSessions) tell(always, {always: {project: agent.project}});
+			if (hasSessions) tell(startOfTime, {constants: {project: agent.project}});
 			continue;
 		}
 		const projects = new Set([agent.project, ...(agent.projects ?? [])].flatMap((id) => id ?? []));
@@ -35,15 +35,15 @@ export function readAgents(reading: Reading): void {
 			Projects: [...projects].map((id) => titles.get(id) ?? id).join(', '),
 		});
 		detailsById.set(agent.id, details);
-		tell(always, {
+		tell(startOfTime, {
 			profile: {family: unlessUnknown(agent.family), details},
 			model: agent.model ? {requested: agent.model, requestedEffort: agent.effort} : undefined,
-			always: {standing: true},
+			constants: {isOnRoster: true},
 		});
 	}
 	readGlow(reading, detailsById);
 	for (const {id, since} of agents)
-		tellerOf(reading, id)(always, {always: {since: timeOf(since) ?? always}});
+		tellerOf(reading, id)(startOfTime, {constants: {since: timeOf(since) ?? startOfTime}});
 }
 
 function readGlow(reading: Reading, detailsById: ReadonlyMap<string, Detail[]>): void {
@@ -63,7 +63,7 @@ function readGlow(reading: Reading, detailsById: ReadonlyMap<string, Detail[]>):
 			});
 		if (!levels) continue;
 		const start = windowStart ?? present - levels.length * step;
-		tell(present, {always: {glow: {start, step, levels}}});
+		tell(present, {constants: {glow: {start, step, levels}}});
 		for (const [index, level] of levels.entries()) {
 			const end = start + (index + 1) * step;
 			if (level && end <= present) tell(end, {isActive: true});
@@ -75,12 +75,12 @@ export function readSprints(reading: Reading): void {
 	for (const sprint of reading.record.sprints ?? []) {
 		const {id, title, details = sprintDetails(sprint), standing = true} = sprint;
 		const profile = {title: title === id ? undefined : title, details, original: sprint};
-		const row = reading.rowAt(timeOf(sprint.opened_at) ?? always);
+		const row = reading.rowAt(timeOf(sprint.opened_at) ?? startOfTime);
 		reading.harness.emit(row, {
 			type: 'sprint',
 			id,
 			end: timeOf(sprint.closed_at),
-			standing,
+			isDeclared: standing,
 			profile,
 		});
 	}

@@ -1,7 +1,8 @@
 // What is valid in a record but probably not meant.
+
+import type {Row, Sink} from '../../parsing/format.ts';
 import {addTo, sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {Row, Sink} from '../format.ts';
 import {isNudge, messagesOf, operatorsOf} from './meanings.ts';
 import {placeOf} from './place.ts';
 import {type CrewRecord, intervalLists, unassigned} from './record.ts';

@@ -1,9 +1,9 @@
 // A record holds final values. This replays its work and messages to find what was true earlier.
 import {closingEvents, type MarkKind, type WorkNote, type WorkOutcome} from '../../crew/facts.ts';
+import type {Row} from '../../parsing/format.ts';
 import {groupBy, uniqueBy} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {phrase} from '../../text/words.ts';
-import type {Row} from '../format.ts';
 import {isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
 import type {RecordDelivery, RecordEvent, RecordWork} from './record.ts';

@@ -1,11 +1,11 @@
 // Parses the events and each developer's session log, which share one envelope.
 import validator from '../../../schemas/dinostack-event.schema.json?validator';
+import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import {keywords} from '../../parsing/keywords.ts';
+import {type NamedTokens, tokensOf} from '../../parsing/tokens.ts';
+import {accept, isObject, type Optional, textOf} from '../../parsing/validation.ts';
 import {digest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {JsonObject, LogKind, Sink} from '../format.ts';
-import {keywords} from '../shared/keywords.ts';
-import {type NamedTokens, tokensOf} from '../shared/tokens.ts';
-import {accept, isObject, type Optional, textOf} from '../shared/validation.ts';
 import type {Completion, DinoStackRow, Notice} from './rows.ts';
 
 type Event<Data = JsonObject> = {readonly ts: string; readonly event: string} & Optional<{

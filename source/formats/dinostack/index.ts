@@ -1,5 +1,5 @@
-import type {Format} from '../format.ts';
-import {perProject} from '../shared/per-project.ts';
+import type {Format} from '../../parsing/format.ts';
+import {perProject} from '../../parsing/per-project.ts';
 import {eventsLog, sessionLog} from './events.ts';
 import {PackedJournal} from './journal.ts';
 import {DinoStackReader} from './reader.ts';
@@ -9,7 +9,7 @@ import {tasksLog} from './tasks.ts';
 export const dinostack: Format<DinoStackRow> = {
 	name: 'dinostack',
 	// DinoStack runs inside Claude Code, whose transcripts tell of the same spawns.
-	family: 'sessions',
+	group: 'sessions',
 	kinds: [sessionLog, eventsLog, tasksLog],
 	home: {
 		folder: '.agentic',
@@ -17,7 +17,7 @@ export const dinostack: Format<DinoStackRow> = {
 		folders: /^session-log$/,
 		spansWorktrees: true,
 	},
-	createJournal: (file) => new PackedJournal(file),
+	createRowStore: (file) => new PackedJournal(file),
 	createReader: perProject(
 		'dinostack',
 		(harness, context) => new DinoStackReader(harness, context),

@@ -1,8 +1,8 @@
 import type {SourceFile} from '../../crew/facts.ts';
 import {TokenColumn} from '../../crew/token-column.ts';
+import type {RowStore} from '../../parsing/format.ts';
 import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
 import {StringColumn} from '../../store/string-table.ts';
-import type {Journal} from '../format.ts';
 import type {Completion, DinoStackRow} from './rows.ts';
 
 const hookFlag = 1;
@@ -12,7 +12,7 @@ const withheldFlag = 4;
 const tokensFlag = 8;
 
 /** Keeps spawn rows, which are nearly all of a log, as numbers: some 75 bytes each. */
-export class PackedJournal implements Journal<DinoStackRow> {
+export class PackedJournal implements RowStore<DinoStackRow> {
 	length = 0;
 	readonly #file: SourceFile;
 	readonly #completions = new PackedCompletions();

@@ -1,4 +1,5 @@
-import {always} from '../../crew/facts.ts';
+import {startOfTime} from '../../crew/facts.ts';
+import type {Reader, ReaderContext, Row} from '../../parsing/format.ts';
 import {checkFailed} from '../../sentinel/check-rules.ts';
 import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import type {Concern} from '../../sentinel/findings.ts';
@@ -7,7 +8,6 @@ import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
 import {addTo} from '../../store/collections.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import type {Reader, ReaderContext, Row} from '../format.ts';
 import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
 import {Runs} from './runs.ts';
 import {findingSubject} from './work-items.ts';
@@ -26,7 +26,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		this.#harness = harness;
 		this.#rules = rules;
 		this.#runs = new Runs(harness, rules);
-		harness.declare(['sprints', 'stalls', 'findings'], always);
+		harness.declare(['sprints', 'stalls', 'findings'], startOfTime);
 	}
 
 	read(row: DinoStackRow): void {
@@ -79,18 +79,18 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 
 		switch (notice.event) {
 			case 'overreach':
-				return raiseOnAgent(protocolDrift(notice.toolCalls), session ?? `${at}`);
+				raiseOnAgent(protocolDrift(notice.toolCalls), session ?? `${at}`);
+				break;
 			case 'disagreement':
-				return raiseOnWork(reviewMissed(notice.missed), task ?? session);
+				raiseOnWork(reviewMissed(notice.missed), task ?? session);
+				break;
 			case 'workaround': {
 				const about = `${session} ${notice.tool}`;
 				addTo(this.#workarounds, about);
 				const what = `workarounds for ${notice.tool} in one session`;
 				mark(`worked around a failure of ${notice.tool}`);
-				return raiseOnAgent(
-					repeatedFailure(this.#rules, this.#workarounds.get(about) ?? 0, what),
-					about,
-				);
+				raiseOnAgent(repeatedFailure(this.#rules, this.#workarounds.get(about) ?? 0, what), about);
+				break;
 			}
 			case 'writeback':
 				if (notice.outcome === 'dispatch_failed') {
@@ -103,9 +103,10 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 						about: task,
 					});
 				}
-				return mark(`tracker write-back ${notice.outcome ?? 'logged'}`);
+				mark(`tracker write-back ${notice.outcome ?? 'logged'}`);
+				break;
 			case 'other':
-				return mark(notice.name);
+				mark(notice.name);
 		}
 	}
 

@@ -1,7 +1,7 @@
 import type {Tokens} from '../../crew/facts.ts';
+import type {Row} from '../../parsing/format.ts';
 import type {Missed} from '../../sentinel/review-rules.ts';
 import type {Digest} from '../../store/digest.ts';
-import type {Row} from '../format.ts';
 
 export type Completion = {
 	/** `agent_id` */

@@ -1,9 +1,9 @@
 // Turns spawn rows into the events of runs.
 import type {RunOutcome, Subject} from '../../crew/facts.ts';
+import type {Row} from '../../parsing/format.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {noDigest} from '../../store/digest.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import type {Row} from '../format.ts';
 import type {Completion, SpawnRow} from './rows.ts';
 import {Flag, type Spawn, Spawns} from './spawns.ts';
 import {judge, outcomeOf} from './verdicts.ts';

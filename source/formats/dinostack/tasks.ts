@@ -1,10 +1,10 @@
 // Parses tasks.jsonl, whose rows are partial and fold by task in file order.
 import validator from '../../../schemas/dinostack-task.schema.json?validator';
-import {always} from '../../crew/facts.ts';
+import {startOfTime} from '../../crew/facts.ts';
+import type {LogKind, Row} from '../../parsing/format.ts';
+import {keywords} from '../../parsing/keywords.ts';
+import {accept, type Optional} from '../../parsing/validation.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {LogKind, Row} from '../format.ts';
-import {keywords} from '../shared/keywords.ts';
-import {accept, type Optional} from '../shared/validation.ts';
 import type {DinoStackRow, TaskRow} from './rows.ts';
 
 type TaskLine = {readonly task_id: string} & Optional<{
@@ -47,12 +47,12 @@ export const tasksLog: LogKind<DinoStackRow> = {
 				sink.warn(`"status" is none of ${statuses.join(', ')}, so the task counts as unfinished`);
 			}
 			const earlier = tasks.get(line.task_id);
-			const notBefore = latestDated.get(line.task_id) ?? always;
+			const notBefore = latestDated.get(line.task_id) ?? startOfTime;
 			// An undated row came no sooner than the one above it.
 			lastTime = timeOf(line.updated_at ?? line.created_at) ?? lastTime;
 			const at = lastTime ?? disk.modifiedAt(sink.file.path);
 			if (at === undefined) return sink.skip('"updated_at" is missing');
-			const task = fold(
+			const task = merged(
 				earlier,
 				{...line, status},
 				{
@@ -72,7 +72,7 @@ export const tasksLog: LogKind<DinoStackRow> = {
 	},
 };
 
-function fold(earlier: Task | undefined, line: TaskLine, place: Row): Task {
+function merged(earlier: Task | undefined, line: TaskLine, place: Row): Task {
 	const before = earlier?.row;
 	const session = line.session_id ?? undefined;
 	const claims = line.status === 'in_progress';

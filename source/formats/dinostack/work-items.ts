@@ -1,10 +1,10 @@
 // Work is open while a spawn runs on it, its latest review withheld sign-off, or the task file
 // lists it as unfinished.
 import {detailsOf, type Subject, type WorkId, type WorkNote} from '../../crew/facts.ts';
+import type {Row} from '../../parsing/format.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {WorkStated} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import type {Row} from '../format.ts';
 import type {TaskRow} from './rows.ts';
 import {Flag, type Spawn, type Spawns} from './spawns.ts';
 

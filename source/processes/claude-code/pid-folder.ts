@@ -1,7 +1,7 @@
 // sessions/<pid>.json in Claude Code's root: one file for each running process.
 import fs from 'node:fs';
 import path from 'node:path';
-import {isObject, textOf} from '../../formats/shared/validation.ts';
+import {isObject, textOf} from '../../parsing/validation.ts';
 import {listNames, statOf, versionOf} from '../../system/stat.ts';
 import type {ProcessReport, ProcessStatus} from '../../tracking/process-report.ts';
 import {LastGood} from '../last-good.ts';

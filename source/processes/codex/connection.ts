@@ -1,7 +1,7 @@
 // JSON-RPC over a WebSocket on the daemon's local socket. This is crew-top's only connection.
 import net from 'node:net';
 import WebSocket from 'ws';
-import {isObject} from '../../formats/shared/validation.ts';
+import {isObject} from '../../parsing/validation.ts';
 import {afterTimeLimit} from '../../system/time-limit.ts';
 import {codeOf} from '../../text/user-error.ts';
 import {DaemonFailure, nonsense} from './daemon-failure.ts';

@@ -1,6 +1,6 @@
 // Codex's daemon, in which sessions run by default. Of its answers only each thread's status is kept.
 import path from 'node:path';
-import {isObject, textOf} from '../../formats/shared/validation.ts';
+import {isObject, textOf} from '../../parsing/validation.ts';
 import {exists, realPathOf} from '../../system/stat.ts';
 import {second} from '../../text/duration.ts';
 import {plural} from '../../text/words.ts';

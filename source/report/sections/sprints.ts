@@ -1,4 +1,4 @@
-import {always} from '../../crew/facts.ts';
+import {startOfTime} from '../../crew/facts.ts';
 import type {Sprint} from '../../crew/sprints.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatCount, plural} from '../../text/words.ts';
@@ -39,7 +39,7 @@ export function sprints(data: ReportData): Section {
 				amount('Lost', (sprint) => countOrBlank(progressOf(sprint)?.lost)),
 				incidentColumn('Stalls', 'stalls'),
 				incidentColumn('Findings', 'findings'),
-				text('Opened', ({start}) => (start === always ? undefined : wording.time(start))),
+				text('Opened', ({start}) => (start === startOfTime ? undefined : wording.time(start))),
 				text('Closed', ({end}) => (end === undefined ? undefined : wording.time(end))),
 			],
 		),

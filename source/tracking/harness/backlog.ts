@@ -1,4 +1,4 @@
-import {never} from '../../crew/facts.ts';
+import {endOfTime} from '../../crew/facts.ts';
 import type {Row} from '../events.ts';
 
 type Items<Item> = {
@@ -19,7 +19,7 @@ export class Backlog<Item> {
 	readonly #items: Items<Item>;
 	#untold: Row | undefined;
 	/** No item has been silent since before this time. */
-	#quietSince = never;
+	#quietSince = endOfTime;
 
 	/** `limit` is the silence after which an item stalls or is lost. */
 	constructor(limit: number, items: Items<Item>) {

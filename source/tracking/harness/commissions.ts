@@ -3,7 +3,7 @@
 import {givenUpAfter} from '../../crew/alarms.ts';
 import {whoseTurn} from '../../crew/fact.ts';
 import {
-	never,
+	endOfTime,
 	type RunOutcome,
 	type Subject,
 	type WorkNote,
@@ -158,7 +158,7 @@ export class Commissions {
 			subject: {agent, work, sprint},
 			note: {provenance, pointer, original},
 			stalls: this.derivesStalls ? {limit: stallLimit(this.#rules, 'steps', agent)} : undefined,
-			aliveAt: this.isRecord ? never : undefined,
+			aliveAt: this.isRecord ? endOfTime : undefined,
 		});
 		this.#backlogOf(agent).add(item, row.at);
 	}

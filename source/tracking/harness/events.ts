@@ -39,7 +39,7 @@ export type RunEvent = {readonly run: RunId} & (
 	| RunProgressed
 	/** Something shows that it is not lost, but is no progress. */
 	| {readonly type: 'run-alive'}
-	/** It has waited for a person since that row. Progress ends the wait. */
+	/** It has waited for a person since that row. Progress ends it. An equal note makes no new version. */
 	| {readonly type: 'run-waits'; readonly since: Row; readonly note: WaitNote}
 	/** It may be over or not, and so ends quietly at the moment when it would stall. */
 	| {readonly type: 'run-may-have-ended'}
@@ -177,13 +177,13 @@ export type AgentStated = {
 	/** Other ids by which `--agent` finds it. */
 	readonly aliases?: readonly string[] | undefined;
 	/** These are as in AgentHistory, and hold for all its time. */
-	readonly always?: AgentConstants | undefined;
+	readonly constants?: AgentConstants | undefined;
 };
 
 export type AgentConstants = {
 	readonly since?: number;
 	readonly until?: number;
-	readonly standing?: boolean;
+	readonly isOnRoster?: boolean;
 	readonly logsSteps?: boolean;
 	readonly project?: string | undefined;
 	readonly glow?: Glow;
@@ -194,7 +194,7 @@ export type SprintStated = {
 	readonly id: string;
 	readonly profile?: SprintProfile | undefined;
 	readonly end?: number | undefined;
-	readonly standing?: boolean | undefined;
+	readonly isDeclared?: boolean | undefined;
 };
 
 /** The source is a record, whose present is the row's time. It says itself what became of its work. */

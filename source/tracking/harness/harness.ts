@@ -1,5 +1,4 @@
 // The entrance for one harness in one project: hands each event to the part that it concerns.
-import type {Episodes, RowId} from '../../crew/episodes.ts';
 import type {Capability, Origin, WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Rules} from '../../sentinel/rules.ts';
@@ -7,10 +6,11 @@ import type {Delegate, Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import {Work, type WorkQueries} from '../work.ts';
 import {Commissions} from './commissions.ts';
-import type {AgentStated, HarnessEvent, RecordStated, RunId, WholeEpisode} from './events.ts';
+import type {HarnessEvent, RunEvent, RunId} from './events.ts';
 import {HarnessFindings} from './findings.ts';
 import {Messages} from './messages.ts';
 import {type RunQueries, Runs} from './runs.ts';
+import {Statements} from './statements.ts';
 
 export type HarnessContext = {
 	readonly rules: Rules;
@@ -26,6 +26,13 @@ export type Delegator = {
 	onEnd(run: RunId, row: Row, delegate: Delegate): void;
 };
 
+type Handlers = {
+	readonly [Event in Exclude<HarnessEvent, RunEvent> as Event['type']]: (
+		row: Row,
+		event: Event,
+	) => void;
+};
+
 export class Harness {
 	readonly #timeline: Timeline;
 	readonly #context: HarnessContext;
@@ -34,7 +41,7 @@ export class Harness {
 	readonly #commissions: Commissions;
 	readonly #messages: Messages;
 	readonly #findings: HarnessFindings;
-	readonly #usageByKey = new Map<string, RowId>();
+	readonly #statements: Statements;
 
 	constructor(timeline: Timeline, context: HarnessContext) {
 		this.#timeline = timeline;
@@ -44,6 +51,7 @@ export class Harness {
 		this.#commissions = new Commissions(this.#runs, this.#work, context.rules);
 		this.#messages = new Messages(timeline, this.#commissions, this.#work);
 		this.#findings = new HarnessFindings(timeline, context.rules, context.delegations);
+		this.#statements = new Statements(timeline, context.delegations);
 	}
 
 	get runs(): RunQueries {
@@ -99,86 +107,10 @@ export class Harness {
 		this.#context.delegations.announce(session, at);
 	}
 
+	/** A row that is dated before its run's last event counts as if it came with that event. */
 	emit(row: Row, event: HarnessEvent): void {
-		const {at} = row;
-		const timeline = this.#timeline;
-		if ('run' in event) return this.#runs.read(row, event);
-		switch (event.type) {
-			case 'work':
-				return this.#work.read(row, event);
-			case 'work-withdrawn':
-				if (event.heir) this.#findings.move(at, event.work, event.heir);
-				return this.#work.withdraw(event.work, at);
-
-			case 'commissioned':
-				return this.#commissions.open(row, event.work, event);
-			case 'commission-changed':
-				return this.#commissions.change(row, event.work, event);
-			case 'commission-closed':
-				return this.#commissions.close(row, event.work, event.outcome);
-			case 'commission-named':
-				return this.#commissions.revive(row, event.work);
-			case 'agent-progressed':
-				return this.#commissions.progress(row, event.agent);
-			case 'message':
-				return this.#messages.deliver(row, event);
-			case 'person-identified':
-				return this.#messages.identifyPerson(event.id, at);
-
-			case 'concern':
-				return this.#findings.raise(row, event);
-			case 'concern-cleared':
-				return this.#findings.clear(at, event);
-			case 'concerns-renewed':
-				return this.#findings.renew(at, event);
-			case 'finding':
-				return this.#findings.report(row, event);
-			case 'finding-cleared':
-				if (this.#findings.clearReported(at, event)) return;
-				return this.#context.warn(row, 'no open finding has this agent, kind and work');
-
-			case 'agent':
-				return this.#describeAgent(at, event);
-			case 'sprint': {
-				const sprint = timeline.sprint(event.id, at);
-				if (event.profile) sprint.profile.set(at, event.profile);
-				sprint.end = event.end ?? sprint.end;
-				sprint.standing = event.standing ?? sprint.standing;
-				return;
-			}
-			case 'record':
-				return this.#takeAsRecord(at, event);
-
-			case 'mark': {
-				const cover = this.#context.delegations.coverOf(event.session);
-				const subject = cover?.subject() ?? event.subject;
-				const {marks} = (cover?.timeline ?? timeline).tables;
-				return void marks.addPoint(at, {subject, origin: row, kind: event.kind, note: event.note});
-			}
-			case 'nudge': {
-				const {subject, kind, manner: outcome, note} = event;
-				return void timeline.tables.nudges.addPoint(at, {
-					subject,
-					origin: row,
-					kind,
-					outcome,
-					note,
-				});
-			}
-			case 'usage': {
-				const {subject, tokens, model: kind, key} = event;
-				const usage = timeline.tables.usage.addPoint(at, {subject, origin: row, kind, tokens});
-				if (key !== undefined) this.#usageByKey.set(key, usage);
-				return timeline.startRecording(['tokens'], at);
-			}
-			case 'usage-withdrawn': {
-				const usage = this.#usageByKey.get(event.key);
-				if (usage !== undefined) timeline.tables.usage.withdraw(usage, at);
-				return void this.#usageByKey.delete(event.key);
-			}
-			case 'episode':
-				return this.#addWhole(row, event);
-		}
+		if ('run' in event) this.#runs.read(row, event);
+		else (this.#handlers[event.type] as (row: Row, event: HarnessEvent) => void)(row, event);
 	}
 
 	/** Writes what has been put off. Comes after each batch of rows. */
@@ -187,32 +119,44 @@ export class Harness {
 		this.#runs.flush();
 	}
 
-	#describeAgent(at: number, stated: AgentStated): void {
-		const {id, profile, model, context, doing} = stated;
-		const history = this.#timeline.agent(id, at);
-		if (stated.isActive) history.signs.add(at);
-		if (profile) history.describe(at, profile);
-		if (model) history.model.set(at, model);
-		history.useModel(at, stated.servedModel);
-		if (context) history.context.set(at, {...history.context.at(at), ...context});
-		if (doing !== undefined) history.doing.set(at, doing || undefined);
-		for (const alias of stated.aliases ?? []) this.#timeline.aliases.set(alias, id);
-		if (stated.always) Object.assign(history, stated.always);
-	}
+	readonly #handlers: Handlers = {
+		work: (row, event) => this.#work.read(row, event),
+		'work-withdrawn': ({at}, {work, heir}) => {
+			if (heir) this.#findings.move(at, work, heir);
+			this.#work.withdraw(work, at);
+		},
 
-	#takeAsRecord(present: number, record: RecordStated): void {
-		const {document, isSynthetic: synthetic, nudgeSummary} = record;
-		Object.assign(this.#timeline, {present, document, synthetic, nudgeSummary});
-		this.#commissions.isRecord = true;
-		this.#commissions.derivesStalls = record.derivesStalls;
-	}
+		commissioned: (row, event) => this.#commissions.open(row, event.work, event),
+		'commission-changed': (row, event) => this.#commissions.change(row, event.work, event),
+		'commission-closed': (row, {work, outcome}) => this.#commissions.close(row, work, outcome),
+		'commission-named': (row, {work}) => this.#commissions.revive(row, work),
+		'agent-progressed': (row, {agent}) => this.#commissions.progress(row, agent),
+		message: (row, event) => this.#messages.deliver(row, event),
+		'person-identified': ({at}, {id}) => this.#messages.identifyPerson(id, at),
 
-	#addWhole(origin: Row, episode: WholeEpisode): void {
-		const table: Episodes = this.#timeline.tables[episode.table];
-		const {subject, start, end, from, kind, outcome, note, tokens, until} = episode;
-		const draft = {subject, origin, start, end, from, kind, outcome, note, tokens};
-		const row = table.add(draft);
-		if (episode.table === 'work') this.#work.setRow(subject.work, row);
-		if (until !== undefined) table.withdraw(row, until);
-	}
+		concern: (row, event) => this.#findings.raise(row, event),
+		'concern-cleared': ({at}, event) => this.#findings.clear(at, event),
+		'concerns-renewed': ({at}, event) => this.#findings.renew(at, event),
+		finding: (row, event) => this.#findings.report(row, event),
+		'finding-cleared': (row, event) => {
+			if (this.#findings.clearReported(row.at, event)) return;
+			this.#context.warn(row, 'no open finding has this agent, kind and work');
+		},
+
+		agent: ({at}, event) => this.#statements.describeAgent(at, event),
+		sprint: ({at}, event) => this.#statements.describeSprint(at, event),
+		mark: (row, event) => this.#statements.mark(row, event),
+		nudge: (row, event) => this.#statements.nudge(row, event),
+		usage: (row, event) => this.#statements.spend(row, event),
+		'usage-withdrawn': ({at}, {key}) => this.#statements.withdrawUsage(at, key),
+		episode: (row, event) => {
+			const added = this.#statements.addWhole(row, event);
+			if (event.table === 'work') this.#work.setRow(event.subject.work, added);
+		},
+		record: ({at}, event) => {
+			this.#statements.describeRecord(at, event);
+			this.#commissions.isRecord = true;
+			this.#commissions.derivesStalls = event.derivesStalls;
+		},
+	};
 }

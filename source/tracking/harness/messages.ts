@@ -1,5 +1,5 @@
 // Messages between agents and the operator: deliveries, nudges, and their effect on a review.
-import {always, commission} from '../../crew/facts.ts';
+import {commission, startOfTime} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Row} from '../events.ts';
 import type {WorkQueries} from '../work.ts';
@@ -49,7 +49,7 @@ export class Messages {
 		if (!history) return;
 		history.until = at;
 		const {deliveries, nudges} = this.#timeline.tables;
-		for (const row of this.#timeline.index('deliveries').started({at, since: always})) {
+		for (const row of this.#timeline.index('deliveries').started({at, since: startOfTime})) {
 			const {subject, ...message} = deliveries.read(row);
 			if (subject.agent !== id || !subject.peer || message.kind === commission) continue;
 			deliveries.withdraw(row, at);

@@ -1,4 +1,4 @@
-import {always, type RunOutcome} from '../../crew/facts.ts';
+import {type RunOutcome, startOfTime} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import type {Row} from '../events.ts';
 import {Recorder} from '../recorder.ts';
@@ -21,7 +21,7 @@ export class StatedRun {
 		this.start = start.at;
 		this.#machine = new StateMachine(this.recorder, () => this.#circumstances());
 		this.#stalls = began.stalls;
-		this.#stated = {aliveAt: began.aliveAt ?? always};
+		this.#stated = {aliveAt: began.aliveAt ?? startOfTime};
 		this.#machine.turn.apply(start, 'begin');
 		this.#machine.noteProgress(start, 'start', true);
 		this.#machine.update(this.#machine.advanceTo(row));
@@ -48,7 +48,7 @@ export class StatedRun {
 
 	/** Adds to what the source has stated of it. */
 	restate(given: Row, changes: Partial<Stated>): void {
-		const aliveAt = Math.max(this.#stated.aliveAt, changes.aliveAt ?? always);
+		const aliveAt = Math.max(this.#stated.aliveAt, changes.aliveAt ?? startOfTime);
 		this.#stated = {...this.#stated, ...changes, aliveAt};
 		const row = this.#machine.advanceTo(given);
 		// A silent day has ended its turn, but the source knows better.
@@ -70,7 +70,7 @@ export class StatedRun {
 
 	finish(given: Row, ending: RunOutcome, isProgress: boolean): void {
 		const row = this.#machine.advanceTo(given);
-		this.#stated = {aliveAt: always};
+		this.#stated = {aliveAt: startOfTime};
 		if (isProgress) this.#advance(row);
 		this.#machine.turn.apply(row, 'finish', {ending, row, mayAlert: false});
 		this.#machine.update(row);

@@ -27,7 +27,7 @@ export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapsh
 		sheet.details(
 			detailsOf({
 				Title: note.title,
-				State: phrase([standing(item, at), note.phase], ', '),
+				State: phrase([stateOf(item, at), note.phase], ', '),
 				'Whose turn': item.end === undefined && turn,
 				Producer: nameOf(item.agent),
 				Reviewer: nameOf(item.peer),
@@ -44,7 +44,7 @@ export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapsh
 	tellStory(sheet, 'Story', shortStoryOf(query, id), snapshot);
 }
 
-function standing({start, end, outcome}: Fact<'work'>, at: number): string {
+function stateOf({start, end, outcome}: Fact<'work'>, at: number): string {
 	if (end === undefined) return `open since ${formatNear(start, at)}`;
 	return `${outcome ?? 'ended'} ${formatNear(end, at)}`;
 }

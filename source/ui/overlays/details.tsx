@@ -1,6 +1,6 @@
 import type {ReactElement} from 'react';
 import type {Fact} from '../../crew/fact.ts';
-import {always} from '../../crew/facts.ts';
+import {startOfTime} from '../../crew/facts.ts';
 import {type Incident, incidentName} from '../../crew/incidents.ts';
 import {phrase} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
@@ -30,7 +30,7 @@ export function detailsTable(scene: Scene): TableData {
 	const {agent = '', work, fact} = scene.detailed ?? {};
 	const sheet = new Sheet(scene.world.size);
 	// A story is told whole, whatever the window and the filters leave out.
-	const whole = scene.query.with({since: always, filter: {}});
+	const whole = scene.query.with({since: startOfTime, filter: {}});
 	if (fact && isIncident(fact)) describeIncident(sheet, fact, whole, scene);
 	else if (work === undefined) describeAgent(sheet, agent, whole, scene);
 	else describeWork(sheet, work, whole, scene);

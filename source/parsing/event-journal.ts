@@ -1,0 +1,124 @@
+import type {SourceFile} from '../crew/facts.ts';
+import {StringTable} from '../store/string-table.ts';
+import type {Action, Thread, TrackingEvent} from '../tracking/events.ts';
+import type {RowStore} from './format.ts';
+
+/** An event is its time, id, line and thread, then its action: a code and up to seven numbers. */
+const actionStart = 4;
+const width = actionStart + 8;
+/** Small, because there is a journal for each of what may be thousands of short files. */
+const blockRows = 64;
+
+const Code = {other: 0, output: 1, call: 2, result: 3, usage: 4} as const;
+const missing = -1;
+const unlessMissing = (value: number): number | undefined =>
+	value === missing ? undefined : value;
+
+export const createJournal = (file: SourceFile): RowStore<TrackingEvent> => new EventJournal(file);
+
+/** Keeps the four commonest kinds of event as numbers, out of the garbage collector's way. */
+class EventJournal implements RowStore<TrackingEvent> {
+	length = 0;
+	readonly #file: SourceFile;
+	readonly #threads: Thread[] = [];
+	readonly #others: Action[] = [];
+	readonly #strings = new StringTable();
+	readonly #blocks: Float64Array[] = [];
+
+	constructor(file: SourceFile) {
+		this.#file = file;
+	}
+
+	push({at, id, line, thread, action}: TrackingEvent): void {
+		const first = (this.length++ % blockRows) * width;
+		if (first === 0) this.#blocks.push(new Float64Array(blockRows * width));
+		if (thread !== this.#threads.at(-1)) this.#threads.push(thread);
+		const numbers = this.#blockOf(this.length - 1);
+		numbers[first] = at;
+		numbers[first + 1] = id;
+		numbers[first + 2] = line;
+		numbers[first + 3] = this.#threads.length - 1;
+		numbers[first + actionStart] = this.#pack(action, numbers, first + actionStart);
+	}
+
+	timeAt(index: number): number {
+		return this.#blockOf(index)[(index % blockRows) * width] as number;
+	}
+
+	rowAt(index: number): TrackingEvent {
+		const numbers = this.#blockOf(index);
+		const first = (index % blockRows) * width;
+		return {
+			at: numbers[first] as number,
+			file: this.#file,
+			line: numbers[first + 2] as number,
+			thread: this.#threads[numbers[first + 3] as number] as Thread,
+			id: numbers[first + 1] as number,
+			action: this.#unpack(numbers, first + actionStart),
+		};
+	}
+
+	#blockOf(index: number): Float64Array {
+		return this.#blocks[Math.floor(index / blockRows)] as Float64Array;
+	}
+
+	/** Writes the action's numbers after the place of its code, and returns the code. */
+	#pack(action: Action, numbers: Float64Array, place: number): number {
+		if (action.type === 'output') {
+			numbers[place + 1] = action.response;
+			numbers[place + 2] = Number(action.mayEnd);
+			return Code.output;
+		}
+		if (action.type === 'call' && !action.spawn && !action.waitsFor && !action.sleepsFor) {
+			numbers[place + 1] = action.response;
+			numbers[place + 2] = action.call;
+			numbers[place + 3] = this.#strings.idOf(action.tool);
+			numbers[place + 4] = action.dueWithin ?? missing;
+			return Code.call;
+		}
+		if (action.type === 'result' && !action.child && !action.launch) {
+			numbers[place + 1] = action.call;
+			numbers[place + 2] = action.failure ?? missing;
+			return Code.result;
+		}
+		if (action.type === 'usage' && action.tokens && !action.window && !action.isAdvice) {
+			numbers[place + 1] = action.response;
+			numbers[place + 2] = this.#strings.idOf(action.model);
+			numbers[place + 3] = action.context ?? missing;
+			for (let part = 0; part < 4; part++)
+				numbers[place + 4 + part] = action.tokens[part] as number;
+			return Code.usage;
+		}
+		numbers[place + 1] = this.#others.push(action) - 1;
+		return Code.other;
+	}
+
+	#unpack(numbers: Float64Array, place: number): Action {
+		const first = numbers[place + 1] as number;
+		const second = numbers[place + 2] as number;
+		const third = numbers[place + 3] as number;
+		switch (numbers[place] as number) {
+			case Code.output:
+				return {type: 'output', response: first, mayEnd: second === 1};
+			case Code.call: {
+				const tool = this.#strings.get(third) as string;
+				const dueWithin = unlessMissing(numbers[place + 4] as number);
+				return {type: 'call', response: first, call: second, tool, dueWithin};
+			}
+			case Code.result:
+				return {type: 'result', call: first, failure: unlessMissing(second)};
+			case Code.usage: {
+				const part = (index: number): number => numbers[place + 4 + index] as number;
+				return {
+					type: 'usage',
+					response: first,
+					model: this.#strings.get(second),
+					tokens: [part(0), part(1), part(2), part(3)],
+					context: unlessMissing(third),
+				};
+			}
+			default:
+				return this.#others[first] as Action;
+		}
+	}
+}

@@ -1,0 +1,40 @@
+// No coding agent specifies its files, so an optional field of an unexpected shape is taken as absent.
+
+import type {ItemStatus, Todo} from '../tracking/events.ts';
+import type {JsonObject} from './format.ts';
+import {isObject, textOf} from './validation.ts';
+
+const nothing: JsonObject = {};
+
+export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : nothing);
+
+/** The fields of a JSON text that holds an object. */
+export function parseFields(text: unknown): JsonObject {
+	try {
+		return typeof text === 'string' ? fieldsOf(JSON.parse(text)) : nothing;
+	} catch {
+		return nothing;
+	}
+}
+
+export const countOf = (value: unknown): number | undefined =>
+	typeof value === 'number' && value >= 0 && value < 1e12 ? value : undefined;
+
+/** A time that is given in seconds since 1970. */
+export function epochSecondsOf(value: unknown): number | undefined {
+	return typeof value === 'number' && value > 0 && value < 1e11
+		? Math.round(value * 1000)
+		: undefined;
+}
+
+const itemStatuses: readonly ItemStatus[] = ['pending', 'in_progress', 'completed', 'deleted'];
+
+export const statusOf = (word: unknown): ItemStatus | undefined =>
+	itemStatuses.find((status) => status === word);
+
+export function todosOf(list: readonly unknown[], titleField: string): Todo[] {
+	return list.map(fieldsOf).flatMap((item) => {
+		const title = textOf(item[titleField]);
+		return title ? {title, status: statusOf(item.status) ?? 'pending'} : [];
+	});
+}

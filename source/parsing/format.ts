@@ -1,0 +1,143 @@
+// What a format supplies. It works in two steps: each file is *parsed* into rows that hold only
+// the fields crew-top uses, and the rows of all files are then *read*, in time order, as tracking
+// events. Rows are kept, so a late one can be read in its place without going back to the disk.
+import type {Origin, SourceFile} from '../crew/facts.ts';
+import type {Rules} from '../sentinel/rules.ts';
+import type {Row, TrackingEvent} from '../tracking/events.ts';
+import type {Tracking} from '../tracking/tracking.ts';
+
+export type JsonObject = Readonly<Record<string, unknown>>;
+
+export type {Row};
+
+/** Where a parser puts what it finds. As an Origin it names the line being parsed. */
+export type Sink<R extends Row> = Origin & {
+	add(row: R): void;
+	/** Skips the line, or the item of a document at `pointer`. */
+	skip(cause: string, pointer?: string): void;
+	/** For what is valid but probably not meant. Only `check` shows it. */
+	warn(cause: string, pointer?: string): void;
+	/** Says how many good items a document holds, if not one. */
+	countItems(count: number): void;
+};
+
+/** A file of one JSON object a line. */
+export type LogKind<R extends Row> = {
+	readonly shape: 'lines';
+	/** It is rewritten, not appended to: each version replaces all that the last one said. */
+	readonly replaced?: boolean;
+	recognises(value: JsonObject): boolean;
+	/** Returns the parser of one file's lines. */
+	open(sink: Sink<R>, disk: Disk): (value: JsonObject) => void;
+};
+
+/** A file that is read whole. Each version replaces the last. */
+export type DocumentKind<R extends Row> = {
+	readonly shape: 'document';
+	recognises(head: string): boolean;
+	/** Whether a line is a whole document of this kind, however much it looks like a log's row. */
+	isOneLiner?(value: JsonObject): boolean;
+	/** Throws a UserError if nothing in it can be used. */
+	parse(text: string, sink: Sink<R>, disk: Disk): void;
+};
+
+export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R>;
+
+/** One file's rows. */
+export type RowStore<R extends Row> = {
+	readonly length: number;
+	push(row: R): void;
+	timeAt(index: number): number;
+	rowAt(index: number): R;
+};
+
+export type Reader<R extends Row> = {
+	read(row: R): void;
+	/** Called once, after the rows that were there when the reader was made. */
+	finish?(): void;
+};
+
+export type ReaderContext = {
+	readonly rules: Rules;
+	readonly tracking: Pick<Tracking, 'sessions' | 'harness'>;
+	projectOf(file: SourceFile): string;
+	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
+	warn(origin: Origin, cause: string): void;
+};
+
+/** The reader of every coding agent's format, whose rows are tracking events already. */
+export const readSessions = ({tracking}: ReaderContext): Reader<TrackingEvent> =>
+	tracking.sessions();
+
+export type DiskEntry = {readonly path: string; readonly name: string; readonly isFolder: boolean};
+
+/** All that a format may ask of the file system. A failure is an empty answer. */
+export type Disk = {
+	list(folder: string): DiskEntry[];
+	modifiedAt(path: string): number | undefined;
+	/** A file's lines, read no further than they are asked for. */
+	lines(path: string): Iterable<string>;
+	/** The main working tree of the repository that holds the folder, else the folder. */
+	repositoryOf(folder: string): string;
+	/** The working tree that holds the folder, else the folder. */
+	worktreeOf(folder: string): string;
+};
+
+/** A search for files that a tool keeps outside the project. */
+export type Search = {
+	readonly disk: Disk;
+	/** The project's working trees; missing when every project is wanted. */
+	readonly roots: readonly string[] | undefined;
+	/** Files last changed before this are not wanted. */
+	readonly since: number;
+	/** The folder that holds one account's files, such as ~/.claude. */
+	readonly home: string;
+} & Finds;
+
+/** A coding agent that keeps its transcripts in a folder of its own: its *root*. */
+export type Program = {
+	/** The environment variable that names the root. */
+	readonly variable: string;
+	/** The root otherwise, inside the home folder. */
+	readonly folder: string;
+	/** The folder inside the root that holds the transcripts. */
+	readonly transcripts: string;
+	discover(search: Search): void;
+	/** The root that holds a transcript, if it lies in one. */
+	rootOf(file: string): string | undefined;
+	/** The command that resumes a session, when its id is added. */
+	readonly resume: readonly string[];
+};
+
+export type Finds = {
+	found(path: string): void;
+	/** A folder in which more may appear. It need not exist yet. */
+	watch(folder: string): void;
+	/** Something that the person should know was left out. */
+	notice(text: string): void;
+};
+
+/** The folder that a harness keeps in a project, and the paths inside it that are worth reading. */
+export type Home = {
+	readonly folder: string;
+	readonly files: RegExp;
+	readonly folders?: RegExp;
+	/** Where older versions kept their files, from the project's root. Listed only if recognised. */
+	readonly legacyFiles?: readonly string[];
+	/** From a linked worktree, the harness also writes to the primary checkout's folder. */
+	readonly spansWorktrees?: boolean;
+};
+
+export type Format<R extends Row = Row> = {
+	readonly name: string;
+	readonly kinds: readonly FileKind<R>[];
+	readonly home?: Home;
+	readonly program?: Program;
+	/** Finds the files that belong with one that was named. */
+	companions?(path: string, disk: Disk, finds: Finds): void;
+	/** Formats of one group are read together, in one time order, and may inform each other. */
+	readonly group?: string;
+	/** For formats whose logs are too long to keep as objects. */
+	createRowStore?(file: SourceFile): RowStore<R>;
+	createReader(context: ReaderContext): Reader<R>;
+};

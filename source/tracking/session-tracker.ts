@@ -1,0 +1,191 @@
+// The entrance for coding agents: hands each event, once, to the agent that it belongs to.
+import path from 'node:path';
+import type {SourceFile} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
+import type {Rules} from '../sentinel/rules.ts';
+import {getOrCreate} from '../store/collections.ts';
+import {DigestMap} from '../store/digest.ts';
+import {second} from '../text/duration.ts';
+import type {Agent} from './agent.ts';
+import type {Delegations} from './delegations.ts';
+import type {Naming, Row, TrackingEvent, Usage} from './events.ts';
+import {Names} from './names.ts';
+import {applyReport} from './process-facts.ts';
+import type {ProcessReport} from './process-report.ts';
+import type {Project} from './project.ts';
+import {Responses} from './responses.ts';
+import {Session} from './session.ts';
+import {SessionTree} from './session-tree.ts';
+
+export type TrackerContext = {
+	readonly rules: Rules;
+	readonly delegations: Delegations;
+	readonly disk: {repositoryOf(folder: string): string; worktreeOf(folder: string): string};
+	timeline(project: string, name: string): Timeline;
+	projectOf(file: SourceFile): string;
+};
+
+/** A folder's repository, and the name of the linked worktree that it lies in, if any. */
+type Place = {readonly root: string; readonly worktree?: string | undefined};
+
+type Member = {readonly agent: Agent; readonly tree: SessionTree};
+
+/** The program's own interrupt comes at most this long before it starts on a plan. */
+const handOverTakes = 10 * second;
+
+export class SessionTracker {
+	readonly #context: TrackerContext;
+	readonly #projects = new Map<string, Project>();
+	readonly #places = new Map<string, Place>();
+	readonly #members = new Map<string, Member>();
+	/** The lead of each team of teammates, by the team's name. */
+	readonly #leads = new Map<string, Member>();
+	/** An index may name a session before the session's first line. */
+	readonly #earlyNames = new Map<string, Naming>();
+	readonly #seen = new DigestMap();
+	readonly #responses = new Responses();
+	#lastInterrupted: Member | undefined;
+	#isCaughtUp = false;
+
+	constructor(context: TrackerContext) {
+		this.#context = context;
+	}
+
+	read(event: TrackingEvent): void {
+		const {action, id} = event;
+		if (action.type === 'process') this.#readReport(event, action.report);
+		else if (action.type === 'name') this.#readName(event, action);
+		else if (action.type === 'usage') this.#readUsage(event, action);
+		else if (this.#seen.get(id) === undefined) {
+			this.#seen.set(id, 0);
+			this.#readStep(event);
+		}
+	}
+
+	/** From now on each event is written to the timeline at once. */
+	finish(): void {
+		this.#isCaughtUp = true;
+		for (const {tree} of this.#members.values()) tree.flush();
+	}
+
+	#readStep(event: TrackingEvent): void {
+		const {action, thread, at} = event;
+		const member = this.#memberOf(event);
+		const {agent, tree} = member;
+		if (thread.subagent?.kind === 'internal') return;
+		const owner = agent.processOwner;
+		owner.lastLineAt = Math.max(owner.lastLineAt, at);
+		if (action.type === 'plan-handed-over') this.#handOverPlan(event, member);
+		else if (action.type === 'end' && action.ending === 'interrupted') {
+			this.#lastInterrupted = member;
+		} else if (action.type === 'result' && action.launch?.kind === 'teammate') {
+			this.#leads.set(action.launch.team ?? '', member);
+		}
+		tree.read(agent, event);
+		this.#update(tree, event);
+	}
+
+	/** The plan may be carried out in a new session, which then replaces the one that made it. */
+	#handOverPlan(row: Row, heir: Member): void {
+		const {agent, tree} = this.#lastInterrupted ?? heir;
+		if (row.at - agent.prompts.interruptedAt > handOverTakes) return;
+		const isHeir = agent === heir.agent;
+		const hasPlanned =
+			agent.project === heir.agent.project && agent.turn.lastCall?.waitsFor === 'plan';
+		if (isHeir || hasPlanned) agent.prompts.withdrawInterrupt(row.at);
+		if (isHeir || !hasPlanned) return;
+		tree.close(agent, row, 'finished');
+		this.#update(tree, row);
+	}
+
+	/** The tokens of a program's own housekeeping go to the session, and say nothing of its context. */
+	#readUsage(event: TrackingEvent, usage: Usage): void {
+		const {agent} = this.#memberOf(event);
+		const {response, tokens, model, isAdvice} = usage;
+		const spent = tokens && this.#responses.count(agent, event.id, response, tokens);
+		const spender = spent?.agent ?? agent;
+		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
+		if (spent?.tokens)
+			(spender.history ? spender : spender.root).usage.spend(row, model, spent.tokens);
+		if (spender !== agent || !agent.history || isAdvice) return;
+		agent.usage.setContext(row, agent.history, usage);
+		agent.findings.checkContext(row, usage);
+		agent.usage.setServedModel(row, agent.history, model);
+	}
+
+	#readName({at, thread}: TrackingEvent, naming: Naming): void {
+		const agent = this.#members.get(thread.session)?.agent;
+		if (agent instanceof Session) agent.rename(Math.max(at, agent.machine.clock), naming);
+		else if (!naming.isGenerated || this.#earlyNames.get(thread.session)?.isGenerated !== false) {
+			this.#earlyNames.set(thread.session, naming);
+		}
+	}
+
+	#readReport(event: TrackingEvent, report: ProcessReport): void {
+		const member = this.#members.get(event.thread.session);
+		if (!member) return;
+		const {name, title} = report;
+		if (name) this.#readName(event, {type: 'name', name, isGenerated: false});
+		if (title) this.#readName(event, {type: 'name', name: title, isGenerated: true});
+		this.#update(member.tree, applyReport(member.tree, member.agent, event, report));
+	}
+
+	#update(tree: SessionTree, row: Row): void {
+		tree.update(row);
+		if (this.#isCaughtUp) tree.flush();
+	}
+
+	#memberOf(event: TrackingEvent): Member {
+		const {thread} = event;
+		const {session, subagent} = thread;
+		// A Codex sub-agent names its parent, which may be a sub-agent too.
+		const above = getOrCreate(this.#members, session, () => this.#join(event));
+		if (!subagent) return above;
+		const {agent, tree} = above;
+		return getOrCreate(this.#members, subagent.id, () => ({
+			agent: tree.subagent(subagent, agent, thread),
+			tree,
+		}));
+	}
+
+	/** A new session starts a tree of its own, unless it is a teammate whose lead is known. */
+	#join(event: TrackingEvent): Member {
+		const {thread, file, line} = event;
+		const {session: id, teammate, folder} = thread;
+		const lead = teammate && this.#leads.get(teammate.team);
+		if (lead) {
+			const facts = {id, kind: 'teammate', name: teammate.name} as const;
+			return {agent: lead.tree.subagent(facts, lead.agent, thread), tree: lead.tree};
+		}
+		const {delegations, projectOf} = this.#context;
+		const {root, worktree} = folder ? this.#locate(folder) : {root: projectOf(file)};
+		const session = new Session(this.#projectAt(root), event, worktree);
+		const tree = new SessionTree(session, delegations);
+		const naming = this.#earlyNames.get(id);
+		if (naming) session.rename(event.at, naming);
+		if (thread.recordsHolds) session.project.timeline.startRecording(['cyber'], event.at);
+		delegations.cover(id, session.recorder);
+		delegations.listen(id, (at) => {
+			tree.seekHosts({at, file, line});
+			this.#update(tree, {at, file, line});
+		});
+		return {agent: session, tree};
+	}
+
+	#locate(folder: string): Place {
+		return getOrCreate(this.#places, folder, () => {
+			const {disk} = this.#context;
+			const [root, tree] = [disk.repositoryOf(folder), disk.worktreeOf(folder)];
+			return {root, worktree: tree === root ? undefined : path.basename(tree)};
+		});
+	}
+
+	#projectAt(root: string): Project {
+		return getOrCreate(this.#projects, root, () => {
+			const timeline = this.#context.timeline(root, 'sessions');
+			timeline.startRecording(['sprints', 'stalls', 'findings', 'nudges', 'tokens']);
+			const [names, untitledNames] = [new Names('label'), new Names('untitledLabel')];
+			return {timeline, rules: this.#context.rules, names, untitledNames};
+		});
+	}
+}

@@ -1,0 +1,210 @@
+import {execFileSync} from 'node:child_process';
+import fs from 'node:fs';
+import {describe, expect, test} from 'vitest';
+import {active} from '../support/mock-daemon.js';
+import {ago, calling, codexCalling, finished, machine} from '../support/running.ts';
+import {bin, root} from '../support/scratch.ts';
+import {hasTmux} from '../support/stand-ins.js';
+import {keys} from '../support/terminal.ts';
+
+const quiet = {status: 0, stdout: '', stderr: ''};
+const prefix = '\u0002';
+
+/** A Claude Code session in a pane, named by its id. */
+function inPane(m, id, status, {folder, session, name = id} = {}) {
+	const pane = m.startInPane('claude', {folder, session});
+	m.claude(id, status === 'idle' ? finished : calling, {folder});
+	m.pidFile(pane, id, status, {name, nameSource: 'user'});
+	return pane;
+}
+
+function outsideTmux(m, id, {name = id, ...options} = {}) {
+	m.claude(id, calling, options);
+	const fields = {
+		name,
+		nameSource: 'user',
+		root: options.root,
+		statusUpdatedAt: Date.now() - 20_000,
+	};
+	m.pidFile(m.start('claude'), id, 'waiting', fields);
+}
+
+async function twoCodexPanes(m) {
+	m.codex('s1', codexCalling);
+	await m.daemon({s1: active('waitingOnApproval')});
+	return [m.startInPane('codex'), m.startInPane('codex')];
+}
+
+/** A client on the session `home`, with the README's bindings. */
+async function attach(m) {
+	const readme = fs.readFileSync(`${root}/README.md`, 'utf8');
+	m.place.write('bin/crew-top', `#!/bin/sh\nexec "${process.execPath}" "${bin}" "$@"\n`);
+	fs.chmodSync(m.place.at('bin/crew-top'), 0o755);
+	m.tmux('set-environment', '-g', 'PATH', `${m.place.at('bin')}:${process.env.PATH}`);
+	m.tmux('source-file', m.place.write('tmux.conf', readme.split('```tmux\n')[1].split('```')[0]));
+	const client = m.screen(['attach', '-t', 'home'], {program: 'tmux', size: [200, 40]});
+	const pane = () => m.tmux('list-clients', '-F', '#{pane_id}');
+	await expect.poll(pane).toBe(m.tmux.home);
+	return Object.assign(client, {reaches: ({id}) => expect.poll(pane).toBe(id)});
+}
+
+test('with nobody in need, or no session at all, it says so and succeeds', async () => {
+	const m = machine();
+	const nobody = {...quiet, stdout: 'Nobody needs you.\n'};
+	expect(await m.run(['jump'])).toEqual(nobody);
+	m.claude('s1', calling);
+	expect(await m.run(['jump'])).toEqual(nobody);
+	expect(await m.run(['jump', '--agent', 'nobody'])).toMatchObject({status: 2});
+});
+
+test('with no tmux it gives the folder, and a command that a shell reads as it was meant', async () => {
+	const m = machine();
+	const folder = m.folderOf("it's $(touch x) `a` \\");
+	const id = 'a;b $HOME';
+	outsideTmux(m, id, {folder, name: 'two\nlines\u001B[2J', root: 'home/work'});
+	const {status, stderr} = await m.run(['jump', m.place.at('home/work')], {env: {PATH: ''}});
+	const [cause, resume] = stderr.split('\n');
+	expect(status).toBe(1);
+	expect(cause).toContain(`tmux is not installed. Its folder is ${folder}`);
+	expect(cause).not.toContain('\u001B');
+	const claude = 'claude() { printf "%s\\n" "$PWD" "$CLAUDE_CONFIG_DIR" "$@"; }';
+	const script = `${claude}; ${resume.replace('To resume it: ', '')}`;
+	expect(execFileSync('sh', ['-c', script], {cwd: m.cwd, env: {}, encoding: 'utf8'})).toBe(
+		`${folder}\n${m.place.at('home/work')}\n--resume\n${id}\n`,
+	);
+});
+
+describe.runIf(hasTmux)('in tmux', () => {
+	test('with no client it selects the most urgent pane of any project, then the next', async () => {
+		const m = machine();
+		const turn = inPane(m, 'turn', 'idle');
+		const wait = inPane(m, 'wait', 'waiting', {folder: m.folderOf('blog')});
+		inPane(m, 'busy', 'busy');
+		for (const {id} of [wait, turn, wait]) {
+			expect(await m.run(['jump'])).toEqual(quiet);
+			expect(m.tmux.selected()).toBe(id);
+		}
+		expect(await m.run(['jump'])).toEqual({...quiet, stdout: 'Nobody else needs you.\n'});
+		expect(await m.run(['jump', m.cwd])).toEqual({...quiet, stdout: 'Nobody needs you.\n'});
+	});
+
+	test('a finished turn that was jumped to is no need anywhere, but the next turn is', async () => {
+		const m = machine();
+		const pane = inPane(m, 's1', 'idle');
+		const terminal = m.screen();
+		await terminal.shows(/NEEDS YOU.*s1/);
+		await m.run(['jump', '--agent', 's1']);
+		await terminal.hides(/NEEDS YOU.*s1/);
+		expect(await m.json()).toMatchObject({needs_you: [], agents: [{state: 'your_turn'}]});
+		expect((await m.run(['status'])).stdout).not.toContain('your turn');
+
+		terminal.type('x');
+		await terminal.shows(/NEEDS YOU.*s1/);
+		terminal.type('x');
+		await terminal.shows(/Dismissed/);
+		expect((await m.json()).needs_you).toHaveLength(1);
+		expect((await m.run(['jump'])).stdout).toBe('Nobody needs you.\n');
+
+		await m.run(['jump', '--agent', 's1']);
+		m.claude('s1', (s) => [s.prompt(ago(0)), s.answer(ago(0))]);
+		m.pidFile(pane, 's1', 'idle');
+		expect((await m.json()).needs_you).toMatchObject([{type: 'turn'}]);
+	});
+
+	test('a sub-agent leads to its parent’s pane', async () => {
+		const m = machine();
+		const pane = inPane(m, 's1', 'busy');
+		m.claude('s1', (a) => [a.brief(ago(0.2), 'c1')], {agentId: 'a1'});
+		expect(await m.run(['jump', '--agent', 'a1'])).toEqual(quiet);
+		expect(m.tmux.selected()).toBe(pane.id);
+	});
+
+	test('an alarm with no pane is named, and does not block the next', async () => {
+		const m = machine();
+		outsideTmux(m, 'outside');
+		const pane = inPane(m, 'turn', 'idle');
+		const passed = {...quiet, stderr: expect.stringMatching(/no known tmux pane: outside/)};
+		expect(await m.run(['jump'])).toEqual(passed);
+		expect(m.tmux.selected()).toBe(pane.id);
+		const {status, stderr} = await m.run(['jump']);
+		expect(status).toBe(1);
+		expect(stderr).toMatch(/no tmux pane is known.*\n.*claude --resume outside\n$/);
+	});
+
+	test('two panes that match equally are both offered, and neither is chosen', async () => {
+		const m = machine();
+		const [first, second] = await twoCodexPanes(m);
+		await expect
+			.poll(() => m.run(['jump']))
+			.toMatchObject({status: 1, stderr: expect.stringMatching(`${first.id} .* or ${second.id} `)});
+		expect(m.tmux.selected()).toBe(m.tmux.home);
+
+		const terminal = m.screen();
+		await terminal.shows(/permission/);
+		terminal.type('o');
+		await terminal.shows(/Which pane/);
+		terminal.type(keys.down, keys.enter);
+		await terminal.hides(/Which pane/);
+		expect(m.tmux.selected()).toBe(second.id);
+
+		m.tmux('select-window', '-t', m.tmux.home);
+		const client = await attach(m);
+		client.type(prefix, 'g');
+		await client.shows(/is in one of these/);
+		client.type('1');
+		await client.reaches(first);
+	});
+
+	test('the README’s key goes across tmux sessions, and shows a name as text', async () => {
+		const m = machine();
+		const wait = inPane(m, 'wait', 'waiting', {session: 'far away'});
+		const turn = inPane(m, 'turn', 'idle');
+		const client = await attach(m);
+		for (const pane of [wait, turn]) {
+			client.type(prefix, 'g');
+			await client.reaches(pane);
+		}
+		const name = '#(touch x)#{pid}#[bold]%Y;';
+		outsideTmux(m, 'outside', {name});
+		client.type(prefix, 'g');
+		await client.reaches(wait);
+		await expect.poll(client.screen).toContain(`pane: ${name}`);
+	});
+
+	test('the README’s popup closes on a jump', async () => {
+		const m = machine();
+		const pane = inPane(m, 'wait', 'waiting', {session: 'far'});
+		const client = await attach(m);
+		client.type(prefix, 'T');
+		await client.shows(/NEEDS YOU/);
+		client.type('n');
+		await client.reaches(pane);
+		await client.hides(/NEEDS YOU/);
+	});
+
+	test('n goes round the alarms, and o goes to the selected agent', async () => {
+		const m = machine();
+		outsideTmux(m, 'outside');
+		const [first, second] = [inPane(m, 'first', 'waiting'), inPane(m, 'second', 'waiting')];
+		const busy = inPane(m, 'busy', 'busy');
+		const terminal = m.screen();
+		await terminal.shows(/n go to next/);
+		const round = [];
+		for (let press = 0; press < 2; press++) {
+			const before = m.tmux.selected();
+			terminal.type('n');
+			await expect.poll(m.tmux.selected).not.toBe(before);
+			round.push(m.tmux.selected());
+		}
+		expect(round.toSorted()).toEqual([first.id, second.id].sort());
+		terminal.type('n');
+		await terminal.shows(/Cannot go to outside[\s\S]*claude --resume outside/);
+		terminal.type('n');
+		await terminal.hides(/Cannot go/);
+		expect(m.tmux.selected()).toBe(round[0]);
+
+		terminal.type('G', 'o');
+		await terminal.shows(/Went to busy/);
+		expect(m.tmux.selected()).toBe(busy.id);
+	});
+});

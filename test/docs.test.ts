@@ -1,0 +1,65 @@
+// What the manual shows is what the product does.
+import fs from 'node:fs';
+import path from 'node:path';
+import {expect, test} from 'vitest';
+import {commandTable} from '../source/commands/table.ts';
+import {bindings} from '../source/ui/keys.ts';
+import {output} from './support/command.ts';
+import {demo} from './support/crews.ts';
+import {root, scratch} from './support/scratch.ts';
+
+const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
+const blockOf = (name, language) => read(name).split(`\`\`\`${language}\n`)[1].split('```')[0];
+
+const pages = [
+	'README.md',
+	...fs
+		.readdirSync(path.join(root, 'docs'), {recursive: true})
+		.filter((name) => name.endsWith('.md'))
+		.map((name) => `docs/${name}`),
+];
+
+test('the key table is the one in the source', () => {
+	const rows = bindings.map(({label, description}) => `| \`${label}\` | ${description} |\n`);
+	expect(read('docs/screen.md')).toContain(`|---|---|\n${rows.join('')}\n`);
+});
+
+test('the page on commands has a row for each', () => {
+	for (const [name, {summary}] of Object.entries(commandTable)) {
+		const row = new RegExp(
+			`^\\| \`crew-top ${name === 'live' ? '' : name}.* \\| ${summary} \\|$`,
+			'm',
+		);
+		expect(read('docs/commands.md')).toMatch(row);
+	}
+});
+
+test('the screens are real', () => {
+	expect(blockOf('README.md', 'text')).toBe(read('test/e2e/screens/demo-60x25.txt'));
+	for (const line of blockOf('docs/post-mortem.md', 'text').split('\n')) {
+		expect(read('test/e2e/screens/stall-details.txt')).toContain(line);
+	}
+});
+
+test('the example settings are valid', () => {
+	const place = scratch();
+	const file = place.write('config.json', blockOf('docs/settings.md', 'json'));
+	expect(output(['status', demo, '--config', file], {place})).toMatch(/working/);
+});
+
+test.each(pages)('the links in %s lead somewhere', (page) => {
+	const anchorsOf = (file) =>
+		[...read(file).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+			heading
+				.toLowerCase()
+				.replace(/[^\w -]/g, '')
+				.replaceAll(' ', '-'),
+		);
+	const links = [...read(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
+	const broken = links.filter((link) => {
+		const [name, anchor] = link.split('#');
+		const file = name ? path.join(path.dirname(page), name) : page;
+		return !fs.existsSync(path.join(root, file)) || (anchor && !anchorsOf(file).includes(anchor));
+	});
+	expect(broken).toEqual([]);
+});

@@ -1,0 +1,69 @@
+// Feeds the tracker lines and process reports in a chosen order, with no process to ask.
+import {expect} from 'vitest';
+import {Crew} from '../../source/crew/crew.ts';
+import {Timeline} from '../../source/crew/timeline.ts';
+import {formats} from '../../source/formats/registry.ts';
+import {Delegations} from '../../source/tracking/delegations.ts';
+import {processEvent} from '../../source/tracking/events.ts';
+import {SessionTracker} from '../../source/tracking/session-tracker.ts';
+import {snapshotAt} from './crew.ts';
+import {minutes} from './rows.js';
+import {viewsOf} from './sessions.ts';
+
+/** What a process says at a minute. `since` and `startedAt` are minutes too. */
+export const report = (minute, status, {id = 's1', since, startedAt, ...fields} = {}) => ({
+	event: processEvent({at: minutes(minute), file: {path: 'process'}, line: 0}, 'any', id, {
+		status,
+		since: since === undefined ? undefined : minutes(since),
+		startedAt: startedAt === undefined ? undefined : minutes(startedAt),
+		...fields,
+	}),
+});
+
+const disk = {lines: () => [], repositoryOf: (folder) => folder, worktreeOf: (folder) => folder};
+
+/** A Codex line goes to the rollout of the header before it, or to the one that `file` names. */
+export function track(items, {rules = {}, isLive = true} = {}) {
+	const timeline = new Timeline({project: '/projects/shop', format: 'sessions'});
+	const delegations = new Delegations();
+	const tracker = new SessionTracker({
+		rules,
+		delegations,
+		disk,
+		timeline: () => timeline,
+		projectOf: () => '',
+	});
+	const parsers = new Map();
+	let rollout;
+	const parse = (line) => {
+		if (line.type === 'session_meta') rollout = line.payload.id;
+		const path = line.payload
+			? (line.file ?? rollout)
+			: `${line.sessionId}/subagents/${line.agentId}`;
+		if (!parsers.has(path)) {
+			const {kinds} = formats.find(({name}) => name === (line.payload ? 'codex' : 'claude-code'));
+			const skip = (cause) => expect.fail(cause);
+			const sink = {file: {path}, line: 0, add: (event) => tracker.read(event), skip};
+			const read = kinds[0].open(sink, disk);
+			parsers.set(path, (each) => read(each, sink.line++));
+		}
+		parsers.get(path)(line);
+	};
+	if (isLive) tracker.finish();
+	for (const item of items.flat(2)) {
+		if (item.event) tracker.read(item.event);
+		else parse(item);
+	}
+	tracker.finish();
+	const inputs = {crew: new Crew([timeline], [])};
+	const views = viewsOf(inputs);
+	return {
+		...views,
+		/** `waiting (permission)`, and so on. */
+		state(minute, id = 's1') {
+			const {state, reason, reason_inferred: isInferred} = views.agent(minute, id);
+			return reason ? `${state} (${reason}${isInferred ? '?' : ''})` : state;
+		},
+		all: (table, minute) => snapshotAt(inputs, minutes(minute)).query.all(table),
+	};
+}
