@@ -1,5 +1,15 @@
 import {describe, expect, test} from 'vitest';
-import {complete, dino, hookComplete, hookStart, stamp, start} from '../../support/rows.js';
+import {load, snapshotAt} from '../../support/crew.ts';
+import {
+	complete,
+	dino,
+	hookComplete,
+	hookStart,
+	minutes,
+	stamp,
+	start,
+} from '../../support/rows.js';
+import {scratch} from '../../support/scratch.ts';
 import {story} from '../../support/story.ts';
 
 const day = 24 * 60;
@@ -248,4 +258,10 @@ test('the task on a completion uncrosses two starts that were paired by time', a
 	]);
 	expect(at(40)).toMatchObject({open: ['one'], completed: 1, stalls: [1, 1]});
 	expect(at(40).json.stalls.open).toMatchObject([{work: 'one'}]);
+});
+
+test('a stall that a completion ends has resumed', async () => {
+	const rows = [start(0, 'engineer', {task: 'T-1'}), complete(40, 'engineer', {task: 'T-1'})];
+	const {query} = snapshotAt(await load(scratch().write('log.jsonl', rows)), minutes(50));
+	expect(query.all('stalls')).toMatchObject([{end: minutes(40), outcome: 'resumed'}]);
 });
