@@ -87,7 +87,7 @@ export class Checklist {
 		}
 	}
 
-	/** Each sign of life moves the open items' 24-hour deadline. It is written once an hour at most. */
+	/** Each sign of life moves the open items' 24-hour deadline. Todos cannot stall, so once an hour is enough. */
 	keepAlive(row: Row): void {
 		const {at} = row;
 		if (at - this.#flushedAt > hour) {

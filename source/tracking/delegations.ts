@@ -28,14 +28,14 @@ export type Delegate = {
 	readonly isFollowed: boolean;
 };
 
-type Harness = (delegate: Delegate, at: number) => Host | undefined;
+type HostFinder = (delegate: Delegate, at: number) => Host | undefined;
 
 export class Delegations {
-	readonly #harnesses: Harness[] = [];
+	readonly #harnesses: HostFinder[] = [];
 	readonly #listeners = new Map<string, ((at: number) => void)[]>();
 	readonly #sessions = new Map<string, ListedAgent>();
 
-	addHarness(harness: Harness): void {
+	addHarness(harness: HostFinder): void {
 		this.#harnesses.push(harness);
 	}
 

@@ -25,7 +25,7 @@ import {
 } from './waits.ts';
 
 type Rule = {
-	/** For the reader. */
+	/** Only documents the rule. */
 	readonly description: string;
 	applies(situation: Situation): boolean;
 	forecast(situation: Situation, at: number): Forecast;

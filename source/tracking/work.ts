@@ -30,7 +30,7 @@ export type WorkStated = {
 	/** Closed work stays open while one of these runs goes on, and is lost if that is. */
 	readonly runs?: readonly number[] | undefined;
 	/** It has been heard of all the way from its last event, so it was not lost meanwhile. */
-	readonly isUnbroken?: boolean | undefined;
+	readonly hadNoGap?: boolean | undefined;
 };
 
 /** When and how each run ends, for work that stays open while its runs do. */
@@ -39,7 +39,7 @@ type RunEnds = {endOf(run: number): number; outcomeOf(run: number): string | und
 /** What a format may ask of its work. */
 export type WorkQueries = Pick<Work, 'subjectOf' | 'noteOf' | 'isOpen'>;
 
-type Fate = readonly [end: number, outcome: WorkOutcome];
+type Fate = readonly [end: number, outcome: WorkOutcome | undefined];
 
 /** Of more runs than this on one item, only the newest decide when it is lost. */
 const newestConsidered = 64;
@@ -62,7 +62,7 @@ export class Work {
 
 	read(row: Row, event: WorkStated): void {
 		const {at} = row;
-		const {subject, note, isUnbroken} = event;
+		const {subject, note, hadNoGap} = event;
 		const {work} = this.#timeline.tables;
 		const current = event.isNew ? undefined : this.#rowOf(subject.work);
 		const fate = this.#fateOf(event, at);
@@ -83,7 +83,7 @@ export class Work {
 		let latest = current;
 		if (!isSame) latest = work.revise(current, at, {subject, note, end, outcome});
 		else if (fate && !staysClosed)
-			latest = work.setEnd(current, isUnbroken ? startOfTime : at, end, outcome);
+			latest = work.setEnd(current, hadNoGap ? startOfTime : at, end, outcome);
 		if (latest !== current) this.setRow(subject.work, latest);
 	}
 
@@ -116,7 +116,7 @@ export class Work {
 	/** When and how the item ends if no other event comes. */
 	#fateOf({status, afterSilence, runs = []}: WorkStated, at: number): Fate | undefined {
 		if (status === undefined) return undefined;
-		if (status === 'listed') return [endOfTime, 'lost'];
+		if (status === 'listed') return [endOfTime, undefined];
 		if (status === 'open') return [at + givenUpAfter, afterSilence ?? 'lost'];
 		let fate: Fate = [at, status];
 		for (const run of runs.slice(-newestConsidered)) {

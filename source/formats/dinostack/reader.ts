@@ -9,7 +9,7 @@ import {scopeBreach} from '../../sentinel/scope-rule.ts';
 import {addTo} from '../../store/collections.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
-import {Runs} from './runs.ts';
+import {SpawnRuns} from './spawn-runs.ts';
 import {findingSubject} from './work-items.ts';
 
 /** The findings that come from notices, and not from a work item's reviews. */
@@ -18,14 +18,14 @@ const notices = {other: 'notices'};
 export class DinoStackReader implements Reader<DinoStackRow> {
 	readonly #harness: Harness;
 	readonly #rules: Rules;
-	readonly #runs: Runs;
+	readonly #runs: SpawnRuns;
 	readonly #workarounds = new Map<string, number>();
 	readonly #sessionsWithEvents = new Set<string>();
 
 	constructor(harness: Harness, {rules}: ReaderContext) {
 		this.#harness = harness;
 		this.#rules = rules;
-		this.#runs = new Runs(harness, rules);
+		this.#runs = new SpawnRuns(harness, rules);
 		harness.declare(['sprints', 'stalls', 'findings'], startOfTime);
 	}
 

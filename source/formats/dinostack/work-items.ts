@@ -3,8 +3,8 @@
 import {detailsOf, type Subject, type WorkId, type WorkNote} from '../../crew/facts.ts';
 import type {Row} from '../../parsing/format.ts';
 import {getOrCreate} from '../../store/collections.ts';
-import type {WorkStated} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
+import type {WorkStated} from '../../tracking/work.ts';
 import type {TaskRow} from './rows.ts';
 import {Flag, type Spawn, type Spawns} from './spawns.ts';
 
@@ -14,8 +14,9 @@ export type Item = {
 	reviewer: string | undefined;
 	session: string | undefined;
 	readonly running: Spawn[];
-	/** How many spawns it has had. */
+	/** How many spawns it has had since it was last closed, and whether it had any before. */
 	spawns: number;
+	readonly hadEarlierSpawns: boolean;
 	/** Reviews finished. */
 	rounds: number;
 	withheld: boolean;
@@ -54,8 +55,8 @@ export class WorkItems {
 			reviewer: known?.peer,
 			session: known?.sprint,
 			running: [],
-			// Its earlier spawns are not counted again; 2 keeps it in being if one is taken off it.
-			spawns: known ? 2 : 0,
+			spawns: 0,
+			hadEarlierSpawns: known !== undefined,
 			rounds: this.#harness.work.noteOf(id)?.round ?? 0,
 			withheld: false,
 			listing: undefined,
@@ -85,7 +86,10 @@ export class WorkItems {
 		this.setRunning(heir, spawn, item.running.includes(spawn));
 		this.setRunning(item, spawn, false);
 		item.spawns--;
-		if (item.listing || (item.spawns > 0 && typeof item.id === 'string')) {
+		if (
+			item.listing ||
+			((item.spawns > 0 || item.hadEarlierSpawns) && typeof item.id === 'string')
+		) {
 			this.update(item, row);
 			return;
 		}

@@ -1,25 +1,26 @@
-import {endOfTime} from '../../crew/facts.ts';
+import {endOfTime, startOfTime} from '../../crew/facts.ts';
 import type {Row} from '../events.ts';
 
 type Items<Item> = {
 	isOpen(item: Item, at: number): boolean;
-	/** With `isUnbroken`, no silence before the row was long enough to matter. */
-	renew(item: Item, row: Row, isUnbroken: boolean): void;
+	/** With `hadNoGap`, no silence before the row was long enough to matter. */
+	renew(item: Item, row: Row, hadNoGap: boolean): void;
 };
 
 /**
  * The items that one agent holds. Its progress counts on all of them, but a row must not cost more
- * as they grow in number. So progress that comes before any of them has stalled is only noted, and
- * is passed on when an item is next looked at.
+ * as they grow in number. So progress that comes before any of them has stalled is kept pending,
+ * and applied to an item when that is next looked at.
  */
 export class Backlog<Item> {
-	/** Each item, with the latest progress that it knows of, or that came before it was added. */
-	readonly #told = new Map<Item, Row | undefined>();
+	/** Each item, with the latest progress that was applied to it or came before it was added. */
+	readonly #applied = new Map<Item, Row | undefined>();
 	readonly #limit: number;
 	readonly #items: Items<Item>;
-	#untold: Row | undefined;
+	#pending: Row | undefined;
 	/** No item has been silent since before this time. */
 	#quietSince = endOfTime;
+	#newest = startOfTime;
 
 	/** `limit` is the silence after which an item stalls or is lost. */
 	constructor(limit: number, items: Items<Item>) {
@@ -28,54 +29,54 @@ export class Backlog<Item> {
 	}
 
 	add(item: Item, at: number): void {
-		this.#told.set(item, this.#untold);
+		this.#applied.set(item, this.#pending);
 		this.#quietSince = Math.min(this.#quietSince, at);
+		this.#newest = Math.max(this.#newest, at);
 	}
 
 	delete(item: Item): void {
-		this.#told.delete(item);
+		this.#applied.delete(item);
 	}
 
 	progress(row: Row): void {
-		if (row.at < this.#quietSince + this.#limit) {
-			if (row.at >= (this.#untold ?? row).at) this.#untold = row;
-		} else {
+		// A live row that comes late would move the deadlines back. A rebuild soon puts it in its place.
+		if (row.at < this.#newest) return;
+		if (row.at < this.#quietSince + this.#limit) this.#pending = row;
+		else {
 			this.flush();
-			for (const item of this.#told.keys()) {
-				if (this.#isOpen(item, row.at)) this.#tell(item, row, false);
+			for (const item of this.#applied.keys()) {
+				if (this.#items.isOpen(item, row.at)) this.#apply(item, row, false);
+				else this.delete(item);
 			}
 		}
 		this.#quietSince = row.at;
+		this.#newest = row.at;
 	}
 
+	/** Lost items are dropped on the way, so that they are not looked at again. */
 	hasOpenItem(at: number): boolean {
-		for (const item of this.#told.keys()) {
+		for (const item of this.#applied.keys()) {
 			this.bringUpToDate(item);
-			if (this.#isOpen(item, at)) return true;
+			if (this.#items.isOpen(item, at)) return true;
+			this.delete(item);
 		}
 		return false;
 	}
 
 	bringUpToDate(item: Item): void {
-		const row = this.#untold;
-		if (row && this.#told.has(item) && this.#told.get(item) !== row) this.#tell(item, row, true);
+		const row = this.#pending;
+		if (row && this.#applied.has(item) && this.#applied.get(item) !== row)
+			this.#apply(item, row, true);
 	}
 
 	flush(): void {
-		if (!this.#untold) return;
-		for (const item of this.#told.keys()) this.bringUpToDate(item);
-		this.#untold = undefined;
+		if (!this.#pending) return;
+		for (const item of this.#applied.keys()) this.bringUpToDate(item);
+		this.#pending = undefined;
 	}
 
-	#tell(item: Item, row: Row, isUnbroken: boolean): void {
-		this.#told.set(item, row);
-		this.#items.renew(item, row, isUnbroken);
-	}
-
-	/** An item that is lost leaves the backlog, until something brings it back. */
-	#isOpen(item: Item, at: number): boolean {
-		const isOpen = this.#items.isOpen(item, at);
-		if (!isOpen) this.delete(item);
-		return isOpen;
+	#apply(item: Item, row: Row, hadNoGap: boolean): void {
+		this.#applied.set(item, row);
+		this.#items.renew(item, row, hadNoGap);
 	}
 }

@@ -12,9 +12,9 @@ import {
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {Row} from '../events.ts';
-import type {Work} from '../work.ts';
+import type {Work, WorkStated} from '../work.ts';
 import {Backlog} from './backlog.ts';
-import type {Commission, RunId, WorkStated} from './events.ts';
+import type {Commission, RunId} from './events.ts';
 import type {Runs} from './runs.ts';
 
 type Item = {
@@ -75,9 +75,15 @@ export class Commissions {
 		// A spread would give each note a hidden class of its own, which takes more room than the note.
 		item.note = Object.assign({}, item.note, note);
 		const agent = item.isClosed ? undefined : whoseTurn(item.subject, item.note);
-		const isSameTurn = agent === item.turn?.agent && item.subject.sprint === before.sprint;
-		this.#write(item, row, item.isClosed || (isSameTurn && agent) ? undefined : this.#openStatus);
+		const isSameTurn = agent === item.turn?.agent;
+		// News of an item is no progress by the agent that holds it.
+		const keepsDeadline = item.isClosed || (isSameTurn && agent !== undefined);
+		this.#write(item, row, keepsDeadline ? undefined : this.#openStatus);
 		if (item.note.turn !== 'operator') this.#endWait(item, row);
+		if (isSameTurn && item.turn && item.subject.sprint !== before.sprint) {
+			const subject = {agent, work, sprint: item.subject.sprint};
+			this.#runs.read(row, {type: 'run-moved', run: item.turn.run, subject});
+		}
 		if (isSameTurn) return;
 		this.#endTurn(item, row, 'handed over');
 		if (agent) this.#beginTurn(item, agent, row);
@@ -98,6 +104,7 @@ export class Commissions {
 		if (!item || item.isClosed || this.#work.isOpen(work, row.at)) return;
 		this.#renew(item, row, false);
 		if (item.turn) this.#backlogOf(item.turn.agent).add(item, row.at);
+		if (item.wait) this.awaitOperator(row, work, this.#runs.subjectOf(item.wait.run).agent);
 	}
 
 	progress(row: Row, agent: string): void {
@@ -139,13 +146,13 @@ export class Commissions {
 		return item;
 	}
 
-	#write({subject, note}: Item, row: Row, status: WorkStated['status'], isUnbroken = false): void {
-		this.#work.read(row, {type: 'work', subject, note, status, isUnbroken});
+	#write({subject, note}: Item, row: Row, status: WorkStated['status'], hadNoGap = false): void {
+		this.#work.read(row, {type: 'work', subject, note, status, hadNoGap});
 	}
 
-	#renew(item: Item, row: Row, isUnbroken: boolean): void {
-		this.#write(item, row, this.#openStatus, isUnbroken);
-		if (item.turn) this.#runs.read(row, {type: 'run-progressed', run: item.turn.run, isUnbroken});
+	#renew(item: Item, row: Row, hadNoGap: boolean): void {
+		this.#write(item, row, this.#openStatus, hadNoGap);
+		if (item.turn) this.#runs.read(row, {type: 'run-progressed', run: item.turn.run, hadNoGap});
 	}
 
 	#beginTurn(item: Item, agent: string, row: Row): void {
@@ -186,7 +193,7 @@ export class Commissions {
 			() =>
 				new Backlog<Item>(Math.min(givenUpAfter, stallLimit(this.#rules, 'steps', agent)), {
 					isOpen: ({subject}, at) => this.#work.isOpen(subject.work, at),
-					renew: (item, row, isUnbroken) => this.#renew(item, row, isUnbroken),
+					renew: (item, row, hadNoGap) => this.#renew(item, row, hadNoGap),
 				}),
 		);
 	}

@@ -26,8 +26,6 @@ import type {Row} from '../events.ts';
 import type {StallPolicy} from '../situation.ts';
 import type {WorkStated} from '../work.ts';
 
-export type {WorkStated};
-
 export type HarnessEvent =
 	RunEvent | WorkEvent | ReviewEvent | FindingEvent | RosterEvent | PointEvent | WholeEpisode;
 
@@ -76,16 +74,16 @@ export type RunProgressed = {
 	/** Replaces the policy that it had. */
 	readonly stalls?: StallPolicy | undefined;
 	/** There has been progress all the way from its last event, so that is no silence. */
-	readonly isUnbroken?: boolean | undefined;
+	readonly hadNoGap?: boolean | undefined;
 };
 
-export type WorkEvent =
+type WorkEvent =
 	| WorkStated
 	/** It turns out never to have been a work item. Its findings pass to `heir`. */
 	| {readonly type: 'work-withdrawn'; readonly work: WorkId; readonly heir?: Subject};
 
 /** Work that passes between a producer and a reviewer. Whoever's turn it is has a run going. */
-export type ReviewEvent =
+type ReviewEvent =
 	| ({readonly type: 'commissioned' | 'commission-changed'; readonly work: string} & Commission)
 	| {readonly type: 'commission-closed'; readonly work: string; readonly outcome: WorkOutcome}
 	/** An agent has named the item, which brings it back if it was lost. */
@@ -159,7 +157,7 @@ export type FindingEvent =
 /** Where a transcript covers this session, the event is filed under the session's own agent. */
 type InSession = {readonly session?: string | undefined};
 
-export type RosterEvent = AgentStated | SprintStated | RecordStated;
+type RosterEvent = AgentStated | SprintStated | RecordStated;
 
 /** The agent exists at the row's time. Each field that is given holds from then. */
 export type AgentStated = {
@@ -180,7 +178,7 @@ export type AgentStated = {
 	readonly constants?: AgentConstants | undefined;
 };
 
-export type AgentConstants = {
+type AgentConstants = {
 	readonly since?: number;
 	readonly until?: number;
 	readonly isOnRoster?: boolean;

@@ -20,7 +20,7 @@ export type HarnessContext = {
 };
 
 /** How a harness that runs inside a coding agent ties its runs to that agent's sub-agents. */
-export type Delegator = {
+type Delegator = {
 	runOf(delegate: Delegate): RunId | undefined;
 	/** The transcript has changed when the run ends. */
 	onEnd(run: RunId, row: Row, delegate: Delegate): void;

@@ -36,14 +36,14 @@ export class StatedRun {
 		return this.#machine.runsUntil.isLost;
 	}
 
-	progress(given: Row, {stalls, isUnbroken}: RunProgressed): void {
+	progress(row: Row, {stalls, hadNoGap}: RunProgressed): void {
 		const machine = this.#machine;
-		// Told at the time of its last event, the machine never sees the gap.
-		const now = isUnbroken ? {...given, at: machine.clock} : machine.advanceTo(given);
+		// Recorded at the time of the last event, it replaces deadlines that have not yet come.
+		const recorded = hadNoGap ? {...row, at: machine.clock} : machine.advanceTo(row);
 		this.#stalls = stalls ?? this.#stalls;
 		this.#stated = {aliveAt: this.#stated.aliveAt};
-		this.#advance(given.at > now.at ? given : now);
-		machine.update(now);
+		this.#advance(row.at > recorded.at ? row : recorded);
+		machine.update(recorded);
 	}
 
 	/** Adds to what the source has stated of it. */

@@ -9,7 +9,7 @@ import {Flag, type Spawn, Spawns} from './spawns.ts';
 import {judge, outcomeOf} from './verdicts.ts';
 import {type Item, sprintOf, WorkItems} from './work-items.ts';
 
-export class Runs {
+export class SpawnRuns {
 	readonly items: WorkItems;
 	readonly #harness: Harness;
 	readonly #rules: Rules;
