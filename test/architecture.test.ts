@@ -63,14 +63,9 @@ test('no files import each other in a circle', () => {
 });
 
 test('no format touches the timeline, or decides when anything stalls or is lost', () => {
-	const beneath =
-		/crew\/(timeline|episodes|alarms|agent-history)|tracking\/(recorder|state-machine)/;
+	const beneath = /crew\/(timeline|episodes|alarms)|tracking\/(recorder|state-machine)/;
 	const translating = imports.filter(({file}) => ['formats', 'parsing'].includes(layerOf(file)));
-	const reaching = translating.filter(({name}) => beneath.test(name));
-	// A model's description is plain data, which a record gives as it is.
-	expect(reaching).toEqual([
-		{file: 'formats/crew-record/models.ts', name: '../../crew/agent-history.ts'},
-	]);
+	expect(translating.filter(({name}) => beneath.test(name))).toEqual([]);
 });
 
 test('formats/ holds the formats and their list, and no format imports another', () => {

@@ -12,9 +12,9 @@ test('unnamed work gives way to tasks that are called run-1', async () => {
 	place.write('.crew/events.jsonl', [commissioned(0, 'run-1~')]);
 	const inputs = await load(place.folder);
 	expect(now(inputs).open).toEqual(['run-1', 'run-1~', 'run-1~~']);
-	const part = inputs.crew.parts.find(({timeline}) => timeline.scope.format === 'dinostack');
-	expect([...part.ownWorkIds('run-1')]).toEqual(['run-1']);
-	expect(part.ownWorkIds('run-1~~')).toContain(1);
+	const project = inputs.crew.projects.find(({timeline}) => timeline.scope.format === 'dinostack');
+	expect([...project.localWorkIds('run-1')]).toEqual(['run-1']);
+	expect(project.localWorkIds('run-1~~')).toContain(1);
 });
 
 test('an id with a project’s prefix gives way to one that a log spells so', async () => {

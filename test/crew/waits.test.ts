@@ -116,6 +116,7 @@ test.each([
 			schema_version: 'crew-record.v0',
 			generated_at: stamp(20),
 			agents: [{id: 'ada', family: 'unknown'}],
+			synthetic: false,
 			work: [],
 			events: [],
 			episodes: [{table: 'waits', agent: 'ada', kind, started_at: stamp(1), note: {reason}}],

@@ -4,20 +4,8 @@ import {phrase} from '../../text/words.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {reviewingRoles, slugOf} from './names.ts';
 import type {AutocodeRow, RunRow} from './rows.ts';
-import type {Sprint} from './sprint.ts';
+import type {Item, Sprint} from './sprint.ts';
 import {inWords, isDone, needOf, running} from './statuses.ts';
-
-export type Item = {
-	readonly id: string;
-	milestone?: string | undefined;
-	producer?: string | undefined;
-	reviewer?: string | undefined;
-	note?: WorkNote;
-	/** A parallel Builder has it, and says how it stands while the parent only waits for that. */
-	hasBuilder?: boolean;
-	/** It is the parent's current task, and so outlasts its Builder. */
-	isParents?: boolean;
-};
 
 export type Position = {
 	readonly status: string | undefined;

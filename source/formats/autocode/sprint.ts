@@ -1,8 +1,20 @@
 // What a run shares with its parallel Builders. They copy its events, and it copies their stages.
+import type {WorkNote} from '../../crew/facts.ts';
 import type {Digest} from '../../store/digest.ts';
 import {slugOf} from './names.ts';
 import type {AutocodeRow} from './rows.ts';
-import type {Item} from './run-work.ts';
+
+export type Item = {
+	readonly id: string;
+	milestone?: string | undefined;
+	producer?: string | undefined;
+	reviewer?: string | undefined;
+	note?: WorkNote;
+	/** A parallel Builder has it, and says how it stands while the parent only waits for that. */
+	hasBuilder?: boolean;
+	/** It is the parent's current task, and so outlasts its Builder. */
+	isParents?: boolean;
+};
 
 export class Sprint {
 	readonly id: string;

@@ -3,8 +3,8 @@ import type {ValidateFunction} from 'ajv';
 import {explain, isObject} from '../../parsing/validation.ts';
 
 /** crew-top reads these in any record, where they have the right type. */
-const provenance = ['source', 'synthetic'];
-const ofVersion = ['sprint', 'known_from', 'note'];
+const ofAnyRecord = ['source', 'synthetic', 'note'];
+const ofVersion = ['sprint', 'known_from'];
 const ofInterval = [...ofVersion, 'outcome'];
 
 /** The fields that an export adds, at the top level and to the items of each list. */
@@ -39,7 +39,7 @@ export function validateLeniently<Item>(
 ): item is Item {
 	while (!validate(item)) {
 		const field = validate.errors?.[0]?.instancePath.split('/')[1] ?? '';
-		if (!provenance.includes(field) && !isExportField(list, field)) return false;
+		if (!ofAnyRecord.includes(field) && !isExportField(list, field)) return false;
 		warn(`${explain(validate, item)}, so "${field}" is ignored`);
 		Reflect.deleteProperty(item as object, field);
 	}
