@@ -1,5 +1,7 @@
 // A run's work: the run itself until it has a task, then each task in turn.
+
 import {detailsOf, type WorkNote} from '../../crew/facts.ts';
+import {untilFree} from '../../crew/made-up-ids.ts';
 import {phrase} from '../../text/words.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {reviewingRoles, slugOf} from './names.ts';
@@ -108,6 +110,7 @@ export class RunWork {
 	#freeId(task: string): string {
 		const {id: run} = this.#sprint;
 		const ids = [task, `${slugOf(run) ?? run}/${task}`];
-		return ids.find((id) => !this.#harness.work.subjectOf(id)) ?? `${run}/${task}`;
+		const isTaken = (id: string): boolean => this.#harness.work.subjectOf(id) !== undefined;
+		return ids.find((id) => !isTaken(id)) ?? untilFree(`${run}/${task}`, isTaken);
 	}
 }
