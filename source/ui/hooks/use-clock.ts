@@ -1,10 +1,12 @@
 import {useEffect} from 'react';
 import type {Dismissals} from '../../alerts/dismissals.ts';
-import {second} from '../../text/duration.ts';
+import {minute, second} from '../../text/duration.ts';
 import type {Scene} from '../scene.ts';
 
-/** Ages show no finer than a minute, and may lag by this much. */
-const tick = 30 * second;
+/** These frames are most of what an idle screen costs, so ages may lag by a minute. States never lag. */
+const tick = minute;
+/** A clock that moves further than this between two checks has jumped. */
+const longestStep = 5 * second;
 
 /** Live, calls `refresh` when the screen would change with no new row. */
 export function useClock(scene: Scene, dismissals: Dismissals, refresh: () => void): void {
@@ -16,8 +18,10 @@ export function useClock(scene: Scene, dismissals: Dismissals, refresh: () => vo
 		const timer = setTimeout(refresh, Math.max(0, next - Date.now()));
 		// Neither a clock that jumps, as after a sleep, nor a dismissal elsewhere announces itself.
 		const dismissed = hasAlarms && dismissals.reload();
+		let checkedAt = clock;
 		const check = setInterval(() => {
-			const hasJumped = Math.abs(Date.now() - clock) > tick + second;
+			const hasJumped = Math.abs(Date.now() - checkedAt) > longestStep;
+			checkedAt = Date.now();
 			if (hasJumped || (hasAlarms && dismissals.reload() !== dismissed)) refresh();
 		}, second);
 		return () => {
