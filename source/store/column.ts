@@ -56,3 +56,18 @@ export class ValueColumn<Value> {
 		block[row & blockMask] = value;
 	}
 }
+
+/** Row numbers of another table, some of them missing. */
+export class RowColumn {
+	/** Each is stored plus one, since an entry that was never set reads as zero. */
+	readonly #stored = new IntegerColumn();
+
+	get(index: number): number | undefined {
+		const stored = this.#stored.get(index);
+		return stored === 0 ? undefined : stored - 1;
+	}
+
+	set(index: number, row: number | undefined): void {
+		this.#stored.set(index, row === undefined ? 0 : row + 1);
+	}
+}

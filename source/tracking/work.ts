@@ -10,7 +10,7 @@ import {
 	type WorkOutcome,
 } from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
-import {IntegerColumn} from '../store/column.ts';
+import {RowColumn} from '../store/column.ts';
 import type {Row} from './events.ts';
 
 export type WorkStated = {
@@ -47,8 +47,7 @@ const newestConsidered = 64;
 export class Work {
 	readonly #timeline: Timeline;
 	readonly #runs: RunEnds | undefined;
-	/** For work with no name, its row plus one. Zero is for none. */
-	readonly #unnamedRows = new IntegerColumn();
+	readonly #unnamedRows = new RowColumn();
 
 	constructor(timeline: Timeline, runs?: RunEnds) {
 		this.#timeline = timeline;
@@ -90,7 +89,7 @@ export class Work {
 	withdraw(id: WorkId, at: number): void {
 		const row = this.#rowOf(id);
 		if (row !== undefined) this.#timeline.tables.work.withdraw(row, at);
-		if (typeof id === 'number') this.#unnamedRows.set(id, 0);
+		if (typeof id === 'number') this.#unnamedRows.set(id, undefined);
 		else this.#timeline.workIds.delete(id);
 	}
 
@@ -128,13 +127,12 @@ export class Work {
 
 	#rowOf(id: WorkId): RowId | undefined {
 		if (typeof id === 'string') return this.#timeline.workIds.get(id);
-		const stored = this.#unnamedRows.get(id);
-		return stored === 0 ? undefined : stored - 1;
+		return this.#unnamedRows.get(id);
 	}
 
 	/** Notes which row holds the item's latest version. */
 	setRow(id: WorkId | undefined, row: RowId): void {
-		if (typeof id === 'number') this.#unnamedRows.set(id, row + 1);
+		if (typeof id === 'number') this.#unnamedRows.set(id, row);
 		else if (id !== undefined) this.#timeline.workIds.set(id, row);
 	}
 }

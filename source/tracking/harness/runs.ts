@@ -2,7 +2,7 @@
 import type {Draft, Episodes, RowId} from '../../crew/episodes.ts';
 import type {RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
-import {IntegerColumn, ValueColumn} from '../../store/column.ts';
+import {RowColumn, ValueColumn} from '../../store/column.ts';
 import type {Host} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {RunBegan, RunEvent, RunId} from './events.ts';
@@ -20,10 +20,9 @@ export class Runs {
 	/** Not a Map, whose old tables would keep ended runs in memory until a full collection. */
 	readonly #going = new ValueColumn<StatedRun>();
 	readonly #changed = new Set<RunId>();
-	/** For a run that is over, its row plus one. Zero is for none. */
-	readonly #rows = new IntegerColumn();
-	/** The same, for the row of its tokens. */
-	readonly #usageRows = new IntegerColumn();
+	/** The row of each run that is over. */
+	readonly #rows = new RowColumn();
+	readonly #usageRows = new RowColumn();
 	readonly #followed = new Set<RunId>();
 	#count = 0;
 
@@ -140,7 +139,7 @@ export class Runs {
 	#begin(id: RunId, row: Row, began: Omit<RunBegan, 'type'>): void {
 		this.#retire(id);
 		let start = row;
-		if (this.#rows.get(id) > 0) {
+		if (this.#rows.get(id) !== undefined) {
 			start = {...this.#originOf(id), at: this.startOf(id)};
 			this.#table.withdraw(this.#rowOf(id), row.at);
 		}
@@ -152,29 +151,29 @@ export class Runs {
 		const going = this.#going.get(id);
 		if (going) going.recorder.relabel(row.at, subject);
 		else this.#revise(id, row.at, {subject});
-		const usage = this.#usageRows.get(id) - 1;
-		if (usage < 0) return;
-		this.#usageRows.set(id, this.#timeline.tables.usage.revise(usage, row.at, {subject}) + 1);
+		const usage = this.#usageRows.get(id);
+		if (usage === undefined) return;
+		this.#usageRows.set(id, this.#timeline.tables.usage.revise(usage, row.at, {subject}));
 	}
 
 	#spend(id: RunId, row: Row, tokens: Tokens, model: string | undefined): void {
 		if (this.#followed.has(id)) return;
 		const {usage} = this.#timeline.tables;
-		const earlier = this.#usageRows.get(id) - 1;
-		const before = earlier < 0 ? undefined : usage.read(earlier);
+		const earlier = this.#usageRows.get(id);
+		const before = earlier === undefined ? undefined : usage.read(earlier);
 		const kind = model ?? before?.kind;
 		const isSame = tokens.every((count, part) => count === before?.tokens?.[part]);
 		if (isSame && kind === before?.kind) return;
 		this.#withdrawUsage(id, row.at);
 		const draft = {subject: this.subjectOf(id), origin: row, kind, tokens};
-		this.#usageRows.set(id, usage.addPoint(row.at, draft) + 1);
+		this.#usageRows.set(id, usage.addPoint(row.at, draft));
 		this.#timeline.startRecording(['tokens'], row.at);
 	}
 
 	#withdrawUsage(id: RunId, at: number): void {
-		const row = this.#usageRows.get(id) - 1;
-		if (row >= 0) this.#timeline.tables.usage.withdraw(row, at);
-		this.#usageRows.set(id, 0);
+		const row = this.#usageRows.get(id);
+		if (row !== undefined) this.#timeline.tables.usage.withdraw(row, at);
+		this.#usageRows.set(id, undefined);
 	}
 
 	/** Writes the run, and drops its state machine. */
@@ -182,13 +181,13 @@ export class Runs {
 		const run = this.#going.get(id);
 		if (!run) return;
 		run.recorder.flush();
-		this.#rows.set(id, (run.recorder.runRow ?? -1) + 1);
+		this.#rows.set(id, run.recorder.runRow);
 		this.#going.set(id, undefined);
 		this.#changed.delete(id);
 	}
 
 	#revise(id: RunId, at: number, changes: Partial<Draft<'runs'>>): void {
-		this.#rows.set(id, this.#table.revise(this.#rowOf(id), at, changes) + 1);
+		this.#rows.set(id, this.#table.revise(this.#rowOf(id), at, changes));
 	}
 
 	#originOf(id: RunId): Omit<Row, 'at'> {
@@ -196,6 +195,6 @@ export class Runs {
 	}
 
 	#rowOf(id: RunId): RowId {
-		return this.#rows.get(id) - 1;
+		return this.#rows.get(id) as RowId;
 	}
 }

@@ -51,7 +51,7 @@ export class StatedRun {
 		const aliveAt = Math.max(this.#stated.aliveAt, changes.aliveAt ?? startOfTime);
 		this.#stated = {...this.#stated, ...changes, aliveAt};
 		const row = this.#machine.advanceTo(given);
-		// A silent day has ended its turn, but the source knows better.
+		// The run was given up after a silent day. This event shows that it goes on.
 		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
 		this.#machine.update(row);
 	}

@@ -3,7 +3,7 @@ import type {Dismissals} from '../../alerts/dismissals.ts';
 import {minute, second} from '../../text/duration.ts';
 import type {Scene} from '../scene.ts';
 
-/** These frames are most of what an idle screen costs, so ages may lag by a minute. States never lag. */
+/** How often an idle screen redraws its ages, which is most of what it costs. States show at once. */
 const tick = minute;
 /** A clock that moves further than this between two checks has jumped. */
 const longestStep = 5 * second;
