@@ -132,6 +132,9 @@ export function describeEvent({side, fact, time}: FeedEvent, nameOf: NameOf): st
 					? [who, 'waits for a person:', describeReason(fact.note, time)]
 					: [who, 'wait ended', after],
 			);
+		case 'calls':
+		case 'pauses':
+			return phrase([who, fact.kind]);
 		case 'fanouts':
 			return phrase([
 				who,

@@ -146,7 +146,22 @@ export type WaitNote = Note & {
 	readonly sharedWith?: string | undefined;
 	/** How long the turn took, on a wait of kind `your_turn`. */
 	readonly turnLength?: number | undefined;
+	/** When the call was made, where a guessed wait starts only some time after it. */
+	readonly askedAt?: number | undefined;
+	/** The tool whose call it holds up. */
+	readonly tool?: string | undefined;
 };
+
+/** Both fields are for an agent's details on the screen, and go into no report or export. */
+export type CallNote = Note & {
+	readonly description?: string | undefined;
+	readonly path?: string | undefined;
+};
+
+export type CallOutcome = 'returned' | 'failed' | 'refused' | 'abandoned';
+
+/** Why part of a run is not the agent's own time: it waited for its sub-agents, or was given up. */
+export type PauseKind = 'sub-agents' | 'silence';
 
 export type FanoutNote = Note & {readonly children?: number | undefined};
 
@@ -175,6 +190,10 @@ type Table<N extends Note, Kind = undefined, Outcome = undefined> = {
 type Tables = {
 	/** An agent at work. */
 	runs: Table<Note, undefined, RunOutcome>;
+	/** Parts of runs that count toward no sum of time. */
+	pauses: Table<Note, PauseKind>;
+	/** The kind is the tool. */
+	calls: Table<CallNote, string, CallOutcome>;
 	/** `agent` produces and `peer` reviews. */
 	work: Table<WorkNote, undefined, WorkOutcome>;
 	/** Points. The kind is the model. */
@@ -200,6 +219,8 @@ export type Outcomes = {[Name in TableName]: Tables[Name]['outcome']};
 
 export const tableNames = [
 	'runs',
+	'pauses',
+	'calls',
 	'work',
 	'usage',
 	'stalls',

@@ -31,6 +31,8 @@ export class Timeline {
 	readonly scope: Scope;
 	readonly tables: {readonly [Name in TableName]: Episodes<Name>} = {
 		runs: new Episodes(),
+		pauses: new Episodes(),
+		calls: new Episodes(),
 		work: new Episodes(),
 		usage: new Episodes(),
 		stalls: new Episodes(),

@@ -12,6 +12,9 @@ const defaultThresholds = {
 	scope_breach: undefined,
 	unfinished_completion: undefined,
 	context_pressure: 90,
+	edit_collision: undefined,
+	usage_limit: 90,
+	spend_limit: undefined,
 } as const;
 
 export type FindingKind = keyof typeof defaultThresholds;
@@ -48,7 +51,7 @@ export function stallLimit(
 
 export function thresholdOf(
 	rules: Rules,
-	kind: 'review_loop' | 'repeated_failure' | 'context_pressure',
+	kind: 'review_loop' | 'repeated_failure' | 'context_pressure' | 'usage_limit',
 ): number {
 	return rules.findings?.[kind]?.threshold ?? defaultThresholds[kind];
 }

@@ -75,7 +75,11 @@ export type Action =
 	| Progress
 	| {readonly type: 'retry'; readonly isRateLimit: boolean}
 	/** A command inside a call has ended. `failure` is as in a Result. */
-	| {readonly type: 'command-ended'; readonly failure: Digest}
+	| {
+			readonly type: 'command-ended';
+			readonly failure: Digest;
+			readonly startedAt?: number | undefined;
+	  }
 	/** A question or a plan that holds up no call, and stays open until the next prompt. */
 	| {readonly type: 'request'; readonly reason: 'question' | 'plan'}
 	/** A sub-agent or a workflow in the background has ended. */
@@ -116,6 +120,11 @@ export type Call = {
 	/** It is silent on purpose for this long. */
 	readonly sleepsFor?: number | undefined;
 	readonly spawn?: Spawn | undefined;
+	/** The agent's own line on what the call is for. It is never the command itself. */
+	readonly description?: string | undefined;
+	/** The files that it reads or changes. */
+	readonly paths?: readonly string[] | undefined;
+	readonly changesFiles?: boolean | undefined;
 };
 
 /** Work has been done within the turn. */
@@ -143,6 +152,10 @@ export type Result = {
 	 * `noDigest` is a success. It is missing where the row does not tell.
 	 */
 	readonly failure: Digest | undefined;
+	/** Who let the call run or turned it down, where the row tells. A rule asks nobody. */
+	readonly decidedBy?: 'person' | 'rule' | undefined;
+	/** The call was turned down, and never ran. */
+	readonly isRefused?: boolean | undefined;
 	/** The sub-agent that it names. */
 	readonly child?: string | undefined;
 	/** Set where the call has only started something that goes on in the background. */
@@ -160,6 +173,12 @@ export type Usage = {
 	readonly response: Digest;
 	readonly model: string | undefined;
 	readonly tokens: Tokens | undefined;
+	/** How many of the tokens written to the cache are kept for an hour, which costs more. */
+	readonly cachedForAnHour?: number | undefined;
+	/** A service tier with prices of its own, such as `fast` or `flex`. */
+	readonly tier?: string | undefined;
+	/** The dollars that the source records for the call. */
+	readonly cost?: number | undefined;
 	readonly context?: number | undefined;
 	readonly window?: number | undefined;
 	/** Spent on another model's advice, so it does not say which model serves the agent. */
@@ -173,6 +192,8 @@ export type TurnEnd = {
 	readonly ending: Ending;
 	/** How many of its own agents the session still waits for, where the source says. */
 	readonly agentsRunning?: number | undefined;
+	/** The turn's length by the program's own count, which leaves out waits for a person. */
+	readonly workedFor?: number | undefined;
 	/** When the usage limit that it met is lifted. */
 	readonly resetsAt?: number | undefined;
 	/** The classifier that stopped it. */
