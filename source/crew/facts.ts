@@ -188,8 +188,8 @@ type Table<N extends Note, Kind = undefined, Outcome = undefined> = {
 
 /** Each table of a timeline. A kind is a `string` where the source chooses the words. */
 type Tables = {
-	/** An agent at work. */
-	runs: Table<Note, undefined, RunOutcome>;
+	/** An agent at work. A run of kind `assigned` is only the time for which it held a work item. */
+	runs: Table<Note, 'assigned', RunOutcome>;
 	/** Parts of runs that count toward no sum of time. */
 	pauses: Table<Note, PauseKind>;
 	/** The kind is the tool. */
@@ -202,8 +202,9 @@ type Tables = {
 	/** The kind is the rule. */
 	findings: Table<FindingNote, string, 'cleared' | 'expired'>;
 	/** The kind is `hold` or `warning`, unless a record has another word. */
-	cyber: Table<CyberNote, string>;
-	waits: Table<WaitNote, 'waiting' | 'your_turn'>;
+	cyber: Table<CyberNote, string, 'lost'>;
+	/** A wait is `lost` when it has been given up after a silent day. */
+	waits: Table<WaitNote, 'waiting' | 'your_turn', 'lost'>;
 	fanouts: Table<FanoutNote, string>;
 	/** Points, from `agent` to `peer`. */
 	deliveries: Table<DeliveryNote, string>;

@@ -14,7 +14,7 @@ import {
 	type Situation,
 	saysIdle,
 } from './situation.ts';
-import {lag} from './turn.ts';
+import {lag, waitsForAgents} from './turn.ts';
 
 export type RunEnd = {
 	readonly end: number;
@@ -29,6 +29,8 @@ export type Forecast = {
 	readonly stall?: Planned<'stalls'> | undefined;
 	readonly hold?: Planned<'cyber'> | undefined;
 	readonly yourTurn?: Planned<'waits'> | undefined;
+	/** It does nothing itself, and only waits for its sub-agents. */
+	readonly pause?: Planned<'pauses'> | undefined;
 	/** The silence has a reason, so it does not count toward a later stall. */
 	readonly pausesStallClock?: boolean | undefined;
 };
@@ -110,8 +112,20 @@ export function stall(situation: Situation, notBefore: number): Planned<'stalls'
 	};
 }
 
+/** `since` is when the pause began, if one is on already. */
+export function pause(situation: Situation, since: number): Planned<'pauses'> | undefined {
+	const {turn, subagentsEnd, last} = situation;
+	if (subagentsEnd.at <= since) return undefined;
+	const isBusy =
+		turn.phase === 'running'
+			? turn.calls.length === 0 || !turn.calls.every(waitsForAgents)
+			: turn.isOn && !turn.isAnswered;
+	return isBusy ? undefined : {origin: last, kind: 'sub-agents', start: since, end: subagentsEnd.at};
+}
+
 export function hold(situation: Situation): Planned<'cyber'> {
 	const {row, classifier} = (expectedEnd(situation) as ExpectedEnd).outcome;
 	const note = {classifier, evidence: 'a classifier stopped its turn'};
-	return {origin: row, kind: 'hold', start: row.at, end: row.at + givenUpAfter, note};
+	const end = row.at + givenUpAfter;
+	return {origin: row, kind: 'hold', start: row.at, end, outcome: 'lost', note};
 }

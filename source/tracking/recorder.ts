@@ -1,6 +1,7 @@
 // Writes an agent's forecasts to the timeline, as episodes.
 import type {Episodes, RowId} from '../crew/episodes.ts';
 import {
+	type Kinds,
 	type MarkKind,
 	type Note,
 	type RunOutcome,
@@ -15,6 +16,7 @@ import type {Host} from './delegations.ts';
 import type {Row} from './events.ts';
 import {type Change, ExpectedEpisode, type Planned} from './expected-episode.ts';
 import type {Forecast, RunEnd} from './forecast.ts';
+import {recordSilence} from './silence.ts';
 
 const workOutcomes: Readonly<Partial<Record<RunOutcome, WorkOutcome>>> = {
 	finished: 'completed',
@@ -28,6 +30,7 @@ type Incidents = {
 	readonly yourTurn: ExpectedEpisode<'waits'>;
 	readonly stall: ExpectedEpisode<'stalls'>;
 	readonly hold: ExpectedEpisode<'cyber'>;
+	readonly pause: ExpectedEpisode<'pauses'>;
 };
 
 const incidentsIn = ({tables}: Timeline): Incidents => ({
@@ -35,6 +38,7 @@ const incidentsIn = ({tables}: Timeline): Incidents => ({
 	yourTurn: new ExpectedEpisode(tables.waits),
 	stall: new ExpectedEpisode(tables.stalls),
 	hold: new ExpectedEpisode(tables.cyber),
+	pause: new ExpectedEpisode(tables.pauses),
 });
 
 type Options = {
@@ -42,6 +46,7 @@ type Options = {
 	readonly hasErrand?: boolean | undefined;
 	/** Its runs are not written, only their stalls and waits. */
 	readonly isUnlisted?: boolean | undefined;
+	readonly kind?: Kinds['runs'] | undefined;
 	readonly note?: Note | undefined;
 };
 
@@ -99,7 +104,8 @@ export class Recorder {
 
 	/** Ends the current run, if it is still going, and makes the next forecast a new one. */
 	beginRun(at: number, start: Row): void {
-		if (this.#run?.openAt(at)) this.#recordRun(at, {end: at, outcome: 'finished'});
+		const open = this.#run?.openAt(at);
+		if (open) this.#recordRun(at, {end: at, outcome: 'finished', actualEnd: open.actualEnd});
 		this.#run?.flush();
 		if (!this.#options.isUnlisted) this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
 		this.runStart = start;
@@ -108,7 +114,7 @@ export class Recorder {
 
 	/** `stallOutcome` is for a stall that the forecast no longer holds. */
 	record(at: number, forecast: Forecast, change: Change, stallOutcome: StallOutcome): void {
-		const {wait, yourTurn, stall, hold} = this.#incidents;
+		const {wait, yourTurn, stall, hold, pause} = this.#incidents;
 		const subject = this.subject();
 		if (this.host) this.#tellHost(at, this.host, forecast.run);
 		else this.#recordRun(at, forecast.run);
@@ -116,7 +122,12 @@ export class Recorder {
 		wait.set(at, subject, forecast.wait, change);
 		stall.set(at, subject, forecast.stall, change, stallOutcome);
 		hold.set(at, subject, forecast.hold);
+		pause.set(at, subject, forecast.pause);
 		yourTurn.set(at, forecast.yourTurn ? withoutWork(subject) : subject, forecast.yourTurn, change);
+	}
+
+	recordSilence(lostAt: number, row: Row): void {
+		recordSilence(this.timeline, this.subject(), lostAt, row);
 	}
 
 	mark(row: Row, kind: MarkKind, text: string): RowId {
@@ -125,8 +136,9 @@ export class Recorder {
 	}
 
 	flush(): void {
-		const {wait, yourTurn, stall, hold} = this.#incidents;
-		for (const episode of [this.#run, this.#errand, wait, yourTurn, stall, hold]) episode?.flush();
+		const {wait, yourTurn, stall, hold, pause} = this.#incidents;
+		for (const episode of [this.#run, this.#errand, wait, yourTurn, stall, hold, pause])
+			episode?.flush();
 		const errand = this.#errand?.row;
 		if (errand !== undefined) this.#ownTimeline.workIds.set(`${this.ownSubject.work}`, errand);
 	}
@@ -146,7 +158,7 @@ export class Recorder {
 		const selection = {at, since: history?.since ?? startOfTime, agents: new Set([agent])};
 		const rowsOf = (name: TableName): RowId[] => this.#ownTimeline.index(name).started(selection);
 		for (const row of history ? rowsOf('runs') : []) tables.runs.withdraw(row, at);
-		for (const name of ['stalls', 'waits', 'findings', 'marks'] as const) {
+		for (const name of ['stalls', 'waits', 'pauses', 'calls', 'findings', 'marks'] as const) {
 			for (const row of history ? rowsOf(name) : []) {
 				const episode = {...tables[name].read(row), subject: host.subject(), from: at};
 				(host.timeline.tables[name] as Episodes).add(episode);
@@ -170,6 +182,7 @@ export class Recorder {
 			end,
 			outcome,
 			actualEnd,
+			kind: this.#options.kind,
 			note: this.#options.note,
 		});
 		this.#errand?.set(at, subject, {

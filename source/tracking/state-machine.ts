@@ -3,7 +3,7 @@
 import {endOfTime, type StallOutcome, startOfTime} from '../crew/facts.ts';
 import type {Row} from './events.ts';
 import {noChange} from './expected-episode.ts';
-import {type Forecast, openRun} from './forecast.ts';
+import {type Forecast, openRun, pause} from './forecast.ts';
 import type {Recorder} from './recorder.ts';
 import {type Child, notRunning, RunningChildren} from './running-children.ts';
 import {type Circumstances, type ExpectedEnd, expectedEnd, type Situation} from './situation.ts';
@@ -83,9 +83,14 @@ export class StateMachine implements Child {
 		const situation = this.#currentSituation();
 		if (!situation) return undefined;
 		const {turn, process} = situation;
-		const forecast = ruleFor(situation).forecast(situation, at);
+		const pausedSince = before?.pause && before.pause.end > at ? before.pause.start : at;
+		const forecast = Object.assign(ruleFor(situation).forecast(situation, at), {
+			pause: pause(situation, pausedSince),
+		});
 		const {end, outcome} = forecast.run;
 		const wasRunning = this.runsUntil.at > at;
+		const isRevived = !wasRunning && this.runsUntil.isLost && this.#runStart < this.runsUntil.at;
+		if (isRevived && end > at && turn.isOn) this.#recorder.recordSilence(this.runsUntil.at, row);
 		const opensWithoutTurn = end > at && !wasRunning && !turn.isOn;
 		if (opensWithoutTurn) {
 			const since = process?.status === 'busy' ? process.since : at;

@@ -12,7 +12,7 @@ import {
 	yourTurn,
 } from './forecast.ts';
 import {awaitsAnswer, expectedEnd, type Situation} from './situation.ts';
-import type {PendingCall} from './turn.ts';
+import {waitsForAgents} from './turn.ts';
 import {
 	endingWait,
 	guessedWait,
@@ -33,13 +33,9 @@ type Rule = {
 
 const isInTurn = (s: Situation): boolean => expectedEnd(s) === undefined;
 
-/** The oldest call that waits for sub-agents. */
-const agentCall = ({turn}: Situation): PendingCall | undefined =>
-	turn.calls.find(({call, hasSubagent}) => hasSubagent || call.waitsFor === 'agents');
-
 /** Waiting for sub-agents is no stall. Where none of them is seen, it may go on for any time. */
 function stallInTurn(s: Situation): Forecast['stall'] {
-	const waiting = agentCall(s);
+	const waiting = s.turn.calls.find(waitsForAgents);
 	if (!waiting) return stall(s, startOfTime);
 	return s.subagentsEnd.at > waiting.row.at ? stall(s, s.subagentsEnd.at) : undefined;
 }

@@ -17,6 +17,9 @@ export type PendingCall = {
 	hasSubagent: boolean;
 };
 
+export const waitsForAgents = ({call, hasSubagent}: PendingCall): boolean =>
+	hasSubagent || call.waitsFor === 'agents';
+
 /** How a turn ended. `row` is dated at its end. */
 export type Outcome = Omit<TurnEnd, 'type' | 'ending'> & {
 	readonly ending: RunOutcome;

@@ -39,6 +39,7 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 		reason: isPlan ? 'plan' : isQuestion ? 'question' : 'permission',
 		evidence: `its process says that it waits${tool ? `, and ${tool} has not returned` : ''}`,
 		sharedWith: waitSharedWith,
+		tool,
 	};
 	// A report with no time of its own looks the same for the next call's prompt.
 	const start = isDated || !first ? since : Math.max(since, first.row.at);
@@ -48,7 +49,8 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 export function statedWait({stated}: Situation): Wait {
 	const {wait, aliveAt} = stated as Stated;
 	const {since, note} = wait as NonNullable<Stated['wait']>;
-	return {origin: since, kind: 'waiting', start: since.at, end: aliveAt + givenUpAfter, note};
+	const end = aliveAt + givenUpAfter;
+	return {origin: since, kind: 'waiting', start: since.at, end, outcome: 'lost', note};
 }
 
 export const isAsking = ({turn}: Situation): boolean =>
@@ -58,8 +60,9 @@ export function questionWait(situation: Situation): Wait {
 	const {turn} = situation;
 	const asked = askingCall(turn);
 	if (asked) {
-		const evidence = `${asked.pending.call.tool} has no answer`;
-		return loggedWait(situation, asked.pending.row, {reason: asked.reason, evidence});
+		const {tool} = asked.pending.call;
+		const evidence = `${tool} has no answer`;
+		return loggedWait(situation, asked.pending.row, {reason: asked.reason, evidence, tool});
 	}
 	const evidence = 'it has asked a question, and had no prompt since';
 	return loggedWait(situation, turn.request?.row as Row, {reason: 'question', evidence});
@@ -84,7 +87,15 @@ export function guessedWait({turn}: Situation): Wait {
 		kind: 'waiting',
 		start: turn.firstInLineSince + dueWithin,
 		end: turn.firstInLineSince + givenUpAfter,
-		note: {provenance: 'derived', reason: 'permission', isInferred: true, evidence},
+		outcome: 'lost',
+		note: {
+			provenance: 'derived',
+			reason: 'permission',
+			isInferred: true,
+			evidence,
+			tool: call.tool,
+			askedAt: turn.firstInLineSince,
+		},
 	};
 }
 
@@ -108,5 +119,6 @@ export function endingWait(situation: Situation): Wait {
 
 function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {
 	const end = isAlive(enclosingProcess) ? endOfTime : origin.at + givenUpAfter;
-	return {origin, kind: 'waiting', start: origin.at, end, note: {...note, provenance: 'derived'}};
+	const derived = {...note, provenance: 'derived'} as const;
+	return {origin, kind: 'waiting', start: origin.at, end, outcome: 'lost', note: derived};
 }

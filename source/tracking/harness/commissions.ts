@@ -163,6 +163,7 @@ export class Commissions {
 			type: 'run-began',
 			run: item.turn.run,
 			subject: {agent, work, sprint},
+			kind: 'assigned',
 			note: {provenance, pointer, original},
 			stalls: this.derivesStalls ? {limit: stallLimit(this.#rules, 'steps', agent)} : undefined,
 			aliveAt: this.isRecord ? endOfTime : undefined,

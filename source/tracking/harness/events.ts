@@ -5,6 +5,7 @@ import type {Draft} from '../../crew/episodes.ts';
 import type {
 	DeliveryNote,
 	FindingNote,
+	Kinds,
 	MarkKind,
 	MarkNote,
 	Note,
@@ -61,6 +62,7 @@ export type RunBegan = {
 	readonly type: 'run-began';
 	readonly subject: Subject;
 	readonly note?: Note | undefined;
+	readonly kind?: Kinds['runs'] | undefined;
 	/** Without one, it cannot stall. */
 	readonly stalls?: StallPolicy | undefined;
 	/** It can stall or wait, but does not count as its agent being at work. */

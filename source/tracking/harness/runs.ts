@@ -5,6 +5,7 @@ import type {Timeline} from '../../crew/timeline.ts';
 import {RowColumn, ValueColumn} from '../../store/column.ts';
 import type {Host} from '../delegations.ts';
 import type {Row} from '../events.ts';
+import {recordSilence} from '../silence.ts';
 import type {RunBegan, RunEvent, RunId} from './events.ts';
 import {StatedRun} from './stated-run.ts';
 
@@ -43,6 +44,8 @@ export class Runs {
 		else if (event.type === 'run-corrected') {
 			const {end, outcome, note} = event;
 			this.#retire(id);
+			if (this.outcomeOf(id) === 'lost' && end > this.endOf(id))
+				recordSilence(this.#timeline, this.subjectOf(id), this.endOf(id), row);
 			this.#revise(id, row.at, note ? {end, outcome, note} : {end, outcome});
 		}
 		const run = this.#going.get(id);

@@ -16,8 +16,8 @@ export class StatedRun {
 
 	/** `start` is dated at its beginning, and `row` when that became known. */
 	constructor(timeline: Timeline, start: Row, row: Row, began: Omit<RunBegan, 'type'>) {
-		const {subject, note, isUnlisted} = began;
-		this.recorder = new Recorder(timeline, subject, {note, isUnlisted});
+		const {subject, kind, note, isUnlisted} = began;
+		this.recorder = new Recorder(timeline, subject, {kind, note, isUnlisted});
 		this.start = start.at;
 		this.#machine = new StateMachine(this.recorder, () => this.#circumstances());
 		this.#stalls = began.stalls;
