@@ -2,6 +2,7 @@ import {addTo, compareText, groupBy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.ts';
 import {givenUpAfter} from './alarms.ts';
+import {type Cost, costOf} from './cost.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, noTokens, startOfTime, type TableName, type Tokens} from './facts.ts';
 import type {CrewQuery} from './query.ts';
@@ -46,6 +47,8 @@ export type Agent = {
 	/** Sub-agents at work that a record counts but does not name. */
 	readonly children: number;
 	readonly tokens: Tokens | undefined;
+	/** Its own, without that of its sub-agents. Missing where its tokens are. */
+	readonly cost: Cost | undefined;
 	readonly lastSign: number | undefined;
 	/** Its first sign of progress after `time`, if there has been one yet. */
 	readonly signAfter: (time: number) => number | undefined;
@@ -78,6 +81,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 			const profile = history.profile.at(at) ?? {};
 			const [state, cause] = causes.get(id) ?? ['idle', undefined];
 			const runs = running.get(id) ?? [];
+			const spent = usage.get(id);
 			const isGivenUp = at - (lastSign ?? history.since) >= givenUpAfter;
 			agents.push({
 				id,
@@ -95,7 +99,8 @@ export function listAgents(query: CrewQuery): Agent[] {
 				running: runs,
 				runs: runs.length + (endedRuns.get(id) ?? 0),
 				children: (fanouts.get(id) ?? []).reduce((n, {note}) => n + (note.children ?? 1), 0),
-				tokens: usage.get(id)?.reduce((n, {tokens}) => addTokens(n, tokens ?? noTokens), noTokens),
+				cost: spent && costOf(spent),
+				tokens: spent?.reduce((n, {tokens}) => addTokens(n, tokens ?? noTokens), noTokens),
 				lastSign,
 				signAfter: (time) =>
 					time < (lastSign ?? time) ? history.signs.firstAfter(time) : undefined,

@@ -1,3 +1,6 @@
+import {compareText} from '../store/collections.ts';
+import {listSome} from '../text/words.ts';
+
 /** A sum of money at list price. */
 export type Cost = {
 	readonly usd: number;
@@ -6,6 +9,58 @@ export type Cost = {
 	/** Some call has no price, or ran in a tier whose price is not known. */
 	readonly isLowerBound: boolean;
 };
+
+export const noCost: Cost = {usd: 0, unpricedModels: [], isLowerBound: false};
+
+/** Stands among the unpriced models for tokens whose source names no model. */
+export const unnamedModel = '(model not recorded)';
+
+/** Whole billionths of a dollar add up to the same sum in any order. */
+export const roundDollars = (usd: number): number => Math.round(usd * 1e9) / 1e9;
+
+export function exactCost(usd: number): Cost {
+	return {usd, unpricedModels: noCost.unpricedModels, isLowerBound: false};
+}
+
+export function addCosts(a: Cost, b: Cost): Cost {
+	return {
+		usd: roundDollars(a.usd + b.usd),
+		unpricedModels: unionOf(a.unpricedModels, b.unpricedModels),
+		isLowerBound: a.isLowerBound || b.isLowerBound,
+	};
+}
+
+function unionOf(a: readonly string[], b: readonly string[]): readonly string[] {
+	if (a === b || b.length === 0) return a;
+	if (a.length === 0) return b;
+	return b.every((model) => a.includes(model)) ? a : [...new Set([...a, ...b])].sort(compareText);
+}
+
+/** The sum over facts or groups of the `usage` table, or over agents or sprints. */
+export function costOf(items: Iterable<{readonly cost?: Cost | undefined}>): Cost {
+	let total = noCost;
+	for (const {cost} of items) if (cost) total = addCosts(total, cost);
+	return total;
+}
+
+/** The day on which the bundled price list was published. */
+export const priceListDate = '2026-10-15';
+
+export const listPriceNote = `Money is at list price as of ${priceListDate}, not what a subscription costs.`;
+
+/** Why a sum is only a lower bound, and what to do about it. Nothing for a sum that is whole. */
+export function unpricedNote({unpricedModels, isLowerBound}: Cost): string | undefined {
+	if (!isLowerBound) return undefined;
+	const named = unpricedModels.filter((model) => model !== unnamedModel);
+	const remedy = 'under "prices" in the settings';
+	if (unpricedModels.length === 0) {
+		return `Some calls ran in a tier with no known price, and count at the standard one: add the tier ${remedy}.`;
+	}
+	const noModel = 'Tokens whose model is not recorded have no price.';
+	if (named.length === 0) return noModel;
+	const noPrice = `No price for ${listSome(named, 8)}: add ${named.length === 1 ? 'it' : 'them'} ${remedy}.`;
+	return named.length < unpricedModels.length ? `${noPrice} ${noModel}` : noPrice;
+}
 
 /** `$1.25`, `$1,204`, `<$0.01`. A lower bound ends in `+`, and one of nothing is `not priced`. */
 export function formatCost({usd, isLowerBound}: Cost): string {

@@ -133,6 +133,7 @@ export function describeEvent({side, fact, time}: FeedEvent, nameOf: NameOf): st
 					: [who, 'wait ended', after],
 			);
 		case 'calls':
+		case 'limits':
 		case 'pauses':
 			return phrase([who, fact.kind]);
 		case 'fanouts':

@@ -2,6 +2,7 @@
 // block of rows lets a search skip most blocks, or use their precomputed counts.
 import {getOrCreate, groupBy} from '../store/collections.ts';
 import {blockSize} from '../store/column.ts';
+import {addCosts, type Cost} from './cost.ts';
 import type {Episodes, RowId} from './episodes.ts';
 import {addTokens, endOfTime, startOfTime, type Tokens, type WorkId} from './facts.ts';
 import type {Label} from './labels.ts';
@@ -17,7 +18,12 @@ export type Selection = {
 };
 
 /** The ended episodes of one label. */
-export type Tally = {count: number; lastEnd: number; tokens: Tokens | undefined};
+export type Tally = {
+	count: number;
+	lastEnd: number;
+	tokens: Tokens | undefined;
+	cost: Cost | undefined;
+};
 
 export type Span = {readonly label: Label; readonly start: number; readonly end: number};
 
@@ -69,7 +75,7 @@ export class EpisodeIndex {
 		let rows: RowId[] = [];
 		for (const block of this.blocks(selection).sort((a, b) => endsBy(b) - endsBy(a))) {
 			if (rows.length === limit && end.get(rows.at(-1) as RowId) > endsBy(block)) break;
-			rows = [...rows, ...this.#ended(block, selection)]
+			rows = [...rows, ...this.ended(block, selection)]
 				.sort((a, b) => end.get(b) - end.get(a) || b - a)
 				.slice(0, limit);
 		}
@@ -94,7 +100,7 @@ export class EpisodeIndex {
 			}
 			for (const block of blocks) {
 				if (countsInFull(block)) mergeAll(tallies, block.tallies);
-				else for (const row of this.#ended(block, selection)) this.#count(tallies, row);
+				else for (const row of this.ended(block, selection)) this.#count(tallies, row);
 			}
 		}
 		return [...tallies]
@@ -145,6 +151,11 @@ export class EpisodeIndex {
 		);
 	}
 
+	/** The block's episodes that ended inside the window. */
+	ended(block: Block, selection: Selection): RowId[] {
+		return this.#rows([block], selection, (end) => end <= selection.at && end >= selection.since);
+	}
+
 	/** Whether the row passes the selection's filters, whatever its time. */
 	matches(row: RowId, {agents, sprints, work}: Selection): boolean {
 		return (
@@ -152,10 +163,6 @@ export class EpisodeIndex {
 			(!sprints || hasName(sprints, this.#table.sprint.get(row))) &&
 			(!agents || involves(this.#table.labelOf(row), agents))
 		);
-	}
-
-	#ended(block: Block, selection: Selection): RowId[] {
-		return this.#rows([block], selection, (end) => end <= selection.at && end >= selection.since);
 	}
 
 	#rows(blocks: Block[], selection: Selection, accepts: (end: number) => boolean): RowId[] {
@@ -207,7 +214,12 @@ export class EpisodeIndex {
 
 	#count(tallies: Map<number, Tally>, row: RowId): void {
 		const table = this.#table;
-		const tally = {count: 1, lastEnd: table.end.get(row), tokens: table.tokensOf(row)};
+		const tally = {
+			count: 1,
+			lastEnd: table.end.get(row),
+			tokens: table.tokensOf(row),
+			cost: table.costOf(row),
+		};
 		merge(tallies, table.label.get(row), tally);
 	}
 }
@@ -225,12 +237,18 @@ function mergeAll(tallies: Map<number, Tally>, more: ReadonlyMap<number, Tally>)
 function merge(tallies: Map<number, Tally>, label: number, more: Tally): void {
 	const tally = tallies.get(label);
 	if (!tally) {
-		tallies.set(label, {count: more.count, lastEnd: more.lastEnd, tokens: more.tokens});
+		tallies.set(label, {
+			count: more.count,
+			lastEnd: more.lastEnd,
+			tokens: more.tokens,
+			cost: more.cost,
+		});
 		return;
 	}
 	tally.count += more.count;
 	tally.lastEnd = Math.max(tally.lastEnd, more.lastEnd);
 	if (tally.tokens && more.tokens) tally.tokens = addTokens(tally.tokens, more.tokens);
+	if (tally.cost && more.cost) tally.cost = addCosts(tally.cost, more.cost);
 }
 
 function hasName(names: ReadonlySet<string>, name: string | undefined): boolean {

@@ -5,6 +5,8 @@
 // the view at an earlier time stays as it was. An `end` in the future is provisional: it says what
 // will happen if no other row comes, and the next row trims it.
 import {blockBits, IntegerColumn, NumberColumn, ValueColumn} from '../store/column.ts';
+import type {Cost} from './cost.ts';
+import {CostColumn} from './cost-column.ts';
 import {
 	endOfTime,
 	type Kinds,
@@ -34,6 +36,8 @@ export type Draft<Name extends TableName> = {
 	readonly outcome?: Outcomes[Name] | undefined;
 	readonly note?: Notes[Name] | undefined;
 	readonly tokens?: Tokens | undefined;
+	/** What the tokens cost. Each row of the `usage` table has one. */
+	readonly cost?: Cost | undefined;
 };
 
 export type Episode<Name extends TableName> = Draft<Name> & {
@@ -58,6 +62,7 @@ export class Episodes<Name extends TableName = TableName> {
 
 	readonly #line = new IntegerColumn();
 	#tokens: TokenColumn | undefined;
+	#costs: CostColumn | undefined;
 	/** Most provisional episodes never happen; their rows are used again. */
 	readonly #spareRows: RowId[] = [];
 
@@ -67,8 +72,8 @@ export class Episodes<Name extends TableName = TableName> {
 
 	/** Adds an episode with no length. */
 	addPoint(at: number, draft: Omit<Draft<Name>, 'start' | 'end'>): RowId {
-		const {subject, origin, from, kind, outcome, note, tokens} = draft;
-		return this.add({subject, origin, start: at, end: at, from, kind, outcome, note, tokens});
+		const {subject, origin, from, kind, outcome, note, tokens, cost} = draft;
+		return this.add({subject, origin, start: at, end: at, from, kind, outcome, note, tokens, cost});
 	}
 
 	read(row: RowId): Episode<Name> {
@@ -84,6 +89,7 @@ export class Episodes<Name extends TableName = TableName> {
 			outcome,
 			note: this.note.get(row),
 			tokens: this.tokensOf(row),
+			cost: this.costOf(row),
 		};
 	}
 
@@ -93,6 +99,10 @@ export class Episodes<Name extends TableName = TableName> {
 
 	tokensOf(row: RowId): Tokens | undefined {
 		return this.#tokens?.get(row);
+	}
+
+	costOf(row: RowId): Cost | undefined {
+		return this.#costs?.get(row);
 	}
 
 	isOpen(row: RowId, at: number): boolean {
@@ -113,6 +123,7 @@ export class Episodes<Name extends TableName = TableName> {
 			outcome: 'outcome' in changes ? changes.outcome : before.outcome,
 			note: 'note' in changes ? changes.note : before.note,
 			tokens: changes.tokens ?? before.tokens,
+			cost: changes.cost ?? before.cost,
 		};
 		if (at <= draft.from) return this.#write(row, draft, draft.from);
 		this.withdraw(row, at);
@@ -149,7 +160,7 @@ export class Episodes<Name extends TableName = TableName> {
 	}
 
 	#write(row: RowId, draft: Draft<Name>, from: number): RowId {
-		const {subject, origin, start, kind, outcome, tokens} = draft;
+		const {subject, origin, start, kind, outcome, tokens, cost} = draft;
 		const {agent, peer} = subject;
 		this.from.set(row, from);
 		this.until.set(row, endOfTime);
@@ -163,6 +174,10 @@ export class Episodes<Name extends TableName = TableName> {
 		if (tokens) {
 			this.#tokens ??= new TokenColumn();
 			this.#tokens.set(row, tokens);
+		}
+		if (cost) {
+			this.#costs ??= new CostColumn();
+			this.#costs.set(row, cost);
 		}
 		this.changedBlocks.add(row >>> blockBits);
 		return row;

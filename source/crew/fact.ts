@@ -1,3 +1,4 @@
+import type {Cost} from './cost.ts';
 import type {RowId} from './episodes.ts';
 import type {
 	Kinds,
@@ -34,6 +35,7 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 			readonly origin: Origin;
 			readonly note: Notes[Name];
 			readonly tokens: Tokens | undefined;
+			readonly cost: Cost | undefined;
 		}
 	: never;
 
@@ -44,7 +46,7 @@ export function factOf<Name extends TableName>(
 	at: number,
 ): Fact<Name> {
 	const {timeline} = project;
-	const {subject, origin, from, start, end, kind, outcome, note, tokens} =
+	const {subject, origin, from, start, end, kind, outcome, note, tokens, cost} =
 		timeline.tables[table].read(row);
 	const agent = subject.agent && project.agentId(subject.agent);
 	const work = subject.work === undefined ? undefined : project.workId(subject.work);
@@ -67,6 +69,7 @@ export function factOf<Name extends TableName>(
 		origin,
 		note: table === 'waits' ? waitNoteOf(project, note as WaitNote | undefined) : (note ?? {}),
 		tokens,
+		cost,
 	} as Fact<Name>;
 }
 

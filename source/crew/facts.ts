@@ -163,6 +163,13 @@ export type CallOutcome = 'returned' | 'failed' | 'refused' | 'abandoned';
 /** Why part of a run is not the agent's own time: it waited for its sub-agents, or was given up. */
 export type PauseKind = 'sub-agents' | 'silence';
 
+export type LimitNote = Note & {
+	readonly program?: string | undefined;
+	/** Missing where the source records only that a turn was refused. */
+	readonly percent?: number | undefined;
+	readonly resetsAt?: number | undefined;
+};
+
 export type FanoutNote = Note & {readonly children?: number | undefined};
 
 export type DeliveryNote = Note & {
@@ -198,6 +205,8 @@ type Tables = {
 	work: Table<WorkNote, undefined, WorkOutcome>;
 	/** Points. The kind is the model. */
 	usage: Table<Note, string>;
+	/** Readings of a usage limit, each until the next or its reset. The kind is the window. */
+	limits: Table<LimitNote, string>;
 	stalls: Table<StallNote, string, StallOutcome>;
 	/** The kind is the rule. */
 	findings: Table<FindingNote, string, 'cleared' | 'expired'>;
@@ -223,6 +232,7 @@ export const tableNames = [
 	'calls',
 	'work',
 	'usage',
+	'limits',
 	'stalls',
 	'findings',
 	'cyber',

@@ -1,12 +1,15 @@
 import {addTo, compareText, lazy, sum} from '../store/collections.ts';
 import {type AgentNames, agentNames} from './agent-names.ts';
 import {type Agent, listAgents} from './agent-states.ts';
+import {type Cost, costOf} from './cost.ts';
 import type {Crew} from './crew.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, noTokens, type Tokens, type WorkOutcome} from './facts.ts';
 import {countNudges, type NudgeCounts} from './nudges.ts';
 import {CrewQuery} from './query.ts';
+import {workCost} from './spending.ts';
 import {listSprints, type Sprint} from './sprints.ts';
+import {listUsageLimits, type UsageLimit} from './usage-limits.ts';
 import type {View} from './view.ts';
 
 export type Incidents<Name extends 'stalls' | 'findings' | 'cyber'> = {
@@ -30,6 +33,10 @@ export type Snapshot = AgentNames & {
 	readonly waits: readonly Fact<'waits'>[];
 	readonly nudges: NudgeCounts | undefined;
 	readonly tokens: Tokens | undefined;
+	readonly cost: Cost | undefined;
+	/** Missing where no tokens in the view are tied to the item. */
+	readonly costOfWork: (id: string) => Cost | undefined;
+	readonly usageLimits: readonly UsageLimit[];
 };
 
 export function takeSnapshot(crew: Crew, view: View): Snapshot {
@@ -38,6 +45,7 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 	const closed = query.ended('work');
 	const closedAs = (outcome: WorkOutcome): number =>
 		sum(closed.filter((group) => group.outcome === outcome).map((group) => group.count));
+	const usage = query.records('tokens') ? query.ended('usage') : undefined;
 	return {
 		at: view.at,
 		query,
@@ -54,9 +62,10 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 		cyber: incidents(query, 'cyber'),
 		waits: query.open('waits'),
 		nudges: countNudges(query),
-		tokens: query.records('tokens')
-			? query.ended('usage').reduce((all, {tokens}) => addTokens(all, tokens ?? noTokens), noTokens)
-			: undefined,
+		tokens: usage?.reduce((all, {tokens}) => addTokens(all, tokens ?? noTokens), noTokens),
+		cost: usage && costOf(usage),
+		costOfWork: (id) => workCost(query, id),
+		usageLimits: listUsageLimits(query),
 		...agentNames(crew, view.at),
 	};
 }

@@ -1,7 +1,9 @@
 import {compareText} from '../store/collections.ts';
+import type {Cost} from './cost.ts';
 import type {Selection} from './episode-index.ts';
 import {type Detail, startOfTime} from './facts.ts';
 import type {CrewQuery} from './query.ts';
+import {sprintCosts} from './spending.ts';
 import type {Timeline} from './timeline.ts';
 
 export type Sprint = {
@@ -11,6 +13,8 @@ export type Sprint = {
 	/** Missing while the sprint is open. */
 	readonly end: number | undefined;
 	readonly details: readonly Detail[];
+	/** Missing where no tokens in the view are tied to it. */
+	readonly cost: Cost | undefined;
 };
 
 /** The sprints in the view, open or closed, oldest first. */
@@ -20,6 +24,7 @@ export function listSprints(query: CrewQuery): Sprint[] {
 	for (const [project, selection] of query.selections) {
 		const narrowed = selection.agents || since > startOfTime;
 		const inUse = narrowed ? sprintsInUse(project.timeline, selection) : undefined;
+		const costs = sprintCosts(project.timeline, selection);
 		for (const [id, {start, end, isDeclared, profile}] of project.timeline.sprints) {
 			if (start > at || (selection.sprints && !selection.sprints.has(id))) continue;
 			const listedAnyway = isDeclared && !selection.agents && end >= since;
@@ -31,6 +36,7 @@ export function listSprints(query: CrewQuery): Sprint[] {
 				start,
 				end: end <= at ? end : undefined,
 				details: known?.details ?? [],
+				cost: costs.get(id),
 			});
 		}
 	}

@@ -35,6 +35,7 @@ export class Timeline {
 		calls: new Episodes(),
 		work: new Episodes(),
 		usage: new Episodes(),
+		limits: new Episodes(),
 		stalls: new Episodes(),
 		findings: new Episodes(),
 		cyber: new Episodes(),

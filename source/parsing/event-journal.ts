@@ -1,6 +1,6 @@
 import type {SourceFile} from '../crew/facts.ts';
 import {StringTable} from '../store/string-table.ts';
-import type {Action, Thread, TrackingEvent} from '../tracking/events.ts';
+import type {Action, Thread, TrackingEvent, Usage} from '../tracking/events.ts';
 import type {RowStore} from './format.ts';
 
 /** An event is its time, id, line and thread, then its action: a code and up to seven numbers. */
@@ -9,10 +9,14 @@ const width = actionStart + 8;
 /** Small, because there is a journal for each of what may be thousands of short files. */
 const blockRows = 64;
 
-const Code = {other: 0, output: 1, call: 2, result: 3, usage: 4} as const;
+const Code = {other: 0, output: 1, call: 2, result: 3, usage: 4, usageCachedForAnHour: 5} as const;
 const missing = -1;
 const unlessMissing = (value: number): number | undefined =>
 	value === missing ? undefined : value;
+
+/** Nearly every response keeps all that it caches for the same length of time. */
+const isPlainUsage = ({tokens, cachedForAnHour, tier, cost, window, isAdvice}: Usage): boolean =>
+	!(tier || cost || window || isAdvice) && (!cachedForAnHour || cachedForAnHour === tokens?.[2]);
 
 export const createJournal = (file: SourceFile): RowStore<TrackingEvent> => new EventJournal(file);
 
@@ -81,13 +85,13 @@ class EventJournal implements RowStore<TrackingEvent> {
 			numbers[place + 2] = action.failure ?? missing;
 			return Code.result;
 		}
-		if (action.type === 'usage' && action.tokens && !action.window && !action.isAdvice) {
+		if (action.type === 'usage' && action.tokens && isPlainUsage(action)) {
 			numbers[place + 1] = action.response;
 			numbers[place + 2] = this.#strings.idOf(action.model);
 			numbers[place + 3] = action.context ?? missing;
 			for (let part = 0; part < 4; part++)
 				numbers[place + 4 + part] = action.tokens[part] as number;
-			return Code.usage;
+			return action.cachedForAnHour ? Code.usageCachedForAnHour : Code.usage;
 		}
 		numbers[place + 1] = this.#others.push(action) - 1;
 		return Code.other;
@@ -107,13 +111,15 @@ class EventJournal implements RowStore<TrackingEvent> {
 			}
 			case Code.result:
 				return {type: 'result', call: first, failure: unlessMissing(second)};
-			case Code.usage: {
+			case Code.usage:
+			case Code.usageCachedForAnHour: {
 				const part = (index: number): number => numbers[place + 4 + index] as number;
 				return {
 					type: 'usage',
 					response: first,
 					model: this.#strings.get(second),
 					tokens: [part(0), part(1), part(2), part(3)],
+					cachedForAnHour: numbers[place] === Code.usage ? undefined : part(2),
 					context: unlessMissing(third),
 				};
 			}

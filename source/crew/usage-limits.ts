@@ -1,0 +1,36 @@
+import {compareText, uniqueBy} from '../store/collections.ts';
+import type {Fact} from './fact.ts';
+import {startOfTime} from './facts.ts';
+import type {CrewQuery} from './query.ts';
+
+/** The newest reading of one window of an account's allowance. */
+export type UsageLimit = {
+	/** The coding agent, by the name of its format. */
+	readonly program: string;
+	/** Its length, such as `5h` or `7d`, after the limit's own name where an account has several. */
+	readonly window: string;
+	/** Missing where the source records only that a turn was refused. */
+	readonly percent: number | undefined;
+	/** A turn was refused, or all of the window is used. */
+	readonly isReached: boolean;
+	readonly resetsAt: number;
+	readonly readAt: number;
+};
+
+/** Fullest first. They belong to the account, so no filter or window applies. */
+export function listUsageLimits(query: CrewQuery): UsageLimit[] {
+	const readings = query.with({filter: {}, since: startOfTime}).open('limits').flatMap(limitOf);
+	const fullness = ({percent}: UsageLimit): number => percent ?? 100;
+	return uniqueBy(readings, ({program, window}) => `${program} ${window}`).sort(
+		(a, b) =>
+			fullness(b) - fullness(a) ||
+			compareText(a.program, b.program) ||
+			compareText(a.window, b.window),
+	);
+}
+
+function limitOf({kind: window, start: readAt, note}: Fact<'limits'>): UsageLimit[] {
+	const {program, percent, resetsAt} = note;
+	if (window === undefined || program === undefined || resetsAt === undefined) return [];
+	return [{program, window, percent, isReached: (percent ?? 100) >= 100, resetsAt, readAt}];
+}
