@@ -38,10 +38,7 @@ export async function play(
 	const onScene = async ({query}: Scene): Promise<void> => {
 		if (isReading || query.view.since >= inputs.since || !discovery.foundTranscripts) return;
 		isReading = true;
-		inputs.since = query.view.since;
-		inputs.discover();
-		await inputs.refresh(undefined, false);
-		await inputs.lookAtProcesses();
+		await inputs.reachBack(query.view.since);
 		isReading = false;
 		onChange();
 	};

@@ -14,7 +14,7 @@ const chunkLength = 64 * 1024;
 export async function writeOutput(
 	pieces: Iterable<string>,
 	options: Options,
-	inputs: Inputs,
+	...inputs: Inputs[]
 ): Promise<number> {
 	const {output} = options.flags;
 	const file = output === '-' || output === '/dev/stdout' ? undefined : output;
@@ -45,8 +45,8 @@ export async function writeOutput(
 }
 
 /** By device and inode, so that no link or other spelling of a path gets past. */
-function inputIdentities({paths, flags}: Options, inputs: Inputs): Set<string> {
-	const files = [...inputs.reports.map((report) => report.path), flags.config];
+function inputIdentities({paths, flags}: Options, inputs: readonly Inputs[]): Set<string> {
+	const files = [...inputs.flatMap(({reports}) => reports.map((one) => one.path)), flags.config];
 	const stats = files.map((file) =>
 		file === undefined || file === '-' ? undefined : statOf(file),
 	);

@@ -75,6 +75,16 @@ export class Inputs {
 		return this.discovery;
 	}
 
+	/** After a load, also reads the transcripts that have changed since an earlier time. */
+	async reachBack(since: number): Promise<void> {
+		if (since >= this.since) return;
+		const known = this.discovery.files.size;
+		this.since = since;
+		if (this.discover().files.size === known) return;
+		await this.refresh(undefined, false);
+		await this.lookAtProcesses();
+	}
+
 	/** Reads everything once. Unless live, that includes waiting for pipes to end. */
 	async load(): Promise<void> {
 		const {paths, live} = this.#request;

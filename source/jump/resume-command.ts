@@ -3,6 +3,7 @@ import type {Profile} from '../crew/agent-history.ts';
 import {formats} from '../formats/registry.ts';
 import {defaultRootOf} from '../input/roots.ts';
 import {realPathOf} from '../system/stat.ts';
+import {shellWord} from '../text/shell.ts';
 import {phrase} from '../text/words.ts';
 
 /** The shell command that opens a session again, in its folder and under its account. */
@@ -19,9 +20,4 @@ export function resumeCommand({program: name, session}: Profile): string | undef
 		...program.resume,
 		shellWord(id),
 	]);
-}
-
-/** A backslash goes outside the quotes as well, because fish reads it inside them. */
-function shellWord(text: string): string {
-	return /^[\w./-]+$/.test(text) ? text : `'${text.replace(/['\\]/g, "'\\$&'")}'`;
 }
