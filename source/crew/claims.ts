@@ -43,7 +43,8 @@ export function claimsIn(timeline: Timeline, selection: Selection): Map<string, 
 	};
 	for (const row of rowsOf('runs')) add('runs', row, 'working');
 	for (const row of rowsOf('pauses')) add('pauses', row, pauses.labelOf(row).kind ?? 'silence');
-	for (const row of rowsOf('stalls')) add('stalls', row, 'stalled', stalls.note.get(row)?.quietSince);
+	for (const row of rowsOf('stalls'))
+		add('stalls', row, 'stalled', stalls.note.get(row)?.quietSince);
 	for (const row of rowsOf('cyber')) {
 		if (cyber.labelOf(row).kind === 'hold') add('cyber', row, 'held');
 	}
@@ -79,7 +80,11 @@ function claimOf(
 }
 
 /** A session awaits a prompt from the end of each turn, if the prompt comes within a day. */
-function addAwaiting(timeline: Timeline, selection: Selection, byAgent: Map<string, Claim[]>): void {
+function addAwaiting(
+	timeline: Timeline,
+	selection: Selection,
+	byAgent: Map<string, Claim[]>,
+): void {
 	const {nudges, runs} = timeline.tables;
 	const isSession = (agent: string): boolean =>
 		timeline.agents.get(agent)?.profile.at(selection.at)?.program !== undefined &&
@@ -91,7 +96,8 @@ function addAwaiting(timeline: Timeline, selection: Selection, byAgent: Map<stri
 		timeline.index('nudges').started(ofSessions),
 		(row) => nudges.labelOf(row).agent,
 	);
-	for (const rows of prompts.values()) rows.sort((a, b) => nudges.start.get(a) - nudges.start.get(b));
+	for (const rows of prompts.values())
+		rows.sort((a, b) => nudges.start.get(a) - nudges.start.get(b));
 	for (const row of timeline.index('runs').started(ofSessions)) {
 		const {agent = '', outcome} = runs.labelOf(row);
 		const [start, rows = []] = [runs.end.get(row), prompts.get(agent)];

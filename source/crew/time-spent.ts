@@ -55,7 +55,8 @@ export function projectOf(project: ProjectTimeline, localAgent: string | undefin
 	return project.timeline.agents.get(localAgent ?? '')?.project ?? project.name;
 }
 
-const isUse = (reason: Reason): reason is TimeUse => (timeUses as readonly string[]).includes(reason);
+const isUse = (reason: Reason): reason is TimeUse =>
+	(timeUses as readonly string[]).includes(reason);
 
 /** A log names the model with its first answer, which then also stands for the time before. */
 function modelFinder(
@@ -85,7 +86,8 @@ function splitIntoTracks(claims: Claim[]): Claim[][] {
 		const free = busyUntil.findIndex((time) => time <= run.start);
 		const track = free < 0 ? busyUntil.length : free;
 		busyUntil[track] = run.end;
-		(tracks[track] ??= []).push(run);
+		if (track === tracks.length) tracks.push([]);
+		tracks[track]?.push(run);
 		if (troubledWork.has(run.work)) trackOf.set(run, track);
 	}
 	const runsOn = groupBy(trackOf.keys(), ({work}) => work);

@@ -1,6 +1,7 @@
 // Time, tokens and money, added up by day, model or the like. Every grouping has the same total.
 import {compareText, getOrCreate, sum} from '../store/collections.ts';
 import {type Period, periodFinder} from '../text/calendar.ts';
+import {agentNames} from './agent-names.ts';
 import {addCosts, type Cost, noCost} from './cost.ts';
 import {addTokens, noTokens, type Tokens} from './facts.ts';
 import type {CrewQuery} from './query.ts';
@@ -53,7 +54,8 @@ export function totalsBy(
 	for (const span of spans) {
 		total.time[span.use] += span.end - span.start;
 		if (isByDate) {
-			for (const [key, length] of splitByPeriod(span, periodAt)) sumsOf(key).time[span.use] += length;
+			for (const [key, length] of splitByPeriod(span, periodAt))
+				sumsOf(key).time[span.use] += length;
 		} else sumsOf(span[grouping]).time[span.use] += span.end - span.start;
 	}
 	for (const spending of spendings(query)) {
@@ -118,10 +120,8 @@ function largestFirst(a: Sums, b: Sums): number {
 }
 
 function labeller(query: CrewQuery, grouping: Grouping): (key: string) => string {
-	if (grouping === 'sprint') return (key) => (key === noKey ? key : sprintName(query, key));
-	const agents = grouping === 'agent' ? query.crew.agents() : [];
-	const names = new Map(agents.map(({id, history}) => [id, history.profile.at(query.view.at)]));
-	return (key) => names.get(key)?.label ?? key;
+	if (grouping === 'agent') return agentNames(query.crew, query.view.at).nameOf;
+	return (key) => (grouping === 'sprint' && key !== noKey ? sprintName(query, key) : key);
 }
 
 /** Takes out of the sums what no source records, which would otherwise pass for zero. */

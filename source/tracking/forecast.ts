@@ -120,7 +120,9 @@ export function pause(situation: Situation, since: number): Planned<'pauses'> | 
 		turn.phase === 'running'
 			? turn.calls.length === 0 || !turn.calls.every(waitsForAgents)
 			: turn.isOn && !turn.isAnswered;
-	return isBusy ? undefined : {origin: last, kind: 'sub-agents', start: since, end: subagentsEnd.at};
+	return isBusy
+		? undefined
+		: {origin: last, kind: 'sub-agents', start: since, end: subagentsEnd.at};
 }
 
 export function hold(situation: Situation): Planned<'cyber'> {
