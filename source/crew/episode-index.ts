@@ -102,29 +102,30 @@ export class EpisodeIndex {
 			.filter(([label]) => involves(label, agents));
 	}
 
-	/**
-	 * The start and end of each selected episode. A block that covers less than `resolution`
-	 * milliseconds would be drawn as one dot, so it gives just one short span for each label.
-	 */
+	/** The start and end of each selected episode, as known at the selection's time. */
 	spans(selection: Selection, resolution: number): Span[] {
-		const {at, since, agents, sprints} = selection;
 		const table = this.#table;
-		return this.blocks(selection).flatMap((block) => {
-			const fitsOneDot = block.settled - block.firstKnown < resolution;
-			if (fitsOneDot && block.settled <= at && block.firstEnd >= since && !sprints) {
-				return [...block.tallies]
-					.map(([id, {lastEnd}]) => ({
-						label: table.labels.get(id),
-						start: lastEnd - 1,
-						end: lastEnd,
-					}))
-					.filter(({label}) => involves(label, agents));
-			}
-			return this.#rows([block], selection, (end) => end >= since).map((row) => ({
+		return this.#coarsely(selection, resolution, (block) =>
+			this.#rows([block], selection, (end) => end >= selection.since).map((row) => ({
 				label: table.labelOf(row),
 				start: table.start.get(row),
 				end: table.end.get(row),
-			}));
+			})),
+		);
+	}
+
+	/** The times at which `open` gives each selected row, including those replaced since. */
+	openSpans(selection: Selection, resolution: number): Span[] {
+		const table = this.#table;
+		return this.#coarsely(selection, resolution, ({first, last}) => {
+			const spans: Span[] = [];
+			for (let row = first; row <= last; row++) {
+				const start = table.from.get(row);
+				const end = Math.min(table.end.get(row), table.until.get(row));
+				if (start < end && this.matches(row, selection))
+					spans.push({label: table.labelOf(row), start, end});
+			}
+			return spans;
 		});
 	}
 
@@ -152,6 +153,26 @@ export class EpisodeIndex {
 			(!sprints || hasName(sprints, this.#table.sprint.get(row))) &&
 			(!agents || involves(this.#table.labelOf(row), agents))
 		);
+	}
+
+	/**
+	 * A block that covers less than `resolution` milliseconds would be drawn as one dot, so it gives
+	 * just one short span for each label.
+	 */
+	#coarsely(selection: Selection, resolution: number, spansOf: (block: Block) => Span[]): Span[] {
+		const {at, since, agents, sprints} = selection;
+		return this.blocks(selection).flatMap((block) => {
+			const fitsOneDot = block.settled - block.firstKnown < resolution;
+			if (!fitsOneDot || block.settled > at || block.firstEnd < since || sprints)
+				return spansOf(block);
+			return [...block.tallies]
+				.map(([id, {lastEnd}]) => ({
+					label: this.#table.labels.get(id),
+					start: lastEnd - 1,
+					end: lastEnd,
+				}))
+				.filter(({label}) => involves(label, agents));
+		});
 	}
 
 	#ended(block: Block, selection: Selection): RowId[] {

@@ -1,4 +1,5 @@
-// The intervals that each agent spent in one state, other than idle.
+// The intervals that each agent spent in one state, other than idle. Each moment has the state
+// that a view of that moment shows, and not what was learned of it later.
 import {getOrCreate} from '../store/collections.ts';
 import {type AgentState, agentStates, type BusyState, stateCauses} from './agent-states.ts';
 import type {CrewQuery} from './query.ts';
@@ -20,11 +21,16 @@ export function stateIntervals(query: CrewQuery, resolution = 0): Map<string, St
 		const own = new Map<string, StateInterval[]>();
 		for (const [state, table, kind] of stateCauses) {
 			const latest = new Map<string, {start: number; end: number}>();
-			for (const {label, start, end} of project.timeline
-				.index(table)
-				.spans(selection, resolution)) {
+			const spans = project.timeline.index(table).openSpans(selection, resolution);
+			for (const {label, start, end} of spans) {
 				if (!label.agent || (kind && label.kind !== kind)) continue;
-				const interval = {state, start: Math.max(start, since), end: Math.min(end, at)};
+				const history = project.timeline.agents.get(label.agent);
+				if (!history) continue;
+				const interval = {
+					state,
+					start: Math.max(start, since, history.since),
+					end: Math.min(end, at, history.until),
+				};
 				if (interval.start >= interval.end) continue;
 				const last = latest.get(label.agent);
 				// A gap too short to show is closed here, which leaves far fewer intervals to sort.

@@ -25,8 +25,9 @@ export function screenOf({crew}, {mode = 'live', size, clock, ...choices}) {
 			state = reduce(state, {type: 'input', world, inputs});
 			return screen;
 		},
+		model: () => new ViewModel(world, state),
 		text() {
-			const tree = createElement(Dashboard, {model: new ViewModel(world, state)});
+			const tree = createElement(Dashboard, {model: screen.model()});
 			return printTree(tree, {styles: 'none', ascii: false}, width);
 		},
 		lines: () => screen.text().split('\n'),

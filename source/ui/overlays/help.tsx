@@ -6,7 +6,7 @@ import type {PaneProps} from '../components/pane.tsx';
 import {keyGroups} from '../keys.ts';
 import {stateLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
-import {laneGlyphs} from '../panes/timeline.tsx';
+import {laneGlyphs} from '../panes/lane-cells.ts';
 import type {Scene} from '../scene.ts';
 import type {TableData} from '../table.ts';
 import {roomForRows} from '../viewport.ts';
