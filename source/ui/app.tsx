@@ -1,6 +1,6 @@
 // Hooks bring the *world* (crew, clock, size), and the reducer keeps the *state* (what the person
 // has chosen). The ViewModel makes rows and a layout of the two, which the components draw.
-import {type ReactElement, useEffect, useMemo, useReducer} from 'react';
+import {type ReactElement, useEffect, useMemo, useReducer, useState} from 'react';
 import type {Dismissals} from '../alerts/dismissals.ts';
 import type {Screen} from '../terminal/screen.ts';
 import {Dashboard} from './components/dashboard.tsx';
@@ -10,6 +10,7 @@ import {useInputs} from './hooks/use-inputs.ts';
 import {usePlayback} from './hooks/use-playback.ts';
 import {useSideEffects} from './hooks/use-side-effects.ts';
 import {useSize} from './hooks/use-size.ts';
+import {RecentTotals} from './recent-totals.ts';
 import {reduce} from './reducer.ts';
 import type {Scene} from './scene.ts';
 import type {State} from './state.ts';
@@ -28,9 +29,10 @@ export function App({screen, source, dismissals, initialState, onScene}: AppProp
 	const [state, dispatch] = useReducer(reduce, initialState);
 	const [present, refresh] = useCrew(source, dispatch);
 	const size = useSize(screen);
+	const [totals] = useState(() => new RecentTotals());
 	const world = useMemo(
-		() => ({...present, size, isDismissed: dismissals.has}),
-		[present, size, dismissals],
+		() => ({...present, size, totals, isDismissed: dismissals.has}),
+		[present, size, totals, dismissals],
 	);
 	const model = new ViewModel(world, state);
 	const {scene} = model;

@@ -3,6 +3,7 @@ import {isSwapped, type ModelUse} from '../crew/agent-history.ts';
 import {splitName} from '../crew/agent-names.ts';
 import type {AgentState} from '../crew/agent-states.ts';
 import type {AlarmType} from '../crew/alarms.ts';
+import {type Cost, formatCost} from '../crew/cost.ts';
 import {type Incident, incidentName} from '../crew/incidents.ts';
 import {
 	bold,
@@ -78,6 +79,16 @@ export function modelLabel(model: ModelUse): Span {
 		? `${short(served ?? requested)} ${requestedEffort}≠${servedEffort}`
 		: `${short(requested)}≠${short(served)}`;
 	return span(swap, 'warn');
+}
+
+/** A sum that leaves something out stands out, so that an unpriced model never looks free. */
+export function costLabel(cost: Cost | undefined): Span | undefined {
+	return cost && span(formatCost(cost), cost.isLowerBound ? 'warn' : 'plain');
+}
+
+/** Where nothing has a price, a column of costs is the first to give its room away. */
+export function costPriority(total: Cost | undefined, usual: number): number {
+	return total?.usd ? usual : 0;
 }
 
 /** Without the full block, which would run into the row above. */

@@ -63,7 +63,11 @@ export function layOut(request: Request): Area[][] {
 function bandsOf(request: Request): Band[] {
 	const {shape, height, focus, table} = request;
 	const alone = request.alone ?? (shape === 'single' ? focus : undefined);
-	const bands = (alone ? [[alone]] : arrange(request)).map((ids) => bandOf(ids, request));
+	// Time and money take long to add up, so their pane shows only when asked for.
+	const totals: PaneId[][] = focus === 'totals' ? [['totals']] : [];
+	const bands = (alone ? [[alone]] : [...arrange(request), ...totals]).map((ids) =>
+		bandOf(ids, request),
+	);
 	if (height === Infinity) {
 		return bands.map((band) => ({...band, height: Math.min(band.fullHeight, mostPrintedRows)}));
 	}
@@ -82,7 +86,8 @@ function bandsOf(request: Request): Band[] {
 	};
 	// The agents answer "who needs me", so those who do come first, and the rest take two turns.
 	share(all, (band) => band.pinnedHeight);
-	share([...bands.slice(0, 1), ...all], (band) => band.openHeight);
+	const asked = bands.filter(({ids}) => ids.includes('totals'));
+	share([...asked, ...bands.slice(0, 1), ...all], (band) => band.openHeight);
 	share(all, (band) => band.fullHeight);
 	const filled = bands.filter(({ids}) => ids.some((id) => table(id).rows.length > 0));
 	if (shape === 'boxes' || alone)
@@ -160,13 +165,14 @@ function bandOf(ids: readonly TableId[], {shape, focus, table}: Request): Band {
 		const open = id === 'nudges' && focus !== id ? 1 : rows.filter((row) => !row.isPast).length;
 		const pinned = rows.filter((row) => row.isPinned).length;
 		const isBare = !isBoxed && (rows.length === 0 || (open === 0 && focus !== id));
-		const least = chrome + Number(!isBare);
+		const neededHeadings = table(id).needsHeadings ? headings : 0;
+		const least = chrome + neededHeadings + Number(!isBare);
 		// One more line than the open agents need is for the line that stands for the idle ones.
 		const folded = Number(id === 'agents' && open < rows.length);
 		return {
 			least,
-			pinnedHeight: chrome + Math.min(rows.length, pinned && pinned + 1),
-			openHeight: Math.max(least, chrome + open + folded + (isBoxed ? headings : 0)),
+			pinnedHeight: chrome + neededHeadings + Math.min(rows.length, pinned && pinned + 1),
+			openHeight: Math.max(least, chrome + open + folded + (isBoxed ? headings : neededHeadings)),
 			fullHeight: Math.max(least, chrome + rows.length + headings),
 		};
 	});

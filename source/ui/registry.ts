@@ -14,6 +14,7 @@ import {NudgesPane, nudgesTable} from './panes/nudges.tsx';
 import {SentinelPane, sentinelTable} from './panes/sentinel.tsx';
 import {StallsPane, stallsTable} from './panes/stalls.tsx';
 import {TimelinePane, timelineTable} from './panes/timeline.tsx';
+import {TotalsPane, totalsTable} from './panes/totals.tsx';
 import {WorkPane, workTable} from './panes/work.tsx';
 import type {Scene} from './scene.ts';
 import type {TableId} from './state.ts';
@@ -28,6 +29,7 @@ export const views: Readonly<Record<TableId, View>> = {
 	sentinel: {table: sentinelTable, Component: SentinelPane},
 	nudges: {table: nudgesTable, Component: NudgesPane},
 	timeline: {table: timelineTable, Component: TimelinePane},
+	totals: {table: totalsTable, Component: TotalsPane},
 	incidents: {table: incidentsTable, Component: Incidents},
 	feed: {table: eventsTable, Component: Events},
 	details: {table: detailsTable, Component: Details},

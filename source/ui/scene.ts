@@ -6,6 +6,7 @@ import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import {greatest, lazy} from '../store/collections.ts';
 import {axisEnd} from '../text/periods.ts';
+import type {DatedTotals} from './recent-totals.ts';
 import type {Choices, PaneId, Target} from './state.ts';
 import type {World} from './world.ts';
 
@@ -46,6 +47,12 @@ export class Scene {
 		const [lastMoment] = moments(query.with({at: end, filter: {}}), end, -1, 1);
 		const last = greatest([start, world.crew.newestRow, lastMoment?.time]);
 		return axisEnd(start, last, end);
+	});
+
+	readonly totals = lazy((): DatedTotals => {
+		const {grouping, window, isPlaying} = this.choices;
+		const isMoving = this.isLive || isPlaying;
+		return this.world.totals.of({query: this.query, grouping, window, isMoving});
 	});
 
 	get snapshot(): Snapshot {

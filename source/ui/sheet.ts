@@ -1,7 +1,17 @@
 import type {Detail} from '../crew/facts.ts';
 import {clamp} from '../store/collections.ts';
 import type {Size} from '../terminal/screen.ts';
-import {bold, dim, fit, line, span, type Tone, wrap} from '../terminal/styled-text.ts';
+import {
+	bold,
+	clip,
+	dim,
+	fit,
+	line,
+	span,
+	type Text,
+	type Tone,
+	wrap,
+} from '../terminal/styled-text.ts';
 import {shapeOf} from './layout.ts';
 import type {Row, TableData, TextRow} from './table.ts';
 import {roomForRows} from './viewport.ts';
@@ -31,6 +41,11 @@ export class Sheet {
 		for (const part of wrap(text, this.width)) {
 			this.#rows.push({key: `text ${this.#rows.length}`, text: () => span(part, tone)});
 		}
+	}
+
+	/** One line, which is cut where it is too long. */
+	line(text: Text, row: Row): void {
+		this.#rows.push({...row, text: () => clip(line(text), this.width)});
 	}
 
 	/** `row` says what the entry stands for. */

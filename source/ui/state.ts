@@ -1,12 +1,21 @@
 // All that the person has chosen. Everything else on screen follows from this and the world.
 import type {Alarm} from '../crew/alarms.ts';
 import type {Fact} from '../crew/fact.ts';
+import type {Grouping} from '../crew/totals.ts';
 import type {Filter, TimeWindow} from '../crew/view.ts';
 import type {JumpOutcome} from '../jump/jump.ts';
 import {hour} from '../text/duration.ts';
 import type {Mode} from './world.ts';
 
-export const paneIds = ['agents', 'work', 'stalls', 'sentinel', 'nudges', 'timeline'] as const;
+export const paneIds = [
+	'agents',
+	'work',
+	'stalls',
+	'sentinel',
+	'nudges',
+	'timeline',
+	'totals',
+] as const;
 
 export type PaneId = (typeof paneIds)[number];
 
@@ -14,6 +23,7 @@ export type PaneId = (typeof paneIds)[number];
 export type Target = {
 	readonly agent?: string | undefined;
 	readonly work?: string | undefined;
+	readonly sprint?: string | undefined;
 	readonly fact?: Fact | undefined;
 	/** One of several tmux panes that the agent may be in. */
 	readonly pane?: string | undefined;
@@ -84,6 +94,8 @@ export type Choices = {
 	readonly lastChange: number;
 	/** The length of time that the timeline shows; missing for all of it. */
 	readonly timelineLength: number | undefined;
+	/** What the rows of time and money are. */
+	readonly grouping: Grouping;
 };
 
 export type State = Choices & {
@@ -114,6 +126,7 @@ export function initialState(mode: Mode, choices: Changes): State {
 		speed: 60,
 		lastChange: choices.playhead ?? 0,
 		timelineLength: mode === 'live' ? 2 * hour : undefined,
+		grouping: 'day',
 		cursors: {},
 		message: undefined,
 		effects: [],

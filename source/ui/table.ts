@@ -19,6 +19,8 @@ export type Row = {
 	readonly canWait?: boolean | undefined;
 	/** It stays under the row above it when the table is sorted. */
 	readonly isNested?: boolean | undefined;
+	/** It sums the other rows, and stays last when they are sorted. */
+	readonly isTotal?: boolean | undefined;
 };
 
 /** A row that takes no notice of the columns. Its text is made only if it is in view. */
@@ -42,6 +44,8 @@ export type TableData<R extends Row = Row> = {
 	readonly columns: readonly Column<R>[];
 	readonly rows: readonly (R | TextRow)[];
 	readonly hasHeadings?: boolean;
+	/** Its figures mean nothing without the headings, which therefore give way to no row. */
+	readonly needsHeadings?: boolean;
 	/** Its rows are only read, so the keys scroll it and select nothing. */
 	readonly isProse?: boolean;
 	/** The lines that its pane keeps under the rows. */
@@ -84,6 +88,7 @@ export function sorted(table: TableData, {column: name, isReversed}: Sort = {}):
 	if (!column && !isReversed) return table;
 	const groups: {value: number | string | undefined; rows: Row[]}[] = [];
 	for (const row of table.rows) {
+		if (row.isTotal) continue;
 		const above = row.isNested ? groups.at(-1) : undefined;
 		if (above) above.rows.push(row);
 		else groups.push({value: column ? sortValue(column, row) : -groups.length, rows: [row]});
@@ -94,7 +99,8 @@ export function sorted(table: TableData, {column: name, isReversed}: Sort = {}):
 		const order = typeof a === 'number' ? Number(b) - a : compareText(a, String(b));
 		return isReversed ? -order : order;
 	});
-	return {...table, rows: groups.flatMap(({rows}) => rows)};
+	const totals = table.rows.filter(({isTotal}) => isTotal);
+	return {...table, rows: [...groups.flatMap(({rows}) => rows), ...totals]};
 }
 
 /** `↓` where the greatest or the last in the alphabet comes first. */

@@ -4,6 +4,7 @@ import {clamp, getOrCreate, lazy} from '../store/collections.ts';
 import type {Line} from '../terminal/styled-text.ts';
 import {needsYouLines} from './bars/needs-you.ts';
 import {topLines} from './bars/top-line.ts';
+import {highLimitLines} from './bars/usage-limits.ts';
 import type {Context} from './keys.ts';
 import {layOut, shapeOf} from './layout.ts';
 import {hasPicker} from './overlays/picker.tsx';
@@ -68,6 +69,7 @@ class Contents {
 		const lines = [
 			...topLines(scene),
 			...needsYouLines(scene, isStill ? Infinity : alarmLines[shape]),
+			...highLimitLines(scene.snapshot, width),
 		];
 		const top = lines.slice(0, Math.max(0, height - 1));
 		const hasCountStrip = shape === 'single' && active === choices.focus && top.length + 2 < height;

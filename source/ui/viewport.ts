@@ -56,7 +56,8 @@ export function pageOf(table: TableData, area: Area): Pick<Viewport, 'length' | 
 	const current = table.rows.filter(({isPast}) => !isPast).length;
 	const pinned = table.rows.filter(({isPinned}) => isPinned).length;
 	const isRoomy = room > (area.isBoxed ? 3 : 8) && (pinned < room - 1 || pinned > room);
-	const showsHeadings = hasHeadings(table) && (room > Math.max(1, current) || isRoomy);
+	const rowsFirst = table.needsHeadings ? 1 : Math.max(1, current);
+	const showsHeadings = hasHeadings(table) && (room > rowsFirst || isRoomy);
 	return {length: room - Number(showsHeadings), showsHeadings};
 }
 

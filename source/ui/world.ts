@@ -3,6 +3,7 @@ import type {Crew} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {SourceHealth} from '../processes/observer.ts';
 import type {Size} from '../terminal/screen.ts';
+import type {RecentTotals} from './recent-totals.ts';
 
 /** A `still` is one frame, printed. */
 export type Mode = 'live' | 'replay' | 'still';
@@ -26,5 +27,6 @@ export type Sources = {
 export type World = Sources & {
 	readonly clock: number;
 	readonly size: Size;
+	readonly totals: RecentTotals;
 	readonly isDismissed: (alarm: Fact, at: number) => boolean;
 };

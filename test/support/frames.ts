@@ -2,6 +2,7 @@
 import {createElement} from 'react';
 import {printTree} from '../../source/terminal/print.tsx';
 import {Dashboard} from '../../source/ui/components/dashboard.tsx';
+import {RecentTotals} from '../../source/ui/recent-totals.ts';
 import {reduce} from '../../source/ui/reducer.ts';
 import {initialState} from '../../source/ui/state.ts';
 import {ViewModel} from '../../source/ui/view-model.ts';
@@ -14,6 +15,7 @@ export function screenOf({crew}, {mode = 'live', size, clock, ...choices}) {
 		mode,
 		size: {width, height},
 		clock: clock ?? crew.newestRow ?? Date.now(),
+		totals: new RecentTotals(),
 		places: [],
 		notices: [],
 		isDismissed: () => false,

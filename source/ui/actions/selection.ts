@@ -1,6 +1,7 @@
 // Moving the cursor and the focus, and acting on the selected row.
 import type {Alarm} from '../../crew/alarms.ts';
 import type {TableName} from '../../crew/facts.ts';
+import {type Grouping, groupings} from '../../crew/totals.ts';
 import {clamp} from '../../store/collections.ts';
 import {foldKey} from '../panes/agents.tsx';
 import type {Scene} from '../scene.ts';
@@ -52,6 +53,16 @@ export function focusBeside(state: State, step: 1 | -1): Changes {
 	return focusOn(paneIds.at((paneIds.indexOf(state.focus) + step) % paneIds.length) as PaneId);
 }
 
+/** Shows time and money, or if they are showing, groups them in the next way. */
+export function regroup({state, active}: ViewModel, step: 1 | -1): Changes {
+	if (active !== 'totals') return focusOn('totals');
+	const next = (groupings.indexOf(state.grouping) + step) % groupings.length;
+	return {
+		grouping: groupings.at(next) as Grouping,
+		cursors: {...state.cursors, totals: undefined},
+	};
+}
+
 /** Opens an overlay in place of any other, or closes it if it is open. */
 export function toggle(state: State, id: Exclude<Overlay['id'], 'details' | 'jump'>): Changes {
 	if (state.overlays.at(-1)?.id === id) return {overlays: state.overlays.slice(0, -1)};
@@ -64,7 +75,7 @@ export function toggle(state: State, id: Exclude<Overlay['id'], 'details' | 'jum
 /** Opens the row's details, or the idle sessions that it stands for. */
 export function open({state, target, selectedRow}: ViewModel): Changes {
 	if (selectedRow?.key === foldKey) return {showsIdle: !state.showsIdle};
-	if (!target || (!target.agent && !target.work && !target.fact))
+	if (!target || (!target.agent && !target.work && !target.sprint && !target.fact))
 		return {message: 'This row has no details'};
 	return {
 		overlays: [...state.overlays.filter(({id}) => id !== 'details'), {id: 'details', target}],

@@ -13,8 +13,10 @@ export type Segment = {
 	readonly long: Text;
 	/** Used when the long form does not fit. */
 	readonly short?: Text;
-	/** The lowest is dropped first. A segment with none is never dropped. */
+	/** The lowest is dropped first, or shortened if it can be. A segment with none is never dropped. */
 	readonly priority?: number;
+	/** It is left out, short form and all, before the bar would take a second line. */
+	readonly isOptional?: boolean;
 };
 
 const gap = '  ';
@@ -26,6 +28,7 @@ export function fitSegments(
 	width: number,
 ): Line[] {
 	const all = [...left, ...right];
+	const optional = all.find(({isOptional}) => isOptional);
 	const texts = new Map(all.map((segment) => [segment, segment.long]));
 	const priorities = [...new Set(all.flatMap(({priority}) => priority ?? []))].sort();
 	const savings = [
@@ -39,6 +42,10 @@ export function fitSegments(
 		const end = joined(textsOf(right), gap);
 		const room = width - widthOf(start) - widthOf(end);
 		if (room >= gap.length) return [spread(start, line(end, room > gap.length && ' '), width)];
+	}
+	if (optional) {
+		const without = (segments: readonly Segment[]) => segments.filter((each) => each !== optional);
+		return fitSegments(without(left), without(right), width);
 	}
 	return flow(textsOf(all), gap, width - 1).map((pieces) => line(' ', joined(pieces, gap)));
 }

@@ -16,8 +16,10 @@ import {
 import {formatClock, formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatAge, minute} from '../../text/duration.ts';
 import {formatCount, plural} from '../../text/words.ts';
+import {costLabel} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import {fitSegments, type Segment} from './segments.ts';
+import {limitSegment} from './usage-limits.ts';
 
 export function topLines(scene: Scene): Line[] {
 	const {world, at} = scene;
@@ -39,11 +41,20 @@ export function topLines(scene: Scene): Line[] {
 		...filters(scene),
 		windowOf(scene),
 		newestRow(scene),
+		limitSegment(scene.snapshot),
+		costSegment(scene),
 		nudges
 			? {long: [dim('nudges '), formatCount(nudges.total)]}
 			: {long: dim('nudges not recorded'), short: dim('nudges n/a')},
 	];
 	return fitSegments(left, right, world.size.width);
+}
+
+function costSegment({snapshot: {cost}}: Scene): Segment {
+	if (!cost || (cost.usd === 0 && !cost.isLowerBound)) return {long: false};
+	const short = costLabel(cost);
+	const long = cost.usd > 0 ? [short, dim(' at list price')] : [dim('tokens '), short];
+	return {long, short: cost.usd > 0 && short, priority: 2, isOptional: true};
 }
 
 function modeOf({world, choices, isLive}: Scene): Segment {

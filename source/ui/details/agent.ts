@@ -1,20 +1,24 @@
 import {titleBeside} from '../../crew/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/agent-states.ts';
+import {costOf, formatCost} from '../../crew/cost.ts';
 import {describeModel, describeOrigin, describeReason} from '../../crew/describe.ts';
 import type {Fact} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
 import {feed, storyOf} from '../../crew/feed.ts';
 import {incidentEvidence} from '../../crew/incidents.ts';
 import type {CrewQuery} from '../../crew/query.ts';
+import {groupBy} from '../../store/collections.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
+import {describeLimit, limitTone} from '../bars/usage-limits.ts';
 import {stateLabel, stateStyles} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import type {Sheet} from '../sheet.ts';
 import {notRecorded} from '../table.ts';
+import {pendingCalls, tellEndedCalls, tellPendingCalls} from './calls.ts';
+import {describeCost, describeTokens} from './spending.ts';
 import {tellStory} from './story.ts';
-import {describeTokens} from './tokens.ts';
 
 const recentEvents = 30;
 
@@ -26,7 +30,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 		sheet.text('This agent has done nothing in the window by this time.', 'dim');
 		return;
 	}
-	const {state, cause, profile, model, tokens, lastSign, running} = agent;
+	const {state, cause, profile, model, tokens, cost, lastSign, running} = agent;
 	const since = cause && `since ${formatNear(cause.start, at)}`;
 	const on = cause?.work && `on ${cause.work}`;
 	sheet.entry('State', phrase([stateLabel(state).text, since, on]), stateStyles[state].tone);
@@ -35,12 +39,21 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 			Why: cause && reasonOf(cause, at),
 			'Same prompt':
 				cause?.table === 'waits' && cause.note.sharedWith && `as ${nameOf(cause.note.sharedWith)}`,
+		}),
+	);
+	const pending = pendingCalls(agent, agents, whole);
+	tellPendingCalls(sheet, pending, agent, snapshot);
+	if (tellEndedCalls(sheet, agent, whole)) sheet.heading('About');
+	const children = agents.filter(({parent}) => parent === id);
+	const offspring = descendantsOf(agent, agents);
+	sheet.details(
+		detailsOf({
 			// The heading may have had to cut it.
 			Name: agent.name !== id && agent.name,
 			Title: titleBeside(profile),
 			Program: agent.program,
 			Pane: agent.panes.join(' or '),
-			Doing: agent.doing,
+			Doing: !pending.some(({kind}) => kind === agent.doing) && agent.doing,
 			Id: agent.name !== id && id,
 			Project: agents.some(({project}) => project !== agent.project) && agent.project,
 			Family: !agent.program && profile.family,
@@ -50,10 +63,16 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 			Runs: `${formatCount(running.length)} going, ${formatCount(agent.runs)} in all`,
 			'Sub-agents': agent.children > 0 && `${agent.children} at work`,
 			Tokens: tokens ? describeTokens(tokens) : notRecorded,
+			Cost: cost && describeCost(cost),
+			'Total cost':
+				offspring.some((each) => each.cost) &&
+				`${formatCost(costOf([agent, ...offspring]))} with its sub-agents`,
 			'Last sign':
 				lastSign !== undefined && `${formatNear(lastSign, at)}, ${formatAge(at - lastSign)} ago`,
 		}),
 	);
+	for (const limit of snapshot.usageLimits.filter(({program}) => program === agent.program))
+		sheet.entry('Usage', describeLimit(limit, at), limitTone(limit, 'plain'), {key: limit.window});
 	sheet.details(profile.details);
 	if (cause) sheet.entry('From', `${describeOrigin(cause)} (${cause.provenance})`);
 
@@ -62,7 +81,6 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 		const target = {agent: id, work, time: start};
 		sheet.entry(formatAge(at - start), work ?? 'no task named', 'plain', {key, target});
 	}
-	const children = agents.filter(({parent}) => parent === id);
 	if (children.length > 0) sheet.heading('Sub-agents');
 	for (const child of children) {
 		const row = {key: child.id, target: {agent: child.id}};
@@ -81,6 +99,14 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 	];
 	tellStory(sheet, 'Incidents', storyOf(incidents), snapshot);
 	tellStory(sheet, 'Lately', feed(own, at, -1, recentEvents).reverse(), snapshot);
+}
+
+function descendantsOf(agent: Agent, agents: readonly Agent[]): Agent[] {
+	const childrenOf = groupBy(agents, ({parent}) => parent);
+	// A set, because a record may name agents as each other's parents.
+	const family = new Set([agent]);
+	for (const {id} of family) for (const child of childrenOf.get(id) ?? []) family.add(child);
+	return [...family].slice(1);
 }
 
 function reasonOf(cause: Fact, at: number): string | undefined {

@@ -1,7 +1,7 @@
+import {costOf} from '../../crew/cost.ts';
 import {describeOrigin} from '../../crew/describe.ts';
 import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
 import {addTokens, detailsOf, noTokens} from '../../crew/facts.ts';
-
 import type {CrewQuery} from '../../crew/query.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {sum} from '../../store/collections.ts';
@@ -10,8 +10,8 @@ import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
 import type {Scene} from '../scene.ts';
 import type {Sheet} from '../sheet.ts';
+import {describeCost, describeTokens} from './spending.ts';
 import {shortStoryOf, tellStory} from './story.ts';
-import {describeTokens} from './tokens.ts';
 
 export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapshot}: Scene): void {
 	const {at, nameOf} = snapshot;
@@ -20,7 +20,8 @@ export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapsh
 	if (item) {
 		const {note} = item;
 		const stalls = query.onWork('stalls', id);
-		const usage = query.onWork('usage', id).map(({tokens}) => tokens ?? noTokens);
+		const usage = query.onWork('usage', id);
+		const tokens = usage.map((use) => use.tokens ?? noTokens);
 		const timeIn = (facts: readonly Fact[]): string =>
 			formatDuration(sum(facts.map((fact) => lengthOf(fact, at))));
 		const turn = note.turn === 'operator' ? 'yours' : nameOf(whoseTurn(item, note));
@@ -35,7 +36,8 @@ export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapsh
 				Round: note.round,
 				'Time open': timeIn(lives),
 				Stalled: stalls.length > 0 && `${timeIn(stalls)} in ${plural(stalls.length, 'stall')}`,
-				Tokens: usage.length > 0 && describeTokens(usage.reduce(addTokens)),
+				Tokens: usage.length > 0 && describeTokens(tokens.reduce(addTokens)),
+				Cost: usage.length > 0 && describeCost(costOf(usage)),
 			}),
 		);
 		sheet.details(note.details);

@@ -2,11 +2,13 @@ import type {ReactElement} from 'react';
 import type {Fact} from '../../crew/fact.ts';
 import {startOfTime} from '../../crew/facts.ts';
 import {type Incident, incidentName} from '../../crew/incidents.ts';
+import {sprintName} from '../../crew/sprints.ts';
 import {phrase} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
 import {describeAgent} from '../details/agent.ts';
 import {describeIncident} from '../details/incident.ts';
+import {describeSprint} from '../details/sprint.ts';
 import {describeWork} from '../details/work.ts';
 import {shortName} from '../labels.ts';
 import type {Scene} from '../scene.ts';
@@ -15,23 +17,26 @@ import type {TableData} from '../table.ts';
 
 // Details are of the most particular thing that a row names: an incident, else work, else an agent.
 export function Details(props: PaneProps): ReactElement {
-	const {detailed: {agent, work, fact} = {}, snapshot, world} = props.scene;
+	const {detailed: {agent, work, sprint, fact} = {}, snapshot, world} = props.scene;
 	const name = snapshot.nameOf(agent);
 	const title =
 		fact && isIncident(fact)
 			? phrase([shortName(name, world.size.width), incidentName(fact), work && `on ${work}`])
-			: work === undefined
-				? `Agent ${name}`
-				: `Work ${work}`;
+			: work !== undefined
+				? `Work ${work}`
+				: sprint === undefined
+					? `Agent ${name}`
+					: `Sprint ${sprintName(snapshot.query, sprint)}`;
 	return <Overlay {...props} title={title} />;
 }
 
 export function detailsTable(scene: Scene): TableData {
-	const {agent = '', work, fact} = scene.detailed ?? {};
+	const {agent = '', work, sprint, fact} = scene.detailed ?? {};
 	const sheet = new Sheet(scene.world.size);
 	// A story is told whole, whatever the window and the filters leave out.
 	const whole = scene.query.with({since: startOfTime, filter: {}});
 	if (fact && isIncident(fact)) describeIncident(sheet, fact, whole, scene);
+	else if (sprint !== undefined) describeSprint(sheet, sprint, whole);
 	else if (work === undefined) describeAgent(sheet, agent, whole, scene);
 	else describeWork(sheet, work, whole, scene);
 	return sheet.toTable(false);

@@ -3,6 +3,7 @@
 import type {ReactElement} from 'react';
 import {titleBeside} from '../../crew/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/agent-states.ts';
+import type {Cost} from '../../crew/cost.ts';
 import {listSprints, type Sprint, shortSprintId} from '../../crew/sprints.ts';
 import {describeWindow, parseWindow} from '../../crew/view.ts';
 import {groupBy} from '../../store/collections.ts';
@@ -10,7 +11,7 @@ import {dim, type Text} from '../../terminal/styled-text.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
-import {nameLabel, stateLabel} from '../labels.ts';
+import {costLabel, nameLabel, stateLabel} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import type {Prompt, State} from '../state.ts';
 import type {Row, TableData} from '../table.ts';
@@ -21,6 +22,7 @@ type Names = readonly [string, ...(string | undefined)[]];
 export type Choice = Row & {
 	readonly names: () => Names;
 	readonly about?: () => Text;
+	readonly cost?: () => Cost | undefined;
 	readonly changes: () => Partial<State>;
 };
 
@@ -55,6 +57,7 @@ export function pickerTable(scene: Scene): TableData<Choice> {
 		columns: [
 			{name: 'name', minWidth: 16, cell: ({names}) => nameLabel(names()[0])},
 			{name: 'about', minWidth: 10, priority: 2, cell: ({about}) => about?.()},
+			{name: 'cost', align: 'right', priority: 2, cell: ({cost}) => costLabel(cost?.())},
 			{name: 'other names', minWidth: 10, priority: 1, cell: ({names}) => dim(otherNames(names()))},
 		],
 	};
@@ -75,12 +78,14 @@ type Candidates<Item> = {
 	/** What typing is matched against. The first is shown. */
 	readonly namesOf: (item: Item) => Names;
 	readonly about: (item: Item) => Text;
+	/** As of the playhead. */
+	readonly costOf: (item: Item) => Cost | undefined;
 };
 
 /** Exact matches first, then those that start with the text, then those that hold it. */
 function ranked<Item extends {readonly id: string}>(
 	{choices: {filter, unmatchedFilter}}: Scene,
-	{list, items, namesOf, about}: Candidates<Item>,
+	{list, items, namesOf, about, costOf}: Candidates<Item>,
 	typed: string,
 ): Choice[] {
 	const keep = (ids: string[] | undefined): Partial<State> => ({
@@ -91,6 +96,7 @@ function ranked<Item extends {readonly id: string}>(
 		key: item.id,
 		names: () => namesOf(item),
 		about: () => about(item),
+		cost: () => costOf(item),
 		changes: () => keep([item.id]),
 	});
 	const everyone = `all ${list}`;
@@ -119,6 +125,7 @@ function agentCandidates({query, end, snapshot: {nameOf, placeOf}}: Scene): Cand
 		list: 'agents',
 		items: [...now, ...later],
 		namesOf: ({id, profile}) => [nameOf(id), titleBeside(profile), ...(profile.aliases ?? []), id],
+		costOf: ({id, cost}) => (begun.has(id) ? cost : undefined),
 		about: ({id, state}) => [
 			begun.has(id) ? stateLabel(state) : dim('later'),
 			placeOf(id) && dim(`  ${placeOf(id)}`),
@@ -129,8 +136,11 @@ function agentCandidates({query, end, snapshot: {nameOf, placeOf}}: Scene): Cand
 function sprintCandidates({query, end, at}: Scene): Candidates<Sprint> {
 	const open = groupBy(query.with({filter: {}}).open('work'), ({sprint}) => sprint);
 	const sprints = listSprints(query.with({filter: {}, at: end})).reverse();
+	const soFar = at < end ? listSprints(query.with({filter: {}})) : sprints;
+	const costs = new Map(soFar.map(({id, cost}) => [id, cost]));
 	return {
 		list: 'sprints',
+		costOf: ({id}) => costs.get(id),
 		items: [...sprints.filter(({id}) => open.has(id)), ...sprints.filter(({id}) => !open.has(id))],
 		namesOf: ({id, title}) => [title || shortSprintId(id), id],
 		about: ({id, start}) =>

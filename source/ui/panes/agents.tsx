@@ -10,7 +10,7 @@ import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
-import {modelLabel, nameLabel, sparkline, stateLabel} from '../labels.ts';
+import {costLabel, costPriority, modelLabel, nameLabel, sparkline, stateLabel} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import type {Column, Row, TableData, TextRow} from '../table.ts';
 import {agentTree} from './agent-tree.ts';
@@ -99,7 +99,7 @@ export function foldIdle(table: TableData, room: number, scene: Scene): TableDat
 }
 
 function columnsOf(scene: Scene): Column<AgentRow>[] {
-	const {at, agents, work} = scene.snapshot;
+	const {at, agents, work, cost} = scene.snapshot;
 	const {width} = scene.world.size;
 	const showsProject =
 		scene.world.showsProjects || new Set(agents.map(({project}) => project)).size > 1;
@@ -153,6 +153,13 @@ function columnsOf(scene: Scene): Column<AgentRow>[] {
 			priority: 1,
 			cell: (row) => optionally(formatCompact, tokens(row)),
 			rank: tokens,
+		},
+		{
+			name: 'COST',
+			align: 'right',
+			priority: costPriority(cost, 5),
+			cell: own((agent) => costLabel(agent.cost)),
+			rank: own((agent) => agent.cost?.usd),
 		},
 		{
 			name: 'ACTIVITY',

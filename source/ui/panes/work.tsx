@@ -1,4 +1,5 @@
 import type {ReactElement} from 'react';
+import type {Cost} from '../../crew/cost.ts';
 import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {span, type Text} from '../../terminal/styled-text.ts';
@@ -6,7 +7,7 @@ import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
-import {nameLabel, stateLabel} from '../labels.ts';
+import {costLabel, costPriority, nameLabel, stateLabel} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import {type FactRow, factRow, type TableData} from '../table.ts';
 
@@ -30,12 +31,14 @@ export function WorkPane(props: PaneProps): ReactElement {
 }
 
 export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
-	const {at, query, work, nameOf} = scene.snapshot;
+	const {at, query, work, cost, costOfWork, nameOf} = scene.snapshot;
 	const troubles = troubledWork(scene);
 	const ranks = new Map([...troubles.keys()].map((id, rank) => [id, rank]));
 	const urgency = ({work: id}: Fact): number => ranks.get(id) ?? ranks.size;
 	const open = work.open.toSorted((a, b) => urgency(a) - urgency(b));
 	const ended = scene.unfolds('work') ? query.lastEnded('work', scene.pastRows('work')) : [];
+	const costOf = ({fact}: FactRow): Cost | undefined =>
+		cost && fact.work !== undefined ? costOfWork(fact.work) : undefined;
 	return {
 		hasHeadings: true,
 		rows: [...open, ...ended].map(factRow),
@@ -57,6 +60,13 @@ export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
 				minWidth: 10,
 				priority: 5,
 				cell: ({fact}) => fact.outcome ?? troubles.get(fact.work) ?? statusOf(fact),
+			},
+			{
+				name: 'COST',
+				align: 'right',
+				priority: costPriority(cost, 4),
+				cell: (row) => costLabel(costOf(row)),
+				rank: (row) => costOf(row)?.usd,
 			},
 			{
 				name: 'AGE',

@@ -1,0 +1,172 @@
+import type {ReactElement} from 'react';
+import {listPriceNote, priceListDate, unpricedNote} from '../../crew/cost.ts';
+import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
+import {type Grouping, noKey, type TotalsRow} from '../../crew/totals.ts';
+import {clamp, greatest, sum} from '../../store/collections.ts';
+import {Lines} from '../../terminal/lines.tsx';
+import {
+	bold,
+	dim,
+	type Line,
+	line,
+	spaces,
+	span,
+	type Text,
+	widthOf,
+	wrap,
+} from '../../terminal/styled-text.ts';
+import {formatClock} from '../../text/clock.ts';
+import {formatHours} from '../../text/duration.ts';
+import {formatCompact, listSome, phrase} from '../../text/words.ts';
+import {limitLines} from '../bars/usage-limits.ts';
+import {Pane, type PaneProps} from '../components/pane.tsx';
+import {Table} from '../components/table.tsx';
+import {costLabel, nameLabel} from '../labels.ts';
+import {shapeOf} from '../layout.ts';
+import type {Scene} from '../scene.ts';
+import type {Target} from '../state.ts';
+import type {Column, Row, TableData} from '../table.ts';
+import {gutter, roomForRows} from '../viewport.ts';
+import {laneGlyphs} from './lane-cells.ts';
+
+type GroupRow = Row & TotalsRow;
+
+/** Awaiting a prompt is left out of the bars, since a night of it would dwarf a day's work. */
+const barUses = ['working', 'waiting', 'stalled', 'held'] as const;
+
+const priorities: Readonly<Record<TimeUse, number | undefined>> = {
+	working: undefined,
+	waiting: 9,
+	stalled: 7,
+	held: 6,
+	awaiting: 3,
+};
+
+export function TotalsPane(props: PaneProps): ReactElement {
+	const {scene, viewport} = props;
+	const asOf = formatClock(scene.totals().at);
+	const remark = phrase([asOf !== formatClock(scene.at) && `as of ${asOf}`, 'b regroups'], ' · ');
+	const notes = notesOf(scene).map((note) => line(spaces(gutter), note));
+	return (
+		<Pane {...props} title="Time and money" count={`by ${scene.choices.grouping}`} remark={remark}>
+			<Table {...props} empty="nothing in this window" />
+			<Lines lines={notes} width={viewport.width - (viewport.isBoxed ? 2 : 0)} />
+		</Pane>
+	);
+}
+
+export function totalsTable(scene: Scene): TableData<GroupRow> {
+	const {grouping} = scene.choices;
+	const totals = scene.totals();
+	const groups = totals.rows.map((row) => ({...row, target: targetOf(grouping, row.key)}));
+	// Today matters most.
+	if (grouping === 'day' || grouping === 'week') groups.reverse();
+	const total = {...totals.total, key: '', label: 'total', isTotal: true, isPinned: true};
+	return {
+		rows: groups.length > 1 ? [...groups, total] : groups,
+		columns: columnsOf(scene),
+		hasHeadings: true,
+		needsHeadings: true,
+		footerHeight: notesOf(scene).length,
+	};
+}
+
+function targetOf(grouping: Grouping, key: string): Target | undefined {
+	if (key === noKey) return undefined;
+	return grouping === 'agent' || grouping === 'sprint' ? {[grouping]: key} : undefined;
+}
+
+const busyTime = ({time}: TotalsRow): number => sum(barUses.map((use) => time[use] ?? 0));
+
+function columnsOf(scene: Scene): Column<GroupRow>[] {
+	const {rows, total} = scene.totals();
+	const {width} = scene.world.size;
+	const barWidth = clamp(Math.floor((width - 60) / 4), width < 60 ? 6 : 10, 36);
+	const longest = greatest(rows.map(busyTime));
+	const dearest = greatest(rows.map(({cost}) => cost?.usd));
+	const timeColumn = (use: TimeUse): Column<GroupRow> => ({
+		name: use.toUpperCase(),
+		align: 'right',
+		priority: priorities[use],
+		cell: ({time}) =>
+			(use === 'working' || use === 'waiting' || Boolean(total.time[use])) &&
+			(time[use] ? formatHours(time[use]) : dim('0')),
+		rank: ({time}) => time[use],
+	});
+	return [
+		{
+			name: scene.choices.grouping.toUpperCase(),
+			minWidth: clamp(Math.floor(width / 4), 10, 30),
+			cell: ({label, isTotal}) => (isTotal ? bold(label) : nameLabel(label)),
+		},
+		{
+			name: 'TIME',
+			priority: 8,
+			cell: (row) => !row.isTotal && timeBar(row, barWidth / longest),
+			rank: busyTime,
+		},
+		...timeUses.map(timeColumn),
+		{
+			name: 'TOKENS',
+			align: 'right',
+			priority: 2,
+			cell: ({tokens}) => tokens && formatCompact(sum(tokens)),
+			rank: ({tokens}) => tokens && sum(tokens),
+		},
+		{name: 'COST', align: 'right', cell: ({cost}) => costLabel(cost), rank: ({cost}) => cost?.usd},
+		{
+			name: 'SHARE OF COST',
+			hidesHeading: true,
+			priority: 4,
+			cell: ({cost, isTotal}) =>
+				!isTotal &&
+				cost &&
+				cost.usd > 0 &&
+				span('$'.repeat(Math.ceil(barWidth * (cost.usd / dearest))), 'accent'),
+			rank: ({cost}) => cost?.usd,
+		},
+	];
+}
+
+/** The edges between the parts are rounded, and not their lengths, so that errors do not add up. */
+function timeBar(row: TotalsRow, cellsPerMillisecond: number): Text {
+	const whole = busyTime(row);
+	if (whole === 0) return false;
+	const width = Math.max(1, Math.round(whole * cellsPerMillisecond));
+	let [elapsed, drawn] = [0, 0];
+	return barUses.map((use) => {
+		elapsed += row.time[use] ?? 0;
+		const cells = Math.round((width * elapsed) / whole) - drawn;
+		drawn += cells;
+		return span(laneGlyphs[use].text.repeat(cells), laneGlyphs[use].tone);
+	});
+}
+
+/** What the bars and the money mean, and the usage limits. A low terminal keeps what is of money. */
+function notesOf(scene: Scene): Line[] {
+	const {size} = scene.world;
+	const {rows, total} = scene.totals();
+	const {cost, time} = total;
+	const shape = shapeOf(size);
+	const room = roomForRows(size.width, shape === 'boxes');
+	const limits = shape === 'single' ? [] : limitLines(scene.snapshot, room);
+	if (rows.length === 0) return limits;
+	const price = !cost
+		? 'Money is not recorded.'
+		: listPriceNote.length <= room
+			? listPriceNote
+			: `List prices of ${priceListDate}.`;
+	if (shape === 'single') {
+		const unpriced = cost?.unpricedModels ?? [];
+		const warning = span(`No price: ${listSome(unpriced, 3)}`, 'warn');
+		return [line(dim(price)), ...(unpriced.length > 0 ? [line(warning)] : [])];
+	}
+	const legend = barUses.map((use) => Boolean(time[use]) && [laneGlyphs[use], dim(` ${use}  `)]);
+	const warning = cost && unpricedNote(cost);
+	const fitsOneLine = widthOf(line(legend, price)) <= room;
+	return [
+		...(fitsOneLine ? [line(legend, dim(price))] : [line(legend), line(dim(price))]),
+		...(warning ? wrap(warning, room).slice(0, 3) : []).map((text) => line(span(text, 'warn'))),
+		...limits,
+	];
+}
