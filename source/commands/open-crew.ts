@@ -27,7 +27,7 @@ export function findInputs(options: Options, live: boolean): Inputs {
 		throw new UsageError('- reads standard input, but nothing is piped in');
 	}
 	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, '--at', Date.now());
-	const window = flags.since === undefined ? lastDay : windowOfFlag(flags.since, at);
+	const window = flags.since === undefined ? lastDay : windowOfFlag(flags.since, at, Date.now());
 	return new Inputs(
 		{paths, formats, all, live, extraRoots, withProcesses},
 		rules,
@@ -66,7 +66,8 @@ export function chooseWindow(
 	at: number,
 	fallback: TimeWindow,
 ): TimeWindow {
-	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at);
+	const present = inputs.crew.present(Date.now());
+	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at, present);
 	if (!inputs.discovery.foundTranscripts) return given ?? fallback;
 	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
 	const window = given ?? lastDay;

@@ -5,7 +5,7 @@ import type {ExtraRoots} from '../input/roots.ts';
 import type {Format} from '../parsing/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settings.ts';
-import {parseTypedTime, timeExamples} from '../text/clock.ts';
+import {parseTypedTime, timeExamples} from '../text/typed-time.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
 import {didYouMean, nearest} from './suggestions.ts';
@@ -69,8 +69,8 @@ export function timeOfFlag(text: string, flag: string, present: number): number 
 	return time;
 }
 
-export function windowOfFlag(text: string, present: number): TimeWindow {
-	const window = parseWindow(text, present);
+export function windowOfFlag(text: string, end: number, present = end): TimeWindow {
+	const window = parseWindow(text, end, present);
 	if (window) return window;
 	throw new UsageError(`--since "${text}" is not a time; try 7d, all, ${timeExamples}`);
 }

@@ -40,7 +40,7 @@ export const flagTable = {
 	at: {
 		section: 'What to show',
 		value: {label: 'TIME'},
-		meaning: 'The time to show: ISO 8601, 02:30 or "20m ago"',
+		meaning: 'The time to show: ISO 8601, "3 Nov 02:30", "20m ago"',
 	},
 	since: {
 		section: 'What to show',

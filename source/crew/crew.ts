@@ -1,4 +1,5 @@
 import {greatest, least} from '../store/collections.ts';
+import {day} from '../text/duration.ts';
 import type {AgentHistory} from './agent-history.ts';
 import {nearestEdges} from './edges.ts';
 import {endOfTime, startOfTime, tableNames} from './facts.ts';
@@ -13,6 +14,8 @@ export type SourceSummary = {
 	readonly skipped: number;
 	/** The time of its newest row. */
 	readonly newest: number | undefined;
+	/** The same, without the rows dated after `time`. */
+	newestUpTo(time: number): number | undefined;
 	/** Why the file cannot be read now, or why its first skipped row was skipped. */
 	readonly trouble: string | undefined;
 	/** Set for pipes only: whether the writer has closed it. */
@@ -33,6 +36,7 @@ export class Crew {
 	readonly sources: readonly SourceSummary[];
 	readonly #timelines: readonly Timeline[];
 	#start: number | undefined;
+	#lastRow: {clock: number; time: number} | undefined;
 
 	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
 		this.projects = timelines.map((timeline) => new ProjectTimeline(timeline, timelines));
@@ -85,6 +89,16 @@ export class Crew {
 		return newest === startOfTime ? undefined : newest;
 	}
 
+	/** The time of the newest row that is not dated after the clock. */
+	lastRow(clock: number): number | undefined {
+		// Every frame asks, and a log that has a row from the future must be searched.
+		if (this.#lastRow?.clock !== clock) {
+			const time = greatest(this.sources.map((source) => source.newestUpTo(clock)));
+			this.#lastRow = {clock, time};
+		}
+		return this.#lastRow.time === startOfTime ? undefined : this.#lastRow.time;
+	}
+
 	present(clock: number): number {
 		return this.isRecord ? greatest(this.#timelines.map((timeline) => timeline.present)) : clock;
 	}
@@ -95,29 +109,31 @@ export class Crew {
 		return this.#start === endOfTime ? undefined : this.#start;
 	}
 
-	/** Where a replay ends: at a record's present, or at a log's latest change up to the clock. */
+	/**
+	 * Where a post-mortem ends. A record ends at its present. Logs end at the clock while they may
+	 * still be in use, and at their last row once they have been silent for a day.
+	 */
 	end(clock: number): number {
-		const changes = this.projects.flatMap(
-			({timeline}) => timeline.present ?? edgeTimes(timeline, clock, -1),
-		);
-		const end = greatest([...changes, this.isRecord ? undefined : this.newestRow]);
-		return end === startOfTime ? clock : end;
+		if (this.isRecord) return this.present(clock);
+		const lastRow = this.lastRow(clock) ?? clock;
+		const logsEnd = clock - lastRow < day ? clock : lastRow;
+		return greatest([logsEnd, ...this.#timelines.map((timeline) => timeline.present)]);
 	}
 
 	/** When something next starts or ends if no new row comes. */
 	nextChange(after: number): number {
-		return least(this.#timelines.flatMap((timeline) => edgeTimes(timeline, after, 1)));
+		return least(this.#timelines.flatMap((timeline) => nextEdges(timeline, after)));
 	}
 }
 
-/** The nearest edge in each of the timeline's tables. */
-function edgeTimes(timeline: Timeline, time: number, direction: 1 | -1): number[] {
+/** The next edge in each of the timeline's tables. */
+function nextEdges(timeline: Timeline, time: number): number[] {
 	return tableNames.flatMap((name) =>
 		nearestEdges(
 			timeline.tables[name],
 			timeline.index(name),
 			{at: endOfTime, since: startOfTime},
-			{time, direction, limit: 1},
+			{time, direction: 1, limit: 1},
 		).map((edge) => edge.time),
 	);
 }

@@ -1,5 +1,6 @@
-import {formatNear, parseTypedTime} from '../text/clock.ts';
+import {formatNear} from '../text/clock.ts';
 import {day, formatDuration, parseDuration} from '../text/duration.ts';
+import {parseAge, parseTypedTime} from '../text/typed-time.ts';
 import {startOfTime} from './facts.ts';
 
 /** Crew ids to keep. A missing list keeps all; an empty one keeps nothing. */
@@ -14,12 +15,13 @@ export type View = {readonly at: number; readonly since: number; readonly filter
 /** The window as the person set it: a length that moves with the view, a fixed time, or all. */
 export type TimeWindow = {readonly length: number} | {readonly since: number} | 'all';
 
-/** `all`, a length such as `7d`, or a time. */
-export function parseWindow(text: string, present: number): TimeWindow | undefined {
+/** `all`, a length such as `7d`, or a time, for a window that ends at `end`. */
+export function parseWindow(text: string, end: number, present = end): TimeWindow | undefined {
 	if (text === 'all') return 'all';
 	const length = parseDuration(text);
-	if (length !== undefined) return length > present ? 'all' : {length};
-	const since = parseTypedTime(text, present);
+	if (length !== undefined) return length > end ? 'all' : {length};
+	// Like `2h`, `2h ago` counts back from the window's end. Only `yesterday` needs the present.
+	const since = parseTypedTime(text, parseAge(text) === undefined ? present : end, {end});
 	return since === undefined ? undefined : {since};
 }
 

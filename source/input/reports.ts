@@ -1,6 +1,6 @@
 // What each input came to: for the sources view, the snapshot and `check`.
 import type {SourceSummary} from '../crew/crew.ts';
-import {type SourceFile, startOfTime} from '../crew/facts.ts';
+import {endOfTime, type SourceFile, startOfTime} from '../crew/facts.ts';
 import {greatest, groupBy, sum} from '../store/collections.ts';
 import {phrase} from '../text/words.ts';
 import type {Files} from './files.ts';
@@ -70,7 +70,10 @@ function summarise(
 	const problems = sources
 		.flatMap((source) => source.skipped.first)
 		.sort((a, b) => a.line - b.line);
-	const newest = greatest(sources.map((source) => source.newest));
+	const newestUpTo = (time: number): number | undefined => {
+		const newest = greatest(sources.map((source) => source.newestUpTo(time)));
+		return newest === startOfTime ? undefined : newest;
+	};
 	const rows = sum(sources.map((source) => source.rows));
 	const skipped = sum(sources.map((source) => source.skipped.count));
 	const [first] = problems;
@@ -81,7 +84,8 @@ function summarise(
 		rows,
 		// A file that is refused whole counts as one bad row.
 		skipped: skipped + (refused ? 1 : 0),
-		newest: newest === startOfTime ? undefined : newest,
+		newest: newestUpTo(endOfTime),
+		newestUpTo,
 		trouble:
 			state.failure?.cause ??
 			(first && phrase([first.pointer ?? `line ${first.line}`, first.cause], ': ')),

@@ -65,6 +65,17 @@ export class Source implements Sink<Row> {
 		}
 	}
 
+	/** The time of the newest row that is not dated after `time`. */
+	newestUpTo(time: number): number | undefined {
+		if (this.newest === undefined || this.newest <= time) return this.newest;
+		let newest = -Infinity;
+		for (let index = 0; index < this.journal.length; index++) {
+			const at = this.journal.timeAt(index);
+			if (at > newest && at <= time) newest = at;
+		}
+		return Number.isFinite(newest) ? newest : undefined;
+	}
+
 	skip(cause: string, pointer?: string): void {
 		this.skipped.add(cause, this.line, pointer);
 	}

@@ -28,6 +28,10 @@ export function timeOf(text: string | null | undefined): number | undefined {
 	return typeof text === 'string' ? parseTimestamp(text) : undefined;
 }
 
+const earliest = Date.parse('0000-01-01T00:00:00.000Z');
+const latest = Date.parse('9999-12-31T23:59:59.999Z');
+
+/** Outside these years Date writes six digits and a sign, which is not RFC 3339. */
 export function toTimestamp(time: number): string {
-	return new Date(time).toISOString();
+	return new Date(Math.max(earliest, Math.min(latest, time))).toISOString();
 }

@@ -44,7 +44,7 @@ export class Scene {
 	readonly busyUntil = lazy((): number => {
 		const {start, end, query, world} = this;
 		const [lastMoment] = moments(query.with({at: end, filter: {}}), end, -1, 1);
-		const last = greatest([start, world.crew.newestRow, lastMoment?.time]);
+		const last = greatest([start, world.crew.lastRow(world.clock), lastMoment?.time]);
 		return axisEnd(start, last, end);
 	});
 

@@ -9,6 +9,8 @@ import {loadStory, stories} from '../support/session-stories.ts';
 import {everythingAt, turningPoints} from './agreement.ts';
 
 const farFuture = Date.parse('2100-01-01T00:00:00Z');
+/** Stalls and losses go on for a day after a log's last row. */
+const settledAt = ({crew}) => crew.end(farFuture) + (crew.isRecord ? 0 : 2 * 86_400_000);
 const rowsOf = (log) => log.map(([, row]) => row);
 
 /** Positions among a crew's turning points and agents. */
@@ -29,7 +31,7 @@ async function exported(place, snapshot) {
 }
 
 async function expectAgreement(place, source, choice) {
-	const points = turningPoints(source, source.crew.end(farFuture));
+	const points = turningPoints(source, settledAt(source));
 	const present = choice.present === null ? points.at(-1) : pick(points, choice.present);
 	const past = points.filter((time) => time <= present);
 	const whole = snapshotAt(source, present);
@@ -95,7 +97,7 @@ test('an export of an export agrees with it', async () => {
 	const place = scratch();
 	const property = fc.asyncProperty(crewEventsLog, choices, async (rows, choice) => {
 		const log = await load(place.write('in/log.jsonl', rowsOf(rows)));
-		const first = exportText(snapshotAt(log, log.crew.end(farFuture)));
+		const first = exportText(snapshotAt(log, settledAt(log)));
 		await expectAgreement(place, await load(place.write('first/record.json', first)), choice);
 	});
 	await fc.assert(property, seeded(10));
@@ -106,7 +108,7 @@ test('two exports of one log, kept in one folder, give its figures', async () =>
 	const logs = fc.oneof(crewEventsLog, dinostackLog);
 	const property = fc.asyncProperty(logs, fc.nat(), async (rows, position) => {
 		const log = await load(place.write('in/log.jsonl', rowsOf(rows)));
-		const points = turningPoints(log, log.crew.end(farFuture));
+		const points = turningPoints(log, settledAt(log));
 		const [earlier, end] = [pick(points, position), points.at(-1)];
 		const files = [earlier, end].map((at, index) =>
 			place.write(`kept/${index}.json`, exportText(snapshotAt(log, at))),

@@ -1,5 +1,5 @@
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {formatNear, formatZone, parseTypedTime} from '../../source/text/clock.ts';
+import {formatNear, formatZone} from '../../source/text/clock.ts';
 import {formatAge, formatDuration, parseDuration} from '../../source/text/duration.ts';
 import {parseTimestamp} from '../../source/text/timestamp.ts';
 
@@ -52,19 +52,6 @@ test.each([
 	'2026-11-03T02:30:00 EST',
 ])('%j is not guessed at', (text) => {
 	expect(parseTimestamp(text)).toBeUndefined();
-});
-
-test.each([
-	['07:00', '2026-11-03T01:30Z'],
-	['9:00', '2026-11-02T03:30Z'],
-	['2026-11-03', '2026-11-02T18:30Z'],
-	['2026-11-03 07:00', '2026-11-03T01:30Z'],
-	['2026-11-03T07:00Z', '2026-11-03T07:00Z'],
-	['20m ago', '2026-11-03T02:10Z'],
-	['1h30m', '2026-11-03T01:00Z'],
-])('typed in India, %s is %s', (typed, time) => {
-	inZone('Asia/Kolkata');
-	expect(parseTypedTime(typed, present)).toBe(Date.parse(time));
 });
 
 test('times show in the local zone, with the date on another day', () => {
