@@ -163,6 +163,13 @@ export type CallOutcome = 'returned' | 'failed' | 'refused' | 'abandoned';
 /** Why part of a run is not the agent's own time: it waited for its sub-agents, or was given up. */
 export type PauseKind = 'sub-agents' | 'silence';
 
+export type LimitNote = Note & {
+	readonly program?: string | undefined;
+	/** Missing where the source records only that a turn was refused. */
+	readonly percent?: number | undefined;
+	readonly resetsAt?: number | undefined;
+};
+
 export type FanoutNote = Note & {readonly children?: number | undefined};
 
 export type DeliveryNote = Note & {
@@ -188,8 +195,8 @@ type Table<N extends Note, Kind = undefined, Outcome = undefined> = {
 
 /** Each table of a timeline. A kind is a `string` where the source chooses the words. */
 type Tables = {
-	/** An agent at work. */
-	runs: Table<Note, undefined, RunOutcome>;
+	/** An agent at work. A run of kind `assigned` is only the time for which it held a work item. */
+	runs: Table<Note, 'assigned', RunOutcome>;
 	/** Parts of runs that count toward no sum of time. */
 	pauses: Table<Note, PauseKind>;
 	/** The kind is the tool. */
@@ -198,12 +205,15 @@ type Tables = {
 	work: Table<WorkNote, undefined, WorkOutcome>;
 	/** Points. The kind is the model. */
 	usage: Table<Note, string>;
+	/** Readings of a usage limit, each until the next or its reset. The kind is the window. */
+	limits: Table<LimitNote, string>;
 	stalls: Table<StallNote, string, StallOutcome>;
 	/** The kind is the rule. */
 	findings: Table<FindingNote, string, 'cleared' | 'expired'>;
 	/** The kind is `hold` or `warning`, unless a record has another word. */
-	cyber: Table<CyberNote, string>;
-	waits: Table<WaitNote, 'waiting' | 'your_turn'>;
+	cyber: Table<CyberNote, string, 'lost'>;
+	/** A wait is `lost` when it has been given up after a silent day. */
+	waits: Table<WaitNote, 'waiting' | 'your_turn', 'lost'>;
 	fanouts: Table<FanoutNote, string>;
 	/** Points, from `agent` to `peer`. */
 	deliveries: Table<DeliveryNote, string>;
@@ -223,6 +233,7 @@ export const tableNames = [
 	'calls',
 	'work',
 	'usage',
+	'limits',
 	'stalls',
 	'findings',
 	'cyber',
