@@ -228,9 +228,7 @@ describe('the picture', () => {
 	});
 
 	test('stops before a silent day at the end, and says so', async () => {
-		const {html} = await reportOf(logOf([commissioned(0, 'W-1'), nudge(20)]), {
-			at: '2026-03-03T12:00Z',
-		});
+		const {html} = await reportOf(logOf([commissioned(0, 'W-1'), nudge(20)]), '2026-03-03T12:00Z');
 		expect(html).toContain('The picture stops at 2 Mar 12:22');
 		expect([...html.matchAll(/class="tick"[^>]*>([^<]*)/g)].at(-1)[1]).toBe('12:22');
 	});
