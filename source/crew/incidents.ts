@@ -1,22 +1,26 @@
-// An *incident* is something that went wrong: a hold, a finding, a stall or a model swap.
+// An *incident* is something that went wrong: a hold, a finding, a stall, a wait for a person of a
+// minute or more, or a model swap.
 
-import {formatAge} from '../text/duration.ts';
+import {formatNear} from '../text/clock.ts';
+import {formatAge, minute} from '../text/duration.ts';
 import {phrase} from '../text/words.ts';
-import {stallEvidence, stallLength} from './describe.ts';
-import {type Fact, lengthOf, silenceOf, silentSince} from './fact.ts';
+import {stallEvidence} from './describe.ts';
+import {type Fact, silentSince} from './fact.ts';
+import type {WaitNote, WaitReason} from './facts.ts';
 import type {CrewQuery} from './query.ts';
+import {listWaits, waitingSince, waitLength} from './waits.ts';
 
-export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'marks'>;
+export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'waits' | 'marks'>;
 
-/** Worst first: holds, critical findings, stalls, other findings and warnings, model swaps. */
+/** Worst first: holds, critical findings, stalls and waits, lesser findings, model swaps. */
 export function listIncidents(query: CrewQuery): Incident[] {
 	const {at} = query.view;
-	const size = (incident: Incident): number =>
-		incident.table === 'stalls' ? silenceOf(incident, at) : lengthOf(incident, at);
+	const size = (incident: Incident): number => incidentDuration(incident, at) ?? 0;
 	return [
 		...query.all('cyber'),
 		...query.all('findings'),
 		...query.all('stalls'),
+		...listWaits(query).filter((wait) => waitLength(wait, at) >= minute),
 		...query.all('marks').filter(({kind}) => kind === 'model'),
 	].sort((a, b) => incidentRank(b) - incidentRank(a) || size(b) - size(a) || a.start - b.start);
 }
@@ -29,13 +33,23 @@ export function incidentRank(incident: Incident): number {
 		case 'findings':
 			return incident.note.severity === 'critical' ? 4 : 2;
 		case 'stalls':
+		case 'waits':
 			return 3;
 		case 'marks':
 			return 0;
 	}
 }
 
-/** `hold`, `scope_breach`, `stall` */
+const waitNames: Readonly<Record<WaitReason, string>> = {
+	permission: 'permission prompt',
+	question: 'question',
+	plan: 'plan approval',
+	failed: 'failed turn',
+	limit: 'usage limit',
+	blocked: 'blocked',
+};
+
+/** `hold`, `scope_breach`, `stall`, `permission prompt` */
 export function incidentName(incident: Incident): string {
 	switch (incident.table) {
 		case 'cyber':
@@ -44,6 +58,8 @@ export function incidentName(incident: Incident): string {
 			return incident.kind ?? 'finding';
 		case 'stalls':
 			return 'stall';
+		case 'waits':
+			return waitNames[incident.note.reason ?? 'blocked'] + (incident.note.isInferred ? '?' : '');
 		case 'marks':
 			return 'model change';
 	}
@@ -58,18 +74,36 @@ export function incidentEvidence(incident: Incident, at: number): string {
 			return incident.note.evidence ?? '';
 		case 'stalls':
 			return stallEvidence(incident, at);
+		case 'waits':
+			return waitEvidence(incident.note, at);
 		case 'marks':
 			return incident.note.text ?? '';
 	}
 }
 
-/** A stall is dated from its last progress, to match the length shown for it. */
+function waitEvidence({evidence, detail, resetsAt}: WaitNote, at: number): string {
+	const reset = resetsAt !== undefined && `resets ${formatNear(resetsAt, at)}`;
+	return phrase([detail, evidence, reset], '; ');
+}
+
+/** A stall is dated from its last progress and a wait from its call, to match their lengths. */
 export function incidentStart(incident: Incident): number {
+	if (incident.table === 'waits') return waitingSince(incident);
 	return incident.table === 'stalls' ? silentSince(incident) : incident.start;
 }
 
-/** A model change has no length. */
+/** In milliseconds, where it has a length that is known. */
+export function incidentDuration(incident: Incident, at: number): number | undefined {
+	const isUnknown =
+		(incident.table === 'stalls' && incident.note.lengthUnknown) ||
+		(incident.table === 'waits' && incident.outcome === 'lost');
+	if (isUnknown || incident.table === 'marks') return undefined;
+	return (incident.end ?? at) - incidentStart(incident);
+}
+
+/** `12m`, or `?` if it is not known. A model change has no length. */
 export function incidentLength(incident: Incident, at: number): string | undefined {
-	if (incident.table === 'stalls') return stallLength(incident, at);
-	return incident.table === 'marks' ? undefined : formatAge(lengthOf(incident, at));
+	if (incident.table === 'marks') return undefined;
+	const duration = incidentDuration(incident, at);
+	return duration === undefined ? '?' : formatAge(duration);
 }

@@ -58,6 +58,8 @@ export function incidentLabel(incident: Incident): Span {
 			return incident.note.severity ? span('WARN', 'warn') : span('NOTE');
 		case 'stalls':
 			return span('STALL', 'warn');
+		case 'waits':
+			return span('WAIT', 'ask');
 		case 'marks':
 			return span('MODEL', 'accent');
 	}

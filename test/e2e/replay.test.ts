@@ -93,15 +93,16 @@ test('the demo plays by itself, and says how to go on', async () => {
 	expect(terminal.screen()).toMatch(/npm install --global/);
 });
 
-test('a run that is lost a day later does not squeeze the timeline', async () => {
+test('a silent end does not squeeze the timeline', async () => {
 	const place = scratch();
-	const rows = [commission('W-1', 'builder', {at: '2026-01-01T09:00:00Z'})];
+	const at = new Date(Date.now() - 20 * 3_600_000).toISOString();
+	const rows = [commission('W-1', 'builder', {at})];
 	const terminal = openTerminal(['replay', place.write('log.jsonl', rows)], {place});
-	await terminal.shows(/Fri 2 Jan 09:00:00[\s\S]*Timeline · 16m[\s\S]*builder ━+░+▶/);
+	await terminal.shows(/STALL.*builder.* 20h [\s\S]*Timeline · 16m[\s\S]*builder ━+░+▶/);
 	terminal.type(keys.left);
-	await terminal.shows(/Thu 1 Jan 09:16:30/);
+	await terminal.shows(/STALL.*builder.* 16m /);
 	terminal.type(keys.right);
-	await terminal.shows(/Fri 2 Jan 09:00:00/);
+	await terminal.shows(/STALL.*builder.* 20h /);
 });
 
 test('a lane has room for a name with its project in front', async () => {

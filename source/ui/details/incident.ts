@@ -1,8 +1,13 @@
 import {describeOrigin, stallLength} from '../../crew/describe.ts';
-import {type Fact, lengthOf} from '../../crew/fact.ts';
+import type {Fact} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
 import {storyOf} from '../../crew/feed.ts';
-import {type Incident, incidentEvidence, incidentName} from '../../crew/incidents.ts';
+import {
+	type Incident,
+	incidentEvidence,
+	incidentName,
+	incidentStart,
+} from '../../crew/incidents.ts';
 import {stallResponses, timeToResume} from '../../crew/nudges.ts';
 import type {CrewQuery} from '../../crew/query.ts';
 import {sprintName} from '../../crew/sprints.ts';
@@ -35,6 +40,7 @@ export function describeIncident(
 		return;
 	}
 	const {start, end, work, note} = incident;
+	const began = incident.table === 'waits' ? incidentStart(incident) : start;
 	const severity = incident.table === 'findings' && incident.note.severity;
 	const title = work && query.onWork('work', work).at(-1)?.note.title;
 	sheet.entry(
@@ -48,14 +54,14 @@ export function describeIncident(
 			Agent: fullNameOf(incident.agent),
 			Work: phrase([work, title], ': '),
 			Sprint: sprintName(query, incident.sprint),
-			Began: formatNear(start, at),
+			Began: formatNear(began, at),
 			Ended:
 				end === undefined
 					? 'still open'
 					: end > start && phrase([formatNear(end, at), incident.outcome], ', '),
 			...(incident.table === 'stalls'
 				? {Silence: stallLength(incident, at), Nudges: responseTo(incident, query, scene)}
-				: {Lasted: end !== start && formatDuration(lengthOf(incident, at))}),
+				: {Lasted: end !== start && formatDuration((end ?? at) - began)}),
 			Dismissed: scene.world.isDismissed(incident, at) && 'yes; x restores it',
 		}),
 	);

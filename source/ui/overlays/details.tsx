@@ -39,5 +39,6 @@ export function detailsTable(scene: Scene): TableData {
 
 function isIncident(fact: Fact): fact is Incident {
 	if (fact.table === 'marks') return fact.kind === 'model';
+	if (fact.table === 'waits') return fact.kind === 'waiting';
 	return fact.table === 'stalls' || fact.table === 'findings' || fact.table === 'cyber';
 }
