@@ -82,6 +82,7 @@ function countIncidents(data: ReportData, provenance: Provenance): string {
 		stalls: 'stall',
 		findings: 'finding',
 		cyber: 'classifier event',
+		waits: 'wait',
 		marks: 'model change',
 	};
 	const matching = data.incidents.filter((incident) => incident.provenance === provenance);
