@@ -1,4 +1,5 @@
 import parse from 'parse-duration';
+import {formatCount} from './words.ts';
 
 export const second = 1000;
 export const minute = 60 * second;
@@ -27,6 +28,12 @@ export function formatDuration(milliseconds: number): string {
 	if (milliseconds < minute) return `${Math.floor(milliseconds / second)}s`;
 	if (milliseconds < 5 * minute) return twoUnits(milliseconds, [minute, 'm'], [second, 's']);
 	return formatAge(milliseconds);
+}
+
+/** A sum of agents' time, in hours: "2d" would read as two days on the calendar. */
+export function formatHours(milliseconds: number): string {
+	const time = Math.round(milliseconds / second) * second;
+	return time < day ? formatDuration(time) : `${formatCount(Math.round(time / hour))}h`;
 }
 
 type Unit = readonly [size: number, name: string];
