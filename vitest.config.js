@@ -1,5 +1,6 @@
 import {defineConfig} from 'vitest/config';
 import {compileSchema, validatorSuffix} from './scripts/compile-schema.js';
+import {compilePriceList, priceListModule} from './scripts/price-list.js';
 
 const validators = {
 	name: 'validators',
@@ -13,8 +14,14 @@ const validators = {
 	load: (id) => (id.endsWith('.schema.json.js') ? compileSchema(id.slice(0, -3)) : undefined),
 };
 
+const priceList = {
+	name: 'price-list',
+	resolveId: (id) => (id === priceListModule ? id : undefined),
+	load: (id) => (id === priceListModule ? compilePriceList() : undefined),
+};
+
 export default defineConfig({
-	plugins: [validators],
+	plugins: [validators, priceList],
 	test: {
 		include: ['test/**/*.test.ts'],
 		env: {TZ: 'UTC'},

@@ -5,6 +5,7 @@ import {fileURLToPath} from 'node:url';
 import {build} from 'esbuild';
 import {compileSchema, validatorSuffix} from './compile-schema.js';
 import {licenceNotices} from './licence-notices.js';
+import {compilePriceList, priceListModule} from './price-list.js';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const dist = path.join(root, 'dist');
@@ -21,6 +22,17 @@ const validators = {
 			contents: compileSchema(file.path),
 			resolveDir: root,
 		}));
+	},
+};
+
+const priceList = {
+	name: 'price-list',
+	setup(builder) {
+		builder.onResolve({filter: new RegExp(`^${priceListModule}$`)}, (file) => ({
+			path: file.path,
+			namespace: 'prices',
+		}));
+		builder.onLoad({filter: /./, namespace: 'prices'}, () => ({contents: compilePriceList()}));
 	},
 };
 
@@ -61,6 +73,6 @@ const {metafile} = await build({
 	banner: {
 		js: "import {createRequire as __createRequire} from 'node:module'; const require = __createRequire(import.meta.url);",
 	},
-	plugins: [validators, withoutDevtools],
+	plugins: [validators, priceList, withoutDevtools],
 });
 fs.writeFileSync(path.join(dist, 'NOTICES.txt'), licenceNotices(root, metafile));

@@ -1,13 +1,16 @@
 import fs from 'node:fs';
 import path from 'node:path';
 
-/** The licence of every package that has code in the bundle, ajv's generated code included. */
+/** What these contribute is generated, so the bundler does not list them. */
+const generatedFrom = ['node_modules/ajv', 'node_modules/@pydantic/genai-prices'];
+
+/** The licence of every package that has code or data in the bundle. */
 export function licenceNotices(root, metafile) {
 	const bundled = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
 	const folders = bundled.flatMap(
 		(file) => file.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
 	);
-	const notices = [...new Set([...folders, 'node_modules/ajv'])].map((folder) =>
+	const notices = [...new Set([...folders, ...generatedFrom])].map((folder) =>
 		noticeOf(path.join(root, folder)),
 	);
 	const rule = `\n\n${'-'.repeat(78)}\n\n`;

@@ -2,6 +2,12 @@
 
 declare const CREW_TOP_VERSION: string;
 
+declare module 'virtual:price-list' {
+	/** The list of scripts/price-list.js, as JSON. */
+	const text: string;
+	export default text;
+}
+
 declare module '*.schema.json?validator' {
 	/** The precompiled validator of the schema, or of one of its `$defs`. A test checks `Value` against it. */
 	export default function validator<Value>(

@@ -46,7 +46,8 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 			flags.stallAfter === undefined
 				? settings.rules
 				: {
-						findings: settings.rules.findings,
+						...settings.rules,
+						stallAfterByAgent: undefined,
 						stallAfter: stallLimitOf(flags.stallAfter, '--stall-after'),
 						deriveRecordStalls: true,
 					},

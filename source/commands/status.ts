@@ -1,6 +1,7 @@
 // One line for a prompt or a status bar. It holds counts alone, so no text from a log reaches tmux.
 import {Dismissals} from '../alerts/dismissals.ts';
 import type {Alarm, AlarmType} from '../crew/alarms.ts';
+import {formatCost} from '../crew/cost.ts';
 import {listAlarms} from '../crew/needs-you.ts';
 import {describeWindow} from '../crew/view.ts';
 import {stateFolder} from '../settings/folders.ts';
@@ -25,7 +26,21 @@ export async function run(options: Options): Promise<void> {
 		.filter(({count}) => count > 0)
 		// With a background of their own they read on any bar, tmux's default green too.
 		.map(({text, style}) => (options.flags.tmux && style ? `#[${style}]${text}#[default]` : text));
-	process.stdout.write(`${texts.join(options.ascii ? ' | ' : ' · ') || 'no agents'}\n`);
+	const separator = options.ascii ? ' | ' : ' · ';
+	const line = [texts.join(separator) || 'no agents', options.flags.cost && costText(opened)];
+	process.stdout.write(`${phrase(line, separator)}\n`);
+}
+
+function costText(opened: Opened): string {
+	const {cost} = opened.snapshot;
+	if (!cost) return 'cost not recorded';
+	const isPriced = cost.usd > 0 || !cost.isLowerBound;
+	return phrase([formatCost(cost), isPriced && 'list', windowNote(opened)]);
+}
+
+/** Names the window where it leaves something out. */
+function windowNote({snapshot: {query, at}, window}: Opened): string | false {
+	return (query.crew.start ?? at) < query.view.since && `(${describeWindow(window, at)})`;
 }
 
 /** Findings are counted one by one, and the rest by agent, as those that are working are. */
@@ -34,7 +49,8 @@ function countOf(alarms: readonly Alarm[], wanted: string): number {
 	return new Set(facts.map((fact) => (wanted === 'finding' ? fact : (fact.agent ?? fact)))).size;
 }
 
-function partsOf({snapshot, window}: Opened): Part[] {
+function partsOf(opened: Opened): Part[] {
+	const {snapshot} = opened;
 	const {agents, waits, nudges, query, at} = snapshot;
 	const dismissals = new Dismissals(stateFolder());
 	const allAlarms = listAlarms(snapshot);
@@ -62,7 +78,6 @@ function partsOf({snapshot, window}: Opened): Part[] {
 			state !== 'working' && state !== 'idle' && !alarmed.has(id) && !sharing.has(id),
 	);
 	const isActive = active.some(({count}) => count > 0);
-	const leavesOut = (query.crew.start ?? at) < query.view.since;
 	const total = nudges?.total ?? 0;
 	return [
 		...active,
@@ -71,7 +86,7 @@ function partsOf({snapshot, window}: Opened): Part[] {
 		counted(isActive ? 0 : inState('idle'), 'idle'),
 		{
 			count: total,
-			text: phrase([plural(total, 'nudge'), leavesOut && `(${describeWindow(window, at)})`]),
+			text: phrase([plural(total, 'nudge'), windowNote(opened)]),
 		},
 		counted(sum(query.crew.sources.map(({skipped}) => skipped)), 'skipped'),
 	];

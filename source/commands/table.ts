@@ -74,6 +74,7 @@ export const flagTable = {
 	poll: {section: 'On screen', meaning: 'Check files each second, where a mount sends no events'},
 	json: {section: 'Output', meaning: 'Print one frame as JSON'},
 	tmux: {section: 'Output', meaning: 'Colour the line for the tmux status bar'},
+	cost: {section: 'Output', meaning: 'Add the cost, at list price'},
 	html: {section: 'Output', meaning: 'Write one self-contained page in place of Markdown'},
 	output: {
 		section: 'Output',
@@ -164,7 +165,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 	status: {
 		summary: 'Print one line, for a prompt or tmux bar',
 		operand: paths,
-		flags: [...viewing, 'tmux'],
+		flags: [...viewing, 'tmux', 'cost'],
 		examples: ['crew-top status', "tmux set -g status-right '#(crew-top status --all --tmux)'"],
 	},
 	jump: {

@@ -115,7 +115,11 @@ export type StallNote = Note & {
 
 export type Severity = 'warning' | 'critical';
 
-export type FindingNote = Note & {readonly severity?: Severity | undefined};
+export type FindingNote = Note & {
+	readonly severity?: Severity | undefined;
+	/** Tells apart the findings of one rule that a single row raises. */
+	readonly about?: string | undefined;
+};
 
 export type CyberNote = Note & {
 	readonly classifier?: string | undefined;
@@ -257,6 +261,9 @@ export type NudgeSummary = {
 	readonly total: number;
 	readonly byRecipient: ReadonlyMap<string, number> | undefined;
 };
+
+/** A call's description and path are for the screen alone. */
+export const exportedTables = tableNames.filter((name) => name !== 'calls');
 
 /** What a source may be unable to record. */
 export type Capability = 'sprints' | 'stalls' | 'findings' | 'cyber' | 'nudges' | 'tokens';

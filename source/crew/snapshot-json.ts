@@ -1,6 +1,7 @@
 // The snapshot as `snapshot --json` prints it. schemas/snapshot.schema.json describes each field.
 import {toTimestamp} from '../text/timestamp.ts';
 import type {Agent} from './agent-states.ts';
+import {type Cost, priceListDate} from './cost.ts';
 import {describeAlarm, describeOrigin} from './describe.ts';
 import type {Fact} from './fact.ts';
 import {startOfTime, type Tokens} from './facts.ts';
@@ -9,6 +10,7 @@ import {listAlarms} from './needs-you.ts';
 import {nudgeEffect, stallResponses} from './nudges.ts';
 import type {Incidents, Snapshot} from './snapshot.ts';
 import type {Sprint} from './sprints.ts';
+import type {UsageLimit} from './usage-limits.ts';
 
 const timeOrNull = (time: number | undefined): string | null =>
 	time === undefined || time === startOfTime ? null : toTimestamp(time);
@@ -16,6 +18,11 @@ const timeOrNull = (time: number | undefined): string | null =>
 export function namedTokens(tokens: Tokens | undefined): Record<string, number> | null {
 	if (!tokens) return null;
 	return {input: tokens[0], output: tokens[1], cache_creation: tokens[2], cache_read: tokens[3]};
+}
+
+export function costToJson(cost: Cost | undefined): object | null {
+	if (!cost) return null;
+	return {usd: cost.usd, unpriced_models: cost.unpricedModels, lower_bound: cost.isLowerBound};
 }
 
 export function snapshotToJson(snapshot: Snapshot): object {
@@ -55,7 +62,7 @@ export function snapshotToJson(snapshot: Snapshot): object {
 		agents: snapshot.agents.map(agentToJson),
 		sprints: sprints?.filter(({end}) => end === undefined).map(sprintToJson) ?? null,
 		closed_sprints: sprints?.filter(({end}) => end !== undefined).map(sprintToJson) ?? null,
-		work: {...work, open: work.open.map(workToJson)},
+		work: {...work, open: work.open.map((fact) => workToJson(fact, snapshot))},
 		stalls: incidents(stalls, ({note}) => ({quiet_since: timeOrNull(note.quietSince)})),
 		findings: findings
 			? {
@@ -66,6 +73,9 @@ export function snapshotToJson(snapshot: Snapshot): object {
 		cyber: incidents(cyber, ({kind, note}) => ({action: kind, reason: note.reason ?? null})),
 		nudges: nudgesToJson(snapshot),
 		tokens: namedTokens(snapshot.tokens),
+		cost: costToJson(snapshot.cost),
+		prices_as_of: priceListDate,
+		usage_limits: snapshot.usageLimits.map(usageLimitToJson),
 	};
 }
 
@@ -106,15 +116,16 @@ function agentToJson(agent: Agent): object {
 		running: agent.running.length,
 		runs: agent.runs,
 		tokens: namedTokens(agent.tokens),
+		cost: costToJson(agent.cost),
 		last_active_at: timeOrNull(agent.lastSign),
 	};
 }
 
-function sprintToJson({id, title, details}: Sprint): object {
-	return {id, title: title ?? null, details: Object.fromEntries(details)};
+function sprintToJson({id, title, details, cost}: Sprint): object {
+	return {id, title: title ?? null, details: Object.fromEntries(details), cost: costToJson(cost)};
 }
 
-function workToJson(fact: Fact<'work'>): object {
+function workToJson(fact: Fact<'work'>, {costOfWork}: Snapshot): object {
 	return {
 		id: fact.work,
 		title: fact.note.title ?? null,
@@ -124,6 +135,18 @@ function workToJson(fact: Fact<'work'>): object {
 		round: fact.note.round ?? null,
 		phase: fact.note.phase ?? null,
 		created_at: toTimestamp(fact.start),
+		cost: costToJson(costOfWork(fact.work as string)),
+	};
+}
+
+function usageLimitToJson(limit: UsageLimit): object {
+	return {
+		program: limit.program,
+		window: limit.window,
+		used_pct: limit.percent ?? null,
+		reached: limit.isReached,
+		resets_at: toTimestamp(limit.resetsAt),
+		read_at: toTimestamp(limit.readAt),
 	};
 }
 

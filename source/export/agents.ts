@@ -1,7 +1,7 @@
 // The agents of an export.
 import type {AgentHistory} from '../crew/agent-history.ts';
 import type {Entry} from '../crew/crew.ts';
-import {startOfTime, tableNames} from '../crew/facts.ts';
+import {exportedTables, startOfTime} from '../crew/facts.ts';
 import type {ProjectTimeline} from '../crew/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import type {View} from '../crew/view.ts';
@@ -48,7 +48,7 @@ export function listExportedAgents(
 
 function namedAgents(project: ProjectTimeline, versions: Versions): Set<string | undefined> {
 	const named = new Set<string | undefined>();
-	for (const name of tableNames) {
+	for (const name of exportedTables) {
 		for (const row of versions.rows(name).find(([owner]) => owner === project)?.[1] ?? []) {
 			const {agent, peer} = project.timeline.tables[name].labelOf(row);
 			named.add(agent).add(peer);

@@ -1,4 +1,5 @@
 // Converts versions of episodes into the items of a record's lists.
+import type {Cost} from '../crew/cost.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {NudgeManner} from '../crew/facts.ts';
 import {commission} from '../crew/facts.ts';
@@ -43,8 +44,17 @@ export function episodeItem({fact, from, until}: Version, present: number): Reco
 		known_until: optionalTimestamp(until),
 		source: fact.provenance === 'recorded' ? undefined : fact.provenance,
 		tokens: (fact.table === 'usage' && namedTokens(fact.tokens)) || undefined,
+		...(fact.table === 'usage' && costFields(fact.cost)),
 		note: writeNote(fact.note, present),
 	};
+}
+
+/** Tokens with no price go without a cost, so that a reader who has the price can supply it. */
+function costFields(
+	cost: Cost | undefined,
+): Pick<RecordEpisode, 'cost_usd' | 'cost_is_lower_bound'> {
+	if (!cost || cost.unpricedModels.length > 0) return {};
+	return {cost_usd: cost.usd, cost_is_lower_bound: cost.isLowerBound || undefined};
 }
 
 export function intervalItem(

@@ -1,8 +1,8 @@
 // Exports what is in view as one Crew Record.
-import {type Capability, startOfTime, type TableName, tableNames} from '../crew/facts.ts';
+import {type Capability, exportedTables, startOfTime, type TableName} from '../crew/facts.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {namedTokens} from '../crew/snapshot-json.ts';
+import {costToJson, namedTokens} from '../crew/snapshot-json.ts';
 import {
 	type CrewRecord,
 	type intervalLists,
@@ -95,6 +95,7 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 		synthetic: crew.isAllSynthetic,
 		recorded_from: recordedFrom(snapshot),
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
+		cost: costToJson(snapshot.cost) ?? undefined,
 		pm: manager?.id,
 		projects: projectItems.length > 0 ? projectItems : undefined,
 		agents: [...humans.agents, ...agents],
@@ -126,7 +127,7 @@ function* listEpisodes(
 	versions: Versions,
 	isListed: Partial<Record<TableName, boolean>>,
 ): Generator<RecordEpisode> {
-	for (const table of tableNames) {
+	for (const table of exportedTables) {
 		const rest = isListed[table] ? versions.earlier(table) : versions.all(table);
 		for (const version of rest) yield episodeItem(version, at);
 	}

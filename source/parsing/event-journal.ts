@@ -15,8 +15,17 @@ const unlessMissing = (value: number): number | undefined =>
 	value === missing ? undefined : value;
 
 /** Nearly every response keeps all that it caches for the same length of time. */
-const isPlainUsage = ({tokens, cachedForAnHour, tier, cost, window, isAdvice}: Usage): boolean =>
-	!(tier || cost || window || isAdvice) && (!cachedForAnHour || cachedForAnHour === tokens?.[2]);
+const isPlainUsage = ({
+	tokens,
+	cachedForAnHour,
+	inputPerCall,
+	tier,
+	cost,
+	window,
+	isAdvice,
+}: Usage): boolean =>
+	!(inputPerCall || tier || cost || window || isAdvice) &&
+	(!cachedForAnHour || cachedForAnHour === tokens?.[2]);
 
 export const createJournal = (file: SourceFile): RowStore<TrackingEvent> => new EventJournal(file);
 

@@ -1,3 +1,4 @@
+import type {Prices} from '../pricing/price.ts';
 import {minute} from '../text/duration.ts';
 
 /** Each finding rule, with its default threshold where it has one. */
@@ -19,9 +20,12 @@ const defaultThresholds = {
 
 export type FindingKind = keyof typeof defaultThresholds;
 
-export type RuleSetting = {readonly enabled?: boolean; readonly threshold?: number};
+export type RuleSetting = {readonly enabled?: boolean; readonly threshold?: number} & SpendLimits;
 
-/** What the person has changed about the Sentinel. */
+/** In dollars. */
+export type SpendLimits = {readonly session?: number; readonly day?: number};
+
+/** What the person has changed about the Sentinel, and about what tokens cost. */
 export type Rules = {
 	/** Replaces both default limits. */
 	readonly stallAfter?: number | undefined;
@@ -29,6 +33,7 @@ export type Rules = {
 	/** Records show their stalls as recorded, unless `--stall-after` asks for missing ones. */
 	readonly deriveRecordStalls?: boolean | undefined;
 	readonly findings?: Readonly<Partial<Record<FindingKind, RuleSetting>>> | undefined;
+	readonly prices?: Prices | undefined;
 };
 
 /** How much a source logs: each step of an agent, or only the start and end of its runs. */

@@ -7,6 +7,7 @@ import {formats} from '../formats/registry.ts';
 import {decode, notUtf8} from '../input/lines.ts';
 import type {ExtraRoots} from '../input/roots.ts';
 import {explain, parseJsonDocument} from '../parsing/validation.ts';
+import type {Prices} from '../pricing/price.ts';
 import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
 import {parseDuration} from '../text/duration.ts';
 import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
@@ -23,6 +24,7 @@ type SettingsFile = {
 	readonly stall_after?: string;
 	readonly stall_after_by_agent?: Readonly<Record<string, string>>;
 	readonly rules?: Readonly<Partial<Record<FindingKind, boolean | RuleSetting>>>;
+	readonly prices?: Prices;
 	readonly alerts?: AlertSettings;
 	readonly poll?: boolean;
 	readonly ascii?: boolean;
@@ -37,6 +39,9 @@ export type Settings = Pick<
 > & {
 	readonly rules: Rules;
 };
+
+const priceForm =
+	'Give each model "input" and "output", in dollars for a million tokens, from 0 to 1000000. It may also have "cache_read", "cache_write", "cache_write_1h", "long_context" and "tiers".';
 
 /** Reads the named file, else the user's own. No project folder is ever searched for one. */
 export function loadSettings(named: string | undefined): Settings {
@@ -55,7 +60,10 @@ function parseSettings(bytes: Buffer): Settings {
 	if (text === undefined) throw new UserError(notUtf8);
 	const settings: unknown = text.trim() === '' ? {} : parseJsonDocument(text);
 	const validate = validator<SettingsFile>();
-	if (!validate(settings)) throw new UserError(explain(validate, settings));
+	if (!validate(settings)) {
+		const isAboutPrices = validate.errors?.[0]?.instancePath.startsWith('/prices');
+		throw new UserError(explain(validate, settings) + (isAboutPrices ? `\n${priceForm}` : ''));
+	}
 
 	const {stall_after: overall, stall_after_by_agent: byAgent = {}, rules = {}} = settings;
 	const limits = Object.entries(byAgent).map(
@@ -72,6 +80,7 @@ function parseSettings(bytes: Buffer): Settings {
 			stallAfter: overall === undefined ? undefined : stallLimitOf(overall, '"stall_after"'),
 			stallAfterByAgent: new Map(limits),
 			findings: Object.fromEntries(findings),
+			prices: settings.prices,
 		},
 	};
 }

@@ -175,6 +175,8 @@ export type Usage = {
 	readonly tokens: Tokens | undefined;
 	/** How many of the tokens written to the cache are kept for an hour, which costs more. */
 	readonly cachedForAnHour?: number | undefined;
+	/** Where the tokens are a sum over several calls, the input that each is known to have had. */
+	readonly inputPerCall?: number | undefined;
 	/** A service tier with prices of its own, such as `fast` or `flex`. */
 	readonly tier?: string | undefined;
 	/** The dollars that the source records for the call. */

@@ -1,11 +1,17 @@
+import {type Cost, roundDollars} from '../crew/cost.ts';
 import {addTokens, noTokens, type Tokens} from '../crew/facts.ts';
 import {TokenColumn} from '../crew/token-column.ts';
+import type {Pricer} from '../pricing/pricer.ts';
 import {getOrCreate} from '../store/collections.ts';
+import {NumberColumn} from '../store/column.ts';
 import {type Digest, DigestMap, noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
+import type {TrackingEvent, Usage} from './events.ts';
 
-/** The tokens that have not been counted yet, and who spent them. */
-export type Spending = {readonly agent: Agent; readonly tokens: Tokens | undefined};
+/** The tokens that have not been counted yet, and what they add to their response's cost. */
+export type Spending = {readonly tokens: Tokens; readonly cost: Cost};
+
+type Counted = {readonly spender: Agent; readonly spending: Spending | undefined};
 
 /**
  * One response is logged on several lines, and copied into other files. The greatest of each count
@@ -13,23 +19,43 @@ export type Spending = {readonly agent: Agent; readonly tokens: Tokens | undefin
  * session, and a copy in another session is known by its line.
  */
 export class Responses {
+	readonly #pricer: Pricer;
 	readonly #byLine = new DigestMap();
 	readonly #bySession = new Map<Agent, Map<Digest, number>>();
 	readonly #counted = new TokenColumn();
+	readonly #charged = new NumberColumn();
 	readonly #agents: Agent[] = [];
 	readonly #turns: number[] = [];
 
-	count(agent: Agent, line: Digest, response: Digest, tokens: Tokens): Spending {
+	constructor(pricer: Pricer) {
+		this.#pricer = pricer;
+	}
+
+	count(agent: Agent, {id: line, at}: TrackingEvent, usage: Usage): Counted {
+		if (!usage.tokens && !usage.cost) return {spender: agent, spending: undefined};
+		const {response, tokens = noTokens, model, cachedForAnHour, inputPerCall, tier, cost} = usage;
 		const index = this.#byLine.get(line) ?? this.#indexOf(agent, response);
 		const before = this.#counted.get(index) ?? noTokens;
 		const gain = (part: 0 | 1 | 2 | 3): number => Math.max(0, tokens[part] - before[part]);
 		const gained: Tokens = [gain(0), gain(1), gain(2), gain(3)];
 		this.#byLine.set(line, index);
-		this.#counted.set(index, addTokens(before, gained));
+		const total = addTokens(before, gained);
+		this.#counted.set(index, total);
+		// The size of the whole call decides its rate, so the gain is not priced by itself.
+		const call = {model, tokens: total, cachedForAnHour, inputPerCall, tier, cost};
+		const added = this.#charge(index, this.#pricer.priceCall(at, call));
+		const isNews = added.usd > 0 || gained.some((count) => count > 0);
 		return {
-			agent: this.#agents[index] as Agent,
-			tokens: gained.some((count) => count > 0) ? gained : undefined,
+			spender: this.#agents[index] as Agent,
+			spending: isNews ? {tokens: gained, cost: added} : undefined,
 		};
+	}
+
+	/** Returns the part of a response's cost that has not been charged yet. */
+	#charge(index: number, whole: Cost): Cost {
+		const before = this.#charged.get(index);
+		this.#charged.set(index, Math.max(before, whole.usd));
+		return before === 0 ? whole : {...whole, usd: roundDollars(Math.max(0, whole.usd - before))};
 	}
 
 	#indexOf(agent: Agent, response: Digest): number {

@@ -2,6 +2,7 @@
 import path from 'node:path';
 import type {SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
+import {Pricer} from '../pricing/pricer.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {DigestMap} from '../store/digest.ts';
@@ -43,12 +44,13 @@ export class SessionTracker {
 	/** An index may name a session before the session's first line. */
 	readonly #earlyNames = new Map<string, Naming>();
 	readonly #seen = new DigestMap();
-	readonly #responses = new Responses();
+	readonly #responses: Responses;
 	#lastInterrupted: Member | undefined;
 	#isCaughtUp = false;
 
 	constructor(context: TrackerContext) {
 		this.#context = context;
+		this.#responses = new Responses(new Pricer(context.rules.prices));
 	}
 
 	read(event: TrackingEvent): void {
@@ -101,12 +103,10 @@ export class SessionTracker {
 	/** The tokens of a program's own housekeeping go to the session, and say nothing of its context. */
 	#readUsage(event: TrackingEvent, usage: Usage): void {
 		const {agent} = this.#memberOf(event);
-		const {response, tokens, model, isAdvice} = usage;
-		const spent = tokens && this.#responses.count(agent, event.id, response, tokens);
-		const spender = spent?.agent ?? agent;
+		const {model, isAdvice} = usage;
+		const {spender, spending} = this.#responses.count(agent, event, usage);
 		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
-		if (spent?.tokens)
-			(spender.history ? spender : spender.root).usage.spend(row, model, spent.tokens);
+		if (spending) (spender.history ? spender : spender.root).usage.spend(row, model, spending);
 		if (spender !== agent || !agent.history || isAdvice) return;
 		agent.usage.setContext(row, agent.history, usage);
 		agent.findings.checkContext(row, usage);

@@ -1,11 +1,11 @@
 // What an agent's events say of its model, its tokens and its context.
 import type {AgentHistory, ModelUse} from '../crew/agent-history.ts';
 import type {RowId} from '../crew/episodes.ts';
-import type {Tokens} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {phrase} from '../text/words.ts';
 import type {Row, Usage} from './events.ts';
 import type {Recorder} from './recorder.ts';
+import type {Spending} from './responses.ts';
 
 export class UsageTracker {
 	/** A sub-agent's uses of tokens, which follow it to a harness's run. */
@@ -19,10 +19,10 @@ export class UsageTracker {
 		this.#spent = mayMove ? [] : undefined;
 	}
 
-	spend(row: Row, model: string | undefined, tokens: Tokens): void {
+	spend(row: Row, model: string | undefined, {tokens, cost}: Spending): void {
 		const {at} = row;
 		const subject = this.#recorder.subject();
-		const draft = {subject, origin: row, start: at, end: at, kind: model, tokens};
+		const draft = {subject, origin: row, start: at, end: at, kind: model, tokens, cost};
 		const usage = this.#recorder.timeline.tables.usage.add(draft);
 		this.#spent?.push(usage);
 	}

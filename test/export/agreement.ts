@@ -3,7 +3,7 @@ import {stateIntervals} from '../../source/crew/state-intervals.ts';
 import {jsonAt, snapshotAt} from '../support/crew.ts';
 
 const tables = [
-	...['work', 'runs', 'usage', 'stalls', 'findings', 'cyber'],
+	...['work', 'runs', 'pauses', 'usage', 'limits', 'stalls', 'findings', 'cyber'],
 	...['waits', 'fanouts', 'deliveries', 'nudges', 'marks'],
 ];
 

@@ -18,19 +18,20 @@ export type Content = string | readonly JsonObject[];
 
 export type UserLine = JsonObject & {readonly message: {readonly content: Content}};
 
-export type Counts = Optional<{
-	input_tokens: number;
-	output_tokens: number;
-	cache_creation_input_tokens: number;
-	cache_read_input_tokens: number;
-}>;
+export type Counts = JsonObject &
+	Optional<{
+		input_tokens: number;
+		output_tokens: number;
+		cache_creation_input_tokens: number;
+		cache_read_input_tokens: number;
+	}>;
 
 export type Message = Optional<{
 	id: string;
 	model: string;
 	stop_reason: string;
 	content: Content;
-	usage: Counts & Optional<{iterations: readonly (Counts & JsonObject)[]}>;
+	usage: Counts & Optional<{iterations: readonly Counts[]}>;
 }>;
 
 export type AssistantLine = JsonObject & {readonly message: Message};

@@ -1,4 +1,5 @@
 // What crew-top exported needs no replaying: each version of each episode is written out.
+import {type Cost, exactCost, roundDollars} from '../../crew/cost.ts';
 import type {TableName} from '../../crew/facts.ts';
 import {tokensOf} from '../../parsing/tokens.ts';
 import {timeOf} from '../../text/timestamp.ts';
@@ -43,6 +44,7 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 		kind: episode.kind,
 		outcome: episode.outcome,
 		tokens: tokensOf(episode.tokens),
+		cost: recordedCost(episode),
 		note: {
 			...readNote(episode.note),
 			...(episode.table === 'waits' && readWaitReason(episode.kind, episode.note?.reason)),
@@ -52,6 +54,13 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 	};
 	// The export wrote each table's own kinds, outcomes and notes.
 	reading.harness.emit(reading.row(item, start), whole as WholeEpisode);
+}
+
+function recordedCost({
+	cost_usd: usd,
+	cost_is_lower_bound: isLowerBound = false,
+}: RecordEpisode): Cost | undefined {
+	return usd === undefined ? undefined : {...exactCost(roundDollars(usd)), isLowerBound};
 }
 
 function workAsEpisode({record}: Reading, work: RecordWork): RecordEpisode {

@@ -10,6 +10,7 @@ export type AnyNote = Notes['work'] &
 	Notes['fanouts'] &
 	Notes['deliveries'] &
 	Omit<Notes['waits'], 'reason'> &
+	Notes['limits'] &
 	Notes['marks'];
 
 export function provenanceOf({
@@ -24,7 +25,7 @@ export function provenanceOf({
 export function readNote(note: RecordNote | undefined): AnyNote {
 	if (!note) return {};
 	const {quiet_since, limit_ms, length_unknown, turn_ms, seen_at, reply_at, ...others} = note;
-	const {inferred, resets_at, shared_with, ...sameNames} = others;
+	const {inferred, resets_at, shared_with, asked_at, ...sameNames} = others;
 	return {
 		...sameNames,
 		quietSince: timeOf(quiet_since),
@@ -34,6 +35,7 @@ export function readNote(note: RecordNote | undefined): AnyNote {
 		resetsAt: timeOf(resets_at),
 		sharedWith: shared_with,
 		turnLength: turn_ms,
+		askedAt: timeOf(asked_at),
 		seenAt: timeOf(seen_at),
 		replyAt: timeOf(reply_at),
 	};
@@ -64,6 +66,11 @@ export function writeNote(note: AnyNote, present: number): RecordNote | undefine
 		limit_ms: note.limit,
 		length_unknown: note.lengthUnknown,
 		turn_ms: note.turnLength,
+		asked_at: reached(note.askedAt),
+		tool: note.tool,
+		program: note.program,
+		percent: note.percent,
+		about: note.about,
 		seen_at: reached(note.seenAt),
 		reply_at: reached(note.replyAt),
 		details: note.details?.length ? note.details : undefined,

@@ -91,6 +91,11 @@ export type RecordNote = Some<{
 	resets_at: string;
 	shared_with: string;
 	turn_ms: number;
+	asked_at: string;
+	tool: string;
+	program: string;
+	percent: number;
+	about: string;
 	text: string;
 	classifier: string;
 	children: number;
@@ -195,6 +200,8 @@ export type RecordEpisode = {
 	ended_at: string;
 	known_until: string;
 	tokens: NamedTokens;
+	cost_usd: number;
+	cost_is_lower_bound: boolean;
 }> &
 	Provenanced &
 	Exported;
@@ -226,6 +233,8 @@ export type CrewRecord = {
 		source: string;
 		synthetic: boolean;
 		tokens: NamedTokens;
+		/** For other programs. crew-top adds up the episodes. */
+		cost: unknown;
 		pm: string;
 		projects: readonly RecordProject[];
 		sprints: readonly RecordSprint[];

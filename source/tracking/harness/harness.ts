@@ -1,6 +1,7 @@
 // The entrance for one harness in one project: hands each event to the part that it concerns.
 import type {Capability, Origin, WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
+import {Pricer} from '../../pricing/pricer.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import type {Delegate, Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
@@ -46,12 +47,13 @@ export class Harness {
 	constructor(timeline: Timeline, context: HarnessContext) {
 		this.#timeline = timeline;
 		this.#context = context;
-		this.#runs = new Runs(timeline);
+		const pricer = new Pricer(context.rules.prices);
+		this.#runs = new Runs(timeline, pricer);
 		this.#work = new Work(timeline, this.#runs);
 		this.#commissions = new Commissions(this.#runs, this.#work, context.rules);
 		this.#messages = new Messages(timeline, this.#commissions, this.#work);
 		this.#findings = new HarnessFindings(timeline, context.rules, context.delegations);
-		this.#statements = new Statements(timeline, context.delegations);
+		this.#statements = new Statements(timeline, context.delegations, pricer);
 	}
 
 	get runs(): RunQueries {

@@ -2,6 +2,7 @@
 import type {Draft, Episodes, RowId} from '../../crew/episodes.ts';
 import type {RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
+import type {Pricer} from '../../pricing/pricer.ts';
 import {RowColumn, ValueColumn} from '../../store/column.ts';
 import type {Host} from '../delegations.ts';
 import type {Row} from '../events.ts';
@@ -17,6 +18,7 @@ export type RunQueries = Pick<
 
 export class Runs {
 	readonly #timeline: Timeline;
+	readonly #pricer: Pricer;
 	readonly #table: Episodes<'runs'>;
 	/** Not a Map, whose old tables would keep ended runs in memory until a full collection. */
 	readonly #going = new ValueColumn<StatedRun>();
@@ -27,7 +29,8 @@ export class Runs {
 	readonly #followed = new Set<RunId>();
 	#count = 0;
 
-	constructor(timeline: Timeline) {
+	constructor(timeline: Timeline, pricer: Pricer) {
+		this.#pricer = pricer;
 		this.#timeline = timeline;
 		this.#table = timeline.tables.runs;
 	}
@@ -168,7 +171,8 @@ export class Runs {
 		const isSame = tokens.every((count, part) => count === before?.tokens?.[part]);
 		if (isSame && kind === before?.kind) return;
 		this.#withdrawUsage(id, row.at);
-		const draft = {subject: this.subjectOf(id), origin: row, kind, tokens};
+		const cost = this.#pricer.priceSum(row.at, kind, tokens);
+		const draft = {subject: this.subjectOf(id), origin: row, kind, tokens, cost};
 		this.#usageRows.set(id, usage.addPoint(row.at, draft));
 		this.#timeline.startRecording(['tokens'], row.at);
 	}

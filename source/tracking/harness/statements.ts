@@ -1,6 +1,8 @@
 // The events that have no lifecycle. They go into the timeline as the source states them.
 import type {Episodes, RowId} from '../../crew/episodes.ts';
+import {noTokens} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
+import type {Pricer} from '../../pricing/pricer.ts';
 import type {Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {AgentStated, PointEvent, RecordStated, SprintStated, WholeEpisode} from './events.ts';
@@ -10,11 +12,13 @@ type Point<Type> = Extract<PointEvent, {type: Type}>;
 export class Statements {
 	readonly #timeline: Timeline;
 	readonly #delegations: Delegations;
+	readonly #pricer: Pricer;
 	readonly #usageByKey = new Map<string, RowId>();
 
-	constructor(timeline: Timeline, delegations: Delegations) {
+	constructor(timeline: Timeline, delegations: Delegations, pricer: Pricer) {
 		this.#timeline = timeline;
 		this.#delegations = delegations;
+		this.#pricer = pricer;
 	}
 
 	describeAgent(at: number, stated: AgentStated): void {
@@ -52,7 +56,9 @@ export class Statements {
 	}
 
 	spend(origin: Row, {subject, tokens, model: kind, key}: Point<'usage'>): void {
-		const row = this.#timeline.tables.usage.addPoint(origin.at, {subject, origin, kind, tokens});
+		const cost = this.#pricer.priceSum(origin.at, kind, tokens);
+		const draft = {subject, origin, kind, tokens, cost};
+		const row = this.#timeline.tables.usage.addPoint(origin.at, draft);
 		if (key !== undefined) this.#usageByKey.set(key, row);
 		this.#timeline.startRecording(['tokens'], origin.at);
 	}
@@ -66,7 +72,11 @@ export class Statements {
 	addWhole(origin: Row, episode: WholeEpisode): RowId {
 		const table: Episodes = this.#timeline.tables[episode.table];
 		const {subject, start, end, from, kind, outcome, note, tokens, until} = episode;
-		const row = table.add({subject, origin, start, end, from, kind, outcome, note, tokens});
+		const cost =
+			episode.table === 'usage'
+				? (episode.cost ?? this.#pricer.priceSum(start, kind, tokens ?? noTokens))
+				: undefined;
+		const row = table.add({subject, origin, start, end, from, kind, outcome, note, tokens, cost});
 		if (until !== undefined) table.withdraw(row, until);
 		return row;
 	}

@@ -1,0 +1,55 @@
+import {type Cost, exactCost, roundDollars, unnamedModel} from '../crew/cost.ts';
+import type {Tokens} from '../crew/facts.ts';
+import {getOrCreate} from '../store/collections.ts';
+import {dollarsFor, type Price, type Prices, type Quantity} from './price.ts';
+import {type Period, periodsOf} from './price-lookup.ts';
+
+export type ModelCall = Quantity & {
+	readonly model: string | undefined;
+	/** Missing for the standard one. */
+	readonly tier?: string | undefined;
+	/** The dollars that the source records. Some sources write 0 for a model that they do not know. */
+	readonly cost?: number | undefined;
+};
+
+type KnownModel = {readonly periods: readonly Period[]; readonly unpriced: Cost};
+
+/** Says what tokens cost. It looks each model up once. */
+export class Pricer {
+	readonly #own: Prices;
+	readonly #models = new Map<string, KnownModel>();
+
+	/** `own` are the prices in the settings. */
+	constructor(own: Prices = {}) {
+		this.#own = own;
+	}
+
+	priceCall(at: number, call: ModelCall): Cost {
+		const {tokens, tier, cost} = call;
+		if (cost) return exactCost(roundDollars(cost));
+		if (!tokens.some((count) => count > 0)) return exactCost(0);
+		const {periods, unpriced} = this.#lookUp(call.model ?? unnamedModel);
+		const price = priceAt(periods, at);
+		if (!price) return unpriced;
+		const {tiers = {}} = price;
+		const ofTier = tier === undefined ? price : Object.hasOwn(tiers, tier) && tiers[tier];
+		const atList = exactCost(roundDollars(dollarsFor(ofTier || price, call)));
+		return ofTier ? atList : {...atList, isLowerBound: true};
+	}
+
+	/** For tokens that are summed over many calls, none of which is known to have been a long one. */
+	priceSum(at: number, model: string | undefined, tokens: Tokens): Cost {
+		return this.priceCall(at, {model, tokens, inputPerCall: 0});
+	}
+
+	#lookUp(model: string): KnownModel {
+		return getOrCreate(this.#models, model, () => ({
+			periods: periodsOf(model, this.#own),
+			unpriced: {usd: 0, unpricedModels: [model], isLowerBound: true},
+		}));
+	}
+}
+
+function priceAt(periods: readonly Period[], at: number): Price | undefined {
+	return periods.findLast(({from = at}) => from <= at)?.price;
+}
