@@ -7,9 +7,7 @@ import {NumberColumn} from '../store/column.ts';
 import {type Digest, DigestMap, noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import type {TrackingEvent, Usage} from './events.ts';
-
-/** The tokens that have not been counted yet, and what they add to their response's cost. */
-export type Spending = {readonly tokens: Tokens; readonly cost: Cost};
+import type {Spending} from './usage-tracker.ts';
 
 type Counted = {readonly spender: Agent; readonly spending: Spending | undefined};
 

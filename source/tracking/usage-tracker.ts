@@ -1,11 +1,15 @@
 // What an agent's events say of its model, its tokens and its context.
 import type {AgentHistory, ModelUse} from '../crew/agent-history.ts';
+import type {Cost} from '../crew/cost.ts';
 import type {RowId} from '../crew/episodes.ts';
+import type {Tokens} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {phrase} from '../text/words.ts';
 import type {Row, Usage} from './events.ts';
 import type {Recorder} from './recorder.ts';
-import type {Spending} from './responses.ts';
+
+/** The tokens that have not been counted yet, and what they add to their response's cost. */
+export type Spending = {readonly tokens: Tokens; readonly cost: Cost};
 
 export class UsageTracker {
 	/** A sub-agent's uses of tokens, which follow it to a harness's run. */
