@@ -19,6 +19,8 @@ const commands: Readonly<Record<CrewCommandName, () => Promise<Command>>> = {
 	status: () => import('./commands/status.ts'),
 	jump: () => import('./commands/jump.ts'),
 	report: () => import('./commands/report.ts'),
+	stats: () => import('./commands/stats.ts'),
+	incidents: () => import('./commands/incidents.ts'),
 	export: () => import('./commands/export.ts'),
 	check: () => import('./commands/check.ts'),
 };
@@ -30,8 +32,8 @@ function describeUnexpected(error: unknown): string[] {
 }
 
 function fail(error: unknown): never {
-	// A reader that has had enough, as with `| head`, is no failure.
-	if (codeOf(error) === 'EPIPE') process.exit(0);
+	// A reader that has had enough, as with `| head`, is no failure, and changes no verdict.
+	if (codeOf(error) === 'EPIPE') process.exit();
 	const isKnown = error instanceof UserError;
 	const lines = isKnown ? error.message.split('\n', 2) : describeUnexpected(error);
 	// After the screen's own exit handler, or the message would vanish with the alternate screen.

@@ -5,7 +5,7 @@ import {didYouMean, nearest} from './suggestions.ts';
 import {type CommandName, commandTable, namedCommands} from './table.ts';
 
 const aboutPaths = 'A path is a file, a folder, a named pipe, or - for standard input.';
-const exitStatuses = 'Exit status: 0 done, 1 unusable input, 2 wrong usage.';
+const exitStatuses = 'Exit status: 0 done, 1 unusable input, 2 wrong usage';
 
 /** The live screen has no name to ask by, so its help is the overview of everything. */
 export function helpFor(command: CommandName): string {
@@ -35,19 +35,19 @@ function overview(): string[] {
 		`  ${aboutPaths}\n  The flags below are the live screen's; crew-top COMMAND --help has the rest.`,
 		...flagSections('live'),
 		section('Examples', commandTable.live.examples),
-		`${exitStatuses} On screen, ? lists keys.`,
+		`${exitStatuses}. On screen, ? lists keys.`,
 	];
 }
 
 function commandHelp(command: CommandName): string[] {
-	const {summary, operand, examples} = commandTable[command];
+	const {summary, operand, examples, flags} = commandTable[command];
 	return [
 		`crew-top ${command}: ${summary}`,
 		section('Usage', [`${usageOf(command)} [flags]`]),
 		...(operand?.isPath ? [`  ${aboutPaths}`] : []),
 		...flagSections(command),
 		section('Examples', examples),
-		exitStatuses,
+		`${exitStatuses}${flags.includes('failOn') ? ', 3 --fail-on matched' : ''}.`,
 	];
 }
 

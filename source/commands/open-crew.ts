@@ -21,13 +21,14 @@ import {type Options, timeOfFlag, windowOfFlag} from './options.ts';
 export const lastDay: TimeWindow = {length: day};
 
 /** Finds the inputs, and reads nothing yet. */
-export function findInputs(options: Options, live: boolean): Inputs {
+export function findInputs(options: Options, live: boolean, transcriptWindow = lastDay): Inputs {
 	const {paths, formats, all, extraRoots, withProcesses, flags, rules} = options;
 	if (paths.includes('-') && process.stdin.isTTY) {
 		throw new UsageError('- reads standard input, but nothing is piped in');
 	}
 	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, '--at', Date.now());
-	const window = flags.since === undefined ? lastDay : windowOfFlag(flags.since, at, Date.now());
+	const window =
+		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
 	return new Inputs(
 		{paths, formats, all, live, extraRoots, withProcesses},
 		rules,
@@ -65,12 +66,13 @@ export function chooseWindow(
 	inputs: Inputs,
 	at: number,
 	fallback: TimeWindow,
+	transcriptWindow = lastDay,
 ): TimeWindow {
 	const present = inputs.crew.present(Date.now());
 	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at, present);
 	if (!inputs.discovery.foundTranscripts) return given ?? fallback;
 	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
-	const window = given ?? lastDay;
+	const window = given ?? transcriptWindow;
 	return windowStart(window, at) < inputs.since ? {since: inputs.since} : window;
 }
 
@@ -98,7 +100,12 @@ function idsOf(noun: string, name: string, known: readonly NameCandidate[]): rea
 	throw new UsageError(`no ${noun} "${name}"; ${others}`);
 }
 
-export type Defaults = {readonly at: 'present' | 'end'; readonly window: TimeWindow};
+export type Defaults = {
+	readonly at: 'present' | 'end';
+	readonly window: TimeWindow;
+	/** In place of `window` where transcripts are discovered. It is the last day unless given. */
+	readonly transcriptWindow?: TimeWindow;
+};
 
 export type Opened = {
 	readonly inputs: Inputs;
@@ -108,12 +115,12 @@ export type Opened = {
 
 /** For the commands that read once and print. */
 export async function openCrew(options: Options, defaults: Defaults): Promise<Opened> {
-	const inputs = findInputs(options, false);
+	const inputs = findInputs(options, false, defaults.transcriptWindow);
 	await inputs.load();
 	refuseUnusable(inputs, false);
 	const {crew} = inputs;
 	const at = chooseTime(options, crew) ?? crew[defaults.at](Date.now());
-	const window = chooseWindow(options, inputs, at, defaults.window);
+	const window = chooseWindow(options, inputs, at, defaults.window, defaults.transcriptWindow);
 	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
 	return {inputs, window, snapshot: takeSnapshot(crew, view)};
 }

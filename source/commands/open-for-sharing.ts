@@ -1,10 +1,14 @@
+import type {TimeWindow} from '../crew/view.ts';
 import {withoutTitles} from '../export/titles.ts';
-import {type Opened, openCrew} from './open-crew.ts';
+import {lastDay, type Opened, openCrew} from './open-crew.ts';
 import type {Options} from './options.ts';
 
-/** The crew for a report or an export: at its end by default, and without titles if so asked. */
-export async function openForSharing(options: Options): Promise<Opened> {
-	const opened = await openCrew(options, {at: 'end', window: 'all'});
+/** The crew for a post-mortem: at its end by default, and without titles if so asked. */
+export async function openForSharing(
+	options: Options,
+	transcriptWindow: TimeWindow = lastDay,
+): Promise<Opened> {
+	const opened = await openCrew(options, {at: 'end', window: 'all', transcriptWindow});
 	// Titles go only now, because a filter may name one.
 	if (options.flags.titles !== false) return opened;
 	return {...opened, snapshot: withoutTitles(opened.snapshot.query)};

@@ -86,6 +86,18 @@ function formatsNamed(name: string | undefined): readonly Format[] {
 	);
 }
 
+/** Throws on a word that the flag does not take. */
+export function choiceOf<Word extends string>(
+	flag: string,
+	typed: string,
+	allowed: readonly Word[],
+): Word {
+	const word = allowed.find((each) => each === typed);
+	if (word !== undefined) return word;
+	const hint = didYouMean(nearest(typed, allowed));
+	throw new UsageError(`${flag} takes ${allowed.join(', ')}, not "${typed}"${hint}`);
+}
+
 function speedOf(text: string): number {
 	const speed = Number(text.replace(/[x×]$/, ''));
 	if (speed > 0 && Number.isFinite(speed)) return speed;

@@ -1,6 +1,7 @@
 import {Dismissals} from '../alerts/dismissals.ts';
 import {snapshotToJson} from '../crew/snapshot-json.ts';
 import {stateFolder} from '../settings/folders.ts';
+import {printWidth} from '../terminal/print-width.ts';
 import {plainJson} from '../text/plain.ts';
 import {type Defaults, type Opened, openCrew, sourcesOf} from './open-crew.ts';
 import type {Options} from './options.ts';
@@ -31,19 +32,13 @@ function jsonOf({snapshot, inputs}: Opened, dismissals: Dismissals): object {
 	};
 }
 
-const widthOffTerminal = 120;
-
 async function frameOf(
 	{inputs, snapshot, window}: Opened,
 	options: Options,
 	dismissals: Dismissals,
 ): Promise<string> {
 	const {printFrame} = await import('../ui/print-frame.tsx');
-	const columns = process.stdout.columns || Math.floor(Number(process.env.COLUMNS));
-	const size = {
-		width: columns > 0 && columns < 10_000 ? columns : widthOffTerminal,
-		height: Infinity,
-	};
+	const size = {width: printWidth(), height: Infinity};
 	const world = {
 		...sourcesOf('still', inputs, options),
 		clock: Date.now(),

@@ -1,4 +1,6 @@
 // Every command and flag. Parsing, help, completion and suggestions all read them from here.
+import {failureWords} from '../crew/incident-types.ts';
+import {groupings} from '../crew/totals.ts';
 import {formats} from '../formats/registry.ts';
 
 /** A flag's value, or a word that follows a command. */
@@ -62,6 +64,11 @@ export const flagTable = {
 		value: {label: '10m'},
 		meaning: 'The silence that makes a stall',
 	},
+	by: {
+		section: 'What to show',
+		value: {label: 'WHAT', choices: groupings},
+		meaning: 'day (the default), week, model, agent, sprint, project',
+	},
 	speed: {section: 'On screen', value: {label: 'N'}, meaning: 'Play at N times real time'},
 	mouse: {section: 'On screen', meaningOfNo: 'Leave the mouse to the terminal, for selecting text'},
 	bell: {section: 'On screen', meaningOfNo: 'Ring no bell on an alert'},
@@ -73,6 +80,13 @@ export const flagTable = {
 	},
 	poll: {section: 'On screen', meaning: 'Check files each second, where a mount sends no events'},
 	json: {section: 'Output', meaning: 'Print one frame as JSON'},
+	csv: {section: 'Output', meaning: 'Print CSV, for a spreadsheet'},
+	failOn: {
+		section: 'Output',
+		value: {label: 'LIST', choices: failureWords},
+		isRepeatable: true,
+		meaning: `Exit 3 on ${failureWords.join(',')}`,
+	},
 	tmux: {section: 'Output', meaning: 'Colour the line for the tmux status bar'},
 	cost: {section: 'Output', meaning: 'Add the cost, at list price'},
 	html: {section: 'Output', meaning: 'Write one self-contained page in place of Markdown'},
@@ -114,6 +128,8 @@ export const namedCommands = [
 	'status',
 	'jump',
 	'report',
+	'stats',
+	'incidents',
 	'export',
 	'check',
 	'completion',
@@ -191,6 +207,20 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 			'crew-top report --since 12h --html -o last-night.html',
 			'crew-top report night.json --sprint S1 --no-titles',
 		],
+	},
+	stats: {
+		summary: 'Add up time, tokens and money',
+		operand: paths,
+		flags: [...viewing, 'by', 'json', 'csv', 'output', 'titles'],
+		meanings: {json: {meaning: 'Print the sums as JSON'}},
+		examples: ['crew-top stats --all --by project', 'crew-top stats --since 7d --csv -o week.csv'],
+	},
+	incidents: {
+		summary: 'List holds, findings, stalls and waits',
+		operand: paths,
+		flags: [...viewing, 'json', 'csv', 'failOn', 'output', 'titles'],
+		meanings: {json: {meaning: 'Print the incidents as JSON'}},
+		examples: ['crew-top incidents --since 7d', 'crew-top incidents logs/ --fail-on hold,critical'],
 	},
 	export: {
 		summary: 'Write the sources as one Crew Record',

@@ -12,7 +12,7 @@ import type {Incidents, Snapshot} from './snapshot.ts';
 import type {Sprint} from './sprints.ts';
 import type {UsageLimit} from './usage-limits.ts';
 
-const timeOrNull = (time: number | undefined): string | null =>
+export const timeOrNull = (time: number | undefined): string | null =>
 	time === undefined || time === startOfTime ? null : toTimestamp(time);
 
 export function namedTokens(tokens: Tokens | undefined): Record<string, number> | null {

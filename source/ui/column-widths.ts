@@ -10,7 +10,13 @@ const narrowest = 6;
 /** Rows this far out of view are measured too, so that columns hold still while it scrolls. */
 const margin = 20;
 
-export function headingOf(column: Column, {sort}: Viewport): string {
+/** How the columns are headed and spaced, and the cells that they share. */
+type Frame = Pick<Viewport, 'sort' | 'showsHeadings'> & {
+	readonly room: number;
+	readonly gap: number;
+};
+
+export function headingOf(column: Column, {sort}: Pick<Viewport, 'sort'>): string {
 	if (sort?.column === column.name) return column.name + sortArrow(column, sort);
 	return column.hidesHeading ? '' : column.name;
 }
@@ -22,11 +28,21 @@ export function fitColumns(viewport: Viewport): {columns: FittedColumn[]; gap: n
 	const gap = viewport.width < 50 && !viewport.isBoxed ? 1 : 2;
 	const nearby = scrolling.slice(Math.max(0, above - margin), above + rows.length + margin);
 	const measured = [...new Set([...rows, ...nearby])].filter((row) => !isTextRow(row));
-	const all = table.columns.map((column) => {
+	return {columns: fitToRows(table.columns, measured, {room, gap, sort, showsHeadings}), gap};
+}
+
+/** The columns that fit in the frame, each as wide as these rows need or the room allows. */
+export function fitToRows(
+	wanted: readonly Column[],
+	measured: readonly Row[],
+	frame: Frame,
+): FittedColumn[] {
+	const {room, gap, sort, showsHeadings} = frame;
+	const all = wanted.map((column) => {
 		const cells = new Map<Row, Line>();
 		const cellOf = (row: Row): Line => getOrCreate(cells, row, () => line(column.cell(row)));
 		const widest = greatest(measured.map((row) => widthOf(cellOf(row))));
-		const heading = showsHeadings ? headingOf(column, viewport).length : 0;
+		const heading = showsHeadings ? headingOf(column, frame).length : 0;
 		const whole = widest > 0 ? Math.max(widest, heading) : 0;
 		const least = Math.min(whole, Math.max(heading, column.minWidth ?? whole));
 		// What the rows are sorted by is never dropped.
@@ -51,5 +67,5 @@ export function fitColumns(viewport: Viewport): {columns: FittedColumn[]; gap: n
 		if (cut.length === 0) break;
 		cut.reduce((a, b) => (b.width < a.width ? b : a)).width++;
 	}
-	return {columns, gap};
+	return columns;
 }

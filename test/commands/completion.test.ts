@@ -36,7 +36,9 @@ async function openShell({program, args, load}) {
 }
 
 const completions = [
-	['stat\t', 'status'],
+	['statu\t', 'status'],
+	['stats --by mo\t', 'stats,--by,model'],
+	['incidents --fail-on cr\t', 'incidents,--fail-on,critical'],
 	['--utc snap\t', '--utc,snapshot'],
 	['--no-mo\t', '--no-mouse'],
 	['report --no-t\t', 'report,--no-titles'],

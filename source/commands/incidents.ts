@@ -1,0 +1,35 @@
+import {incidentFields, incidentsToJson, incidentToJson} from '../crew/accounts-json.ts';
+import {failureWords, hasType, isMatch} from '../crew/incident-types.ts';
+import {listIncidents} from '../crew/incidents.ts';
+import {toCsv} from '../text/csv.ts';
+import {plural} from '../text/words.ts';
+import {openForSharing} from './open-for-sharing.ts';
+import {choiceOf, type Options} from './options.ts';
+import {chooseForm, writeForm} from './table-output.ts';
+import {warn} from './warnings.ts';
+
+export async function run(options: Options): Promise<void> {
+	const typed = (options.flags.failOn ?? []).flatMap((list) => list.split(','));
+	const words = new Set(typed.map((word) => choiceOf('--fail-on', word.trim(), failureWords)));
+	const form = chooseForm(options);
+	const {snapshot, inputs, window} = await openForSharing(options);
+	const incidents = listIncidents(snapshot.query).filter(hasType);
+	const matches = [...words].flatMap((word) => {
+		const count = incidents.filter((incident) => isMatch(incident, word)).length;
+		return count > 0 ? plural(count, word === 'critical' ? 'critical finding' : word) : [];
+	});
+	// Set before writing, so that it holds even if the reader stops early, as `| head` does.
+	if (matches.length > 0) process.exitCode = 3;
+	const forms = {
+		table: async () =>
+			(await import('../ui/printed/incidents.ts')).incidentsPage(snapshot, window, incidents),
+		json: () => incidentsToJson(snapshot, incidents),
+		csv: () =>
+			toCsv(
+				incidents.map((incident) => incidentToJson(incident, snapshot)),
+				incidentFields,
+			),
+	};
+	await writeForm(form, forms, options, inputs);
+	if (matches.length > 0) warn(`--fail-on matched ${matches.join(', ')}`);
+}

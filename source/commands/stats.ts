@@ -1,0 +1,34 @@
+import {type Fields, statsToJson, totalsRowToJson, totalsToJson} from '../crew/accounts-json.ts';
+import {priceListDate} from '../crew/cost.ts';
+import {groupings, type TotalsTable, totalsBy} from '../crew/totals.ts';
+import {toCsv} from '../text/csv.ts';
+import {day} from '../text/duration.ts';
+import {openForSharing} from './open-for-sharing.ts';
+import {choiceOf, type Options} from './options.ts';
+import {chooseForm, writeForm} from './table-output.ts';
+
+export async function run(options: Options): Promise<void> {
+	const grouping = choiceOf('--by', options.flags.by ?? 'day', groupings);
+	const form = chooseForm(options);
+	const {snapshot, inputs, window} = await openForSharing(options, {length: 30 * day});
+	const totals = totalsBy(snapshot.query, grouping);
+	const forms = {
+		table: async () =>
+			(await import('../ui/printed/stats.ts')).statsPage(snapshot, window, grouping, totals),
+		json: () => statsToJson(snapshot.query, grouping, totals),
+		csv: () => csvOf(totals),
+	};
+	await writeForm(form, forms, options, inputs);
+}
+
+/** There is no row for the total, which a spreadsheet would add in with the rest. */
+function csvOf({rows, total}: TotalsTable): string {
+	const records = rows.map(
+		(row): Fields => ({
+			...totalsRowToJson(row),
+			unpriced_models: row.cost?.unpricedModels.join(', ') ?? null,
+			list_prices_as_of: row.cost ? priceListDate : null,
+		}),
+	);
+	return toCsv(records, ['key', 'label', ...Object.keys(totalsToJson(total)), 'list_prices_as_of']);
+}

@@ -1,0 +1,63 @@
+// A table that is printed once, under a title and above its notes. It does without Ink, which
+// takes longer to load than a small log takes to read.
+import type {CrewQuery} from '../../crew/query.ts';
+import {describeWindow, type TimeWindow} from '../../crew/view.ts';
+import {
+	bold,
+	dim,
+	fit,
+	joined,
+	type Line,
+	line,
+	spaces,
+	span,
+	wrap,
+} from '../../terminal/styled-text.ts';
+import {paint, type Theme} from '../../terminal/theme.ts';
+import {formatClock, formatDay, formatZone} from '../../text/clock.ts';
+import {phrase} from '../../text/words.ts';
+import {fitToRows, headingOf} from '../column-widths.ts';
+import type {Column, Row} from '../table.ts';
+
+export type Page = {
+	readonly title: string;
+	readonly columns: readonly Column[];
+	readonly rows: readonly Row[];
+	readonly notes: readonly (string | false | undefined)[];
+};
+
+const gap = 2;
+
+export function printPage(
+	{title, columns, rows, notes}: Page,
+	theme: Theme,
+	width: number,
+): string {
+	const frame = {room: width, gap, sort: undefined, showsHeadings: true};
+	const fitted = fitToRows(columns, rows, frame);
+	const across = (cellOf: (each: (typeof fitted)[number]) => Line): Line =>
+		joined(
+			fitted.map((each) => fit(cellOf(each), each.width, each.column.align)),
+			spaces(gap),
+		);
+	const headings = across(({column}) => line(dim(headingOf(column, frame))));
+	const paragraphs = [
+		wrap(title, width).map((text) => line(bold(text))),
+		rows.length > 0 ? [headings, ...rows.map((row) => across(({cellOf}) => cellOf(row)))] : [],
+		notes.flatMap((note) => (note ? wrap(note, width) : [])).map((text) => line(span(text))),
+	];
+	return paragraphs
+		.filter((lines) => lines.length > 0)
+		.map((lines) => lines.map((each) => `${paint(each, theme).trimEnd()}\n`).join(''))
+		.join('\n');
+}
+
+/** `last 30d, up to 3 Nov 2026 02:30 UTC` */
+export function describeView({crew, view}: CrewQuery, window: TimeWindow): string {
+	const {at} = view;
+	const end = `${formatDay(at)} ${new Date(at).getFullYear()} ${formatClock(at)} ${formatZone(at)}`;
+	return phrase(
+		[describeWindow(window, at), `up to ${end}${crew.isSynthetic ? ' (synthetic)' : ''}`],
+		', ',
+	);
+}

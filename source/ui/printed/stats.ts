@@ -1,0 +1,75 @@
+import {listPriceNote, unpricedNote} from '../../crew/cost.ts';
+import type {Snapshot} from '../../crew/snapshot.ts';
+import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
+import type {Grouping, TotalsRow, TotalsTable} from '../../crew/totals.ts';
+import type {TimeWindow} from '../../crew/view.ts';
+import {sum} from '../../store/collections.ts';
+import {bold, dim} from '../../terminal/styled-text.ts';
+import {formatHours} from '../../text/duration.ts';
+import {formatCompact, phrase} from '../../text/words.ts';
+import {costLabel, nameLabel} from '../labels.ts';
+import type {Column} from '../table.ts';
+import {describeView, type Page} from './page.ts';
+
+const priorities: Readonly<Record<TimeUse, number | undefined>> = {
+	working: undefined,
+	waiting: undefined,
+	stalled: 5,
+	held: 4,
+	awaiting: 3,
+};
+
+export function statsPage(
+	{query, placeOf}: Snapshot,
+	window: TimeWindow,
+	grouping: Grouping,
+	{rows, total}: TotalsTable,
+): Page {
+	const title = `Time and money by ${grouping}, ${describeView(query, window)}`;
+	if (rows.length === 0) return {title, columns: [], rows, notes: ['Nothing in this window.']};
+
+	const totalRow: TotalsRow = {...total, key: '', label: 'total'};
+	// A column whose every cell is empty is left out, and a note says that it is not recorded.
+	const columns: Column<TotalsRow>[] = [
+		{
+			name: grouping.toUpperCase(),
+			minWidth: 14,
+			cell: (row) => (row === totalRow ? bold(row.label) : nameLabel(row.label)),
+		},
+		{name: 'PROGRAM', priority: 1, cell: ({key}) => grouping === 'agent' && dim(placeOf(key))},
+		...timeUses.map(timeColumn),
+		{
+			name: 'TOKENS',
+			align: 'right',
+			priority: 2,
+			cell: ({tokens}) => tokens && formatCompact(sum(tokens)),
+		},
+		{name: 'COST', align: 'right', cell: ({cost}) => costLabel(cost)},
+	];
+	const unrecorded = phrase(
+		[
+			...timeUses.filter((use) => total.time[use] === undefined),
+			!total.tokens && 'tokens',
+			!total.cost && 'cost',
+		],
+		', ',
+	);
+	const notes = [
+		total.time.awaiting !== undefined &&
+			'Waiting is for a person in mid-turn. Awaiting is for the next prompt.',
+		unrecorded && `In these sources, not recorded: ${unrecorded}.`,
+		total.cost && listPriceNote,
+		total.cost && unpricedNote(total.cost),
+	];
+	return {title, columns, rows: [...rows, totalRow], notes};
+}
+
+function timeColumn(use: TimeUse): Column<TotalsRow> {
+	return {
+		name: use.toUpperCase(),
+		align: 'right',
+		priority: priorities[use],
+		cell: ({time}) =>
+			time[use] !== undefined && (time[use] > 0 ? formatHours(time[use]) : dim('0')),
+	};
+}
