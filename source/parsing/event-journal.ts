@@ -1,6 +1,6 @@
 import type {SourceFile} from '../crew/facts.ts';
 import {StringTable} from '../store/string-table.ts';
-import type {Action, Thread, TrackingEvent, Usage} from '../tracking/events.ts';
+import type {Action, Call, Result, Thread, TrackingEvent, Usage} from '../tracking/events.ts';
 import type {RowStore} from './format.ts';
 
 /** An event is its time, id, line and thread, then its action: a code and up to seven numbers. */
@@ -13,6 +13,12 @@ const Code = {other: 0, output: 1, call: 2, result: 3, usage: 4, usageCachedForA
 const missing = -1;
 const unlessMissing = (value: number): number | undefined =>
 	value === missing ? undefined : value;
+
+/** The bits of a call's flags. */
+const [instant, changing] = [1, 2];
+
+const isPlainCall = ({spawn, waitsFor, sleepsFor, paths = []}: Call): boolean =>
+	!(spawn || waitsFor || sleepsFor) && paths.length < 2;
 
 /** Nearly every response keeps all that it caches for the same length of time. */
 const isPlainUsage = ({tokens, cachedForAnHour, tier, cost, window, isAdvice}: Usage): boolean =>
@@ -73,16 +79,21 @@ class EventJournal implements RowStore<TrackingEvent> {
 			numbers[place + 2] = Number(action.mayEnd);
 			return Code.output;
 		}
-		if (action.type === 'call' && !action.spawn && !action.waitsFor && !action.sleepsFor) {
+		if (action.type === 'call' && isPlainCall(action)) {
 			numbers[place + 1] = action.response;
 			numbers[place + 2] = action.call;
 			numbers[place + 3] = this.#strings.idOf(action.tool);
 			numbers[place + 4] = action.dueWithin ?? missing;
+			numbers[place + 5] = this.#strings.idOf(action.description);
+			numbers[place + 6] = this.#strings.idOf(action.paths?.[0]);
+			numbers[place + 7] = (action.isInstant ? instant : 0) + (action.changesFiles ? changing : 0);
 			return Code.call;
 		}
 		if (action.type === 'result' && !action.child && !action.launch) {
 			numbers[place + 1] = action.call;
 			numbers[place + 2] = action.failure ?? missing;
+			numbers[place + 3] = this.#strings.idOf(action.decidedBy);
+			numbers[place + 4] = Number(action.isRefused ?? false);
 			return Code.result;
 		}
 		if (action.type === 'usage' && action.tokens && isPlainUsage(action)) {
@@ -101,16 +112,33 @@ class EventJournal implements RowStore<TrackingEvent> {
 		const first = numbers[place + 1] as number;
 		const second = numbers[place + 2] as number;
 		const third = numbers[place + 3] as number;
+		const fourth = numbers[place + 4] as number;
 		switch (numbers[place] as number) {
 			case Code.output:
 				return {type: 'output', response: first, mayEnd: second === 1};
 			case Code.call: {
-				const tool = this.#strings.get(third) as string;
-				const dueWithin = unlessMissing(numbers[place + 4] as number);
-				return {type: 'call', response: first, call: second, tool, dueWithin};
+				const file = this.#strings.get(numbers[place + 6] as number);
+				const flags = numbers[place + 7] as number;
+				return {
+					type: 'call',
+					response: first,
+					call: second,
+					tool: this.#strings.get(third) as string,
+					dueWithin: unlessMissing(fourth),
+					description: this.#strings.get(numbers[place + 5] as number),
+					paths: file === undefined ? undefined : [file],
+					isInstant: (flags & instant) > 0,
+					changesFiles: (flags & changing) > 0,
+				};
 			}
 			case Code.result:
-				return {type: 'result', call: first, failure: unlessMissing(second)};
+				return {
+					type: 'result',
+					call: first,
+					failure: unlessMissing(second),
+					decidedBy: this.#strings.get(third) as Result['decidedBy'],
+					isRefused: fourth === 1,
+				};
 			case Code.usage:
 			case Code.usageCachedForAnHour: {
 				const part = (index: number): number => numbers[place + 4 + index] as number;

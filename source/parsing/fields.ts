@@ -38,3 +38,8 @@ export function todosOf(list: readonly unknown[], titleField: string): Todo[] {
 		return title ? {title, status: statusOf(item.status) ?? 'pending'} : [];
 	});
 }
+
+/** The first line of a text, cut to a length that any screen can use. */
+export function oneLineOf(value: unknown): string | undefined {
+	return textOf(value)?.trim().split('\n', 1)[0]?.slice(0, 200);
+}

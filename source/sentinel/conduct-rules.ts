@@ -1,3 +1,4 @@
+import {formatDuration, minute} from '../text/duration.ts';
 import {formatCount, plural} from '../text/words.ts';
 import type {Concern} from './findings.ts';
 import {type Rules, thresholdOf} from './rules.ts';
@@ -14,6 +15,13 @@ export function repeatedFailure(rules: Rules, count: number, what: string): Conc
 	if (count < threshold) return undefined;
 	const evidence = `${count} ${what} (threshold ${threshold})`;
 	return {kind: 'repeated_failure', severity: 'warning', evidence};
+}
+
+export const editsCollideWithin = 10 * minute;
+
+export function editCollision(file: string, other: string, gap: number): Concern {
+	const evidence = `changed ${file} ${formatDuration(gap)} after ${other} did, with both at work`;
+	return {kind: 'edit_collision', severity: 'warning', evidence};
 }
 
 export function contextPressure(rules: Rules, used: number, size: number): Concern | undefined {

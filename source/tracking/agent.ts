@@ -2,8 +2,9 @@ import type {AgentHistory} from '../crew/agent-history.ts';
 import {type RunOutcome, type Subject, startOfTime} from '../crew/facts.ts';
 import {noDigest} from '../store/digest.ts';
 import {AgentFindings} from './agent-findings.ts';
+import {CallLog} from './call-log.ts';
 import {Checklist} from './checklist.ts';
-import type {Ending, Result, Row, TrackingEvent} from './events.ts';
+import type {Call, Ending, Result, Row, TrackingEvent} from './events.ts';
 import type {Forecast} from './forecast.ts';
 import {shortId} from './names.ts';
 import type {Project} from './project.ts';
@@ -38,7 +39,8 @@ export abstract class Agent {
 	/** The session whose reported prompt is in fact this sub-agent's. */
 	waitSharedWith: string | undefined;
 	protected stallLimit: number | undefined;
-	#bypassesPermissions = false;
+	readonly #callLog: CallLog;
+	#isBypassed = false;
 
 	constructor(project: Project, subject: Subject & {readonly agent: string}, parent?: Agent) {
 		this.id = subject.agent;
@@ -49,6 +51,7 @@ export abstract class Agent {
 		});
 		this.machine = new StateMachine(this.recorder, () => this.#circumstances());
 		this.turn = this.machine.turn;
+		this.#callLog = new CallLog(this.recorder, this.turn);
 		this.usage = new UsageTracker(this.recorder, parent !== undefined);
 		this.findings = new AgentFindings(this.recorder, project.rules);
 		this.checklist = new Checklist(project.timeline, shortId(this.id));
@@ -63,6 +66,10 @@ export abstract class Agent {
 	/** The session at the top. */
 	get root(): Agent {
 		return this.parent?.root ?? this;
+	}
+
+	get bypassesPermissions(): boolean {
+		return this.#isBypassed || this.processOwner.#isBypassed;
 	}
 
 	/** Acts on the events that mean the same for every agent. */
@@ -93,7 +100,7 @@ export abstract class Agent {
 					event,
 					turn.respond(event, action.response, 'mayEnd' in action && action.mayEnd),
 				);
-				if (action.type === 'call') turn.addCall(event, action);
+				if (action.type === 'call') this.#readCall(event, action);
 				break;
 			case 'result':
 				this.#readResult(event, action);
@@ -116,9 +123,10 @@ export abstract class Agent {
 				break;
 			case 'command-ended':
 				this.findings.countFailure(event, action.failure, 'shell');
+				if (action.failure !== noDigest) this.#callLog.noteFailedCommand();
 				break;
 			case 'permission-mode':
-				this.#bypassesPermissions = action.isBypassed;
+				this.#isBypassed = action.isBypassed;
 				break;
 			case 'todos':
 				this.checklist.restate(event, action.todos, this.recorder.ownSubject);
@@ -165,6 +173,7 @@ export abstract class Agent {
 		const {ownSubject, host} = this.recorder;
 		if (ownSubject.sprint && !host && forecast.run.end >= row.at)
 			this.project.timeline.sprint(ownSubject.sprint, row.at);
+		this.#callLog.update(row.at, forecast.run.end);
 		history.doing.set(row.at, this.#doing(forecast, row.at));
 		if (machine.runsUntil.at >= row.at) this.parent?.machine.children.add(machine);
 	}
@@ -224,7 +233,14 @@ export abstract class Agent {
 		if (this.prompts.answer(row)) this.apply(row, 'prompt');
 	}
 
-	#readResult(row: Row, {call: id, failure}: Result): void {
+	#readCall(row: Row, call: Call): void {
+		this.turn.addCall(row, call);
+		this.#callLog.begin(row, call);
+	}
+
+	#readResult(row: Row, result: Result): void {
+		const {call: id, failure} = result;
+		this.#callLog.finish(row.at, result);
 		const call = this.turn.removeCall(row.at, id);
 		if (this.turn.phase === 'running') this.prompts.dropCommand();
 		if (!this.apply(row, 'result') || failure === undefined) return;
@@ -247,7 +263,7 @@ export abstract class Agent {
 			waitSharedWith: this.waitSharedWith,
 			isSubagent: this.parent !== undefined,
 			isDrivenByPerson: this.isDrivenByPerson,
-			bypassesPermissions: this.#bypassesPermissions || owner.#bypassesPermissions,
+			bypassesPermissions: this.bypassesPermissions,
 			stalls: this.stallLimit === undefined ? undefined : {limit: this.stallLimit},
 			stated: undefined,
 		};

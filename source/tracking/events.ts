@@ -117,6 +117,8 @@ export type Call = {
 	readonly waitsFor?: 'question' | 'plan' | 'permission' | 'agents' | undefined;
 	/** If it has neither started nor returned after this long, it is taken to await permission. */
 	readonly dueWithin?: number | undefined;
+	/** It takes no time by itself, so all the time for which it is pending is a wait. */
+	readonly isInstant?: boolean | undefined;
 	/** It is silent on purpose for this long. */
 	readonly sleepsFor?: number | undefined;
 	readonly spawn?: Spawn | undefined;

@@ -97,7 +97,7 @@ export function stall(situation: Situation, notBefore: number): Planned<'stalls'
 	if (!stalls || since + stalls.limit >= end) return undefined;
 	const {limit, awaited} = stalls;
 	const mayBePrompt =
-		!reportsWaits(enclosingProcess) && !bypassesPermissions && !pending?.hasStarted;
+		!reportsWaits(enclosingProcess) && !bypassesPermissions && pending?.startedAt === undefined;
 	const doubt = mayBePrompt ? ', and may be waiting for permission' : '';
 	const evidence =
 		stalls.evidence ??

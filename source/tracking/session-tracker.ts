@@ -8,6 +8,7 @@ import {DigestMap} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import type {Agent} from './agent.ts';
 import type {Delegations} from './delegations.ts';
+import {EditCollisions} from './edit-collisions.ts';
 import type {Naming, Row, TrackingEvent, Usage} from './events.ts';
 import {Names} from './names.ts';
 import {applyReport} from './process-facts.ts';
@@ -42,6 +43,7 @@ export class SessionTracker {
 	readonly #leads = new Map<string, Member>();
 	/** An index may name a session before the session's first line. */
 	readonly #earlyNames = new Map<string, Naming>();
+	readonly #collisions = new EditCollisions();
 	readonly #seen = new DigestMap();
 	readonly #responses = new Responses();
 	#lastInterrupted: Member | undefined;
@@ -81,6 +83,7 @@ export class SessionTracker {
 		} else if (action.type === 'result' && action.launch?.kind === 'teammate') {
 			this.#leads.set(action.launch.team ?? '', member);
 		}
+		this.#collisions.read(agent, event);
 		tree.read(agent, event);
 		this.#update(tree, event);
 	}

@@ -5,6 +5,7 @@ import {noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import type {Delegations} from './delegations.ts';
 import type {Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from './events.ts';
+import {Hindsight} from './hindsight.ts';
 import type {RunsUntil} from './running-children.ts';
 import type {Session} from './session.ts';
 import {shareSessionWait} from './shared-wait.ts';
@@ -24,6 +25,7 @@ export class SessionTree {
 	readonly #subagents = new Map<string, Subagent>();
 	readonly #byName = new Map<string, Subagent>();
 	readonly #spawns = new Spawns();
+	readonly #hindsight = new Hindsight();
 	/** By the id of the task that stands for each. */
 	readonly #workflows = new Map<string, Workflow>();
 	/** The agents that the current event has changed, and those changed since `flush`. */
@@ -48,6 +50,7 @@ export class SessionTree {
 	read(agent: Agent, given: TrackingEvent): void {
 		const event = this.beginChange(agent, given);
 		if (agent instanceof Subagent && !agent.spawnedBy) this.#findSpawn(agent, event);
+		this.#hindsight.read(agent, event);
 		agent.read(event);
 		const {action, at} = event;
 		if (action.type === 'call' && action.spawn) {
@@ -131,6 +134,7 @@ export class SessionTree {
 			}
 		}
 		this.#changed = [];
+		this.#hindsight.write();
 	}
 
 	flush(): void {
@@ -157,7 +161,9 @@ export class SessionTree {
 		if (call) this.#link(event, child, call);
 		else if (action.type === 'brief' && child.facts.kind === 'agent' && !child.history) {
 			const [first] = child.parent?.turn.calls ?? [];
-			if (first) first.hasStarted = first.hasSubagent = true;
+			if (!first) return;
+			first.startedAt ??= event.at;
+			first.hasSubagent = true;
 		}
 	}
 

@@ -6,7 +6,9 @@ import type {PendingCall} from './turn.ts';
 /** The call that would be at the prompt, if the agent is. */
 function heldCall({turn}: Agent): PendingCall | undefined {
 	const [first] = turn.calls;
-	return first && !first.hasStarted && first.call.waitsFor !== 'agents' ? first : undefined;
+	return first && first.startedAt === undefined && first.call.waitsFor !== 'agents'
+		? first
+		: undefined;
 }
 
 const isQuick = (agent: Agent): boolean => (heldCall(agent)?.call.dueWithin ?? minute) < minute;

@@ -69,6 +69,11 @@ export class StateMachine implements Child {
 		this.#isRunEmpty = false;
 	}
 
+	/** It is in a turn or has sub-agents running. A last text does not count, though more may follow. */
+	isAtWork(at: number): boolean {
+		return at < (this.#forecast?.run.actualEnd ?? this.runsUntil.at);
+	}
+
 	/** A process has said what holds since this time, whatever was guessed meanwhile. */
 	correctFrom(since: number): void {
 		this.#change = {since, isReported: true};

@@ -12,7 +12,8 @@ export const lag = 2 * second;
 export type PendingCall = {
 	readonly call: Call;
 	readonly row: Row;
-	hasStarted: boolean;
+	/** When it was first seen to be running. */
+	startedAt: number | undefined;
 	/** A sub-agent has begun while it was first in line, as under a skill. */
 	hasSubagent: boolean;
 };
@@ -112,7 +113,7 @@ export class Turn {
 
 	addCall(row: Row, call: Call): void {
 		if (this.calls.length === 0) this.firstInLineSince = row.at;
-		this.calls.push({call, row, hasStarted: false, hasSubagent: false});
+		this.calls.push({call, row, startedAt: undefined, hasSubagent: false});
 		this.lastCall = call;
 	}
 
@@ -124,7 +125,7 @@ export class Turn {
 	startCall(at: number, id: Digest, hasReturned = false): void {
 		const pending = this.findCall(id);
 		if (!pending) return;
-		pending.hasStarted = true;
+		pending.startedAt ??= at;
 		if (!hasReturned) return;
 		this.removeCall(at, id);
 		this.#returned.set(id, pending);

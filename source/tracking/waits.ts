@@ -72,7 +72,7 @@ export function questionWait(situation: Situation): Wait {
 export function mayAwaitPermission(situation: Situation): boolean {
 	const {turn, enclosingProcess, bypassesPermissions, subagentsEnd, last} = situation;
 	const [first] = turn.calls;
-	if (first?.call.dueWithin === undefined || first.hasStarted) return false;
+	if (first?.call.dueWithin === undefined || first.startedAt !== undefined) return false;
 	// A sub-agent that a later call has started shows that nothing holds the calls up.
 	const hasLaterStarted = subagentsEnd.at > last.at && turn.calls.some(({call}) => call.spawn);
 	return !reportsWaits(enclosingProcess) && !bypassesPermissions && !hasLaterStarted;

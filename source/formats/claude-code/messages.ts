@@ -1,7 +1,6 @@
 // `user` and `assistant` lines, whether they stand by themselves or inside a `progress` line.
 
 import type {EventWriter} from '../../parsing/event-writer.ts';
-import {fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest} from '../../store/digest.ts';
@@ -48,7 +47,7 @@ export class Messages {
 	results(line: UserLine, thread: Thread): boolean {
 		const blocks = blocksIn(line.message.content).filter(({type}) => type === 'tool_result');
 		for (const block of blocks) {
-			const actions = this.tools.result(block, fieldsOf(line.toolUseResult));
+			const actions = this.tools.result(block, line);
 			this.#addOfCall(thread, `result ${block.tool_use_id}`, actions);
 		}
 		return blocks.length > 0;

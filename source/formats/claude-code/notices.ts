@@ -14,8 +14,10 @@ export class SystemLines {
 
 	actionsOf(line: JsonObject): Action[] {
 		switch (line.subtype) {
-			case 'turn_duration':
-				return [{...finished, agentsRunning: this.#agentsRunning(line)}];
+			case 'turn_duration': {
+				const workedFor = countOf(line.durationMs);
+				return [{...finished, agentsRunning: this.#agentsRunning(line), workedFor}];
+			}
 			case 'stop_hook_summary':
 				// A stop hook that objects sends the agent back to work.
 				return Array.isArray(line.hookErrors) && line.hookErrors.length > 0 ? [] : [finished];

@@ -1,11 +1,11 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
 
-import {countOf, fieldsOf, statusOf, todosOf} from '../../parsing/fields.ts';
+import {countOf, fieldsOf, oneLineOf, statusOf, todosOf} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
-import type {Action, Call, Launch, Spawn} from '../../tracking/events.ts';
+import type {Action, Call, Launch, Result, Spawn} from '../../tracking/events.ts';
 import {textIn} from './lines.ts';
 import {briefOf, endingOfTask} from './speakers.ts';
 
@@ -24,6 +24,11 @@ const instantTools = new Set(
 	EnterPlanMode TodoWrite TodoRead TaskCreate TaskUpdate TaskGet TaskList TaskStop KillShell
 	SendMessage`.split(/\s+/),
 );
+
+const editingTools = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
+const fileTools = new Set([...editingTools, 'Read', 'NotebookRead']);
+/** In any other tool's input, a `description` may be a body of text, such as an issue's. */
+const describesItself = new Set(['Bash', 'PowerShell', 'Monitor', 'Task', 'Agent']);
 
 /** A call that should return or show progress at once has not started if it takes this long. */
 const startsWithin = 10 * second;
@@ -49,6 +54,7 @@ export class Tools {
 		const input = fieldsOf(block.input);
 		if (this.#pending.size >= mostPending) this.#pending.clear();
 		this.#pending.set(id, {tool, input});
+		const file = fileTools.has(tool) ? textOf(input.file_path ?? input.notebook_path) : undefined;
 		const call: Call = {
 			type: 'call',
 			response,
@@ -56,6 +62,10 @@ export class Tools {
 			tool,
 			waitsFor: waitsFor.get(tool),
 			dueWithin: this.#dueWithin(tool, input, isSubagent),
+			isInstant: instantTools.has(tool),
+			description: describesItself.has(tool) ? oneLineOf(input.description) : undefined,
+			paths: file === undefined ? undefined : [file],
+			changesFiles: editingTools.has(tool),
 			spawn: tool === 'Task' || tool === 'Agent' ? spawnOf(input) : undefined,
 		};
 		if (tool === 'TodoWrite' && Array.isArray(input.todos)) {
@@ -65,8 +75,9 @@ export class Tools {
 		return [call, {type: 'message', to: textOf(input.to ?? input.recipient) ?? 'team'}];
 	}
 
-	/** Returns the result, then what else it means. `outcome` is the line's `toolUseResult`. */
-	result(block: JsonObject, outcome: JsonObject): Action[] {
+	/** Returns the result, then what else it means. `block` is one of the line's results. */
+	result(block: JsonObject, line: JsonObject): Action[] {
+		const outcome = fieldsOf(line.toolUseResult);
 		const id = textOf(block.tool_use_id);
 		const pending = this.#pending.get(id);
 		const hasFailed = block.is_error === true;
@@ -76,6 +87,7 @@ export class Tools {
 			type: 'result',
 			call: digest(id),
 			failure: hasFailed ? failureOf(block, pending) : noDigest,
+			...decisionOf(block, fieldsOf(line.permissionDecision)),
 			// A teammate's id here is not the one under which it writes.
 			child: launch?.kind === 'teammate' ? undefined : textOf(outcome.agentId ?? outcome.agent_id),
 			launch,
@@ -137,11 +149,26 @@ function taskChange(id: unknown, {subject, status, owner}: JsonObject): Action[]
 export const hasWords = (refusal: JsonObject): boolean =>
 	textIn(refusal.content).includes('the user said:');
 
+const isTurnedDown = (block: JsonObject): boolean =>
+	block.is_error === true &&
+	(hasWords(block) || textIn(block.content).startsWith("The user doesn't want"));
+
+/** An interrupt leaves the same text as a bare refusal. Only added words prove that a prompt was up. */
+function decisionOf(
+	block: JsonObject,
+	{source, decision}: JsonObject,
+): Pick<Result, 'decidedBy' | 'isRefused'> {
+	if (typeof source !== 'string') {
+		const isRefused = isTurnedDown(block);
+		return {isRefused, decidedBy: isRefused && hasWords(block) ? 'person' : undefined};
+	}
+	const decidedBy = source.startsWith('user_') ? 'person' : 'rule';
+	return {decidedBy, isRefused: decision === 'reject'};
+}
+
 /** A call that the person turned down is never the same failure as another. */
 function failureOf(block: JsonObject, pending: Pending | undefined): Digest {
-	if (!pending || hasWords(block) || textIn(block.content).startsWith("The user doesn't want")) {
-		return digest(`refused ${block.tool_use_id}`);
-	}
+	if (!pending || isTurnedDown(block)) return digest(`refused ${block.tool_use_id}`);
 	// A shell call's description may be reworded each time.
 	const {tool, input} = pending;
 	return digest(JSON.stringify([tool, input.command ?? input]));

@@ -96,7 +96,10 @@ class RolloutParser {
 		if (type === 'compacted') return [progress];
 		if (type !== 'turn_context') return [];
 		this.#model = textOf(payload.model) ?? this.#model;
-		return [{type: 'model', requested: this.#model, effort: textOf(payload.effort)}];
+		return [
+			{type: 'model', requested: this.#model, effort: textOf(payload.effort)},
+			{type: 'permission-mode', isBypassed: payload.approval_policy === 'never'},
+		];
 	}
 
 	#event(event: JsonObject, timestamp: string): Action[] {
@@ -152,7 +155,7 @@ class RolloutParser {
 		if (item.type === 'UserMessage') return this.#prompt(event);
 		if (item.type === 'Plan') return [progress, {type: 'request', reason: 'plan'}];
 		return item.type === 'CommandExecution'
-			? [progress, ...this.#tools.commandEnded(item)]
+			? [...this.#tools.commandEnded(item, event.started_at_ms), progress]
 			: [progress];
 	}
 

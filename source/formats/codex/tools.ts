@@ -1,6 +1,6 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
 
-import {countOf, parseFields, todosOf} from '../../parsing/fields.ts';
+import {countOf, oneLineOf, parseFields, todosOf} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
@@ -32,6 +32,9 @@ export class Tools {
 		const id = textOf(item.call_id);
 		const tool = textOf(item.name) ?? (item.type === 'local_shell_call' ? 'shell' : 'tool');
 		const input = (): JsonObject => parseFields(item.arguments);
+		const asked = item.arguments ?? item.input ?? item.action;
+		const text = typeof asked === 'string' ? asked : '';
+		const paths = filesInPatch(text);
 		const call: Call = {
 			type: 'call',
 			response: noDigest,
@@ -40,8 +43,11 @@ export class Tools {
 			// `wait` with `ids` is the former name of `wait_agent`.
 			waitsFor: tool === 'wait' && 'ids' in input() ? 'agents' : waitsFor.get(tool),
 			sleepsFor: tool === 'sleep' ? countOf(input().duration_ms) : undefined,
+			description: text.includes('"justification"') ? oneLineOf(input().justification) : undefined,
+			paths,
+			changesFiles: paths !== undefined,
 		};
-		this.#pending.set(id, [tool, item.arguments ?? item.input ?? item.action]);
+		this.#pending.set(id, [tool, asked]);
 		switch (tool) {
 			case 'update_plan': {
 				const {plan} = input();
@@ -64,6 +70,9 @@ export class Tools {
 		const asked = this.#pending.get(id);
 		this.#pending.delete(id);
 		const result = {type: 'result', call: digest(id)} as const;
+		if (/^(exec command|patch) rejected by user/.test(textOf(item.output) ?? '')) {
+			return {...result, failure: digest(`refused ${id}`), decidedBy: 'person', isRefused: true};
+		}
 		if (this.#logsCommands && shellTools.has(asked?.[0] ?? ''))
 			return {...result, failure: undefined};
 		const hasFailed = asked && outputShowsFailure(item.output);
@@ -71,11 +80,11 @@ export class Tools {
 	}
 
 	/** A `CommandExecution` item. In code mode it alone has the exit code. */
-	commandEnded({command, exit_code: code, status}: JsonObject): Action[] {
+	commandEnded({command, exit_code: code, status}: JsonObject, startedAt: unknown): Action[] {
 		if (typeof code !== 'number' || status === 'declined') return [];
 		this.#logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
-		return [{type: 'command-ended', failure}];
+		return [{type: 'command-ended', failure, startedAt: countOf(startedAt)}];
 	}
 
 	forget(): void {
@@ -83,9 +92,19 @@ export class Tools {
 	}
 }
 
+/** A patch may be the whole input, or stand in a string of a script with its line ends escaped. */
+function filesInPatch(input: string): string[] | undefined {
+	if (!input.includes('*** Begin Patch')) return undefined;
+	const lineEnd = input.includes('*** Begin Patch\\n') ? '\\n' : '\n';
+	const header = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/;
+	const files = input.split(lineEnd).flatMap((line) => header.exec(line)?.[1]?.trim() ?? []);
+	return files.length > 0 ? files : undefined;
+}
+
 /** Older files save an exit code only as part of the output: in the heading, or at the end. */
 function outputShowsFailure(output: unknown): boolean {
 	if (typeof output !== 'string') return false;
+	if (output.startsWith('apply_patch verification failed')) return true;
 	const inHeading = /^(?:(?:Exit code:|Process exited with code) (-?\d+)|Output:)/m;
 	const heading = inHeading.exec(output.slice(0, 200));
 	const code = heading
