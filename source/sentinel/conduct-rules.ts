@@ -19,8 +19,8 @@ export function repeatedFailure(rules: Rules, count: number, what: string): Conc
 
 export const editsCollideWithin = 10 * minute;
 
-export function editCollision(file: string, other: string, gap: number): Concern {
-	const evidence = `changed ${file} ${formatDuration(gap)} after ${other} did, with both at work`;
+export function editCollision(file: string, gap: number): Concern {
+	const evidence = `changed ${file} ${formatDuration(gap)} after another session at work did`;
 	return {kind: 'edit_collision', severity: 'warning', evidence};
 }
 

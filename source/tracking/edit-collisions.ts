@@ -42,17 +42,13 @@ export class EditCollisions {
 		const isSameProject = other.project === session.project;
 		const pair = isSameProject ? [session.id, other.id].sort() : [session.id, other.id];
 		const inProject = path.relative(timeline.scope.project, file);
-		const otherName = other.history?.profile.at(at)?.label ?? other.id;
-		const concern = editCollision(inProject.startsWith('..') ? file : inProject, otherName, gap);
+		const concern = editCollision(inProject.startsWith('..') ? file : inProject, gap);
 		const subject = {...session.recorder.ownSubject, peer: isSameProject ? other.id : undefined};
-		getOrCreate(this.#findings, pair.join(' '), () => new Findings(timeline, rules)).raise(
-			concern,
-			{
-				at,
-				subject,
-				origin,
-				about: file,
-			},
+		const findings = getOrCreate(
+			this.#findings,
+			pair.join(' '),
+			() => new Findings(timeline, rules),
 		);
+		findings.raise(concern, {at, subject, origin, about: file});
 	}
 }

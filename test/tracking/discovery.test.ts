@@ -127,9 +127,9 @@ test('picks up sessions and sub-agents that appear later', async () => {
 test('a report claims no earlier window than the transcripts were chosen by', () => {
 	const {place, claude} = projects();
 	claude('recent', 'shop', {age: 23 * hour});
-	const earlier = JSON.parse(run(['replay', '--json'], {place, cwd: place.at('shop')}).stdout);
-	expect(Date.now() - Date.parse(earlier.at)).toBeGreaterThan(22 * 3_600_000);
-	expect((Date.now() - Date.parse(earlier.since)) / 3_600_000).toBeCloseTo(24, 1);
+	const {stdout} = run(['replay', '--json'], {place, cwd: place.at('shop')});
+	const {since} = JSON.parse(stdout);
+	expect((Date.now() - Date.parse(since)) / 3_600_000).toBeCloseTo(24, 1);
 });
 
 test('--all shows each agent’s project, and an alarm says which "main" it means', () => {

@@ -15,11 +15,14 @@ const metadata = new Set(
 	),
 );
 
+/** A call's description or path, which only an agent's details on the screen may show. */
+const trail = 'TRAIL';
+
 /** Marks every text that is not metadata, and adds an unknown field to every object. */
 function plant(value, key) {
 	if (Array.isArray(value)) return value.map((item) => plant(item, key));
 	if (typeof value === 'string') {
-		return metadata.has(key) || value.startsWith('Title') ? value : `${value} ${marker}`;
+		return metadata.has(key) || /^(Title|TRAIL)/.test(value) ? value : `${value} ${marker}`;
 	}
 	if (typeof value !== 'object' || value === null) return value;
 	const fields = Object.entries(value).map(([name, field]) => [name, plant(field, name)]);
@@ -46,13 +49,16 @@ const transcripts = [
 	s.spawn(4, 'c1', {description: 'Title of an errand', name: 'ada'}),
 	s.returned(4, 'c1', 'a1', 'async_launched'),
 	a.brief(4, 'c1'),
-	a.call(5, 't3', 'Bash'),
+	a.call(5, 't3', 'Bash', {command: '', description: trail}),
 	s.queued(5),
 	s.interrupt(6),
 	s.command(7, 'review'),
 	{...s.text(8), isApiErrorMessage: true, error: ''},
 	s.notified(9, 'other'),
-	...thrice((id) => [s.call(10, id, 'Edit', {file_path: '', new_string: ''}), s.failure(10, id)]),
+	...thrice((id) => [
+		s.call(10, id, 'Edit', {file_path: trail, new_string: ''}),
+		s.failure(10, id),
+	]),
 	s.call(11, 't4', 'AskUserQuestion', {questions: [{question: '', header: ''}]}),
 ];
 
@@ -98,6 +104,7 @@ test('no private text is kept in the rows that the crew is made from', async () 
 	for (const title of ['the session', 'a todo', 'a task', 'an errand', 'a step']) {
 		expect(kept).toContain(`Title of ${title}`);
 	}
+	expect(kept).toContain(trail);
 	expect(kept).not.toContain(marker);
 });
 
@@ -118,4 +125,5 @@ test.each([
 	expect(status).toBe(exitStatus);
 	expect(stdout).toMatch(sign);
 	expect(stdout + stderr).not.toContain(marker);
+	expect(stdout + stderr).not.toContain(trail);
 });
