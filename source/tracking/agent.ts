@@ -124,6 +124,7 @@ export abstract class Agent {
 			case 'command-ended':
 				this.findings.countFailure(event, action.failure, 'shell');
 				if (action.failure !== noDigest) this.#callLog.noteFailedCommand();
+				this.apply(event, 'progress');
 				break;
 			case 'permission-mode':
 				this.#isBypassed = action.isBypassed;

@@ -74,7 +74,7 @@ export type Action =
 	| {readonly type: 'output'; readonly response: Digest; readonly mayEnd: boolean}
 	| Progress
 	| {readonly type: 'retry'; readonly isRateLimit: boolean}
-	/** A command inside a call has ended. `failure` is as in a Result. */
+	/** A command inside a call has ended, which is progress. `failure` is as in a Result. */
 	| {
 			readonly type: 'command-ended';
 			readonly failure: Digest;

@@ -155,7 +155,7 @@ class RolloutParser {
 		if (item.type === 'UserMessage') return this.#prompt(event);
 		if (item.type === 'Plan') return [progress, {type: 'request', reason: 'plan'}];
 		return item.type === 'CommandExecution'
-			? [...this.#tools.commandEnded(item, event.started_at_ms), progress]
+			? [this.#tools.commandEnded(item, event.started_at_ms)]
 			: [progress];
 	}
 

@@ -80,11 +80,11 @@ export class Tools {
 	}
 
 	/** A `CommandExecution` item. In code mode it alone has the exit code. */
-	commandEnded({command, exit_code: code, status}: JsonObject, startedAt: unknown): Action[] {
-		if (typeof code !== 'number' || status === 'declined') return [];
+	commandEnded({command, exit_code: code, status}: JsonObject, startedAt: unknown): Action {
+		if (typeof code !== 'number' || status === 'declined') return {type: 'progress'};
 		this.#logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
-		return [{type: 'command-ended', failure, startedAt: countOf(startedAt)}];
+		return {type: 'command-ended', failure, startedAt: countOf(startedAt)};
 	}
 
 	forget(): void {
