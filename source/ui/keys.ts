@@ -46,10 +46,14 @@ export const keyGroups = {
 				4: 'focus',
 				5: 'focus',
 				6: 'focus',
-				7: 'focusTotals',
 			},
-			label: 'Tab 1-7',
+			label: 'Tab 1-6',
 			description: 'Focus a pane',
+		},
+		{
+			keys: {7: 'focusTotals', b: 'groupNext', B: 'groupPrevious'},
+			label: '7 b B',
+			description: 'Time and money; regroup',
 		},
 		{keys: {z: 'zoom'}, label: 'z', description: 'Zoom it, with ended rows'},
 		{
@@ -73,11 +77,6 @@ export const keyGroups = {
 			keys: {s: 'pickSprint', w: 'pickWindow'},
 			label: 's w',
 			description: 'Pick a sprint; a period',
-		},
-		{
-			keys: {b: 'groupNext', B: 'groupPrevious'},
-			label: 'b B',
-			description: 'Regroup time and money (7)',
 		},
 		{keys: {'/': 'search'}, label: '/', description: 'Filter rows by text'},
 	],

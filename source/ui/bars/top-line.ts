@@ -52,9 +52,10 @@ export function topLines(scene: Scene): Line[] {
 
 function costSegment({snapshot: {cost}}: Scene): Segment {
 	if (!cost || (cost.usd === 0 && !cost.isLowerBound)) return {long: false};
-	const short = costLabel(cost);
-	const long = cost.usd > 0 ? [short, dim(' at list price')] : [dim('tokens '), short];
-	return {long, short: cost.usd > 0 && short, priority: 2, isOptional: true};
+	const sum = costLabel(cost);
+	if (cost.usd === 0) return {long: [dim('tokens '), sum], priority: 2, isOptional: true};
+	const [long, short] = [' at list price', ' list'].map((basis) => [sum, dim(basis)]);
+	return {long, short, priority: 2, isOptional: true};
 }
 
 function modeOf({world, choices, isLive}: Scene): Segment {

@@ -151,18 +151,15 @@ function notesOf(scene: Scene): Line[] {
 	const room = roomForRows(size.width, shape === 'boxes');
 	const limits = shape === 'single' ? [] : limitLines(scene.snapshot, room);
 	if (rows.length === 0) return limits;
-	const price = !cost
-		? 'Money is not recorded.'
-		: listPriceNote.length <= room
-			? listPriceNote
-			: `List prices of ${priceListDate}.`;
+	const shortPrice = cost ? `List prices of ${priceListDate}.` : 'Money is not recorded.';
 	if (shape === 'single') {
 		const unpriced = cost?.unpricedModels ?? [];
 		const warning = span(`No price: ${listSome(unpriced, 3)}`, 'warn');
-		return [line(dim(price)), ...(unpriced.length > 0 ? [line(warning)] : [])];
+		return [line(dim(shortPrice)), ...(unpriced.length > 0 ? [line(warning)] : [])];
 	}
 	const legend = barUses.map((use) => Boolean(time[use]) && [laneGlyphs[use], dim(` ${use}  `)]);
 	const warning = cost && unpricedNote(cost);
+	const price = cost && widthOf(line(legend, listPriceNote)) <= room ? listPriceNote : shortPrice;
 	const fitsOneLine = widthOf(line(legend, price)) <= room;
 	return [
 		...(fitsOneLine ? [line(legend, dim(price))] : [line(legend), line(dim(price))]),
