@@ -1,13 +1,35 @@
+import {withoutTitles} from '../export/titles.ts';
 import {toHtml} from '../report/html.ts';
 import {toMarkdown} from '../report/markdown.ts';
+import type {ReplaySources} from '../report/replay-command.ts';
 import {buildReport} from '../report/report.ts';
-import {openForSharing} from './open-for-sharing.ts';
+import type {Opened} from './open-crew.ts';
+import {openWithBaseline} from './open-with-baseline.ts';
 import type {Options} from './options.ts';
 import {writeOutput} from './write-output.ts';
 
 export async function run(options: Options): Promise<void> {
-	const {html = false, titles = true} = options.flags;
-	const {snapshot, inputs} = await openForSharing(options);
-	const report = buildReport(snapshot, {withPicture: html, withFolders: titles});
-	await writeOutput([html ? toHtml(report) : toMarkdown(report)], options, inputs);
+	const {output = '', html = /\.html?$/i.test(output), titles = true} = options.flags;
+	const {opened, baseline, otherInputs} = await openWithBaseline(options);
+	const replay = replaySources(options, opened);
+	// Titles go only now, because a filter or --compare may name one.
+	const snapshot = titles ? opened.snapshot : withoutTitles(opened.snapshot.query);
+	const report = buildReport(snapshot, {isPage: html, withTitles: titles, baseline, replay});
+	const text = html ? toHtml(report) : toMarkdown(report);
+	await writeOutput([text], options, opened.inputs, ...otherInputs);
+}
+
+function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySources {
+	const valued = {'--format': flags.format, '--stall-after': flags.stallAfter, '--config': flags.config};
+	// A path may spell a title, and a pipe cannot be read again.
+	const isHidden = paths.length > 0 && (flags.titles === false || inputs.files.pipes.size > 0);
+	return {
+		paths: isHidden ? undefined : paths,
+		flags: [
+			...(all ? ['--all'] : []),
+			...(flags.utc ? ['--utc'] : []),
+			...Object.entries(valued).flatMap(([flag, value]) => (value ? [flag, value] : [])),
+		],
+		agents: new Set(inputs.crew.agents().map(({id}) => id)),
+	};
 }

@@ -52,6 +52,11 @@ export const flagTable = {
 		meaning: 'Take the Claude Code and Codex sessions of every project',
 		meaningOfNo: "Take only this project's, whatever the settings say",
 	},
+	compare: {
+		section: 'What to show',
+		value: {label: 'X', isPath: true},
+		meaning: 'Compare with this sprint or path, not the previous period',
+	},
 	format: {
 		section: 'What to show',
 		value: {label: 'NAME', choices: formatNames},
@@ -185,10 +190,10 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 	report: {
 		summary: 'Write a post-mortem in Markdown or HTML',
 		operand: paths,
-		flags: [...viewing, 'html', 'output', 'titles'],
+		flags: [...viewing, 'compare', 'html', 'output', 'titles'],
 		examples: [
-			'crew-top report --since 12h --html -o last-night.html',
-			'crew-top report night.json --sprint S1 --no-titles',
+			'crew-top report --all --since 7d -o week.html',
+			'crew-top report night.json --sprint S2 --compare S1 --no-titles',
 		],
 	},
 	export: {

@@ -7,12 +7,35 @@ export type Point = {
 	readonly lead: string;
 	readonly rest: string;
 	readonly tone?: Tone | undefined;
+	/** A shell command that shows more. */
+	readonly command?: string | undefined;
 };
 
 export type Tone = 'held' | 'critical' | 'stalled' | 'waiting' | 'notice';
 
-/** A missing value is one that no source records. */
-export type Figure = {readonly label: string; readonly value: string | undefined};
+export type Figure = {
+	readonly label: string;
+	/** An amount, or words such as "not recorded". */
+	readonly value: string;
+	readonly detail?: string | undefined;
+	/** The value that it is compared with. */
+	readonly baseline?: string | undefined;
+	/** `up 20%` */
+	readonly change?: string | undefined;
+};
+
+/** Stacked bars, one for each day or week. */
+export type Chart = {
+	readonly title: string;
+	readonly series: readonly {readonly name: string; readonly style: string}[];
+	/** Each has a value for each series, and `text` says them in words. */
+	readonly bars: readonly {
+		readonly label: string;
+		readonly values: readonly number[];
+		readonly text: string;
+	}[];
+	readonly formatValue: (value: number) => string;
+};
 
 export type Column = {
 	readonly heading: string;
@@ -38,7 +61,8 @@ export type Picture = {
 export type Block =
 	| {readonly type: 'paragraph' | 'footnote' | 'subheading'; readonly text: string}
 	| {readonly type: 'points'; readonly points: readonly Point[]}
-	| {readonly type: 'figures'; readonly figures: readonly Figure[]}
+	| {readonly type: 'figures'; readonly figures: readonly Figure[]; readonly baselineName: string}
+	| {readonly type: 'chart'; readonly chart: Chart}
 	| {readonly type: 'picture'; readonly picture: Picture}
 	| Table;
 
@@ -50,7 +74,12 @@ export type Table = {
 
 export type Optional<Value> = Value | false | undefined | '';
 
-export type Section = {readonly heading: string; readonly blocks: readonly Block[]};
+export type Section = {
+	readonly heading: string;
+	readonly blocks: readonly Block[];
+	/** It is for looking things up, so a page shows only its heading until it is opened. */
+	readonly isFolded?: boolean;
+};
 
 export type Report = {
 	readonly title: string;
@@ -58,7 +87,7 @@ export type Report = {
 	readonly sections: readonly Section[];
 };
 
-export const notRecorded = 'Not recorded.';
+export const notRecorded = 'not recorded';
 
 export const paragraph = (text: string): Block => ({type: 'paragraph', text});
 
@@ -66,6 +95,9 @@ export const paragraph = (text: string): Block => ({type: 'paragraph', text});
 export const footnote = (text: string): Block => ({type: 'footnote', text});
 
 export const subheading = (text: string): Block => ({type: 'subheading', text});
+
+export const pointList = (points: readonly Point[]): Block | undefined =>
+	points.length > 0 ? {type: 'points', points} : undefined;
 
 /** Drops the empty and false values. */
 export function compact<Value>(values: readonly Optional<Value>[]): Value[] {
@@ -75,3 +107,6 @@ export function compact<Value>(values: readonly Optional<Value>[]): Value[] {
 export function section(heading: string, blocks: readonly Optional<Block>[]): Section {
 	return {heading, blocks: compact(blocks)};
 }
+
+export const folded = (open: Section | undefined): Section | undefined =>
+	open && {...open, isFolded: true};

@@ -1,5 +1,7 @@
 // One self-contained page. It has no script, and its policy forbids every request.
-import type {Block, Column, Report, Table} from './document.ts';
+import {drawChart} from './chart.ts';
+import type {Block, Column, Figure, Point, Report, Section, Table} from './document.ts';
+import {compact} from './document.ts';
 import {escaped} from './html-text.ts';
 import {drawPicture} from './picture.ts';
 import {style} from './style.ts';
@@ -18,12 +20,7 @@ export function toHtml({title, opening, sections}: Report): string {
 		...opening.map(blockHtml),
 		'</header>',
 		'<main>',
-		...sections.flatMap(({heading, blocks}) => [
-			'<section>',
-			element('h2', heading),
-			...blocks.map(blockHtml),
-			'</section>',
-		]),
+		...sections.flatMap(sectionHtml),
 		'</main>',
 		'</html>',
 	];
@@ -36,6 +33,13 @@ function element(tag: string, text: string, className?: string): string {
 	return `<${tag}${classOf(className)}>${escaped(text)}</${tag}>`;
 }
 
+function sectionHtml({heading, blocks, isFolded}: Section): string[] {
+	const [title, body] = [element('h2', heading), blocks.map(blockHtml)];
+	return isFolded
+		? [`<details><summary>${title}</summary>`, ...body, '</details>']
+		: ['<section>', title, ...body, '</section>'];
+}
+
 function blockHtml(block: Block): string {
 	switch (block.type) {
 		case 'paragraph':
@@ -44,25 +48,32 @@ function blockHtml(block: Block): string {
 			return element('p', block.text, 'remark');
 		case 'subheading':
 			return element('h3', block.text);
-		case 'points': {
-			const items = block.points.map(
-				({lead, rest, tone}) =>
-					`<li${classOf(tone)}>${element('strong', lead)} ${escaped(rest)}</li>`,
-			);
-			return ['<ul>', ...items, '</ul>'].join('\n');
-		}
-		case 'figures': {
-			const tiles = block.figures.map(({label, value}) => {
-				const figure = element('dd', value ?? 'not recorded', value ? undefined : 'unrecorded');
-				return `<div>${element('dt', label)}${figure}</div>`;
-			});
-			return ['<dl>', ...tiles, '</dl>'].join('\n');
-		}
+		case 'points':
+			return ['<ul>', ...block.points.map(pointHtml), '</ul>'].join('\n');
+		case 'figures':
+			return ['<dl>', ...block.figures.map(figureHtml), '</dl>'].join('\n');
+		case 'chart':
+			return drawChart(block.chart);
 		case 'table':
 			return tableHtml(block);
 		case 'picture':
 			return drawPicture(block.picture);
 	}
+}
+
+function pointHtml({lead, rest, tone, command}: Point): string {
+	const code = command ? element('code', command) : '';
+	return `<li${classOf(tone)}>${element('strong', lead)} ${escaped(rest)}${code}</li>`;
+}
+
+function figureHtml({label, value, detail, baseline, change}: Figure): string {
+	const parts = compact([
+		element('dt', label),
+		element('dd', value, /\d/.test(value) ? 'amount' : 'words'),
+		baseline && element('dd', change ? `${change}, from ${baseline}` : `against ${baseline}`),
+		detail && element('dd', detail, 'remark'),
+	]);
+	return `<div>${parts.join('')}</div>`;
 }
 
 function tableHtml({columns, rows}: Table): string {

@@ -1,7 +1,8 @@
 import stringWidth from 'string-width';
 import {greatest} from '../store/collections.ts';
 import {plainText} from '../text/plain.ts';
-import {type Block, compact, type Report, type Table} from './document.ts';
+import {type Block, compact, type Figure, type Point, type Report, type Table} from './document.ts';
+import {amount, table, text} from './table.ts';
 
 export function toMarkdown({title, opening, sections}: Report): string {
 	const blocks = [
@@ -23,20 +24,39 @@ function blockText(block: Block): string | undefined {
 		case 'subheading':
 			return `### ${escaped(block.text)}`;
 		case 'points':
-			return block.points
-				.map(({lead, rest}) => `- **${escaped(lead).trim()}** ${escaped(rest)}`.trimEnd())
-				.join('\n');
+			return block.points.map(pointText).join('\n');
 		case 'figures':
-			return tableText({
-				type: 'table',
-				columns: block.figures.map(({label}) => ({heading: label})),
-				rows: [block.figures.map(({value}) => value ?? 'not recorded')],
-			});
+			return figuresText(block.figures, block.baselineName);
 		case 'table':
 			return tableText(block);
+		case 'chart':
 		case 'picture':
 			return undefined;
 	}
+}
+
+function pointText({lead, rest, command}: Point): string {
+	const line = `- **${escaped(lead).trim()}** ${escaped(rest)}`.trimEnd();
+	// Two spaces at the end of a line keep the line break.
+	return command ? `${line}  \n  ${codeSpan(command)}` : line;
+}
+
+/** Only a run of backticks as long as the opening one ends a span. */
+function codeSpan(code: string): string {
+	const longestRun = greatest([0, ...(code.match(/`+/g) ?? []).map((run) => run.length)]);
+	const fence = '`'.repeat(longestRun + 1);
+	return fence + plainText(code) + fence;
+}
+
+function figuresText(figures: readonly Figure[], baselineName: string): string | undefined {
+	const rows = table(figures, [
+		text('Figure', ({label}) => label),
+		amount('This report', ({value}) => value),
+		amount(baselineName, ({baseline}) => baseline),
+		text('Change', ({change}) => change),
+		text('Note', ({detail}) => detail),
+	]);
+	return rows && tableText(rows);
 }
 
 /** Columns are padded to line up as plain text. A cell wider than this does not widen them. */

@@ -21,7 +21,7 @@ h2 { margin: 2.4rem 0 .7rem; font-size: 1.2rem; }
 h3 { margin: 1.4rem 0 .3rem; font-size: 1rem; }
 p, li { overflow-wrap: anywhere; }
 p { margin: .6rem 0; }
-header p { margin: .2rem 0; color: var(--dim); }
+header > p { margin: .2rem 0; color: var(--dim); }
 .remark { color: var(--dim); font-size: .87rem; }
 ul { margin: .6rem 0; padding: 0; list-style: none; }
 li { margin: .45rem 0; padding: .15rem 0 .15rem .8rem; border-left: 4px solid var(--rule); }
@@ -29,11 +29,40 @@ li.held { border-color: var(--held); }
 li.critical { border-color: var(--critical); }
 li.stalled { border-color: var(--stalled); }
 li.waiting { border-color: var(--waiting); }
-dl { display: flex; flex-wrap: wrap; gap: .5rem; margin: 1.2rem 0; }
-dl div { flex: 1 1 6.5rem; padding: .5rem .75rem; border-radius: 6px; background: var(--panel); }
-dt { color: var(--dim); font-size: .8rem; white-space: nowrap; }
-dd { margin: 0; font-size: 1.3rem; font-weight: 600; line-height: 2rem; white-space: nowrap; }
-dd.unrecorded { color: var(--dim); font-size: .87rem; font-weight: 400; font-style: italic; }
+code {
+	display: block; margin-top: .15rem; color: var(--dim);
+	font: .78rem/1.4 ui-monospace, monospace; white-space: pre-wrap; user-select: all;
+}
+details { padding: .6rem 0; border-top: 1px solid var(--rule); }
+section + details { margin-top: 2.4rem; }
+summary { cursor: pointer; }
+summary h2 { display: inline; font-size: 1rem; }
+dl { display: grid; grid-template-columns: repeat(4, 1fr); gap: .5rem; margin: 1.2rem 0 .8rem; }
+dl div { padding: .6rem .8rem; border-radius: 6px; background: var(--panel); }
+dt { font-size: .87rem; font-weight: 600; }
+dd { margin: 0; font-size: .87rem; }
+dd.amount { font-size: 1.7rem; font-weight: 600; line-height: 2.5rem; }
+dd.words { color: var(--dim); font-size: 1rem; font-style: italic; line-height: 2.5rem; }
+.chart { margin: 1rem 0 1.4rem; font-size: .8rem; print-color-adjust: exact; }
+.chart strong { color: var(--ink); }
+.chart figcaption i { display: inline-block; width: .8em; height: .8em; margin-right: .35em; }
+.plot { position: relative; display: flex; height: 9rem; margin: 1rem 0 1.8rem 3.2rem; color: var(--dim); }
+.level { position: absolute; left: 0; right: 0; border-top: 1px solid var(--rule); }
+.level span { position: absolute; right: 100%; top: -.8em; padding-right: .4rem; }
+.bar { position: relative; flex: 1; display: flex; flex-direction: column-reverse; align-items: center; }
+.bar i { width: 76%; max-width: 4rem; min-height: 1px; }
+.bar span { position: absolute; top: 100%; padding-top: .2rem; white-space: nowrap; }
+i.working { background: var(--working); }
+i.waiting { background: radial-gradient(var(--page) 15%, transparent 25%) 0 0 / 5px 5px, var(--waiting); }
+i.stalled { background: repeating-linear-gradient(135deg, var(--stalled) 0 4px, var(--page) 4px 5px); }
+i.held { background: var(--held); }
+i.cost { background: var(--turn); }
+@media (max-width: 44rem) {
+	body { padding: 1.2rem 1rem 3rem; }
+	h1 { font-size: 1.3rem; }
+	dl { grid-template-columns: 1fr 1fr; }
+	.bar .minor { display: none; }
+}
 .wide { margin: .6rem 0; overflow-x: auto; }
 table { border-collapse: collapse; font-size: .92rem; font-variant-numeric: tabular-nums; }
 th, td {
