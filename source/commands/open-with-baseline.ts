@@ -2,6 +2,7 @@
 import {knownSprints} from '../crew/names.ts';
 import {CrewQuery} from '../crew/query.ts';
 import {takeSnapshot} from '../crew/snapshot.ts';
+import {sprintName} from '../crew/sprints.ts';
 import {windowStart} from '../crew/view.ts';
 import type {Inputs} from '../input/inputs.ts';
 import {type Baseline, baselineOf, previousPeriod} from '../report/baseline.ts';
@@ -54,7 +55,8 @@ function withSprint(options: Options, opened: Opened, name: string): Compared {
 	const {query} = opened.snapshot;
 	try {
 		const filter = strictFilter({...options, flags: {...options.flags, sprint: [name]}}, query.crew);
-		const baseline = baselineOf(query.with({filter}), {kind: 'sprint'});
+		const title = sprintName(query, filter.sprints?.[0]);
+		const baseline = baselineOf(query.with({filter}), {kind: 'sprint', name: title});
 		return {opened, baseline, otherInputs: []};
 	} catch (error) {
 		if (!(error instanceof UsageError)) throw error;
@@ -72,5 +74,5 @@ async function withPath(options: Options, opened: Opened, path: string): Promise
 	// Past its end, whatever was open would go on adding time.
 	const at = Math.min(snapshot.at, inputs.crew.end(Date.now()));
 	const query = snapshot.query.with({at, since: windowStart(window, at)});
-	return {opened, baseline: baselineOf(query, {kind: 'source', path}), otherInputs: [inputs]};
+	return {opened, baseline: baselineOf(query, {kind: 'source', name: path}), otherInputs: [inputs]};
 }

@@ -1,6 +1,5 @@
 // What several sections of a report need, worked out once.
 import type {AgentHistory} from '../crew/agent-history.ts';
-import type {BusyState} from '../crew/agent-states.ts';
 import type {Entry} from '../crew/crew.ts';
 import type {Fact} from '../crew/fact.ts';
 import type {Capability} from '../crew/facts.ts';
@@ -8,26 +7,29 @@ import {type Incident, listIncidents} from '../crew/incidents.ts';
 import {type StallResponse, stallResponses} from '../crew/nudges.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
-import {type StateInterval, stateIntervals} from '../crew/state-intervals.ts';
-import {addTo, clamp, sum} from '../store/collections.ts';
+import {type TimeSpan, timeSpans} from '../crew/time-spent.ts';
+import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals.ts';
+import {listWaits} from '../crew/waits.ts';
+import {clamp, getOrCreate} from '../store/collections.ts';
+import type {Baseline} from './baseline.ts';
+import {type ReplaySources, replayCommand} from './replay-command.ts';
+import {Sessions} from './sessions.ts';
 import {Wording} from './wording.ts';
 import {totalWork, type WorkTotals} from './work-totals.ts';
 
-export type AgentTime = {
-	readonly id: string;
-	readonly intervals: readonly StateInterval[];
-	readonly spent: ReadonlyMap<BusyState, number>;
+export type ReportOptions = {
+	/** It will be an HTML page, which can draw and fold. */
+	readonly isPage: boolean;
+	/** Without titles, folders are left out too, since one may be named after a title. */
+	readonly withTitles: boolean;
+	readonly baseline?: Baseline | undefined;
+	/** Without it, the report gives no commands. */
+	readonly replay?: ReplaySources | undefined;
 };
-
-/** The states in which an agent has work but makes no progress. */
-export const blockedStates = ['stalled', 'waiting', 'held'] as const;
-
-export function timeIn(agents: readonly AgentTime[], states: readonly BusyState[]): number {
-	return sum(agents.flatMap(({spent}) => states.map((state) => spent.get(state) ?? 0)));
-}
 
 export class ReportData {
 	readonly snapshot: Snapshot;
+	readonly options: ReportOptions;
 	readonly query: CrewQuery;
 	/** The report covers the time from `start` to `at`. */
 	readonly start: number;
@@ -36,24 +38,33 @@ export class ReportData {
 	/** Worst first, as on screen. */
 	readonly incidents: readonly Incident[];
 	readonly responses: ReadonlyMap<Fact, StallResponse>;
-	/** The agents that did anything; those that lost the most time come first. */
-	readonly times: readonly AgentTime[];
+	readonly waits: readonly Fact<'waits'>[];
+	readonly spans: readonly TimeSpan[];
+	readonly sessions: Sessions;
 	readonly work: WorkTotals;
 	readonly #agents: ReadonlyMap<string | undefined, Entry<AgentHistory>>;
+	readonly #totals = new Map<Grouping, TotalsTable>();
 
-	constructor(snapshot: Snapshot, withFolders: boolean) {
+	constructor(snapshot: Snapshot, options: ReportOptions) {
 		const {at, query} = snapshot;
 		this.snapshot = snapshot;
+		this.options = options;
 		this.query = query;
 		this.at = at;
 		this.start = clamp(query.crew.start ?? at, Math.min(query.view.since, at), at);
-		this.wording = new Wording(snapshot, this.start, withFolders);
+		this.wording = new Wording(snapshot, this.start, options.withTitles);
 		this.incidents = listIncidents(query);
 		const responses = stallResponses(query, this.incidentsOf('stalls'), snapshot.agents);
 		this.responses = new Map(responses.map((response) => [response.stall, response]));
-		this.times = agentTimes(query);
+		this.waits = listWaits(query);
+		this.spans = timeSpans(query);
+		this.sessions = new Sessions(query.crew, at);
 		this.work = totalWork(snapshot);
 		this.#agents = new Map(query.crew.agents().map((agent) => [agent.id, agent]));
+	}
+
+	totalsBy(grouping: Grouping): TotalsTable {
+		return getOrCreate(this.#totals, grouping, () => totalsBy(this.query, grouping, this.spans));
 	}
 
 	incidentsOf<Name extends Incident['table']>(table: Name): Fact<Name>[] {
@@ -69,16 +80,11 @@ export class ReportData {
 		const timeline = this.#agents.get(agent)?.project.timeline;
 		return timeline ? timeline.recordedFrom(capability) <= this.at : this.query.records(capability);
 	}
-}
 
-function agentTimes(query: CrewQuery): AgentTime[] {
-	const ranked = [...stateIntervals(query)].map(([id, intervals]) => {
-		const spent = new Map<BusyState, number>();
-		for (const {state, start, end} of intervals) addTo(spent, state, end - start);
-		const agent = {id, intervals, spent};
-		return {agent, blocked: timeIn([agent], blockedStates), working: spent.get('working') ?? 0};
-	});
-	return ranked
-		.sort((a, b) => b.blocked - a.blocked || b.working - a.working)
-		.map(({agent}) => agent);
+	/** The command that opens an agent at a time from `start` up to `end`. */
+	replay({agent, start, end}: {agent: string | undefined; start: number; end?: number | undefined}): string | undefined {
+		const {replay} = this.options;
+		const files = this.sessions.filesOf(agent);
+		return replay && replayCommand(replay, {agent, start, end: end ?? this.at, files});
+	}
 }

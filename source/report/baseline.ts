@@ -1,0 +1,44 @@
+// A *baseline* is what a report is compared with.
+import {startOfTime} from '../crew/facts.ts';
+import type {CrewQuery} from '../crew/query.ts';
+import {timeSpans} from '../crew/time-spent.ts';
+import {totalsBy} from '../crew/totals.ts';
+import type {View} from '../crew/view.ts';
+import {listWaits} from '../crew/waits.ts';
+import {greatest, least} from '../store/collections.ts';
+import {type KeyFigures, keyFigures} from './key-figures.ts';
+
+type Subject =
+	{readonly kind: 'period'} | {readonly kind: 'sprint' | 'source'; readonly name: string};
+
+export type Baseline = Subject & {
+	readonly view: View;
+	/** When the first of its sources begins. */
+	readonly recordedFrom: number | undefined;
+	/** From its first activity to its last, where times of work are recorded. */
+	readonly active: {readonly start: number; readonly end: number} | undefined;
+	/** Missing if nothing at all is recorded in it. */
+	readonly figures: KeyFigures | undefined;
+	readonly isSynthetic: boolean;
+};
+
+/** The period of the same length that ends as the view's begins. */
+export function previousPeriod({at, since}: View): Pick<View, 'at' | 'since'> | undefined {
+	if (since === startOfTime || since >= at) return undefined;
+	// A view includes both of its ends, and nothing may count in both periods.
+	return {since: since - (at - since), at: since - 1};
+}
+
+export function baselineOf(query: CrewQuery, subject: Subject): Baseline {
+	const spans = timeSpans(query).filter(({use}) => use !== 'awaiting');
+	const {rows, total} = totalsBy(query, 'project', spans);
+	const [start, end] = [least(spans.map((one) => one.start)), greatest(spans.map((one) => one.end))];
+	return {
+		...subject,
+		view: query.view,
+		recordedFrom: query.crew.start,
+		active: spans.length > 0 ? {start, end} : undefined,
+		figures: rows.length > 0 ? keyFigures(query, total, listWaits(query)) : undefined,
+		isSynthetic: query.crew.isSynthetic,
+	};
+}

@@ -1,0 +1,39 @@
+// The four figures that a report opens with.
+import type {Cost} from '../crew/cost.ts';
+import type {Fact} from '../crew/fact.ts';
+import type {CrewQuery} from '../crew/query.ts';
+import type {Totals} from '../crew/totals.ts';
+import {waitLength} from '../crew/waits.ts';
+import {median} from '../store/collections.ts';
+
+/** Times are in milliseconds. What is not recorded is `undefined`. */
+export type KeyFigures = {
+	readonly cost: Cost | undefined;
+	readonly working: number | undefined;
+	readonly waiting: number | undefined;
+	/** The median length of the waits that were answered, if any was. */
+	readonly answerTime: number | undefined;
+	readonly answers: number;
+};
+
+export function keyFigures(
+	query: CrewQuery,
+	{time, cost}: Totals,
+	waits: readonly Fact<'waits'>[],
+): KeyFigures {
+	// A ledger of finished work does not say when anyone was at it.
+	const hasRuns = query.crew.projects.some(({timeline}) => timeline.tables.runs.length > 0);
+	const lengths = waits.filter(wasAnswered).map((wait) => waitLength(wait, query.view.at));
+	return {
+		cost,
+		working: hasRuns ? time.working : undefined,
+		waiting: hasRuns || time.waiting ? time.waiting : undefined,
+		answerTime: median(lengths),
+		answers: lengths.length,
+	};
+}
+
+/** No answer lifts a usage limit. */
+export function wasAnswered({end, outcome, note}: Fact<'waits'>): boolean {
+	return end !== undefined && outcome !== 'lost' && note.reason !== 'limit';
+}

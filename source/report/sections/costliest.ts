@@ -1,0 +1,57 @@
+// The sessions that cost the most, each with its sub-agents.
+import {costOf, formatCost} from '../../crew/cost.ts';
+import type {TimeUse} from '../../crew/time-spent.ts';
+import {noKey} from '../../crew/totals.ts';
+import {greatest, groupBy, sum} from '../../store/collections.ts';
+import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
+import {footnote, type Point, pointList, type Section, section} from '../document.ts';
+import type {ReportData} from '../report-data.ts';
+import {formatHours, percent} from '../wording.ts';
+
+const maxPoints = 5;
+
+export function costliestSessions(data: ReportData): Section | undefined {
+	const {sessions, wording} = data;
+	const {rows, total} = data.totalsBy('agent');
+	const agents = rows.filter(({key}) => key !== noKey);
+	const ranked = [...groupBy(agents, ({key}) => sessions.of(key))]
+		.map(([id, members]) => ({
+			id,
+			members,
+			cost: costOf(members),
+			tokens: sum(members.flatMap(({tokens}) => tokens ?? [])),
+		}))
+		.filter(({cost, tokens}) => cost.usd > 0 || tokens > 0)
+		.sort((a, b) => b.cost.usd - a.cost.usd || b.tokens - a.tokens);
+	if (ranked.length === 0) return undefined;
+
+	const uses = groupBy(data.query.ended('usage'), ({agent}) => sessions.of(agent));
+	const points = ranked.slice(0, maxPoints).map(({id, members, cost, tokens}): Point => {
+		const timeIn = (use: TimeUse): number => sum(members.map(({time}) => time[use] ?? 0));
+		const subagents = members.filter(({key}) => key !== id).length;
+		const last = greatest(uses.get(id)?.map(({lastEnd}) => lastEnd) ?? []);
+		const facts = [
+			total.cost?.isLowerBound === false && `${percent(cost.usd, total.cost.usd)} of the cost`,
+			`${formatCompact(tokens)} tokens`,
+			timeIn('working') > 0 && `${formatHours(timeIn('working'))} worked`,
+			subagents > 0 && `with ${plural(subagents, 'sub-agent')}`,
+		];
+		return {
+			lead: formatCost(cost),
+			rest: `${wording.agent(id)}, until ${wording.time(last)}: ${phrase(facts, ', ')}.`,
+			command: data.replay({agent: id, start: last}),
+		};
+	});
+	const isSession = ranked.some(({id}) => data.historyOf(id)?.profile.at(data.at)?.program);
+	const unpriced = ranked.slice(maxPoints).filter(({cost}) => cost.isLowerBound).length;
+	return section(isSession ? 'Costliest sessions' : 'Costliest agents', [
+		pointList(points),
+		ranked.length > maxPoints &&
+			footnote(
+				phrase([
+					`The top ${maxPoints} of ${formatCount(ranked.length)}.`,
+					unpriced > 0 && `${formatCount(unpriced)} of the others may have cost more: not all their calls have a price.`,
+				]),
+			),
+	]);
+}

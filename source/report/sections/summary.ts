@@ -1,0 +1,107 @@
+// The opening figures, each against the baseline.
+import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../crew/cost.ts';
+import {formatDuration} from '../../text/duration.ts';
+import {phrase, plural} from '../../text/words.ts';
+import type {Baseline} from '../baseline.ts';
+import {type Block, compact, type Figure, footnote, notRecorded} from '../document.ts';
+import {type KeyFigures, keyFigures} from '../key-figures.ts';
+import type {ReportData} from '../report-data.ts';
+import {formatHours, formatPeriod, percent, truncate} from '../wording.ts';
+
+type Measure = {
+	readonly label: string;
+	/** Missing where a change in it would mean nothing. */
+	readonly amount: (figures: KeyFigures) => number | undefined;
+	readonly format: (figures: KeyFigures) => string;
+	readonly detail: (figures: KeyFigures) => string | false | undefined;
+};
+
+const measures: readonly Measure[] = [
+	{
+		label: 'Cost',
+		amount: ({cost}) => (cost?.isLowerBound ? undefined : cost?.usd),
+		format: ({cost}) => (cost ? formatCost(cost) : notRecorded),
+		detail: ({cost}) => cost && phrase(['list price', cost.isLowerBound && 'a lower bound'], ', '),
+	},
+	{
+		label: 'Worked',
+		amount: ({working}) => working,
+		format: ({working}) => (working === undefined ? notRecorded : formatHours(working)),
+		detail: ({working}) => Boolean(working) && 'summed over agents',
+	},
+	{
+		label: 'Waiting for you',
+		amount: ({waiting}) => waiting || undefined,
+		// Not every source shows a wait, so finding none does not prove that there was none.
+		format: ({waiting}) =>
+			waiting === undefined ? notRecorded : waiting > 0 ? formatHours(waiting) : 'none seen',
+		detail: ({working = 0, waiting = 0}) =>
+			waiting > 0 && `${percent(waiting, working + waiting)} of working and waiting`,
+	},
+	{
+		label: 'You answered in',
+		amount: ({answerTime}) => answerTime,
+		format: ({answerTime, waiting}) => {
+			if (answerTime !== undefined) return formatDuration(answerTime);
+			return waiting === undefined ? notRecorded : 'no answer seen';
+		},
+		detail: ({answers}) =>
+			answers > 0 && `${answers > 1 ? 'median of ' : ''}${plural(answers, 'wait')}`,
+	},
+];
+
+const baselineNames = {period: 'Previous period', sprint: 'Other sprint', source: 'Other source'};
+
+export function summary(data: ReportData): Block[] {
+	const {baseline} = data.options;
+	const own = keyFigures(data.query, data.totalsBy('agent').total, data.waits);
+	const other = baseline?.figures;
+	const figures = measures.map(({label, amount, format, detail}): Figure => {
+		const isComparable = other && /\d/.test(format(own) + format(other));
+		return {
+			label,
+			value: format(own),
+			detail: detail(own) || undefined,
+			baseline: isComparable ? format(other) : undefined,
+			change: other && describeChange(amount(own), amount(other)),
+		};
+	});
+	const costs = compact([own.cost, other?.cost]);
+	return compact<Block>([
+		{type: 'figures', figures, baselineName: baselineNames[baseline?.kind ?? 'period']},
+		footnote(baseline ? describeBaseline(data, baseline) : noBaseline),
+		costs.length > 0 && footnote(phrase([listPriceNote, unpricedNote(costs.reduce(addCosts))])),
+	]);
+}
+
+const noBaseline =
+	'There is no previous period. To compare, give --since 7d, or --compare with a sprint or a path.';
+
+function describeChange(now: number | undefined, before: number | undefined): string | undefined {
+	if (now === undefined || !before) return undefined;
+	const ratio = now / before;
+	if (Math.abs(ratio - 1) < 0.005) return 'no change';
+	if (ratio >= 3) return `up ${ratio < 10 ? Number(ratio.toFixed(1)) : Math.round(ratio)}-fold`;
+	return `${ratio > 1 ? 'up' : 'down'} ${percent(Math.abs(now - before), before)}`;
+}
+
+function describeBaseline({options, query}: ReportData, baseline: Baseline): string {
+	const {view, active, figures, recordedFrom = view.since} = baseline;
+	if (baseline.kind === 'period') {
+		const period = `previous period, ${formatPeriod(view.since, query.view.since)}`;
+		if (!figures) return `Nothing is recorded in the ${period}, so there is no comparison.`;
+		const covered = (view.at - recordedFrom) / (view.at - view.since);
+		return phrase([
+			`Compared with the ${period}.`,
+			covered < 0.75 && `What was read covers only its last ${formatDuration(view.at - recordedFrom)}.`,
+		]);
+	}
+	const name = options.withTitles
+		? `${baseline.kind} ${truncate(baseline.name, 80)}`
+		: `another ${baseline.kind}`;
+	if (!figures) return `No time or cost is recorded for ${name}, so there is no comparison.`;
+	return phrase([
+		`Compared with ${phrase([name, active && formatPeriod(active.start, active.end)], ', ')}.`,
+		baseline.isSynthetic && !query.crew.isAllSynthetic && 'Its figures include synthetic data.',
+	]);
+}

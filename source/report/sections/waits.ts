@@ -1,0 +1,101 @@
+// The longest waits for a person, and what the waiting was for.
+import {describeReason} from '../../crew/describe.ts';
+import type {Fact} from '../../crew/fact.ts';
+import type {TimeSpan} from '../../crew/time-spent.ts';
+import {waitingSince, waitLength} from '../../crew/waits.ts';
+import {groupBy, median, sum} from '../../store/collections.ts';
+import {formatDuration} from '../../text/duration.ts';
+import {formatCount, phrase, plural} from '../../text/words.ts';
+import {footnote, type Point, pointList, type Section, section} from '../document.ts';
+import type {ReportData} from '../report-data.ts';
+import {formatHours, percent, truncate} from '../wording.ts';
+
+const maxPoints = 5;
+
+type Wait = Fact<'waits'>;
+
+/** A wait that was given up has no known length, and its day of silence would top every list. */
+function longestFirst({waits, at}: ReportData): Wait[] {
+	return waits
+		.filter(({outcome}) => outcome !== 'lost')
+		.sort((a, b) => waitLength(b, at) - waitLength(a, at));
+}
+
+export function longestWaits(data: ReportData): Section | undefined {
+	if (data.waits.length === 0) return undefined;
+	const ranked = longestFirst(data);
+	const open = ranked.slice(maxPoints).filter(({end}) => end === undefined).length;
+	const lost = data.waits.length - ranked.length;
+	const notes = phrase([
+		ranked.length > maxPoints && `The longest ${maxPoints} of ${formatCount(ranked.length)}.`,
+		open > 0 && `${plural(open, 'shorter one is', 'shorter ones are')} still open.`,
+		lost > 0 && `Left out: ${plural(lost, 'wait')} that had no answer within a day.`,
+	]);
+	return section('Longest waits', [
+		pointList(ranked.slice(0, maxPoints).map((wait) => waitPoint(data, wait))),
+		notes && footnote(notes),
+	]);
+}
+
+function waitPoint(data: ReportData, wait: Wait): Point {
+	const {at, wording} = data;
+	const {tool} = wait.note;
+	const reason = truncate(describeReason(wait.note, wait.start), 60);
+	return {
+		tone: 'waiting',
+		lead: phrase([formatDuration(waitLength(wait, at)), wait.end === undefined && 'so far']),
+		rest: phrase([
+			`${wording.agent(wait.agent) || wording.work(wait.work)},`,
+			`from ${wording.time(waitingSince(wait))}:`,
+			`${phrase([reason, tool && truncate(tool, 60)], ', ')}.`,
+			wording.provenance(wait),
+		]),
+		command: data.replay(wait),
+	};
+}
+
+export function costliestPrompts(data: ReportData): Section | undefined {
+	const waiting = data.spans.filter(({use}) => use === 'waiting');
+	const byAgent = groupBy<TimeSpan, string | undefined>(waiting, ({agent}) => agent);
+	const prompts = longestFirst(data).filter(({note}) => note.tool);
+	const tools = [...groupBy(prompts, ({note}) => note.tool as string)]
+		.map(([tool, waits]) => ({
+			tool,
+			waits,
+			time: sum(waits.map((wait) => timeCounted(wait, byAgent.get(wait.agent) ?? []))),
+		}))
+		.filter(({time}) => time > 0)
+		.sort((a, b) => b.time - a.time);
+	if (tools.length === 0) return undefined;
+
+	const whole = data.totalsBy('agent').total.time.waiting ?? 0;
+	const shown = tools.slice(0, maxPoints);
+	const points = shown.map(({tool, waits, time}): Point => {
+		const lengths = waits.map((wait) => waitLength(wait, data.at));
+		const spread = `; median ${formatDuration(median(lengths) ?? 0)}, longest ${formatDuration(lengths[0] as number)}`;
+		return {
+			tone: 'waiting',
+			lead: `${truncate(tool, 60)}: ${formatHours(time)}`,
+			rest: `in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
+			command: data.replay(waits[0] as Wait),
+		};
+	});
+	const asksPermission = shown.some(({waits}) => waits.some(({note}) => note.reason === 'permission'));
+	return section('Tools whose prompts cost the most waiting', [
+		pointList(points),
+		footnote(
+			phrase([
+				tools.length > maxPoints && `The top ${maxPoints} of ${plural(tools.length, 'tool')}.`,
+				'Each command opens the longest prompt.',
+				asksPermission &&
+					"To be asked less often, allow the calls that you always approve in the agent's own settings.",
+			]),
+		),
+	]);
+}
+
+/** The part of a wait that the report's total counts as waiting. */
+function timeCounted(wait: Wait, spans: readonly TimeSpan[]): number {
+	const [from, until] = [waitingSince(wait), wait.end ?? Infinity];
+	return sum(spans.map(({start, end}) => Math.max(0, Math.min(end, until) - Math.max(start, from))));
+}

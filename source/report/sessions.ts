@@ -1,0 +1,39 @@
+// Which session an agent belongs to. A sub-agent's calls and costs count toward its session's.
+import type {AgentHistory} from '../crew/agent-history.ts';
+import type {Crew, Entry} from '../crew/crew.ts';
+import {groupBy} from '../store/collections.ts';
+
+export class Sessions {
+	readonly #sessionIds = new Map<string | undefined, string>();
+	readonly #members: ReadonlyMap<string | undefined, readonly Entry<AgentHistory>[]>;
+	readonly #at: number;
+
+	constructor(crew: Crew, at: number) {
+		this.#at = at;
+		const agents = crew.agents();
+		for (const agent of agents) this.#sessionIds.set(agent.id, rootOf(agent, at));
+		this.#members = groupBy(agents, ({id}) => this.of(id));
+	}
+
+	/** An agent of a harness stands for itself. */
+	of(agent: string | undefined): string | undefined {
+		return this.#sessionIds.get(agent) ?? agent;
+	}
+
+	/** The transcripts of the agent's session and of all its sub-agents. */
+	filesOf(agent: string | undefined): string[] {
+		const members = this.#members.get(this.of(agent)) ?? [];
+		return members.flatMap(({history}) => history.profile.at(this.#at)?.session?.file ?? []);
+	}
+}
+
+function rootOf({project, localId}: Entry<AgentHistory>, at: number): string {
+	const {agents} = project.timeline;
+	// The loop also visits the parents that it adds. The set stops it if they form a circle.
+	const line = new Set([localId]);
+	for (const id of line) {
+		const {program, parent} = agents.get(id)?.profile.at(at) ?? {};
+		if (program && parent && agents.has(parent)) line.add(parent);
+	}
+	return project.agentId([...line].at(-1) as string);
+}

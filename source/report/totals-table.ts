@@ -1,0 +1,49 @@
+// Tables of time and money, with the same columns whatever their rows are.
+import {costOf, formatCost} from '../crew/cost.ts';
+import {type TimeUse, timeUses} from '../crew/time-spent.ts';
+import type {Totals, TotalsRow} from '../crew/totals.ts';
+import {sum} from '../store/collections.ts';
+import {formatCompact, plural} from '../text/words.ts';
+import type {Table} from './document.ts';
+import {amount, prose, table} from './table.ts';
+import {formatHours} from './wording.ts';
+
+export const timeNames: Readonly<Record<TimeUse, string>> = {
+	working: 'Working',
+	waiting: 'Waiting for you',
+	stalled: 'Stalled',
+	held: 'Held',
+	awaiting: 'Awaiting a prompt',
+};
+
+export const timeOrBlank = (time: number | undefined): string => (time ? formatHours(time) : '');
+
+export const costOrBlank = ({cost}: Partial<Totals> = {}): string =>
+	cost && (cost.usd > 0 || cost.isLowerBound) ? formatCost(cost) : '';
+
+/** Rows past the limit are added up in a last one, so that the columns keep their totals. */
+export function totalsTable(
+	heading: string,
+	rows: readonly TotalsRow[],
+	nameOf: (row: TotalsRow) => string,
+	limit = Infinity,
+): Table | undefined {
+	const listed = rows.length > limit + 1 ? rows.slice(0, limit) : rows;
+	const lines = listed.map((row) => ({name: nameOf(row), parts: [row]}));
+	const others = rows.slice(listed.length);
+	if (others.length > 0) lines.push({name: plural(others.length, 'other'), parts: others});
+	type Line = (typeof lines)[number];
+	return table(lines, [
+		prose(heading, ({name}) => name),
+		amount('Cost', ({parts}) => costOrBlank({cost: costOf(parts)})),
+		...timeUses.map((use) =>
+			amount<Line>(timeNames[use], ({parts}) =>
+				timeOrBlank(sum(parts.map(({time}) => time[use] ?? 0))),
+			),
+		),
+		amount('Tokens', ({parts}) => {
+			const count = sum(parts.flatMap(({tokens}) => tokens ?? []));
+			return count > 0 ? formatCompact(count) : '';
+		}),
+	]);
+}
