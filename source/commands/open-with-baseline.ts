@@ -54,7 +54,10 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 function withSprint(options: Options, opened: Opened, name: string): Compared {
 	const {query} = opened.snapshot;
 	try {
-		const filter = strictFilter({...options, flags: {...options.flags, sprint: [name]}}, query.crew);
+		const filter = strictFilter(
+			{...options, flags: {...options.flags, sprint: [name]}},
+			query.crew,
+		);
 		const title = sprintName(query, filter.sprints?.[0]);
 		const baseline = baselineOf(query.with({filter}), {kind: 'sprint', name: title});
 		return {opened, baseline, otherInputs: []};

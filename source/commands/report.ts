@@ -20,7 +20,11 @@ export async function run(options: Options): Promise<void> {
 }
 
 function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySources {
-	const valued = {'--format': flags.format, '--stall-after': flags.stallAfter, '--config': flags.config};
+	const valued = {
+		'--format': flags.format,
+		'--stall-after': flags.stallAfter,
+		'--config': flags.config,
+	};
 	// A path may spell a title, and a pipe cannot be read again.
 	const isHidden = paths.length > 0 && (flags.titles === false || inputs.files.pipes.size > 0);
 	return {

@@ -32,7 +32,10 @@ export function previousPeriod({at, since}: View): Pick<View, 'at' | 'since'> | 
 export function baselineOf(query: CrewQuery, subject: Subject): Baseline {
 	const spans = timeSpans(query).filter(({use}) => use !== 'awaiting');
 	const {rows, total} = totalsBy(query, 'project', spans);
-	const [start, end] = [least(spans.map((one) => one.start)), greatest(spans.map((one) => one.end))];
+	const [start, end] = [
+		least(spans.map((one) => one.start)),
+		greatest(spans.map((one) => one.end)),
+	];
 	return {
 		...subject,
 		view: query.view,

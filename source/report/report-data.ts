@@ -82,7 +82,15 @@ export class ReportData {
 	}
 
 	/** The command that opens an agent at a time from `start` up to `end`. */
-	replay({agent, start, end}: {agent: string | undefined; start: number; end?: number | undefined}): string | undefined {
+	replay({
+		agent,
+		start,
+		end,
+	}: {
+		agent: string | undefined;
+		start: number;
+		end?: number | undefined;
+	}): string | undefined {
 		const {replay} = this.options;
 		const files = this.sessions.filesOf(agent);
 		return replay && replayCommand(replay, {agent, start, end: end ?? this.at, files});

@@ -31,7 +31,9 @@ export function breakdown(data: ReportData): Section | undefined {
 			]),
 		),
 		models.some(({key}) => key !== noKey) && totalsTable('Model', models, label, maxRows),
-		data.options.withTitles && projects.length > 1 && totalsTable('Project', projects, label, maxRows),
+		data.options.withTitles &&
+			projects.length > 1 &&
+			totalsTable('Project', projects, label, maxRows),
 		totalsTable('Agent', agents, ({key}) => data.wording.agent(key), maxRows),
 		data.query.crew.projects.length > 1 &&
 			footnote('An empty cell is either nothing or not recorded: see Sources.'),

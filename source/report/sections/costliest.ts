@@ -50,7 +50,8 @@ export function costliestSessions(data: ReportData): Section | undefined {
 			footnote(
 				phrase([
 					`The top ${maxPoints} of ${formatCount(ranked.length)}.`,
-					unpriced > 0 && `${formatCount(unpriced)} of the others may have cost more: not all their calls have a price.`,
+					unpriced > 0 &&
+						`${formatCount(unpriced)} of the others may have cost more: not all their calls have a price.`,
 				]),
 			),
 	]);

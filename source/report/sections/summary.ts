@@ -93,7 +93,8 @@ function describeBaseline({options, query}: ReportData, baseline: Baseline): str
 		const covered = (view.at - recordedFrom) / (view.at - view.since);
 		return phrase([
 			`Compared with the ${period}.`,
-			covered < 0.75 && `What was read covers only its last ${formatDuration(view.at - recordedFrom)}.`,
+			covered < 0.75 &&
+				`What was read covers only its last ${formatDuration(view.at - recordedFrom)}.`,
 		]);
 	}
 	const name = options.withTitles

@@ -80,7 +80,9 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 			command: data.replay(waits[0] as Wait),
 		};
 	});
-	const asksPermission = shown.some(({waits}) => waits.some(({note}) => note.reason === 'permission'));
+	const asksPermission = shown.some(({waits}) =>
+		waits.some(({note}) => note.reason === 'permission'),
+	);
 	return section('Tools whose prompts cost the most waiting', [
 		pointList(points),
 		footnote(
@@ -97,5 +99,7 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 /** The part of a wait that the report's total counts as waiting. */
 function timeCounted(wait: Wait, spans: readonly TimeSpan[]): number {
 	const [from, until] = [waitingSince(wait), wait.end ?? Infinity];
-	return sum(spans.map(({start, end}) => Math.max(0, Math.min(end, until) - Math.max(start, from))));
+	return sum(
+		spans.map(({start, end}) => Math.max(0, Math.min(end, until) - Math.max(start, from))),
+	);
 }
