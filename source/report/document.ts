@@ -7,9 +7,11 @@ export type Point = {
 	readonly lead: string;
 	readonly rest: string;
 	readonly tone?: Tone | undefined;
-	/** A shell command that shows more. */
-	readonly command?: string | undefined;
+	readonly command?: Command | undefined;
 };
+
+/** A shell command that shows more. Where it `needsPaths`, the reader has to fill them in. */
+export type Command = {readonly text: string; readonly needsPaths: boolean};
 
 export type Tone = 'held' | 'critical' | 'stalled' | 'waiting' | 'notice';
 

@@ -62,7 +62,7 @@ function blockHtml(block: Block): string {
 }
 
 function pointHtml({lead, rest, tone, command}: Point): string {
-	const code = command ? element('code', command) : '';
+	const code = command ? element('code', command.text) : '';
 	return `<li${classOf(tone)}>${element('strong', lead)} ${escaped(rest)}${code}</li>`;
 }
 

@@ -38,7 +38,7 @@ function blockText(block: Block): string | undefined {
 function pointText({lead, rest, command}: Point): string {
 	const line = `- **${escaped(lead).trim()}** ${escaped(rest)}`.trimEnd();
 	// Two spaces at the end of a line keep the line break.
-	return command ? `${line}  \n  ${codeSpan(command)}` : line;
+	return command ? `${line}  \n  ${codeSpan(command.text)}` : line;
 }
 
 /** Only a run of backticks as long as the opening one ends a span. */

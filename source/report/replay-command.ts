@@ -5,6 +5,7 @@ import {plainText} from '../text/plain.ts';
 import {shellWord} from '../text/shell.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {phrase} from '../text/words.ts';
+import type {Command} from './document.ts';
 
 /** How `replay` finds what the report was made from. */
 export type ReplaySources = {
@@ -31,33 +32,34 @@ export const pathPlaceholder = 'PATH';
 const maxPaths = 6;
 const maxIdLength = 200;
 
-export function replayCommand(sources: ReplaySources, moment: Moment): string {
+export function replayCommand(sources: ReplaySources, moment: Moment): Command {
 	const {agent} = moment;
 	const isUsable =
 		agent !== undefined &&
 		sources.agents.has(agent) &&
 		agent.length <= maxIdLength &&
 		isPrintable(agent);
-	return phrase([
+	const paths = sources.paths && pathWords(sources.paths, moment.files);
+	const text = phrase([
 		'crew-top replay',
-		...pathWords(sources.paths, moment.files),
+		...(paths ?? [pathPlaceholder]),
 		...sources.flags.map(shellWord),
 		`--at ${timeWord(moment)}`,
 		// After a space, a value that begins with a dash would be taken for a flag.
 		isUsable && `--agent${agent.startsWith('-') ? '=' : ' '}${shellWord(agent)}`,
 	]);
+	return {text, needsPaths: !paths};
 }
 
 /** A report replaces control characters, so a word that has one would come out as another. */
 const isPrintable = (word: string): boolean => plainText(word) === word;
 
-function pathWords(paths: readonly string[] | undefined, files: readonly string[]): string[] {
-	if (!paths) return [pathPlaceholder];
+function pathWords(paths: readonly string[], files: readonly string[]): string[] | undefined {
 	const holdsSession = (named: string): boolean =>
 		files.some((file) => `${file}${path.sep}`.startsWith(`${path.resolve(named)}${path.sep}`));
 	const own = paths.length > maxPaths ? paths.filter(holdsSession) : [];
 	const needed = own.length > 0 ? own : paths;
-	if (needed.length > maxPaths || !needed.every(isPrintable)) return [pathPlaceholder];
+	if (needed.length > maxPaths || !needed.every(isPrintable)) return undefined;
 	return needed.map((named) => shellWord(named.startsWith('-') ? `./${named}` : named));
 }
 

@@ -12,6 +12,7 @@ import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals.ts';
 import {listWaits} from '../crew/waits.ts';
 import {clamp, getOrCreate} from '../store/collections.ts';
 import type {Baseline} from './baseline.ts';
+import type {Command} from './document.ts';
 import {type ReplaySources, replayCommand} from './replay-command.ts';
 import {Sessions} from './sessions.ts';
 import {Wording} from './wording.ts';
@@ -26,6 +27,9 @@ export type ReportOptions = {
 	/** Without it, the report gives no commands. */
 	readonly replay?: ReplaySources | undefined;
 };
+
+/** What a command opens: an agent, at a time from `start` up to `end`. */
+type Stretch = Pick<Fact, 'agent' | 'start'> & {readonly end?: number | undefined};
 
 export class ReportData {
 	readonly snapshot: Snapshot;
@@ -81,16 +85,7 @@ export class ReportData {
 		return timeline ? timeline.recordedFrom(capability) <= this.at : this.query.records(capability);
 	}
 
-	/** The command that opens an agent at a time from `start` up to `end`. */
-	replay({
-		agent,
-		start,
-		end,
-	}: {
-		agent: string | undefined;
-		start: number;
-		end?: number | undefined;
-	}): string | undefined {
+	replay({agent, start, end}: Stretch): Command | undefined {
 		const {replay} = this.options;
 		const files = this.sessions.filesOf(agent);
 		return replay && replayCommand(replay, {agent, start, end: end ?? this.at, files});

@@ -1,0 +1,86 @@
+// A post-mortem: the key figures, then what to change, then the detail. Every list in it is capped,
+// so that its length does not grow with the log.
+import {startOfTime} from '../crew/facts.ts';
+import type {Snapshot} from '../crew/snapshot.ts';
+import {least} from '../store/collections.ts';
+import {formatClock, formatZone} from '../text/clock.ts';
+import {minute} from '../text/duration.ts';
+import {listSome, phrase, plural} from '../text/words.ts';
+import {compact, folded, footnote, paragraph, type Report, type Section} from './document.ts';
+import {pathPlaceholder} from './replay-command.ts';
+import {ReportData, type ReportOptions} from './report-data.ts';
+import {breakdown} from './sections/breakdown.ts';
+import {charts, periodTable} from './sections/by-day.ts';
+import {chronology} from './sections/chronology.ts';
+import {costliestSessions} from './sections/costliest.ts';
+import {failingCalls} from './sections/failing-calls.ts';
+import {headlines} from './sections/headlines.ts';
+import {incidents} from './sections/incidents.ts';
+import {nudges} from './sections/nudges.ts';
+import {sources} from './sections/sources.ts';
+import {sprints} from './sections/sprints.ts';
+import {summary} from './sections/summary.ts';
+import {timeline} from './sections/timeline.ts';
+import {costliestPrompts, longestWaits} from './sections/waits.ts';
+import {work} from './sections/work.ts';
+import {formatPeriod, fullDate} from './wording.ts';
+
+export function buildReport(snapshot: Snapshot, options: ReportOptions): Report {
+	const data = new ReportData(snapshot, options);
+	const filters = describeFilters(data);
+	const recordEnd = describeRecordEnd(data);
+	const main = compact([
+		options.isPage && charts(data),
+		longestWaits(data),
+		costliestPrompts(data),
+		costliestSessions(data),
+		failingCalls(data),
+		headlines(data),
+		options.isPage && timeline(data),
+	]);
+	const details = [breakdown, periodTable, incidents, sprints, work, nudges, chronology, sources];
+	return {
+		title: `Crew post-mortem, ${fullDate(data.at)}`,
+		opening: compact([
+			paragraph(describePeriod(data)),
+			filters && paragraph(filters),
+			recordEnd && paragraph(recordEnd),
+			data.query.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
+			...summary(data),
+			hasPlaceholder(main) &&
+				footnote(`In a command below, put the logs that this report read for ${pathPlaceholder}.`),
+		]),
+		sections: [...main, ...compact(details.map((build) => folded(build(data))))],
+	};
+}
+
+function hasPlaceholder(sections: readonly Section[]): boolean {
+	return sections
+		.flatMap(({blocks}) => blocks)
+		.flatMap((block) => (block.type === 'points' ? block.points : []))
+		.some(({command}) => command?.needsPaths);
+}
+
+function describePeriod({start, at, snapshot}: ReportData): string {
+	const zones = [...new Set([formatZone(start), formatZone(at)])].join(', then ');
+	return `${formatPeriod(start, at)}, ${plural(snapshot.agents.length, 'agent')}. Times are in ${zones}.`;
+}
+
+/** Warns when the report runs past a record's end, where open work only seems to stay open. */
+function describeRecordEnd({query, at}: ReportData): string | undefined {
+	const end = least(query.crew.projects.map((project) => project.timeline.present));
+	if (at - end < minute) return undefined;
+	return `A record ends at ${fullDate(end)} ${formatClock(end)}. What was open then is counted as open ever since.`;
+}
+
+function describeFilters({query, wording}: ReportData): string {
+	const {since, filter} = query.view;
+	const agents = filter.agents && `agent ${listSome(filter.agents.map(wording.agent), 5)}`;
+	const names = filter.sprints?.map((id) => wording.sprint(id));
+	const kept = phrase([agents, names && `sprint ${listSome(names, 5)}`], ' in ');
+	return phrase([
+		kept && `Only what concerns ${kept}.`,
+		since > startOfTime &&
+			`What had ended before ${fullDate(since)} ${formatClock(since)} is left out.`,
+	]);
+}

@@ -48,7 +48,7 @@ const exported = (inputs = waitingCrew()) =>
 	scratch().write('export.json', exportText(snapshotAt(inputs, present)));
 
 const reportOf = (snapshot) =>
-	toMarkdown(buildReport(snapshot, {withPicture: false, withFolders: false}));
+	toMarkdown(buildReport(snapshot, {isPage: false, withTitles: false}));
 
 test('JSON says why each agent waits, and where', () => {
 	const json = jsonAt(waitingCrew(), present);

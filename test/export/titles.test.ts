@@ -36,7 +36,7 @@ async function expectNoTitles(path) {
 	const [titles, expected] = [titlesIn(exportText(before)), counts(jsonAt(inputs, end - 1))];
 
 	const bare = withoutTitles(before.query);
-	const report = buildReport(bare, {withPicture: true, withFolders: false});
+	const report = buildReport(bare, {isPage: true, withTitles: false});
 	const texts = [exportText(bare), toMarkdown(report), toHtml(report)];
 	const everything = lettersOf(texts.join());
 	expect(titles.filter((title) => everything.includes(lettersOf(title)))).toEqual([]);

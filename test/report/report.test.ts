@@ -15,7 +15,7 @@ const farFuture = Date.parse('2100-01-01T00:00:00Z');
 async function reportOf(files, at, view) {
 	const inputs = await load(files);
 	const snapshot = snapshotAt(inputs, at ?? inputs.crew.end(farFuture), view);
-	const report = buildReport(snapshot, {withPicture: true, withFolders: true});
+	const report = buildReport(snapshot, {isPage: true, withTitles: true});
 	const blocksOf = (heading) => report.sections.find((one) => one.heading === heading).blocks;
 	return {
 		snapshot,

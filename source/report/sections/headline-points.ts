@@ -1,6 +1,6 @@
 // Each kind of headline, as a sentence.
 import {isSwapped} from '../../crew/agent-history.ts';
-import {describeModel, describeReason, stallLength} from '../../crew/describe.ts';
+import {describeModel, stallLength} from '../../crew/describe.ts';
 import {type Fact, lengthOf, silentSince} from '../../crew/fact.ts';
 import {incidentEvidence} from '../../crew/incidents.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -65,16 +65,6 @@ export function stallPoint(data: ReportData, stall: Fact<'stalls'>): Point {
 			sentence(truncate(evidence, 200)),
 			!lengthUnknown && sentence(describeStallEnding(data, stall)),
 		]),
-	};
-}
-
-export function waitPoint(data: ReportData, wait: Fact<'waits'>): Point {
-	const length = formatAge(lengthOf(wait, data.at));
-	const reason = describeReason(wait.note, wait.start);
-	return {
-		tone: 'waiting',
-		lead: `${who(data, wait)} ${wait.end === undefined ? 'has waited' : 'waited'} ${length} for a person`,
-		rest: phrase([reason && `(${truncate(reason, 60)})`, whereAndWhen(data, wait, wait.start)]),
 	};
 }
 

@@ -1,24 +1,12 @@
-// The few facts that matter most.
+// The worst of what went wrong. Waits have sections of their own.
 import {isSwapped} from '../../crew/agent-history.ts';
-import {distinctWaits} from '../../crew/alarms.ts';
-import {type Fact, lengthOf} from '../../crew/fact.ts';
+import type {Fact} from '../../crew/fact.ts';
 import {sum} from '../../store/collections.ts';
-import {minute} from '../../text/duration.ts';
-import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
-import {compact, type Figure, type Point, paragraph, type Section, section} from '../document.ts';
+import {formatCount, phrase, plural} from '../../text/words.ts';
+import {compact, type Point, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {joinList, sentence} from '../wording.ts';
-import {
-	findingPoint,
-	holdPoint,
-	lostWorkPoint,
-	stallPoint,
-	swapPoint,
-	waitPoint,
-} from './headline-points.ts';
-
-/** A wait that has ended gets a headline only if it lasted this long. */
-const longWait = 15 * minute;
+import {findingPoint, holdPoint, lostWorkPoint, stallPoint, swapPoint} from './headline-points.ts';
 
 type Topic = {
 	readonly points: readonly Point[];
@@ -27,7 +15,6 @@ type Topic = {
 };
 
 export function headlines(data: ReportData): Section {
-	const {at, query} = data;
 	const topic = <Item extends Fact>(
 		noun: string,
 		facts: readonly Item[],
@@ -37,16 +24,14 @@ export function headlines(data: ReportData): Section {
 		omitted: countOmitted(limit > 0 ? `more ${noun}` : noun, facts.slice(limit)),
 		points: facts.slice(0, limit).map((fact) => {
 			const point = toPoint(data, fact);
-			return {...point, rest: phrase([point.rest, data.wording.provenance(fact)])};
+			const rest = phrase([point.rest, data.wording.provenance(fact)]);
+			return {...point, rest, command: data.replay(fact)};
 		}),
 	});
 	const holds = data.incidentsOf('cyber').filter(({kind}) => kind === 'hold');
 	const stalls = data.incidentsOf('stalls');
 	const findings = data.incidentsOf('findings');
 	const critical = findings.filter(({note}) => note.severity === 'critical');
-	const waits = distinctWaits(query.all('waits'))
-		.filter((wait) => !wait.end || lengthOf(wait, at) >= longWait)
-		.sort((a, b) => lengthOf(b, at) - lengthOf(a, at));
 	const swaps = data
 		.incidentsOf('marks')
 		.filter((mark) => isSwapped(data.historyOf(mark.agent)?.model.at(mark.start) ?? {}));
@@ -65,7 +50,6 @@ export function headlines(data: ReportData): Section {
 			1,
 			stallPoint,
 		),
-		topic('wait', openFirst(waits), 1, waitPoint),
 		topic('model swap', swaps, 1, swapPoint),
 	];
 	// Lesser findings fill whatever room the serious topics leave.
@@ -78,10 +62,9 @@ export function headlines(data: ReportData): Section {
 
 	const points = compact([...topics.flatMap((one) => one.points), lostWorkPoint(data)]);
 	const omitted = compact(topics.map((one) => one.omitted));
-	return section('What matters', [
+	return section('What went wrong', [
 		points.length > 0 ? {type: 'points', points} : paragraph(allClear(data)),
 		omitted.length > 0 && paragraph(`Also ${joinList(omitted)}.`),
-		{type: 'figures', figures: keyFigures(data)},
 	]);
 }
 
@@ -104,22 +87,5 @@ function allClear({snapshot: {stalls, findings, cyber}, at, query}: ReportData):
 	return phrase([
 		named(true).length > 0 && `No ${joinList(named(true), 'or')}.`,
 		named(false).length > 0 && sentence(`${joinList(named(false))} are not recorded`),
-	]);
-}
-
-function keyFigures({snapshot: {work, stalls, findings, nudges, tokens}}: ReportData): Figure[] {
-	const count = (label: string, value: number | undefined): Figure => ({
-		label,
-		value: value === undefined ? undefined : formatCount(value),
-	});
-	return compact([
-		count('Completed', work.completed),
-		count('Still open', work.open.length),
-		work.cancelled > 0 && count('Cancelled', work.cancelled),
-		work.lost > 0 && count('Lost', work.lost),
-		count('Stalls', stalls?.total),
-		count('Findings', findings?.total),
-		count('Nudges', nudges?.total),
-		{label: 'Tokens', value: tokens && formatCompact(sum(tokens))},
 	]);
 }

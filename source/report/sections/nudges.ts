@@ -3,12 +3,12 @@ import {formatAge} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
 import {compact, notRecorded, type Point, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
-import {joinList, truncate} from '../wording.ts';
+import {joinList, sentence, truncate} from '../wording.ts';
 
 export function nudges(data: ReportData): Section {
 	const {snapshot, wording} = data;
 	const counts = snapshot.nudges;
-	if (!counts) return section('Nudges', [paragraph(notRecorded)]);
+	if (!counts) return section('Nudges', [paragraph(sentence(notRecorded))]);
 	if (counts.total === 0 && counts.timed === 0) {
 		return section('Nudges', [paragraph('None: the operator sent nothing but commissions.')]);
 	}

@@ -5,14 +5,14 @@ import {formatCount, plural} from '../../text/words.ts';
 import {footnote, notRecorded, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {amount, prose, table, text} from '../table.ts';
-import {countOrBlank} from '../wording.ts';
+import {countOrBlank, sentence} from '../wording.ts';
 
 const maxSprints = 8;
 
 export function sprints(data: ReportData): Section {
 	const {snapshot, wording, work} = data;
 	const all = snapshot.sprints();
-	if (!all?.length) return section('Sprints', [paragraph(all ? 'None.' : notRecorded)]);
+	if (!all?.length) return section('Sprints', [paragraph(sentence(all ? 'none' : notRecorded))]);
 
 	const progressOf = ({id}: Sprint) => work.bySprint.get(id);
 	const isUnfinished = (sprint: Sprint): number => Math.sign(progressOf(sprint)?.open ?? 0);

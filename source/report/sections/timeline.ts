@@ -3,29 +3,32 @@ import {describeEvent} from '../../crew/describe.ts';
 import {factOf} from '../../crew/fact.ts';
 import {markSources} from '../../crew/lanes.ts';
 import type {FeedEvent} from '../../crew/query.ts';
-import type {StateInterval} from '../../crew/state-intervals.ts';
+import {type StateInterval, stateIntervals} from '../../crew/state-intervals.ts';
+import type {Totals} from '../../crew/totals.ts';
 import {getOrCreate, greatest} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {footnote, type Lane, type Mark, type Section, section} from '../document.ts';
+import {footnote, type Mark, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {truncate} from '../wording.ts';
 
 const maxLanes = 20;
 
 export function timeline(data: ReportData): Section | undefined {
-	const {start, at, wording, times} = data;
-	const marks = marksByAgent(data);
-	const end = pictureEnd(data, marks.values());
-	const agents = [...new Set([...times.map(({id}) => id), ...marks.keys()])];
+	const {start, at, wording, query} = data;
+	const [intervals, marks] = [stateIntervals(query), marksByAgent(data)];
+	const end = pictureEnd(data, intervals.values(), marks.values());
+	const ranked = data
+		.totalsBy('agent')
+		.rows.toSorted((a, b) => timeLost(b) - timeLost(a))
+		.map(({key}) => key)
+		.filter((id) => intervals.has(id));
+	const agents = [...new Set([...ranked, ...intervals.keys(), ...marks.keys()])];
 	if (agents.length === 0 || end <= start) return undefined;
 
-	const intervals = new Map<string | undefined, Lane['intervals']>(
-		times.map((one) => [one.id, one.intervals]),
-	);
 	const lanes = agents.slice(0, maxLanes).map((id) => ({
 		name: wording.agent(id) || '(no agent)',
-		intervals: intervals.get(id) ?? [],
+		intervals: intervals.get(id ?? '') ?? [],
 		marks: marks.get(id) ?? [],
 	}));
 	const hidden = agents.length - lanes.length;
@@ -40,15 +43,19 @@ export function timeline(data: ReportData): Section | undefined {
 	]);
 }
 
+const timeLost = ({time: {waiting = 0, stalled = 0, held = 0}}: Totals): number =>
+	waiting + stalled + held;
+
 function pictureEnd(
-	{start, at, query, times}: ReportData,
+	{start, at, query}: ReportData,
+	intervals: Iterable<readonly StateInterval[]>,
 	marks: Iterable<readonly Mark[]>,
 ): number {
 	const {newestRow = at} = query.crew;
 	const lastChange = ({state, start, end}: StateInterval): number =>
 		state === 'your_turn' ? start : Math.max(start, Math.min(end, newestRow));
 	const last = greatest([
-		...times.map(({intervals}) => greatest(intervals.map(lastChange))),
+		...[...intervals].map((lane) => greatest(lane.map(lastChange))),
 		...[...marks].map((lane) => greatest(lane.map(({time}) => time))),
 	]);
 	return axisEnd(start, last, at);

@@ -24,11 +24,22 @@ export function work(data: ReportData): Section {
 	const {snapshot, work: totals} = data;
 	if (totals.bySprint.size === 0) return section('Work', [paragraph('No work items.')]);
 	return section('Work', [
+		paragraph(describeCounts(data)),
 		...(snapshot.work.completed > 0 ? cycleTimes(data) : []),
 		subheading('Review rounds'),
 		paragraph(reviewRounds(data)),
 		...(snapshot.work.open.length > 0 ? openWork(data) : []),
 	]);
+}
+
+function describeCounts({snapshot: {work}}: ReportData): string {
+	const counts = compact([
+		`${formatCount(work.completed)} completed`,
+		`${formatCount(work.open.length)} still open`,
+		work.cancelled > 0 && `${formatCount(work.cancelled)} cancelled`,
+		work.lost > 0 && `${formatCount(work.lost)} lost`,
+	]);
+	return `${joinList(counts)}.`;
 }
 
 function cycleTimes(data: ReportData): Block[] {
