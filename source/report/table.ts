@@ -1,7 +1,7 @@
 // Builds a report's table from its items, and a function for each column.
 import {type Column, compact, type Optional, type Table} from './document.ts';
 
-type ColumnOf<Item> = Column & {readonly cell: (item: Item) => string | undefined};
+export type ColumnOf<Item> = Column & {readonly cell: (item: Item) => string | undefined};
 
 export function text<Item>(heading: string, cell: ColumnOf<Item>['cell']): ColumnOf<Item> {
 	return {heading, cell};

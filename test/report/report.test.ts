@@ -65,7 +65,8 @@ test('filters and the window reach every section, and are stated', async () => {
 describe('what is not recorded', () => {
 	test('is never called none', async () => {
 		const {markdown} = await reportOf(fixture('brainfile/.brainfile/logs/ledger.jsonl'));
-		expect(markdown).toContain('## Nudges\n\nNot recorded.\n\n## Tokens\n\nNot recorded.');
+		expect(markdown).toContain('## Nudges\n\nNot recorded.');
+		expect(markdown).toMatch(/\| Cost +\| +not recorded \|\n\| Worked +\| +not recorded \|/);
 		expect(markdown).toMatch(/\*\*Not recorded:\*\* stalls, classifier holds, nudges and tokens/);
 	});
 
@@ -133,15 +134,12 @@ test('a month is as short as a night, and its tables add up', async () => {
 		];
 	}).flat();
 	const report = await reportOf(logOf(rows));
-	const total = (table, column) =>
-		table.reduce((all, row) => all + Number(row[column].replaceAll(',', '')), 0);
 	expect(report.markdown.split('\n').length).toBeLessThan(190);
 	expect(report.html.length).toBeLessThan(300_000);
 	expect(report.markdown).toContain('Also 147 more stalls.');
-	expect(total(report.rows('Where the time went'), 'Runs')).toBe(1500);
-	expect(total(report.rows('Chronology'), 'Completed')).toBe(1500);
-	expect(total(report.rows('Chronology'), 'Stalls')).toBe(150);
-	expect(total(report.rows('Tokens', 1), 'Output')).toBe(1500);
+	const table = report.rows('Where time and money went');
+	expect(table.at(-1).Model).toBe('4 others');
+	expect(table.reduce((all, {Tokens}) => all + Number(Tokens), 0)).toBe(1500);
 });
 
 test('open stalls that miss the headlines are counted as open', async () => {

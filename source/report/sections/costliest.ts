@@ -12,7 +12,8 @@ const maxPoints = 5;
 
 export function costliestSessions(data: ReportData): Section | undefined {
 	const {sessions, wording} = data;
-	const {rows, total} = data.totalsBy('agent');
+	const {rows} = data.totalsBy('agent');
+	const whole = costOf(rows);
 	const agents = rows.filter(({key}) => key !== noKey);
 	const ranked = [...groupBy(agents, ({key}) => sessions.of(key))]
 		.map(([id, members]) => ({
@@ -31,7 +32,8 @@ export function costliestSessions(data: ReportData): Section | undefined {
 		const subagents = members.filter(({key}) => key !== id).length;
 		const last = greatest(uses.get(id)?.map(({lastEnd}) => lastEnd) ?? []);
 		const facts = [
-			total.cost?.isLowerBound === false && `${percent(cost.usd, total.cost.usd)} of the cost`,
+			cost.usd > 0 &&
+				`${percent(cost.usd, whole.usd)} of the ${whole.isLowerBound ? 'priced ' : ''}cost`,
 			`${formatCompact(tokens)} tokens`,
 			timeIn('working') > 0 && `${formatHours(timeIn('working'))} worked`,
 			subagents > 0 && `with ${plural(subagents, 'sub-agent')}`,

@@ -5,6 +5,7 @@ import {formatCount, plural} from '../../text/words.ts';
 import {footnote, notRecorded, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {amount, prose, table, text} from '../table.ts';
+import {costOrBlank, timeOrBlank} from '../totals-table.ts';
 import {countOrBlank, sentence} from '../wording.ts';
 
 const maxSprints = 8;
@@ -16,8 +17,12 @@ export function sprints(data: ReportData): Section {
 
 	const progressOf = ({id}: Sprint) => work.bySprint.get(id);
 	const isUnfinished = (sprint: Sprint): number => Math.sign(progressOf(sprint)?.open ?? 0);
+	const totals = new Map(data.totalsBy('sprint').rows.map((row) => [row.key, row]));
+	const usdOf = ({id}: Sprint): number => totals.get(id)?.cost?.usd ?? 0;
 	const shown = all
-		.toSorted((a, b) => isUnfinished(b) - isUnfinished(a) || b.start - a.start)
+		.toSorted(
+			(a, b) => isUnfinished(b) - isUnfinished(a) || usdOf(b) - usdOf(a) || b.start - a.start,
+		)
 		.slice(0, maxSprints);
 	const incidentColumn = (heading: string, name: 'stalls' | 'findings') => {
 		const bySprint = groupBy(data.incidentsOf(name), ({sprint}) => sprint);
@@ -33,7 +38,9 @@ export function sprints(data: ReportData): Section {
 			shown.toSorted((a, b) => a.start - b.start),
 			[
 				prose('Sprint', ({id}) => wording.sprint(id)),
-				amount('Completed', completed),
+				amount('Cost', ({id}) => costOrBlank(totals.get(id))),
+				amount('Working', ({id}) => timeOrBlank(totals.get(id)?.time.working)),
+				shown.some(progressOf) && amount('Completed', completed),
 				amount('Open', (sprint) => countOrBlank(progressOf(sprint)?.open)),
 				amount('Cancelled', (sprint) => countOrBlank(progressOf(sprint)?.cancelled)),
 				amount('Lost', (sprint) => countOrBlank(progressOf(sprint)?.lost)),
@@ -45,7 +52,7 @@ export function sprints(data: ReportData): Section {
 		),
 		shown.length < all.length &&
 			footnote(
-				`${shown.length} of ${plural(all.length, 'sprint')}: those with open work, then the newest.`,
+				`${shown.length} of ${plural(all.length, 'sprint')}: those with open work, then the costliest, then the newest.`,
 			),
 	]);
 }

@@ -1,5 +1,6 @@
 // Cycle times, review rounds, and what is still open.
 import {type Fact, lengthOf, silenceOf, whoseTurn} from '../../crew/fact.ts';
+import {workCost} from '../../crew/spending.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatAge, formatDuration} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
@@ -13,7 +14,8 @@ import {
 	subheading,
 } from '../document.ts';
 import type {ReportData} from '../report-data.ts';
-import {amount, prose, table, text} from '../table.ts';
+import {amount, type ColumnOf, prose, table, text} from '../table.ts';
+import {costOrBlank} from '../totals-table.ts';
 import {countOrBlank, joinList, truncate} from '../wording.ts';
 
 const maxOpen = 6;
@@ -42,6 +44,10 @@ function describeCounts({snapshot: {work}}: ReportData): string {
 	return `${joinList(counts)}.`;
 }
 
+function costColumn({query}: ReportData): ColumnOf<Work> {
+	return amount('Cost', ({work}) => work && costOrBlank({cost: workCost(query, work)}));
+}
+
 function cycleTimes(data: ReportData): Block[] {
 	const {at, wording, snapshot} = data;
 	const {cycleTimes: times, slowest} = data.work;
@@ -62,6 +68,7 @@ function cycleTimes(data: ReportData): Block[] {
 			),
 			text('Producer', ({agent}) => wording.agent(agent)),
 			amount('Took', (item) => formatDuration(lengthOf(item, at))),
+			costColumn(data),
 			amount('In stalls', silence),
 			amount('Rounds', ({note}) => countOrBlank(note.round)),
 			prose('Estimate', detail('Estimate')),
@@ -101,7 +108,8 @@ function reviewRounds({work: {rounds, mostReviewed}, wording}: ReportData): stri
 	]);
 }
 
-function openWork({snapshot, wording, at}: ReportData): Block[] {
+function openWork(data: ReportData): Block[] {
+	const {snapshot, wording, at} = data;
 	const {open} = snapshot.work;
 	const holder = (item: Work): string =>
 		item.note.turn === 'operator' ? 'the operator' : wording.agent(whoseTurn(item, item.note));
@@ -116,6 +124,7 @@ function openWork({snapshot, wording, at}: ReportData): Block[] {
 			text('Phase', ({note}) => truncate(note.phase ?? '', 30)),
 			amount('Rounds', ({note}) => countOrBlank(note.round)),
 			amount('Age', (item) => formatAge(lengthOf(item, at))),
+			costColumn(data),
 		]),
 		open.length > maxOpen && footnote(`The oldest ${maxOpen} of ${formatCount(open.length)}.`),
 	]);
