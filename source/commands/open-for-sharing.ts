@@ -2,7 +2,7 @@ import {withoutTitles} from '../export/titles.ts';
 import {type Opened, openCrew} from './open-crew.ts';
 import type {Options} from './options.ts';
 
-/** The crew for a report or an export: at its end by default, and without titles if so asked. */
+/** The crew for an export: at its end by default, and without titles if so asked. */
 export async function openForSharing(options: Options): Promise<Opened> {
 	const opened = await openCrew(options, {at: 'end', window: 'all'});
 	// Titles go only now, because a filter may name one.
