@@ -74,7 +74,7 @@ export type Action =
 	| {readonly type: 'output'; readonly response: Digest; readonly mayEnd: boolean}
 	| Progress
 	| {readonly type: 'retry'; readonly isRateLimit: boolean}
-	/** A command inside a call has ended. `failure` is as in a Result. */
+	/** A command inside a call has ended, which is progress. `failure` is as in a Result. */
 	| {
 			readonly type: 'command-ended';
 			readonly failure: Digest;
@@ -117,6 +117,8 @@ export type Call = {
 	readonly waitsFor?: 'question' | 'plan' | 'permission' | 'agents' | undefined;
 	/** If it has neither started nor returned after this long, it is taken to await permission. */
 	readonly dueWithin?: number | undefined;
+	/** It takes no time by itself, so all the time for which it is pending is a wait. */
+	readonly isInstant?: boolean | undefined;
 	/** It is silent on purpose for this long. */
 	readonly sleepsFor?: number | undefined;
 	readonly spawn?: Spawn | undefined;

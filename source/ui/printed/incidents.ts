@@ -63,5 +63,9 @@ export function incidentsPage(
 /** With the year, unless it is that of `at`. */
 function dayAndClock(time: number, at: number): string {
 	const year = new Date(time).getFullYear();
-	return phrase([formatDay(time), year !== new Date(at).getFullYear() && String(year), formatClock(time)]);
+	return phrase([
+		formatDay(time),
+		year !== new Date(at).getFullYear() && String(year),
+		formatClock(time),
+	]);
 }
