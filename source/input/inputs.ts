@@ -1,5 +1,6 @@
 import path from 'node:path';
 import {Crew} from '../crew/crew.ts';
+import {startOfTime} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
@@ -81,6 +82,8 @@ export class Inputs {
 		const known = this.discovery.files.size;
 		this.since = since;
 		if (this.discover().files.size === known) return;
+		// Older rows call for a rebuild, and no later refresh may come to do one that is put off.
+		for (const group of this.#groups.values()) group.rebuildAt = startOfTime;
 		await this.refresh(undefined, false);
 		await this.lookAtProcesses();
 	}

@@ -85,9 +85,10 @@ export class ReportData {
 		return timeline ? timeline.recordedFrom(capability) <= this.at : this.query.records(capability);
 	}
 
-	replay({agent, start, end}: Stretch): Command | undefined {
+	replay({agent, start, end}: Stretch, subagents: readonly string[] = []): Command | undefined {
 		const {replay} = this.options;
 		const files = this.sessions.filesOf(agent);
-		return replay && replayCommand(replay, {agent, start, end: end ?? this.at, files});
+		const agents = agent === undefined ? [] : [agent, ...subagents];
+		return replay && replayCommand(replay, {agents, start, end: end ?? this.at, files});
 	}
 }

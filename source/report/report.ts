@@ -48,7 +48,9 @@ export function buildReport(snapshot: Snapshot, options: ReportOptions): Report 
 			data.query.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
 			...summary(data),
 			hasPlaceholder(main) &&
-				footnote(`In a command below, put the logs that this report read for ${pathPlaceholder}.`),
+				footnote(
+					`In a command, ${pathPlaceholder} stands for the logs that this report was made from.`,
+				),
 		]),
 		sections: [...main, ...compact(details.map((build) => folded(build(data))))],
 	};

@@ -29,19 +29,19 @@ export function costliestSessions(data: ReportData): Section | undefined {
 	const uses = groupBy(data.query.ended('usage'), ({agent}) => sessions.of(agent));
 	const points = ranked.slice(0, maxPoints).map(({id, members, cost, tokens}): Point => {
 		const timeIn = (use: TimeUse): number => sum(members.map(({time}) => time[use] ?? 0));
-		const subagents = members.filter(({key}) => key !== id).length;
+		const subagents = members.map(({key}) => key).filter((key) => key !== id);
 		const last = greatest(uses.get(id)?.map(({lastEnd}) => lastEnd) ?? []);
 		const facts = [
 			cost.usd > 0 &&
 				`${percent(cost.usd, whole.usd)} of the ${whole.isLowerBound ? 'priced ' : ''}cost`,
 			`${formatCompact(tokens)} tokens`,
 			timeIn('working') > 0 && `${formatHours(timeIn('working'))} worked`,
-			subagents > 0 && `with ${plural(subagents, 'sub-agent')}`,
+			subagents.length > 0 && `with ${plural(subagents.length, 'sub-agent')}`,
 		];
 		return {
 			lead: formatCost(cost),
 			rest: `${wording.agent(id)}, until ${wording.time(last)}: ${phrase(facts, ', ')}.`,
-			command: data.replay({agent: id, start: last}),
+			command: data.replay({agent: id, start: last}, subagents),
 		};
 	});
 	const isSession = ranked.some(({id}) => data.historyOf(id)?.profile.at(data.at)?.program);

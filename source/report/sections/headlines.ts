@@ -62,7 +62,7 @@ export function headlines(data: ReportData): Section {
 
 	const points = compact([...topics.flatMap((one) => one.points), lostWorkPoint(data)]);
 	const omitted = compact(topics.map((one) => one.omitted));
-	return section('What went wrong', [
+	return section('Holds, findings and stalls', [
 		points.length > 0 ? {type: 'points', points} : paragraph(allClear(data)),
 		omitted.length > 0 && paragraph(`Also ${joinList(omitted)}.`),
 	]);

@@ -8,7 +8,7 @@ import type {Totals} from '../../crew/totals.ts';
 import {getOrCreate, greatest} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {footnote, type Mark, type Section, section} from '../document.ts';
+import {folded, footnote, type Mark, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {truncate} from '../wording.ts';
 
@@ -37,10 +37,12 @@ export function timeline(data: ReportData): Section | undefined {
 			`${plural(hidden, 'agent')} that lost less time ${hidden > 1 ? 'are' : 'is'} not drawn.`,
 		end < at && `The picture stops at ${wording.time(end)}, since nothing new begins after that.`,
 	]);
-	return section('Timeline', [
+	const drawn = section('Timeline', [
 		{type: 'picture', picture: {start, end, lanes}},
 		notes && footnote(notes),
 	]);
+	// A picture of a few agents among many is no overview.
+	return hidden > lanes.length ? folded(drawn) : drawn;
 }
 
 const timeLost = ({time: {waiting = 0, stalled = 0, held = 0}}: Totals): number =>

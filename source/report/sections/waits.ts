@@ -4,9 +4,9 @@ import type {Fact} from '../../crew/fact.ts';
 import type {TimeSpan} from '../../crew/time-spent.ts';
 import {waitingSince, waitLength} from '../../crew/waits.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
-import {formatDuration} from '../../text/duration.ts';
+import {formatDuration, second} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
-import {footnote, type Point, pointList, type Section, section} from '../document.ts';
+import {type Command, footnote, type Point, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {formatHours, percent, truncate} from '../wording.ts';
 
@@ -47,11 +47,16 @@ function waitPoint(data: ReportData, wait: Wait): Point {
 		rest: phrase([
 			`${wording.agent(wait.agent) || wording.work(wait.work)},`,
 			`from ${wording.time(waitingSince(wait))}:`,
-			`${phrase([reason, tool && truncate(tool, 60)], ', ')}.`,
+			`${phrase([reason, tool && `at ${truncate(tool, 60)}`])}.`,
 			wording.provenance(wait),
 		]),
-		command: data.replay(wait),
+		command: replayOf(data, wait),
 	};
+}
+
+/** It opens the last second: a log often gives no sign of a wait when it begins. */
+function replayOf(data: ReportData, {agent, start, end = data.at}: Wait): Command | undefined {
+	return data.replay({agent, start: Math.max(start, end - second), end});
 }
 
 export function costliestPrompts(data: ReportData): Section | undefined {
@@ -77,7 +82,7 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 			tone: 'waiting',
 			lead: `${truncate(tool, 60)}: ${formatHours(time)}`,
 			rest: `in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
-			command: data.replay(waits[0] as Wait),
+			command: replayOf(data, waits[0] as Wait),
 		};
 	});
 	const asksPermission = shown.some(({waits}) =>
