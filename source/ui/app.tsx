@@ -6,6 +6,7 @@ import type {Screen} from '../terminal/screen.ts';
 import {Dashboard} from './components/dashboard.tsx';
 import {useClock} from './hooks/use-clock.ts';
 import {type CrewSource, useCrew} from './hooks/use-crew.ts';
+import {useDueTotals} from './hooks/use-due-totals.ts';
 import {useInputs} from './hooks/use-inputs.ts';
 import {usePlayback} from './hooks/use-playback.ts';
 import {useSideEffects} from './hooks/use-side-effects.ts';
@@ -39,6 +40,7 @@ export function App({screen, source, dismissals, initialState, onScene}: AppProp
 
 	useInputs(screen.keyboard, (inputs) => dispatch({type: 'input', world, inputs}));
 	useClock(scene, dismissals, refresh);
+	useDueTotals(model, refresh);
 	usePlayback(scene, (elapsed) => dispatch({type: 'play', world, elapsed}));
 	useSideEffects(state.effects, {scene, screen, dismissals, dispatch, refresh});
 	useEffect(() => void onScene(scene), [onScene, scene]);

@@ -1,5 +1,4 @@
 // Adding up time and money reads the whole window, which is too slow to do for every frame.
-
 import type {CrewQuery} from '../crew/query.ts';
 import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals.ts';
 import type {TimeWindow} from '../crew/view.ts';
@@ -14,36 +13,55 @@ type Request = {
 };
 
 /** `at` is the time up to which the sums go. */
-export type DatedTotals = TotalsTable & {readonly at: number};
+type Sums = TotalsTable & {readonly at: number};
+
+export type ShownTotals = {
+	/** Missing while they are put off. */
+	readonly sums: Sums | undefined;
+	/** When to ask again, if the sums are missing or out of date. */
+	readonly dueAt?: number;
+};
+
+type Latest = {key: string; query: CrewQuery; sums: Sums; took: number; restsUntil: number};
 
 const shortestRest = 2 * second;
 /** It rests this many times as long as the sums took, which bounds their share of the processor. */
 const restFactor = 30;
+/** Sums that take longer than this many milliseconds would make a key feel slow. */
+const slow = 80;
+/** Slow sums wait until the keys have left the view alone for this many milliseconds. */
+const pause = 250;
 
 /** The latest sums. New rows and the passing of time renew them only after a rest. */
 export class RecentTotals {
-	/** When to draw again, if the sums last given were out of date. */
-	dueAt: number | undefined;
-	#latest: {key: string; query: CrewQuery; totals: DatedTotals; restsUntil: number} | undefined;
+	readonly #now: () => number;
+	#latest: Latest | undefined;
+	#putOff: {key: string; dueAt: number} | undefined;
 
-	of({query, grouping, window, isMoving}: Request): DatedTotals {
+	constructor(now = Date.now) {
+		this.#now = now;
+	}
+
+	of({query, grouping, window, isMoving}: Request): ShownTotals {
 		const {at, since, filter} = query.view;
 		const key = JSON.stringify([grouping, window, filter, isMoving || at]);
 		const latest = this.#latest;
-		const began = Date.now();
-		this.dueAt = undefined;
-		if (latest?.key === key && latest.totals.at <= at) {
-			const {crew, view} = latest.query;
-			if (crew === query.crew && view.at === at && view.since === since) return latest.totals;
-			if (began < latest.restsUntil) {
-				this.dueAt = latest.restsUntil;
-				return latest.totals;
-			}
+		const now = this.#now();
+		if (latest?.key === key && latest.sums.at <= at) {
+			const {sums, query: before, restsUntil} = latest;
+			this.#putOff = undefined;
+			if (before.crew === query.crew && before.view.at === at && before.view.since === since)
+				return {sums};
+			if (now < restsUntil) return {sums, dueAt: restsUntil};
+		} else if (latest && latest.took > slow) {
+			if (this.#putOff?.key !== key) this.#putOff = {key, dueAt: now + pause};
+			if (now < this.#putOff.dueAt) return {sums: undefined, dueAt: this.#putOff.dueAt};
 		}
-		const totals = {...totalsBy(query, grouping), at};
-		const ended = Date.now();
-		const restsUntil = ended + Math.max(shortestRest, restFactor * (ended - began));
-		this.#latest = {key, query, totals, restsUntil};
-		return totals;
+		const sums = {...totalsBy(query, grouping), at};
+		const took = this.#now() - now;
+		const restsUntil = now + took + Math.max(shortestRest, restFactor * took);
+		this.#latest = {key, query, sums, took, restsUntil};
+		this.#putOff = undefined;
+		return {sums};
 	}
 }

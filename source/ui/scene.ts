@@ -6,7 +6,7 @@ import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {windowStart} from '../crew/view.ts';
 import {greatest, lazy} from '../store/collections.ts';
 import {axisEnd} from '../text/periods.ts';
-import type {DatedTotals} from './recent-totals.ts';
+import type {ShownTotals} from './recent-totals.ts';
 import type {Choices, PaneId, Target} from './state.ts';
 import type {World} from './world.ts';
 
@@ -49,7 +49,7 @@ export class Scene {
 		return axisEnd(start, last, end);
 	});
 
-	readonly totals = lazy((): DatedTotals => {
+	readonly totals = lazy((): ShownTotals => {
 		const {grouping, window, isPlaying} = this.choices;
 		const isMoving = this.isLive || isPlaying;
 		return this.world.totals.of({query: this.query, grouping, window, isMoving});

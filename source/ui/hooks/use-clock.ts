@@ -10,12 +10,11 @@ const longestStep = 5 * second;
 
 /** Live, calls `refresh` when the screen would change with no new row. */
 export function useClock(scene: Scene, dismissals: Dismissals, refresh: () => void): void {
-	const {mode, crew, clock, totals} = scene.world;
+	const {mode, crew, clock} = scene.world;
 	const hasAlarms = scene.alarms().length > 0;
 	useEffect(() => {
 		if (mode !== 'live') return;
-		const totalsDue = totals.dueAt !== undefined && totals.dueAt > clock ? totals.dueAt : Infinity;
-		const next = Math.min(crew.nextChange(clock), totalsDue, clock - (clock % tick) + tick);
+		const next = Math.min(crew.nextChange(clock), clock - (clock % tick) + tick);
 		const timer = setTimeout(refresh, Math.max(0, next - Date.now()));
 		// Neither a clock that jumps, as after a sleep, nor a dismissal elsewhere announces itself.
 		const dismissed = hasAlarms && dismissals.reload();
@@ -29,5 +28,5 @@ export function useClock(scene: Scene, dismissals: Dismissals, refresh: () => vo
 			clearTimeout(timer);
 			clearInterval(check);
 		};
-	}, [mode, crew, clock, totals, hasAlarms, dismissals, refresh]);
+	}, [mode, crew, clock, hasAlarms, dismissals, refresh]);
 }

@@ -1,7 +1,7 @@
 import type {ReactElement} from 'react';
 import {listPriceNote, priceListDate, unpricedNote} from '../../crew/cost.ts';
 import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
-import {type Grouping, noKey, type TotalsRow} from '../../crew/totals.ts';
+import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals.ts';
 import {clamp, greatest, sum} from '../../store/collections.ts';
 import {Lines} from '../../terminal/lines.tsx';
 import {
@@ -44,12 +44,13 @@ const priorities: Readonly<Record<TimeUse, number | undefined>> = {
 
 export function TotalsPane(props: PaneProps): ReactElement {
 	const {scene, viewport} = props;
-	const asOf = formatClock(scene.totals().at);
+	const {sums} = scene.totals();
+	const asOf = formatClock(sums?.at ?? scene.at);
 	const remark = phrase([asOf !== formatClock(scene.at) && `as of ${asOf}`, 'b regroups'], ' · ');
 	const notes = notesOf(scene).map((note) => line(spaces(gutter), note));
 	return (
 		<Pane {...props} title="Time and money" count={`by ${scene.choices.grouping}`} remark={remark}>
-			<Table {...props} empty="nothing in this window" />
+			<Table {...props} empty={sums ? 'nothing in this window' : 'adding up…'} />
 			<Lines lines={notes} width={viewport.width - (viewport.isBoxed ? 2 : 0)} />
 		</Pane>
 	);
@@ -57,14 +58,15 @@ export function TotalsPane(props: PaneProps): ReactElement {
 
 export function totalsTable(scene: Scene): TableData<GroupRow> {
 	const {grouping} = scene.choices;
-	const totals = scene.totals();
+	const totals = scene.totals().sums;
+	if (!totals) return {rows: [], columns: []};
 	const groups = totals.rows.map((row) => ({...row, target: targetOf(grouping, row.key)}));
 	// Today matters most.
 	if (grouping === 'day' || grouping === 'week') groups.reverse();
 	const total = {...totals.total, key: '', label: 'total', isTotal: true, isPinned: true};
 	return {
 		rows: groups.length > 1 ? [...groups, total] : groups,
-		columns: columnsOf(scene),
+		columns: columnsOf(totals, scene),
 		hasHeadings: true,
 		needsHeadings: true,
 		footerHeight: notesOf(scene).length,
@@ -78,8 +80,7 @@ function targetOf(grouping: Grouping, key: string): Target | undefined {
 
 const busyTime = ({time}: TotalsRow): number => sum(barUses.map((use) => time[use] ?? 0));
 
-function columnsOf(scene: Scene): Column<GroupRow>[] {
-	const {rows, total} = scene.totals();
+function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[] {
 	const {width} = scene.world.size;
 	const barWidth = clamp(Math.floor((width - 60) / 4), width < 60 ? 6 : 10, 36);
 	const longest = greatest(rows.map(busyTime));
@@ -145,7 +146,9 @@ function timeBar(row: TotalsRow, cellsPerMillisecond: number): Text {
 /** What the bars and the money mean, and the usage limits. A low terminal keeps what is of money. */
 function notesOf(scene: Scene): Line[] {
 	const {size} = scene.world;
-	const {rows, total} = scene.totals();
+	const {sums} = scene.totals();
+	if (!sums) return [];
+	const {rows, total} = sums;
 	const {cost, time} = total;
 	const shape = shapeOf(size);
 	const room = roomForRows(size.width, shape === 'boxes');
