@@ -65,7 +65,7 @@ function checkFlags(
 		const long = `${values[0] === false ? 'no-' : ''}${kebabCase(name)}`;
 		const typed = name.length === 1 ? `-${name}` : `--${long}`;
 		// A repeatable flag is an empty list both when it is absent and when it has no value.
-		if (values.length === 0 && !argv.includes(typed)) continue;
+		if (values.length === 0 && !argv.includes(typed) && !argv.includes(`--${name}`)) continue;
 		const isKnown = Object.hasOwn(flagTable, name);
 		if (!isKnown || ('value' in flagTable[name as FlagName] && values.includes(false))) {
 			const hint = commandHint || flagHint(command, long, argv);
