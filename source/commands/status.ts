@@ -1,7 +1,8 @@
-// One line for a prompt or a status bar. It holds counts alone, so no text from a log reaches tmux.
+// One line for a prompt or a status bar. With --tmux it holds figures alone, so no text from a log
+// reaches tmux.
 import {Dismissals} from '../alerts/dismissals.ts';
 import type {Alarm, AlarmType} from '../crew/alarms.ts';
-import {formatCost} from '../crew/cost.ts';
+import {formatCost, priceListDate, unnamedModel, unpricedNote} from '../crew/cost.ts';
 import {listAlarms} from '../crew/needs-you.ts';
 import {describeWindow} from '../crew/view.ts';
 import {stateFolder} from '../settings/folders.ts';
@@ -27,15 +28,24 @@ export async function run(options: Options): Promise<void> {
 		// With a background of their own they read on any bar, tmux's default green too.
 		.map(({text, style}) => (options.flags.tmux && style ? `#[${style}]${text}#[default]` : text));
 	const separator = options.ascii ? ' | ' : ' · ';
-	const line = [texts.join(separator) || 'no agents', options.flags.cost && costText(opened)];
+	const cost = options.flags.cost ? costTexts(opened, Boolean(options.flags.tmux)) : [];
+	const line = [texts.join(separator) || 'no agents', ...cost];
 	process.stdout.write(`${phrase(line, separator)}\n`);
 }
 
-function costText(opened: Opened): string {
+function costTexts(opened: Opened, isBrief: boolean): (string | undefined)[] {
 	const {cost} = opened.snapshot;
-	if (!cost) return 'cost not recorded';
+	if (!cost) return ['cost not recorded'];
 	const isPriced = cost.usd > 0 || !cost.isLowerBound;
-	return phrase([formatCost(cost), isPriced && 'list', windowNote(opened)]);
+	const basis = isPriced && `at list price ${priceListDate}`;
+	const sum = phrase([formatCost(cost), windowNote(opened), basis]);
+	if (isBrief) return [sum];
+	return [sum, unpricedNote({...cost, unpricedModels: cost.unpricedModels.map(safeInPrompt)})];
+}
+
+/** A shell may expand what its prompt holds. */
+function safeInPrompt(model: string): string {
+	return model === unnamedModel ? model : model.slice(0, 60).replace(/[^\w.:/@-]/g, '_');
 }
 
 /** Names the window where it leaves something out. */

@@ -1,6 +1,7 @@
 import type {Cost} from './cost.ts';
 import type {RowId} from './episodes.ts';
 import type {
+	FindingNote,
 	Kinds,
 	Notes,
 	Origin,
@@ -53,9 +54,11 @@ export function factOf<Name extends TableName>(
 	const ended = end <= at;
 	// Work keeps its key when it passes to another agent.
 	const identity = table === 'work' ? subject.work : `${subject.agent} ${subject.work} ${kind}`;
+	// One row may pass two limits, and each is a finding of its own.
+	const limit = (note as FindingNote | undefined)?.limitName;
 	return {
 		table,
-		key: `${table} ${identity} ${start} ${timeline.scope.format} ${timeline.scope.project}`,
+		key: `${table} ${identity}${limit ? ` ${limit}` : ''} ${start} ${timeline.scope.format} ${timeline.scope.project}`,
 		agent,
 		peer: subject.peer && project.agentId(subject.peer),
 		work,

@@ -117,8 +117,8 @@ export type Severity = 'warning' | 'critical';
 
 export type FindingNote = Note & {
 	readonly severity?: Severity | undefined;
-	/** Tells apart the findings of one rule that a single row raises. */
-	readonly about?: string | undefined;
+	/** The usage limit or spend limit that was passed. */
+	readonly limitName?: string | undefined;
 };
 
 export type CyberNote = Note & {

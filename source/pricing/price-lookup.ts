@@ -34,7 +34,7 @@ function spellingsOf(model: string): string[] {
 		.replace(/^.*\//, '')
 		.replace(/^([a-z-]+\.)?(anthropic|openai)\./, '')
 		.replace(/\[\w+\]$/, '')
-		.replace(/-v\d+(:\d+)?$/, '');
+		.replace(/(?<=\d)-v\d+(:\d+)?$/, '');
 	return [whole, bare, bare.replace(/[-@]20\d\d-?\d\d-?\d\d$/, '')];
 }
 

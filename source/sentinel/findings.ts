@@ -10,6 +10,8 @@ export type Concern = {
 	readonly kind: FindingKind;
 	readonly severity: Severity;
 	readonly evidence: string;
+	/** Which limit was passed, since one row may pass several. */
+	readonly limitName?: string | undefined;
 };
 
 export type Occasion = {
@@ -20,6 +22,8 @@ export type Occasion = {
 	readonly about?: string | undefined;
 	/** A later row may clear it. Otherwise it stays open for an hour. */
 	readonly clearable?: boolean | undefined;
+	/** When the condition clears by itself, where that is known. */
+	readonly clearsAt?: number | undefined;
 };
 
 type Raised = {row: RowId; clearable: boolean};
@@ -42,17 +46,18 @@ export class Findings {
 	/** Raises a finding unless the condition has an open one, which it may make critical. */
 	raise(concern: Concern | undefined, occasion: Occasion): void {
 		if (!concern || this.#rules.findings?.[concern.kind]?.enabled === false) return;
-		const {at, subject, origin, about, clearable = false} = occasion;
+		const {at, subject, origin, about, clearable = false, clearsAt} = occasion;
 		const key = keyOf(concern.kind, about);
 		const earlier = this.#raised.get(key);
-		const {kind, severity, evidence} = concern;
+		const {kind, severity, evidence, limitName} = concern;
 		const latest = {
 			origin,
-			end: at + (clearable ? givenUpAfter : hour),
-			note: {provenance: 'derived', severity, evidence},
+			end: clearsAt ?? at + (clearable ? givenUpAfter : hour),
+			note: {provenance: 'derived', severity, evidence, limitName},
 		} as const;
 		if (!earlier || !this.#table.isOpen(earlier.row, at)) {
-			const row = this.#table.add({subject, kind, start: at, outcome: 'expired', ...latest});
+			const outcome = clearsAt === undefined ? 'expired' : 'cleared';
+			const row = this.#table.add({subject, kind, start: at, outcome, ...latest});
 			this.#raised.set(key, {row, clearable});
 		} else if (
 			severity === 'critical' &&

@@ -72,6 +72,11 @@ export abstract class Agent {
 		return this.#isBypassed || this.processOwner.#isBypassed;
 	}
 
+	/** Whom a finding about it names. That is nobody until it is listed. */
+	get listedSubject(): Subject {
+		return this.history ? this.recorder.ownSubject : {};
+	}
+
 	/** Acts on the events that mean the same for every agent. */
 	read(event: TrackingEvent): void {
 		const {action} = event;

@@ -86,6 +86,7 @@ export type Action =
 	| {readonly type: 'background-ended'; readonly task: string; readonly ending: Ending}
 	/** The session is closed until its next prompt. */
 	| {readonly type: 'close'; readonly continuesElsewhere?: boolean | undefined}
+	| {readonly type: 'limits'; readonly readings: readonly LimitReading[]}
 	| {readonly type: 'permission-mode'; readonly isBypassed: boolean}
 	| {readonly type: 'todos'; readonly todos: readonly Todo[]}
 	| {readonly type: 'message'; readonly to: string}
@@ -187,6 +188,15 @@ export type Usage = {
 	readonly window?: number | undefined;
 	/** Spent on another model's advice, so it does not say which model serves the agent. */
 	readonly isAdvice?: boolean | undefined;
+};
+
+/** How much of one window of the account's allowance is used. */
+export type LimitReading = {
+	/** Its length, such as `5h` or `7d`, after the limit's own name where an account has several. */
+	readonly window: string;
+	/** Missing where the source records only that a turn was refused. */
+	readonly percent: number | undefined;
+	readonly resetsAt: number;
 };
 
 export type {Ending};

@@ -7,10 +7,12 @@ import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {DigestMap} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
+import {AccountLimits} from './account-limits.ts';
 import type {Agent} from './agent.ts';
+import type {Budget} from './budget.ts';
 import type {Delegations} from './delegations.ts';
 import {EditCollisions} from './edit-collisions.ts';
-import type {Naming, Row, TrackingEvent, Usage} from './events.ts';
+import type {LimitReading, Naming, Row, TrackingEvent, Usage} from './events.ts';
 import {Names} from './names.ts';
 import {applyReport} from './process-facts.ts';
 import type {ProcessReport} from './process-report.ts';
@@ -22,6 +24,7 @@ import {SessionTree} from './session-tree.ts';
 export type TrackerContext = {
 	readonly rules: Rules;
 	readonly delegations: Delegations;
+	readonly budget: Budget;
 	readonly disk: {repositoryOf(folder: string): string; worktreeOf(folder: string): string};
 	timeline(project: string, name: string): Timeline;
 	projectOf(file: SourceFile): string;
@@ -47,12 +50,14 @@ export class SessionTracker {
 	readonly #collisions = new EditCollisions();
 	readonly #seen = new DigestMap();
 	readonly #responses: Responses;
+	readonly #limits: AccountLimits;
 	#lastInterrupted: Member | undefined;
 	#isCaughtUp = false;
 
 	constructor(context: TrackerContext) {
 		this.#context = context;
 		this.#responses = new Responses(new Pricer(context.rules.prices));
+		this.#limits = new AccountLimits(context.rules);
 	}
 
 	read(event: TrackingEvent): void {
@@ -62,7 +67,8 @@ export class SessionTracker {
 		else if (action.type === 'usage') this.#readUsage(event, action);
 		else if (this.#seen.get(id) === undefined) {
 			this.#seen.set(id, 0);
-			this.#readStep(event);
+			if (action.type === 'limits') this.#readLimits(event, action.readings);
+			else this.#readStep(event);
 		}
 	}
 
@@ -109,11 +115,25 @@ export class SessionTracker {
 		const {model, isAdvice} = usage;
 		const {spender, spending} = this.#responses.count(agent, event, usage);
 		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
-		if (spending) (spender.history ? spender : spender.root).usage.spend(row, model, spending);
+		if (spending) {
+			const {root} = spender;
+			(spender.history ? spender : root).usage.spend(row, model, spending);
+			const payer = {
+				timeline: root.project.timeline,
+				subject: root.listedSubject,
+				session: root.id,
+			};
+			this.#context.budget.spend(row, spending.cost, payer);
+		}
 		if (spender !== agent || !agent.history || isAdvice) return;
 		agent.usage.setContext(row, agent.history, usage);
 		agent.findings.checkContext(row, usage);
 		agent.usage.setServedModel(row, agent.history, model);
+	}
+
+	#readLimits(event: TrackingEvent, readings: readonly LimitReading[]): void {
+		const {root} = this.#memberOf(event).agent;
+		for (const reading of readings) this.#limits.read(event, reading, root);
 	}
 
 	#readName({at, thread}: TrackingEvent, naming: Naming): void {

@@ -2,11 +2,13 @@
 import type {SourceFile} from '../crew/facts.ts';
 import {Timeline} from '../crew/timeline.ts';
 import {getOrCreate, lazy} from '../store/collections.ts';
+import {Budget} from './budget.ts';
 import {Delegations} from './delegations.ts';
 import {Harness, type HarnessContext} from './harness/harness.ts';
 import {SessionTracker, type TrackerContext} from './session-tracker.ts';
 
-type Context = Omit<HarnessContext, 'delegations'> & Pick<TrackerContext, 'disk' | 'projectOf'>;
+type Context = Omit<HarnessContext, 'delegations' | 'budget'> &
+	Pick<TrackerContext, 'disk' | 'projectOf'>;
 
 export class Tracking {
 	readonly timelines = new Map<string, Timeline>();
@@ -14,7 +16,7 @@ export class Tracking {
 	readonly #harnesses = new Map<Timeline, Harness>();
 
 	constructor(context: Context) {
-		this.#context = {...context, delegations: new Delegations()};
+		this.#context = {...context, delegations: new Delegations(), budget: new Budget(context.rules)};
 	}
 
 	/** Takes the events of every coding agent, so that their sessions share a timeline. */

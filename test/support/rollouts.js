@@ -59,5 +59,23 @@ export const count = (minute, last, total = last) =>
 		},
 	});
 
+const usageWindow = (length, reading) =>
+	reading && {
+		used_percent: reading[0],
+		window_minutes: length,
+		resets_at: minutes(reading[1]) / 1000,
+	};
+
+/** The five-hour and the weekly window, each as `[percent, minute of its reset]`. */
+export const limits = (minute, short, long) =>
+	event(minute, 'token_count', {
+		info: null,
+		rate_limits: {
+			limit_id: 'codex',
+			primary: usageWindow(300, short),
+			secondary: usageWindow(10_080, long),
+		},
+	});
+
 export const rolloutPath = (id, day = '02') =>
 	`home/codex/sessions/2026/03/${day}/rollout-2026-03-${day}T12-00-00-${id}.jsonl`;

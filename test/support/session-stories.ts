@@ -8,6 +8,7 @@ import {transcript, transcriptPath} from './transcripts.js';
 
 const s = transcript();
 const statuses = ['pending', 'in_progress', 'completed'];
+const models = ['opus', 'claude-opus-5-6', 'claude-sonnet-4-5'];
 const into = (file) => (lines) => [lines].flat().map((line) => [file, line]);
 const session = into(transcriptPath());
 const rollout = into(codex.rolloutPath('x1'));
@@ -21,7 +22,7 @@ const moves = [
 	(t) => session(s.queued(t)),
 	(t) => session(s.answer(t)),
 	(t) => session(s.interrupt(t)),
-	(t, n) => session(s.text(t, {id: `m${n}`, usage: [n, Math.round(t), 0, 0]})),
+	(t, n) => session(s.text(t, {id: `m${n}`, model: models[n], usage: [n, Math.round(t), 0, 0]})),
 	(t, n) => session(s.command(t, ['exit', 'review', 'cost'][n])),
 	(t, n) => session(s.call(t, `t${n}`, ['Deploy', 'Edit', 'AskUserQuestion'][n])),
 	(t, n) => session({...s.text(t), isApiErrorMessage: true, error: n ? 'other' : 'rate_limit'}),
@@ -47,7 +48,11 @@ const moves = [
 	(t) => rollout(codex.event(t, 'task_complete', {error: {codex_error_info: 'cyber_policy'}})),
 	(t) => rollout(codex.event(t, 'item_completed', {item: {type: 'Plan'}})),
 	(t, n) => rollout(codex.call(t, `c${n}`, 'shell')),
-	(t, n) => rollout(codex.count(t, [400 * n + 150, 0, 1], [Math.round(t), 0, 1])),
+	(t, n) =>
+		rollout([
+			codex.count(t, [400 * n + 150, 0, 1], [Math.round(t), 0, 1]),
+			codex.limits(t, [85 + 5 * n, 300 * Math.ceil(t / 300)]),
+		]),
 ];
 
 export const stories = fc

@@ -3,6 +3,7 @@ import {expect} from 'vitest';
 import {Crew} from '../../source/crew/crew.ts';
 import {Timeline} from '../../source/crew/timeline.ts';
 import {formats} from '../../source/formats/registry.ts';
+import {Budget} from '../../source/tracking/budget.ts';
 import {Delegations} from '../../source/tracking/delegations.ts';
 import {processEvent} from '../../source/tracking/events.ts';
 import {SessionTracker} from '../../source/tracking/session-tracker.ts';
@@ -27,6 +28,7 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 	const timeline = new Timeline({project: '/projects/shop', format: 'sessions'});
 	const delegations = new Delegations();
 	const tracker = new SessionTracker({
+		budget: new Budget({}),
 		rules,
 		delegations,
 		disk,

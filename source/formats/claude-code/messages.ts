@@ -56,7 +56,7 @@ export class Messages {
 	assistant(line: AssistantLine, thread: Thread): void {
 		const events = this.#events;
 		const {content, model, stop_reason: stop} = line.message;
-		if (line.isApiErrorMessage) events.add(failureOf(line));
+		if (line.isApiErrorMessage) for (const action of failureOf(line)) events.add(action);
 		if (line.isApiErrorMessage || model === madeUp) return;
 		this.queue.forgetDelivered();
 		if (!this.calls(line, thread)) {

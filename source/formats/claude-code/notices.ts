@@ -47,11 +47,23 @@ export class SystemLines {
 	}
 }
 
-/** How the turn ends at a line with `isApiErrorMessage`. */
-export function failureOf(line: AssistantLine): TurnEnd {
+/** How the turn ends at a line with `isApiErrorMessage`, and any usage limit that it met. */
+export function failureOf(line: AssistantLine): Action[] {
 	// Version 1 gives the limit and its reset time only in the message.
 	const inText = /^Claude AI usage limit reached\|(\d+)/.exec(textIn(line.message.content))?.[1];
-	if (line.error !== 'rate_limit' && !inText) return {type: 'end', ending: 'failed'};
-	const resetsAt = epochSecondsOf(fieldsOf(line.quotaLimits).resetsAt ?? Number(inText));
-	return {type: 'end', ending: 'rate-limited', resetsAt};
+	if (line.error !== 'rate_limit' && !inText) return [{type: 'end', ending: 'failed'}];
+	const quota = fieldsOf(line.quotaLimits);
+	const resetsAt = epochSecondsOf(quota.resetsAt ?? Number(inText));
+	const end: TurnEnd = {type: 'end', ending: 'rate-limited', resetsAt};
+	if (resetsAt === undefined || (quota.status ?? 'rejected') !== 'rejected') return [end];
+	const window = windowOf(textOf(quota.rateLimitType) ?? 'usage');
+	return [end, {type: 'limits', readings: [{window, percent: undefined, resetsAt}]}];
+}
+
+/** `five_hour` becomes `5h`, and `seven_day_opus` becomes `opus 7d`. */
+function windowOf(type: string): string {
+	return type
+		.replace(/^five_hour_?(.*)/, '$1 5h')
+		.replace(/^seven_day_?(.*)/, '$1 7d')
+		.trim();
 }

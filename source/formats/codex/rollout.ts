@@ -9,12 +9,14 @@ import {timeOf} from '../../text/timestamp.ts';
 import {
 	type Action,
 	finished,
+	type LimitReading,
 	type Thread,
 	type TrackingEvent,
 	type TurnEnd,
 } from '../../tracking/events.ts';
 import {CopiedHistory, type Line} from './fork.ts';
 import {codexThread, threadOf, validHeader} from './header.ts';
+import {readingsOf, resetAfter} from './limits.ts';
 import {Tools} from './tools.ts';
 import {UsageCounter, validTokenCount, validUsageRecord} from './usage.ts';
 
@@ -55,6 +57,7 @@ class RolloutParser {
 	#thread: Thread | undefined;
 	#copied: CopiedHistory | undefined;
 	#model: string | undefined;
+	#limits: readonly LimitReading[] = [];
 	#marksTurns = false;
 	#isBetweenTurns = false;
 	/** The current turn was copied from another program, and counts for nothing. */
@@ -140,7 +143,11 @@ class RolloutParser {
 	#count(event: JsonObject): Action[] {
 		if (!accept(validTokenCount, event, this.#sink)) return [];
 		const usages = this.#usage.count(event, this.#model);
-		return usages.some(({tokens}) => tokens) ? [...usages, progress] : usages;
+		const actions = usages.some(({tokens}) => tokens) ? [...usages, progress] : usages;
+		const readings = readingsOf(event);
+		if (readings.length === 0) return actions;
+		this.#limits = readings;
+		return [...actions, {type: 'limits', readings}];
 	}
 
 	#record(record: JsonObject): Action[] {
@@ -166,7 +173,7 @@ class RolloutParser {
 		return {
 			type: 'end',
 			ending: 'rate-limited',
-			resetsAt: this.#usage.resetAfter(timeOf(timestamp)),
+			resetsAt: resetAfter(timeOf(timestamp), this.#limits),
 		};
 	}
 

@@ -1,10 +1,9 @@
-// Tokens, context and usage limits, from `token_count` events and `token_usage_record` lines.
+// Tokens and context, from `token_count` events and `token_usage_record` lines.
 import validator from '../../../schemas/codex.schema.json?validator';
 import type {Tokens} from '../../crew/facts.ts';
-import {countOf, epochSecondsOf, fieldsOf} from '../../parsing/fields.ts';
+import {fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import type {Optional} from '../../parsing/validation.ts';
-import {greatest} from '../../store/collections.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import type {Usage} from '../../tracking/events.ts';
 
@@ -54,12 +53,9 @@ export class UsageCounter {
 	#hasRecords = false;
 	/** The response that a `token_count` has counted in this turn, whose record may follow it. */
 	#counted: string | undefined;
-	/** When the fullest window of the latest reading resets. */
-	#resetsAt: number | undefined;
 
 	/** Codex repeats its last count with each update of its limits, so the total must have moved. */
 	count(event: TokenCount, model: string | undefined): Usage[] {
-		this.#readLimits(fieldsOf(event.rate_limits));
 		const last = event.info?.last_token_usage;
 		if (!last) return [];
 		const total = totalOf(event) as string;
@@ -87,21 +83,5 @@ export class UsageCounter {
 
 	beginTurn(): void {
 		this.#counted = undefined;
-	}
-
-	/** When the limit that was met at this time is lifted, if that is recorded. */
-	resetAfter(at: number): number | undefined {
-		return this.#resetsAt !== undefined && this.#resetsAt > at ? this.#resetsAt : undefined;
-	}
-
-	#readLimits({primary, secondary}: JsonObject): void {
-		const windows = [primary, secondary].map(fieldsOf).flatMap((window) => {
-			const resetsAt = epochSecondsOf(window.resets_at);
-			return resetsAt ? {resetsAt, used: Math.min(100, countOf(window.used_percent) ?? 0)} : [];
-		});
-		if (windows.length === 0) return;
-		const fullest = greatest(windows.map(({used}) => used));
-		const full = windows.filter(({used}) => used === fullest);
-		this.#resetsAt = greatest(full.map(({resetsAt}) => resetsAt));
 	}
 }

@@ -25,7 +25,7 @@ export function provenanceOf({
 export function readNote(note: RecordNote | undefined): AnyNote {
 	if (!note) return {};
 	const {quiet_since, limit_ms, length_unknown, turn_ms, seen_at, reply_at, ...others} = note;
-	const {inferred, resets_at, shared_with, asked_at, ...sameNames} = others;
+	const {inferred, resets_at, shared_with, asked_at, limit_name, ...sameNames} = others;
 	return {
 		...sameNames,
 		quietSince: timeOf(quiet_since),
@@ -35,6 +35,7 @@ export function readNote(note: RecordNote | undefined): AnyNote {
 		resetsAt: timeOf(resets_at),
 		sharedWith: shared_with,
 		turnLength: turn_ms,
+		limitName: limit_name,
 		askedAt: timeOf(asked_at),
 		seenAt: timeOf(seen_at),
 		replyAt: timeOf(reply_at),
@@ -70,7 +71,7 @@ export function writeNote(note: AnyNote, present: number): RecordNote | undefine
 		tool: note.tool,
 		program: note.program,
 		percent: note.percent,
-		about: note.about,
+		limit_name: note.limitName,
 		seen_at: reached(note.seenAt),
 		reply_at: reached(note.replyAt),
 		details: note.details?.length ? note.details : undefined,

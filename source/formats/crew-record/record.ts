@@ -95,7 +95,7 @@ export type RecordNote = Some<{
 	tool: string;
 	program: string;
 	percent: number;
-	about: string;
+	limit_name: string;
 	text: string;
 	classifier: string;
 	children: number;

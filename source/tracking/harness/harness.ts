@@ -3,6 +3,7 @@ import type {Capability, Origin, WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {Pricer} from '../../pricing/pricer.ts';
 import type {Rules} from '../../sentinel/rules.ts';
+import type {Budget} from '../budget.ts';
 import type {Delegate, Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import {Work, type WorkQueries} from '../work.ts';
@@ -12,10 +13,12 @@ import {HarnessFindings} from './findings.ts';
 import {Messages} from './messages.ts';
 import {type RunQueries, Runs} from './runs.ts';
 import {Statements} from './statements.ts';
+import {SummedUsage} from './summed-usage.ts';
 
 export type HarnessContext = {
 	readonly rules: Rules;
 	readonly delegations: Delegations;
+	readonly budget: Budget;
 	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
 	warn(origin: Origin, cause: string): void;
 };
@@ -48,12 +51,13 @@ export class Harness {
 		this.#timeline = timeline;
 		this.#context = context;
 		const pricer = new Pricer(context.rules.prices);
-		this.#runs = new Runs(timeline, pricer);
+		const usage = new SummedUsage(timeline, pricer, context.budget);
+		this.#runs = new Runs(timeline, usage);
 		this.#work = new Work(timeline, this.#runs);
 		this.#commissions = new Commissions(this.#runs, this.#work, context.rules);
 		this.#messages = new Messages(timeline, this.#commissions, this.#work);
 		this.#findings = new HarnessFindings(timeline, context.rules, context.delegations);
-		this.#statements = new Statements(timeline, context.delegations, pricer);
+		this.#statements = new Statements(timeline, context.delegations, pricer, usage);
 	}
 
 	get runs(): RunQueries {

@@ -2,13 +2,13 @@
 import type {Draft, Episodes, RowId} from '../../crew/episodes.ts';
 import type {RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
-import type {Pricer} from '../../pricing/pricer.ts';
 import {RowColumn, ValueColumn} from '../../store/column.ts';
 import type {Host} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import {recordSilence} from '../silence.ts';
 import type {RunBegan, RunEvent, RunId} from './events.ts';
 import {StatedRun} from './stated-run.ts';
+import type {SummedUsage} from './summed-usage.ts';
 
 /** What a format may ask of its runs, to tell which of them a row belongs to. */
 export type RunQueries = Pick<
@@ -18,7 +18,7 @@ export type RunQueries = Pick<
 
 export class Runs {
 	readonly #timeline: Timeline;
-	readonly #pricer: Pricer;
+	readonly #usage: SummedUsage;
 	readonly #table: Episodes<'runs'>;
 	/** Not a Map, whose old tables would keep ended runs in memory until a full collection. */
 	readonly #going = new ValueColumn<StatedRun>();
@@ -29,8 +29,8 @@ export class Runs {
 	readonly #followed = new Set<RunId>();
 	#count = 0;
 
-	constructor(timeline: Timeline, pricer: Pricer) {
-		this.#pricer = pricer;
+	constructor(timeline: Timeline, usage: SummedUsage) {
+		this.#usage = usage;
 		this.#timeline = timeline;
 		this.#table = timeline.tables.runs;
 	}
@@ -171,15 +171,12 @@ export class Runs {
 		const isSame = tokens.every((count, part) => count === before?.tokens?.[part]);
 		if (isSame && kind === before?.kind) return;
 		this.#withdrawUsage(id, row.at);
-		const cost = this.#pricer.priceSum(row.at, kind, tokens);
-		const draft = {subject: this.subjectOf(id), origin: row, kind, tokens, cost};
-		this.#usageRows.set(id, usage.addPoint(row.at, draft));
-		this.#timeline.startRecording(['tokens'], row.at);
+		this.#usageRows.set(id, this.#usage.add(row, this.subjectOf(id), kind, tokens));
 	}
 
 	#withdrawUsage(id: RunId, at: number): void {
 		const row = this.#usageRows.get(id);
-		if (row !== undefined) this.#timeline.tables.usage.withdraw(row, at);
+		if (row !== undefined) this.#usage.withdraw(row, at);
 		this.#usageRows.set(id, undefined);
 	}
 

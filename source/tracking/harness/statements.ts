@@ -6,6 +6,7 @@ import type {Pricer} from '../../pricing/pricer.ts';
 import type {Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {AgentStated, PointEvent, RecordStated, SprintStated, WholeEpisode} from './events.ts';
+import type {SummedUsage} from './summed-usage.ts';
 
 type Point<Type> = Extract<PointEvent, {type: Type}>;
 
@@ -13,12 +14,14 @@ export class Statements {
 	readonly #timeline: Timeline;
 	readonly #delegations: Delegations;
 	readonly #pricer: Pricer;
+	readonly #usage: SummedUsage;
 	readonly #usageByKey = new Map<string, RowId>();
 
-	constructor(timeline: Timeline, delegations: Delegations, pricer: Pricer) {
+	constructor(timeline: Timeline, delegations: Delegations, pricer: Pricer, usage: SummedUsage) {
 		this.#timeline = timeline;
 		this.#delegations = delegations;
 		this.#pricer = pricer;
+		this.#usage = usage;
 	}
 
 	describeAgent(at: number, stated: AgentStated): void {
@@ -55,17 +58,14 @@ export class Statements {
 		this.#timeline.tables.nudges.addPoint(origin.at, {subject, origin, kind, outcome, note});
 	}
 
-	spend(origin: Row, {subject, tokens, model: kind, key}: Point<'usage'>): void {
-		const cost = this.#pricer.priceSum(origin.at, kind, tokens);
-		const draft = {subject, origin, kind, tokens, cost};
-		const row = this.#timeline.tables.usage.addPoint(origin.at, draft);
+	spend(origin: Row, {subject, tokens, model, key}: Point<'usage'>): void {
+		const row = this.#usage.add(origin, subject, model, tokens);
 		if (key !== undefined) this.#usageByKey.set(key, row);
-		this.#timeline.startRecording(['tokens'], origin.at);
 	}
 
 	withdrawUsage(at: number, key: string): void {
 		const row = this.#usageByKey.get(key);
-		if (row !== undefined) this.#timeline.tables.usage.withdraw(row, at);
+		if (row !== undefined) this.#usage.withdraw(row, at);
 		this.#usageByKey.delete(key);
 	}
 

@@ -1,0 +1,22 @@
+import {formatDollars} from '../crew/cost.ts';
+import type {Concern} from './findings.ts';
+import {type Rules, type SpendLimits, thresholdOf} from './rules.ts';
+
+/** `window` is such as "codex 5h". */
+export function usageLimit(rules: Rules, window: string, percent: number): Concern | undefined {
+	const threshold = thresholdOf(rules, 'usage_limit');
+	if (percent <= threshold && percent < 100) return undefined;
+	const evidence = `${window} usage limit at ${Math.round(percent * 10) / 10}% (threshold ${threshold}%)`;
+	return {kind: 'usage_limit', severity: 'warning', evidence, limitName: window};
+}
+
+export function spendLimit(
+	rules: Rules,
+	scope: keyof SpendLimits,
+	usd: number,
+): Concern | undefined {
+	const limit = rules.findings?.spend_limit?.[scope];
+	if (limit === undefined || usd <= limit) return undefined;
+	const evidence = `the ${scope}'s cost reached ${formatDollars(usd)} at list price (limit $${limit})`;
+	return {kind: 'spend_limit', severity: 'critical', evidence, limitName: scope};
+}
