@@ -28,7 +28,7 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 	const timeline = new Timeline({project: '/projects/shop', format: 'sessions'});
 	const delegations = new Delegations();
 	const tracker = new SessionTracker({
-		budget: new Budget({}),
+		budget: new Budget(rules),
 		rules,
 		delegations,
 		disk,
