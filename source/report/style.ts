@@ -43,7 +43,7 @@ dt { font-size: .87rem; font-weight: 600; }
 dd { margin: 0; font-size: .87rem; }
 dd.amount { font-size: 1.7rem; font-weight: 600; line-height: 2.5rem; }
 dd.words { color: var(--dim); font-size: 1rem; font-style: italic; line-height: 2.5rem; }
-.chart { margin: 1rem 0 1.4rem; font-size: .8rem; print-color-adjust: exact; }
+.chart { margin: 1rem 0 2.6rem; font-size: .8rem; print-color-adjust: exact; }
 .chart strong { color: var(--ink); }
 .chart figcaption i { display: inline-block; width: .8em; height: .8em; margin-right: .35em; }
 .plot { position: relative; display: flex; height: 9rem; margin: 1rem 0 1.8rem 3.2rem; color: var(--dim); }
@@ -61,6 +61,7 @@ i.cost { background: var(--turn); }
 	body { padding: 1.2rem 1rem 3rem; }
 	h1 { font-size: 1.3rem; }
 	dl { grid-template-columns: 1fr 1fr; }
+	dd.amount { font-size: 1.35rem; }
 	.bar .minor { display: none; }
 }
 .wide { margin: .6rem 0; overflow-x: auto; }

@@ -149,6 +149,12 @@ test('open stalls that miss the headlines are counted as open', async () => {
 	);
 });
 
+test('a run that was given up does not pass for the longest stall', async () => {
+	const log = logOf([start(0, 'left'), start(1, 'slow'), complete(51, 'slow')]);
+	const {markdown} = await reportOf(log, minutes(3000));
+	expect(markdown).toMatch(/\*\*slow stalled for 50m\*\*.*\n- \*\*left went silent\*\*/);
+});
+
 test('a hundred stalls do not hide one finding', async () => {
 	const stalls = Array.from({length: 100}, (_, index) => commissioned(0, `W-${index}`));
 	const log = logOf([...stalls, event(1, 'finding', {agent: 'ada', kind: 'drift'})]);

@@ -56,7 +56,9 @@ export function findingPoint(data: ReportData, finding: Fact<'findings'>): Point
 export function stallPoint(data: ReportData, stall: Fact<'stalls'>): Point {
 	const {lengthUnknown, evidence = ''} = stall.note;
 	const verb = stall.end === undefined ? 'has been stalled' : 'stalled';
-	const what = lengthUnknown ? 'timed out' : `${verb} for ${stallLength(stall, data.at)}`;
+	const silence =
+		stall.outcome === 'lost' ? 'went silent' : `${verb} for ${stallLength(stall, data.at)}`;
+	const what = lengthUnknown ? 'timed out' : silence;
 	return {
 		tone: 'stalled',
 		lead: `${who(data, stall)} ${what}`,

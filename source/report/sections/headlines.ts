@@ -38,12 +38,7 @@ export function headlines(data: ReportData): Section {
 	const serious = [
 		topic('hold', openFirst(holds), 2, holdPoint),
 		topic('critical finding', openFirst(critical), 2, findingPoint),
-		topic(
-			'stall',
-			stalls.filter(({note}) => !note.lengthUnknown),
-			3,
-			stallPoint,
-		),
+		topic('stall', lostLast(stalls.filter(({note}) => !note.lengthUnknown)), 3, stallPoint),
 		topic(
 			'timeout',
 			stalls.filter(({note}) => note.lengthUnknown),
@@ -76,6 +71,11 @@ function countOmitted(noun: string, facts: readonly Fact[]): string | undefined 
 
 function openFirst<Item extends Fact>(facts: readonly Item[]): Item[] {
 	return facts.toSorted((a, b) => Number(a.end !== undefined) - Number(b.end !== undefined));
+}
+
+/** What was given up lasts a day by rule, and would otherwise top the list. */
+function lostLast<Item extends Fact>(facts: readonly Item[]): Item[] {
+	return facts.toSorted((a, b) => Number(a.outcome === 'lost') - Number(b.outcome === 'lost'));
 }
 
 /** Says "no stalls" and the like only of what the sources record. */

@@ -31,7 +31,7 @@ export function incidents(data: ReportData): Section | undefined {
 			text('What', (one) =>
 				phrase([truncate(incidentName(one), 40), isCritical(one) && '(critical)']),
 			),
-			text('Agent', ({agent}) => wording.agent(agent)),
+			prose('Agent', ({agent}) => wording.agent(agent)),
 			text('Work', ({work}) => work && wording.work(work, '')),
 			amount('Length', (one) => incidentLength(one, at)),
 			prose('Outcome', ending),
