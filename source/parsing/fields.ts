@@ -27,6 +27,10 @@ export function epochSecondsOf(value: unknown): number | undefined {
 		: undefined;
 }
 
+/** A time that is given in milliseconds since 1970. */
+export const epochMillisecondsOf = (value: unknown): number | undefined =>
+	typeof value === 'number' ? epochSecondsOf(value / 1000) : undefined;
+
 const itemStatuses: readonly ItemStatus[] = ['pending', 'in_progress', 'completed', 'deleted'];
 
 export const statusOf = (word: unknown): ItemStatus | undefined =>

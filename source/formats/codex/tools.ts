@@ -1,6 +1,12 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
 
-import {countOf, oneLineOf, parseFields, todosOf} from '../../parsing/fields.ts';
+import {
+	countOf,
+	epochMillisecondsOf,
+	oneLineOf,
+	parseFields,
+	todosOf,
+} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
@@ -84,7 +90,7 @@ export class Tools {
 		if (typeof code !== 'number' || status === 'declined') return {type: 'progress'};
 		this.#logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
-		return {type: 'command-ended', failure, startedAt: countOf(startedAt)};
+		return {type: 'command-ended', failure, startedAt: epochMillisecondsOf(startedAt)};
 	}
 
 	forget(): void {
