@@ -9,8 +9,8 @@ import {realPathOf} from '../system/stat.ts';
 export type ExtraRoots = Readonly<Record<string, readonly string[]>>;
 
 /** The root that the program would use if it were started here. */
-export function defaultRootOf({variable, folder}: Program): string {
-	return path.resolve(process.env[variable] || path.join(os.homedir(), folder));
+export function defaultRootOf({variable, folder, rootName = ''}: Program): string {
+	return path.resolve(process.env[variable] || path.join(os.homedir(), folder), rootName);
 }
 
 export function rootsOf({name, program}: Format, extra: ExtraRoots = {}): string[] {

@@ -100,6 +100,8 @@ export type Program = {
 	readonly variable: string;
 	/** The root otherwise, inside the home folder. */
 	readonly folder: string;
+	/** Set where those two name only the folder above the root, as `XDG_DATA_HOME` does. */
+	readonly rootName?: string;
 	/** The folder inside the root that holds the transcripts. */
 	readonly transcripts: string;
 	discover(search: Search): void;
