@@ -30,7 +30,8 @@ const isPlainUsage = ({
 	window,
 	isAdvice,
 }: Usage): boolean =>
-	!(inputPerCall || tier || cost || window || isAdvice) &&
+	inputPerCall === undefined &&
+	!(tier || cost || window || isAdvice) &&
 	(!cachedForAnHour || cachedForAnHour === tokens?.[2]);
 
 export const createJournal = (file: SourceFile): RowStore<TrackingEvent> => new EventJournal(file);

@@ -123,6 +123,14 @@ export abstract class Agent {
 				prompts.dropCommand();
 				this.end({...action, row: event, mayAlert: action.ending !== 'interrupted'});
 				break;
+			case 'dialog':
+				// Only an agent at work can ask, whatever its earlier lines implied.
+				if (turn.phase !== 'running') this.apply(event, 'moreOutput');
+				turn.openDialog(event, action);
+				break;
+			case 'dialog-closed':
+				if (turn.dialogs.close(event.at, action.dialog)) this.apply(event, 'progress');
+				break;
 			case 'request':
 				turn.request ??= {reason: action.reason, row: event};
 				break;

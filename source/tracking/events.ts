@@ -50,6 +50,7 @@ export type Action =
 	| Prompt
 	| Call
 	| Result
+	| Dialog
 	| Usage
 	| TurnEnd
 	| TaskChange
@@ -80,6 +81,8 @@ export type Action =
 			readonly failure: Digest;
 			readonly startedAt?: number | undefined;
 	  }
+	/** The dialog with this id has been answered or taken down. */
+	| {readonly type: 'dialog-closed'; readonly dialog: Digest}
 	/** A question or a plan that holds up no call, and stays open until the next prompt. */
 	| {readonly type: 'request'; readonly reason: 'question' | 'plan'}
 	/** A sub-agent or a workflow in the background has ended. */
@@ -105,6 +108,8 @@ export type Prompt = {
 	readonly joinsTurn: boolean;
 	/** When it was typed, if it was queued before it was delivered. */
 	readonly typedAt?: number | undefined;
+	/** The source says that it was typed during a turn, but not when. */
+	readonly wasTypedInTurn?: boolean | undefined;
 	/** Set on a prompt that a later line may withdraw. */
 	readonly key?: number | undefined;
 };
@@ -128,6 +133,18 @@ export type Call = {
 	/** The files that it reads or changes. */
 	readonly paths?: readonly string[] | undefined;
 	readonly changesFiles?: boolean | undefined;
+};
+
+/**
+ * The log records that the program has put something on its screen for a person to answer. The
+ * dialog stays open until it is closed, its call returns or the turn ends.
+ */
+export type Dialog = {
+	readonly type: 'dialog';
+	readonly dialog: Digest;
+	readonly reason: 'permission' | 'question' | 'plan';
+	/** The call that it holds up. */
+	readonly call?: Digest | undefined;
 };
 
 /** Work has been done within the turn. */

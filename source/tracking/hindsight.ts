@@ -44,7 +44,8 @@ export class Hindsight {
 
 	#readResult(agent: Agent, {at}: Row, {call: id, decidedBy, isRefused}: Result): void {
 		const pending = agent.turn.findCall(id);
-		if (!pending || waitsForAgents(pending)) return;
+		// A recorded dialog is exact already.
+		if (!pending || pending.hadDialog || waitsForAgents(pending)) return;
 		const span = spanOf(agent, pending, at);
 		if (at - span.start <= lag) return;
 		const {waitsFor, isInstant, dueWithin = Infinity} = pending.call;

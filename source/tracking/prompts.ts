@@ -52,11 +52,14 @@ export class Prompts {
 	}
 
 	/** To be called before the prompt changes the turn. */
-	deliver(row: Row, {typedAt, key, joinsTurn}: Prompt): void {
+	deliver(row: Row, {typedAt, key, joinsTurn, wasTypedInTurn}: Prompt): void {
 		const {startedAt, outcome, isOn} = this.#turn;
 		const wasInTurn =
 			typedAt !== undefined && typedAt > startedAt && typedAt < (outcome?.row.at ?? row.at);
-		const manner = wasInTurn ? 'intervention' : (this.#expected ?? this.#manner(joinsTurn && isOn));
+		const manner =
+			wasInTurn || wasTypedInTurn
+				? 'intervention'
+				: (this.#expected ?? this.#manner(joinsTurn && isOn));
 		const nudge = this.#record(wasInTurn ? {...row, at: typedAt} : row, row.at, 'prompt', manner);
 		if (key !== undefined && nudge !== undefined) this.#withdrawable.set(key, nudge);
 		this.#expected = undefined;

@@ -14,6 +14,7 @@ import {
 import {awaitsAnswer, expectedEnd, type Situation} from './situation.ts';
 import {waitsForAgents} from './turn.ts';
 import {
+	dialogWait,
 	endingWait,
 	guessedWait,
 	hasEndedWaiting,
@@ -81,6 +82,11 @@ const rules: readonly Rule[] = [
 			run: openRun(s),
 			stall: isInTurn(s) ? stallInTurn(s) : stall(s, s.subagentsEnd.at),
 		}),
+	},
+	{
+		description: 'at a dialog that its log records',
+		applies: (s) => isInTurn(s) && s.turn.dialogs.current !== undefined,
+		forecast: (s) => ({run: openRun(s), wait: dialogWait(s), pausesStallClock: true}),
 	},
 	{
 		description: 'asking',

@@ -3,7 +3,8 @@
 import {type RunOutcome, startOfTime} from '../crew/facts.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
-import type {Call, Row, TurnEnd} from './events.ts';
+import {Dialogs} from './dialogs.ts';
+import type {Call, Dialog, Row, TurnEnd} from './events.ts';
 import {type Effect, type Phase, type Trigger, transitions} from './transitions.ts';
 
 /** How far apart a log's line and a process's report of the same change may arrive. */
@@ -16,6 +17,8 @@ export type PendingCall = {
 	startedAt: number | undefined;
 	/** A sub-agent has begun while it was first in line, as under a skill. */
 	hasSubagent: boolean;
+	/** The log has recorded a dialog for it. */
+	hadDialog?: boolean;
 };
 
 export const waitsForAgents = ({call, hasSubagent}: PendingCall): boolean =>
@@ -44,6 +47,7 @@ export class Turn {
 	/** When the oldest pending call came to the front, and so could start. */
 	firstInLineSince = startOfTime;
 	lastCall: Call | undefined;
+	readonly dialogs = new Dialogs();
 	/** A question or a plan that is open until the next prompt. */
 	request: {readonly reason: 'question' | 'plan'; readonly row: Row} | undefined;
 	retrying: 'retrying' | 'rate-limited' | undefined;
@@ -72,6 +76,7 @@ export class Turn {
 		this.phase = to;
 		this.retrying = undefined;
 		this.outcome = effect === 'end' ? outcome : undefined;
+		if (effect !== 'advance') this.dialogs.clear();
 		if (effect === 'end') {
 			// A turn that is only presumed over may yet get its results.
 			if (to !== 'presumedOver') this.calls = [];
@@ -117,6 +122,15 @@ export class Turn {
 		this.lastCall = call;
 	}
 
+	openDialog(row: Row, dialog: Dialog): void {
+		const pending = dialog.call === undefined ? undefined : this.findCall(dialog.call);
+		this.dialogs.open(row, dialog);
+		if (!pending) return;
+		pending.hadDialog = true;
+		// Once the dialog is closed the call runs, so no further wait is to be guessed for it.
+		pending.startedAt ??= row.at;
+	}
+
 	findCall(id: Digest): PendingCall | undefined {
 		return this.calls.find(({call}) => call.call === id) ?? this.#returned.get(id);
 	}
@@ -137,6 +151,7 @@ export class Turn {
 		if (pending && pending === this.calls[0]) this.firstInLineSince = at;
 		this.calls = this.calls.filter((each) => each !== pending);
 		this.#returned.delete(id);
+		this.dialogs.closeForCall(at, id);
 		return pending?.call;
 	}
 }

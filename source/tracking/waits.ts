@@ -2,6 +2,7 @@
 import {givenUpAfter} from '../crew/alarms.ts';
 import {endOfTime, type WaitNote, type WaitReason} from '../crew/facts.ts';
 import {formatDuration} from '../text/duration.ts';
+import type {OpenDialog} from './dialogs.ts';
 import type {Row} from './events.ts';
 import type {Planned} from './expected-episode.ts';
 import {
@@ -51,6 +52,19 @@ export function statedWait({stated}: Situation): Wait {
 	const {since, note} = wait as NonNullable<Stated['wait']>;
 	const end = aliveAt + givenUpAfter;
 	return {origin: since, kind: 'waiting', start: since.at, end, outcome: 'lost', note};
+}
+
+export function dialogWait(situation: Situation): Wait {
+	const {turn} = situation;
+	const {row, dialog} = turn.dialogs.current as OpenDialog;
+	const tool = dialog.call === undefined ? undefined : turn.findCall(dialog.call)?.call.tool;
+	const evidence = `its log has a request${tool ? ` for ${tool}` : ''} with no answer`;
+	return loggedWait(situation, row, {
+		provenance: 'recorded',
+		reason: dialog.reason,
+		evidence,
+		tool,
+	});
 }
 
 export const isAsking = ({turn}: Situation): boolean =>
@@ -119,6 +133,6 @@ export function endingWait(situation: Situation): Wait {
 
 function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {
 	const end = isAlive(enclosingProcess) ? endOfTime : origin.at + givenUpAfter;
-	const derived = {...note, provenance: 'derived'} as const;
-	return {origin, kind: 'waiting', start: origin.at, end, outcome: 'lost', note: derived};
+	const labelled = {provenance: 'derived', ...note} as const;
+	return {origin, kind: 'waiting', start: origin.at, end, outcome: 'lost', note: labelled};
 }
