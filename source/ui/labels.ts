@@ -4,6 +4,7 @@ import {splitName} from '../crew/agent-names.ts';
 import type {AgentState} from '../crew/agent-states.ts';
 import type {AlarmType} from '../crew/alarms.ts';
 import {type Cost, formatCost} from '../crew/cost.ts';
+import {reasonWord} from '../crew/describe.ts';
 import {type Incident, incidentName} from '../crew/incidents.ts';
 import {
 	bold,
@@ -66,8 +67,9 @@ export function incidentLabel(incident: Incident): Span {
 	}
 }
 
-/** What follows the label, which has already said whether it is a hold. */
+/** What follows the label, which has already said whether it is a hold or a wait. */
 export function incidentWord(incident: Incident): string {
+	if (incident.table === 'waits') return reasonWord(incident.note);
 	return incident.table === 'cyber' ? 'classifier' : incidentName(incident);
 }
 

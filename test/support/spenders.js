@@ -67,7 +67,7 @@ function invoices(percent) {
 	};
 	return [
 		codex.header(48, 'x1', {git: {branch: 'invoices'}}),
-		...codex.prompt(48),
+		...codex.prompt(48).filter(({type}) => type !== 'turn_context'),
 		codex.line(48, 'turn_context', {model: 'gpt-5'}),
 		count,
 	];

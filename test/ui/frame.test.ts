@@ -8,6 +8,7 @@ import {load} from '../support/crew.ts';
 import {crowded, crowdedAt, demo, hostile} from '../support/crews.ts';
 import {screenOf} from '../support/frames.ts';
 import {fixture, scratch} from '../support/scratch.ts';
+import {writeSpenders} from '../support/spenders.js';
 
 const cell = {x: fc.nat(199), y: fc.nat(59)};
 const keyPresses = fc.array(
@@ -40,6 +41,7 @@ const crews = {
 	'the demo': () => demo,
 	'a crowd': (place) => place.write('log.jsonl', [...crowded, ...hostile(crowdedAt)]),
 	'an empty log': (place) => place.write('log.jsonl', ''),
+	'a crew that spends': (place) => writeSpenders(place, {percent: 93}),
 	'every fixture': () => fs.readdirSync(fixture('')).map(fixture),
 };
 
@@ -73,6 +75,7 @@ test('from 40×10 up the mode, the worst alarm, the focused pane and the way out
 		sentinel: 'Sentinel',
 		nudges: 'Nudges',
 		timeline: 'Timeline',
+		totals: 'Time and money',
 	};
 	for (const width of [40, 59, 79, 80, 100, 200]) {
 		for (const height of [10, 15, 16, 21, 22, 24, 30, 60]) {
