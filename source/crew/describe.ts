@@ -14,7 +14,7 @@ type NameOf = Snapshot['nameOf'];
 const onWork = ({work}: Fact): string | undefined => work && `on ${work}`;
 
 /** `permission`, or `permission?` for a guess. */
-function reasonWord({reason, isInferred}: WaitNote): string | undefined {
+export function reasonWord({reason, isInferred}: WaitNote): string | undefined {
 	return reason && `${reason}${isInferred ? '?' : ''}`;
 }
 

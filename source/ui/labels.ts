@@ -69,7 +69,7 @@ export function incidentLabel(incident: Incident): Span {
 
 /** What follows the label, which has already said whether it is a hold or a wait. */
 export function incidentWord(incident: Incident): string {
-	if (incident.table === 'waits') return reasonWord(incident.note);
+	if (incident.table === 'waits') return reasonWord(incident.note) ?? incidentName(incident);
 	return incident.table === 'cyber' ? 'classifier' : incidentName(incident);
 }
 

@@ -1,6 +1,6 @@
 // Time, money, usage limits and calls, as whole screens. See screens.test.ts for accepting a change.
 import {expect, test} from 'vitest';
-import {commission} from '../support/crews.ts';
+import {commission, minutesAgo} from '../support/crews.ts';
 import {scratch} from '../support/scratch.ts';
 import {spendersAt, writeSpenders} from '../support/spenders.js';
 import {openTerminal} from '../support/terminal.ts';
@@ -34,12 +34,15 @@ test.each([
 
 test('live, the sums take in a new row with no key pressed', async () => {
 	const place = scratch();
-	const terminal = openTerminal([place.write('log.jsonl', [commission('W-1', 'builder')])], {
-		place,
-	});
+	const terminal = openTerminal(
+		[place.write('log.jsonl', [commission('W-1', 'builder', {at: minutesAgo(9)})])],
+		{
+			place,
+		},
+	);
 	await terminal.shows(/Agents 1/);
 	terminal.type('7bbb');
 	await terminal.shows(/Time and money by agent[\s\S]*> builder +━/);
-	place.append('log.jsonl', [commission('W-2', 'painter', 5)]);
+	place.append('log.jsonl', [commission('W-2', 'painter', {at: minutesAgo(5)})]);
 	await terminal.shows(/Time and money by agent[\s\S]*painter +━+ +5m[\s\S]*total/);
 });
