@@ -73,15 +73,16 @@ export function incidentWord(incident: Incident): string {
 	return incident.table === 'cyber' ? 'classifier' : incidentName(incident);
 }
 
+export const shortModel = (name = ''): string => name.replace(/^claude-|-\d{8}$/g, '');
+
 /** `opus-5`, or `opus-5≠sonnet-5` when another was served. */
 export function modelLabel(model: ModelUse): Span {
-	const short = (name = ''): string => name.replace(/^claude-|-\d{8}$/g, '');
 	const {requested, served, requestedEffort, servedEffort} = model;
-	if (!isSwapped(model)) return span(short(served ?? requested));
+	if (!isSwapped(model)) return span(shortModel(served ?? requested));
 	const isSameModel = !requested || !served || requested === served;
 	const swap = isSameModel
-		? `${short(served ?? requested)} ${requestedEffort}≠${servedEffort}`
-		: `${short(requested)}≠${short(served)}`;
+		? `${shortModel(served ?? requested)} ${requestedEffort}≠${servedEffort}`
+		: `${shortModel(requested)}≠${shortModel(served)}`;
 	return span(swap, 'warn');
 }
 

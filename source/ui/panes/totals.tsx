@@ -21,7 +21,7 @@ import {formatCompact, listSome, phrase} from '../../text/words.ts';
 import {limitLines} from '../bars/usage-limits.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
-import {costLabel, nameLabel} from '../labels.ts';
+import {costLabel, nameLabel, shortModel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import type {Scene} from '../scene.ts';
 import type {Target} from '../state.ts';
@@ -81,6 +81,7 @@ function targetOf(grouping: Grouping, key: string): Target | undefined {
 const busyTime = ({time}: TotalsRow): number => sum(barUses.map((use) => time[use] ?? 0));
 
 function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[] {
+	const {grouping} = scene.choices;
 	const {width} = scene.world.size;
 	const barWidth = clamp(Math.floor((width - 60) / 4), width < 60 ? 6 : 10, 36);
 	const longest = greatest(rows.map(busyTime));
@@ -96,9 +97,10 @@ function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[]
 	});
 	return [
 		{
-			name: scene.choices.grouping.toUpperCase(),
+			name: grouping.toUpperCase(),
 			minWidth: clamp(Math.floor(width / 4), 10, 30),
-			cell: ({label, isTotal}) => (isTotal ? bold(label) : nameLabel(label)),
+			cell: ({label, isTotal}) =>
+				isTotal ? bold(label) : nameLabel(grouping === 'model' ? shortModel(label) : label),
 		},
 		{
 			name: 'TIME',
