@@ -16,7 +16,8 @@ export function resumeCommand({program: name, session}: Profile): string | undef
 	const isOtherAccount = root && realPathOf(root) !== realPathOf(defaultRootOf(program));
 	return phrase([
 		folder && path.isAbsolute(folder) && `cd ${shellWord(folder)} &&`,
-		isOtherAccount && `${program.variable}=${shellWord(program.rootName ? path.dirname(root) : root)}`,
+		isOtherAccount &&
+			`${program.variable}=${shellWord(program.rootName ? path.dirname(root) : root)}`,
 		...program.resume,
 		shellWord(id),
 	]);

@@ -83,7 +83,8 @@ class Contents {
 		const hasTimelineStrip =
 			wantsTimeline &&
 			active !== 'help' &&
-			room >= 5 &&
+			// Time and money need their headings and notes as well as a row.
+			room >= (active === 'totals' ? 8 : 5) &&
 			!bands.flat().some(({id}) => id === 'timeline');
 		if (!hasTimelineStrip) return {top, hasCountStrip, bands, hasTimelineStrip};
 		return {top, hasCountStrip, bands: layOut({...request, height: room - 1}), hasTimelineStrip};

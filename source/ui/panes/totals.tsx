@@ -42,6 +42,9 @@ const priorities: Readonly<Record<TimeUse, number | undefined>> = {
 	awaiting: 3,
 };
 
+/** In a lower terminal the usage limits would crowd out the rows, unless the pane is zoomed. */
+const heightForLimits = {boxes: 30, stack: 24, single: Infinity} as const;
+
 export function TotalsPane(props: PaneProps): ReactElement {
 	const {scene, viewport} = props;
 	const {sums} = scene.totals();
@@ -154,7 +157,9 @@ function notesOf(scene: Scene): Line[] {
 	const {cost, time} = total;
 	const shape = shapeOf(size);
 	const room = roomForRows(size.width, shape === 'boxes');
-	const limits = shape === 'single' ? [] : limitLines(scene.snapshot, room);
+	const hasRoom =
+		size.height >= heightForLimits[shape] || (scene.choices.isZoomed && shape !== 'single');
+	const limits = hasRoom ? limitLines(scene.snapshot, room) : [];
 	if (rows.length === 0) return limits;
 	const shortPrice = cost ? `List prices of ${priceListDate}.` : 'Money is not recorded.';
 	if (shape === 'single') {
