@@ -43,6 +43,8 @@ const leastFilledWidth = 36;
 const nudgesWidth = (screenWidth: number): number => (screenWidth < 110 ? 28 : 31);
 /** The timeline shows unasked if there is room for all its lanes, or for this many lines. */
 const usefulTimelineHeight = 7;
+/** For time and money. It is fixed, so that the other panes do not come and go with the grouping. */
+const usefulTotalsHeight = 13;
 /** From this height on, a replay always shows the timeline. */
 const tallHeight = 28;
 
@@ -63,11 +65,9 @@ export function layOut(request: Request): Area[][] {
 function bandsOf(request: Request): Band[] {
 	const {shape, height, focus, table} = request;
 	const alone = request.alone ?? (shape === 'single' ? focus : undefined);
+	const usual = (alone ? [[alone]] : arrange(request)).map((ids) => bandOf(ids, request));
 	// Time and money take long to add up, so their pane shows only when asked for.
-	const totals: PaneId[][] = focus === 'totals' ? [['totals']] : [];
-	const bands = (alone ? [[alone]] : [...arrange(request), ...totals]).map((ids) =>
-		bandOf(ids, request),
-	);
+	const bands = !alone && focus === 'totals' ? withTotals(usual, request) : usual;
 	if (height === Infinity) {
 		return bands.map((band) => ({...band, height: Math.min(band.fullHeight, mostPrintedRows)}));
 	}
@@ -94,6 +94,14 @@ function bandsOf(request: Request): Band[] {
 		share(filled.length > 0 ? filled : bands.slice(0, 1), () => Infinity);
 	else share(bands.slice(0, -1), (band) => band.fullHeight + Number(band.fullHeight > 1));
 	return all;
+}
+
+/** Where the usual panes would leave time and money too few rows to compare, only the agents stay. */
+function withTotals(usual: readonly Band[], request: Request): Band[] {
+	const totals = bandOf(['totals'], request);
+	const taken = sum(usual.map((band) => Math.max(band.height, band.pinnedHeight)));
+	const fits = taken + Math.max(totals.height, usefulTotalsHeight) <= request.height;
+	return [...(fits ? usual : [bandOf(['agents'], request)]), totals];
 }
 
 /** Empty panes stand side by side at the bottom, where they take the least room. */

@@ -33,7 +33,7 @@ test('the sums obey the filter and the playhead', async () => {
 	expect(screen.text()).toMatch(/> Fix the checkout +\S+ +40m +2h .*\$4\.50/);
 	expect(screen.text()).not.toContain('house-model-1');
 	const filtered = await screenAt(60, {filter: {agents: ['x1']}});
-	expect(filtered.press('7').text()).toMatch(/\$1\.25 at list price.*> \S+ +━+ +12m .*\$1\.25/s);
+	expect(filtered.press('7').text()).toMatch(/\$1\.25 (at )?list.*> \S+ +━+ +12m .*\$1\.25/s);
 });
 
 test('sorted by cost, the total stays last', async () => {

@@ -27,7 +27,6 @@ const signs: readonly Entry[] = [
 	['~ *', 'Inferred; synthetic'],
 	['! +3', 'Critical; 3 sub-agents'],
 	['≠', 'Model is not as asked'],
-	['$1.25+', 'List price; + if not whole'],
 	['nudge', 'Your message to an agent'],
 	['Sentinel', 'Warnings about the work'],
 ];
