@@ -47,7 +47,7 @@ export class ProcessMonitor {
 
 	/** A change in one of these is worth a call of `hear`. */
 	get folders(): string[] {
-		return [...this.#watches.values()].map(({observer}) => observer.folder);
+		return [...this.#watches.values()].flatMap(({observer}) => observer.folder ?? []);
 	}
 
 	/** The transcripts of the sessions that are not known to be closed. */
@@ -89,7 +89,7 @@ export class ProcessMonitor {
 
 	/** Something happened to this path. Returns whether it is one that only the observers read. */
 	hear(changed: string): boolean {
-		const places = [changed, path.dirname(changed)];
+		const places: unknown[] = [changed, path.dirname(changed)];
 		const watches = [...this.#watches.values()].filter(({observer}) =>
 			places.includes(observer.folder),
 		);
@@ -124,11 +124,11 @@ export class ProcessMonitor {
 		return getOrCreate(this.#watchesByFile, file, () => {
 			const format = this.#options.formats.find((each) => each.name === name);
 			const root = format?.program?.rootOf(path.resolve(file));
-			const Observer = observers[name];
-			if (!format?.program || !root || !Observer) return [];
+			const createObserver = observers[name];
+			if (!format?.program || !root || !createObserver) return [];
 			return rootsSharing(root, this.#options.rootsOf(format), format.program).map((each) =>
 				getOrCreate(this.#watches, `${name} ${each}`, () => {
-					const watch = new RootWatch((wake) => new Observer(each, this.#machine(), wake));
+					const watch = new RootWatch((wake) => createObserver(each, this.#machine(), wake));
 					if (this.#onChange) this.#follow(watch);
 					return watch;
 				}),
@@ -174,5 +174,5 @@ function sightingOf(
 	const staysClosed =
 		latest?.report.status === 'gone' && session.lastSign <= latest.session.lastSign;
 	if (report === unknown && (!latest || staysClosed)) return undefined;
-	return {session, report, path: watches[reports.indexOf(report)]?.observer.folder ?? ''};
+	return {session, report, path: watches[reports.indexOf(report)]?.observer.folder ?? 'the process table'};
 }

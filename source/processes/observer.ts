@@ -11,7 +11,10 @@ export type KnownSession = SessionPlace & {
 	readonly name: string | undefined;
 	/** The time of its first line. */
 	readonly since: number;
+	/** Its sub-agents' signs count too, since a session that waits for them writes nothing. */
 	readonly lastSign: number;
+	/** It is in a turn, or has sub-agents running. */
+	readonly isAtWork: boolean;
 };
 
 /** How one source of process facts is doing. */
@@ -36,7 +39,7 @@ export type Observation = {
 /** Watches the running sessions of one program that keep their files in one root folder. */
 export type Observer = {
 	/** The folder in which a change is a reason to look, and where the facts are said to come from. */
-	readonly folder: string;
+	readonly folder?: string;
 	/** What it reads from the machine must be no older than `asOf`, on the monotonic clock. */
 	look(sessions: readonly KnownSession[], asOf: number): Promise<Observation>;
 	close?(): void;

@@ -1,7 +1,9 @@
 // Processes on Linux, from /proc.
 import fs from 'node:fs';
 import os from 'node:os';
+import {lazy} from '../store/collections.ts';
 import {second} from '../text/duration.ts';
+import {nodeName, scriptIn} from './node-script.ts';
 import type {Process, ProcessSystem, ProcessTable} from './process-table.ts';
 
 /** Linux fixes this for all that it tells programs, whatever the kernel's own rate. */
@@ -10,14 +12,18 @@ const buffer = Buffer.allocUnsafe(1024);
 
 function tableSince(bootedAt: number): ProcessTable {
 	const get = (pid: number): Process | undefined => parseStat(readStat(pid), bootedAt);
+	const all = lazy(() =>
+		fs.readdirSync('/proc').flatMap((entry) => (/^\d+$/.test(entry) && get(Number(entry))) || []),
+	);
+	const where = (test: (each: Process) => boolean): Process[] =>
+		all()
+			.filter(test)
+			.map((each) => ({...each, folder: folderOf(each.pid)}));
 	return {
 		get,
-		async named(name) {
-			return fs.readdirSync('/proc').flatMap((entry) => {
-				const found = /^\d+$/.test(entry) ? get(Number(entry)) : undefined;
-				return found && name.test(found.name) ? {...found, folder: folderOf(found.pid)} : [];
-			});
-		},
+		named: async (name) => where((each) => name.test(each.name)),
+		runningScript: async (name) =>
+			where((each) => nodeName.test(each.name) && name.test(scriptOf(each.pid))),
 	};
 }
 
@@ -63,6 +69,14 @@ function terminalOf(device: number): string | undefined {
 	const major = (device >>> 8) & 0xfff;
 	const minor = (device & 0xff) | ((device >>> 20) << 8);
 	return major === pseudoTerminals ? `/dev/pts/${minor}` : `/dev/char/${major}:${minor}`;
+}
+
+function scriptOf(pid: number): string {
+	try {
+		return scriptIn(fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'));
+	} catch {
+		return '';
+	}
 }
 
 function folderOf(pid: number): string | undefined {

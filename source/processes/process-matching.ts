@@ -13,6 +13,8 @@ export type Match = {
 	readonly processes: readonly ProcessInPane[];
 	/** No fewer processes than sessions share this match, so each session has one of its own. */
 	readonly isCertain: boolean;
+	/** Their titles name the session. */
+	readonly isNamed: boolean;
 };
 
 /** Those that may serve one of the sessions. Another project's are not worth watching. */
@@ -41,13 +43,19 @@ export function matchProcesses(
 			if (own.length > 0) return own;
 			return there.filter((each) => !claimed.has(each) && mayServe(each, session, nameInTitle));
 		});
-		for (const [index, {id}] of neighbours.entries()) {
+		for (const [index, session] of neighbours.entries()) {
 			const own = candidates[index] ?? [];
 			const rivals = candidates.filter((other) => other.some((each) => own.includes(each)));
-			matches.set(id, {processes: own, isCertain: rivals.length <= own.length});
+			const isCertain = rivals.length <= own.length;
+			matches.set(session.id, {processes: own, isCertain, isNamed: named(session).length > 0});
 		}
 	}
 	return matches;
+}
+
+export function panesOf(processes: readonly ProcessInPane[]): string[] | undefined {
+	const ids = new Set(processes.flatMap(({pane}) => pane?.id ?? []));
+	return ids.size === 0 ? undefined : [...ids];
 }
 
 /** The system gives a process's folder with links resolved, and accents in either form. */

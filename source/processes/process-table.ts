@@ -1,4 +1,5 @@
-// All that crew-top may know of another process. It reads no arguments and no environment.
+// All that crew-top may know of another process. It reads no environment, and of the arguments
+// it keeps only the script that a Node runs.
 
 export type Process = {
 	readonly pid: number;
@@ -17,6 +18,8 @@ export type Process = {
 export type ProcessTable = {
 	get(pid: number): Process | undefined;
 	named(name: RegExp): Promise<Process[]>;
+	/** The Node processes whose script's file has such a name. */
+	runningScript(name: RegExp): Promise<Process[]>;
 };
 
 /** How one operating system tells of its processes. */

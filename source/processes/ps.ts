@@ -2,6 +2,7 @@
 import {runProgram} from '../system/run-program.ts';
 import {second} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
+import {nodeName, scriptIn} from './node-script.ts';
 import type {Process, ProcessSystem} from './process-table.ts';
 
 const timeLimit = 2 * second;
@@ -18,6 +19,11 @@ export const ps: ProcessSystem = {
 		return {
 			get: (pid) => byPid.get(pid),
 			named: (name) => withFolders(all.filter((each) => name.test(each.name))),
+			async runningScript(name) {
+				const nodes = all.filter((each) => nodeName.test(each.name));
+				const scripts = await scriptsOf(nodes);
+				return withFolders(nodes.filter(({pid}) => name.test(scripts.get(pid) ?? '')));
+			},
 		};
 	},
 	isAlive({pid}) {
@@ -29,6 +35,15 @@ export const ps: ProcessSystem = {
 		}
 	},
 };
+
+/** `ps` joins the arguments with spaces, so a script whose path holds one is not recognised. */
+async function scriptsOf(processes: readonly Process[]): Promise<Map<number, string>> {
+	if (processes.length === 0) return new Map();
+	const args = ['-ww', '-o', 'pid=', '-o', 'args=', '-p', processes.map(({pid}) => pid).join(',')];
+	const {output} = await runProgram('ps', args, timeLimit, {LC_ALL: 'C'});
+	const lines = output.split('\n').map((line) => line.trim().split(/\s+/));
+	return new Map(lines.map(([pid, ...words]) => [Number(pid), scriptIn(words)]));
+}
 
 async function withFolders(processes: Process[]): Promise<Process[]> {
 	if (processes.length === 0) return [];

@@ -1,13 +1,18 @@
+import {FolderObserver} from './by-folder/observer.ts';
+import {gemini, opencode, pi} from './by-folder/programs.ts';
 import {ClaudeCodeObserver} from './claude-code/observer.ts';
 import {CodexObserver} from './codex/observer.ts';
 import type {Machine} from './machine.ts';
 import type {Observer} from './observer.ts';
 
 /** `wake` asks for a look, for a change that shows in no file. */
-type ObserverClass = new (root: string, machine: Machine, wake: () => void) => Observer;
+type CreateObserver = (root: string, machine: Machine, wake: () => void) => Observer;
 
 /** By the name of the program's format. */
-export const observers: Readonly<Record<string, ObserverClass>> = {
-	'claude-code': ClaudeCodeObserver,
-	codex: CodexObserver,
+export const observers: Readonly<Record<string, CreateObserver>> = {
+	'claude-code': (root, machine) => new ClaudeCodeObserver(root, machine),
+	codex: (root, machine, wake) => new CodexObserver(root, machine, wake),
+	pi: (_, machine) => new FolderObserver(pi, machine),
+	'gemini-cli': (_, machine) => new FolderObserver(gemini, machine),
+	opencode: (_, machine) => new FolderObserver(opencode, machine),
 };

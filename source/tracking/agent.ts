@@ -171,6 +171,12 @@ export abstract class Agent {
 		this.findings.clear(row.at);
 	}
 
+	/** Its process was not gone after all, so a turn that was cut off goes on. */
+	reopen(row: Row): void {
+		this.process = undefined;
+		if (this.turn.outcome?.ending === 'process gone') this.apply(row, 'moreOutput');
+	}
+
 	/** Records its state anew. Its parent is to be updated next. */
 	update(row: Row): void {
 		const {history, machine} = this;

@@ -1,14 +1,10 @@
 // Applies what a running program reports to its session or sub-agent.
 import {startOfTime} from '../crew/facts.ts';
-import {minute} from '../text/duration.ts';
 import type {Agent} from './agent.ts';
 import type {Row} from './events.ts';
-import type {ProcessReport} from './process-report.ts';
+import {endsAfterLastLine, type ProcessReport} from './process-report.ts';
 import type {SessionTree} from './session-tree.ts';
 import {awaitsAnswer, isAlive, reportsWaits} from './situation.ts';
-
-/** A process that was never seen to end is taken to have ended this long after its last line. */
-const endsAfterLastLine = minute;
 
 /** Returns the row at the time from which the report holds. */
 export function applyReport(
@@ -17,7 +13,7 @@ export function applyReport(
 	observed: Row,
 	report: ProcessReport,
 ): Row {
-	const {status, startedAt, panes} = report;
+	const {status, startedAt, panes, isPresumed} = report;
 	const before = agent.process;
 	const isUnseenEnd = status === 'gone' && !isAlive(before);
 	const at = isUnseenEnd
@@ -29,7 +25,7 @@ export function applyReport(
 	if (isSame) return row;
 
 	const since = Math.min(row.at, report.since ?? estimateStart(agent, row, report));
-	const process = {status, since, isDated: report.since !== undefined, startedAt, row};
+	const process = {status, since, isDated: report.since !== undefined, startedAt, isPresumed, row};
 	// A report that says nothing of a turn cannot correct what the log implied before it.
 	const correctsFrom = reportsWaits(process) ? since : row.at;
 	for (const each of tree.runningIn(agent)) {
@@ -45,6 +41,12 @@ export function applyReport(
 		tree.stopOlderThan(row, startedAt);
 	}
 	return row;
+}
+
+/** To be called before a line is read: it may show that a process which was presumed gone lives. */
+export function revive(tree: SessionTree, owner: Agent, line: Row): void {
+	if (!owner.process?.isPresumed || line.at <= owner.process.row.at) return;
+	owner.reopen(tree.beginChange(owner, line));
 }
 
 /** When a status began, for a program that does not say. */

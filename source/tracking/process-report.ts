@@ -1,3 +1,8 @@
+import {minute} from '../text/duration.ts';
+
+/** A process that was never seen to end is taken to have ended this long after its last line. */
+export const endsAfterLastLine = minute;
+
 /**
  * What a running program says of one session or sub-agent.
  *
@@ -15,6 +20,8 @@ export type ProcessStatus =
 /** Each report replaces the one before it. */
 export type ProcessReport = {
 	readonly status: ProcessStatus;
+	/** It is `gone` only as far as can be seen, and a later line shows that it is not. */
+	readonly isPresumed?: boolean | undefined;
 	/** When the status began, if the program says so. */
 	readonly since?: number | undefined;
 	/** When the process started, if it serves this session alone. */

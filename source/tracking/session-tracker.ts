@@ -14,7 +14,7 @@ import type {Delegations} from './delegations.ts';
 import {EditCollisions} from './edit-collisions.ts';
 import type {LimitReading, Naming, Row, TrackingEvent, Usage} from './events.ts';
 import {Names} from './names.ts';
-import {applyReport} from './process-facts.ts';
+import {applyReport, revive} from './process-facts.ts';
 import type {ProcessReport} from './process-report.ts';
 import type {Project} from './project.ts';
 import {Responses} from './responses.ts';
@@ -84,6 +84,7 @@ export class SessionTracker {
 		const {agent, tree} = member;
 		if (thread.subagent?.kind === 'internal') return;
 		const owner = agent.processOwner;
+		revive(tree, owner, event);
 		owner.lastLineAt = Math.max(owner.lastLineAt, at);
 		if (action.type === 'plan-handed-over') this.#handOverPlan(event, member);
 		else if (action.type === 'end' && action.ending === 'interrupted') {

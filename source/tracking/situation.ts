@@ -14,6 +14,7 @@ export type ProcessState = {
 	/** The program itself gave that time. */
 	readonly isDated: boolean;
 	readonly startedAt: number | undefined;
+	readonly isPresumed?: boolean | undefined;
 	readonly row: Row;
 };
 

@@ -14,11 +14,11 @@ import {
 	pace,
 	type SourceHealth,
 } from '../observer.ts';
-import {inFoldersOf, type Match, matchProcesses} from '../process-matching.ts';
+import {inFoldersOf, type Match, matchProcesses, panesOf} from '../process-matching.ts';
 import type {Process, ProcessTable} from '../process-table.ts';
 import {type ProcessInPane, type ProcessQuery, RunningProcesses} from '../running-processes.ts';
+import {Settling} from '../settling.ts';
 import {Daemon, type Threads} from './daemon.ts';
-import {Settling} from './settling.ts';
 import {nameInTitle, statusInTitle} from './title.ts';
 
 /** A session that has lost its terminal may be resumed in another, which no file shows. */
@@ -82,7 +82,7 @@ export class CodexObserver implements Observer {
 				const status = threads?.get(session.id);
 				// After /clear the daemon keeps the old thread for a minute, while its pane shows a new one.
 				const isLeft = status === 'idle' && countOf(locks) > 1 && isUnnamedIn(match, session);
-				if (status) return {status, panes: isLeft ? undefined : panesOf(session, match)};
+				if (status) return {status, panes: isLeft ? undefined : ownPanes(session, match)};
 				if (match && match.processes.length > 0) return reportByTitle(session, match);
 				const isKnown = threads && locks && (seesAll || !isLocked(session));
 				return isKnown && !session.hasParent ? gone : undefined;
@@ -142,14 +142,13 @@ function isUnnamedIn(match: Match | undefined, {name}: KnownSession): boolean {
 }
 
 /** `codex exec` sets no title, so a pane with one of Codex's is another session's. */
-function panesOf({isHeadless}: KnownSession, match: Match | undefined): string[] | undefined {
-	const own = match?.processes.filter((each) => !isHeadless || nameInTitle(each) === undefined);
-	const ids = own?.flatMap(({pane}) => pane?.id ?? []) ?? [];
-	return ids.length === 0 ? undefined : [...new Set(ids)];
+function ownPanes({isHeadless}: KnownSession, match: Match | undefined): string[] | undefined {
+	const processes = match?.processes ?? [];
+	return panesOf(processes.filter((each) => !isHeadless || nameInTitle(each) === undefined));
 }
 
 /** A title speaks for a session only if it is that session's, or if all the candidates agree. */
 function reportByTitle(session: KnownSession, match: Match): ProcessReport {
 	const [status = 'alive', other] = new Set(match.processes.map(statusInTitle));
-	return {status: match.isCertain && !other ? status : 'alive', panes: panesOf(session, match)};
+	return {status: match.isCertain && !other ? status : 'alive', panes: ownPanes(session, match)};
 }

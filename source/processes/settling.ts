@@ -1,6 +1,6 @@
-import {second} from '../../text/duration.ts';
+import {second} from '../text/duration.ts';
 
-/** The daemon and the pane's title follow a change on disk by up to this long. */
+/** A daemon or a pane's title follows a change on disk by up to this long. */
 const settlesWithin = 2 * second;
 
 /** Tells whether some state on disk has changed in the last moments. */
