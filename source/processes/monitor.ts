@@ -174,5 +174,9 @@ function sightingOf(
 	const staysClosed =
 		latest?.report.status === 'gone' && session.lastSign <= latest.session.lastSign;
 	if (report === unknown && (!latest || staysClosed)) return undefined;
-	return {session, report, path: watches[reports.indexOf(report)]?.observer.folder ?? 'the process table'};
+	return {
+		session,
+		report,
+		path: watches[reports.indexOf(report)]?.observer.folder ?? 'the process table',
+	};
 }

@@ -1,8 +1,11 @@
 import {spawnSync} from 'node:child_process';
-import {expect, test} from 'vitest';
-import {parseStat} from '../../source/processes/proc-files.ts';
+import {expect, onTestFinished, test} from 'vitest';
+import {parseStat, procFiles} from '../../source/processes/proc-files.ts';
 import {parseLsof, parsePs, ps} from '../../source/processes/ps.ts';
+import {exists} from '../../source/system/stat.ts';
 import {machine} from '../support/running.ts';
+import {scratch} from '../support/scratch.ts';
+import {startDetached} from '../support/stand-ins.js';
 
 const stat = (name, state, device) =>
 	`51 (${name}) ${state} 45 51 45 ${device} 51 0 0 0 0 0 0 0 0 0 20 0 1 0 7100 0 0\n`;
@@ -53,4 +56,18 @@ test.skipIf(spawnSync('ps').error)('this system’s ps takes the same arguments'
 	expect(ps.isAlive(found)).toBe(true);
 	child.kill();
 	await expect.poll(() => ps.isAlive(found)).toBe(false);
+});
+
+test.each(
+	[
+		['/proc', procFiles, exists('/proc/self/stat')],
+		['ps', ps, !spawnSync('ps').error],
+	].filter(([, , isThere]) => isThere),
+)('%s finds a Node by its script, and keeps no other argument', async (_, system) => {
+	const script = scratch().write('some-agent', 'setTimeout(() => {}, 60_000);');
+	const child = startDetached([process.execPath, '--no-warnings', script, 'SECRET']);
+	onTestFinished(() => void child.kill('SIGKILL'));
+	const find = async () => (await system.readTable()).runningScript(/^some-agent$/);
+	await expect.poll(find).toMatchObject([{pid: child.pid}]);
+	expect(JSON.stringify(await find())).not.toContain('SECRET');
 });

@@ -66,7 +66,8 @@ export class FolderObserver implements Observer {
 		return this.#processes.list(
 			{
 				key,
-				find: async (table) => inFoldersOf(sessions, withoutHelpers(await this.#traits.find(table))),
+				find: async (table) =>
+					inFoldersOf(sessions, withoutHelpers(await this.#traits.find(table))),
 				needsTitles,
 			},
 			asOf,
@@ -106,7 +107,9 @@ export class FolderObserver implements Observer {
 		}
 		const statuses = processes.map(({pane}) => this.#traits.statusInTitle?.(pane?.title ?? ''));
 		// A title speaks for a session only if its pane is that session's alone, or if all agree.
-		const sharers = [...this.#open.values()].filter((other) => other.includes(processes[0] as ProcessInPane));
+		const sharers = [...this.#open.values()].filter((other) =>
+			other.includes(processes[0] as ProcessInPane),
+		);
 		const [status = 'alive', other] = new Set(statuses);
 		const isCertain = other === undefined && sharers.length <= processes.length;
 		return {status: isCertain ? status : 'alive', panes: panesOf(processes)};
