@@ -1,9 +1,10 @@
-import {greatest, least} from '../store/collections.ts';
+import {greatest, lazy, least} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
 import type {AgentHistory} from './agent-history.ts';
 import {nearestEdges} from './edges.ts';
 import {endOfTime, startOfTime, tableNames} from './facts.ts';
 import {ProjectTimeline} from './project-timeline.ts';
+import {findRepositories} from './repositories.ts';
 import type {SprintHistory, Timeline} from './timeline.ts';
 
 /** What was read from one file. */
@@ -39,7 +40,11 @@ export class Crew {
 	#lastRow: {clock: number; time: number} | undefined;
 
 	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
-		this.projects = timelines.map((timeline) => new ProjectTimeline(timeline, timelines));
+		const repositories = lazy(() => findRepositories(timelines));
+		this.projects = timelines.map(
+			(timeline) =>
+				new ProjectTimeline(timeline, timelines, () => repositories().get(timeline) ?? [timeline]),
+		);
 		this.sources = sources;
 		this.#timelines = timelines;
 	}
@@ -56,7 +61,7 @@ export class Crew {
 		);
 	}
 
-	/** Every sprint, whatever the time or the filter. */
+	/** Every sprint, whatever the time or the filter. A branch is listed for each of its checkouts. */
 	sprints(): Entry<SprintHistory>[] {
 		return this.projects.flatMap((project) =>
 			[...project.timeline.sprints].map(([localId, history]) => ({

@@ -96,7 +96,7 @@ export function incidentStart(incident: Incident): number {
 export function incidentDuration(incident: Incident, at: number): number | undefined {
 	const isUnknown =
 		(incident.table === 'stalls' && incident.note.lengthUnknown) ||
-		(incident.table === 'waits' && incident.outcome === 'lost');
+		((incident.table === 'waits' || incident.table === 'stalls') && incident.outcome === 'lost');
 	if (isUnknown || incident.table === 'marks') return undefined;
 	return (incident.end ?? at) - incidentStart(incident);
 }

@@ -1,4 +1,5 @@
 // Finding agents and sprints by what a person types.
+import {uniqueBy} from '../store/collections.ts';
 import {phrase} from '../text/words.ts';
 import type {Profile} from './agent-history.ts';
 import {programWord} from './agent-names.ts';
@@ -40,7 +41,7 @@ function namesIn({label, untitledLabel, title, aliases = []}: Profile = {}): str
 }
 
 export function knownSprints(crew: Crew): NameCandidate[] {
-	return crew.sprints().map(({id, localId, history}) => ({
+	return uniqueBy(crew.sprints(), ({id}) => id).map(({id, localId, history}) => ({
 		id,
 		aliases: [localId],
 		title: history.profile.at(endOfTime)?.title,

@@ -9,6 +9,7 @@ import type {View} from './view.ts';
 /**
  * The timeline of one project in one format. It translates between the timeline's *local* ids and
  * crew-wide ids, which get a prefix if another timeline uses the same id: `shop/engineer`.
+ * The checkouts of one repository share their sprints, and so one prefix for them.
  * An id made up in this way, or for unnamed work, gains a `~` while a source uses the same id.
  */
 export class ProjectTimeline {
@@ -16,13 +17,23 @@ export class ProjectTimeline {
 	readonly #all: readonly Timeline[];
 	readonly #others: readonly Timeline[];
 	readonly #prefix: () => string;
+	readonly #repository: () => readonly Timeline[];
+	readonly #sprintPrefix: () => string;
 	readonly #aliases = lazy(() => groupBy(this.timeline.aliases, ([, id]) => id));
 
-	constructor(timeline: Timeline, all: readonly Timeline[]) {
+	constructor(timeline: Timeline, all: readonly Timeline[], repository: () => readonly Timeline[]) {
 		this.timeline = timeline;
 		this.#all = all;
 		this.#others = all.filter((other) => other !== timeline);
 		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
+		this.#repository = repository;
+		this.#sprintPrefix = lazy(() => {
+			const [first = timeline] = repository();
+			return `${distinctName(
+				first,
+				all.filter((other) => other !== first),
+			)}/`;
+		});
 	}
 
 	get name(): string {
@@ -39,7 +50,11 @@ export class ProjectTimeline {
 	}
 
 	sprintId(id: string): string {
-		return this.#qualify(id, hasSprint);
+		const repository = this.#repository();
+		const isShared = this.#others.some(
+			(other) => hasSprint(other, id) && !repository.includes(other),
+		);
+		return isShared ? this.#withPrefix(id, hasSprint, this.#sprintPrefix()) : id;
 	}
 
 	workId(id: WorkId): string {
@@ -55,7 +70,9 @@ export class ProjectTimeline {
 			at,
 			since,
 			agents: filter.agents && this.#localIds(filter.agents, (id) => this.agentId(id)),
-			sprints: filter.sprints && this.#localIds(filter.sprints, (id) => this.sprintId(id)),
+			sprints:
+				filter.sprints &&
+				this.#localIds(filter.sprints, (id) => this.sprintId(id), this.#sprintPrefix()),
 		};
 	}
 
@@ -66,23 +83,26 @@ export class ProjectTimeline {
 		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
 	}
 
-	#localIds(ids: readonly string[], toCrewId: (id: string) => string): Set<string> {
+	#localIds(
+		ids: readonly string[],
+		toCrewId: (id: string) => string,
+		prefix = this.#prefix(),
+	): Set<string> {
 		return new Set(
-			ids.flatMap((id) => this.#spellings(id).filter((local) => toCrewId(local) === id)),
+			ids.flatMap((id) => this.#spellings(id, prefix).filter((local) => toCrewId(local) === id)),
 		);
 	}
 
-	#spellings(id: string): string[] {
-		const names = id.startsWith(this.#prefix()) ? [id, id.slice(this.#prefix().length)] : [id];
-		return id.endsWith('~') ? [...names, ...this.#spellings(id.slice(0, -1))] : names;
+	#spellings(id: string, prefix = this.#prefix()): string[] {
+		const names = id.startsWith(prefix) ? [id, id.slice(prefix.length)] : [id];
+		return id.endsWith('~') ? [...names, ...this.#spellings(id.slice(0, -1), prefix)] : names;
 	}
 
 	#qualify(id: string, has: HasId): string {
 		return this.#others.some((other) => has(other, id)) ? this.#withPrefix(id, has) : id;
 	}
 
-	#withPrefix(id: string, has: HasId): string {
-		const prefix = this.#prefix();
+	#withPrefix(id: string, has: HasId, prefix = this.#prefix()): string {
 		const name = untilFree(
 			id,
 			(each) =>

@@ -1,5 +1,5 @@
 import {compareText} from '../store/collections.ts';
-import type {Cost} from './cost.ts';
+import {addCosts, type Cost} from './cost.ts';
 import type {Selection} from './episode-index.ts';
 import {type Detail, startOfTime} from './facts.ts';
 import type {CrewQuery} from './query.ts';
@@ -20,7 +20,7 @@ export type Sprint = {
 /** The sprints in the view, open or closed, oldest first. */
 export function listSprints(query: CrewQuery): Sprint[] {
 	const {at, since} = query.view;
-	const sprints: Sprint[] = [];
+	const sprints = new Map<string, Sprint>();
 	for (const [project, selection] of query.selections) {
 		const narrowed = selection.agents || since > startOfTime;
 		const inUse = narrowed ? sprintsInUse(project.timeline, selection) : undefined;
@@ -30,17 +30,29 @@ export function listSprints(query: CrewQuery): Sprint[] {
 			const listedAnyway = isDeclared && !selection.agents && end >= since;
 			if (inUse && !inUse.has(id) && !listedAnyway) continue;
 			const known = profile.at(at);
-			sprints.push({
+			const sprint = {
 				id: project.sprintId(id),
 				title: known?.title,
 				start,
 				end: end <= at ? end : undefined,
 				details: known?.details ?? [],
 				cost: costs.get(id),
-			});
+			};
+			const other = sprints.get(sprint.id);
+			sprints.set(sprint.id, other ? joinSprints(other, sprint) : sprint);
 		}
 	}
-	return sprints.sort((a, b) => a.start - b.start || compareText(a.id, b.id));
+	return [...sprints.values()].sort((a, b) => a.start - b.start || compareText(a.id, b.id));
+}
+
+/** One branch, as two of its checkouts know it. */
+function joinSprints(a: Sprint, b: Sprint): Sprint {
+	return {
+		...a,
+		start: Math.min(a.start, b.start),
+		end: a.end === undefined || b.end === undefined ? undefined : Math.max(a.end, b.end),
+		cost: a.cost && b.cost ? addCosts(a.cost, b.cost) : (a.cost ?? b.cost),
+	};
 }
 
 function sprintsInUse(timeline: Timeline, selection: Selection): Set<string | undefined> {

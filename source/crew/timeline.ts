@@ -18,6 +18,13 @@ export type Scope = {
 	readonly format: string;
 };
 
+/** A project's folder as a git working tree. */
+export type Checkout = {
+	readonly isOnDisk: boolean;
+	/** Where it was cloned from, as `remoteName` gives it. */
+	readonly remote: string | undefined;
+};
+
 export type SprintHistory = {
 	start: number;
 	end: number;
@@ -49,6 +56,8 @@ export class Timeline {
 	/** Other ids by which `--agent` finds an agent. */
 	readonly aliases = new Map<string, string>();
 	readonly sprints = new Map<string, SprintHistory>();
+	/** Set where the sprints are git branches. */
+	checkout: Checkout | undefined;
 	/** Every work id in use, with a row of it. */
 	readonly workIds = new Map<string, RowId>();
 	/** How many runs are work items of their own. */

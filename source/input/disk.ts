@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Disk, DiskEntry} from '../parsing/format.ts';
 import {statOf} from '../system/stat.ts';
-import {repositoryOf, worktreeOf} from './git.ts';
+import {checkoutAt, repositoryOf, worktreeOf} from './git.ts';
 import {LineSplitter} from './lines.ts';
 import {projectRootOf} from './projects.ts';
 
@@ -15,6 +15,7 @@ export const disk: Disk = {
 		return (root && worktreeOf(root) === root ? repositoryOf(root) : root) ?? folder;
 	},
 	worktreeOf: (folder) => rootOf(folder) ?? folder,
+	checkoutAt: (root) => (rootOf(root) ? checkoutAt(root) : {isOnDisk: false, remote: undefined}),
 };
 
 const longestPath = 4096;

@@ -1,7 +1,9 @@
 // Working trees, from git's own files. Running git would be slow, and would run a repository's config.
 import fs from 'node:fs';
 import path from 'node:path';
+import type {Checkout} from '../crew/timeline.ts';
 import {ancestorsOf, exists, listNames, realPathOf, statOf} from '../system/stat.ts';
+import {remoteName} from '../text/git-remote.ts';
 
 /** The root of the working tree that holds the folder. */
 export function worktreeOf(folder: string): string | undefined {
@@ -35,6 +37,14 @@ export function worktreesOf(root: string): string[] {
 	return [...new Set([root, ...main, ...linked])];
 }
 
+/** Whether a repository has this root, and where it was cloned from. */
+export function checkoutAt(root: string): Checkout {
+	const common = commonFolder(root);
+	const config = common && readSmallFile(path.join(common, 'config'), 2 ** 20);
+	const address = /^\[remote "origin"\][^[]*?\burl *= *(\S+)/m.exec(config ?? '')?.[1];
+	return {isOnDisk: common !== undefined, remote: remoteName(address)};
+}
+
 /** The git folder that all working trees of a repository share. */
 function commonFolder(worktree: string): string | undefined {
 	const own = path.join(worktree, '.git');
@@ -45,17 +55,15 @@ function commonFolder(worktree: string): string | undefined {
 
 /** The path that one of git's small files holds. */
 function pointer(folder: string, name: string): string | undefined {
-	const file = path.join(folder, name);
+	const text = readSmallFile(path.join(folder, name), 4096);
+	return text === undefined ? undefined : path.resolve(folder, text.replace(/^gitdir:/, '').trim());
+}
+
+function readSmallFile(file: string, mostBytes: number): string | undefined {
 	const stats = statOf(file);
-	if (!stats?.isFile() || stats.size > 4096) return undefined;
+	if (!stats?.isFile() || stats.size > mostBytes) return undefined;
 	try {
-		return path.resolve(
-			folder,
-			fs
-				.readFileSync(file, 'utf8')
-				.replace(/^gitdir:/, '')
-				.trim(),
-		);
+		return fs.readFileSync(file, 'utf8');
 	} catch {
 		return undefined;
 	}

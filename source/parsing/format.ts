@@ -1,7 +1,9 @@
 // What a format supplies. It works in two steps: each file is *parsed* into rows that hold only
 // the fields crew-top uses, and the rows of all files are then *read*, in time order, as tracking
 // events. Rows are kept, so a late one can be read in its place without going back to the disk.
+
 import type {Origin, SourceFile} from '../crew/facts.ts';
+import type {Checkout} from '../crew/timeline.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import type {Row, TrackingEvent} from '../tracking/events.ts';
 import type {Tracking} from '../tracking/tracking.ts';
@@ -81,6 +83,8 @@ export type Disk = {
 	repositoryOf(folder: string): string;
 	/** The working tree that holds the folder, else the folder. */
 	worktreeOf(folder: string): string;
+	/** The repository with this root. */
+	checkoutAt(root: string): Checkout;
 };
 
 /** A search for files that a tool keeps outside the project. */

@@ -25,6 +25,8 @@ export type Thread = {
 	readonly teammate?: {readonly team: string; readonly name: string} | undefined;
 	readonly folder?: string | undefined;
 	readonly branch?: string | undefined;
+	/** Where its repository was cloned from, as `remoteName` gives it. */
+	readonly remote?: string | undefined;
 	/** A script runs it, so no person is there to take a turn. */
 	readonly isHeadless?: boolean | undefined;
 	/** Its log says when a classifier stops a turn, so that no hold means none and not "unknown". */

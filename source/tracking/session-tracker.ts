@@ -1,7 +1,7 @@
 // The entrance for coding agents: hands each event, once, to the agent that it belongs to.
 import path from 'node:path';
 import type {SourceFile} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
+import type {Checkout, Timeline} from '../crew/timeline.ts';
 import {Pricer} from '../pricing/pricer.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
@@ -12,20 +12,24 @@ import type {Agent} from './agent.ts';
 import type {Budget} from './budget.ts';
 import type {Delegations} from './delegations.ts';
 import {EditCollisions} from './edit-collisions.ts';
-import type {LimitReading, Naming, Row, TrackingEvent, Usage} from './events.ts';
+import type {LimitReading, Naming, Row, Thread, TrackingEvent, Usage} from './events.ts';
 import {Names} from './names.ts';
 import {applyReport} from './process-facts.ts';
 import type {ProcessReport} from './process-report.ts';
 import type {Project} from './project.ts';
 import {Responses} from './responses.ts';
-import {Session} from './session.ts';
+import {branchOf, Session} from './session.ts';
 import {SessionTree} from './session-tree.ts';
 
 export type TrackerContext = {
 	readonly rules: Rules;
 	readonly delegations: Delegations;
 	readonly budget: Budget;
-	readonly disk: {repositoryOf(folder: string): string; worktreeOf(folder: string): string};
+	readonly disk: {
+		repositoryOf(folder: string): string;
+		worktreeOf(folder: string): string;
+		checkoutAt(root: string): Checkout;
+	};
 	timeline(project: string, name: string): Timeline;
 	projectOf(file: SourceFile): string;
 };
@@ -184,6 +188,7 @@ export class SessionTracker {
 		const {root, worktree} = folder ? this.#locate(folder) : {root: projectOf(file)};
 		const session = new Session(this.#projectAt(root), event, worktree);
 		const tree = new SessionTree(session, delegations);
+		if (folder) this.#noteCheckout(session.project.timeline, thread);
 		const naming = this.#earlyNames.get(id);
 		if (naming) session.rename(event.at, naming);
 		if (thread.recordsHolds) session.project.timeline.startRecording(['cyber'], event.at);
@@ -193,6 +198,12 @@ export class SessionTracker {
 			this.#update(tree, {at, file, line});
 		});
 		return {agent: session, tree};
+	}
+
+	#noteCheckout(timeline: Timeline, thread: Thread): void {
+		if (!branchOf(thread) && !thread.remote) return;
+		const known = timeline.checkout ?? this.#context.disk.checkoutAt(timeline.scope.project);
+		timeline.checkout = {...known, remote: known.remote ?? thread.remote};
 	}
 
 	#locate(folder: string): Place {

@@ -98,7 +98,10 @@ export class Session extends Agent {
 /** A Crew Record's word for a kind of agent: `claude` for `claude-code`. */
 export const familyOf = (program: string): string => program.replace(/-.*/, '');
 
-function sprintOf({branch}: Thread, folder: string | undefined): string | undefined {
-	// With no branch checked out, git gives the name HEAD.
-	return branch && branch !== 'HEAD' ? branch : folder && (path.basename(folder) || folder);
+/** With no branch checked out, git gives the name HEAD. */
+export const branchOf = ({branch}: Thread): string | undefined =>
+	branch && branch !== 'HEAD' ? branch : undefined;
+
+function sprintOf(thread: Thread, folder: string | undefined): string | undefined {
+	return branchOf(thread) ?? (folder && (path.basename(folder) || folder));
 }

@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {snapshot} from '../support/command.ts';
 import {jsonAt, load} from '../support/crew.ts';
+import {expectValidSnapshot} from '../support/output-schemas.ts';
 import {stamp} from '../support/rows.js';
 import {fixture, scratch} from '../support/scratch.ts';
-import {expectValidSnapshot} from '../support/snapshot-schema.ts';
 
 test('the schema describes what the command prints, and refuses anything else', () => {
 	const json = snapshot([fixture('dinostack/.agentic'), fixture('crew-events'), '--at', stamp(23)]);

@@ -5,10 +5,10 @@ import {buildReport} from '../../source/report/report.ts';
 import {everythingAt} from '../export/agreement.ts';
 import {output} from '../support/command.ts';
 import {jsonAt, load, snapshotAt} from '../support/crew.ts';
+import {expectValidSnapshot} from '../support/output-schemas.ts';
 import {exportText} from '../support/records.ts';
 import {minutes, stamp} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';
-import {expectValidSnapshot} from '../support/snapshot-schema.ts';
 import {addWait, inputsOf, timelineOf} from '../support/timelines.ts';
 
 const present = minutes(20);

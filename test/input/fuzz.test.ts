@@ -8,8 +8,8 @@ import {formats} from '../../source/formats/registry.ts';
 import {seeded} from '../support/arbitraries.ts';
 import {corpus} from '../support/corpus.ts';
 import {jsonAt, load, snapshotAt} from '../support/crew.ts';
+import {expectValidSnapshot} from '../support/output-schemas.ts';
 import {scratch} from '../support/scratch.ts';
-import {expectValidSnapshot} from '../support/snapshot-schema.ts';
 
 /** As JSON text, which can say what JSON.stringify cannot write. */
 const oddValues = [

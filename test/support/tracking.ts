@@ -21,7 +21,12 @@ export const report = (minute, status, {id = 's1', since, startedAt, ...fields} 
 	}),
 });
 
-const disk = {lines: () => [], repositoryOf: (folder) => folder, worktreeOf: (folder) => folder};
+const disk = {
+	lines: () => [],
+	repositoryOf: (folder) => folder,
+	worktreeOf: (folder) => folder,
+	checkoutAt: () => ({isOnDisk: false}),
+};
 
 /** A Codex line goes to the rollout of the header before it, or to the one that `file` names. */
 export function track(items, {rules = {}, isLive = true} = {}) {

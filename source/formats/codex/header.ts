@@ -3,6 +3,7 @@ import validator from '../../../schemas/codex.schema.json?validator';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk, JsonObject} from '../../parsing/format.ts';
 import {type Optional, textOf} from '../../parsing/validation.ts';
+import {remoteName} from '../../text/git-remote.ts';
 import type {Thread} from '../../tracking/events.ts';
 
 export type Header = JsonObject & {readonly id: string} & Optional<{
@@ -33,6 +34,7 @@ export function threadOf(header: Header): Thread {
 		...codexThread,
 		folder: textOf(header.cwd),
 		branch: textOf(fieldsOf(header.git).branch),
+		remote: remoteName(textOf(fieldsOf(header.git).repository_url)),
 	} as const;
 	if (!parent || parent === header.id) {
 		const isHeadless =

@@ -24,17 +24,28 @@ export async function transcripts() {
 		total.bytes += bytes;
 		total.lines += lines;
 	}
-	const [ours, bare] = await interleave(5, [
+	const [ours, stats, bare] = await interleave(5, [
 		() => weighed(crewTop('snapshot', '--json', '--since', 'all'), options),
+		() => weighed(crewTop('stats', '--json', '--since', 'all'), options),
 		() => timed([process.execPath, probe('parse-lines.js'), folder]),
 	]);
 	const read = JSON.parse(ours[0].stdout).sources.reduce((sum, {rows}) => sum + rows, 0);
 	assert.deepEqual([read, Number(bare[0].stdout)], [total.lines, total.lines]);
+	assert.equal(
+		JSON.parse(stats[0].stdout).total.output_tokens,
+		JSON.parse(ours[0].stdout).tokens.output,
+	);
 	const size = `${megabytes(total.bytes)}, ${Math.round(total.bytes / total.lines)} bytes a line`;
 	const work = `Transcripts (${size}), against readline and \`JSON.parse\``;
 	return [
 		compared(work, medianTime(ours), medianTime(bare), 1.5),
 		bounded('… peak memory', highestPeak(ours), 300e6, megabytes),
+		compared(
+			'… `stats --json`, against `snapshot --json`',
+			medianTime(stats),
+			medianTime(ours),
+			1.2,
+		),
 	];
 }
 
