@@ -267,3 +267,10 @@ export const exportedTables = tableNames.filter((name) => name !== 'calls');
 
 /** What a source may be unable to record. */
 export type Capability = 'sprints' | 'stalls' | 'findings' | 'cyber' | 'nudges' | 'tokens';
+
+/** A project's folder as a git working tree. */
+export type Checkout = {
+	readonly isOnDisk: boolean;
+	/** Where it was cloned from, as `remoteName` gives it. */
+	readonly remote: string | undefined;
+};

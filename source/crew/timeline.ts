@@ -4,6 +4,7 @@ import {EpisodeIndex} from './episode-index.ts';
 import {Episodes, type RowId} from './episodes.ts';
 import {
 	type Capability,
+	type Checkout,
 	endOfTime,
 	type NudgeSummary,
 	type SprintProfile,
@@ -16,13 +17,6 @@ export type Scope = {
 	/** The project's folder. */
 	readonly project: string;
 	readonly format: string;
-};
-
-/** A project's folder as a git working tree. */
-export type Checkout = {
-	readonly isOnDisk: boolean;
-	/** Where it was cloned from, as `remoteName` gives it. */
-	readonly remote: string | undefined;
 };
 
 export type SprintHistory = {

@@ -1,7 +1,7 @@
 // Working trees, from git's own files. Running git would be slow, and would run a repository's config.
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Checkout} from '../crew/timeline.ts';
+import type {Checkout} from '../crew/facts.ts';
 import {ancestorsOf, exists, listNames, realPathOf, statOf} from '../system/stat.ts';
 import {remoteName} from '../text/git-remote.ts';
 

@@ -1,7 +1,7 @@
 // The entrance for coding agents: hands each event, once, to the agent that it belongs to.
 import path from 'node:path';
-import type {SourceFile} from '../crew/facts.ts';
-import type {Checkout, Timeline} from '../crew/timeline.ts';
+import type {Checkout, SourceFile} from '../crew/facts.ts';
+import type {Timeline} from '../crew/timeline.ts';
 import {Pricer} from '../pricing/pricer.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
