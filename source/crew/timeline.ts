@@ -4,6 +4,7 @@ import {EpisodeIndex} from './episode-index.ts';
 import {Episodes, type RowId} from './episodes.ts';
 import {
 	type Capability,
+	type Checkout,
 	endOfTime,
 	type NudgeSummary,
 	type SprintProfile,
@@ -49,6 +50,8 @@ export class Timeline {
 	/** Other ids by which `--agent` finds an agent. */
 	readonly aliases = new Map<string, string>();
 	readonly sprints = new Map<string, SprintHistory>();
+	/** Set where the sprints are git branches. */
+	checkout: Checkout | undefined;
 	/** Every work id in use, with a row of it. */
 	readonly workIds = new Map<string, RowId>();
 	/** How many runs are work items of their own. */
