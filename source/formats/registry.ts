@@ -3,6 +3,7 @@ import {autocode} from './autocode/index.ts';
 import {brainfile} from './brainfile/index.ts';
 import {claudeCode} from './claude-code/index.ts';
 import {codex} from './codex/index.ts';
+import {copilotCli} from './copilot-cli/index.ts';
 import {crewEvents} from './crew-events/index.ts';
 import {crewRecord} from './crew-record/index.ts';
 import {dinostack} from './dinostack/index.ts';
@@ -11,6 +12,7 @@ import {dinostack} from './dinostack/index.ts';
 export const formats: readonly Format[] = [
 	claudeCode,
 	codex,
+	copilotCli,
 	autocode,
 	brainfile,
 	dinostack,

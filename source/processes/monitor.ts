@@ -90,8 +90,8 @@ export class ProcessMonitor {
 	/** Something happened to this path. Returns whether it is one that only the observers read. */
 	hear(changed: string): boolean {
 		const places: unknown[] = [changed, path.dirname(changed)];
-		const watches = [...this.#watches.values()].filter(({observer}) =>
-			places.includes(observer.folder),
+		const watches = [...this.#watches.values()].filter(
+			({observer}) => observer.isAffectedBy?.(changed) ?? places.includes(observer.folder),
 		);
 		for (const watch of watches) watch.wake();
 		return watches.length > 0;

@@ -40,6 +40,8 @@ export type Observation = {
 export type Observer = {
 	/** The folder in which a change is a reason to look, and where the facts are said to come from. */
 	readonly folder?: string;
+	/** For files that lie among the transcripts. Only a change to these is then a reason to look. */
+	isAffectedBy?(changed: string): boolean;
 	/** What it reads from the machine must be no older than `asOf`, on the monotonic clock. */
 	look(sessions: readonly KnownSession[], asOf: number): Promise<Observation>;
 	close?(): void;

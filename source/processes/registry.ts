@@ -2,6 +2,7 @@ import {FolderObserver} from './by-folder/observer.ts';
 import {gemini, opencode, pi} from './by-folder/programs.ts';
 import {ClaudeCodeObserver} from './claude-code/observer.ts';
 import {CodexObserver} from './codex/observer.ts';
+import {CopilotObserver} from './copilot-cli/observer.ts';
 import type {Machine} from './machine.ts';
 import type {Observer} from './observer.ts';
 
@@ -12,6 +13,7 @@ type CreateObserver = (root: string, machine: Machine, wake: () => void) => Obse
 export const observers: Readonly<Record<string, CreateObserver>> = {
 	'claude-code': (root, machine) => new ClaudeCodeObserver(root, machine),
 	codex: (root, machine, wake) => new CodexObserver(root, machine, wake),
+	'copilot-cli': (root, machine) => new CopilotObserver(root, machine),
 	pi: (_, machine) => new FolderObserver(pi, machine),
 	'gemini-cli': (_, machine) => new FolderObserver(gemini, machine),
 	opencode: (_, machine) => new FolderObserver(opencode, machine),

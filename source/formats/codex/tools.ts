@@ -8,6 +8,7 @@ import {
 	todosOf,
 } from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
+import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import type {Action, Call} from '../../tracking/events.ts';
@@ -96,15 +97,6 @@ export class Tools {
 	forget(): void {
 		this.#pending.clear();
 	}
-}
-
-/** A patch may be the whole input, or stand in a string of a script with its line ends escaped. */
-function filesInPatch(input: string): string[] | undefined {
-	if (!input.includes('*** Begin Patch')) return undefined;
-	const lineEnd = input.includes('*** Begin Patch\\n') ? '\\n' : '\n';
-	const header = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)/;
-	const files = input.split(lineEnd).flatMap((line) => header.exec(line)?.[1]?.trim() ?? []);
-	return files.length > 0 ? files : undefined;
 }
 
 /** Older files save an exit code only as part of the output: in the heading, or at the end. */

@@ -51,7 +51,7 @@ const processSourceWords: Readonly<
 > = {
 	'pid-files': ['pid files', 'going by the transcripts'],
 	daemon: ['Codex daemon', 'going by locks, pane titles and the transcripts'],
-	locks: ['Codex locks', 'going by the transcripts'],
+	locks: ['lock files', 'going by the transcripts'],
 	processes: ['processes', 'going by the files alone'],
 	tmux: ['tmux', 'no panes are known'],
 };

@@ -1,0 +1,51 @@
+// Each session is a folder, session-state/<id>/, whose log is events.jsonl.
+import path from 'node:path';
+import {fieldsOf, parseFields} from '../../parsing/fields.ts';
+import type {Disk, Program, Search} from '../../parsing/format.ts';
+import {isInProject, isRecent} from '../../parsing/search.ts';
+import {textOf} from '../../parsing/validation.ts';
+import {readWorkspace} from './workspace.ts';
+
+export const program: Program = {
+	variable: 'COPILOT_HOME',
+	folder: '.copilot',
+	transcripts: 'session-state',
+	discover: findSessions,
+	rootOf: (file) => /^(.*)\/session-state\/[^/]+\/[^/]+$/.exec(file)?.[1],
+	resume: ['copilot', '--resume'],
+};
+
+function findSessions(search: Search): void {
+	const {disk, home, since} = search;
+	const sessions = path.join(home, program.transcripts);
+	const folders = disk.list(sessions).filter(({isFolder}) => isFolder);
+	search.watch(sessions);
+	// Resuming an old session changes the list of open sessions in the root.
+	if (folders.length > 0) search.watch(home);
+	for (const {path: folder} of folders) {
+		const log = path.join(folder, 'events.jsonl');
+		if (isRecent(disk, log, since)) {
+			if (!isWanted(log, search)) continue;
+			search.found(log);
+			search.watch(folder);
+		} else if (isRecent(disk, folder, since)) {
+			// It has been opened, and the next prompt will write to its log or create it.
+			search.watch(folder);
+		}
+	}
+}
+
+/** The log names the folder in which the session began, and workspace.yaml the latest. */
+function isWanted(log: string, search: Search): boolean {
+	const {disk, roots} = search;
+	if (!roots || isInProject(search, startingFolderOf(log, disk))) return true;
+	return isInProject(search, readWorkspace(path.dirname(log), disk).folder);
+}
+
+function startingFolderOf(log: string, disk: Disk): string | undefined {
+	for (const line of disk.lines(log)) {
+		if (line.trim() !== '')
+			return textOf(fieldsOf(fieldsOf(parseFields(line.trim()).data).context).cwd);
+	}
+	return undefined;
+}

@@ -1,0 +1,210 @@
+// events.jsonl: each line as tracking events.
+import path from 'node:path';
+import validator from '../../../schemas/copilot-cli.schema.json?validator';
+import {EventWriter} from '../../parsing/event-writer.ts';
+import {countOf, fieldsOf} from '../../parsing/fields.ts';
+import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import {accept, isObject, textOf} from '../../parsing/validation.ts';
+import {digest, noDigest} from '../../store/digest.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import {type Action, finished, type Thread, type TrackingEvent} from '../../tracking/events.ts';
+import {type Line, Threads} from './threads.ts';
+import {Tools} from './tools.ts';
+import {UsageCounter} from './usage.ts';
+import {readWorkspace} from './workspace.ts';
+
+const validLine = validator<Line>();
+
+const isEvent = ({type}: JsonObject): boolean =>
+	typeof type === 'string' &&
+	/^(abort$|(session|user|assistant|tool|permission|subagent|system)\.)/.test(type);
+
+export const eventLog: LogKind<TrackingEvent> = {
+	shape: 'lines',
+	recognises: (line) =>
+		isEvent(line) && isObject(line.data) && ('parentId' in line || 'sessionId' in line.data),
+	open(sink, disk) {
+		const parser = new EventParser(sink, disk);
+		return (line) => {
+			if (isEvent(line) && accept(validLine, line, sink)) parser.parse(line);
+		};
+	},
+};
+
+const working: Action = {type: 'output', response: noDigest, mayEnd: false};
+const progress: Action = {type: 'progress'};
+const wake: Action = {type: 'wake'};
+
+class EventParser {
+	readonly #sink: Sink<TrackingEvent>;
+	readonly #events: EventWriter;
+	readonly #threads: Threads;
+	readonly #tools = new Tools();
+	readonly #usage: UsageCounter;
+	/** The sub-agents that have started and not ended. */
+	readonly #running = new Set<string | undefined>();
+	/** What is known of the session before its first prompt, which is when it becomes an agent. */
+	#early: Map<Action['type'], Action> | undefined = new Map();
+	/** A command that the person ran with `!`, which is no step of the agent's. */
+	#ownCommand: unknown;
+	#isCompactingByHand = false;
+
+	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
+		const home = path.dirname(path.resolve(sink.file.path));
+		const {folder, branch, name} = readWorkspace(home, disk);
+		this.#sink = sink;
+		this.#events = new EventWriter(sink);
+		this.#usage = new UsageCounter(sink);
+		// These stand in for a first line that is torn or cut off.
+		const session = path.basename(home);
+		this.#threads = new Threads({program: 'copilot-cli', session, folder, branch});
+		if (name) this.#early?.set('name', {type: 'name', name, isGenerated: false});
+	}
+
+	parse(line: Line): void {
+		const {type, data, timestamp} = line;
+		const threads = this.#threads;
+		if (type === 'session.start' && !line.agentId && this.#early) {
+			const session = textOf(data.sessionId) ?? threads.session.session;
+			threads.session = {...threads.session, session};
+		}
+		const thread = this.#threadOf(line);
+		const actions = this.#afterEarly(this.#actionsOf(line, thread));
+		if (actions.length === 0) return;
+		const id = digest(`${timestamp} ${line.id ?? `${thread.session} ${this.#sink.line}`}`);
+		this.#events.startLine(thread, timeOf(timestamp), id);
+		for (const action of actions) this.#events.add(action);
+	}
+
+	#threadOf(line: Line): Thread {
+		const {type, data, agentId} = line;
+		if (!agentId && type === 'session.context_changed') this.#threads.move(data);
+		if (!agentId && (type === 'session.start' || type === 'session.resume')) {
+			this.#threads.move(data.context);
+		}
+		return this.#threads.of(line);
+	}
+
+	#afterEarly(actions: Action[]): Action[] {
+		const early = this.#early;
+		if (!early) return actions;
+		if (actions.every(({type}) => type === 'model' || type === 'close')) {
+			for (const action of actions) if (action.type === 'model') early.set('model', action);
+			return [];
+		}
+		this.#early = undefined;
+		return [...actions, ...early.values()];
+	}
+
+	#actionsOf({type, data}: Line, {subagent}: Thread): Action[] {
+		switch (type) {
+			case 'session.start':
+				return modelOf(data.selectedModel, data);
+			case 'session.resume': {
+				const model = modelOf(data.selectedModel, data);
+				// A process that was killed left no line to end its turn.
+				const isShared = data.alreadyInUse === true || data.sessionWasActive === true;
+				return isShared || subagent ? model : [{type: 'close'}, ...model];
+			}
+			case 'session.model_change':
+				return modelOf(data.newModel, data);
+			case 'session.shutdown':
+				return subagent ? [] : [...this.#usage.shutdown(data), {type: 'close'}];
+			case 'session.usage_record':
+				return this.#usage.record(data);
+			case 'session.error':
+				return [{type: 'end', ending: isLimit(data) ? 'rate-limited' : 'failed'}];
+			case 'abort':
+				return [{type: 'end', ending: 'interrupted'}];
+			case 'session.task_complete':
+				return data.success === false || data.outcome === 'continue' ? [] : [finished];
+			case 'session.compaction_start':
+				this.#isCompactingByHand = data.trigger === 'manual';
+				return [this.#isCompactingByHand ? working : progress];
+			case 'session.compaction_complete':
+				return [...contextAfter(data), this.#isCompactingByHand ? finished : progress];
+			case 'user.message':
+				return [subagent ? {type: 'brief', text: noDigest} : promptOf(data)];
+			case 'system.notification':
+				return [...endedAgentOf(fieldsOf(data.kind)), wake];
+			case 'assistant.turn_start':
+				return [working];
+			case 'assistant.message':
+				return isLastMessage(data) ? [working, finished] : [working];
+			case 'subagent.started':
+				this.#running.add(subagent?.id);
+				return [
+					{type: 'brief', text: noDigest, call: digest(textOf(data.toolCallId))},
+					...modelOf(data.model, data),
+				];
+			case 'subagent.completed':
+			case 'subagent.failed': {
+				if (!this.#running.delete(subagent?.id) && !subagent) return [];
+				if (type === 'subagent.failed') return [{type: 'end', ending: 'failed'}];
+				return [data.cancelled === true ? {type: 'end', ending: 'interrupted'} : finished];
+			}
+			default:
+				return this.#toolActions(type, data);
+		}
+	}
+
+	#toolActions(type: string, data: JsonObject): Action[] {
+		if (type === 'tool.user_requested') this.#ownCommand = data.toolCallId;
+		if (data.toolCallId !== undefined && data.toolCallId === this.#ownCommand) return [];
+		switch (type) {
+			case 'tool.execution_start':
+				return this.#tools.start(data);
+			case 'tool.execution_complete': {
+				const result = this.#tools.complete(data);
+				const child = this.#threads.spawnedBy(data.toolCallId);
+				const isLaunch = child && data.success !== false && this.#running.has(child);
+				return [isLaunch ? {...result, child, launch: {kind: 'agent'}} : result];
+			}
+			case 'permission.requested':
+				return this.#tools.permissionRequested(data);
+			case 'permission.completed':
+				return this.#tools.permissionCompleted(data);
+			default:
+				return [];
+		}
+	}
+}
+
+function modelOf(model: unknown, {reasoningEffort}: JsonObject): Action[] {
+	const requested = textOf(model);
+	return requested ? [{type: 'model', requested, effort: textOf(reasoningEffort)}] : [];
+}
+
+function promptOf({source, isAutopilotContinuation, delivery}: JsonObject): Action {
+	if (textOf(source) || isAutopilotContinuation === true) return wake;
+	const isSteering = delivery === 'steering';
+	return {
+		type: 'prompt',
+		joinsTurn: isSteering,
+		wasTypedInTurn: isSteering || delivery === 'queued',
+	};
+}
+
+/** One reply may be logged in several chunks, of which only the last has its calls. */
+function isLastMessage({toolRequests, chunkIndex, chunkCount, phase}: JsonObject): boolean {
+	const hasCalls = Array.isArray(toolRequests) && toolRequests.length > 0;
+	const hasMore = (countOf(chunkIndex) ?? 0) + 1 < (countOf(chunkCount) ?? 0);
+	return !hasCalls && !hasMore && phase !== 'commentary';
+}
+
+const isLimit = ({errorType, statusCode}: JsonObject): boolean =>
+	errorType === 'rate_limit' || errorType === 'quota' || statusCode === 429;
+
+function endedAgentOf({type, agentId, status}: JsonObject): Action[] {
+	const task = type === 'agent_completed' || type === 'agent_idle' ? textOf(agentId) : undefined;
+	const ending = status === 'failed' ? 'failed' : 'finished';
+	return task ? [{type: 'background-ended', task, ending}] : [];
+}
+
+function contextAfter({postCompactionTokens, tokenLimit}: JsonObject): Action[] {
+	const [context, window] = [countOf(postCompactionTokens), countOf(tokenLimit)];
+	if (context === undefined) return [];
+	return [
+		{type: 'usage', response: noDigest, model: undefined, tokens: undefined, context, window},
+	];
+}

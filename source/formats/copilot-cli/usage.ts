@@ -1,0 +1,67 @@
+// Tokens: one record for each model call, or in older files only the totals at each exit.
+import validator from '../../../schemas/copilot-cli.schema.json?validator';
+import {addTokens, noTokens, type Tokens} from '../../crew/facts.ts';
+import {fieldsOf} from '../../parsing/fields.ts';
+import type {JsonObject, Sink} from '../../parsing/format.ts';
+import {accept, type Optional, textOf} from '../../parsing/validation.ts';
+import {noDigest} from '../../store/digest.ts';
+import type {TrackingEvent, Usage} from '../../tracking/events.ts';
+
+type Counts = JsonObject &
+	Optional<{
+		inputTokens: number;
+		outputTokens: number;
+		cacheReadTokens: number;
+		cacheWriteTokens: number;
+		maxPromptTokens: number;
+	}>;
+
+const validCounts = validator<Counts>('usage');
+
+/** Calls beside the conversation, which say nothing of its model or its context. */
+const sideCalls = /^conversation-(compaction|background|sampling)$/;
+
+export class UsageCounter {
+	readonly #sink: Sink<TrackingEvent>;
+	readonly #totals = new Map<string, Tokens>();
+	#hasRecords = false;
+
+	constructor(sink: Sink<TrackingEvent>) {
+		this.#sink = sink;
+	}
+
+	record({usage}: JsonObject): Usage[] {
+		if (!accept(validCounts, usage, this.#sink)) return [];
+		this.#hasRecords = true;
+		return [
+			{
+				type: 'usage',
+				response: noDigest,
+				model: textOf(usage.model),
+				tokens: tokensOf(usage),
+				context: usage.inputTokens ?? undefined,
+				window: usage.maxPromptTokens ?? undefined,
+				isAdvice: sideCalls.test(textOf(usage.interactionType) ?? ''),
+			},
+		];
+	}
+
+	/** The totals run on across resumes, so only what they have gained is new. */
+	shutdown({modelMetrics}: JsonObject): Usage[] {
+		if (this.#hasRecords) return [];
+		return Object.entries(fieldsOf(modelMetrics)).flatMap(([model, metrics]) => {
+			const {usage} = fieldsOf(metrics);
+			if (!accept(validCounts, usage, this.#sink)) return [];
+			const [total, before] = [tokensOf(usage), this.#totals.get(model) ?? noTokens];
+			const gain = (part: 0 | 1 | 2 | 3): number => Math.max(0, total[part] - before[part]);
+			const tokens: Tokens = [gain(0), gain(1), gain(2), gain(3)];
+			this.#totals.set(model, addTokens(before, tokens));
+			return {type: 'usage', response: noDigest, model, tokens, inputPerCall: 0, isAdvice: true};
+		});
+	}
+}
+
+function tokensOf({inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens}: Counts): Tokens {
+	const [written, read] = [cacheWriteTokens ?? 0, cacheReadTokens ?? 0];
+	return [Math.max(0, (inputTokens ?? 0) - written - read), outputTokens ?? 0, written, read];
+}
