@@ -2,7 +2,7 @@
 //
 // Episodes overlap: a stall lies inside a run, and so does a wait. Each makes a *claim* on its
 // time, and each moment goes to the strongest claim, so that no second counts twice.
-import {getOrCreate, groupBy, partitionPoint} from '../store/collections.ts';
+import {compareText, getOrCreate, groupBy, partitionPoint} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
 import type {AgentHistory} from './agent-history.ts';
 import {type Claim, claimsIn, type Reason, reasons} from './claims.ts';
@@ -75,7 +75,7 @@ function modelFinder(
  * that overlap go on separate *tracks*, and every other claim goes on the track of its run.
  */
 function splitIntoTracks(claims: Claim[]): Claim[][] {
-	claims.sort((a, b) => a.start - b.start);
+	claims.sort(compareClaims);
 	const tracks: Claim[][] = [[]];
 	const busyUntil: number[] = [];
 	const trackOf = new Map<Claim, number>();
@@ -96,6 +96,15 @@ function splitIntoTracks(claims: Claim[]): Claim[][] {
 		tracks[(run && trackOf.get(run)) ?? 0]?.push(claim);
 	}
 	return tracks;
+}
+
+/** Ties are broken too, since a source and its export hold their rows in different orders. */
+function compareClaims(a: Claim, b: Claim): number {
+	return (
+		a.start - b.start ||
+		a.end - b.end ||
+		compareText(`${a.sprint} ${a.work}`, `${b.sprint} ${b.work}`)
+	);
 }
 
 /** The run that began last of those that had begun by the claim's start. */

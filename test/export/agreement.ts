@@ -1,5 +1,7 @@
 // What an export and its sources must agree on.
 import {stateIntervals} from '../../source/crew/state-intervals.ts';
+import {timeSpans} from '../../source/crew/time-spent.ts';
+import {totalsBy} from '../../source/crew/totals.ts';
 import {jsonAt, snapshotAt} from '../support/crew.ts';
 
 const tables = [
@@ -32,6 +34,7 @@ const inAnyOrder = (items) => items.map((item) => JSON.stringify(item, withoutOw
 export function everythingAt(inputs, at, view) {
 	const {query} = snapshotAt(inputs, at, view);
 	const {synthetic: _, needs_you, sprints, closed_sprints, ...json} = jsonAt(inputs, at, view);
+	const spans = timeSpans(query);
 	const sorted = (part) => part && {...part, open: inAnyOrder(part.open)};
 	return {
 		...json,
@@ -40,6 +43,9 @@ export function everythingAt(inputs, at, view) {
 		sprints: [sprints, closed_sprints].map((list) => list?.map(({id}) => id)),
 		...Object.fromEntries(
 			['work', 'stalls', 'findings', 'cyber'].map((key) => [key, sorted(json[key])]),
+		),
+		totals: ['day', 'model', 'agent', 'sprint'].map((by) =>
+			totalsBy(query, by, spans).rows.map(({label: _, ...sums}) => sums),
 		),
 		intervals: stateIntervals(query),
 		episodes: tables.flatMap((table) =>
