@@ -21,7 +21,7 @@ import {formatCompact, listSome, phrase} from '../../text/words.ts';
 import {limitLines} from '../bars/usage-limits.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
-import {costLabel, nameLabel} from '../labels.ts';
+import {costLabel, nameLabel, shortModel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import type {Scene} from '../scene.ts';
 import type {Target} from '../state.ts';
@@ -41,6 +41,9 @@ const priorities: Readonly<Record<TimeUse, number | undefined>> = {
 	held: 6,
 	awaiting: 3,
 };
+
+/** In a lower terminal the usage limits would crowd out the rows, unless the pane is zoomed. */
+const heightForLimits = {boxes: 30, stack: 24, single: Infinity} as const;
 
 export function TotalsPane(props: PaneProps): ReactElement {
 	const {scene, viewport} = props;
@@ -81,6 +84,7 @@ function targetOf(grouping: Grouping, key: string): Target | undefined {
 const busyTime = ({time}: TotalsRow): number => sum(barUses.map((use) => time[use] ?? 0));
 
 function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[] {
+	const {grouping} = scene.choices;
 	const {width} = scene.world.size;
 	const barWidth = clamp(Math.floor((width - 60) / 4), width < 60 ? 6 : 10, 36);
 	const longest = greatest(rows.map(busyTime));
@@ -96,9 +100,10 @@ function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[]
 	});
 	return [
 		{
-			name: scene.choices.grouping.toUpperCase(),
+			name: grouping.toUpperCase(),
 			minWidth: clamp(Math.floor(width / 4), 10, 30),
-			cell: ({label, isTotal}) => (isTotal ? bold(label) : nameLabel(label)),
+			cell: ({label, isTotal}) =>
+				isTotal ? bold(label) : nameLabel(grouping === 'model' ? shortModel(label) : label),
 		},
 		{
 			name: 'TIME',
@@ -152,7 +157,9 @@ function notesOf(scene: Scene): Line[] {
 	const {cost, time} = total;
 	const shape = shapeOf(size);
 	const room = roomForRows(size.width, shape === 'boxes');
-	const limits = shape === 'single' ? [] : limitLines(scene.snapshot, room);
+	const hasRoom =
+		size.height >= heightForLimits[shape] || (scene.choices.isZoomed && shape !== 'single');
+	const limits = hasRoom ? limitLines(scene.snapshot, room) : [];
 	if (rows.length === 0) return limits;
 	const shortPrice = cost ? `List prices of ${priceListDate}.` : 'Money is not recorded.';
 	if (shape === 'single') {
