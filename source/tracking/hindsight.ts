@@ -2,6 +2,7 @@
 // Later lines tell more: who answered, when the command began, how long the turn really worked.
 // From those lines on, the guesses give way to what they tell. Earlier views stay as they were.
 import {getOrCreate} from '../store/collections.ts';
+import {type Digest, noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import {type Correction, correct} from './corrections.ts';
 import type {Result, Row, TrackingEvent} from './events.ts';
@@ -28,6 +29,7 @@ export class Hindsight {
 		// A process that reports its prompts has left nothing to guess.
 		if (reportsWaits(agent.process) || reportsWaits(agent.processOwner.process)) return;
 		if (action.type === 'result') this.#readResult(agent, event, action);
+		else if (action.type === 'output' || action.type === 'call') this.#readMore(agent, action);
 		else if (action.type === 'command-ended' && action.startedAt !== undefined) {
 			this.#readCommand(agent, action.startedAt);
 		} else if (action.type === 'end' && action.workedFor !== undefined) {
@@ -64,6 +66,15 @@ export class Hindsight {
 			const wait = wasGuessed && isInstant ? 'known' : isLikely ? 'likely' : 'possible';
 			this.#remember({...span, wait, waited: untilStart});
 		}
+	}
+
+	/** If the model was still writing the response, its first call had not yet been put to anyone. */
+	#readMore(agent: Agent, {response}: {readonly response: Digest}): void {
+		const [pending] = agent.turn.calls;
+		if (!pending || response === noDigest || response !== pending.call.response) return;
+		const span = spanOf(agent, pending, this.#at);
+		if (span.end - span.start > (pending.call.dueWithin ?? Infinity))
+			this.#corrections.push({...span, waited: 0});
 	}
 
 	/** One call can run several commands, so each one's wait counts from the step before it. */

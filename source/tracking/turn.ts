@@ -101,6 +101,8 @@ export class Turn {
 		const isSame = response !== noDigest && response === this.#response;
 		// The model is asked again only once every call has its result, whether that was logged or not.
 		if (response !== noDigest && !isSame) this.calls = [];
+		// Calls may start only once the whole response is written.
+		if (isSame) this.firstInLineSince = row.at;
 		const isLate = !this.isAnswered || row.at - (this.outcome?.row.at ?? startOfTime) < lag;
 		const carriesOn = isSame || (this.phase === 'presumedOver' && isLate);
 		const isText = mayEnd && this.calls.length === 0;

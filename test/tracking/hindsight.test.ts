@@ -51,6 +51,24 @@ describe('Claude Code', () => {
 		expect(await timeOf(lines)).toEqual({working: 2, waiting: 8});
 	});
 
+	test('a call did not wait while the model was still writing the rest of its response', async () => {
+		const inResponse = (minute, id, tool) => s.call(minute, id, tool, {}, {id: 'one response'});
+		const lines = [s.prompt(0), inResponse(1, 'r', 'Read'), inResponse(2, 'w', 'Write')];
+		expect(await timeOf([...lines, s.result(2, 'r'), s.result(2, 'w'), s.answer(3)])).toEqual({
+			working: 3,
+		});
+	});
+
+	test('a tool that never prompts is never guessed to, and hides no prompt behind it', async () => {
+		const inResponse = (minute, id, tool) => s.call(minute, id, tool, {}, {id: 'one response'});
+		const {agent} = await readTranscripts([
+			s.prompt(0),
+			inResponse(1, 't', 'TodoWrite'),
+			inResponse(3, 'w', 'Write'),
+		]);
+		expect([agent(2).state, agent(4).state]).toEqual(['working', 'waiting']);
+	});
+
 	test('a call that a rule allowed never waited, whatever was guessed', async () => {
 		const lines = [
 			s.prompt(0),

@@ -20,9 +20,13 @@ const waitsFor = new Map<string, Call['waitsFor']>([
 
 /** These return at once, unless a prompt holds them up. */
 const instantTools = new Set(
-	`Edit MultiEdit Write Read NotebookEdit NotebookRead Grep Glob LS Skill SlashCommand ToolSearch
-	EnterPlanMode TodoWrite TodoRead TaskCreate TaskUpdate TaskGet TaskList TaskStop KillShell
-	SendMessage`.split(/\s+/),
+	`Edit MultiEdit Write Read NotebookEdit NotebookRead Grep Glob LS Skill SlashCommand
+	EnterPlanMode TaskStop KillShell SendMessage`.split(/\s+/),
+);
+
+/** These never prompt. Their results may be logged late, once the whole response is written. */
+const bookkeepingTools = new Set(
+	'TodoWrite TodoRead TaskCreate TaskUpdate TaskGet TaskList ToolSearch'.split(' '),
 );
 
 const editingTools = new Set(['Edit', 'MultiEdit', 'Write', 'NotebookEdit']);
@@ -68,8 +72,10 @@ export class Tools {
 			changesFiles: editingTools.has(tool),
 			spawn: tool === 'Task' || tool === 'Agent' ? spawnOf(input) : undefined,
 		};
-		if (tool === 'TodoWrite' && Array.isArray(input.todos)) {
-			return [call, {type: 'todos', todos: todosOf(input.todos, 'content')}];
+		if (bookkeepingTools.has(tool)) {
+			const done: Action = {type: 'progress', call: call.call, hasReturned: true};
+			if (tool !== 'TodoWrite' || !Array.isArray(input.todos)) return [call, done];
+			return [call, done, {type: 'todos', todos: todosOf(input.todos, 'content')}];
 		}
 		if (tool !== 'SendMessage') return [call];
 		return [call, {type: 'message', to: textOf(input.to ?? input.recipient) ?? 'team'}];
