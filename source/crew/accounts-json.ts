@@ -100,7 +100,7 @@ export function incidentToJson(
 		outcome: incident.outcome ?? null,
 		reason_inferred: wait ? Boolean(wait.isInferred) : null,
 		resets_at: timeOrNull(wait?.resetsAt),
-		evidence: incidentEvidence(incident, at) || null,
+		evidence: incidentEvidence(incident, at, nameOf) || null,
 		source: incident.provenance,
 		origin: describeOrigin(incident),
 	};

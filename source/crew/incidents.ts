@@ -4,6 +4,7 @@
 import {formatNear} from '../text/clock.ts';
 import {formatAge, minute} from '../text/duration.ts';
 import {phrase} from '../text/words.ts';
+import type {AgentNames} from './agent-names.ts';
 import {stallEvidence} from './describe.ts';
 import {type Fact, silentSince} from './fact.ts';
 import type {WaitNote, WaitReason} from './facts.ts';
@@ -66,12 +67,20 @@ export function incidentName(incident: Incident): string {
 }
 
 /** Why it is an incident, as far as the source says. */
-export function incidentEvidence(incident: Incident, at: number): string {
+export function incidentEvidence(
+	incident: Incident,
+	at: number,
+	nameOf?: AgentNames['nameOf'],
+): string {
 	switch (incident.table) {
 		case 'cyber':
 			return phrase([incident.note.classifier, incident.note.reason ?? 'no reason given'], ': ');
 		case 'findings':
-			return incident.note.evidence ?? '';
+			// The other session is named only now, since its name can change, and `--no-titles` drops it.
+			return phrase(
+				[incident.note.evidence, incident.kind === 'edit_collision' && nameOf?.(incident.peer)],
+				': ',
+			);
 		case 'stalls':
 			return stallEvidence(incident, at);
 		case 'waits':

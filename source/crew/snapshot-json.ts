@@ -30,7 +30,7 @@ export function snapshotToJson(snapshot: Snapshot): object {
 	const sprints = snapshot.sprints();
 	const incident = (fact: Fact<'stalls' | 'findings' | 'cyber'>): object => ({
 		...episode(fact),
-		evidence: incidentEvidence(fact, at) || null,
+		evidence: incidentEvidence(fact, at, snapshot.nameOf) || null,
 		origin: describeOrigin(fact),
 	});
 	const incidents = <Name extends 'stalls' | 'findings' | 'cyber'>(

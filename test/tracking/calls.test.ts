@@ -58,7 +58,9 @@ describe('edit_collision', () => {
 		const [finding, ...others] = snapshotAt(views.inputs, minutes(6)).findings.open;
 		expect(others).toEqual([]);
 		expect(finding).toMatchObject({kind: 'edit_collision', agent: 's2', peer: 's1'});
-		expect(finding.note.evidence).toContain('cart.ts 2m after');
+		expect(views.json(6).findings.open[0].evidence).toBe(
+			'changed cart.ts 2m after another session at work did: main:s1',
+		);
 	});
 
 	test.each([

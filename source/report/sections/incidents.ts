@@ -37,7 +37,10 @@ export function incidents(data: ReportData): Section | undefined {
 			prose('Outcome', ending),
 			prose('Evidence', (one) =>
 				phrase([
-					phrase([truncate(incidentEvidence(one, at), 200), wording.origin(one)], '; '),
+					phrase(
+						[truncate(incidentEvidence(one, at, data.snapshot.nameOf), 200), wording.origin(one)],
+						'; ',
+					),
 					wording.provenance(one),
 				]),
 			),

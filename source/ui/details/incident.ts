@@ -50,7 +50,7 @@ export function describeIncident(
 	);
 	sheet.details(
 		detailsOf({
-			Evidence: incidentEvidence(incident, at),
+			Evidence: incidentEvidence(incident, at, snapshot.nameOf),
 			Agent: fullNameOf(incident.agent),
 			Work: phrase([work, title], ': '),
 			Sprint: sprintName(query, incident.sprint),

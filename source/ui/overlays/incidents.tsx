@@ -79,7 +79,7 @@ export function incidentsTable({snapshot}: Scene): TableData<FactRow<Incident>> 
 				name: 'EVIDENCE',
 				minWidth: 16,
 				priority: 1,
-				cell: ({fact}) => dim(incidentEvidence(fact, at)),
+				cell: ({fact}) => dim(incidentEvidence(fact, at, nameOf)),
 			},
 		],
 	};

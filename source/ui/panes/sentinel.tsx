@@ -38,7 +38,10 @@ export function sentinelTable(scene: Scene): TableData<FactRow<Incident>> {
 		.sort((a, b) => (b.end as number) - (a.end as number))
 		.slice(0, limit);
 	const evidenceOf = (fact: Incident): string =>
-		phrase([scene.world.isDismissed(fact, at) && 'dismissed', incidentEvidence(fact, at)], '; ');
+		phrase(
+			[scene.world.isDismissed(fact, at) && 'dismissed', incidentEvidence(fact, at, nameOf)],
+			'; ',
+		);
 	return {
 		rows: [...openIncidents(scene), ...ended].map(factRow),
 		columns: [

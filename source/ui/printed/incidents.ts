@@ -35,7 +35,12 @@ export function incidentsPage(
 			priority: 4,
 			cell: ({fact}) => (fact.end === undefined ? 'open' : (fact.outcome ?? 'ended')),
 		},
-		{name: 'EVIDENCE', minWidth: 24, priority: 2, cell: ({fact}) => incidentEvidence(fact, at)},
+		{
+			name: 'EVIDENCE',
+			minWidth: 24,
+			priority: 2,
+			cell: ({fact}) => incidentEvidence(fact, at, nameOf),
+		},
 	];
 	const counts = incidentTypes.map((type) => {
 		const count = incidents.filter((incident) => typeOf(incident) === type).length;
