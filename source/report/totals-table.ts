@@ -3,10 +3,10 @@ import {costOf, formatCost} from '../crew/cost.ts';
 import {type TimeUse, timeUses} from '../crew/time-spent.ts';
 import type {Totals, TotalsRow} from '../crew/totals.ts';
 import {sum} from '../store/collections.ts';
+import {formatHours} from '../text/duration.ts';
 import {formatCompact, plural} from '../text/words.ts';
 import type {Table} from './document.ts';
 import {amount, prose, table} from './table.ts';
-import {formatHours} from './wording.ts';
 
 export const timeNames: Readonly<Record<TimeUse, string>> = {
 	working: 'Working',

@@ -6,7 +6,7 @@ import type {Snapshot} from '../crew/snapshot.ts';
 import {sprintName} from '../crew/sprints.ts';
 import {getOrCreate, groupBy, lazy} from '../store/collections.ts';
 import {formatClock, formatDate, formatDay} from '../text/clock.ts';
-import {day, formatDuration, hour, second} from '../text/duration.ts';
+import {day, formatDuration} from '../text/duration.ts';
 import {formatCount, phrase} from '../text/words.ts';
 
 /** Cuts text from a log, which may be of any length. */
@@ -33,12 +33,6 @@ export function percent(part: number, whole: number): string {
 	const share = (100 * part) / whole;
 	if (share > 99 && share < 100) return 'over 99%';
 	return share > 0 && share < 1 ? 'under 1%' : `${Math.round(share)}%`;
-}
-
-/** A sum of agents' time, in hours: "2d" would read as two days on the calendar. */
-export function formatHours(milliseconds: number): string {
-	const time = Math.round(milliseconds / second) * second;
-	return time < day ? formatDuration(time) : `${formatCount(Math.round(time / hour))}h`;
 }
 
 const yearOf = (time: number): number => new Date(time).getFullYear();

@@ -2,11 +2,12 @@
 import {timeUses} from '../../crew/time-spent.ts';
 import {noKey, type TotalsRow} from '../../crew/totals.ts';
 import {sum} from '../../store/collections.ts';
+import {formatHours} from '../../text/duration.ts';
 import {formatCompact, phrase} from '../../text/words.ts';
 import {compact, footnote, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {timeNames, totalsTable} from '../totals-table.ts';
-import {formatHours, joinList, truncate} from '../wording.ts';
+import {joinList, truncate} from '../wording.ts';
 
 const maxRows = 5;
 const tokenKinds = ['input', 'output', 'written to the cache', 'read from it'];

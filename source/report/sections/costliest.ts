@@ -3,10 +3,11 @@ import {costOf, formatCost} from '../../crew/cost.ts';
 import type {TimeUse} from '../../crew/time-spent.ts';
 import {noKey} from '../../crew/totals.ts';
 import {greatest, groupBy, sum} from '../../store/collections.ts';
+import {formatHours} from '../../text/duration.ts';
 import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
 import {footnote, type Point, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
-import {formatHours, percent} from '../wording.ts';
+import {percent} from '../wording.ts';
 
 const maxPoints = 5;
 

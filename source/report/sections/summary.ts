@@ -1,12 +1,12 @@
 // The opening figures, each against the baseline.
 import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../crew/cost.ts';
-import {formatDuration} from '../../text/duration.ts';
+import {formatDuration, formatHours} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
 import type {Baseline} from '../baseline.ts';
 import {type Block, compact, type Figure, footnote, notRecorded} from '../document.ts';
 import {type KeyFigures, keyFigures} from '../key-figures.ts';
 import type {ReportData} from '../report-data.ts';
-import {formatHours, formatPeriod, percent, truncate} from '../wording.ts';
+import {formatPeriod, percent, truncate} from '../wording.ts';
 
 type Measure = {
 	readonly label: string;

@@ -4,11 +4,11 @@ import type {Fact} from '../../crew/fact.ts';
 import type {TimeSpan} from '../../crew/time-spent.ts';
 import {waitingSince, waitLength} from '../../crew/waits.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
-import {formatDuration, second} from '../../text/duration.ts';
+import {formatDuration, formatHours, second} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {type Command, footnote, type Point, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
-import {formatHours, percent, truncate} from '../wording.ts';
+import {percent, truncate} from '../wording.ts';
 
 const maxPoints = 5;
 
