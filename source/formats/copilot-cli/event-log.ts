@@ -1,6 +1,7 @@
 // events.jsonl: each line as tracking events.
 import path from 'node:path';
 import validator from '../../../schemas/copilot-cli.schema.json?validator';
+import {startOfTime} from '../../crew/facts.ts';
 import {EventWriter} from '../../parsing/event-writer.ts';
 import {countOf, fieldsOf} from '../../parsing/fields.ts';
 import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
@@ -35,6 +36,11 @@ const working: Action = {type: 'output', response: noDigest, mayEnd: false};
 const progress: Action = {type: 'progress'};
 const wake: Action = {type: 'wake'};
 
+const isPreamble = ({type}: Action): boolean => type === 'model' || type === 'close';
+
+/** How many milliseconds before the line above it a line may be dated. */
+const linesStepBackBy = 100;
+
 class EventParser {
 	readonly #sink: Sink<TrackingEvent>;
 	readonly #events: EventWriter;
@@ -43,8 +49,10 @@ class EventParser {
 	readonly #usage: UsageCounter;
 	/** The sub-agents that have started and not ended. */
 	readonly #running = new Set<string | undefined>();
-	/** What is known of the session before its first prompt, which is when it becomes an agent. */
-	#early: Map<Action['type'], Action> | undefined = new Map();
+	/** The name and the model, until the session's first step. */
+	readonly #heldBack = new Map<Action['type'], Action>();
+	#hasBegun = false;
+	#startedAt = startOfTime;
 	/** A command that the person ran with `!`, which is no step of the agent's. */
 	#ownCommand: unknown;
 	#isCompactingByHand = false;
@@ -58,42 +66,38 @@ class EventParser {
 		// These stand in for a first line that is torn or cut off.
 		const session = path.basename(home);
 		this.#threads = new Threads({program: 'copilot-cli', session, folder, branch});
-		if (name) this.#early?.set('name', {type: 'name', name, isGenerated: false});
+		if (name) this.#heldBack.set('name', {type: 'name', name, isGenerated: false});
 	}
 
 	parse(line: Line): void {
-		const {type, data, timestamp} = line;
+		const at = timeOf(line.timestamp);
+		if (!line.agentId) this.#readPlace(line);
+		const thread = this.#threads.of(line);
+		const actions = this.#actionsOf(line, thread);
+		// A session is listed from its first step, and a fork begins with a copy of its parent's lines.
+		const isCopied = at < this.#startedAt;
+		if (isCopied || (!this.#hasBegun && actions.every(isPreamble))) {
+			const model = thread.subagent ? undefined : actions.find(({type}) => type === 'model');
+			if (model) this.#heldBack.set('model', model);
+			return;
+		}
+		if (actions.length === 0) return;
+		const id = digest(`${line.timestamp} ${line.id ?? `${thread.session} ${this.#sink.line}`}`);
+		this.#events.startLine(thread, at, id);
+		for (const action of [...actions, ...this.#heldBack.values()]) this.#events.add(action);
+		this.#heldBack.clear();
+		this.#hasBegun = true;
+	}
+
+	#readPlace({type, data, timestamp}: Line): void {
 		const threads = this.#threads;
-		if (type === 'session.start' && !line.agentId && this.#early) {
+		if (type === 'session.start' && !this.#hasBegun) {
 			const session = textOf(data.sessionId) ?? threads.session.session;
 			threads.session = {...threads.session, session};
+			this.#startedAt = timeOf(timestamp) - linesStepBackBy;
 		}
-		const thread = this.#threadOf(line);
-		const actions = this.#afterEarly(this.#actionsOf(line, thread));
-		if (actions.length === 0) return;
-		const id = digest(`${timestamp} ${line.id ?? `${thread.session} ${this.#sink.line}`}`);
-		this.#events.startLine(thread, timeOf(timestamp), id);
-		for (const action of actions) this.#events.add(action);
-	}
-
-	#threadOf(line: Line): Thread {
-		const {type, data, agentId} = line;
-		if (!agentId && type === 'session.context_changed') this.#threads.move(data);
-		if (!agentId && (type === 'session.start' || type === 'session.resume')) {
-			this.#threads.move(data.context);
-		}
-		return this.#threads.of(line);
-	}
-
-	#afterEarly(actions: Action[]): Action[] {
-		const early = this.#early;
-		if (!early) return actions;
-		if (actions.every(({type}) => type === 'model' || type === 'close')) {
-			for (const action of actions) if (action.type === 'model') early.set('model', action);
-			return [];
-		}
-		this.#early = undefined;
-		return [...actions, ...early.values()];
+		if (type === 'session.start' || type === 'session.resume') threads.move(data.context);
+		else if (type === 'session.context_changed') threads.move(data);
 	}
 
 	#actionsOf({type, data}: Line, {subagent}: Thread): Action[] {
@@ -112,6 +116,9 @@ class EventParser {
 				return subagent ? [] : [...this.#usage.shutdown(data), {type: 'close'}];
 			case 'session.usage_record':
 				return this.#usage.record(data);
+			case 'session.usage_checkpoint':
+				// Taking a prompt back cuts its turn out of the log, with the line that ended it.
+				return this.#hasBegun && followsRewind(data) ? [finished] : [];
 			case 'session.error':
 				return [{type: 'end', ending: isLimit(data) ? 'rate-limited' : 'failed'}];
 			case 'abort':
@@ -122,7 +129,7 @@ class EventParser {
 				this.#isCompactingByHand = data.trigger === 'manual';
 				return [this.#isCompactingByHand ? working : progress];
 			case 'session.compaction_complete':
-				return [...contextAfter(data), this.#isCompactingByHand ? finished : progress];
+				return [...this.#usage.compaction(data), this.#isCompactingByHand ? finished : progress];
 			case 'user.message':
 				return [subagent ? {type: 'brief', text: noDigest} : promptOf(data)];
 			case 'system.notification':
@@ -201,10 +208,6 @@ function endedAgentOf({type, agentId, status}: JsonObject): Action[] {
 	return task ? [{type: 'background-ended', task, ending}] : [];
 }
 
-function contextAfter({postCompactionTokens, tokenLimit}: JsonObject): Action[] {
-	const [context, window] = [countOf(postCompactionTokens), countOf(tokenLimit)];
-	if (context === undefined) return [];
-	return [
-		{type: 'usage', response: noDigest, model: undefined, tokens: undefined, context, window},
-	];
+function followsRewind({promptCacheBreakState: states}: JsonObject): boolean {
+	return [states].flat().some((each) => [fieldsOf(each).pendingRewriteSources].flat().includes('rewind'));
 }

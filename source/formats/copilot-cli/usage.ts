@@ -1,7 +1,7 @@
 // Tokens: one record for each model call, or in older files only the totals at each exit.
 import validator from '../../../schemas/copilot-cli.schema.json?validator';
 import {addTokens, noTokens, type Tokens} from '../../crew/facts.ts';
-import {fieldsOf} from '../../parsing/fields.ts';
+import {countOf, fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject, Sink} from '../../parsing/format.ts';
 import {accept, type Optional, textOf} from '../../parsing/validation.ts';
 import {noDigest} from '../../store/digest.ts';
@@ -25,6 +25,7 @@ export class UsageCounter {
 	readonly #sink: Sink<TrackingEvent>;
 	readonly #totals = new Map<string, Tokens>();
 	#hasRecords = false;
+	#recordsCompactions = false;
 
 	constructor(sink: Sink<TrackingEvent>) {
 		this.#sink = sink;
@@ -33,6 +34,7 @@ export class UsageCounter {
 	record({usage}: JsonObject): Usage[] {
 		if (!accept(validCounts, usage, this.#sink)) return [];
 		this.#hasRecords = true;
+		this.#recordsCompactions ||= usage.interactionType === 'conversation-compaction';
 		return [
 			{
 				type: 'usage',
@@ -44,6 +46,15 @@ export class UsageCounter {
 				isAdvice: sideCalls.test(textOf(usage.interactionType) ?? ''),
 			},
 		];
+	}
+
+	/** A compaction shrinks the context, and its own call may have no record. */
+	compaction({compactionTokensUsed: used, postCompactionTokens, tokenLimit}: JsonObject): Usage[] {
+		const usage = {type: 'usage', response: noDigest} as const;
+		const [context, window] = [countOf(postCompactionTokens), countOf(tokenLimit)];
+		const shrunk = {...usage, model: undefined, tokens: undefined, context, window};
+		if (!this.#hasRecords || this.#recordsCompactions || !validCounts(used)) return [shrunk];
+		return [shrunk, {...usage, model: textOf(used.model), tokens: tokensOf(used), isAdvice: true}];
 	}
 
 	/** The totals run on across resumes, so only what they have gained is new. */
