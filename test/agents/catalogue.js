@@ -1,10 +1,13 @@
 // Every program that the suite runs, with its scenarios. A new program needs one line here.
 import {claudeCode} from './programs/claude-code.js';
 import {codex} from './programs/codex.js';
+import {copilotCli} from './programs/copilot-cli.js';
 import * as claudeCodeScenarios from './scenarios/claude-code.js';
 import * as codexScenarios from './scenarios/codex.js';
+import * as copilotCliScenarios from './scenarios/copilot-cli.js';
 
 export const programs = [
 	{...claudeCode, scenarios: claudeCodeScenarios.scenarios},
 	{...codex, scenarios: codexScenarios.scenarios},
+	{...copilotCli, scenarios: copilotCliScenarios.scenarios},
 ];

@@ -43,6 +43,7 @@ export function spawnIsolated(command, {folder, programs, stdio}) {
 		HOME: 'home',
 		CLAUDE_CONFIG_DIR: 'claude',
 		CODEX_HOME: 'codex',
+		COPILOT_HOME: 'copilot',
 		XDG_CACHE_HOME: 'cache',
 		XDG_CONFIG_HOME: 'config',
 		XDG_DATA_HOME: 'data',

@@ -106,7 +106,7 @@ export class Session {
 	/** The program, and the launcher above it if it has one. */
 	async #pids() {
 		const terminal = await this.pane.format('#{pane_tty}');
-		const names = [this.program.command, 'node'];
+		const names = [this.program.processName ?? this.program.command, 'node'];
 		return listProcesses()
 			.filter(({tty, comm}) => tty === terminal && names.includes(comm))
 			.map(({pid}) => pid);

@@ -75,8 +75,7 @@ class EventParser {
 		const thread = this.#threads.of(line);
 		const actions = this.#actionsOf(line, thread);
 		// A session is listed from its first step, and a fork begins with a copy of its parent's lines.
-		const isCopied = at < this.#startedAt;
-		if (isCopied || (!this.#hasBegun && actions.every(isPreamble))) {
+		if (!this.#hasBegun && (at < this.#startedAt || actions.every(isPreamble))) {
 			const model = thread.subagent ? undefined : actions.find(({type}) => type === 'model');
 			if (model) this.#heldBack.set('model', model);
 			return;
@@ -209,5 +208,7 @@ function endedAgentOf({type, agentId, status}: JsonObject): Action[] {
 }
 
 function followsRewind({promptCacheBreakState: states}: JsonObject): boolean {
-	return [states].flat().some((each) => [fieldsOf(each).pendingRewriteSources].flat().includes('rewind'));
+	return [states]
+		.flat()
+		.some((each) => [fieldsOf(each).pendingRewriteSources].flat().includes('rewind'));
 }

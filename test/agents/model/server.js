@@ -53,7 +53,7 @@ export class MockModel {
 	async #answer(request, response) {
 		if (request.method !== 'POST') return response.writeHead(404).end();
 		const body = await json(request);
-		const asked = this.api.read(request, body);
+		const asked = await this.api.read(request, body);
 		if (!asked) return response.writeHead(404).end();
 		const step = this.#stepFor(asked);
 		const reply = typeof step === 'function' ? await step(asked) : step;

@@ -14,6 +14,7 @@ const kept = [
 	'codex/session_index.jsonl',
 	'codex/thread-writer-locks',
 	'codex/app-server-control',
+	'copilot/session-state',
 ];
 const isPidFile = (file) => /^claude\/sessions\/\d+\.json$/.test(file);
 

@@ -1,19 +1,8 @@
 import {common} from './common.js';
-import {afterOneTurn, exitAndResume, killed, paneClosed} from './endings.js';
-import {idle, yourTurn} from './expectations.js';
-import {answered, question} from './prompts.js';
+import {clear, exitAndResume, killed, paneClosed} from './endings.js';
+import {yourTurn} from './expectations.js';
+import {answered, asksQuestion} from './prompts.js';
 import {subagent} from './subagents.js';
-
-async function asksQuestion(stage) {
-	const {calls, screens} = stage.program;
-	await answered(stage, await stage.start(), {
-		label: 'a question',
-		call: calls.question(...question),
-		screen: screens.question,
-		reason: 'question',
-		keys: ['Enter'],
-	});
-}
 
 async function plan(stage) {
 	await answered(stage, await stage.start({args: ['--permission-mode', 'plan']}), {
@@ -40,16 +29,6 @@ async function backgroundCommand({program: {calls}, check, start}) {
 	const script = await session.ask({tool, input: {...input, run_in_background: true}});
 	const runsShell = (screen) => screen.includes(script.closing) && /1 shell/.test(screen);
 	await check.moment('only a background command runs', session, runsShell, yourTurn);
-}
-
-async function clear(stage) {
-	const {program, check} = stage;
-	const old = await afterOneTurn(stage);
-	const fresh = await old.clear();
-	await check.moment('after /clear', old, program.screens.ready, idle);
-	const script = await fresh.ask();
-	await check.moment('a turn after /clear', fresh, fresh.finished(script), yourTurn);
-	await check.jumpTo('to the new session', fresh);
 }
 
 export const scenarios = {

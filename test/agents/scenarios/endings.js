@@ -50,3 +50,13 @@ async function endEach(stage, end, label, options) {
 
 export const paneClosed = (stage, options) => endEach(stage, 'closePane', 'pane closed', options);
 export const killed = (stage, options) => endEach(stage, 'kill', 'kill -9', options);
+
+export async function clear(stage) {
+	const {program, check} = stage;
+	const old = await afterOneTurn(stage);
+	const fresh = await old.clear();
+	await check.moment('after /clear', old, program.screens.ready, idle);
+	const script = await fresh.ask();
+	await check.moment('a turn after /clear', fresh, fresh.finished(script), yourTurn);
+	await check.jumpTo('to the new session', fresh);
+}

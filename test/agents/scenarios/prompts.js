@@ -78,3 +78,14 @@ export async function promptsInARow({program: {calls, screens, keys}, check, sta
 	}
 	await check.moment('the commands have finished', session, session.finished(script), yourTurn);
 }
+
+export async function asksQuestion(stage) {
+	const {calls, screens} = stage.program;
+	await answered(stage, await stage.start(), {
+		label: 'a question',
+		call: calls.question(...question),
+		screen: screens.question,
+		reason: 'question',
+		keys: ['Enter'],
+	});
+}

@@ -1,0 +1,64 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {held} from '../model/steps.js';
+import {common} from './common.js';
+import {clear, exitAndResume, killed, paneClosed} from './endings.js';
+import {working, yourTurn} from './expectations.js';
+import {answered, asksQuestion} from './prompts.js';
+import {subagent} from './subagents.js';
+import {longTurn} from './turns.js';
+
+const allowsSlowCommand = {args: ['--allow-tool=shell(sh:*)']};
+
+async function escapeTwice(session) {
+	await session.press('Escape');
+	await session.pane.shows(/esc again/);
+	await session.press('Escape');
+}
+
+async function interrupt({program: {screens, calls}, folder, check, start}) {
+	const session = await start(allowsSlowCommand);
+	await session.ask(calls.slowCommand());
+	await session.pane.shows(() => fs.existsSync(path.join(folder, 'started')));
+	await escapeTwice(session);
+	await check.moment('Esc during a command', session, screens.interrupted, yourTurn);
+	await session.ask(held());
+	await check.moment('the next turn', session, screens.working, working);
+	// With no reply yet, this takes the prompt back and cuts it out of the log.
+	await escapeTwice(session);
+	await check.moment('Esc before any reply', session, screens.ready, yourTurn);
+}
+
+async function plan(stage) {
+	await answered(stage, await stage.start({args: ['--plan']}), {
+		label: 'a plan',
+		call: {tool: 'exit_plan_mode', input: {summary: 'Tidy the top shelf'}},
+		screen: stage.program.screens.plan,
+		reason: 'plan',
+		keys: ['Enter'],
+	});
+}
+
+const foregroundSubagent = (stage) =>
+	subagent(stage, {parentWaits: (screen) => stage.program.screens.working.test(screen)});
+
+function backgroundSubagent(stage) {
+	const {program} = stage;
+	const calls = {...program.calls, spawn: (prompt) => program.calls.spawn(prompt, 'background')};
+	const parentWaits = (screen, parent) => screen.includes(parent.closing);
+	return subagent({...stage, program: {...program, calls}}, {parentWaits});
+}
+
+export const scenarios = {
+	...common,
+	'long-turn': (stage) => longTurn({...stage, start: () => stage.start(allowsSlowCommand)}),
+	interrupt,
+	question: asksQuestion,
+	plan,
+	'foreground-subagent': foregroundSubagent,
+	'background-subagent': backgroundSubagent,
+	clear,
+	'exit-and-resume': exitAndResume,
+	'pane-closed': paneClosed,
+	killed,
+};
