@@ -1,3 +1,4 @@
+import path from 'node:path';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {toHtml} from '../../source/report/html.ts';
@@ -34,7 +35,9 @@ async function reportOf(files, at, view) {
 const logOf = (rows) => scratch().write('log.jsonl', rows);
 
 test('the whole report on a morning', async () => {
-	await expect(output(['report', library])).toMatchFileSnapshot('library-report.txt');
+	// The report repeats the path as it was typed.
+	const report = output(['report', path.basename(library)], {cwd: path.dirname(library)});
+	await expect(report).toMatchFileSnapshot('library-report.txt');
 });
 
 test('--at knows nothing of what came later', async () => {
