@@ -6,11 +6,15 @@ import {codex} from './codex/index.ts';
 import {crewEvents} from './crew-events/index.ts';
 import {crewRecord} from './crew-record/index.ts';
 import {dinostack} from './dinostack/index.ts';
+import {geminiCli} from './gemini-cli/index.ts';
+import {pi} from './pi/index.ts';
 
 /** In the order in which they are asked whether they recognise a file. */
 export const formats: readonly Format[] = [
 	claudeCode,
 	codex,
+	pi,
+	geminiCli,
 	autocode,
 	brainfile,
 	dinostack,

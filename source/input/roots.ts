@@ -14,5 +14,7 @@ export function defaultRootOf({variable, folder, rootName = ''}: Program): strin
 }
 
 export function rootsOf({name, program}: Format, extra: ExtraRoots = {}): string[] {
-	return program ? uniqueBy([defaultRootOf(program), ...(extra[name] ?? [])], realPathOf) : [];
+	if (!program) return [];
+	const others = program.otherRoots?.(process.env, os.homedir()) ?? [];
+	return uniqueBy([defaultRootOf(program), ...others, ...(extra[name] ?? [])], realPathOf);
 }

@@ -25,13 +25,13 @@ export class EventWriter {
 	}
 
 	/** A line's events are numbered down from the line's id, so every copy of the line gives the same ids. */
-	add(action: Action): void {
-		this.addAs(this.#id === noDigest ? noDigest : this.#id--, action);
+	add(action: Action, thread = this.#thread): void {
+		this.addAs(this.#id === noDigest ? noDigest : this.#id--, action, thread);
 	}
 
 	/** For an event that other lines tell of too. With `noDigest` it counts each time it is read. */
-	addAs(id: Digest, action: Action): void {
+	addAs(id: Digest, action: Action, thread = this.#thread): void {
 		const {file, line} = this.#sink;
-		if (this.#thread) this.#sink.add({at: this.#at, file, line, thread: this.#thread, id, action});
+		if (thread) this.#sink.add({at: this.#at, file, line, thread, id, action});
 	}
 }

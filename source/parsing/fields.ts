@@ -8,6 +8,10 @@ const nothing: JsonObject = {};
 
 export const fieldsOf = (value: unknown): JsonObject => (isObject(value) ? value : nothing);
 
+/** The items of a list of objects. */
+export const listOf = (value: unknown): JsonObject[] =>
+	Array.isArray(value) ? value.map(fieldsOf) : [];
+
 /** The fields of a JSON text that holds an object. */
 export function parseFields(text: unknown): JsonObject {
 	try {
@@ -34,7 +38,7 @@ export const epochMillisecondsOf = (value: unknown): number | undefined =>
 const itemStatuses: readonly ItemStatus[] = ['pending', 'in_progress', 'completed', 'deleted'];
 
 export const statusOf = (word: unknown): ItemStatus | undefined =>
-	itemStatuses.find((status) => status === word);
+	word === 'cancelled' ? 'deleted' : itemStatuses.find((status) => status === word);
 
 export function todosOf(list: readonly unknown[], titleField: string): Todo[] {
 	return list.map(fieldsOf).flatMap((item) => {

@@ -105,6 +105,8 @@ export type Program = {
 	readonly folder: string;
 	/** Set where those two name only the folder above the root, as `XDG_DATA_HOME` does. */
 	readonly rootName?: string;
+	/** More roots that the program may be using, given the environment and the home folder. */
+	otherRoots?(variables: NodeJS.ProcessEnv, home: string): string[];
 	/** The folder inside the root that holds the transcripts. */
 	readonly transcripts: string;
 	discover(search: Search): void;

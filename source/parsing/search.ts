@@ -1,6 +1,7 @@
 // What the searches for transcripts and for rollouts share.
 import path from 'node:path';
-import type {Disk, Search} from './format.ts';
+import {parseFields} from './fields.ts';
+import type {Disk, JsonObject, Search} from './format.ts';
 
 export function isRecent(disk: Disk, file: string, since: number): boolean {
 	return (disk.modifiedAt(file) ?? Number.NaN) >= since;
@@ -12,4 +13,15 @@ export function isInProject({roots}: Search, folder: string | undefined): boolea
 	if (!folder) return false;
 	const inside = path.join(folder, path.sep).normalize();
 	return roots.some((root) => inside.startsWith(path.join(root, path.sep).normalize()));
+}
+
+/** An accent is one character or two, and macOS may hand a program either form. */
+export function spellingsOf(folder: string): string[] {
+	return [folder, folder.normalize('NFC'), folder.normalize('NFD')];
+}
+
+/** The fields of a log's first line, where many programs say whose log it is. */
+export function firstRowOf(file: string, disk: Disk): JsonObject {
+	for (const line of disk.lines(file)) if (line.trim() !== '') return parseFields(line.trim());
+	return {};
 }

@@ -107,6 +107,9 @@ export abstract class Agent {
 				);
 				if (action.type === 'call') this.#readCall(event, action);
 				break;
+			case 'settling':
+				if (turn.phase === 'maybeOver') turn.settling = action;
+				break;
 			case 'result':
 				this.#readResult(event, action);
 				break;
@@ -291,8 +294,8 @@ export abstract class Agent {
 
 	/** A word for the DOING column: the tool in use, or how the last turn went wrong. */
 	#doing({run, wait}: Forecast, at: number): string | undefined {
-		const {outcome, retrying, calls} = this.turn;
-		const ending = outcome?.ending;
+		const {outcome, settling, retrying, calls} = this.turn;
+		const ending = (outcome ?? settling)?.ending;
 		if (this.#isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
 		const goesOn = run.end > at + lag;
 		if (goesOn && !ending) return retrying ?? calls[0]?.call.tool;

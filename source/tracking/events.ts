@@ -46,6 +46,8 @@ export type SubagentFacts = {
 	readonly title?: string | undefined;
 	/** The workflow run that started it. */
 	readonly workflow?: string | undefined;
+	/** It has no log of its own: its parent's tells only of its start and its end. */
+	readonly hasNoLog?: boolean | undefined;
 };
 
 export type Action =
@@ -75,6 +77,7 @@ export type Action =
 	| {readonly type: 'plan-handed-over'}
 	/** The model has written something. With `mayEnd`, the turn is over unless more follows. */
 	| {readonly type: 'output'; readonly response: Digest; readonly mayEnd: boolean}
+	| Settling
 	| Progress
 	| {readonly type: 'retry'; readonly isRateLimit: boolean}
 	/** A command inside a call has ended, which is progress. `failure` is as in a Result. */
@@ -135,6 +138,14 @@ export type Call = {
 	/** The files that it reads or changes. */
 	readonly paths?: readonly string[] | undefined;
 	readonly changesFiles?: boolean | undefined;
+};
+
+/** Follows an output that `mayEnd` the turn, where the program would go on at once if at all. */
+export type Settling = {
+	readonly type: 'settling';
+	/** If nothing follows within this time, the turn has ended. */
+	readonly within: number;
+	readonly ending: 'finished' | 'failed' | 'rate-limited';
 };
 
 /**

@@ -97,20 +97,21 @@ export function expectedEnd(situation: Situation): ExpectedEnd | undefined {
 	const {turn, last, process} = situation;
 	if (turn.outcome) return {outcome: turn.outcome, knownAt: turn.outcome.row.at};
 	const hasLastText = turn.phase === 'maybeOver';
+	const ending = turn.settling?.ending ?? 'finished';
 	if (process && saysIdle(situation)) {
 		// A turn that is cancelled before its first answer leaves no line.
 		const row = hasLastText || last.at > process.since ? last : {...last, at: process.since};
 		// A line that is newer than the report may be ahead of the next report.
 		const knownAt = last.at > process.since ? last.at + lag : process.since;
-		return {outcome: {ending: 'finished', row, mayAlert: hasLastText}, knownAt};
+		return {outcome: {ending, row, mayAlert: hasLastText}, knownAt};
 	}
 	if (!hasLastText) return undefined;
-	const outcome = {ending: 'finished', row: last, mayAlert: true} as const;
-	return {outcome, knownAt: last.at + writingTime(situation)};
+	return {outcome: {ending, row: last, mayAlert: true}, knownAt: last.at + writingTime(situation)};
 }
 
 /** How long the model may take to write more after a text, where nothing marks the turn's end. */
 function writingTime({turn, isSubagent}: Situation): number {
+	if (turn.settling) return turn.settling.within;
 	if (turn.marksEnds) return 4 * minute;
 	return isSubagent ? 2 * minute : minute;
 }

@@ -105,7 +105,7 @@ export class Subagent extends Agent {
 		this.#start = at;
 		this.seekHost(row);
 		this.history ??= this.project.timeline.agent(this.id, at);
-		this.history.logsSteps = true;
+		this.history.logsSteps = !this.facts.hasNoLog;
 		this.#describe(at);
 		return this.history;
 	}
@@ -152,13 +152,15 @@ export class Subagent extends Agent {
 		const role = this.#role;
 		if (this.#file) {
 			const hostRole = recorder.host?.subject().agent;
-			this.stallLimit = stallLimit(project.rules, 'steps', id, name, hostRole, role);
+			const detail = this.facts.hasNoLog ? 'runs' : 'steps';
+			this.stallLimit = stallLimit(project.rules, detail, id, name, hostRole, role);
 		}
 		recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
 		if (!history || recorder.host) return;
 		const {program, folder, isHeadless = false} = this.#thread;
 		// An unconfirmed one may have no file but its parent's.
-		const file = this.facts.kind === 'unconfirmed' ? undefined : this.#file?.path;
+		const hasOwnFile = this.facts.kind !== 'unconfirmed' && !this.facts.hasNoLog;
+		const file = hasOwnFile ? this.#file?.path : undefined;
 		history.describe(at, {
 			title: recorder.title,
 			family: familyOf(program),

@@ -4,9 +4,8 @@ import {type RunOutcome, startOfTime} from '../crew/facts.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import {Dialogs} from './dialogs.ts';
-import type {Call, Dialog, Row, TurnEnd} from './events.ts';
+import type {Call, Dialog, Row, Settling, TurnEnd} from './events.ts';
 import {type Effect, type Phase, type Trigger, transitions} from './transitions.ts';
-
 /** How far apart a log's line and a process's report of the same change may arrive. */
 export const lag = 2 * second;
 
@@ -51,6 +50,8 @@ export class Turn {
 	/** A question or a plan that is open until the next prompt. */
 	request: {readonly reason: 'question' | 'plan'; readonly row: Row} | undefined;
 	retrying: 'retrying' | 'rate-limited' | undefined;
+	/** How soon and how the turn ends after its last text, where the log tells. */
+	settling: Settling | undefined;
 	/** The model has written something in this turn. */
 	isAnswered = false;
 	/** The log has marked the end of a turn before, so it can be expected to do so again. */
@@ -75,6 +76,7 @@ export class Turn {
 		const {effect, to} = transition;
 		this.phase = to;
 		this.retrying = undefined;
+		this.settling = undefined;
 		this.outcome = effect === 'end' ? outcome : undefined;
 		if (effect !== 'advance') this.dialogs.clear();
 		if (effect === 'end') {

@@ -14,7 +14,7 @@ import {
 	type Situation,
 	type Stated,
 } from './situation.ts';
-import type {PendingCall, Turn} from './turn.ts';
+import type {Outcome, PendingCall, Turn} from './turn.ts';
 
 type Wait = Planned<'waits'>;
 
@@ -113,22 +113,26 @@ export function guessedWait({turn}: Situation): Wait {
 	};
 }
 
-export function hasEndedWaiting({turn: {outcome, request}}: Situation): boolean {
-	if (outcome?.ending === 'finished') return request?.reason === 'plan';
-	return outcome?.ending === 'failed' || outcome?.ending === 'rate-limited';
+export function hasEndedWaiting({turn: {outcome, settling, request}}: Situation): boolean {
+	const ending = (outcome ?? settling)?.ending;
+	if (ending === 'finished') return request?.reason === 'plan';
+	return ending === 'failed' || ending === 'rate-limited';
 }
 
 /** The wait at the end of a turn that only a person can take further. */
 export function endingWait(situation: Situation): Wait {
-	const {row, ending, resetsAt} = (expectedEnd(situation) as ExpectedEnd).outcome;
+	const {outcome, knownAt} = expectedEnd(situation) as ExpectedEnd;
+	const wait = loggedWait(situation, outcome.row, noteOfEnding(situation.turn, outcome));
+	return situation.turn.settling ? {...wait, from: knownAt} : wait;
+}
+
+function noteOfEnding({request}: Turn, {ending, resetsAt}: Outcome): WaitNote {
 	if (ending === 'rate-limited') {
-		const evidence = 'its turn was refused at a usage limit';
-		return loggedWait(situation, row, {reason: 'limit', evidence, resetsAt});
+		return {reason: 'limit', evidence: 'its turn was refused at a usage limit', resetsAt};
 	}
-	if (ending === 'finished' && situation.turn.request?.reason === 'plan') {
-		return loggedWait(situation, row, {reason: 'plan', evidence: 'its turn ended on a plan'});
-	}
-	return loggedWait(situation, row, {reason: 'failed', evidence: 'its turn ended in an error'});
+	return ending === 'finished' && request?.reason === 'plan'
+		? {reason: 'plan', evidence: 'its turn ended on a plan'}
+		: {reason: 'failed', evidence: 'its turn ended in an error'};
 }
 
 function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {

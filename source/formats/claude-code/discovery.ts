@@ -2,7 +2,7 @@ import path from 'node:path';
 import {startOfTime} from '../../crew/facts.ts';
 import {parseFields} from '../../parsing/fields.ts';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent} from '../../parsing/search.ts';
+import {isInProject, isRecent, spellingsOf} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {day} from '../../text/duration.ts';
 
@@ -24,9 +24,7 @@ export const program: Program = {
 function findTranscripts(search: Search): void {
 	const {disk, roots, home} = search;
 	const projects = path.join(home, program.transcripts);
-	// An accent is one character or two, and macOS may hand a program either form.
-	const spellings = roots?.flatMap((root) => [root, root.normalize('NFC'), root.normalize('NFD')]);
-	const slugs = spellings?.map((root) => slugOf(root).slice(0, longestSlug));
+	const slugs = roots?.flatMap(spellingsOf).map((root) => slugOf(root).slice(0, longestSlug));
 	search.watch(projects);
 	for (const {name, path: folder, isFolder} of disk.list(projects)) {
 		if (!isFolder || (slugs && !slugs.some((slug) => mayLieIn(name, slug)))) continue;

@@ -1,7 +1,8 @@
 // A rollout's first line, `session_meta`, says whose it is.
 import validator from '../../../schemas/codex.schema.json?validator';
-import {fieldsOf, parseFields} from '../../parsing/fields.ts';
+import {fieldsOf} from '../../parsing/fields.ts';
 import type {Disk, JsonObject} from '../../parsing/format.ts';
+import {firstRowOf} from '../../parsing/search.ts';
 import {type Optional, textOf} from '../../parsing/validation.ts';
 import {remoteName} from '../../text/git-remote.ts';
 import type {Thread} from '../../tracking/events.ts';
@@ -18,12 +19,8 @@ export const validHeader = validator<Header>('sessionMeta');
 export const codexThread = {program: 'codex', recordsHolds: true} as const;
 
 export function readHeader(file: string, disk: Disk): Header | undefined {
-	for (const line of disk.lines(file)) {
-		if (line.trim() === '') continue;
-		const {type, payload} = parseFields(line.trim());
-		return type === 'session_meta' && validHeader(payload) ? payload : undefined;
-	}
-	return undefined;
+	const {type, payload} = firstRowOf(file, disk);
+	return type === 'session_meta' && validHeader(payload) ? payload : undefined;
 }
 
 export function threadOf(header: Header): Thread {

@@ -1,0 +1,123 @@
+// A chat's file: a log of messages and edits or, in the older form, one document.
+// An edit changes only what the model remembers. The work that it removes was done, and stays.
+import {fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
+import type {Disk, DocumentKind, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import {accept, explain, parseJsonDocument, textOf} from '../../parsing/validation.ts';
+import {noDigest} from '../../store/digest.ts';
+import {parseTimestamp} from '../../text/timestamp.ts';
+import {UserError} from '../../text/user-error.ts';
+import type {Thread, TrackingEvent} from '../../tracking/events.ts';
+import {threadOf} from './files.ts';
+import {type Header, type Message, validHeader, validMessage} from './lines.ts';
+import {Messages} from './messages.ts';
+import {isMadeUpReply} from './speakers.ts';
+
+const messageTypes = new Set<unknown>(['user', 'gemini', 'info', 'error', 'warning']);
+
+const isHeader = (line: JsonObject): boolean => 'sessionId' in line && 'projectHash' in line;
+
+export const chatLog: LogKind<TrackingEvent> = {
+	shape: 'lines',
+	recognises: (line) =>
+		isHeader(line) ||
+		'lastUpdated' in fieldsOf(line.$set) ||
+		(line.type === 'gemini' && 'id' in line && 'timestamp' in line),
+	open(sink, disk) {
+		let chat: Chat | undefined;
+		return (line) => {
+			if (!isHeader(line)) {
+				chat ??= new Chat(sink, disk, undefined);
+				chat.readLine(line);
+			} else if (accept(validHeader, line, sink)) chat ??= new Chat(sink, disk, line);
+		};
+	},
+};
+
+export const chatDocument: DocumentKind<TrackingEvent> = {
+	shape: 'document',
+	recognises: (head) => /"(projectHash|lastUpdated)"\s*:/.test(head) && /"messages"\s*:/.test(head),
+	isOneLiner: (value) => isHeader(value) && 'messages' in value,
+	parse(text, sink, disk) {
+		const document = parseJsonDocument(text);
+		if (!validHeader(document)) throw new UserError(explain(validHeader, document));
+		sink.countItems(new Chat(sink, disk, document).readList(document.messages));
+	},
+};
+
+class Chat {
+	readonly #sink: Sink<TrackingEvent>;
+	readonly #thread: Thread;
+	readonly #messages: Messages;
+	/** A sub-agent's `summary` is its result. Only a header shows that it is a session's title. */
+	readonly #hasTitle: boolean;
+	#lastUpdated: number | undefined;
+	/**
+	 * The chat has been opened again, to resume it or to compress it. Compressing writes the summary
+	 * and the kept messages under new ids, and unlike a prompt none is followed by a `lastUpdated`.
+	 */
+	#isReopened = false;
+	/** A message that only the next line can tell from such a copy. */
+	#doubtful: Message | undefined;
+
+	constructor(sink: Sink<TrackingEvent>, disk: Disk, header: Header | undefined) {
+		this.#sink = sink;
+		this.#thread = threadOf(sink.file.path, header, disk);
+		this.#messages = new Messages(sink, this.#thread);
+		this.#hasTitle = header !== undefined && !this.#thread.subagent && header.kind !== 'subagent';
+		if (header) this.#readDetails(header);
+	}
+
+	readLine(line: JsonObject): void {
+		if (line.$set) this.#readChange(fieldsOf(line.$set));
+		else if (line.$patch || line.$rewindTo) this.#settleDoubt(false);
+		else if (messageTypes.has(line.type) && accept(validMessage, line, this.#sink)) {
+			if (line.type !== 'user' && !isMadeUpReply(line)) this.#settleDoubt(true);
+			if (!this.#isReopened) this.#messages.read(line);
+			else {
+				if (this.#doubtful) this.#messages.passOver(this.#doubtful);
+				this.#doubtful = line;
+			}
+		}
+	}
+
+	/** Reads a whole list of messages, and returns how many of them are good. */
+	readList(list: unknown): number {
+		const good = listOf(list).filter((item, index): item is Message =>
+			accept(validMessage, item, this.#sink, `/messages/${index}`),
+		);
+		for (const [index, message] of good.entries()) {
+			const isCopy = message.type === 'user' && isMadeUpReply(good[index + 1] ?? {});
+			if (isCopy) this.#messages.passOver(message);
+			else this.#messages.read(message);
+		}
+		return good.length;
+	}
+
+	#readChange(change: JsonObject): void {
+		if (change.lastUpdated && this.#doubtful) this.#settleDoubt(true);
+		if (change.messages) {
+			this.#settleDoubt(false);
+			this.readList(change.messages);
+		}
+		this.#isReopened ||= change.sessionId !== undefined;
+		this.#readDetails(change);
+	}
+
+	#settleDoubt(isNew: boolean): void {
+		const message = this.#doubtful;
+		this.#doubtful = undefined;
+		this.#isReopened = false;
+		if (message && isNew) this.#messages.read(message);
+		else if (message) this.#messages.passOver(message);
+	}
+
+	/** A title has no time of its own. It is dated at the chat's last change. */
+	#readDetails({lastUpdated, summary}: JsonObject): void {
+		this.#lastUpdated = parseTimestamp(textOf(lastUpdated) ?? '') ?? this.#lastUpdated;
+		const [name, at, thread] = [oneLineOf(summary), this.#lastUpdated, this.#thread];
+		if (!name || at === undefined || !this.#hasTitle) return;
+		const {file, line} = this.#sink;
+		const action = {type: 'name', name, isGenerated: true} as const;
+		this.#sink.add({at, file, line, thread, id: noDigest, action});
+	}
+}

@@ -1,0 +1,71 @@
+import path from 'node:path';
+import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
+import {isInProject, isRecent} from '../../parsing/search.ts';
+import {day} from '../../text/duration.ts';
+import {hashOf, isSessionFile, projectOf, storeOf} from './files.ts';
+
+export const program: Program = {
+	variable: 'GEMINI_CLI_HOME',
+	folder: '.',
+	rootName: '.gemini',
+	// Under the macOS sandbox, it may write only in the cache folder.
+	otherRoots: (_, home) => [path.join(home, '.cache', '.gemini')],
+	transcripts: 'tmp',
+	discover: findChats,
+	rootOf(file) {
+		const store = storeOf(file);
+		return store && path.resolve(store, '../..');
+	},
+	resume: ['gemini', '--resume'],
+};
+
+function findChats(search: Search): void {
+	const {disk, roots, home} = search;
+	const stores = path.join(home, program.transcripts);
+	search.watch(stores);
+	for (const {name, path: store, isFolder} of disk.list(stores)) {
+		if (!isFolder) continue;
+		const project = roots && (projectOf(store, disk) ?? roots.find((it) => hashOf(it) === name));
+		const isWanted = isInProject(search, project);
+		// A new store is made before the file that names its project.
+		if (isWanted || !project) search.watch(store);
+		if (isWanted) takeChats(path.join(store, 'chats'), search);
+	}
+}
+
+function takeChats(chats: string, search: Search): void {
+	const {disk, since} = search;
+	const entries = disk.list(chats);
+	search.watch(chats);
+	for (const {name, path: file} of entries) {
+		// A session writes nothing while it waits for a sub-agent, which may go on for hours.
+		if (!isSessionFile(name) || !isRecent(disk, file, since - day)) continue;
+		const folders = subagentFolders(name, entries);
+		const subagents = chatsIn(folders, disk).filter((each) => isRecent(disk, each, since));
+		if (subagents.length === 0 && !isRecent(disk, file, since)) continue;
+		for (const each of [file, ...subagents]) search.found(each);
+		for (const folder of folders) search.watch(folder);
+	}
+}
+
+/** A session's file brings its sub-agents. */
+export function findSubagents(file: string, disk: Disk, finds: Finds): void {
+	const {base, dir} = path.parse(file);
+	if (!isSessionFile(base)) return;
+	const folders = subagentFolders(base, disk.list(dir));
+	for (const each of chatsIn(folders, disk)) finds.found(each);
+	for (const folder of folders) finds.watch(folder);
+}
+
+/** A session's file name ends in the first eight characters of its id. */
+function subagentFolders(session: string, beside: readonly DiskEntry[]): string[] {
+	const start = path.parse(session).name.slice(-8);
+	return beside.flatMap((entry) =>
+		entry.isFolder && entry.name.startsWith(start) ? entry.path : [],
+	);
+}
+
+function chatsIn(folders: readonly string[], disk: Disk): string[] {
+	const entries = folders.flatMap((folder) => disk.list(folder));
+	return entries.flatMap((entry) => (/\.jsonl?$/.test(entry.name) ? entry.path : []));
+}

@@ -1,0 +1,137 @@
+// A message is written again, whole, at each change. This takes from each copy what is new in it.
+import {EventWriter} from '../../parsing/event-writer.ts';
+import type {Sink} from '../../parsing/format.ts';
+import {type Digest, DigestMap, digest} from '../../store/digest.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import type {Action, Settling, Thread, TrackingEvent, Usage} from '../../tracking/events.ts';
+import type {Counts, Message, ToolCall} from './lines.ts';
+import {isMadeUpReply, speakerOf, textIn} from './speakers.ts';
+import {callOf, hasEnded, resultOf} from './tools.ts';
+
+/** Every reply is first written without its calls, and again some milliseconds later with them. */
+const settling: Settling = {type: 'settling', within: 250, ending: 'finished'};
+
+export class Messages {
+	readonly #thread: Thread;
+	readonly #events: EventWriter;
+	/** The parts of messages that have been read. */
+	readonly #seen = new DigestMap();
+	#isInTurn = false;
+	/** The latest prompt, until anything follows it. */
+	#prompt: {readonly key: Digest; readonly at: number} | undefined;
+
+	constructor(sink: Sink<TrackingEvent>, thread: Thread) {
+		this.#thread = thread;
+		this.#events = new EventWriter(sink);
+	}
+
+	read(message: Message): void {
+		const {type, timestamp, tokens, model} = message;
+		const id = this.#idOf(message);
+		if (this.#begin(id, timestamp)) this.#add(this.#actionsOf(message, id));
+		if (type !== 'gemini') return;
+		for (const call of message.toolCalls ?? []) this.#readCall(message, call);
+		if (tokens && this.#begin(this.#idOf(message, 'tokens'), timestamp)) {
+			this.#add([usageOf(tokens, id, model ?? undefined)]);
+		}
+		for (const call of message.toolCalls?.filter(hasEnded) ?? []) {
+			if (!this.#begin(this.#idOf(message, `result ${call.id}`), call.timestamp ?? timestamp))
+				continue;
+			this.#add(resultOf(call, this.#idOf(message, `call ${call.id}`)));
+		}
+	}
+
+	/** The message is a copy of an earlier one under a new id, and counts for nothing. */
+	passOver(message: Message): void {
+		this.#seen.set(this.#idOf(message), 0);
+	}
+
+	#actionsOf(message: Message, id: Digest): Action[] {
+		const prompt = this.#prompt;
+		this.#prompt = undefined;
+		switch (message.type) {
+			case 'user':
+				return this.#userActions(message, id);
+			case 'gemini':
+				if (!isMadeUpReply(message)) return this.#reply(message, id);
+				// Restoring a saved chat writes its prompts and replies again, with no time between them.
+				if (!prompt || timeOf(message.timestamp) - prompt.at > settling.within) return [];
+				return [{type: 'prompt-withdrawn', key: prompt.key}, ...this.#reply(message, id)];
+			case 'info':
+				if (textIn(message) !== 'Request cancelled.') return [];
+				this.#isInTurn = false;
+				return [{type: 'end', ending: 'interrupted'}];
+			case 'error':
+				return this.#failure(textIn(message));
+			default:
+				return [];
+		}
+	}
+
+	#userActions(message: Message, key: Digest): Action[] {
+		const speaker = speakerOf(message);
+		if (speaker === 'tool' || speaker === 'context') return [];
+		if (this.#thread.subagent) {
+			const isBrief = !this.#isInTurn;
+			this.#isInTurn = true;
+			return isBrief ? [{type: 'brief', text: digest(textIn(message))}] : [];
+		}
+		if (speaker === 'command') return [{type: 'command'}];
+		this.#isInTurn = true;
+		if (speaker === 'reminder') return [{type: 'output', response: key, mayEnd: false}];
+		this.#prompt = {key, at: timeOf(message.timestamp)};
+		return [{type: 'prompt', joinsTurn: false, key}];
+	}
+
+	/** A sub-agent's text ends nothing: it goes on until it calls `complete_task`. */
+	#reply({toolCalls}: Message, response: Digest): Action[] {
+		const mayEnd = !toolCalls?.length && !this.#thread.subagent;
+		this.#isInTurn = !mayEnd;
+		const output: Action = {type: 'output', response, mayEnd};
+		return mayEnd ? [output, settling] : [output];
+	}
+
+	/** A slash command that fails between turns is logged as an error too. */
+	#failure(text: string): Action[] {
+		if (!this.#isInTurn && !text.startsWith('[API Error')) return [];
+		this.#isInTurn = false;
+		const isLimit = /RESOURCE_EXHAUSTED|"code": ?429|exhausted your|quota increase/.test(text);
+		return [{type: 'end', ending: isLimit ? 'rate-limited' : 'failed'}];
+	}
+
+	#readCall(message: Message, toolCall: ToolCall): void {
+		const call = this.#idOf(message, `call ${toolCall.id}`);
+		// A call's own time moves to its end, so one that is first seen then began with its reply.
+		const time = (!hasEnded(toolCall) && toolCall.timestamp) || message.timestamp;
+		if (!this.#begin(call, time)) return;
+		this.#isInTurn = true;
+		this.#add([callOf(toolCall, {call, response: this.#idOf(message)}, message.toolCalls ?? [])]);
+	}
+
+	/** The same in the copy that resuming makes of a chat in the older form. */
+	#idOf({id}: Message, part = ''): Digest {
+		const {subagent, session} = this.#thread;
+		return digest(`${subagent?.id ?? session} ${id} ${part}`);
+	}
+
+	/** Returns whether that part of a message is new, and if so makes ready for its events. */
+	#begin(part: Digest, timestamp: string): boolean {
+		if (this.#seen.get(part) !== undefined) return false;
+		this.#seen.set(part, 0);
+		this.#events.startLine(this.#thread, timeOf(timestamp), part);
+		return true;
+	}
+
+	#add(actions: readonly Action[]): void {
+		for (const action of actions) this.#events.add(action);
+	}
+}
+
+/** `input` includes the cached part, but not what the model's built-in tools have fed it. */
+function usageOf(counts: Counts, response: Digest, model: string | undefined): Usage {
+	const [input, cached] = [counts.input ?? 0, counts.cached ?? 0];
+	const uncached = Math.max(0, input - cached) + (counts.tool ?? 0);
+	const output = (counts.output ?? 0) + (counts.thoughts ?? 0);
+	const context = input || undefined;
+	return {type: 'usage', response, model, tokens: [uncached, output, 0, cached], context};
+}

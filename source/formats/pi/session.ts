@@ -1,0 +1,161 @@
+// A session's lines form a tree, since a person can go back. Every branch happened, so all are read.
+import path from 'node:path';
+import {EventWriter} from '../../parsing/event-writer.ts';
+import {epochMillisecondsOf, fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
+import type {LogKind, Sink} from '../../parsing/format.ts';
+import {accept, textOf} from '../../parsing/validation.ts';
+import {type Digest, digest} from '../../store/digest.ts';
+import {timeOf} from '../../text/timestamp.ts';
+import {finished, type Settling, type Thread, type TrackingEvent} from '../../tracking/events.ts';
+import {type Line, type Message, validHeader, validLine, validMessageLine} from './lines.ts';
+import {Subagents} from './subagents.ts';
+import {Tools} from './tools.ts';
+import {modelOf, sideUsageOf, usageOf} from './usage.ts';
+
+const lineTypes = new Set<unknown>(
+	`session message model_change thinking_level_change session_info usage compaction
+	branch_summary context_edit`.split(/\s+/),
+);
+
+/** In milliseconds. pi takes a reply back at once if it is going to ask again. */
+const retriesWithin = 200;
+
+export const session: LogKind<TrackingEvent> = {
+	shape: 'lines',
+	recognises(line) {
+		if (!lineTypes.has(line.type) || !('timestamp' in line)) return false;
+		if (line.type === 'session') return 'id' in line && 'cwd' in line;
+		return 'parentId' in line && (line.type !== 'message' || 'role' in fieldsOf(line.message));
+	},
+	open(sink) {
+		const parser = new SessionParser(sink);
+		return (line) => {
+			if (lineTypes.has(line.type) && accept(validLine, line, sink)) parser.parse(line);
+		};
+	},
+};
+
+class SessionParser {
+	readonly #sink: Sink<TrackingEvent>;
+	readonly #events: EventWriter;
+	readonly #tools = new Tools();
+	readonly #subagents: Subagents;
+	#thread: Thread;
+	/** A fork begins with copies of its parent's lines, which keep their times. */
+	#forkedAt = -Infinity;
+	#model: string | undefined;
+	#effort: string | undefined;
+	#isPrompted = false;
+	/** The latest reply, if it failed or was cut short. */
+	#retriable: {readonly id: unknown; readonly response: Digest; readonly end: Settling} | undefined;
+
+	constructor(sink: Sink<TrackingEvent>) {
+		this.#sink = sink;
+		this.#events = new EventWriter(sink);
+		this.#subagents = new Subagents((child, action) => this.#events.add(action, child));
+		// If the header is torn or cut off, the file's name still ends in the id.
+		this.#thread = {program: 'pi', session: path.parse(sink.file.path).name.replace(/^.*?Z_/, '')};
+	}
+
+	parse(line: Line): void {
+		const at = timeOf(line.timestamp);
+		if (line.type === 'session') this.#readHeader(line, at);
+		else if (line.type === 'model_change') this.#model = textOf(line.modelId);
+		else if (line.type === 'thinking_level_change') this.#effort = textOf(line.thinkingLevel);
+		if (at < this.#forkedAt) return;
+		// Not the line's own id: pi rewrites a file of version 1 to give its lines ids.
+		const id = digest(`${this.#thread.session} ${line.timestamp} ${this.#sink.line}`);
+		this.#events.startLine(this.#thread, at, id);
+		if (line.type !== 'message') this.#readEntry(line);
+		else if (accept(validMessageLine, line, this.#sink)) this.#readMessage(line, line.message, id);
+	}
+
+	#readHeader(line: Line, at: number): void {
+		if (!accept(validHeader, line, this.#sink)) return;
+		this.#thread = {program: 'pi', session: line.id, folder: textOf(line.cwd)};
+		if (line.parentSession ?? line.branchedFrom) this.#forkedAt = at;
+	}
+
+	#readEntry(line: Line): void {
+		const events = this.#events;
+		if (line.usage) events.add(sideUsageOf(line.usage, modelOf(line) ?? this.#model));
+		switch (line.type) {
+			case 'model_change':
+			case 'thinking_level_change':
+				// The file appears only with the first prompt, so the session is not listed before it.
+				if (this.#isPrompted) this.#addModel();
+				break;
+			case 'session_info': {
+				const name = oneLineOf(line.name);
+				if (name) events.add({type: 'name', name, isGenerated: false});
+				break;
+			}
+			case 'compaction':
+				events.add({type: 'progress'});
+				break;
+			case 'context_edit': {
+				const reply = this.#retriable;
+				if (!reply || reply.id !== line.targetId) break;
+				events.add({type: 'output', response: reply.response, mayEnd: false});
+				events.add({type: 'retry', isRateLimit: reply.end.ending === 'rate-limited'});
+			}
+		}
+	}
+
+	#readMessage(line: Line, message: Message, id: Digest): void {
+		const {role, usage} = message;
+		if (role === 'user' || role === 'assistant') {
+			this.#subagents.abandon();
+			this.#retriable = undefined;
+		}
+		if (role === 'user') this.#readPrompt(message);
+		else if (role === 'toolResult') this.#readResult(message);
+		else if (role === 'assistant') {
+			this.#readReply(line, message, id);
+			if (usage) this.#events.add(usageOf(usage, modelOf(message)));
+		}
+	}
+
+	#readPrompt({timestamp}: Message): void {
+		this.#events.add({type: 'prompt', joinsTurn: false, typedAt: epochMillisecondsOf(timestamp)});
+		if (!this.#isPrompted) this.#addModel();
+		this.#isPrompted = true;
+	}
+
+	#readReply(line: Line, {stopReason, content, errorMessage}: Message, response: Digest): void {
+		const events = this.#events;
+		const isBroken = stopReason === 'error' || stopReason === 'aborted';
+		const blocks = isBroken ? [] : listOf(content).filter(({type}) => type === 'toolCall');
+		for (const call of this.#tools.calls(blocks, response)) events.add(call);
+		for (const block of blocks.filter(({name}) => name === 'subagent')) {
+			this.#subagents.start(this.#thread, block, timeOf(line.timestamp));
+		}
+		if (blocks.length > 0) return;
+		const isRetriable = stopReason === 'error' || stopReason === 'length';
+		events.add({type: 'output', response, mayEnd: isRetriable});
+		if (stopReason === 'stop') events.add(finished);
+		else if (stopReason === 'aborted') events.add({type: 'end', ending: 'interrupted'});
+		else if (isRetriable) {
+			const ending = stopReason === 'error' ? failureOf(errorMessage) : 'finished';
+			const end: Settling = {type: 'settling', within: retriesWithin, ending};
+			this.#retriable = {id: line.id, response, end};
+			events.add(end);
+		}
+	}
+
+	#readResult(message: Message): void {
+		const {toolName, usage} = message;
+		const isCounted = toolName === 'subagent' && this.#subagents.finish(this.#thread, message);
+		if (usage && !isCounted) this.#events.add(sideUsageOf(usage, undefined));
+		for (const action of this.#tools.result(message)) this.#events.add(action);
+	}
+
+	#addModel(): void {
+		const effort = this.#effort === 'off' ? undefined : this.#effort;
+		if (this.#model) this.#events.add({type: 'model', requested: this.#model, effort});
+	}
+}
+
+/** The message begins with the HTTP status. */
+const failureOf = (message: unknown): Settling['ending'] =>
+	/^429\b/.test(textOf(message) ?? '') ? 'rate-limited' : 'failed';

@@ -1,0 +1,57 @@
+// Tool calls and their results. A call's arguments are looked at here, and go no further.
+import {fieldsOf, listOf} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
+import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import type {Action, Call, Todo} from '../../tracking/events.ts';
+
+/** These come with pi's example extensions. */
+const waitsFor = new Map<string, Call['waitsFor']>([
+	['question', 'question'],
+	['questionnaire', 'question'],
+	['subagent', 'agents'],
+]);
+
+const editingTools = new Set(['edit', 'write']);
+const fileTools = new Set([...editingTools, 'read']);
+
+export class Tools {
+	/** By call: what was asked, to tell whether a failure repeats. */
+	readonly #asked = new Map<Digest, JsonObject>();
+
+	/** The calls of one reply. Those of the reply before are over. */
+	calls(blocks: readonly JsonObject[], response: Digest): Call[] {
+		this.#asked.clear();
+		return blocks.map((block) => {
+			const call = digest(textOf(block.id));
+			const tool = textOf(block.name) ?? 'tool';
+			const file = fileTools.has(tool) ? textOf(fieldsOf(block.arguments).path) : undefined;
+			this.#asked.set(call, block);
+			return {
+				type: 'call',
+				response,
+				call,
+				tool,
+				waitsFor: waitsFor.get(tool),
+				paths: file === undefined ? undefined : [file],
+				changesFiles: editingTools.has(tool),
+			};
+		});
+	}
+
+	/** Returns the result, then what else it means. */
+	result({toolCallId, toolName, isError, details}: JsonObject): Action[] {
+		const call = digest(textOf(toolCallId));
+		const asked = this.#asked.get(call)?.arguments ?? toolCallId;
+		const failure = isError === true ? digest(JSON.stringify([toolName, asked])) : noDigest;
+		const result: Action = {type: 'result', call, failure};
+		const {todos} = fieldsOf(details);
+		if (toolName !== 'todo' || !Array.isArray(todos)) return [result];
+		return [result, {type: 'todos', todos: listOf(todos).flatMap(todoOf)}];
+	}
+}
+
+function todoOf({text, done}: JsonObject): Todo[] {
+	const title = textOf(text);
+	return title ? [{title, status: done === true ? 'completed' : 'pending'}] : [];
+}
