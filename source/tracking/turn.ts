@@ -6,6 +6,7 @@ import {second} from '../text/duration.ts';
 import {Dialogs} from './dialogs.ts';
 import type {Call, Dialog, Row, Settling, TurnEnd} from './events.ts';
 import {type Effect, type Phase, type Trigger, transitions} from './transitions.ts';
+
 /** How far apart a log's line and a process's report of the same change may arrive. */
 export const lag = 2 * second;
 

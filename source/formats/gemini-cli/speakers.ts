@@ -14,6 +14,7 @@ const contextOpenings = [
 	"Here is the user's editor context",
 	"Here is a summary of changes in the user's editor context",
 	'User has manually exited Plan Mode',
+	'- **Workspace Directories:**',
 ];
 
 export function textIn({content}: JsonObject): string {
