@@ -31,6 +31,8 @@ export type Thread = {
 	readonly isHeadless?: boolean | undefined;
 	/** Its log says when a classifier stops a turn, so that no hold means none and not "unknown". */
 	readonly recordsHolds?: boolean | undefined;
+	/** Some of its logs have no tokens, so until the first usage none means "unknown". */
+	readonly mayLackTokens?: boolean | undefined;
 };
 
 export type SubagentFacts = {

@@ -122,6 +122,7 @@ export class SessionTracker {
 		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
 		if (spending) {
 			const {root} = spender;
+			root.project.timeline.startRecording(['tokens'], row.at);
 			(spender.history ? spender : root).usage.spend(row, model, spending);
 			const payer = {
 				timeline: root.project.timeline,
@@ -192,6 +193,7 @@ export class SessionTracker {
 		if (folder) this.#noteCheckout(session.project.timeline, thread);
 		const naming = this.#earlyNames.get(id);
 		if (naming) session.rename(event.at, naming);
+		if (!thread.mayLackTokens) session.project.timeline.startRecording(['tokens']);
 		if (thread.recordsHolds) session.project.timeline.startRecording(['cyber'], event.at);
 		delegations.cover(id, session.recorder);
 		delegations.listen(id, (at) => {
@@ -218,7 +220,7 @@ export class SessionTracker {
 	#projectAt(root: string): Project {
 		return getOrCreate(this.#projects, root, () => {
 			const timeline = this.#context.timeline(root, 'sessions');
-			timeline.startRecording(['sprints', 'stalls', 'findings', 'nudges', 'tokens']);
+			timeline.startRecording(['sprints', 'stalls', 'findings', 'nudges']);
 			const [names, untitledNames] = [new Names('label'), new Names('untitledLabel')];
 			return {timeline, rules: this.#context.rules, names, untitledNames};
 		});

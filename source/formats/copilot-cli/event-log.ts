@@ -1,5 +1,4 @@
 // events.jsonl: each line as tracking events.
-import path from 'node:path';
 import validator from '../../../schemas/copilot-cli.schema.json?validator';
 import {startOfTime} from '../../crew/facts.ts';
 import {EventWriter} from '../../parsing/event-writer.ts';
@@ -12,7 +11,7 @@ import {type Action, finished, type Thread, type TrackingEvent} from '../../trac
 import {type Line, Threads} from './threads.ts';
 import {Tools} from './tools.ts';
 import {UsageCounter} from './usage.ts';
-import {readWorkspace} from './workspace.ts';
+import {sessionAround} from './workspace.ts';
 
 const validLine = validator<Line>();
 
@@ -58,14 +57,12 @@ class EventParser {
 	#isCompactingByHand = false;
 
 	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
-		const home = path.dirname(path.resolve(sink.file.path));
-		const {folder, branch, name} = readWorkspace(home, disk);
+		const {thread, name} = sessionAround(sink.file, disk);
 		this.#sink = sink;
 		this.#events = new EventWriter(sink);
 		this.#usage = new UsageCounter(sink);
-		// These stand in for a first line that is torn or cut off.
-		const session = path.basename(home);
-		this.#threads = new Threads({program: 'copilot-cli', session, folder, branch});
+		// This thread stands in for a first line that is torn or cut off.
+		this.#threads = new Threads(thread);
 		if (name) this.#heldBack.set('name', {type: 'name', name, isGenerated: false});
 	}
 

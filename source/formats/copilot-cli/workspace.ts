@@ -1,9 +1,11 @@
 // workspace.yaml lies beside a session's log, and alone has the name that the person gave it.
 import path from 'node:path';
 import {FAILSAFE_SCHEMA, load} from 'js-yaml';
+import type {SourceFile} from '../../crew/facts.ts';
 import {fieldsOf, oneLineOf} from '../../parsing/fields.ts';
 import type {Disk, JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
+import type {Thread} from '../../tracking/events.ts';
 
 export const workspaceFile = 'workspace.yaml';
 
@@ -15,6 +17,17 @@ export type Workspace = {
 
 export function readWorkspace(sessionFolder: string, disk: Disk): Workspace {
 	return parseWorkspace([...disk.lines(path.join(sessionFolder, workspaceFile))].join('\n'));
+}
+
+/** The session in whose folder a file lies. */
+export function sessionAround(
+	file: SourceFile,
+	disk: Disk,
+): {thread: Thread; name: string | undefined} {
+	const home = path.dirname(path.resolve(file.path));
+	const {folder, branch, name} = readWorkspace(home, disk);
+	const session = path.basename(home);
+	return {thread: {program: 'copilot-cli', session, folder, branch, mayLackTokens: true}, name};
 }
 
 export function parseWorkspace(text: string): Workspace {

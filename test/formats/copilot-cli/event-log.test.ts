@@ -251,7 +251,7 @@ test('with no records, the last shutdown gives the tokens, at the price of short
 		[prompt(1), answer(2), shutdown(3, [400_000, 10])],
 		[resume(4), prompt(5), answer(6), shutdown(7, [1_000_000, 30])],
 	);
-	expect(crew.agent(2.5).tokens).toBeNull();
+	expect(crew.json(2.5)).toMatchObject({tokens: null, cost: null, agents: [{tokens: null}]});
 	expect(crew.at(4).tokens).toEqual([400_000, 10, 0, 0]);
 	expect(crew.at(8).tokens).toEqual([1_000_000, 30, 0, 0]);
 	expect(crew.json(8).cost.usd).toBeCloseTo(3.00045, 6);
@@ -330,7 +330,10 @@ test('a log that is cut gives the snapshot of the whole log at that time, and ke
 			const lines = story.map(([make, , n], index) => make(times[index], n));
 			const count = pick % (story.length + 1);
 			const at = (times[count] ?? now + 30) - 0.005;
-			const [whole, cut] = [await read(prompt(0), ...lines), await read(prompt(0), ...lines.slice(0, count))];
+			const [whole, cut] = [
+				await read(prompt(0), ...lines),
+				await read(prompt(0), ...lines.slice(0, count)),
+			];
 			expect({...cut.json(at), sources: []}).toEqual({...whole.json(at), sources: []});
 			const [{journal}] = whole.inputs.files.sources;
 			const rows = Array.from({length: journal.length}, (_, index) => journal.rowAt(index));
