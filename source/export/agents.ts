@@ -14,11 +14,15 @@ import {
 } from '../formats/crew-record/record.ts';
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
-import {changesIn, glowUpTo, writeHistory} from './history.ts';
+import {changesIn, glowUpTo, writeHistory, writeProfile} from './history.ts';
 import {optionalTimestamp} from './items.ts';
 import {recordOf, type Versions} from './versions.ts';
 
-type ExportedAgent = Entry<AgentHistory> & {readonly original: RecordAgent | undefined};
+type ExportedAgent = Entry<AgentHistory> & {
+	readonly original: RecordAgent | undefined;
+	/** `--agent` leaves it out. It is there only because an episode, or a sub-agent, names it. */
+	readonly isFilteredOut: boolean;
+};
 
 /** The agents in the view, and those that its episodes name. */
 export function listExportedAgents(
@@ -28,7 +32,7 @@ export function listExportedAgents(
 	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
 	const {since, filter} = query.view;
 	const isWhole = since === startOfTime && !filter.agents && !filter.sprints;
-	return query.crew.projects.flatMap((project) => {
+	return query.selections.flatMap(([project, selection]) => {
 		const named = namedAgents(project, versions);
 		const originals = new Map(recordOf(project)?.agents.map((agent) => [agent.id, agent]));
 		return [...project.timeline.agents]
@@ -42,6 +46,7 @@ export function listExportedAgents(
 				history,
 				original: originals.get(id),
 				localId: id,
+				isFilteredOut: selection.agents?.has(id) === false || history.until === startOfTime,
 			}));
 	});
 }
@@ -65,16 +70,25 @@ export function agentItem(
 	const {project, id, history, original} = agent;
 	const aliases = project.aliasesOf(agent.localId);
 	const model = history.model.at(view.at);
-	return {
-		...original,
+	const crewId = (own: string): string => project.agentId(own);
+	const identity = {
 		id,
 		family: history.profile.at(view.at)?.family ?? unknown,
+	};
+	const projectId = original?.project ?? projectName;
+	if (agent.isFilteredOut) {
+		const profile = writeProfile(history, view, crewId);
+		return {...identity, project: projectId, history: {filtered_out: true, profile}};
+	}
+	return {
+		...original,
+		...identity,
 		model: original ? original.model : model?.requested,
 		effort: original ? original.effort : model?.requestedEffort,
 		since: optionalTimestamp(history.since),
-		project: original?.project ?? projectName,
+		project: projectId,
 		history: {
-			...writeHistory(history, view, (own) => project.agentId(own)),
+			...writeHistory(history, view, crewId),
 			aliases: aliases.length > 0 ? aliases : undefined,
 		},
 	};

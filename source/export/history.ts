@@ -16,17 +16,7 @@ export function writeHistory(
 	return {
 		until: history.until <= view.at ? toTimestamp(history.until) : undefined,
 		standing: history.isOnRoster || undefined,
-		profile: writeSeries(history.profile, view, (profile) => ({
-			label: profile.label,
-			untitled_label: profile.untitledLabel,
-			aliases: profile.aliases?.length ? profile.aliases : undefined,
-			program: profile.program,
-			title: profile.title,
-			family: profile.family,
-			parent: profile.parent && crewId(profile.parent),
-			transient: profile.transient,
-			details: profile.details?.length ? profile.details : undefined,
-		})),
+		profile: writeProfile(history, view, crewId),
 		model: writeSeries(history.model, view, (model) => ({
 			requested: model.requested,
 			served: model.served,
@@ -38,6 +28,24 @@ export function writeHistory(
 		signs: writeSigns(history, view),
 		glow: glow && {start: toTimestamp(glow.start), step_ms: glow.step, levels: glow.levels},
 	};
+}
+
+export function writeProfile(
+	history: AgentHistory,
+	view: View,
+	crewId: (id: string) => string,
+): RecordHistory['profile'] {
+	return writeSeries(history.profile, view, (profile) => ({
+		label: profile.label,
+		untitled_label: profile.untitledLabel,
+		aliases: profile.aliases?.length ? profile.aliases : undefined,
+		program: profile.program,
+		title: profile.title,
+		family: profile.family,
+		parent: profile.parent && crewId(profile.parent),
+		transient: profile.transient,
+		details: profile.details?.length ? profile.details : undefined,
+	}));
 }
 
 /** The steps that were complete by `at`. */

@@ -57,7 +57,8 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 		.map((message) => deliveryItem(message, at, humans))
 		.sort((a, b) => compareText(a.sent_at, b.sent_at) || (a.sequence ?? 0) - (b.sequence ?? 0));
 	const exported = listExportedAgents(snapshot, versions);
-	const models = listModels(exported, view).sort((a, b) => compareText(a.at, b.at));
+	const kept = exported.filter(({isFilteredOut}) => !isFilteredOut);
+	const models = listModels(kept, view).sort((a, b) => compareText(a.at, b.at));
 	const spansProjects =
 		new Set(crew.projects.map((project) => project.timeline.scope.project)).size > 1;
 	const agents = exported.map((agent) =>
@@ -116,7 +117,7 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 		findings: intervals('findings'),
 		cyber: intervals('cyber'),
 		models: models.length > 0 ? models : undefined,
-		...glowOf(exported, at),
+		...glowOf(kept, at),
 		episodes: listEpisodes(snapshot, versions, isListed),
 	};
 }

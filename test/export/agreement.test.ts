@@ -55,8 +55,9 @@ async function expectAgreement(place, source, choice) {
 	// A narrowed export, read with no flags, gives the figures of the narrowed view.
 	for (const view of views.slice(1)) {
 		const narrowed = await exported(place, snapshotAt(source, present, view));
-		const {states: _, ...expected} = figures(jsonAt(source, present, view));
+		const {states, ...expected} = figures(jsonAt(source, present, view));
 		expect(figures(jsonAt(narrowed, present))).toMatchObject(expected);
+		if (view.agents) expect(figures(jsonAt(narrowed, present)).states).toEqual(states);
 	}
 }
 

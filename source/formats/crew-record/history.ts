@@ -14,6 +14,8 @@ export function readHistory(written: RecordHistory, tell: Tell): void {
 		constants: {
 			isOnRoster: standing,
 			...(until && {until: timeOf(until)}),
+			// It keeps its name, but is in no list of agents at any time.
+			...(written.filtered_out && {until: startOfTime}),
 			...(signs && {logsSteps: signs.every_step ?? false}),
 			...(glow && {glow: {start: timeOf(glow.start), step: glow.step_ms, levels: glow.levels}}),
 		},

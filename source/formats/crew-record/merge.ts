@@ -38,6 +38,12 @@ export function mergeRecords(earlier: CrewRecord, later: CrewRecord): CrewRecord
 			(item) => isVersion(list, item.work, item.started_at),
 		);
 	const byId = ({id}: {id: string}): string => id;
+	// An agent that the later export's filter left out stays as the earlier record has it.
+	const earlierAgents = new Set(earlier.agents.map(byId));
+	const agentsOf = (record: CrewRecord): CrewRecord['agents'] =>
+		record.agents.filter(
+			({id, history}) => !(record === later && history?.filtered_out && earlierAgents.has(id)),
+		);
 	const operator = later.nudges?.operator ?? earlier.nudges?.operator;
 	return {
 		...earlier,
@@ -45,7 +51,7 @@ export function mergeRecords(earlier: CrewRecord, later: CrewRecord): CrewRecord
 		synthetic,
 		tokens: later.tokens ?? earlier.tokens,
 		recorded_from: {...later.recorded_from, ...earlier.recorded_from},
-		agents: merge((record) => record.agents, byId) ?? [],
+		agents: merge(agentsOf, byId) ?? [],
 		projects: merge((record) => record.projects, byId),
 		sprints: merge((record) => record.sprints, byId),
 		work:
