@@ -1,0 +1,161 @@
+// One agent's records as tracking events. Logs and spans travel apart and some seconds late, so
+// live a turn's end may be read before its steps, or after the next prompt. The rules here give
+// the right present state in any such order. The next rebuild then puts the history right.
+import {startOfTime} from '../../crew/facts.ts';
+import {noDigest} from '../../store/digest.ts';
+import {minute, second} from '../../text/duration.ts';
+import type {Action, Ending, Row, Thread} from '../../tracking/events.ts';
+import {Calls} from './calls.ts';
+import type {Identity} from './identity.ts';
+import type {Response, TelemetryRecord} from './records.ts';
+
+export type Emit = (row: Row, identity: Identity, action: Action, thread?: Thread) => void;
+
+/** Records that belong to one moment are dated at most this far apart. */
+const sameMoment = 2 * second;
+/** Where no end is sent: how long the model may take to answer, and a tool to be decided on. */
+const answersWithin = 10 * minute;
+const decidesWithin = 10 * second;
+
+export class Conversation {
+	readonly identity: Identity;
+	parent: Conversation | undefined;
+	readonly #emitAny: Emit;
+	readonly #calls = new Calls((row, action) => this.#emit(row, action));
+	#promptedAt = startOfTime;
+	/** The latest sign that a request has gone through, and the latest that one has failed. */
+	#answeredAt = startOfTime;
+	#failedAt = startOfTime;
+	#end: {readonly at: number; readonly ending: Ending} | undefined;
+	#hasBegun = false;
+	/** Background sub-agents whose results the program has yet to hand in as a prompt. */
+	#resultsDue = 0;
+	#resultsDueAt = startOfTime;
+
+	constructor(identity: Identity, emit: Emit) {
+		this.identity = identity;
+		this.#emitAny = emit;
+	}
+
+	joinTo(parent: Conversation): void {
+		// A damaged log may say that an agent spawned itself, or one of those above it.
+		if (this.parent || parent.identity.lineage.includes(this.identity.lineage[0] as string)) return;
+		this.parent = parent;
+		this.identity.joinTo(parent.identity);
+	}
+
+	read(record: TelemetryRecord): void {
+		const {step, at} = record;
+		if (step.type === 'prompt') this.#readPrompt(record);
+		else if (step.type === 'response') this.#readResponse(record, step);
+		else if (step.type === 'failure') this.#readFailure(record, step.isFinal, step.isRateLimit);
+		else if (step.type === 'turn-end') this.#endTurn(record, step.ending);
+		else if (step.type === 'subagent-end') this.#endSubagent(record, step.isInBackground);
+		else if (step.type === 'command') {
+			this.#emit(record, {type: step.endsSession ? 'close' : 'command'});
+			// The model may answer it, in a turn of its own.
+			this.#end = undefined;
+		} else if (this.#isOver(at) || at < this.#promptedAt) return;
+		else if (step.type === 'stop') {
+			if (step.wantsTool && this.#hasBegun) this.#calls.expect(record);
+		} else if (step.type === 'request') {
+			this.#answeredAt = Math.max(this.#answeredAt, at);
+			this.#calls.abandonBefore(record, at);
+			if (this.#hasBegun && !this.#end) this.#advance(record, answersWithin);
+		} else if (step.type === 'decision') {
+			this.#calls.decide(record, step);
+			this.#advance(record, answersWithin);
+		} else if (step.type === 'result' && !this.#end) {
+			this.#calls.finish(record, step);
+			this.#advance(record, answersWithin);
+		}
+	}
+
+	#emit(row: Row, action: Action): void {
+		this.#emitAny(row, this.identity, action);
+	}
+
+	/** A step that is logged just after the turn's end does not begin another. */
+	#isOver(at: number): boolean {
+		return this.#end !== undefined && at <= this.#end.at + sameMoment;
+	}
+
+	/** Where no end is sent, the turn is over if nothing is running and nothing more comes in time. */
+	#advance(row: Row, settlesWithin: number): void {
+		const {response} = this.#calls;
+		this.#hasBegun = true;
+		this.#end = undefined;
+		this.#emit(row, {type: 'output', response, mayEnd: !this.identity.marksEnds, settlesWithin});
+		// Codex says nothing while it waits for a sub-agent, and that silence is no stall.
+		const {parent} = this;
+		if (parent && parent.#calls.isIdle) parent.#emit(row, {type: 'progress'});
+	}
+
+	#readPrompt(record: TelemetryRecord): void {
+		const {at} = record;
+		const end = this.#end;
+		const isLate = at < this.#promptedAt;
+		const isResult = this.#resultsDue > 0 && at - this.#resultsDueAt <= sameMoment;
+		this.#resultsDue = isResult ? this.#resultsDue - 1 : 0;
+		this.#promptedAt = Math.max(this.#promptedAt, at);
+		if (isResult) this.#emit(record, {type: 'wake'});
+		else if (this.parent) this.#emit(record, {type: 'brief', text: noDigest});
+		else this.#emit(record, {type: 'prompt', joinsTurn: isLate || !this.#calls.isIdle});
+		this.#calls.notePrompt(record);
+		this.#advance(record, answersWithin);
+		if (end && end.at > at) this.#endTurn({...record, at: end.at}, end.ending);
+	}
+
+	#readResponse(record: TelemetryRecord, step: Response): void {
+		const {at, took = 0, tokens, cachedForAnHour, cost} = record;
+		const {model, isAside, isCancelled, window, tier} = step;
+		if (isCancelled && !isAside) this.#endTurn(record, 'interrupted');
+		else if (!isAside && at >= this.#promptedAt) {
+			const end = this.#end;
+			const hasRecovered = end?.ending === 'failed' && at > this.#failedAt && at <= end.at;
+			this.#answeredAt = Math.max(this.#answeredAt, at);
+			if (hasRecovered || !this.#isOver(at)) {
+				if (took) this.#calls.abandonBefore(record, at - took);
+				this.#calls.noteResponse(record);
+				// No prompt can hold up a script's call, so its decision comes at once or not at all.
+				this.#advance(record, this.identity.thread.isHeadless ? 0 : decidesWithin);
+			}
+			if (hasRecovered) this.#endTurn({...record, at: end.at}, 'finished');
+		}
+		const context = tokens && tokens[0] + tokens[2] + tokens[3];
+		const usage = {model, tokens, cachedForAnHour, cost, tier, context, window};
+		const thread = isAside ? this.identity.asideThread : this.identity.thread;
+		this.#emitAny(record, this.identity, {type: 'usage', response: noDigest, ...usage}, thread);
+	}
+
+	#readFailure(record: TelemetryRecord, isFinal: boolean, isRateLimit: boolean): void {
+		const {at} = record;
+		if (at < this.#promptedAt || at < this.#answeredAt || (!this.#hasBegun && !isFinal)) return;
+		this.#failedAt = Math.max(this.#failedAt, at);
+		if (isFinal || this.#isOver(at)) {
+			this.#hasBegun = true;
+			this.#endTurn(record, 'failed');
+		} else if (this.identity.marksEnds) this.#emit(record, {type: 'retry', isRateLimit});
+	}
+
+	#endTurn(row: Row, given: Ending): void {
+		if (row.at < this.#promptedAt) return;
+		// The plain end of a turn that has already failed or been interrupted adds nothing.
+		if (this.#end && this.#end.ending !== 'finished' && this.#isOver(row.at)) return;
+		const hasFailed = this.#failedAt >= Math.max(this.#answeredAt, this.#promptedAt, 0);
+		const ending = hasFailed ? 'failed' : given;
+		this.#end = {at: Math.max(row.at, this.#end?.at ?? startOfTime), ending};
+		this.#resultsDueAt = Math.max(this.#resultsDueAt, row.at);
+		this.#calls.clear();
+		if (this.#hasBegun) this.#emit(row, {type: 'end', ending});
+	}
+
+	#endSubagent(record: TelemetryRecord, isInBackground: boolean): void {
+		// Older versions do not say which sub-agent it was.
+		const session = this.parent ?? this;
+		if (this.parent) this.#endTurn(record, 'finished');
+		if (!isInBackground) return;
+		session.#resultsDue++;
+		session.#resultsDueAt = Math.max(session.#resultsDueAt, record.at);
+	}
+}

@@ -1,0 +1,103 @@
+// Finds the agent that each record belongs to. That takes all files together, since one session's
+// logs and spans may lie in several.
+import type {Reader, ReaderContext} from '../../parsing/format.ts';
+import {getOrCreate} from '../../store/collections.ts';
+import {type Digest, DigestMap, noDigest} from '../../store/digest.ts';
+import {minute} from '../../text/duration.ts';
+import {Conversation, type Emit} from './conversation.ts';
+import {Identity} from './identity.ts';
+import type {Sender, TelemetryRecord} from './records.ts';
+
+/** Codex opens the conversation for a title at most this long after the prompt that it is for. */
+const titleCallWithin = minute;
+
+type Prompted = {readonly conversation: Conversation; readonly at: number};
+
+export class TelemetryReader implements Reader<TelemetryRecord> {
+	readonly #context: ReaderContext;
+	readonly #seen = new DigestMap();
+	readonly #conversations = new Map<string, Conversation>();
+	/** Conversations that only make a title, each with the one that pays for it. */
+	readonly #titleCalls = new Map<string, {readonly owner: Conversation; prompts: number}>();
+	/** The latest prompt by a person at each place. */
+	readonly #lastPrompts = new Map<string, Prompted>();
+	/** The turns of sessions with no project yet, by their trace. */
+	readonly #unplaced = new Map<Digest, Conversation>();
+	readonly #programsWithSpans = new Set<string>();
+
+	constructor(context: ReaderContext) {
+		this.#context = context;
+	}
+
+	read(record: TelemetryRecord): void {
+		if (this.#seen.get(record.id) !== undefined) return;
+		this.#seen.set(record.id, 0);
+		const {sender, step, key = noDigest} = record;
+		const isSpan = step.type === 'stop' || step.type === 'turn-end' || step.type === 'folder';
+		if (isSpan) this.#programsWithSpans.add(sender.program);
+		if (step.type === 'folder') {
+			this.#unplaced.get(key)?.identity.describe({project: step.name});
+			this.#unplaced.delete(key);
+			return;
+		}
+		if (this.#readTitleCall(record)) return;
+		const session = this.#conversationOf(sender.session as string, sender);
+		const conversation = sender.subagent ? this.#childOf(session, sender.subagent, sender) : session;
+		conversation.identity.describe(sender);
+		if (isSpan) session.identity.expectSpans();
+		if (step.type === 'prompt') this.#notePrompt(conversation, record);
+		if (step.type === 'result' && step.isSpawned) conversation.identity.describe({isHeadless: true});
+		if (step.type === 'spawn') this.#childOf(session, step.child, sender).identity.name(step.name);
+		else conversation.read(record);
+	}
+
+	finish(): void {
+		this.#context.tracking.sessions().finish();
+	}
+
+	readonly #emit: Emit = ({at, file, line}, identity, action, thread = identity.thread) => {
+		if (identity.lineage.some(this.#context.hasTranscript)) return;
+		this.#context.tracking.sessions().read({at, file, line, thread, id: noDigest, action});
+	};
+
+	#conversationOf(id: string, {program}: Sender): Conversation {
+		const create = (): Conversation =>
+			new Conversation(new Identity(id, program, this.#programsWithSpans), this.#emit);
+		return getOrCreate(this.#conversations, id, create);
+	}
+
+	#childOf(parent: Conversation, id: string, sender: Sender): Conversation {
+		const child = this.#conversationOf(id, sender);
+		child.joinTo(parent);
+		return child;
+	}
+
+	#notePrompt(conversation: Conversation, {at, sender, key}: TelemetryRecord): void {
+		const {identity} = conversation;
+		if (key) identity.noteTrace();
+		if (sender.program !== 'codex' || conversation.parent) return;
+		if (!sender.isHeadless) this.#lastPrompts.set(placeOf(sender), {conversation, at});
+		if (key && !identity.thread.remote?.project) this.#unplaced.set(key, conversation);
+	}
+
+	/** Returns whether the record is a title call's. A person may choose the same settings. */
+	#readTitleCall(record: TelemetryRecord): boolean {
+		const {at, sender, step} = record;
+		const id = sender.session as string;
+		if (step.type === 'opened' && step.mayBeTitleCall && !this.#conversations.get(id)?.parent) {
+			const last = this.#lastPrompts.get(placeOf(sender));
+			if (last && at - last.at < titleCallWithin) {
+				this.#titleCalls.set(id, {owner: last.conversation, prompts: 0});
+			}
+		}
+		const call = this.#titleCalls.get(id);
+		if (!call) return false;
+		if (step.type === 'response') call.owner.read({...record, step: {...step, isAside: true}});
+		if (step.type === 'prompt') call.prompts++;
+		const isSession = call.prompts > 1 || step.type === 'decision' || step.type === 'result';
+		if (isSession) this.#titleCalls.delete(id);
+		return !isSession;
+	}
+}
+
+const placeOf = ({host, project}: Sender): string => JSON.stringify([host, project]);
