@@ -123,6 +123,14 @@ export abstract class Agent {
 				prompts.dropCommand();
 				this.end({...action, row: event, mayAlert: action.ending !== 'interrupted'});
 				break;
+			case 'dialog':
+				// Only an agent at work can ask, whatever its earlier lines implied.
+				if (turn.phase !== 'running') this.apply(event, 'moreOutput');
+				turn.openDialog(event, action);
+				break;
+			case 'dialog-closed':
+				if (turn.dialogs.close(event.at, action.dialog)) this.apply(event, 'progress');
+				break;
 			case 'request':
 				turn.request ??= {reason: action.reason, row: event};
 				break;
@@ -169,6 +177,12 @@ export abstract class Agent {
 		turn.request = undefined;
 		this.prompts.dropCommand();
 		this.findings.clear(row.at);
+	}
+
+	/** Its process was not gone after all, so a turn that was cut off goes on. */
+	reopen(row: Row): void {
+		this.process = undefined;
+		if (this.turn.outcome?.ending === 'process gone') this.apply(row, 'moreOutput');
 	}
 
 	/** Records its state anew. Its parent is to be updated next. */
