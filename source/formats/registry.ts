@@ -6,11 +6,13 @@ import {codex} from './codex/index.ts';
 import {crewEvents} from './crew-events/index.ts';
 import {crewRecord} from './crew-record/index.ts';
 import {dinostack} from './dinostack/index.ts';
+import {opentelemetry} from './opentelemetry/index.ts';
 
 /** In the order in which they are asked whether they recognise a file. */
 export const formats: readonly Format[] = [
 	claudeCode,
 	codex,
+	opentelemetry,
 	autocode,
 	brainfile,
 	dinostack,

@@ -19,6 +19,7 @@ export class TimelineBuild {
 	/** The time of the newest row read. */
 	frontier = startOfTime;
 	readonly #projects = new Map<SourceFile, string>();
+	readonly #transcribed = new Set<string>();
 	readonly #readers = new Map<Format['createReader'], Reader<Row>>();
 	readonly #copies = new Copies();
 	readonly #context: ReaderContext;
@@ -29,6 +30,7 @@ export class TimelineBuild {
 		const context: Omit<ReaderContext, 'tracking'> = {
 			rules,
 			projectOf: (file) => this.#projects.get(file) ?? '',
+			hasTranscript: (id) => this.#transcribed.has(id),
 			warn: ({file, line}: Origin, cause) =>
 				getOrCreate(this.warnings, file, () => new Problems()).add(cause, line),
 		};
@@ -49,6 +51,7 @@ export class TimelineBuild {
 		for (const {source} of batches) {
 			this.taken.set(source, source.journal.length);
 			this.#projects.set(source.file, source.project);
+			for (const id of source.journal.sessions ?? []) this.#transcribed.add(id);
 		}
 		for (let position = 0; position < order.length; position++) {
 			const [source, row] = order.at(position);

@@ -28,6 +28,8 @@ export async function jump(
 		folder: session.session?.folder,
 		resume: resumeCommand(session),
 	});
+	if (session.program && !session.session)
+		return unreachable('it has no transcript on this machine, so its tmux pane is not known');
 	if (!session.session)
 		return unreachable('it is not a session of a coding agent, so it has no tmux pane');
 	const list = await currentPanes();

@@ -17,8 +17,8 @@ const unlessMissing = (value: number): number | undefined =>
 /** The bits of a call's flags. */
 const [instant, changing] = [1, 2];
 
-const isPlainCall = ({spawn, waitsFor, sleepsFor, paths = []}: Call): boolean =>
-	!(spawn || waitsFor || sleepsFor) && paths.length < 2;
+const isPlainCall = ({spawn, waitsFor, sleepsFor, beganAt, isPresumed, paths = []}: Call): boolean =>
+	!(spawn || waitsFor || sleepsFor || beganAt || isPresumed) && paths.length < 2;
 
 /** Nearly every response keeps all that it caches for the same length of time. */
 const isPlainUsage = ({
@@ -39,6 +39,7 @@ export const createJournal = (file: SourceFile): RowStore<TrackingEvent> => new 
 /** Keeps the four commonest kinds of event as numbers, out of the garbage collector's way. */
 class EventJournal implements RowStore<TrackingEvent> {
 	length = 0;
+	readonly sessions = new Set<string>();
 	readonly #file: SourceFile;
 	readonly #threads: Thread[] = [];
 	readonly #others: Action[] = [];
@@ -53,6 +54,8 @@ class EventJournal implements RowStore<TrackingEvent> {
 		const first = (this.length++ % blockRows) * width;
 		if (first === 0) this.#blocks.push(new Float64Array(blockRows * width));
 		if (thread !== this.#threads.at(-1)) this.#threads.push(thread);
+		// An index names sessions whose transcripts may not be read.
+		if (action.type !== 'name') this.sessions.add(thread.subagent?.id ?? thread.session);
 		const numbers = this.#blockOf(this.length - 1);
 		numbers[first] = at;
 		numbers[first + 1] = id;

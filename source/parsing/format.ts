@@ -47,6 +47,8 @@ export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R>;
 /** One file's rows. */
 export type RowStore<R extends Row> = {
 	readonly length: number;
+	/** In a transcript's store, the ids of the sessions and sub-agents whose rows it holds. */
+	readonly sessions?: ReadonlySet<string>;
 	push(row: R): void;
 	timeAt(index: number): number;
 	rowAt(index: number): R;
@@ -62,6 +64,8 @@ export type ReaderContext = {
 	readonly rules: Rules;
 	readonly tracking: Pick<Tracking, 'sessions' | 'harness'>;
 	projectOf(file: SourceFile): string;
+	/** Whether a transcript of this session or sub-agent is among the files. */
+	hasTranscript(id: string): boolean;
 	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
 	warn(origin: Origin, cause: string): void;
 };

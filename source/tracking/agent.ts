@@ -39,6 +39,7 @@ export abstract class Agent {
 	/** The session whose reported prompt is in fact this sub-agent's. */
 	waitSharedWith: string | undefined;
 	protected stallLimit: number | undefined;
+	protected hidesTurnEnds = false;
 	readonly #callLog: CallLog;
 	#isBypassed = false;
 
@@ -284,6 +285,7 @@ export abstract class Agent {
 			isSubagent: this.parent !== undefined,
 			isDrivenByPerson: this.isDrivenByPerson,
 			bypassesPermissions: this.bypassesPermissions,
+			hidesTurnEnds: this.hidesTurnEnds,
 			stalls: this.stallLimit === undefined ? undefined : {limit: this.stallLimit},
 			stated: undefined,
 		};

@@ -19,9 +19,11 @@ export class CallLog {
 	}
 
 	begin(origin: Row, call: Call): void {
+		if (call.isPresumed) return;
 		this.#end(call.call, origin.at, 'abandoned');
 		const table = this.#recorder.timeline.tables.calls;
-		const draft = {subject: this.#recorder.subject(), origin, start: origin.at, kind: call.tool};
+		const [from, start] = [origin.at, call.beganAt ?? origin.at];
+		const draft = {subject: this.#recorder.subject(), origin, start, from, kind: call.tool};
 		const row = table.add(Object.assign(draft, {note: noteOf(call)}));
 		this.#open.set(call.call, {table, row, hasFailed: false});
 	}

@@ -49,6 +49,6 @@ function rowsDuring(correction: Correction, name: 'waits' | 'stalls', at: number
 				table.start.get(row) >= start &&
 				table.end.get(row) <= end &&
 				// A harness lists several sub-agents under one role, and each has a file of its own.
-				table.labelOf(row).file === origin.file,
+				(!agent.recorder.host || table.labelOf(row).file === origin.file),
 		);
 }

@@ -31,7 +31,13 @@ export type Thread = {
 	readonly isHeadless?: boolean | undefined;
 	/** Its log says when a classifier stops a turn, so that no hold means none and not "unknown". */
 	readonly recordsHolds?: boolean | undefined;
+	/** Set where it is known by its telemetry alone, and so may run on any machine. */
+	readonly telemetry?: Telemetry | undefined;
+	/** In its log a finished turn, a prompt and a hang look alike, so silence is nobody's turn. */
+	readonly hidesTurnEnds?: boolean | undefined;
 };
+
+export type Telemetry = {readonly host: string | undefined; readonly project: string | undefined};
 
 export type SubagentFacts = {
 	readonly id: string;
@@ -53,6 +59,7 @@ export type Action =
 	| Call
 	| Result
 	| Dialog
+	| Answer
 	| Usage
 	| TurnEnd
 	| TaskChange
@@ -135,6 +142,18 @@ export type Call = {
 	/** The files that it reads or changes. */
 	readonly paths?: readonly string[] | undefined;
 	readonly changesFiles?: boolean | undefined;
+	/** The log tells of it only now that it returns. */
+	readonly beganAt?: number | undefined;
+	/** The log implies a call but has not named it, so it stays out of the tool trail. */
+	readonly isPresumed?: boolean | undefined;
+};
+
+/** A person has answered a request for permission, of which the log said nothing while it stood. */
+export type Answer = {
+	readonly type: 'answer';
+	readonly tool: string;
+	readonly since: number;
+	readonly isAllowed: boolean;
 };
 
 /**

@@ -5,7 +5,7 @@ import {getOrCreate} from '../store/collections.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import {type Correction, correct} from './corrections.ts';
-import type {Result, Row, TrackingEvent} from './events.ts';
+import type {Answer, Result, Row, TrackingEvent} from './events.ts';
 import {reportsWaits} from './situation.ts';
 import {lag, type PendingCall, waitsForAgents} from './turn.ts';
 
@@ -30,6 +30,7 @@ export class Hindsight {
 		if (reportsWaits(agent.process) || reportsWaits(agent.processOwner.process)) return;
 		if (action.type === 'result') this.#readResult(agent, event, action);
 		else if (action.type === 'output' || action.type === 'call') this.#readMore(agent, action);
+		else if (action.type === 'answer') this.#readAnswer(agent, event, action);
 		else if (action.type === 'command-ended' && action.startedAt !== undefined) {
 			this.#readCommand(agent, action.startedAt);
 		} else if (action.type === 'end' && action.workedFor !== undefined) {
@@ -76,6 +77,14 @@ export class Hindsight {
 		const span = spanOf(agent, pending, this.#at);
 		if (span.end - span.start > (pending.call.dueWithin ?? Infinity))
 			this.#corrections.push({...span, waited: 0});
+	}
+
+	#readAnswer(agent: Agent, origin: Row, {tool, since: start, isAllowed}: Answer): void {
+		const end = origin.at;
+		if (end - start <= lag) return;
+		const evidence = `a person ${isAllowed ? 'approved' : 'refused'} ${tool}`;
+		const subject = agent.recorder.subject();
+		this.#corrections.push({agent, subject, origin, tool, start, end, waited: end - start, evidence});
 	}
 
 	/** One call can run several commands, so each one's wait counts from the step before it. */

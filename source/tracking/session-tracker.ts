@@ -185,8 +185,8 @@ export class SessionTracker {
 			const facts = {id, kind: 'teammate', name: teammate.name} as const;
 			return {agent: lead.tree.subagent(facts, lead.agent, thread), tree: lead.tree};
 		}
-		const {delegations, projectOf} = this.#context;
-		const {root, worktree} = folder ? this.#locate(folder) : {root: projectOf(file)};
+		const {delegations} = this.#context;
+		const {root, worktree} = this.#placeOf(event);
 		const session = new Session(this.#projectAt(root), event, worktree);
 		const tree = new SessionTree(session, delegations);
 		if (folder) this.#noteCheckout(session.project.timeline, thread);
@@ -205,6 +205,12 @@ export class SessionTracker {
 		if (!branchOf(thread) && !thread.remote) return;
 		const known = timeline.checkout ?? this.#context.disk.checkoutAt(timeline.scope.project);
 		timeline.checkout = {...known, remote: known.remote ?? thread.remote};
+	}
+
+	#placeOf({thread: {folder, telemetry}, file}: TrackingEvent): Place {
+		// Such a project is only a name, and is not to be looked for on this machine's disk.
+		if (telemetry) return {root: ['telemetry', telemetry.project ?? []].flat().join('/')};
+		return folder ? this.#locate(folder) : {root: this.#context.projectOf(file)};
 	}
 
 	#locate(folder: string): Place {

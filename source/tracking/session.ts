@@ -40,6 +40,7 @@ export class Session extends Agent {
 			this.#describe(event.at);
 			this.refocus();
 		}
+		this.hidesTurnEnds = event.thread.hidesTurnEnds ?? false;
 		super.read(event);
 		if (event.action.type === 'todos') this.refocus();
 	}
@@ -71,22 +72,23 @@ export class Session extends Agent {
 	#describe(at: number): void {
 		const {history, id, project} = this;
 		if (!history) return;
-		const {program, branch, teammate, isHeadless = false} = this.#thread;
+		const {program, branch, teammate, telemetry, isHeadless = false} = this.#thread;
+		const host = telemetry?.host;
 		const folder = this.#folder;
 		const family = familyOf(program);
 		const sprint = sprintOf(this.#thread, folder);
-		const place = this.#worktree ?? sprint ?? family;
+		const place = host ? `${sprint ?? family}@${host}` : (this.#worktree ?? sprint ?? family);
 		const name = teammate?.name ?? this.#name ?? this.#title ?? place;
 		// Release 0.1.0 named every session after its place, and settings may still hold those names.
-		const aliases = [...new Set([place, withPieceOfId(place, id), sprint ?? place])];
+		const aliases = [...new Set([place, withPieceOfId(place, id), sprint ?? place, host ?? place])];
 		history.describe(at, {
 			family,
 			program,
 			aliases,
 			title: this.#title,
 			transient: true,
-			session: {id, folder, file: this.#file.path, isHeadless},
-			details: detailsOf({Session: id, Folder: folder, Branch: branch}),
+			session: telemetry ? undefined : {id, folder, file: this.#file.path, isHeadless},
+			details: detailsOf({Session: id, Host: host, Folder: folder, Branch: branch}),
 		});
 		project.names.give(at, name, id, history);
 		project.untitledNames.give(at, teammate?.name ?? place, id, history);
@@ -103,5 +105,5 @@ export const branchOf = ({branch}: Thread): string | undefined =>
 	branch && branch !== 'HEAD' ? branch : undefined;
 
 function sprintOf(thread: Thread, folder: string | undefined): string | undefined {
-	return branchOf(thread) ?? (folder && (path.basename(folder) || folder));
+	return branchOf(thread) ?? thread.telemetry?.project ?? (folder && (path.basename(folder) || folder));
 }

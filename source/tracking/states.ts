@@ -123,6 +123,11 @@ const rules: readonly Rule[] = [
 		forecast: (s) => ({run: finishedRun(s), wait: endingWait(s)}),
 	},
 	{
+		description: 'silent, in a log that does not tell why',
+		applies: (s) => Boolean(s.hidesTurnEnds) && s.turn.phase !== 'over',
+		forecast: (s) => ({run: finishedRun(s)}),
+	},
+	{
 		description: 'finished',
 		applies: () => true,
 		forecast(s) {

@@ -53,7 +53,8 @@ export class Subagent extends Agent {
 		const {type} = action;
 		// Its own file says more of it than the copies of its lines in its parent's.
 		const saysMore = this.facts.kind === 'unconfirmed' && thread.subagent?.kind !== 'unconfirmed';
-		if (!this.#file || saysMore) this.#adoptFile(event);
+		const namesRole = this.#role === undefined && thread.subagent?.role !== undefined;
+		if (!this.#file || saysMore || namesRole) this.#adoptFile(event);
 		// Its last line may be dated a moment after its parent's word that it has ended.
 		const isTrailing = !this.turn.isOn && event.at - this.#stoppedAt < second;
 		if (!this.isAgent || (isTrailing && (type === 'output' || type === 'call'))) return;
@@ -156,7 +157,7 @@ export class Subagent extends Agent {
 		}
 		recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
 		if (!history || recorder.host) return;
-		const {program, folder, isHeadless = false} = this.#thread;
+		const {program, folder, telemetry, isHeadless = false} = this.#thread;
 		// An unconfirmed one may have no file but its parent's.
 		const file = this.facts.kind === 'unconfirmed' ? undefined : this.#file?.path;
 		history.describe(at, {
@@ -165,7 +166,7 @@ export class Subagent extends Agent {
 			program,
 			parent: parent?.recorder.host ? this.root.id : parent?.id,
 			transient: true,
-			session: file === undefined ? undefined : {id, folder, file, isHeadless},
+			session: file === undefined || telemetry ? undefined : {id, folder, file, isHeadless},
 			details: detailsOf({'Sub-agent': id, Type: role}),
 		});
 		for (const names of [project.names, project.untitledNames]) {

@@ -81,11 +81,13 @@ export class Conversation {
 	}
 
 	/** Where no end is sent, the turn is over if nothing is running and nothing more comes in time. */
-	#advance(row: Row, settlesWithin: number): void {
+	#advance(row: Row, within: number, ending: 'finished' | 'failed' = 'finished'): void {
+		const mayEnd = !this.identity.marksEnds;
 		const {response} = this.#calls;
 		this.#hasBegun = true;
 		this.#end = undefined;
-		this.#emit(row, {type: 'output', response, mayEnd: !this.identity.marksEnds, settlesWithin});
+		this.#emit(row, {type: 'output', response, mayEnd});
+		if (mayEnd) this.#emit(row, {type: 'settling', within, ending});
 		// Codex says nothing while it waits for a sub-agent, and that silence is no stall.
 		const {parent} = this;
 		if (parent && parent.#calls.isIdle) parent.#emit(row, {type: 'progress'});
@@ -136,6 +138,7 @@ export class Conversation {
 			this.#hasBegun = true;
 			this.#endTurn(record, 'failed');
 		} else if (this.identity.marksEnds) this.#emit(record, {type: 'retry', isRateLimit});
+		else this.#advance(record, answersWithin, 'failed');
 	}
 
 	#endTurn(row: Row, given: Ending): void {

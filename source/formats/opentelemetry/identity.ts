@@ -84,7 +84,7 @@ export class Identity {
 			session: parent ?? id,
 			subagent: parent === undefined ? undefined : {id, kind: 'agent', name: this.#name, role},
 			isHeadless,
-			remote: {host, project},
+			telemetry: {host, project},
 			hidesTurnEnds: !this.marksEnds,
 		};
 	}

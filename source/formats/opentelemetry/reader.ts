@@ -77,7 +77,7 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		if (key) identity.noteTrace();
 		if (sender.program !== 'codex' || conversation.parent) return;
 		if (!sender.isHeadless) this.#lastPrompts.set(placeOf(sender), {conversation, at});
-		if (key && !identity.thread.remote?.project) this.#unplaced.set(key, conversation);
+		if (key && !identity.thread.telemetry?.project) this.#unplaced.set(key, conversation);
 	}
 
 	/** Returns whether the record is a title call's. A person may choose the same settings. */
