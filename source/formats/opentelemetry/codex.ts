@@ -21,7 +21,7 @@ const isExec = ({resource, attributes}: Item): boolean =>
 	[resource.text('service.name'), attributes.text('originator')].includes('codex_exec');
 
 function read(item: Item): Reading[] {
-	const {name, attributes, resource, trace} = item;
+	const {name, attributes, trace} = item;
 	switch (name) {
 		case 'codex.conversation_starts': {
 			const isLockedDown =
@@ -51,8 +51,7 @@ function read(item: Item): Reading[] {
 		}
 		case 'run_sampling_request': {
 			const folder = attributes.text('cwd')?.split(/[\\/]/).findLast(Boolean);
-			if (!folder || resource.has('project')) return [];
-			return [{step: {type: 'folder', name: folder}, key: trace}];
+			return folder ? [{step: {type: 'folder', name: folder}, key: trace}] : [];
 		}
 		default:
 			return [];

@@ -28,6 +28,8 @@ export class Conversation {
 	#failedAt = startOfTime;
 	#end: {readonly at: number; readonly ending: Ending} | undefined;
 	#hasBegun = false;
+	/** When silence ends the turn, if it does. */
+	#settlesAt = startOfTime;
 	/** Background sub-agents whose results the program has yet to hand in as a prompt. */
 	#resultsDue = 0;
 	#resultsDueAt = startOfTime;
@@ -71,6 +73,11 @@ export class Conversation {
 		}
 	}
 
+	/** If it turns out that the turn's end will be sent, silence does not end the turn after all. */
+	awaitEnd(row: Row): void {
+		if (!this.#end && row.at < this.#settlesAt && this.identity.marksEnds) this.#advance(row, 0);
+	}
+
 	#emit(row: Row, action: Action): void {
 		this.#emitAny(row, this.identity, action);
 	}
@@ -87,6 +94,7 @@ export class Conversation {
 		this.#hasBegun = true;
 		this.#end = undefined;
 		this.#emit(row, {type: 'output', response, mayEnd});
+		this.#settlesAt = mayEnd ? row.at + within : startOfTime;
 		if (mayEnd) this.#emit(row, {type: 'settling', within, ending});
 		// Codex says nothing while it waits for a sub-agent, and that silence is no stall.
 		const {parent} = this;

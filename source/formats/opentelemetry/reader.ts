@@ -34,7 +34,7 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		this.#seen.set(record.id, 0);
 		const {sender, step, key = noDigest} = record;
 		const isSpan = step.type === 'stop' || step.type === 'turn-end' || step.type === 'folder';
-		if (isSpan) this.#programsWithSpans.add(sender.program);
+		if (isSpan && !this.#programsWithSpans.has(sender.program)) this.#noteFirstSpan(record);
 		if (step.type === 'folder') {
 			this.#unplaced.get(key)?.identity.describe({project: step.name});
 			this.#unplaced.delete(key);
@@ -70,6 +70,11 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		const child = this.#conversationOf(id, sender);
 		child.joinTo(parent);
 		return child;
+	}
+
+	#noteFirstSpan(record: TelemetryRecord): void {
+		this.#programsWithSpans.add(record.sender.program);
+		for (const each of this.#conversations.values()) each.awaitEnd(record);
 	}
 
 	#notePrompt(conversation: Conversation, {at, sender, key}: TelemetryRecord): void {
