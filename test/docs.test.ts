@@ -41,6 +41,10 @@ test('the screens are real', () => {
 	}
 });
 
+test('the Collector’s configuration is the one that ships', () => {
+	expect(read('collector/config.yaml')).toContain(blockOf('docs/formats/opentelemetry.md', 'yaml'));
+});
+
 test('the example settings are valid', () => {
 	const place = scratch();
 	const file = place.write('config.json', blockOf('docs/settings.md', 'json'));

@@ -17,8 +17,14 @@ const unlessMissing = (value: number): number | undefined =>
 /** The bits of a call's flags. */
 const [instant, changing] = [1, 2];
 
-const isPlainCall = ({spawn, waitsFor, sleepsFor, beganAt, isPresumed, paths = []}: Call): boolean =>
-	!(spawn || waitsFor || sleepsFor || beganAt || isPresumed) && paths.length < 2;
+const isPlainCall = ({
+	spawn,
+	waitsFor,
+	sleepsFor,
+	beganAt,
+	isPresumed,
+	paths = [],
+}: Call): boolean => !(spawn || waitsFor || sleepsFor || beganAt || isPresumed) && paths.length < 2;
 
 /** Nearly every response keeps all that it caches for the same length of time. */
 const isPlainUsage = ({

@@ -84,7 +84,16 @@ export class Hindsight {
 		if (end - start <= lag) return;
 		const evidence = `a person ${isAllowed ? 'approved' : 'refused'} ${tool}`;
 		const subject = agent.recorder.subject();
-		this.#corrections.push({agent, subject, origin, tool, start, end, waited: end - start, evidence});
+		this.#corrections.push({
+			agent,
+			subject,
+			origin,
+			tool,
+			start,
+			end,
+			waited: end - start,
+			evidence,
+		});
 	}
 
 	/** One call can run several commands, so each one's wait counts from the step before it. */

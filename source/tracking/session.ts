@@ -105,5 +105,7 @@ export const branchOf = ({branch}: Thread): string | undefined =>
 	branch && branch !== 'HEAD' ? branch : undefined;
 
 function sprintOf(thread: Thread, folder: string | undefined): string | undefined {
-	return branchOf(thread) ?? thread.telemetry?.project ?? (folder && (path.basename(folder) || folder));
+	return (
+		branchOf(thread) ?? thread.telemetry?.project ?? (folder && (path.basename(folder) || folder))
+	);
 }

@@ -12,6 +12,7 @@ import {response} from './rows/response.js';
 import {sessions} from './rows/sessions.js';
 import {start} from './rows/start.js';
 import {stream} from './rows/stream.js';
+import {telemetry} from './rows/telemetry.js';
 import {tmux} from './rows/tmux.js';
 import {archive, transcripts} from './rows/transcripts.js';
 import {endAll} from './workspace.js';
@@ -26,6 +27,7 @@ const rows = {
 	idle,
 	sessions,
 	stream,
+	telemetry,
 	heap,
 	record,
 	backlog,

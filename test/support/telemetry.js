@@ -96,7 +96,12 @@ export function claudeTelemetry(id = 'c1', options = {}) {
 				...fields,
 			}),
 		result: (second, call, fields) =>
-			event(second, 'tool_result', {tool_name: 'Bash', tool_use_id: call, success: true, ...fields}),
+			event(second, 'tool_result', {
+				tool_name: 'Bash',
+				tool_use_id: call,
+				success: true,
+				...fields,
+			}),
 		error: (second) => event(second, 'api_error', {error: secret, query_source: source}),
 		end: (second) => span(second, 'claude_code.interaction', own),
 	};
@@ -104,7 +109,12 @@ export function claudeTelemetry(id = 'c1', options = {}) {
 
 /** Its responses count as Claude Code's do. Its spans name no host. */
 export function codexTelemetry(id = 'x1', options = {}) {
-	const {host, project, service} = {host: 'ci-2', project: 'shop', service: 'codex_cli_rs', ...options};
+	const {host, project, service} = {
+		host: 'ci-2',
+		project: 'shop',
+		service: 'codex_cli_rs',
+		...options,
+	};
 	const labels = {'service.name': service, project};
 	const {log, span} = sender({...labels, 'host.name': host}, labels, options);
 	const event = (second, name, fields) =>

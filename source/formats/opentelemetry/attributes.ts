@@ -10,7 +10,8 @@ export class Attributes {
 			const {stringValue, intValue, doubleValue, boolValue} = fieldsOf(value);
 			// Codex has `thread.id` twice, and the one that is a text names the session.
 			if (stringValue !== undefined) this.#values.set(key, stringValue);
-			else if (!this.#values.has(key)) this.#values.set(key, numberOf(intValue ?? doubleValue) ?? boolValue);
+			else if (!this.#values.has(key))
+				this.#values.set(key, numberOf(intValue ?? doubleValue) ?? boolValue);
 		}
 	}
 

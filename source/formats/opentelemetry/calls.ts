@@ -77,7 +77,8 @@ export class Calls {
 		const since = this.#askableSince;
 		this.#decidedAt = Math.max(this.#decidedAt, at);
 		this.#stopExpecting(record, isByPerson);
-		if (isByPerson && since !== undefined) this.#emit(record, {type: 'answer', tool, since, isAllowed});
+		if (isByPerson && since !== undefined)
+			this.#emit(record, {type: 'answer', tool, since, isAllowed});
 		if (since !== undefined) this.#askableSince = at;
 		// A call that takes no time has its decision and its result in one instant, in any order.
 		if (call === this.#lastFinished && call !== digest(tool)) return;

@@ -58,7 +58,9 @@ function read({name, attributes, trace}: Item): Reading | undefined {
 			return {step: {type: 'stop', wantsTool}, took};
 		}
 		case 'interaction':
-			return {step: {type: 'turn-end', ending: attributes.has('error.type') ? 'failed' : 'finished'}};
+			return {
+				step: {type: 'turn-end', ending: attributes.has('error.type') ? 'failed' : 'finished'},
+			};
 		default:
 			return undefined;
 	}

@@ -42,11 +42,14 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		}
 		if (this.#readTitleCall(record)) return;
 		const session = this.#conversationOf(sender.session as string, sender);
-		const conversation = sender.subagent ? this.#childOf(session, sender.subagent, sender) : session;
+		const conversation = sender.subagent
+			? this.#childOf(session, sender.subagent, sender)
+			: session;
 		conversation.identity.describe(sender);
 		if (isSpan) session.identity.expectSpans();
 		if (step.type === 'prompt') this.#notePrompt(conversation, record);
-		if (step.type === 'result' && step.isSpawned) conversation.identity.describe({isHeadless: true});
+		if (step.type === 'result' && step.isSpawned)
+			conversation.identity.describe({isHeadless: true});
 		if (step.type === 'spawn') this.#childOf(session, step.child, sender).identity.name(step.name);
 		else conversation.read(record);
 	}

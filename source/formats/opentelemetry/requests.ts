@@ -24,14 +24,20 @@ export const requests: LogKind<TelemetryRecord> = {
 	recognises: (value) => validRequest(value),
 	open: (sink) => (request) => {
 		if (!accept(validRequest, request, sink)) return;
-		for (const each of request.resourceLogs ?? []) readResource(each, 'scopeLogs', 'logRecords', sink);
+		for (const each of request.resourceLogs ?? [])
+			readResource(each, 'scopeLogs', 'logRecords', sink);
 		for (const each of request.resourceSpans ?? []) readResource(each, 'scopeSpans', 'spans', sink);
 	},
 };
 
 const objectsIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.map(fieldsOf) : []);
 
-function readResource(value: unknown, scopes: string, items: string, sink: Sink<TelemetryRecord>): void {
+function readResource(
+	value: unknown,
+	scopes: string,
+	items: string,
+	sink: Sink<TelemetryRecord>,
+): void {
 	const fields = fieldsOf(value);
 	const resource = new Attributes(fieldsOf(fields.resource).attributes);
 	for (const scope of objectsIn(fields[scopes])) {

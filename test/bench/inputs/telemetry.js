@@ -29,9 +29,15 @@ function* stepsOf(s, isCodex) {
 export function* fleet(origin) {
 	const senders = Array.from({length: sessions}, (_, index) => {
 		const isCodex = Math.floor(index / hosts) % 2 === 1;
-		const labels = {host: `host-${index % hosts}`, project: `project-${Math.floor(index / 7) % projects}`};
+		const labels = {
+			host: `host-${index % hosts}`,
+			project: `project-${Math.floor(index / 7) % projects}`,
+		};
 		const build = isCodex ? codexTelemetry : claudeTelemetry;
-		const steps = stepsOf(build(`session-${index}`, {origin, trace: `${index}`, ...labels}), isCodex);
+		const steps = stepsOf(
+			build(`session-${index}`, {origin, trace: `${index}`, ...labels}),
+			isCodex,
+		);
 		// So that the sessions are not all at the same step.
 		for (let skipped = index % 23; skipped > 0; skipped--) steps.next();
 		return steps;

@@ -17,7 +17,13 @@ export async function telemetry() {
 	return [
 		bounded(work, early.share, 0.25, percent),
 		bounded('… after an hour of that', late.share, 0.25, percent),
-		compared('… heap after an hour, against after two minutes', late.heap, early.heap, 1.1, megabytes),
+		compared(
+			'… heap after an hour, against after two minutes',
+			late.heap,
+			early.heap,
+			1.1,
+			megabytes,
+		),
 	];
 }
 

@@ -24,7 +24,11 @@ function sessionOf(isCodex, id, turns, cut) {
 		records.push(s.prompt(after(pause)));
 		for (const {asks, takes} of calls) {
 			const call = `call-${now}`;
-			const source = isCodex ? (asks ? 'User' : 'Config') : {source: asks ? 'user_temporary' : 'config'};
+			const source = isCodex
+				? asks
+					? 'User'
+					: 'Config'
+				: {source: asks ? 'user_temporary' : 'config'};
 			records.push(s.response(after(1)), isCodex ? s.sampled(now) : s.stop(now, 'tool_use'));
 			records.push(s.decision(after(asks ? 40 : 0.01), call, source), s.result(after(takes), call));
 		}
@@ -56,14 +60,25 @@ test('any order, any repeats and any split into files give the same crew', async
 		const shuffled = (minLength) => fc.shuffledSubarray(requests, {minLength});
 		return fc.tuple(fc.constant(requests), shuffled(requests.length), shuffled(0), fc.nat());
 	});
-	const property = fc.asyncProperty(arrivals, later, async ([requests, all, again, cut], minute) => {
-		const sent = [...all, ...again];
-		const parts = [sent.slice(0, cut % sent.length), sent.slice(cut % sent.length)];
-		const files = parts.map((part, index) => place.write(`part-${index}`, part));
-		const [shuffled, clean] = [await snapshotOf(files, minute), await snapshotOf(place.write('clean', requests), minute)];
-		const byId = ({agents}) => agents.toSorted((a, b) => a.id.localeCompare(b.id));
-		expect([figures(shuffled), byId(shuffled), shuffled.cost]).toEqual([figures(clean), byId(clean), clean.cost]);
-	});
+	const property = fc.asyncProperty(
+		arrivals,
+		later,
+		async ([requests, all, again, cut], minute) => {
+			const sent = [...all, ...again];
+			const parts = [sent.slice(0, cut % sent.length), sent.slice(cut % sent.length)];
+			const files = parts.map((part, index) => place.write(`part-${index}`, part));
+			const [shuffled, clean] = [
+				await snapshotOf(files, minute),
+				await snapshotOf(place.write('clean', requests), minute),
+			];
+			const byId = ({agents}) => agents.toSorted((a, b) => a.id.localeCompare(b.id));
+			expect([figures(shuffled), byId(shuffled), shuffled.cost]).toEqual([
+				figures(clean),
+				byId(clean),
+				clean.cost,
+			]);
+		},
+	);
 	await fc.assert(property, seeded(100));
 });
 
@@ -72,7 +87,9 @@ test('later records change nothing in the view of an earlier time', async () => 
 	const property = fc.asyncProperty(fleets, fc.nat(), later, async (records, index, wait) => {
 		const minute = records[index % records.length].second / 60 + wait;
 		const past = records.filter(({second}) => second <= minute * 60);
-		const [whole, cut] = [records, past].map((part, name) => place.write(`${name}`, requestsOf(part)));
+		const [whole, cut] = [records, past].map((part, name) =>
+			place.write(`${name}`, requestsOf(part)),
+		);
 		expect(await snapshotOf(whole, minute)).toEqual(await snapshotOf(cut, minute));
 	});
 	await fc.assert(property, seeded(100));
@@ -83,7 +100,10 @@ test('live, logs and spans that overtake each other give the right state with no
 	const picks = fc.infiniteStream(fc.boolean());
 	const property = fc.asyncProperty(session('s1'), picks, async (records, takesSpan) => {
 		// Another session's end, so that the file is known and spans are expected from the start.
-		const opening = requestsOf([claudeTelemetry('other').end(-1), codexTelemetry('other-x').end(-1)]);
+		const opening = requestsOf([
+			claudeTelemetry('other').end(-1),
+			codexTelemetry('other-x').end(-1),
+		]);
 		const inputs = await load(place.write('live', opening), {live: true});
 		const queues = [false, true].map((kind) => records.filter(({isSpan}) => isSpan === kind));
 		const timelines = new Set();
@@ -97,8 +117,11 @@ test('live, logs and spans that overtake each other give the right state with no
 		// On a slow machine a rebuild may have come after all.
 		fc.pre(timelines.size === 1);
 		const at = minutes(records.at(-1).second / 60 + 1);
-		const present = (each) => jsonAt(each, at).agents.map(({state, reason, tokens}) => [state, reason, tokens]);
-		expect(present(inputs)).toEqual(present(await load(place.write('clean', [...opening, ...requestsOf(records)]))));
+		const present = (each) =>
+			jsonAt(each, at).agents.map(({state, reason, tokens}) => [state, reason, tokens]);
+		expect(present(inputs)).toEqual(
+			present(await load(place.write('clean', [...opening, ...requestsOf(records)]))),
+		);
 	});
 	await fc.assert(property, seeded(150));
 });

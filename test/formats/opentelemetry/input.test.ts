@@ -20,7 +20,9 @@ test('names and filters know the host and the project', () => {
 	const other = claudeTelemetry('s2', {project: 'till'});
 	const file = place.write('crew.jsonl', requestsOf([c, x, other].flatMap((each) => turnOf(each))));
 	const names = (...filter) =>
-		snapshot([file, ...at, ...filter], {place}).agents.map(({name}) => name).sort();
+		snapshot([file, ...at, ...filter], {place})
+			.agents.map(({name}) => name)
+			.sort();
 	expect(names()).toEqual(['shop@ci-1', 'shop@ci-2', 'till@ci-1']);
 	expect(names('--agent', 'ci-1')).toEqual(['shop@ci-1', 'till@ci-1']);
 	expect(names('--sprint', 'shop')).toEqual(['shop@ci-1', 'shop@ci-2']);
@@ -29,7 +31,16 @@ test('names and filters know the host and the project', () => {
 
 test.each([
 	['Claude Code', claudeTelemetry('s1'), [transcript('s1').prompt(0), transcript('s1').answer(1)]],
-	['Codex', codexTelemetry('s1'), [rollouts.header(0, 's1'), rollouts.prompt(0), rollouts.count(1, [50, 0, 7]), rollouts.answer(1)]],
+	[
+		'Codex',
+		codexTelemetry('s1'),
+		[
+			rollouts.header(0, 's1'),
+			rollouts.prompt(0),
+			rollouts.count(1, [50, 0, 7]),
+			rollouts.answer(1),
+		],
+	],
 ])('a transcript of %s wins, though the telemetry begins first', async (_, sender, lines) => {
 	const place = scratch();
 	const own = place.write('session.jsonl', lines.flat());
@@ -70,10 +81,21 @@ test('a pipe may hold one long line, metrics and other programs’ records', () 
 
 test('a bad record is reported, and the rest of its batch is kept', () => {
 	const place = scratch();
-	const bad = [c.response(2, {'event.timestamp': 'soon'}), c.response(3, {'session.id': undefined})];
-	const file = place.write('crew.jsonl', [...requestsOf([c.prompt(0), ...bad, c.response(4)]), {resourceLogs: 7}]);
-	expect(snapshot([file, ...at], {place})).toMatchObject({tokens: {output: 5}, sources: [{skipped: 3}]});
-	expect(run(['check', file], {place}).stdout).toMatch(/:1: .*no valid time[\s\S]*:1: .*no session[\s\S]*:2: .*array/);
+	const bad = [
+		c.response(2, {'event.timestamp': 'soon'}),
+		c.response(3, {'session.id': undefined}),
+	];
+	const file = place.write('crew.jsonl', [
+		...requestsOf([c.prompt(0), ...bad, c.response(4)]),
+		{resourceLogs: 7},
+	]);
+	expect(snapshot([file, ...at], {place})).toMatchObject({
+		tokens: {output: 5},
+		sources: [{skipped: 3}],
+	});
+	expect(run(['check', file], {place}).stdout).toMatch(
+		/:1: .*no valid time[\s\S]*:1: .*no session[\s\S]*:2: .*array/,
+	);
 });
 
 test('no command or output reaches a row, an output or a file that crew-top writes', async () => {
@@ -88,7 +110,9 @@ test('no command or output reaches a row, an output or a file that crew-top writ
 	];
 	const file = place.write('crew.jsonl', requestsOf(records));
 	const [{journal}] = (await load(file)).files.sources;
-	const texts = Array.from({length: journal.length}, (_, index) => JSON.stringify(journal.rowAt(index)));
+	const texts = Array.from({length: journal.length}, (_, index) =>
+		JSON.stringify(journal.rowAt(index)),
+	);
 	for (const command of [['snapshot'], ['snapshot', '--json'], ['export'], ['report', '--html']]) {
 		texts.push(output([...command, file, ...at], {place}));
 	}
@@ -102,7 +126,9 @@ test('no command or output reaches a row, an output or a file that crew-top writ
 
 test('a remote session is not looked for among the processes here, and has no resume command', async () => {
 	const child = claudeTelemetry('s1', {agent: 'a1'});
-	const inputs = await load(scratch().write('crew.jsonl', requestsOf([...turnOf(c), child.response(1)])));
+	const inputs = await load(
+		scratch().write('crew.jsonl', requestsOf([...turnOf(c), child.response(1)])),
+	);
 	const {agents} = snapshotAt(inputs, minutes(5));
 	expect(agents.map(({profile}) => resumeCommand(profile))).toEqual([undefined, undefined]);
 	expect(knownSessions(inputs.crew.projects.map(({timeline}) => timeline))).toEqual([]);
