@@ -4,7 +4,7 @@ import {minutes} from './rows.js';
 /** Stands in every command and output. */
 export const secret = 'SECRET';
 
-const valueOf = (value) => {
+const typedValue = (value) => {
 	if (typeof value !== 'number') return {stringValue: String(value)};
 	return Number.isInteger(value) ? {intValue: String(value)} : {doubleValue: value};
 };
@@ -12,7 +12,7 @@ const valueOf = (value) => {
 const attributesOf = (fields) =>
 	Object.entries(fields)
 		.filter(([, value]) => value !== undefined)
-		.map(([key, value]) => ({key, value: valueOf(value)}));
+		.map(([key, value]) => ({key, value: typedValue(value)}));
 
 /** One request for each run of records that share their resource and their kind. */
 export function requestsOf(records) {

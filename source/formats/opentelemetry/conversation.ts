@@ -78,6 +78,11 @@ export class Conversation {
 		if (!this.#end && row.at < this.#settlesAt && this.identity.marksEnds) this.#advance(row, 0);
 	}
 
+	/** Codex says nothing while it waits for a sub-agent, and that silence is no stall. */
+	noteChildStep(row: Row): void {
+		if (this.#calls.isIdle) this.#emit(row, {type: 'progress'});
+	}
+
 	#emit(row: Row, action: Action): void {
 		this.#emitAny(row, this.identity, action);
 	}
@@ -96,9 +101,7 @@ export class Conversation {
 		this.#emit(row, {type: 'output', response, mayEnd});
 		this.#settlesAt = mayEnd ? row.at + within : startOfTime;
 		if (mayEnd) this.#emit(row, {type: 'settling', within, ending});
-		// Codex says nothing while it waits for a sub-agent, and that silence is no stall.
-		const {parent} = this;
-		if (parent && parent.#calls.isIdle) parent.#emit(row, {type: 'progress'});
+		this.parent?.noteChildStep(row);
 	}
 
 	#readPrompt(record: TelemetryRecord): void {
