@@ -1,6 +1,6 @@
 // Each line is one OTLP request: resources, each with scopes, each with log records or spans.
 import validator from '../../../schemas/opentelemetry.schema.json?validator';
-import {epochMillisecondsOf, fieldsOf} from '../../parsing/fields.ts';
+import {epochMillisecondsOf, fieldsOf, listOf} from '../../parsing/fields.ts';
 import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
 import {digest} from '../../store/digest.ts';
@@ -30,8 +30,6 @@ export const requests: LogKind<TelemetryRecord> = {
 	},
 };
 
-const objectsIn = (list: unknown): JsonObject[] => (Array.isArray(list) ? list.map(fieldsOf) : []);
-
 function readResource(
 	value: unknown,
 	scopes: string,
@@ -40,12 +38,12 @@ function readResource(
 ): void {
 	const fields = fieldsOf(value);
 	const resource = new Attributes(fieldsOf(fields.resource).attributes);
-	for (const scope of objectsIn(fields[scopes])) {
+	for (const scope of listOf(fields[scopes])) {
 		// A person may have renamed the service.
 		const names = [resource.text('service.name'), textOf(fieldsOf(scope.scope).name)];
 		const dialect = dialects.find(({recognises}) => names.some((name) => recognises(name ?? '')));
 		if (!dialect) continue;
-		for (const item of objectsIn(scope[items])) readItem(item, resource, dialect, sink);
+		for (const item of listOf(scope[items])) readItem(item, resource, dialect, sink);
 	}
 }
 
