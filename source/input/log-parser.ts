@@ -83,10 +83,12 @@ export class LogParser implements LineHandler {
 
 	#take(value: JsonObject, number: number): void {
 		const source = this.#source;
-		const skippedBefore = source.skipped.count;
+		const [skippedBefore, lengthBefore] = [source.skipped.count, source.journal.length];
 		source.line = number;
 		this.#parse?.(value);
-		if (source.skipped.count === skippedBefore) source.rows++;
+		// A line that is a batch may have both good and bad items.
+		if (source.skipped.count === skippedBefore || source.journal.length > lengthBefore)
+			source.rows++;
 	}
 }
 

@@ -1,6 +1,6 @@
 // One agent's tool calls. Telemetry tells of a call only once it has been decided on, so a
 // permission prompt is known when it is answered, and can only be guessed at before.
-import {startOfTime} from '../../crew/facts.ts';
+import {endOfTime, startOfTime} from '../../crew/facts.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import type {Action, Row} from '../../tracking/events.ts';
@@ -17,8 +17,9 @@ export class Calls {
 	readonly #emit: (row: Row, action: Action) => void;
 	/** The calls that are allowed and have no result, each with the time of its decision. */
 	readonly #running = new Map<Digest, number>();
-	#isExpecting = false;
-	#decidedAt = startOfTime;
+	#asking: TelemetryRecord | undefined;
+	#isPresumed = false;
+	#settledAt = startOfTime;
 	#lastFinished: Digest | undefined;
 	/** Since when a prompt may have been up. Missing until the model has answered. */
 	#askableSince: number | undefined;
@@ -31,29 +32,36 @@ export class Calls {
 		return this.#running.size === 0;
 	}
 
-	clear(): void {
+	endTurn(at: number): void {
 		this.#running.clear();
-		this.#isExpecting = false;
+		this.#isPresumed = false;
 		this.#askableSince = undefined;
+		this.#settledAt = Math.max(this.#settledAt, at);
 	}
 
-	notePrompt({id}: TelemetryRecord): void {
+	notePrompt({at, id}: TelemetryRecord): void {
 		if (!this.isIdle) return;
-		this.clear();
+		this.endTurn(at);
 		this.response = id;
 	}
 
 	noteResponse({at, id}: TelemetryRecord): void {
 		this.#askableSince = at;
 		// Claude Code starts a response's calls before it logs the response.
-		if (this.isIdle && !this.#isExpecting) this.response = id;
+		if (this.isIdle && !this.#isPresumed) this.response = id;
 	}
 
-	/** A response has ended on a call. That awaits a decision, unless it had one in mid-stream. */
-	expect(record: TelemetryRecord): void {
-		if (this.#isExpecting || this.#decidedAt >= record.at - (record.took ?? 0)) return;
-		this.#isExpecting = true;
-		this.#emit(record, {
+	/** A response has ended on a call. */
+	noteAsking(record: TelemetryRecord): void {
+		if (record.at >= (this.#asking?.at ?? startOfTime)) this.#asking = record;
+	}
+
+	/** The call that was asked for awaits a decision, unless it had one while the response streamed. */
+	presumeCall(): void {
+		const asking = this.#asking;
+		if (!asking || this.#isPresumed || this.#isSettled) return;
+		this.#isPresumed = true;
+		this.#emit(asking, {
 			type: 'call',
 			response: this.response,
 			call: undecided,
@@ -65,6 +73,8 @@ export class Calls {
 
 	/** The model is asked again only once every call has its result, whether that was sent or not. */
 	abandonBefore(row: Row, time: number): void {
+		// A call whose input is invalid gets neither a decision nor a result.
+		if (time >= (this.#asking?.at ?? endOfTime)) this.#settle(row, time);
 		for (const [call, decidedAt] of this.#running) {
 			if (decidedAt >= time) continue;
 			this.#running.delete(call);
@@ -75,8 +85,7 @@ export class Calls {
 	decide(record: TelemetryRecord, {tool, isAllowed, isByPerson, waitsForAgents}: Decision): void {
 		const {at, key: call = noDigest} = record;
 		const since = this.#askableSince;
-		this.#decidedAt = Math.max(this.#decidedAt, at);
-		this.#stopExpecting(record, isByPerson);
+		this.#settle(record, at, isByPerson);
 		if (isByPerson && since !== undefined)
 			this.#emit(record, {type: 'answer', tool, since, isAllowed});
 		if (since !== undefined) this.#askableSince = at;
@@ -98,8 +107,7 @@ export class Calls {
 		if (!this.#running.delete(call)) {
 			if (call === this.#lastFinished) return;
 			// Some tools need no decision.
-			this.#decidedAt = Math.max(this.#decidedAt, at - took);
-			this.#stopExpecting(record, false);
+			this.#settle(record, at - took);
 			this.#emit(record, {type: 'call', response: this.response, call, tool, beganAt: at - took});
 		}
 		this.#lastFinished = call;
@@ -109,9 +117,16 @@ export class Calls {
 		this.#emit(record, {type: 'result', call, failure});
 	}
 
-	#stopExpecting(row: Row, hasAskedPerson: boolean): void {
-		if (!this.#isExpecting) return;
-		this.#isExpecting = false;
+	get #isSettled(): boolean {
+		const {at = startOfTime, took = 0} = this.#asking ?? {};
+		return this.#settledAt > at - took;
+	}
+
+	/** Whatever the responses that had begun by `time` asked for, it awaits no decision. */
+	#settle(row: Row, time: number, hasAskedPerson = false): void {
+		this.#settledAt = Math.max(this.#settledAt, time);
+		if (!this.#isPresumed || !this.#isSettled) return;
+		this.#isPresumed = false;
 		const decidedBy = hasAskedPerson ? undefined : 'rule';
 		this.#emit(row, {type: 'result', call: undecided, failure: undefined, decidedBy});
 	}

@@ -28,8 +28,8 @@ export class Conversation {
 	#failedAt = startOfTime;
 	#end: {readonly at: number; readonly ending: Ending} | undefined;
 	#hasBegun = false;
-	/** When silence ends the turn, if it does. */
-	#settlesAt = startOfTime;
+	/** The latest step and the time at which silence ends the turn, if it does. */
+	#settling: {readonly row: Row; readonly until: number} | undefined;
 	/** Background sub-agents whose results the program has yet to hand in as a prompt. */
 	#resultsDue = 0;
 	#resultsDueAt = startOfTime;
@@ -48,34 +48,40 @@ export class Conversation {
 
 	read(record: TelemetryRecord): void {
 		const {step, at} = record;
-		if (step.type === 'prompt') this.#readPrompt(record);
-		else if (step.type === 'response') this.#readResponse(record, step);
-		else if (step.type === 'failure') this.#readFailure(record, step.isFinal, step.isRateLimit);
-		else if (step.type === 'turn-end') this.#endTurn(record, step.ending);
-		else if (step.type === 'subagent-end') this.#endSubagent(record, step.isInBackground);
-		else if (step.type === 'command') {
-			this.#emit(record, {type: step.endsSession ? 'close' : 'command'});
-			// The model may answer it, in a turn of its own.
-			this.#end = undefined;
-		} else if (this.#isOver(at) || at < this.#promptedAt) return;
-		else if (step.type === 'stop') {
-			if (step.wantsTool && this.#hasBegun) this.#calls.expect(record);
-		} else if (step.type === 'request') {
-			this.#answeredAt = Math.max(this.#answeredAt, at);
-			this.#calls.abandonBefore(record, at);
-			if (this.#hasBegun && !this.#end) this.#advance(record, answersWithin);
-		} else if (step.type === 'decision') {
-			this.#calls.decide(record, step);
-			this.#advance(record, answersWithin);
-		} else if (step.type === 'result' && !this.#end) {
-			this.#calls.finish(record, step);
-			this.#advance(record, answersWithin);
+		switch (step.type) {
+			case 'prompt':
+				this.#readPrompt(record);
+				break;
+			case 'command':
+				this.#emit(record, {type: step.endsSession ? 'close' : 'command'});
+				// The model may answer it, in a turn of its own.
+				this.#end = undefined;
+				break;
+			case 'response':
+				this.#readResponse(record, step);
+				break;
+			case 'stop':
+				if (step.wantsTool) this.#calls.noteAsking(record);
+				break;
+			case 'failure':
+				this.#readFailure(record, step.isFinal, step.isRateLimit);
+				break;
+			case 'turn-end':
+				this.#endTurn(record, step.ending);
+				break;
+			case 'subagent-end':
+				this.#endSubagent(record, step.isInBackground);
+				break;
+			default:
+				if (at >= this.#promptedAt && !this.#isOver(at)) this.#readStep(record);
 		}
+		if (this.#isInTurn) this.#calls.presumeCall();
 	}
 
 	/** If it turns out that the turn's end will be sent, silence does not end the turn after all. */
-	awaitEnd(row: Row): void {
-		if (!this.#end && row.at < this.#settlesAt && this.identity.marksEnds) this.#advance(row, 0);
+	awaitEnd(at: number): void {
+		const settling = this.#end ? undefined : this.#settling;
+		if (settling && at < settling.until && this.identity.marksEnds) this.#advance(settling.row, 0);
 	}
 
 	/** Codex says nothing while it waits for a sub-agent, and that silence is no stall. */
@@ -99,9 +105,24 @@ export class Conversation {
 		this.#hasBegun = true;
 		this.#end = undefined;
 		this.#emit(row, {type: 'output', response, mayEnd});
-		this.#settlesAt = mayEnd ? row.at + within : startOfTime;
+		this.#settling = mayEnd ? {row, until: row.at + within} : undefined;
 		if (mayEnd) this.#emit(row, {type: 'settling', within, ending});
 		this.parent?.noteChildStep(row);
+	}
+
+	get #isInTurn(): boolean {
+		return this.#hasBegun && !this.#end;
+	}
+
+	#readStep(record: TelemetryRecord): void {
+		const {step, at} = record;
+		if (step.type === 'decision') this.#calls.decide(record, step);
+		else if (step.type === 'result' && !this.#end) this.#calls.finish(record, step);
+		else if (step.type === 'request' && this.#isInTurn) {
+			this.#answeredAt = Math.max(this.#answeredAt, at);
+			this.#calls.abandonBefore(record, at);
+		} else return;
+		this.#advance(record, answersWithin);
 	}
 
 	#readPrompt(record: TelemetryRecord): void {
@@ -160,7 +181,7 @@ export class Conversation {
 		const ending = hasFailed ? 'failed' : given;
 		this.#end = {at: Math.max(row.at, this.#end?.at ?? startOfTime), ending};
 		this.#resultsDueAt = Math.max(this.#resultsDueAt, row.at);
-		this.#calls.clear();
+		this.#calls.endTurn(row.at);
 		if (this.#hasBegun) this.#emit(row, {type: 'end', ending});
 	}
 

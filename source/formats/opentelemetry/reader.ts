@@ -77,7 +77,7 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 
 	#noteFirstSpan(record: TelemetryRecord): void {
 		this.#programsWithSpans.add(record.sender.program);
-		for (const each of this.#conversations.values()) each.awaitEnd(record);
+		for (const each of this.#conversations.values()) each.awaitEnd(record.at);
 	}
 
 	#notePrompt(conversation: Conversation, {at, sender, key}: TelemetryRecord): void {

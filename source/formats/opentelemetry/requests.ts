@@ -65,9 +65,9 @@ function readItem(
 		project: label('project') ?? label('vcs.repository.name'),
 	};
 	const time = timeOf(fields, attributes);
-	if (time === undefined) sink.skip(`a ${name} record has no valid time`);
+	if (time === undefined) sink.skip(`${name} has no valid time`);
 	else if (!sender.session && readings[0]?.step.type !== 'folder') {
-		sink.skip(`a ${name} record names no session`);
+		sink.skip(`${name} names no session`);
 	} else {
 		const place = [sender.session, sender.subagent, time, attributes.count('event.sequence')];
 		for (const {before = 0, ...reading} of readings) {

@@ -86,11 +86,10 @@ test('later records change nothing in the view of an earlier time', async () => 
 	const place = scratch();
 	const property = fc.asyncProperty(fleets, fc.nat(), later, async (records, index, wait) => {
 		const minute = records[index % records.length].second / 60 + wait;
+		records.sort((a, b) => a.second - b.second);
 		const past = records.filter(({second}) => second <= minute * 60);
-		const [whole, cut] = [records, past].map((part, name) =>
-			place.write(`${name}`, requestsOf(part)),
-		);
-		expect(await snapshotOf(whole, minute)).toEqual(await snapshotOf(cut, minute));
+		const viewOf = (part) => snapshotOf(place.write('log', requestsOf(part)), minute);
+		expect(await viewOf(records)).toEqual(await viewOf(past));
 	});
 	await fc.assert(property, seeded(100));
 });

@@ -28,6 +28,7 @@ describe('the state after one minute, and after twenty', () => {
 		['a model that hangs', [...claudeTurn, c.prompt(10)], 'working', 'stalled'],
 		['a call with no decision', asksForTool, 'waiting: permission', 'waiting: permission'],
 		['a call decided in mid-stream', [...asksForTool, c.decision(0.9, 'a')], 'working', 'stalled'],
+		['a call that was invalid', [...asksForTool, c.response(5)], 'working', 'stalled'],
 		['a call decided later', [...asksForTool, c.decision(30, 'a')], 'working', 'stalled'],
 		['an error', [c.prompt(0), c.error(1), c.end(1.1)], 'waiting: failed', 'waiting: failed'],
 		[
