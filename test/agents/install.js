@@ -1,5 +1,5 @@
 // Keeps the suite's own copy of each version of each program, so that only the first run downloads it.
-import {execFileSync} from 'node:child_process';
+import {execFileSync, spawnSync} from 'node:child_process';
 import {once} from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
@@ -27,6 +27,7 @@ export async function install(program, wanted) {
 	// An install script is the program's own code, so it runs afterwards, in isolation.
 	const flags = ['--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund'];
 	npm('install', ...flags, `${program.package}@${version}`);
+	if (program.node > Number.parseInt(process.versions.node, 10)) addNode(program, prefix, programs);
 	if (program.installScript) {
 		const script = path.join(prefix, 'node_modules', program.package, program.installScript);
 		const place = {folder: path.join(prefix, 'scratch'), programs, stdio: 'inherit'};
@@ -37,6 +38,20 @@ export async function install(program, wanted) {
 	fs.accessSync(path.join(programs, program.command), fs.constants.X_OK);
 	fs.writeFileSync(marker, '');
 	return {version, programs};
+}
+
+/** Puts a newer Node, from conda-forge, beside the program's command. crew-top does not use it. */
+function addNode({name, node}, prefix, programs) {
+	const folder = path.join(prefix, 'node');
+	const args = ['create', '--yes', '--quiet', '--prefix', folder, '--override-channels'];
+	const {status} = spawnSync('micromamba', [...args, '-c', 'conda-forge', `nodejs=${node}`], {
+		stdio: ['ignore', 'ignore', 'inherit'],
+	});
+	if (status !== 0) {
+		throw new Error(`${name} needs Node ${node}. Run the suite with it, or install micromamba.`);
+	}
+	fs.rmSync(path.join(programs, 'node'), {force: true});
+	fs.symlinkSync(path.join(folder, 'bin/node'), path.join(programs, 'node'));
 }
 
 function exactVersion(program, wanted) {

@@ -31,7 +31,8 @@ export class Session {
 	}
 
 	get name() {
-		return this.givenName ?? this.scripts.find(({title}) => title)?.title ?? 'main';
+		const title = this.scripts.find((script) => script.title)?.title;
+		return this.givenName ?? title ?? this.program.defaultName ?? 'main';
 	}
 
 	async launch({args = [], env = [], headless}) {
@@ -78,14 +79,14 @@ export class Session {
 
 	/** Returns the new session that /clear starts in the same pane. */
 	async clear() {
-		await this.send('/clear');
+		await this.send(this.program.clearCommand ?? '/clear');
 		const {prompt} = this.scripts.at(-1);
 		await this.pane.shows((it) => !it.includes(prompt) && this.program.screens.ready.test(it));
 		return new Session(this.world, this.pane);
 	}
 
 	async exit() {
-		await this.send('/exit');
+		await this.send(this.program.exitCommand ?? '/exit');
 		await this.pane.shows(shellPrompt);
 	}
 

@@ -9,7 +9,7 @@ import {once} from 'node:events';
 import http from 'node:http';
 import {json} from 'node:stream/consumers';
 
-const keywordPattern = /job\d+x/g;
+export const keywordPattern = /job\d+x/g;
 
 export class MockModel {
 	#scripts = new Map();
@@ -58,7 +58,7 @@ export class MockModel {
 		const step = this.#stepFor(asked);
 		const reply = typeof step === 'function' ? await step(asked) : step;
 		this.log('model', {agent: asked.agentId, purpose: asked.purpose, reply});
-		this.api.write(response, reply, body);
+		this.api.write(response, reply, body, asked.purpose);
 	}
 
 	#stepFor({agentId, history, purpose}) {

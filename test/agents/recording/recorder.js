@@ -15,6 +15,8 @@ const kept = [
 	'codex/thread-writer-locks',
 	'codex/app-server-control',
 	'copilot/session-state',
+	'home/.pi/agent/sessions',
+	'home/.gemini/tmp',
 ];
 const isPidFile = (file) => /^claude\/sessions\/\d+\.json$/.test(file);
 

@@ -2,6 +2,7 @@
 import {held} from '../model/steps.js';
 import {shellPrompt} from '../tmux.js';
 import {idle, waiting, working, yourTurn} from './expectations.js';
+import {question} from './prompts.js';
 
 export async function afterOneTurn({check, start}, options) {
 	const session = await start(options);
@@ -10,10 +11,14 @@ export async function afterOneTurn({check, start}, options) {
 	return session;
 }
 
+/** A program that never asks for permission gets a question instead. */
 export async function atPrompt({program: {calls, screens}, check, start}, options) {
 	const session = await start(options);
-	await session.ask(calls.command('waiting.txt'));
-	await check.moment('at a prompt', session, screens.commandPermission, waiting('permission'));
+	const [call, screen, reason] = screens.commandPermission
+		? [calls.command('waiting.txt'), screens.commandPermission, 'permission']
+		: [calls.question(...question), screens.question, 'question'];
+	await session.ask(call);
+	await check.moment('at a prompt', session, screen, waiting(reason));
 	return session;
 }
 

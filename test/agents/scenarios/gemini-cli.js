@@ -1,0 +1,26 @@
+import {clear, exitAndResume, killed, paneClosed} from './endings.js';
+import {failedTurn} from './failures.js';
+import {twoSessions} from './jumps.js';
+import {asksQuestion, commandPermission, editPermission, promptsInARow} from './prompts.js';
+import {subagent} from './subagents.js';
+import {headless, interrupt, longTurn, plainTurn, queuedPrompt} from './turns.js';
+
+export const scenarios = {
+	'long-turn': longTurn,
+	'plain-turn': plainTurn,
+	'command-permission': commandPermission,
+	'edit-permission': editPermission,
+	'prompts-in-a-row': promptsInARow,
+	question: asksQuestion,
+	'foreground-subagent': (stage) =>
+		subagent(stage, {parentWaits: (screen) => stage.program.screens.working.test(screen)}),
+	interrupt,
+	'queued-prompt': queuedPrompt,
+	'failed-turn': failedTurn,
+	headless,
+	'two-sessions': twoSessions,
+	clear,
+	'exit-and-resume': exitAndResume,
+	'pane-closed': paneClosed,
+	killed,
+};
