@@ -101,8 +101,11 @@ export function expectedEnd(situation: Situation): ExpectedEnd | undefined {
 	if (process && saysIdle(situation)) {
 		// A turn that is cancelled before its first answer leaves no line.
 		const row = hasLastText || last.at > process.since ? last : {...last, at: process.since};
-		// A line that is newer than the report may be ahead of the next report.
-		const knownAt = last.at > process.since ? last.at + lag : process.since;
+		// A line that is newer than the report may be ahead of the next report. So may a prompt from
+		// which a report with no time of its own has taken its time.
+		const isAsOld = last.at === process.since && !process.isDated && !turn.isAnswered;
+		const isAhead = last.at > process.since || isAsOld;
+		const knownAt = isAhead ? last.at + (turn.settling?.within ?? lag) : process.since;
 		return {outcome: {ending, row, mayAlert: hasLastText}, knownAt};
 	}
 	if (!hasLastText) return undefined;

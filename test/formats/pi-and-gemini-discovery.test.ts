@@ -1,12 +1,14 @@
 // How the sessions of pi and Gemini CLI are found with no path given.
 import {createHash} from 'node:crypto';
 import fs from 'node:fs';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
 import {run, snapshot} from '../support/command.ts';
+import {jsonAt} from '../support/crew.ts';
 import * as gemini from '../support/gemini-chats.js';
 import * as pi from '../support/pi-sessions.js';
 import {minutes} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';
+import {followAtRest} from '../support/stepping.ts';
 
 const now = (Date.now() - minutes(1)) / 60_000;
 const chat = (id, kind) => [gemini.header(now, id, kind), ...gemini.prompt(now)];
@@ -67,4 +69,23 @@ test('jump prints the command that resumes a closed session', () => {
 	const said = (id) => Object.values(run(['jump', '--agent', id], {place}).output).join('');
 	expect(said('a')).toContain(`cd ${place.at('shop')} && pi --session a`);
 	expect(said('b')).toContain(`cd ${place.at('shop')} && gemini --resume b`);
+});
+
+test('both are picked up when they are first used after crew-top has started', async () => {
+	const {place, session} = projects();
+	place.write('home/.profile', '');
+	const unset = {PI_CODING_AGENT_DIR: '', PI_CODING_AGENT_SESSION_DIR: '', GEMINI_CLI_HOME: ''};
+	for (const [name, value] of Object.entries({...place.env, ...unset})) vi.stubEnv(name, value);
+	onTestFinished(() => vi.unstubAllEnvs());
+	const inputs = await followAtRest(place.at('shop'));
+	const ids = () =>
+		jsonAt(inputs, Date.now())
+			.agents.map(({id}) => id)
+			.sort();
+	place.write(pi.sessionPath('a', place.at('shop')), session('a', 'shop'));
+	place.write(`${gemini.store()}/.project_root`, place.at('shop'));
+	place.write(gemini.chatPath(), chat('session1'));
+	await expect.poll(ids).toEqual(['a', 'session1']);
+	place.write(gemini.subagentPath('child'), chat('child', 'subagent'));
+	await expect.poll(ids).toEqual(['a', 'child', 'session1']);
 });

@@ -407,3 +407,8 @@ test.each([
 		expected,
 	);
 });
+
+test('a first report that is idle and has no time may lag behind the prompt', () => {
+	const {state} = track([s.prompt(0), report(milliseconds(50), 'idle')]);
+	expect([state(milliseconds(100)), state(1)]).toEqual(['working', 'your_turn']);
+});

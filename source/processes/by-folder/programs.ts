@@ -23,6 +23,7 @@ export const opencode: ProgramTraits = {
 const geminiMarks: Readonly<Record<string, ProcessStatus>> = {
 	'◇': 'idle',
 	'✦': 'busy',
+	'⏲': 'busy',
 	'✋': 'permission',
 };
 
