@@ -1,9 +1,9 @@
-import {clear, exitAndResume, killed, paneClosed} from './endings.js';
 import {failedTurn} from './failures.js';
 import {twoSessions} from './jumps.js';
 import {asksQuestion, commandPermission, editPermission, promptsInARow} from './prompts.js';
 import {subagent} from './subagents.js';
-import {headless, interrupt, longTurn, plainTurn, queuedPrompt} from './turns.js';
+import {interrupt, longTurn, plainTurn, queuedPrompt} from './turns.js';
+import {unrecordedEndings} from './unrecorded-endings.js';
 
 export const scenarios = {
 	'long-turn': longTurn,
@@ -17,10 +17,6 @@ export const scenarios = {
 	interrupt,
 	'queued-prompt': queuedPrompt,
 	'failed-turn': failedTurn,
-	headless,
 	'two-sessions': twoSessions,
-	clear,
-	'exit-and-resume': exitAndResume,
-	'pane-closed': paneClosed,
-	killed,
+	...unrecordedEndings,
 };

@@ -1,8 +1,8 @@
-import {clear, exitAndResume, killed, paneClosed} from './endings.js';
 import {failedTurn, retries} from './failures.js';
 import {twoSessions} from './jumps.js';
 import {asksQuestion} from './prompts.js';
-import {headless, interrupt, longTurn, plainTurn, queuedPrompt} from './turns.js';
+import {interrupt, longTurn, plainTurn, queuedPrompt} from './turns.js';
+import {unrecordedEndings} from './unrecorded-endings.js';
 
 export const scenarios = {
 	'long-turn': longTurn,
@@ -12,10 +12,6 @@ export const scenarios = {
 	'queued-prompt': queuedPrompt,
 	retries,
 	'failed-turn': failedTurn,
-	headless,
 	'two-sessions': twoSessions,
-	clear,
-	'exit-and-resume': exitAndResume,
-	'pane-closed': paneClosed,
-	killed,
+	...unrecordedEndings,
 };

@@ -1,0 +1,67 @@
+// The ways in which a session ends, in a program that leaves no trace of that. The live screen sees
+// the process go. A command that starts later never saw it, and allows it a minute to be out of sight.
+import {held} from '../model/steps.js';
+import {shellPrompt} from '../tmux.js';
+import {poll} from '../waiting.js';
+import {afterOneTurn, atPrompt, atWork} from './endings.js';
+import {idle, working, yourTurn} from './expectations.js';
+
+const minute = {after: 61_000};
+
+async function areClosed({crewTop, check}, label, ...sessions) {
+	const isCalm = (screen) => /Nobody needs you/.test(screen) && !/\d working/.test(screen);
+	const hasSeen = await poll(async () => isCalm(await crewTop.pane.screen()), 4000);
+	check.also(label, hasSeen ? [] : ['the live screen still shows a session as open']);
+	for (const session of sessions) check.assume(session, idle);
+	await check.moment(`${label}, a minute later`, sessions[0], undefined, {...idle, ...minute});
+}
+
+/** Opens a session in each state, all in one folder, and calls each one's method `end`. */
+async function endAll(stage, end, label) {
+	const sessions = [await afterOneTurn(stage), await atWork(stage), await atPrompt(stage)];
+	for (const session of sessions) await session[end]();
+	await areClosed(stage, label, ...sessions);
+}
+
+async function headless(stage) {
+	const {model, check, start} = stage;
+	const reply = held();
+	const script = model.script(reply);
+	const session = await start({headless: script});
+	await check.moment('a headless run is at work', session, (it) => !shellPrompt.test(it), working);
+	reply.release({text: script.closing});
+	await session.pane.shows(shellPrompt);
+	await areClosed(stage, 'the headless run has ended', session);
+}
+
+/** Nothing ties the new process to the session until the session's next line. */
+async function exitAndResume(stage) {
+	const {program, check} = stage;
+	const session = await afterOneTurn(stage);
+	await session.exit();
+	await areClosed(stage, 'after exiting', session);
+	await check.jumpFails('to a session that has exited', session);
+	await session.launch({args: program.resume(session.id)});
+	const script = await session.ask();
+	await check.moment('a turn after resuming', session, session.finished(script), yourTurn);
+	await check.jumpTo('to a resumed session', session);
+}
+
+async function clear(stage) {
+	const {check} = stage;
+	const old = await afterOneTurn(stage);
+	const fresh = await old.clear();
+	const script = await fresh.ask();
+	check.assume(old, idle);
+	const later = {...yourTurn, ...minute};
+	await check.moment('a turn in the new session', fresh, fresh.finished(script), later);
+	await check.jumpTo('to the new session', fresh);
+}
+
+export const unrecordedEndings = {
+	headless,
+	clear,
+	'exit-and-resume': exitAndResume,
+	'pane-closed': (stage) => endAll(stage, 'closePane', 'the panes are closed'),
+	killed: (stage) => endAll(stage, 'kill', 'kill -9'),
+};
