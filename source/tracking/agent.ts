@@ -39,6 +39,7 @@ export abstract class Agent {
 	/** The session whose reported prompt is in fact this sub-agent's. */
 	waitSharedWith: string | undefined;
 	protected stallLimit: number | undefined;
+	protected hidesTurnEnds = false;
 	readonly #callLog: CallLog;
 	#isBypassed = false;
 
@@ -107,6 +108,9 @@ export abstract class Agent {
 				);
 				if (action.type === 'call') this.#readCall(event, action);
 				break;
+			case 'settling':
+				if (turn.phase === 'maybeOver') turn.settling = action;
+				break;
 			case 'result':
 				this.#readResult(event, action);
 				break;
@@ -122,6 +126,14 @@ export abstract class Agent {
 			case 'end':
 				prompts.dropCommand();
 				this.end({...action, row: event, mayAlert: action.ending !== 'interrupted'});
+				break;
+			case 'dialog':
+				// Only an agent at work can ask, whatever its earlier lines implied.
+				if (turn.phase !== 'running') this.apply(event, 'moreOutput');
+				turn.openDialog(event, action);
+				break;
+			case 'dialog-closed':
+				if (turn.dialogs.close(event.at, action.dialog)) this.apply(event, 'progress');
 				break;
 			case 'request':
 				turn.request ??= {reason: action.reason, row: event};
@@ -276,6 +288,7 @@ export abstract class Agent {
 			isSubagent: this.parent !== undefined,
 			isDrivenByPerson: this.isDrivenByPerson,
 			bypassesPermissions: this.bypassesPermissions,
+			hidesTurnEnds: this.hidesTurnEnds,
 			stalls: this.stallLimit === undefined ? undefined : {limit: this.stallLimit},
 			stated: undefined,
 		};
@@ -283,8 +296,8 @@ export abstract class Agent {
 
 	/** A word for the DOING column: the tool in use, or how the last turn went wrong. */
 	#doing({run, wait}: Forecast, at: number): string | undefined {
-		const {outcome, retrying, calls} = this.turn;
-		const ending = outcome?.ending;
+		const {outcome, settling, retrying, calls} = this.turn;
+		const ending = (outcome ?? settling)?.ending;
 		if (this.#isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
 		const goesOn = run.end > at + lag;
 		if (goesOn && !ending) return retrying ?? calls[0]?.call.tool;

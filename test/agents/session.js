@@ -31,7 +31,8 @@ export class Session {
 	}
 
 	get name() {
-		return this.givenName ?? this.scripts.find(({title}) => title)?.title ?? 'main';
+		const title = this.scripts.find((script) => script.title)?.title;
+		return this.givenName ?? title ?? this.program.defaultName ?? 'main';
 	}
 
 	async launch({args = [], env = [], headless}) {
@@ -78,14 +79,14 @@ export class Session {
 
 	/** Returns the new session that /clear starts in the same pane. */
 	async clear() {
-		await this.send('/clear');
+		await this.send(this.program.clearCommand ?? '/clear');
 		const {prompt} = this.scripts.at(-1);
 		await this.pane.shows((it) => !it.includes(prompt) && this.program.screens.ready.test(it));
 		return new Session(this.world, this.pane);
 	}
 
 	async exit() {
-		await this.send('/exit');
+		await this.send(this.program.exitCommand ?? '/exit');
 		await this.pane.shows(shellPrompt);
 	}
 
@@ -106,7 +107,7 @@ export class Session {
 	/** The program, and the launcher above it if it has one. */
 	async #pids() {
 		const terminal = await this.pane.format('#{pane_tty}');
-		const names = [this.program.command, 'node'];
+		const names = [this.program.processName ?? this.program.command, 'node'];
 		return listProcesses()
 			.filter(({tty, comm}) => tty === terminal && names.includes(comm))
 			.map(({pid}) => pid);

@@ -14,6 +14,9 @@ const kept = [
 	'codex/session_index.jsonl',
 	'codex/thread-writer-locks',
 	'codex/app-server-control',
+	'copilot/session-state',
+	'home/.pi/agent/sessions',
+	'home/.gemini/tmp',
 ];
 const isPidFile = (file) => /^claude\/sessions\/\d+\.json$/.test(file);
 
