@@ -65,6 +65,8 @@ export function totalsBy(
 			sums.cost = addCosts(sums.cost, spending.cost);
 		}
 	}
+	// A log ends at its last row, so a run that this row began has no length. Its agent is still listed.
+	if (grouping === 'agent') for (const {agent} of query.open('runs')) sumsOf(agent);
 
 	const labelOf = labeller(query, grouping);
 	const known = knownPart(query);

@@ -87,6 +87,12 @@ test('what no source records is not shown as zero', () => {
 	expect(output(['stats', demo, '--csv']).split('\n')[1]).toMatch(/\d,{9}$/);
 });
 
+test('an agent whose run begins with the last row is listed, with no time', () => {
+	const place = scratch();
+	const log = place.write('log.jsonl', [commissioned(0, 'W-1')]);
+	expect(stats([log, '--by', 'agent'], {place}).rows).toMatchObject([{key: 'ada', working_s: 0}]);
+});
+
 test('transcripts that are discovered go back 30 days', () => {
 	const place = scratch();
 	for (const days of [0.5, 20, 40]) {
