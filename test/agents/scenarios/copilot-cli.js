@@ -35,7 +35,8 @@ async function plan(stage) {
 		call: {tool: 'exit_plan_mode', input: {summary: 'Tidy the top shelf'}},
 		screen: stage.program.screens.plan,
 		reason: 'plan',
-		keys: ['Enter'],
+		// The first choice, autopilot, would ask a second question.
+		keys: ['2'],
 	});
 }
 
