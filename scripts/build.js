@@ -53,6 +53,8 @@ const {metafile} = await build({
 	bundle: true,
 	// Each command is a chunk of its own, so that those with no screen load neither React nor Ink.
 	splitting: true,
+	// A native module cannot be bundled.
+	external: ['libsql'],
 	format: 'esm',
 	platform: 'node',
 	target: 'node20.19',

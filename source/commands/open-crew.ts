@@ -70,7 +70,7 @@ export function chooseWindow(
 ): TimeWindow {
 	const present = inputs.crew.present(Date.now());
 	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at, present);
-	if (!inputs.discovery.foundTranscripts) return given ?? fallback;
+	if (!inputs.foundTranscripts) return given ?? fallback;
 	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
 	const window = given ?? transcriptWindow;
 	return windowStart(window, at) < inputs.since ? {since: inputs.since} : window;

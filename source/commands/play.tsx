@@ -15,7 +15,7 @@ export async function play(
 	opening: Changes,
 ): Promise<void> {
 	const {inputs, display} = await loadOnScreen(options, false);
-	const {crew, discovery} = inputs;
+	const {crew} = inputs;
 	const playhead = chooseTime(options, crew);
 	const at = playhead ?? crew.end(Date.now());
 	const state = initialState('replay', {
@@ -36,7 +36,7 @@ export async function play(
 	let isReading = false;
 	// A wider window calls for the transcripts that the first one left unopened.
 	const onScene = async ({query}: Scene): Promise<void> => {
-		if (isReading || query.view.since >= inputs.since || !discovery.foundTranscripts) return;
+		if (isReading || query.view.since >= inputs.since || !inputs.foundTranscripts) return;
 		isReading = true;
 		await inputs.reachBack(query.view.since);
 		isReading = false;

@@ -1,8 +1,9 @@
 // Which files to read, given the paths that were named, or none.
 import os from 'node:os';
 import path from 'node:path';
-import type {DiskEntry, Finds, Format} from '../parsing/format.ts';
+import type {DiskEntry, Finds, Format, Scope} from '../parsing/format.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
+import {databaseKindByName} from './database-file.ts';
 import {disk} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
@@ -30,12 +31,14 @@ export type HowFound = 'named' | 'expected' | 'stray';
 export class Discovery {
 	/** By absolute path. */
 	readonly files = new Map<string, HowFound>();
+	/** What is wanted of each database that holds every project. */
+	readonly scopes = new Map<string, Scope>();
 	/** The folders in which more may appear. */
 	readonly folders = new Set<string>();
 	/** Where it looked, for when nothing is found. */
 	readonly places = new Set<string>();
 	readonly notices = new Set<string>();
-	/** It took transcripts by their age, so the view needs the same window. */
+	/** It took transcripts by their age. */
 	foundTranscripts = false;
 
 	readonly #request: Request;
@@ -52,9 +55,14 @@ export class Discovery {
 		if (request.all) this.#searchTranscripts(undefined);
 	}
 
+	hasDatabaseName(file: string): boolean {
+		return databaseKindByName(this.#request.formats, file) !== undefined;
+	}
+
 	#searchNamed(named: string): void {
 		if (!statOf(named)?.isDirectory()) {
 			this.files.set(named, 'named');
+			this.scopes.delete(named);
 			this.folders.add(path.dirname(named)).add(path.dirname(realPathOf(named)));
 			for (const format of this.#request.formats) format.companions?.(named, disk, this.#finds());
 			return;
@@ -77,6 +85,7 @@ export class Discovery {
 		for (const entry of disk.list(folder)) {
 			if (!entry.isFolder && /\.(jsonl|ndjson|json)(\.\d+)?$/.test(entry.name))
 				this.#add(entry.path, 'stray');
+			else if (!entry.isFolder && this.hasDatabaseName(entry.path)) this.#add(entry.path, 'stray');
 			else if (!entry.isFolder) this.#mindCompressed(entry);
 			else if (!isProject && depth < folderDepth && isWorthEntering(entry))
 				this.#searchFolder(entry.path, depth + 1);
@@ -137,8 +146,9 @@ export class Discovery {
 	}
 
 	#searchTranscripts(roots: readonly string[] | undefined): void {
-		const before = this.files.size;
-		const search = {disk, roots, since: this.#since, ...this.#finds()};
+		const before = this.files.size - this.scopes.size;
+		const foundShared = (file: string): void => this.#addShared(file, roots);
+		const search = {disk, roots, since: this.#since, foundShared, ...this.#finds()};
 		for (const format of this.#request.formats) {
 			const {program} = format;
 			if (!program) continue;
@@ -147,7 +157,16 @@ export class Discovery {
 				this.places.add(path.join(home, program.transcripts));
 			}
 		}
-		this.foundTranscripts ||= this.files.size > before;
+		this.foundTranscripts ||= this.files.size - this.scopes.size > before;
+	}
+
+	#addShared(file: string, roots: readonly string[] | undefined): void {
+		const known = this.scopes.get(file);
+		// It was named, or lies in a folder that was, so all of it is wanted.
+		if (this.files.has(file) && !known) return;
+		const allRoots = known ? known.roots && roots && [...known.roots, ...roots] : roots;
+		this.scopes.set(file, {roots: allRoots, since: this.#since});
+		this.#add(file, 'expected');
 	}
 
 	#mindCompressed({name, path: file}: DiskEntry): void {

@@ -2,11 +2,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Readable} from 'node:stream';
-import type {Format} from '../parsing/format.ts';
+import type {Format, Scope} from '../parsing/format.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../system/stat.ts';
 import {day, second} from '../text/duration.ts';
-import {causeOf, codeOf} from '../text/user-error.ts';
+import {causeOf, codeOf, UserError} from '../text/user-error.ts';
+import {DatabaseFile, databaseKindByName, startsLikeDatabase, withoutWal} from './database-file.ts';
 import type {HowFound} from './discovery.ts';
 import {disk} from './disk.ts';
 import {Intake} from './intake.ts';
@@ -28,6 +29,7 @@ export class Files {
 	/** By real path, so that a file named twice counts once. */
 	readonly watched = new Map<string, WatchedFile>();
 	readonly pipes = new Map<string, Pipe>();
+	readonly databases = new Map<WatchedFile, DatabaseFile>();
 	readonly #options: FilesOptions;
 	/** By each path under which it was found. */
 	readonly #known = new Map<string, WatchedFile>();
@@ -45,14 +47,19 @@ export class Files {
 		return [...this.#logs.history, ...replaced, ...piped];
 	}
 
-	add(file: string, howFound: HowFound): void {
-		if (this.#known.has(file)) return;
-		const project = getOrCreate(this.#projects, path.dirname(file), () => projectOfFile(file));
-		const create = (): WatchedFile => new WatchedFile(file, displayName(file), project, howFound);
-		this.#known.set(file, getOrCreate(this.watched, realPathOf(file), create));
+	add(file: string, howFound: HowFound, scope?: Scope): void {
+		const watched = getOrCreate(this.#known, file, () => this.#watch(file, howFound));
+		if (watched.path === file) watched.scope = scope;
 	}
 
-	find(file: string): WatchedFile | undefined {
+	#watch(file: string, howFound: HowFound): WatchedFile {
+		const project = getOrCreate(this.#projects, path.dirname(file), () => projectOfFile(file));
+		const create = (): WatchedFile => new WatchedFile(file, displayName(file), project, howFound);
+		return getOrCreate(this.watched, realPathOf(file), create);
+	}
+
+	find(changed: string): WatchedFile | undefined {
+		const file = withoutWal(changed);
 		return this.#known.get(file) ?? this.watched.get(file);
 	}
 
@@ -71,7 +78,7 @@ export class Files {
 				changed = (await this.#refreshFile(file)) || changed;
 				file.trouble = undefined;
 			} catch (error) {
-				if (!codeOf(error)) throw error;
+				if (!codeOf(error) && !(error instanceof UserError)) throw error;
 				file.trouble = causeOf(error);
 				changed = this.#lose(file, codeOf(error) === 'ENOENT') || changed;
 			}
@@ -84,6 +91,7 @@ export class Files {
 
 	close(): void {
 		this.#logs.close();
+		for (const database of this.databases.values()) database.close();
 		for (const pipe of this.pipes.values()) pipe.close();
 	}
 
@@ -92,12 +100,24 @@ export class Files {
 		const stats = fs.statSync(file.path);
 		const {isMissing: wasMissing, stats: before} = file;
 		file.isMissing = false;
+		// Closing any other descriptor of a database would release the locks that SQLite holds on it.
+		const database = this.databases.get(file);
+		if (database) return database.refresh(stats);
 		if (versionOf(stats) === file.version) return false;
 		if (!stats.isFile()) return this.#openSpecial(file, stats);
 
 		// The path may be rotated at any moment, so only the open file can say which it is.
 		const descriptor = fs.openSync(file.path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 		const opened = fs.fstatSync(descriptor);
+		const {formats, live} = this.#options;
+		if (
+			!before?.size &&
+			(databaseKindByName(formats, file.path) || startsLikeDatabase(descriptor))
+		) {
+			fs.closeSync(descriptor);
+			this.databases.set(file, new DatabaseFile(file, formats, live));
+			return this.#refreshFile(file);
+		}
 		if (before && identityOf(before) !== identityOf(opened)) this.#logs.retire(file);
 		const tail = await this.#logs.find(file, descriptor, opened).catch((error: unknown) => {
 			fs.closeSync(descriptor);
@@ -172,13 +192,14 @@ export class Files {
 	#lose(file: WatchedFile, isMissing: boolean): boolean {
 		file.version = undefined;
 		if (!isMissing) return false;
+		this.databases.get(file)?.close();
 		this.#logs.retire(file);
 		this.#findRotatedAway(file);
 		file.isMissing = true;
 		file.stats = undefined;
 		file.refused = undefined;
 		// A named record may be between one version and the next.
-		if (file.howFound === 'named' || !file.current) return false;
+		if (file.howFound === 'named' || !file.current || file.current.keepsHistory) return false;
 		file.current = undefined;
 		return true;
 	}

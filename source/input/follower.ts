@@ -4,6 +4,7 @@ import {endOfTime} from '../crew/facts.ts';
 import {exists, statOf, versionOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
+import {withoutWal} from './database-file.ts';
 import type {FolderWatcher} from './folder-watcher.ts';
 import type {Inputs} from './inputs.ts';
 import type {WatchedFile} from './watched-file.ts';
@@ -15,6 +16,7 @@ const searchEvery = {watching: 60 * second, polling: 5 * second};
 const searchGap = 250;
 const readGap = 40;
 const openFilesEvery = 500;
+const unsettledEvery = 200;
 
 export class Follower {
 	/** Why it polls, if it does. */
@@ -37,6 +39,7 @@ export class Follower {
 	#sweepAt = 0;
 	#processSweepAt = 0;
 	#searchAt = 0;
+	#unsettledAt = endOfTime;
 
 	constructor(inputs: Inputs, onChange: () => void) {
 		this.#inputs = inputs;
@@ -63,10 +66,12 @@ export class Follower {
 			this.#hasProcessNews = true;
 			this.#schedule();
 		});
-		// Codex keeps its rollout open, and macOS sends no event for a file until it is closed.
+		// A rollout or a database is kept open, and macOS sends no event for a file until it is closed.
 		if (process.platform === 'darwin') {
 			this.#openFileTimer = setInterval(() => {
 				for (const file of this.#inputs.filesAt(processes.openFiles)) this.#touched.add(file);
+				for (const [file, {isOpen}] of this.#inputs.files.databases)
+					if (isOpen) this.#touched.add(file);
 				this.#schedule();
 			}, openFilesEvery);
 		}
@@ -106,6 +111,7 @@ export class Follower {
 		if (
 			!file &&
 			(/\.(jsonl?|ndjson|md|\d+)$/.test(changed) ||
+				this.#inputs.discovery.hasDatabaseName(withoutWal(changed)) ||
 				statOf(changed)?.isDirectory() ||
 				path.extname(changed) === '')
 		) {
@@ -132,7 +138,13 @@ export class Follower {
 		if (this.#isBusy || this.#isStopped) return;
 		const hasNews = this.#touched.size > 0 || this.#hasPipeData || this.#hasProcessNews;
 		const readAt = hasNews ? this.#lastRead + readGap : endOfTime;
-		const due = Math.min(readAt, this.#sweepAt, this.#searchAt, this.#inputs.rebuildAt);
+		const due = Math.min(
+			readAt,
+			this.#unsettledAt,
+			this.#sweepAt,
+			this.#searchAt,
+			this.#inputs.rebuildAt,
+		);
 		if (due >= this.#timerDue) return;
 		clearTimeout(this.#timer);
 		this.#timerDue = due;
@@ -164,7 +176,7 @@ export class Follower {
 			this.#processSweepAt = now + processSweepEvery[mode];
 			this.#inputs.processes.sweep();
 		}
-		const touched = [...this.#touched];
+		const touched = [...new Set([...this.#touched, ...this.#unsettled])];
 		const hasPipeData = this.#hasPipeData;
 		const hasProcessNews = this.#hasProcessNews;
 		this.#touched.clear();
@@ -177,10 +189,17 @@ export class Follower {
 			this.#inputs.processes.folders.filter(exists).join() !== this.#watchedForProcesses
 		)
 			this.#watch();
+		this.#unsettledAt = this.#unsettled.length > 0 ? performance.now() + unsettledEvery : endOfTime;
 		if (changed) this.#lastRead = performance.now();
 		this.#isBusy = false;
 		this.#schedule();
 		if ((changed || hasProcessNews) && !this.#isStopped) this.#onChange();
+	}
+
+	get #unsettled(): WatchedFile[] {
+		return [...this.#inputs.files.databases].flatMap(([file, {isUnsettled}]) =>
+			isUnsettled ? file : [],
+		);
 	}
 
 	/** A folder's own times change when a file in it is made, renamed or deleted. */

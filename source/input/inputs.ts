@@ -64,6 +64,15 @@ export class Inputs {
 		return least([...this.#groups.values()].map((group) => group.rebuildAt));
 	}
 
+	/** Sessions were chosen by their age, so the view needs the same window. */
+	get foundTranscripts(): boolean {
+		const databases = [...this.files.databases.keys()];
+		return (
+			this.discovery.foundTranscripts ||
+			databases.some(({scope, current}) => scope && current?.rows)
+		);
+	}
+
 	/** The bytes in all the files found. */
 	get size(): number {
 		return sum([...this.files.watched.keys()].map((file) => statOf(file)?.size ?? 0));
@@ -72,7 +81,8 @@ export class Inputs {
 	/** Looks for files again. */
 	discover(): Discovery {
 		this.discovery = new Discovery(this.#request, this.since);
-		for (const [file, howFound] of this.discovery.files) this.files.add(file, howFound);
+		const {files, scopes} = this.discovery;
+		for (const [file, howFound] of files) this.files.add(file, howFound, scopes.get(file));
 		return this.discovery;
 	}
 
@@ -81,7 +91,8 @@ export class Inputs {
 		if (since >= this.since) return;
 		const known = this.discovery.files.size;
 		this.since = since;
-		if (this.discover().files.size === known) return;
+		const {files, scopes} = this.discover();
+		if (files.size === known && scopes.size === 0) return;
 		// Older rows call for a rebuild, and no later refresh may come to do one that is put off.
 		for (const group of this.#groups.values()) group.rebuildAt = startOfTime;
 		await this.refresh(undefined, false);

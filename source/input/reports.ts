@@ -5,6 +5,7 @@ import {greatest, groupBy, sum} from '../store/collections.ts';
 import {phrase} from '../text/words.ts';
 import type {Files} from './files.ts';
 import type {Failure, Problem, Problems, Source} from './source.ts';
+import {unknownLayout} from './sqlite.ts';
 
 export type SourceReport = SourceSummary & {
 	readonly isNamed: boolean;
@@ -34,8 +35,13 @@ export function reportOn(
 		if (files.pipes.has(file.path) || file.isAlias || file.stats?.isDirectory()) continue;
 		const sources = byName.get(file.name) ?? [];
 		const isNamed = file.howFound === 'named';
-		const isRecognised = [...sources, file.refused].some((source) => source?.format);
+		const isUnreadDatabase =
+			files.databases.has(file) && file.trouble && file.trouble !== unknownLayout;
+		const isRecognised =
+			isUnreadDatabase || [...sources, file.refused].some((source) => source?.format);
 		if (!isRecognised && !isNamed && (file.isMissing || file.howFound === 'stray')) continue;
+		// A database that holds only other projects' sessions is no source of this one.
+		if (file.scope && !file.trouble && !sources.some(hasRead)) continue;
 		const cause = file.isMissing && !isNamed ? undefined : file.trouble;
 		const failure = file.refused?.failure ?? (cause === undefined ? undefined : {cause});
 		report(file.name, sources, {
@@ -56,6 +62,8 @@ export function reportOn(
 	}
 	return reports;
 }
+
+const hasRead = ({rows, skipped}: Source): boolean => rows + skipped.count > 0;
 
 type PathState = Pick<SourceReport, 'isNamed' | 'isMissing' | 'failure' | 'hasEnded'> & {
 	readonly refused?: Source | undefined;

@@ -49,7 +49,7 @@ export class Source implements Sink<Row> {
 	/** Its rows stay whatever becomes of the file. */
 	get keepsHistory(): boolean {
 		const {kind} = this;
-		return kind?.shape === 'lines' && !kind.replaced;
+		return kind !== undefined && kind.shape !== 'document' && !kind.replaced;
 	}
 
 	identify(format: Format, kind: FileKind<Row>): void {

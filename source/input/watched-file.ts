@@ -1,4 +1,5 @@
 import type fs from 'node:fs';
+import type {Scope} from '../parsing/format.ts';
 import type {HowFound} from './discovery.ts';
 import type {Source} from './source.ts';
 
@@ -13,7 +14,9 @@ export class WatchedFile {
 	/** The version last read. */
 	version: string | undefined;
 	readonly watchedSince = Date.now();
-	/** The last good version of a file that gets replaced. */
+	/** Set where only some of the file's sessions are wanted. */
+	scope: Scope | undefined;
+	/** The last good version of a file that gets replaced, or what was read from a database. */
 	current: Source | undefined;
 	/** A version that could not be used. */
 	refused: Source | undefined;

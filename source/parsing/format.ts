@@ -41,7 +41,29 @@ export type DocumentKind<R extends Row> = {
 	parse(text: string, sink: Sink<R>, disk: Disk): void;
 };
 
-export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R>;
+/** An SQLite file. */
+export type DatabaseKind<R extends Row> = {
+	readonly shape: 'database';
+	/** It is opened anew after each change, and what is then read replaces all earlier rows. */
+	readonly replaced?: boolean;
+	/** What its program calls it, by which it is found in a folder that was named. */
+	readonly fileName: RegExp;
+	recognises(tables: ReadonlySet<string>): boolean;
+	/** Called again, with a new sink, after a migration. The parser counts its rows by `countItems`. */
+	open(sink: Sink<R>, tables: ReadonlySet<string>, disk: Disk): DatabaseParser;
+};
+
+/** Called after each change, to add the rows that it has not added yet. */
+export type DatabaseParser = (database: Database, scope: Scope) => Promise<void>;
+
+export type SqlValue = string | number | null;
+
+export type Database = {
+	/** Each query is a transaction of its own. Throws a UserError that names the cause. */
+	select(sql: string, ...parameters: readonly SqlValue[]): Promise<JsonObject[]>;
+};
+
+export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R> | DatabaseKind<R>;
 
 /** One file's rows. */
 export type RowStore<R extends Row> = {
@@ -83,13 +105,19 @@ export type Disk = {
 	worktreeOf(folder: string): string;
 };
 
-/** A search for files that a tool keeps outside the project. */
-export type Search = {
-	readonly disk: Disk;
+/** Which sessions are wanted. */
+export type Scope = {
 	/** The project's working trees; missing when every project is wanted. */
 	readonly roots: readonly string[] | undefined;
-	/** Files last changed before this are not wanted. */
+	/** Those last changed before this are not wanted. */
 	readonly since: number;
+};
+
+/** A search for files that a tool keeps outside the project. */
+export type Search = Scope & {
+	readonly disk: Disk;
+	/** For a database that holds the sessions of every project. Its parser is given the scope. */
+	foundShared(path: string): void;
 	/** The folder that holds one account's files, such as ~/.claude. */
 	readonly home: string;
 } & Finds;

@@ -1,13 +1,13 @@
 // What the searches for transcripts and for rollouts share.
 import path from 'node:path';
-import type {Disk, Search} from './format.ts';
+import type {Disk, Scope} from './format.ts';
 
 export function isRecent(disk: Disk, file: string, since: number): boolean {
 	return (disk.modifiedAt(file) ?? Number.NaN) >= since;
 }
 
 /** Whether a session that began in `folder` is one of the project's. */
-export function isInProject({roots}: Search, folder: string | undefined): boolean {
+export function isInProject({roots}: Scope, folder: string | undefined): boolean {
 	if (!roots) return true;
 	if (!folder) return false;
 	const inside = path.join(folder, path.sep).normalize();
