@@ -1,7 +1,8 @@
 // What a format supplies. It works in two steps: each file is *parsed* into rows that hold only
 // the fields crew-top uses, and the rows of all files are then *read*, in time order, as tracking
 // events. Rows are kept, so a late one can be read in its place without going back to the disk.
-import type {Origin, SourceFile} from '../crew/facts.ts';
+
+import type {Checkout, Origin, SourceFile} from '../crew/facts.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import type {Row, TrackingEvent} from '../tracking/events.ts';
 import type {Tracking} from '../tracking/tracking.ts';
@@ -68,6 +69,8 @@ export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R> | DatabaseKin
 /** One file's rows. */
 export type RowStore<R extends Row> = {
 	readonly length: number;
+	/** In a transcript's store, the ids of the sessions and sub-agents whose rows it holds. */
+	readonly sessions?: ReadonlySet<string>;
 	push(row: R): void;
 	timeAt(index: number): number;
 	rowAt(index: number): R;
@@ -83,6 +86,8 @@ export type ReaderContext = {
 	readonly rules: Rules;
 	readonly tracking: Pick<Tracking, 'sessions' | 'harness'>;
 	projectOf(file: SourceFile): string;
+	/** Whether a transcript of this session or sub-agent is among the files. */
+	hasTranscript(id: string): boolean;
 	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
 	warn(origin: Origin, cause: string): void;
 };
@@ -103,6 +108,8 @@ export type Disk = {
 	repositoryOf(folder: string): string;
 	/** The working tree that holds the folder, else the folder. */
 	worktreeOf(folder: string): string;
+	/** The repository with this root. */
+	checkoutAt(root: string): Checkout;
 };
 
 /** Which sessions are wanted. */
@@ -130,6 +137,8 @@ export type Program = {
 	readonly folder: string;
 	/** Set where those two name only the folder above the root, as `XDG_DATA_HOME` does. */
 	readonly rootName?: string;
+	/** More roots that the program may be using, given the environment and the home folder. */
+	otherRoots?(variables: NodeJS.ProcessEnv, home: string): string[];
 	/** The folder inside the root that holds the transcripts. */
 	readonly transcripts: string;
 	discover(search: Search): void;

@@ -25,11 +25,19 @@ export type Thread = {
 	readonly teammate?: {readonly team: string; readonly name: string} | undefined;
 	readonly folder?: string | undefined;
 	readonly branch?: string | undefined;
+	/** Where its repository was cloned from, as `remoteName` gives it. */
+	readonly remote?: string | undefined;
 	/** A script runs it, so no person is there to take a turn. */
 	readonly isHeadless?: boolean | undefined;
 	/** Its log says when a classifier stops a turn, so that no hold means none and not "unknown". */
 	readonly recordsHolds?: boolean | undefined;
+	/** Set where it is known by its telemetry alone, and so may run on any machine. */
+	readonly telemetry?: Telemetry | undefined;
+	/** In its log a finished turn, a prompt and a hang look alike, so silence is nobody's turn. */
+	readonly hidesTurnEnds?: boolean | undefined;
 };
+
+export type Telemetry = {readonly host: string | undefined; readonly project: string | undefined};
 
 export type SubagentFacts = {
 	readonly id: string;
@@ -44,12 +52,16 @@ export type SubagentFacts = {
 	readonly title?: string | undefined;
 	/** The workflow run that started it. */
 	readonly workflow?: string | undefined;
+	/** It has no log of its own: its parent's tells only of its start and its end. */
+	readonly hasNoLog?: boolean | undefined;
 };
 
 export type Action =
 	| Prompt
 	| Call
 	| Result
+	| Dialog
+	| Answer
 	| Usage
 	| TurnEnd
 	| TaskChange
@@ -72,6 +84,7 @@ export type Action =
 	| {readonly type: 'plan-handed-over'}
 	/** The model has written something. With `mayEnd`, the turn is over unless more follows. */
 	| {readonly type: 'output'; readonly response: Digest; readonly mayEnd: boolean}
+	| Settling
 	| Progress
 	| {readonly type: 'retry'; readonly isRateLimit: boolean}
 	/** A command inside a call has ended, which is progress. `failure` is as in a Result. */
@@ -80,6 +93,8 @@ export type Action =
 			readonly failure: Digest;
 			readonly startedAt?: number | undefined;
 	  }
+	/** The dialog with this id has been answered or taken down. */
+	| {readonly type: 'dialog-closed'; readonly dialog: Digest}
 	/** A question or a plan that holds up no call, and stays open until the next prompt. */
 	| {readonly type: 'request'; readonly reason: 'question' | 'plan'}
 	/** A sub-agent or a workflow in the background has ended. */
@@ -105,6 +120,8 @@ export type Prompt = {
 	readonly joinsTurn: boolean;
 	/** When it was typed, if it was queued before it was delivered. */
 	readonly typedAt?: number | undefined;
+	/** The source says that it was typed during a turn, but not when. */
+	readonly wasTypedInTurn?: boolean | undefined;
 	/** Set on a prompt that a later line may withdraw. */
 	readonly key?: number | undefined;
 };
@@ -128,6 +145,38 @@ export type Call = {
 	/** The files that it reads or changes. */
 	readonly paths?: readonly string[] | undefined;
 	readonly changesFiles?: boolean | undefined;
+	/** The log tells of it only now that it returns. */
+	readonly beganAt?: number | undefined;
+	/** The log implies a call but has not named it, so it stays out of the tool trail. */
+	readonly isPresumed?: boolean | undefined;
+};
+
+/** A person has answered a request for permission, of which the log said nothing while it stood. */
+export type Answer = {
+	readonly type: 'answer';
+	readonly tool: string;
+	readonly since: number;
+	readonly isAllowed: boolean;
+};
+
+/** Follows an output that `mayEnd` the turn, where the program would go on at once if at all. */
+export type Settling = {
+	readonly type: 'settling';
+	/** If nothing follows within this time, the turn has ended. */
+	readonly within: number;
+	readonly ending: 'finished' | 'failed' | 'rate-limited';
+};
+
+/**
+ * The log records that the program has put something on its screen for a person to answer. The
+ * dialog stays open until it is closed, its call returns or the turn ends.
+ */
+export type Dialog = {
+	readonly type: 'dialog';
+	readonly dialog: Digest;
+	readonly reason: 'permission' | 'question' | 'plan';
+	/** The call that it holds up. */
+	readonly call?: Digest | undefined;
 };
 
 /** Work has been done within the turn. */

@@ -2,9 +2,10 @@
 // Later lines tell more: who answered, when the command began, how long the turn really worked.
 // From those lines on, the guesses give way to what they tell. Earlier views stay as they were.
 import {getOrCreate} from '../store/collections.ts';
+import {type Digest, noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import {type Correction, correct} from './corrections.ts';
-import type {Result, Row, TrackingEvent} from './events.ts';
+import type {Answer, Result, Row, TrackingEvent} from './events.ts';
 import {reportsWaits} from './situation.ts';
 import {lag, type PendingCall, waitsForAgents} from './turn.ts';
 
@@ -28,6 +29,8 @@ export class Hindsight {
 		// A process that reports its prompts has left nothing to guess.
 		if (reportsWaits(agent.process) || reportsWaits(agent.processOwner.process)) return;
 		if (action.type === 'result') this.#readResult(agent, event, action);
+		else if (action.type === 'output' || action.type === 'call') this.#readMore(agent, action);
+		else if (action.type === 'answer') this.#readAnswer(agent, event, action);
 		else if (action.type === 'command-ended' && action.startedAt !== undefined) {
 			this.#readCommand(agent, action.startedAt);
 		} else if (action.type === 'end' && action.workedFor !== undefined) {
@@ -44,7 +47,8 @@ export class Hindsight {
 
 	#readResult(agent: Agent, {at}: Row, {call: id, decidedBy, isRefused}: Result): void {
 		const pending = agent.turn.findCall(id);
-		if (!pending || waitsForAgents(pending)) return;
+		// A recorded dialog is exact already.
+		if (!pending || pending.hadDialog || waitsForAgents(pending)) return;
 		const span = spanOf(agent, pending, at);
 		if (at - span.start <= lag) return;
 		const {waitsFor, isInstant, dueWithin = Infinity} = pending.call;
@@ -64,6 +68,32 @@ export class Hindsight {
 			const wait = wasGuessed && isInstant ? 'known' : isLikely ? 'likely' : 'possible';
 			this.#remember({...span, wait, waited: untilStart});
 		}
+	}
+
+	/** If the model was still writing the response, its first call had not yet been put to anyone. */
+	#readMore(agent: Agent, {response}: {readonly response: Digest}): void {
+		const [pending] = agent.turn.calls;
+		if (!pending || response === noDigest || response !== pending.call.response) return;
+		const span = spanOf(agent, pending, this.#at);
+		if (span.end - span.start > (pending.call.dueWithin ?? Infinity))
+			this.#corrections.push({...span, waited: 0});
+	}
+
+	#readAnswer(agent: Agent, origin: Row, {tool, since: start, isAllowed}: Answer): void {
+		const end = origin.at;
+		if (end - start <= lag) return;
+		const evidence = `a person ${isAllowed ? 'approved' : 'refused'} ${tool}`;
+		const subject = agent.recorder.subject();
+		this.#corrections.push({
+			agent,
+			subject,
+			origin,
+			tool,
+			start,
+			end,
+			waited: end - start,
+			evidence,
+		});
 	}
 
 	/** One call can run several commands, so each one's wait counts from the step before it. */

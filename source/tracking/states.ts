@@ -14,6 +14,7 @@ import {
 import {awaitsAnswer, expectedEnd, type Situation} from './situation.ts';
 import {waitsForAgents} from './turn.ts';
 import {
+	dialogWait,
 	endingWait,
 	guessedWait,
 	hasEndedWaiting,
@@ -83,6 +84,11 @@ const rules: readonly Rule[] = [
 		}),
 	},
 	{
+		description: 'at a dialog that its log records',
+		applies: (s) => isInTurn(s) && s.turn.dialogs.current !== undefined,
+		forecast: (s) => ({run: openRun(s), wait: dialogWait(s), pausesStallClock: true}),
+	},
+	{
 		description: 'asking',
 		applies: (s) => isAsking(s) && (isInTurn(s) || (s.isDrivenByPerson && !s.turn.isStopped)),
 		forecast: (s) => ({
@@ -115,6 +121,11 @@ const rules: readonly Rule[] = [
 		description: 'stopped at a failure, a limit or a plan',
 		applies: (s) => hasEndedWaiting(s) || reportsFailure(s),
 		forecast: (s) => ({run: finishedRun(s), wait: endingWait(s)}),
+	},
+	{
+		description: 'silent, in a log that does not tell why',
+		applies: (s) => Boolean(s.hidesTurnEnds) && s.turn.phase !== 'over',
+		forecast: (s) => ({run: finishedRun(s)}),
 	},
 	{
 		description: 'finished',

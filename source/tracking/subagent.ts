@@ -53,7 +53,8 @@ export class Subagent extends Agent {
 		const {type} = action;
 		// Its own file says more of it than the copies of its lines in its parent's.
 		const saysMore = this.facts.kind === 'unconfirmed' && thread.subagent?.kind !== 'unconfirmed';
-		if (!this.#file || saysMore) this.#adoptFile(event);
+		const namesRole = this.#role === undefined && thread.subagent?.role !== undefined;
+		if (!this.#file || saysMore || namesRole) this.#adoptFile(event);
 		// Its last line may be dated a moment after its parent's word that it has ended.
 		const isTrailing = !this.turn.isOn && event.at - this.#stoppedAt < second;
 		if (!this.isAgent || (isTrailing && (type === 'output' || type === 'call'))) return;
@@ -105,7 +106,7 @@ export class Subagent extends Agent {
 		this.#start = at;
 		this.seekHost(row);
 		this.history ??= this.project.timeline.agent(this.id, at);
-		this.history.logsSteps = true;
+		this.history.logsSteps = !this.facts.hasNoLog;
 		this.#describe(at);
 		return this.history;
 	}
@@ -152,20 +153,22 @@ export class Subagent extends Agent {
 		const role = this.#role;
 		if (this.#file) {
 			const hostRole = recorder.host?.subject().agent;
-			this.stallLimit = stallLimit(project.rules, 'steps', id, name, hostRole, role);
+			const detail = this.facts.hasNoLog ? 'runs' : 'steps';
+			this.stallLimit = stallLimit(project.rules, detail, id, name, hostRole, role);
 		}
 		recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
 		if (!history || recorder.host) return;
-		const {program, folder, isHeadless = false} = this.#thread;
+		const {program, folder, telemetry, isHeadless = false} = this.#thread;
 		// An unconfirmed one may have no file but its parent's.
-		const file = this.facts.kind === 'unconfirmed' ? undefined : this.#file?.path;
+		const hasOwnFile = this.facts.kind !== 'unconfirmed' && !this.facts.hasNoLog;
+		const file = hasOwnFile ? this.#file?.path : undefined;
 		history.describe(at, {
 			title: recorder.title,
 			family: familyOf(program),
 			program,
 			parent: parent?.recorder.host ? this.root.id : parent?.id,
 			transient: true,
-			session: file === undefined ? undefined : {id, folder, file, isHeadless},
+			session: file === undefined || telemetry ? undefined : {id, folder, file, isHeadless},
 			details: detailsOf({'Sub-agent': id, Type: role}),
 		});
 		for (const names of [project.names, project.untitledNames]) {

@@ -2,6 +2,7 @@
 import {givenUpAfter} from '../crew/alarms.ts';
 import {endOfTime, type WaitNote, type WaitReason} from '../crew/facts.ts';
 import {formatDuration} from '../text/duration.ts';
+import type {OpenDialog} from './dialogs.ts';
 import type {Row} from './events.ts';
 import type {Planned} from './expected-episode.ts';
 import {
@@ -13,7 +14,7 @@ import {
 	type Situation,
 	type Stated,
 } from './situation.ts';
-import type {PendingCall, Turn} from './turn.ts';
+import type {Outcome, PendingCall, Turn} from './turn.ts';
 
 type Wait = Planned<'waits'>;
 
@@ -51,6 +52,19 @@ export function statedWait({stated}: Situation): Wait {
 	const {since, note} = wait as NonNullable<Stated['wait']>;
 	const end = aliveAt + givenUpAfter;
 	return {origin: since, kind: 'waiting', start: since.at, end, outcome: 'lost', note};
+}
+
+export function dialogWait(situation: Situation): Wait {
+	const {turn} = situation;
+	const {row, dialog} = turn.dialogs.current as OpenDialog;
+	const tool = dialog.call === undefined ? undefined : turn.findCall(dialog.call)?.call.tool;
+	const evidence = `its log has a request${tool ? ` for ${tool}` : ''} with no answer`;
+	return loggedWait(situation, row, {
+		provenance: 'recorded',
+		reason: dialog.reason,
+		evidence,
+		tool,
+	});
 }
 
 export const isAsking = ({turn}: Situation): boolean =>
@@ -99,26 +113,30 @@ export function guessedWait({turn}: Situation): Wait {
 	};
 }
 
-export function hasEndedWaiting({turn: {outcome, request}}: Situation): boolean {
-	if (outcome?.ending === 'finished') return request?.reason === 'plan';
-	return outcome?.ending === 'failed' || outcome?.ending === 'rate-limited';
+export function hasEndedWaiting({turn: {outcome, settling, request}}: Situation): boolean {
+	const ending = (outcome ?? settling)?.ending;
+	if (ending === 'finished') return request?.reason === 'plan';
+	return ending === 'failed' || ending === 'rate-limited';
 }
 
 /** The wait at the end of a turn that only a person can take further. */
 export function endingWait(situation: Situation): Wait {
-	const {row, ending, resetsAt} = (expectedEnd(situation) as ExpectedEnd).outcome;
+	const {outcome, knownAt} = expectedEnd(situation) as ExpectedEnd;
+	const wait = loggedWait(situation, outcome.row, noteOfEnding(situation.turn, outcome));
+	return situation.turn.settling ? {...wait, from: knownAt} : wait;
+}
+
+function noteOfEnding({request}: Turn, {ending, resetsAt}: Outcome): WaitNote {
 	if (ending === 'rate-limited') {
-		const evidence = 'its turn was refused at a usage limit';
-		return loggedWait(situation, row, {reason: 'limit', evidence, resetsAt});
+		return {reason: 'limit', evidence: 'its turn was refused at a usage limit', resetsAt};
 	}
-	if (ending === 'finished' && situation.turn.request?.reason === 'plan') {
-		return loggedWait(situation, row, {reason: 'plan', evidence: 'its turn ended on a plan'});
-	}
-	return loggedWait(situation, row, {reason: 'failed', evidence: 'its turn ended in an error'});
+	return ending === 'finished' && request?.reason === 'plan'
+		? {reason: 'plan', evidence: 'its turn ended on a plan'}
+		: {reason: 'failed', evidence: 'its turn ended in an error'};
 }
 
 function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {
 	const end = isAlive(enclosingProcess) ? endOfTime : origin.at + givenUpAfter;
-	const derived = {...note, provenance: 'derived'} as const;
-	return {origin, kind: 'waiting', start: origin.at, end, outcome: 'lost', note: derived};
+	const labelled = {provenance: 'derived', ...note} as const;
+	return {origin, kind: 'waiting', start: origin.at, end, outcome: 'lost', note: labelled};
 }

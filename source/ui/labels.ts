@@ -4,6 +4,7 @@ import {splitName} from '../crew/agent-names.ts';
 import type {AgentState} from '../crew/agent-states.ts';
 import type {AlarmType} from '../crew/alarms.ts';
 import {type Cost, formatCost} from '../crew/cost.ts';
+import {reasonWord} from '../crew/describe.ts';
 import {type Incident, incidentName} from '../crew/incidents.ts';
 import {
 	bold,
@@ -66,20 +67,22 @@ export function incidentLabel(incident: Incident): Span {
 	}
 }
 
-/** What follows the label, which has already said whether it is a hold. */
+/** What follows the label, which has already said whether it is a hold or a wait. */
 export function incidentWord(incident: Incident): string {
+	if (incident.table === 'waits') return reasonWord(incident.note) ?? incidentName(incident);
 	return incident.table === 'cyber' ? 'classifier' : incidentName(incident);
 }
 
+export const shortModel = (name = ''): string => name.replace(/^claude-|-\d{8}$/g, '');
+
 /** `opus-5`, or `opus-5≠sonnet-5` when another was served. */
 export function modelLabel(model: ModelUse): Span {
-	const short = (name = ''): string => name.replace(/^claude-|-\d{8}$/g, '');
 	const {requested, served, requestedEffort, servedEffort} = model;
-	if (!isSwapped(model)) return span(short(served ?? requested));
+	if (!isSwapped(model)) return span(shortModel(served ?? requested));
 	const isSameModel = !requested || !served || requested === served;
 	const swap = isSameModel
-		? `${short(served ?? requested)} ${requestedEffort}≠${servedEffort}`
-		: `${short(requested)}≠${short(served)}`;
+		? `${shortModel(served ?? requested)} ${requestedEffort}≠${servedEffort}`
+		: `${shortModel(requested)}≠${shortModel(served)}`;
 	return span(swap, 'warn');
 }
 

@@ -9,7 +9,7 @@ import {once} from 'node:events';
 import http from 'node:http';
 import {json} from 'node:stream/consumers';
 
-const keywordPattern = /job\d+x/g;
+export const keywordPattern = /job\d+x/g;
 
 export class MockModel {
 	#scripts = new Map();
@@ -53,12 +53,12 @@ export class MockModel {
 	async #answer(request, response) {
 		if (request.method !== 'POST') return response.writeHead(404).end();
 		const body = await json(request);
-		const asked = this.api.read(request, body);
+		const asked = await this.api.read(request, body);
 		if (!asked) return response.writeHead(404).end();
 		const step = this.#stepFor(asked);
 		const reply = typeof step === 'function' ? await step(asked) : step;
 		this.log('model', {agent: asked.agentId, purpose: asked.purpose, reply});
-		this.api.write(response, reply, body);
+		this.api.write(response, reply, body, asked.purpose);
 	}
 
 	#stepFor({agentId, history, purpose}) {
