@@ -8,6 +8,7 @@ import {disk} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
+import type {HowFound} from './watched-file.ts';
 
 export type Request = {
 	/** Files, folders and `-`. None means the current project. */
@@ -21,12 +22,6 @@ export type Request = {
 	readonly withProcesses?: boolean;
 	readonly extraRoots?: ExtraRoots | undefined;
 };
-
-/**
- * Why a file is read, which decides what it means if it is unusable: an error if it was `named`, a
- * problem if it lies where a harness keeps logs, and nothing if it is a `stray` in a named folder.
- */
-export type HowFound = 'named' | 'expected' | 'stray';
 
 export class Discovery {
 	/** By absolute path. */

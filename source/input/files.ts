@@ -8,7 +8,6 @@ import {identityOf, realPathOf, statOf, versionOf} from '../system/stat.ts';
 import {day, second} from '../text/duration.ts';
 import {causeOf, codeOf, UserError} from '../text/user-error.ts';
 import {DatabaseFile, databaseKindByName, startsLikeDatabase, withoutWal} from './database-file.ts';
-import type {HowFound} from './discovery.ts';
 import {disk} from './disk.ts';
 import {Intake} from './intake.ts';
 import {Logs} from './logs.ts';
@@ -16,7 +15,7 @@ import {openPipe, Pipe} from './pipe.ts';
 import {projectOfFile} from './projects.ts';
 import {Source} from './source.ts';
 import {Tail} from './tail.ts';
-import {WatchedFile} from './watched-file.ts';
+import {type HowFound, WatchedFile} from './watched-file.ts';
 
 export type FilesOptions = {
 	readonly formats: readonly Format[];

@@ -1,7 +1,12 @@
 import type fs from 'node:fs';
 import type {Scope} from '../parsing/format.ts';
-import type {HowFound} from './discovery.ts';
 import type {Source} from './source.ts';
+
+/**
+ * Why a file is read, which decides what it means if it is unusable: an error if it was `named`, a
+ * problem if it lies where a harness keeps logs, and nothing if it is a `stray` in a named folder.
+ */
+export type HowFound = 'named' | 'expected' | 'stray';
 
 /** A path that is read, and what is known of the file now behind it. */
 export class WatchedFile {
