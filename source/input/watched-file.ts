@@ -1,6 +1,12 @@
 import type fs from 'node:fs';
-import type {HowFound} from './discovery.ts';
+import type {Scope} from '../parsing/format.ts';
 import type {Source} from './source.ts';
+
+/**
+ * Why a file is read, which decides what it means if it is unusable: an error if it was `named`, a
+ * problem if it lies where a harness keeps logs, and nothing if it is a `stray` in a named folder.
+ */
+export type HowFound = 'named' | 'expected' | 'stray';
 
 /** A path that is read, and what is known of the file now behind it. */
 export class WatchedFile {
@@ -13,7 +19,9 @@ export class WatchedFile {
 	/** The version last read. */
 	version: string | undefined;
 	readonly watchedSince = Date.now();
-	/** The last good version of a file that gets replaced. */
+	/** Set where only some of the file's sessions are wanted. */
+	scope: Scope | undefined;
+	/** The last good version of a file that gets replaced, or what was read from a database. */
 	current: Source | undefined;
 	/** A version that could not be used. */
 	refused: Source | undefined;
