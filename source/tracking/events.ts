@@ -269,7 +269,7 @@ export const finished: TurnEnd = {type: 'end', ending: 'finished'};
 
 export type Naming = {readonly type: 'name'; readonly name: string; readonly isGenerated: boolean};
 
-export type ItemStatus = 'pending' | 'in_progress' | 'completed' | 'deleted';
+export type ItemStatus = 'pending' | 'in_progress' | 'blocked' | 'completed' | 'deleted';
 
 export type Todo = {readonly title: string; readonly status: ItemStatus};
 

@@ -34,7 +34,8 @@ export class Session extends Agent {
 	}
 
 	override read(event: TrackingEvent): void {
-		if (event.thread !== this.#thread) {
+		// A list of tasks may lie in a file of its own, which does not say where the session is.
+		if (event.thread !== this.#thread && event.action.type !== 'task') {
 			this.#thread = event.thread;
 			this.#file = event.file;
 			this.#describe(event.at);

@@ -1,7 +1,7 @@
 // Each session is a folder, session-state/<id>/, whose log is events.jsonl.
 import path from 'node:path';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk, Program, Search} from '../../parsing/format.ts';
+import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
 import {isInProject, isRecent} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {readWorkspace} from './workspace.ts';
@@ -27,12 +27,20 @@ function findSessions(search: Search): void {
 		if (isRecent(disk, log, since)) {
 			if (!isWanted(log, search)) continue;
 			search.found(log);
-			search.watch(folder);
+			findTodos(log, disk, search);
 		} else if (isRecent(disk, folder, since)) {
 			// It has been opened, and the next prompt will write to its log or create it.
 			search.watch(folder);
 		}
 	}
+}
+
+/** The database is made when it is first needed. */
+export function findTodos(log: string, disk: Disk, finds: Finds): void {
+	if (path.basename(log) !== 'events.jsonl') return;
+	const database = path.join(path.dirname(log), 'session.db');
+	if (disk.modifiedAt(database) !== undefined) finds.found(database);
+	finds.watch(path.dirname(log));
 }
 
 /** The log names the folder in which the session began, and workspace.yaml the latest. */

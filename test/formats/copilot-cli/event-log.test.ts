@@ -301,6 +301,9 @@ test('bad lines are skipped and counted, and the folder stands in for a lost fir
 	expect(crew.agent(4)).toMatchObject({name: 'main', state: 'working', tokens: {input: 7}});
 });
 
+const withoutPaths = (json) =>
+	JSON.stringify({...json, sources: []}, null, 1).replaceAll(/"[^"]*events\.jsonl/g, '"');
+
 const steps = [
 	(at) => prompt(at),
 	(at) => answer(at),
@@ -334,7 +337,7 @@ test('a log that is cut gives the snapshot of the whole log at that time, and ke
 				await read(prompt(0), ...lines),
 				await read(prompt(0), ...lines.slice(0, count)),
 			];
-			expect({...cut.json(at), sources: []}).toEqual({...whole.json(at), sources: []});
+			expect(withoutPaths(cut.json(at))).toEqual(withoutPaths(whole.json(at)));
 			const [{journal}] = whole.inputs.files.sources;
 			const rows = Array.from({length: journal.length}, (_, index) => journal.rowAt(index));
 			expect(JSON.stringify(rows)).not.toContain(marker);
