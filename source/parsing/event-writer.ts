@@ -9,29 +9,29 @@ const mostDisorder = minute;
 /** Adds the tracking events of one file, a line at a time. */
 export class EventWriter {
 	readonly #sink: Sink<TrackingEvent>;
-	#thread: Thread | undefined;
-	#at = 0;
-	#id = noDigest;
+	readonly #state: {thread?: Thread; at: number; id: Digest};
 
 	constructor(sink: Sink<TrackingEvent>) {
 		this.#sink = sink;
+		this.#state = sink.remember('events', {at: 0, id: noDigest});
 	}
 
 	/** A line dated just before the one above it takes that one's time: file order is the truth. */
 	startLine(thread: Thread, time: number, id: Digest): void {
-		if (time > this.#at || this.#at - time > mostDisorder) this.#at = time;
-		this.#thread = thread;
-		this.#id = id;
+		if (time > this.#state.at || this.#state.at - time > mostDisorder) this.#state.at = time;
+		this.#state.thread = thread;
+		this.#state.id = id;
 	}
 
 	/** A line's events are numbered down from the line's id, so every copy of the line gives the same ids. */
 	add(action: Action): void {
-		this.addAs(this.#id === noDigest ? noDigest : this.#id--, action);
+		this.addAs(this.#state.id === noDigest ? noDigest : this.#state.id--, action);
 	}
 
 	/** For an event that other lines tell of too. With `noDigest` it counts each time it is read. */
 	addAs(id: Digest, action: Action): void {
 		const {file, line} = this.#sink;
-		if (this.#thread) this.#sink.add({at: this.#at, file, line, thread: this.#thread, id, action});
+		const {thread, at} = this.#state;
+		if (thread) this.#sink.add({at, file, line, thread, id, action});
 	}
 }

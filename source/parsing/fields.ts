@@ -1,5 +1,6 @@
 // No coding agent specifies its files, so an optional field of an unexpected shape is taken as absent.
 
+import {type Digest, digest} from '../store/digest.ts';
 import type {ItemStatus, Todo} from '../tracking/events.ts';
 import type {JsonObject} from './format.ts';
 import {isObject, textOf} from './validation.ts';
@@ -41,6 +42,12 @@ export function todosOf(list: readonly unknown[], titleField: string): Todo[] {
 		const title = textOf(item[titleField]);
 		return title ? {title, status: statusOf(item.status) ?? 'pending'} : [];
 	});
+}
+
+/** Tells whether two calls ask the same. A long input is known by its start and its length. */
+export function digestOfCall(tool: string, input: unknown): Digest {
+	const text = typeof input === 'string' ? input : (JSON.stringify(input) ?? '');
+	return digest(`${tool} ${text.length} ${text.slice(0, 1000)}`);
 }
 
 /** The first line of a text, cut to a length that any screen can use. */

@@ -11,8 +11,16 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 
 export type {Row};
 
+export type Memory = {
+	/**
+	 * Gives a part of a parser its state: `initial`, or what that had become where the cache left
+	 * off. The state is written to the cache, so it must be plain data and hold no private text.
+	 */
+	remember<State extends object>(part: string, initial: State): State;
+};
+
 /** Where a parser puts what it finds. As an Origin it names the line being parsed. */
-export type Sink<R extends Row> = Origin & {
+export type Sink<R extends Row> = Origin & Memory & {
 	add(row: R): void;
 	/** Skips the line, or the item of a document at `pointer`. */
 	skip(cause: string, pointer?: string): void;
@@ -27,6 +35,8 @@ export type LogKind<R extends Row> = {
 	readonly shape: 'lines';
 	/** It is rewritten, not appended to: each version replaces all that the last one said. */
 	readonly replaced?: boolean;
+	/** Its parser keeps all its state through `remember`, so it can go on from a cached line. */
+	readonly resumes?: boolean;
 	recognises(value: JsonObject): boolean;
 	/** Returns the parser of one file's lines. */
 	open(sink: Sink<R>, disk: Disk): (value: JsonObject) => void;
@@ -50,6 +60,8 @@ export type RowStore<R extends Row> = {
 	push(row: R): void;
 	timeAt(index: number): number;
 	rowAt(index: number): R;
+	/** The rows as plain data, from which `createRowStore` can make the store again. */
+	save?(): unknown;
 };
 
 export type Reader<R extends Row> = {
@@ -143,6 +155,6 @@ export type Format<R extends Row = Row> = {
 	/** Formats of one group are read together, in one time order, and may inform each other. */
 	readonly group?: string;
 	/** For formats whose logs are too long to keep as objects. */
-	createRowStore?(file: SourceFile): RowStore<R>;
+	createRowStore?(file: SourceFile, saved?: unknown): RowStore<R>;
 	createReader(context: ReaderContext): Reader<R>;
 };

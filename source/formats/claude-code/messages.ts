@@ -1,7 +1,7 @@
 // `user` and `assistant` lines, whether they stand by themselves or inside a `progress` line.
 
 import type {EventWriter} from '../../parsing/event-writer.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import {type Action, finished, type Thread, type Usage} from '../../tracking/events.ts';
@@ -18,13 +18,16 @@ const madeUp = '<synthetic>';
 const lastStops = new Set<unknown>(['end_turn', 'stop_sequence', 'refusal']);
 
 export class Messages {
-	readonly tools = new Tools();
-	readonly queue = new Queue();
+	readonly tools: Tools;
+	readonly queue: Queue;
 	readonly #events: EventWriter;
-	#lastUsages: readonly Usage[] = [];
+	readonly #state: {lastUsages: readonly Usage[]};
 
-	constructor(events: EventWriter) {
+	constructor(events: EventWriter, memory: Memory) {
+		this.tools = new Tools(memory);
+		this.queue = new Queue(memory);
 		this.#events = events;
+		this.#state = memory.remember('messages', {lastUsages: []});
 	}
 
 	user(line: UserLine, thread: Thread): void {
@@ -32,7 +35,7 @@ export class Messages {
 		const hasResults = this.results(line, thread);
 		const speaker = speakerOf(text, hasResults ? {} : line);
 		if (!hasResults || speaker === 'interrupt') {
-			this.#lastUsages = [];
+			this.#state.lastUsages = [];
 			for (const action of this.#actionsOf(line, text, thread)) this.#events.add(action);
 		} else if (line.toolEndsTurn) this.#events.add(finished);
 		else if (speaker === 'person' && text && text !== 'Tool loaded.' && !line.isMeta) {
@@ -85,9 +88,9 @@ export class Messages {
 	usage(line: AssistantLine): void {
 		if (line.message.model === madeUp) return;
 		const usages = usageOf(line.message, responseOf(line));
-		if (isRepeat(usages, this.#lastUsages)) return;
+		if (isRepeat(usages, this.#state.lastUsages)) return;
 		for (const usage of usages) this.#events.add(usage);
-		this.#lastUsages = usages;
+		this.#state.lastUsages = usages;
 	}
 
 	/** A sub-agent's call may stand in its own file and in its parent's, under different line ids. */

@@ -1,7 +1,7 @@
 // What Claude Code itself writes of a turn: `system` lines, and messages in the model's place.
 
 import {countOf, epochSecondsOf, fieldsOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {noDigest} from '../../store/digest.ts';
 import {type Action, finished, type TurnEnd} from '../../tracking/events.ts';
@@ -10,7 +10,11 @@ import {isExit} from './speakers.ts';
 
 export class SystemLines {
 	/** A version that counts background agents leaves the count out when there are none. */
-	#countsAgents = false;
+	readonly #state: {countsAgents: boolean};
+
+	constructor(memory: Memory) {
+		this.#state = memory.remember('system lines', {countsAgents: false});
+	}
 
 	actionsOf(line: JsonObject): Action[] {
 		switch (line.subtype) {
@@ -42,8 +46,8 @@ export class SystemLines {
 	#agentsRunning(line: JsonObject): number | undefined {
 		const count =
 			(countOf(line.pendingBackgroundAgentCount) ?? 0) + (countOf(line.pendingWorkflowCount) ?? 0);
-		this.#countsAgents ||= count > 0;
-		return this.#countsAgents ? count : undefined;
+		this.#state.countsAgents ||= count > 0;
+		return this.#state.countsAgents ? count : undefined;
 	}
 }
 

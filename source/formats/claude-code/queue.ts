@@ -1,7 +1,7 @@
 // What is typed in mid-turn waits in a queue, and reaches the model in one of three ways: as a
 // later `user` line, as an attachment, or with no line but its removal from the queue.
 
-import type {JsonObject} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import type {Action} from '../../tracking/events.ts';
 import {textIn} from './lines.ts';
@@ -19,13 +19,21 @@ type Entry = {
 
 const digestOf = (text: string): Digest => digest(text.trim());
 
-export class Queue {
-	#count = 0;
+type State = {
+	count: number;
 	/** Oldest first. */
-	#open: Entry[] = [];
+	open: Entry[];
 	/** Those that have left the queue since the model last wrote, and whose line may yet follow. */
-	#dequeued: Entry[] = [];
-	#removed: Entry[] = [];
+	readonly dequeued: Entry[];
+	removed: Entry[];
+};
+
+export class Queue {
+	readonly #state: State;
+
+	constructor(memory: Memory) {
+		this.#state = memory.remember<State>('queue', {count: 0, open: [], dequeued: [], removed: []});
+	}
 
 	/** A `queue-operation` line. */
 	operate({operation, content}: JsonObject, at: number): Action[] {
@@ -34,17 +42,17 @@ export class Queue {
 		if (operation === 'enqueue') {
 			const isPrompt =
 				text !== '' && speakerOf(text, {}) === 'person' && !/^\/[\w:-]+(\s|$)/.test(text);
-			this.#open.push({key: ++this.#count, text: digested, at, isPrompt, isDelivered: false});
+			this.#state.open.push({key: ++this.#state.count, text: digested, at, isPrompt, isDelivered: false});
 			return isPrompt ? [] : notificationsIn(text);
 		}
-		if (operation === 'dequeue') this.#dequeued.push(...this.#open.splice(0, 1));
-		else if (operation === 'popAll') this.#open = [];
+		if (operation === 'dequeue') this.#state.dequeued.push(...this.#state.open.splice(0, 1));
+		else if (operation === 'popAll') this.#state.open = [];
 		if (operation !== 'remove') return [];
 
-		const named = text ? this.#open.findLastIndex((entry) => entry.text === digested) : -1;
-		const [entry] = this.#open.splice(named, 1);
+		const named = text ? this.#state.open.findLastIndex((entry) => entry.text === digested) : -1;
+		const [entry] = this.#state.open.splice(named, 1);
 		if (!entry?.isPrompt || entry.isDelivered) return [];
-		this.#removed.push(entry);
+		this.#state.removed.push(entry);
 		return [{type: 'prompt', joinsTurn: true, typedAt: entry.at, key: entry.key}];
 	}
 
@@ -52,10 +60,10 @@ export class Queue {
 	attach(attachment: JsonObject): Action[] {
 		const text = textIn(attachment.prompt);
 		const digested = digestOf(text);
-		const open = this.#open.find((entry) => entry.text === digested && !entry.isDelivered);
-		const removed = this.#removed.find((entry) => entry.text === digested);
+		const open = this.#state.open.find((entry) => entry.text === digested && !entry.isDelivered);
+		const removed = this.#state.removed.find((entry) => entry.text === digested);
 		if (open && !removed) open.isDelivered = true;
-		this.#removed = this.#removed.filter((entry) => entry !== removed);
+		this.#state.removed = this.#state.removed.filter((entry) => entry !== removed);
 		const isPrompt =
 			attachment.commandMode === 'prompt' && speakerOf(text, attachment) === 'person';
 		const actions: Action[] = isPrompt
@@ -69,13 +77,13 @@ export class Queue {
 	/** When the prompt on a `user` line was typed, if it came through the queue. */
 	typedAt(text: string): number | undefined {
 		const digested = digestOf(text);
-		const entry = [...this.#dequeued, ...this.#open].find((each) => each.text === digested);
-		return (entry ?? this.#dequeued.findLast(({isPrompt}) => isPrompt))?.at;
+		const entry = [...this.#state.dequeued, ...this.#state.open].find((each) => each.text === digested);
+		return (entry ?? this.#state.dequeued.findLast(({isPrompt}) => isPrompt))?.at;
 	}
 
 	/** The model has written, so all that left the queue before has been delivered. */
 	forgetDelivered(): void {
-		this.#dequeued.length = 0;
-		this.#removed.length = 0;
+		this.#state.dequeued.length = 0;
+		this.#state.removed.length = 0;
 	}
 }

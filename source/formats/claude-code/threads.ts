@@ -1,8 +1,8 @@
 // Whose line it is: the session's, or one of its sub-agents'.
 import path from 'node:path';
-import type {SourceFile} from '../../crew/facts.ts';
+import type {Origin, SourceFile} from '../../crew/facts.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk} from '../../parsing/format.ts';
+import type {Disk, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {SubagentFacts, Thread} from '../../tracking/events.ts';
@@ -10,22 +10,27 @@ import {type Line, textIn} from './lines.ts';
 
 const internalIds = /^a(compact|prompt_suggestion|side_question)-/;
 
+type State = {
+	readonly subagents: Map<string, SubagentFacts>;
+	/** Version 1 writes sub-agents into the session's file, with no id: each line names the last. */
+	readonly chains: Map<string, string>;
+	readonly embedded: Map<string, Thread>;
+	last?: Thread;
+};
+
 export class Threads {
 	readonly #file: SourceFile;
 	readonly #disk: Disk;
-	readonly #subagents = new Map<string, SubagentFacts>();
-	/** Version 1 writes sub-agents into the session's file, with no id: each line names the last. */
-	readonly #chains = new Map<string, string>();
-	readonly #embedded = new Map<string, Thread>();
-	#last: Thread | undefined;
+	readonly #state: State;
 
-	constructor(file: SourceFile, disk: Disk) {
-		this.#file = file;
+	constructor(sink: Origin & Memory, disk: Disk) {
+		this.#file = sink.file;
 		this.#disk = disk;
+		this.#state = sink.remember('threads', {subagents: new Map(), chains: new Map(), embedded: new Map()});
 	}
 
 	of(line: Line): Thread {
-		const last = this.#last;
+		const last = this.#state.last;
 		const session = line.sessionId || last?.session || path.parse(this.#file.path).name;
 		const subagent = line.isSidechain ? this.#subagentOf(line) : undefined;
 		const branch = line.gitBranch ?? last?.branch;
@@ -40,13 +45,13 @@ export class Threads {
 		if (isSame) return last;
 		// The first folder stands: later ones only say where a shell has been.
 		const folder = last?.folder ?? textOf(line.cwd);
-		this.#last = {program: 'claude-code', session, subagent, teammate, folder, branch, isHeadless};
-		return this.#last;
+		this.#state.last = {program: 'claude-code', session, subagent, teammate, folder, branch, isHeadless};
+		return this.#state.last;
 	}
 
 	/** The thread of a sub-agent whose lines are copied into the file of `parent`. */
 	embedded(id: string, parent: Thread): Thread {
-		return getOrCreate(this.#embedded, id, () => ({
+		return getOrCreate(this.#state.embedded, id, () => ({
 			...parent,
 			subagent: {id, kind: 'unconfirmed'},
 		}));
@@ -54,12 +59,12 @@ export class Threads {
 
 	#subagentOf(line: Line): SubagentFacts {
 		const id = line.agentId || this.#chainOf(line);
-		return getOrCreate(this.#subagents, id, () => this.#introduce(id, line));
+		return getOrCreate(this.#state.subagents, id, () => this.#introduce(id, line));
 	}
 
 	#chainOf({uuid, parentUuid}: Line): string {
-		const id = this.#chains.get(parentUuid ?? '') ?? (uuid || 'sidechain');
-		if (uuid) this.#chains.set(uuid, id);
+		const id = this.#state.chains.get(parentUuid ?? '') ?? (uuid || 'sidechain');
+		if (uuid) this.#state.chains.set(uuid, id);
 		return id;
 	}
 

@@ -1,7 +1,7 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
 
-import {countOf, fieldsOf, oneLineOf, statusOf, todosOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import {countOf, digestOfCall, fieldsOf, oneLineOf, statusOf, todosOf} from '../../parsing/fields.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
@@ -41,23 +41,43 @@ const webTools = new Set(['WebFetch', 'WebSearch']);
 const webCallTakes = 60 * second;
 const defaultShellTimeout = 120 * second;
 
-/** Bounds the inputs kept where a file has calls and no results. */
+/** Bounds what is kept where a file has calls and no results. */
 const mostPending = 200;
 
-type Pending = {readonly tool: string; readonly input: JsonObject};
+const taskTools = new Set(['TaskCreate', 'TaskUpdate', 'TaskStop', 'TaskOutput']);
+
+type Pending = {
+	readonly tool: string;
+	/** What was asked, to tell whether a failure repeats. */
+	readonly asked: Digest;
+	/** For a task tool, the fields of its input that say what it does. */
+	readonly task: JsonObject | undefined;
+};
+
+type State = {
+	readonly pending: Map<string | undefined, Pending>;
+	/** The main agent's running commands log their progress in this file. */
+	logsShellProgress: boolean;
+};
 
 export class Tools {
-	/** The main agent's running commands log their progress in this file. */
-	logsShellProgress = false;
-	readonly #pending = new Map<string | undefined, Pending>();
+	readonly #state: State;
+
+	constructor(memory: Memory) {
+		this.#state = memory.remember<State>('tools', {pending: new Map(), logsShellProgress: false});
+	}
+
+	noteShellProgress(): void {
+		this.#state.logsShellProgress = true;
+	}
 
 	/** Returns the call, then what else it means. */
 	call(block: JsonObject, response: Digest, isSubagent: boolean): Action[] {
 		const id = textOf(block.id);
 		const tool = textOf(block.name) ?? 'tool';
 		const input = fieldsOf(block.input);
-		if (this.#pending.size >= mostPending) this.#pending.clear();
-		this.#pending.set(id, {tool, input});
+		if (this.#state.pending.size >= mostPending) this.#state.pending.clear();
+		this.#state.pending.set(id, pendingOf(tool, input));
 		const file = fileTools.has(tool) ? textOf(input.file_path ?? input.notebook_path) : undefined;
 		const call: Call = {
 			type: 'call',
@@ -85,10 +105,10 @@ export class Tools {
 	result(block: JsonObject, line: JsonObject): Action[] {
 		const outcome = fieldsOf(line.toolUseResult);
 		const id = textOf(block.tool_use_id);
-		const pending = this.#pending.get(id);
+		const pending = this.#state.pending.get(id);
 		const hasFailed = block.is_error === true;
 		const launch = launchOf(outcome);
-		this.#pending.delete(id);
+		this.#state.pending.delete(id);
 		const result: Action = {
 			type: 'result',
 			call: digest(id),
@@ -107,12 +127,22 @@ export class Tools {
 	#dueWithin(tool: string, input: JsonObject, isSubagent: boolean): number | undefined {
 		if (webTools.has(tool)) return webCallTakes + startsWithin;
 		if (tool !== 'Bash') return instantTools.has(tool) ? startsWithin : undefined;
-		if (input.run_in_background === true || (this.logsShellProgress && !isSubagent)) {
+		if (input.run_in_background === true || (this.#state.logsShellProgress && !isSubagent)) {
 			return startsWithin;
 		}
 		// A command is ended at its timeout, so one that is still pending after that never began.
 		return (countOf(Number(input.timeout)) || defaultShellTimeout) + startsWithin;
 	}
+}
+
+function pendingOf(tool: string, input: JsonObject): Pending {
+	const {command, taskId, task_id, subject, status, owner} = input;
+	return {
+		tool,
+		// A shell call's description may be reworded each time.
+		asked: digestOfCall(tool, command ?? input),
+		task: taskTools.has(tool) ? {taskId, task_id, subject, status, owner} : undefined,
+	};
 }
 
 function spawnOf(input: JsonObject): Spawn {
@@ -136,7 +166,7 @@ function launchOf(outcome: JsonObject): Launch | undefined {
 }
 
 /** What a call that has succeeded did to tasks and to background agents. */
-function effectsOf({tool, input}: Pending, outcome: JsonObject): Action[] {
+function effectsOf({tool, task: input = {}}: Pending, outcome: JsonObject): Action[] {
 	const task = fieldsOf(outcome.task);
 	if (tool === 'TaskCreate') return taskChange(task.id, input);
 	if (tool === 'TaskUpdate') return taskChange(input.taskId, input);
@@ -175,7 +205,5 @@ function decisionOf(
 /** A call that the person turned down is never the same failure as another. */
 function failureOf(block: JsonObject, pending: Pending | undefined): Digest {
 	if (!pending || isTurnedDown(block)) return digest(`refused ${block.tool_use_id}`);
-	// A shell call's description may be reworded each time.
-	const {tool, input} = pending;
-	return digest(JSON.stringify([tool, input.command ?? input]));
+	return pending.asked;
 }

@@ -13,6 +13,7 @@ import {Threads} from './threads.ts';
 
 export const transcript: LogKind<TrackingEvent> = {
 	shape: 'lines',
+	resumes: true,
 	recognises: (line) =>
 		typeof line.type === 'string' &&
 		(typeof line.sessionId === 'string' ||
@@ -27,29 +28,35 @@ export const transcript: LogKind<TrackingEvent> = {
 /** Of a line and a fork's copy of it, the first read counts. This puts the original first. */
 const copyDelay = 0.5;
 
+type State = {
+	/** The latest value of each setting that the file restates again and again. */
+	readonly settings: Map<string, string>;
+	/** What was stated before the first dated line, and takes that line's time. */
+	early: Action[] | undefined;
+	lastTimestamp?: unknown;
+};
+
 class TranscriptParser {
 	readonly #sink: Sink<TrackingEvent>;
 	readonly #events: EventWriter;
 	readonly #threads: Threads;
 	readonly #messages: Messages;
-	readonly #system = new SystemLines();
-	/** The latest value of each setting that the file restates again and again. */
-	readonly #settings = new Map<string, string>();
-	/** What was stated before the first dated line, and takes that line's time. */
-	#early: Action[] | undefined = [];
-	#lastTimestamp: unknown;
+	readonly #system: SystemLines;
+	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
 		this.#sink = sink;
 		this.#events = new EventWriter(sink);
-		this.#threads = new Threads(sink.file, disk);
-		this.#messages = new Messages(this.#events);
+		this.#threads = new Threads(sink, disk);
+		this.#messages = new Messages(this.#events, sink);
+		this.#system = new SystemLines(sink);
+		this.#state = sink.remember<State>('transcript', {settings: new Map(), early: []});
 	}
 
 	parse(line: JsonObject): void {
 		const sink = this.#sink;
 		const messages = this.#messages;
-		this.#lastTimestamp = line.timestamp ?? this.#lastTimestamp;
+		this.#state.lastTimestamp = line.timestamp ?? this.#state.lastTimestamp;
 		switch (line.type) {
 			case 'user':
 				if (!accept(validUser, line, sink) || !accept(validLine, line, sink)) return;
@@ -72,7 +79,7 @@ class TranscriptParser {
 			case 'queue-operation': {
 				const actions = validLine(line) ? messages.queue.operate(line, timeOf(line.timestamp)) : [];
 				// It names no folder, so it must not be the line that introduces its session.
-				if (!this.#early) this.#addAll(line, actions);
+				if (!this.#state.early) this.#addAll(line, actions);
 				break;
 			}
 			case 'progress':
@@ -98,8 +105,8 @@ class TranscriptParser {
 		const time = timeOf(line.timestamp) + (line.forkedFrom ? copyDelay : 0);
 		const original = textOf(fieldsOf(line.forkedFrom).messageUuid) ?? line.uuid;
 		this.#events.startLine(thread, time, digest(original));
-		for (const action of this.#early ?? []) this.#events.addAs(noDigest, action);
-		this.#early = undefined;
+		for (const action of this.#state.early ?? []) this.#events.addAs(noDigest, action);
+		this.#state.early = undefined;
 		return thread;
 	}
 
@@ -117,7 +124,7 @@ class TranscriptParser {
 	#progress(line: Line, data: JsonObject): void {
 		const call = digest(textOf(line.parentToolUseID));
 		if (data.type === 'bash_progress' || logsEveryCommand(line.version)) {
-			this.#messages.tools.logsShellProgress = true;
+			this.#messages.tools.noteShellProgress();
 		}
 		if (data.type === 'bash_progress') this.#addAll(line, [{type: 'progress', call}]);
 		else if (data.type === 'agent_progress') this.#readEmbedded(line, data);
@@ -148,8 +155,8 @@ class TranscriptParser {
 
 	/** `cost-state` has no time, so the session closes at its last dated line. */
 	#close(continuesElsewhere: boolean): void {
-		const line = {type: 'close', timestamp: this.#lastTimestamp};
-		if (!this.#early && validLine(line)) this.#addAll(line, [{type: 'close', continuesElsewhere}]);
+		const line = {type: 'close', timestamp: this.#state.lastTimestamp};
+		if (!this.#state.early && validLine(line)) this.#addAll(line, [{type: 'close', continuesElsewhere}]);
 	}
 
 	#setMode(mode: unknown): void {
@@ -166,9 +173,9 @@ class TranscriptParser {
 	/** A setting has no time of its own, and takes that of the line above it. */
 	#set(setting: string, value: unknown, actionOf: (text: string) => Action): void {
 		const text = textOf(value)?.trim();
-		if (!text || text === this.#settings.get(setting)) return;
-		this.#settings.set(setting, text);
-		if (this.#early) this.#early.push(actionOf(text));
+		if (!text || text === this.#state.settings.get(setting)) return;
+		this.#state.settings.set(setting, text);
+		if (this.#state.early) this.#state.early.push(actionOf(text));
 		else this.#events.addAs(noDigest, actionOf(text));
 	}
 }

@@ -1,7 +1,8 @@
 // A fork begins with a copy of its parent's turns, under new times.
 
+import type {Origin} from '../../crew/facts.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk, JsonObject} from '../../parsing/format.ts';
+import type {Disk, JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {lazy} from '../../store/collections.ts';
 import {type Digest, digest} from '../../store/digest.ts';
@@ -29,41 +30,55 @@ type ParentHistory = {
 /** The whole copy is written in one go. */
 const copyTakes = second;
 
+/** What the header says of a fork, and how far its copy has been read. */
+type State = {
+	parent?: string | null | undefined;
+	firstOwnOrdinal?: number | null | undefined;
+	createdAt: number;
+	writtenAt: number;
+	isOver: boolean;
+	isInCopiedTurn?: boolean;
+	marksTurns?: boolean;
+	hasParentHeader?: boolean;
+	promptCount: number;
+};
+
 /** Tells the copied lines of one rollout from its own. */
 export class CopiedHistory {
-	readonly #header: Header;
-	readonly #writtenAt: number;
+	readonly #state: State;
 	readonly #parent: () => ParentHistory | undefined;
-	#isOver: boolean;
-	#isInCopiedTurn = false;
-	#marksTurns = false;
-	#hasParentHeader = false;
-	#promptCount = 0;
 
-	constructor(header: Header, writtenAt: number, file: string, disk: Disk) {
-		const parent = header.forked_from_id;
-		this.#header = header;
-		this.#writtenAt = writtenAt;
-		this.#isOver = !parent;
-		this.#parent = lazy(() => (parent ? historyOf(parent, file, disk) : undefined));
+	constructor(sink: Origin & Memory, disk: Disk) {
+		const state = sink.remember<State>('fork', {createdAt: 0, writtenAt: 0, isOver: true, promptCount: 0});
+		this.#state = state;
+		this.#parent = lazy(() => (state.parent ? historyOf(state.parent, sink.file.path, disk) : undefined));
+	}
+
+	readHeader(header: Header, writtenAt: number): void {
+		const state = this.#state;
+		state.parent = header.forked_from_id;
+		state.firstOwnOrdinal = header.subagent_history_start_ordinal;
+		state.createdAt = timeOf(textOf(header.timestamp)) ?? writtenAt;
+		state.writtenAt = writtenAt;
+		state.isOver = !state.parent;
 	}
 
 	/** To be asked of every line after the first, in order. */
 	includes({type, timestamp, ordinal, payload}: Line): boolean {
-		const firstOwn = this.#header.subagent_history_start_ordinal;
+		const firstOwn = this.#state.firstOwnOrdinal;
 		if (typeof firstOwn === 'number' && typeof ordinal === 'number') return ordinal < firstOwn;
-		if (this.#isOver) return false;
-		const isEarly = timeOf(timestamp) - this.#writtenAt < copyTakes;
-		if (type === 'session_meta') this.#hasParentHeader = true;
-		this.#marksTurns ||= payload.type === 'task_started';
+		if (this.#state.isOver) return false;
+		const isEarly = timeOf(timestamp) - this.#state.writtenAt < copyTakes;
+		if (type === 'session_meta') this.#state.hasParentHeader = true;
+		this.#state.marksTurns ||= payload.type === 'task_started';
 		const isCopied =
 			payload.type === 'task_started'
-				? (this.#isParentsTurn(payload) ?? (isEarly && this.#hasParentHeader))
+				? (this.#isParentsTurn(payload) ?? (isEarly && this.#state.hasParentHeader))
 				: this.#repeatsParent(payload);
 		// With nothing to compare, there is only the time to go by.
-		if (isCopied === undefined) return this.#isInCopiedTurn || isEarly;
-		this.#isInCopiedTurn = isCopied;
-		this.#isOver = !isCopied;
+		if (isCopied === undefined) return this.#state.isInCopiedTurn || isEarly;
+		this.#state.isInCopiedTurn = isCopied;
+		this.#state.isOver = !isCopied;
 		return isCopied;
 	}
 
@@ -72,17 +87,16 @@ export class CopiedHistory {
 		const parent = typeof turn === 'string' ? this.#parent() : undefined;
 		if (parent) return parent.turns.has(turn);
 		if (typeof started !== 'number') return undefined;
-		const created = timeOf(textOf(this.#header.timestamp)) ?? this.#writtenAt;
-		return started < Math.floor(created / second);
+		return started < Math.floor(this.#state.createdAt / second);
 	}
 
 	/** Old rollouts mark no turns, which leaves their running totals and prompts to compare. */
 	#repeatsParent(payload: JsonObject): boolean | undefined {
-		if (this.#marksTurns) return undefined;
+		if (this.#state.marksTurns) return undefined;
 		const total = payload.type === 'token_count' ? totalOf(payload) : undefined;
 		if (total !== undefined) return this.#parent()?.totals.has(total);
 		const prompts = payload.type === 'user_message' ? this.#parent()?.prompts : undefined;
-		return prompts && prompts[this.#promptCount++] === digest(textOf(payload.message));
+		return prompts && prompts[this.#state.promptCount++] === digest(textOf(payload.message));
 	}
 }
 

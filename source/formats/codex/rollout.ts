@@ -32,6 +32,7 @@ const validLine = validator<Line>();
 
 export const rollout: LogKind<TrackingEvent> = {
 	shape: 'lines',
+	resumes: true,
 	recognises: (line) => lineTypes.has(line.type) && isObject(line.payload),
 	open(sink, disk) {
 		const parser = new RolloutParser(sink, disk);
@@ -48,47 +49,53 @@ const progress: Action = {type: 'progress'};
 /** Events such as `exec_command_end`, which other versions log as `item_completed`. */
 const finishedSteps = /_end$|^context_compacted$|^agent_reasoning/;
 
+type State = {
+	thread?: Thread;
+	model?: string | undefined;
+	limits: readonly LimitReading[];
+	marksTurns: boolean;
+	isBetweenTurns?: boolean;
+	/** The current turn was copied from another program, and counts for nothing. */
+	isImported?: boolean;
+	/** Some versions log a prompt in two ways. The way that a file uses first is the one read. */
+	promptType?: unknown;
+};
+
 class RolloutParser {
 	readonly #sink: Sink<TrackingEvent>;
-	readonly #disk: Disk;
 	readonly #events: EventWriter;
-	readonly #tools = new Tools();
-	readonly #usage = new UsageCounter();
-	#thread: Thread | undefined;
-	#copied: CopiedHistory | undefined;
-	#model: string | undefined;
-	#limits: readonly LimitReading[] = [];
-	#marksTurns = false;
-	#isBetweenTurns = false;
-	/** The current turn was copied from another program, and counts for nothing. */
-	#isImported = false;
-	/** Some versions log a prompt in two ways. The way that a file uses first is the one read. */
-	#promptType: unknown;
+	readonly #tools: Tools;
+	readonly #usage: UsageCounter;
+	readonly #copied: CopiedHistory;
+	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
 		this.#sink = sink;
-		this.#disk = disk;
 		this.#events = new EventWriter(sink);
+		this.#tools = new Tools(sink);
+		this.#usage = new UsageCounter(sink);
+		this.#copied = new CopiedHistory(sink, disk);
+		this.#state = sink.remember<State>('rollout', {limits: [], marksTurns: false});
 	}
 
 	parse(line: Line): void {
 		const {type, payload, timestamp} = line;
 		const {file} = this.#sink;
-		if (type === 'session_meta' && !this.#thread) {
+		if (type === 'session_meta' && !this.#state.thread) {
 			if (!accept(validHeader, payload, this.#sink)) return;
-			this.#thread = threadOf(payload);
-			this.#copied = new CopiedHistory(payload, timeOf(timestamp), file.path, this.#disk);
+			this.#state.thread = threadOf(payload);
+			this.#copied.readHeader(payload, timeOf(timestamp));
 			return;
 		}
-		this.#thread ??= namelessThread(file.path);
-		if (payload.type === 'task_started') this.#isImported = isImported(payload);
-		const isCopied = this.#copied?.includes(line) || this.#isImported || isImported(payload);
+		this.#state.thread ??= namelessThread(file.path);
+		if (payload.type === 'task_started') this.#state.isImported = isImported(payload);
+		const isCopied = this.#copied.includes(line) || this.#state.isImported || isImported(payload);
 		// A copied count is not spent again, but later totals are compared with it.
 		if (isCopied && payload.type !== 'token_count') return;
 		const actions = this.#actionsOf(line);
 		if (isCopied || actions.length === 0) return;
 		const id = digest(`${this.#owner} ${timestamp} ${this.#sink.line}`);
-		this.#events.startLine(this.#thread, timeOf(timestamp), id);
+		this.#events.startLine(this.#state.thread, timeOf(timestamp), id);
 		for (const action of actions) this.#events.add(action);
 	}
 
@@ -98,9 +105,9 @@ class RolloutParser {
 		if (type === 'response_item') return this.#item(payload);
 		if (type === 'compacted') return [progress];
 		if (type !== 'turn_context') return [];
-		this.#model = textOf(payload.model) ?? this.#model;
+		this.#state.model = textOf(payload.model) ?? this.#state.model;
 		return [
-			{type: 'model', requested: this.#model, effort: textOf(payload.effort)},
+			{type: 'model', requested: this.#state.model, effort: textOf(payload.effort)},
 			{type: 'permission-mode', isBypassed: payload.approval_policy === 'never'},
 		];
 	}
@@ -108,19 +115,19 @@ class RolloutParser {
 	#event(event: JsonObject, timestamp: string): Action[] {
 		switch (event.type) {
 			case 'task_started':
-				this.#marksTurns = true;
-				this.#isBetweenTurns = false;
+				this.#state.marksTurns = true;
+				this.#state.isBetweenTurns = false;
 				this.#tools.forget();
 				this.#usage.beginTurn();
 				return [{type: 'begin'}];
 			case 'task_complete':
-				this.#isBetweenTurns = true;
+				this.#state.isBetweenTurns = true;
 				return [event.error ? this.#failure(fieldsOf(event.error), timestamp) : finished];
 			case 'turn_aborted':
-				this.#isBetweenTurns = true;
+				this.#state.isBetweenTurns = true;
 				return [{type: 'end', ending: 'interrupted'}];
 			case 'error':
-				return this.#isBetweenTurns ? [] : [this.#failure(event, timestamp)];
+				return this.#state.isBetweenTurns ? [] : [this.#failure(event, timestamp)];
 			case 'stream_error':
 				return [{type: 'retry', isRateLimit: /usage_limit|\b429\b/.test(causeOf(event))}];
 			case 'user_message':
@@ -142,17 +149,17 @@ class RolloutParser {
 
 	#count(event: JsonObject): Action[] {
 		if (!accept(validTokenCount, event, this.#sink)) return [];
-		const usages = this.#usage.count(event, this.#model);
+		const usages = this.#usage.count(event, this.#state.model);
 		const actions = usages.some(({tokens}) => tokens) ? [...usages, progress] : usages;
 		const readings = readingsOf(event);
 		if (readings.length === 0) return actions;
-		this.#limits = readings;
+		this.#state.limits = readings;
 		return [...actions, {type: 'limits', readings}];
 	}
 
 	#record(record: JsonObject): Action[] {
 		if (!accept(validUsageRecord, record, this.#sink)) return [];
-		const usages = this.#usage.record(record, this.#model);
+		const usages = this.#usage.record(record, this.#state.model);
 		// A fork's copy of a record still names the parent's thread.
 		const isOwn = (record.thread_id ?? this.#owner) === this.#owner;
 		return isOwn ? [...usages, progress] : [];
@@ -173,12 +180,12 @@ class RolloutParser {
 		return {
 			type: 'end',
 			ending: 'rate-limited',
-			resetsAt: resetAfter(timeOf(timestamp), this.#limits),
+			resetsAt: resetAfter(timeOf(timestamp), this.#state.limits),
 		};
 	}
 
 	get #owner(): string | undefined {
-		return this.#thread?.subagent?.id ?? this.#thread?.session;
+		return this.#state.thread?.subagent?.id ?? this.#state.thread?.session;
 	}
 
 	#item(item: JsonObject): Action[] {
@@ -201,16 +208,16 @@ class RolloutParser {
 	}
 
 	#text({phase}: JsonObject): Action {
-		return phase === 'final_answer' || (!this.#marksTurns && !phase) ? answering : working;
+		return phase === 'final_answer' || (!this.#state.marksTurns && !phase) ? answering : working;
 	}
 
 	#prompt({type}: JsonObject): Action[] {
-		this.#promptType ??= type;
-		if (type !== this.#promptType) return [];
+		this.#state.promptType ??= type;
+		if (type !== this.#state.promptType) return [];
 		return [
-			this.#thread?.subagent
+			this.#state.thread?.subagent
 				? {type: 'brief', text: noDigest}
-				: {type: 'prompt', joinsTurn: this.#marksTurns},
+				: {type: 'prompt', joinsTurn: this.#state.marksTurns},
 		];
 	}
 }

@@ -2,15 +2,16 @@
 
 import {
 	countOf,
+	digestOfCall,
 	epochMillisecondsOf,
 	oneLineOf,
 	parseFields,
 	todosOf,
 } from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {digest, noDigest} from '../../store/digest.ts';
+import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import type {Action, Call} from '../../tracking/events.ts';
 
 const waitsFor = new Map<string, Call['waitsFor']>([
@@ -29,11 +30,19 @@ const shellTools = new Set([
 	'wait',
 ]);
 
-export class Tools {
+type State = {
 	/** By call id: what was asked, to tell whether a failure repeats. */
-	readonly #pending = new Map<string | undefined, readonly [tool: string, input: unknown]>();
+	readonly pending: Map<string | undefined, {readonly tool: string; readonly asked: Digest}>;
 	/** The file logs each command's end as an item, so a shell call's own output need not be read. */
-	#logsCommands = false;
+	logsCommands: boolean;
+};
+
+export class Tools {
+	readonly #state: State;
+
+	constructor(memory: Memory) {
+		this.#state = memory.remember<State>('tools', {pending: new Map(), logsCommands: false});
+	}
 
 	call(item: JsonObject): Action[] {
 		const id = textOf(item.call_id);
@@ -54,7 +63,7 @@ export class Tools {
 			paths,
 			changesFiles: paths !== undefined,
 		};
-		this.#pending.set(id, [tool, asked]);
+		this.#state.pending.set(id, {tool, asked: digestOfCall(tool, asked)});
 		switch (tool) {
 			case 'update_plan': {
 				const {plan} = input();
@@ -74,28 +83,28 @@ export class Tools {
 
 	result(item: JsonObject): Action {
 		const id = textOf(item.call_id);
-		const asked = this.#pending.get(id);
-		this.#pending.delete(id);
+		const pending = this.#state.pending.get(id);
+		this.#state.pending.delete(id);
 		const result = {type: 'result', call: digest(id)} as const;
 		if (/^(exec command|patch) rejected by user/.test(textOf(item.output) ?? '')) {
 			return {...result, failure: digest(`refused ${id}`), decidedBy: 'person', isRefused: true};
 		}
-		if (this.#logsCommands && shellTools.has(asked?.[0] ?? ''))
+		if (this.#state.logsCommands && shellTools.has(pending?.tool ?? ''))
 			return {...result, failure: undefined};
-		const hasFailed = asked && outputShowsFailure(item.output);
-		return {...result, failure: hasFailed ? digest(JSON.stringify(asked)) : noDigest};
+		const hasFailed = pending && outputShowsFailure(item.output);
+		return {...result, failure: hasFailed ? pending.asked : noDigest};
 	}
 
 	/** A `CommandExecution` item. In code mode it alone has the exit code. */
 	commandEnded({command, exit_code: code, status}: JsonObject, startedAt: unknown): Action {
 		if (typeof code !== 'number' || status === 'declined') return {type: 'progress'};
-		this.#logsCommands = true;
+		this.#state.logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
 		return {type: 'command-ended', failure, startedAt: epochMillisecondsOf(startedAt)};
 	}
 
 	forget(): void {
-		this.#pending.clear();
+		this.#state.pending.clear();
 	}
 }
 

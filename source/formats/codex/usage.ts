@@ -2,7 +2,7 @@
 import validator from '../../../schemas/codex.schema.json?validator';
 import type {Tokens} from '../../crew/facts.ts';
 import {fieldsOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import type {Optional} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import type {Usage} from '../../tracking/events.ts';
@@ -48,20 +48,28 @@ function tokensOf(counts: Counts): Tokens {
 	return [input, counts.output_tokens ?? 0, written, read];
 }
 
-export class UsageCounter {
-	#total = keyOf({});
-	#hasRecords = false;
+type State = {
+	total: string;
+	hasRecords: boolean;
 	/** The response that a `token_count` has counted in this turn, whose record may follow it. */
-	#counted: string | undefined;
+	counted?: string | undefined;
+};
+
+export class UsageCounter {
+	readonly #state: State;
+
+	constructor(memory: Memory) {
+		this.#state = memory.remember<State>('usage', {total: keyOf({}), hasRecords: false});
+	}
 
 	/** Codex repeats its last count with each update of its limits, so the total must have moved. */
 	count(event: TokenCount, model: string | undefined): Usage[] {
 		const last = event.info?.last_token_usage;
 		if (!last) return [];
 		const total = totalOf(event) as string;
-		const isUncounted = total !== this.#total && !this.#hasRecords;
-		this.#total = total;
-		if (isUncounted) this.#counted = keyOf(last);
+		const isUncounted = total !== this.#state.total && !this.#state.hasRecords;
+		this.#state.total = total;
+		if (isUncounted) this.#state.counted = keyOf(last);
 		return [
 			{
 				type: 'usage',
@@ -76,12 +84,12 @@ export class UsageCounter {
 
 	/** Once a file has records they alone count, because only they include a compaction. */
 	record({usage, response_id: id}: UsageRecord, model: string | undefined): Usage[] {
-		const isCounted = !this.#hasRecords && keyOf(usage) === this.#counted;
-		this.#hasRecords = true;
+		const isCounted = !this.#state.hasRecords && keyOf(usage) === this.#state.counted;
+		this.#state.hasRecords = true;
 		return isCounted ? [] : [{type: 'usage', response: digest(id), model, tokens: tokensOf(usage)}];
 	}
 
 	beginTurn(): void {
-		this.#counted = undefined;
+		this.#state.counted = undefined;
 	}
 }
