@@ -69,6 +69,7 @@ export const flagTable = {
 		value: {label: '10m'},
 		meaning: 'The silence that makes a stall',
 	},
+	cache: {section: 'What to show', meaningOfNo: 'Read every transcript afresh, and write no cache'},
 	by: {
 		section: 'What to show',
 		value: {label: 'WHAT', choices: groupings},
@@ -146,7 +147,7 @@ export type CommandName = 'live' | (typeof namedCommands)[number];
 const paths: Value = {label: '[path...]', isPath: true};
 
 const everywhere: FlagName[] = ['help', 'version'];
-const reading: FlagName[] = [...everywhere, 'config', 'utc', 'ascii', 'all', 'format', 'since'];
+const reading: FlagName[] = [...everywhere, 'config', 'utc', 'ascii', 'all', 'format', 'since', 'cache'];
 const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
 const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell', 'mouse'];
 

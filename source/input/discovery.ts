@@ -5,6 +5,7 @@ import type {DiskEntry, Finds, Format} from '../parsing/format.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
 import {disk} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
+import type {Detail} from './log-cache.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
 
@@ -19,6 +20,9 @@ export type Request = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses?: boolean;
 	readonly extraRoots?: ExtraRoots | undefined;
+	readonly detail?: Detail | undefined;
+	/** With none, nothing is cached. */
+	readonly cacheFolder?: string | undefined;
 };
 
 /**

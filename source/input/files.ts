@@ -10,6 +10,7 @@ import {causeOf, codeOf} from '../text/user-error.ts';
 import type {HowFound} from './discovery.ts';
 import {disk} from './disk.ts';
 import {Intake} from './intake.ts';
+import type {Detail, LogCache} from './log-cache.ts';
 import {Logs} from './logs.ts';
 import {openPipe, Pipe} from './pipe.ts';
 import {projectOfFile} from './projects.ts';
@@ -20,6 +21,8 @@ import {WatchedFile} from './watched-file.ts';
 export type FilesOptions = {
 	readonly formats: readonly Format[];
 	readonly live: boolean;
+	readonly detail: Detail;
+	readonly cache: LogCache | undefined;
 	readonly onBytes: (count: number) => void;
 	readonly onPipeData: () => void;
 };
@@ -120,12 +123,20 @@ export class Files {
 
 	/** False if the file is worth reading again even though it does not change. */
 	async #readAfresh(file: WatchedFile, descriptor: number, stats: fs.Stats): Promise<boolean> {
-		const {formats, live} = this.#options;
+		const {formats, live, detail, cache, onBytes} = this.#options;
 		const source = new Source(file.name, file.project);
+		const cached = cache?.find(file.path, descriptor, stats);
+		if (cached) source.restore(cached.source, formats);
 		const tail = new Tail(new Intake(source, formats, stats.size));
 		const age = Date.now() - stats.mtimeMs;
 		try {
-			await this.#readOn(tail, descriptor);
+			tail.attach(descriptor);
+			if (cached) tail.resume(descriptor, cached.position);
+			onBytes(cached?.position.offset ?? 0);
+			if (await tail.drain(live, onBytes)) {
+				if (detail === 'outline') source.reduceToOutline();
+				cache?.keep(file.path, stats, tail.position, source.save());
+			}
 		} finally {
 			// Thousands of old transcripts must not use up the process's descriptors.
 			if (!live || !source.keepsHistory || (age > day && file.howFound !== 'named')) tail.close();

@@ -7,9 +7,11 @@ import {ProcessMonitor} from '../processes/monitor.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate, groupBy, least, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
+import {CacheStore} from './cache-store.ts';
 import {Discovery, type Request} from './discovery.ts';
 import {Files} from './files.ts';
 import {FormatGroup} from './format-group.ts';
+import {LogCache} from './log-cache.ts';
 import {ProcessRows} from './process-rows.ts';
 import {reportOn, type SourceReport} from './reports.ts';
 import {rootsOf} from './roots.ts';
@@ -21,6 +23,7 @@ const parsingShare = 0.7;
 /** Everything that was asked for, read into one crew. */
 export class Inputs {
 	readonly files: Files;
+	readonly cache: CacheStore | undefined;
 	readonly processes: ProcessMonitor;
 	discovery: Discovery;
 	crew = new Crew([], []);
@@ -41,9 +44,13 @@ export class Inputs {
 		this.#request = request;
 		this.#rules = rules;
 		this.since = since;
+		const {formats, live, detail = 'whole', cacheFolder} = request;
+		this.cache = cacheFolder === undefined ? undefined : new CacheStore(cacheFolder);
 		this.files = new Files({
-			formats: request.formats,
-			live: request.live,
+			formats,
+			live,
+			detail,
+			cache: this.cache && new LogCache(this.cache, formats, detail),
 			onPipeData: () => this.onPipeData(),
 			onBytes: (count) => {
 				this.#bytesRead += count;
@@ -147,6 +154,7 @@ export class Inputs {
 	}
 
 	#publish(): void {
+		this.cache?.trim();
 		const builds = [...this.#groups.values()].map((group) => group.build);
 		this.reports = reportOn(this.files, (file) =>
 			builds.find((build) => build.warnings.has(file))?.warnings.get(file),

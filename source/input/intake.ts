@@ -32,6 +32,16 @@ export class Intake {
 		this.#expectedSize = expectedSize;
 	}
 
+	get nextLine(): number {
+		return this.#lines.number;
+	}
+
+	/** For a source that the cache has restored as far as that line. */
+	resumeAt(line: number): void {
+		this.#shape = 'lines';
+		this.#lines.number = line;
+	}
+
 	/** Further bytes would be of no use. */
 	get hasGivenUp(): boolean {
 		return this.source.failure !== undefined || this.#parser.unknownLines >= unknownLinesLimit;

@@ -1,6 +1,6 @@
 import type {Format, JsonObject, LogKind, Row} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
-import {disk} from './disk.ts';
+import {notingVersions} from './disk.ts';
 import {unknownLinesLimit} from './limits.ts';
 import {type LineHandler, notUtf8, parseLine} from './lines.ts';
 import type {Source} from './source.ts';
@@ -31,6 +31,7 @@ export class LogParser implements LineHandler {
 	constructor(source: Source, formats: readonly Format[]) {
 		this.#source = source;
 		this.#formats = formats;
+		if (source.kind?.shape === 'lines') this.#open(source.kind);
 	}
 
 	/** How many lines have gone by with no format found. */
@@ -77,8 +78,12 @@ export class LogParser implements LineHandler {
 
 	#begin(format: Format, kind: LogKind<Row>): void {
 		this.#source.identify(format, kind);
-		this.#parse = kind.open(this.#source, disk);
+		this.#open(kind);
 		for (const [value, number] of this.#unrecognised.splice(0)) this.#take(value, number);
+	}
+
+	#open(kind: LogKind<Row>): void {
+		this.#parse = kind.open(this.#source, notingVersions(this.#source.consulted));
 	}
 
 	#take(value: JsonObject, number: number): void {

@@ -1,6 +1,7 @@
 import type {SourceFile} from '../crew/facts.ts';
 import {StringTable} from '../store/string-table.ts';
 import type {Action, Call, Result, Thread, TrackingEvent, Usage} from '../tracking/events.ts';
+import {outlineOf} from '../tracking/outline.ts';
 import type {RowStore} from './format.ts';
 
 /** An event is its time, id, line and thread, then its action: a code and up to seven numbers. */
@@ -34,19 +35,45 @@ const isPlainUsage = ({
 	!(tier || cost || window || isAdvice) &&
 	(!cachedForAnHour || cachedForAnHour === tokens?.[2]);
 
-export const createJournal = (file: SourceFile): RowStore<TrackingEvent> => new EventJournal(file);
+type Saved = {
+	readonly length: number;
+	readonly threads: Thread[];
+	readonly others: Action[];
+	readonly strings: readonly string[];
+	readonly blocks: Float64Array[];
+};
+
+export const createJournal = (file: SourceFile, saved?: unknown): RowStore<TrackingEvent> =>
+	new EventJournal(file, saved as Saved | undefined);
 
 /** Keeps the four commonest kinds of event as numbers, out of the garbage collector's way. */
 class EventJournal implements RowStore<TrackingEvent> {
-	length = 0;
+	length: number;
 	readonly #file: SourceFile;
-	readonly #threads: Thread[] = [];
-	readonly #others: Action[] = [];
+	readonly #threads: Thread[];
+	readonly #others: Action[];
 	readonly #strings = new StringTable();
-	readonly #blocks: Float64Array[] = [];
+	readonly #blocks: Float64Array[];
 
-	constructor(file: SourceFile) {
+	constructor(file: SourceFile, saved?: Saved) {
 		this.#file = file;
+		this.length = saved?.length ?? 0;
+		this.#threads = saved?.threads ?? [];
+		this.#others = saved?.others ?? [];
+		this.#blocks = saved?.blocks ?? [];
+		for (const text of saved?.strings ?? []) this.#strings.idOf(text);
+	}
+
+	save(): Saved {
+		const [threads, others, blocks] = [this.#threads, this.#others, this.#blocks];
+		return {length: this.length, threads, others, blocks, strings: this.#strings.all};
+	}
+
+	outline(): EventJournal {
+		const outline = new EventJournal(this.#file);
+		const events = Array.from({length: this.length}, (_, index) => this.rowAt(index));
+		for (const event of outlineOf(events)) outline.push(event);
+		return outline;
 	}
 
 	push({at, id, line, thread, action}: TrackingEvent): void {

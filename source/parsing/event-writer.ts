@@ -24,14 +24,13 @@ export class EventWriter {
 	}
 
 	/** A line's events are numbered down from the line's id, so every copy of the line gives the same ids. */
-	add(action: Action): void {
-		this.addAs(this.#state.id === noDigest ? noDigest : this.#state.id--, action);
+	add(action: Action, thread = this.#state.thread): void {
+		this.addAs(this.#state.id === noDigest ? noDigest : this.#state.id--, action, thread);
 	}
 
 	/** For an event that other lines tell of too. With `noDigest` it counts each time it is read. */
-	addAs(id: Digest, action: Action): void {
+	addAs(id: Digest, action: Action, thread = this.#state.thread): void {
 		const {file, line} = this.#sink;
-		const {thread, at} = this.#state;
-		if (thread) this.#sink.add({at, file, line, thread, id, action});
+		if (thread) this.#sink.add({at: this.#state.at, file, line, thread, id, action});
 	}
 }

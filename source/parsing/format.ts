@@ -35,11 +35,11 @@ export type LogKind<R extends Row> = {
 	readonly shape: 'lines';
 	/** It is rewritten, not appended to: each version replaces all that the last one said. */
 	readonly replaced?: boolean;
-	/** Its parser keeps all its state through `remember`, so it can go on from a cached line. */
+	/** It can be cached: its parser keeps all its state through `remember`, and its store can `save`. */
 	readonly resumes?: boolean;
 	recognises(value: JsonObject): boolean;
 	/** Returns the parser of one file's lines. */
-	open(sink: Sink<R>, disk: Disk): (value: JsonObject) => void;
+	open(sink: Sink<R>, disk: OtherFiles): (value: JsonObject) => void;
 };
 
 /** A file that is read whole. Each version replaces the last. */
@@ -62,6 +62,8 @@ export type RowStore<R extends Row> = {
 	rowAt(index: number): R;
 	/** The rows as plain data, from which `createRowStore` can make the store again. */
 	save?(): unknown;
+	/** A store of only those rows that the state of things now depends on. */
+	outline?(): RowStore<R>;
 };
 
 export type Reader<R extends Row> = {
@@ -98,6 +100,9 @@ export type Disk = {
 	checkoutAt(root: string): Checkout;
 };
 
+/** What a parser may ask of other files. The cache must be able to tell when an answer changes. */
+export type OtherFiles = Pick<Disk, 'list' | 'modifiedAt' | 'lines'>;
+
 /** A search for files that a tool keeps outside the project. */
 export type Search = {
 	readonly disk: Disk;
@@ -117,6 +122,8 @@ export type Program = {
 	readonly folder: string;
 	/** Set where those two name only the folder above the root, as `XDG_DATA_HOME` does. */
 	readonly rootName?: string;
+	/** More roots that the program may be using, given the environment and the home folder. */
+	otherRoots?(variables: NodeJS.ProcessEnv, home: string): string[];
 	/** The folder inside the root that holds the transcripts. */
 	readonly transcripts: string;
 	discover(search: Search): void;

@@ -19,6 +19,12 @@ export const identityOf = (stats: fs.Stats): string => `${stats.dev}:${stats.ino
 export const versionOf = (stats: fs.Stats): string =>
 	`${identityOf(stats)}:${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 
+/** Nothing if the path is missing. */
+export function versionAt(file: string): string | undefined {
+	const stats = statOf(file);
+	return stats && versionOf(stats);
+}
+
 /** With links resolved, as far as the path exists. */
 export function realPathOf(file: string): string {
 	try {
