@@ -22,7 +22,8 @@ export const lastDay: TimeWindow = {length: day};
 
 /** Finds the inputs, and reads nothing yet. */
 export function findInputs(options: Options, live: boolean, transcriptWindow = lastDay): Inputs {
-	const {paths, formats, all, extraRoots, withProcesses, cacheFolder, detail, flags, rules} = options;
+	const {paths, formats, all, extraRoots, withProcesses, cacheFolder, detail, flags, rules} =
+		options;
 	if (paths.includes('-') && process.stdin.isTTY) {
 		throw new UsageError('- reads standard input, but nothing is piped in');
 	}

@@ -147,7 +147,16 @@ export type CommandName = 'live' | (typeof namedCommands)[number];
 const paths: Value = {label: '[path...]', isPath: true};
 
 const everywhere: FlagName[] = ['help', 'version'];
-const reading: FlagName[] = [...everywhere, 'config', 'utc', 'ascii', 'all', 'format', 'since', 'cache'];
+const reading: FlagName[] = [
+	...everywhere,
+	'config',
+	'utc',
+	'ascii',
+	'all',
+	'format',
+	'since',
+	'cache',
+];
 const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
 const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell', 'mouse'];
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Disk, DiskEntry, OtherFiles} from '../parsing/format.ts';
+import type {Disk, DiskEntry, Repositories} from '../parsing/format.ts';
 import {statOf, versionAt} from '../system/stat.ts';
 import {checkoutAt, repositoryOf, worktreeOf} from './git.ts';
 import {LineSplitter} from './lines.ts';
 import {projectRootOf} from './projects.ts';
 
-export const disk: Disk = {
+export const disk: Disk & Repositories = {
 	list,
 	lines,
 	modifiedAt: (file) => statOf(file)?.mtimeMs,
@@ -19,7 +19,7 @@ export const disk: Disk = {
 };
 
 /** Notes the version of each file and folder when it is first asked about. */
-export function notingVersions(versions: Map<string, string | undefined>): OtherFiles {
+export function notingVersions(versions: Map<string, string | undefined>): Disk {
 	const noting =
 		<Answer>(ask: (file: string) => Answer) =>
 		(file: string): Answer => {

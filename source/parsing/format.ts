@@ -20,15 +20,16 @@ export type Memory = {
 };
 
 /** Where a parser puts what it finds. As an Origin it names the line being parsed. */
-export type Sink<R extends Row> = Origin & Memory & {
-	add(row: R): void;
-	/** Skips the line, or the item of a document at `pointer`. */
-	skip(cause: string, pointer?: string): void;
-	/** For what is valid but probably not meant. Only `check` shows it. */
-	warn(cause: string, pointer?: string): void;
-	/** Says how many good items a document holds, if not one. */
-	countItems(count: number): void;
-};
+export type Sink<R extends Row> = Origin &
+	Memory & {
+		add(row: R): void;
+		/** Skips the line, or the item of a document at `pointer`. */
+		skip(cause: string, pointer?: string): void;
+		/** For what is valid but probably not meant. Only `check` shows it. */
+		warn(cause: string, pointer?: string): void;
+		/** Says how many good items a document holds, if not one. */
+		countItems(count: number): void;
+	};
 
 /** A file of one JSON object a line. */
 export type LogKind<R extends Row> = {
@@ -39,7 +40,7 @@ export type LogKind<R extends Row> = {
 	readonly resumes?: boolean;
 	recognises(value: JsonObject): boolean;
 	/** Returns the parser of one file's lines. */
-	open(sink: Sink<R>, disk: OtherFiles): (value: JsonObject) => void;
+	open(sink: Sink<R>, disk: Disk): (value: JsonObject) => void;
 };
 
 /** A file that is read whole. Each version replaces the last. */
@@ -92,6 +93,9 @@ export type Disk = {
 	modifiedAt(path: string): number | undefined;
 	/** A file's lines, read no further than they are asked for. */
 	lines(path: string): Iterable<string>;
+};
+
+export type Repositories = {
 	/** The main working tree of the repository that holds the folder, else the folder. */
 	repositoryOf(folder: string): string;
 	/** The working tree that holds the folder, else the folder. */
@@ -100,12 +104,9 @@ export type Disk = {
 	checkoutAt(root: string): Checkout;
 };
 
-/** What a parser may ask of other files. The cache must be able to tell when an answer changes. */
-export type OtherFiles = Pick<Disk, 'list' | 'modifiedAt' | 'lines'>;
-
 /** A search for files that a tool keeps outside the project. */
 export type Search = {
-	readonly disk: Disk;
+	readonly disk: Disk & Repositories;
 	/** The project's working trees; missing when every project is wanted. */
 	readonly roots: readonly string[] | undefined;
 	/** Files last changed before this are not wanted. */

@@ -58,7 +58,9 @@ function matters(action: Action, course: Course, keptCalls: Set<Digest | undefin
 		case 'output':
 			return course.awaitsStep;
 		case 'call':
-			return Boolean(course.awaitsStep || action.spawn || action.waitsFor) || keptCalls.has(action.call);
+			return (
+				Boolean(course.awaitsStep || action.spawn || action.waitsFor) || keptCalls.has(action.call)
+			);
 		case 'result':
 			return Boolean(action.child ?? action.launch) || keptCalls.has(action.call);
 		case 'progress':

@@ -42,7 +42,13 @@ export class Queue {
 		if (operation === 'enqueue') {
 			const isPrompt =
 				text !== '' && speakerOf(text, {}) === 'person' && !/^\/[\w:-]+(\s|$)/.test(text);
-			this.#state.open.push({key: ++this.#state.count, text: digested, at, isPrompt, isDelivered: false});
+			this.#state.open.push({
+				key: ++this.#state.count,
+				text: digested,
+				at,
+				isPrompt,
+				isDelivered: false,
+			});
 			return isPrompt ? [] : notificationsIn(text);
 		}
 		if (operation === 'dequeue') this.#state.dequeued.push(...this.#state.open.splice(0, 1));
@@ -77,7 +83,9 @@ export class Queue {
 	/** When the prompt on a `user` line was typed, if it came through the queue. */
 	typedAt(text: string): number | undefined {
 		const digested = digestOf(text);
-		const entry = [...this.#state.dequeued, ...this.#state.open].find((each) => each.text === digested);
+		const entry = [...this.#state.dequeued, ...this.#state.open].find(
+			(each) => each.text === digested,
+		);
 		return (entry ?? this.#state.dequeued.findLast(({isPrompt}) => isPrompt))?.at;
 	}
 

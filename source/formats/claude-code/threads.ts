@@ -26,7 +26,11 @@ export class Threads {
 	constructor(sink: Origin & Memory, disk: Disk) {
 		this.#file = sink.file;
 		this.#disk = disk;
-		this.#state = sink.remember('threads', {subagents: new Map(), chains: new Map(), embedded: new Map()});
+		this.#state = sink.remember('threads', {
+			subagents: new Map(),
+			chains: new Map(),
+			embedded: new Map(),
+		});
 	}
 
 	of(line: Line): Thread {
@@ -45,7 +49,15 @@ export class Threads {
 		if (isSame) return last;
 		// The first folder stands: later ones only say where a shell has been.
 		const folder = last?.folder ?? textOf(line.cwd);
-		this.#state.last = {program: 'claude-code', session, subagent, teammate, folder, branch, isHeadless};
+		this.#state.last = {
+			program: 'claude-code',
+			session,
+			subagent,
+			teammate,
+			folder,
+			branch,
+			isHeadless,
+		};
 		return this.#state.last;
 	}
 

@@ -1,6 +1,13 @@
 // Tool calls and their results. A call's input is looked at here, and goes no further.
 
-import {countOf, digestOfCall, fieldsOf, oneLineOf, statusOf, todosOf} from '../../parsing/fields.ts';
+import {
+	countOf,
+	digestOfCall,
+	fieldsOf,
+	oneLineOf,
+	statusOf,
+	todosOf,
+} from '../../parsing/fields.ts';
 import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';

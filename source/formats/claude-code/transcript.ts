@@ -156,7 +156,8 @@ class TranscriptParser {
 	/** `cost-state` has no time, so the session closes at its last dated line. */
 	#close(continuesElsewhere: boolean): void {
 		const line = {type: 'close', timestamp: this.#state.lastTimestamp};
-		if (!this.#state.early && validLine(line)) this.#addAll(line, [{type: 'close', continuesElsewhere}]);
+		if (!this.#state.early && validLine(line))
+			this.#addAll(line, [{type: 'close', continuesElsewhere}]);
 	}
 
 	#setMode(mode: unknown): void {

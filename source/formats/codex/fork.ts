@@ -49,9 +49,16 @@ export class CopiedHistory {
 	readonly #parent: () => ParentHistory | undefined;
 
 	constructor(sink: Origin & Memory, disk: Disk) {
-		const state = sink.remember<State>('fork', {createdAt: 0, writtenAt: 0, isOver: true, promptCount: 0});
+		const state = sink.remember<State>('fork', {
+			createdAt: 0,
+			writtenAt: 0,
+			isOver: true,
+			promptCount: 0,
+		});
 		this.#state = state;
-		this.#parent = lazy(() => (state.parent ? historyOf(state.parent, sink.file.path, disk) : undefined));
+		this.#parent = lazy(() =>
+			state.parent ? historyOf(state.parent, sink.file.path, disk) : undefined,
+		);
 	}
 
 	readHeader(header: Header, writtenAt: number): void {
