@@ -1,72 +1,99 @@
 // Nearly all of a transcript is routine steps: the model writes, a tool is called, it returns. Once
-// the agent has moved on, those say nothing of its state now. An *outline* is the events without
-// them. It gives the same states, alarms and nudges for the present, and nothing else is to be
-// asked of it: it has no tokens, and its past has stalls that never happened.
-import {getOrCreate} from '../store/collections.ts';
+// the agent has moved on, most of those say nothing of its state now. An *outline* is the events
+// without them. It gives the same states, alarms and nudges for the present, and nothing else is to
+// be asked of it: it has no tokens, and its past has stalls that never happened.
+import {groupBy} from '../store/collections.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
-import type {Action, Thread, TrackingEvent} from './events.ts';
+import {hour} from '../text/duration.ts';
+import type {Action, TrackingEvent} from './events.ts';
 
-/** What is known of one session's or sub-agent's events. */
-type Course = {
-	/** The place of the last step that began with no call pending. All from there on is kept. */
+/** An agent's routine steps from one of its other events to the next. */
+type Stretch = {
+	readonly before: Action | undefined;
+	after?: Action;
+	readonly steps: TrackingEvent[];
+	/** The place after the first result that left no call pending. */
+	firstRest?: number;
+	/** The place of the last output or call that came with no call pending. */
 	lastFreshStep: number;
-	response: Digest;
-	readonly pending: Set<Digest>;
-	/** The agent's next step shows what it made of the event before, so that step is kept. */
-	awaitsStep: boolean;
 };
 
+/** A longer gap in an outline could pass for the silent day after which a run is given up. */
+const longestStretch = hour;
+
 export function outlineOf(events: readonly TrackingEvent[]): TrackingEvent[] {
-	const courses = new Map<string, Course>();
-	const courseOf = ({session, subagent}: Thread): Course =>
-		getOrCreate(courses, subagent?.id ?? session, () => ({
-			lastFreshStep: 0,
-			response: noDigest,
-			pending: new Set(),
-			awaitsStep: true,
-		}));
-	/** A call is kept with its result. */
-	const keptCalls = new Set<Digest | undefined>();
-	for (const [place, {thread, action}] of events.entries()) {
-		follow(courseOf(thread), action, place);
-		if (action.type === 'dialog') keptCalls.add(action.call);
-	}
-	return events.filter(({thread, action}, place) => {
-		const course = courseOf(thread);
-		if (action.type === 'usage' || action.type === 'limits') return false;
-		const isKept = place >= course.lastFreshStep || matters(action, course, keptCalls);
-		if (isKept && action.type === 'call') keptCalls.add(action.call);
-		if (action.type === 'output' || action.type === 'call') course.awaitsStep = false;
-		else if (isKept && action.type !== 'result') course.awaitsStep = action.type !== 'prompt';
-		return isKept;
+	const steps = events.filter(({action}) => action.type !== 'usage' && action.type !== 'limits');
+	const byAgent = groupBy(steps, ({thread}) => thread.subagent?.id ?? thread.session);
+	const leftOut = new Set([...byAgent.values()].flatMap(needlessSteps));
+	return steps.filter((event) => !leftOut.has(event));
+}
+
+function needlessSteps(events: readonly TrackingEvent[]): TrackingEvent[] {
+	const stretches = stretchesOf(events);
+	const lastWholeTurn = stretches.findLastIndex(isWholeTurn);
+	return stretches.flatMap((stretch, index) => {
+		// However a turn went, it has finished, and a later one has too.
+		if (index < lastWholeTurn && isWholeTurn(stretch)) return stretch.steps;
+		// At both these places the agent is in its turn with nothing pending, so one can follow the other.
+		return stretch.steps.slice(stretch.firstRest ?? Infinity, stretch.lastFreshStep);
 	});
 }
 
-function follow(course: Course, action: Action, place: number): void {
-	const {pending} = course;
-	if (action.type === 'result') pending.delete(action.call);
-	if (action.type !== 'output' && action.type !== 'call') return;
-	// As in a Turn, a new response shows that all the calls before it have returned.
-	if (action.response !== noDigest && action.response !== course.response) pending.clear();
-	course.response = action.response;
-	if (pending.size === 0) course.lastFreshStep = place;
-	if (action.type === 'call') pending.add(action.call);
+function isWholeTurn({before, steps, after}: Stretch): boolean {
+	const isAnswered = steps.some(({action}) => isFromModel(action));
+	return before?.type === 'prompt' && isAnswered && after?.type === 'end';
 }
 
-function matters(action: Action, course: Course, keptCalls: Set<Digest | undefined>): boolean {
-	switch (action.type) {
-		case 'output':
-			return course.awaitsStep;
-		case 'call':
-			return (
-				Boolean(course.awaitsStep || action.spawn || action.waitsFor) || keptCalls.has(action.call)
-			);
-		case 'result':
-			return Boolean(action.child ?? action.launch) || keptCalls.has(action.call);
-		case 'progress':
-		case 'command-ended':
-			return false;
-		default:
-			return true;
+function stretchesOf(events: readonly TrackingEvent[]): Stretch[] {
+	const pending = new PendingCalls();
+	let stretch: Stretch = {before: undefined, steps: [], lastFreshStep: 0};
+	const stretches = [stretch];
+	for (const event of events) {
+		const {action, at} = event;
+		const isFresh = pending.follow(action);
+		if (!isRoutine(action) || at - (stretch.steps[0]?.at ?? at) > longestStretch) {
+			stretch.after = action;
+			stretch = {before: action, steps: [], lastFreshStep: 0};
+			stretches.push(stretch);
+			continue;
+		}
+		if (isFresh) stretch.lastFreshStep = stretch.steps.length;
+		stretch.steps.push(event);
+		if (action.type === 'result' && pending.isEmpty && stretch.steps.some(isCall))
+			stretch.firstRest ??= stretch.steps.length;
 	}
+	return stretches;
+}
+
+class PendingCalls {
+	readonly #calls = new Set<Digest>();
+	#response = noDigest;
+
+	get isEmpty(): boolean {
+		return this.#calls.size === 0;
+	}
+
+	/** Returns whether it is an output or a call that comes with no call pending. */
+	follow(action: Action): boolean {
+		const wasEmpty = this.isEmpty;
+		if (action.type === 'result') this.#calls.delete(action.call);
+		else if (action.type === 'end' || action.type === 'begin') this.#calls.clear();
+		if (!isFromModel(action)) return false;
+		// As in a Turn, a new response shows that all the calls before it have returned.
+		if (action.response !== noDigest && action.response !== this.#response) this.#calls.clear();
+		this.#response = action.response;
+		if (action.type === 'call') this.#calls.add(action.call);
+		return wasEmpty;
+	}
+}
+
+const isFromModel = (action: Action): action is Extract<Action, {type: 'output' | 'call'}> =>
+	action.type === 'output' || action.type === 'call';
+
+const isCall = ({action}: TrackingEvent): boolean => action.type === 'call';
+
+function isRoutine(action: Action): boolean {
+	if (action.type === 'call') return !action.spawn && !action.waitsFor;
+	if (action.type === 'result') return !action.child && !action.launch;
+	return action.type === 'output' || action.type === 'progress' || action.type === 'command-ended';
 }
