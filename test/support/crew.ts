@@ -7,7 +7,11 @@ import {Follower} from '../../source/input/follower.ts';
 import {Inputs} from '../../source/input/inputs.ts';
 
 export async function load(paths, {rules = {}, live = false, ...request} = {}) {
-	const inputs = new Inputs({paths: [paths].flat(), formats, all: false, live, ...request}, rules, -Infinity);
+	const inputs = new Inputs(
+		{paths: [paths].flat(), formats, all: false, live, ...request},
+		rules,
+		-Infinity,
+	);
 	await inputs.load();
 	return inputs;
 }

@@ -17,7 +17,11 @@ const child = (n, lines) =>
 	into(transcriptPath('s1', `a${n}`))(lines(transcript('s1', {agentId: `a${n}`})));
 
 const steps = (who, t) =>
-	[1, 2, 3].flatMap((n) => [who.text(t), who.call(t, `${t} ${n}`, 'Read'), who.result(t, `${t} ${n}`)]);
+	[1, 2, 3].flatMap((n) => [
+		who.text(t),
+		who.call(t, `${t} ${n}`, 'Read'),
+		who.result(t, `${t} ${n}`),
+	]);
 
 /** Each takes a time and a small number. Any order of them must be read without a fault. */
 const moves = [
@@ -38,7 +42,10 @@ const moves = [
 	(t) => session(steps(s, t)),
 	(t) => session([s.prompt(t), ...steps(s, t), s.answer(t)]),
 	(t, n) => child(n, (a) => steps(a, t)),
-	(t) => rollout([1, 2, 3].flatMap((n) => [codex.call(t, `${t} ${n}`, 'shell'), codex.result(t, `${t} ${n}`)])),
+	(t) =>
+		rollout(
+			[1, 2, 3].flatMap((n) => [codex.call(t, `${t} ${n}`, 'shell'), codex.result(t, `${t} ${n}`)]),
+		),
 	(t, n) => session(s.todos(t, {A: statuses[n], [`B${n}`]: 'pending'})),
 	(t, n) => session(s.spawn(t, `c${n}`)),
 	(t, n) => session(s.returned(t, `c${n}`, `a${n}`)),

@@ -34,9 +34,21 @@ test('an outline gives the same states, alarms and nudges from the last line on'
 
 test('an outline of a long turn keeps its prompt, its first call and its last', async () => {
 	const s = transcript();
-	const steps = Array.from({length: 50}, (_, n) => [s.call(n, `t${n}`, 'Read'), s.result(n, `t${n}`)]);
-	const folder = writeTranscripts(scratch(), [s.prompt(0), ...steps.flat(), s.call(50, 'last', 'Edit')]);
+	const steps = Array.from({length: 50}, (_, n) => [
+		s.call(n, `t${n}`, 'Read'),
+		s.result(n, `t${n}`),
+	]);
+	const folder = writeTranscripts(scratch(), [
+		s.prompt(0),
+		...steps.flat(),
+		s.call(50, 'last', 'Edit'),
+	]);
 	const [{journal}] = (await load(folder, {detail: 'outline'})).files.sources;
 	const actions = Array.from({length: journal.length}, (_, index) => journal.rowAt(index).action);
-	expect(actions).toMatchObject([{type: 'prompt'}, {type: 'call', tool: 'Read'}, {type: 'result'}, {type: 'call', tool: 'Edit'}]);
+	expect(actions).toMatchObject([
+		{type: 'prompt'},
+		{type: 'call', tool: 'Read'},
+		{type: 'result'},
+		{type: 'call', tool: 'Edit'},
+	]);
 });
