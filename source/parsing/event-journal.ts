@@ -18,8 +18,14 @@ const unlessMissing = (value: number): number | undefined =>
 /** The bits of a call's flags. */
 const [instant, changing] = [1, 2];
 
-const isPlainCall = ({spawn, waitsFor, sleepsFor, paths = []}: Call): boolean =>
-	!(spawn || waitsFor || sleepsFor) && paths.length < 2;
+const isPlainCall = ({
+	spawn,
+	waitsFor,
+	sleepsFor,
+	beganAt,
+	isPresumed,
+	paths = [],
+}: Call): boolean => !(spawn || waitsFor || sleepsFor || beganAt || isPresumed) && paths.length < 2;
 
 /** Nearly every response keeps all that it caches for the same length of time. */
 const isPlainUsage = ({
@@ -37,6 +43,7 @@ const isPlainUsage = ({
 
 type Saved = {
 	readonly length: number;
+	readonly sessions: Set<string>;
 	readonly threads: Thread[];
 	readonly others: Action[];
 	readonly strings: readonly string[];
@@ -49,6 +56,7 @@ export const createJournal = (file: SourceFile, saved?: unknown): RowStore<Track
 /** Keeps the four commonest kinds of event as numbers, out of the garbage collector's way. */
 class EventJournal implements RowStore<TrackingEvent> {
 	length: number;
+	readonly sessions: Set<string>;
 	readonly #file: SourceFile;
 	readonly #threads: Thread[];
 	readonly #others: Action[];
@@ -58,6 +66,7 @@ class EventJournal implements RowStore<TrackingEvent> {
 	constructor(file: SourceFile, saved?: Saved) {
 		this.#file = file;
 		this.length = saved?.length ?? 0;
+		this.sessions = saved?.sessions ?? new Set();
 		this.#threads = saved?.threads ?? [];
 		this.#others = saved?.others ?? [];
 		this.#blocks = saved?.blocks ?? [];
@@ -66,7 +75,7 @@ class EventJournal implements RowStore<TrackingEvent> {
 
 	save(): Saved {
 		const [threads, others, blocks] = [this.#threads, this.#others, this.#blocks];
-		return {length: this.length, threads, others, blocks, strings: this.#strings.all};
+		return {length: this.length, sessions: this.sessions, threads, others, blocks, strings: this.#strings.all};
 	}
 
 	outline(): EventJournal {
@@ -80,6 +89,8 @@ class EventJournal implements RowStore<TrackingEvent> {
 		const first = (this.length++ % blockRows) * width;
 		if (first === 0) this.#blocks.push(new Float64Array(blockRows * width));
 		if (thread !== this.#threads.at(-1)) this.#threads.push(thread);
+		// An index names sessions whose transcripts may not be read.
+		if (action.type !== 'name') this.sessions.add(thread.subagent?.id ?? thread.session);
 		const numbers = this.#blockOf(this.length - 1);
 		numbers[first] = at;
 		numbers[first + 1] = id;
