@@ -7,7 +7,7 @@ import {crc32} from 'node:zlib';
 import {digest} from '../store/digest.ts';
 import {listNames, statOf} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
-import {causeOf, codeOf} from '../text/user-error.ts';
+import {causeOf, codeOf, isTooDeep} from '../text/user-error.ts';
 
 export const cacheLimit = 512 * 2 ** 20;
 const keptFor = 30 * day;
@@ -41,17 +41,18 @@ export class CacheStore {
 	/** The entry appears whole or not at all, whoever else writes it and whenever this process dies. */
 	set(key: string, value: unknown): void {
 		if (this.trouble) return;
-		const body = v8.serialize([key, value]);
-		const checksum = Buffer.alloc(checksumSize);
-		checksum.writeUInt32LE(crc32(body));
 		const file = this.#fileOf(key);
 		const draft = `${file}.${process.pid}`;
 		try {
+			const body = v8.serialize([key, value]);
+			const checksum = Buffer.alloc(checksumSize);
+			checksum.writeUInt32LE(crc32(body));
 			if (!this.#hasWritten) fs.mkdirSync(this.#folder, {recursive: true, mode: 0o700});
 			this.#hasWritten = true;
 			fs.writeFileSync(draft, Buffer.concat([body, checksum]), {mode: 0o600});
 			fs.renameSync(draft, file);
 		} catch (error) {
+			if (isTooDeep(error)) return;
 			if (!codeOf(error)) throw error;
 			this.trouble = `${this.#folder}: ${causeOf(error)}`;
 		}

@@ -1,6 +1,6 @@
 import type {DocumentKind, Format, Row} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
-import {ParseError, UserError} from '../text/user-error.ts';
+import {isTooDeep, ParseError, tooDeep, UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
 import {documentLimit, inMegabytes, lineLimit, unknownLinesLimit} from './limits.ts';
@@ -149,11 +149,10 @@ export class Intake {
 			source.rows = 1;
 			kind.parse(text, source, disk);
 		} catch (error) {
-			const isTooDeep = error instanceof RangeError && error.message.includes('call stack');
-			if (!isTooDeep && !(error instanceof UserError)) throw error;
+			if (!isTooDeep(error) && !(error instanceof UserError)) throw error;
 			source.rows = 0;
 			source.failure = {
-				cause: isTooDeep ? 'its values are nested too deeply' : error.message,
+				cause: error instanceof UserError ? error.message : tooDeep,
 				line: error instanceof ParseError ? error.line : undefined,
 			};
 		}

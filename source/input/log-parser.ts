@@ -1,5 +1,6 @@
 import type {Format, JsonObject, LogKind, Row} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
+import {isTooDeep, tooDeep} from '../text/user-error.ts';
 import {notingVersions} from './disk.ts';
 import {unknownLinesLimit} from './limits.ts';
 import {type LineHandler, notUtf8, parseLine} from './lines.ts';
@@ -90,7 +91,12 @@ export class LogParser implements LineHandler {
 		const source = this.#source;
 		const [skippedBefore, lengthBefore] = [source.skipped.count, source.journal.length];
 		source.line = number;
-		this.#parse?.(value);
+		try {
+			this.#parse?.(value);
+		} catch (error) {
+			if (!isTooDeep(error)) throw error;
+			source.skip(tooDeep);
+		}
 		// A line that is a batch may have both good and bad items.
 		if (source.skipped.count === skippedBefore || source.journal.length > lengthBefore)
 			source.rows++;

@@ -75,7 +75,14 @@ class EventJournal implements RowStore<TrackingEvent> {
 
 	save(): Saved {
 		const [threads, others, blocks] = [this.#threads, this.#others, this.#blocks];
-		return {length: this.length, sessions: this.sessions, threads, others, blocks, strings: this.#strings.all};
+		return {
+			length: this.length,
+			sessions: this.sessions,
+			threads,
+			others,
+			blocks,
+			strings: this.#strings.all,
+		};
 	}
 
 	outline(): EventJournal {

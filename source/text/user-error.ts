@@ -38,3 +38,8 @@ export function codeOf(error: unknown): string | undefined {
 export function causeOf(error: unknown): string {
 	return systemCauses[codeOf(error) ?? ''] ?? (error instanceof Error ? error.message : `${error}`);
 }
+
+export const tooDeep = 'its values are nested too deeply';
+
+export const isTooDeep = (error: unknown): boolean =>
+	error instanceof RangeError && error.message.includes('call stack');
