@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Fact} from '../crew/fact.ts';
 import {digest} from '../store/digest.ts';
-import {statOf, versionOf} from '../system/stat.ts';
+import {statOf, versionOf, whyUnwritable} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
 
 const retention = 7 * day;
@@ -36,6 +36,11 @@ export class Dismissals {
 		this.reload();
 	}
 
+	/** Why nothing can be saved, if that is so. */
+	get trouble(): string | undefined {
+		return this.#folder && whyUnwritable(this.#folder);
+	}
+
 	/** Dismissed, or jumped to. A view of an earlier time still shows the alarm. */
 	readonly has = (alarm: Fact, at: number): boolean =>
 		at >= this.#from(idOf(alarm)) || this.wasVisited(alarm, at);
@@ -47,15 +52,16 @@ export class Dismissals {
 		return start <= from && from <= at;
 	}
 
-	/** Loads other screens' dismissals. Returns a version string that changes whenever they do. */
-	reload(): string {
+	/** Loads other screens' dismissals. Returns whether they may have changed since the last call. */
+	reload(): boolean {
 		const stats = this.#folder && statOf(this.#folder);
 		// Two quick changes may share one mtime, so read the folder once more after 100 ms.
 		const isSettled = stats && Math.abs(Date.now() - stats.mtimeMs) > 100;
 		const version = stats ? `${versionOf(stats)} ${isSettled}` : '';
-		if (version !== this.#version) this.#read();
+		if (version === this.#version) return false;
 		this.#version = version;
-		return version;
+		this.#read();
+		return true;
 	}
 
 	/** Dismisses the alarm, or restores it with no time. If saving throws, it still applies here. */

@@ -7,6 +7,8 @@ import {toTimestamp} from '../text/timestamp.ts';
 import {formatCount, phrase, plural} from '../text/words.ts';
 import {findInputs, nothingFound} from './open-crew.ts';
 import type {Options} from './options.ts';
+import {cacheNotice} from './switched-off.ts';
+import {warn} from './warnings.ts';
 
 /** `listed` holds the first few of `count`. */
 type Remarks = {readonly listed: readonly Problem[]; readonly count: number};
@@ -20,6 +22,7 @@ export async function run(options: Options): Promise<void> {
 	const inputs = findInputs(options, false);
 	await inputs.load();
 	if (inputs.reports.length === 0) throw nothingFound(inputs);
+	warn(cacheNotice(inputs));
 	const verdicts = inputs.reports.map(verdictOn);
 	const notices = [...inputs.discovery.notices];
 	const isOk = verdicts.every(({problems}) => problems.count === 0);

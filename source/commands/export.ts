@@ -13,6 +13,6 @@ export async function run(options: Options): Promise<void> {
 	warnOfBadRows(inputs);
 	if (bytes > documentLimit) {
 		const limit = inMegabytes(documentLimit);
-		warn(`the record is over the ${limit} that crew-top reads; narrow it with --since or --at`);
+		warn(`the record is over the ${limit} that crew-top reads; narrow it with --since or --sprint`);
 	}
 }

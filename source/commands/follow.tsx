@@ -11,6 +11,7 @@ import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
 import {chooseTime, chooseWindow, sourcesOf} from './open-crew.ts';
 import type {Options} from './options.ts';
+import {switchedOff} from './switched-off.ts';
 
 export async function follow(options: Options): Promise<void> {
 	const {flags} = options;
@@ -18,7 +19,10 @@ export async function follow(options: Options): Promise<void> {
 	const playhead = chooseTime(options, inputs.crew);
 	const at = playhead ?? inputs.crew.present(Date.now());
 	const unmatchedFilter = {agents: flags.agent, sprints: flags.sprint};
+	const dismissals = new Dismissals(stateFolder());
+	const {message, notices} = switchedOff(inputs, dismissals);
 	const state = initialState('live', {
+		message,
 		playhead,
 		window: fixedAt(
 			playhead,
@@ -30,7 +34,6 @@ export async function follow(options: Options): Promise<void> {
 	});
 
 	const {screen} = display();
-	const dismissals = new Dismissals(stateFolder());
 	let trouble: string | undefined;
 	let onChange = (): void => {};
 	const checkAlerts = startAlerts({
@@ -48,7 +51,12 @@ export async function follow(options: Options): Promise<void> {
 		onChange();
 	});
 	const source: CrewSource = {
-		read: () => ({...sourcesOf('live', inputs, options), polling: follower.polling, trouble}),
+		read: () => ({
+			...sourcesOf('live', inputs, options),
+			polling: follower.polling,
+			trouble,
+			switchedOff: notices,
+		}),
 		listen(listener) {
 			onChange = listener;
 			void follower.start(options.poll).then(() => follower.polling && listener());

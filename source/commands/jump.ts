@@ -11,6 +11,8 @@ import {UserError} from '../text/user-error.ts';
 import {listSome, phrase} from '../text/words.ts';
 import {lastDay, NothingFound, openCrew} from './open-crew.ts';
 import type {Options} from './options.ts';
+import {dismissalsNotice} from './switched-off.ts';
+import {warn} from './warnings.ts';
 
 const nobody = 'Nobody needs you.';
 
@@ -48,6 +50,7 @@ async function go(options: Options, say: Say): Promise<void> {
 
 	const outcome = await jump(destination, snapshot, dismissals);
 	if (outcome.type !== 'arrived') return explain(destination, outcome, options);
+	if (!options.flags.tmux) warn(dismissalsNotice(dismissals));
 	if (agents) return;
 	const passed = wanted.slice(0, wanted.indexOf(destination)).filter((each) => !isHere(each));
 	if (isHere(destination)) await say('Nobody else needs you.');

@@ -58,7 +58,6 @@ export function startAlerts(setup: AlertSetup): () => void {
 		alerter.check();
 		const {snapshot, until} = present();
 		const alarms = listAlarms(snapshot);
-		if (alarms.length > 0) dismissals.reload();
 		const now = crew().present(Date.now());
 		const count = alarms.filter(({fact}) => !dismissals.has(fact, now)).length;
 		screen.setTitle(count === 0 ? 'crew-top' : `(${count}) crew-top`);

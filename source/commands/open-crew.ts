@@ -17,6 +17,8 @@ import {UsageError, UserError} from '../text/user-error.ts';
 import {listSome} from '../text/words.ts';
 import type {Mode, Sources} from '../ui/world.ts';
 import {type Options, timeOfFlag, windowOfFlag} from './options.ts';
+import {cacheNotice} from './switched-off.ts';
+import {warn} from './warnings.ts';
 
 export const lastDay: TimeWindow = {length: day};
 
@@ -123,6 +125,8 @@ export async function openCrew(options: Options, defaults: Defaults): Promise<Op
 	const at = chooseTime(options, crew) ?? crew[defaults.at](Date.now());
 	const window = chooseWindow(options, inputs, at, defaults.window, defaults.transcriptWindow);
 	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
+	// tmux has no place to show a warning but on top of the person's pane.
+	if (!options.flags.tmux) warn(cacheNotice(inputs));
 	return {inputs, window, snapshot: takeSnapshot(crew, view)};
 }
 

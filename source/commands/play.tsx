@@ -7,6 +7,7 @@ import {type Changes, initialState} from '../ui/state.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
 import {chooseTime, chooseWindow, sourcesOf, strictFilter} from './open-crew.ts';
 import type {Options} from './options.ts';
+import {switchedOff} from './switched-off.ts';
 
 /** `opening` is what differs from a post-mortem's first screen. */
 export async function play(
@@ -18,7 +19,9 @@ export async function play(
 	const {crew} = inputs;
 	const playhead = chooseTime(options, crew);
 	const at = playhead ?? crew.end(Date.now());
+	const {message, notices} = switchedOff(inputs, dismissals);
 	const state = initialState('replay', {
+		message,
 		playhead,
 		filter: strictFilter(options, crew),
 		window: fixedAt(playhead, chooseWindow(options, inputs, at, 'all')),
@@ -28,7 +31,7 @@ export async function play(
 	});
 	let onChange = (): void => {};
 	const source: CrewSource = {
-		read: () => sourcesOf('replay', inputs, options),
+		read: () => ({...sourcesOf('replay', inputs, options), switchedOff: notices}),
 		listen(listener) {
 			onChange = listener;
 		},

@@ -1,9 +1,15 @@
 import type {Inputs} from '../input/inputs.ts';
 import {sum} from '../store/collections.ts';
+import {plainText} from '../text/plain.ts';
 import {plural} from '../text/words.ts';
 
-export function warn(text: string): void {
-	process.stderr.write(`crew-top: ${text}\n`);
+const said = new Set<string>();
+
+/** Each warning is given once, though a command may open several sets of inputs. */
+export function warn(text: string | undefined): void {
+	if (!text || said.has(text)) return;
+	said.add(text);
+	process.stderr.write(`crew-top: ${plainText(text)}\n`);
 }
 
 export function warnOfBadRows({reports}: Inputs): void {

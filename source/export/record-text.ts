@@ -11,7 +11,7 @@ export function* recordText(record: LazyRecord): Generator<string> {
 	let separator = '{\n';
 	for (const [key, value] of Object.entries(record)) {
 		if (value === undefined || (value === '' && ids.has(key))) continue;
-		yield `${separator}${JSON.stringify(key)}: `;
+		yield `${separator}${plainJson(key)}: `;
 		separator = ',\n';
 		if (isList(value)) yield* listText(key, value);
 		else yield plainJson(normalise(key, value));

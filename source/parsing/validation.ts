@@ -77,10 +77,18 @@ export function parseJsonDocument(text: string): JsonObject {
 	try {
 		value = JSON.parse(text);
 	} catch (error) {
-		const position = /position (\d+)/.exec(String(error))?.[1];
-		const line = position ? text.slice(0, Number(position)).split('\n').length : undefined;
-		throw new ParseError(`not valid JSON${line ? ` at line ${line}` : ''}; is it cut short?`, line);
+		throw whyNotJson(text, String(error));
 	}
 	if (!isObject(value)) throw new UserError('not a JSON object');
 	return value;
+}
+
+function whyNotJson(text: string, complaint: string): ParseError {
+	const token = /Unexpected token ('.')/su.exec(complaint)?.[1];
+	if (token) return new ParseError(`not valid JSON: it has a stray ${token}`, undefined);
+	const position = /position (\d+)/.exec(complaint)?.[1];
+	const line = position ? text.slice(0, Number(position)).split('\n').length : undefined;
+	const isAtEnd = !position || Number(position) >= text.trimEnd().length;
+	const hint = isAtEnd ? 'is it cut short?' : 'check its commas and double quotes';
+	return new ParseError(`not valid JSON${line ? ` at line ${line}` : ''}; ${hint}`, line);
 }

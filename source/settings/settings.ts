@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import stripJsonComments from 'strip-json-comments';
 import validator from '../../schemas/settings.schema.json?validator';
 import {type AlarmType, givenUpAfter} from '../crew/alarms.ts';
 import {formats} from '../formats/registry.ts';
@@ -58,7 +59,9 @@ export function loadSettings(named: string | undefined): Settings {
 function parseSettings(bytes: Buffer): Settings {
 	const text = decode(bytes);
 	if (text === undefined) throw new UserError(notUtf8);
-	const settings: unknown = text.trim() === '' ? {} : parseJsonDocument(text);
+	// Commenting out the last entry leaves a comma behind.
+	const json = stripJsonComments(text, {trailingCommas: true});
+	const settings: unknown = json.trim() === '' ? {} : parseJsonDocument(json);
 	const validate = validator<SettingsFile>();
 	if (!validate(settings)) {
 		const isAboutPrices = validate.errors?.[0]?.instancePath.startsWith('/prices');

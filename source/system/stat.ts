@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import {causeOf} from '../text/user-error.ts';
 
 /** Nothing if the path is missing or out of reach. */
 export function statOf(file: string): fs.Stats | undefined {
@@ -46,5 +47,17 @@ export function listNames(folder: string): string[] | undefined {
 		return fs.readdirSync(folder);
 	} catch {
 		return undefined;
+	}
+}
+
+/** Why no file can be made in the folder, which need not exist yet. It writes nothing to find out. */
+export function whyUnwritable(folder: string): string | undefined {
+	const nearest = ancestorsOf(folder).find(exists) ?? folder;
+	if (!statOf(nearest)?.isDirectory()) return `${nearest}: not a folder`;
+	try {
+		fs.accessSync(nearest, fs.constants.W_OK | fs.constants.X_OK);
+		return undefined;
+	} catch (error) {
+		return `${nearest}: ${causeOf(error)}`;
 	}
 }

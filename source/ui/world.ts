@@ -18,6 +18,8 @@ export type Sources = {
 	/** Every project was asked for, so agents show theirs even if there is only one. */
 	readonly showsProjects?: boolean | undefined;
 	readonly processSources?: readonly SourceHealth[];
+	/** What cannot be saved, and why. */
+	readonly switchedOff?: readonly string[];
 	/** Why files are polled, if they are. */
 	readonly polling?: string | undefined;
 	/** A failure of crew-top's own, such as an alert command's. */

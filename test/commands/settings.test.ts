@@ -24,6 +24,16 @@ test('stall limits are set overall and by agent, and the flag wins over both', (
 	expect(stalledUnder(settings, '--stall-after', '2m')).toEqual(['quick', 'slow']);
 });
 
+test('comments and trailing commas are accepted, and are text inside a string', () => {
+	const settings = `// Mine.\r\n{
+		"stall_after": "5m", /* "stall_after": "5h" */
+		"stall_after_by_agent": {"// slow": "1m", "slow": "1h",},
+		// "poll": true
+	}`;
+	expect(stalledUnder(settings)).toEqual(['quick']);
+	expect(stalledUnder('// Nothing yet.')).toEqual([]);
+});
+
 test('--config and XDG_CONFIG_HOME name other files', () => {
 	const place = scratch();
 	const file = place.write('elsewhere/crew-top/config.json', '{"ascii": true}');
@@ -40,7 +50,9 @@ test.each([
 	['{"rules": {"review_loop": {"threshold": "3"}}}', /rules\.review_loop\.threshold/],
 	['{"rules": {"scope_breech": false}}', /scope_breech/],
 	['{"alerts": {"types": ["stalls"]}}', /alerts\.types/],
-	['{"poll": true,}', /JSON/],
+	['{\n/* one\ntwo */ "poll": true\n"utc": true}', /at line 4; check its commas/],
+	['{"poll": True}', /stray 'T'/],
+	['{"poll": true', /cut short/],
 	[Buffer.from('\uFEFF{}', 'utf16le'), /UTF-8/],
 ])('a mistake in the settings is named: %s', (settings, cause) => {
 	const place = scratch();

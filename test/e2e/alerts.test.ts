@@ -98,6 +98,13 @@ test('text from a log reaches the command as data alone', async () => {
 	expect([fs.existsSync(place.at('owned')), terminal.bells]).toEqual([false, 0]);
 });
 
+test('the command gets a right-to-left override as an escape', async () => {
+	const {append, alerts, place} = await watch(logAlerts);
+	append([criticalFinding('a\u202Eb')]);
+	await expect.poll(alerts).toMatchObject([{agent: 'a\u202Eb'}]);
+	expect(fs.readFileSync(place.at('alerts'), 'utf8')).not.toContain('\u202E');
+});
+
 test('a command that fails is reported, and its output stays off the screen', async () => {
 	const {terminal, append} = await watch([
 		'--on-alert',
@@ -171,4 +178,29 @@ test('settings choose the alerts, flags win, and a project cannot set them', asy
 	expect(terminal.bells).toBe(0);
 	expect(fs.readdirSync(place.folder)).not.toContain('owned');
 	expect(fs.readdirSync(place.folder)).not.toContain('from-settings');
+});
+
+test.each([[[]], [['--poll']], [['replay']]])(
+	'a first dismissal, and its undoing, reach an idle screen opened with %j',
+	async (args) => {
+		const rows = [commission('W-1', 'builder', {at: minutesAgo(40)})];
+		const {terminal, place, log} = await watch([], {rows});
+		terminal.type(' ');
+		await terminal.shows(/PAUSED/);
+		const other = openTerminal([...args, log], {place});
+		await other.shows(/NEEDS YOU/);
+		terminal.type('x');
+		await other.shows(/1 dismissed/);
+		terminal.type('x');
+		await other.shows(/NEEDS YOU/);
+	},
+);
+
+test('a dismissal of an alarm that a filter hides still changes the title', async () => {
+	const rows = [commission('W-1', 'builder', {at: minutesAgo(40)}), commission('W-2', 'painter')];
+	const {terminal, place, log} = await watch([], {rows});
+	const other = openTerminal([log, '--agent', 'painter'], {place});
+	await expect.poll(() => other.title).toBe('(1) crew-top');
+	terminal.type('x');
+	await expect.poll(() => other.title).toBe('crew-top');
 });

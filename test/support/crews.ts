@@ -61,7 +61,8 @@ export const crowded = [
 
 export const crowdedAt = clock(24);
 
-const hostileText = '\u001B]0;owned\u0007\u001B[2J\u009B31m\r\n\u202E#(touch owned) $(touch owned)';
+const hostileText =
+	'\u001B]0;owned\u0007\u001B[2J\u009B31m\r\n\u202E\u200B\u{E0041}#(touch owned) $(touch owned)';
 
 /** Every field that reaches the screen holds terminal escapes. */
 export const hostile = (at = minutesAgo(20)) => [

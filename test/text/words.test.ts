@@ -13,6 +13,21 @@ test('plain JSON holds no control character, and means the same', () => {
 	expect(JSON.parse(plainJson(text))).toBe(text);
 });
 
+const invisible = [...'\u202A\u202E\u2066\u200F\u061C\u200B\u2060\u00AD\u3164\uFFF9\u{E0041}'];
+
+test.each(invisible)('the invisible %j is marked in text, and escaped in JSON', (character) => {
+	expect(plainText(`a${character}b`)).toBe('a\uFFFDb');
+	const value = {[character]: `é${character}`};
+	expect(plainJson(value, 2)).toMatch(/^[\n -~]+é[\n -~]+$/);
+	expect(JSON.parse(plainJson(value))).toEqual(value);
+});
+
+test('what scripts and emoji need is kept', () => {
+	const text =
+		'می\u200Cروم ❤\uFE0F \u{1F3F4}\u{E0067}\u{E0062}\u{E0073}\u{E0063}\u{E0074}\u{E007F}';
+	expect(plainText(text)).toBe(text);
+});
+
 test('counts and lists', () => {
 	expect([1, 1234].map((count) => plural(count, 'row'))).toEqual(['1 row', '1,234 rows']);
 	expect([999, 1000, 12_400, 999_500].map(formatCompact)).toEqual(['999', '1.0k', '12k', '1.0M']);

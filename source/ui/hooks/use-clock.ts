@@ -8,25 +8,25 @@ const tick = minute;
 /** A clock that moves further than this between two checks has jumped. */
 const longestStep = 5 * second;
 
-/** Live, calls `refresh` when the screen would change with no new row. */
+/** Calls `refresh` when the screen would change with no new row. */
 export function useClock(scene: Scene, dismissals: Dismissals, refresh: () => void): void {
 	const {mode, crew, clock} = scene.world;
-	const hasAlarms = scene.alarms().length > 0;
 	useEffect(() => {
 		if (mode !== 'live') return;
 		const next = Math.min(crew.nextChange(clock), clock - (clock % tick) + tick);
 		const timer = setTimeout(refresh, Math.max(0, next - Date.now()));
-		// Neither a clock that jumps, as after a sleep, nor a dismissal elsewhere announces itself.
-		const dismissed = hasAlarms && dismissals.reload();
-		let checkedAt = clock;
+		return () => clearTimeout(timer);
+	}, [mode, crew, clock, refresh]);
+
+	// Neither a clock that jumps, as after a sleep, nor a dismissal elsewhere announces itself.
+	// Nothing else may reload the dismissals: it would take the news, and no frame would follow.
+	useEffect(() => {
+		let checkedAt = Date.now();
 		const check = setInterval(() => {
-			const hasJumped = Math.abs(Date.now() - checkedAt) > longestStep;
+			const hasJumped = mode === 'live' && Math.abs(Date.now() - checkedAt) > longestStep;
 			checkedAt = Date.now();
-			if (hasJumped || (hasAlarms && dismissals.reload() !== dismissed)) refresh();
+			if (dismissals.reload() || hasJumped) refresh();
 		}, second);
-		return () => {
-			clearTimeout(timer);
-			clearInterval(check);
-		};
-	}, [mode, crew, clock, hasAlarms, dismissals, refresh]);
+		return () => clearInterval(check);
+	}, [mode, dismissals, refresh]);
 }

@@ -52,7 +52,7 @@ function dismiss({alarms, at}: Effect & {type: 'dismiss'}, {scene, dismissals}: 
 		for (const {fact} of restores ? alarms : [alarm])
 			dismissals.set(fact, restores ? undefined : at);
 	} catch (error) {
-		return `Not saved for other screens: ${causeOf(error)}`;
+		return `On this screen only; cannot write ${dismissals.trouble ?? `the dismissal: ${causeOf(error)}`}`;
 	}
 	return `${restores ? 'Restored' : 'Dismissed'}: ${describeAlarm(alarm, at, scene.snapshot.nameOf)}`;
 }

@@ -1,0 +1,33 @@
+import fs from 'node:fs';
+import {expect, onTestFinished, test, vi} from 'vitest';
+import {parseArguments} from '../../source/commands/arguments.ts';
+import {run} from '../../source/commands/export.ts';
+import {resolveOptions} from '../../source/commands/options.ts';
+import {commission, minutesAgo} from '../support/crews.ts';
+import {scratch} from '../support/scratch.ts';
+
+// An export past the real limit would take a minute to make.
+vi.mock('../../source/input/limits.ts', async (real) => ({
+	...(await real()),
+	documentLimit: 2 ** 17,
+}));
+
+test('an export that crew-top could not read is written whole, with advice that works', async () => {
+	const place = scratch();
+	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
+	const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+	onTestFinished(() => {
+		stderr.mockRestore();
+		vi.unstubAllEnvs();
+	});
+	const rows = Array.from({length: 1000}, (_, index) =>
+		commission(`W-${index}`, 'builder', {at: minutesAgo(5), sprint: `S${index % 100}`}),
+	);
+	const [log, record] = [place.write('log.jsonl', rows), place.at('record.json')];
+	const exported = async (...flags) => {
+		await run(resolveOptions(parseArguments(['export', log, '-o', record, ...flags])));
+		return [JSON.parse(fs.readFileSync(record, 'utf8')).work.length, stderr.mock.calls.join()];
+	};
+	expect(await exported('--sprint', 'S7')).toEqual([10, '']);
+	expect(await exported()).toEqual([1000, expect.stringMatching(/over the .*--since or --sprint/)]);
+});
