@@ -14,7 +14,7 @@ import {start} from './rows/start.js';
 import {stream} from './rows/stream.js';
 import {telemetry} from './rows/telemetry.js';
 import {tmux} from './rows/tmux.js';
-import {archive, transcripts} from './rows/transcripts.js';
+import {archive, status, transcripts} from './rows/transcripts.js';
 import {endAll} from './workspace.js';
 
 const rows = {
@@ -32,6 +32,7 @@ const rows = {
 	record,
 	backlog,
 	transcripts,
+	status,
 	archive,
 };
 

@@ -10,18 +10,29 @@ const text = (length) => code.slice(0, length);
 export const transcriptFolder = (claudeHome, project) =>
 	path.join(claudeHome, 'projects', project.replace(/[^a-z\d]/gi, '-'));
 
-/** Writes one session that ends at about `end`, and returns its size. */
-export function writeTranscript(folder, {project, turns, end}) {
+/** Writes one session that ends at about `end`. */
+export function writeTranscript(folder, shape) {
 	const sessionId = random.uuid();
+	const lines = turnLines(sessionId, shape);
+	const file = path.join(folder, `${sessionId}.jsonl`);
+	fs.mkdirSync(folder, {recursive: true});
+	fs.writeFileSync(file, lines.join(''));
+	fs.utimesSync(file, new Date(shape.end), new Date(shape.end));
+	return {file, sessionId, bytes: fs.statSync(file).size, lines: lines.length};
+}
+
+export function turnLines(sessionId, {project, turns, end, pace = 3000}) {
 	const entries = Array.from({length: turns}, turn).flat();
 	let parentUuid = null;
-	const lines = entries.map((entry, index) => {
+	return entries.map((entry, index) => {
 		const row = {
 			parentUuid,
 			isSidechain: false,
 			...entry,
 			uuid: random.uuid(),
-			timestamp: new Date(end - (entries.length - index) * 3000 + random.below(2000)).toISOString(),
+			timestamp: new Date(
+				end - (entries.length - index) * pace + random.below(pace / 2),
+			).toISOString(),
 			userType: 'external',
 			entrypoint: 'cli',
 			cwd: project,
@@ -32,11 +43,6 @@ export function writeTranscript(folder, {project, turns, end}) {
 		parentUuid = row.uuid;
 		return `${JSON.stringify(row)}\n`;
 	});
-	const file = path.join(folder, `${sessionId}.jsonl`);
-	fs.mkdirSync(folder, {recursive: true});
-	fs.writeFileSync(file, lines.join(''));
-	fs.utimesSync(file, new Date(end), new Date(end));
-	return {bytes: fs.statSync(file).size, lines: lines.length};
 }
 
 function turn() {

@@ -1,50 +1,108 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import {bounded, compared, megabytes} from '../figures.js';
-import {transcriptFolder, writeTranscript} from '../inputs/transcripts.js';
+import {bounded, compared, megabytes, notInstalled} from '../figures.js';
+import {transcriptFolder, turnLines, writeTranscript} from '../inputs/transcripts.js';
 import {highestPeak, interleave, median, medianTime, timed, weighed} from '../measure.js';
 import {timeToFirstFrame} from '../terminal.js';
-import {at, crewTop, probe} from '../workspace.js';
+import {at, crewTop, isInstalled, probe} from '../workspace.js';
 
-const hour = 3_600_000;
+const minute = 60_000;
+const hour = 60 * minute;
 const project = at('shop');
+const activeCount = 272;
+/** With this many turns in each, the active transcripts come to 350 MB. */
+const turns = 25;
 
 /** A Claude Code home, and the options that run a command on it from inside the project. */
 function claudeHome(name) {
 	fs.mkdirSync(at('shop/.git'), {recursive: true});
-	const options = {cwd: project, env: {CLAUDE_CONFIG_DIR: at(name)}};
-	return {folder: transcriptFolder(at(name), project), options};
+	const env = {CLAUDE_CONFIG_DIR: at(name), XDG_CACHE_HOME: at(`${name}-cache`)};
+	return {folder: transcriptFolder(at(name), project), options: {cwd: project, env}};
+}
+
+/** Sessions that ended over the last 18 hours, the latest first. */
+function writeActive(folder) {
+	return Array.from({length: activeCount}, (_, index) =>
+		writeTranscript(folder, {project, turns, end: Date.now() - (index + 1) * 4 * minute}),
+	);
 }
 
 export async function transcripts() {
 	const {folder, options} = claudeHome('busy');
-	const total = {bytes: 0, lines: 0};
-	for (let end = Date.now(); total.bytes < 350e6; end -= hour / 2) {
-		const {bytes, lines} = writeTranscript(folder, {project, turns: 60, end});
-		total.bytes += bytes;
-		total.lines += lines;
-	}
-	const [ours, stats, bare] = await interleave(5, [
-		() => weighed(crewTop('snapshot', '--json', '--since', 'all'), options),
-		() => weighed(crewTop('stats', '--json', '--since', 'all'), options),
+	const written = writeActive(folder);
+	const total = (name) => written.reduce((sum, each) => sum + each[name], 0);
+	const hasPeer = isInstalled('ccusage');
+	const read = (command, ...flags) =>
+		weighed(crewTop(command, '--json', '--all', ...flags), options);
+	const [first, again, stats, bare, peer] = await interleave(5, [
+		() => {
+			fs.rmSync(options.env.XDG_CACHE_HOME, {recursive: true, force: true});
+			return read('snapshot');
+		},
+		() => read('snapshot'),
+		() => read('stats'),
 		() => timed([process.execPath, probe('parse-lines.js'), folder]),
+		() => hasPeer && timed(['ccusage', 'claude', 'daily', '--offline', '--json'], options),
 	]);
-	const read = JSON.parse(ours[0].stdout).sources.reduce((sum, {rows}) => sum + rows, 0);
-	assert.deepEqual([read, Number(bare[0].stdout)], [total.lines, total.lines]);
-	assert.equal(
-		JSON.parse(stats[0].stdout).total.output_tokens,
-		JSON.parse(ours[0].stdout).tokens.output,
-	);
-	const size = `${megabytes(total.bytes)}, ${Math.round(total.bytes / total.lines)} bytes a line`;
-	const work = `Transcripts (${size}), against readline and \`JSON.parse\``;
+	const {sources, tokens} = JSON.parse(again[0].stdout);
+	const rows = sources.reduce((sum, source) => sum + source.rows, 0);
+	assert.deepEqual([rows, Number(bare[0].stdout)], [total('lines'), total('lines')]);
+	assert.deepEqual(JSON.parse(first[0].stdout).tokens, tokens);
+	assert.equal(JSON.parse(stats[0].stdout).total.output_tokens, tokens.output);
+	if (hasPeer) assert.equal(JSON.parse(peer[0].stdout).totals.outputTokens, tokens.output);
+	fs.rmSync(folder, {recursive: true});
+
+	const againstPeer = (work, ours, most) =>
+		hasPeer
+			? compared(work, medianTime(ours), medianTime(peer), most)
+			: notInstalled(work, 'ccusage');
+	const size = `${megabytes(total('bytes'))} in ${activeCount} transcripts`;
 	return [
-		compared(work, medianTime(ours), medianTime(bare), 1.5),
-		bounded('… peak memory', highestPeak(ours), 300e6, megabytes),
+		againstPeer(`First read of ${size}, against ccusage`, first, 4),
+		compared('… against readline and `JSON.parse`', medianTime(first), medianTime(bare), 1.5),
+		bounded('… peak memory', highestPeak(first), 300e6, megabytes),
+		againstPeer('The same again, from the cache, against ccusage', again, 1),
 		compared(
 			'… `stats --json`, against `snapshot --json`',
 			medianTime(stats),
-			medianTime(ours),
+			medianTime(again),
 			1.2,
+		),
+	];
+}
+
+export async function status() {
+	const homes = [claudeHome('recent'), claudeHome('long')].map((home) => ({
+		...home,
+		latest: writeActive(home.folder)[0],
+	}));
+	// Old transcripts are never opened, so only their number matters.
+	for (let age = 48; age < 48 + 9 * activeCount; age++)
+		writeTranscript(homes[1].folder, {project, turns: 1, end: Date.now() - age * hour});
+	const afterGrowth = ({latest, options}) => {
+		fs.appendFileSync(
+			latest.file,
+			turnLines(latest.sessionId, {project, turns: 1, end: Date.now(), pace: 2}).join(''),
+		);
+		return timed(crewTop('status', '--all'), options);
+	};
+	for (const home of homes) await afterGrowth(home);
+	const [recent, long, bare] = await interleave(11, [
+		() => afterGrowth(homes[0]),
+		() => afterGrowth(homes[1]),
+		() => timed([process.execPath, '-e', '0']),
+	]);
+	const nudges = activeCount * (turns - 1) + 1 + recent.length;
+	assert.match(recent.at(-1).stdout, new RegExp(`${nudges.toLocaleString('en')} nudges`));
+	for (const {folder} of homes) fs.rmSync(folder, {recursive: true});
+	const work = `\`status --all\` on ${activeCount} transcripts after one grew, against \`node -e 0\``;
+	return [
+		compared(work, medianTime(recent), medianTime(bare), 8),
+		compared(
+			'… with ten times as many, most of them old, against that',
+			medianTime(long),
+			medianTime(recent),
+			1.5,
 		),
 	];
 }
