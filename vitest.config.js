@@ -22,6 +22,7 @@ const priceList = {
 
 export default defineConfig({
 	plugins: [validators, priceList],
+	define: {CREW_TOP_BUILD: '"test"'},
 	test: {
 		include: ['test/**/*.test.ts'],
 		env: {TZ: 'UTC'},

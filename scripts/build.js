@@ -1,4 +1,5 @@
 // Bundles source/ into dist/, with source maps and the licence notices of what it bundles.
+import {createHash} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
@@ -45,6 +46,16 @@ const withoutDevtools = {
 	},
 };
 
+function hashOf(folders) {
+	const hash = createHash('sha256').update(version);
+	for (const folder of folders.map((name) => path.join(root, name))) {
+		for (const name of fs.readdirSync(folder, {recursive: true}).sort()) {
+			if (/\.(tsx?|json)$/.test(name)) hash.update(fs.readFileSync(path.join(folder, name)));
+		}
+	}
+	return hash.digest('hex').slice(0, 16);
+}
+
 fs.rmSync(dist, {recursive: true, force: true});
 const {metafile} = await build({
 	absWorkingDir: root,
@@ -70,6 +81,7 @@ const {metafile} = await build({
 		// Yoga would load Node's whole HTTP client to decode the data: URL that holds its own code.
 		fetch: 'undefined',
 		CREW_TOP_VERSION: JSON.stringify(version),
+		CREW_TOP_BUILD: JSON.stringify(hashOf(['source', 'schemas'])),
 	},
 	// Bundled CommonJS packages still require Node's own modules.
 	banner: {

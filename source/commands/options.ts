@@ -1,15 +1,17 @@
 // Flags and settings, checked and combined. Flags win.
 import {parseWindow, type TimeWindow} from '../crew/view.ts';
 import {formats} from '../formats/registry.ts';
+import type {Detail} from '../input/log-cache.ts';
 import type {ExtraRoots} from '../input/roots.ts';
 import type {Format} from '../parsing/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
+import {cacheFolder} from '../settings/folders.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settings.ts';
 import {parseTypedTime, timeExamples} from '../text/typed-time.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
 import {didYouMean, nearest} from './suggestions.ts';
-import {formatNames} from './table.ts';
+import {type CommandName, formatNames} from './table.ts';
 
 export type Options = {
 	readonly paths: readonly string[];
@@ -20,6 +22,8 @@ export type Options = {
 	readonly extraRoots: ExtraRoots | undefined;
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses: boolean;
+	readonly cacheFolder: string | undefined;
+	readonly detail: Detail;
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
 	readonly speed: number | undefined;
@@ -42,6 +46,8 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		all: flags.all ?? (paths.length === 0 && isAllByDefault),
 		extraRoots: settings.folders,
 		withProcesses: command !== 'check' && command !== 'demo',
+		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
+		detail: needsOnlyOutline(command, flags, settings.rules) ? 'outline' : 'whole',
 		rules:
 			flags.stallAfter === undefined
 				? settings.rules
@@ -61,6 +67,12 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		poll: flags.poll ?? settings.poll ?? false,
 		ascii: flags.ascii ?? settings.ascii ?? process.env.TERM === 'dumb',
 	};
+}
+
+/** `status` and `jump` ask only who needs a person now, unless money or another time comes into it. */
+function needsOnlyOutline(command: CommandName, flags: Flags, rules: Rules): boolean {
+	if (command !== 'status' && command !== 'jump') return false;
+	return !flags.cost && !rules.findings?.spend_limit && flags.at === undefined;
 }
 
 export function timeOfFlag(text: string, flag: string, present: number): number {

@@ -6,6 +6,7 @@ import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
 import {databaseKindByName} from './database-file.ts';
 import {disk} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
+import type {Detail} from './log-cache.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
 import type {HowFound} from './watched-file.ts';
@@ -21,6 +22,9 @@ export type Request = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses?: boolean;
 	readonly extraRoots?: ExtraRoots | undefined;
+	readonly detail?: Detail | undefined;
+	/** With none, nothing is cached. */
+	readonly cacheFolder?: string | undefined;
 };
 
 export class Discovery {

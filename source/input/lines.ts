@@ -33,7 +33,8 @@ export class LineSplitter {
 	readonly #handler: LineHandler;
 	#pieces: Buffer[] = [];
 	#pendingBytes = 0;
-	#number = 1;
+	/** The number of the line that comes next. */
+	number = 1;
 
 	constructor(handler: LineHandler) {
 		this.#handler = handler;
@@ -52,7 +53,7 @@ export class LineSplitter {
 				this.#hold(bytes);
 				this.end();
 			} else this.#emit(bytes);
-			this.#number++;
+			this.number++;
 			start = end + 1;
 		}
 		this.#hold(chunk.subarray(start));
@@ -69,7 +70,7 @@ export class LineSplitter {
 	end(): void {
 		if (this.#pendingBytes > lineLimit) {
 			const cause = `longer than the limit of ${inMegabytes(lineLimit)} a line`;
-			this.#handler.skipLine(cause, this.#number);
+			this.#handler.skipLine(cause, this.number);
 		} else if (this.#pendingBytes > 0) this.#emit(Buffer.concat(this.#pieces));
 		this.#pieces = [];
 		this.#pendingBytes = 0;
@@ -83,7 +84,7 @@ export class LineSplitter {
 
 	#emit(bytes: Buffer): void {
 		const text = decode(bytes);
-		if (text === undefined) this.#handler.skipLine(notUtf8, this.#number, bytes);
-		else this.#handler.readLine(text, this.#number);
+		if (text === undefined) this.#handler.skipLine(notUtf8, this.number, bytes);
+		else this.#handler.readLine(text, this.number);
 	}
 }

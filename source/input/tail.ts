@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import {crc32} from 'node:zlib';
 import type {Intake} from './intake.ts';
 import {isTimeToYield, yieldToEvents} from './pacing.ts';
 
@@ -7,6 +8,18 @@ const fingerprintSize = 2048;
 // Larger chunks are slower: their text no longer fits V8's young generation.
 const chunk = Buffer.allocUnsafe(64 * 1024);
 
+/** A place between two lines. `checksum` is the CRC-32 of all the bytes before it. */
+export type Position = {readonly offset: number; readonly line: number; readonly checksum: number};
+
+export function checksumOf(descriptor: number, length: number): number {
+	let checksum = 0;
+	for (let offset = 0, size = 1; offset < length && size > 0; offset += size) {
+		size = fs.readSync(descriptor, chunk, 0, Math.min(chunk.length, length - offset), offset);
+		checksum = crc32(chunk.subarray(0, size), checksum);
+	}
+	return checksum;
+}
+
 /** An open file and how far it has been read. */
 export class Tail {
 	readonly intake: Intake;
@@ -14,6 +27,7 @@ export class Tail {
 	lastGrowth = performance.now();
 	#descriptor: number | undefined;
 	#offset = 0;
+	#checksum = 0;
 	/** The last bytes read. If they differ later, the file was truncated and has grown back. */
 	#fingerprint: Buffer = Buffer.alloc(0);
 
@@ -23,6 +37,21 @@ export class Tail {
 
 	get isOpen(): boolean {
 		return this.#descriptor !== undefined;
+	}
+
+	/** Nothing while it is in the middle of a line. */
+	get position(): Position | undefined {
+		if (this.#fingerprint.at(-1) !== '\n'.charCodeAt(0)) return undefined;
+		return {offset: this.#offset, line: this.intake.nextLine, checksum: this.#checksum};
+	}
+
+	/** Goes on from where an earlier reading of this open file left off. */
+	resume(descriptor: number, {offset, line, checksum}: Position): void {
+		this.#offset = offset;
+		this.#checksum = checksum;
+		this.#fingerprint = Buffer.alloc(Math.min(offset, fingerprintSize));
+		fs.readSync(descriptor, this.#fingerprint, {position: offset - this.#fingerprint.length});
+		this.intake.resumeAt(line);
 	}
 
 	/** Reads from this open file from now on, and closes it in the end. */
@@ -62,6 +91,7 @@ export class Tail {
 			const size = this.#read();
 			if (size === 0) break;
 			this.#offset += size;
+			this.#checksum = crc32(chunk.subarray(0, size), this.#checksum);
 			const last = chunk.subarray(Math.max(0, size - fingerprintSize), size);
 			this.#fingerprint = Buffer.concat([this.#fingerprint, last]).subarray(-fingerprintSize);
 			this.intake.push(chunk.subarray(0, size));

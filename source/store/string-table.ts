@@ -22,6 +22,11 @@ export class StringTable {
 	get(id: number): string | undefined {
 		return this.#strings[id];
 	}
+
+	/** In the order of their numbers. */
+	get all(): string[] {
+		return this.#strings.slice(1) as string[];
+	}
 }
 
 /** A growing list of optional strings, few of them distinct. */
