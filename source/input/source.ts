@@ -53,6 +53,7 @@ export class Source implements Sink<Row> {
 	failure: Failure | undefined;
 	/** The state of each part of its parser. */
 	memory = new Map<string, object>();
+	holdsLine = false;
 	/** The version of each other file that its parser has looked at. */
 	consulted = new Map<string, string | undefined>();
 
@@ -85,7 +86,7 @@ export class Source implements Sink<Row> {
 	/** Nothing for a kind of file that cannot be cached. */
 	save(): SavedSource | undefined {
 		const {format, kind, rows, newest, memory, consulted, skipped, warnings} = this;
-		if (!format || kind?.shape !== 'lines' || !kind.resumes) return undefined;
+		if (!format || kind?.shape !== 'lines' || !kind.resumes || this.holdsLine) return undefined;
 		const identity = {format: format.name, kind: format.kinds.indexOf(kind)};
 		const journal = this.journal.save?.();
 		return {...identity, journal, rows, newest, memory, consulted, skipped, warnings};

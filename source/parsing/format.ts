@@ -17,6 +17,8 @@ export type Memory = {
 	 * off. The state is written to the cache, so it must be plain data and hold no private text.
 	 */
 	remember<State extends object>(part: string, initial: State): State;
+	/** Set while the parser holds a line back for the next to explain. It is not cached meanwhile. */
+	holdsLine: boolean;
 };
 
 /** Where a parser puts what it finds. As an Origin it names the line being parsed. */

@@ -21,6 +21,7 @@ const isEvent = ({type}: JsonObject): boolean =>
 
 export const eventLog: LogKind<TrackingEvent> = {
 	shape: 'lines',
+	resumes: true,
 	recognises: (line) =>
 		isEvent(line) && isObject(line.data) && ('parentId' in line || 'sessionId' in line.data),
 	open(sink, disk) {
@@ -40,30 +41,41 @@ const isPreamble = ({type}: Action): boolean => type === 'model' || type === 'cl
 /** How many milliseconds before the line above it a line may be dated. */
 const linesStepBackBy = 100;
 
+type State = {
+	/** The sub-agents that have started and not ended. */
+	readonly running: Set<string | undefined>;
+	/** The name and the model, until the session's first step. */
+	readonly heldBack: Map<Action['type'], Action>;
+	hasBegun?: boolean;
+	startedAt: number;
+	/** A command that the person ran with `!`, which is no step of the agent's. */
+	ownCommand?: unknown;
+	isCompactingByHand?: boolean;
+};
+
 class EventParser {
 	readonly #sink: Sink<TrackingEvent>;
 	readonly #events: EventWriter;
 	readonly #threads: Threads;
-	readonly #tools = new Tools();
+	readonly #tools: Tools;
 	readonly #usage: UsageCounter;
-	/** The sub-agents that have started and not ended. */
-	readonly #running = new Set<string | undefined>();
-	/** The name and the model, until the session's first step. */
-	readonly #heldBack = new Map<Action['type'], Action>();
-	#hasBegun = false;
-	#startedAt = startOfTime;
-	/** A command that the person ran with `!`, which is no step of the agent's. */
-	#ownCommand: unknown;
-	#isCompactingByHand = false;
+	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
 		const {thread, name} = sessionAround(sink.file, disk);
 		this.#sink = sink;
 		this.#events = new EventWriter(sink);
+		this.#tools = new Tools(sink);
 		this.#usage = new UsageCounter(sink);
 		// This thread stands in for a first line that is torn or cut off.
-		this.#threads = new Threads(thread);
-		if (name) this.#heldBack.set('name', {type: 'name', name, isGenerated: false});
+		this.#threads = new Threads(thread, sink);
+		const heldBack: State['heldBack'] = new Map();
+		if (name) heldBack.set('name', {type: 'name', name, isGenerated: false});
+		this.#state = sink.remember<State>('log', {
+			running: new Set(),
+			heldBack,
+			startedAt: startOfTime,
+		});
 	}
 
 	parse(line: Line): void {
@@ -72,25 +84,24 @@ class EventParser {
 		const thread = this.#threads.of(line);
 		const actions = this.#actionsOf(line, thread);
 		// A session is listed from its first step, and a fork begins with a copy of its parent's lines.
-		if (!this.#hasBegun && (at < this.#startedAt || actions.every(isPreamble))) {
+		if (!this.#state.hasBegun && (at < this.#state.startedAt || actions.every(isPreamble))) {
 			const model = thread.subagent ? undefined : actions.find(({type}) => type === 'model');
-			if (model) this.#heldBack.set('model', model);
+			if (model) this.#state.heldBack.set('model', model);
 			return;
 		}
 		if (actions.length === 0) return;
 		const id = digest(`${line.timestamp} ${line.id ?? `${thread.session} ${this.#sink.line}`}`);
 		this.#events.startLine(thread, at, id);
-		for (const action of [...actions, ...this.#heldBack.values()]) this.#events.add(action);
-		this.#heldBack.clear();
-		this.#hasBegun = true;
+		for (const action of [...actions, ...this.#state.heldBack.values()]) this.#events.add(action);
+		this.#state.heldBack.clear();
+		this.#state.hasBegun = true;
 	}
 
 	#readPlace({type, data, timestamp}: Line): void {
 		const threads = this.#threads;
-		if (type === 'session.start' && !this.#hasBegun) {
-			const session = textOf(data.sessionId) ?? threads.session.session;
-			threads.session = {...threads.session, session};
-			this.#startedAt = timeOf(timestamp) - linesStepBackBy;
+		if (type === 'session.start' && !this.#state.hasBegun) {
+			threads.identify(textOf(data.sessionId));
+			this.#state.startedAt = timeOf(timestamp) - linesStepBackBy;
 		}
 		if (type === 'session.start' || type === 'session.resume') threads.move(data.context);
 		else if (type === 'session.context_changed') threads.move(data);
@@ -114,7 +125,7 @@ class EventParser {
 				return this.#usage.record(data);
 			case 'session.usage_checkpoint':
 				// Taking a prompt back cuts its turn out of the log, with the line that ended it.
-				return this.#hasBegun && followsRewind(data) ? [finished] : [];
+				return this.#state.hasBegun && followsRewind(data) ? [finished] : [];
 			case 'session.error':
 				return [{type: 'end', ending: isLimit(data) ? 'rate-limited' : 'failed'}];
 			case 'abort':
@@ -122,10 +133,13 @@ class EventParser {
 			case 'session.task_complete':
 				return data.success === false || data.outcome === 'continue' ? [] : [finished];
 			case 'session.compaction_start':
-				this.#isCompactingByHand = data.trigger === 'manual';
-				return [this.#isCompactingByHand ? working : progress];
+				this.#state.isCompactingByHand = data.trigger === 'manual';
+				return [this.#state.isCompactingByHand ? working : progress];
 			case 'session.compaction_complete':
-				return [...this.#usage.compaction(data), this.#isCompactingByHand ? finished : progress];
+				return [
+					...this.#usage.compaction(data),
+					this.#state.isCompactingByHand ? finished : progress,
+				];
 			case 'user.message':
 				return [subagent ? {type: 'brief', text: noDigest} : promptOf(data)];
 			case 'system.notification':
@@ -135,14 +149,14 @@ class EventParser {
 			case 'assistant.message':
 				return isLastMessage(data) ? [working, finished] : [working];
 			case 'subagent.started':
-				this.#running.add(subagent?.id);
+				this.#state.running.add(subagent?.id);
 				return [
 					{type: 'brief', text: noDigest, call: digest(textOf(data.toolCallId))},
 					...modelOf(data.model, data),
 				];
 			case 'subagent.completed':
 			case 'subagent.failed': {
-				if (!this.#running.delete(subagent?.id) && !subagent) return [];
+				if (!this.#state.running.delete(subagent?.id) && !subagent) return [];
 				if (type === 'subagent.failed') return [{type: 'end', ending: 'failed'}];
 				return [data.cancelled === true ? {type: 'end', ending: 'interrupted'} : finished];
 			}
@@ -152,15 +166,15 @@ class EventParser {
 	}
 
 	#toolActions(type: string, data: JsonObject): Action[] {
-		if (type === 'tool.user_requested') this.#ownCommand = data.toolCallId;
-		if (data.toolCallId !== undefined && data.toolCallId === this.#ownCommand) return [];
+		if (type === 'tool.user_requested') this.#state.ownCommand = data.toolCallId;
+		if (data.toolCallId !== undefined && data.toolCallId === this.#state.ownCommand) return [];
 		switch (type) {
 			case 'tool.execution_start':
 				return this.#tools.start(data);
 			case 'tool.execution_complete': {
 				const result = this.#tools.complete(data);
 				const child = this.#threads.spawnedBy(data.toolCallId);
-				const isLaunch = child && data.success !== false && this.#running.has(child);
+				const isLaunch = child && data.success !== false && this.#state.running.has(child);
 				return [isLaunch ? {...result, child, launch: {kind: 'agent'}} : result];
 			}
 			case 'permission.requested':

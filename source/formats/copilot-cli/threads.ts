@@ -1,6 +1,6 @@
 // A session's log holds its sub-agents' lines too. This tells whose each line is.
 import {fieldsOf, oneLineOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {type Optional, textOf} from '../../parsing/validation.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {SubagentFacts, Thread} from '../../tracking/events.ts';
@@ -11,14 +11,26 @@ export type Line = {
 	readonly data: JsonObject;
 } & Optional<{id: string; agentId: string}>;
 
-export class Threads {
+type State = {
 	session: Thread;
-	readonly #subagents = new Map<string, Thread>();
+	readonly subagents: Map<string, Thread>;
 	/** The id of the sub-agent that each call has spawned. */
-	readonly #spawned = new Map<string, string>();
+	readonly spawned: Map<string, string>;
+};
 
-	constructor(session: Thread) {
-		this.session = session;
+export class Threads {
+	readonly #state: State;
+
+	constructor(session: Thread, memory: Memory) {
+		this.#state = memory.remember<State>('threads', {
+			session,
+			subagents: new Map(),
+			spawned: new Map(),
+		});
+	}
+
+	identify(id: string | undefined): void {
+		if (id) this.#state.session = {...this.#state.session, session: id};
 	}
 
 	/** `context` is where the session now runs. */
@@ -27,7 +39,7 @@ export class Threads {
 		const folder = textOf(cwd);
 		// While git has not answered, a missing branch means nothing.
 		if (folder && pendingGitContext !== true) {
-			this.session = {...this.session, folder, branch: textOf(branch)};
+			this.#state.session = {...this.#state.session, folder, branch: textOf(branch)};
 		}
 	}
 
@@ -35,14 +47,17 @@ export class Threads {
 	of({type, agentId, data}: Line): Thread {
 		const isAboutSpawn = /^subagent\.(started|completed|failed)$/.test(type);
 		const call = textOf(isAboutSpawn ? data.toolCallId : data.parentToolCallId);
-		const id = textOf(agentId) ?? (call && (this.#spawned.get(call) ?? call));
-		if (!id) return this.session;
-		if (call && type === 'subagent.started') this.#spawned.set(call, id);
-		return getOrCreate(this.#subagents, id, () => ({...this.session, subagent: factsOf(id, data)}));
+		const id = textOf(agentId) ?? (call && (this.#state.spawned.get(call) ?? call));
+		if (!id) return this.#state.session;
+		if (call && type === 'subagent.started') this.#state.spawned.set(call, id);
+		return getOrCreate(this.#state.subagents, id, () => ({
+			...this.#state.session,
+			subagent: factsOf(id, data),
+		}));
 	}
 
 	spawnedBy(call: unknown): string | undefined {
-		return this.#spawned.get(textOf(call) ?? '');
+		return this.#state.spawned.get(textOf(call) ?? '');
 	}
 }
 

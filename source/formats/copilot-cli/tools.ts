@@ -1,6 +1,6 @@
 // Tool calls, their results and their dialogs. A call's input is looked at here, and goes no further.
-import {countOf, fieldsOf, oneLineOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import {countOf, digestOfCall, fieldsOf, oneLineOf} from '../../parsing/fields.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
@@ -28,9 +28,14 @@ type Pending = {
 };
 
 export class Tools {
-	readonly #pending = new Map<unknown, Pending>();
+	readonly #pending: Map<unknown, Pending>;
 	/** The call that each open request for permission is about. */
-	readonly #requests = new Map<unknown, unknown>();
+	readonly #requests: Map<unknown, unknown>;
+
+	constructor(memory: Memory) {
+		this.#pending = memory.remember('calls', new Map());
+		this.#requests = memory.remember('requests', new Map());
+	}
 
 	start({toolCallId: id, toolName, arguments: given}: JsonObject): Action[] {
 		const tool = textOf(toolName) ?? 'tool';
@@ -39,7 +44,7 @@ export class Tools {
 		if (this.#pending.size >= mostPending) this.#pending.clear();
 		// A shell call's description may be reworded each time.
 		const asked = tool === 'bash' || tool === 'powershell' ? input.command : given;
-		this.#pending.set(id, {asked: digest(JSON.stringify([tool, asked]))});
+		this.#pending.set(id, {asked: digestOfCall(tool, asked)});
 		const actions: Action[] = [
 			{
 				type: 'call',

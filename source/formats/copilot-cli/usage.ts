@@ -21,20 +21,26 @@ const validCounts = validator<Counts>('usage');
 /** Calls beside the conversation, which say nothing of its model or its context. */
 const sideCalls = /^conversation-(compaction|background|sampling)$/;
 
+type State = {
+	/** By model. */
+	readonly totals: Map<string, Tokens>;
+	hasRecords?: boolean;
+	recordsCompactions?: boolean;
+};
+
 export class UsageCounter {
 	readonly #sink: Sink<TrackingEvent>;
-	readonly #totals = new Map<string, Tokens>();
-	#hasRecords = false;
-	#recordsCompactions = false;
+	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>) {
 		this.#sink = sink;
+		this.#state = sink.remember<State>('usage', {totals: new Map()});
 	}
 
 	record({usage}: JsonObject): Usage[] {
 		if (!accept(validCounts, usage, this.#sink)) return [];
-		this.#hasRecords = true;
-		this.#recordsCompactions ||= usage.interactionType === 'conversation-compaction';
+		this.#state.hasRecords = true;
+		this.#state.recordsCompactions ||= usage.interactionType === 'conversation-compaction';
 		return [
 			{
 				type: 'usage',
@@ -53,20 +59,21 @@ export class UsageCounter {
 		const usage = {type: 'usage', response: noDigest} as const;
 		const [context, window] = [countOf(postCompactionTokens), countOf(tokenLimit)];
 		const shrunk = {...usage, model: undefined, tokens: undefined, context, window};
-		if (!this.#hasRecords || this.#recordsCompactions || !validCounts(used)) return [shrunk];
+		if (!this.#state.hasRecords || this.#state.recordsCompactions || !validCounts(used))
+			return [shrunk];
 		return [shrunk, {...usage, model: textOf(used.model), tokens: tokensOf(used), isAdvice: true}];
 	}
 
 	/** The totals run on across resumes, so only what they have gained is new. */
 	shutdown({modelMetrics}: JsonObject): Usage[] {
-		if (this.#hasRecords) return [];
+		if (this.#state.hasRecords) return [];
 		return Object.entries(fieldsOf(modelMetrics)).flatMap(([model, metrics]) => {
 			const {usage} = fieldsOf(metrics);
 			if (!accept(validCounts, usage, this.#sink)) return [];
-			const [total, before] = [tokensOf(usage), this.#totals.get(model) ?? noTokens];
+			const [total, before] = [tokensOf(usage), this.#state.totals.get(model) ?? noTokens];
 			const gain = (part: 0 | 1 | 2 | 3): number => Math.max(0, total[part] - before[part]);
 			const tokens: Tokens = [gain(0), gain(1), gain(2), gain(3)];
-			this.#totals.set(model, addTokens(before, tokens));
+			this.#state.totals.set(model, addTokens(before, tokens));
 			return {type: 'usage', response: noDigest, model, tokens, inputPerCall: 0, isAdvice: true};
 		});
 	}

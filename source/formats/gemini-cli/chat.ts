@@ -1,5 +1,6 @@
 // A chat's file: a log of messages and edits or, in the older form, one document.
 // An edit changes only what the model remembers. The work that it removes was done, and stays.
+import type {Origin} from '../../crew/facts.ts';
 import {fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
 import type {Disk, DocumentKind, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, explain, parseJsonDocument, textOf} from '../../parsing/validation.ts';
@@ -18,17 +19,22 @@ const isHeader = (line: JsonObject): boolean => 'sessionId' in line && 'projectH
 
 export const chatLog: LogKind<TrackingEvent> = {
 	shape: 'lines',
+	resumes: true,
 	recognises: (line) =>
 		isHeader(line) ||
 		'lastUpdated' in fieldsOf(line.$set) ||
 		(line.type === 'gemini' && 'id' in line && 'timestamp' in line),
 	open(sink, disk) {
-		let chat: Chat | undefined;
+		const opening = sink.remember<{owner?: Owner}>('opening', {});
+		let chat = opening.owner && new Chat(sink, opening.owner);
 		return (line) => {
-			if (!isHeader(line)) {
-				chat ??= new Chat(sink, disk, undefined);
-				chat.readLine(line);
-			} else if (accept(validHeader, line, sink)) chat ??= new Chat(sink, disk, line);
+			if (isHeader(line) && !accept(validHeader, line, sink)) return;
+			if (!chat) {
+				const header = isHeader(line) && validHeader(line) ? line : undefined;
+				opening.owner = ownerOf(sink, header, disk);
+				chat = new Chat(sink, opening.owner, header);
+			}
+			if (!isHeader(line)) chat.readLine(line);
 		};
 	},
 };
@@ -40,30 +46,44 @@ export const chatDocument: DocumentKind<TrackingEvent> = {
 	parse(text, sink, disk) {
 		const document = parseJsonDocument(text);
 		if (!validHeader(document)) throw new UserError(explain(validHeader, document));
-		sink.countItems(new Chat(sink, disk, document).readList(document.messages));
+		const chat = new Chat(sink, ownerOf(sink, document, disk), document);
+		sink.countItems(chat.readList(document.messages));
 	},
 };
 
-class Chat {
-	readonly #sink: Sink<TrackingEvent>;
-	readonly #thread: Thread;
-	readonly #messages: Messages;
+type Owner = {
+	readonly thread: Thread;
 	/** A sub-agent's `summary` is its result. Only a header shows that it is a session's title. */
-	readonly #hasTitle: boolean;
-	#lastUpdated: number | undefined;
+	readonly hasTitle: boolean;
+};
+
+function ownerOf({file}: Origin, header: Header | undefined, disk: Disk): Owner {
+	const thread = threadOf(file.path, header, disk);
+	return {thread, hasTitle: header !== undefined && !thread.subagent && header.kind !== 'subagent'};
+}
+
+type State = {
+	lastUpdated?: number | undefined;
 	/**
 	 * The chat has been opened again, to resume it or to compress it. Compressing writes the summary
 	 * and the kept messages under new ids, and unlike a prompt none is followed by a `lastUpdated`.
 	 */
-	#isReopened = false;
+	isReopened: boolean;
+};
+
+class Chat {
+	readonly #sink: Sink<TrackingEvent>;
+	readonly #owner: Owner;
+	readonly #messages: Messages;
+	readonly #state: State;
 	/** A message that only the next line can tell from such a copy. */
 	#doubtful: Message | undefined;
 
-	constructor(sink: Sink<TrackingEvent>, disk: Disk, header: Header | undefined) {
+	constructor(sink: Sink<TrackingEvent>, owner: Owner, header?: Header) {
 		this.#sink = sink;
-		this.#thread = threadOf(sink.file.path, header, disk);
-		this.#messages = new Messages(sink, this.#thread);
-		this.#hasTitle = header !== undefined && !this.#thread.subagent && header.kind !== 'subagent';
+		this.#owner = owner;
+		this.#messages = new Messages(sink, owner.thread);
+		this.#state = sink.remember<State>('chat', {isReopened: false});
 		if (header) this.#readDetails(header);
 	}
 
@@ -72,12 +92,13 @@ class Chat {
 		else if (line.$patch || line.$rewindTo) this.#settleDoubt(false);
 		else if (messageTypes.has(line.type) && accept(validMessage, line, this.#sink)) {
 			if (line.type !== 'user' && !isMadeUpReply(line)) this.#settleDoubt(true);
-			if (!this.#isReopened) this.#messages.read(line);
+			if (!this.#state.isReopened) this.#messages.read(line);
 			else {
 				if (this.#doubtful) this.#messages.passOver(this.#doubtful);
 				this.#doubtful = line;
 			}
 		}
+		this.#sink.holdsLine = this.#doubtful !== undefined;
 	}
 
 	/** Reads a whole list of messages, and returns how many of them are good. */
@@ -99,23 +120,23 @@ class Chat {
 			this.#settleDoubt(false);
 			this.readList(change.messages);
 		}
-		this.#isReopened ||= change.sessionId !== undefined;
+		this.#state.isReopened ||= change.sessionId !== undefined;
 		this.#readDetails(change);
 	}
 
 	#settleDoubt(isNew: boolean): void {
 		const message = this.#doubtful;
 		this.#doubtful = undefined;
-		this.#isReopened = false;
+		this.#state.isReopened = false;
 		if (message && isNew) this.#messages.read(message);
 		else if (message) this.#messages.passOver(message);
 	}
 
 	/** A title has no time of its own. It is dated at the chat's last change. */
 	#readDetails({lastUpdated, summary}: JsonObject): void {
-		this.#lastUpdated = parseTimestamp(textOf(lastUpdated) ?? '') ?? this.#lastUpdated;
-		const [name, at, thread] = [oneLineOf(summary), this.#lastUpdated, this.#thread];
-		if (!name || at === undefined || !this.#hasTitle) return;
+		this.#state.lastUpdated = parseTimestamp(textOf(lastUpdated) ?? '') ?? this.#state.lastUpdated;
+		const [name, at, thread] = [oneLineOf(summary), this.#state.lastUpdated, this.#owner.thread];
+		if (!name || at === undefined || !this.#owner.hasTitle) return;
 		const {file, line} = this.#sink;
 		const action = {type: 'name', name, isGenerated: true} as const;
 		this.#sink.add({at, file, line, thread, id: noDigest, action});

@@ -1,7 +1,7 @@
 // A message is written again, whole, at each change. This takes from each copy what is new in it.
 import {EventWriter} from '../../parsing/event-writer.ts';
 import type {Sink} from '../../parsing/format.ts';
-import {type Digest, DigestMap, digest} from '../../store/digest.ts';
+import {type Digest, digest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Action, Settling, Thread, TrackingEvent, Usage} from '../../tracking/events.ts';
 import type {Counts, Message, ToolCall} from './lines.ts';
@@ -11,18 +11,23 @@ import {callOf, hasEnded, resultOf} from './tools.ts';
 /** Every reply is first written without its calls, and again some milliseconds later with them. */
 const settling: Settling = {type: 'settling', within: 250, ending: 'finished'};
 
+type State = {
+	/** The parts of messages that have been read. */
+	readonly seen: Set<Digest>;
+	isInTurn: boolean;
+	/** The latest prompt, until anything follows it. */
+	prompt?: {readonly key: Digest; readonly at: number} | undefined;
+};
+
 export class Messages {
 	readonly #thread: Thread;
 	readonly #events: EventWriter;
-	/** The parts of messages that have been read. */
-	readonly #seen = new DigestMap();
-	#isInTurn = false;
-	/** The latest prompt, until anything follows it. */
-	#prompt: {readonly key: Digest; readonly at: number} | undefined;
+	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>, thread: Thread) {
 		this.#thread = thread;
 		this.#events = new EventWriter(sink);
+		this.#state = sink.remember<State>('messages', {seen: new Set(), isInTurn: false});
 	}
 
 	read(message: Message): void {
@@ -43,12 +48,12 @@ export class Messages {
 
 	/** The message is a copy of an earlier one under a new id, and counts for nothing. */
 	passOver(message: Message): void {
-		this.#seen.set(this.#idOf(message), 0);
+		this.#state.seen.add(this.#idOf(message));
 	}
 
 	#actionsOf(message: Message, id: Digest): Action[] {
-		const prompt = this.#prompt;
-		this.#prompt = undefined;
+		const prompt = this.#state.prompt;
+		this.#state.prompt = undefined;
 		switch (message.type) {
 			case 'user':
 				return this.#userActions(message, id);
@@ -59,7 +64,7 @@ export class Messages {
 				return [{type: 'prompt-withdrawn', key: prompt.key}, ...this.#reply(message, id)];
 			case 'info':
 				if (textIn(message) !== 'Request cancelled.') return [];
-				this.#isInTurn = false;
+				this.#state.isInTurn = false;
 				return [{type: 'end', ending: 'interrupted'}];
 			case 'error':
 				return this.#failure(textIn(message));
@@ -72,29 +77,29 @@ export class Messages {
 		const speaker = speakerOf(message);
 		if (speaker === 'tool' || speaker === 'context') return [];
 		if (this.#thread.subagent) {
-			const isBrief = !this.#isInTurn;
-			this.#isInTurn = true;
+			const isBrief = !this.#state.isInTurn;
+			this.#state.isInTurn = true;
 			return isBrief ? [{type: 'brief', text: digest(textIn(message))}] : [];
 		}
 		if (speaker === 'command') return [{type: 'command'}];
-		this.#isInTurn = true;
+		this.#state.isInTurn = true;
 		if (speaker === 'reminder') return [{type: 'output', response: key, mayEnd: false}];
-		this.#prompt = {key, at: timeOf(message.timestamp)};
+		this.#state.prompt = {key, at: timeOf(message.timestamp)};
 		return [{type: 'prompt', joinsTurn: false, key}];
 	}
 
 	/** A sub-agent's text ends nothing: it goes on until it calls `complete_task`. */
 	#reply({toolCalls}: Message, response: Digest): Action[] {
 		const mayEnd = !toolCalls?.length && !this.#thread.subagent;
-		this.#isInTurn = !mayEnd;
+		this.#state.isInTurn = !mayEnd;
 		const output: Action = {type: 'output', response, mayEnd};
 		return mayEnd ? [output, settling] : [output];
 	}
 
 	/** A slash command that fails between turns is logged as an error too. */
 	#failure(text: string): Action[] {
-		if (!this.#isInTurn && !text.startsWith('[API Error')) return [];
-		this.#isInTurn = false;
+		if (!this.#state.isInTurn && !text.startsWith('[API Error')) return [];
+		this.#state.isInTurn = false;
 		const isLimit = /RESOURCE_EXHAUSTED|"code": ?429|exhausted your|quota increase/.test(text);
 		return [{type: 'end', ending: isLimit ? 'rate-limited' : 'failed'}];
 	}
@@ -104,7 +109,7 @@ export class Messages {
 		// A call's own time moves to its end, so one that is first seen then began with its reply.
 		const time = (!hasEnded(toolCall) && toolCall.timestamp) || message.timestamp;
 		if (!this.#begin(call, time)) return;
-		this.#isInTurn = true;
+		this.#state.isInTurn = true;
 		this.#add([callOf(toolCall, {call, response: this.#idOf(message)}, message.toolCalls ?? [])]);
 	}
 
@@ -116,8 +121,8 @@ export class Messages {
 
 	/** Returns whether that part of a message is new, and if so makes ready for its events. */
 	#begin(part: Digest, timestamp: string): boolean {
-		if (this.#seen.get(part) !== undefined) return false;
-		this.#seen.set(part, 0);
+		if (this.#state.seen.has(part)) return false;
+		this.#state.seen.add(part);
 		this.#events.startLine(this.#thread, timeOf(timestamp), part);
 		return true;
 	}

@@ -1,5 +1,5 @@
 // Tool calls and their results. A call's arguments are looked at here, and go no further.
-import {fieldsOf, listOf, oneLineOf, todosOf} from '../../parsing/fields.ts';
+import {digestOfCall, fieldsOf, listOf, oneLineOf, todosOf} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
@@ -68,7 +68,7 @@ export function resultOf(toolCall: ToolCall, call: Digest): Action[] {
 	const hasExitCode =
 		name === shell && /^Exit Code: -?[1-9]/m.test(textOf(output)?.slice(-200) ?? '');
 	if (status === 'error' || hasExitCode) {
-		return [{...result, failure: digest(JSON.stringify([name, input.command ?? input]))}];
+		return [{...result, failure: digestOfCall(name, input.command ?? input)}];
 	}
 	if (name === 'complete_task') return [result, finished];
 	if (name !== 'write_todos' || !Array.isArray(input.todos)) return [result];

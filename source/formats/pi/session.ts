@@ -22,6 +22,7 @@ const retriesWithin = 200;
 
 export const session: LogKind<TrackingEvent> = {
 	shape: 'lines',
+	resumes: true,
 	recognises(line) {
 		if (!lineTypes.has(line.type) || !('timestamp' in line)) return false;
 		if (line.type === 'session') return 'id' in line && 'cwd' in line;
@@ -35,55 +36,61 @@ export const session: LogKind<TrackingEvent> = {
 	},
 };
 
+type State = {
+	thread: Thread;
+	/** A fork begins with copies of its parent's lines, which keep their times. */
+	forkedAt: number;
+	model?: string | undefined;
+	effort?: string | undefined;
+	isPrompted?: boolean;
+	/** The latest reply, if it failed or was cut short. */
+	retriable?: {readonly id: unknown; readonly response: Digest; readonly end: Settling} | undefined;
+};
+
 class SessionParser {
 	readonly #sink: Sink<TrackingEvent>;
 	readonly #events: EventWriter;
-	readonly #tools = new Tools();
+	readonly #tools: Tools;
 	readonly #subagents: Subagents;
-	#thread: Thread;
-	/** A fork begins with copies of its parent's lines, which keep their times. */
-	#forkedAt = -Infinity;
-	#model: string | undefined;
-	#effort: string | undefined;
-	#isPrompted = false;
-	/** The latest reply, if it failed or was cut short. */
-	#retriable: {readonly id: unknown; readonly response: Digest; readonly end: Settling} | undefined;
+	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>) {
 		this.#sink = sink;
 		this.#events = new EventWriter(sink);
-		this.#subagents = new Subagents((child, action) => this.#events.add(action, child));
+		this.#tools = new Tools(sink);
+		this.#subagents = new Subagents((child, action) => this.#events.add(action, child), sink);
 		// If the header is torn or cut off, the file's name still ends in the id.
-		this.#thread = {program: 'pi', session: path.parse(sink.file.path).name.replace(/^.*?Z_/, '')};
+		const thread = {program: 'pi', session: path.parse(sink.file.path).name.replace(/^.*?Z_/, '')};
+		this.#state = sink.remember<State>('session', {thread, forkedAt: -Infinity});
 	}
 
 	parse(line: Line): void {
 		const at = timeOf(line.timestamp);
 		if (line.type === 'session') this.#readHeader(line, at);
-		else if (line.type === 'model_change') this.#model = textOf(line.modelId);
-		else if (line.type === 'thinking_level_change') this.#effort = textOf(line.thinkingLevel);
-		if (at < this.#forkedAt) return;
+		else if (line.type === 'model_change') this.#state.model = textOf(line.modelId);
+		else if (line.type === 'thinking_level_change') this.#state.effort = textOf(line.thinkingLevel);
+		if (at < this.#state.forkedAt) return;
 		// Not the line's own id: pi rewrites a file of version 1 to give its lines ids.
-		const id = digest(`${this.#thread.session} ${line.timestamp} ${this.#sink.line}`);
-		this.#events.startLine(this.#thread, at, id);
+		const id = digest(`${this.#state.thread.session} ${line.timestamp} ${this.#sink.line}`);
+		this.#events.startLine(this.#state.thread, at, id);
 		if (line.type !== 'message') this.#readEntry(line);
 		else if (accept(validMessageLine, line, this.#sink)) this.#readMessage(line, line.message, id);
 	}
 
 	#readHeader(line: Line, at: number): void {
 		if (!accept(validHeader, line, this.#sink)) return;
-		this.#thread = {program: 'pi', session: line.id, folder: textOf(line.cwd)};
-		if (line.parentSession ?? line.branchedFrom) this.#forkedAt = at;
+		this.#state.thread = {program: 'pi', session: line.id, folder: textOf(line.cwd)};
+		if (line.parentSession ?? line.branchedFrom) this.#state.forkedAt = at;
 	}
 
 	#readEntry(line: Line): void {
 		const events = this.#events;
-		if (line.usage) events.add(sideUsageOf(line.usage, modelOf(line) ?? this.#model));
+		if (line.usage) events.add(sideUsageOf(line.usage, modelOf(line) ?? this.#state.model));
 		switch (line.type) {
 			case 'model_change':
 			case 'thinking_level_change':
 				// The file appears only with the first prompt, so the session is not listed before it.
-				if (this.#isPrompted) this.#addModel();
+				if (this.#state.isPrompted) this.#addModel();
 				break;
 			case 'session_info': {
 				const name = oneLineOf(line.name);
@@ -94,7 +101,7 @@ class SessionParser {
 				events.add({type: 'progress'});
 				break;
 			case 'context_edit': {
-				const reply = this.#retriable;
+				const reply = this.#state.retriable;
 				if (!reply || reply.id !== line.targetId) break;
 				events.add({type: 'output', response: reply.response, mayEnd: false});
 				events.add({type: 'retry', isRateLimit: reply.end.ending === 'rate-limited'});
@@ -106,7 +113,7 @@ class SessionParser {
 		const {role, usage} = message;
 		if (role === 'user' || role === 'assistant') {
 			this.#subagents.abandon();
-			this.#retriable = undefined;
+			this.#state.retriable = undefined;
 		}
 		if (role === 'user') this.#readPrompt(message);
 		else if (role === 'toolResult') this.#readResult(message);
@@ -118,8 +125,8 @@ class SessionParser {
 
 	#readPrompt({timestamp}: Message): void {
 		this.#events.add({type: 'prompt', joinsTurn: false, typedAt: epochMillisecondsOf(timestamp)});
-		if (!this.#isPrompted) this.#addModel();
-		this.#isPrompted = true;
+		if (!this.#state.isPrompted) this.#addModel();
+		this.#state.isPrompted = true;
 	}
 
 	#readReply(line: Line, {stopReason, content, errorMessage}: Message, response: Digest): void {
@@ -128,7 +135,7 @@ class SessionParser {
 		const blocks = isBroken ? [] : listOf(content).filter(({type}) => type === 'toolCall');
 		for (const call of this.#tools.calls(blocks, response)) events.add(call);
 		for (const block of blocks.filter(({name}) => name === 'subagent')) {
-			this.#subagents.start(this.#thread, block, timeOf(line.timestamp));
+			this.#subagents.start(this.#state.thread, block, timeOf(line.timestamp));
 		}
 		if (blocks.length > 0) return;
 		const isRetriable = stopReason === 'error' || stopReason === 'length';
@@ -138,21 +145,22 @@ class SessionParser {
 		else if (isRetriable) {
 			const ending = stopReason === 'error' ? failureOf(errorMessage) : 'finished';
 			const end: Settling = {type: 'settling', within: retriesWithin, ending};
-			this.#retriable = {id: line.id, response, end};
+			this.#state.retriable = {id: line.id, response, end};
 			events.add(end);
 		}
 	}
 
 	#readResult(message: Message): void {
 		const {toolName, usage} = message;
-		const isCounted = toolName === 'subagent' && this.#subagents.finish(this.#thread, message);
+		const isCounted =
+			toolName === 'subagent' && this.#subagents.finish(this.#state.thread, message);
 		if (usage && !isCounted) this.#events.add(sideUsageOf(usage, undefined));
 		for (const action of this.#tools.result(message)) this.#events.add(action);
 	}
 
 	#addModel(): void {
-		const effort = this.#effort === 'off' ? undefined : this.#effort;
-		if (this.#model) this.#events.add({type: 'model', requested: this.#model, effort});
+		const effort = this.#state.effort === 'off' ? undefined : this.#state.effort;
+		if (this.#state.model) this.#events.add({type: 'model', requested: this.#state.model, effort});
 	}
 }
 

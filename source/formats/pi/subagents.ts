@@ -1,6 +1,6 @@
 // The `subagent` tool. Its children write no file, so they begin with the call and end with its result.
 import {countOf, fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import type {Action, Ending, Thread, Usage} from '../../tracking/events.ts';
@@ -13,10 +13,11 @@ type Add = (child: Thread, action: Action) => void;
 export class Subagents {
 	readonly #add: Add;
 	/** By the id of the call that started them. */
-	readonly #running = new Map<unknown, Thread[]>();
+	readonly #running: Map<unknown, Thread[]>;
 
-	constructor(add: Add) {
+	constructor(add: Add, memory: Memory) {
 		this.#add = add;
+		this.#running = memory.remember('sub-agents', new Map());
 	}
 
 	start(parent: Thread, {id: call, arguments: input}: JsonObject, at: number): void {

@@ -1,6 +1,6 @@
 // Tool calls and their results. A call's arguments are looked at here, and go no further.
-import {fieldsOf, listOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import {digestOfCall, fieldsOf, listOf} from '../../parsing/fields.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import type {Action, Call, Todo} from '../../tracking/events.ts';
@@ -17,7 +17,11 @@ const fileTools = new Set([...editingTools, 'read']);
 
 export class Tools {
 	/** By call: what was asked, to tell whether a failure repeats. */
-	readonly #asked = new Map<Digest, JsonObject>();
+	readonly #asked: Map<Digest, Digest>;
+
+	constructor(memory: Memory) {
+		this.#asked = memory.remember('tools', new Map());
+	}
 
 	/** The calls of one reply. Those of the reply before are over. */
 	calls(blocks: readonly JsonObject[], response: Digest): Call[] {
@@ -26,7 +30,7 @@ export class Tools {
 			const call = digest(textOf(block.id));
 			const tool = textOf(block.name) ?? 'tool';
 			const file = fileTools.has(tool) ? textOf(fieldsOf(block.arguments).path) : undefined;
-			this.#asked.set(call, block);
+			this.#asked.set(call, digestOfCall(tool, block.arguments));
 			return {
 				type: 'call',
 				response,
@@ -42,8 +46,7 @@ export class Tools {
 	/** Returns the result, then what else it means. */
 	result({toolCallId, toolName, isError, details}: JsonObject): Action[] {
 		const call = digest(textOf(toolCallId));
-		const asked = this.#asked.get(call)?.arguments ?? toolCallId;
-		const failure = isError === true ? digest(JSON.stringify([toolName, asked])) : noDigest;
+		const failure = isError === true ? (this.#asked.get(call) ?? call) : noDigest;
 		const result: Action = {type: 'result', call, failure};
 		const {todos} = fieldsOf(details);
 		if (toolName !== 'todo' || !Array.isArray(todos)) return [result];

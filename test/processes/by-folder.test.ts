@@ -1,0 +1,69 @@
+import {describe, expect, test} from 'vitest';
+import * as gemini from '../support/gemini-chats.js';
+import * as pi from '../support/pi-sessions.js';
+import {ago, machine} from '../support/running.ts';
+import {hasTmux} from '../support/stand-ins.js';
+
+/** A session whose last line is that many minutes old. */
+function piSession(m, id, age, last = pi.reply) {
+	const lines = [pi.header(ago(age), id, {cwd: m.cwd}), pi.prompt(ago(age)), last(ago(age))];
+	m.place.write(pi.sessionPath(id, m.cwd), lines);
+}
+
+const asking = (minute) => pi.call(minute, 'q', 'question');
+
+test('a session with no process stays open for a minute after its last line', async () => {
+	const m = machine();
+	piSession(m, 'recent', 0.1, asking);
+	piSession(m, 'old', 2, asking);
+	await m.shows({recent: 'waiting question', old: 'idle'});
+});
+
+test('a process keeps only the latest of its sessions open', async () => {
+	const m = machine();
+	m.start('pi');
+	piSession(m, 'before the process', 5);
+	piSession(m, 'latest', 0);
+	await m.shows({'before the process': 'idle', latest: 'your_turn'});
+});
+
+test('live, a session closes when its process ends, and a new line opens it again', async () => {
+	const m = machine();
+	const child = m.start('pi');
+	piSession(m, 's1', 0, (minute) => pi.call(minute, 'b'));
+	const screen = m.screen();
+	await screen.shows(/● working/);
+	child.kill('SIGKILL');
+	await screen.shows(/○ idle/);
+	m.place.append(pi.sessionPath('s1', m.cwd), [pi.result(ago(0), 'b')]);
+	await screen.shows(/● working/);
+});
+
+describe.skipIf(!hasTmux)('in tmux', () => {
+	test('jump goes to the pane of the process in the session’s folder', async () => {
+		const m = machine();
+		m.startInPane('pi', {folder: m.folderOf('other')});
+		const {id} = m.startInPane('pi');
+		piSession(m, 's1', 0, asking);
+		await m.shows({s1: `waiting question ${id}`});
+		await m.run(['jump']);
+		expect(m.tmux.selected()).toBe(id);
+	});
+
+	test('Gemini CLI’s title tells a permission prompt from a running command', async () => {
+		const m = machine();
+		const script = m.place.write('bin/gemini', 'setTimeout(() => {}, 60_000);');
+		const {id} = m.tmux.open([process.execPath, script], m.cwd);
+		m.place.write(`${gemini.store()}/.project_root`, m.cwd);
+		const {begun} = gemini.step(ago(0), ['run_shell_command']);
+		m.place.write(gemini.chatPath('s1'), [
+			gemini.header(ago(0), 's1'),
+			...gemini.prompt(ago(0.01)),
+			...begun,
+		]);
+		m.tmux('select-pane', '-t', id, '-T', '✦  Working… (shop)');
+		await m.shows({s1: `working ${id}`});
+		m.tmux('select-pane', '-t', id, '-T', '✋  Action Required (shop)');
+		await m.shows({s1: `waiting permission ${id}`});
+	});
+});
