@@ -4,16 +4,23 @@ import path from 'node:path';
 import * as google from '../model/google.js';
 import {withLoggedAgent} from '../model/logged-agent.js';
 
+const allowsSlowCommand = `[[rule]]
+toolName = "run_shell_command"
+commandPrefix = "sh slow.sh"
+decision = "allow"
+priority = 100
+`;
+
 function configure({modelUrl}) {
 	const settings = {
 		model: {name: 'gemini-2.5-pro'},
 		general: {enableAutoUpdate: false, enableAutoUpdateNotification: false},
 		privacy: {usageStatisticsEnabled: false},
 		security: {folderTrust: {enabled: false}, auth: {selectedType: 'gemini-api-key'}},
-		tools: {allowed: ['run_shell_command(sh slow.sh)']},
 	};
 	const root = path.join(process.env.HOME, '.gemini');
-	fs.mkdirSync(root);
+	fs.mkdirSync(path.join(root, 'policies'), {recursive: true});
+	fs.writeFileSync(path.join(root, 'policies/slow.toml'), allowsSlowCommand);
 	fs.writeFileSync(path.join(root, 'settings.json'), JSON.stringify(settings));
 	return {GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_API_KEY: 'made-up-key-for-the-mock-model'};
 }
