@@ -11,6 +11,8 @@ export type SessionPlace = {
 	readonly file: string;
 	/** A script runs it, so it has no terminal of its own. */
 	readonly isHeadless: boolean;
+	/** When its program created it, where that is recorded. Its first prompt may be much later. */
+	readonly createdAt?: number | undefined;
 };
 
 export type Profile = {

@@ -21,7 +21,7 @@ function sessionsIn(timeline: Timeline): KnownSession[] {
 		program,
 		hasParent: parent !== undefined,
 		name: ownName(session.id, label, untitledLabel),
-		since,
+		since: session.createdAt ?? since,
 		lastSign: lastSigns.get(id) ?? since,
 		isAtWork: atWork.has(id),
 	}));

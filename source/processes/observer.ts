@@ -9,7 +9,7 @@ export type KnownSession = SessionPlace & {
 	readonly hasParent: boolean;
 	/** The person's name for it, or its generated title. */
 	readonly name: string | undefined;
-	/** The time of its first line. */
+	/** When it was created, else the time of its first line. */
 	readonly since: number;
 	/** Its sub-agents' signs count too, since a session that waits for them writes nothing. */
 	readonly lastSign: number;

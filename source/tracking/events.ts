@@ -27,6 +27,8 @@ export type Thread = {
 	readonly branch?: string | undefined;
 	/** Where its repository was cloned from, as `remoteName` gives it. */
 	readonly remote?: string | undefined;
+	/** When the session was created, which tells the process that began it from later ones. */
+	readonly createdAt?: number | undefined;
 	/** A script runs it, so no person is there to take a turn. */
 	readonly isHeadless?: boolean | undefined;
 	/** Its log says when a classifier stops a turn, so that no hold means none and not "unknown". */

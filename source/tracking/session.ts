@@ -71,7 +71,7 @@ export class Session extends Agent {
 	#describe(at: number): void {
 		const {history, id, project} = this;
 		if (!history) return;
-		const {program, branch, teammate, isHeadless = false} = this.#thread;
+		const {program, branch, teammate, createdAt, isHeadless = false} = this.#thread;
 		const folder = this.#folder;
 		const family = familyOf(program);
 		const sprint = sprintOf(this.#thread, folder);
@@ -85,7 +85,7 @@ export class Session extends Agent {
 			aliases,
 			title: this.#title,
 			transient: true,
-			session: {id, folder, file: this.#file.path, isHeadless},
+			session: {id, folder, file: this.#file.path, isHeadless, createdAt},
 			details: detailsOf({Session: id, Folder: folder, Branch: branch}),
 		});
 		project.names.give(at, name, id, history);

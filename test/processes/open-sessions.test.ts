@@ -1,8 +1,12 @@
 import {expect, test} from 'vitest';
 import {openSessions} from '../../source/processes/by-folder/open-sessions.ts';
 import {opencode} from '../../source/processes/by-folder/programs.ts';
+import {knownSessions} from '../../source/processes/known-sessions.ts';
 import {scriptIn} from '../../source/processes/node-script.ts';
+import * as gemini from '../support/gemini-chats.js';
+import * as pi from '../support/pi-sessions.js';
 import {minutes} from '../support/rows.js';
+import {readSessionFiles} from '../support/session-files.ts';
 
 const folder = '/projects/shop';
 const session = (id, first, last, fields) => ({
@@ -100,4 +104,21 @@ test.each([
 	[['node'], ''],
 ])('the script in %j is %j', (args, script) => {
 	expect(scriptIn(args)).toBe(script);
+});
+
+test.each([
+	['pi', pi],
+	['gemini-cli', gemini],
+])('two of %s that were both open before either had a prompt are told apart', async (_, lines) => {
+	const {inputs} = await readSessionFiles({
+		'a.jsonl': [lines.header(0, 'a'), lines.prompt(6)],
+		'b.jsonl': [lines.header(2, 'b'), lines.prompt(5)],
+	});
+	const sessions = knownSessions(inputs.crew.projects.map(({timeline}) => timeline)).map(
+		(each) => ({...each, folder}),
+	);
+	expect(panesBySession(sessions, [process('%1', 0), process('%2', 2)])).toEqual({
+		a: '%1',
+		b: '%2',
+	});
 });

@@ -3,6 +3,7 @@ import {createHash} from 'node:crypto';
 import path from 'node:path';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk} from '../../parsing/format.ts';
+import {timeOf} from '../../text/timestamp.ts';
 import type {Thread} from '../../tracking/events.ts';
 import type {Header} from './lines.ts';
 
@@ -35,5 +36,6 @@ export function threadOf(file: string, header: Header | undefined, disk: Disk): 
 		return {...common, session: path.basename(dir), subagent: {id, kind: 'agent'}};
 	}
 	// Only its folder names a sub-agent's parent, so one that lies elsewhere stands alone.
-	return {...common, session: id, isHeadless: header?.kind === 'subagent'};
+	const isHeadless = header?.kind === 'subagent';
+	return {...common, session: id, isHeadless, createdAt: timeOf(header?.startTime)};
 }

@@ -5,6 +5,7 @@ import type {Optional} from '../../parsing/validation.ts';
 
 export type Header = JsonObject & {readonly sessionId: string} & Optional<{
 		kind: string;
+		startTime: string;
 		lastUpdated: string;
 	}>;
 

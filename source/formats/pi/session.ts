@@ -72,7 +72,7 @@ class SessionParser {
 
 	#readHeader(line: Line, at: number): void {
 		if (!accept(validHeader, line, this.#sink)) return;
-		this.#thread = {program: 'pi', session: line.id, folder: textOf(line.cwd)};
+		this.#thread = {program: 'pi', session: line.id, folder: textOf(line.cwd), createdAt: at};
 		if (line.parentSession ?? line.branchedFrom) this.#forkedAt = at;
 	}
 

@@ -38,7 +38,7 @@ export class Checker {
 		this.log('moment', {label, agent: session.id, expected: expectation, screen});
 		this.#expected.set(session, expectation);
 
-		await sleepUntil(seenAt + (expectation.after ?? settling));
+		await sleepUntil(seenAt + (expectation.after ?? session.program.showsAfter ?? settling));
 		let problems;
 		const agrees = async () => {
 			problems = await this.#look();

@@ -8,7 +8,7 @@ export function read(request, body) {
 		.flatMap(({parts}) => parts)
 		.map((part) => (part.functionResponse ? {result: part.functionResponse} : {prompt: part.text}));
 	// Only a turn's replies are streamed.
-	return {history, purpose: request.url.includes('alt=sse') ? 'turn' : 'summary'};
+	return {history, purpose: request.url.includes('alt=sse') ? 'turn' : 'title'};
 }
 
 export function write(response, reply, _body, purpose) {

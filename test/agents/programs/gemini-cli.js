@@ -44,6 +44,8 @@ export const geminiCli = {
 	defaultName: 'shop',
 	headless: (prompt) => ['-p', prompt],
 	resume: (id) => ['--resume', id],
+	// Its title changes after its screen, and at a prompt crew-top reads that only once a second.
+	showsAfter: 2000,
 	recordsResetTime: false,
 	keys: {approve: ['Enter'], refuse: ['Escape']},
 	calls: {

@@ -1,5 +1,6 @@
 // The ways in which a session ends, in a program that leaves no trace of that. The live screen sees
 // the process go. A command that starts later never saw it, and allows it a minute to be out of sight.
+import {setTimeout as sleep} from 'node:timers/promises';
 import {held} from '../model/steps.js';
 import {shellPrompt} from '../tmux.js';
 import {poll} from '../waiting.js';
@@ -42,6 +43,8 @@ async function exitAndResume(stage) {
 	await areClosed(stage, 'after exiting', session);
 	await check.jumpFails('to a session that has exited', session);
 	await session.launch({args: program.resume(session.id)});
+	// Gemini CLI shows its input before it has loaded the session, and loses an Enter meanwhile.
+	await sleep(3000);
 	const script = await session.ask();
 	await check.moment('a turn after resuming', session, session.finished(script), yourTurn);
 	await check.jumpTo('to a resumed session', session);
