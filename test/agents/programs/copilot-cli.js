@@ -86,7 +86,7 @@ export const copilotCli = {
 		commandPermission: /Do you want to run this command\?/,
 		editPermission: /Do you want to (create|edit)/,
 		question: /Copilot needs information/,
-		plan: /Plan Ready for Review/i,
+		plan: /Plan Ready for Review/,
 		interrupted: /Operation cancelled by user/,
 		compacting: /Compacting/,
 		compacted: /Compaction completed/,
