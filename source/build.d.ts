@@ -2,6 +2,9 @@
 
 declare const CREW_TOP_VERSION: string;
 
+/** Differs whenever the source does. */
+declare const CREW_TOP_BUILD: string;
+
 declare module 'virtual:price-list' {
 	/** The list of scripts/price-list.js, as JSON. */
 	const text: string;

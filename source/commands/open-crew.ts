@@ -17,12 +17,15 @@ import {UsageError, UserError} from '../text/user-error.ts';
 import {listSome} from '../text/words.ts';
 import type {Mode, Sources} from '../ui/world.ts';
 import {type Options, timeOfFlag, windowOfFlag} from './options.ts';
+import {cacheNotice} from './switched-off.ts';
+import {warn} from './warnings.ts';
 
 export const lastDay: TimeWindow = {length: day};
 
 /** Finds the inputs, and reads nothing yet. */
 export function findInputs(options: Options, live: boolean, transcriptWindow = lastDay): Inputs {
-	const {paths, formats, all, extraRoots, withProcesses, flags, rules} = options;
+	const {paths, formats, all, extraRoots, withProcesses, cacheFolder, detail, flags, rules} =
+		options;
 	if (paths.includes('-') && process.stdin.isTTY) {
 		throw new UsageError('- reads standard input, but nothing is piped in');
 	}
@@ -30,7 +33,7 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 	const window =
 		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
 	return new Inputs(
-		{paths, formats, all, live, extraRoots, withProcesses},
+		{paths, formats, all, live, extraRoots, withProcesses, cacheFolder, detail},
 		rules,
 		// A session that has been silent since before a short window may still be waiting.
 		Math.min(windowStart(window, at), windowStart(lastDay, at)),
@@ -70,7 +73,7 @@ export function chooseWindow(
 ): TimeWindow {
 	const present = inputs.crew.present(Date.now());
 	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at, present);
-	if (!inputs.discovery.foundTranscripts) return given ?? fallback;
+	if (!inputs.foundTranscripts) return given ?? fallback;
 	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
 	const window = given ?? transcriptWindow;
 	return windowStart(window, at) < inputs.since ? {since: inputs.since} : window;
@@ -122,6 +125,8 @@ export async function openCrew(options: Options, defaults: Defaults): Promise<Op
 	const at = chooseTime(options, crew) ?? crew[defaults.at](Date.now());
 	const window = chooseWindow(options, inputs, at, defaults.window, defaults.transcriptWindow);
 	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
+	// tmux has no place to show a warning but on top of the person's pane.
+	if (!options.flags.tmux) warn(cacheNotice(inputs));
 	return {inputs, window, snapshot: takeSnapshot(crew, view)};
 }
 

@@ -1,12 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Disk, DiskEntry} from '../parsing/format.ts';
-import {statOf} from '../system/stat.ts';
+import type {Disk, DiskEntry, Repositories} from '../parsing/format.ts';
+import {statOf, versionAt} from '../system/stat.ts';
 import {checkoutAt, repositoryOf, worktreeOf} from './git.ts';
 import {LineSplitter} from './lines.ts';
 import {projectRootOf} from './projects.ts';
 
-export const disk: Disk = {
+export const disk: Disk & Repositories = {
 	list,
 	lines,
 	modifiedAt: (file) => statOf(file)?.mtimeMs,
@@ -17,6 +17,18 @@ export const disk: Disk = {
 	worktreeOf: (folder) => rootOf(folder) ?? folder,
 	checkoutAt: (root) => (rootOf(root) ? checkoutAt(root) : {isOnDisk: false, remote: undefined}),
 };
+
+/** Notes the version of each file and folder when it is first asked about. */
+export function notingVersions(versions: Map<string, string | undefined>): Disk {
+	const noting =
+		<Answer>(ask: (file: string) => Answer) =>
+		(file: string): Answer => {
+			const whole = path.resolve(file);
+			if (!versions.has(whole)) versions.set(whole, versionAt(whole));
+			return ask(file);
+		};
+	return {list: noting(list), lines: noting(lines), modifiedAt: noting(disk.modifiedAt)};
+}
 
 const longestPath = 4096;
 

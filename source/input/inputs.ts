@@ -7,9 +7,11 @@ import {ProcessMonitor} from '../processes/monitor.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate, groupBy, least, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
+import {CacheStore} from './cache-store.ts';
 import {Discovery, type Request} from './discovery.ts';
 import {Files} from './files.ts';
 import {FormatGroup} from './format-group.ts';
+import {LogCache} from './log-cache.ts';
 import {ProcessRows} from './process-rows.ts';
 import {reportOn, type SourceReport} from './reports.ts';
 import {rootsOf} from './roots.ts';
@@ -21,6 +23,7 @@ const parsingShare = 0.7;
 /** Everything that was asked for, read into one crew. */
 export class Inputs {
 	readonly files: Files;
+	readonly cache: CacheStore | undefined;
 	readonly processes: ProcessMonitor;
 	discovery: Discovery;
 	crew = new Crew([], []);
@@ -41,9 +44,13 @@ export class Inputs {
 		this.#request = request;
 		this.#rules = rules;
 		this.since = since;
+		const {formats, live, detail = 'whole', cacheFolder} = request;
+		this.cache = cacheFolder === undefined ? undefined : new CacheStore(cacheFolder);
 		this.files = new Files({
-			formats: request.formats,
-			live: request.live,
+			formats,
+			live,
+			detail,
+			cache: this.cache && new LogCache(this.cache, formats, detail),
 			onPipeData: () => this.onPipeData(),
 			onBytes: (count) => {
 				this.#bytesRead += count;
@@ -64,6 +71,15 @@ export class Inputs {
 		return least([...this.#groups.values()].map((group) => group.rebuildAt));
 	}
 
+	/** Sessions were chosen by their age, so the view needs the same window. */
+	get foundTranscripts(): boolean {
+		const databases = [...this.files.databases.keys()];
+		return (
+			this.discovery.foundTranscripts ||
+			databases.some(({scope, current}) => scope && current?.rows)
+		);
+	}
+
 	/** The bytes in all the files found. */
 	get size(): number {
 		return sum([...this.files.watched.keys()].map((file) => statOf(file)?.size ?? 0));
@@ -72,7 +88,8 @@ export class Inputs {
 	/** Looks for files again. */
 	discover(): Discovery {
 		this.discovery = new Discovery(this.#request, this.since);
-		for (const [file, howFound] of this.discovery.files) this.files.add(file, howFound);
+		const {files, scopes} = this.discovery;
+		for (const [file, howFound] of files) this.files.add(file, howFound, scopes.get(file));
 		return this.discovery;
 	}
 
@@ -81,7 +98,8 @@ export class Inputs {
 		if (since >= this.since) return;
 		const known = this.discovery.files.size;
 		this.since = since;
-		if (this.discover().files.size === known) return;
+		const {files, scopes} = this.discover();
+		if (files.size === known && scopes.size === 0) return;
 		// Older rows call for a rebuild, and no later refresh may come to do one that is put off.
 		for (const group of this.#groups.values()) group.rebuildAt = startOfTime;
 		await this.refresh(undefined, false);
@@ -147,6 +165,7 @@ export class Inputs {
 	}
 
 	#publish(): void {
+		this.cache?.trim();
 		const builds = [...this.#groups.values()].map((group) => group.build);
 		this.reports = reportOn(this.files, (file) =>
 			builds.find((build) => build.warnings.has(file))?.warnings.get(file),

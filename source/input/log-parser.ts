@@ -1,6 +1,7 @@
 import type {Format, JsonObject, LogKind, Row} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
-import {disk} from './disk.ts';
+import {isTooDeep, tooDeep} from '../text/user-error.ts';
+import {notingVersions} from './disk.ts';
 import {unknownLinesLimit} from './limits.ts';
 import {type LineHandler, notUtf8, parseLine} from './lines.ts';
 import type {Source} from './source.ts';
@@ -31,6 +32,7 @@ export class LogParser implements LineHandler {
 	constructor(source: Source, formats: readonly Format[]) {
 		this.#source = source;
 		this.#formats = formats;
+		if (source.kind?.shape === 'lines') this.#open(source.kind);
 	}
 
 	/** How many lines have gone by with no format found. */
@@ -77,15 +79,24 @@ export class LogParser implements LineHandler {
 
 	#begin(format: Format, kind: LogKind<Row>): void {
 		this.#source.identify(format, kind);
-		this.#parse = kind.open(this.#source, disk);
+		this.#open(kind);
 		for (const [value, number] of this.#unrecognised.splice(0)) this.#take(value, number);
+	}
+
+	#open(kind: LogKind<Row>): void {
+		this.#parse = kind.open(this.#source, notingVersions(this.#source.consulted));
 	}
 
 	#take(value: JsonObject, number: number): void {
 		const source = this.#source;
 		const [skippedBefore, lengthBefore] = [source.skipped.count, source.journal.length];
 		source.line = number;
-		this.#parse?.(value);
+		try {
+			this.#parse?.(value);
+		} catch (error) {
+			if (!isTooDeep(error)) throw error;
+			source.skip(tooDeep);
+		}
 		// A line that is a batch may have both good and bad items.
 		if (source.skipped.count === skippedBefore || source.journal.length > lengthBefore)
 			source.rows++;

@@ -1,4 +1,5 @@
 import type {FileKind, Format, Row, RowStore, Sink} from '../parsing/format.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {problemsKept} from './limits.ts';
 
 export type Problem = {
@@ -27,6 +28,16 @@ export class Problems {
 	}
 }
 
+/** A source as plain data. */
+export type SavedSource = Pick<Source, 'rows' | 'newest' | 'memory' | 'consulted'> & {
+	readonly format: string;
+	/** Its place among the format's kinds. */
+	readonly kind: number;
+	readonly journal: unknown;
+	readonly skipped: Pick<Problems, 'count' | 'first'>;
+	readonly warnings: Pick<Problems, 'count' | 'first'>;
+};
+
 /** What was read from one file, or from one version of a file that gets replaced. */
 export class Source implements Sink<Row> {
 	readonly file: {path: string};
@@ -40,6 +51,10 @@ export class Source implements Sink<Row> {
 	rows = 0;
 	newest: number | undefined;
 	failure: Failure | undefined;
+	/** The state of each part of its parser. */
+	memory = new Map<string, object>();
+	/** The version of each other file that its parser has looked at. */
+	consulted = new Map<string, string | undefined>();
 
 	constructor(path: string, project: string) {
 		this.file = {path};
@@ -49,13 +64,40 @@ export class Source implements Sink<Row> {
 	/** Its rows stay whatever becomes of the file. */
 	get keepsHistory(): boolean {
 		const {kind} = this;
-		return kind?.shape === 'lines' && !kind.replaced;
+		return kind !== undefined && kind.shape !== 'document' && !kind.replaced;
 	}
 
-	identify(format: Format, kind: FileKind<Row>): void {
+	identify(format: Format, kind: FileKind<Row>, savedRows?: unknown): void {
 		this.format = format;
 		this.kind = kind;
-		this.journal = format.createRowStore?.(this.file) ?? this.journal;
+		this.journal = format.createRowStore?.(this.file, savedRows) ?? this.journal;
+	}
+
+	remember<State extends object>(part: string, initial: State): State {
+		return getOrCreate(this.memory, part, () => initial) as State;
+	}
+
+	/** Rows that are dated in the future would take the place of those that tell of the present. */
+	reduceToOutline(): void {
+		if ((this.newest ?? 0) <= Date.now()) this.journal = this.journal.outline?.() ?? this.journal;
+	}
+
+	/** Nothing for a kind of file that cannot be cached. */
+	save(): SavedSource | undefined {
+		const {format, kind, rows, newest, memory, consulted, skipped, warnings} = this;
+		if (!format || kind?.shape !== 'lines' || !kind.resumes) return undefined;
+		const identity = {format: format.name, kind: format.kinds.indexOf(kind)};
+		const journal = this.journal.save?.();
+		return {...identity, journal, rows, newest, memory, consulted, skipped, warnings};
+	}
+
+	restore(saved: SavedSource, formats: readonly Format[]): void {
+		const {rows, newest, memory, consulted} = saved;
+		const format = formats.find(({name}) => name === saved.format) as Format;
+		this.identify(format, format.kinds[saved.kind] as FileKind<Row>, saved.journal);
+		Object.assign(this, {rows, newest, memory, consulted});
+		Object.assign(this.skipped, saved.skipped);
+		Object.assign(this.warnings, saved.warnings);
 	}
 
 	add(row: Row): void {

@@ -11,22 +11,33 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 
 export type {Row};
 
-/** Where a parser puts what it finds. As an Origin it names the line being parsed. */
-export type Sink<R extends Row> = Origin & {
-	add(row: R): void;
-	/** Skips the line, or the item of a document at `pointer`. */
-	skip(cause: string, pointer?: string): void;
-	/** For what is valid but probably not meant. Only `check` shows it. */
-	warn(cause: string, pointer?: string): void;
-	/** Says how many good items a document holds, if not one. */
-	countItems(count: number): void;
+export type Memory = {
+	/**
+	 * Gives a part of a parser its state: `initial`, or what that had become where the cache left
+	 * off. The state is written to the cache, so it must be plain data and hold no private text.
+	 */
+	remember<State extends object>(part: string, initial: State): State;
 };
+
+/** Where a parser puts what it finds. As an Origin it names the line being parsed. */
+export type Sink<R extends Row> = Origin &
+	Memory & {
+		add(row: R): void;
+		/** Skips the line, or the item of a document at `pointer`. */
+		skip(cause: string, pointer?: string): void;
+		/** For what is valid but probably not meant. Only `check` shows it. */
+		warn(cause: string, pointer?: string): void;
+		/** Says how many good items a document holds, if not one. */
+		countItems(count: number): void;
+	};
 
 /** A file of one JSON object a line. */
 export type LogKind<R extends Row> = {
 	readonly shape: 'lines';
 	/** It is rewritten, not appended to: each version replaces all that the last one said. */
 	readonly replaced?: boolean;
+	/** It can be cached: its parser keeps all its state through `remember`, and its store can `save`. */
+	readonly resumes?: boolean;
 	recognises(value: JsonObject): boolean;
 	/** Returns the parser of one file's lines. */
 	open(sink: Sink<R>, disk: Disk): (value: JsonObject) => void;
@@ -42,7 +53,29 @@ export type DocumentKind<R extends Row> = {
 	parse(text: string, sink: Sink<R>, disk: Disk): void;
 };
 
-export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R>;
+/** An SQLite file. */
+export type DatabaseKind<R extends Row> = {
+	readonly shape: 'database';
+	/** It is opened anew after each change, and what is then read replaces all earlier rows. */
+	readonly replaced?: boolean;
+	/** What its program calls it, by which it is found in a folder that was named. */
+	readonly fileName: RegExp;
+	recognises(tables: ReadonlySet<string>): boolean;
+	/** Called again, with a new sink, after a migration. The parser counts its rows by `countItems`. */
+	open(sink: Sink<R>, tables: ReadonlySet<string>, disk: Disk): DatabaseParser;
+};
+
+/** Called after each change, to add the rows that it has not added yet. */
+export type DatabaseParser = (database: Database, scope: Scope) => Promise<void>;
+
+export type SqlValue = string | number | null;
+
+export type Database = {
+	/** Each query is a transaction of its own. Throws a UserError that names the cause. */
+	select(sql: string, ...parameters: readonly SqlValue[]): Promise<JsonObject[]>;
+};
+
+export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R> | DatabaseKind<R>;
 
 /** One file's rows. */
 export type RowStore<R extends Row> = {
@@ -52,6 +85,10 @@ export type RowStore<R extends Row> = {
 	push(row: R): void;
 	timeAt(index: number): number;
 	rowAt(index: number): R;
+	/** The rows as plain data, from which `createRowStore` can make the store again. */
+	save?(): unknown;
+	/** A store of only those rows that the state of things now depends on. */
+	outline?(): RowStore<R>;
 };
 
 export type Reader<R extends Row> = {
@@ -82,6 +119,9 @@ export type Disk = {
 	modifiedAt(path: string): number | undefined;
 	/** A file's lines, read no further than they are asked for. */
 	lines(path: string): Iterable<string>;
+};
+
+export type Repositories = {
 	/** The main working tree of the repository that holds the folder, else the folder. */
 	repositoryOf(folder: string): string;
 	/** The working tree that holds the folder, else the folder. */
@@ -90,13 +130,19 @@ export type Disk = {
 	checkoutAt(root: string): Checkout;
 };
 
-/** A search for files that a tool keeps outside the project. */
-export type Search = {
-	readonly disk: Disk;
+/** Which sessions are wanted. */
+export type Scope = {
 	/** The project's working trees; missing when every project is wanted. */
 	readonly roots: readonly string[] | undefined;
-	/** Files last changed before this are not wanted. */
+	/** Those last changed before this are not wanted. */
 	readonly since: number;
+};
+
+/** A search for files that a tool keeps outside the project. */
+export type Search = Scope & {
+	readonly disk: Disk & Repositories;
+	/** For a database that holds the sessions of every project. Its parser is given the scope. */
+	foundShared(path: string): void;
 	/** The folder that holds one account's files, such as ~/.claude. */
 	readonly home: string;
 } & Finds;
@@ -149,6 +195,6 @@ export type Format<R extends Row = Row> = {
 	/** Formats of one group are read together, in one time order, and may inform each other. */
 	readonly group?: string;
 	/** For formats whose logs are too long to keep as objects. */
-	createRowStore?(file: SourceFile): RowStore<R>;
+	createRowStore?(file: SourceFile, saved?: unknown): RowStore<R>;
 	createReader(context: ReaderContext): Reader<R>;
 };

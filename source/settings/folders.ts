@@ -12,4 +12,6 @@ function xdgFolder(variable: string, fallback: string): string {
 
 export const configFolder = (): string => xdgFolder('XDG_CONFIG_HOME', '.config');
 
+export const cacheFolder = (): string => xdgFolder('XDG_CACHE_HOME', '.cache');
+
 export const stateFolder = (): string => xdgFolder('XDG_STATE_HOME', '.local/state');
