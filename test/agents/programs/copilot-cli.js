@@ -80,8 +80,6 @@ export const copilotCli = {
 	},
 	screens: {
 		ready: /^❯.*\n─+\n(?!.*(Working|Compacting)).*Manual Approval/m,
-		// It takes input before it has opened the session that it resumes.
-		resumed: /Finished job/,
 		working: /Working/,
 		commandPermission: /Do you want to run this command\?/,
 		editPermission: /Do you want to (create|edit)/,

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {held} from '../model/steps.js';
 import {common} from './common.js';
 import {clear, exitAndResume, killed, paneClosed} from './endings.js';
-import {working, yourTurn} from './expectations.js';
+import {idle, working, yourTurn} from './expectations.js';
 import {answered, asksQuestion} from './prompts.js';
 import {subagent} from './subagents.js';
 import {longTurn} from './turns.js';
@@ -59,7 +59,8 @@ export const scenarios = {
 	'foreground-subagent': foregroundSubagent,
 	'background-subagent': backgroundSubagent,
 	clear,
-	'exit-and-resume': exitAndResume,
+	// A resumed session takes its lock only with its next prompt.
+	'exit-and-resume': (stage) => exitAndResume(stage, {resumed: idle}),
 	'pane-closed': paneClosed,
 	killed,
 };

@@ -29,20 +29,15 @@ export async function atWork({program: {screens}, check, start}, options) {
 	return session;
 }
 
-/** `ended` is what is expected of the session straight after /exit. */
-export async function exitAndResume(stage, {args = [], ended = idle} = {}) {
+/** `ended` is what is expected of the session straight after /exit, and `resumed` before its next prompt. */
+export async function exitAndResume(stage, {args = [], ended = idle, resumed = yourTurn} = {}) {
 	const {program, check} = stage;
 	const session = await afterOneTurn(stage, {args});
 	await session.exit();
 	await check.moment('after /exit', session, shellPrompt, ended);
 	await check.jumpFails('to a session that has exited', session);
 	await session.launch({args: [...program.resume(session.id), ...args]});
-	await check.moment(
-		'resumed',
-		session,
-		program.screens.resumed ?? program.screens.ready,
-		yourTurn,
-	);
+	await check.moment('resumed', session, program.screens.ready, resumed);
 	const script = await session.ask();
 	await check.moment('a turn after resuming', session, session.finished(script), yourTurn);
 	await check.jumpTo('to a resumed session', session);
