@@ -79,7 +79,8 @@ class SessionParser {
 
 	#readHeader(line: Line, at: number): void {
 		if (!accept(validHeader, line, this.#sink)) return;
-		this.#state.thread = {program: 'pi', session: line.id, folder: textOf(line.cwd)};
+		const folder = textOf(line.cwd);
+		this.#state.thread = {program: 'pi', session: line.id, folder, createdAt: at};
 		if (line.parentSession ?? line.branchedFrom) this.#state.forkedAt = at;
 	}
 
