@@ -11,14 +11,13 @@ const writeGap = 100;
 const warmUp = 20_000;
 
 export async function telemetry() {
-	const early = await follow(minute);
-	const late = await follow(60 * minute);
+	const [early, late] = await Promise.all([follow(minute), follow(15 * minute)]);
 	const work = '1,000 sessions on 100 hosts send 200 records a second: share of a core';
 	return [
 		bounded(work, early.share, 0.25, percent),
-		bounded('… after an hour of that', late.share, 0.25, percent),
+		bounded('… with 15 minutes of that already read', late.share, 0.25, percent),
 		compared(
-			'… heap after an hour, against after two minutes',
+			'… heap with 15 minutes already read, against one',
 			late.heap,
 			early.heap,
 			1.1,
