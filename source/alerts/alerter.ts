@@ -2,6 +2,7 @@
 // the live, unfiltered crew, so that pausing or filtering the screen does not silence it.
 import type {Alarm} from '../crew/alarms.ts';
 import {describeAlarm} from '../crew/describe.ts';
+import {countedFrom} from '../crew/fact.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
 import {reasonToJson} from '../crew/snapshot-json.ts';
 import type {AlertSettings} from '../settings/settings.ts';
@@ -116,7 +117,7 @@ function alertOf(alarm: Alarm, snapshot: Snapshot): object {
 		kind: fact.kind ?? null,
 		severity: (fact.table === 'findings' && fact.note.severity) || null,
 		...reasonToJson(fact),
-		started_at: toTimestamp(fact.start),
+		started_at: toTimestamp(countedFrom(fact)),
 		source: fact.provenance,
 		summary: summaryOf(alarm, snapshot),
 	};

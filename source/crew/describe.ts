@@ -8,7 +8,6 @@ import {type Fact, lengthOf, silenceOf} from './fact.ts';
 import type {WaitNote} from './facts.ts';
 import type {FeedEvent} from './query.ts';
 import type {Snapshot} from './snapshot.ts';
-import {waitLength} from './waits.ts';
 
 type NameOf = Snapshot['nameOf'];
 
@@ -131,7 +130,7 @@ export function describeEvent({side, fact, time}: FeedEvent, nameOf: NameOf): st
 			return phrase(
 				starts
 					? [who, 'waits for a person:', describeReason(fact.note, time)]
-					: [who, 'wait ended after', formatDuration(waitLength(fact, time))],
+					: [who, 'wait ended', after],
 			);
 		case 'calls':
 		case 'limits':

@@ -80,9 +80,14 @@ function waitNoteOf(project: ProjectTimeline, note: WaitNote = {}): WaitNote {
 	return note.sharedWith ? {...note, sharedWith: project.agentId(note.sharedWith)} : note;
 }
 
+/** A wait counts from when the agent asked, though a guessed one starts only once its call is overdue. */
+export function countedFrom(fact: Fact): number {
+	return (fact.table === 'waits' ? fact.note.askedAt : undefined) ?? fact.start;
+}
+
 /** How long the episode had lasted by `at`. */
 export function lengthOf(fact: Fact, at: number): number {
-	return (fact.end ?? at) - fact.start;
+	return (fact.end ?? at) - countedFrom(fact);
 }
 
 /** When progress stopped. A derived stall starts later, once its limit has passed. */

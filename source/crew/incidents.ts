@@ -6,10 +6,10 @@ import {formatAge, minute} from '../text/duration.ts';
 import {phrase} from '../text/words.ts';
 import type {AgentNames} from './agent-names.ts';
 import {stallEvidence} from './describe.ts';
-import {type Fact, silentSince} from './fact.ts';
+import {countedFrom, type Fact, lengthOf, silentSince} from './fact.ts';
 import type {WaitNote, WaitReason} from './facts.ts';
 import type {CrewQuery} from './query.ts';
-import {listWaits, waitingSince, waitLength} from './waits.ts';
+import {listWaits} from './waits.ts';
 
 export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'waits' | 'marks'>;
 
@@ -21,7 +21,7 @@ export function listIncidents(query: CrewQuery): Incident[] {
 		...query.all('cyber'),
 		...query.all('findings'),
 		...query.all('stalls'),
-		...listWaits(query).filter((wait) => waitLength(wait, at) >= minute),
+		...listWaits(query).filter((wait) => lengthOf(wait, at) >= minute),
 		...query.all('marks').filter(({kind}) => kind === 'model'),
 	].sort((a, b) => incidentRank(b) - incidentRank(a) || size(b) - size(a) || a.start - b.start);
 }
@@ -97,8 +97,7 @@ function waitEvidence({evidence, detail, resetsAt}: WaitNote, at: number): strin
 
 /** A stall is dated from its last progress and a wait from its call, to match their lengths. */
 export function incidentStart(incident: Incident): number {
-	if (incident.table === 'waits') return waitingSince(incident);
-	return incident.table === 'stalls' ? silentSince(incident) : incident.start;
+	return incident.table === 'stalls' ? silentSince(incident) : countedFrom(incident);
 }
 
 /** In milliseconds, where it has a length that is known. */

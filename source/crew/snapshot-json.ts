@@ -3,7 +3,7 @@ import {toTimestamp} from '../text/timestamp.ts';
 import type {Agent} from './agent-states.ts';
 import {type Cost, priceListDate} from './cost.ts';
 import {describeAlarm, describeOrigin} from './describe.ts';
-import type {Fact} from './fact.ts';
+import {countedFrom, type Fact} from './fact.ts';
 import {startOfTime, type Tokens} from './facts.ts';
 import {incidentEvidence} from './incidents.ts';
 import {listAlarms} from './needs-you.ts';
@@ -83,7 +83,7 @@ function episode(fact: Fact): object {
 	return {
 		agent: fact.agent ?? null,
 		work: fact.work ?? null,
-		started_at: toTimestamp(fact.start),
+		started_at: toTimestamp(countedFrom(fact)),
 		source: fact.provenance,
 	};
 }

@@ -8,12 +8,8 @@ export function listWaits(query: CrewQuery): Fact<'waits'>[] {
 	return distinctWaits(query.all('waits'));
 }
 
-/** When the agent asked. A guessed wait starts later, once its call is overdue. */
-export function waitingSince(wait: Fact<'waits'>): number {
-	return wait.note.askedAt ?? wait.start;
-}
-
-/** A wait with the outcome `lost` was given up after a silent day, so its true length is unknown. */
-export function waitLength(wait: Fact<'waits'>, at: number): number {
-	return (wait.end ?? at) - waitingSince(wait);
+/** Whether a replay shows the agent waiting at that time, which it may not where a later line proved the wait. */
+export function isSeenWaiting(query: CrewQuery, agent: string, at: number): boolean {
+	const then = query.with({at, since: at, filter: {agents: [agent]}});
+	return then.open('waits').some(({kind}) => kind === 'waiting');
 }

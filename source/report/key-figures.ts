@@ -1,9 +1,8 @@
 // The four figures that a report opens with.
 import type {Cost} from '../crew/cost.ts';
-import type {Fact} from '../crew/fact.ts';
+import {type Fact, lengthOf} from '../crew/fact.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import type {Totals} from '../crew/totals.ts';
-import {waitLength} from '../crew/waits.ts';
 import {median} from '../store/collections.ts';
 
 /** Times are in milliseconds. What is not recorded is `undefined`. */
@@ -23,7 +22,7 @@ export function keyFigures(
 ): KeyFigures {
 	// A ledger of finished work does not say when anyone was at it.
 	const hasRuns = query.crew.projects.some(({timeline}) => timeline.tables.runs.length > 0);
-	const lengths = waits.filter(wasAnswered).map((wait) => waitLength(wait, query.view.at));
+	const lengths = waits.filter(wasAnswered).map((wait) => lengthOf(wait, query.view.at));
 	return {
 		cost,
 		working: hasRuns ? time.working : undefined,
@@ -34,6 +33,6 @@ export function keyFigures(
 }
 
 /** No answer lifts a usage limit. */
-export function wasAnswered({end, outcome, note}: Fact<'waits'>): boolean {
+function wasAnswered({end, outcome, note}: Fact<'waits'>): boolean {
 	return end !== undefined && outcome !== 'lost' && note.reason !== 'limit';
 }

@@ -44,9 +44,7 @@ export function everythingAt(inputs, at, view) {
 		...Object.fromEntries(
 			['work', 'stalls', 'findings', 'cyber'].map((key) => [key, sorted(json[key])]),
 		),
-		totals: ['day', 'model', 'agent', 'sprint'].map((by) =>
-			totalsBy(query, by, spans).rows.map(({label: _, ...sums}) => sums),
-		),
+		totals: ['day', 'model', 'agent', 'sprint'].map((by) => totalsBy(query, by, spans).rows),
 		intervals: stateIntervals(query),
 		episodes: tables.flatMap((table) =>
 			inAnyOrder(query.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),

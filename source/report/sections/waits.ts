@@ -1,8 +1,8 @@
 // The longest waits for a person, and what the waiting was for.
 import {describeReason} from '../../crew/describe.ts';
-import type {Fact} from '../../crew/fact.ts';
+import {countedFrom, type Fact, lengthOf} from '../../crew/fact.ts';
 import type {TimeSpan} from '../../crew/time-spent.ts';
-import {waitingSince, waitLength} from '../../crew/waits.ts';
+import {isSeenWaiting} from '../../crew/waits.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatDuration, formatHours, second} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
@@ -18,7 +18,7 @@ type Wait = Fact<'waits'>;
 function longestFirst({waits, at}: ReportData): Wait[] {
 	return waits
 		.filter(({outcome}) => outcome !== 'lost')
-		.sort((a, b) => waitLength(b, at) - waitLength(a, at));
+		.sort((a, b) => lengthOf(b, at) - lengthOf(a, at));
 }
 
 export function longestWaits(data: ReportData): Section | undefined {
@@ -40,23 +40,34 @@ export function longestWaits(data: ReportData): Section | undefined {
 function waitPoint(data: ReportData, wait: Wait): Point {
 	const {at, wording} = data;
 	const {tool} = wait.note;
+	const {command, hint} = replayOf(data, wait);
 	const reason = truncate(describeReason(wait.note, wait.start), 60);
 	return {
 		tone: 'waiting',
-		lead: phrase([formatDuration(waitLength(wait, at)), wait.end === undefined && 'so far']),
+		lead: phrase([formatDuration(lengthOf(wait, at)), wait.end === undefined && 'so far']),
 		rest: phrase([
 			`${wording.agent(wait.agent) || wording.work(wait.work)},`,
-			`from ${wording.time(waitingSince(wait))}:`,
+			`from ${wording.time(countedFrom(wait))}:`,
 			`${phrase([reason, tool && `at ${truncate(tool, 60)}`])}.`,
 			wording.provenance(wait),
+			hint,
 		]),
-		command: replayOf(data, wait),
+		command,
 	};
 }
 
-/** It opens the last second: a log often gives no sign of a wait when it begins. */
-function replayOf(data: ReportData, {agent, start, end = data.at}: Wait): Command | undefined {
-	return data.replay({agent, start: Math.max(start, end - second), end});
+type Replay = {readonly command: Command | undefined; readonly hint?: string | undefined};
+
+/**
+ * It opens the last second, since a log often gives no sign of a wait when it begins. A replay
+ * does not know the future, so a wait that only a later line proved opens at that line instead.
+ */
+function replayOf(data: ReportData, {agent, start, end = data.at, knownFrom}: Wait): Replay {
+	const lastSecond = Math.max(start, end - second);
+	if (agent === undefined || knownFrom < end || isSeenWaiting(data.query, agent, lastSecond))
+		return {command: data.replay({agent, start: lastSecond, end})};
+	const command = data.replay({agent, start: knownFrom});
+	return {command, hint: command && 'The log showed it only afterwards: press e in the replay.'};
 }
 
 export function costliestPrompts(data: ReportData): Section | undefined {
@@ -76,13 +87,17 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 	const whole = data.totalsBy('agent').total.time.waiting ?? 0;
 	const shown = tools.slice(0, maxPoints);
 	const points = shown.map(({tool, waits, time}): Point => {
-		const lengths = waits.map((wait) => waitLength(wait, data.at));
+		const lengths = waits.map((wait) => lengthOf(wait, data.at));
 		const spread = `; median ${formatDuration(median(lengths) ?? 0)}, longest ${formatDuration(lengths[0] as number)}`;
+		const {command, hint} = replayOf(data, waits[0] as Wait);
 		return {
 			tone: 'waiting',
 			lead: `${truncate(tool, 60)}: ${formatHours(time)}`,
-			rest: `in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
-			command: replayOf(data, waits[0] as Wait),
+			rest: phrase([
+				`in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
+				hint,
+			]),
+			command,
 		};
 	});
 	const asksPermission = shown.some(({waits}) =>
@@ -103,7 +118,7 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 
 /** The part of a wait that the report's total counts as waiting. */
 function timeCounted(wait: Wait, spans: readonly TimeSpan[]): number {
-	const [from, until] = [waitingSince(wait), wait.end ?? Infinity];
+	const [from, until] = [countedFrom(wait), wait.end ?? Infinity];
 	return sum(
 		spans.map(({start, end}) => Math.max(0, Math.min(end, until) - Math.max(start, from))),
 	);

@@ -2,7 +2,7 @@ import {titleBeside} from '../../crew/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/agent-states.ts';
 import {costOf, formatCost} from '../../crew/cost.ts';
 import {describeModel, describeOrigin, describeReason} from '../../crew/describe.ts';
-import type {Fact} from '../../crew/fact.ts';
+import {countedFrom, type Fact} from '../../crew/fact.ts';
 import {detailsOf} from '../../crew/facts.ts';
 import {feed, storyOf} from '../../crew/feed.ts';
 import {incidentEvidence} from '../../crew/incidents.ts';
@@ -31,7 +31,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 		return;
 	}
 	const {state, cause, profile, model, tokens, cost, lastSign, running} = agent;
-	const since = cause && `since ${formatNear(cause.start, at)}`;
+	const since = cause && `since ${formatNear(countedFrom(cause), at)}`;
 	const on = cause?.work && `on ${cause.work}`;
 	sheet.entry('State', phrase([stateLabel(state).text, since, on]), stateStyles[state].tone);
 	sheet.details(
