@@ -7,9 +7,3 @@ import type {CrewQuery} from './query.ts';
 export function listWaits(query: CrewQuery): Fact<'waits'>[] {
 	return distinctWaits(query.all('waits'));
 }
-
-/** Whether a replay shows the agent waiting at that time, which it may not where a later line proved the wait. */
-export function isSeenWaiting(query: CrewQuery, agent: string, at: number): boolean {
-	const then = query.with({at, since: at, filter: {agents: [agent]}});
-	return then.open('waits').some(({kind}) => kind === 'waiting');
-}

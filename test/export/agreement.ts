@@ -44,7 +44,10 @@ export function everythingAt(inputs, at, view) {
 		...Object.fromEntries(
 			['work', 'stalls', 'findings', 'cyber'].map((key) => [key, sorted(json[key])]),
 		),
-		totals: ['day', 'model', 'agent', 'sprint'].map((by) => totalsBy(query, by, spans).rows),
+		// A session that has used tokens before its first turn is exported without its name.
+		totals: ['day', 'model', 'agent', 'sprint'].map((by) =>
+			totalsBy(query, by, spans).rows.map(({label: _, ...sums}) => sums),
+		),
 		intervals: stateIntervals(query),
 		episodes: tables.flatMap((table) =>
 			inAnyOrder(query.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),

@@ -5,7 +5,6 @@ import {describe, expect, test} from 'vitest';
 import {output, run} from '../support/command.ts';
 import {commissioned, stamp} from '../support/rows.js';
 import {bin, scratch} from '../support/scratch.ts';
-import {openTerminal} from '../support/terminal.ts';
 import {marker, transcript, writeTranscripts} from '../support/transcripts.js';
 
 const day = 24 * 60;
@@ -190,24 +189,6 @@ describe('what to change', () => {
 		expect(open('Longest waits')).toMatch(/NEEDS YOU +fix .*waiting 2h59m/);
 		expect(open('Costliest sessions')).toMatch(/21:47:00 .*agent: .*\$7\.00/);
 		expect(open('Failing calls')).toMatch(/agent: engineer/);
-	});
-
-	test('opens a wait that only a later line proved where the events list it', async () => {
-		const {folder, report, place} = crewOf([
-			fix.prompt(0),
-			fix.call(1, 'run', 'Bash'),
-			fix.result(2.5, 'run'),
-			fix.answer(3),
-			fix.system(3, 'turn_duration', {durationMs: 100_000}),
-			fix.prompt(60),
-			fix.answer(61),
-		]);
-		const waits = sectionOf(report(folder), 'Longest waits');
-		expect(waits).toMatch(/\*\*1m20s\*\*.*press e/);
-		const terminal = openTerminal(commandsIn(waits)[0].split(' ').slice(1), {place});
-		await terminal.shows('Agents');
-		terminal.type('e');
-		await terminal.shows('wait ended after 1m20s');
 	});
 
 	test('counts a guessed wait from its call in every output', () => {

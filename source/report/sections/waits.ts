@@ -2,7 +2,6 @@
 import {describeReason} from '../../crew/describe.ts';
 import {countedFrom, type Fact, lengthOf} from '../../crew/fact.ts';
 import type {TimeSpan} from '../../crew/time-spent.ts';
-import {isSeenWaiting} from '../../crew/waits.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatDuration, formatHours, second} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
@@ -40,7 +39,6 @@ export function longestWaits(data: ReportData): Section | undefined {
 function waitPoint(data: ReportData, wait: Wait): Point {
 	const {at, wording} = data;
 	const {tool} = wait.note;
-	const {command, hint} = replayOf(data, wait);
 	const reason = truncate(describeReason(wait.note, wait.start), 60);
 	return {
 		tone: 'waiting',
@@ -50,24 +48,14 @@ function waitPoint(data: ReportData, wait: Wait): Point {
 			`from ${wording.time(countedFrom(wait))}:`,
 			`${phrase([reason, tool && `at ${truncate(tool, 60)}`])}.`,
 			wording.provenance(wait),
-			hint,
 		]),
-		command,
+		command: replayOf(data, wait),
 	};
 }
 
-type Replay = {readonly command: Command | undefined; readonly hint?: string | undefined};
-
-/**
- * It opens the last second, since a log often gives no sign of a wait when it begins. A replay
- * does not know the future, so a wait that only a later line proved opens at that line instead.
- */
-function replayOf(data: ReportData, {agent, start, end = data.at, knownFrom}: Wait): Replay {
-	const lastSecond = Math.max(start, end - second);
-	if (agent === undefined || knownFrom < end || isSeenWaiting(data.query, agent, lastSecond))
-		return {command: data.replay({agent, start: lastSecond, end})};
-	const command = data.replay({agent, start: knownFrom});
-	return {command, hint: command && 'The log showed it only afterwards: press e in the replay.'};
+/** It opens the last second: a log often gives no sign of a wait when it begins. */
+function replayOf(data: ReportData, {agent, start, end = data.at}: Wait): Command | undefined {
+	return data.replay({agent, start: Math.max(start, end - second), end});
 }
 
 export function costliestPrompts(data: ReportData): Section | undefined {
@@ -89,15 +77,11 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 	const points = shown.map(({tool, waits, time}): Point => {
 		const lengths = waits.map((wait) => lengthOf(wait, data.at));
 		const spread = `; median ${formatDuration(median(lengths) ?? 0)}, longest ${formatDuration(lengths[0] as number)}`;
-		const {command, hint} = replayOf(data, waits[0] as Wait);
 		return {
 			tone: 'waiting',
 			lead: `${truncate(tool, 60)}: ${formatHours(time)}`,
-			rest: phrase([
-				`in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
-				hint,
-			]),
-			command,
+			rest: `in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
+			command: replayOf(data, waits[0] as Wait),
 		};
 	});
 	const asksPermission = shown.some(({waits}) =>
