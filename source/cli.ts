@@ -3,6 +3,7 @@ import {completionScript} from './commands/completion/index.ts';
 import {helpFor, helpOnTopic} from './commands/help.ts';
 import {type Options, resolveOptions} from './commands/options.ts';
 import type {CommandName} from './commands/table.ts';
+import {HeapFull} from './system/heap.ts';
 import {sourceStackOf} from './system/stack-trace.ts';
 import {plainText} from './text/plain.ts';
 import {causeOf, codeOf, UserError} from './text/user-error.ts';
@@ -27,6 +28,7 @@ const commands: Readonly<Record<CrewCommandName, () => Promise<Command>>> = {
 
 /** A failure of the system, such as a full disk, is one line. Anything else is a bug in crew-top. */
 function describeUnexpected(error: unknown): string[] {
+	if (error instanceof HeapFull) return error.message.split('\n');
 	if (!(error instanceof Error) || 'syscall' in error) return [causeOf(error)];
 	return ['this is a bug; please report it with these lines.', ...sourceStackOf(error).split('\n')];
 }

@@ -8,7 +8,7 @@ const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
 const layers =
-	'text store crew pricing sentinel tracking parsing formats system processes input settings report export alerts jump terminal ui commands cli.ts'.split(
+	'text system store crew pricing sentinel tracking parsing formats processes input settings report export alerts jump terminal ui commands cli.ts'.split(
 		' ',
 	);
 

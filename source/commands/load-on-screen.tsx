@@ -28,12 +28,15 @@ export async function loadOnScreen(
 	const inputs = findInputs(options, live);
 	const display = lazy(() => new FullScreen(themeFor(options.ascii), options.flags.mouse ?? true));
 	let percent = 0;
-	inputs.onProgress = (share) => {
-		percent = Math.floor(share * 100) || 0;
-	};
 	const showProgress = (): void =>
 		display().show(<Loading screen={display().screen} percent={percent} />);
-	if (inputs.size > longRead) showProgress();
+	const isLong = inputs.size > longRead;
+	inputs.onProgress = (share) => {
+		const before = percent;
+		percent = Math.floor(share * 100) || 0;
+		// Not before the first percent: a file that is too large is refused at its first bytes.
+		if (isLong && before === 0 && percent > 0) showProgress();
+	};
 	const timer = setInterval(showProgress, patience);
 	await inputs.load();
 	clearInterval(timer);

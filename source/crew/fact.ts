@@ -1,3 +1,4 @@
+import {watchHeap} from '../system/heap.ts';
 import type {Cost} from './cost.ts';
 import type {RowId} from './episodes.ts';
 import type {
@@ -46,6 +47,7 @@ export function factOf<Name extends TableName>(
 	row: RowId,
 	at: number,
 ): Fact<Name> {
+	watchHeap();
 	const {timeline} = project;
 	const {subject, origin, from, start, end, kind, outcome, note, tokens, cost} =
 		timeline.tables[table].read(row);

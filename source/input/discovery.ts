@@ -82,7 +82,7 @@ export class Discovery {
 		if (isProject && depth > 0) return;
 		this.folders.add(folder);
 		for (const entry of disk.list(folder)) {
-			if (!entry.isFolder && /\.(jsonl|ndjson|json)(\.\d+)?$/.test(entry.name))
+			if (!entry.isFolder && /\.(jsonl|ndjson|json)([.-]\d+)?$/.test(withoutGz(entry.name)))
 				this.#add(entry.path, 'stray');
 			else if (!entry.isFolder && this.hasDatabaseName(entry.path)) this.#add(entry.path, 'stray');
 			else if (!entry.isFolder) this.#mindCompressed(entry);
@@ -133,7 +133,8 @@ export class Discovery {
 		for (const entry of disk.list(folder)) {
 			const inside = path.relative(home, entry.path).replaceAll(path.sep, '/');
 			if (entry.isFolder && wanted.folders?.test(inside)) this.#searchHome(home, entry.path);
-			else if (!entry.isFolder && wanted.files.test(inside)) this.#add(entry.path, 'expected');
+			else if (!entry.isFolder && wanted.files.test(withoutGz(inside)))
+				this.#add(entry.path, 'expected');
 		}
 	}
 
@@ -169,8 +170,10 @@ export class Discovery {
 	}
 
 	#mindCompressed({name, path: file}: DiskEntry): void {
-		if (/\.jsonl\.(zst|gz)$/.test(name)) {
-			this.notices.add(`compressed logs were left out, such as those in ${path.dirname(file)}`);
+		if (/\.jsonl([.-]\d+)?\.(zst|xz|bz2)$/.test(name)) {
+			this.notices.add(
+				`compressed logs other than .gz were left out, such as those in ${path.dirname(file)}`,
+			);
 		}
 	}
 
@@ -207,6 +210,8 @@ const neverEntered = new Set([
 	'fixtures',
 	'testdata',
 ]);
+
+const withoutGz = (name: string): string => name.replace(/\.gz$/, '');
 
 function isWorthEntering({name}: DiskEntry): boolean {
 	return !name.startsWith('.') && !neverEntered.has(name);

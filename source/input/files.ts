@@ -4,11 +4,13 @@ import path from 'node:path';
 import type {Readable} from 'node:stream';
 import type {Format, Scope} from '../parsing/format.ts';
 import {getOrCreate} from '../store/collections.ts';
+import {requireHeap} from '../system/heap.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../system/stat.ts';
 import {day, second} from '../text/duration.ts';
 import {causeOf, codeOf, UserError} from '../text/user-error.ts';
 import {DatabaseFile, databaseKindByName, startsLikeDatabase, withoutWal} from './database-file.ts';
 import {disk} from './disk.ts';
+import {startsLikeGzip, unpack} from './gzip.ts';
 import {Intake} from './intake.ts';
 import type {Detail, LogCache} from './log-cache.ts';
 import {Logs} from './logs.ts';
@@ -127,21 +129,49 @@ export class Files {
 		});
 		if (wasMissing || (before && !tail)) this.#findRotatedAway(file);
 		const isRead = await (tail
-			? this.#readOn(tail, descriptor)
+			? this.#readOn(file, tail, descriptor, opened)
 			: this.#readAfresh(file, descriptor, opened));
 		file.stats = opened;
 		file.version = isRead ? versionOf(opened) : undefined;
 		return true;
 	}
 
-	async #readOn(tail: Tail, descriptor: number): Promise<true> {
+	async #readOn(file: WatchedFile, tail: Tail, descriptor: number, stats: fs.Stats): Promise<true> {
 		tail.attach(descriptor);
-		await tail.drain(this.#options.live, this.#options.onBytes);
+		try {
+			await tail.drain(this.#options.live, this.#options.onBytes);
+		} finally {
+			this.#holdOrClose(file, tail, stats);
+		}
+		return true;
+	}
+
+	/**
+	 * Every change opens the path anew, so a descriptor only serves to read the last rows of a log
+	 * that is rotated away. Coding agents do not rotate their transcripts.
+	 */
+	#holdOrClose(file: WatchedFile, tail: Tail, {mtimeMs}: fs.Stats): void {
+		const {keepsHistory, format} = tail.intake.source;
+		const isInUse = file.howFound === 'named' || Date.now() - mtimeMs < day;
+		if (this.#options.live && keepsHistory && !format?.program && isInUse)
+			this.#logs.hold(tail, mtimeMs);
+		else tail.close();
+	}
+
+	/** A compressed file has no place to go on from, so each version replaces the last. */
+	async #readCompressed(file: WatchedFile, descriptor: number): Promise<true> {
+		const intake = new Intake(new Source(file.name, file.project), this.#options.formats);
+		const packed = fs.createReadStream('', {fd: descriptor, start: 0});
+		packed.on('data', (chunk) => this.#options.onBytes(chunk.length));
+		await unpack(packed, intake);
+		file.offer(intake.source, intake.hasHalfLine, true);
 		return true;
 	}
 
 	/** False if the file is worth reading again even though it does not change. */
 	async #readAfresh(file: WatchedFile, descriptor: number, stats: fs.Stats): Promise<boolean> {
+		requireHeap();
+		if (startsLikeGzip(descriptor)) return this.#readCompressed(file, descriptor);
 		const {formats, live, detail, cache, onBytes} = this.#options;
 		const source = new Source(file.name, file.project);
 		const cached = cache?.find(file.path, descriptor, stats);
@@ -157,8 +187,7 @@ export class Files {
 				cache?.keep(file.path, stats, tail.position, source.save());
 			}
 		} finally {
-			// Thousands of old transcripts must not use up the process's descriptors.
-			if (!live || !source.keepsHistory || (age > day && file.howFound !== 'named')) tail.close();
+			this.#holdOrClose(file, tail, stats);
 		}
 		if (!source.keepsHistory)
 			return file.offer(source, tail.intake.hasHalfLine, Math.abs(age) > second) !== 'later';

@@ -110,7 +110,7 @@ export class Follower {
 		// Agents edit a project's files all day, and none of those can be a new source.
 		if (
 			!file &&
-			(/\.(jsonl?|ndjson|md|\d+)$/.test(changed) ||
+			(/\.(jsonl?|ndjson|md|gz|\d+)$/.test(changed) ||
 				this.#inputs.discovery.hasDatabaseName(withoutWal(changed)) ||
 				statOf(changed)?.isDirectory() ||
 				path.extname(changed) === '')

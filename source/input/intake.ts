@@ -1,15 +1,25 @@
 import type {DocumentKind, Format, Row} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
+import {heapLimit, requireHeap, tooLargeForHeap} from '../system/heap.ts';
 import {isTooDeep, ParseError, tooDeep, UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
-import {documentLimit, inMegabytes, lineLimit, unknownLinesLimit} from './limits.ts';
+import {
+	documentLimit,
+	heapPerByte,
+	heapPerParsedByte,
+	inMegabytes,
+	lineLimit,
+	unknownLinesLimit,
+} from './limits.ts';
 import {decode, LineSplitter, notUtf8, parseLine} from './lines.ts';
 import {LogParser, notJson, recogniseLine} from './log-parser.ts';
 import type {Failure, Source} from './source.ts';
 
 /** This much of a file decides whether it is one document or a log. */
 const headSize = 64 * 1024;
+
+const otherCompression = /\.(zst|xz|bz2|zip)$/;
 
 /** Takes the bytes of a file or a pipe, in chunks of any size, into a source. */
 export class Intake {
@@ -58,6 +68,7 @@ export class Intake {
 
 	push(chunk: Buffer): void {
 		if (this.hasGivenUp) return;
+		requireHeap();
 		if (this.#shape === 'lines') {
 			this.#lines.push(chunk);
 			return;
@@ -67,14 +78,11 @@ export class Intake {
 		if (this.#shape === 'undecided' && !this.#awaitsSecondLine(chunk)) {
 			this.#decide(this.#received >= headSize);
 		}
-		if (
-			typeof this.#shape === 'object' &&
-			Math.max(this.#received, this.#expectedSize) > documentLimit
-		) {
+		const cause =
+			typeof this.#shape === 'object' && whyTooLarge(Math.max(this.#received, this.#expectedSize));
+		if (cause) {
 			this.#held = [];
-			this.source.failure = {
-				cause: `larger than the limit of ${inMegabytes(documentLimit)} a record`,
-			};
+			this.source.failure = {cause};
 		}
 	}
 
@@ -97,12 +105,20 @@ export class Intake {
 		this.#judge();
 	}
 
+	/** The rest cannot be read. A log keeps its whole rows, and the rest counts as one bad row. */
+	breakOff(cause: string): void {
+		if (this.#shape === 'undecided') this.#decide(true);
+		if (this.source.rows > 0) this.source.skipped.add(cause, this.#lines.number);
+		else this.source.failure = {cause};
+	}
+
 	/** A long first line is either a whole document or one row, and what follows it tells which. */
 	#awaitsSecondLine(chunk: Buffer): boolean {
 		const lineEnd = chunk.indexOf('\n');
 		const hasSecondLine = this.#hasLineEnd || (lineEnd >= 0 && lineEnd < chunk.length - 1);
 		this.#hasLineEnd ||= lineEnd >= 0;
-		const isWithinLimits = this.#received <= lineLimit && this.#expectedSize <= documentLimit;
+		const isWithinLimits =
+			this.#received <= lineLimit && !whyTooLarge(Math.max(this.#received, this.#expectedSize));
 		return this.#received >= headSize && !hasSecondLine && isWithinLimits;
 	}
 
@@ -143,6 +159,7 @@ export class Intake {
 	#parseDocument(kind: DocumentKind<Row>): void {
 		const {source} = this;
 		if (source.failure || this.#held.length === 0) return;
+		requireHeap(heapPerParsedByte * this.#received);
 		const text = decode(Buffer.concat(this.#held.splice(0)));
 		try {
 			if (text === undefined) throw new UserError(notUtf8);
@@ -166,6 +183,10 @@ export class Intake {
 	#whyUnknown(): Failure {
 		const [first] = this.source.skipped.first;
 		const formats = this.#formats.map(({name}) => name).join(', ');
+		if (otherCompression.test(this.source.file.path))
+			return {
+				cause: 'compressed with another program than gzip; unpack it, or pipe it to crew-top -',
+			};
 		if (first?.cause === notUtf8) return {cause: notUtf8};
 		if (this.#formats.length === 1)
 			return {cause: `not in the format ${formats}, which --format names`};
@@ -175,4 +196,11 @@ export class Intake {
 		const known = !first || first.cause === notJson ? `crew-top reads ${formats}` : undefined;
 		return {cause: `no known format (${phrase([why, known], '; ')})`, isUnknownFormat: true};
 	}
+}
+
+function whyTooLarge(documentSize: number): string | undefined {
+	if (documentSize > documentLimit)
+		return `larger than the limit of ${inMegabytes(documentLimit)} a record`;
+	const needed = heapPerByte * documentSize;
+	return needed > heapLimit ? tooLargeForHeap(2 * needed) : undefined;
 }

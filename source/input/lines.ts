@@ -1,4 +1,5 @@
-import {inMegabytes, lineLimit} from './limits.ts';
+import {requireHeap} from '../system/heap.ts';
+import {heapPerParsedByte, inMegabytes, lineLimit} from './limits.ts';
 
 const newline = 0x0a;
 const decoder = new TextDecoder('utf-8', {fatal: true});
@@ -63,7 +64,7 @@ export class LineSplitter {
 	settle(): void {
 		const tail = this.#pieces.at(-1)?.subarray(-16).toString('latin1').trimEnd();
 		if (!tail?.endsWith('}')) return;
-		if (parseLine(decode(Buffer.concat(this.#pieces)) ?? '') !== undefined) this.end();
+		if (parseLine(decode(this.#joined()) ?? '') !== undefined) this.end();
 	}
 
 	/** Takes what is pending as a whole line. */
@@ -71,9 +72,14 @@ export class LineSplitter {
 		if (this.#pendingBytes > lineLimit) {
 			const cause = `longer than the limit of ${inMegabytes(lineLimit)} a line`;
 			this.#handler.skipLine(cause, this.number);
-		} else if (this.#pendingBytes > 0) this.#emit(Buffer.concat(this.#pieces));
+		} else if (this.#pendingBytes > 0) this.#emit(this.#joined());
 		this.#pieces = [];
 		this.#pendingBytes = 0;
+	}
+
+	#joined(): Buffer {
+		if (this.#pieces.length > 2) requireHeap(heapPerParsedByte * this.#pendingBytes);
+		return Buffer.concat(this.#pieces);
 	}
 
 	#hold(bytes: Buffer): void {

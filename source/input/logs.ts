@@ -4,6 +4,7 @@ import type fs from 'node:fs';
 import {identityOf, statOf} from '../system/stat.ts';
 import {hour} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
+import {openLogsLimit} from './limits.ts';
 import type {Source} from './source.ts';
 import type {Tail} from './tail.ts';
 import type {WatchedFile} from './watched-file.ts';
@@ -18,6 +19,8 @@ export class Logs {
 	readonly #byFile = new Map<WatchedFile, Log>();
 	/** Logs that have left their path. A writer may still hold one open. */
 	readonly #retired = new Set<Log>();
+	/** When the file of each open tail was last written. */
+	readonly #held = new Map<Tail, number>();
 	readonly #onBytes: (count: number) => void;
 
 	constructor(onBytes: (count: number) => void) {
@@ -27,6 +30,18 @@ export class Logs {
 	add(file: WatchedFile, stats: fs.Stats, tail: Tail): void {
 		this.history.push(tail.intake.source);
 		this.#place({tail, identity: identityOf(stats), file}, file, stats);
+	}
+
+	/** Leaves the tail open. Past the limit, the one that has been silent for longest is closed. */
+	hold(tail: Tail, modifiedAt: number): void {
+		this.#held.set(tail, modifiedAt);
+		if (this.#held.size <= openLogsLimit) return;
+		const newestFirst = [...this.#held].sort(([, a], [, b]) => b - a).map(([each]) => each);
+		const kept = new Set(newestFirst.filter(({isOpen}) => isOpen).slice(0, openLogsLimit));
+		for (const each of newestFirst.filter((other) => !kept.has(other))) {
+			each.close();
+			this.#held.delete(each);
+		}
 	}
 
 	/** The tail that has read the start of this open file, if there is one. */

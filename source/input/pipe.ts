@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import net from 'node:net';
 import type {Readable} from 'node:stream';
 import {causeOf} from '../text/user-error.ts';
+import {isGzip, unpack} from './gzip.ts';
 import type {Intake} from './intake.ts';
 
 export type PipeOptions = {
@@ -36,14 +37,23 @@ export class Pipe {
 	}
 
 	#listen(): void {
-		this.#stream = this.#options
-			.open()
-			.on('data', (chunk: Buffer) => this.#take(chunk))
-			.on('end', () => this.#awaitNextWriter())
-			.on('error', (error) => {
-				this.intake.source.failure = {cause: causeOf(error)};
-				this.#end();
-			});
+		const stream = this.#options.open();
+		this.#stream = stream;
+		const onEnd = (): void => this.#awaitNextWriter();
+		const onError = (error: Error): void => {
+			this.intake.source.failure = {cause: causeOf(error)};
+			this.#end();
+		};
+		stream.on('end', onEnd).on('error', onError);
+		stream.once('data', (first: Buffer) => {
+			if (isGzip(first)) {
+				stream.off('end', onEnd).off('error', onError).pause().unshift(first);
+				void unpack(stream, this.intake, this.#options.onData).then(() => this.#stop());
+			} else {
+				stream.on('data', (chunk: Buffer) => this.#take(chunk));
+				this.#take(first);
+			}
+		});
 	}
 
 	#take(chunk: Buffer): void {
@@ -64,9 +74,13 @@ export class Pipe {
 	}
 
 	#end(): void {
+		this.intake.finish(false);
+		this.#stop();
+	}
+
+	#stop(): void {
 		this.close();
 		this.hasEnded = true;
-		this.intake.finish(false);
 		this.#options.onData();
 		this.#onEnd();
 	}

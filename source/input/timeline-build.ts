@@ -3,6 +3,7 @@ import type {Timeline} from '../crew/timeline.ts';
 import type {Format, Reader, ReaderContext, Row} from '../parsing/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
+import {watchHeap} from '../system/heap.ts';
 import {Tracking} from '../tracking/tracking.ts';
 import {Copies} from './copies.ts';
 import {disk} from './disk.ts';
@@ -55,6 +56,7 @@ export class TimelineBuild {
 		}
 		for (let position = 0; position < order.length; position++) {
 			const [source, row] = order.at(position);
+			watchHeap();
 			if (row.at > this.frontier) this.frontier = row.at;
 			if (!source.keepsHistory || !this.#copies.isCopy(source, row))
 				this.#readerOf(source).read(row);

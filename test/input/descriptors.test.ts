@@ -1,10 +1,14 @@
 // A screen that stays up for weeks must not use up its file descriptors.
 import fs from 'node:fs';
 import {expect, onTestFinished, test, vi} from 'vitest';
+import {openLogsLimit} from '../../source/input/limits.ts';
 import {day, hour} from '../../source/text/duration.ts';
+import {jsonAt} from '../support/crew.ts';
 import {nudge} from '../support/rows.js';
-import {scratch} from '../support/scratch.ts';
+import {bin, scratch} from '../support/scratch.ts';
 import {stepThrough} from '../support/stepping.ts';
+import {openTerminal} from '../support/terminal.ts';
+import {transcript, transcriptPath} from '../support/transcripts.js';
 
 /** Returns a function that counts the files opened from now on and not yet closed. */
 function countOpenFiles() {
@@ -57,4 +61,48 @@ test('a log that was only found, and is days old, holds none', async () => {
 	fs.utimesSync(log, then, then);
 	const {inputs} = await stepThrough(place.folder);
 	expect([inputs.reports[0].rows, openCount(log)]).toEqual([1, 0]);
+});
+
+test('of many logs the latest are held open, and the others are followed all the same', async () => {
+	const [place, openCount] = [scratch(), countOpenFiles()];
+	const logs = Array.from({length: 100}, (_, index) => {
+		const log = place.write(`${index}.jsonl`, [nudge(index)]);
+		const then = new Date(Date.now() - hour + 1000 * index);
+		fs.utimesSync(log, then, then);
+		return log;
+	});
+	const {look} = await stepThrough(place.folder);
+	expect(openCount(...logs.slice(-openLogsLimit))).toBe(openLogsLimit);
+	place.append('0.jsonl', [nudge(100)]);
+	place.append('1.jsonl', [nudge(101)]);
+	fs.renameSync(logs[1], `${logs[1]}.1`);
+	expect(jsonAt(await look()).nudges.total).toBe(102);
+	expect([openCount(logs[0]), openCount(...logs.slice(2), logs[0], `${logs[1]}.1`)]).toEqual([
+		1,
+		openLogsLimit,
+	]);
+});
+
+test('272 transcripts are read and followed with 128 descriptors', async () => {
+	const place = scratch();
+	const writeTurns = (minutesAgo) => {
+		for (let index = 0; index < 272; index++) {
+			const [id, cwd] = [`s${index}`, `/projects/p${index}`];
+			const line = transcript(id, {cwd}).prompt(0);
+			const timestamp = new Date(Date.now() - minutesAgo * 60_000).toISOString();
+			place.append(transcriptPath(id, undefined, cwd), [{...line, timestamp}]);
+		}
+	};
+	const limited = (...args) =>
+		openTerminal(['-c', 'ulimit -n 128; exec "$0" "$@"', process.execPath, bin, '--all', ...args], {
+			place,
+			program: 'sh',
+		});
+	writeTurns(0.2);
+	const screen = limited();
+	await screen.shows(/272 sources/);
+	writeTurns(0.1);
+	await screen.shows(/nudges 272/);
+	expect(screen.screen()).not.toMatch(/not read|polling/);
+	await limited('status').shows(/^272 .*272 nudges$/m);
 });

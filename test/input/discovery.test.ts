@@ -101,7 +101,7 @@ test("a harness's folder is found three levels below the project's root, and no 
 
 test('compressed logs in a named folder are said to be left out', async () => {
 	const place = scratch();
-	place.write('logs/events.jsonl.gz', '');
+	place.write('logs/events.jsonl.zst', '');
 	const {notices} = (await load(place.folder)).discovery;
 	expect([...notices]).toEqual([
 		expect.stringContaining(`left out, such as those in ${place.at('logs')}`),

@@ -2,6 +2,7 @@ import type {ValidateFunction} from 'ajv';
 import validator from '../../../schemas/crew-record.schema.json?validator';
 import type {DocumentKind, JsonObject, Row, Sink} from '../../parsing/format.ts';
 import {explain, isObject, parseJsonDocument} from '../../parsing/validation.ts';
+import {watchHeap} from '../../system/heap.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import {dropExportFields, isExportField, validateLeniently} from './extra-fields.ts';
@@ -114,6 +115,7 @@ function keepGoodParts(document: JsonObject, sink: Sink<RecordRow>): JsonObject 
 		const good = (Array.isArray(list) ? list : undefined)?.filter((item, index) => {
 			// Joined, since V8 would keep a template's pieces apart, in four times the room.
 			const pointer = [name, '[', index, ']'].join('');
+			watchHeap();
 			if (isForeign) dropExportFields(name, item);
 			if (!isGood(validate, name, item, pointer)) return false;
 			setPlace(item, {file: sink.file, pointer});

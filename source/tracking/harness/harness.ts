@@ -1,8 +1,10 @@
 // The entrance for one harness in one project: hands each event to the part that it concerns.
+
 import type {Capability, Origin, WorkId} from '../../crew/facts.ts';
 import type {Timeline} from '../../crew/timeline.ts';
 import {Pricer} from '../../pricing/pricer.ts';
 import type {Rules} from '../../sentinel/rules.ts';
+import {watchHeap} from '../../system/heap.ts';
 import type {Budget} from '../budget.ts';
 import type {Delegate, Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
@@ -115,6 +117,8 @@ export class Harness {
 
 	/** A row that is dated before its run's last event counts as if it came with that event. */
 	emit(row: Row, event: HarnessEvent): void {
+		// A whole record is one row.
+		watchHeap();
 		if ('run' in event) this.#runs.read(row, event);
 		else (this.#handlers[event.type] as (row: Row, event: HarnessEvent) => void)(row, event);
 	}

@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import {gzipSync} from 'node:zlib';
+import {expect, test} from 'vitest';
+import {run, snapshot} from '../support/command.ts';
+import {jsonAt, load} from '../support/crew.ts';
+import {nudge} from '../support/rows.js';
+import {fixture, jsonLines, scratch} from '../support/scratch.ts';
+import {followAtRest, stepThrough} from '../support/stepping.ts';
+
+const nudges = (from, to) =>
+	jsonLines(Array.from({length: to - from}, (_, index) => nudge(from + index)));
+const countIn = (inputs) => jsonAt(inputs).nudges.total;
+
+const samples = fs
+	.readdirSync(fixture('.'), {recursive: true})
+	.filter((name) => /\.jsonl?$/.test(name) && !name.endsWith('.meta.json'));
+
+test.each(samples)('%s gives the same crew when it is compressed', async (name) => {
+	const place = scratch();
+	const now = Date.now();
+	const bytes = fs.readFileSync(fixture(name));
+	const crewOf = async (file, content) => {
+		const inputs = await load(place.write(file, content));
+		fs.rmSync(place.at(file));
+		return JSON.stringify(jsonAt(inputs, inputs.crew.end(now)), null, 1).replaceAll('.gz', '');
+	};
+	expect(await crewOf(`${name}.gz`, gzipSync(bytes))).toEqual(await crewOf(name, bytes));
+});
+
+test.each(['logs/events.jsonl.2.gz', 'logs/events.jsonl-20261103.gz', '.crew/events.jsonl.2.gz'])(
+	'%s is found in a folder, and rows that a plain copy also holds count once',
+	async (name) => {
+		const place = scratch();
+		place.write(name, gzipSync(nudges(0, 5)));
+		place.write(`${path.dirname(name)}/events.jsonl`, nudges(3, 8));
+		expect(countIn(await load(place.folder))).toBe(8);
+	},
+);
+
+test('a pipe may bring several gzip files in a row', () => {
+	const input = Buffer.concat([gzipSync(nudges(0, 3000)), gzipSync(nudges(3000, 3005))]);
+	expect(snapshot(['-'], {input}).sources).toMatchObject([{rows: 3005, skipped: 0}]);
+});
+
+test('rows that were rotated and compressed between two looks are read', async () => {
+	const place = scratch();
+	const log = place.write('log.jsonl', nudges(0, 2));
+	const {look} = await stepThrough(log);
+	place.write('log.jsonl.1.gz', gzipSync(nudges(0, 4)));
+	place.write('log.jsonl', nudges(4, 5));
+	expect(countIn(await look())).toBe(5);
+});
+
+test('a file that is still being compressed is read again when it is whole', async () => {
+	const place = scratch();
+	const inputs = await followAtRest(place.folder);
+	const packed = gzipSync(nudges(0, 500));
+	place.write('log.jsonl.gz', packed.subarray(0, 1000));
+	await expect.poll(() => inputs.reports[0]?.trouble).toMatch(/cut short/);
+	place.append('log.jsonl.gz', packed.subarray(1000));
+	await expect.poll(() => [countIn(inputs), inputs.reports[0].skipped]).toEqual([500, 0]);
+});
+
+const whole = gzipSync(nudges(0, 500));
+const zeros = gzipSync(Buffer.alloc(2 ** 20));
+
+test.each([
+	['its end is missing', [whole.subarray(0, -8)], /line 501: the gzip data is cut short/],
+	['more follows that is damaged', [whole, whole.subarray(0, 10), whole], /gzip data is damaged/],
+	['it would unpack to 10 GB', [whole, ...Array(10_000).fill(zeros)], /over 250 times its size/],
+])('good rows are kept where %s', (name, parts, trouble) => {
+	const input = Buffer.concat(parts);
+	for (const named of [scratch().write('log.jsonl.gz', input), '-']) {
+		const [source] = snapshot([named], {input}).sources;
+		expect(source).toMatchObject({skipped: 1, trouble: expect.stringMatching(trouble)});
+		// Zlib holds back the last piece before damage.
+		expect(source.rows).toBeGreaterThan(name.includes('damaged') ? 300 : 499);
+	}
+});
+
+test.each([
+	['record.json.gz', gzipSync(fs.readFileSync(fixture('demo.json'))).subarray(0, -99), /cut short/],
+	['notes.txt.gz', gzipSync('a note\n'.repeat(1e6)), /no known format/],
+	['log.jsonl.zst', Buffer.from([0x28, 0xb5, 0x2f, 0xfd]), /another program than gzip/],
+])('%s is refused with its cause', (name, content, cause) => {
+	const {status, stderr} = run(['snapshot', scratch().write(name, content)]);
+	expect([status, stderr]).toEqual([1, expect.stringMatching(cause)]);
+});
