@@ -80,11 +80,13 @@ export const copilotCli = {
 	},
 	screens: {
 		ready: /^❯.*\n─+\n(?!.*(Working|Compacting)).*Manual Approval/m,
+		// It takes input before it has opened the session that it resumes.
+		resumed: /Finished job/,
 		working: /Working/,
 		commandPermission: /Do you want to run this command\?/,
 		editPermission: /Do you want to (create|edit)/,
 		question: /Copilot needs information/,
-		plan: /Plan Ready for Review/i,
+		plan: /Plan Ready for Review/,
 		interrupted: /Operation cancelled by user/,
 		compacting: /Compacting/,
 		compacted: /Compaction completed/,

@@ -37,7 +37,12 @@ export async function exitAndResume(stage, {args = [], ended = idle} = {}) {
 	await check.moment('after /exit', session, shellPrompt, ended);
 	await check.jumpFails('to a session that has exited', session);
 	await session.launch({args: [...program.resume(session.id), ...args]});
-	await check.moment('resumed', session, program.screens.ready, yourTurn);
+	await check.moment(
+		'resumed',
+		session,
+		program.screens.resumed ?? program.screens.ready,
+		yourTurn,
+	);
 	const script = await session.ask();
 	await check.moment('a turn after resuming', session, session.finished(script), yourTurn);
 	await check.jumpTo('to a resumed session', session);
