@@ -7,7 +7,7 @@ import {figures} from '../../support/crew.ts';
 import {root, scratch} from '../../support/scratch.ts';
 
 test('each line of the how-to does what the page says', () => {
-	const page = fs.readFileSync(path.join(root, 'docs/own-harness.md'), 'utf8');
+	const page = fs.readFileSync(path.join(root, 'docs/formats/crew-events.md'), 'utf8');
 	const [setUp, ...lines] = /```sh\n([^`]+)```/.exec(page)[1].split('\n').filter(Boolean);
 	const place = scratch();
 	const crews = lines.map((line) => {
