@@ -51,7 +51,7 @@ export const flagTable = {
 	},
 	all: {
 		section: 'What to show',
-		meaning: 'Take the coding agents' sessions of every project',
+		meaning: 'Take the sessions of every project',
 		meaningOfNo: "Take only this project's, whatever the settings say",
 	},
 	compare: {
