@@ -19,7 +19,7 @@ export function welcomeTable({world}: Scene): TableData {
 	for (const notice of world.notices) sheet.text(notice, 'warn');
 	sheet.heading('Or');
 	sheet.entry('w', 'Look further back');
-	sheet.entry('--all', "Take the sessions of every project");
+	sheet.entry('--all', 'Take the sessions of every project');
 	sheet.entry('crew-top FILE', 'Follow a log by name');
 	return sheet.toTable();
 }
