@@ -8,6 +8,7 @@ import {crewEvents} from './crew-events/index.ts';
 import {crewRecord} from './crew-record/index.ts';
 import {dinostack} from './dinostack/index.ts';
 import {geminiCli} from './gemini-cli/index.ts';
+import {opencode} from './opencode/index.ts';
 import {opentelemetry} from './opentelemetry/index.ts';
 import {pi} from './pi/index.ts';
 
@@ -19,6 +20,7 @@ export const formats: readonly Format[] = [
 	pi,
 	geminiCli,
 	copilotCli,
+	opencode,
 	autocode,
 	brainfile,
 	dinostack,

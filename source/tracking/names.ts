@@ -2,8 +2,9 @@
 import type {AgentHistory} from '../crew/agent-history.ts';
 import {getOrCreate} from '../store/collections.ts';
 
-/** Eight characters of a long id. A version 7 UUID starts with a time, so its end is taken. */
+/** Eight characters of a long id. Of one that starts with a time, the end is taken. */
 export function shortId(id: string): string {
+	if (/^[a-z]+_[\da-f]{12}[\da-zA-Z]{14}$/.test(id)) return id.slice(-8);
 	if (/^[\da-f]{8}-[\da-f]{4}-7[\da-f-]{21}$/.test(id)) return id.slice(-8);
 	return /^[\da-f]{8}(-[\da-f-]{27}|[\da-f]{8,})$/.test(id) ? id.slice(0, 8) : id;
 }

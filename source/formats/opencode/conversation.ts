@@ -1,0 +1,176 @@
+// One session's messages as tracking events. A message is read again until it is final, and each
+// reading adds only what is new in it.
+import type {Database, Sink} from '../../parsing/format.ts';
+import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import {minute, second} from '../../text/duration.ts';
+import type {Action, Thread, TrackingEvent, Usage} from '../../tracking/events.ts';
+import {type Layout, type Message, type Position, pageSize, type Reply} from './layout.ts';
+import {callOf, isShell, resultOf, type ToolCall} from './tools.ts';
+
+/** If a turn goes on after what looked like its last reply, it does so within this time. */
+const goesOnWithin = 2 * second;
+
+export class Conversation {
+	/** It has a message that may still change. */
+	isOpen = false;
+	/** The time of its latest event. */
+	lastEventAt = 0;
+	/** The usable messages that it has read. */
+	count = 0;
+	readonly #sink: Sink<TrackingEvent>;
+	readonly #layout: Layout;
+	readonly #id: string;
+	readonly #thread: Thread;
+	readonly #createdAt: number;
+	/** The messages up to here are final. */
+	#position: Position = [-1, ''];
+	/** What has been added from the messages after that. */
+	readonly #added = new Set<Digest>();
+	#turnEndsAt = 0;
+	#model: string | undefined;
+	#title: string | undefined;
+
+	constructor(sink: Sink<TrackingEvent>, layout: Layout, thread: Thread, createdAt: number) {
+		this.#sink = sink;
+		this.#layout = layout;
+		this.#id = thread.subagent?.id ?? thread.session;
+		this.#thread = thread;
+		this.#createdAt = createdAt;
+	}
+
+	/** No time is recorded for a title, so the first one read holds from the session's start. */
+	rename(title: string | undefined, at = this.#createdAt): void {
+		if (!title || title === this.#title || this.#thread.subagent) return;
+		this.#title = title;
+		if (title.startsWith('New session - ')) return;
+		this.#add(noDigest, at, {type: 'name', name: title, isGenerated: true});
+	}
+
+	async catchUp(database: Database): Promise<void> {
+		let previous = this.#position;
+		let isOpen = false;
+		let page: Message[];
+		do {
+			page = await this.#layout.messages(database, this.#id, previous);
+			for (const message of page) {
+				// What was left open before a later reply, as by a killed process, stays as it is.
+				if (message.type === 'reply') [this.#position, isOpen] = [previous, false];
+				this.#read(message);
+				previous = message.position;
+				isOpen ||= mayChange(message);
+				if (isOpen) continue;
+				this.#position = previous;
+				this.#added.clear();
+			}
+		} while (page.length === pageSize);
+		this.isOpen = isOpen;
+	}
+
+	#read(message: Message): void {
+		const [, id] = message.position;
+		// A fork begins with copies of another session's messages, which keep their times.
+		if ('at' in message && message.at < this.#createdAt) return;
+		if (message.type === 'reply') this.#readReply(id, message);
+		if (message.type === 'blank' || !this.#isNew(digest(id))) return;
+		if (message.type === 'unusable') {
+			this.#sink.skip(message.cause, `${this.#layout.tables.messages} ${id}`);
+			return;
+		}
+		this.count++;
+		if (message.type === 'prompt') {
+			const {at, text} = message;
+			const prompt: Action = {type: 'prompt', joinsTurn: at < this.#turnEndsAt};
+			this.#add(digest(id), at, this.#thread.subagent ? {type: 'brief', text} : prompt);
+		} else if (message.type === 'turn-end') {
+			this.#turnEndsAt = message.at;
+			this.#add(digest(id), message.at, {type: 'end', ending: message.ending});
+		}
+	}
+
+	#readReply(id: string, reply: Reply): void {
+		const {at, completedAt, retry, ending} = reply;
+		const response = digest(id);
+		const output: Action = {type: 'output', response, mayEnd: false};
+		if (this.#addOnce(`${id} start`, at, output, ...this.#modelChange(reply))) {
+			this.#turnEndsAt = Infinity;
+		}
+		for (const time of reply.writtenAt) this.#addOnce(`${id} ${time}`, time, {type: 'progress'});
+		for (const call of reply.calls) this.#readCall(`${id} ${call.id}`, response, call);
+		if (retry) {
+			const {at: time, isRateLimit} = retry;
+			this.#addOnce(`${id} retry ${time}`, time, {type: 'retry', isRateLimit});
+		}
+		if (completedAt === undefined) return;
+		this.#addOnce(`${id} usage`, completedAt, usageOf(reply, response));
+		if (!ending) return;
+		const isCertain = ending === 'interrupted' || !reply.mayGoOn;
+		const end: Action[] = isCertain
+			? [{type: 'end', ending}]
+			: [
+					{...output, mayEnd: true},
+					{type: 'settling', within: goesOnWithin, ending},
+				];
+		if (this.#addOnce(`${id} end`, completedAt, ...end)) {
+			this.#turnEndsAt = completedAt + (isCertain ? 0 : goesOnWithin);
+		}
+	}
+
+	#modelChange({model, effort, isCompaction}: Reply): Action[] {
+		if (!model || isCompaction || this.#model === `${model} ${effort}`) return [];
+		this.#model = `${model} ${effort}`;
+		return [{type: 'model', requested: model, effort: effort === 'default' ? undefined : effort}];
+	}
+
+	#readCall(key: string, response: Digest, toolCall: ToolCall): void {
+		const {tool, at, seenRunningAt, endedAt} = toolCall;
+		const call = digest(key);
+		const isNew = this.#addOnce(`${key} call`, at, callOf(toolCall, {call, response}));
+		if (isShell(tool) && seenRunningAt !== undefined) {
+			const running: Action = {type: 'progress', call};
+			// Unless it was seen before it started, nothing says that it did not start at once.
+			if (isNew) this.#addOnce(`${key} start`, at, running);
+			// Its row changes with each piece of output.
+			const time = Math.min(seenRunningAt, endedAt ?? Infinity);
+			this.#addOnce(`${key} running ${Math.floor(time / minute)}`, time, running);
+		}
+		if (endedAt !== undefined) this.#addOnce(`${key} result`, endedAt, ...resultOf(toolCall, call));
+	}
+
+	/** Returns whether the part of a message that has this key is new. */
+	#addOnce(key: string, at: number, ...actions: readonly Action[]): boolean {
+		const id = digest(key);
+		if (!this.#isNew(id)) return false;
+		for (const [index, action] of actions.entries()) this.#add(id - index, at, action);
+		return true;
+	}
+
+	#isNew(id: Digest): boolean {
+		if (this.#added.has(id)) return false;
+		this.#added.add(id);
+		return true;
+	}
+
+	#add(id: Digest, at: number, action: Action): void {
+		this.lastEventAt = Math.max(this.lastEventAt, at);
+		this.#sink.add({at, file: this.#sink.file, line: 0, thread: this.#thread, id, action});
+	}
+}
+
+const mayChange = (message: Message): boolean =>
+	message.type === 'blank' ||
+	(message.type === 'reply' && (message.completedAt === undefined || message.retry !== undefined));
+
+/** `input` leaves out the cache, and `output` the reasoning. */
+function usageOf({usage, model, isCompaction}: Reply, response: Digest): Usage {
+	const {input, output, reasoning, cache} = usage.tokens ?? {};
+	const [fresh, written, read] = [input ?? 0, cache?.write ?? 0, cache?.read ?? 0];
+	return {
+		type: 'usage',
+		response,
+		model,
+		tokens: [fresh, (output ?? 0) + (reasoning ?? 0), written, read],
+		cost: usage.cost ?? undefined,
+		context: fresh + written + read || undefined,
+		isAdvice: isCompaction,
+	};
+}

@@ -1,0 +1,105 @@
+// In 1.x a message's texts and tool calls are rows of their own, and no row marks a turn's end.
+import {epochMillisecondsOf, fieldsOf, parseFields} from '../../parsing/fields.ts';
+import type {JsonObject} from '../../parsing/format.ts';
+import {textOf} from '../../parsing/validation.ts';
+import {groupBy} from '../../store/collections.ts';
+import {
+	type Content,
+	type Data,
+	type Ending,
+	failureOf,
+	type Layout,
+	messageOf,
+	pageSize,
+	type Reply,
+	timesOf,
+} from './layout.ts';
+import {digestOfBrief, refusalIn, type ToolCall} from './tools.ts';
+
+const selectMessages = `
+	SELECT id, time_created AS position, data,
+		(SELECT min(time_created) FROM message
+			WHERE session_id = this.session_id AND time_created > this.time_created) AS next_at
+	FROM message AS this WHERE session_id = ? AND (time_created, id) > (?, ?)
+	ORDER BY time_created, id LIMIT ${pageSize}`;
+
+const selectParts = `
+	SELECT id, message_id, time_created, time_updated, data FROM part
+	WHERE message_id IN (SELECT value FROM json_each(?)) ORDER BY message_id, id`;
+
+/** A part's `data`, with its row beside it. */
+type Part = JsonObject & {readonly row: JsonObject};
+
+export const version1: Layout = {
+	tables: {sessions: 'session', messages: 'message', parts: 'part'},
+	async messages(database, session, after) {
+		const rows = await database.select(selectMessages, session, ...after);
+		if (rows.length === 0) return [];
+		// The parts are read second, so that those of a completed message are final.
+		const partRows = await database.select(selectParts, JSON.stringify(rows.map(({id}) => id)));
+		const byMessage = groupBy(partRows, ({message_id}) => message_id);
+		return rows.map((row) => {
+			const parts = (byMessage.get(row.id) ?? []).map((it) => ({...parseFields(it.data), row: it}));
+			return messageOf(row, (data) => {
+				if (data.role === 'user') return promptOf(data, parts);
+				return data.role === 'assistant' ? replyOf(data, parts, row.next_at) : {type: 'other'};
+			});
+		});
+	},
+};
+
+/** The program writes in the person's place too: `synthetic` texts, and a request to compact. */
+function promptOf({time}: Data, parts: readonly Part[]): Content {
+	const own = parts.filter(({type, synthetic}) => type !== 'compaction' && !synthetic);
+	if (own.length === 0) return {type: 'blank'};
+	return {type: 'prompt', at: time.created, text: digestOfBrief(own[0]?.text ?? own[0]?.prompt)};
+}
+
+function replyOf(data: Data, parts: readonly Part[], nextAt: unknown): Reply {
+	const {time, finish, error, summary} = data;
+	// A command that the person runs with `!` is a reply too, but has no step of the model's.
+	const isModels = parts.some(({type}) => type === 'step-start');
+	const calls = parts.filter(({type}) => type === 'tool').flatMap((it) => callOf(it, isModels));
+	const completedAt = time.completed ?? undefined;
+	const isPromptQueued = (epochMillisecondsOf(nextAt) ?? Infinity) <= (completedAt ?? 0);
+	return {
+		type: 'reply',
+		at: time.created,
+		completedAt,
+		model: textOf(data.modelID),
+		effort: textOf(data.variant),
+		usage: data,
+		isCompaction: summary === true,
+		writtenAt: timesOf(parts.map(({type, row}) => type !== 'step-finish' && row.time_created)),
+		calls,
+		ending: endingOf(data, calls),
+		mayGoOn: !error && (isPromptQueued || summary === true || !finish || finish === 'unknown'),
+	};
+}
+
+function endingOf({finish, error}: Data, calls: readonly ToolCall[]): Ending | undefined {
+	const {name, data} = fieldsOf(error);
+	if (name === 'MessageAbortedError') return 'interrupted';
+	if (error) return failureOf(fieldsOf(data).statusCode);
+	if (calls.some(({refusal}) => refusal === 'person')) return 'interrupted';
+	// Some providers say `stop` although they have asked for a tool.
+	return finish === 'tool-calls' || (finish && calls.length > 0) ? undefined : 'finished';
+}
+
+/** A call has no time while the model is still writing it. */
+function callOf({tool, state, row}: Part, isModels: boolean): ToolCall | [] {
+	const {status, input, metadata, error, time} = fieldsOf(state);
+	const at = epochMillisecondsOf(fieldsOf(time).start);
+	if (at === undefined) return [];
+	return {
+		id: String(row.id),
+		tool: textOf(tool) ?? 'tool',
+		input: fieldsOf(input),
+		metadata: fieldsOf(metadata),
+		at,
+		seenRunningAt: metadata || !isModels ? epochMillisecondsOf(row.time_updated) : undefined,
+		endedAt: epochMillisecondsOf(fieldsOf(time).end),
+		hasFailed: status === 'error',
+		refusal: refusalIn(error),
+	};
+}
