@@ -56,6 +56,21 @@ function hashOf(folders) {
 	return hash.digest('hex').slice(0, 16);
 }
 
+// meow loads the code that tidies a package.json, with a list of all licences, at every start. That
+// took an eighth of a `status`, and crew-top gives it no package.json to tidy.
+const withoutPackageTidying = {
+	name: 'without-package-tidying',
+	setup(builder) {
+		builder.onLoad({filter: /meow.build.dependencies\.js$/}, (file) => {
+			const code = fs.readFileSync(file.path, 'utf8');
+			const contents = code.replace('= requireNormalize();', '= () => {};');
+			if (contents === code)
+				throw new Error('meow has changed how it loads normalize-package-data');
+			return {contents};
+		});
+	},
+};
+
 fs.rmSync(dist, {recursive: true, force: true});
 const {metafile} = await build({
 	absWorkingDir: root,
@@ -87,6 +102,6 @@ const {metafile} = await build({
 	banner: {
 		js: "import {createRequire as __createRequire} from 'node:module'; const require = __createRequire(import.meta.url);",
 	},
-	plugins: [validators, priceList, withoutDevtools],
+	plugins: [validators, priceList, withoutDevtools, withoutPackageTidying],
 });
 fs.writeFileSync(path.join(dist, 'NOTICES.txt'), licenceNotices(root, metafile));

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import {fileURLToPath} from 'node:url';
 import Ajv, {_} from 'ajv/dist/2020.js';
 import standaloneCode from 'ajv/dist/standalone/index.js';
+import {transformSync} from 'esbuild';
 
 export const validatorSuffix = '?validator';
 
@@ -20,7 +21,7 @@ export function compileSchema(file) {
 		allowUnionTypes: true,
 		strictTypes: false,
 		removeAdditional: schema['x-drop-unknown'] ? 'all' : false,
-		code: {source: true, esm: true, formats: _`formats`},
+		code: {source: true, formats: _`formats`},
 	});
 	ajv.addSchema(schema, 'root');
 	const exported = {root: 'root'};
@@ -31,11 +32,25 @@ export function compileSchema(file) {
 		'require("ajv/dist/runtime/ucs2length").default',
 		'(text => text.length)', // Only ever asked whether a string is empty.
 	);
+	// A run needs few of the validators, so their code is a string until one is first called. As
+	// code, all of them would be parsed at every start.
 	return `
 		import {parseTimestamp} from ${JSON.stringify(timestampModule)};
 		const formats = {timestamp: text => parseTimestamp(text) !== undefined};
-		${code}
-		const validators = {${Object.keys(exported).join(', ')}};
-		export default (name = 'root') => validators[name];
+		const code = ${JSON.stringify(transformSync(code, {minify: true, format: 'cjs'}).code)};
+		let validators;
+		function load() {
+			if (!validators) new Function('exports', 'formats', code)((validators = {}), formats);
+			return validators;
+		}
+		export default (name = 'root') => {
+			let compiled;
+			return function validate(value) {
+				compiled ??= load()[name];
+				const isValid = compiled(value);
+				validate.errors = compiled.errors;
+				return isValid;
+			};
+		};
 	`;
 }

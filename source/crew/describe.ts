@@ -1,4 +1,5 @@
 // Describes facts in words, for the screen, the report and alerts.
+
 import {formatNear} from '../text/clock.ts';
 import {formatAge, formatDuration} from '../text/duration.ts';
 import {phrase, plural} from '../text/words.ts';
@@ -6,6 +7,7 @@ import {isSwapped, type ModelUse} from './agent-history.ts';
 import type {Alarm} from './alarms.ts';
 import {type Fact, lengthOf, silenceOf} from './fact.ts';
 import type {WaitNote} from './facts.ts';
+import {pointerOf} from './place.ts';
 import type {FeedEvent} from './query.ts';
 import type {Snapshot} from './snapshot.ts';
 import {waitLength} from './waits.ts';
@@ -89,7 +91,8 @@ export function describeModel(model: ModelUse): string {
 
 /** `events.jsonl:12`, or `night.json stalls[1]` */
 export function describeOrigin({origin, note}: Fact, file = origin.file.path): string {
-	return phrase([file + (origin.line > 0 ? `:${origin.line}` : ''), note.pointer]);
+	const pointer = note.pointer ?? pointerOf(note.original);
+	return phrase([file + (origin.line > 0 ? `:${origin.line}` : ''), pointer]);
 }
 
 /** One line of the feed. */

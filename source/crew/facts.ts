@@ -56,7 +56,7 @@ export function addTokens(a: Tokens, b: Tokens): Tokens {
 
 export type Note = {
 	readonly provenance?: Provenance | undefined;
-	/** Where in a document the episode stands, such as `stalls[2]`. */
+	/** Where in a document the episode stands, such as `stages[2]`, unless `original` tells that. */
 	readonly pointer?: string | undefined;
 	/** One line on why: the rule and the numbers that tripped it. */
 	readonly evidence?: string | undefined;

@@ -1,6 +1,8 @@
 // What crew-top exported needs no replaying: each version of each episode is written out.
+
 import {type Cost, exactCost, roundDollars} from '../../crew/cost.ts';
 import type {TableName} from '../../crew/facts.ts';
+import {pointerOf} from '../../crew/place.ts';
 import {tokensOf} from '../../parsing/tokens.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {WholeEpisode} from '../../tracking/harness/events.ts';
@@ -49,7 +51,7 @@ function add(reading: Reading, item: Item, episode: RecordEpisode): void {
 			...readNote(episode.note),
 			...(episode.table === 'waits' && readWaitReason(episode.kind, episode.note?.reason)),
 			...reading.note(item),
-			original: item === episode ? undefined : item,
+			...(item === episode && {original: undefined, pointer: pointerOf(item)}),
 		},
 	};
 	// The export wrote each table's own kinds, outcomes and notes.

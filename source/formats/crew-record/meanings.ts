@@ -1,7 +1,7 @@
 // What a record's fields mean, where that takes more than reading one.
 import type {WorkOutcome} from '../../crew/facts.ts';
 import {commission} from '../../crew/facts.ts';
-import {placeOf, setPlace} from './place.ts';
+import {copyPlace} from '../../crew/place.ts';
 import {
 	type CrewRecord,
 	type RecordDelivery,
@@ -53,7 +53,7 @@ function asMessage(event: RecordEvent): RecordDelivery {
 		synthetic: event.synthetic,
 		retimed_from: event.retimed_from,
 	};
-	setPlace(message, placeOf(event));
+	copyPlace(event, message);
 	return message;
 }
 

@@ -1,12 +1,12 @@
 import type {ValidateFunction} from 'ajv';
 import validator from '../../../schemas/crew-record.schema.json?validator';
+import {setPlace} from '../../crew/place.ts';
 import type {DocumentKind, JsonObject, Row, Sink} from '../../parsing/format.ts';
 import {explain, isObject, parseJsonDocument} from '../../parsing/validation.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import {dropExportFields, isExportField, validateLeniently} from './extra-fields.ts';
 import {respellKeywords} from './keywords.ts';
-import {setPlace} from './place.ts';
 import {
 	type CrewRecord,
 	type RecordAgent,
@@ -111,12 +111,11 @@ function keepGoodParts(document: JsonObject, sink: Sink<RecordRow>): JsonObject 
 	for (const [name, validate] of Object.entries(lists)) {
 		const list = record[name] ?? undefined;
 		if (list !== undefined && !Array.isArray(list)) sink.skip('it must be an array', name);
+		const place = {file: sink.file, name};
 		const good = (Array.isArray(list) ? list : undefined)?.filter((item, index) => {
-			// Joined, since V8 would keep a template's pieces apart, in four times the room.
-			const pointer = [name, '[', index, ']'].join('');
 			if (isForeign) dropExportFields(name, item);
-			if (!isGood(validate, name, item, pointer)) return false;
-			setPlace(item, {file: sink.file, pointer});
+			if (!isGood(validate, name, item, `${name}[${index}]`)) return false;
+			setPlace(item, place, index);
 			return true;
 		});
 		record[name] = good;

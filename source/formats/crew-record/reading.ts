@@ -6,13 +6,13 @@ import {
 	type Subject,
 	type WorkId,
 } from '../../crew/facts.ts';
+import {fileOf} from '../../crew/place.ts';
 import type {Row} from '../../parsing/format.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {operatorsOf} from './meanings.ts';
 import {provenanceOf} from './notes.ts';
 import type {RecordRow} from './parse.ts';
-import {placeOf} from './place.ts';
 import {type CrewRecord, type Provenanced, unassigned} from './record.ts';
 
 /** What every part of reading one record needs. */
@@ -82,16 +82,15 @@ export class Reading {
 	}
 
 	row(item: object, at: number): Row {
-		return {at, file: (placeOf(item) ?? this.#whole).file, line: 0};
+		return {at, file: fileOf(item) ?? this.#whole.file, line: 0};
 	}
 
 	note(item: Provenanced): Note {
-		return {provenance: provenanceOf(item), pointer: placeOf(item)?.pointer, original: item};
+		return {provenance: provenanceOf(item), original: item};
 	}
 
 	/** Spelled out, since an object that is spread and then added to takes several times the room. */
 	markNote(item: Provenanced, text: string): Notes['marks'] {
-		const {provenance, pointer, original} = this.note(item);
-		return {provenance, pointer, original, text};
+		return {provenance: provenanceOf(item), original: item, text};
 	}
 }

@@ -1,10 +1,10 @@
 // What is valid in a record but probably not meant.
 
+import {pointerOf} from '../../crew/place.ts';
 import type {Row, Sink} from '../../parsing/format.ts';
 import {addTo, sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {isNudge, messagesOf, operatorsOf} from './meanings.ts';
-import {placeOf} from './place.ts';
 import {type CrewRecord, intervalLists, unassigned} from './record.ts';
 
 type Warner = Pick<Sink<Row>, 'warn'>;
@@ -19,12 +19,11 @@ function warnOfReferences(record: CrewRecord, sink: Warner): void {
 		const ids = new Set(others);
 		for (const item of items) {
 			if (ids.has(item.id) && list === 'agents')
-				sink.warn(`id "${item.id}" is used twice`, placeOf(item)?.pointer);
+				sink.warn(`id "${item.id}" is used twice`, pointerOf(item));
 			ids.add(item.id);
 		}
 		return (item: object, field: string, id: string | undefined): void => {
-			if (id && !ids.has(id))
-				sink.warn(`${field} "${id}" is not in "${list}"`, placeOf(item)?.pointer);
+			if (id && !ids.has(id)) sink.warn(`${field} "${id}" is not in "${list}"`, pointerOf(item));
 		};
 	};
 	const agent = referrer('agents', record.agents, unassigned);
@@ -48,7 +47,7 @@ function warnOfReferences(record: CrewRecord, sink: Warner): void {
 		agent(interval, 'agent', interval.agent);
 		work(interval, 'work', interval.work);
 		if ((timeOf(interval.ended_at) ?? Infinity) < timeOf(interval.started_at)) {
-			sink.warn('it ends before it starts', placeOf(interval)?.pointer);
+			sink.warn('it ends before it starts', pointerOf(interval));
 		}
 	}
 }

@@ -7,115 +7,121 @@ import {phrase} from '../../text/words.ts';
 import {isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
 import type {RecordDelivery, RecordEvent, RecordWork} from './record.ts';
+import {Schedule, type Step} from './schedule.ts';
 import {finalDetails, openingDetails} from './work-details.ts';
 
 /** Of steps that share an instant, work opens first and closes last. */
 const Order = {open: 0, message: 1, change: 2, close: 3} as const;
 
-/** A long record has millions, so those of one list share their `take`. */
-type Step<Item extends object = object> = {
-	readonly at: number;
-	readonly order: number;
-	readonly item: Item;
-	take(row: Row, item: Item): void;
-};
-
 export function readWork(reading: Reading): void {
 	const {record} = reading;
+	const schedule = new Schedule();
+	const takeMessage: Step<RecordDelivery> = (at, item) =>
+		readMessage(reading, reading.row(item, at), item);
+	for (const item of messagesOf(record) ?? []) {
+		if (isReplayed(item)) schedule.add(timeOf(item.sent_at), Order.message, item, takeMessage);
+	}
+	const takeEvent: Step<RecordEvent> = (at, item) =>
+		readOtherEvent(reading, reading.row(item, at), item);
+	for (const item of record.events) {
+		if (isReplayed(item) && !isUnderstood(item))
+			schedule.add(timeOf(item.at), Order.message, item, takeEvent);
+	}
+	scheduleWork(reading, schedule);
+	schedule.run();
+}
+
+function scheduleWork(reading: Reading, schedule: Schedule): void {
+	const {record, present} = reading;
 	const turningPoints = record.events.filter(
 		({type}) => closingEvents.has(type) || type === 'reopened',
 	);
 	const eventsByWork = groupBy(turningPoints, (event) => event.work);
+	const steps = workSteps(reading);
+	for (const work of uniqueBy(record.work.filter(isReplayed), ({id}) => id)) {
+		const created = timeOf(work.created_at);
+		const updated = timeOf(work.updated_at) ?? present;
+		const add = (at: number, order: number, step: Step<RecordWork>): void =>
+			schedule.add(Math.max(at, created), order, work, step);
 
-	const steps: Step[] = [];
-	const takeMessage = (row: Row, item: RecordDelivery): void => readMessage(reading, row, item);
-	for (const item of messagesOf(record) ?? []) {
-		if (isReplayed(item))
-			steps.push({at: timeOf(item.sent_at), order: Order.message, item, take: takeMessage});
+		add(created, Order.open, steps.open);
+		for (const {at, kind, round} of work.reports ?? []) {
+			const text = phrase([`got a report (${kind})`, round !== undefined && `in round ${round}`]);
+			add(timeOf(at), Order.change, steps.mark('review', text, round));
+		}
+		for (const {at, sha, subject} of work.git?.commits ?? []) {
+			const text = phrase(['committed', sha?.slice(0, 7), subject && `"${subject}"`]);
+			add(timeOf(at) ?? updated, Order.change, steps.mark('commit', text));
+		}
+		add(updated, Order.change, steps.giveFinalValues);
+
+		let closing: RecordEvent | undefined;
+		const events = eventsByWork.get(work.id) ?? [];
+		for (const event of events.sort((a, b) => timeOf(a.at) - timeOf(b.at))) {
+			if (closingEvents.has(event.type)) closing = event;
+			if (event.type !== 'reopened' || !closing) continue;
+			const outcome = closingEvents.get(closing.type) as WorkOutcome;
+			if (timeOf(closing.at) < timeOf(event.at)) {
+				add(timeOf(closing.at), Order.close, steps.close[outcome]);
+				add(timeOf(event.at), Order.open, steps.reopen);
+			}
+			closing = undefined;
+		}
+		const outcome = outcomeOf(work);
+		if (outcome) add(timeOf(closing?.at) ?? updated, Order.close, steps.close[outcome]);
 	}
-	const takeEvent = (row: Row, item: RecordEvent): void => readOtherEvent(reading, row, item);
-	for (const item of record.events) {
-		if (isReplayed(item) && !isUnderstood(item))
-			steps.push({at: timeOf(item.at), order: Order.message, item, take: takeEvent});
-	}
-	const replayed = record.work.filter(isReplayed);
-	for (const work of uniqueBy(replayed, ({id}) => id)) {
-		for (const step of lifeOf(reading, work, eventsByWork.get(work.id) ?? [])) steps.push(step);
-	}
-	steps.sort((a, b) => a.at - b.at || a.order - b.order);
-	for (const {at, item, take} of steps) take(reading.row(item, at), item);
 }
 
-function lifeOf(reading: Reading, work: RecordWork, events: RecordEvent[]): Step[] {
+/** What can happen to a work item. */
+type WorkSteps = {
+	readonly open: Step<RecordWork>;
+	readonly reopen: Step<RecordWork>;
+	readonly giveFinalValues: Step<RecordWork>;
+	readonly close: Readonly<Record<WorkOutcome, Step<RecordWork>>>;
+	mark(kind: MarkKind, text: string, round?: number): Step<RecordWork>;
+};
+
+function workSteps(reading: Reading): WorkSteps {
 	const {harness} = reading;
-	const {id} = work;
-	const created = timeOf(work.created_at);
-	const updated = timeOf(work.updated_at) ?? reading.present;
-	const steps: Step[] = [];
-	const add = (time: number, order: number, take: (row: Row) => void): void => {
-		steps.push({at: Math.max(time, created), order, item: work, take});
+	const closeAs =
+		(outcome: WorkOutcome): Step<RecordWork> =>
+		(at, work) =>
+			harness.emit(reading.row(work, at), {type: 'commission-closed', work: work.id, outcome});
+	const change = (at: number, work: RecordWork, note: WorkNote): void =>
+		harness.emit(reading.row(work, at), {type: 'commission-changed', work: work.id, note});
+	return {
+		open: (at, work) =>
+			harness.emit(reading.row(work, at), {
+				type: 'commissioned',
+				work: work.id,
+				producer: reading.useAgent(work.producer, at),
+				reviewer: reading.useAgent(work.reviewer, at),
+				sprint: reading.sprintOf(work.id),
+				note: {title: work.title, details: openingDetails(work), ...reading.note(work)},
+			}),
+		reopen: (at, work) =>
+			harness.emit(reading.row(work, at), {type: 'commissioned', work: work.id}),
+		giveFinalValues(at, work) {
+			const details = openingDetails(work).concat(finalDetails(work));
+			const round = work.round ?? harness.work.noteOf(work.id)?.round;
+			change(at, work, {round, phase: work.progress?.phase, details});
+		},
+		close: {
+			completed: closeAs('completed'),
+			cancelled: closeAs('cancelled'),
+			lost: closeAs('lost'),
+		},
+		mark: (kind, text, round) => (at, work) => {
+			const subject = {...harness.work.subjectOf(work.id)};
+			const note = reading.markNote(work, text);
+			harness.emit(reading.row(work, at), {type: 'mark', subject, kind, note});
+			if (round !== undefined) change(at, work, {round});
+		},
 	};
-
-	add(created, Order.open, (row) =>
-		harness.emit(row, {
-			type: 'commissioned',
-			work: id,
-			producer: reading.useAgent(work.producer, created),
-			reviewer: reading.useAgent(work.reviewer, created),
-			sprint: reading.sprintOf(work.id),
-			note: {title: work.title, details: openingDetails(work), ...reading.note(work)},
-		}),
-	);
-	const mark = (row: Row, kind: MarkKind, text: string): void => {
-		const subject = {...harness.work.subjectOf(id)};
-		harness.emit(row, {type: 'mark', subject, kind, note: reading.markNote(work, text)});
-	};
-	const change = (row: Row, note: WorkNote): void =>
-		harness.emit(row, {type: 'commission-changed', work: id, note});
-	const close = (at: number, outcome: WorkOutcome): void =>
-		add(at, Order.close, (row) =>
-			harness.emit(row, {type: 'commission-closed', work: id, outcome}),
-		);
-	for (const {at, kind, round} of work.reports ?? []) {
-		add(timeOf(at), Order.change, (row) => {
-			mark(
-				row,
-				'review',
-				phrase([`got a report (${kind})`, round !== undefined && `in round ${round}`]),
-			);
-			if (round !== undefined) change(row, {round});
-		});
-	}
-	for (const {at, sha, subject} of work.git?.commits ?? []) {
-		const text = phrase(['committed', sha?.slice(0, 7), subject && `"${subject}"`]);
-		add(timeOf(at) ?? updated, Order.change, (row) => mark(row, 'commit', text));
-	}
-	add(updated, Order.change, (row) => {
-		const details = [...openingDetails(work), ...finalDetails(work)];
-		const round = work.round ?? harness.work.noteOf(id)?.round;
-		change(row, {round, phase: work.progress?.phase, details});
-	});
-
-	let closing: RecordEvent | undefined;
-	for (const event of events.toSorted((a, b) => timeOf(a.at) - timeOf(b.at))) {
-		if (closingEvents.has(event.type)) closing = event;
-		if (event.type !== 'reopened' || !closing) continue;
-		const outcome = closingEvents.get(closing.type) as WorkOutcome;
-		if (timeOf(closing.at) < timeOf(event.at)) {
-			close(timeOf(closing.at), outcome);
-			add(timeOf(event.at), Order.open, (row) =>
-				harness.emit(row, {type: 'commissioned', work: id}),
-			);
-		}
-		closing = undefined;
-	}
-	const outcome = outcomeOf(work);
-	if (outcome) close(timeOf(closing?.at) ?? updated, outcome);
-	return steps;
 }
 
 function readMessage(reading: Reading, row: Row, message: RecordDelivery): void {
-	const {provenance, pointer, original} = reading.note(message);
+	const {provenance, original} = reading.note(message);
 	reading.harness.emit(row, {
 		type: 'message',
 		from: reading.agentId(message.sender),
@@ -128,7 +134,6 @@ function readMessage(reading: Reading, row: Row, message: RecordDelivery): void 
 		manner: message.manner,
 		note: {
 			provenance,
-			pointer,
 			original,
 			seenAt: timeOf(message.seen_at),
 			replyAt: timeOf(message.reply_at),

@@ -157,14 +157,14 @@ export class Commissions {
 
 	#beginTurn(item: Item, agent: string, row: Row): void {
 		const {work, sprint} = item.subject;
-		const {provenance, pointer, original} = item.note;
+		const {provenance, original} = item.note;
 		item.turn = {agent, run: this.#runs.newRun()};
 		this.#runs.read(row, {
 			type: 'run-began',
 			run: item.turn.run,
 			subject: {agent, work, sprint},
 			kind: 'assigned',
-			note: {provenance, pointer, original},
+			note: {provenance, original},
 			stalls: this.derivesStalls ? {limit: stallLimit(this.#rules, 'steps', agent)} : undefined,
 			aliveAt: this.isRecord ? endOfTime : undefined,
 		});
