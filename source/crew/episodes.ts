@@ -48,7 +48,7 @@ export type Episode<Name extends TableName> = Draft<Name> & {
 
 export class Episodes<Name extends TableName = TableName> {
 	readonly from = new NumberColumn();
-	readonly until = new NumberColumn();
+	readonly until = new NumberColumn(endOfTime);
 	readonly start = new NumberColumn();
 	readonly end = new NumberColumn();
 	readonly label = new IntegerColumn();

@@ -1,3 +1,4 @@
+import {getOrCreate} from '../store/collections.ts';
 import type {Kinds, Outcomes, SourceFile, TableName} from './facts.ts';
 
 /** The fields of an episode that many episodes share. Counts are kept by label. */
@@ -9,26 +10,17 @@ export type Label<Name extends TableName = TableName> = {
 	readonly file: SourceFile;
 };
 
-type Branch = Map<unknown, unknown>;
-
-/** The key for a missing field, because V8 is slow to look up `undefined`. */
-const missing = {};
-
 /** Numbers each distinct label, so that an episode stores one integer for five fields. */
 export class Labels<Name extends TableName> {
 	readonly #labels: Label<Name>[] = [];
-	/** Nested maps, one level for each field, with the ids as leaves. */
-	readonly #tree: Branch = new Map();
+	/** One level for each field. */
+	readonly #tree = new Branch();
 
 	idOf(label: Label<Name>): number {
-		const byAgent = branch(this.#tree, label.file);
-		const byOutcome = branch(branch(branch(byAgent, label.agent), label.peer), label.kind);
-		let id = byOutcome.get(label.outcome ?? missing) as number | undefined;
-		if (id === undefined) {
-			id = this.#labels.push(label) - 1;
-			byOutcome.set(label.outcome ?? missing, id);
-		}
-		return id;
+		const {file, agent, peer, kind, outcome} = label;
+		const leaf = this.#tree.child(file).child(agent).child(peer).child(kind).child(outcome);
+		leaf.id ??= this.#labels.push(label) - 1;
+		return leaf.id;
 	}
 
 	withOutcome(id: number, outcome: Outcomes[Name] | undefined): number {
@@ -41,11 +33,22 @@ export class Labels<Name extends TableName> {
 	}
 }
 
-function branch(parent: Branch, key: unknown): Branch {
-	let child = parent.get(key ?? missing) as Branch | undefined;
-	if (!child) {
-		child = new Map();
-		parent.set(key ?? missing, child);
+/** Most branches have one child, and comparing its key is much quicker than a look-up in a map. */
+class Branch {
+	id: number | undefined;
+	#firstKey: unknown;
+	#first: Branch | undefined;
+	#others: Map<unknown, Branch> | undefined;
+
+	child(key: unknown): Branch {
+		if (!this.#first) {
+			this.#firstKey = key;
+			this.#first = new Branch();
+		}
+		if (key === this.#firstKey) return this.#first;
+		this.#others ??= new Map();
+		return getOrCreate(this.#others, key, newBranch);
 	}
-	return child;
 }
+
+const newBranch = (): Branch => new Branch();

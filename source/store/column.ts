@@ -2,23 +2,38 @@ export const blockBits = 10;
 export const blockSize = 1 << blockBits;
 const blockMask = blockSize - 1;
 
-/** A growing list of numbers in typed blocks, so that growth copies nothing. Unset cells are 0. */
+/** A growing list of numbers in typed blocks, so that growth copies nothing. */
 export class NumberColumn {
 	readonly #blocks: Float64Array[] = [];
+	readonly #unset: number;
+	#unsetBlock: Float64Array | undefined;
+
+	/** A block in which every cell is `unset` takes no room. */
+	constructor(unset = 0) {
+		this.#unset = unset;
+	}
 
 	get(row: number): number {
 		const block = this.#blocks[row >>> blockBits];
-		return block === undefined ? 0 : (block[row & blockMask] as number);
+		return block === undefined ? this.#unset : (block[row & blockMask] as number);
 	}
 
 	set(row: number, value: number): void {
-		this.block(row >>> blockBits)[row & blockMask] = value;
+		const index = row >>> blockBits;
+		if (value === this.#unset && !this.#blocks[index]) return;
+		this.#blocks[index] ??= this.#newBlock();
+		this.#blocks[index][row & blockMask] = value;
 	}
 
 	/** Lets a hot loop look a block up once, and not for each row. */
-	block(index: number): Float64Array {
-		this.#blocks[index] ??= new Float64Array(blockSize);
-		return this.#blocks[index];
+	block(index: number): ArrayLike<number> {
+		if (this.#blocks[index]) return this.#blocks[index];
+		this.#unsetBlock ??= this.#newBlock();
+		return this.#unsetBlock;
+	}
+
+	#newBlock(): Float64Array {
+		return new Float64Array(blockSize).fill(this.#unset);
 	}
 }
 
@@ -33,6 +48,7 @@ export class IntegerColumn {
 
 	set(row: number, value: number): void {
 		const index = row >>> blockBits;
+		if (value === 0 && !this.#blocks[index]) return;
 		this.#blocks[index] ??= new Int32Array(blockSize);
 		this.#blocks[index][row & blockMask] = value;
 	}

@@ -27,7 +27,7 @@ export class Dialogs {
 	}
 
 	clear(): void {
-		this.#open.length = 0;
+		this.#open = [];
 	}
 
 	#closeWhere(at: number, test: (dialog: Dialog) => boolean): boolean {

@@ -29,8 +29,8 @@ export type Forecast = {
 	readonly stall?: Planned<'stalls'> | undefined;
 	readonly hold?: Planned<'cyber'> | undefined;
 	readonly yourTurn?: Planned<'waits'> | undefined;
-	/** It does nothing itself, and only waits for its sub-agents. */
-	readonly pause?: Planned<'pauses'> | undefined;
+	/** It does nothing itself, and only waits for its sub-agents. It is added to any rule's. */
+	pause?: Planned<'pauses'> | undefined;
 	/** The silence has a reason, so it does not count toward a later stall. */
 	readonly pausesStallClock?: boolean | undefined;
 };

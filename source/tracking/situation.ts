@@ -48,7 +48,7 @@ export type Circumstances = {
 	readonly isDrivenByPerson: boolean;
 	readonly bypassesPermissions: boolean;
 	/** As in a Thread. */
-	readonly hidesTurnEnds?: boolean | undefined;
+	readonly hidesTurnEnds: boolean | undefined;
 	/** Missing where silence tells nothing, because the agent's own steps are not being read. */
 	readonly stalls: StallPolicy | undefined;
 	/** Only a harness's run has this. */

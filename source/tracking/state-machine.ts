@@ -89,9 +89,8 @@ export class StateMachine implements Child {
 		if (!situation) return undefined;
 		const {turn, process} = situation;
 		const pausedSince = before?.pause && before.pause.end > at ? before.pause.start : at;
-		const forecast = Object.assign(ruleFor(situation).forecast(situation, at), {
-			pause: pause(situation, pausedSince),
-		});
+		const forecast = ruleFor(situation).forecast(situation, at);
+		forecast.pause = pause(situation, pausedSince);
 		const {end, outcome} = forecast.run;
 		const wasRunning = this.runsUntil.at > at;
 		const isRevived = !wasRunning && this.runsUntil.isLost && this.#runStart < this.runsUntil.at;
@@ -127,13 +126,25 @@ export class StateMachine implements Child {
 		const {turn} = this;
 		const last = turn.lastProgress ?? turn.outcome?.row;
 		if (!last) return undefined;
-		return Object.assign(this.#circumstances(), {
+		const given = this.#circumstances();
+		// Spelled out, since merging the two objects takes a third of each update.
+		return {
+			process: given.process,
+			enclosingProcess: given.enclosingProcess,
+			isClosed: given.isClosed,
+			waitSharedWith: given.waitSharedWith,
+			isSubagent: given.isSubagent,
+			isDrivenByPerson: given.isDrivenByPerson,
+			bypassesPermissions: given.bypassesPermissions,
+			hidesTurnEnds: given.hidesTurnEnds,
+			stalls: given.stalls,
+			stated: given.stated,
 			turn,
 			last,
 			subagentsEnd: this.children.latestEnd(this.clock),
 			stallClockPausedUntil: this.#stallClockPausedUntil,
 			runStart: this.#runStart,
-		});
+		};
 	}
 }
 

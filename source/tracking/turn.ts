@@ -58,7 +58,7 @@ export class Turn {
 	/** The log has marked the end of a turn before, so it can be expected to do so again. */
 	marksEnds = false;
 	#response = noDigest;
-	readonly #returned = new Map<Digest, PendingCall>();
+	#returned: Map<Digest, PendingCall> | undefined;
 
 	get isOn(): boolean {
 		return this.phase === 'running' || this.phase === 'maybeOver';
@@ -93,7 +93,7 @@ export class Turn {
 			this.startedAt = row.at;
 			this.isAnswered = false;
 			this.calls = [];
-			this.#returned.clear();
+			this.#returned = undefined;
 			this.lastCall = undefined;
 		}
 		return effect;
@@ -137,7 +137,7 @@ export class Turn {
 	}
 
 	findCall(id: Digest): PendingCall | undefined {
-		return this.calls.find(({call}) => call.call === id) ?? this.#returned.get(id);
+		return this.calls.find(({call}) => call.call === id) ?? this.#returned?.get(id);
 	}
 
 	/** A call that has returned stays pending until its result, but holds up no other. */
@@ -147,6 +147,7 @@ export class Turn {
 		pending.startedAt ??= at;
 		if (!hasReturned) return;
 		this.removeCall(at, id);
+		this.#returned ??= new Map();
 		this.#returned.set(id, pending);
 	}
 
@@ -155,7 +156,7 @@ export class Turn {
 		const pending = this.findCall(id);
 		if (pending && pending === this.calls[0]) this.firstInLineSince = at;
 		this.calls = this.calls.filter((each) => each !== pending);
-		this.#returned.delete(id);
+		this.#returned?.delete(id);
 		this.dialogs.closeForCall(at, id);
 		return pending?.call;
 	}

@@ -1,5 +1,11 @@
 // A record holds final values. This replays its work and messages to find what was true earlier.
-import {closingEvents, type MarkKind, type WorkNote, type WorkOutcome} from '../../crew/facts.ts';
+import {
+	closingEvents,
+	type Detail,
+	type MarkKind,
+	type WorkNote,
+	type WorkOutcome,
+} from '../../crew/facts.ts';
 import type {Row} from '../../parsing/format.ts';
 import {groupBy, uniqueBy} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
@@ -97,12 +103,16 @@ function workSteps(reading: Reading): WorkSteps {
 				producer: reading.useAgent(work.producer, at),
 				reviewer: reading.useAgent(work.reviewer, at),
 				sprint: reading.sprintOf(work.id),
-				note: {title: work.title, details: openingDetails(work), ...reading.note(work)},
+				note: {
+					title: work.title,
+					details: unlessEmpty(openingDetails(work)),
+					...reading.note(work),
+				},
 			}),
 		reopen: (at, work) =>
 			harness.emit(reading.row(work, at), {type: 'commissioned', work: work.id}),
 		giveFinalValues(at, work) {
-			const details = openingDetails(work).concat(finalDetails(work));
+			const details = unlessEmpty([...openingDetails(work), ...finalDetails(work)]);
 			const round = work.round ?? harness.work.noteOf(work.id)?.round;
 			change(at, work, {round, phase: work.progress?.phase, details});
 		},
@@ -119,6 +129,9 @@ function workSteps(reading: Reading): WorkSteps {
 		},
 	};
 }
+
+const unlessEmpty = (details: Detail[]): Detail[] | undefined =>
+	details.length > 0 ? details : undefined;
 
 function readMessage(reading: Reading, row: Row, message: RecordDelivery): void {
 	const {provenance, original} = reading.note(message);

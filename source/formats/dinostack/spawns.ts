@@ -1,8 +1,9 @@
 // One spawn leaves up to four rows: a start and a completion from each of the conductor and the
 // hooks. This file knows which spawn a row belongs to.
 import {getOrCreate} from '../../store/collections.ts';
-import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
+import {IntegerColumn, NumberColumn} from '../../store/column.ts';
 import {DigestMap, noDigest} from '../../store/digest.ts';
+import {StringColumn} from '../../store/string-table.ts';
 import {minute} from '../../text/duration.ts';
 import type {Delegate} from '../../tracking/delegations.ts';
 import type {RunId} from '../../tracking/harness/events.ts';
@@ -61,7 +62,7 @@ class Unfinished {
 }
 
 export class Spawns {
-	readonly session = new ValueColumn<string>();
+	readonly session = new StringColumn();
 	readonly #runs: RunQueries;
 	readonly #flags = new IntegerColumn();
 	readonly #call = new NumberColumn();

@@ -90,6 +90,7 @@ export class StatedRun {
 			isSubagent: false,
 			isDrivenByPerson: false,
 			bypassesPermissions: false,
+			hidesTurnEnds: false,
 			stalls: this.#stalls,
 			stated: this.#stated,
 		};
