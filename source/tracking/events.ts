@@ -27,10 +27,14 @@ export type Thread = {
 	readonly branch?: string | undefined;
 	/** Where its repository was cloned from, as `remoteName` gives it. */
 	readonly remote?: string | undefined;
+	/** When the session was created, which tells the process that began it from later ones. */
+	readonly createdAt?: number | undefined;
 	/** A script runs it, so no person is there to take a turn. */
 	readonly isHeadless?: boolean | undefined;
 	/** Its log says when a classifier stops a turn, so that no hold means none and not "unknown". */
 	readonly recordsHolds?: boolean | undefined;
+	/** Some of its logs have no tokens, so until the first usage none means "unknown". */
+	readonly mayLackTokens?: boolean | undefined;
 	/** Set where it is known by its telemetry alone, and so may run on any machine. */
 	readonly telemetry?: Telemetry | undefined;
 	/** In its log a finished turn, a prompt and a hang look alike, so silence is nobody's turn. */
@@ -267,7 +271,7 @@ export const finished: TurnEnd = {type: 'end', ending: 'finished'};
 
 export type Naming = {readonly type: 'name'; readonly name: string; readonly isGenerated: boolean};
 
-export type ItemStatus = 'pending' | 'in_progress' | 'completed' | 'deleted';
+export type ItemStatus = 'pending' | 'in_progress' | 'blocked' | 'completed' | 'deleted';
 
 export type Todo = {readonly title: string; readonly status: ItemStatus};
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {held} from '../model/steps.js';
 import {common} from './common.js';
 import {clear, exitAndResume, killed, paneClosed} from './endings.js';
-import {working, yourTurn} from './expectations.js';
+import {idle, working, yourTurn} from './expectations.js';
 import {answered, asksQuestion} from './prompts.js';
 import {subagent} from './subagents.js';
 import {longTurn} from './turns.js';
@@ -35,7 +35,8 @@ async function plan(stage) {
 		call: {tool: 'exit_plan_mode', input: {summary: 'Tidy the top shelf'}},
 		screen: stage.program.screens.plan,
 		reason: 'plan',
-		keys: ['Enter'],
+		// The first choice, autopilot, would ask a second question.
+		keys: ['2'],
 	});
 }
 
@@ -58,7 +59,8 @@ export const scenarios = {
 	'foreground-subagent': foregroundSubagent,
 	'background-subagent': backgroundSubagent,
 	clear,
-	'exit-and-resume': exitAndResume,
+	// A resumed session takes its lock only with its next prompt.
+	'exit-and-resume': (stage) => exitAndResume(stage, {resumed: idle}),
 	'pane-closed': paneClosed,
 	killed,
 };
