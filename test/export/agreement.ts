@@ -44,6 +44,7 @@ export function everythingAt(inputs, at, view) {
 		...Object.fromEntries(
 			['work', 'stalls', 'findings', 'cyber'].map((key) => [key, sorted(json[key])]),
 		),
+		// A session that has used tokens before its first turn is exported without its name.
 		totals: ['day', 'model', 'agent', 'sprint'].map((by) =>
 			totalsBy(query, by, spans).rows.map(({label: _, ...sums}) => sums),
 		),

@@ -3,6 +3,7 @@ import validator from '../../../schemas/crew-record.schema.json?validator';
 import {setPlace} from '../../crew/place.ts';
 import type {DocumentKind, JsonObject, Row, Sink} from '../../parsing/format.ts';
 import {explain, isObject, parseJsonDocument} from '../../parsing/validation.ts';
+import {watchHeap} from '../../system/heap.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import {dropExportFields, isExportField, validateLeniently} from './extra-fields.ts';
@@ -113,6 +114,7 @@ function keepGoodParts(document: JsonObject, sink: Sink<RecordRow>): JsonObject 
 		if (list !== undefined && !Array.isArray(list)) sink.skip('it must be an array', name);
 		const place = {file: sink.file, name};
 		const good = (Array.isArray(list) ? list : undefined)?.filter((item, index) => {
+			watchHeap();
 			if (isForeign) dropExportFields(name, item);
 			if (!isGood(validate, name, item, `${name}[${index}]`)) return false;
 			setPlace(item, place, index);

@@ -1,8 +1,7 @@
 // The longest waits for a person, and what the waiting was for.
 import {describeReason} from '../../crew/describe.ts';
-import type {Fact} from '../../crew/fact.ts';
+import {countedFrom, type Fact, lengthOf} from '../../crew/fact.ts';
 import type {TimeSpan} from '../../crew/time-spent.ts';
-import {waitingSince, waitLength} from '../../crew/waits.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatDuration, formatHours, second} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
@@ -18,7 +17,7 @@ type Wait = Fact<'waits'>;
 function longestFirst({waits, at}: ReportData): Wait[] {
 	return waits
 		.filter(({outcome}) => outcome !== 'lost')
-		.sort((a, b) => waitLength(b, at) - waitLength(a, at));
+		.sort((a, b) => lengthOf(b, at) - lengthOf(a, at));
 }
 
 export function longestWaits(data: ReportData): Section | undefined {
@@ -43,10 +42,10 @@ function waitPoint(data: ReportData, wait: Wait): Point {
 	const reason = truncate(describeReason(wait.note, wait.start), 60);
 	return {
 		tone: 'waiting',
-		lead: phrase([formatDuration(waitLength(wait, at)), wait.end === undefined && 'so far']),
+		lead: phrase([formatDuration(lengthOf(wait, at)), wait.end === undefined && 'so far']),
 		rest: phrase([
 			`${wording.agent(wait.agent) || wording.work(wait.work)},`,
-			`from ${wording.time(waitingSince(wait))}:`,
+			`from ${wording.time(countedFrom(wait))}:`,
 			`${phrase([reason, tool && `at ${truncate(tool, 60)}`])}.`,
 			wording.provenance(wait),
 		]),
@@ -76,7 +75,7 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 	const whole = data.totalsBy('agent').total.time.waiting ?? 0;
 	const shown = tools.slice(0, maxPoints);
 	const points = shown.map(({tool, waits, time}): Point => {
-		const lengths = waits.map((wait) => waitLength(wait, data.at));
+		const lengths = waits.map((wait) => lengthOf(wait, data.at));
 		const spread = `; median ${formatDuration(median(lengths) ?? 0)}, longest ${formatDuration(lengths[0] as number)}`;
 		return {
 			tone: 'waiting',
@@ -103,7 +102,7 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 
 /** The part of a wait that the report's total counts as waiting. */
 function timeCounted(wait: Wait, spans: readonly TimeSpan[]): number {
-	const [from, until] = [waitingSince(wait), wait.end ?? Infinity];
+	const [from, until] = [countedFrom(wait), wait.end ?? Infinity];
 	return sum(
 		spans.map(({start, end}) => Math.max(0, Math.min(end, until) - Math.max(start, from))),
 	);
