@@ -50,7 +50,8 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 		if (!parsers.has(path)) {
 			const {kinds} = formats.find(({name}) => name === (line.payload ? 'codex' : 'claude-code'));
 			const skip = (cause) => expect.fail(cause);
-			const sink = {file: {path}, line: 0, add: (event) => tracker.read(event), skip};
+			const remember = (_, initial) => initial;
+			const sink = {file: {path}, line: 0, add: (event) => tracker.read(event), skip, remember};
 			const read = kinds[0].open(sink, disk);
 			parsers.set(path, (each) => read(each, sink.line++));
 		}
