@@ -1,16 +1,20 @@
 import {fileURLToPath} from 'node:url';
 import {Dismissals} from '../alerts/dismissals.ts';
+import {toTimestamp} from '../text/timestamp.ts';
+import {parseAge} from '../text/typed-time.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Options} from './options.ts';
 import * as snapshot from './snapshot.ts';
 import {wantsScreen} from './wants-screen.ts';
 
-// Relative to the bundle.
-const record = fileURLToPath(new URL('../fixtures/demo.json', import.meta.url));
+// Relative to the bundle. scripts/demo/story.js writes these transcripts.
+const transcripts = fileURLToPath(new URL('../fixtures/demo', import.meta.url));
 
-/** Just before the night goes wrong, and the time at which every pane has something open. */
-const opening = '2026-03-10T01:44:00Z';
-const worstMoment = '2026-03-10T02:05:00Z';
+/** Every session is working, and the first alarm is two minutes away. */
+const opening = '2026-03-10T13:49:00Z';
+/** Every pane has something to show. */
+const busiestMoment = '2026-03-10T14:05:00Z';
+const lastLine = Date.parse('2026-03-10T14:22:05Z');
 
 const farewell = `That crew was synthetic. To watch your own, install crew-top:
 
@@ -24,15 +28,22 @@ export async function run(options: Options): Promise<void> {
 		throw new UsageError('demo takes no path; try crew-top replay FILE');
 	const startingAt = (at: string): Options => ({
 		...options,
-		paths: [record],
-		flags: {...options.flags, at: options.flags.at ?? at},
+		paths: [transcripts],
+		cacheFolder: undefined,
+		flags: {...options.flags, at: inDemo(options.flags.at ?? at)},
 	});
 	if (!wantsScreen(options)) {
-		await snapshot.run(startingAt(worstMoment));
+		await snapshot.run(startingAt(busiestMoment));
 		return;
 	}
 	const {play} = await import('./play.tsx');
 	await play(startingAt(opening), new Dismissals(undefined), {isPlaying: true});
 	// After the screen's own exit handler, so that it lands on the person's shell.
 	process.on('exit', (status) => status === 0 && process.stdout.write(farewell));
+}
+
+/** `20m ago` counts back from the demo's last line, since by the clock the demo is long over. */
+function inDemo(time: string): string {
+	const age = parseAge(time);
+	return age === undefined ? time : toTimestamp(lastLine - age);
 }

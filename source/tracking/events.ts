@@ -35,6 +35,8 @@ export type Thread = {
 	readonly telemetry?: Telemetry | undefined;
 	/** In its log a finished turn, a prompt and a hang look alike, so silence is nobody's turn. */
 	readonly hidesTurnEnds?: boolean | undefined;
+	/** Its log says that it is made up. */
+	readonly isSynthetic?: boolean | undefined;
 };
 
 export type Telemetry = {readonly host: string | undefined; readonly project: string | undefined};

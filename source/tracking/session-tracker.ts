@@ -192,6 +192,7 @@ export class SessionTracker {
 		if (folder) this.#noteCheckout(session.project.timeline, thread);
 		const naming = this.#earlyNames.get(id);
 		if (naming) session.rename(event.at, naming);
+		if (thread.isSynthetic) session.project.timeline.synthetic = true;
 		if (thread.recordsHolds) session.project.timeline.startRecording(['cyber'], event.at);
 		delegations.cover(id, session.recorder);
 		delegations.listen(id, (at) => {

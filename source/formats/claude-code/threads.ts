@@ -57,6 +57,7 @@ export class Threads {
 			folder,
 			branch,
 			isHeadless,
+			isSynthetic: last?.isSynthetic ?? line.synthetic === true,
 		};
 		return this.#state.last;
 	}

@@ -32,6 +32,7 @@ export function threadOf(header: Header): Thread {
 		folder: textOf(header.cwd),
 		branch: textOf(fieldsOf(header.git).branch),
 		remote: remoteName(textOf(fieldsOf(header.git).repository_url)),
+		isSynthetic: header.synthetic === true,
 	} as const;
 	if (!parent || parent === header.id) {
 		const isHeadless =
