@@ -34,7 +34,8 @@ export class Session extends Agent {
 	}
 
 	override read(event: TrackingEvent): void {
-		if (event.thread !== this.#thread) {
+		// A list of tasks may lie in a file of its own, which does not say where the session is.
+		if (event.thread !== this.#thread && event.action.type !== 'task') {
 			this.#thread = event.thread;
 			this.#file = event.file;
 			this.#describe(event.at);
@@ -72,7 +73,7 @@ export class Session extends Agent {
 	#describe(at: number): void {
 		const {history, id, project} = this;
 		if (!history) return;
-		const {program, branch, teammate, telemetry, isHeadless = false} = this.#thread;
+		const {program, branch, teammate, telemetry, createdAt, isHeadless = false} = this.#thread;
 		const host = telemetry?.host;
 		const folder = this.#folder;
 		const family = familyOf(program);
@@ -87,7 +88,7 @@ export class Session extends Agent {
 			aliases,
 			title: this.#title,
 			transient: true,
-			session: telemetry ? undefined : {id, folder, file: this.#file.path, isHeadless},
+			session: telemetry ? undefined : {id, folder, file: this.#file.path, isHeadless, createdAt},
 			details: detailsOf({Session: id, Host: host, Folder: folder, Branch: branch}),
 		});
 		project.names.give(at, name, id, history);
