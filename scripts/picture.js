@@ -18,7 +18,7 @@ const palette = [background, '#f2707a', '#8ccf7e', '#e5c76b', '#67b0e8', '#c98be
 async function captureScreen() {
 	const home = fs.mkdtempSync(path.join(os.tmpdir(), 'crew-top-'));
 	const emulator = new xterm.Terminal({cols, rows, allowProposedApi: true});
-	const args = ['bin/crew-top.js', 'replay', 'fixtures/demo.json', '--at', '02:05'];
+	const args = ['bin/crew-top.js', 'replay', 'fixtures/demo', '--at', '14:05'];
 	const child = pty.spawn(process.execPath, args, {
 		cols,
 		rows,

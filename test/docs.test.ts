@@ -5,8 +5,8 @@ import {expect, test} from 'vitest';
 import {commandTable} from '../source/commands/table.ts';
 import {bindings} from '../source/ui/keys.ts';
 import {output} from './support/command.ts';
-import {demo} from './support/crews.ts';
-import {root, scratch} from './support/scratch.ts';
+import {night} from './support/crews.ts';
+import {fixture, root, scratch} from './support/scratch.ts';
 
 const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
 const blockOf = (name, language) => read(name).split(`\`\`\`${language}\n`)[1].split('```')[0];
@@ -36,6 +36,8 @@ test('the page on commands has a row for each', () => {
 
 test('the screens are real', () => {
 	expect(blockOf('README.md', 'text')).toBe(read('test/e2e/screens/demo-60x25.txt'));
+	const status = output(['status', fixture('demo'), '--at', '14:05']).trim();
+	expect(read('README.md')).toContain(`\`${status}\``);
 	for (const line of blockOf('docs/post-mortem.md', 'text').split('\n')) {
 		expect(read('test/e2e/screens/stall-details.txt')).toContain(line);
 	}
@@ -48,7 +50,7 @@ test('the Collector’s configuration is the one that ships', () => {
 test('the example settings are valid', () => {
 	const place = scratch();
 	const file = place.write('config.json', blockOf('docs/settings.md', 'json'));
-	expect(output(['status', demo, '--config', file], {place})).toMatch(/working/);
+	expect(output(['status', night, '--config', file], {place})).toMatch(/working/);
 });
 
 test.each(pages)('the links in %s lead somewhere', (page) => {

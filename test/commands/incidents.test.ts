@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {output, run} from '../support/command.ts';
-import {demo} from '../support/crews.ts';
+import {night} from '../support/crews.ts';
 import {expectValidIncidents} from '../support/output-schemas.ts';
 import {stamp} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';
@@ -27,7 +27,7 @@ function questions(place) {
 }
 
 test('the table fits 80 columns, worst first', () => {
-	expect(output(['incidents', demo], {env: {COLUMNS: '80'}})).toMatchInlineSnapshot(`
+	expect(output(['incidents', night], {env: {COLUMNS: '80'}})).toMatchInlineSnapshot(`
 		"Incidents, up to 10 Mar 2026 03:30 UTC (synthetic)
 
 		TYPE           FROM  LASTED  AGENT  WHAT            WORK  OUTCOME
@@ -91,7 +91,7 @@ test.each([
 	[['--fail-on', 'critical,hold', '--agent', 'lead'], 0, ''],
 	[['--fail-on', 'hold', '--since', '30m'], 0, ''],
 ])('incidents %j prints its list and exits %i', (flags, status, said) => {
-	expect(run(['incidents', demo, ...flags])).toMatchObject({
+	expect(run(['incidents', night, ...flags])).toMatchObject({
 		status,
 		stdout: expect.stringMatching(/^Incidents/),
 		stderr: said && `crew-top: --fail-on ${said}`,
@@ -106,7 +106,7 @@ test.each([
 	[['--fail-on'], '--fail-on needs a value'],
 	[['--failOn'], '--fail-on needs a value'],
 ])('incidents %j is wrong usage', (flags, cause) => {
-	expect(run(['incidents', demo, ...flags])).toMatchObject({
+	expect(run(['incidents', night, ...flags])).toMatchObject({
 		status: 2,
 		stdout: '',
 		stderr: expect.stringContaining(cause),

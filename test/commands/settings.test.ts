@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {output, run, snapshot} from '../support/command.ts';
-import {commission, demo, minutesAgo} from '../support/crews.ts';
+import {commission, minutesAgo, night} from '../support/crews.ts';
 import {scratch} from '../support/scratch.ts';
 
 const settingsFile = 'home/.config/crew-top/config.json';
@@ -37,7 +37,7 @@ test('comments and trailing commas are accepted, and are text inside a string', 
 test('--config and XDG_CONFIG_HOME name other files', () => {
 	const place = scratch();
 	const file = place.write('elsewhere/crew-top/config.json', '{"ascii": true}');
-	const args = ['status', demo];
+	const args = ['status', night];
 	expect(output(args, {place})).toContain('·');
 	expect(output([...args, '--config', file], {place})).toContain('|');
 	expect(output(args, {place, env: {XDG_CONFIG_HOME: place.at('elsewhere')}})).toContain('|');
@@ -57,7 +57,7 @@ test.each([
 ])('a mistake in the settings is named: %s', (settings, cause) => {
 	const place = scratch();
 	place.write(settingsFile, settings);
-	const {status, stdout, stderr} = run(['status', demo], {place});
+	const {status, stdout, stderr} = run(['status', night], {place});
 	expect([status, stdout]).toEqual([2, '']);
 	expect(stderr).toMatch(/^crew-top: .*config\.json: .*\n$/);
 	expect(stderr).toMatch(cause);

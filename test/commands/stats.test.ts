@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
 import {groupings} from '../../source/crew/totals.ts';
 import {output, run} from '../support/command.ts';
-import {demo} from '../support/crews.ts';
+import {night} from '../support/crews.ts';
 import {expectValidStats} from '../support/output-schemas.ts';
 import {commissioned, event, minutes, nudge} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';
@@ -82,9 +82,9 @@ test('a long name is cut, and the figures beside it stay', () => {
 });
 
 test('what no source records is not shown as zero', () => {
-	expect(output(['stats', demo])).toContain('not recorded: awaiting, tokens, cost.');
-	expect(stats([demo]).total).toMatchObject({input_tokens: null, cost_usd: null});
-	expect(output(['stats', demo, '--csv']).split('\n')[1]).toMatch(/\d,{9}$/);
+	expect(output(['stats', night])).toContain('not recorded: awaiting, tokens, cost.');
+	expect(stats([night]).total).toMatchObject({input_tokens: null, cost_usd: null});
+	expect(output(['stats', night, '--csv']).split('\n')[1]).toMatch(/\d,{9}$/);
 });
 
 test('an agent whose run begins with the last row is listed, with no time', () => {

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {output, run} from '../support/command.ts';
-import {commission, criticalFinding, demo, hostile, minutesAgo} from '../support/crews.ts';
+import {commission, criticalFinding, hostile, minutesAgo, night} from '../support/crews.ts';
 import {scratch} from '../support/scratch.ts';
 
-const worstMoment = [demo, '--at', '2026-03-10T02:05:00Z'];
+const worstMoment = [night, '--at', '2026-03-10T02:05:00Z'];
 
 test('urgent things come first', () => {
 	expect(output(['status', ...worstMoment])).toBe(
@@ -74,7 +74,7 @@ test('a warning that turns critical after a day is an alarm from then', () => {
 });
 
 test('an agent that has been held for days is still counted', () => {
-	const record = JSON.parse(fs.readFileSync(demo, 'utf8'));
+	const record = JSON.parse(fs.readFileSync(night, 'utf8'));
 	const cyber = [{...record.cyber[0], ended_at: null}];
 	const place = scratch();
 	const file = place.write(

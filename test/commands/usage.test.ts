@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {output, run} from '../support/command.ts';
-import {demo} from '../support/crews.ts';
+import {night} from '../support/crews.ts';
 import {root, scratch} from '../support/scratch.ts';
 import {openTerminal} from '../support/terminal.ts';
 
@@ -13,22 +13,22 @@ test('--version and --help', () => {
 
 test.each([
 	[['--colour'], /unknown flag --colour/],
-	[['snapshot', demo, '--no-agent'], /unknown flag --no-agent/],
-	[['snapshot', demo, '--at', '--json'], /--at needs a value/],
-	[['snapshot', demo, '--agent'], /--agent needs a value/],
-	[['snapshot', demo, '--at', '1h', '--at', '2h'], /--at can only be set once/],
+	[['snapshot', night, '--no-agent'], /unknown flag --no-agent/],
+	[['snapshot', night, '--at', '--json'], /--at needs a value/],
+	[['snapshot', night, '--agent'], /--agent needs a value/],
+	[['snapshot', night, '--at', '1h', '--at', '2h'], /--at can only be set once/],
 	[['status', '--html'], /--html does not go with status/],
-	[['snapshot', demo, '--at', 'teatime'], /--at "teatime" is not a time/],
-	[['snapshot', demo, '--since', 'ages'], /--since "ages" is not a time/],
-	[['snapshot', demo, '--stall-after', '10'], /--stall-after must be a length of time/],
-	[['snapshot', demo, '--format', 'csv'], /unknown format "csv"; the formats are autocode, /],
-	[['snapshot', demo, '--agent', 'nobody'], /no agent "nobody"; the agents are api, /],
-	[['snapshot', demo, '--agent', 'd'], /agent "d" could be data, docs/],
-	[['snapshot', demo, '--config', 'missing.json'], /missing\.json: no such file/],
-	[['replay', demo, '--speed', '0'], /--speed must be a number above 0/],
-	[['status', demo, '--stall-after', '1d'], /--stall-after must be under 24h/],
+	[['snapshot', night, '--at', 'teatime'], /--at "teatime" is not a time/],
+	[['snapshot', night, '--since', 'ages'], /--since "ages" is not a time/],
+	[['snapshot', night, '--stall-after', '10'], /--stall-after must be a length of time/],
+	[['snapshot', night, '--format', 'csv'], /unknown format "csv"; the formats are autocode, /],
+	[['snapshot', night, '--agent', 'nobody'], /no agent "nobody"; the agents are api, /],
+	[['snapshot', night, '--agent', 'd'], /agent "d" could be data, docs/],
+	[['snapshot', night, '--config', 'missing.json'], /missing\.json: no such file/],
+	[['replay', night, '--speed', '0'], /--speed must be a number above 0/],
+	[['status', night, '--stall-after', '1d'], /--stall-after must be under 24h/],
 	[['demo', '--all'], /--all does not go with demo/],
-	[['demo', demo], /demo takes no path/],
+	[['demo', night], /demo takes no path/],
 	[['completion'], /completion takes one shell; the shells are bash, zsh, fish/],
 	[['completion', 'bash', 'zsh'], /completion takes one shell/],
 	[['completion', 'powershell'], /unknown shell "powershell"; the shells are bash, zsh, fish/],
@@ -78,7 +78,7 @@ test.each(['./stauts', 'status.1', 'temp', 'logs'])('%s is taken for a path', (n
 
 test.each(['stauts', 'help', 'live', './completion', './jump'])('a file opens as %s', (name) => {
 	const place = scratch();
-	place.write(name, fs.readFileSync(demo));
+	place.write(name, fs.readFileSync(night));
 	expect(JSON.parse(output([name, '--json'], {place})).sources[0].format).toBe('crew-record');
 });
 
@@ -86,14 +86,14 @@ test('neither a folder of the same name nor bad settings get in the way of compl
 	const place = scratch();
 	place.write('completion/notes.txt', '');
 	place.write('home/.config/crew-top/config.json', '{');
-	expect(run(['status', demo], {place}).status).toBe(2);
+	expect(run(['status', night], {place}).status).toBe(2);
 	expect(output(['completion', 'bash'], {place})).toContain('complete ');
 	expect(output(['help', 'status'], {place})).toContain('--tmux');
 });
 
 test('times show in the local zone unless --utc', () => {
 	const topLine = (...flags) =>
-		output(['snapshot', demo, ...flags], {env: {TZ: 'Asia/Tokyo'}}).split('\n')[0];
+		output(['snapshot', night, ...flags], {env: {TZ: 'Asia/Tokyo'}}).split('\n')[0];
 	expect(topLine()).toContain('Tue 10 Mar 12:30');
 	expect(topLine('--utc')).toContain('Tue 10 Mar 03:30');
 });

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {output} from '../support/command.ts';
-import {commission, criticalFinding, demo, minutesAgo} from '../support/crews.ts';
+import {commission, criticalFinding, minutesAgo, night} from '../support/crews.ts';
 import {bin, scratch} from '../support/scratch.ts';
 import {keys, openTerminal} from '../support/terminal.ts';
 
@@ -148,14 +148,14 @@ test('x takes an alarm off "needs you" and status, leaves it in its pane, and is
 
 test('the demo and a replay write nothing and ring nothing', async () => {
 	const place = scratch();
-	const playing = openTerminal(['replay', demo, '--at', '01:40', '--speed', '600'], {place});
+	const playing = openTerminal(['replay', night, '--at', '01:40', '--speed', '600'], {place});
 	await playing.shows(/q quit/);
 	playing.type(' ');
 	await playing.shows(/infra held/);
-	const terminal = openTerminal(['demo', '--at', '02:05'], {place});
-	await terminal.shows(/infra held/);
+	const terminal = openTerminal(['demo', '--at', '14:15'], {place});
+	await terminal.shows(/Audit uploads.* held/);
 	terminal.type('x');
-	await terminal.shows(/Dismissed: infra held/);
+	await terminal.shows(/Dismissed: Audit uploads held/);
 	expect([playing.bells, terminal.bells, fs.readdirSync(place.folder)]).toEqual([0, 0, []]);
 });
 

@@ -1,13 +1,13 @@
 // Paste, held keys, the mouse and sorting.
 import {expect, test} from 'vitest';
-import {commission, criticalFinding, demo, minutesAgo} from '../support/crews.ts';
+import {commission, criticalFinding, minutesAgo, night} from '../support/crews.ts';
 import {scratch} from '../support/scratch.ts';
 import {keys, openTerminal} from '../support/terminal.ts';
 
 const pasted = (text) => `\u001B[200~${text}\u001B[201~`;
 
 async function replay(...args) {
-	const terminal = openTerminal(['replay', demo, '--at', '2026-03-10T02:05:00Z', ...args]);
+	const terminal = openTerminal(['replay', night, '--at', '2026-03-10T02:05:00Z', ...args]);
 	await terminal.shows(/q quit/);
 	return terminal;
 }

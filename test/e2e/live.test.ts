@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {setTimeout} from 'node:timers/promises';
 import {expect, test} from 'vitest';
 import {stoppedClock} from '../support/clock.ts';
-import {commission, crowded, demo, minutesAgo} from '../support/crews.ts';
+import {commission, crowded, minutesAgo, night} from '../support/crews.ts';
 import {bin, jsonLines, scratch} from '../support/scratch.ts';
 import {keys, openTerminal} from '../support/terminal.ts';
 
@@ -38,7 +38,7 @@ test('silence alone brings a stall on', async () => {
 });
 
 test('it writes nothing while nothing visible changes, and only the lines that do', async () => {
-	const {terminal} = follow(fs.readFileSync(demo), [], {stopsClock: true});
+	const {terminal} = follow(fs.readFileSync(night), [], {stopsClock: true});
 	await terminal.shows(/q quit/);
 	await expect.poll(() => terminal.title).toBe('crew-top');
 	const before = terminal.raw.length;
@@ -142,7 +142,7 @@ test.each([
 });
 
 test('a record that is rewritten is followed', async () => {
-	const record = JSON.parse(fs.readFileSync(demo, 'utf8'));
+	const record = JSON.parse(fs.readFileSync(night, 'utf8'));
 	const {terminal, log} = follow(JSON.stringify(record));
 	await terminal.shows(/LIVE +Tue 10 Mar 03:30/);
 	fs.writeFileSync(log, JSON.stringify({...record, now: '2026-03-10T02:05:00Z'}));

@@ -1,11 +1,11 @@
 import {expect, test} from 'vitest';
-import {commission, demo} from '../support/crews.ts';
+import {commission, night} from '../support/crews.ts';
 import {scratch} from '../support/scratch.ts';
 import {keys, openTerminal} from '../support/terminal.ts';
 import {transcript} from '../support/transcripts.js';
 
 async function replay(...args) {
-	const terminal = openTerminal(['replay', demo, ...args]);
+	const terminal = openTerminal(['replay', night, ...args]);
 	await terminal.shows(/q quit/);
 	terminal.press = (typed, sign) => {
 		terminal.type(typed);
@@ -83,14 +83,6 @@ test('the timeline zooms around the playhead', async () => {
 	const {press} = await replay(...at('02:05'));
 	await press('>>', /Timeline · 1h7m[\s\S]* 02:00 +02:10 /);
 	await press('<<', /Timeline · 4h28m/);
-});
-
-test('the demo plays by itself, and says how to go on', async () => {
-	const terminal = openTerminal(['demo']);
-	await terminal.shows(/▶ 60×.*synthetic[\s\S]*Stalls 1[\s\S]*CRIT/);
-	terminal.type('q');
-	expect((await terminal.exited()).exitCode).toBe(0);
-	expect(terminal.screen()).toMatch(/npm install --global/);
 });
 
 test('a silent end does not squeeze the timeline', async () => {

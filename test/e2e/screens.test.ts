@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {output} from '../support/command.ts';
-import {crowded, crowdedAt, demo, hostile} from '../support/crews.ts';
+import {crowded, crowdedAt, hostile, night} from '../support/crews.ts';
 import {scratch} from '../support/scratch.ts';
 import {keys, openTerminal} from '../support/terminal.ts';
 
@@ -27,9 +27,9 @@ test.each(sizes)('ten agents with long names, CJK and emoji at %i×%i', async (w
 	await expectScreen(terminal, `crowd-${width}x${height}`, /NEEDS YOU/);
 });
 
-test.each(sizes)('the demo at %i×%i', async (width, height) => {
-	const terminal = openTerminal(['replay', demo, ...worstMoment], {size: [width, height]});
-	await expectScreen(terminal, `demo-${width}x${height}`, /NEEDS YOU/);
+test.each(sizes)('a record at %i×%i', async (width, height) => {
+	const terminal = openTerminal(['replay', night, ...worstMoment], {size: [width, height]});
+	await expectScreen(terminal, `night-${width}x${height}`, /NEEDS YOU/);
 });
 
 test.each([
@@ -42,35 +42,34 @@ test.each([
 	['nudges', '5z', /nudge to api/],
 ])('the %s view', async (name, typed, sign) => {
 	const place = scratch();
-	place.write('demo.json', fs.readFileSync(demo));
-	const terminal = openTerminal(['replay', 'demo.json'], {place, size: [100, 36]});
+	place.write('night.json', fs.readFileSync(night));
+	const terminal = openTerminal(['replay', 'night.json'], {place, size: [100, 36]});
 	await terminal.shows(/Incidents/);
 	terminal.type(typed);
 	await expectScreen(terminal, name, sign);
 });
 
 test('every size follows a storm of resizes', async () => {
-	const terminal = openTerminal(['replay', demo, ...worstMoment]);
+	const terminal = openTerminal(['replay', night, ...worstMoment]);
 	await terminal.shows(/q quit/);
 	for (let step = 0; step < 150; step++)
 		terminal.resize(2 + ((step * 37) % 190), 1 + ((step * 11) % 55));
 	for (const [width, height] of sizes) {
 		terminal.resize(width, height);
-		const fresh = openTerminal(['replay', demo, ...worstMoment], {size: [width, height]});
+		const fresh = openTerminal(['replay', night, ...worstMoment], {size: [width, height]});
 		await fresh.shows(/q quit/);
 		await expect.poll(terminal.screen).toBe(fresh.screen());
 	}
 });
 
 test('a printed frame has the five panes and no keys', async () => {
-	const frame = output(['snapshot', demo, ...worstMoment]);
+	const frame = output(['snapshot', night, ...worstMoment]);
 	await expect(frame).toMatchFileSnapshot('screens/printed.txt');
-	expect(output(['replay', demo, ...worstMoment])).toBe(frame);
-	expect(output(['demo'])).toBe(frame);
+	expect(output(['replay', night, ...worstMoment])).toBe(frame);
 });
 
 test('--ascii draws the same screen in ASCII', async () => {
-	const terminal = openTerminal(['replay', demo, ...worstMoment, '--ascii']);
+	const terminal = openTerminal(['replay', night, ...worstMoment, '--ascii']);
 	await expectScreen(terminal, 'ascii', /NEEDS YOU/);
 	terminal.type('?G');
 	await terminal.shows(/! n m +Finding/);
@@ -85,7 +84,7 @@ function coloursOf({raw}) {
 }
 
 test('it uses the basic foreground colours alone, and none under NO_COLOR', async () => {
-	const args = ['replay', demo, ...worstMoment];
+	const args = ['replay', night, ...worstMoment];
 	const [coloured, plain] = [openTerminal(args), openTerminal(args, {env: {NO_COLOR: '1'}})];
 	await coloured.shows(/q quit/);
 	await plain.shows(/q quit/);
@@ -95,14 +94,14 @@ test('it uses the basic foreground colours alone, and none under NO_COLOR', asyn
 });
 
 test('a dumb terminal gets one frame of plain text', async () => {
-	const terminal = openTerminal([demo], {env: {TERM: 'dumb'}, size: [100, 60]});
+	const terminal = openTerminal([night], {env: {TERM: 'dumb'}, size: [100, 60]});
 	expect((await terminal.exited()).exitCode).toBe(0);
 	expect(terminal.raw).toMatch(/Agents 8/);
 	expect(terminal.raw).toMatch(/^[ -~\r\n]+$/);
 });
 
 test('it draws where CI is set', async () => {
-	await openTerminal([demo], {env: {CI: 'true'}}).shows(/Agents 8/);
+	await openTerminal([night], {env: {CI: 'true'}}).shows(/Agents 8/);
 });
 
 test('escapes in a log reach the terminal as text', async () => {

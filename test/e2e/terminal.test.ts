@@ -1,7 +1,7 @@
 // However crew-top ends, the person gets their terminal back.
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
-import {commission, demo} from '../support/crews.ts';
+import {commission, night} from '../support/crews.ts';
 import {bin, scratch} from '../support/scratch.ts';
 import {keys, openTerminal} from '../support/terminal.ts';
 
@@ -34,7 +34,7 @@ test.each([
 	['Ctrl-C', keys.ctrlC],
 	['Ctrl-C in a prompt', `/abc${keys.ctrlC}`],
 ])('after %s', async (_, typed) => {
-	const {terminal} = await underShell([demo]);
+	const {terminal} = await underShell([night]);
 	await terminal.shows(/q quit/);
 	expect(terminal.isAlternate()).toBe(true);
 	expect(terminal.emulator.modes.mouseTrackingMode).toBe('vt200');
@@ -47,7 +47,7 @@ test.each([
 	['SIGHUP', 129],
 	['SIGINT', 130],
 ])('after %s', async (signal, status) => {
-	const {terminal, pid} = await underShell([demo]);
+	const {terminal, pid} = await underShell([night]);
 	await terminal.shows(/q quit/);
 	process.kill(pid(), signal);
 	await expectRestored(terminal, status);
@@ -62,7 +62,7 @@ test('after a bug in drawing, whose stack trace names lines of the source', asyn
 			process.emit('SIGWINCH');
 		});`,
 	);
-	const {terminal, pid} = await underShell([demo], {
+	const {terminal, pid} = await underShell([night], {
 		place,
 		env: {NODE_OPTIONS: `--require ${fault}`},
 	});
@@ -84,7 +84,7 @@ test('an unusable file is named, and the screen is never left half drawn', async
 test('Ctrl-Z gives the shell its terminal, and fg brings the screen back at its new size', async () => {
 	const terminal = openTerminal(['--norc', '-i'], {program: 'bash', env: {PS1: 'ready> '}});
 	await terminal.shows(/ready>/);
-	terminal.type(`'${process.execPath}' '${bin}' '${demo}'\r`);
+	terminal.type(`'${process.execPath}' '${bin}' '${night}'\r`);
 	await terminal.shows(/q quit/);
 	terminal.type(keys.ctrlZ);
 	await terminal.shows(/Stopped[\s\S]*ready>/);

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {output, run, snapshot} from '../support/command.ts';
 import {jsonAt, load, snapshotAt} from '../support/crew.ts';
-import {demo} from '../support/crews.ts';
+import {night} from '../support/crews.ts';
 import {exportText} from '../support/records.ts';
 import {minutes, stamp} from '../support/rows.js';
 import {root, scratch} from '../support/scratch.ts';
@@ -68,7 +68,7 @@ test('status and snapshot name an unpriced model until the settings price it', (
 	expect(output(['status', '--cost', ...args, '--config', config], {place})).toBe(
 		'1 your turn · $7.50 at list price 2026-10-15\n',
 	);
-	expect(output(['status', '--cost', demo])).toMatch(/ · cost not recorded\n$/);
+	expect(output(['status', '--cost', night])).toMatch(/ · cost not recorded\n$/);
 });
 
 test('a model’s name is plain text in a shell prompt', () => {
@@ -97,7 +97,7 @@ test.each([
 ])('the price %j exits 2 and says what is allowed', (price) => {
 	const place = scratch();
 	const config = place.write('config.json', JSON.stringify({prices: {mystery: price}}));
-	const {status, stderr} = run(['status', demo, '--config', config], {place});
+	const {status, stderr} = run(['status', night, '--config', config], {place});
 	expect(status).toBe(2);
 	expect(stderr).toMatch(/mystery.*"input" and "output".*"cache_read"/s);
 });

@@ -1,7 +1,8 @@
 // Synthetic crews for the screen's tests, as crew events.
 import {fixture} from './scratch.ts';
 
-export const demo = fixture('demo.json');
+/** A Crew Record of eight agents, with a hold, a critical finding and a stall open at 02:05. */
+export const night = fixture('crew-record/night.json');
 
 export const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
 

@@ -5,7 +5,7 @@ import {expect, test} from 'vitest';
 import {bindings} from '../../source/ui/keys.ts';
 import {seeded} from '../support/arbitraries.ts';
 import {load} from '../support/crew.ts';
-import {crowded, crowdedAt, demo, hostile} from '../support/crews.ts';
+import {crowded, crowdedAt, hostile, night} from '../support/crews.ts';
 import {screenOf} from '../support/frames.ts';
 import {fixture, scratch} from '../support/scratch.ts';
 import {writeSpenders} from '../support/spenders.js';
@@ -38,11 +38,12 @@ const sizes = fc.record({
 });
 
 const crews = {
-	'the demo': () => demo,
+	'a record': () => night,
+	'the demo': () => fixture('demo'),
 	'a crowd': (place) => place.write('log.jsonl', [...crowded, ...hostile(crowdedAt)]),
 	'an empty log': (place) => place.write('log.jsonl', ''),
 	'a crew that spends': (place) => writeSpenders(place, {percent: 93}),
-	'every fixture': () => fs.readdirSync(fixture('')).map(fixture),
+	'every fixture': () => fixture(''),
 };
 
 test.each(Object.keys(crews))('on %s, no input takes a frame beyond its terminal', async (name) => {
@@ -66,7 +67,7 @@ test.each(Object.keys(crews))('on %s, no input takes a frame beyond its terminal
 });
 
 test('from 40×10 up the mode, the worst alarm, the focused pane and the way out all show', async () => {
-	const inputs = await load(demo);
+	const inputs = await load(night);
 	const playhead = Date.parse('2026-03-10T02:05:00Z');
 	const titles = {
 		agents: 'Agents',
@@ -97,7 +98,7 @@ test.each([
 	[60, 25, 2],
 ])('at %i×%i the help takes at most %i pages', async (width, height, pages) => {
 	const playhead = Date.parse('2026-03-10T02:05:00Z');
-	const screen = screenOf(await load(demo), {
+	const screen = screenOf(await load(night), {
 		mode: 'replay',
 		size: [width, height],
 		playhead,
