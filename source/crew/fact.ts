@@ -1,3 +1,4 @@
+import {watchHeap} from '../system/heap.ts';
 import type {Cost} from './cost.ts';
 import type {RowId} from './episodes.ts';
 import type {
@@ -46,6 +47,7 @@ export function factOf<Name extends TableName>(
 	row: RowId,
 	at: number,
 ): Fact<Name> {
+	watchHeap();
 	const {timeline} = project;
 	const {subject, origin, from, start, end, kind, outcome, note, tokens, cost} =
 		timeline.tables[table].read(row);
@@ -80,9 +82,14 @@ function waitNoteOf(project: ProjectTimeline, note: WaitNote = {}): WaitNote {
 	return note.sharedWith ? {...note, sharedWith: project.agentId(note.sharedWith)} : note;
 }
 
+/** A wait counts from when the agent asked, though a guessed one starts only once its call is overdue. */
+export function countedFrom(fact: Fact): number {
+	return (fact.table === 'waits' ? fact.note.askedAt : undefined) ?? fact.start;
+}
+
 /** How long the episode had lasted by `at`. */
 export function lengthOf(fact: Fact, at: number): number {
-	return (fact.end ?? at) - fact.start;
+	return (fact.end ?? at) - countedFrom(fact);
 }
 
 /** When progress stopped. A derived stall starts later, once its limit has passed. */

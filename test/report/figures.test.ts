@@ -191,6 +191,17 @@ describe('what to change', () => {
 		expect(open('Failing calls')).toMatch(/agent: engineer/);
 	});
 
+	test('counts a guessed wait from its call in every output', () => {
+		const {folder, report, place} = crewOf([fix.prompt(0), fix.call(1, 'run', 'Bash')]);
+		const view = [folder, '--at', stamp(11)];
+		const json = (command) => JSON.parse(output([command, '--json', ...view], {place}));
+		expect(leadsOf(report(...view), 'Longest waits')).toEqual(['10m so far']);
+		expect(output(['snapshot', ...view], {place})).toMatch(/waiting 10m .*Bash +10m/s);
+		expect(json('snapshot').needs_you).toMatchObject([{started_at: stamp(1)}]);
+		expect(json('incidents').incidents).toMatchObject([{started_at: stamp(1), duration_s: 600}]);
+		expect(json('stats').total.waiting_s).toBe(600);
+	});
+
 	test('names no path under --no-titles, and says what to put in its place', () => {
 		const {folder, report} = crewOf(troubled);
 		const markdown = report(folder, '--no-titles');
