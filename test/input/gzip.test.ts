@@ -80,7 +80,11 @@ test.each([
 });
 
 test.each([
-	['record.json.gz', gzipSync(fs.readFileSync(fixture('demo.json'))).subarray(0, -99), /cut short/],
+	[
+		'record.json.gz',
+		gzipSync(fs.readFileSync(fixture('crew-record/night.json'))).subarray(0, -99),
+		/cut short/,
+	],
 	['notes.txt.gz', gzipSync('a note\n'.repeat(1e6)), /no known format/],
 	['log.jsonl.zst', Buffer.from([0x28, 0xb5, 0x2f, 0xfd]), /another program than gzip/],
 ])('%s is refused with its cause', (name, content, cause) => {
