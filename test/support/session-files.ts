@@ -9,7 +9,10 @@ export async function readSessionFiles(files, id) {
 	const paths = Object.entries(files).map(([name, content]) =>
 		place.write(name, Array.isArray(content) ? content.flat(2) : content),
 	);
-	const inputs = await load(paths.filter((file) => /\.jsonl?$/.test(file)));
+	return sessionViewsOf(await load(paths.filter((file) => /\.jsonl?$/.test(file))), id);
+}
+
+export function sessionViewsOf(inputs, id) {
 	const views = viewsOf(inputs);
 	return {
 		...views,

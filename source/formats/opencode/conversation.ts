@@ -26,6 +26,7 @@ export class Conversation {
 	#position: Position = [-1, ''];
 	/** What has been added from the messages after that. */
 	readonly #added = new Set<Digest>();
+	/** A prompt before this time joins the turn. */
 	#turnEndsAt = 0;
 	#model: string | undefined;
 	#title: string | undefined;
@@ -58,10 +59,9 @@ export class Conversation {
 				this.#read(message);
 				previous = message.position;
 				isOpen ||= mayChange(message);
-				if (isOpen) continue;
-				this.#position = previous;
-				this.#added.clear();
+				if (!isOpen) this.#position = previous;
 			}
+			if (!isOpen) this.#added.clear();
 		} while (page.length === pageSize);
 		this.isOpen = isOpen;
 	}
@@ -129,7 +129,7 @@ export class Conversation {
 			const running: Action = {type: 'progress', call};
 			// Unless it was seen before it started, nothing says that it did not start at once.
 			if (isNew) this.#addOnce(`${key} start`, at, running);
-			// Its row changes with each piece of output.
+			// Its row changes with each piece of output. One sign of progress a minute is enough.
 			const time = Math.min(seenRunningAt, endedAt ?? Infinity);
 			this.#addOnce(`${key} running ${Math.floor(time / minute)}`, time, running);
 		}
@@ -140,6 +140,7 @@ export class Conversation {
 	#addOnce(key: string, at: number, ...actions: readonly Action[]): boolean {
 		const id = digest(key);
 		if (!this.#isNew(id)) return false;
+		// Each event needs an id of its own, or it would be dropped as a copy.
 		for (const [index, action] of actions.entries()) this.#add(id - index, at, action);
 		return true;
 	}

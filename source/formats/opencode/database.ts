@@ -7,7 +7,7 @@ import {Sessions} from './sessions.ts';
 import {version1} from './version-1.ts';
 import {version2} from './version-2.ts';
 
-/** The newer first. Both lines may have used one file. */
+/** The newer first. After an upgrade, one file has the tables of both. */
 const layoutsOf = (tables: ReadonlySet<string>): Layout[] =>
 	[version2, version1].filter((layout) =>
 		Object.values(layout.tables).every((name) => tables.has(name)),

@@ -1,5 +1,5 @@
-// OpenCode 1.x and 2.x keep the same facts in different tables. A *layout* reads one line's tables
-// as the messages defined here. Their texts are looked at there, and go no further.
+// OpenCode 1.x and 2.x keep the same facts in different tables. A *layout* reads one version's
+// tables as the messages defined here, so that the rest of the folder serves both.
 import validator from '../../../schemas/opencode.schema.json?validator';
 import {epochMillisecondsOf, parseFields} from '../../parsing/fields.ts';
 import type {Database, JsonObject} from '../../parsing/format.ts';

@@ -19,8 +19,8 @@ export class Sessions {
 	/** Every session's row, wanted or not. */
 	readonly #rows = new Map<string, JsonObject>();
 	readonly #conversations = new Map<string, Conversation>();
-	/** The scope and the last row of the messages' table, as of the last complete reading. */
-	#last: {readonly scope: string; readonly row: JsonObject | undefined} | undefined;
+	/** What the last complete reading covered. */
+	#lastReading: {readonly scope: string; readonly lastMessage: JsonObject | undefined} | undefined;
 
 	constructor(sink: Sink<TrackingEvent>, layout: Layout, isImported: (id: string) => boolean) {
 		this.#sink = sink;
@@ -29,7 +29,7 @@ export class Sessions {
 	}
 
 	get messageCount(): number {
-		return sum([...this.#conversations.values()].map(({count}) => count));
+		return sum([...this.#conversations].map(([id, {count}]) => (this.#isImported(id) ? 0 : count)));
 	}
 
 	has(id: string): boolean {
@@ -39,29 +39,29 @@ export class Sessions {
 	async catchUp(database: Database, scope: Scope): Promise<void> {
 		const {messages} = this.#layout.tables;
 		const sql = `SELECT rowid AS number, id FROM ${messages} ORDER BY rowid DESC LIMIT 1`;
-		const [row] = await database.select(sql);
-		const now = {scope: JSON.stringify(scope), row};
-		const active = now.scope === this.#last?.scope ? await this.#withNews(database) : undefined;
+		const [lastMessage] = await database.select(sql);
+		const isSameScope = JSON.stringify(scope) === this.#lastReading?.scope;
+		const changed = isSameScope ? await this.#idsWithNewMessages(database) : undefined;
 
-		// A session that was left open long ago is looked at again only when it gets a new message.
-		const recent = [...this.#conversations].filter(([, it]) => it.lastEventAt > Date.now() - day);
-		const due = new Set(recent.flatMap(([id, {isOpen}]) => (isOpen ? id : [])));
-		await this.#readTitles(database, new Map(recent));
-		for (const {id, last_at} of await this.#readRows(database, active)) {
-			if (Number(last_at) < scope.since) continue;
-			const line = this.#lineOf(String(id));
-			if (!isInProject(scope, textOf(line.at(-1)?.directory))) continue;
-			for (const each of line) due.add(String(each.id));
-		}
-		for (const id of due) {
+		await this.#readTitles(database);
+		const rows = await this.#readRows(database, changed);
+		const open = [...this.#conversations].flatMap(([id, {isOpen}]) => (isOpen ? id : []));
+		for (const id of new Set([...open, ...rows.flatMap((row) => this.#idsWanted(row, scope))])) {
 			if (!this.#isImported(id)) await this.#conversationOf(id).catchUp(database);
 		}
-		this.#last = now;
+		this.#lastReading = {scope: JSON.stringify(scope), lastMessage};
 	}
 
-	/** The sessions that have a new message. Nothing, if that cannot be told. */
-	async #withNews(database: Database): Promise<unknown[] | undefined> {
-		const last = this.#last?.row;
+	/** A sub-agent belongs to the project of its topmost session, and brings all above it along. */
+	#idsWanted(row: JsonObject, scope: Scope): string[] {
+		if (Number(row.last_at) < scope.since) return [];
+		const rows = this.#withAncestors(String(row.id));
+		return isInProject(scope, textOf(rows.at(-1)?.directory)) ? rows.map(({id}) => String(id)) : [];
+	}
+
+	/** Returns nothing if that cannot be told. */
+	async #idsWithNewMessages(database: Database): Promise<unknown[] | undefined> {
+		const last = this.#lastReading?.lastMessage;
 		const {messages} = this.#layout.tables;
 		const sql = `SELECT id, session_id FROM ${messages} WHERE rowid >= ? ORDER BY rowid`;
 		const [first, ...added] = last ? await database.select(sql, Number(last.number)) : [];
@@ -88,29 +88,31 @@ export class Sessions {
 		return rows;
 	}
 
-	/** A new title changes nothing else in the database, not even a time. */
-	async #readTitles(database: Database, of: ReadonlyMap<string, Conversation>): Promise<void> {
+	/** A new title changes nothing else, not even a time. Old sessions are too many to keep asking. */
+	async #readTitles(database: Database): Promise<void> {
+		const recent = [...this.#conversations].filter(([, it]) => it.lastEventAt > Date.now() - day);
+		const ids = JSON.stringify(recent.map(([id]) => id));
 		const sql = `SELECT id, title FROM ${this.#layout.tables.sessions} WHERE ${amongIds}`;
-		for (const {id, title} of await database.select(sql, JSON.stringify([...of.keys()]))) {
-			of.get(String(id))?.rename(oneLineOf(title), Date.now());
+		for (const {id, title} of await database.select(sql, ids)) {
+			this.#conversations.get(String(id))?.rename(oneLineOf(title), Date.now());
 		}
 	}
 
-	/** A session's row, and the rows of all above it. */
-	#lineOf(id: string): JsonObject[] {
-		const line: JsonObject[] = [];
+	/** A session's row, then its parent's, and so on. */
+	#withAncestors(id: string): JsonObject[] {
+		const rows: JsonObject[] = [];
 		let row = this.#rows.get(id);
-		while (row && !line.includes(row)) {
-			line.push(row);
+		while (row && !rows.includes(row)) {
+			rows.push(row);
 			row = this.#rows.get(String(row.parent_id));
 		}
-		return line;
+		return rows;
 	}
 
 	#conversationOf(id: string): Conversation {
 		const known = this.#conversations.get(id);
 		if (known) return known;
-		const [row = {}, parent] = this.#lineOf(id);
+		const [row = {}, parent] = this.#withAncestors(id);
 		const createdAt = epochMillisecondsOf(row.time_created);
 		const thread = threadOf(row, parent, createdAt);
 		const conversation = new Conversation(this.#sink, this.#layout, thread, createdAt ?? 0);
@@ -124,7 +126,8 @@ function threadOf(row: JsonObject, parent: JsonObject | undefined, createdAt?: n
 	const [id, folder] = [String(row.id), textOf(row.directory)];
 	const common = {program: 'opencode', folder};
 	if (parent) return {...common, session: String(parent.id), subagent: {id, kind: 'agent'}};
-	// `opencode run` in 1.x forbids its session to ask questions. Nor does a person drive a sub-agent.
+	// `opencode run` in 1.x forbids its session to ask questions.
 	const isScripted = /"permission":"question"[^}]*"action":"deny"/.test(String(row.permission));
-	return {...common, session: id, createdAt, isHeadless: isScripted || Boolean(row.parent_id)};
+	const hasLostParent = Boolean(row.parent_id);
+	return {...common, session: id, createdAt, isHeadless: isScripted || hasLostParent};
 }

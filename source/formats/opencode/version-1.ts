@@ -55,11 +55,12 @@ function promptOf({time}: Data, parts: readonly Part[]): Content {
 	return {type: 'prompt', at: time.created, text: digestOfBrief(own[0]?.text ?? own[0]?.prompt)};
 }
 
+/** `nextAt` is when the session's next message was created. */
 function replyOf(data: Data, parts: readonly Part[], nextAt: unknown): Reply {
 	const {time, finish, error, summary} = data;
 	// A command that the person runs with `!` is a reply too, but has no step of the model's.
-	const isModels = parts.some(({type}) => type === 'step-start');
-	const calls = parts.filter(({type}) => type === 'tool').flatMap((it) => callOf(it, isModels));
+	const isFromModel = parts.some(({type}) => type === 'step-start');
+	const calls = parts.filter(({type}) => type === 'tool').flatMap((it) => callOf(it, isFromModel));
 	const completedAt = time.completed ?? undefined;
 	const isPromptQueued = (epochMillisecondsOf(nextAt) ?? Infinity) <= (completedAt ?? 0);
 	return {
@@ -87,17 +88,17 @@ function endingOf({finish, error}: Data, calls: readonly ToolCall[]): Ending | u
 }
 
 /** A call has no time while the model is still writing it. */
-function callOf({tool, state, row}: Part, isModels: boolean): ToolCall | [] {
+function callOf({tool, callID, state, row}: Part, isFromModel: boolean): ToolCall | [] {
 	const {status, input, metadata, error, time} = fieldsOf(state);
 	const at = epochMillisecondsOf(fieldsOf(time).start);
 	if (at === undefined) return [];
 	return {
-		id: String(row.id),
+		id: textOf(callID) ?? String(row.id),
 		tool: textOf(tool) ?? 'tool',
 		input: fieldsOf(input),
 		metadata: fieldsOf(metadata),
 		at,
-		seenRunningAt: metadata || !isModels ? epochMillisecondsOf(row.time_updated) : undefined,
+		seenRunningAt: metadata || !isFromModel ? epochMillisecondsOf(row.time_updated) : undefined,
 		endedAt: epochMillisecondsOf(fieldsOf(time).end),
 		hasFailed: status === 'error',
 		refusal: refusalIn(error),

@@ -75,13 +75,16 @@ function replyOf(data: Data, changedAt: number): Reply {
 function endingOf({finish, error}: Data, calls: readonly ToolCall[]): Ending | undefined {
 	const {type, status} = fieldsOf(error);
 	if (error) return type === 'aborted' ? 'interrupted' : failureOf(status);
+	if (calls.some(({refusal}) => refusal === 'person')) return 'interrupted';
 	return finish === 'tool-calls' || calls.length > 0 ? undefined : 'finished';
 }
 
-/** A call has not been run while the model is still writing it. */
 function callOf({id, name, state, time}: JsonObject): ToolCall | [] {
 	const {status, input, metadata, error} = fieldsOf(state);
-	const [at, endedAt] = [fieldsOf(time).ran, fieldsOf(time).completed].map(epochMillisecondsOf);
+	const {created, ran, completed} = fieldsOf(time);
+	const [createdAt, ranAt, endedAt] = [created, ran, completed].map(epochMillisecondsOf);
+	// `ran` is missing while the model is still writing the call, and in one imported from 1.x.
+	const at = ranAt ?? (endedAt === undefined ? undefined : createdAt);
 	if (at === undefined) return [];
 	return {
 		id: textOf(id) ?? String(at),
@@ -89,6 +92,8 @@ function callOf({id, name, state, time}: JsonObject): ToolCall | [] {
 		input: fieldsOf(input),
 		metadata: fieldsOf(metadata),
 		at,
+		// Only an imported `bash` has this sign of having run, which is as in 1.x.
+		seenRunningAt: name === 'bash' && fieldsOf(metadata).output !== undefined ? endedAt : undefined,
 		endedAt,
 		hasFailed: status === 'error',
 		refusal: refusalIn(fieldsOf(error).message),
