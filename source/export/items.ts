@@ -64,6 +64,7 @@ export function intervalItem(
 	const {severity, classifier, reason, children, ...note} = fact.note as AnyNote;
 	return {
 		agent: fact.agent ?? unassigned,
+		peer: fact.peer,
 		work: fact.work,
 		[fact.table === 'cyber' ? 'action' : 'kind']:
 			fact.table === 'findings' ? (fact.kind ?? unknown) : fact.kind,

@@ -126,3 +126,12 @@ test.each(everyFixture())('an export of %s agrees with it at random times', asyn
 	const property = fc.asyncProperty(choices, (choice) => expectAgreement(place, source, choice));
 	await fc.assert(property, {...seeded(5), endOnFailure: true});
 });
+
+test('an export of the demo, which has an edit collision, agrees with it', async () => {
+	const place = scratch();
+	const demo = await load(fixture('demo'));
+	const property = fc.asyncProperty(choices, async (choice) =>
+		expectAgreement(place, demo, choice),
+	);
+	await fc.assert(property, seeded(10));
+});

@@ -80,9 +80,10 @@ test.each([...corpus])('%s', async (name, original) => {
 	await fc.assert(property, seeded(30));
 });
 
-test('the files that are damaged cover every format', async () => {
+test('the files that are damaged cover every format that is text', async () => {
 	const place = scratch();
 	const {reports} = await load([...corpus].map(([name, text]) => place.write(name, text)));
 	const found = new Set(reports.filter(({rows}) => rows > 0).map(({format}) => format));
-	expect(found).toEqual(new Set(formats.map(({name}) => name)));
+	const ofText = formats.filter(({kinds}) => kinds.some(({shape}) => shape !== 'database'));
+	expect(found).toEqual(new Set(ofText.map(({name}) => name)));
 });

@@ -17,7 +17,7 @@ const exportFields: Readonly<Record<string, readonly string[]>> = {
 	events: ['known_from'],
 	models: ['known_from'],
 	stalls: ofInterval,
-	findings: ofInterval,
+	findings: [...ofInterval, 'peer'],
 	cyber: ofInterval,
 	fanouts: ofInterval,
 };

@@ -14,13 +14,14 @@ export function readIntervals(reading: Reading): void {
 			const start = timeOf(interval.started_at);
 			const from = timeOf(interval.known_from);
 			const subject = reading.subject(agent, work, from ?? start);
+			const peer = list === 'findings' ? reading.useAgent(interval.peer, from ?? start) : undefined;
 			const asRecorded = {severity, classifier, reason, children};
 			const infersEnding = list === 'stalls' && isReplayed(interval);
 			const whole = {
 				type: 'episode',
 				table: list,
 				// An exported item names its own sprint: its work may have joined another one later.
-				subject: isReplayed(interval) ? subject : {...subject, sprint},
+				subject: isReplayed(interval) ? subject : {...subject, sprint, peer},
 				start,
 				end: timeOf(interval.ended_at),
 				from,

@@ -177,6 +177,7 @@ export type RecordInterval = {readonly agent: string; readonly started_at: strin
 	classifier: string;
 	reason: string;
 	children: number;
+	peer: string;
 }> &
 	Provenanced &
 	Exported;
