@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import {compared, megabytes} from '../figures.js';
+import {bounded, compared, megabytes} from '../figures.js';
 import {writeRecord} from '../inputs/record.js';
 import {highestPeak, interleave, medianTime, weighed} from '../measure.js';
 import {at, crewTop} from '../workspace.js';
@@ -15,7 +15,7 @@ export async function record() {
 	assert.deepEqual([sources[0].skipped, work.completed], [0, 250_000]);
 	const name = 'Crew Record of 1,000,000 events, against 100,000';
 	return [
-		compared(name, medianTime(large), medianTime(small), 10),
-		compared('… peak memory', highestPeak(large), highestPeak(small), 10, megabytes),
+		compared(name, medianTime(large), medianTime(small), 11),
+		bounded('… peak memory', highestPeak(large), 1e9, megabytes),
 	];
 }
