@@ -1,14 +1,15 @@
 // Which files to read, given the paths that were named, or none.
 import os from 'node:os';
 import path from 'node:path';
-import type {DiskEntry, Finds, Format, Scope} from '../parsing/format.ts';
-import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
-import {databaseKindByName} from './database-file.ts';
+import type {Disk, DiskEntry, Finds, Format, Repositories, Scope} from '../parsing/format.ts';
+import {ancestorsOf, realPathOf, statOf} from '../system/stat.ts';
+import {databaseKindByName, withoutWal} from './database-file.ts';
 import {disk} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
 import type {Detail} from './log-cache.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
+import type {SearchMemory} from './search-memory.ts';
 import type {HowFound} from './watched-file.ts';
 
 export type Request = {
@@ -42,28 +43,45 @@ export class Discovery {
 
 	readonly #request: Request;
 	readonly #since: number;
+	readonly #disk: Disk & Repositories;
+	readonly #startingFolders: Map<string, string>;
 	readonly #visited = new Set<string>();
 
-	constructor(request: Request, since: number) {
+	constructor(request: Request, since: number, memory?: SearchMemory) {
 		this.#request = request;
 		this.#since = since;
+		this.#disk = memory?.disk ?? disk;
+		this.#startingFolders = memory?.startingFolders ?? new Map();
 		const paths = request.paths.filter((named) => named !== '-');
 		for (const named of paths) this.#searchNamed(path.resolve(named));
 		if (request.paths.length === 0)
 			this.#searchProject(projectRootOf(process.cwd()) ?? process.cwd());
 		if (request.all) this.#searchTranscripts(undefined);
+		for (const folder of this.folders) memory?.expect(folder);
 	}
 
-	hasDatabaseName(file: string): boolean {
+	/** Agents make files in a project all day, and few have the name of a source. */
+	mayBeSource(file: string): boolean {
+		return (
+			/\.(jsonl?|ndjson|md|gz|\d+)$|\.jsonl?-\d+$/.test(file) ||
+			path.extname(file) === '' ||
+			this.#hasDatabaseName(withoutWal(file))
+		);
+	}
+
+	#hasDatabaseName(file: string): boolean {
 		return databaseKindByName(this.#request.formats, file) !== undefined;
 	}
 
 	#searchNamed(named: string): void {
 		if (!statOf(named)?.isDirectory()) {
+			// Asked so that the memory notices if the path is made later, perhaps as a folder.
+			this.#disk.modifiedAt(named);
 			this.files.set(named, 'named');
 			this.scopes.delete(named);
 			this.folders.add(path.dirname(named)).add(path.dirname(realPathOf(named)));
-			for (const format of this.#request.formats) format.companions?.(named, disk, this.#finds());
+			for (const format of this.#request.formats)
+				format.companions?.(named, this.#disk, this.#finds());
 			return;
 		}
 		this.places.add(named);
@@ -81,10 +99,10 @@ export class Discovery {
 		else this.#searchLegacy(folder);
 		if (isProject && depth > 0) return;
 		this.folders.add(folder);
-		for (const entry of disk.list(folder)) {
+		for (const entry of this.#disk.list(folder)) {
 			if (!entry.isFolder && /\.(jsonl|ndjson|json)([.-]\d+)?$/.test(withoutGz(entry.name)))
 				this.#add(entry.path, 'stray');
-			else if (!entry.isFolder && this.hasDatabaseName(entry.path)) this.#add(entry.path, 'stray');
+			else if (!entry.isFolder && this.#hasDatabaseName(entry.path)) this.#add(entry.path, 'stray');
 			else if (!entry.isFolder) this.#mindCompressed(entry);
 			else if (!isProject && depth < folderDepth && isWorthEntering(entry))
 				this.#searchFolder(entry.path, depth + 1);
@@ -102,7 +120,7 @@ export class Discovery {
 		for (let depth = 0, budget = projectFolders; depth <= deepest && budget > 0; depth++) {
 			const entries = level
 				.slice(0, budget)
-				.flatMap((folder) => disk.list(folder))
+				.flatMap((folder) => this.#disk.list(folder))
 				.filter((entry) => entry.isFolder);
 			budget -= level.length;
 			for (const entry of entries)
@@ -130,7 +148,7 @@ export class Discovery {
 		)?.home;
 		if (!wanted || !this.#enter(folder, 'home')) return;
 		this.folders.add(folder);
-		for (const entry of disk.list(folder)) {
+		for (const entry of this.#disk.list(folder)) {
 			const inside = path.relative(home, entry.path).replaceAll(path.sep, '/');
 			if (entry.isFolder && wanted.folders?.test(inside)) this.#searchHome(home, entry.path);
 			else if (!entry.isFolder && wanted.files.test(withoutGz(inside)))
@@ -141,14 +159,22 @@ export class Discovery {
 	#searchLegacy(root: string, within = root): void {
 		for (const name of this.#request.formats.flatMap(({home}) => home?.legacyFiles ?? [])) {
 			const file = path.join(root, name);
-			if (ancestorsOf(file).includes(within) && exists(file)) this.#add(file, 'stray');
+			if (ancestorsOf(file).includes(within) && this.#disk.modifiedAt(file) !== undefined)
+				this.#add(file, 'stray');
 		}
 	}
 
 	#searchTranscripts(roots: readonly string[] | undefined): void {
 		const before = this.files.size - this.scopes.size;
 		const foundShared = (file: string): void => this.#addShared(file, roots);
-		const search = {disk, roots, since: this.#since, foundShared, ...this.#finds()};
+		const search = {
+			disk: this.#disk,
+			startingFolders: this.#startingFolders,
+			roots,
+			since: this.#since,
+			foundShared,
+			...this.#finds(),
+		};
 		for (const format of this.#request.formats) {
 			const {program} = format;
 			if (!program) continue;

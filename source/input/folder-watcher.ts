@@ -56,7 +56,11 @@ export class FolderWatcher {
 				ignored: (each) => path.resolve(each) !== folder,
 			})
 				// Raw events, because chokidar's own are throttled and never name an ignored file.
-				.on('raw', (_event, name) => onEvent(name ? path.resolve(folder, name) : folder))
+				.on('raw', (_event, name) => {
+					if (name) onEvent(path.resolve(folder, name));
+					// The folder's own deletion is reported as that of a file of its name.
+					if (!name || name === path.basename(folder)) onEvent(folder);
+				})
 				// Whatever changed while the watch was being set up.
 				.on('ready', () => onEvent(folder))
 				.on('error', onError)

@@ -1,17 +1,18 @@
 // Decides when to look at the files again. File events make it prompt; a slow sweep makes it sure.
 import path from 'node:path';
 import {endOfTime} from '../crew/facts.ts';
-import {exists, statOf, versionOf} from '../system/stat.ts';
+import {exists} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
-import {withoutWal} from './database-file.ts';
+import {FolderVersions} from './folder-versions.ts';
 import type {FolderWatcher} from './folder-watcher.ts';
 import type {Inputs} from './inputs.ts';
 import type {WatchedFile} from './watched-file.ts';
 
 const sweepEvery = {watching: 5 * second, polling: second};
 const processSweepEvery = {watching: 15 * second, polling: 0};
-const searchEvery = {watching: 60 * second, polling: 5 * second};
+/** These searches ask the disk again. Those that an event calls for go by memory. */
+const freshSearchEvery = {watching: 60 * second, polling: 5 * second};
 /** The least time between two searches, and between two reads. The first comes at once. */
 const searchGap = 250;
 const readGap = 40;
@@ -24,6 +25,8 @@ export class Follower {
 	readonly #inputs: Inputs;
 	readonly #onChange: () => void;
 	readonly #touched = new Set<WatchedFile>();
+	readonly #heard = new Set<string>();
+	readonly #folderVersions = new FolderVersions();
 	#watcher: FolderWatcher | undefined;
 	#timer: NodeJS.Timeout | undefined;
 	#timerDue = endOfTime;
@@ -33,12 +36,13 @@ export class Follower {
 	#hasPipeData = true;
 	#hasProcessNews = false;
 	#watchedForProcesses = '';
-	#folderVersions = '';
+	#hasFolderNews = false;
 	#lastRead = -Infinity;
 	#lastSearch = performance.now();
 	#sweepAt = 0;
 	#processSweepAt = 0;
-	#searchAt = 0;
+	#searchAt = endOfTime;
+	#freshSearchAt = 0;
 	#unsettledAt = endOfTime;
 
 	constructor(inputs: Inputs, onChange: () => void) {
@@ -75,8 +79,8 @@ export class Follower {
 				this.#schedule();
 			}, openFilesEvery);
 		}
-		this.#folderVersions = this.#currentFolderVersions();
-		this.#searchAt = performance.now() + second;
+		this.#folderVersions.track(this.#inputs.discovery.folders);
+		this.#freshSearchAt = performance.now() + second;
 		this.#schedule();
 	}
 
@@ -103,20 +107,9 @@ export class Follower {
 
 	#hear(changed: string): void {
 		const file = this.#inputs.files.find(changed);
-		const isForProcesses = this.#inputs.processes.hear(changed);
-		if (isForProcesses && !file) return;
 		if (file) this.#touched.add(file);
-		else if (this.#inputs.discovery.folders.has(changed)) this.#sweepAt = 0;
-		// Agents edit a project's files all day, and none of those can be a new source.
-		if (
-			!file &&
-			(/\.(jsonl?|ndjson|md|gz|\d+)$/.test(changed) ||
-				this.#inputs.discovery.hasDatabaseName(withoutWal(changed)) ||
-				statOf(changed)?.isDirectory() ||
-				path.extname(changed) === '')
-		) {
-			this.search();
-		}
+		this.#inputs.processes.hear(changed);
+		this.#heard.add(changed);
 		this.#schedule();
 	}
 
@@ -136,13 +129,15 @@ export class Follower {
 
 	#schedule(): void {
 		if (this.#isBusy || this.#isStopped) return;
-		const hasNews = this.#touched.size > 0 || this.#hasPipeData || this.#hasProcessNews;
+		const hasNews =
+			this.#touched.size + this.#heard.size > 0 || this.#hasPipeData || this.#hasProcessNews;
 		const readAt = hasNews ? this.#lastRead + readGap : endOfTime;
 		const due = Math.min(
 			readAt,
 			this.#unsettledAt,
 			this.#sweepAt,
 			this.#searchAt,
+			this.#freshSearchAt,
 			this.#inputs.rebuildAt,
 		);
 		if (due >= this.#timerDue) return;
@@ -159,18 +154,14 @@ export class Follower {
 		const mode = this.polling ? 'polling' : 'watching';
 		this.#isBusy = true;
 		this.#timerDue = endOfTime;
-		let sweeps = now >= this.#sweepAt;
-		if (
-			now >= this.#searchAt ||
-			(sweeps && this.#currentFolderVersions() !== this.#folderVersions)
-		) {
-			this.#inputs.discover();
-			this.#watch();
-			this.#folderVersions = this.#currentFolderVersions();
-			this.#lastSearch = now;
-			this.#searchAt = now + searchEvery[mode];
-			sweeps = true;
-		}
+		this.#weighChanges(now >= this.#sweepAt);
+		if (now >= this.#freshSearchAt) {
+			this.#freshSearchAt = now + freshSearchEvery[mode];
+			this.#inputs.forgetSearch();
+			this.#hasFolderNews = true;
+			this.#searchNow(now);
+		} else if (now >= this.#searchAt) this.#searchNow(now);
+		const sweeps = now >= this.#sweepAt;
 		if (sweeps) this.#sweepAt = now + sweepEvery[mode];
 		if (sweeps && now >= this.#processSweepAt) {
 			this.#processSweepAt = now + processSweepEvery[mode];
@@ -196,17 +187,37 @@ export class Follower {
 		if ((changed || hasProcessNews) && !this.#isStopped) this.#onChange();
 	}
 
+	/** Asks for a search if anything that has changed may bring a new source. */
+	#weighChanges(sweeps: boolean): void {
+		const changed = [...this.#heard];
+		this.#heard.clear();
+		for (const folder of new Set(changed.map((each) => path.dirname(each))))
+			this.#folderVersions.accept(folder);
+		for (const each of sweeps ? [...changed, ...this.#folderVersions.takeChanged()] : changed) {
+			const news = this.#inputs.noteChange(each);
+			if (news) this.search();
+			this.#hasFolderNews ||= news === 'folder';
+		}
+	}
+
+	#searchNow(now: number): void {
+		const {files} = this.#inputs;
+		const knownBefore = files.watched.size;
+		const {folders, scopes} = this.#inputs.discover();
+		const added = [...files.watched.values()].slice(knownBefore);
+		for (const file of [...added, ...this.#inputs.filesAt([...scopes.keys()])])
+			this.#touched.add(file);
+		if (this.#folderVersions.track(folders) || this.#hasFolderNews) this.#watch();
+		// A folder that was renamed or replaced sends no event for the files in it.
+		if (this.#hasFolderNews) this.#sweepAt = now;
+		this.#hasFolderNews = false;
+		this.#lastSearch = now;
+		this.#searchAt = endOfTime;
+	}
+
 	get #unsettled(): WatchedFile[] {
 		return [...this.#inputs.files.databases].flatMap(([file, {isUnsettled}]) =>
 			isUnsettled ? file : [],
 		);
-	}
-
-	/** A folder's own times change when a file in it is made, renamed or deleted. */
-	#currentFolderVersions(): string {
-		const versions = [...this.#inputs.discovery.folders]
-			.map(statOf)
-			.map((stats) => stats && versionOf(stats));
-		return versions.join();
 	}
 }

@@ -87,14 +87,13 @@ export class ProcessMonitor {
 		for (const watch of this.#watches.values()) this.#follow(watch);
 	}
 
-	/** Something happened to this path. Returns whether it is one that only the observers read. */
-	hear(changed: string): boolean {
+	/** Something happened to this path. The observers that read it look again. */
+	hear(changed: string): void {
 		const places: unknown[] = [changed, path.dirname(changed)];
 		const watches = [...this.#watches.values()].filter(
 			({observer}) => observer.isAffectedBy?.(changed) ?? places.includes(observer.folder),
 		);
 		for (const watch of watches) watch.wake();
-		return watches.length > 0;
 	}
 
 	/** Looks everywhere soon, in case a file event was missed. */

@@ -6,11 +6,11 @@ import {formats} from '../../source/formats/registry.ts';
 import {Follower} from '../../source/input/follower.ts';
 import {Inputs} from '../../source/input/inputs.ts';
 
-export async function load(paths, {rules = {}, live = false, ...request} = {}) {
+export async function load(paths, {rules = {}, live = false, since = -Infinity, ...request} = {}) {
 	const inputs = new Inputs(
 		{paths: [paths].flat(), formats, all: false, live, ...request},
 		rules,
-		-Infinity,
+		since,
 	);
 	await inputs.load();
 	return inputs;

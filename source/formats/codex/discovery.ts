@@ -1,12 +1,15 @@
 import path from 'node:path';
 import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent} from '../../parsing/search.ts';
+import {beganInProject, isRecent} from '../../parsing/search.ts';
 import {compareText} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
 import {plural} from '../../text/words.ts';
 import {filesUnder, isRollout, rolloutsNear, rootsIn} from './files.ts';
 import {readHeader, threadOf} from './header.ts';
+
+/** Each day has a folder, and watching years of them would slow the start. */
+const oftenResumedFor = 30 * day;
 
 export const program: Program = {
 	variable: 'CODEX_HOME',
@@ -18,18 +21,20 @@ export const program: Program = {
 };
 
 function findRollouts(search: Search): void {
-	const {disk, since, roots, home} = search;
+	const {disk, since, home} = search;
 	let hasRollouts = false;
 	let compressed = 0;
 	// A folder's date says nothing of a file's age: resuming writes on in the file that was begun there.
 	for (const {name, path: file} of filesUnder(rootsIn(home), disk)) {
 		const isCompressed = name.endsWith('.jsonl.zst');
-		if (!(isCompressed || isRollout(name)) || !isRecent(disk, file, since)) continue;
+		if (!(isCompressed || isRollout(name))) continue;
+		const modified = disk.modifiedAt(file) ?? Number.NaN;
+		if (modified >= since - oftenResumedFor) search.watch(path.dirname(file));
+		if (!(modified >= since)) continue;
 		if (isCompressed) compressed++;
-		else if (!roots || isInProject(search, readHeader(file, disk)?.cwd ?? undefined)) {
+		else if (beganInProject(search, file, () => readHeader(file, disk)?.cwd ?? undefined)) {
 			hasRollouts = true;
 			search.found(file);
-			search.watch(path.dirname(file));
 		}
 	}
 	if (compressed > 0) {

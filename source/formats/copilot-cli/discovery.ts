@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent} from '../../parsing/search.ts';
+import {beganInProject, isInProject, isRecent} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {readWorkspace} from './workspace.ts';
 
@@ -22,13 +22,14 @@ function findSessions(search: Search): void {
 	search.watch(sessions);
 	// Resuming an old session changes the list of open sessions in the root.
 	if (folders.length > 0) search.watch(home);
-	for (const {path: folder} of folders) {
+	const open = parseFields([...disk.lines(path.join(home, 'open-sessions-state.json'))].join(''));
+	for (const {name, path: folder} of folders) {
 		const log = path.join(folder, 'events.jsonl');
 		if (isRecent(disk, log, since)) {
 			if (!isWanted(log, search)) continue;
 			search.found(log);
 			findTodos(log, disk, search);
-		} else if (isRecent(disk, folder, since)) {
+		} else if (Object.hasOwn(open, name) || isRecent(disk, folder, since)) {
 			// It has been opened, and the next prompt will write to its log or create it.
 			search.watch(folder);
 		}
@@ -45,8 +46,8 @@ export function findTodos(log: string, disk: Disk, finds: Finds): void {
 
 /** The log names the folder in which the session began, and workspace.yaml the latest. */
 function isWanted(log: string, search: Search): boolean {
-	const {disk, roots} = search;
-	if (!roots || isInProject(search, startingFolderOf(log, disk))) return true;
+	const {disk} = search;
+	if (beganInProject(search, log, () => startingFolderOf(log, disk))) return true;
 	return isInProject(search, readWorkspace(path.dirname(log), disk).folder);
 }
 
