@@ -3,13 +3,13 @@ import os from 'node:os';
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Format, Repositories, Scope} from '../parsing/format.ts';
 import {ancestorsOf, realPathOf, statOf} from '../system/stat.ts';
-import {databaseKindByName, withoutWal} from './database-file.ts';
+import {databaseKindByName} from './database-file.ts';
 import {disk} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
 import type {Detail} from './log-cache.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
-import type {SearchMemory} from './search-memory.ts';
+import {SearchNotes} from './search-notes.ts';
 import type {HowFound} from './watched-file.ts';
 
 export type Request = {
@@ -43,30 +43,30 @@ export class Discovery {
 
 	readonly #request: Request;
 	readonly #since: number;
+	readonly #notes: SearchNotes | undefined;
 	readonly #disk: Disk & Repositories;
-	readonly #startingFolders: Map<string, string>;
 	readonly #visited = new Set<string>();
 
-	constructor(request: Request, since: number, memory?: SearchMemory) {
+	constructor(request: Request, since: number) {
 		this.#request = request;
 		this.#since = since;
-		this.#disk = memory?.disk ?? disk;
-		this.#startingFolders = memory?.startingFolders ?? new Map();
+		this.#notes = request.live ? new SearchNotes(since) : undefined;
+		this.#disk = this.#notes?.disk ?? disk;
 		const paths = request.paths.filter((named) => named !== '-');
 		for (const named of paths) this.#searchNamed(path.resolve(named));
 		if (request.paths.length === 0)
 			this.#searchProject(projectRootOf(process.cwd()) ?? process.cwd());
 		if (request.all) this.#searchTranscripts(undefined);
-		for (const folder of this.folders) memory?.expect(folder);
+		for (const folder of this.folders) this.#notes?.addFolder(folder);
 	}
 
-	/** Agents make files in a project all day, and few have the name of a source. */
-	mayBeSource(file: string): boolean {
-		return (
-			/\.(jsonl?|ndjson|md|gz|\d+)$|\.jsonl?-\d+$/.test(file) ||
-			path.extname(file) === '' ||
-			this.#hasDatabaseName(withoutWal(file))
-		);
+	/** Whether another search is worth making, now that this path has changed. */
+	mayFindMoreAfter(changed: string): boolean {
+		if (this.#notes?.dependsOn(changed)) return true;
+		const stats = this.#notes?.isNewEntry(changed) ? statOf(changed) : undefined;
+		if (!stats) return false;
+		// Agents make files in a project all day, and few have a name that a search looks for.
+		return stats.isDirectory() || soughtName.test(changed) || this.#hasDatabaseName(changed);
 	}
 
 	#hasDatabaseName(file: string): boolean {
@@ -75,7 +75,7 @@ export class Discovery {
 
 	#searchNamed(named: string): void {
 		if (!statOf(named)?.isDirectory()) {
-			// Asked so that the memory notices if the path is made later, perhaps as a folder.
+			// A missing path may be made later, as a folder or as a file that brings others.
 			this.#disk.modifiedAt(named);
 			this.files.set(named, 'named');
 			this.scopes.delete(named);
@@ -167,14 +167,7 @@ export class Discovery {
 	#searchTranscripts(roots: readonly string[] | undefined): void {
 		const before = this.files.size - this.scopes.size;
 		const foundShared = (file: string): void => this.#addShared(file, roots);
-		const search = {
-			disk: this.#disk,
-			startingFolders: this.#startingFolders,
-			roots,
-			since: this.#since,
-			foundShared,
-			...this.#finds(),
-		};
+		const search = {disk: this.#disk, roots, since: this.#since, foundShared, ...this.#finds()};
 		for (const format of this.#request.formats) {
 			const {program} = format;
 			if (!program) continue;
@@ -224,6 +217,7 @@ export class Discovery {
 	}
 }
 
+const soughtName = /\.(jsonl?|ndjson|md|gz|lock|git)$|\.(jsonl?|ndjson)[.-]\d+$/;
 const folderDepth = 6;
 const projectDepth = 3;
 const projectFolders = 400;

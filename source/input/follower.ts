@@ -11,8 +11,7 @@ import type {WatchedFile} from './watched-file.ts';
 
 const sweepEvery = {watching: 5 * second, polling: second};
 const processSweepEvery = {watching: 15 * second, polling: 0};
-/** These searches ask the disk again. Those that an event calls for go by memory. */
-const freshSearchEvery = {watching: 60 * second, polling: 5 * second};
+const searchEvery = {watching: 60 * second, polling: 5 * second};
 /** The least time between two searches, and between two reads. The first comes at once. */
 const searchGap = 250;
 const readGap = 40;
@@ -25,8 +24,6 @@ export class Follower {
 	readonly #inputs: Inputs;
 	readonly #onChange: () => void;
 	readonly #touched = new Set<WatchedFile>();
-	readonly #heard = new Set<string>();
-	readonly #folderVersions = new FolderVersions();
 	#watcher: FolderWatcher | undefined;
 	#timer: NodeJS.Timeout | undefined;
 	#timerDue = endOfTime;
@@ -36,13 +33,12 @@ export class Follower {
 	#hasPipeData = true;
 	#hasProcessNews = false;
 	#watchedForProcesses = '';
-	#hasFolderNews = false;
+	#folderVersions = new FolderVersions([]);
 	#lastRead = -Infinity;
 	#lastSearch = performance.now();
 	#sweepAt = 0;
 	#processSweepAt = 0;
-	#searchAt = endOfTime;
-	#freshSearchAt = 0;
+	#searchAt = 0;
 	#unsettledAt = endOfTime;
 
 	constructor(inputs: Inputs, onChange: () => void) {
@@ -79,8 +75,8 @@ export class Follower {
 				this.#schedule();
 			}, openFilesEvery);
 		}
-		this.#folderVersions.track(this.#inputs.discovery.folders);
-		this.#freshSearchAt = performance.now() + second;
+		this.#folderVersions = new FolderVersions(this.#inputs.discovery.folders);
+		this.#searchAt = performance.now() + second;
 		this.#schedule();
 	}
 
@@ -106,10 +102,12 @@ export class Follower {
 	}
 
 	#hear(changed: string): void {
-		const file = this.#inputs.files.find(changed);
+		const {files, processes, discovery} = this.#inputs;
+		const file = files.find(changed);
 		if (file) this.#touched.add(file);
-		this.#inputs.processes.hear(changed);
-		this.#heard.add(changed);
+		processes.hear(changed);
+		if (discovery.mayFindMoreAfter(changed)) this.search();
+		else if (!file) this.#folderVersions.accept(path.dirname(changed));
 		this.#schedule();
 	}
 
@@ -129,15 +127,13 @@ export class Follower {
 
 	#schedule(): void {
 		if (this.#isBusy || this.#isStopped) return;
-		const hasNews =
-			this.#touched.size + this.#heard.size > 0 || this.#hasPipeData || this.#hasProcessNews;
+		const hasNews = this.#touched.size > 0 || this.#hasPipeData || this.#hasProcessNews;
 		const readAt = hasNews ? this.#lastRead + readGap : endOfTime;
 		const due = Math.min(
 			readAt,
 			this.#unsettledAt,
 			this.#sweepAt,
 			this.#searchAt,
-			this.#freshSearchAt,
 			this.#inputs.rebuildAt,
 		);
 		if (due >= this.#timerDue) return;
@@ -154,14 +150,15 @@ export class Follower {
 		const mode = this.polling ? 'polling' : 'watching';
 		this.#isBusy = true;
 		this.#timerDue = endOfTime;
-		this.#weighChanges(now >= this.#sweepAt);
-		if (now >= this.#freshSearchAt) {
-			this.#freshSearchAt = now + freshSearchEvery[mode];
-			this.#inputs.forgetSearch();
-			this.#hasFolderNews = true;
-			this.#searchNow(now);
-		} else if (now >= this.#searchAt) this.#searchNow(now);
-		const sweeps = now >= this.#sweepAt;
+		let sweeps = now >= this.#sweepAt;
+		if (now >= this.#searchAt || (sweeps && this.#folderVersions.haveChanged)) {
+			this.#inputs.discover();
+			this.#watch();
+			this.#folderVersions = new FolderVersions(this.#inputs.discovery.folders);
+			this.#lastSearch = now;
+			this.#searchAt = now + searchEvery[mode];
+			sweeps = true;
+		}
 		if (sweeps) this.#sweepAt = now + sweepEvery[mode];
 		if (sweeps && now >= this.#processSweepAt) {
 			this.#processSweepAt = now + processSweepEvery[mode];
@@ -185,34 +182,6 @@ export class Follower {
 		this.#isBusy = false;
 		this.#schedule();
 		if ((changed || hasProcessNews) && !this.#isStopped) this.#onChange();
-	}
-
-	/** Asks for a search if anything that has changed may bring a new source. */
-	#weighChanges(sweeps: boolean): void {
-		const changed = [...this.#heard];
-		this.#heard.clear();
-		for (const folder of new Set(changed.map((each) => path.dirname(each))))
-			this.#folderVersions.accept(folder);
-		for (const each of sweeps ? [...changed, ...this.#folderVersions.takeChanged()] : changed) {
-			const news = this.#inputs.noteChange(each);
-			if (news) this.search();
-			this.#hasFolderNews ||= news === 'folder';
-		}
-	}
-
-	#searchNow(now: number): void {
-		const {files} = this.#inputs;
-		const knownBefore = files.watched.size;
-		const {folders, scopes} = this.#inputs.discover();
-		const added = [...files.watched.values()].slice(knownBefore);
-		for (const file of [...added, ...this.#inputs.filesAt([...scopes.keys()])])
-			this.#touched.add(file);
-		if (this.#folderVersions.track(folders) || this.#hasFolderNews) this.#watch();
-		// A folder that was renamed or replaced sends no event for the files in it.
-		if (this.#hasFolderNews) this.#sweepAt = now;
-		this.#hasFolderNews = false;
-		this.#lastSearch = now;
-		this.#searchAt = endOfTime;
 	}
 
 	get #unsettled(): WatchedFile[] {

@@ -15,7 +15,6 @@ import {LogCache} from './log-cache.ts';
 import {ProcessRows} from './process-rows.ts';
 import {reportOn, type SourceReport} from './reports.ts';
 import {rootsOf} from './roots.ts';
-import {type News, SearchMemory} from './search-memory.ts';
 import type {WatchedFile} from './watched-file.ts';
 
 /** On a long log, parsing is about this share of the time it takes to load. */
@@ -38,7 +37,6 @@ export class Inputs {
 	readonly #rules: Rules;
 	readonly #groups = new Map<string, FormatGroup>();
 	readonly #processRows: ProcessRows;
-	#searchMemory: SearchMemory | undefined;
 	#bytesRead = 0;
 	#bytesToRead = 0;
 
@@ -65,7 +63,6 @@ export class Inputs {
 			rootsOf: (format) => rootsOf(format, request.extraRoots),
 			onSighting: (sighting) => this.#processRows.add(sighting),
 		});
-		this.forgetSearch();
 		this.discovery = this.discover();
 	}
 
@@ -88,20 +85,9 @@ export class Inputs {
 		return sum([...this.files.watched.keys()].map((file) => statOf(file)?.size ?? 0));
 	}
 
-	/** The next search asks the disk for everything. Only a live one is worth remembering. */
-	forgetSearch(): void {
-		this.#searchMemory = this.#request.live ? new SearchMemory() : undefined;
-	}
-
-	/** Something happened to this path. Returns nothing if a search would find no more than before. */
-	noteChange(changed: string): News | undefined {
-		const news = this.#searchMemory?.update(changed, this.since);
-		return news === 'new file' && !this.discovery.mayBeSource(changed) ? undefined : news;
-	}
-
-	/** Looks for files again. Live, it knows only of the changes that were noted. */
+	/** Looks for files again. */
 	discover(): Discovery {
-		this.discovery = new Discovery(this.#request, this.since, this.#searchMemory);
+		this.discovery = new Discovery(this.#request, this.since);
 		const {files, scopes} = this.discovery;
 		for (const [file, howFound] of files) this.files.add(file, howFound, scopes.get(file));
 		return this.discovery;
@@ -112,7 +98,6 @@ export class Inputs {
 		if (since >= this.since) return;
 		const known = this.discovery.files.size;
 		this.since = since;
-		this.forgetSearch();
 		const {files, scopes} = this.discover();
 		if (files.size === known && scopes.size === 0) return;
 		// Older rows call for a rebuild, and no later refresh may come to do one that is put off.

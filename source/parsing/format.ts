@@ -143,8 +143,6 @@ export type Scope = {
 /** A search for files that a tool keeps outside the project. */
 export type Search = Scope & {
 	readonly disk: Disk & Repositories;
-	/** The folder in which each transcript's session began, as far as earlier searches have read. */
-	readonly startingFolders: Map<string, string>;
 	/** For a database that holds the sessions of every project. Its parser is given the scope. */
 	foundShared(path: string): void;
 	/** The folder that holds one account's files, such as ~/.claude. */

@@ -1,7 +1,7 @@
 // What the searches for transcripts and for rollouts share.
 import path from 'node:path';
 import {parseFields} from './fields.ts';
-import type {Disk, JsonObject, Scope, Search} from './format.ts';
+import type {Disk, JsonObject, Scope} from './format.ts';
 
 export function isRecent(disk: Disk, file: string, since: number): boolean {
 	return (disk.modifiedAt(file) ?? Number.NaN) >= since;
@@ -13,18 +13,6 @@ export function isInProject({roots}: Scope, folder: string | undefined): boolean
 	if (!folder) return false;
 	const inside = path.join(folder, path.sep).normalize();
 	return roots.some((root) => inside.startsWith(path.join(root, path.sep).normalize()));
-}
-
-/** Whether a transcript's session is one of the project's. The file is read only if it must be. */
-export function beganInProject(
-	search: Search,
-	file: string,
-	readFolder: () => string | undefined,
-): boolean {
-	if (!search.roots) return true;
-	const folder = search.startingFolders.get(file) ?? readFolder();
-	if (folder) search.startingFolders.set(file, folder);
-	return isInProject(search, folder);
 }
 
 /** An accent is one character or two, and macOS may hand a program either form. */

@@ -20,6 +20,7 @@ export const agents = {
 	codex: {
 		begin: (place, id, cwd, day) =>
 			place.write(codex.rolloutPath(id, day), [codex.header(0, id, {cwd}), ...codex.prompt(0)]),
+		open: (place, id) => place.write(`home/codex/thread-writer-locks/${id}.lock`, ''),
 		prompt: codex.prompt,
 	},
 	'copilot-cli': {

@@ -14,7 +14,6 @@ export async function stepThrough(paths) {
 	const inputs = await load(paths, {live: true});
 	onTestFinished(() => inputs.files.close());
 	const look = async () => {
-		inputs.forgetSearch();
 		inputs.discover();
 		await inputs.refresh(undefined, false);
 		while (inputs.rebuildAt < Infinity) {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import {startOfTime} from '../../crew/facts.ts';
 import {parseFields} from '../../parsing/fields.ts';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
-import {beganInProject, isRecent, spellingsOf} from '../../parsing/search.ts';
+import {isInProject, isRecent, spellingsOf} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {day} from '../../text/duration.ts';
 
@@ -57,13 +57,13 @@ const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
 
 /** Takes those of a session's files that changed in the window. */
 function takeSession(file: string, search: Search): void {
-	const {disk, since} = search;
+	const {disk, since, roots} = search;
 	const modified = disk.modifiedAt(file) ?? startOfTime;
 	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
 	if (modified < since - day) return;
 	const recent = [...(modified >= since ? [file] : []), ...subagentsOf(file, since, disk)];
 	const [first] = recent;
-	if (!first || !beganInProject(search, first, () => firstOf('cwd', first, disk))) return;
+	if (!first || (roots && !isInProject(search, firstOf('cwd', first, disk)))) return;
 	for (const each of recent) search.found(each);
 	if (!path.basename(file).startsWith('agent-')) watchSubagents(file, disk, search);
 }

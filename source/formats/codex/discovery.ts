@@ -1,11 +1,11 @@
 import path from 'node:path';
-import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
-import {beganInProject, isRecent} from '../../parsing/search.ts';
+import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
+import {isInProject} from '../../parsing/search.ts';
 import {compareText} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
 import {plural} from '../../text/words.ts';
-import {filesUnder, isRollout, rolloutsNear, rootsIn} from './files.ts';
+import {filesUnder, isRollout, locksIn, rolloutsNear, rootsIn} from './files.ts';
 import {readHeader, threadOf} from './header.ts';
 
 /** Each day has a folder, and watching years of them would slow the start. */
@@ -21,18 +21,22 @@ export const program: Program = {
 };
 
 function findRollouts(search: Search): void {
-	const {disk, since, home} = search;
+	const {disk, since, roots, home} = search;
 	let hasRollouts = false;
 	let compressed = 0;
+	const old: DiskEntry[] = [];
 	// A folder's date says nothing of a file's age: resuming writes on in the file that was begun there.
-	for (const {name, path: file} of filesUnder(rootsIn(home), disk)) {
+	for (const entry of filesUnder(rootsIn(home), disk)) {
+		const {name, path: file} = entry;
 		const isCompressed = name.endsWith('.jsonl.zst');
 		if (!(isCompressed || isRollout(name))) continue;
-		const modified = disk.modifiedAt(file) ?? Number.NaN;
-		if (modified >= since - oftenResumedFor) search.watch(path.dirname(file));
-		if (!(modified >= since)) continue;
+		const modified = disk.modifiedAt(file);
+		if (modified === undefined) continue;
+		if (modified > since - oftenResumedFor) search.watch(path.dirname(file));
+		else old.push(entry);
+		if (modified < since) continue;
 		if (isCompressed) compressed++;
-		else if (beganInProject(search, file, () => readHeader(file, disk)?.cwd ?? undefined)) {
+		else if (!roots || isInProject(search, readHeader(file, disk)?.cwd ?? undefined)) {
 			hasRollouts = true;
 			search.found(file);
 		}
@@ -41,7 +45,18 @@ function findRollouts(search: Search): void {
 		search.notice(`left out ${plural(compressed, 'compressed Codex rollout')} (.jsonl.zst)`);
 	}
 	if (hasRollouts) findNames(home, disk, search);
+	if (old.length > 0) watchReopened(old, search);
 	watchNewest(path.join(home, program.transcripts), disk, search);
+}
+
+/** Codex makes a lock for each session that it opens, and the next prompt goes to its rollout. */
+function watchReopened(rollouts: readonly DiskEntry[], {home, disk, watch}: Search): void {
+	const locks = locksIn(home);
+	watch(locks);
+	const endings = disk.list(locks).map(({name}) => name.replace(/\.lock$/, '.jsonl'));
+	for (const {name, path: file} of rollouts) {
+		if (endings.some((ending) => name.endsWith(ending))) watch(path.dirname(file));
+	}
 }
 
 /** The sessions' names are in one file for the whole root, which the first name creates. */

@@ -8,6 +8,8 @@ export const isRollout = (name: string): boolean => /^rollout-.*\.jsonl$/.test(n
 export const rootsIn = (home: string): string[] =>
 	['sessions', 'archived_sessions'].map((name) => path.join(home, name));
 
+export const locksIn = (home: string): string => path.join(home, 'thread-writer-locks');
+
 /** The files under the folders, oldest name first. */
 export function filesUnder(folders: readonly string[], disk: Disk): DiskEntry[] {
 	const within = (folder: string, depth: number): DiskEntry[] =>

@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
-import {beganInProject, isInProject, isRecent} from '../../parsing/search.ts';
+import {isInProject, isRecent} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {readWorkspace} from './workspace.ts';
 
@@ -46,8 +46,12 @@ export function findTodos(log: string, disk: Disk, finds: Finds): void {
 
 /** The log names the folder in which the session began, and workspace.yaml the latest. */
 function isWanted(log: string, search: Search): boolean {
-	const {disk} = search;
-	if (beganInProject(search, log, () => startingFolderOf(log, disk))) return true;
+	const {disk, roots} = search;
+	if (!roots) return true;
+	const startingFolder = startingFolderOf(log, disk);
+	if (isInProject(search, startingFolder)) return true;
+	// The first line may be half written.
+	if (!startingFolder) search.watch(path.dirname(log));
 	return isInProject(search, readWorkspace(path.dirname(log), disk).folder);
 }
 

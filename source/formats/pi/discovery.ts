@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {Program, Search} from '../../parsing/format.ts';
-import {beganInProject, firstRowOf, isRecent, spellingsOf} from '../../parsing/search.ts';
+import {firstRowOf, isInProject, isRecent, spellingsOf} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 
 export const program: Program = {
@@ -31,10 +31,10 @@ function findSessions(search: Search): void {
 const prefixOf = (root: string): string => `-${path.join(root, '/').replace(/[/\\:]/g, '-')}`;
 
 function takeSessionsIn(folder: string, search: Search): void {
-	const {disk, since} = search;
+	const {disk, roots, since} = search;
 	search.watch(folder);
 	for (const {name, path: file, isFolder} of disk.list(folder)) {
 		if (isFolder || !/^\d{4}-.*\.jsonl$/.test(name) || !isRecent(disk, file, since)) continue;
-		if (beganInProject(search, file, () => textOf(firstRowOf(file, disk).cwd))) search.found(file);
+		if (!roots || isInProject(search, textOf(firstRowOf(file, disk).cwd))) search.found(file);
 	}
 }

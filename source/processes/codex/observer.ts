@@ -1,5 +1,5 @@
 // A Codex session is open if the daemon lists it, or if it has a lock and a process to hold that.
-import path from 'node:path';
+import {locksIn} from '../../formats/codex/files.ts';
 import {sum} from '../../store/collections.ts';
 import {listNames} from '../../system/stat.ts';
 import {second} from '../../text/duration.ts';
@@ -37,7 +37,7 @@ export class CodexObserver implements Observer {
 	#withoutProcess = new Set<string>();
 
 	constructor(root: string, machine: Machine, wake: () => void) {
-		this.folder = path.join(root, 'thread-writer-locks');
+		this.folder = locksIn(root);
 		this.#daemon = new Daemon(root, wake);
 		this.#processes = new RunningProcesses(machine);
 	}
