@@ -1,10 +1,10 @@
 // Decides when to look at the files again. File events make it prompt; a slow sweep makes it sure.
 import path from 'node:path';
 import {endOfTime} from '../crew/facts.ts';
-import {exists, statOf, versionOf} from '../system/stat.ts';
+import {exists} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
-import {withoutWal} from './database-file.ts';
+import {FolderVersions} from './folder-versions.ts';
 import type {FolderWatcher} from './folder-watcher.ts';
 import type {Inputs} from './inputs.ts';
 import type {WatchedFile} from './watched-file.ts';
@@ -33,7 +33,7 @@ export class Follower {
 	#hasPipeData = true;
 	#hasProcessNews = false;
 	#watchedForProcesses = '';
-	#folderVersions = '';
+	#folderVersions = new FolderVersions([]);
 	#lastRead = -Infinity;
 	#lastSearch = performance.now();
 	#sweepAt = 0;
@@ -75,7 +75,7 @@ export class Follower {
 				this.#schedule();
 			}, openFilesEvery);
 		}
-		this.#folderVersions = this.#currentFolderVersions();
+		this.#folderVersions = new FolderVersions(this.#inputs.discovery.folders);
 		this.#searchAt = performance.now() + second;
 		this.#schedule();
 	}
@@ -102,21 +102,12 @@ export class Follower {
 	}
 
 	#hear(changed: string): void {
-		const file = this.#inputs.files.find(changed);
-		const isForProcesses = this.#inputs.processes.hear(changed);
-		if (isForProcesses && !file) return;
+		const {files, processes, discovery} = this.#inputs;
+		const file = files.find(changed);
 		if (file) this.#touched.add(file);
-		else if (this.#inputs.discovery.folders.has(changed)) this.#sweepAt = 0;
-		// Agents edit a project's files all day, and none of those can be a new source.
-		if (
-			!file &&
-			(/\.(jsonl?|ndjson|md|gz|\d+)$/.test(changed) ||
-				this.#inputs.discovery.hasDatabaseName(withoutWal(changed)) ||
-				statOf(changed)?.isDirectory() ||
-				path.extname(changed) === '')
-		) {
-			this.search();
-		}
+		processes.hear(changed);
+		if (discovery.mayFindMoreAfter(changed)) this.search();
+		else if (!file) this.#folderVersions.accept(path.dirname(changed));
 		this.#schedule();
 	}
 
@@ -160,13 +151,10 @@ export class Follower {
 		this.#isBusy = true;
 		this.#timerDue = endOfTime;
 		let sweeps = now >= this.#sweepAt;
-		if (
-			now >= this.#searchAt ||
-			(sweeps && this.#currentFolderVersions() !== this.#folderVersions)
-		) {
+		if (now >= this.#searchAt || (sweeps && this.#folderVersions.haveChanged)) {
 			this.#inputs.discover();
 			this.#watch();
-			this.#folderVersions = this.#currentFolderVersions();
+			this.#folderVersions = new FolderVersions(this.#inputs.discovery.folders);
 			this.#lastSearch = now;
 			this.#searchAt = now + searchEvery[mode];
 			sweeps = true;
@@ -200,13 +188,5 @@ export class Follower {
 		return [...this.#inputs.files.databases].flatMap(([file, {isUnsettled}]) =>
 			isUnsettled ? file : [],
 		);
-	}
-
-	/** A folder's own times change when a file in it is made, renamed or deleted. */
-	#currentFolderVersions(): string {
-		const versions = [...this.#inputs.discovery.folders]
-			.map(statOf)
-			.map((stats) => stats && versionOf(stats));
-		return versions.join();
 	}
 }
