@@ -2,6 +2,7 @@
 import {type TimeWindow, windowStart} from '../crew/view.ts';
 import type {Inputs} from '../input/inputs.ts';
 import {lazy} from '../store/collections.ts';
+import {heapLimit, requireHeap} from '../system/heap.ts';
 import {FullScreen} from '../terminal/full-screen.tsx';
 import {themeFor} from '../terminal/theme.ts';
 import {Loading} from '../ui/components/loading.tsx';
@@ -12,6 +13,10 @@ import type {Options} from './options.ts';
 const patience = 250;
 /** This many bytes are sure to take longer. */
 const longRead = 8e6;
+/** An input may well not fit in such a heap, and is then refused with the terminal untouched. */
+const isHeapSmall = heapLimit < 2 ** 30;
+/** The first frame of a long history needs about this much of a small heap. */
+const roomToDraw = Math.max(12 * 2 ** 20, 0.3 * heapLimit);
 
 /** With `--at` a window's length counts back from there, and stays put while the playhead moves. */
 export function fixedAt(playhead: number | undefined, window: TimeWindow): TimeWindow {
@@ -28,8 +33,9 @@ export async function loadOnScreen(
 	const inputs = findInputs(options, live);
 	const display = lazy(() => new FullScreen(themeFor(options.ascii), options.flags.mouse ?? true));
 	let percent = 0;
-	const showProgress = (): void =>
-		display().show(<Loading screen={display().screen} percent={percent} />);
+	const showProgress = (): void => {
+		if (!isHeapSmall) display().show(<Loading screen={display().screen} percent={percent} />);
+	};
 	const isLong = inputs.size > longRead;
 	inputs.onProgress = (share) => {
 		const before = percent;
@@ -41,5 +47,6 @@ export async function loadOnScreen(
 	await inputs.load();
 	clearInterval(timer);
 	refuseUnusable(inputs, live);
+	if (isHeapSmall) requireHeap(roomToDraw);
 	return {inputs, display};
 }

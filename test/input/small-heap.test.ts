@@ -2,7 +2,7 @@ import {expect, test} from 'vitest';
 import {writeRecord} from '../bench/inputs/record.js';
 import {run} from '../support/command.ts';
 import {commissioned, nudge} from '../support/rows.js';
-import {scratch} from '../support/scratch.ts';
+import {bin, scratch} from '../support/scratch.ts';
 import {openTerminal} from '../support/terminal.ts';
 
 const env = {NODE_OPTIONS: '--max-old-space-size=40'};
@@ -17,6 +17,24 @@ test('a large record is refused before the terminal changes, and the advice work
 	expect(terminal.raw).not.toContain('\u001B');
 	const larger = {NODE_OPTIONS: '--max-old-space-size=512'};
 	expect(run(['status', 'record.json'], {place, env: larger}).status).toBe(0);
+});
+
+test.each([
+	['runs out while it is read', 'record.json'],
+	['comes from a pipe', '- < record.json'],
+])('a record that %s leaves the terminal untouched too', async (_name, input) => {
+	const place = scratch();
+	writeRecord(place.at('record.json'), 40_000);
+	const args = ['-c', `exec "$0" "$1" replay ${input}`, process.execPath, bin];
+	const terminal = openTerminal(args, {place, env, program: 'sh'});
+	expect(await terminal.exited()).toMatchObject({exitCode: 1});
+	expect(terminal.raw).toMatch(refusal);
+	expect(terminal.raw).not.toContain('\u001B');
+});
+
+test('a small log opens on the same heap', async () => {
+	const place = scratch();
+	await openTerminal([place.write('log.jsonl', [nudge(0)])], {place, env}).shows(/LIVE/);
 });
 
 const long = 'x'.repeat(2000);
