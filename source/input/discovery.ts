@@ -2,6 +2,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Format, Repositories, Scope} from '../parsing/format.ts';
+import {withoutGz} from '../parsing/search.ts';
 import {ancestorsOf, realPathOf, statOf} from '../system/stat.ts';
 import {databaseKindByName} from './database-file.ts';
 import {disk} from './disk.ts';
@@ -230,8 +231,6 @@ const neverEntered = new Set([
 	'fixtures',
 	'testdata',
 ]);
-
-const withoutGz = (name: string): string => name.replace(/\.gz$/, '');
 
 function isWorthEntering({name}: DiskEntry): boolean {
 	return !name.startsWith('.') && !neverEntered.has(name);

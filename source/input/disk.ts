@@ -3,6 +3,7 @@ import path from 'node:path';
 import type {Disk, DiskEntry, Repositories} from '../parsing/format.ts';
 import {statOf, versionAt} from '../system/stat.ts';
 import {checkoutAt, repositoryOf, worktreeOf} from './git.ts';
+import {startsLikeGzip, unpackLazily} from './gzip.ts';
 import {LineSplitter} from './lines.ts';
 import {projectRootOf} from './projects.ts';
 
@@ -55,19 +56,25 @@ function* lines(file: string): Iterable<string> {
 	if (!statOf(file)?.isFile()) return;
 	const ready: string[] = [];
 	const splitter = new LineSplitter({readLine: (text) => ready.push(text), skipLine() {}});
-	const buffer = Buffer.allocUnsafe(16 * 1024);
 	let descriptor: number | undefined;
 	try {
 		descriptor = fs.openSync(file, 'r');
-		for (let size = -1; size !== 0; ) {
-			size = fs.readSync(descriptor, buffer);
-			if (size > 0) splitter.push(buffer.subarray(0, size));
-			else splitter.end();
+		const read = startsLikeGzip(descriptor) ? unpackLazily : readLazily;
+		for (const chunk of read(descriptor, 16 * 1024)) {
+			splitter.push(chunk);
 			yield* ready.splice(0);
 		}
+		splitter.end();
+		yield* ready;
 	} catch {
 		// A file that cannot be read has no lines.
 	} finally {
 		if (descriptor !== undefined) fs.closeSync(descriptor);
 	}
+}
+
+function* readLazily(descriptor: number, chunkSize: number): Iterable<Buffer> {
+	const buffer = Buffer.allocUnsafe(chunkSize);
+	for (let size = fs.readSync(descriptor, buffer); size > 0; size = fs.readSync(descriptor, buffer))
+		yield buffer.subarray(0, size);
 }

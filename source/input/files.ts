@@ -10,8 +10,10 @@ import {day, second} from '../text/duration.ts';
 import {causeOf, codeOf, UserError} from '../text/user-error.ts';
 import {DatabaseFile, databaseKindByName, startsLikeDatabase, withoutWal} from './database-file.ts';
 import {disk} from './disk.ts';
-import {startsLikeGzip, unpack} from './gzip.ts';
+import {startsLikeGzip} from './gzip.ts';
+import {unpack} from './unpack.ts';
 import {Intake} from './intake.ts';
+import {openDatabasesLimit} from './limits.ts';
 import type {Detail, LogCache} from './log-cache.ts';
 import {Logs} from './logs.ts';
 import {openPipe, Pipe} from './pipe.ts';
@@ -39,6 +41,8 @@ export class Files {
 	readonly #known = new Map<string, WatchedFile>();
 	readonly #projects = new Map<string, string>();
 	readonly #logs: Logs;
+	/** The one that was opened or changed last comes first. */
+	#openDatabases: DatabaseFile[] = [];
 
 	constructor(options: FilesOptions) {
 		this.#options = options;
@@ -106,7 +110,7 @@ export class Files {
 		file.isMissing = false;
 		// Closing any other descriptor of a database would release the locks that SQLite holds on it.
 		const database = this.databases.get(file);
-		if (database) return database.refresh(stats);
+		if (database) return this.#refreshDatabase(database, stats);
 		if (versionOf(stats) === file.version) return false;
 		if (!stats.isFile()) return this.#openSpecial(file, stats);
 
@@ -134,6 +138,21 @@ export class Files {
 		file.stats = opened;
 		file.version = isRead ? versionOf(opened) : undefined;
 		return true;
+	}
+
+	async #refreshDatabase(database: DatabaseFile, stats: fs.Stats): Promise<boolean> {
+		const wasOpen = database.isOpen;
+		let changed = false;
+		try {
+			changed = await database.refresh(stats);
+			return changed;
+		} finally {
+			if (database.isOpen && (changed || !wasOpen)) {
+				const others = this.#openDatabases.filter((each) => each.isOpen && each !== database);
+				this.#openDatabases = [database, ...others];
+				for (const each of this.#openDatabases.splice(openDatabasesLimit)) each.close();
+			}
+		}
 	}
 
 	async #readOn(file: WatchedFile, tail: Tail, descriptor: number, stats: fs.Stats): Promise<true> {

@@ -1,11 +1,7 @@
-// A gzip file is told by its first bytes, as every format is, and unpacked as it is read.
+// A gzip file is told by its first bytes, as every format is.
 import fs from 'node:fs';
-import type {Readable} from 'node:stream';
-import {finished, pipeline} from 'node:stream/promises';
-import {createGunzip} from 'node:zlib';
-import {causeOf, codeOf, UserError} from '../text/user-error.ts';
-import type {Intake} from './intake.ts';
-import {unpackedLimit} from './limits.ts';
+import {constants, gunzipSync} from 'node:zlib';
+import {documentLimit} from './limits.ts';
 
 export const isGzip = (start: Buffer): boolean => start[0] === 0x1f && start[1] === 0x8b;
 
@@ -15,30 +11,20 @@ export function startsLikeGzip(descriptor: number): boolean {
 	return isGzip(start);
 }
 
-/** Reads to the end, or to the first fault. The rows before a fault are kept. */
-export async function unpack(packed: Readable, intake: Intake, onData?: () => void): Promise<void> {
-	const gunzip = createGunzip();
-	let size = 0;
-	gunzip.on('data', (chunk: Buffer) => {
-		size += chunk.length;
-		intake.push(chunk);
-		onData?.();
-		if (intake.hasGivenUp) gunzip.destroy();
-		else if (size > Math.max(unpackedLimit.size, unpackedLimit.factor * gunzip.bytesWritten))
-			gunzip.destroy(new UserError(growsTooMuch));
-	});
-	// A pipeline is done when the last bytes are written, which is before they are unpacked.
-	const fault = await Promise.all([pipeline(packed, gunzip), finished(gunzip)]).then(
-		() => undefined,
-		describeFault,
-	);
-	if (fault && !intake.hasGivenUp) intake.breakOff(fault);
-	else intake.finish(false);
+/**
+ * Unpacks no further than it is asked to, for a reader that cannot wait for a stream. Zlib has no
+ * way to pause such a call, so each round starts again and takes four times as much of the file.
+ */
+export function* unpackLazily(descriptor: number, chunkSize: number): Iterable<Buffer> {
+	const options = {finishFlush: constants.Z_SYNC_FLUSH, maxOutputLength: documentLimit};
+	for (let size = chunkSize, given = 0; ; size *= 4) {
+		const packed = Buffer.allocUnsafe(size);
+		const sizeRead = fs.readSync(descriptor, packed, {position: 0});
+		const unpacked = gunzipSync(packed.subarray(0, sizeRead), options);
+		for (let at = given; at < unpacked.length; at += chunkSize)
+			yield unpacked.subarray(at, at + chunkSize);
+		if (sizeRead < size) return;
+		given = unpacked.length;
+	}
 }
 
-const growsTooMuch = `it unpacks to over ${unpackedLimit.factor} times its size; to read it all, unpack it with gunzip`;
-
-function describeFault(error: unknown): string {
-	if (!codeOf(error)?.startsWith('Z_')) return causeOf(error);
-	return `the gzip data is ${codeOf(error) === 'Z_BUF_ERROR' ? 'cut short' : 'damaged'}`;
-}

@@ -187,6 +187,8 @@ export class Intake {
 			return {
 				cause: 'compressed with another program than gzip; unpack it, or pipe it to crew-top -',
 			};
+		if (/\.db\.gz$/.test(this.source.file.path))
+			return {cause: 'a compressed database; unpack it with gunzip'};
 		if (first?.cause === notUtf8) return {cause: notUtf8};
 		if (this.#formats.length === 1)
 			return {cause: `not in the format ${formats}, which --format names`};

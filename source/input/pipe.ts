@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import net from 'node:net';
 import type {Readable} from 'node:stream';
 import {causeOf} from '../text/user-error.ts';
-import {isGzip, unpack} from './gzip.ts';
+import {isGzip} from './gzip.ts';
+import {unpack} from './unpack.ts';
 import type {Intake} from './intake.ts';
 
 export type PipeOptions = {

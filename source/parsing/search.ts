@@ -3,6 +3,9 @@ import path from 'node:path';
 import {parseFields} from './fields.ts';
 import type {Disk, JsonObject, Scope} from './format.ts';
 
+/** Any log may have been compressed where it lies. */
+export const withoutGz = (name: string): string => name.replace(/\.gz$/, '');
+
 export function isRecent(disk: Disk, file: string, since: number): boolean {
 	return (disk.modifiedAt(file) ?? Number.NaN) >= since;
 }

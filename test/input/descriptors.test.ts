@@ -1,8 +1,11 @@
 // A screen that stays up for weeks must not use up its file descriptors.
 import fs from 'node:fs';
+import path from 'node:path';
+import Sqlite from 'libsql';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {openLogsLimit} from '../../source/input/limits.ts';
 import {day, hour} from '../../source/text/duration.ts';
+import {agents} from '../support/agents.js';
 import {jsonAt} from '../support/crew.ts';
 import {nudge} from '../support/rows.js';
 import {bin, scratch} from '../support/scratch.ts';
@@ -105,4 +108,19 @@ test('272 transcripts are read and followed with 128 descriptors', async () => {
 	await screen.shows(/nudges 272/);
 	expect(screen.screen()).not.toMatch(/not read|polling/);
 	await limited('status').shows(/^272 .*272 nudges$/m);
+});
+
+test('150 sessions with a database each are followed with 128 descriptors', async () => {
+	const place = scratch();
+	const writer = new Sqlite(place.at('session.db'));
+	writer.exec('CREATE TABLE todos (id, title, description, status, created_at, updated_at)');
+	writer.close();
+	for (let index = 0; index < 150; index++) {
+		const log = agents['copilot-cli'].begin(place, `s${index}`, '/projects/shop');
+		fs.copyFileSync(place.at('session.db'), path.join(path.dirname(log), 'session.db'));
+	}
+	const args = ['-c', 'ulimit -n 128; exec "$0" "$1" --all', process.execPath, bin];
+	const screen = openTerminal(args, {place, program: 'sh'});
+	await screen.shows(/300 sources/);
+	expect(screen.screen()).not.toMatch(/not read|polling/);
 });

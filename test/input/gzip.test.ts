@@ -1,9 +1,12 @@
+import {randomUUID} from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import {gzipSync} from 'node:zlib';
 import {expect, test} from 'vitest';
+import {disk} from '../../source/input/disk.ts';
+import {agents} from '../support/agents.js';
 import {run, snapshot} from '../support/command.ts';
-import {jsonAt, load} from '../support/crew.ts';
+import {figures, jsonAt, load} from '../support/crew.ts';
 import {nudge} from '../support/rows.js';
 import {fixture, jsonLines, scratch} from '../support/scratch.ts';
 import {followAtRest, stepThrough} from '../support/stepping.ts';
@@ -37,6 +40,52 @@ test.each(['logs/events.jsonl.2.gz', 'logs/events.jsonl-20261103.gz', '.crew/eve
 		expect(countIn(await load(place.folder))).toBe(8);
 	},
 );
+
+function compress(file) {
+	fs.writeFileSync(`${file}.gz`, gzipSync(fs.readFileSync(file)));
+	return `${file}.gz`;
+}
+
+test.each(Object.keys(agents))('%s: a compressed session is found, and counts once', (name) => {
+	const place = scratch();
+	fs.mkdirSync(place.at('shop/.git'), {recursive: true});
+	const files = [
+		agents[name].begin(place, 'ownagent', place.at('shop')),
+		agents[name].begin(place, 'neighbor', place.at('shop-admin')),
+	];
+	const crew = () => {
+		const json = snapshot(['shop', '--since', 'all'], {place});
+		return [json.agents.map(({id}) => id), json.nudges.total, json.tokens];
+	};
+	const plain = crew();
+	expect(plain[0]).toHaveLength(1);
+	files.forEach(compress);
+	expect(crew()).toEqual(plain);
+	for (const file of files) fs.rmSync(file);
+	expect(crew()).toEqual(plain);
+});
+
+test.each([
+	'demo/claude-code/a91c.jsonl',
+	'gemini-cli/chats/session-2026-03-02T12-00-syntheti.jsonl',
+])('%s brings its sub-agents when all are compressed', async (name) => {
+	const place = scratch();
+	fs.cpSync(path.dirname(fixture(name)), place.at('chats'), {recursive: true});
+	const session = place.at(`chats/${path.basename(name)}`);
+	const plain = await load(session);
+	expect(plain.reports).toHaveLength(2);
+	for (const file of plain.files.watched.keys()) {
+		compress(file);
+		fs.rmSync(file);
+	}
+	expect(figures(jsonAt(await load(`${session}.gz`)))).toEqual(figures(jsonAt(plain)));
+});
+
+test("a format that consults a long compressed file gets all of its lines, as for a fork's parent", () => {
+	const lines = Array.from({length: 20_000}, () => randomUUID());
+	const file = scratch().write('log.jsonl.gz', gzipSync(lines.join('\n')));
+	expect([...disk.lines(file)]).toEqual(lines);
+});
 
 test('a pipe may bring several gzip files in a row', () => {
 	const input = Buffer.concat([gzipSync(nudges(0, 3000)), gzipSync(nudges(3000, 3005))]);
@@ -86,6 +135,7 @@ test.each([
 		/cut short/,
 	],
 	['notes.txt.gz', gzipSync('a note\n'.repeat(1e6)), /no known format/],
+	['opencode.db.gz', gzipSync(Buffer.from('SQLite format 3\0\xff', 'latin1')), /with gunzip/],
 	['log.jsonl.zst', Buffer.from([0x28, 0xb5, 0x2f, 0xfd]), /another program than gzip/],
 ])('%s is refused with its cause', (name, content, cause) => {
 	const {status, stderr} = run(['snapshot', scratch().write(name, content)]);

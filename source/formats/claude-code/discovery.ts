@@ -2,7 +2,7 @@ import path from 'node:path';
 import {startOfTime} from '../../crew/facts.ts';
 import {parseFields} from '../../parsing/fields.ts';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent, spellingsOf} from '../../parsing/search.ts';
+import {isInProject, isRecent, spellingsOf, withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {day} from '../../text/duration.ts';
 
@@ -35,7 +35,7 @@ function findTranscripts(search: Search): void {
 
 /** A session's file brings its sub-agents. */
 export function findCompanions(file: string, disk: Disk, finds: Finds): void {
-	const {name: session, dir: folder, ext} = path.parse(file);
+	const {name: session, dir: folder, ext} = path.parse(withoutGz(file));
 	if (ext !== extension || session.startsWith('agent-')) return;
 	for (const subagent of subagentsOf(file, startOfTime, disk)) finds.found(subagent);
 	for (const entry of disk.list(folder).filter(isTranscript)) {
@@ -53,7 +53,7 @@ function mayLieIn(name: string, slug: string): boolean {
 }
 
 const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
-	!isFolder && name.endsWith(extension);
+	!isFolder && withoutGz(name).endsWith(extension);
 
 /** Takes those of a session's files that changed in the window. */
 function takeSession(file: string, search: Search): void {
@@ -68,7 +68,7 @@ function takeSession(file: string, search: Search): void {
 	if (!path.basename(file).startsWith('agent-')) watchSubagents(file, disk, search);
 }
 
-const folderOf = (session: string): string => session.slice(0, -extension.length);
+const folderOf = (session: string): string => withoutGz(session).slice(0, -extension.length);
 
 function watchSubagents(session: string, disk: Disk, finds: Finds): void {
 	const subagents = path.join(folderOf(session), 'subagents');

@@ -87,7 +87,7 @@ export class Threads {
 		const file = path.resolve(this.#file.path);
 		const folders = path.dirname(file).split(path.sep);
 		if (!folders.includes('subagents')) return {id, kind: 'unconfirmed'};
-		const metaFile = file.replace(/(\.jsonl)?$/, '.meta.json');
+		const metaFile = file.replace(/(\.jsonl)?(\.gz)?$/, '.meta.json');
 		const meta = parseFields([...this.#disk.lines(metaFile)].join('\n'));
 		const isTeammate = text.startsWith('<teammate-message');
 		return {

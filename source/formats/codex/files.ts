@@ -3,7 +3,7 @@ import path from 'node:path';
 import type {Disk, DiskEntry} from '../../parsing/format.ts';
 import {compareText} from '../../store/collections.ts';
 
-export const isRollout = (name: string): boolean => /^rollout-.*\.jsonl$/.test(name);
+export const isRollout = (name: string): boolean => /^rollout-.*\.jsonl(\.gz)?$/.test(name);
 
 export const rootsIn = (home: string): string[] =>
 	['sessions', 'archived_sessions'].map((name) => path.join(home, name));

@@ -3,6 +3,7 @@
 import type {Origin} from '../../crew/facts.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk, JsonObject, Memory} from '../../parsing/format.ts';
+import {withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {lazy} from '../../store/collections.ts';
 import {type Digest, digest} from '../../store/digest.ts';
@@ -108,7 +109,7 @@ export class CopiedHistory {
 }
 
 function historyOf(id: string, near: string, disk: Disk): ParentHistory | undefined {
-	const file = rolloutsNear(near, disk).find(({name}) => name.endsWith(`${id}.jsonl`));
+	const file = rolloutsNear(near, disk).find(({name}) => withoutGz(name).endsWith(`${id}.jsonl`));
 	if (!file) return undefined;
 	const history: ParentHistory = {turns: new Set(), totals: new Set(), prompts: []};
 	for (const line of disk.lines(file.path)) {

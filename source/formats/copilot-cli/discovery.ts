@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent} from '../../parsing/search.ts';
+import {isInProject, isRecent, withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {readWorkspace} from './workspace.ts';
 
@@ -24,7 +24,7 @@ function findSessions(search: Search): void {
 	if (folders.length > 0) search.watch(home);
 	const open = parseFields([...disk.lines(path.join(home, 'open-sessions-state.json'))].join(''));
 	for (const {name, path: folder} of folders) {
-		const log = path.join(folder, 'events.jsonl');
+		const log = logIn(folder, disk);
 		if (isRecent(disk, log, since)) {
 			if (!isWanted(log, search)) continue;
 			search.found(log);
@@ -36,9 +36,14 @@ function findSessions(search: Search): void {
 	}
 }
 
+function logIn(folder: string, disk: Disk): string {
+	const plain = path.join(folder, 'events.jsonl');
+	return disk.modifiedAt(plain) === undefined ? `${plain}.gz` : plain;
+}
+
 /** The database is made when it is first needed. */
 export function findTodos(log: string, disk: Disk, finds: Finds): void {
-	if (path.basename(log) !== 'events.jsonl') return;
+	if (withoutGz(path.basename(log)) !== 'events.jsonl') return;
 	const database = path.join(path.dirname(log), 'session.db');
 	if (disk.modifiedAt(database) !== undefined) finds.found(database);
 	finds.watch(path.dirname(log));

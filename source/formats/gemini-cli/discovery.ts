@@ -1,6 +1,6 @@
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent} from '../../parsing/search.ts';
+import {isInProject, isRecent, withoutGz} from '../../parsing/search.ts';
 import {day} from '../../text/duration.ts';
 import {hashOf, isSessionFile, projectOf, storeOf} from './files.ts';
 
@@ -59,7 +59,7 @@ export function findSubagents(file: string, disk: Disk, finds: Finds): void {
 
 /** A session's file name ends in the first eight characters of its id. */
 function subagentFolders(session: string, beside: readonly DiskEntry[]): string[] {
-	const start = path.parse(session).name.slice(-8);
+	const start = path.parse(withoutGz(session)).name.slice(-8);
 	return beside.flatMap((entry) =>
 		entry.isFolder && entry.name.startsWith(start) ? entry.path : [],
 	);
@@ -67,5 +67,5 @@ function subagentFolders(session: string, beside: readonly DiskEntry[]): string[
 
 function chatsIn(folders: readonly string[], disk: Disk): string[] {
 	const entries = folders.flatMap((folder) => disk.list(folder));
-	return entries.flatMap((entry) => (/\.jsonl?$/.test(entry.name) ? entry.path : []));
+	return entries.flatMap((entry) => (/\.jsonl?(\.gz)?$/.test(entry.name) ? entry.path : []));
 }

@@ -3,11 +3,12 @@ import {createHash} from 'node:crypto';
 import path from 'node:path';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk} from '../../parsing/format.ts';
+import {withoutGz} from '../../parsing/search.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import type {Thread} from '../../tracking/events.ts';
 import type {Header} from './lines.ts';
 
-export const isSessionFile = (name: string): boolean => /^session-.*\.jsonl?$/.test(name);
+export const isSessionFile = (name: string): boolean => /^session-.*\.jsonl?(\.gz)?$/.test(name);
 
 export const storeOf = (file: string): string | undefined =>
 	/^(.*\/tmp\/[^/]+)\/chats(\/[^/]+){1,2}$/.exec(file)?.[1];
@@ -29,7 +30,7 @@ export function projectOf(store: string, disk: Disk): string | undefined {
 export function threadOf(file: string, header: Header | undefined, disk: Disk): Thread {
 	const absolute = path.resolve(file);
 	const store = storeOf(absolute);
-	const {name, dir} = path.parse(absolute);
+	const {name, dir} = path.parse(withoutGz(absolute));
 	const id = header?.sessionId ?? name.replace(/^session-.*-/, '');
 	const common = {program: 'gemini-cli', folder: store && projectOf(store, disk)};
 	if (path.basename(path.dirname(dir)) === 'chats' && header?.kind !== 'main') {

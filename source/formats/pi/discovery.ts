@@ -34,7 +34,8 @@ function takeSessionsIn(folder: string, search: Search): void {
 	const {disk, roots, since} = search;
 	search.watch(folder);
 	for (const {name, path: file, isFolder} of disk.list(folder)) {
-		if (isFolder || !/^\d{4}-.*\.jsonl$/.test(name) || !isRecent(disk, file, since)) continue;
+		if (isFolder || !/^\d{4}-.*\.jsonl(\.gz)?$/.test(name) || !isRecent(disk, file, since))
+			continue;
 		if (!roots || isInProject(search, textOf(firstRowOf(file, disk).cwd))) search.found(file);
 	}
 }
