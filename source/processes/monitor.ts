@@ -122,10 +122,15 @@ export class ProcessMonitor {
 	#watchesOf({program: name, file}: KnownSession): readonly RootWatch[] {
 		return getOrCreate(this.#watchesByFile, file, () => {
 			const format = this.#options.formats.find((each) => each.name === name);
-			const root = format?.program?.rootOf(path.resolve(file));
 			const createObserver = observers[name];
-			if (!format?.program || !root || !createObserver) return [];
-			return rootsSharing(root, this.#options.rootsOf(format), format.program).map((each) =>
+			if (!format?.program || !createObserver) return [];
+			const searched = this.#options.rootsOf(format);
+			const absolute = path.resolve(file);
+			// A folder that was chosen for pi's sessions holds them directly, so their paths name no root.
+			const root =
+				format.program.rootOf(absolute) ?? searched.find((each) => each === path.dirname(absolute));
+			if (!root) return [];
+			return rootsSharing(root, searched, format.program).map((each) =>
 				getOrCreate(this.#watches, `${name} ${each}`, () => {
 					const watch = new RootWatch((wake) => createObserver(each, this.#machine(), wake));
 					if (this.#onChange) this.#follow(watch);

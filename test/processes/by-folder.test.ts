@@ -27,6 +27,14 @@ test('a process keeps only the latest of its sessions open', async () => {
 	await m.shows({'before the process': 'idle', latest: 'your_turn'});
 });
 
+test('a session in a folder that was chosen for pi’s sessions closes too', async () => {
+	const m = machine();
+	m.place.env.PI_CODING_AGENT_SESSION_DIR = m.place.at('chosen');
+	const lines = [pi.header(ago(2), 'old', {cwd: m.cwd}), pi.prompt(ago(2)), asking(ago(2))];
+	m.place.write('chosen/2026-03-02T12-00-00-000Z_old.jsonl', lines);
+	await m.shows({old: 'idle'});
+});
+
 test('live, a session closes when its process ends, and a new line opens it again', async () => {
 	const m = machine();
 	const child = m.start('pi');
