@@ -43,7 +43,7 @@ const linesStepBackBy = 100;
 
 type State = {
 	/** The sub-agents that have started and not ended. */
-	readonly running: Set<string | undefined>;
+	readonly running: Set<string>;
 	/** The name and the model, until the session's first step. */
 	readonly heldBack: Map<Action['type'], Action>;
 	hasBegun?: boolean;
@@ -149,14 +149,16 @@ class EventParser {
 			case 'assistant.message':
 				return isLastMessage(data) ? [working, finished] : [working];
 			case 'subagent.started':
-				this.#state.running.add(subagent?.id);
+				if (!subagent) return [];
+				this.#state.running.add(subagent.id);
 				return [
 					{type: 'brief', text: noDigest, call: digest(textOf(data.toolCallId))},
 					...modelOf(data.model, data),
 				];
 			case 'subagent.completed':
 			case 'subagent.failed': {
-				if (!this.#state.running.delete(subagent?.id) && !subagent) return [];
+				if (!subagent) return [];
+				this.#state.running.delete(subagent.id);
 				if (type === 'subagent.failed') return [{type: 'end', ending: 'failed'}];
 				return [data.cancelled === true ? {type: 'end', ending: 'interrupted'} : finished];
 			}

@@ -226,6 +226,14 @@ test('a sub-agent with no id is known by its call, and its last reply ends no ot
 	expect(crew.at(5).states).toEqual({s1: 'working', c1: 'idle'});
 });
 
+test('lines about a sub-agent that they do not name leave the session’s turn alone', async () => {
+	const crew = await read(
+		[prompt(1), call(2, 'c1', 'task', {prompt: marker})],
+		[line(2, 'subagent.started', {}), line(3, 'subagent.failed', {})],
+	);
+	expect(crew.at(4).states).toEqual({s1: 'working'});
+});
+
 test('records give tokens, context and list price, and a shutdown adds nothing', async () => {
 	const crew = await read(
 		[prompt(1), usage(2, [9500, 100, 2000, 7000]), answer(2)],
