@@ -11,7 +11,6 @@ import {causeOf, codeOf, UserError} from '../text/user-error.ts';
 import {DatabaseFile, databaseKindByName, startsLikeDatabase, withoutWal} from './database-file.ts';
 import {disk} from './disk.ts';
 import {startsLikeGzip} from './gzip.ts';
-import {unpack} from './unpack.ts';
 import {Intake} from './intake.ts';
 import {openDatabasesLimit} from './limits.ts';
 import type {Detail, LogCache} from './log-cache.ts';
@@ -20,6 +19,7 @@ import {openPipe, Pipe} from './pipe.ts';
 import {projectOfFile} from './projects.ts';
 import {Source} from './source.ts';
 import {Tail} from './tail.ts';
+import {unpack} from './unpack.ts';
 import {type HowFound, WatchedFile} from './watched-file.ts';
 
 export type FilesOptions = {

@@ -27,4 +27,3 @@ export function* unpackLazily(descriptor: number, chunkSize: number): Iterable<B
 		given = unpacked.length;
 	}
 }
-

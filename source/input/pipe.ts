@@ -3,8 +3,8 @@ import net from 'node:net';
 import type {Readable} from 'node:stream';
 import {causeOf} from '../text/user-error.ts';
 import {isGzip} from './gzip.ts';
-import {unpack} from './unpack.ts';
 import type {Intake} from './intake.ts';
+import {unpack} from './unpack.ts';
 
 export type PipeOptions = {
 	readonly open: () => Readable;
