@@ -55,7 +55,7 @@ export const keyGroups = {
 			label: '7 b B',
 			description: 'Time and money; regroup',
 		},
-		{keys: {z: 'zoom'}, label: 'z', description: 'Zoom it, with ended rows'},
+		{keys: {z: 'zoom'}, label: 'z', description: 'Zoom pane; show ended rows'},
 		{
 			keys: {c: 'sortNext', C: 'sortPrevious', R: 'reverse'},
 			label: 'c C R',
@@ -71,7 +71,7 @@ export const keyGroups = {
 		{
 			keys: {a: 'pickAgent', f: 'filterToAgent'},
 			label: 'a f',
-			description: "Pick an agent; the row's",
+			description: 'Pick an agent; this agent',
 		},
 		{
 			keys: {s: 'pickSprint', w: 'pickWindow'},
@@ -104,7 +104,7 @@ export const keyGroups = {
 		{
 			keys: {t: 'seekToRow', ':': 'askTime'},
 			label: 't :',
-			description: "To the row's time; to any",
+			description: "Go to row's time; type one",
 		},
 		{keys: {'>': 'zoomIn', '<': 'zoomOut'}, label: '> <', description: 'Zoom the timeline in; out'},
 	],
