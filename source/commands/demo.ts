@@ -14,7 +14,7 @@ const transcripts = fileURLToPath(new URL('../fixtures/demo', import.meta.url));
 const opening = '2026-03-10T13:49:00Z';
 /** Every pane has something to show. */
 const busiestMoment = '2026-03-10T14:05:00Z';
-const lastLine = Date.parse('2026-03-10T14:22:05Z');
+const lastLineAt = Date.parse('2026-03-10T14:22:05Z');
 
 const farewell = `That crew was synthetic. To watch your own, install crew-top:
 
@@ -30,7 +30,7 @@ export async function run(options: Options): Promise<void> {
 		...options,
 		paths: [transcripts],
 		cacheFolder: undefined,
-		flags: {...options.flags, at: inDemo(options.flags.at ?? at)},
+		flags: {...options.flags, at: toDemoTime(options.flags.at ?? at)},
 	});
 	if (!wantsScreen(options)) {
 		await snapshot.run(startingAt(busiestMoment));
@@ -43,7 +43,7 @@ export async function run(options: Options): Promise<void> {
 }
 
 /** `20m ago` counts back from the demo's last line, since by the clock the demo is long over. */
-function inDemo(time: string): string {
+function toDemoTime(time: string): string {
 	const age = parseAge(time);
-	return age === undefined ? time : toTimestamp(lastLine - age);
+	return age === undefined ? time : toTimestamp(lastLineAt - age);
 }

@@ -15,9 +15,13 @@ const missing = -1;
 const unlessMissing = (value: number): number | undefined =>
 	value === missing ? undefined : value;
 
-/** The bits of a call's flags. */
-const [instant, changing] = [1, 2];
+const instantBit = 1;
+const changesFilesBit = 2;
 
+/**
+ * *Plain* means that the numbers hold all of it. A field added to Call or Usage must be packed or
+ * listed.
+ */
 const isPlainCall = ({
 	spawn,
 	waitsFor,
@@ -96,7 +100,7 @@ class EventJournal implements RowStore<TrackingEvent> {
 		const first = (this.length++ % blockRows) * width;
 		if (first === 0) this.#blocks.push(new Float64Array(blockRows * width));
 		if (thread !== this.#threads.at(-1)) this.#threads.push(thread);
-		// An index names sessions whose transcripts may not be read.
+		// A name may come from Codex's list of names, which does not show that the transcript was read.
 		if (action.type !== 'name') this.sessions.add(thread.subagent?.id ?? thread.session);
 		const numbers = this.#blockOf(this.length - 1);
 		numbers[first] = at;
@@ -141,7 +145,8 @@ class EventJournal implements RowStore<TrackingEvent> {
 			numbers[place + 4] = action.dueWithin ?? missing;
 			numbers[place + 5] = this.#strings.idOf(action.description);
 			numbers[place + 6] = this.#strings.idOf(action.paths?.[0]);
-			numbers[place + 7] = (action.isInstant ? instant : 0) + (action.changesFiles ? changing : 0);
+			numbers[place + 7] =
+				(action.isInstant ? instantBit : 0) + (action.changesFiles ? changesFilesBit : 0);
 			return Code.call;
 		}
 		if (action.type === 'result' && !action.child && !action.launch) {
@@ -182,8 +187,8 @@ class EventJournal implements RowStore<TrackingEvent> {
 					dueWithin: unlessMissing(fourth),
 					description: this.#strings.get(numbers[place + 5] as number),
 					paths: file === undefined ? undefined : [file],
-					isInstant: (flags & instant) > 0,
-					changesFiles: (flags & changing) > 0,
+					isInstant: (flags & instantBit) > 0,
+					changesFiles: (flags & changesFilesBit) > 0,
 				};
 			}
 			case Code.result:

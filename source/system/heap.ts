@@ -5,7 +5,10 @@ import vm from 'node:vm';
 
 const megabyte = 2 ** 20;
 
-/** V8's own figure adds the space for new objects, which can be several times a small limit. */
+/**
+ * Prefers the flag, because V8's own figure adds the space for new objects, which can be several
+ * times a small limit.
+ */
 function findHeapLimit(): number {
 	const options = [process.env.NODE_OPTIONS, ...process.execArgv].join(' ');
 	const given = [...options.matchAll(/--max[-_]old[-_]space[-_]size=(\d+)/g)].at(-1)?.[1];
@@ -15,7 +18,9 @@ function findHeapLimit(): number {
 export const heapLimit = findHeapLimit();
 /** Past this V8 may give up by itself, and a growing table needs room for a second copy. */
 const usable = 0.75 * heapLimit;
-/** Garbage counts as used. The gap above `usable` keeps forced collections rare. */
+/**
+ * Garbage counts as used, so collect before judging. This is well above `usable`, to do so rarely.
+ */
 const worthCollecting = 0.9 * heapLimit;
 
 /** Names the limit and how to raise it. */
@@ -25,7 +30,7 @@ export function tooLargeForHeap(bytesNeeded = 0): string {
 	return `too large for Node's heap of ${limit} MB; set NODE_OPTIONS=--max-old-space-size=${Math.max(512, enough)}`;
 }
 
-/** It is no UserError, since that would count against one file, and the others would be read on. */
+/** Not a UserError: that would fail only one file, and crew-top would go on to read the others. */
 export class HeapFull extends Error {}
 
 /** Throws unless the heap has room for this many more bytes. */

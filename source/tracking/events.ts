@@ -233,7 +233,7 @@ export type Usage = {
 	readonly tokens: Tokens | undefined;
 	/** How many of the tokens written to the cache are kept for an hour, which costs more. */
 	readonly cachedForAnHour?: number | undefined;
-	/** Where the tokens are a sum over several calls, the input that each is known to have had. */
+	/** Where the tokens are a sum over several calls, the least input that each had; 0 if unknown. */
 	readonly inputPerCall?: number | undefined;
 	/** A service tier with prices of its own, such as `fast` or `flex`. */
 	readonly tier?: string | undefined;
@@ -241,7 +241,10 @@ export type Usage = {
 	readonly cost?: number | undefined;
 	readonly context?: number | undefined;
 	readonly window?: number | undefined;
-	/** Spent on another model's advice, so it does not say which model serves the agent. */
+	/**
+	 * A side call, such as an advisor's or a summary. It sets neither the agent's model nor its
+	 * context.
+	 */
 	readonly isAdvice?: boolean | undefined;
 };
 

@@ -1,21 +1,21 @@
 // Nearly all of a transcript is routine steps: the model writes, a tool is called, it returns. Once
 // the agent has moved on, most of those say nothing of its state now. An *outline* is the events
-// without them. It gives the same states, alarms and nudges for the present, and nothing else is to
-// be asked of it: it has no tokens, and its past has stalls that never happened.
+// without them. It gives the same states, alarms and nudges for the present, and is good for nothing
+// else: it has no tokens, and the gaps in its past look like stalls.
 import {groupBy} from '../store/collections.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
 import {hour} from '../text/duration.ts';
 import type {Action, TrackingEvent} from './events.ts';
 
-/** An agent's routine steps from one of its other events to the next. */
+/** A run of one agent's routine steps. `before` and `after` are the events on either side of it. */
 type Stretch = {
 	readonly before: Action | undefined;
 	after?: Action;
 	readonly steps: TrackingEvent[];
-	/** The place after the first result that left no call pending. */
-	firstRest?: number;
-	/** The place of the last output or call that came with no call pending. */
-	lastFreshStep: number;
+	/** The index in `steps` after the first result that left no call pending. */
+	firstIdle?: number;
+	/** The index of the last output or call that came with no call pending. */
+	lastStepFromIdle: number;
 };
 
 /** A longer gap in an outline could pass for the silent day after which a run is given up. */
@@ -32,10 +32,10 @@ function needlessSteps(events: readonly TrackingEvent[]): TrackingEvent[] {
 	const stretches = stretchesOf(events);
 	const lastWholeTurn = stretches.findLastIndex(isWholeTurn);
 	return stretches.flatMap((stretch, index) => {
-		// However a turn went, it has finished, and a later one has too.
+		// The steps of a finished turn no longer matter once a later turn has finished.
 		if (index < lastWholeTurn && isWholeTurn(stretch)) return stretch.steps;
-		// At both these places the agent is in its turn with nothing pending, so one can follow the other.
-		return stretch.steps.slice(stretch.firstRest ?? Infinity, stretch.lastFreshStep);
+		// At both indexes the agent is in its turn with no call pending, so all between them can go.
+		return stretch.steps.slice(stretch.firstIdle ?? Infinity, stretch.lastStepFromIdle);
 	});
 }
 
@@ -46,21 +46,21 @@ function isWholeTurn({before, steps, after}: Stretch): boolean {
 
 function stretchesOf(events: readonly TrackingEvent[]): Stretch[] {
 	const pending = new PendingCalls();
-	let stretch: Stretch = {before: undefined, steps: [], lastFreshStep: 0};
+	let stretch: Stretch = {before: undefined, steps: [], lastStepFromIdle: 0};
 	const stretches = [stretch];
 	for (const event of events) {
 		const {action, at} = event;
-		const isFresh = pending.follow(action);
+		const isFromIdle = pending.follow(action);
 		if (!isRoutine(action) || at - (stretch.steps[0]?.at ?? at) > longestStretch) {
 			stretch.after = action;
-			stretch = {before: action, steps: [], lastFreshStep: 0};
+			stretch = {before: action, steps: [], lastStepFromIdle: 0};
 			stretches.push(stretch);
 			continue;
 		}
-		if (isFresh) stretch.lastFreshStep = stretch.steps.length;
+		if (isFromIdle) stretch.lastStepFromIdle = stretch.steps.length;
 		stretch.steps.push(event);
 		if (action.type === 'result' && pending.isEmpty && stretch.steps.some(isCall))
-			stretch.firstRest ??= stretch.steps.length;
+			stretch.firstIdle ??= stretch.steps.length;
 	}
 	return stretches;
 }

@@ -36,6 +36,7 @@ const working: Action = {type: 'output', response: noDigest, mayEnd: false};
 const progress: Action = {type: 'progress'};
 const wake: Action = {type: 'wake'};
 
+/** These come before a session's first prompt, and are no reason to list it. */
 const isPreamble = ({type}: Action): boolean => type === 'model' || type === 'close';
 
 /** How many milliseconds before the line above it a line may be dated. */
@@ -46,7 +47,9 @@ type State = {
 	readonly running: Set<string>;
 	/** The name and the model, until the session's first step. */
 	readonly heldBack: Map<Action['type'], Action>;
+	/** The first step has been read. */
 	hasBegun?: boolean;
+	/** A line from before this time is a fork's copy of its parent's. */
 	startedAt: number;
 	/** A command that the person ran with `!`, which is no step of the agent's. */
 	ownCommand?: unknown;
@@ -80,7 +83,7 @@ class EventParser {
 
 	parse(line: Line): void {
 		const at = timeOf(line.timestamp);
-		if (!line.agentId) this.#readPlace(line);
+		if (!line.agentId) this.#readIdAndFolder(line);
 		const thread = this.#threads.of(line);
 		const actions = this.#actionsOf(line, thread);
 		// A session is listed from its first step, and a fork begins with a copy of its parent's lines.
@@ -97,28 +100,28 @@ class EventParser {
 		this.#state.hasBegun = true;
 	}
 
-	#readPlace({type, data, timestamp}: Line): void {
+	#readIdAndFolder({type, data, timestamp}: Line): void {
 		const threads = this.#threads;
 		if (type === 'session.start' && !this.#state.hasBegun) {
-			threads.identify(textOf(data.sessionId));
+			threads.setSessionId(textOf(data.sessionId));
 			this.#state.startedAt = timeOf(timestamp) - linesStepBackBy;
 		}
-		if (type === 'session.start' || type === 'session.resume') threads.move(data.context);
-		else if (type === 'session.context_changed') threads.move(data);
+		if (type === 'session.start' || type === 'session.resume') threads.setFolder(data.context);
+		else if (type === 'session.context_changed') threads.setFolder(data);
 	}
 
 	#actionsOf({type, data}: Line, {subagent}: Thread): Action[] {
 		switch (type) {
 			case 'session.start':
-				return modelOf(data.selectedModel, data);
+				return modelActions(data.selectedModel, data);
 			case 'session.resume': {
-				const model = modelOf(data.selectedModel, data);
+				const model = modelActions(data.selectedModel, data);
 				// A process that was killed left no line to end its turn.
 				const isShared = data.alreadyInUse === true || data.sessionWasActive === true;
 				return isShared || subagent ? model : [{type: 'close'}, ...model];
 			}
 			case 'session.model_change':
-				return modelOf(data.newModel, data);
+				return modelActions(data.newModel, data);
 			case 'session.shutdown':
 				return subagent ? [] : [...this.#usage.shutdown(data), {type: 'close'}];
 			case 'session.usage_record':
@@ -143,7 +146,7 @@ class EventParser {
 			case 'user.message':
 				return [subagent ? {type: 'brief', text: noDigest} : promptOf(data)];
 			case 'system.notification':
-				return [...endedAgentOf(fieldsOf(data.kind)), wake];
+				return [...backgroundEndOf(fieldsOf(data.kind)), wake];
 			case 'assistant.turn_start':
 				return [working];
 			case 'assistant.message':
@@ -153,7 +156,7 @@ class EventParser {
 				this.#state.running.add(subagent.id);
 				return [
 					{type: 'brief', text: noDigest, call: digest(textOf(data.toolCallId))},
-					...modelOf(data.model, data),
+					...modelActions(data.model, data),
 				];
 			case 'subagent.completed':
 			case 'subagent.failed': {
@@ -189,7 +192,7 @@ class EventParser {
 	}
 }
 
-function modelOf(model: unknown, {reasoningEffort}: JsonObject): Action[] {
+function modelActions(model: unknown, {reasoningEffort}: JsonObject): Action[] {
 	const requested = textOf(model);
 	return requested ? [{type: 'model', requested, effort: textOf(reasoningEffort)}] : [];
 }
@@ -214,7 +217,7 @@ function isLastMessage({toolRequests, chunkIndex, chunkCount, phase}: JsonObject
 const isLimit = ({errorType, statusCode}: JsonObject): boolean =>
 	errorType === 'rate_limit' || errorType === 'quota' || statusCode === 429;
 
-function endedAgentOf({type, agentId, status}: JsonObject): Action[] {
+function backgroundEndOf({type, agentId, status}: JsonObject): Action[] {
 	const task = type === 'agent_completed' || type === 'agent_idle' ? textOf(agentId) : undefined;
 	const ending = status === 'failed' ? 'failed' : 'finished';
 	return task ? [{type: 'background-ended', task, ending}] : [];

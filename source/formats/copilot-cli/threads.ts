@@ -29,12 +29,12 @@ export class Threads {
 		});
 	}
 
-	identify(id: string | undefined): void {
+	setSessionId(id: string | undefined): void {
 		if (id) this.#state.session = {...this.#state.session, session: id};
 	}
 
 	/** `context` is where the session now runs. */
-	move(context: unknown): void {
+	setFolder(context: unknown): void {
 		const {cwd, branch, pendingGitContext} = fieldsOf(context);
 		const folder = textOf(cwd);
 		// While git has not answered, a missing branch means nothing.

@@ -1,4 +1,5 @@
-// session.db holds the session's todos. The agent changes them by free SQL, so its log cannot tell.
+// session.db holds the session's todos. The agent changes them with any SQL it likes, so the log
+// cannot rebuild them.
 import {oneLineOf} from '../../parsing/fields.ts';
 import type {DatabaseKind} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';

@@ -22,7 +22,7 @@ const validCounts = validator<Counts>('usage');
 const sideCalls = /^conversation-(compaction|background|sampling)$/;
 
 type State = {
-	/** By model. */
+	/** What the shutdowns so far have reported, by model. */
 	readonly totals: Map<string, Tokens>;
 	hasRecords?: boolean;
 	recordsCompactions?: boolean;
@@ -74,6 +74,7 @@ export class UsageCounter {
 			const gain = (part: 0 | 1 | 2 | 3): number => Math.max(0, total[part] - before[part]);
 			const tokens: Tokens = [gain(0), gain(1), gain(2), gain(3)];
 			this.#state.totals.set(model, addTokens(before, tokens));
+			// A total is no single call: it takes the short-context price, and says nothing of the context.
 			return {type: 'usage', response: noDigest, model, tokens, inputPerCall: 0, isAdvice: true};
 		});
 	}

@@ -53,7 +53,9 @@ export const chatDocument: DocumentKind<TrackingEvent> = {
 
 type Owner = {
 	readonly thread: Thread;
-	/** A sub-agent's `summary` is its result. Only a header shows that it is a session's title. */
+	/**
+	 * Whether `summary` is a title. In a sub-agent's chat it is the result, which must not be shown.
+	 */
 	readonly hasTitle: boolean;
 };
 
@@ -76,29 +78,29 @@ class Chat {
 	readonly #owner: Owner;
 	readonly #messages: Messages;
 	readonly #state: State;
-	/** A message that only the next line can tell from such a copy. */
-	#doubtful: Message | undefined;
+	/** After a reopening, the latest message. Only the next line shows if it is new or such a copy. */
+	#undecided: Message | undefined;
 
 	constructor(sink: Sink<TrackingEvent>, owner: Owner, header?: Header) {
 		this.#sink = sink;
 		this.#owner = owner;
 		this.#messages = new Messages(sink, owner.thread);
 		this.#state = sink.remember<State>('chat', {isReopened: false});
-		if (header) this.#readDetails(header);
+		if (header) this.#readTitle(header);
 	}
 
 	readLine(line: JsonObject): void {
 		if (line.$set) this.#readChange(fieldsOf(line.$set));
-		else if (line.$patch || line.$rewindTo) this.#settleDoubt(false);
+		else if (line.$patch || line.$rewindTo) this.#decide('copy');
 		else if (messageTypes.has(line.type) && accept(validMessage, line, this.#sink)) {
-			if (line.type !== 'user' && !isMadeUpReply(line)) this.#settleDoubt(true);
+			if (line.type !== 'user' && !isMadeUpReply(line)) this.#decide('new');
 			if (!this.#state.isReopened) this.#messages.read(line);
 			else {
-				if (this.#doubtful) this.#messages.passOver(this.#doubtful);
-				this.#doubtful = line;
+				if (this.#undecided) this.#messages.passOver(this.#undecided);
+				this.#undecided = line;
 			}
 		}
-		this.#sink.holdsLine = this.#doubtful !== undefined;
+		this.#sink.holdsLine = this.#undecided !== undefined;
 	}
 
 	/** Reads a whole list of messages, and returns how many of them are good. */
@@ -107,6 +109,7 @@ class Chat {
 			accept(validMessage, item, this.#sink, `/messages/${index}`),
 		);
 		for (const [index, message] of good.entries()) {
+			// A prompt with a made-up reply was written by a restore or a compression, not typed now.
 			const isCopy = message.type === 'user' && isMadeUpReply(good[index + 1] ?? {});
 			if (isCopy) this.#messages.passOver(message);
 			else this.#messages.read(message);
@@ -115,25 +118,26 @@ class Chat {
 	}
 
 	#readChange(change: JsonObject): void {
-		if (change.lastUpdated && this.#doubtful) this.#settleDoubt(true);
+		if (change.lastUpdated && this.#undecided) this.#decide('new');
 		if (change.messages) {
-			this.#settleDoubt(false);
+			this.#decide('copy');
 			this.readList(change.messages);
 		}
 		this.#state.isReopened ||= change.sessionId !== undefined;
-		this.#readDetails(change);
+		this.#readTitle(change);
 	}
 
-	#settleDoubt(isNew: boolean): void {
-		const message = this.#doubtful;
-		this.#doubtful = undefined;
+	/** Ends the reopening, and reads or passes over the message that was held back. */
+	#decide(verdict: 'new' | 'copy'): void {
+		const message = this.#undecided;
+		this.#undecided = undefined;
 		this.#state.isReopened = false;
-		if (message && isNew) this.#messages.read(message);
+		if (message && verdict === 'new') this.#messages.read(message);
 		else if (message) this.#messages.passOver(message);
 	}
 
 	/** A title has no time of its own. It is dated at the chat's last change. */
-	#readDetails({lastUpdated, summary}: JsonObject): void {
+	#readTitle({lastUpdated, summary}: JsonObject): void {
 		this.#state.lastUpdated = parseTimestamp(textOf(lastUpdated) ?? '') ?? this.#state.lastUpdated;
 		const [name, at, thread] = [oneLineOf(summary), this.#state.lastUpdated, this.#owner.thread];
 		if (!name || at === undefined || !this.#owner.hasTitle) return;

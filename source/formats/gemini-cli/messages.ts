@@ -33,14 +33,14 @@ export class Messages {
 	read(message: Message): void {
 		const {type, timestamp, tokens, model} = message;
 		const id = this.#idOf(message);
-		if (this.#begin(id, timestamp)) this.#add(this.#actionsOf(message, id));
+		if (this.#beginIfNew(id, timestamp)) this.#add(this.#actionsOf(message, id));
 		if (type !== 'gemini') return;
 		for (const call of message.toolCalls ?? []) this.#readCall(message, call);
-		if (tokens && this.#begin(this.#idOf(message, 'tokens'), timestamp)) {
+		if (tokens && this.#beginIfNew(this.#idOf(message, 'tokens'), timestamp)) {
 			this.#add([usageOf(tokens, id, model ?? undefined)]);
 		}
 		for (const call of message.toolCalls?.filter(hasEnded) ?? []) {
-			if (!this.#begin(this.#idOf(message, `result ${call.id}`), call.timestamp ?? timestamp))
+			if (!this.#beginIfNew(this.#idOf(message, `result ${call.id}`), call.timestamp ?? timestamp))
 				continue;
 			this.#add(resultOf(call, this.#idOf(message, `call ${call.id}`)));
 		}
@@ -106,21 +106,21 @@ export class Messages {
 
 	#readCall(message: Message, toolCall: ToolCall): void {
 		const call = this.#idOf(message, `call ${toolCall.id}`);
-		// A call's own time moves to its end, so one that is first seen then began with its reply.
+		// A call's `timestamp` is rewritten when it ends. If it has ended, the reply's time is its start.
 		const time = (!hasEnded(toolCall) && toolCall.timestamp) || message.timestamp;
-		if (!this.#begin(call, time)) return;
+		if (!this.#beginIfNew(call, time)) return;
 		this.#state.isInTurn = true;
 		this.#add([callOf(toolCall, {call, response: this.#idOf(message)}, message.toolCalls ?? [])]);
 	}
 
-	/** The same in the copy that resuming makes of a chat in the older form. */
+	/** Resuming a chat in the older form copies it to a new file. Both give the same ids. */
 	#idOf({id}: Message, part = ''): Digest {
 		const {subagent, session} = this.#thread;
 		return digest(`${subagent?.id ?? session} ${id} ${part}`);
 	}
 
-	/** Returns whether that part of a message is new, and if so makes ready for its events. */
-	#begin(part: Digest, timestamp: string): boolean {
+	/** Returns whether that part of a message is new. If so, the next events get its id and time. */
+	#beginIfNew(part: Digest, timestamp: string): boolean {
 		if (this.#state.seen.has(part)) return false;
 		this.#state.seen.add(part);
 		this.#events.startLine(this.#thread, timeOf(timestamp), part);

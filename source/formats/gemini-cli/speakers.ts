@@ -28,7 +28,7 @@ export function speakerOf(message: JsonObject): Speaker {
 	const text = textIn(message);
 	if (contextOpenings.some((opening) => text.startsWith(opening))) return 'context';
 	if (/^(\[System: |System: Potential loop detected)/.test(text)) return 'reminder';
-	// A person may type the same words, but then the screen shows no other.
+	// A person may type the same words, but only the program's own have a `displayContent`.
 	if (text === 'Please continue.' && message.displayContent) return 'reminder';
 	return /^\/[\w:-]+(\s|$)/.test(text) ? 'command' : 'person';
 }

@@ -60,14 +60,14 @@ export function resultOf(toolCall: ToolCall, call: Digest): Action[] {
 	const input = fieldsOf(args);
 	const {output, error} = fieldsOf(fieldsOf(listOf(toolCall.result)[0]?.functionResponse).response);
 	if (status === 'cancelled') {
-		// An interrupt cancels a call too. Either way, it is never the same failure as another.
+		// A refusal or an interrupt. Its own id stands as the failure, so it never counts as a repeat.
 		const decidedBy = textOf(error)?.includes('User denied') ? 'person' : undefined;
 		return [{...result, failure: call, isRefused: true, decidedBy}];
 	}
 	// A command that ran is a `success` whatever its exit code, which comes after its output.
-	const hasExitCode =
+	const hasExitedBadly =
 		name === shell && /^Exit Code: -?[1-9]/m.test(textOf(output)?.slice(-200) ?? '');
-	if (status === 'error' || hasExitCode) {
+	if (status === 'error' || hasExitedBadly) {
 		return [{...result, failure: digestOfCall(name, input.command ?? input)}];
 	}
 	if (name === 'complete_task') return [result, finished];

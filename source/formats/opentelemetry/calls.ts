@@ -17,12 +17,15 @@ export class Calls {
 	readonly #emit: (row: Row, action: Action) => void;
 	/** The calls that are allowed and have no result, each with the time of its decision. */
 	readonly #running = new Map<Digest, number>();
-	#asking: TelemetryRecord | undefined;
+	/** The span of the latest response that ended by asking for a tool. */
+	#toolRequest: TelemetryRecord | undefined;
+	/** The `undecided` call has been emitted, and has no result yet. */
 	#isPresumed = false;
+	/** No response that began before this time still awaits a decision. */
 	#settledAt = startOfTime;
 	#lastFinished: Digest | undefined;
-	/** Since when a prompt may have been up. Missing until the model has answered. */
-	#askableSince: number | undefined;
+	/** Since when a permission prompt may have been up. Missing until the model has answered. */
+	#promptPossibleSince: number | undefined;
 
 	constructor(emit: (row: Row, action: Action) => void) {
 		this.#emit = emit;
@@ -35,7 +38,7 @@ export class Calls {
 	endTurn(at: number): void {
 		this.#running.clear();
 		this.#isPresumed = false;
-		this.#askableSince = undefined;
+		this.#promptPossibleSince = undefined;
 		this.#settledAt = Math.max(this.#settledAt, at);
 	}
 
@@ -46,22 +49,24 @@ export class Calls {
 	}
 
 	noteResponse({at, id}: TelemetryRecord): void {
-		this.#askableSince = at;
+		this.#promptPossibleSince = at;
 		// Claude Code starts a response's calls before it logs the response.
 		if (this.isIdle && !this.#isPresumed) this.response = id;
 	}
 
-	/** A response has ended on a call. */
-	noteAsking(record: TelemetryRecord): void {
-		if (record.at >= (this.#asking?.at ?? startOfTime)) this.#asking = record;
+	noteToolRequest(record: TelemetryRecord): void {
+		if (record.at >= (this.#toolRequest?.at ?? startOfTime)) this.#toolRequest = record;
 	}
 
-	/** The call that was asked for awaits a decision, unless it had one while the response streamed. */
+	/**
+	 * Emits a stand-in for a requested call that has had no decision. If none comes in time, it shows
+	 * as "permission?".
+	 */
 	presumeCall(): void {
-		const asking = this.#asking;
-		if (!asking || this.#isPresumed || this.#isSettled) return;
+		const request = this.#toolRequest;
+		if (!request || this.#isPresumed || this.#isSettled) return;
 		this.#isPresumed = true;
-		this.#emit(asking, {
+		this.#emit(request, {
 			type: 'call',
 			response: this.response,
 			call: undecided,
@@ -74,7 +79,7 @@ export class Calls {
 	/** The model is asked again only once every call has its result, whether that was sent or not. */
 	abandonBefore(row: Row, time: number): void {
 		// A call whose input is invalid gets neither a decision nor a result.
-		if (time >= (this.#asking?.at ?? endOfTime)) this.#settle(row, time);
+		if (time >= (this.#toolRequest?.at ?? endOfTime)) this.#settle(row, time);
 		for (const [call, decidedAt] of this.#running) {
 			if (decidedAt >= time) continue;
 			this.#running.delete(call);
@@ -84,11 +89,11 @@ export class Calls {
 
 	decide(record: TelemetryRecord, {tool, isAllowed, isByPerson, waitsForAgents}: Decision): void {
 		const {at, key: call = noDigest} = record;
-		const since = this.#askableSince;
+		const since = this.#promptPossibleSince;
 		this.#settle(record, at, isByPerson);
 		if (isByPerson && since !== undefined)
 			this.#emit(record, {type: 'answer', tool, since, isAllowed});
-		if (since !== undefined) this.#askableSince = at;
+		if (since !== undefined) this.#promptPossibleSince = at;
 		// A call that takes no time has its decision and its result in one instant, in any order.
 		if (call === this.#lastFinished && call !== digest(tool)) return;
 		const waitsFor = waitsForAgents ? 'agents' : undefined;
@@ -111,18 +116,21 @@ export class Calls {
 			this.#emit(record, {type: 'call', response: this.response, call, tool, beganAt: at - took});
 		}
 		this.#lastFinished = call;
-		if (this.#askableSince !== undefined) this.#askableSince = at;
+		if (this.#promptPossibleSince !== undefined) this.#promptPossibleSince = at;
 		// The input is unknown, so no failure can be told to repeat another.
 		const failure = hasFailed === undefined ? undefined : hasFailed ? id : noDigest;
 		this.#emit(record, {type: 'result', call, failure});
 	}
 
 	get #isSettled(): boolean {
-		const {at = startOfTime, took = 0} = this.#asking ?? {};
+		const {at = startOfTime, took = 0} = this.#toolRequest ?? {};
 		return this.#settledAt > at - took;
 	}
 
-	/** Whatever the responses that had begun by `time` asked for, it awaits no decision. */
+	/**
+	 * Notes that all calls requested by `time` are decided, and ends the stand-in if it is one of
+	 * them.
+	 */
 	#settle(row: Row, time: number, hasAskedPerson = false): void {
 		this.#settledAt = Math.max(this.#settledAt, time);
 		if (!this.#isPresumed || !this.#isSettled) return;

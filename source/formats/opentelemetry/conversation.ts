@@ -13,9 +13,9 @@ export type Emit = (row: Row, identity: Identity, action: Action, thread?: Threa
 
 /** Records that belong to one moment are dated at most this far apart. */
 const sameMoment = 2 * second;
-/** Where no end is sent: how long the model may take to answer, and a tool to be decided on. */
-const answersWithin = 10 * minute;
-const decidesWithin = 10 * second;
+/** Where no turn end is sent, silence ends a turn: this long after a request, or after a response. */
+const silenceAfterRequest = 10 * minute;
+const silenceAfterResponse = 10 * second;
 
 export class Conversation {
 	readonly identity: Identity;
@@ -26,10 +26,11 @@ export class Conversation {
 	/** The latest sign that a request has gone through, and the latest that one has failed. */
 	#answeredAt = startOfTime;
 	#failedAt = startOfTime;
+	/** The end of the latest turn. The next step clears it. */
 	#end: {readonly at: number; readonly ending: Ending} | undefined;
 	#hasBegun = false;
 	/** The latest step and the time at which silence ends the turn, if it does. */
-	#settling: {readonly row: Row; readonly until: number} | undefined;
+	#silence: {readonly row: Row; readonly until: number} | undefined;
 	/** Background sub-agents whose results the program has yet to hand in as a prompt. */
 	#resultsDue = 0;
 	#resultsDueAt = startOfTime;
@@ -61,7 +62,7 @@ export class Conversation {
 				this.#readResponse(record, step);
 				break;
 			case 'stop':
-				if (step.wantsTool) this.#calls.noteAsking(record);
+				if (step.wantsTool) this.#calls.noteToolRequest(record);
 				break;
 			case 'failure':
 				this.#readFailure(record, step.isFinal, step.isRateLimit);
@@ -73,15 +74,16 @@ export class Conversation {
 				this.#endSubagent(record, step.isInBackground);
 				break;
 			default:
-				if (at >= this.#promptedAt && !this.#isOver(at)) this.#readStep(record);
+				if (at >= this.#promptedAt && !this.#isInEndedTurn(at)) this.#readStep(record);
 		}
 		if (this.#isInTurn) this.#calls.presumeCall();
 	}
 
 	/** If it turns out that the turn's end will be sent, silence does not end the turn after all. */
-	awaitEnd(at: number): void {
-		const settling = this.#end ? undefined : this.#settling;
-		if (settling && at < settling.until && this.identity.marksEnds) this.#advance(settling.row, 0);
+	reconsiderSilence(at: number): void {
+		const silence = this.#end ? undefined : this.#silence;
+		if (silence && at < silence.until && this.identity.sendsTurnEnds)
+			this.#noteStep(silence.row, 0);
 	}
 
 	/** Codex says nothing while it waits for a sub-agent, and that silence is no stall. */
@@ -94,18 +96,20 @@ export class Conversation {
 	}
 
 	/** A step that is logged just after the turn's end does not begin another. */
-	#isOver(at: number): boolean {
+	#isInEndedTurn(at: number): boolean {
 		return this.#end !== undefined && at <= this.#end.at + sameMoment;
 	}
 
-	/** Where no end is sent, the turn is over if nothing is running and nothing more comes in time. */
-	#advance(row: Row, within: number, ending: 'finished' | 'failed' = 'finished'): void {
-		const mayEnd = !this.identity.marksEnds;
+	/**
+	 * The turn goes on. Where no end is sent, it ends if nothing runs and no step comes `within` ms.
+	 */
+	#noteStep(row: Row, within: number, ending: 'finished' | 'failed' = 'finished'): void {
+		const mayEnd = !this.identity.sendsTurnEnds;
 		const {response} = this.#calls;
 		this.#hasBegun = true;
 		this.#end = undefined;
 		this.#emit(row, {type: 'output', response, mayEnd});
-		this.#settling = mayEnd ? {row, until: row.at + within} : undefined;
+		this.#silence = mayEnd ? {row, until: row.at + within} : undefined;
 		if (mayEnd) this.#emit(row, {type: 'settling', within, ending});
 		this.parent?.noteChildStep(row);
 	}
@@ -122,7 +126,7 @@ export class Conversation {
 			this.#answeredAt = Math.max(this.#answeredAt, at);
 			this.#calls.abandonBefore(record, at);
 		} else return;
-		this.#advance(record, answersWithin);
+		this.#noteStep(record, silenceAfterRequest);
 	}
 
 	#readPrompt(record: TelemetryRecord): void {
@@ -136,7 +140,8 @@ export class Conversation {
 		else if (this.parent) this.#emit(record, {type: 'brief', text: noDigest});
 		else this.#emit(record, {type: 'prompt', joinsTurn: isLate || !this.#calls.isIdle});
 		this.#calls.notePrompt(record);
-		this.#advance(record, answersWithin);
+		this.#noteStep(record, silenceAfterRequest);
+		// This turn's end was read before its prompt.
 		if (end && end.at > at) this.#endTurn({...record, at: end.at}, end.ending);
 	}
 
@@ -146,13 +151,14 @@ export class Conversation {
 		if (isCancelled && !isAside) this.#endTurn(record, 'interrupted');
 		else if (!isAside && at >= this.#promptedAt) {
 			const end = this.#end;
+			// The turn was taken to have failed, but this late record shows that a retry went through.
 			const hasRecovered = end?.ending === 'failed' && at > this.#failedAt && at <= end.at;
 			this.#answeredAt = Math.max(this.#answeredAt, at);
-			if (hasRecovered || !this.#isOver(at)) {
+			if (hasRecovered || !this.#isInEndedTurn(at)) {
 				if (took) this.#calls.abandonBefore(record, at - took);
 				this.#calls.noteResponse(record);
 				// No prompt can hold up a script's call, so its decision comes at once or not at all.
-				this.#advance(record, this.identity.thread.isHeadless ? 0 : decidesWithin);
+				this.#noteStep(record, this.identity.thread.isHeadless ? 0 : silenceAfterResponse);
 			}
 			if (hasRecovered) this.#endTurn({...record, at: end.at}, 'finished');
 		}
@@ -166,17 +172,17 @@ export class Conversation {
 		const {at} = record;
 		if (at < this.#promptedAt || at < this.#answeredAt || (!this.#hasBegun && !isFinal)) return;
 		this.#failedAt = Math.max(this.#failedAt, at);
-		if (isFinal || this.#isOver(at)) {
+		if (isFinal || this.#isInEndedTurn(at)) {
 			this.#hasBegun = true;
 			this.#endTurn(record, 'failed');
-		} else if (this.identity.marksEnds) this.#emit(record, {type: 'retry', isRateLimit});
-		else this.#advance(record, answersWithin, 'failed');
+		} else if (this.identity.sendsTurnEnds) this.#emit(record, {type: 'retry', isRateLimit});
+		else this.#noteStep(record, silenceAfterRequest, 'failed');
 	}
 
 	#endTurn(row: Row, given: Ending): void {
 		if (row.at < this.#promptedAt) return;
 		// The plain end of a turn that has already failed or been interrupted adds nothing.
-		if (this.#end && this.#end.ending !== 'finished' && this.#isOver(row.at)) return;
+		if (this.#end && this.#end.ending !== 'finished' && this.#isInEndedTurn(row.at)) return;
 		const hasFailed = this.#failedAt >= Math.max(this.#answeredAt, this.#promptedAt, 0);
 		const ending = hasFailed ? 'failed' : given;
 		this.#end = {at: Math.max(row.at, this.#end?.at ?? startOfTime), ending};

@@ -15,7 +15,7 @@ export class Identity {
 	#facts: Facts = {};
 	#name: string | undefined;
 	#hasOwnSpans = false;
-	#isTraced = false;
+	#hasTraceId = false;
 	#thread: Thread | undefined;
 
 	constructor(id: string, program: Sender['program'], programsWithSpans: ReadonlySet<string>) {
@@ -25,20 +25,20 @@ export class Identity {
 		this.lineage = [id];
 	}
 
-	/** A trace alone is not enough, because the Collector may write only the logs. */
+	/** A trace id in its logs counts only once some span has come: the Collector may drop them all. */
 	get hasSpans(): boolean {
-		const isTraced = this.#isTraced && this.#programsWithSpans.has(this.#program);
-		return this.#hasOwnSpans || isTraced || (this.#parent?.hasSpans ?? false);
+		const willHaveSpans = this.#hasTraceId && this.#programsWithSpans.has(this.#program);
+		return this.#hasOwnSpans || willHaveSpans || (this.#parent?.hasSpans ?? false);
 	}
 
 	/** Whether the end of each turn will be sent. Claude Code sends none for a sub-agent that is cut off. */
-	get marksEnds(): boolean {
+	get sendsTurnEnds(): boolean {
 		return this.hasSpans && !(this.#parent && this.#program === 'claude-code');
 	}
 
 	/** The same object for as long as nothing in it changes. */
 	get thread(): Thread {
-		if (this.#thread?.hidesTurnEnds !== !this.marksEnds) this.#thread = this.#makeThread();
+		if (this.#thread?.hidesTurnEnds !== !this.sendsTurnEnds) this.#thread = this.#makeThread();
 		return this.#thread;
 	}
 
@@ -48,7 +48,7 @@ export class Identity {
 		return {...thread, subagent: {id: `${thread.session} asides`, kind: 'internal'}};
 	}
 
-	/** What is known already stays. */
+	/** Fills in the facts that are still unknown. */
 	describe(news: Facts): void {
 		for (const field of ['host', 'project', 'role', 'isHeadless'] as const) {
 			if (!news[field] || this.#facts[field]) continue;
@@ -57,7 +57,7 @@ export class Identity {
 		}
 	}
 
-	name(name: string | undefined): void {
+	setName(name: string | undefined): void {
 		this.#name = name;
 		this.#thread = undefined;
 	}
@@ -68,12 +68,12 @@ export class Identity {
 		this.#thread = undefined;
 	}
 
-	expectSpans(): void {
+	noteSpan(): void {
 		this.#hasOwnSpans = true;
 	}
 
-	noteTrace(): void {
-		this.#isTraced = true;
+	noteTraceId(): void {
+		this.#hasTraceId = true;
 	}
 
 	#makeThread(): Thread {
@@ -85,7 +85,7 @@ export class Identity {
 			subagent: parent === undefined ? undefined : {id, kind: 'agent', name: this.#name, role},
 			isHeadless,
 			telemetry: {host, project},
-			hidesTurnEnds: !this.marksEnds,
+			hidesTurnEnds: !this.sendsTurnEnds,
 		};
 	}
 }

@@ -19,10 +19,13 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 	readonly #conversations = new Map<string, Conversation>();
 	/** Conversations that only make a title, each with the one that pays for it. */
 	readonly #titleCalls = new Map<string, {readonly owner: Conversation; prompts: number}>();
-	/** The latest prompt by a person at each place. */
+	/** The latest prompt by a person on each host and project. */
 	readonly #lastPrompts = new Map<string, Prompted>();
-	/** The turns of sessions with no project yet, by their trace. */
-	readonly #unplaced = new Map<Digest, Conversation>();
+	/**
+	 * Codex sessions with no project yet, by the trace of a turn. A span of that trace names the
+	 * folder.
+	 */
+	readonly #awaitingProject = new Map<Digest, Conversation>();
 	readonly #programsWithSpans = new Set<string>();
 
 	constructor(context: ReaderContext) {
@@ -36,8 +39,8 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		const isSpan = step.type === 'stop' || step.type === 'turn-end' || step.type === 'folder';
 		if (isSpan && !this.#programsWithSpans.has(sender.program)) this.#noteFirstSpan(record);
 		if (step.type === 'folder') {
-			this.#unplaced.get(key)?.identity.describe({project: step.name});
-			this.#unplaced.delete(key);
+			this.#awaitingProject.get(key)?.identity.describe({project: step.name});
+			this.#awaitingProject.delete(key);
 			return;
 		}
 		if (this.#readTitleCall(record)) return;
@@ -46,11 +49,12 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 			? this.#childOf(session, sender.subagent, sender)
 			: session;
 		conversation.identity.describe(sender);
-		if (isSpan) session.identity.expectSpans();
+		if (isSpan) session.identity.noteSpan();
 		if (step.type === 'prompt') this.#notePrompt(conversation, record);
 		if (step.type === 'result' && step.isSpawned)
 			conversation.identity.describe({isHeadless: true});
-		if (step.type === 'spawn') this.#childOf(session, step.child, sender).identity.name(step.name);
+		if (step.type === 'spawn')
+			this.#childOf(session, step.child, sender).identity.setName(step.name);
 		else conversation.read(record);
 	}
 
@@ -77,23 +81,26 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 
 	#noteFirstSpan(record: TelemetryRecord): void {
 		this.#programsWithSpans.add(record.sender.program);
-		for (const each of this.#conversations.values()) each.awaitEnd(record.at);
+		for (const each of this.#conversations.values()) each.reconsiderSilence(record.at);
 	}
 
 	#notePrompt(conversation: Conversation, {at, sender, key}: TelemetryRecord): void {
 		const {identity} = conversation;
-		if (key) identity.noteTrace();
+		if (key) identity.noteTraceId();
 		if (sender.program !== 'codex' || conversation.parent) return;
-		if (!sender.isHeadless) this.#lastPrompts.set(placeOf(sender), {conversation, at});
-		if (key && !identity.thread.telemetry?.project) this.#unplaced.set(key, conversation);
+		if (!sender.isHeadless) this.#lastPrompts.set(hostAndProjectOf(sender), {conversation, at});
+		if (key && !identity.thread.telemetry?.project) this.#awaitingProject.set(key, conversation);
 	}
 
-	/** Returns whether the record is a title call's. A person may choose the same settings. */
+	/**
+	 * Returns whether the record belongs to a conversation that only makes a title. A person may
+	 * choose the same settings, so a second prompt or a tool call makes it a session after all.
+	 */
 	#readTitleCall(record: TelemetryRecord): boolean {
 		const {at, sender, step} = record;
 		const id = sender.session as string;
 		if (step.type === 'opened' && step.mayBeTitleCall && !this.#conversations.get(id)?.parent) {
-			const last = this.#lastPrompts.get(placeOf(sender));
+			const last = this.#lastPrompts.get(hostAndProjectOf(sender));
 			if (last && at - last.at < titleCallWithin) {
 				this.#titleCalls.set(id, {owner: last.conversation, prompts: 0});
 			}
@@ -108,4 +115,4 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 	}
 }
 
-const placeOf = ({host, project}: Sender): string => JSON.stringify([host, project]);
+const hostAndProjectOf = ({host, project}: Sender): string => JSON.stringify([host, project]);

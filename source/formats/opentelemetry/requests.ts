@@ -64,21 +64,22 @@ function readItem(
 		host: label('host.name'),
 		project: label('project') ?? label('vcs.repository.name'),
 	};
-	const time = timeOf(fields, attributes);
+	const time = timeOfItem(fields, attributes);
 	if (time === undefined) sink.skip(`${name} has no valid time`);
 	else if (!sender.session && readings[0]?.step.type !== 'folder') {
 		sink.skip(`${name} names no session`);
 	} else {
-		const place = [sender.session, sender.subagent, time, attributes.count('event.sequence')];
+		// A batch may be sent twice, so an id is made only of what the record itself says.
+		const common = [sender.session, sender.subagent, time, attributes.count('event.sequence')];
 		for (const {before = 0, ...reading} of readings) {
-			const id = digest([...place, reading.step.type, reading.key, reading.tokens].join());
+			const id = digest([...common, reading.step.type, reading.key, reading.tokens].join());
 			sink.add({at: time - before, file: sink.file, line: sink.line, id, sender, ...reading});
 		}
 	}
 }
 
 /** A span is dated at its end, when it was sent. Codex leaves a log record's own time at zero. */
-function timeOf(fields: JsonObject, attributes: Attributes): number | undefined {
+function timeOfItem(fields: JsonObject, attributes: Attributes): number | undefined {
 	const stamp = attributes.text('event.timestamp');
 	if (stamp !== undefined) return parseTimestamp(stamp);
 	const nanoseconds = numberOf(fields.endTimeUnixNano ?? fields.timeUnixNano) ?? 0;

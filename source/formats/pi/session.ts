@@ -17,7 +17,7 @@ const lineTypes = new Set<unknown>(
 	branch_summary context_edit`.split(/\s+/),
 );
 
-/** In milliseconds. pi takes a reply back at once if it is going to ask again. */
+/** If pi retries a failed reply, a `context_edit` line says so within this many milliseconds. */
 const retriesWithin = 200;
 
 export const session: LogKind<TrackingEvent> = {
@@ -42,7 +42,7 @@ type State = {
 	forkedAt: number;
 	model?: string | undefined;
 	effort?: string | undefined;
-	isPrompted?: boolean;
+	hasPrompt?: boolean;
 	/** The latest reply, if it failed or was cut short. */
 	retriable?: {readonly id: unknown; readonly response: Digest; readonly end: Settling} | undefined;
 };
@@ -73,7 +73,7 @@ class SessionParser {
 		// Not the line's own id: pi rewrites a file of version 1 to give its lines ids.
 		const id = digest(`${this.#state.thread.session} ${line.timestamp} ${this.#sink.line}`);
 		this.#events.startLine(this.#state.thread, at, id);
-		if (line.type !== 'message') this.#readEntry(line);
+		if (line.type !== 'message') this.#readOtherLine(line);
 		else if (accept(validMessageLine, line, this.#sink)) this.#readMessage(line, line.message, id);
 	}
 
@@ -84,14 +84,14 @@ class SessionParser {
 		if (line.parentSession ?? line.branchedFrom) this.#state.forkedAt = at;
 	}
 
-	#readEntry(line: Line): void {
+	#readOtherLine(line: Line): void {
 		const events = this.#events;
 		if (line.usage) events.add(sideUsageOf(line.usage, modelOf(line) ?? this.#state.model));
 		switch (line.type) {
 			case 'model_change':
 			case 'thinking_level_change':
 				// The file appears only with the first prompt, so the session is not listed before it.
-				if (this.#state.isPrompted) this.#addModel();
+				if (this.#state.hasPrompt) this.#addModel();
 				break;
 			case 'session_info': {
 				const name = oneLineOf(line.name);
@@ -126,8 +126,8 @@ class SessionParser {
 
 	#readPrompt({timestamp}: Message): void {
 		this.#events.add({type: 'prompt', joinsTurn: false, typedAt: epochMillisecondsOf(timestamp)});
-		if (!this.#state.isPrompted) this.#addModel();
-		this.#state.isPrompted = true;
+		if (!this.#state.hasPrompt) this.#addModel();
+		this.#state.hasPrompt = true;
 	}
 
 	#readReply(line: Line, {stopReason, content, errorMessage}: Message, response: Digest): void {

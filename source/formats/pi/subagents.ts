@@ -30,7 +30,10 @@ export class Subagents {
 		for (const child of children) this.#add(child, {type: 'brief', text: noDigest});
 	}
 
-	/** Returns whether the result told of any usage. Where the call is unknown, that is the parent's. */
+	/**
+	 * Returns whether the result held the children's tokens. If the call was not seen, the parent
+	 * gets them.
+	 */
 	finish(parent: Thread, {toolCallId, details, isError}: JsonObject): boolean {
 		const children = this.#running.get(toolCallId) ?? [];
 		const results = listOf(fieldsOf(details).results);

@@ -16,7 +16,7 @@ const editingTools = new Set(['edit', 'write']);
 const fileTools = new Set([...editingTools, 'read']);
 
 export class Tools {
-	/** By call: what was asked, to tell whether a failure repeats. */
+	/** A digest of each pending call's tool and input, to tell whether a failure repeats. */
 	readonly #asked: Map<Digest, Digest>;
 
 	constructor(memory: Memory) {

@@ -6,8 +6,8 @@ import type {Machine} from '../machine.ts';
 import {type KnownSession, type Observation, type Observer, pace} from '../observer.ts';
 import {inFoldersOf, panesOf} from '../process-matching.ts';
 import type {Process} from '../process-table.ts';
+import {RecentChange} from '../recent-change.ts';
 import {type ProcessInPane, RunningProcesses} from '../running-processes.ts';
-import {Settling} from '../settling.ts';
 import {openSessions} from './open-sessions.ts';
 import type {ProgramTraits} from './programs.ts';
 
@@ -18,11 +18,11 @@ export class FolderObserver implements Observer {
 	readonly #traits: ProgramTraits;
 	readonly #machine: Machine;
 	readonly #processes: RunningProcesses;
-	readonly #activity = new Settling();
-	/** As of the last look. */
+	readonly #activity = new RecentChange();
+	/** The processes that may serve each open session, as of the last look. */
 	#open = new Map<string, ProcessInPane[]>();
-	/** The sessions whose process was seen to end or to leave them, and their last sign by then. */
-	readonly #left = new Map<string, number>();
+	/** For each session whose process was seen to end or move on: the session's `lastSign` then. */
+	readonly #leftAt = new Map<string, number>();
 	#isAnyBusy = false;
 
 	constructor(traits: ProgramTraits, machine: Machine) {
@@ -34,9 +34,12 @@ export class FolderObserver implements Observer {
 	async look(known: readonly KnownSession[], asOf: number): Promise<Observation> {
 		const {nameInTitle, statusInTitle} = this.#traits;
 		const sessions = known.filter(({hasParent}) => !hasParent);
-		const hasNews = this.#activity.isFresh(String(sum(sessions.map(({lastSign}) => lastSign))));
-		const watchesTitles = hasNews ? Boolean(nameInTitle ?? statusInTitle) : this.#isAnyBusy;
-		const processes = await this.#list(sessions, watchesTitles, asOf);
+		// A new line in any session changes this sum.
+		const hasNews = this.#activity.hasJustChanged(
+			String(sum(sessions.map(({lastSign}) => lastSign))),
+		);
+		const needsTitles = hasNews ? Boolean(nameInTitle ?? statusInTitle) : this.#isAnyBusy;
+		const processes = await this.#list(sessions, needsTitles, asOf);
 		if (!processes) return {reportOn: () => undefined, health: this.#processes.health};
 
 		const open = this.#updateOpen(sessions, processes);
@@ -61,13 +64,14 @@ export class FolderObserver implements Observer {
 		needsTitles: boolean,
 		asOf: number,
 	): Promise<ProcessInPane[] | undefined> {
-		// A line from a session that had no process may mean that a new one has resumed it.
+		// The processes are listed anew when this key changes. It does when a session that had no
+		// process writes a line, since a new process may have resumed it.
 		const key = sessions.map(({id, lastSign}) => (this.#open.has(id) ? id : lastSign)).join();
 		return this.#processes.list(
 			{
 				key,
 				find: async (table) =>
-					inFoldersOf(sessions, withoutHelpers(await this.#traits.find(table))),
+					inFoldersOf(sessions, withoutRelaunches(await this.#traits.find(table))),
 				needsTitles,
 			},
 			asOf,
@@ -81,22 +85,22 @@ export class FolderObserver implements Observer {
 		const before = this.#open;
 		const {isAlive} = this.#machine;
 		for (const {id, lastSign} of sessions) {
-			if (before.get(id)?.some(isAlive) === false) this.#left.set(id, lastSign);
+			if (before.get(id)?.some(isAlive) === false) this.#leftAt.set(id, lastSign);
 		}
-		// A script's run that has finished competes for no process.
-		const contenders = sessions.filter(
+		// A script's session that has finished cannot be the one that a process has open.
+		const mayBeOpen = sessions.filter(
 			(each) => !this.#hasLeft(each) && (each.isAtWork || !each.isHeadless),
 		);
-		this.#open = openSessions(contenders, processes, this.#traits.nameInTitle);
+		this.#open = openSessions(mayBeOpen, processes, this.#traits.nameInTitle);
 		for (const {id, lastSign} of sessions) {
-			if (before.has(id) && !this.#open.has(id)) this.#left.set(id, lastSign);
+			if (before.has(id) && !this.#open.has(id)) this.#leftAt.set(id, lastSign);
 		}
 		return this.#open;
 	}
 
 	/** It has written nothing since its process left it. */
 	#hasLeft({id, lastSign}: KnownSession): boolean {
-		return this.#left.get(id) === lastSign;
+		return this.#leftAt.get(id) === lastSign;
 	}
 
 	#reportOn(session: KnownSession): ProcessReport | undefined {
@@ -110,16 +114,16 @@ export class FolderObserver implements Observer {
 		const sharers = [...this.#open.values()].filter((other) =>
 			other.includes(processes[0] as ProcessInPane),
 		);
-		const [status = 'alive', other] = new Set(statuses);
-		const isCertain = other === undefined && sharers.length <= processes.length;
-		return {status: isCertain ? status : 'alive', panes: panesOf(processes)};
+		const isCertain = new Set(statuses).size === 1 && sharers.length <= processes.length;
+		const status = isCertain ? statuses[0] : undefined;
+		return {status: status ?? 'alive', panes: panesOf(processes)};
 	}
 }
 
 const presumedEndOf = ({lastSign}: KnownSession): number => lastSign + endsAfterLastLine;
 
-/** A launcher starts the program proper under the same name, and the two are one. */
-function withoutHelpers(processes: readonly Process[]): Process[] {
+/** A program may start itself again as a child of the same name. Only the parent counts. */
+function withoutRelaunches(processes: readonly Process[]): Process[] {
 	const pids = new Set(processes.map(({pid}) => pid));
 	return processes.filter(({parent}) => !pids.has(parent));
 }

@@ -17,30 +17,31 @@ export function openSessions(
 	const matches = matchProcesses(sessions, processes, nameInTitle);
 	const open = new Map<string, ProcessInPane[]>();
 	const taken = new Set<ProcessInPane>();
-	for (const session of sessions.toSorted(likeliestOpenFirst)) {
+	for (const session of sessions.toSorted(latestActiveFirst)) {
 		const {processes: inFolder = [], isNamed} = matches.get(session.id) ?? {};
 		const candidates = isNamed ? [...inFolder] : startedBy(session.lastSign, inFolder);
 		const free = candidates.filter((each) => !taken.has(each));
-		// One that began before the session's first line need not have resumed it, so it is likelier.
+		// A process that is older than the session is the likelier owner: a newer one must have
+		// resumed it.
 		const [own] = [...startedBy(session.since, free), ...free];
 		if (own) taken.add(own);
 		// Closing a session in mid-turn by mistake would hide its prompt, so any process keeps it open.
 		if (own || (session.isAtWork && candidates.length > 0)) open.set(session.id, candidates);
 	}
-	return withFewestCandidates(open, sessions);
+	return narrowCandidates(open, sessions);
 }
 
-const likeliestOpenFirst = (a: KnownSession, b: KnownSession): number => b.lastSign - a.lastSign;
+const latestActiveFirst = (a: KnownSession, b: KnownSession): number => b.lastSign - a.lastSign;
 
-/** The latest come first, which leaves the older ones for older sessions. */
+/** The newest come first, which leaves the older ones for older sessions. */
 function startedBy(time: number, processes: readonly ProcessInPane[]): ProcessInPane[] {
 	return processes
 		.filter(({startedAt}) => startedAt <= time + startError)
 		.sort((a, b) => b.startedAt - a.startedAt);
 }
 
-/** Oldest first, a session that has only one likely process takes it from all the others. */
-function withFewestCandidates(
+/** Goes from the oldest session on. One with a single likely process rules it out for the rest. */
+function narrowCandidates(
 	open: Map<string, ProcessInPane[]>,
 	sessions: readonly KnownSession[],
 ): Map<string, ProcessInPane[]> {

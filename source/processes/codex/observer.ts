@@ -16,8 +16,8 @@ import {
 } from '../observer.ts';
 import {inFoldersOf, type Match, matchProcesses, panesOf} from '../process-matching.ts';
 import type {Process, ProcessTable} from '../process-table.ts';
+import {RecentChange} from '../recent-change.ts';
 import {type ProcessInPane, type ProcessQuery, RunningProcesses} from '../running-processes.ts';
-import {Settling} from '../settling.ts';
 import {Daemon, type Threads} from './daemon.ts';
 import {nameInTitle, statusInTitle} from './title.ts';
 
@@ -29,9 +29,9 @@ export class CodexObserver implements Observer {
 	readonly #daemon: Daemon;
 	readonly #processes: RunningProcesses;
 	/** A session has written a line, or a lock has come or gone. */
-	readonly #activity = new Settling();
+	readonly #activity = new RecentChange();
 	/** A session has been opened, closed or named. */
-	readonly #roster = new Settling();
+	readonly #roster = new RecentChange();
 	#hasMarkedTitle = false;
 	/** The open sessions for which the last look found no process. */
 	#withoutProcess = new Set<string>();
@@ -45,7 +45,7 @@ export class CodexObserver implements Observer {
 	async look(sessions: readonly KnownSession[], asOf: number): Promise<Observation> {
 		const locks = listNames(this.folder);
 		const isLocked = ({id}: KnownSession): boolean => locks?.includes(`${id}.lock`) ?? false;
-		const hasNews = this.#activity.isFresh(
+		const hasNews = this.#activity.hasJustChanged(
 			[sum(sessions.map(({lastSign}) => lastSign)), locks].join(),
 		);
 		const threads = await this.#threads(sessions, locks, hasNews);
@@ -55,7 +55,7 @@ export class CodexObserver implements Observer {
 		);
 		const unlisted = open.filter(({id}) => !threads?.has(id));
 		const roster = [locks, open.map(({id, name}) => `${id} ${name}`)].join();
-		const isTitleDue = this.#roster.isFresh(roster) || (hasNews && unlisted.length > 0);
+		const isTitleDue = this.#roster.hasJustChanged(roster) || (hasNews && unlisted.length > 0);
 		// If a session that had only its stale lock writes a line, it has been resumed.
 		const stale = unlisted.filter(({id}) => this.#withoutProcess.has(id));
 		const query: ProcessQuery = {

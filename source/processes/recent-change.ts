@@ -4,11 +4,11 @@ import {second} from '../text/duration.ts';
 const settlesWithin = 2 * second;
 
 /** Tells whether some state on disk has changed in the last moments. */
-export class Settling {
+export class RecentChange {
 	#state: string | undefined;
 	#until = 0;
 
-	isFresh(state: string): boolean {
+	hasJustChanged(state: string): boolean {
 		if (state !== this.#state) this.#until = performance.now() + settlesWithin;
 		this.#state = state;
 		return performance.now() < this.#until;
