@@ -1,6 +1,6 @@
 import type {DocumentKind, Format, Row} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
-import {heapLimit, requireHeap, tooLargeForHeap} from '../system/heap.ts';
+import {collectGarbage, heapLimit, requireHeap, tooLargeForHeap} from '../system/heap.ts';
 import {isTooDeep, ParseError, tooDeep, UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
@@ -18,6 +18,9 @@ import type {Failure, Source} from './source.ts';
 
 /** This much of a file decides whether it is one document or a log. */
 const headSize = 64 * 1024;
+
+/** Left to itself, V8 keeps such a document's text until the timeline is built: 15% of the peak. */
+const largeDocument = 64 * 1024 * 1024;
 
 const otherCompression = /\.(zst|xz|bz2|zip)$/;
 
@@ -97,6 +100,7 @@ export class Intake {
 		if (this.#shape === 'undecided') this.#decide(true);
 		if (typeof this.#shape === 'object') {
 			this.#parseDocument(this.#shape);
+			if (this.#received > largeDocument) collectGarbage();
 			return;
 		}
 		if (mayGrow) this.#lines.settle();

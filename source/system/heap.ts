@@ -28,11 +28,15 @@ export function tooLargeForHeap(bytesNeeded = 0): string {
 /** It is no UserError, since that would count against one file, and the others would be read on. */
 export class HeapFull extends Error {}
 
+export function collectGarbage(): void {
+	v8.setFlagsFromString('--expose-gc');
+	vm.runInNewContext('gc()');
+}
+
 /** Throws unless the heap has room for this many more bytes. */
 export function requireHeap(bytes = 0): void {
 	if (heapUsed() + bytes < worthCollecting) return;
-	v8.setFlagsFromString('--expose-gc');
-	vm.runInNewContext('gc()');
+	collectGarbage();
 	if (heapUsed() + bytes < usable) return;
 	const cause = tooLargeForHeap(2 * (heapUsed() + bytes));
 	throw new HeapFull(`the input is ${cause}\nOr read less: name fewer files, or use --since.`);
