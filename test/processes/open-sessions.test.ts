@@ -98,6 +98,19 @@ test('a title names the open session, even one that has written nothing since it
 	expect(panesBySession(sessions, [titled], opencode.nameInTitle)).toEqual({a: '%1'});
 });
 
+test('a session in mid-turn stays open while its process shows another', () => {
+	const sessions = [
+		session('shown', 1, 2, {name: 'Fix the cart'}),
+		session('hidden', 3, 20, {name: 'Add tax', isAtWork: true}),
+		session('finished', 4, 5, {name: 'Sweep up'}),
+	];
+	const titled = process('%1', 0, {pane: {id: '%1', title: 'OC | Fix the cart'}});
+	expect(panesBySession(sessions, [titled], opencode.nameInTitle)).toEqual({
+		shown: '%1',
+		hidden: '%1',
+	});
+});
+
 test.each([
 	[['node', '/usr/local/bin/gemini', '-p', 'a prompt'], 'gemini'],
 	[['node', '--max-old-space-size=8192', '-r', 'setup.js', '/lib/gemini.js'], 'gemini.js'],

@@ -8,13 +8,16 @@ import type {ProcessInPane} from '../running-processes.ts';
 /** A process's start is known only to about a second. */
 const startError = 2 * second;
 
+const noName: NameInTitle = () => undefined;
+
 /** The processes that may serve each open session, by its id. The other sessions are left out. */
 export function openSessions(
 	sessions: readonly KnownSession[],
 	processes: readonly ProcessInPane[],
-	nameInTitle: NameInTitle = () => undefined,
+	nameInTitle: NameInTitle = noName,
 ): Map<string, ProcessInPane[]> {
 	const matches = matchProcesses(sessions, processes, nameInTitle);
+	const byFolderAlone = matchProcesses(sessions, processes, noName);
 	const open = new Map<string, ProcessInPane[]>();
 	const taken = new Set<ProcessInPane>();
 	for (const session of sessions.toSorted(likeliestOpenFirst)) {
@@ -23,9 +26,16 @@ export function openSessions(
 		const free = candidates.filter((each) => !taken.has(each));
 		// One that began before the session's first line need not have resumed it, so it is likelier.
 		const [own] = [...startedBy(session.since, free), ...free];
-		if (own) taken.add(own);
-		// Closing a session in mid-turn by mistake would hide its prompt, so any process keeps it open.
-		if (own || (session.isAtWork && candidates.length > 0)) open.set(session.id, candidates);
+		if (own) {
+			taken.add(own);
+			open.set(session.id, candidates);
+		} else if (session.isAtWork) {
+			// Closing a session in mid-turn by mistake would hide its prompt, so any process keeps it
+			// open. That includes one whose title names another session: OpenCode runs several at once.
+			const all = session.isHeadless ? [] : (byFolderAlone.get(session.id)?.processes ?? []);
+			const hosts = candidates.length > 0 ? candidates : startedBy(session.lastSign, all);
+			if (hosts.length > 0) open.set(session.id, hosts);
+		}
 	}
 	return withFewestCandidates(open, sessions);
 }
