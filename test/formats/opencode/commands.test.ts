@@ -33,7 +33,7 @@ function busyDay(place, layout) {
 	reply.call(5, 'question', {questions: [{question: marker}]}).end(8);
 	reply.end(8, {usage: usage(100, 20, {cost: 0.5})});
 	session.answer(9, {error: 400}).prompt(11).answer(12);
-	return database.file;
+	return database;
 }
 
 describe.each(layouts)('in $name', (layout) => {
@@ -69,7 +69,7 @@ describe.each(layouts)('in $name', (layout) => {
 
 	test('an export gives the same replay as the database', async () => {
 		const place = scratch();
-		const file = busyDay(place, layout);
+		const {file} = busyDay(place, layout);
 		const record = place.write('crew.json', output(['export', file, '--at', stamp(13)], {place}));
 		const replay = async (from) => {
 			const {at, state, json} = sessionViewsOf(await load(from), 's1');
@@ -85,7 +85,7 @@ describe.each(layouts)('in $name', (layout) => {
 
 	test('no prompt, command, output or secret is kept or printed', async () => {
 		const place = scratch();
-		const file = busyDay(place, layout);
+		const {file} = busyDay(place, layout);
 		expect(sessionViewsOf(await load(file)).kept()).not.toContain(marker);
 		const commands = ['snapshot', 'snapshot --json', 'report', 'export', 'incidents --json'];
 		for (const command of commands) {
@@ -95,8 +95,28 @@ describe.each(layouts)('in $name', (layout) => {
 		}
 	});
 
+	test('a wrong value in any field spoils no other session', async () => {
+		const database = busyDay(scratch(), layout);
+		const {sqlite, file} = database;
+		database.session(0, 'good').prompt(0).answer(1);
+		for (const table of layout === version1 ? ['message', 'part'] : [layout.messages]) {
+			sqlite.exec(`CREATE TEMP TABLE saved AS SELECT id, data FROM ${table}`);
+			const fields = sqlite.prepare('SELECT DISTINCT fullkey FROM saved, json_tree(data)').all();
+			const spoil = sqlite.prepare(`UPDATE ${table} SET data = json_set(saved.data, ?, json(?))
+				FROM saved WHERE saved.id = ${table}.id AND session_id != 'good'`);
+			for (const {fullkey} of fields) {
+				for (const value of ['null', '[null]', '1e300']) {
+					spoil.run(fullkey, value);
+					const {state} = sessionViewsOf(await load(file), 'good');
+					expect(state(13), `${fullkey} = ${value}`).toBe('your_turn');
+				}
+			}
+			sqlite.exec('DROP TABLE saved');
+		}
+	});
+
 	test('only the tables of sessions and messages are read', async () => {
-		const file = busyDay(scratch(), layout);
+		const {file} = busyDay(scratch(), layout);
 		const select = vi.spyOn(Connection.prototype, 'select');
 		onTestFinished(() => select.mockRestore());
 		await load(file);
