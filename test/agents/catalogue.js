@@ -3,11 +3,13 @@ import {claudeCode} from './programs/claude-code.js';
 import {codex} from './programs/codex.js';
 import {copilotCli} from './programs/copilot-cli.js';
 import {geminiCli} from './programs/gemini-cli.js';
+import {opencode, opencode2} from './programs/opencode.js';
 import {pi} from './programs/pi.js';
 import * as claudeCodeScenarios from './scenarios/claude-code.js';
 import * as codexScenarios from './scenarios/codex.js';
 import * as copilotCliScenarios from './scenarios/copilot-cli.js';
 import * as geminiCliScenarios from './scenarios/gemini-cli.js';
+import * as opencodeScenarios from './scenarios/opencode.js';
 import * as piScenarios from './scenarios/pi.js';
 
 export const programs = [
@@ -16,4 +18,6 @@ export const programs = [
 	{...copilotCli, scenarios: copilotCliScenarios.scenarios},
 	{...pi, scenarios: piScenarios.scenarios},
 	{...geminiCli, scenarios: geminiCliScenarios.scenarios},
+	{...opencode, scenarios: opencodeScenarios.scenarios},
+	{...opencode2, scenarios: opencodeScenarios.scenariosOfVersion2},
 ];

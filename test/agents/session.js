@@ -5,6 +5,9 @@ import {listProcesses} from './processes.js';
 import {Pane, shellPrompt} from './tmux.js';
 import {poll} from './waiting.js';
 
+/** OpenCode takes over 20 seconds on a busy machine. */
+const longestStart = 60_000;
+
 export class Session {
 	/** The scripts that this session was asked for. The first gives it its id and its title. */
 	scripts = [];
@@ -35,12 +38,14 @@ export class Session {
 		return this.givenName ?? title ?? this.program.defaultName ?? 'main';
 	}
 
-	async launch({args = [], env = [], headless}) {
-		const allArgs = headless ? [...this.program.headless(headless.prompt), ...args] : args;
+	async launch({args = [], env = [], headless, usualArgs = this.program.args ?? []}) {
+		const mode = headless ? this.program.headless(headless.prompt) : [];
+		const allArgs = [...mode, ...usualArgs, ...args];
 		await this.program.prepare?.(allArgs);
 		this.world.log('launch', {pane: this.pane.id, args: allArgs, env});
 		await this.pane.run(['env', ...env, this.program.command, ...allArgs]);
-		await (headless ? this.#follow(headless) : this.pane.shows(this.program.screens.ready));
+		const {ready} = this.program.screens;
+		await (headless ? this.#follow(headless, longestStart) : this.pane.shows(ready, longestStart));
 	}
 
 	/** Codex takes a text and an Enter that arrive together for a paste, so a pause comes between. */
@@ -59,6 +64,14 @@ export class Session {
 		await this.pane.press(...keys);
 	}
 
+	async interrupt() {
+		const {escapeAgain} = this.program.screens;
+		await this.press('Escape');
+		if (!escapeAgain) return;
+		await this.pane.shows(escapeAgain);
+		await this.press('Escape');
+	}
+
 	/** Sends a prompt that the model answers with these steps, and returns the script. */
 	async ask(...steps) {
 		const script = this.world.model.script(...steps);
@@ -67,9 +80,9 @@ export class Session {
 		return script;
 	}
 
-	async #follow(script) {
+	async #follow(script, timeout) {
 		this.scripts.push(script);
-		await this.pane.shows(() => script.agentId);
+		await this.pane.shows(() => script.agentId, timeout);
 	}
 
 	/** A test of the screen: the script's closing text is there, and the program awaits a prompt. */

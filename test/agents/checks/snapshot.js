@@ -38,7 +38,7 @@ function sessionProblems(snapshot, session, wanted) {
 		...(isExcused ? [] : differs('state', wanted.state)),
 		...(isExcused ? [] : differs('reason', wanted.reason ?? null)),
 		...differs('resets_at', isoTime(wanted.resetsAt)),
-		...differs('program', session.program.name),
+		...differs('program', session.program.format ?? session.program.name),
 		// Equal names get four characters of the id.
 		...differs('name', session.name, agent.name.replace(/:\w{4}$/, '')),
 		...differs('pane', isOpen && wanted.hasPane !== false ? session.pane.id : null),

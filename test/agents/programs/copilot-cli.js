@@ -85,6 +85,7 @@ export const copilotCli = {
 		editPermission: /Do you want to (create|edit)/,
 		question: /Copilot needs information/,
 		plan: /Plan Ready for Review/,
+		escapeAgain: /esc again/,
 		interrupted: /Operation cancelled by user/,
 		compacting: /Compacting/,
 		compacted: /Compaction completed/,

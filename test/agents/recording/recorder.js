@@ -17,6 +17,8 @@ const kept = [
 	'copilot/session-state',
 	'home/.pi/agent/sessions',
 	'home/.gemini/tmp',
+	'data/opencode/opencode.db',
+	'data/opencode/opencode.db-wal',
 ];
 const isPidFile = (file) => /^claude\/sessions\/\d+\.json$/.test(file);
 

@@ -10,22 +10,16 @@ import {longTurn} from './turns.js';
 
 const allowsSlowCommand = {args: ['--allow-tool=shell(sh:*)']};
 
-async function escapeTwice(session) {
-	await session.press('Escape');
-	await session.pane.shows(/esc again/);
-	await session.press('Escape');
-}
-
 async function interrupt({program: {screens, calls}, folder, check, start}) {
 	const session = await start(allowsSlowCommand);
 	await session.ask(calls.slowCommand());
 	await session.pane.shows(() => fs.existsSync(path.join(folder, 'started')));
-	await escapeTwice(session);
+	await session.interrupt();
 	await check.moment('Esc during a command', session, screens.interrupted, yourTurn);
 	await session.ask(held());
 	await check.moment('the next turn', session, screens.working, working);
 	// With no reply yet, this takes the prompt back and cuts it out of the log.
-	await escapeTwice(session);
+	await session.interrupt();
 	await check.moment('Esc before any reply', session, screens.ready, yourTurn);
 }
 

@@ -1,7 +1,7 @@
 // The ways in which a session ends, in a program whose process is the one in the pane.
 import {held} from '../model/steps.js';
 import {shellPrompt} from '../tmux.js';
-import {idle, waiting, working, yourTurn} from './expectations.js';
+import {awaitingPermission, idle, waiting, working, yourTurn} from './expectations.js';
 import {question} from './prompts.js';
 
 export async function afterOneTurn({check, start}, options) {
@@ -12,13 +12,18 @@ export async function afterOneTurn({check, start}, options) {
 }
 
 /** A program that never asks for permission gets a question instead. */
-export async function atPrompt({program: {calls, screens}, check, start}, options) {
+export async function atPrompt({program, check, start}, options) {
+	const {calls, screens} = program;
 	const session = await start(options);
-	const [call, screen, reason] = screens.commandPermission
-		? [calls.command('waiting.txt'), screens.commandPermission, 'permission']
-		: [calls.question(...question), screens.question, 'question'];
+	const [call, screen, expected] = screens.commandPermission
+		? [
+				calls.command('waiting.txt'),
+				screens.commandPermission,
+				awaitingPermission(program, 'command'),
+			]
+		: [calls.question(...question), screens.question, waiting('question')];
 	await session.ask(call);
-	await check.moment('at a prompt', session, screen, waiting(reason));
+	await check.moment('at a prompt', session, screen, expected);
 	return session;
 }
 

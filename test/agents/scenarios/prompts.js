@@ -1,6 +1,6 @@
 // Permission prompts and questions, in any program.
 import {held} from '../model/steps.js';
-import {waiting, working, yourTurn} from './expectations.js';
+import {awaitingPermission, waiting, working, yourTurn} from './expectations.js';
 
 export const question = [
 	'Which shelf comes first?',
@@ -11,10 +11,11 @@ export const question = [
 ];
 
 /** Plays a prompt that `keys` answers, and the rest of its turn. */
-export async function answered({program, check}, session, {label, call, screen, reason, keys}) {
+export async function answered({program, check}, session, prompt) {
+	const {label, call, screen, reason, keys, expected = waiting(reason)} = prompt;
 	const reply = held();
 	const script = await session.ask(call, reply);
-	await check.moment(label, session, screen, waiting(reason));
+	await check.moment(label, session, screen, expected);
 	await check.jumpTo(label, session);
 	await session.press(...keys);
 	const hasGoneOn = (text) => program.screens.working.test(text) && !screen.test(text);
@@ -23,31 +24,31 @@ export async function answered({program, check}, session, {label, call, screen, 
 	await check.moment(`${label}, finished`, session, session.finished(script), yourTurn);
 }
 
-async function approvedThenRefused(stage, session, callFor, screen) {
+async function approvedThenRefused(stage, session, kind) {
 	const {program, check} = stage;
-	const {keys, screens} = program;
+	const {keys, screens, calls} = program;
+	const screen = screens[`${kind}Permission`];
+	const expected = awaitingPermission(program, kind);
 	await answered(stage, session, {
 		label: 'a permission prompt',
-		call: callFor('approved.txt'),
+		call: calls[kind]('approved.txt'),
 		screen,
-		reason: 'permission',
+		expected,
 		keys: keys.approve,
 	});
-	await session.ask(callFor('refused.txt'));
-	await check.moment('a second permission prompt', session, screen, waiting('permission'));
+	await session.ask(calls[kind]('refused.txt'));
+	await check.moment('a second permission prompt', session, screen, expected);
 	await session.press(...keys.refuse);
-	await check.moment('the permission is refused', session, screens.interrupted, yourTurn);
+	const refused = screens.refused ?? screens.interrupted;
+	await check.moment('the permission is refused', session, refused, yourTurn);
 }
 
 export async function commandPermission(stage, options) {
-	const {calls, screens} = stage.program;
-	const session = await stage.start(options);
-	await approvedThenRefused(stage, session, calls.command, screens.commandPermission);
+	await approvedThenRefused(stage, await stage.start(options), 'command');
 }
 
 export async function editPermission(stage) {
-	const {calls, screens} = stage.program;
-	await approvedThenRefused(stage, await stage.start(), calls.edit, screens.editPermission);
+	await approvedThenRefused(stage, await stage.start(), 'edit');
 }
 
 /** An edit's call and its prompt are reported milliseconds apart, in either order, so once proves little. */
@@ -67,13 +68,19 @@ export async function repeatedEdits({program: {calls, screens, keys}, check, sta
 }
 
 /** Each prompt follows the answer to the last at once, and is still a need of its own. */
-export async function promptsInARow({program: {calls, screens, keys}, check, start}) {
+export async function promptsInARow({program, check, start}) {
+	const {calls, screens, keys} = program;
 	const session = await start();
 	const files = ['first.txt', 'second.txt', 'third.txt'];
 	const script = await session.ask(...files.map(calls.command));
 	for (const file of files) {
 		const asks = (screen) => screens.commandPermission.test(screen) && screen.includes(file);
-		await check.moment(`a prompt for ${file}`, session, asks, waiting('permission'));
+		await check.moment(
+			`a prompt for ${file}`,
+			session,
+			asks,
+			awaitingPermission(program, 'command'),
+		);
 		await session.press(...keys.approve);
 	}
 	await check.moment('the commands have finished', session, session.finished(script), yourTurn);

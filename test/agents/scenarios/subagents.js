@@ -1,6 +1,6 @@
 // A sub-agent that works, asks for permission and finishes, in any program.
 import {held} from '../model/steps.js';
-import {waiting, working, yourTurn} from './expectations.js';
+import {awaitingPermission, working, yourTurn} from './expectations.js';
 
 /**
  * `stepsAfterSpawn` gives the parent's further steps for the sub-agent's script, and `parentWaits`
@@ -21,7 +21,7 @@ export async function subagent(stage, {options, stepsAfterSpawn = () => [], pare
 	await check.jumpTo("from a sub-agent to its parent's pane", session, child.agentId);
 
 	first.release(calls.command('counted.txt'));
-	const asking = withChild(waiting('permission'), 'waiting');
+	const asking = withChild(awaitingPermission(program, 'command'), 'waiting');
 	await check.moment('the sub-agent is at a prompt', session, screens.commandPermission, asking);
 	await check.jump("to the sub-agent's prompt", session, () => stage.crewTop.run('jump'));
 	await session.press(...keys.approve);

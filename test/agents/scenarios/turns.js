@@ -43,11 +43,11 @@ export async function interrupt({program: {screens, calls}, folder, check, start
 	const session = await start();
 	await session.ask(calls.slowCommand());
 	await session.pane.shows(() => fs.existsSync(path.join(folder, 'started')));
-	await session.press('Escape');
+	await session.interrupt();
 	await check.moment('Esc during a command', session, screens.interrupted, yourTurn);
 	await session.ask(held());
 	await check.moment('the next turn', session, screens.working, working);
-	await session.press('Escape');
+	await session.interrupt();
 	const hasStopped = (screen) => !screens.working.test(screen);
 	await check.moment('Esc before any reply', session, hasStopped, yourTurn);
 }

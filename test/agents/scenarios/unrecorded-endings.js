@@ -9,7 +9,7 @@ import {idle, working, yourTurn} from './expectations.js';
 
 const minute = {after: 61_000};
 
-async function areClosed({crewTop, check}, label, ...sessions) {
+export async function areClosed({crewTop, check}, label, ...sessions) {
 	const isCalm = (screen) => /Nobody needs you/.test(screen) && !/\d working/.test(screen);
 	const hasSeen = await poll(async () => isCalm(await crewTop.pane.screen()), 4000);
 	check.also(label, hasSeen ? [] : ['the live screen still shows a session as open']);

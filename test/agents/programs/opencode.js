@@ -1,0 +1,101 @@
+// OpenCode 1.x and 2.x: their settings, how to start them, their tools, and what their screens show.
+import fs from 'node:fs';
+import path from 'node:path';
+import * as anthropic from '../model/anthropic.js';
+
+function configure({modelUrl}, more) {
+	const root = path.join(process.env.XDG_CONFIG_HOME, 'opencode');
+	const write = (name, content) => fs.writeFileSync(path.join(root, name), JSON.stringify(content));
+	const options = {baseURL: `${modelUrl}/v1`, apiKey: 'made-up-key-for-the-mock-model'};
+	// 1.x downloads its plugin package at start, unless that seems to be installed.
+	fs.mkdirSync(path.join(root, 'node_modules'), {recursive: true});
+	write('package-lock.json', {packages: {'': {dependencies: {'@opencode-ai/plugin': '*'}}}});
+	write('opencode.json', {
+		model: 'mock/mock-1',
+		provider: {mock: {npm: '@ai-sdk/anthropic', options, models: {'mock-1': {}}}},
+		enabled_providers: ['mock'],
+		share: 'disabled',
+		permission: {bash: {'*': 'ask', 'sh slow.sh': 'allow'}, edit: 'ask'},
+		...more,
+	});
+	const off = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'FREE_MODELS'];
+	return Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, '1']));
+}
+
+function read(request, body) {
+	const asked = anthropic.read(request, body);
+	if (!asked) return undefined;
+	const {headers} = request;
+	const agentId = headers['x-opencode-session-id'] ?? headers['x-session-affinity'];
+	const isSummary = /summar/i.test(asked.history.at(-1).prompt);
+	return {...asked, agentId, purpose: isSummary ? 'summary' : asked.purpose};
+}
+
+const callsWith = ({shell, subagent, agentField, pathField}) => ({
+	command: (file) => ({tool: shell, input: {command: `touch ${file}`, timeout: 2000}}),
+	slowCommand: () => ({tool: shell, input: {command: 'sh slow.sh'}}),
+	edit: (file) => ({
+		tool: 'write',
+		input: {[pathField]: path.resolve('shop', file), content: 'tidy\n'},
+	}),
+	question: (question, options) => ({
+		tool: 'question',
+		input: {questions: [{question, header: 'Shelf', options}]},
+	}),
+	spawn: (prompt) => ({
+		tool: subagent,
+		input: {description: 'Count the stock', prompt, [agentField]: 'general'},
+	}),
+});
+
+export const opencode = {
+	name: 'opencode',
+	package: 'opencode-ai',
+	version: '1.19.5',
+	installScript: 'postinstall.mjs',
+	command: 'opencode',
+	api: {...anthropic, read},
+	configure,
+	defaultName: 'shop',
+	clearCommand: '/new',
+	headless: (prompt) => ['run', prompt],
+	resume: (id) => ['--session', id],
+	recordsResetTime: false,
+	permissionGuessedAfter: {command: 3000, edit: 10_000},
+	keys: {approve: ['Enter'], refuse: ['Escape']},
+	calls: callsWith({
+		shell: 'bash',
+		subagent: 'task',
+		agentField: 'subagent_type',
+		pathField: 'filePath',
+	}),
+	screens: {
+		ready: /^(?![\s\S]*esc (again to )?interrupt)[\s\S]*ctrl\+p commands/,
+		working: /esc (again to )?interrupt/,
+		commandPermission: /Permission required/,
+		editPermission: /Permission required/,
+		question: /esc dismiss/,
+		refused: /^(?![\s\S]*(Permission required|esc interrupt))[\s\S]*refused\.txt/,
+		escapeAgain: /esc again/,
+		interrupted: /interrupted/,
+		compacted: /^(?![\s\S]*esc interrupt)[\s\S]*is being tidied/,
+		retrying: /retry/i,
+		failed: /The mock says/,
+	},
+};
+
+const localServers = ['ollama', 'lmstudio', 'vllm'].map((name) => `-opencode.provider.${name}`);
+
+export const opencode2 = {
+	...opencode,
+	name: 'opencode-2',
+	format: 'opencode',
+	package: '@opencode/cli',
+	version: '2.2.5',
+	// Without this, sessions run in a background service.
+	args: ['--standalone'],
+	configure: (place) => configure(place, {plugins: localServers}),
+	// Ten seconds after the command's timeout.
+	permissionGuessedAfter: {command: 12_000, edit: 10_000},
+	calls: callsWith({shell: 'shell', subagent: 'subagent', agentField: 'agent', pathField: 'path'}),
+};

@@ -1,0 +1,68 @@
+import {held} from '../model/steps.js';
+import {afterOneTurn} from './endings.js';
+import {waiting, working, yourTurn} from './expectations.js';
+import {failedTurn, retries} from './failures.js';
+import {twoSessions} from './jumps.js';
+import {
+	asksQuestion,
+	commandPermission,
+	editPermission,
+	promptsInARow,
+	question,
+} from './prompts.js';
+import {subagent} from './subagents.js';
+import {interrupt, longTurn, plainTurn, queuedPrompt} from './turns.js';
+import {areClosed, unrecordedEndings} from './unrecorded-endings.js';
+
+/** A session goes on when the person turns to another one in the same pane. */
+async function hiddenSession({program: {calls, screens}, check, start}) {
+	const hidden = await start();
+	const reply = held();
+	await hidden.ask(reply);
+	await check.moment('at work', hidden, screens.working, working);
+	const shown = await hidden.clear();
+	const script = await shown.ask();
+	await check.moment('a turn in another session', shown, shown.finished(script), yourTurn);
+	reply.release(calls.question(...question));
+	await check.moment('the hidden session asks', hidden, undefined, waiting('question'));
+	await check.jumpTo('to the hidden session', hidden);
+}
+
+async function compaction(stage) {
+	const {program, model, check} = stage;
+	const session = await afterOneTurn(stage);
+	model.summary = held();
+	await session.send('/compact');
+	await check.moment('during /compact', session, program.screens.working, working);
+	model.summary.release({text: '## Objective\nThe shop is being tidied.'});
+	await check.moment('after /compact', session, program.screens.compacted, yourTurn);
+}
+
+export const scenarios = {
+	'long-turn': longTurn,
+	'plain-turn': plainTurn,
+	'command-permission': commandPermission,
+	'edit-permission': editPermission,
+	'prompts-in-a-row': promptsInARow,
+	question: asksQuestion,
+	'foreground-subagent': (stage) =>
+		subagent(stage, {parentWaits: (screen) => stage.program.screens.working.test(screen)}),
+	interrupt,
+	'queued-prompt': queuedPrompt,
+	retries,
+	'failed-turn': failedTurn,
+	'two-sessions': twoSessions,
+	'hidden-session': hiddenSession,
+	compaction,
+	...unrecordedEndings,
+};
+
+/** By default 2.x runs its sessions in a service, which outlives the pane. */
+async function backgroundService(stage) {
+	const session = await afterOneTurn(stage, {usualArgs: []});
+	await stage.check.jumpTo('to a session of the service', session);
+	await session.closePane();
+	await areClosed(stage, 'the pane is closed', session);
+}
+
+export const scenariosOfVersion2 = {...scenarios, 'background-service': backgroundService};
