@@ -33,11 +33,15 @@ export function tooLargeForHeap(bytesNeeded = 0): string {
 /** Not a UserError: that would fail only one file, and crew-top would go on to read the others. */
 export class HeapFull extends Error {}
 
+export function collectGarbage(): void {
+	v8.setFlagsFromString('--expose-gc');
+	vm.runInNewContext('gc()');
+}
+
 /** Throws unless the heap has room for this many more bytes. */
 export function requireHeap(bytes = 0): void {
 	if (heapUsed() + bytes < worthCollecting) return;
-	v8.setFlagsFromString('--expose-gc');
-	vm.runInNewContext('gc()');
+	collectGarbage();
 	if (heapUsed() + bytes < usable) return;
 	const cause = tooLargeForHeap(2 * (heapUsed() + bytes));
 	throw new HeapFull(`the input is ${cause}\nOr read less: name fewer files, or use --since.`);
