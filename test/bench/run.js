@@ -1,4 +1,4 @@
-// npm run bench [-- name…]. docs/performance.md gives the method of each row.
+// npm run bench [-- name…]. Each file in rows/ begins with its method.
 import os from 'node:os';
 import {tableOf} from './figures.js';
 import {backlog} from './rows/backlog.js';

@@ -1,4 +1,6 @@
 // A synthetic DinoStack log, as its hooks write it: a start and a completion for each spawn.
+// A spawn starts every 30 seconds, and one in 25 stalls. Twelve tickets are under way at once, each
+// with six spawns and two rounds of review. 1,000,000 rows span 174 days.
 import fs from 'node:fs';
 import {createRandom} from './random.js';
 

@@ -1,4 +1,6 @@
 // The cost of a row must not depend on how much its agent already holds.
+// A crew-events item has a commission and a step. A DinoStack item has a running spawn, and a
+// finished one whose rows have no id.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {compared} from '../figures.js';

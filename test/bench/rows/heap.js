@@ -1,3 +1,5 @@
+// Steps back through a replay, one awaited frame at a time. Heap and buffers are read after a
+// forced collection.
 import fs from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {compared, megabytes} from '../figures.js';

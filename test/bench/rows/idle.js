@@ -1,3 +1,6 @@
+// CPU time of all threads over 30 seconds, on 1,000 rows with spawns running, beside btop with its
+// defaults. Ages are redrawn once a minute, and those 30 seconds hold all of that frame or none of
+// it, so `sessions` is the steadier figure.
 import {setTimeout as sleep} from 'node:timers/promises';
 import {compared, notInstalled, percent} from '../figures.js';
 import {countCpu} from '../measure.js';

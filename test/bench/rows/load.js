@@ -1,3 +1,5 @@
+// `snapshot --json` on a DinoStack log. The floor reads 64 KB chunks and calls `JSON.parse` on each
+// line, and lnav counts the rows by agent.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {bounded, compared, megabytes, notInstalled} from '../figures.js';

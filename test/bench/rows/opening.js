@@ -1,3 +1,5 @@
+// From the start of the process to the progress bar, and from `q` to its exit at seven points of
+// the load.
 import {bounded, compared} from '../figures.js';
 import {interleave, median} from '../measure.js';
 import {Terminal, timeToFirstFrame} from '../terminal.js';

@@ -1,3 +1,5 @@
+// `snapshot --json` on a Crew Record that has one work item and two deliveries for every four
+// events.
 import assert from 'node:assert/strict';
 import {bounded, compared, megabytes} from '../figures.js';
 import {writeRecord} from '../inputs/record.js';

@@ -1,4 +1,6 @@
 // From a key or an append to the bytes of the frame that answers it.
+// Replay shows all of the log with the timeline up, and live shows the last 24 hours. A filter is
+// opening the list plus applying a choice, with a new name and time each round.
 import {setTimeout as sleep} from 'node:timers/promises';
 import {showsWorking, timeAppend} from '../appending.js';
 import {compared} from '../figures.js';

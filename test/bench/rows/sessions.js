@@ -1,4 +1,5 @@
 // Ten open sessions in a private tmux server: stand-ins that sleep, and a mock of Codex's daemon.
+// The `tmux` that crew-top runs once a minute for each program is not counted.
 import fs from 'node:fs';
 import path from 'node:path';
 import {active, idle, MockDaemon} from '../../support/mock-daemon.js';

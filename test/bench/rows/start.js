@@ -1,3 +1,4 @@
+// From the start of the process to the first whole frame, or to the exit of `status`.
 import assert from 'node:assert/strict';
 import {compared} from '../figures.js';
 import {interleave, median, medianTime, timed} from '../measure.js';

@@ -1,3 +1,5 @@
+// 6,000 rows, 10 ms apart, on top of 1,000. The screen's count of finished work must then have
+// grown by 3,000.
 import fs from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {bounded, percent} from '../figures.js';

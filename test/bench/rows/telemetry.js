@@ -1,3 +1,4 @@
+// A live screen follows a Collector's file while a synthetic fleet adds to it.
 import fs from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {bounded, compared, megabytes, percent} from '../figures.js';

@@ -1,3 +1,5 @@
+// Claude Code transcripts with lines of 1.1 KB on average; real ones are about 1 KB. Tokens must
+// agree with ccusage's.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {bounded, compared, megabytes, notInstalled} from '../figures.js';
