@@ -5,7 +5,7 @@ import {listProcesses} from './processes.js';
 import {Pane, shellPrompt} from './tmux.js';
 import {poll} from './waiting.js';
 
-/** OpenCode takes over 20 seconds on a busy machine. */
+/** On a busy machine OpenCode takes over 20 seconds to start, and again to send its first request. */
 const longestStart = 60_000;
 
 export class Session {
@@ -45,7 +45,7 @@ export class Session {
 		this.world.log('launch', {pane: this.pane.id, args: allArgs, env});
 		await this.pane.run(['env', ...env, this.program.command, ...allArgs]);
 		const {ready} = this.program.screens;
-		await (headless ? this.#follow(headless, longestStart) : this.pane.shows(ready, longestStart));
+		await (headless ? this.#follow(headless) : this.pane.shows(ready, longestStart));
 	}
 
 	/** Codex takes a text and an Enter that arrive together for a paste, so a pause comes between. */
@@ -80,9 +80,9 @@ export class Session {
 		return script;
 	}
 
-	async #follow(script, timeout) {
+	async #follow(script) {
 		this.scripts.push(script);
-		await this.pane.shows(() => script.agentId, timeout);
+		await this.pane.shows(() => script.agentId, longestStart);
 	}
 
 	/** A test of the screen: the script's closing text is there, and the program awaits a prompt. */
