@@ -5,7 +5,7 @@ import path from 'node:path';
 import v8 from 'node:v8';
 import {crc32} from 'node:zlib';
 import {digest} from '../store/digest.ts';
-import {listNames, statOf} from '../system/stat.ts';
+import {listNames, statOf, whyUnwritable} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
 import {causeOf, codeOf, isTooDeep} from '../text/user-error.ts';
 
@@ -54,7 +54,8 @@ export class CacheStore {
 		} catch (error) {
 			if (isTooDeep(error)) return;
 			if (!codeOf(error)) throw error;
-			this.trouble = `${this.#folder}: ${causeOf(error)}`;
+			// On a read-only file system, Node's mkdir blames a missing folder.
+			this.trouble = whyUnwritable(this.#folder) ?? `${this.#folder}: ${causeOf(error)}`;
 		}
 	}
 

@@ -237,7 +237,7 @@ describe('the store', () => {
 		store.set('key', 1);
 		expect([store.get('key'), store.trouble]).toEqual([
 			undefined,
-			expect.stringContaining('file/cache: '),
+			expect.stringContaining('/file: not a folder'),
 		]);
 	});
 });
