@@ -43,7 +43,8 @@ export class DatabaseFile {
 	#connection: Connection | undefined;
 	#identity: string | undefined;
 	/** What the connection last read in full. */
-	#content: string | undefined;
+	/** The version and the scope that were last read. */
+	#lastRead: string | undefined;
 	#reading: {source: Source; parse: DatabaseParser; layout: unknown} | undefined;
 
 	constructor(file: WatchedFile, formats: readonly Format[], live: boolean) {
@@ -83,7 +84,7 @@ export class DatabaseFile {
 	close(): void {
 		this.#connection?.close();
 		this.#connection = undefined;
-		this.#content = undefined;
+		this.#lastRead = undefined;
 		this.isUnsettled = false;
 	}
 
@@ -92,8 +93,8 @@ export class DatabaseFile {
 		this.#connection ??= await Connection.open(file.path);
 		const connection = this.#connection;
 		const versions = await connection.versions();
-		const content = JSON.stringify([versions.content, file.scope]);
-		if (content === this.#content) return false;
+		const stamp = JSON.stringify([versions.content, file.scope]);
+		if (stamp === this.#lastRead) return false;
 
 		const before = this.#reading;
 		if (!before?.source.keepsHistory || before.layout !== versions.layout) {
@@ -110,7 +111,7 @@ export class DatabaseFile {
 		await parse(connection, file.scope ?? {roots: undefined, since: -Infinity});
 		const isReplaced = file.current !== source || before?.source !== source;
 		file.current = source;
-		this.#content = content;
+		this.#lastRead = stamp;
 		return isReplaced || sizeOf() > size;
 	}
 

@@ -31,6 +31,9 @@ export type FilesOptions = {
 	readonly onPipeData: () => void;
 };
 
+/** A file that may be half written is read again, even if it does not change. */
+type Outcome = 'done' | 'read again';
+
 export class Files {
 	/** By real path, so that a file named twice counts once. */
 	readonly watched = new Map<string, WatchedFile>();
@@ -88,7 +91,7 @@ export class Files {
 			} catch (error) {
 				if (!codeOf(error) && !(error instanceof UserError)) throw error;
 				file.trouble = causeOf(error);
-				changed = this.#lose(file, codeOf(error) === 'ENOENT') || changed;
+				changed = this.#noteUnreadable(file, codeOf(error) === 'ENOENT') || changed;
 			}
 			changed ||= file.trouble !== troubleBefore;
 			if (this.watched.size > knownBefore)
@@ -103,6 +106,7 @@ export class Files {
 		for (const pipe of this.pipes.values()) pipe.close();
 	}
 
+	/** Returns whether it has changed. */
 	async #refreshFile(file: WatchedFile): Promise<boolean> {
 		if (this.pipes.has(file.path)) return false;
 		const stats = fs.statSync(file.path);
@@ -132,11 +136,10 @@ export class Files {
 			throw error;
 		});
 		if (wasMissing || (before && !tail)) this.#findRotatedAway(file);
-		const isRead = await (tail
-			? this.#readOn(file, tail, descriptor, opened)
-			: this.#readAfresh(file, descriptor, opened));
+		if (tail) await this.#readOn(file, tail, descriptor, opened);
+		const outcome = tail ? 'done' : await this.#readAfresh(file, descriptor, opened);
 		file.stats = opened;
-		file.version = isRead ? versionOf(opened) : undefined;
+		file.version = outcome === 'done' ? versionOf(opened) : undefined;
 		return true;
 	}
 
@@ -155,14 +158,13 @@ export class Files {
 		}
 	}
 
-	async #readOn(file: WatchedFile, tail: Tail, descriptor: number, stats: fs.Stats): Promise<true> {
+	async #readOn(file: WatchedFile, tail: Tail, descriptor: number, stats: fs.Stats): Promise<void> {
 		tail.attach(descriptor);
 		try {
 			await tail.drain(this.#options.live, this.#options.onBytes);
 		} finally {
 			this.#holdOrClose(file, tail, stats);
 		}
-		return true;
 	}
 
 	/**
@@ -178,19 +180,20 @@ export class Files {
 	}
 
 	/** A compressed file has no place to go on from, so each version replaces the last. */
-	async #readCompressed(file: WatchedFile, descriptor: number): Promise<true> {
+	async #readCompressed(file: WatchedFile, descriptor: number): Promise<void> {
 		const intake = new Intake(new Source(file.name, file.project), this.#options.formats);
 		const packed = fs.createReadStream('', {fd: descriptor, start: 0});
 		packed.on('data', (chunk) => this.#options.onBytes(chunk.length));
 		await unpack(packed, intake);
 		file.offer(intake.source, intake.hasHalfLine, true);
-		return true;
 	}
 
-	/** False if the file is worth reading again even though it does not change. */
-	async #readAfresh(file: WatchedFile, descriptor: number, stats: fs.Stats): Promise<boolean> {
+	async #readAfresh(file: WatchedFile, descriptor: number, stats: fs.Stats): Promise<Outcome> {
 		requireHeap();
-		if (startsLikeGzip(descriptor)) return this.#readCompressed(file, descriptor);
+		if (startsLikeGzip(descriptor)) {
+			await this.#readCompressed(file, descriptor);
+			return 'done';
+		}
 		const {formats, live, detail, cache, onBytes} = this.#options;
 		const source = new Source(file.name, file.project);
 		const cached = cache?.find(file.path, descriptor, stats);
@@ -208,12 +211,14 @@ export class Files {
 		} finally {
 			this.#holdOrClose(file, tail, stats);
 		}
-		if (!source.keepsHistory)
-			return file.offer(source, tail.intake.hasHalfLine, Math.abs(age) > second) !== 'later';
+		if (!source.keepsHistory) {
+			const answer = file.offer(source, tail.intake.hasHalfLine, Math.abs(age) > second);
+			return answer === 'later' ? 'read again' : 'done';
+		}
 		this.#logs.add(file, stats, tail);
 		file.current = undefined;
 		file.refused = undefined;
-		return true;
+		return 'done';
 	}
 
 	#openSpecial(file: WatchedFile, stats: fs.Stats): boolean {
@@ -247,7 +252,7 @@ export class Files {
 	}
 
 	/** Returns whether any facts went with the file. */
-	#lose(file: WatchedFile, isMissing: boolean): boolean {
+	#noteUnreadable(file: WatchedFile, isMissing: boolean): boolean {
 		file.version = undefined;
 		if (!isMissing) return false;
 		this.databases.get(file)?.close();
@@ -271,8 +276,9 @@ export class Files {
 			return;
 		const stem = path.parse(file.path).name;
 		for (const entry of disk.list(path.dirname(file.path))) {
-			const isKin = entry.name.startsWith(stem) && /^[-._]/.test(entry.name.slice(stem.length));
-			const stats = isKin ? statOf(entry.path) : undefined;
+			const hasRotatedName =
+				entry.name.startsWith(stem) && /^[-._]/.test(entry.name.slice(stem.length));
+			const stats = hasRotatedName ? statOf(entry.path) : undefined;
 			if (stats?.isFile() && stats.mtimeMs >= file.watchedSince - clockResolution)
 				this.add(entry.path, 'stray');
 		}

@@ -80,11 +80,20 @@ function decodeTexts(row: Record<string, unknown>): JsonObject {
 	return row;
 }
 
+const needsShm = 'the database cannot be opened; SQLite needs to write its -shm file beside it';
+
+/** By SQLite's primary result code, the low byte of an extended one. libsql has no name for some of those. */
+const causes = new Map([
+	[5, 'the database is locked'], // BUSY
+	[6, 'the database is locked'], // LOCKED
+	[8, needsShm], // READONLY
+	[11, 'the database is damaged'], // CORRUPT
+	[14, needsShm], // CANTOPEN
+	[26, 'the database is damaged'], // NOTADB
+]);
+
 function explain(error: unknown): string {
-	const code = codeOf(error) ?? '';
-	if (/^SQLITE_(BUSY|LOCKED)/.test(code)) return 'the database is locked';
-	if (/^SQLITE_(CORRUPT|NOTADB)/.test(code)) return 'the database is damaged';
-	if (/^SQLITE_(CANTOPEN|READONLY)/.test(code))
-		return 'the database cannot be opened; SQLite needs to write its -shm file beside it';
-	return `${code === 'SQLITE_ERROR' ? unknownLayout : 'the database cannot be read'} (${causeOf(error)})`;
+	const {rawCode = 0} = error as {rawCode?: number};
+	const other = codeOf(error) === 'SQLITE_ERROR' ? unknownLayout : 'the database cannot be read';
+	return causes.get(rawCode & 0xff) ?? `${other} (${causeOf(error)})`;
 }

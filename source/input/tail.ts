@@ -39,7 +39,7 @@ export class Tail {
 		return this.#descriptor !== undefined;
 	}
 
-	/** Nothing while it is in the middle of a line. */
+	/** Undefined unless what was read ends with a whole line. */
 	get position(): Position | undefined {
 		if (this.#fingerprint.at(-1) !== '\n'.charCodeAt(0)) return undefined;
 		return {offset: this.#offset, line: this.intake.nextLine, checksum: this.#checksum};
@@ -77,7 +77,7 @@ export class Tail {
 		return size > 0 && chunk.subarray(0, size).equals(this.#fingerprint);
 	}
 
-	/** No file continues it from now on. */
+	/** Forgets the last bytes read, so that no other file is taken for this one's continuation. */
 	forget(): void {
 		this.#fingerprint = Buffer.alloc(0);
 	}

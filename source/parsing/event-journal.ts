@@ -39,10 +39,10 @@ const isPlainUsage = ({
 	tier,
 	cost,
 	window,
-	isAdvice,
+	isAside,
 }: Usage): boolean =>
 	inputPerCall === undefined &&
-	!(tier || cost || window || isAdvice) &&
+	!(tier || cost || window || isAside) &&
 	(!cachedForAnHour || cachedForAnHour === tokens?.[2]);
 
 type Saved = {

@@ -245,7 +245,7 @@ export type Usage = {
 	 * A side call, such as an advisor's or a summary. It sets neither the agent's model nor its
 	 * context.
 	 */
-	readonly isAdvice?: boolean | undefined;
+	readonly isAside?: boolean | undefined;
 };
 
 /** How much of one window of the account's allowance is used. */

@@ -117,7 +117,7 @@ export class SessionTracker {
 	/** The tokens of a program's own housekeeping go to the session, and say nothing of its context. */
 	#readUsage(event: TrackingEvent, usage: Usage): void {
 		const {agent} = this.#memberOf(event);
-		const {model, isAdvice} = usage;
+		const {model, isAside} = usage;
 		const {spender, spending} = this.#responses.count(agent, event, usage);
 		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
 		if (spending) {
@@ -131,7 +131,7 @@ export class SessionTracker {
 			};
 			this.#context.budget.spend(row, spending.cost, payer);
 		}
-		if (spender !== agent || !agent.history || isAdvice) return;
+		if (spender !== agent || !agent.history || isAside) return;
 		agent.usage.setContext(row, agent.history, usage);
 		agent.findings.checkContext(row, usage);
 		agent.usage.setServedModel(row, agent.history, model);

@@ -122,3 +122,21 @@ test('in a named folder, only a database with a known name is opened', async () 
 	const inputs = await open(place.folder);
 	expect(inputs.reports.map(({path}) => path)).toEqual([place.at('notes.db')]);
 });
+
+test('a closed database in a folder that cannot be written names the cause', async () => {
+	const place = scratch();
+	create(place.at('live.db')).exec('PRAGMA wal_checkpoint(TRUNCATE)');
+	const file = place.write('kept/notes.db', fs.readFileSync(place.at('live.db')));
+	const isRoot = process.geteuid() === 0;
+	fs.chmodSync(place.at('.'), 0o755);
+	fs.chmodSync(place.at('kept'), 0o555);
+	// Root may write anywhere.
+	if (isRoot) process.seteuid(65_534);
+	try {
+		const {reports} = await open(file);
+		expect(JSON.stringify(reports)).toContain('needs to write its -shm file beside it');
+	} finally {
+		if (isRoot) process.seteuid(0);
+		fs.chmodSync(place.at('kept'), 0o755);
+	}
+});

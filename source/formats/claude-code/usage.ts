@@ -48,7 +48,7 @@ export function usageOf({usage, model}: Message, response: Digest): Usage[] {
 				model: textOf(counts.model),
 				tokens: tokensOf(counts),
 				cachedForAnHour: hourLongWritesOf(counts),
-				isAdvice: true,
+				isAside: true,
 			}),
 		),
 	];

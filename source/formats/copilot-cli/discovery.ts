@@ -2,7 +2,7 @@
 import path from 'node:path';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent, withoutGz} from '../../parsing/search.ts';
+import {firstRowOf, isInProject, isRecent, withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {readWorkspace} from './workspace.ts';
 
@@ -61,9 +61,5 @@ function isWanted(log: string, search: Search): boolean {
 }
 
 function startingFolderOf(log: string, disk: Disk): string | undefined {
-	for (const line of disk.lines(log)) {
-		if (line.trim() !== '')
-			return textOf(fieldsOf(fieldsOf(parseFields(line.trim()).data).context).cwd);
-	}
-	return undefined;
+	return textOf(fieldsOf(fieldsOf(firstRowOf(log, disk).data).context).cwd);
 }

@@ -49,7 +49,7 @@ export class UsageCounter {
 				tokens: tokensOf(usage),
 				context: usage.inputTokens ?? undefined,
 				window: usage.maxPromptTokens ?? undefined,
-				isAdvice: sideCalls.test(textOf(usage.interactionType) ?? ''),
+				isAside: sideCalls.test(textOf(usage.interactionType) ?? ''),
 			},
 		];
 	}
@@ -61,7 +61,7 @@ export class UsageCounter {
 		const shrunk = {...usage, model: undefined, tokens: undefined, context, window};
 		if (!this.#state.hasRecords || this.#state.recordsCompactions || !validCounts(used))
 			return [shrunk];
-		return [shrunk, {...usage, model: textOf(used.model), tokens: tokensOf(used), isAdvice: true}];
+		return [shrunk, {...usage, model: textOf(used.model), tokens: tokensOf(used), isAside: true}];
 	}
 
 	/** The totals run on across resumes, so only what they have gained is new. */
@@ -75,7 +75,7 @@ export class UsageCounter {
 			const tokens: Tokens = [gain(0), gain(1), gain(2), gain(3)];
 			this.#state.totals.set(model, addTokens(before, tokens));
 			// A total is no single call: it takes the short-context price, and says nothing of the context.
-			return {type: 'usage', response: noDigest, model, tokens, inputPerCall: 0, isAdvice: true};
+			return {type: 'usage', response: noDigest, model, tokens, inputPerCall: 0, isAside: true};
 		});
 	}
 }

@@ -172,6 +172,6 @@ function usageOf({usage, model, isCompaction}: Reply, response: Digest): Usage {
 		tokens: [fresh, (output ?? 0) + (reasoning ?? 0), written, read],
 		cost: usage.cost ?? undefined,
 		context: fresh + written + read || undefined,
-		isAdvice: isCompaction,
+		isAside: isCompaction,
 	};
 }

@@ -41,7 +41,7 @@ export class Subagents {
 		for (const [index, result] of results.entries()) {
 			const child = children[index] ?? children[0];
 			for (const usage of usagesOf(result)) {
-				this.#add(child ?? parent, child ? usage : {...usage, isAdvice: true});
+				this.#add(child ?? parent, child ? usage : {...usage, isAside: true});
 			}
 		}
 		for (const [index, child] of children.entries()) {

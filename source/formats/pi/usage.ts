@@ -26,5 +26,5 @@ export function usageOf(counts: Counts, model: string | undefined): Usage {
 /** For a call beside the conversation, such as a summary: it sets neither model nor context. */
 export const sideUsageOf = (counts: Counts, model: string | undefined): Usage => ({
 	...usageOf(counts, model),
-	isAdvice: true,
+	isAside: true,
 });
