@@ -24,7 +24,9 @@ async function hiddenSession({program: {calls, screens}, check, start}) {
 	const script = await shown.ask();
 	await check.moment('a turn in another session', shown, shown.finished(script), yourTurn);
 	reply.release(calls.question(...question));
-	await check.moment('the hidden session asks', hidden, undefined, waiting('question'));
+	// No screen shows this moment, so its time includes what OpenCode takes to get there.
+	const asking = waiting('question', {after: 2000, alertWithin: 2000});
+	await check.moment('the hidden session asks', hidden, undefined, asking);
 	await check.jumpTo('to the hidden session', hidden);
 }
 
