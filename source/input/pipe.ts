@@ -2,8 +2,9 @@ import fs from 'node:fs';
 import net from 'node:net';
 import type {Readable} from 'node:stream';
 import {causeOf} from '../text/user-error.ts';
-import {isGzip, unpack} from './gzip.ts';
+import {isGzip} from './gzip.ts';
 import type {Intake} from './intake.ts';
+import {unpack} from './unpack.ts';
 
 export type PipeOptions = {
 	readonly open: () => Readable;
