@@ -6,6 +6,7 @@ import {buildReport} from '../report/report.ts';
 import type {Opened} from './open-crew.ts';
 import {openWithBaseline} from './open-with-baseline.ts';
 import type {Options} from './options.ts';
+import {warnOfOmissions} from './warnings.ts';
 import {writeOutput} from './write-output.ts';
 
 export async function run(options: Options): Promise<void> {
@@ -16,6 +17,7 @@ export async function run(options: Options): Promise<void> {
 	const snapshot = titles ? opened.snapshot : withoutTitles(opened.snapshot.query);
 	const report = buildReport(snapshot, {isPage: html, withTitles: titles, baseline, replay});
 	const text = html ? toHtml(report) : toMarkdown(report);
+	warnOfOmissions(opened.inputs);
 	await writeOutput([text], options, opened.inputs, ...otherInputs);
 }
 

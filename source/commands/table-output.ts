@@ -6,7 +6,7 @@ import {plainJson} from '../text/plain.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Page} from '../ui/printed/page.ts';
 import type {Options} from './options.ts';
-import {warnOfBadRows} from './warnings.ts';
+import {warnOfOmissions} from './warnings.ts';
 import {writeOutput} from './write-output.ts';
 
 export type Form = 'table' | 'json' | 'csv';
@@ -34,7 +34,7 @@ export async function writeForm(
 		csv: forms.csv,
 	};
 	await writeOutput([await texts[form]()], options, inputs);
-	warnOfBadRows(inputs);
+	warnOfOmissions(inputs);
 }
 
 // Loaded on demand, because measuring text costs start-up time that JSON and CSV need not pay.

@@ -23,6 +23,10 @@ export type SourceSummary = {
 	readonly hasEnded?: boolean | undefined;
 };
 
+/** The whole file cannot be read now, so an agent in it may need the person unseen. */
+export const isUnread = ({trouble, skipped}: SourceSummary): boolean =>
+	trouble !== undefined && skipped === 0;
+
 /** An agent or a sprint. `id` is unique in the crew, and `localId` in its timeline. */
 export type Entry<History> = {
 	readonly id: string;

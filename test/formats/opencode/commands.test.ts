@@ -175,6 +175,15 @@ describe('one line names the cause, and other agents still show,', () => {
 		expectOneLine(run(['snapshot', '--json'], options), `the database ${cause}`);
 	});
 
+	test('in status and stats too', () => {
+		const {database, ...options} = besideClaudeCode();
+		fs.writeFileSync(database.file, 'x'.repeat(8192));
+		expect(run(['status'], options).stdout).toBe('1 working · 1 file not read\n');
+		expect(run(['stats'], options).stderr).toMatch(
+			/^crew-top: left out .*opencode\.db \(the database is damaged\)\n$/,
+		);
+	});
+
 	test('if libsql is not installed', () => {
 		const {place, cwd} = besideClaudeCode();
 		for (const name of ['bin', 'dist', 'package.json']) {
