@@ -3,7 +3,6 @@
 import {Dismissals} from '../alerts/dismissals.ts';
 import type {Alarm, AlarmType} from '../crew/alarms.ts';
 import {formatCost, priceListDate, unnamedModel, unpricedNote} from '../crew/cost.ts';
-import {isUnread} from '../crew/crew.ts';
 import {listAlarms} from '../crew/needs-you.ts';
 import {describeWindow} from '../crew/view.ts';
 import {stateFolder} from '../settings/folders.ts';
@@ -89,7 +88,7 @@ function partsOf(opened: Opened): Part[] {
 			state !== 'working' && state !== 'idle' && !alarmed.has(id) && !sharing.has(id),
 	);
 	const isActive = active.some(({count}) => count > 0);
-	const unread = query.crew.sources.filter(isUnread).length;
+	const unread = query.crew.sources.filter(({isUnread}) => isUnread).length;
 	const total = nudges?.total ?? 0;
 	return [
 		...active,

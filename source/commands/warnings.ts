@@ -1,4 +1,3 @@
-import {isUnread} from '../crew/crew.ts';
 import type {Inputs} from '../input/inputs.ts';
 import {sum} from '../store/collections.ts';
 import {plainText} from '../text/plain.ts';
@@ -16,7 +15,7 @@ export function warn(text: string | undefined): void {
 export function warnOfOmissions({reports}: Inputs): void {
 	const skipped = sum(reports.map((report) => report.skipped));
 	if (skipped > 0) warn(`left out ${plural(skipped, 'bad row')}; crew-top check says why`);
-	const [unread, ...others] = reports.filter(isUnread);
+	const [unread, ...others] = reports.filter(({isUnread}) => isUnread);
 	const more = others.length > 0 ? ` and ${plural(others.length, 'other file')}` : '';
 	if (unread) warn(`left out ${unread.path} (${unread.trouble})${more}`);
 }

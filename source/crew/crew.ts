@@ -19,13 +19,11 @@ export type SourceSummary = {
 	newestUpTo(time: number): number | undefined;
 	/** Why the file cannot be read now, or why its first skipped row was skipped. */
 	readonly trouble: string | undefined;
+	/** The file cannot be read now. One whose content was refused counts as a skipped row instead. */
+	readonly isUnread: boolean;
 	/** Set for pipes only: whether the writer has closed it. */
 	readonly hasEnded?: boolean | undefined;
 };
-
-/** The whole file cannot be read now, so an agent in it may need the person unseen. */
-export const isUnread = ({trouble, skipped}: SourceSummary): boolean =>
-	trouble !== undefined && skipped === 0;
 
 /** An agent or a sprint. `id` is unique in the crew, and `localId` in its timeline. */
 export type Entry<History> = {

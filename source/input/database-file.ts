@@ -35,15 +35,14 @@ export function startsLikeDatabase(descriptor: number): boolean {
 }
 
 export class DatabaseFile {
-	/** A commit shows only a moment after the write that announces it, so look again soon. */
+	/** A file event can come before its commit is readable, so a recent change is read again soon. */
 	isUnsettled = false;
 	readonly #file: WatchedFile;
 	readonly #formats: readonly Format[];
 	readonly #live: boolean;
 	#connection: Connection | undefined;
 	#identity: string | undefined;
-	/** What the connection last read in full. */
-	/** The version and the scope that were last read. */
+	/** SQLite's data version and the scope, at the last complete read. */
 	#lastRead: string | undefined;
 	#reading: {source: Source; parse: DatabaseParser; layout: unknown} | undefined;
 

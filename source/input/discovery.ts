@@ -87,7 +87,7 @@ export class Discovery {
 		}
 		this.places.add(named);
 		const home = ancestorsOf(named).find((folder) => isHomeFolder(path.basename(folder)));
-		if (home) this.#searchHome(home, named);
+		if (home) this.#searchHarnessFolder(home, named);
 		else this.#searchFolder(named, 0);
 		if (home === named) this.#searchLegacy(path.dirname(home), home);
 	}
@@ -103,8 +103,9 @@ export class Discovery {
 		for (const entry of this.#disk.list(folder)) {
 			if (!entry.isFolder && /\.(jsonl|ndjson|json)([.-]\d+)?$/.test(withoutGz(entry.name)))
 				this.#add(entry.path, 'stray');
-			else if (!entry.isFolder && this.#hasDatabaseName(entry.path)) this.#add(entry.path, 'stray');
-			else if (!entry.isFolder) this.#mindCompressed(entry);
+			else if (!entry.isFolder && this.#hasDatabaseName(entry.path))
+				this.#addWholeDatabase(entry.path);
+			else if (!entry.isFolder) this.#noteUnsupportedCompression(entry);
 			else if (!isProject && depth < folderDepth && isWorthEntering(entry))
 				this.#searchFolder(entry.path, depth + 1);
 		}
@@ -125,7 +126,7 @@ export class Discovery {
 				.filter((entry) => entry.isFolder);
 			budget -= level.length;
 			for (const entry of entries)
-				if (homes.includes(entry.name)) this.#searchHome(entry.path, entry.path);
+				if (homes.includes(entry.name)) this.#searchHarnessFolder(entry.path, entry.path);
 			level = entries.filter(isWorthEntering).map((entry) => entry.path);
 		}
 		this.#searchPrimaryCheckout(root);
@@ -138,12 +139,12 @@ export class Discovery {
 			if (!primary || !home?.spansWorktrees) continue;
 			const folder = path.join(primary, home.folder);
 			this.places.add(folder);
-			this.#searchHome(folder, folder);
+			this.#searchHarnessFolder(folder, folder);
 		}
 	}
 
 	/** `folder` is a harness's own folder, or lies inside it. */
-	#searchHome(home: string, folder: string): void {
+	#searchHarnessFolder(home: string, folder: string): void {
 		const wanted = this.#request.formats.find(
 			(format) => format.home?.folder === path.basename(home),
 		)?.home;
@@ -151,7 +152,8 @@ export class Discovery {
 		this.folders.add(folder);
 		for (const entry of this.#disk.list(folder)) {
 			const inside = path.relative(home, entry.path).replaceAll(path.sep, '/');
-			if (entry.isFolder && wanted.folders?.test(inside)) this.#searchHome(home, entry.path);
+			if (entry.isFolder && wanted.folders?.test(inside))
+				this.#searchHarnessFolder(home, entry.path);
 			else if (!entry.isFolder && wanted.files.test(withoutGz(inside)))
 				this.#add(entry.path, 'expected');
 		}
@@ -166,7 +168,8 @@ export class Discovery {
 	}
 
 	#searchTranscripts(roots: readonly string[] | undefined): void {
-		const before = this.files.size - this.scopes.size;
+		const countTranscripts = (): number => this.files.size - this.scopes.size;
+		const before = countTranscripts();
 		const foundShared = (file: string): void => this.#addShared(file, roots);
 		const search = {disk: this.#disk, roots, since: this.#since, foundShared, ...this.#finds()};
 		for (const format of this.#request.formats) {
@@ -177,7 +180,13 @@ export class Discovery {
 				this.places.add(path.join(home, program.transcripts));
 			}
 		}
-		this.foundTranscripts ||= this.files.size - this.scopes.size > before;
+		this.foundTranscripts ||= countTranscripts() > before;
+	}
+
+	/** A project that was named earlier may have asked for only its own sessions. */
+	#addWholeDatabase(file: string): void {
+		this.scopes.delete(file);
+		this.#add(file, 'stray');
 	}
 
 	#addShared(file: string, roots: readonly string[] | undefined): void {
@@ -189,7 +198,7 @@ export class Discovery {
 		this.#add(file, 'expected');
 	}
 
-	#mindCompressed({name, path: file}: DiskEntry): void {
+	#noteUnsupportedCompression({name, path: file}: DiskEntry): void {
 		if (/\.jsonl([.-]\d+)?\.(zst|xz|bz2)$/.test(name)) {
 			this.notices.add(
 				`compressed logs other than .gz were left out, such as those in ${path.dirname(file)}`,
@@ -218,7 +227,7 @@ export class Discovery {
 	}
 }
 
-const soughtName = /\.(jsonl?|ndjson|md|gz|lock|git)$|\.(jsonl?|ndjson)[.-]\d+$/;
+const soughtName = /\.(jsonl?|ndjson|md|gz|lock|git)$|\.(jsonl?|ndjson)[.-]\d+$/i;
 const folderDepth = 6;
 const projectDepth = 3;
 const projectFolders = 400;

@@ -112,7 +112,7 @@ export class Files {
 		const stats = fs.statSync(file.path);
 		const {isMissing: wasMissing, stats: before} = file;
 		file.isMissing = false;
-		// Closing any other descriptor of a database would release the locks that SQLite holds on it.
+		// A database must not be opened below: closing that descriptor would release SQLite's locks.
 		const database = this.databases.get(file);
 		if (database) return this.#refreshDatabase(database, stats);
 		if (versionOf(stats) === file.version) return false;
@@ -122,8 +122,9 @@ export class Files {
 		const descriptor = fs.openSync(file.path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 		const opened = fs.fstatSync(descriptor);
 		const {formats, live} = this.#options;
+		const wasNewOrEmpty = !before?.size;
 		if (
-			!before?.size &&
+			wasNewOrEmpty &&
 			(databaseKindByName(formats, file.path) || startsLikeDatabase(descriptor))
 		) {
 			fs.closeSync(descriptor);
@@ -269,8 +270,7 @@ export class Files {
 
 	/** Rows written between two looks may by now lie only in a rotated file. */
 	#findRotatedAway(file: WatchedFile): void {
-		const mayBeLog =
-			this.#logs.hasHeldLog(file) || (file.howFound === 'named' && !file.current?.kind);
+		const mayBeLog = this.#logs.wasLog(file) || (file.howFound === 'named' && !file.current?.kind);
 		// Deleted transcripts pile up, and are not worth a search each time they are missed.
 		if (!this.#options.live || !mayBeLog || (file.isMissing && file.howFound === 'expected'))
 			return;

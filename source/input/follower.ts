@@ -1,4 +1,5 @@
-// Decides when to look at the files again. File events make it prompt; a slow sweep makes it sure.
+// Decides when to look at the files again. File events give quick updates, and a regular *sweep* of
+// all files catches the events that were missed.
 import path from 'node:path';
 import {endOfTime} from '../crew/facts.ts';
 import {exists} from '../system/stat.ts';
@@ -107,6 +108,7 @@ export class Follower {
 		if (file) this.#touched.add(file);
 		processes.hear(changed);
 		if (discovery.mayFindMoreAfter(changed)) this.search();
+		// A change that is of no interest must not cause a search at the next sweep either.
 		else if (!file) this.#folderVersions.accept(path.dirname(changed));
 		this.#schedule();
 	}

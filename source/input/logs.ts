@@ -71,7 +71,7 @@ export class Logs {
 		if (log?.file === file && log.tail.isOpen) this.#retired.add(log);
 	}
 
-	hasHeldLog(file: WatchedFile): boolean {
+	wasLog(file: WatchedFile): boolean {
 		return this.#byFile.has(file);
 	}
 

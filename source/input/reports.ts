@@ -92,6 +92,7 @@ function summarise(
 		rows,
 		// A file that is refused whole counts as one bad row.
 		skipped: skipped + (refused ? 1 : 0),
+		isUnread: state.failure !== undefined && !refused,
 		newest: newestUpTo(endOfTime),
 		newestUpTo,
 		trouble:

@@ -1,5 +1,5 @@
-// What a search for files asked of the disk. From that follows whether a change to one path can
-// make the next search find more. Most cannot, and so cost no search.
+// Records what a search for files looked at, so that only a change that could reveal a new file
+// starts another search.
 import path from 'node:path';
 import type {Disk, Repositories} from '../parsing/format.ts';
 import {ancestorsOf} from '../system/stat.ts';
@@ -9,7 +9,7 @@ export class SearchNotes {
 	/** Gives the real disk's answers, and takes the notes. */
 	readonly disk: Disk & Repositories;
 	/** Folders, and the files that were missing, too old, or read to their end. */
-	readonly #undecided = new Set<string>();
+	readonly #pathsThatMatter = new Set<string>();
 	readonly #namesByFolder = new Map<string, ReadonlySet<string>>();
 
 	/** The search passes over files that last changed before `since`. */
@@ -19,12 +19,12 @@ export class SearchNotes {
 			list: (folder) => {
 				const entries = disk.list(folder);
 				this.#namesByFolder.set(path.resolve(folder), new Set(entries.map(({name}) => name)));
-				this.#undecided.add(path.resolve(folder));
+				this.#pathsThatMatter.add(path.resolve(folder));
 				return entries;
 			},
 			modifiedAt: (file) => {
 				const time = disk.modifiedAt(file);
-				if (time === undefined || time < since) this.#undecided.add(path.resolve(file));
+				if (time === undefined || time < since) this.#pathsThatMatter.add(path.resolve(file));
 				return time;
 			},
 			lines: (file) => this.#lines(file),
@@ -33,12 +33,12 @@ export class SearchNotes {
 
 	/** It matters if this folder, or one above it, comes or goes. */
 	addFolder(folder: string): void {
-		for (const each of ancestorsOf(path.resolve(folder))) this.#undecided.add(each);
+		for (const each of ancestorsOf(path.resolve(folder))) this.#pathsThatMatter.add(each);
 	}
 
 	/** Whether a change to this path may give the search a different answer. */
 	dependsOn(changed: string): boolean {
-		return this.#undecided.has(changed);
+		return this.#pathsThatMatter.has(changed);
 	}
 
 	/** Whether the search listed this path's folder, and the path was not in it. */
@@ -46,14 +46,14 @@ export class SearchNotes {
 		return this.#namesByFolder.get(path.dirname(changed))?.has(path.basename(changed)) === false;
 	}
 
-	/** Reads one line ahead, because the last line may be half written. */
+	/** Notes the file before giving its last line, which may be half written: the caller may stop there. */
 	*#lines(file: string): Iterable<string> {
 		let previous: string | undefined;
 		for (const line of disk.lines(file)) {
 			if (previous !== undefined) yield previous;
 			previous = line;
 		}
-		this.#undecided.add(path.resolve(file));
+		this.#pathsThatMatter.add(path.resolve(file));
 		if (previous !== undefined) yield previous;
 	}
 }

@@ -12,7 +12,7 @@ const goesOnWithin = 2 * second;
 
 export class Conversation {
 	/** It has a message that may still change. */
-	isOpen = false;
+	isUnfinished = false;
 	/** The time of its latest event. */
 	lastEventAt = 0;
 	/** The usable messages that it has read. */
@@ -49,21 +49,21 @@ export class Conversation {
 
 	async catchUp(database: Database): Promise<void> {
 		let previous = this.#position;
-		let isOpen = false;
+		let isUnfinished = false;
 		let page: Message[];
 		do {
 			page = await this.#layout.messages(database, this.#id, previous);
 			for (const message of page) {
-				// What was left open before a later reply, as by a killed process, stays as it is.
-				if (message.type === 'reply') [this.#position, isOpen] = [previous, false];
+				// A new reply means that earlier unfinished messages were abandoned, as by a killed process.
+				if (message.type === 'reply') [this.#position, isUnfinished] = [previous, false];
 				this.#read(message);
 				previous = message.position;
-				isOpen ||= mayChange(message);
-				if (!isOpen) this.#position = previous;
+				isUnfinished ||= mayChange(message);
+				if (!isUnfinished) this.#position = previous;
 			}
-			if (!isOpen) this.#added.clear();
+			if (!isUnfinished) this.#added.clear();
 		} while (page.length === pageSize);
-		this.isOpen = isOpen;
+		this.isUnfinished = isUnfinished;
 	}
 
 	#read(message: Message): void {
@@ -127,7 +127,7 @@ export class Conversation {
 		const isNew = this.#addOnce(`${key} call`, at, callOf(toolCall, {call, response}));
 		if (isShell(tool) && seenRunningAt !== undefined) {
 			const running: Action = {type: 'progress', call};
-			// Unless it was seen before it started, nothing says that it did not start at once.
+			// A call that is already running when first read is taken to have started at once.
 			if (isNew) this.#addOnce(`${key} start`, at, running);
 			// Its row changes with each piece of output. One sign of progress a minute is enough.
 			const time = Math.min(seenRunningAt, endedAt ?? Infinity);

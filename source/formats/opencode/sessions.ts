@@ -1,5 +1,5 @@
 // Follows the wanted sessions in one layout's tables. After a change it reads only the sessions that
-// have a new message or an open one. A session's own row does not tell: it changes only now and then.
+// have a new or an unfinished message. A session's own row is not updated for every message.
 import {epochMillisecondsOf, oneLineOf} from '../../parsing/fields.ts';
 import type {Database, JsonObject, Scope, Sink} from '../../parsing/format.ts';
 import {isInProject} from '../../parsing/search.ts';
@@ -45,14 +45,19 @@ export class Sessions {
 
 		await this.#readTitles(database);
 		const rows = await this.#readRows(database, changed);
-		const open = [...this.#conversations].flatMap(([id, {isOpen}]) => (isOpen ? id : []));
-		for (const id of new Set([...open, ...rows.flatMap((row) => this.#idsWanted(row, scope))])) {
+		const unfinished = [...this.#conversations].flatMap(([id, {isUnfinished}]) =>
+			isUnfinished ? id : [],
+		);
+		for (const id of new Set([
+			...unfinished,
+			...rows.flatMap((row) => this.#idsWanted(row, scope)),
+		])) {
 			if (!this.#isImported(id)) await this.#conversationOf(id).catchUp(database);
 		}
 		this.#lastReading = {scope: JSON.stringify(scope), lastMessage};
 	}
 
-	/** A sub-agent belongs to the project of its topmost session, and brings all above it along. */
+	/** A sub-agent belongs to the project of its topmost session, and is read with its ancestors. */
 	#idsWanted(row: JsonObject, scope: Scope): string[] {
 		if (Number(row.last_at) < scope.since) return [];
 		const rows = this.#withAncestors(String(row.id));
@@ -88,7 +93,7 @@ export class Sessions {
 		return rows;
 	}
 
-	/** A new title changes nothing else, not even a time. Old sessions are too many to keep asking. */
+	/** Renaming updates no timestamp, so the titles of the last day's sessions are read again. */
 	async #readTitles(database: Database): Promise<void> {
 		const recent = [...this.#conversations].filter(([, it]) => it.lastEventAt > Date.now() - day);
 		const ids = JSON.stringify(recent.map(([id]) => id));

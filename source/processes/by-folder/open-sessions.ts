@@ -50,7 +50,7 @@ function startedBy(time: number, processes: readonly ProcessInPane[]): ProcessIn
 		.sort((a, b) => b.startedAt - a.startedAt);
 }
 
-/** Goes from the oldest session on. One with a single likely process rules it out for the rest. */
+/** Oldest session first: if only one process fits it, later sessions prefer the other processes. */
 function narrowCandidates(
 	open: Map<string, ProcessInPane[]>,
 	sessions: readonly KnownSession[],

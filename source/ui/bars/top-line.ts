@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {type Crew, isUnread} from '../../crew/crew.ts';
+import type {Crew} from '../../crew/crew.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {describeWindow} from '../../crew/view.ts';
 import {sum} from '../../store/collections.ts';
@@ -117,7 +117,7 @@ function newestRow({world: {crew, clock, mode}}: Scene): Segment {
 /** All that makes the picture less than whole. `S` says more of each. */
 function warnings({world: {crew, mode, polling, trouble, notices}}: Scene): Segment[] {
 	const skipped = sum(crew.sources.map((source) => source.skipped));
-	const unread = crew.sources.filter(isUnread);
+	const unread = crew.sources.filter(({isUnread}) => isUnread);
 	const texts = [
 		skipped > 0 && `${formatCount(skipped)} skipped`,
 		unread.length > 0 && `${plural(unread.length, 'file')} not read`,

@@ -13,6 +13,7 @@ import {ago, calling, machine} from '../../support/running.ts';
 import {root, scratch} from '../../support/scratch.ts';
 import {sessionViewsOf} from '../../support/session-files.ts';
 import {followAtRest} from '../../support/stepping.ts';
+import {openTerminal} from '../../support/terminal.ts';
 import {marker} from '../../support/transcripts.js';
 
 const idsOf = ({agents}) => agents.map(({id}) => id).sort();
@@ -49,6 +50,16 @@ describe.each(layouts)('in $name', (layout) => {
 		expect(found()).toEqual(['child', 'here', 'inside']);
 		expect(found('--all')).toEqual(['beside', 'child', 'here', 'inside']);
 		expect(found('--since', '4d')).toEqual(['child', 'here', 'inside', 'old']);
+	});
+
+	test('a named folder gives all of its database, before or after a project', () => {
+		const {place, cwd, folderOf} = machine();
+		const database = new OpenCodeDatabase(place.at(databasePath), layout);
+		begin(database, 'here', cwd);
+		begin(database, 'beside', folderOf('shop-admin'));
+		const paths = [cwd, path.dirname(database.file)];
+		for (const named of [paths, paths.toReversed()])
+			expect(idsOf(snapshot(named, {place}))).toEqual(['beside', 'here']);
 	});
 
 	test('a database is picked up when it is made after crew-top has started', async () => {
@@ -182,6 +193,15 @@ describe('one line names the cause, and other agents still show,', () => {
 		expect(run(['stats'], options).stderr).toMatch(
 			/^crew-top: left out .*opencode\.db \(the database is damaged\)\n$/,
 		);
+	});
+
+	test('also after a bad row, on a screen that is already open', async () => {
+		const {place, cwd, database} = besideClaudeCode();
+		database.sqlite.exec("UPDATE message SET data = 'x' WHERE rowid = 1");
+		const terminal = openTerminal([], {place, cwd, size: [120, 20]});
+		await terminal.shows(/1 skipped/);
+		fs.writeFileSync(database.file, 'x'.repeat(8192));
+		await terminal.shows(/1 file not read/);
 	});
 
 	test('if libsql is not installed', () => {
