@@ -10,7 +10,7 @@ import type {AlertSettings} from '../settings/settings.ts';
 import {clamp} from '../store/collections.ts';
 import {notificationCodes} from '../terminal/notification.ts';
 import type {Screen} from '../terminal/screen.ts';
-import {minute} from '../text/duration.ts';
+import {minute, second} from '../text/duration.ts';
 import {lastDay} from './open-crew.ts';
 
 export type AlertSetup = {
@@ -24,8 +24,11 @@ export type AlertSetup = {
 
 /** Under a stream of rows, each check is followed by a rest this many times its length. */
 const restPerCheck = 100;
-/** With the alerter's gathering, the longest rest still lets a prompt ring within a second. */
-const longestRest = 250;
+/**
+ * With the alerter's gathering, 250 ms still lets a prompt ring within a second. A larger crew gets
+ * a millisecond for each agent: checking 1,000 four times a second takes a fifth of a core.
+ */
+const longestRest = (agents: number): number => clamp(agents, 250, second);
 /** An alarm that lapses after a silent day does so with no change to the timeline. */
 const snapshotLasts = minute;
 
@@ -61,7 +64,8 @@ export function startAlerts(setup: AlertSetup): () => void {
 		const now = crew().present(Date.now());
 		const count = alarms.filter(({fact}) => !dismissals.has(fact, now)).length;
 		screen.setTitle(count === 0 ? 'crew-top' : `(${count}) crew-top`);
-		restUntil = began + clamp(restPerCheck * (performance.now() - began), 0, longestRest);
+		const rest = restPerCheck * (performance.now() - began);
+		restUntil = began + Math.min(rest, longestRest(snapshot.agents.length));
 		checkIn(until - Date.now());
 	};
 	return () => checkIn(0);

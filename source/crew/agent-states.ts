@@ -1,10 +1,10 @@
-import {addTo, compareText, groupBy} from '../store/collections.ts';
+import {addTo, compareText, groupBy, lazy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.ts';
 import {givenUpAfter} from './alarms.ts';
 import {type Cost, costOf} from './cost.ts';
 import type {Fact} from './fact.ts';
-import {addTokens, noTokens, startOfTime, type TableName, type Tokens} from './facts.ts';
+import {addTokens, noTokens, type TableName, type Tokens} from './facts.ts';
 import type {CrewQuery} from './query.ts';
 import type {Timeline} from './timeline.ts';
 
@@ -66,7 +66,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 	const endedRuns = new Map<string | undefined, number>();
 	for (const group of query.ended('runs')) addTo(endedRuns, group.agent, group.count);
 	const usage = groupBy(query.ended('usage'), (group) => group.agent);
-	const involved = filter.sprints || since > startOfTime ? involvedAgents(query) : undefined;
+	const involved = lazy(() => involvedAgents(query));
 
 	const agents: Agent[] = [];
 	for (const [project, selection] of query.selections) {
@@ -76,7 +76,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 			const id = project.agentId(localId);
 			const lastSign = history.signs.lastUpTo(at);
 			const present = history.isOnRoster || (lastSign ?? history.since) >= since;
-			if (involved && !involved.has(id) && (filter.sprints || !present)) continue;
+			if ((filter.sprints || !present) && !involved().has(id)) continue;
 
 			const profile = history.profile.at(at) ?? {};
 			const [state, cause] = causes.get(id) ?? ['idle', undefined];

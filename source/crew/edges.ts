@@ -37,6 +37,7 @@ export function nearestEdges(
 		if (!inReach || distance(at) > farthest || at > selection.at || at < selection.since) return;
 		if (index.matches(row, selection) && (!accepts || accepts(side, table.labelOf(row).kind))) {
 			edges.push({row, side, time: at});
+			if (limit === 1) farthest = distance(at);
 		}
 	};
 	for (const block of blocks.sort((a, b) => nearest(a) - nearest(b))) {

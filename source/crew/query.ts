@@ -69,12 +69,15 @@ export class CrewQuery {
 			project.timeline
 				.index(table)
 				.tally(selection)
-				.map(([{agent, peer, kind, outcome}, tally]) => ({
+				.map(([{agent, peer, kind, outcome}, {count, lastEnd, tokens, cost}]) => ({
 					agent: agent && project.agentId(agent),
 					peer: peer && project.agentId(peer),
 					kind,
 					outcome,
-					...tally,
+					count,
+					lastEnd,
+					tokens,
+					cost,
 				})),
 		);
 	}

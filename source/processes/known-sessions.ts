@@ -9,8 +9,8 @@ export const knownSessions = (timelines: readonly Timeline[]): KnownSession[] =>
 
 function sessionsIn(timeline: Timeline): KnownSession[] {
 	const sessions = [...timeline.agents].flatMap(([id, {profile, since}]) => {
-		const {program, session, ...rest} = profile.at(endOfTime) ?? {};
-		return program && session ? {...rest, id, program, session, since} : [];
+		const {program, session, parent, label, untitledLabel} = profile.at(endOfTime) ?? {};
+		return program && session ? {id, program, session, parent, label, untitledLabel, since} : [];
 	});
 	if (sessions.length === 0) return [];
 	const lastSigns = lastSignsIn(timeline);
