@@ -26,9 +26,9 @@ export type AlertSetup = {
 const restPerCheck = 100;
 /**
  * With the alerter's gathering, 250 ms still lets a prompt ring within a second. A larger crew gets
- * a millisecond for each agent: checking 1,000 four times a second takes a fifth of a core.
+ * 2 ms for each agent, because checking 1,000 four times a second takes a fifth of a core.
  */
-const longestRest = (agents: number): number => clamp(agents, 250, second);
+const longestRest = (agents: number): number => clamp(2 * agents, 250, 2 * second);
 /** An alarm that lapses after a silent day does so with no change to the timeline. */
 const snapshotLasts = minute;
 

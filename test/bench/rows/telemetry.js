@@ -12,7 +12,7 @@ const writeGap = 100;
 const warmUp = 20_000;
 
 export async function telemetry() {
-	const [early, late] = await Promise.all([follow(minute), follow(15 * minute)]);
+	const [early, late] = [await follow(minute), await follow(15 * minute)];
 	const work = '1,000 sessions on 100 hosts send 200 records a second: share of a core';
 	return [
 		bounded(work, early.share, 0.25, percent),
