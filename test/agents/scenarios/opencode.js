@@ -37,7 +37,11 @@ async function compaction(stage) {
 	await session.send('/compact');
 	await check.moment('during /compact', session, program.screens.working, working);
 	model.summary.release({text: '## Objective\nThe shop is being tidied.'});
-	await check.moment('after /compact', session, program.screens.compacted, yourTurn);
+	// A turn may go on after a summary, so crew-top waits two seconds before it calls it finished.
+	await check.moment('after /compact', session, program.screens.compacted, {
+		...yourTurn,
+		after: 2000,
+	});
 }
 
 export const scenarios = {
