@@ -26,8 +26,8 @@ export class Conversation {
 	/** The latest sign that a request has gone through, and the latest that one has failed. */
 	#answeredAt = startOfTime;
 	#failedAt = startOfTime;
-	/** The end of the latest turn. The next step clears it. */
-	#end: {readonly at: number; readonly ending: Ending} | undefined;
+	/** The end of the latest turn, and the time of the record that gave its ending. The next step clears it. */
+	#end: {readonly at: number; readonly ending: Ending; readonly endingAt: number} | undefined;
 	#hasBegun = false;
 	/** The latest step and the time at which silence ends the turn, if it does. */
 	#silence: {readonly row: Row; readonly until: number} | undefined;
@@ -141,8 +141,9 @@ export class Conversation {
 		else this.#emit(record, {type: 'prompt', joinsTurn: isLate || !this.#calls.isIdle});
 		this.#calls.notePrompt(record);
 		this.#noteStep(record, silenceAfterRequest);
-		// This turn's end was read before its prompt.
-		if (end && end.at > at) this.#endTurn({...record, at: end.at}, end.ending);
+		if (!end || end.at <= at) return;
+		// This turn's end was read before its prompt. An ending from before the prompt is another turn's.
+		this.#endTurn({...record, at: end.at}, end.endingAt > at ? end.ending : 'finished');
 	}
 
 	#readResponse(record: TelemetryRecord, step: Response): void {
@@ -185,7 +186,8 @@ export class Conversation {
 		if (this.#end && this.#end.ending !== 'finished' && this.#isInEndedTurn(row.at)) return;
 		const hasFailed = this.#failedAt >= Math.max(this.#answeredAt, this.#promptedAt, 0);
 		const ending = hasFailed ? 'failed' : given;
-		this.#end = {at: Math.max(row.at, this.#end?.at ?? startOfTime), ending};
+		const endingAt = hasFailed ? this.#failedAt : row.at;
+		this.#end = {at: Math.max(row.at, this.#end?.at ?? startOfTime), ending, endingAt};
 		this.#resultsDueAt = Math.max(this.#resultsDueAt, row.at);
 		this.#calls.endTurn(row.at);
 		if (this.#hasBegun) this.#emit(row, {type: 'end', ending});

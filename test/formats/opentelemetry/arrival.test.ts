@@ -124,3 +124,23 @@ test('live, logs and spans that overtake each other give the right state with no
 	});
 	await fc.assert(property, seeded(150));
 });
+
+test.each([
+	['interrupted', 'failed', [2, 5, 0, 1, 3, 4], 'waiting'],
+	['failed', 'interrupted', [0, 1, 2, 5, 3, 4], 'your_turn'],
+])(
+	'a turn that is %s does not pass that on to the next (%s), whose end came early',
+	async (first, second, order, state) => {
+		const turns = [first, second].map((ending) => ({pause: 3, calls: [], ending}));
+		const records = sessionOf(false, 's1', turns, 0);
+		const place = scratch();
+		const opening = requestsOf([claudeTelemetry('other').end(-1)]);
+		const inputs = await load(place.write('live', opening), {live: true});
+		for (const index of order) {
+			place.append('live', requestsOf([records[index]]));
+			await inputs.refresh(undefined, false);
+		}
+		inputs.files.close();
+		expect(figures(jsonAt(inputs, minutes(1))).states).toEqual({s1: state});
+	},
+);
