@@ -25,7 +25,7 @@ export type AlertSetup = {
 /** Under a stream of rows, each check is followed by a rest this many times its length. */
 const restPerCheck = 100;
 /**
- * With the alerter's gathering, 250 ms still lets a prompt ring within a second. A larger crew gets
+ * A rest of 250 ms and the alerter's own delay together stay under a second. A large crew rests
  * 2 ms for each agent, because checking 1,000 four times a second takes a fifth of a core.
  */
 const longestRest = (agents: number): number => clamp(2 * agents, 250, 2 * second);

@@ -37,6 +37,7 @@ export function nearestEdges(
 		if (!inReach || distance(at) > farthest || at > selection.at || at < selection.since) return;
 		if (index.matches(row, selection) && (!accepts || accepts(side, table.labelOf(row).kind))) {
 			edges.push({row, side, time: at});
+			// Only one edge is wanted, so any farther than this one can be skipped.
 			if (limit === 1) farthest = distance(at);
 		}
 	};

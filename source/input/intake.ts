@@ -19,7 +19,7 @@ import type {Failure, Source} from './source.ts';
 /** This much of a file decides whether it is one document or a log. */
 const headSize = 64 * 1024;
 
-/** Left to itself, V8 keeps such a document's text until the timeline is built: a tenth of the peak. */
+/** Freeing the text of a larger document as soon as it is parsed lowers peak memory by a tenth. */
 const largeDocument = 64 * 1024 * 1024;
 
 const otherCompression = /\.(zst|xz|bz2|zip)$/;

@@ -26,7 +26,10 @@ export class Conversation {
 	/** The latest sign that a request has gone through, and the latest that one has failed. */
 	#answeredAt = startOfTime;
 	#failedAt = startOfTime;
-	/** The end of the latest turn, and the time of the record that gave its ending. The next step clears it. */
+	/**
+	 * When and how the latest turn ended. `endingAt` is the time of the record that said how. The next
+	 * step clears it.
+	 */
 	#end: {readonly at: number; readonly ending: Ending; readonly endingAt: number} | undefined;
 	#hasBegun = false;
 	/** The latest step and the time at which silence ends the turn, if it does. */

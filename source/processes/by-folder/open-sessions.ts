@@ -1,5 +1,6 @@
 // A folder collects sessions all day, and a process has one of them open at a time. This decides
 // which are still open, from the processes' start times and the sessions' own.
+import {lazy} from '../../store/collections.ts';
 import {second} from '../../text/duration.ts';
 import type {KnownSession} from '../observer.ts';
 import {matchProcesses, type NameInTitle} from '../process-matching.ts';
@@ -17,7 +18,7 @@ export function openSessions(
 	nameInTitle: NameInTitle = noName,
 ): Map<string, ProcessInPane[]> {
 	const matches = matchProcesses(sessions, processes, nameInTitle);
-	const byFolderAlone = matchProcesses(sessions, processes, noName);
+	const byFolderAlone = lazy(() => matchProcesses(sessions, processes, noName));
 	const open = new Map<string, ProcessInPane[]>();
 	const taken = new Set<ProcessInPane>();
 	for (const session of sessions.toSorted(latestActiveFirst)) {
@@ -33,7 +34,7 @@ export function openSessions(
 		} else if (session.isAtWork) {
 			// Closing a session in mid-turn by mistake would hide its prompt, so any process keeps it
 			// open. That includes one whose title names another session: OpenCode runs several at once.
-			const all = session.isHeadless ? [] : (byFolderAlone.get(session.id)?.processes ?? []);
+			const all = session.isHeadless ? [] : (byFolderAlone().get(session.id)?.processes ?? []);
 			const hosts = candidates.length > 0 ? candidates : startedBy(session.lastSign, all);
 			if (hosts.length > 0) open.set(session.id, hosts);
 		}

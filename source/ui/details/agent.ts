@@ -54,6 +54,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 			Program: agent.program,
 			Pane: agent.panes.join(' or '),
 			Doing: !pending.some(({kind}) => kind === agent.doing) && agent.doing,
+			// A session's own details, added below, already give its id.
 			Id: agent.name !== id && !profile.details?.some(([, value]) => value === id) && id,
 			Project: agents.some(({project}) => project !== agent.project) && agent.project,
 			Family: !agent.program && profile.family,

@@ -1,18 +1,10 @@
 import {held} from '../model/steps.js';
 import {afterOneTurn} from './endings.js';
 import {waiting, working, yourTurn} from './expectations.js';
-import {failedTurn, retries} from './failures.js';
-import {twoSessions} from './jumps.js';
-import {
-	asksQuestion,
-	commandPermission,
-	editPermission,
-	promptsInARow,
-	question,
-} from './prompts.js';
-import {subagent} from './subagents.js';
-import {interrupt, longTurn, plainTurn, queuedPrompt} from './turns.js';
-import {areClosed, unrecordedEndings} from './unrecorded-endings.js';
+import {retries} from './failures.js';
+import {scenarios as ofGeminiCli} from './gemini-cli.js';
+import {question} from './prompts.js';
+import {areClosed} from './unrecorded-endings.js';
 
 /** A session goes on when the person turns to another one in the same pane. */
 async function hiddenSession({program: {calls, screens}, check, start}) {
@@ -44,24 +36,8 @@ async function compaction(stage) {
 	});
 }
 
-export const scenarios = {
-	'long-turn': longTurn,
-	'plain-turn': plainTurn,
-	'command-permission': commandPermission,
-	'edit-permission': editPermission,
-	'prompts-in-a-row': promptsInARow,
-	question: asksQuestion,
-	'foreground-subagent': (stage) =>
-		subagent(stage, {parentWaits: (screen) => stage.program.screens.working.test(screen)}),
-	interrupt,
-	'queued-prompt': queuedPrompt,
-	retries,
-	'failed-turn': failedTurn,
-	'two-sessions': twoSessions,
-	'hidden-session': hiddenSession,
-	compaction,
-	...unrecordedEndings,
-};
+/** OpenCode plays all that Gemini CLI does, and three more. */
+export const scenarios = {...ofGeminiCli, retries, 'hidden-session': hiddenSession, compaction};
 
 /** By default 2.x runs its sessions in a service, which outlives the pane. */
 async function backgroundService(stage) {
