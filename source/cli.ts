@@ -5,6 +5,7 @@ import {type Options, resolveOptions} from './commands/options.ts';
 import type {CommandName} from './commands/table.ts';
 import {HeapFull} from './system/heap.ts';
 import {sourceStackOf} from './system/stack-trace.ts';
+import {raiseHangUpAtExit} from './terminal/hang-up.ts';
 import {plainText} from './text/plain.ts';
 import {causeOf, codeOf, UserError} from './text/user-error.ts';
 
@@ -43,6 +44,7 @@ function fail(error: unknown): never {
 	process.exit(isKnown ? error.exitStatus : 1);
 }
 
+raiseHangUpAtExit();
 process.on('uncaughtException', fail);
 process.on('unhandledRejection', fail);
 

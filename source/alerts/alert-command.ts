@@ -19,7 +19,7 @@ export class AlertCommand {
 	constructor(command: string, onEnd: (failure: string | undefined) => void) {
 		this.#command = command;
 		this.#onEnd = onEnd;
-		process.on('exit', () => this.#running.forEach(killGroup));
+		process.prependListener('exit', () => this.#running.forEach(killGroup));
 	}
 
 	run(input: string): void {

@@ -29,13 +29,15 @@ export class Screen extends EventEmitter {
 		super();
 		this.#usesMouse = usesMouse;
 		this.keyboard = new Keyboard(this.#terminal);
-		process.on('exit', () => this.leave());
+		process.prependListener('exit', () => this.leave());
 		for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const) {
 			process.on(signal, () => exitAs(signal));
 		}
-		// A terminal that is closed under a process does not always send it a signal.
-		this.#terminal.on('end', () => exitAs('SIGHUP')).on('error', () => exitAs('SIGHUP'));
-		process.stdout.on('error', () => exitAs('SIGHUP'));
+		// A terminal that is closed under a process does not always send it a signal. The exit is put
+		// off because `leave` can cause such an error too, and a second exit would cut the first short.
+		const onClosed = (): void => void setImmediate(exitAs, 'SIGHUP');
+		this.#terminal.on('end', onClosed).on('error', onClosed);
+		process.stdout.on('error', onClosed);
 		// Not "resize", which is left out if the size has changed and changed back.
 		process.on('SIGWINCH', () => this.#invalidate());
 		process.on('SIGTSTP', this.#onStopSignal).on('SIGCONT', () => this.#enter());

@@ -1,5 +1,6 @@
 // However crew-top ends, the person gets their terminal back.
 import fs from 'node:fs';
+import os from 'node:os';
 import {expect, test} from 'vitest';
 import {commission, night} from '../support/crews.ts';
 import {bin, scratch} from '../support/scratch.ts';
@@ -100,31 +101,33 @@ test('Ctrl-Z gives the shell its terminal, and fg brings the screen back at its 
 	await terminal.shows(/ready>\s*$/);
 });
 
-function hasEnded(pid) {
-	try {
-		process.kill(pid, 0);
-		// Where nothing reaps orphans, one that has ended stays listed.
-		return /\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
-	} catch (error) {
-		return error.code === 'ESRCH';
-	}
-}
+/** Keeps crew-top from hearing of the hang-up in these ways. */
+const deafTo = (...events) => `
+	const {EventEmitter} = require('node:events');
+	const {on} = EventEmitter.prototype;
+	EventEmitter.prototype.on = function (name, listener) {
+		const isDeaf = ${JSON.stringify(events)}.includes(name) && (this === process || this.isTTY);
+		return on.call(this, name, isDeaf ? () => {} : listener);
+	};`;
 
-test('it exits when its terminal is closed under it, even with no signal', async () => {
+test.each([
+	['live', 'log.jsonl', /q quit/, []],
+	['with keys from /dev/tty', 'replay - < log.jsonl', /REPLAY/, []],
+	['while it loads', 'replay <(sleep 20)', /Reading/, []],
+	['noticed as the end of input', 'log.jsonl', /q quit/, ['SIGHUP']],
+	['noticed on a write', 'demo', /REPLAY/, ['SIGHUP', 'end']],
+])('closing the terminal ends it by SIGHUP: %s', async (_, args, shown, unheard) => {
 	const place = scratch();
-	const log = place.write('log.jsonl', [commission('W-1', 'builder')]);
-	const deaf = place.write(
-		'deaf.cjs',
-		`const {on} = process;
-		process.on = (name, listener) => on.call(process, name, name === 'SIGHUP' ? () => {} : listener);`,
-	);
-	const {terminal, pid} = await underShell([log], {
+	place.write('log.jsonl', [commission('W-1', 'builder')]);
+	const script = `ulimit -c 0; exec "$0" --require "$1" "$2" ${args}`;
+	const deaf = place.write('deaf.cjs', deafTo(...unheard));
+	const terminal = openTerminal(['-c', script, process.execPath, deaf, bin], {
 		place,
-		env: {NODE_OPTIONS: `--require ${deaf}`},
+		program: 'bash',
 	});
-	await terminal.shows(/q quit/);
+	await terminal.shows(shown);
 	terminal.child.destroy();
-	await expect.poll(() => hasEnded(pid())).toBe(true);
+	expect((await terminal.exited()).signal).toBe(os.constants.signals.SIGHUP);
 });
 
 test('a slow load shows its progress, and q ends it', async () => {
