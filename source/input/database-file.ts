@@ -7,7 +7,7 @@ import {day, second} from '../text/duration.ts';
 import {UserError} from '../text/user-error.ts';
 import {disk} from './disk.ts';
 import {Source} from './source.ts';
-import {Connection, unknownLayout} from './sqlite.ts';
+import {type Connection, unknownLayout} from './sqlite.ts';
 import type {WatchedFile} from './watched-file.ts';
 
 const signature = Buffer.from('SQLite format 3\0');
@@ -35,73 +35,55 @@ export function startsLikeDatabase(descriptor: number): boolean {
 }
 
 export class DatabaseFile {
-	/** A file event can come before its commit is readable, so a recent change is read again soon. */
-	isUnsettled = false;
 	readonly #file: WatchedFile;
 	readonly #formats: readonly Format[];
-	readonly #live: boolean;
-	#connection: Connection | undefined;
 	#identity: string | undefined;
-	/** SQLite's data version and the scope, at the last complete read. */
-	#lastRead: string | undefined;
-	#reading: {source: Source; parse: DatabaseParser; layout: unknown} | undefined;
+	#isUnsettled = false;
+	#changedAt = -Infinity;
+	#reading: {source: Source; parse: DatabaseParser; layout: string} | undefined;
 
-	constructor(file: WatchedFile, formats: readonly Format[], live: boolean) {
+	constructor(file: WatchedFile, formats: readonly Format[]) {
 		this.#file = file;
 		this.#formats = formats;
-		this.#live = live;
 	}
 
-	get isOpen(): boolean {
-		return this.#connection !== undefined;
+	/** A file event can come before its commit is readable, so a recent change is read again soon. */
+	get isUnsettled(): boolean {
+		return this.#isUnsettled && !this.#file.trouble;
+	}
+
+	/** Its program may well have it open. */
+	get isInUse(): boolean {
+		return Date.now() - this.#changedAt < day;
 	}
 
 	/** Returns whether any row has changed. On a UserError, the last good rows stay. */
-	async refresh(stats: fs.Stats): Promise<boolean> {
+	async refresh(stats: fs.Stats, connection: Connection): Promise<boolean> {
 		const file = this.#file;
+		// Reading creates an empty write-ahead log, and may touch its ctime. Neither is a change.
 		const wal = statOf(`${realPathOf(file.path)}-wal`);
-		const version = JSON.stringify([versionOf(stats), wal && versionOf(wal), file.scope]);
+		const walChangedAt = wal?.size ? wal.mtimeMs : 0;
+		const version = JSON.stringify([versionOf(stats), wal?.size ?? 0, walChangedAt, file.scope]);
 		if (version === file.version) return false;
-		if (identityOf(stats) !== this.#identity) {
-			this.close();
-			this.#reading = undefined;
-			this.#identity = identityOf(stats);
-		}
-		const age = Date.now() - Math.max(stats.mtimeMs, wal?.size ? wal.mtimeMs : 0);
-		this.isUnsettled = Math.abs(age) < second;
+		if (identityOf(stats) !== this.#identity) this.#reading = undefined;
+		this.#identity = identityOf(stats);
+		this.#changedAt = Math.max(stats.mtimeMs, walChangedAt);
+		this.#isUnsettled = Math.abs(Date.now() - this.#changedAt) < second;
 		file.stats = stats;
-		try {
-			const changed = await this.#read();
-			file.version = this.isUnsettled ? undefined : version;
-			return changed;
-		} finally {
-			// Many old databases must not use up the process's descriptors.
-			if (!this.#live || age > day) this.close();
-		}
+		const changed = await connection.withFile(file.path, () => this.#read(connection));
+		file.version = this.#isUnsettled ? undefined : version;
+		return changed;
 	}
 
-	close(): void {
-		this.#connection?.close();
-		this.#connection = undefined;
-		this.#lastRead = undefined;
-		this.isUnsettled = false;
-	}
-
-	async #read(): Promise<boolean> {
+	async #read(connection: Connection): Promise<boolean> {
 		const file = this.#file;
-		this.#connection ??= await Connection.open(file.path);
-		const connection = this.#connection;
-		const versions = await connection.versions();
-		const stamp = JSON.stringify([versions.content, file.scope]);
-		if (stamp === this.#lastRead) return false;
-
+		const tables = await connection.tables();
+		// Its program has made the file, and not yet the tables.
+		if (tables.size === 0) return false;
+		const layout = JSON.stringify([...tables.values()]);
 		const before = this.#reading;
-		if (!before?.source.keepsHistory || before.layout !== versions.layout) {
-			const tables = await connection.tables();
-			// Its program has made the file, and not yet the tables.
-			if (tables.size === 0) return false;
-			this.#reading = {...this.#begin(tables), layout: versions.layout};
-		}
+		if (!before?.source.keepsHistory || before.layout !== layout)
+			this.#reading = {...this.#begin(new Set(tables.keys())), layout};
 		const {source, parse} = this.#reading as NonNullable<typeof before>;
 		const sizeOf = (): number => source.journal.length + source.skipped.count;
 		const size = sizeOf();
@@ -110,7 +92,6 @@ export class DatabaseFile {
 		await parse(connection, file.scope ?? {roots: undefined, since: -Infinity});
 		const isReplaced = file.current !== source || before?.source !== source;
 		file.current = source;
-		this.#lastRead = stamp;
 		return isReplaced || sizeOf() > size;
 	}
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Readable} from 'node:stream';
 import type {Format, Scope} from '../parsing/format.ts';
-import {getOrCreate} from '../store/collections.ts';
+import {getOrCreate, lazy} from '../store/collections.ts';
 import {requireHeap} from '../system/heap.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../system/stat.ts';
 import {day, second} from '../text/duration.ts';
@@ -12,12 +12,12 @@ import {DatabaseFile, databaseKindByName, startsLikeDatabase, withoutWal} from '
 import {disk} from './disk.ts';
 import {startsLikeGzip} from './gzip.ts';
 import {Intake} from './intake.ts';
-import {openDatabasesLimit} from './limits.ts';
 import type {Detail, LogCache} from './log-cache.ts';
 import {Logs} from './logs.ts';
 import {openPipe, Pipe} from './pipe.ts';
 import {projectOfFile} from './projects.ts';
 import {Source} from './source.ts';
+import {Connection} from './sqlite.ts';
 import {Tail} from './tail.ts';
 import {unpack} from './unpack.ts';
 import {type HowFound, WatchedFile} from './watched-file.ts';
@@ -44,8 +44,7 @@ export class Files {
 	readonly #known = new Map<string, WatchedFile>();
 	readonly #projects = new Map<string, string>();
 	readonly #logs: Logs;
-	/** The one that was opened or changed last comes first. */
-	#openDatabases: DatabaseFile[] = [];
+	readonly #connection = lazy(() => Connection.create());
 
 	constructor(options: FilesOptions) {
 		this.#options = options;
@@ -84,7 +83,7 @@ export class Files {
 		const queue = [...files];
 		for (const file of queue) {
 			const knownBefore = this.watched.size;
-			const troubleBefore = file.trouble;
+			const [troubleBefore, rowsBefore] = [file.trouble, file.current?.journal.length];
 			try {
 				changed = (await this.#refreshFile(file)) || changed;
 				file.trouble = undefined;
@@ -93,7 +92,8 @@ export class Files {
 				file.trouble = causeOf(error);
 				changed = this.#noteUnreadable(file, codeOf(error) === 'ENOENT') || changed;
 			}
-			changed ||= file.trouble !== troubleBefore;
+			// A damaged database may give new rows before it fails again.
+			changed ||= file.trouble !== troubleBefore || file.current?.journal.length !== rowsBefore;
 			if (this.watched.size > knownBefore)
 				queue.push(...[...this.watched.values()].slice(knownBefore));
 		}
@@ -102,7 +102,6 @@ export class Files {
 
 	close(): void {
 		this.#logs.close();
-		for (const database of this.databases.values()) database.close();
 		for (const pipe of this.pipes.values()) pipe.close();
 	}
 
@@ -112,23 +111,22 @@ export class Files {
 		const stats = fs.statSync(file.path);
 		const {isMissing: wasMissing, stats: before} = file;
 		file.isMissing = false;
-		// A database must not be opened below: closing that descriptor would release SQLite's locks.
 		const database = this.databases.get(file);
-		if (database) return this.#refreshDatabase(database, stats);
+		if (database) return database.refresh(stats, await this.#connection());
 		if (versionOf(stats) === file.version) return false;
 		if (!stats.isFile()) return this.#openSpecial(file, stats);
 
 		// The path may be rotated at any moment, so only the open file can say which it is.
 		const descriptor = fs.openSync(file.path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
 		const opened = fs.fstatSync(descriptor);
-		const {formats, live} = this.#options;
+		const {formats} = this.#options;
 		const wasNewOrEmpty = !before?.size;
 		if (
 			wasNewOrEmpty &&
 			(databaseKindByName(formats, file.path) || startsLikeDatabase(descriptor))
 		) {
 			fs.closeSync(descriptor);
-			this.databases.set(file, new DatabaseFile(file, formats, live));
+			this.databases.set(file, new DatabaseFile(file, formats));
 			return this.#refreshFile(file);
 		}
 		if (before && identityOf(before) !== identityOf(opened)) this.#logs.retire(file);
@@ -142,21 +140,6 @@ export class Files {
 		file.stats = opened;
 		file.version = outcome === 'done' ? versionOf(opened) : undefined;
 		return true;
-	}
-
-	async #refreshDatabase(database: DatabaseFile, stats: fs.Stats): Promise<boolean> {
-		const wasOpen = database.isOpen;
-		let changed = false;
-		try {
-			changed = await database.refresh(stats);
-			return changed;
-		} finally {
-			if (database.isOpen && (changed || !wasOpen)) {
-				const others = this.#openDatabases.filter((each) => each.isOpen && each !== database);
-				this.#openDatabases = [database, ...others];
-				for (const each of this.#openDatabases.splice(openDatabasesLimit)) each.close();
-			}
-		}
 	}
 
 	async #readOn(file: WatchedFile, tail: Tail, descriptor: number, stats: fs.Stats): Promise<void> {
@@ -256,7 +239,6 @@ export class Files {
 	#noteUnreadable(file: WatchedFile, isMissing: boolean): boolean {
 		file.version = undefined;
 		if (!isMissing) return false;
-		this.databases.get(file)?.close();
 		this.#logs.retire(file);
 		this.#findRotatedAway(file);
 		file.isMissing = true;

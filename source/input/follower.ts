@@ -71,8 +71,8 @@ export class Follower {
 		if (process.platform === 'darwin') {
 			this.#openFileTimer = setInterval(() => {
 				for (const file of this.#inputs.filesAt(processes.openFiles)) this.#touched.add(file);
-				for (const [file, {isOpen}] of this.#inputs.files.databases)
-					if (isOpen) this.#touched.add(file);
+				for (const [file, {isInUse}] of this.#inputs.files.databases)
+					if (isInUse) this.#touched.add(file);
 				this.#schedule();
 			}, openFilesEvery);
 		}

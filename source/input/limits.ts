@@ -17,9 +17,6 @@ export const unpackedLimit = {size: 32 * megabyte, factor: 250};
 /** How many logs are held open at once. macOS gives a process 256 descriptors in all. */
 export const openLogsLimit = 32;
 
-/** How many databases are held open at once. Each takes up to three descriptors. */
-export const openDatabasesLimit = 8;
-
 /** How many of a file's problems are kept for `check`; the rest are only counted. */
 export const problemsKept = 50;
 

@@ -1,10 +1,11 @@
-// A read-only connection to an SQLite file. libsql is a native module, so it lies outside the
-// bundle and is loaded when the first database is opened.
+// Reads SQLite files. libsql is a native module, so it lies outside the bundle and is loaded when
+// the first database is read.
+import fs from 'node:fs';
 import {pathToFileURL} from 'node:url';
 import type Libsql from 'libsql';
 import type {Database, JsonObject, SqlValue} from '../parsing/format.ts';
 import {getOrCreate} from '../store/collections.ts';
-import {causeOf, codeOf, UserError} from '../text/user-error.ts';
+import {causeOf, codeOf, DamageError, UserError} from '../text/user-error.ts';
 import {isTimeToYield, yieldToEvents} from './pacing.ts';
 
 /** The screen stands still while it waits for a writer, so it does not wait long. */
@@ -12,7 +13,12 @@ const lockTimeout = 200;
 
 export const unknownLayout = 'the database has an unknown layout';
 
-/** Every failure is a UserError that names the cause. */
+/**
+ * Has a file open only while it is read, because a program cannot checkpoint its database as it
+ * exits while another has it open. libsql's `close` leaves the file open until every statement has
+ * been garbage collected. So this connects to an empty database in memory, and attaches each file.
+ * Every failure is a UserError that names the cause.
+ */
 export class Connection implements Database {
 	readonly #database: Libsql.Database;
 	readonly #statements = new Map<string, Libsql.Statement>();
@@ -21,45 +27,40 @@ export class Connection implements Database {
 		this.#database = database;
 	}
 
-	static async open(file: string): Promise<Connection> {
+	static async create(): Promise<Connection> {
 		const {default: Sqlite} = await import('libsql').catch(() => {
 			throw new UserError(
 				'reading a database needs the package libsql; reinstall crew-top with its optional dependencies',
 			);
 		});
+		return new Connection(new Sqlite(':memory:', {timeout: lockTimeout}));
+	}
+
+	/** Queries go to this file until `read` has ended. */
+	async withFile<Result>(file: string, read: () => Promise<Result>): Promise<Result> {
+		// SQLite would not say why a file cannot be opened.
+		fs.accessSync(file, fs.constants.R_OK);
+		const address = `${pathToFileURL(file)}?mode=ro`.replaceAll("'", '%27');
+		explaining(() => this.#database.exec(`ATTACH '${address}' AS file`));
 		try {
-			return new Connection(new Sqlite(`${pathToFileURL(file)}?mode=ro`, {timeout: lockTimeout}));
-		} catch {
-			throw new UserError('the database cannot be opened');
+			return await read();
+		} finally {
+			explaining(() => this.#database.exec('DETACH file'));
 		}
 	}
 
 	async select(sql: string, ...parameters: readonly SqlValue[]): Promise<JsonObject[]> {
 		if (isTimeToYield()) await yieldToEvents();
-		try {
-			const statement = getOrCreate(this.#statements, sql, () => this.#prepare(sql));
-			return (statement.all(parameters) as Record<string, unknown>[]).map(decodeTexts);
-		} catch (error) {
-			throw new UserError(explain(error));
-		}
-	}
-
-	async tables(): Promise<Set<string>> {
-		const rows = await this.select("SELECT name FROM sqlite_schema WHERE type = 'table'");
-		return new Set(rows.map(({name}) => String(name)));
-	}
-
-	/** `layout` differs after a migration, and `content` after any commit. */
-	async versions(): Promise<{layout: unknown; content: unknown}> {
-		const [row] = await this.select(
-			'SELECT schema_version, data_version FROM pragma_schema_version, pragma_data_version',
+		const rows = explaining(() =>
+			getOrCreate(this.#statements, sql, () => this.#prepare(sql)).all(parameters),
 		);
-		return {layout: row?.schema_version, content: row?.data_version};
+		return (rows as Record<string, unknown>[]).map(decodeTexts);
 	}
 
-	close(): void {
-		this.#statements.clear();
-		this.#database.close();
+	/** The statement that defines each table, by the table's name. */
+	async tables(): Promise<Map<string, unknown>> {
+		const rows = await this.select("SELECT name, sql FROM file.sqlite_schema WHERE type = 'table'");
+		return new Map(rows.map(({name, sql}) => [String(name), sql]));
 	}
 
 	/** libsql aborts the whole process on a text that is not UTF-8, so texts are fetched as bytes. */
@@ -87,13 +88,17 @@ const causes = new Map([
 	[5, 'the database is locked'], // BUSY
 	[6, 'the database is locked'], // LOCKED
 	[8, needsShm], // READONLY
-	[11, 'the database is damaged'], // CORRUPT
 	[14, needsShm], // CANTOPEN
-	[26, 'the database is damaged'], // NOTADB
 ]);
+const [corrupt, notADatabase] = [11, 26];
 
-function explain(error: unknown): string {
-	const {rawCode = 0} = error as {rawCode?: number};
-	const other = codeOf(error) === 'SQLITE_ERROR' ? unknownLayout : 'the database cannot be read';
-	return causes.get(rawCode & 0xff) ?? `${other} (${causeOf(error)})`;
+function explaining<Result>(call: () => Result): Result {
+	try {
+		return call();
+	} catch (error) {
+		const code = ((error as {rawCode?: number}).rawCode ?? 0) & 0xff;
+		if (code === corrupt || code === notADatabase) throw new DamageError('the database is damaged');
+		const other = codeOf(error) === 'SQLITE_ERROR' ? unknownLayout : 'the database cannot be read';
+		throw new UserError(causes.get(code) ?? `${other} (${causeOf(error)})`);
+	}
 }

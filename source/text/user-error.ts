@@ -8,6 +8,9 @@ export class UsageError extends UserError {
 	override readonly exitStatus: number = 2;
 }
 
+/** A part of a file is damaged. Its other parts may still be readable. */
+export class DamageError extends UserError {}
+
 /** A document that cannot be parsed. */
 export class ParseError extends UserError {
 	readonly line: number | undefined;

@@ -1,3 +1,4 @@
+import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import Sqlite from 'libsql';
 import {expect, onTestFinished, test} from 'vitest';
@@ -74,6 +75,32 @@ test('reading changes neither the database nor its log', async () => {
 	expect(texts(await open(file, {live: false}))).toEqual(['one']);
 	expect(bytes()).toEqual(before);
 });
+
+/** A program that closes the database as it exits. */
+const writerArguments = (file, sql) => [
+	'-e',
+	`const writer = new (require('libsql'))(process.argv[1]);
+	writer.exec(process.argv[2]);
+	writer.close();`,
+	file,
+	sql,
+];
+
+test.each([false, true])(
+	'a writer that exits leaves all of its rows in the main file (replaced: %s)',
+	async (replaced) => {
+		const place = scratch();
+		const write = (sql) =>
+			execFileSync(process.execPath, writerArguments(place.at('notes.db'), sql));
+		write('PRAGMA journal_mode = wal; CREATE TABLE note (id INTEGER PRIMARY KEY, text)');
+		const inputs = await open(place.at('notes.db'), {replaced});
+		write("INSERT INTO note (text) VALUES ('newest')");
+		const backup = place.write('backup/notes.db', fs.readFileSync(place.at('notes.db')));
+		expect(texts(await open(backup))).toEqual(['newest']);
+		await inputs.refresh(undefined, false);
+		expect(texts(inputs)).toEqual(['newest']);
+	},
+);
 
 test('a replaced kind, or any after a migration, is read afresh', async () => {
 	const file = scratch().at('notes.db');

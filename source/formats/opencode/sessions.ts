@@ -6,6 +6,7 @@ import {isInProject} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {sum} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
+import {DamageError} from '../../text/user-error.ts';
 import type {Thread, TrackingEvent} from '../../tracking/events.ts';
 import {Conversation} from './conversation.ts';
 import type {Layout} from './layout.ts';
@@ -48,12 +49,20 @@ export class Sessions {
 		const unfinished = [...this.#conversations].flatMap(([id, {isUnfinished}]) =>
 			isUnfinished ? id : [],
 		);
+		let damage: DamageError | undefined;
 		for (const id of new Set([
 			...unfinished,
 			...rows.flatMap((row) => this.#idsWanted(row, scope)),
 		])) {
-			if (!this.#isImported(id)) await this.#conversationOf(id).catchUp(database);
+			try {
+				if (!this.#isImported(id)) await this.#conversationOf(id).catchUp(database);
+			} catch (error) {
+				// The other sessions may lie in pages that are sound.
+				if (!(error instanceof DamageError)) throw error;
+				damage = error;
+			}
 		}
+		if (damage) throw damage;
 		this.#lastReading = {scope: JSON.stringify(scope), lastMessage};
 	}
 

@@ -132,7 +132,7 @@ describe.each(layouts)('in $name', (layout) => {
 		onTestFinished(() => select.mockRestore());
 		await load(file);
 		const named = select.mock.calls.flatMap(([sql]) => sql.match(/(?<=(FROM|JOIN)\s+)\w+/g));
-		const tables = named.filter((name) => !/^(json_each|sqlite_schema|pragma_\w+)$/.test(name));
+		const tables = named.filter((name) => !/^(json_each|file)$/.test(name));
 		const parts = layout === version1 ? ['part'] : [];
 		expect(new Set(tables)).toEqual(new Set([layout.sessions, layout.messages, ...parts]));
 	});
