@@ -116,16 +116,42 @@ const zeros = gzipSync(Buffer.alloc(2 ** 20));
 
 test.each([
 	['its end is missing', [whole.subarray(0, -8)], /line 501: the gzip data is cut short/],
+	['its checksum is wrong', [whole.subarray(0, -8), Buffer.alloc(8)], /gzip data is damaged/],
 	['more follows that is damaged', [whole, whole.subarray(0, 10), whole], /gzip data is damaged/],
 	['it would unpack to 10 GB', [whole, ...Array(10_000).fill(zeros)], /over 250 times its size/],
-])('good rows are kept where %s', (name, parts, trouble) => {
+])('good rows are kept where %s', (_, parts, trouble) => {
 	const input = Buffer.concat(parts);
 	for (const named of [scratch().write('log.jsonl.gz', input), '-']) {
 		const [source] = snapshot([named], {input}).sources;
 		expect(source).toMatchObject({skipped: 1, trouble: expect.stringMatching(trouble)});
-		// Zlib holds back the last piece before damage.
-		expect(source.rows).toBeGreaterThan(name.includes('damaged') ? 300 : 499);
+		expect(source.rows).toBeGreaterThan(499);
 	}
+});
+
+test.each([
+	['a line break', '\n', null],
+	['zeros', '\0'.repeat(512), null],
+	['text', 'stray', 'stray bytes follow the gzip data'],
+	['zeros and then text', '\0\0stray', 'stray bytes follow the gzip data'],
+])('%s after the end of the gzip data costs no row', async (_, stray, cause) => {
+	const place = scratch();
+	const write = (name, text) =>
+		place.write(name, Buffer.concat([gzipSync(text), Buffer.from(stray)]));
+	for (const count of [3, 2000]) {
+		const log = write('log.jsonl.gz', nudges(0, count).trimEnd());
+		const {reports} = await load(log);
+		expect(reports[0].rows).toBe(count);
+		expect(reports[0].trouble?.replace(/^line \d+: /, '') ?? null).toBe(cause);
+		expect([...disk.lines(write('log.jsonl.gz', nudges(0, count)))]).toHaveLength(count);
+	}
+	const record = write('record.json.gz', fs.readFileSync(fixture('crew-record/night.json')));
+	expect((await load(record)).crew.isRecord).toBe(true);
+});
+
+test('a header may hold a name, a comment and extra fields', async () => {
+	const header = Buffer.from('\x1f\x8b\x08\x1e\0\0\0\0\0\x03\x02\0\0\0name\0note\0..', 'latin1');
+	const log = scratch().write('log.jsonl.gz', Buffer.concat([header, whole.subarray(10)]));
+	expect((await load(log)).reports).toMatchObject([{rows: 500, trouble: undefined}]);
 });
 
 test.each([
