@@ -85,7 +85,7 @@ async function replace(
 		await handle.sync();
 		await fs.promises.rename(draft, file);
 	} finally {
-		await handle.close();
 		discard();
+		await handle.close();
 	}
 }

@@ -53,6 +53,7 @@ export class CacheStore {
 			fs.renameSync(draft, file);
 		} catch (error) {
 			if (isTooDeep(error)) return;
+			fs.rm(draft, () => {});
 			if (!codeOf(error)) throw error;
 			// On a read-only file system, Node's mkdir blames a missing folder.
 			this.trouble = whyUnwritable(this.#folder) ?? `${this.#folder}: ${causeOf(error)}`;

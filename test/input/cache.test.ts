@@ -241,3 +241,15 @@ describe('the store', () => {
 		]);
 	});
 });
+
+test('a write that fails leaves no draft behind', async () => {
+	const folder = scratch().at('cache');
+	const store = new CacheStore(folder);
+	store.set('key', 1);
+	const [entry] = fs.readdirSync(folder);
+	fs.rmSync(`${folder}/${entry}`);
+	fs.mkdirSync(`${folder}/${entry}`);
+	store.set('key', 2);
+	expect(store.trouble).toContain('it is a folder');
+	await expect.poll(() => fs.readdirSync(folder)).toEqual([entry]);
+});
