@@ -6,8 +6,11 @@ import {getOrCreate} from '../store/collections.ts';
 import type {Agent} from './agent.ts';
 import type {TrackingEvent} from './events.ts';
 
+/** Each pair of sessions has a finding, so a crowd at one file would raise a quadratic number. */
+const sessionsRemembered = 8;
+
 export class EditCollisions {
-	/** For each file, when each session last changed it. A sub-agent counts as its session. */
+	/** For each file, when each session last changed it, oldest first. A sub-agent counts as its session. */
 	readonly #edits = new Map<string, Map<Agent, number>>();
 	/** For each pair of sessions, so that a collision is one finding whichever of them edits again. */
 	readonly #findings = new Map<string, Findings>();
@@ -27,13 +30,18 @@ export class EditCollisions {
 
 	#noteEdit(session: Agent, file: string, event: TrackingEvent): void {
 		const edits = getOrCreate(this.#edits, file, () => new Map<Agent, number>());
-		edits.set(session, event.at);
+		edits.delete(session);
 		for (const [other, editedAt] of edits) {
 			const gap = event.at - editedAt;
 			if (gap > editsCollideWithin) edits.delete(other);
-			else if (other !== session && other.machine.isAtWork(event.at))
-				this.#raise(session, other, file, event, gap);
+			else if (other.machine.isAtWork(event.at)) this.#raise(session, other, file, event, gap);
 		}
+		if (edits.size >= sessionsRemembered) {
+			const others = [...edits.keys()];
+			const atRest = others.find(({machine}) => !machine.isAtWork(event.at));
+			edits.delete(atRest ?? (others[0] as Agent));
+		}
+		edits.set(session, event.at);
 	}
 
 	#raise(session: Agent, other: Agent, file: string, origin: TrackingEvent, gap: number): void {

@@ -73,6 +73,21 @@ describe('edit_collision', () => {
 		expect(collisions(await readTranscripts([...both, ...lines]))).toBe(0);
 	});
 
+	const crowd = (count) => Array.from({length: count}, (_, index) => transcript(`c${index}`));
+
+	test('in a crowd, each session collides with the eight before it', async () => {
+		const lines = crowd(30).flatMap((who, index) => [who.prompt(0), ...edit(who, 1 + index / 10)]);
+		expect(collisions(await readTranscripts(lines))).toBe(28 + 22 * 8);
+	});
+
+	test('a crowd that has finished does not hide a session that is still at work', async () => {
+		const lines = crowd(20).flatMap((who, index) => {
+			const minute = 2 + index / 10;
+			return [who.prompt(minute), ...edit(who, minute), who.answer(minute)];
+		});
+		expect(collisions(await readTranscripts([...both, ...lines]))).toBe(20);
+	});
+
 	test('a Codex patch with a relative path collides with Claude Code’s edit', async () => {
 		const place = scratch();
 		writeTranscripts(place, [s.prompt(0), ...edit(s, 1)]);
