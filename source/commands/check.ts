@@ -1,11 +1,12 @@
+import type {Unread} from '../crew/unread.ts';
 import type {SourceReport} from '../input/reports.ts';
 import type {Problem} from '../input/source.ts';
 import {compareText, greatest, groupBy, sum} from '../store/collections.ts';
-import {formatClock, formatDay} from '../text/clock.ts';
+import {formatWithYear} from '../text/clock.ts';
 import {plainJson, plainText} from '../text/plain.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {formatCount, phrase, plural} from '../text/words.ts';
-import {findInputs, nothingFound} from './open-crew.ts';
+import {findInputs, nothingRead} from './open-crew.ts';
 import type {Options} from './options.ts';
 import {cacheNotice} from './switched-off.ts';
 import {warn} from './warnings.ts';
@@ -21,15 +22,22 @@ type Verdict = Pick<SourceReport, 'path' | 'format' | 'rows' | 'newest' | 'failu
 export async function run(options: Options): Promise<void> {
 	const inputs = findInputs(options, false);
 	await inputs.load();
-	if (inputs.reports.length === 0) throw nothingFound(inputs);
+	const {faults, compressed} = inputs.leftOut;
+	if (inputs.reports.length + faults.length === 0) throw nothingRead(inputs);
 	warn(cacheNotice(inputs));
-	const verdicts = inputs.reports.map(verdictOn);
-	const notices = [...inputs.discovery.notices];
+	const verdicts = [...inputs.reports.map(verdictOn), ...faults.map(verdictOnFault)];
+	const notices = compressed.map(({path, cause}) => `left out ${path} (${cause})`);
 	const isOk = verdicts.every(({problems}) => problems.count === 0);
 	process.exitCode = isOk ? 0 : 1;
 	if (options.flags.json) {
 		const sources = verdicts.map(verdictToJson);
-		const json = {schema_version: 'crew-top.check.v1', ok: isOk, sources, notices};
+		const json = {
+			schema_version: 'crew-top.check.v1',
+			ok: isOk,
+			sources,
+			notices,
+			unread: inputs.crew.unread,
+		};
 		process.stdout.write(`${plainJson(json, 2)}\n`);
 		return;
 	}
@@ -50,6 +58,20 @@ function verdictOn(report: SourceReport): Verdict {
 		...report,
 		problems: {listed, count: Math.max(listed.length, format === undefined ? 0 : skipped)},
 		warnings: {listed: warnings.toSorted((a, b) => a.line - b.line), count: warningCount},
+	};
+}
+
+function verdictOnFault({path, cause}: Unread): Verdict {
+	const problems = {listed: [{line: 0, pointer: undefined, cause}], count: 1};
+	const warnings = {listed: [], count: 0};
+	return {
+		path,
+		format: undefined,
+		rows: 0,
+		newest: undefined,
+		failure: {cause},
+		problems,
+		warnings,
 	};
 }
 
@@ -81,14 +103,10 @@ function totalsByFormat(verdicts: readonly Verdict[]): Record<string, string>[] 
 				Rows: total(({rows}) => rows),
 				Problems: total(({problems}) => problems.count),
 				Warnings: total(({warnings}) => warnings.count),
-				'Newest row': Number.isFinite(newest) ? withYear(newest) : '-',
+				'Newest row': Number.isFinite(newest) ? formatWithYear(newest) : '-',
 			};
 		});
 }
-
-/** A writer that is years out should be caught here. */
-const withYear = (time: number): string =>
-	`${formatDay(time)} ${new Date(time).getFullYear()} ${formatClock(time)}`;
 
 function verdictToJson({path, format, rows, newest, problems, warnings}: Verdict): object {
 	const list = ({listed}: Remarks): object[] =>

@@ -26,7 +26,7 @@ export async function follow(options: Options): Promise<void> {
 		playhead,
 		window: fixedAt(
 			playhead,
-			chooseWindow(options, inputs, at, defaultWindow(options, inputs, at)),
+			await chooseWindow(options, inputs, at, defaultWindow(options, inputs, at)),
 		),
 		isWindowChosen: (flags.since ?? flags.at) !== undefined,
 		...matchNames(inputs.crew, {filter: {}, unmatchedFilter}),

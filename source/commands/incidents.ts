@@ -1,6 +1,7 @@
 import {incidentFields, incidentsToJson, incidentToJson} from '../crew/accounts-json.ts';
 import {failureWords, hasType, isMatch} from '../crew/incident-types.ts';
 import {listIncidents} from '../crew/incidents.ts';
+import {describeUnread} from '../crew/unread.ts';
 import {toCsv} from '../text/csv.ts';
 import {plural} from '../text/words.ts';
 import {openForSharing} from './open-for-sharing.ts';
@@ -12,24 +13,29 @@ export async function run(options: Options): Promise<void> {
 	const typed = (options.flags.failOn ?? []).flatMap((list) => list.split(','));
 	const words = new Set(typed.map((word) => choiceOf('--fail-on', word.trim(), failureWords)));
 	const form = chooseForm(options);
-	const {snapshot, inputs, window} = await openForSharing(options);
+	const opened = await openForSharing(options);
+	const {snapshot, window} = opened;
+	const unread = describeUnread(snapshot.query.crew.unread).join('; ');
 	const incidents = listIncidents(snapshot.query).filter(hasType);
 	const matches = [...words].flatMap((word) => {
 		const count = incidents.filter((incident) => isMatch(incident, word)).length;
 		return count > 0 ? plural(count, word === 'critical' ? 'critical finding' : word) : [];
 	});
+	const isInconclusive = words.size > 0 && matches.length === 0 && unread !== '';
 	// Set before writing, so that it holds even if the reader stops early, as `| head` does.
 	if (matches.length > 0) process.exitCode = 3;
+	if (isInconclusive) process.exitCode = 1;
 	const forms = {
 		table: async () =>
 			(await import('../ui/printed/incidents.ts')).incidentsPage(snapshot, window, incidents),
 		json: () => incidentsToJson(snapshot, incidents),
 		csv: () =>
 			toCsv(
-				incidents.map((incident) => incidentToJson(incident, snapshot)),
-				incidentFields,
+				incidents.map((incident) => ({...incidentToJson(incident, snapshot), unread})),
+				[...incidentFields, 'unread'],
 			),
 	};
-	await writeForm(form, forms, options, inputs);
+	await writeForm(form, forms, options, opened);
 	if (matches.length > 0) warn(`--fail-on matched ${matches.join(', ')}`);
+	if (isInconclusive) warn('--fail-on matched nothing, but not every source could be read');
 }

@@ -9,9 +9,10 @@ import {
 } from '../crew/names.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
 import {timeInCrew} from '../crew/typed-time.ts';
-import {type Filter, type TimeWindow, windowStart} from '../crew/view.ts';
+import {type Filter, type TimeWindow, windowEnd, windowStart} from '../crew/view.ts';
 import {Inputs} from '../input/inputs.ts';
 import {whyUnusable} from '../input/reports.ts';
+import {formatWithYear} from '../text/clock.ts';
 import {day} from '../text/duration.ts';
 import {UsageError, UserError} from '../text/user-error.ts';
 import {listSome} from '../text/words.ts';
@@ -42,41 +43,57 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 
 /** Live, a file that is missing may yet be created. */
 export function refuseUnusable(inputs: Inputs, live: boolean): void {
-	for (const report of inputs.reports) {
-		const cause = live && report.isMissing ? undefined : whyUnusable(report);
+	const {reports} = inputs;
+	const hasReadSome = reports.some(({rows, failure}) => rows > 0 || !failure);
+	for (const report of reports) {
+		const isExcused = (live && report.isMissing) || (hasReadSome && report.readFault);
+		const cause = isExcused ? undefined : whyUnusable(report);
 		if (cause) throw new UserError(cause);
 	}
-	if (live) return;
-	const [first] = inputs.reports;
-	if (!first) throw nothingFound(inputs);
+	if (live || hasReadSome) return;
 	// An empty crew would look like a quiet one.
-	if (inputs.reports.every(({rows, failure}) => rows === 0 && failure))
-		throw new UserError(`${first.path}: ${first.trouble}`);
+	throw nothingRead(inputs);
 }
 
 export class NothingFound extends UserError {}
 
-export function nothingFound({discovery}: Inputs): NothingFound {
-	const places = [...discovery.places].join(', ');
-	const notices = [...discovery.notices].map((notice) => `; ${notice}`).join('');
-	return new NothingFound(`Nothing found. Looked in ${places}${notices}.\n${whatToTry}`);
+/** Names what could not be read, or else where nothing was found. */
+export function nothingRead(inputs: Inputs): UserError {
+	const causes = inputs.crew.unread.map(({path, cause}) => `${path}: ${cause}`);
+	if (causes.length > 0) return new UserError(listSome(causes, 5));
+	const places = [...inputs.discovery.places].join(', ');
+	const newest = inputs.newestPassedOver();
+	const age =
+		newest === undefined
+			? ''
+			: ` No transcript is that recent: the newest changed on ${formatWithYear(newest)}.`;
+	return new NothingFound(`Nothing found. Looked in ${places}.${age}\n${whatToTry}`);
 }
 
 const whatToTry = 'Name a log, look further back with --since 7d, or try: crew-top demo';
 
-export function chooseWindow(
+/** Without `--at`, the window may start after `at`. `windowEnd` then says where it ends. */
+export async function chooseWindow(
 	{flags}: Options,
 	inputs: Inputs,
 	at: number,
 	fallback: TimeWindow,
 	transcriptWindow = lastDay,
-): TimeWindow {
+): Promise<TimeWindow> {
 	const present = inputs.crew.present(Date.now());
 	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at, present);
-	if (!inputs.foundTranscripts) return given ?? fallback;
+	const window = given ?? (inputs.foundTranscripts ? transcriptWindow : fallback);
+	const start = windowStart(window, at);
+	if (flags.at !== undefined && start > at)
+		throw new UsageError(
+			`--since "${flags.since}" is after --at "${flags.at}"; give an earlier one`,
+		);
+	if (!inputs.foundTranscripts) return window;
+	// A time such as 02:30 gets its day from the rows, which may be older than the search allowed for.
+	if (flags.at !== undefined && at < inputs.since) await inputs.reachBack(start);
+	if (start >= inputs.since) return window;
 	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
-	const window = given ?? transcriptWindow;
-	return windowStart(window, at) < inputs.since ? {since: inputs.since} : window;
+	return {since: Math.max(inputs.since, at < inputs.since ? windowStart(window, present) : start)};
 }
 
 /** Throws on an unknown name. */
@@ -121,9 +138,16 @@ export async function openCrew(options: Options, defaults: Defaults): Promise<Op
 	const inputs = findInputs(options, false, defaults.transcriptWindow);
 	await inputs.load();
 	refuseUnusable(inputs, false);
+	const end = chooseTime(options, inputs.crew) ?? inputs.crew[defaults.at](Date.now());
+	const window = await chooseWindow(
+		options,
+		inputs,
+		end,
+		defaults.window,
+		defaults.transcriptWindow,
+	);
 	const {crew} = inputs;
-	const at = chooseTime(options, crew) ?? crew[defaults.at](Date.now());
-	const window = chooseWindow(options, inputs, at, defaults.window, defaults.transcriptWindow);
+	const at = windowEnd(window, end, crew.present(Date.now()));
 	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
 	// tmux has no place to show a warning but on top of the person's pane.
 	if (!options.flags.tmux) warn(cacheNotice(inputs));
@@ -141,6 +165,6 @@ export function sourcesOf(
 	{crew, discovery, processes}: Inputs,
 	{all}: Options,
 ): Sources {
-	const [places, notices] = [[...discovery.places], [...discovery.notices]];
-	return {mode, crew, places, notices, showsProjects: all, processSources: processes.health};
+	const places = [...discovery.places];
+	return {mode, crew, places, showsProjects: all, processSources: processes.health};
 }

@@ -3,7 +3,7 @@ import {knownSprints} from '../crew/names.ts';
 import {CrewQuery} from '../crew/query.ts';
 import {takeSnapshot} from '../crew/snapshot.ts';
 import {sprintName} from '../crew/sprints.ts';
-import {windowStart} from '../crew/view.ts';
+import {windowEnd, windowStart} from '../crew/view.ts';
 import type {Inputs} from '../input/inputs.ts';
 import {type Baseline, baselineOf, previousPeriod} from '../report/baseline.ts';
 import {exists} from '../system/stat.ts';
@@ -75,7 +75,7 @@ async function withPath(options: Options, opened: Opened, path: string): Promise
 		},
 	);
 	// Past its end, whatever was open would go on adding time.
-	const at = Math.min(snapshot.at, inputs.crew.end(Date.now()));
+	const at = windowEnd(window, Math.min(snapshot.at, inputs.crew.end(Date.now())), snapshot.at);
 	const query = snapshot.query.with({at, since: windowStart(window, at)});
 	return {opened, baseline: baselineOf(query, {kind: 'source', name: path}), otherInputs: [inputs]};
 }

@@ -16,15 +16,15 @@ export async function play(
 	opening: Changes,
 ): Promise<void> {
 	const {inputs, display} = await loadOnScreen(options, false);
-	const {crew} = inputs;
-	const playhead = chooseTime(options, crew);
-	const at = playhead ?? crew.end(Date.now());
+	const playhead = chooseTime(options, inputs.crew);
+	const at = playhead ?? inputs.crew.end(Date.now());
+	const window = fixedAt(playhead, await chooseWindow(options, inputs, at, 'all'));
 	const {message, notices} = switchedOff(inputs, dismissals);
 	const state = initialState('replay', {
 		message,
 		playhead,
-		filter: strictFilter(options, crew),
-		window: fixedAt(playhead, chooseWindow(options, inputs, at, 'all')),
+		filter: strictFilter(options, inputs.crew),
+		window,
 		overlays: playhead === undefined ? [{id: 'incidents'}] : [],
 		...(options.speed && {speed: options.speed}),
 		...opening,

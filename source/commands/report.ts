@@ -6,7 +6,7 @@ import {buildReport} from '../report/report.ts';
 import type {Opened} from './open-crew.ts';
 import {openWithBaseline} from './open-with-baseline.ts';
 import type {Options} from './options.ts';
-import {warnOfOmissions} from './warnings.ts';
+import {warnOfOmissions, warnOfUnread} from './warnings.ts';
 import {writeOutput} from './write-output.ts';
 
 export async function run(options: Options): Promise<void> {
@@ -17,7 +17,8 @@ export async function run(options: Options): Promise<void> {
 	const snapshot = titles ? opened.snapshot : withoutTitles(opened.snapshot.query);
 	const report = buildReport(snapshot, {isPage: html, withTitles: titles, baseline, replay});
 	const text = html ? toHtml(report) : toMarkdown(report);
-	warnOfOmissions(opened.inputs);
+	warnOfOmissions(snapshot.query);
+	for (const {crew} of otherInputs) warnOfUnread(crew);
 	await writeOutput([text], options, opened.inputs, ...otherInputs);
 }
 

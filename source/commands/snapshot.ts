@@ -1,8 +1,9 @@
 import {Dismissals} from '../alerts/dismissals.ts';
 import {snapshotToJson} from '../crew/snapshot-json.ts';
+import {unreadNotes} from '../crew/unread.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {printWidth} from '../terminal/print-width.ts';
-import {plainJson} from '../text/plain.ts';
+import {plainJson, plainText} from '../text/plain.ts';
 import {type Defaults, type Opened, openCrew, sourcesOf} from './open-crew.ts';
 import type {Options} from './options.ts';
 
@@ -46,5 +47,6 @@ async function frameOf(
 		isDismissed: dismissals.has,
 	};
 	const choices = {playhead: snapshot.at, filter: snapshot.query.view.filter, window};
-	return printFrame(world, choices, options.ascii);
+	const notes = unreadNotes(inputs.crew.unread).map(plainText);
+	return [printFrame(world, choices, options.ascii), ...notes].join('\n');
 }

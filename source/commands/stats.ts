@@ -1,6 +1,7 @@
 import {type Fields, statsToJson, totalsRowToJson, totalsToJson} from '../crew/accounts-json.ts';
 import {priceListDate} from '../crew/cost.ts';
 import {groupings, type TotalsTable, totalsBy} from '../crew/totals.ts';
+import {describeUnread, type Unread} from '../crew/unread.ts';
 import {toCsv} from '../text/csv.ts';
 import {day} from '../text/duration.ts';
 import {openForSharing} from './open-for-sharing.ts';
@@ -10,25 +11,30 @@ import {chooseForm, writeForm} from './table-output.ts';
 export async function run(options: Options): Promise<void> {
 	const grouping = choiceOf('--by', options.flags.by ?? 'day', groupings);
 	const form = chooseForm(options);
-	const {snapshot, inputs, window} = await openForSharing(options, {length: 30 * day});
+	const opened = await openForSharing(options, {length: 30 * day});
+	const {snapshot, window} = opened;
 	const totals = totalsBy(snapshot.query, grouping);
 	const forms = {
 		table: async () =>
 			(await import('../ui/printed/stats.ts')).statsPage(snapshot, window, grouping, totals),
 		json: () => statsToJson(snapshot.query, grouping, totals),
-		csv: () => csvOf(totals),
+		csv: () => csvOf(totals, snapshot.query.crew.unread),
 	};
-	await writeForm(form, forms, options, inputs);
+	await writeForm(form, forms, options, opened);
 }
 
 /** There is no row for the total, which a spreadsheet would add in with the rest. */
-function csvOf({rows, total}: TotalsTable): string {
+function csvOf({rows, total}: TotalsTable, unread: readonly Unread[]): string {
 	const records = rows.map(
 		(row): Fields => ({
 			...totalsRowToJson(row),
 			unpriced_models: row.cost?.unpricedModels.join(', ') ?? null,
 			list_prices_as_of: row.cost ? priceListDate : null,
+			unread: describeUnread(unread).join('; '),
 		}),
 	);
-	return toCsv(records, ['key', 'label', ...Object.keys(totalsToJson(total)), 'list_prices_as_of']);
+	// Programs may take the columns by position, so newer ones come last.
+	const last = ['list_prices_as_of', 'lower_bound', 'unread'];
+	const sums = Object.keys(totalsToJson(total)).filter((name) => !last.includes(name));
+	return toCsv(records, ['key', 'label', ...sums, ...last]);
 }

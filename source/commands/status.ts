@@ -1,13 +1,14 @@
-// One line for a prompt or a status bar. With --tmux it holds figures alone, so no text from a log
-// reaches tmux.
+// One line for a prompt or a status bar. With --tmux it holds only figures and the names of
+// unread files, so no text from a log reaches tmux.
+import path from 'node:path';
 import {Dismissals} from '../alerts/dismissals.ts';
 import type {Alarm, AlarmType} from '../crew/alarms.ts';
-import {formatCost, priceListDate, unnamedModel, unpricedNote} from '../crew/cost.ts';
+import {formatCost, lacksPrices, priceListDate, unnamedModel, unpricedNote} from '../crew/cost.ts';
 import {listAlarms} from '../crew/needs-you.ts';
-import {describeWindow} from '../crew/view.ts';
+import {describeWindow, newestBeforeWindow} from '../crew/view.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {sum} from '../store/collections.ts';
-import {formatCount, phrase, plural} from '../text/words.ts';
+import {formatCount, listSome, phrase, plural} from '../text/words.ts';
 import {lastDay, type Opened, openCrew} from './open-crew.ts';
 import type {Options} from './options.ts';
 
@@ -29,23 +30,25 @@ export async function run(options: Options): Promise<void> {
 		.map(({text, style}) => (options.flags.tmux && style ? `#[${style}]${text}#[default]` : text));
 	const separator = options.ascii ? ' | ' : ' · ';
 	const cost = options.flags.cost ? costTexts(opened, Boolean(options.flags.tmux)) : [];
-	const line = [texts.join(separator) || 'no agents', ...cost];
+	const {crew, view} = opened.snapshot.query;
+	const newest = newestBeforeWindow(crew, view);
+	const line = [texts.join(separator) || 'no agents', newest && `nothing since ${newest}`, ...cost];
 	process.stdout.write(`${phrase(line, separator)}\n`);
 }
 
 function costTexts(opened: Opened, isBrief: boolean): (string | undefined)[] {
 	const {cost} = opened.snapshot;
 	if (!cost) return ['cost not recorded'];
-	const isPriced = cost.usd > 0 || !cost.isLowerBound;
+	const isPriced = cost.usd > 0 || !lacksPrices(cost);
 	const basis = isPriced && `at list price ${priceListDate}`;
 	const sum = phrase([formatCost(cost), windowNote(opened), basis]);
 	if (isBrief) return [sum];
 	return [sum, unpricedNote({...cost, unpricedModels: cost.unpricedModels.map(safeInPrompt)})];
 }
 
-/** A shell may expand what its prompt holds. */
-function safeInPrompt(model: string): string {
-	return model === unnamedModel ? model : model.slice(0, 60).replace(/[^\w.:/@-]/g, '_');
+/** A shell may expand what its prompt holds, and tmux what its bar does. */
+function safeInPrompt(name: string): string {
+	return name === unnamedModel ? name : name.slice(0, 60).replace(/[^\w.:/@-]/g, '_');
 }
 
 /** Names the window where it leaves something out. */
@@ -88,7 +91,7 @@ function partsOf(opened: Opened): Part[] {
 			state !== 'working' && state !== 'idle' && !alarmed.has(id) && !sharing.has(id),
 	);
 	const isActive = active.some(({count}) => count > 0);
-	const unread = query.crew.sources.filter(({isUnread}) => isUnread).length;
+	const unread = query.crew.unread.map((source) => safeInPrompt(path.basename(source.path)));
 	const total = nudges?.total ?? 0;
 	return [
 		...active,
@@ -100,6 +103,9 @@ function partsOf(opened: Opened): Part[] {
 			text: phrase([plural(total, 'nudge'), windowNote(opened)]),
 		},
 		counted(sum(query.crew.sources.map(({skipped}) => skipped)), 'skipped'),
-		{count: unread, text: `${plural(unread, 'file')} not read`},
+		{
+			count: unread.length,
+			text: `${plural(unread.length, 'file')} not read (${listSome(unread, 3)})`,
+		},
 	];
 }

@@ -1,12 +1,12 @@
 // The three forms in which `stats` and `incidents` print: a table, JSON and CSV.
 import path from 'node:path';
-import type {Inputs} from '../input/inputs.ts';
 import {printWidth} from '../terminal/print-width.ts';
 import {plainJson} from '../text/plain.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Page} from '../ui/printed/page.ts';
+import type {Opened} from './open-crew.ts';
 import type {Options} from './options.ts';
-import {warnOfOmissions} from './warnings.ts';
+import {warnOfOmissions, warnOfSkipped} from './warnings.ts';
 import {writeOutput} from './write-output.ts';
 
 export type Form = 'table' | 'json' | 'csv';
@@ -26,7 +26,7 @@ export async function writeForm(
 	form: Form,
 	forms: Forms,
 	options: Options,
-	inputs: Inputs,
+	{inputs, snapshot}: Opened,
 ): Promise<void> {
 	const texts = {
 		table: async () => pageText(await forms.table(), options),
@@ -34,7 +34,8 @@ export async function writeForm(
 		csv: forms.csv,
 	};
 	await writeOutput([await texts[form]()], options, inputs);
-	warnOfOmissions(inputs);
+	const isInView = form === 'table' && options.flags.output === undefined && process.stdout.isTTY;
+	(isInView ? warnOfSkipped : warnOfOmissions)(snapshot.query);
 }
 
 // Loaded on demand, because measuring text costs start-up time that JSON and CSV need not pay.

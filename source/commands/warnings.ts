@@ -1,4 +1,7 @@
-import type {Inputs} from '../input/inputs.ts';
+import type {Crew} from '../crew/crew.ts';
+import type {CrewQuery} from '../crew/query.ts';
+import {describeUnread} from '../crew/unread.ts';
+import {nothingRecentNote} from '../crew/view.ts';
 import {sum} from '../store/collections.ts';
 import {plainText} from '../text/plain.ts';
 import {plural} from '../text/words.ts';
@@ -12,10 +15,18 @@ export function warn(text: string | undefined): void {
 	process.stderr.write(`crew-top: ${plainText(text)}\n`);
 }
 
-export function warnOfOmissions({reports}: Inputs): void {
-	const skipped = sum(reports.map((report) => report.skipped));
+export function warnOfSkipped({crew}: CrewQuery): void {
+	const skipped = sum(crew.sources.map((source) => source.skipped));
 	if (skipped > 0) warn(`left out ${plural(skipped, 'bad row')}; crew-top check says why`);
-	const [unread, ...others] = reports.filter(({isUnread}) => isUnread);
-	const more = others.length > 0 ? ` and ${plural(others.length, 'other file')}` : '';
-	if (unread) warn(`left out ${unread.path} (${unread.trouble})${more}`);
+}
+
+export function warnOfUnread({unread}: Crew): void {
+	for (const source of describeUnread(unread)) warn(`left out ${source}`);
+}
+
+/** For an output that goes to a file or a program, where the person may not see what it says. */
+export function warnOfOmissions(query: CrewQuery): void {
+	warnOfSkipped(query);
+	warnOfUnread(query.crew);
+	warn(nothingRecentNote(query.crew, query.view));
 }

@@ -10,12 +10,11 @@ import type {Options} from './options.ts';
 
 const chunkLength = 64 * 1024;
 
-/** Returns the number of bytes written. */
 export async function writeOutput(
-	pieces: Iterable<string>,
+	chunks: readonly (Buffer | string)[],
 	options: Options,
 	...inputs: Inputs[]
-): Promise<number> {
+): Promise<void> {
 	const {output} = options.flags;
 	const file = output === '-' || output === '/dev/stdout' ? undefined : output;
 	const name = file ?? 'standard output';
@@ -24,29 +23,27 @@ export async function writeOutput(
 		throw new UsageError(`${name} is one of the inputs; write to another file`);
 	}
 
-	let bytes = 0;
-	const chunks = function* (): Generator<Buffer> {
-		for (const text of gather(pieces)) {
-			const chunk = Buffer.from(text);
-			bytes += chunk.length;
-			yield chunk;
-		}
-	};
 	try {
 		if (file === undefined) await pipeline(chunks, process.stdout, {end: false});
 		// A device or a named pipe cannot be replaced.
 		else if (existing && !existing.isFile()) await pipeline(chunks, fs.createWriteStream(file));
-		else await replace(realPathOf(file), chunks(), existing);
+		else await replace(realPathOf(file), chunks, existing);
 	} catch (error) {
 		if (!codeOf(error) || codeOf(error) === 'EPIPE') throw error;
 		throw new UserError(`cannot write ${name}: ${causeOf(error)}`);
 	}
-	return bytes;
 }
 
 /** By device and inode, so that no link or other spelling of a path gets past. */
 function inputIdentities({paths, flags}: Options, inputs: readonly Inputs[]): Set<string> {
-	const files = [...inputs.flatMap(({reports}) => reports.map((one) => one.path)), flags.config];
+	const files = [
+		...inputs.flatMap(({reports, discovery}) => [
+			...reports.map((one) => one.path),
+			...discovery.faults.keys(),
+			...discovery.compressed,
+		]),
+		flags.config,
+	];
 	const stats = files.map((file) =>
 		file === undefined || file === '-' ? undefined : statOf(file),
 	);
@@ -54,20 +51,21 @@ function inputIdentities({paths, flags}: Options, inputs: readonly Inputs[]): Se
 	return new Set(stats.flatMap((one) => (one ? identityOf(one) : [])));
 }
 
-function* gather(pieces: Iterable<string>): Generator<string> {
+/** Joins short texts, and moves them out of the heap. */
+export function* inChunks(pieces: Iterable<string>): Generator<Buffer> {
 	let text = '';
 	for (const piece of pieces) {
 		text += piece;
 		if (text.length < chunkLength) continue;
-		yield text;
+		yield Buffer.from(text);
 		text = '';
 	}
-	yield text;
+	yield Buffer.from(text);
 }
 
 async function replace(
 	file: string,
-	chunks: Iterable<Buffer>,
+	chunks: Iterable<Buffer | string>,
 	existing: fs.Stats | undefined,
 ): Promise<void> {
 	const draft = path.join(path.dirname(file), `.crew-top-${randomUUID()}.tmp`);

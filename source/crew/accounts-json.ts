@@ -16,8 +16,13 @@ export type Fields = Record<string, string | number | boolean | readonly string[
 const seconds = (time: number | undefined): number | null =>
 	time === undefined ? null : Math.round(time) / second;
 
-function viewToJson({crew, view}: CrewQuery): Fields {
-	return {at: toTimestamp(view.at), since: timeOrNull(view.since), synthetic: crew.isSynthetic};
+function viewToJson({crew, view}: CrewQuery): object {
+	return {
+		at: toTimestamp(view.at),
+		since: timeOrNull(view.since),
+		synthetic: crew.isSynthetic,
+		unread: crew.unread,
+	};
 }
 
 export function statsToJson(query: CrewQuery, by: Grouping, {rows, total}: TotalsTable): object {
@@ -35,7 +40,7 @@ export function totalsRowToJson(row: TotalsRow): Fields {
 	return {key: row.key, label: row.label, ...totalsToJson(row)};
 }
 
-export function totalsToJson({time, tokens, cost}: Totals): Fields {
+export function totalsToJson({time, tokens, cost, isLowerBound}: Totals): Fields {
 	return {
 		working_s: seconds(time.working),
 		waiting_s: seconds(time.waiting),
@@ -49,6 +54,7 @@ export function totalsToJson({time, tokens, cost}: Totals): Fields {
 		cost_usd: cost?.usd ?? null,
 		cost_lower_bound: cost?.isLowerBound ?? null,
 		unpriced_models: cost?.unpricedModels ?? null,
+		lower_bound: isLowerBound,
 	};
 }
 

@@ -2,7 +2,7 @@ import {addTo, compareText, groupBy, lazy} from '../store/collections.ts';
 import {minute} from '../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from './agent-history.ts';
 import {givenUpAfter} from './alarms.ts';
-import {type Cost, costOf} from './cost.ts';
+import {boundCost, type Cost, costOf} from './cost.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, noTokens, type TableName, type Tokens} from './facts.ts';
 import type {CrewQuery} from './query.ts';
@@ -99,7 +99,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 				running: runs,
 				runs: runs.length + (endedRuns.get(id) ?? 0),
 				children: (fanouts.get(id) ?? []).reduce((n, {note}) => n + (note.children ?? 1), 0),
-				cost: spent && costOf(spent),
+				cost: spent && boundCost(costOf(spent), query.crew),
 				tokens: spent?.reduce((n, {tokens}) => addTokens(n, tokens ?? noTokens), noTokens),
 				lastSign,
 				signAfter: (time) =>

@@ -1,13 +1,16 @@
 import {compareText} from '../store/collections.ts';
 import {listSome} from '../text/words.ts';
+import {markBound} from './unread.ts';
 
 /** A sum of money at list price. */
 export type Cost = {
 	readonly usd: number;
 	/** The models with tokens but no price, in alphabetical order. */
 	readonly unpricedModels: readonly string[];
-	/** Some call has no price, or ran in a tier whose price is not known. */
+	/** Some call has no price, or ran in a tier whose price is not known, or was not read. */
 	readonly isLowerBound: boolean;
+	/** It is a lower bound only because of what was not read. */
+	readonly isFullyPriced?: boolean;
 };
 
 export const noCost: Cost = {usd: 0, unpricedModels: [], isLowerBound: false};
@@ -22,12 +25,20 @@ export function exactCost(usd: number): Cost {
 	return {usd, unpricedModels: noCost.unpricedModels, isLowerBound: false};
 }
 
+export const lacksPrices = (cost: Cost): boolean => cost.isLowerBound && !cost.isFullyPriced;
+
+/** Marks a sum as a lower bound if the crew's sums are. */
+export function boundCost(cost: Cost, {isLowerBound}: {readonly isLowerBound: boolean}): Cost {
+	return isLowerBound && !cost.isLowerBound ? {...cost, isLowerBound, isFullyPriced: true} : cost;
+}
+
 export function addCosts(a: Cost, b: Cost): Cost {
-	return {
+	const sum = {
 		usd: roundDollars(a.usd + b.usd),
 		unpricedModels: unionOf(a.unpricedModels, b.unpricedModels),
-		isLowerBound: a.isLowerBound || b.isLowerBound,
+		isLowerBound: lacksPrices(a) || lacksPrices(b),
 	};
+	return boundCost(sum, a.isLowerBound ? a : b);
 }
 
 function unionOf(a: readonly string[], b: readonly string[]): readonly string[] {
@@ -48,9 +59,10 @@ export const priceListDate = '2026-10-15';
 
 export const listPriceNote = `Money is at list price as of ${priceListDate}, not what a subscription costs.`;
 
-/** Why a sum is only a lower bound, and what to do about it. Nothing for a sum that is whole. */
-export function unpricedNote({unpricedModels, isLowerBound}: Cost): string | undefined {
-	if (!isLowerBound) return undefined;
+/** Which prices a sum lacks, if any, and what to do about it. */
+export function unpricedNote(cost: Cost): string | undefined {
+	if (!lacksPrices(cost)) return undefined;
+	const {unpricedModels} = cost;
 	const named = unpricedModels.filter((model) => model !== unnamedModel);
 	const remedy = 'under "prices" in the settings';
 	if (unpricedModels.length === 0) {
@@ -63,9 +75,9 @@ export function unpricedNote({unpricedModels, isLowerBound}: Cost): string | und
 }
 
 /** `$1.25`, `$1,204`, `<$0.01`. A lower bound ends in `+`, and one of nothing is `not priced`. */
-export function formatCost({usd, isLowerBound}: Cost): string {
-	if (usd === 0 && isLowerBound) return 'not priced';
-	return formatDollars(usd) + (isLowerBound ? '+' : '');
+export function formatCost(cost: Cost): string {
+	if (cost.usd === 0 && lacksPrices(cost)) return 'not priced';
+	return markBound(formatDollars(cost.usd), cost);
 }
 
 export function formatDollars(usd: number): string {

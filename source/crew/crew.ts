@@ -6,6 +6,7 @@ import {endOfTime, startOfTime, tableNames} from './facts.ts';
 import {ProjectTimeline} from './project-timeline.ts';
 import {findRepositories} from './repositories.ts';
 import type {SprintHistory, Timeline} from './timeline.ts';
+import type {Unread} from './unread.ts';
 
 /** What was read from one file. */
 export type SourceSummary = {
@@ -19,8 +20,6 @@ export type SourceSummary = {
 	newestUpTo(time: number): number | undefined;
 	/** Why the file cannot be read now, or why its first skipped row was skipped. */
 	readonly trouble: string | undefined;
-	/** The file cannot be read now. One whose content was refused counts as a skipped row instead. */
-	readonly isUnread: boolean;
 	/** Set for pipes only: whether the writer has closed it. */
 	readonly hasEnded?: boolean | undefined;
 };
@@ -37,17 +36,23 @@ export type Entry<History> = {
 export class Crew {
 	readonly projects: readonly ProjectTimeline[];
 	readonly sources: readonly SourceSummary[];
+	readonly unread: readonly Unread[];
 	readonly #timelines: readonly Timeline[];
 	#start: number | undefined;
 	#lastRow: {clock: number; time: number} | undefined;
 
-	constructor(timelines: readonly Timeline[], sources: readonly SourceSummary[]) {
+	constructor(
+		timelines: readonly Timeline[],
+		sources: readonly SourceSummary[],
+		unread: readonly Unread[] = [],
+	) {
 		const repositories = lazy(() => findRepositories(timelines));
 		this.projects = timelines.map(
 			(timeline) =>
 				new ProjectTimeline(timeline, timelines, () => repositories().get(timeline) ?? [timeline]),
 		);
 		this.sources = sources;
+		this.unread = unread;
 		this.#timelines = timelines;
 	}
 
@@ -73,6 +78,11 @@ export class Crew {
 				history,
 			})),
 		);
+	}
+
+	/** Whether every sum is only a lower bound. */
+	get isLowerBound(): boolean {
+		return this.unread.length > 0;
 	}
 
 	get isSynthetic(): boolean {

@@ -53,6 +53,7 @@ export function snapshotToJson(snapshot: Snapshot): object {
 			newest_at: timeOrNull(newest),
 			trouble: trouble ?? null,
 		})),
+		unread: query.crew.unread,
 		needs_you: listAlarms(snapshot).map((alarm) => ({
 			type: alarm.type,
 			...episode(alarm.fact),

@@ -1,7 +1,7 @@
 import {addTo, compareText, lazy, sum} from '../store/collections.ts';
 import {type AgentNames, agentNames} from './agent-names.ts';
 import {type Agent, listAgents} from './agent-states.ts';
-import {type Cost, costOf} from './cost.ts';
+import {boundCost, type Cost, costOf} from './cost.ts';
 import type {Crew} from './crew.ts';
 import type {Fact} from './fact.ts';
 import {addTokens, noTokens, type Tokens, type WorkOutcome} from './facts.ts';
@@ -63,7 +63,7 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 		waits: query.open('waits'),
 		nudges: countNudges(query),
 		tokens: usage?.reduce((all, {tokens}) => addTokens(all, tokens ?? noTokens), noTokens),
-		cost: usage && costOf(usage),
+		cost: usage && boundCost(costOf(usage), crew),
 		costOfWork: (id) => workCost(query, id),
 		usageLimits: listUsageLimits(query),
 		...agentNames(crew, view.at),

@@ -1,6 +1,6 @@
 // What sprints and work items cost. The index keeps its sums by agent and model, so these keep a
 // summary of their own for each block of the `usage` table, made when it is first needed.
-import {addCosts, type Cost, noCost} from './cost.ts';
+import {addCosts, boundCost, type Cost, noCost} from './cost.ts';
 import type {Block, Selection} from './episode-index.ts';
 import type {WorkId} from './facts.ts';
 import type {CrewQuery} from './query.ts';
@@ -51,7 +51,7 @@ export function workCost(query: CrewQuery, id: string): Cost | undefined {
 			}
 		}
 	}
-	return total;
+	return total && boundCost(total, query.crew);
 }
 
 function addCostTo(costs: SprintCosts, sprint: string | undefined, cost: Cost): void {

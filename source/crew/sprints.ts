@@ -1,5 +1,5 @@
 import {compareText} from '../store/collections.ts';
-import {addCosts, type Cost} from './cost.ts';
+import {addCosts, boundCost, type Cost} from './cost.ts';
 import type {Selection} from './episode-index.ts';
 import {type Detail, startOfTime} from './facts.ts';
 import type {CrewQuery} from './query.ts';
@@ -30,13 +30,14 @@ export function listSprints(query: CrewQuery): Sprint[] {
 			const listedAnyway = isDeclared && !selection.agents && end >= since;
 			if (inUse && !inUse.has(id) && !listedAnyway) continue;
 			const known = profile.at(at);
+			const cost = costs.get(id);
 			const sprint = {
 				id: project.sprintId(id),
 				title: known?.title,
 				start,
 				end: end <= at ? end : undefined,
 				details: known?.details ?? [],
-				cost: costs.get(id),
+				cost: cost && boundCost(cost, query.crew),
 			};
 			const other = sprints.get(sprint.id);
 			sprints.set(sprint.id, other ? joinSprints(other, sprint) : sprint);

@@ -2,7 +2,7 @@
 import {compareText, getOrCreate, sum} from '../store/collections.ts';
 import {type Period, periodFinder} from '../text/calendar.ts';
 import {agentNames} from './agent-names.ts';
-import {addCosts, type Cost, noCost} from './cost.ts';
+import {addCosts, boundCost, type Cost, noCost} from './cost.ts';
 import {addTokens, noTokens, type Tokens} from './facts.ts';
 import type {CrewQuery} from './query.ts';
 import {sprintName} from './sprints.ts';
@@ -21,6 +21,8 @@ export type Totals = {
 	readonly time: Readonly<Record<TimeUse, number | undefined>>;
 	readonly tokens: Tokens | undefined;
 	readonly cost: Cost | undefined;
+	/** Some source was not read. */
+	readonly isLowerBound: boolean;
 };
 
 /** `key` is an id, or the date of a day or of a week's Monday. `label` is what to call it. */
@@ -141,6 +143,7 @@ function knownPart(query: CrewQuery): (sums: Sums) => Totals {
 			awaiting: hasSessions ? time.awaiting : undefined,
 		},
 		tokens: hasTokens ? tokens : undefined,
-		cost: hasTokens ? cost : undefined,
+		cost: hasTokens ? boundCost(cost, query.crew) : undefined,
+		isLowerBound: query.crew.isLowerBound,
 	});
 }

@@ -1,4 +1,4 @@
-import {formatNear} from '../text/clock.ts';
+import {formatNear, formatWithYear} from '../text/clock.ts';
 import {day, formatDuration, parseDuration} from '../text/duration.ts';
 import {parseAge, parseTypedTime} from '../text/typed-time.ts';
 import {startOfTime} from './facts.ts';
@@ -35,4 +35,23 @@ export function describeWindow(window: TimeWindow, at: number): string | undefin
 export function windowStart(window: TimeWindow, at: number): number {
 	if (window === 'all') return startOfTime;
 	return 'length' in window ? at - window.length : window.since;
+}
+
+/** A window never starts after it ends. One that starts after `end` runs on to the present. */
+export function windowEnd(window: TimeWindow, end: number, present: number): number {
+	const start = windowStart(window, end);
+	return start > end ? Math.max(start, present) : end;
+}
+
+type Dated = {readonly newestRow: number | undefined};
+
+/** `10 Mar 2026 14:22`, if every row is older than the window. */
+export function newestBeforeWindow({newestRow}: Dated, {since}: View): string | undefined {
+	if (newestRow === undefined || newestRow >= since) return undefined;
+	return formatWithYear(newestRow);
+}
+
+export function nothingRecentNote(crew: Dated, view: View): string | undefined {
+	const newest = newestBeforeWindow(crew, view);
+	return newest && `Nothing is that recent: the newest row is from ${newest}.`;
 }

@@ -1,4 +1,5 @@
 // Exports what is in view as one Crew Record.
+import path from 'node:path';
 import {type Capability, exportedTables, startOfTime, type TableName} from '../crew/facts.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
@@ -37,7 +38,8 @@ export function exportRecord(snapshot: Snapshot, clock: number): LazyRecord {
 /** The crew's only source, if that is a record and the view changes nothing in it. */
 function unchangedRecord({crew, view}: CrewQuery): CrewRecord | undefined {
 	const [project] = crew.projects;
-	const record = project && crew.sources.length === 1 ? recordOf(project) : undefined;
+	const isAlone = crew.sources.length === 1 && !crew.isLowerBound;
+	const record = project && isAlone ? recordOf(project) : undefined;
 	if (!project || !record || view.at !== project.timeline.present) return undefined;
 	const derivesStalls = !record.stalls && project.timeline.recordedFrom('stalls') === startOfTime;
 	const isFiltered = view.since > startOfTime || view.filter.agents || view.filter.sprints;
@@ -94,6 +96,8 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 		now: toTimestamp(at),
 		source: describeSource(query),
 		synthetic: crew.isAllSynthetic,
+		// An export is shared with others, so it names no folder above the source.
+		unread: crew.unread.map((source) => ({...source, path: path.basename(source.path)})),
 		recorded_from: recordedFrom(snapshot),
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
 		cost: costToJson(snapshot.cost) ?? undefined,

@@ -47,7 +47,8 @@ export function withoutTitles({crew, view}: CrewQuery): Snapshot {
 
 	const {agents, sprints} = view.filter;
 	const filter = {agents: agents?.map(rename), sprints: sprints?.map(rename)};
-	return takeSnapshot(new Crew(timelines, crew.sources), {...view, filter});
+	const unread = crew.unread.map(({path, cause}) => ({path: redact(path), cause}));
+	return takeSnapshot(new Crew(timelines, crew.sources, unread), {...view, filter});
 }
 
 /** Keeps the first word of `source`, which may mark the record as synthetic. */

@@ -2,11 +2,12 @@
 import os from 'node:os';
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Format, Repositories, Scope} from '../parsing/format.ts';
-import {withoutGz} from '../parsing/search.ts';
-import {ancestorsOf, realPathOf, statOf} from '../system/stat.ts';
+import {isRecent, withoutGz} from '../parsing/search.ts';
+import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
 import {databaseKindByName} from './database-file.ts';
-import {disk} from './disk.ts';
+import {disk, diskReporting} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
+import {otherCompression} from './gzip.ts';
 import type {Detail} from './log-cache.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
@@ -17,7 +18,7 @@ export type Request = {
 	/** Files, folders and `-`. None means the current project. */
 	readonly paths: readonly string[];
 	readonly formats: readonly Format[];
-	/** Take the transcripts of every project. */
+	/** Take the transcripts of every project, and the harness logs of those in which they ran. */
 	readonly all: boolean;
 	/** Files may still grow, appear and change. */
 	readonly live: boolean;
@@ -38,7 +39,10 @@ export class Discovery {
 	readonly folders = new Set<string>();
 	/** Where it looked, for when nothing is found. */
 	readonly places = new Set<string>();
-	readonly notices = new Set<string>();
+	/** Why each of these paths could not be looked into. */
+	readonly faults = new Map<string, string>();
+	/** Logs that are compressed in a way that crew-top does not unpack. */
+	readonly compressed = new Set<string>();
 	/** It took transcripts by their age. */
 	foundTranscripts = false;
 
@@ -46,18 +50,24 @@ export class Discovery {
 	readonly #since: number;
 	readonly #notes: SearchNotes | undefined;
 	readonly #disk: Disk & Repositories;
+	/** For the folders of a project that are searched only on the chance of finding a log. */
+	readonly #quietDisk: Disk;
 	readonly #visited = new Set<string>();
 
-	constructor(request: Request, since: number) {
+	/** `sessionProjects` are the roots of the projects in which sessions are known to have run. */
+	constructor(request: Request, since: number, sessionProjects: Iterable<string> = []) {
 		this.#request = request;
 		this.#since = since;
 		this.#notes = request.live ? new SearchNotes(since) : undefined;
-		this.#disk = this.#notes?.disk ?? disk;
+		const reporting = diskReporting((file, cause) => this.faults.set(file, cause));
+		this.#disk = this.#notes?.observe(reporting) ?? reporting;
+		this.#quietDisk = this.#notes?.observe(disk) ?? disk;
 		const paths = request.paths.filter((named) => named !== '-');
 		for (const named of paths) this.#searchNamed(path.resolve(named));
-		if (request.paths.length === 0)
+		if (request.paths.length === 0 || request.all)
 			this.#searchProject(projectRootOf(process.cwd()) ?? process.cwd());
 		if (request.all) this.#searchTranscripts(undefined);
+		for (const root of sessionProjects) this.#searchProject(root);
 		for (const folder of this.folders) this.#notes?.addFolder(folder);
 	}
 
@@ -77,7 +87,7 @@ export class Discovery {
 	#searchNamed(named: string): void {
 		if (!statOf(named)?.isDirectory()) {
 			// A missing path may be made later, as a folder or as a file that brings others.
-			this.#disk.modifiedAt(named);
+			this.#quietDisk.modifiedAt(named);
 			this.files.set(named, 'named');
 			this.scopes.delete(named);
 			this.folders.add(path.dirname(named)).add(path.dirname(realPathOf(named)));
@@ -101,17 +111,17 @@ export class Discovery {
 		if (isProject && depth > 0) return;
 		this.folders.add(folder);
 		for (const entry of this.#disk.list(folder)) {
-			if (!entry.isFolder && /\.(jsonl|ndjson|json)([.-]\d+)?$/.test(withoutGz(entry.name)))
-				this.#add(entry.path, 'stray');
+			if (!entry.isFolder && logName.test(withoutGz(entry.name))) this.#add(entry.path, 'stray');
 			else if (!entry.isFolder && this.#hasDatabaseName(entry.path))
 				this.#addWholeDatabase(entry.path);
-			else if (!entry.isFolder) this.#noteUnsupportedCompression(entry);
+			else if (!entry.isFolder) this.#noteIfCompressed(entry.path);
 			else if (!isProject && depth < folderDepth && isWorthEntering(entry))
 				this.#searchFolder(entry.path, depth + 1);
 		}
 	}
 
 	#searchProject(root: string): void {
+		if (!this.#enter(root, 'project')) return;
 		const homes = this.#request.formats.flatMap((format) => format.home?.folder ?? []);
 		if (homes.length > 0) this.places.add(`${root} (${homes.join(', ')})`);
 		this.folders.add(root);
@@ -122,7 +132,7 @@ export class Discovery {
 		for (let depth = 0, budget = projectFolders; depth <= deepest && budget > 0; depth++) {
 			const entries = level
 				.slice(0, budget)
-				.flatMap((folder) => this.#disk.list(folder))
+				.flatMap((folder) => (depth === 0 ? this.#disk : this.#quietDisk).list(folder))
 				.filter((entry) => entry.isFolder);
 			budget -= level.length;
 			for (const entry of entries)
@@ -156,6 +166,8 @@ export class Discovery {
 				this.#searchHarnessFolder(home, entry.path);
 			else if (!entry.isFolder && wanted.files.test(withoutGz(inside)))
 				this.#add(entry.path, 'expected');
+			else if (wanted.files.test(inside.replace(otherCompression, '')))
+				this.#noteIfCompressed(entry.path);
 		}
 	}
 
@@ -171,7 +183,18 @@ export class Discovery {
 		const countTranscripts = (): number => this.files.size - this.scopes.size;
 		const before = countTranscripts();
 		const foundShared = (file: string): void => this.#addShared(file, roots);
-		const search = {disk: this.#disk, roots, since: this.#since, foundShared, ...this.#finds()};
+		const list = (folder: string): DiskEntry[] => {
+			const entries = this.#disk.list(folder);
+			for (const entry of entries) this.#noteIfCompressed(entry.path, this.#since);
+			return entries;
+		};
+		const search = {
+			disk: {...this.#disk, list},
+			roots,
+			since: this.#since,
+			foundShared,
+			...this.#finds(),
+		};
 		for (const format of this.#request.formats) {
 			const {program} = format;
 			if (!program) continue;
@@ -198,19 +221,17 @@ export class Discovery {
 		this.#add(file, 'expected');
 	}
 
-	#noteUnsupportedCompression({name, path: file}: DiskEntry): void {
-		if (/\.jsonl([.-]\d+)?\.(zst|xz|bz2)$/.test(name)) {
-			this.notices.add(
-				`compressed logs other than .gz were left out, such as those in ${path.dirname(file)}`,
-			);
-		}
+	/** Nothing is missed if the log also lies there unpacked. */
+	#noteIfCompressed(file: string, since = -Infinity): void {
+		const plain = file.replace(otherCompression, '');
+		const isLog = plain !== file && logName.test(plain);
+		if (isLog && isRecent(this.#disk, file, since) && !exists(plain)) this.compressed.add(file);
 	}
 
 	#finds(): Finds {
 		return {
 			found: (file) => this.#add(file, 'expected'),
 			watch: (folder) => this.folders.add(folder),
-			notice: (text) => this.notices.add(text),
 		};
 	}
 
@@ -227,6 +248,7 @@ export class Discovery {
 	}
 }
 
+const logName = /\.(jsonl|ndjson|json)([.-]\d+)?$/;
 const soughtName = /\.(jsonl?|ndjson|md|gz|lock|git)$|\.(jsonl?|ndjson)[.-]\d+$/i;
 const folderDepth = 6;
 const projectDepth = 3;

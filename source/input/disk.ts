@@ -1,23 +1,52 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Disk, DiskEntry, Repositories} from '../parsing/format.ts';
-import {statOf, versionAt} from '../system/stat.ts';
+import {ancestorsOf, exists, statOf, versionAt} from '../system/stat.ts';
+import {codeOf} from '../text/user-error.ts';
 import {checkoutAt, repositoryOf, worktreeOf} from './git.ts';
-import {startsLikeGzip, unpackLazily} from './gzip.ts';
+import {causeOfGzipFault, startsLikeGzip, unpackLazily} from './gzip.ts';
 import {LineSplitter} from './lines.ts';
 import {projectRootOf} from './projects.ts';
 
-export const disk: Disk & Repositories = {
-	list,
-	lines,
-	modifiedAt: (file) => statOf(file)?.mtimeMs,
-	repositoryOf(folder) {
-		const root = rootOf(folder);
-		return (root && worktreeOf(root) === root ? repositoryOf(root) : root) ?? folder;
-	},
-	worktreeOf: (folder) => rootOf(folder) ?? folder,
-	checkoutAt: (root) => (rootOf(root) ? checkoutAt(root) : {isOnDisk: false, remote: undefined}),
-};
+/** Hears of a path that is there, or may be, and cannot be read. */
+type OnFault = (path: string, cause: string) => void;
+
+export function diskReporting(onFault: OnFault): Disk & Repositories {
+	const report = (file: string, error: unknown): void => {
+		const code = codeOf(error);
+		if (code === 'ENOENT' || code === 'ENOTDIR') return;
+		// The folder that forbids it may be further up.
+		const culprit = code === 'EACCES' ? ancestorsOf(file).find(exists) : file;
+		onFault(culprit ?? file, causeOfGzipFault(error));
+	};
+	const attempt = <Answer>(file: string, ask: () => Answer): Answer | undefined => {
+		try {
+			return ask();
+		} catch (error) {
+			report(file, error);
+			return undefined;
+		}
+	};
+	return {
+		list: (folder) => attempt(folder, () => list(folder)) ?? [],
+		modifiedAt: (file) => attempt(file, () => fs.statSync(file, {throwIfNoEntry: false})?.mtimeMs),
+		*lines(file) {
+			try {
+				yield* lines(file);
+			} catch (error) {
+				report(file, error);
+			}
+		},
+		repositoryOf(folder) {
+			const root = rootOf(folder);
+			return (root && worktreeOf(root) === root ? repositoryOf(root) : root) ?? folder;
+		},
+		worktreeOf: (folder) => rootOf(folder) ?? folder,
+		checkoutAt: (root) => (rootOf(root) ? checkoutAt(root) : {isOnDisk: false, remote: undefined}),
+	};
+}
+
+export const disk = diskReporting(() => {});
 
 /** Notes the version of each file and folder when it is first asked about. */
 export function notingVersions(versions: Map<string, string | undefined>): Disk {
@@ -28,32 +57,28 @@ export function notingVersions(versions: Map<string, string | undefined>): Disk 
 			if (!versions.has(whole)) versions.set(whole, versionAt(whole));
 			return ask(file);
 		};
-	return {list: noting(list), lines: noting(lines), modifiedAt: noting(disk.modifiedAt)};
+	return {list: noting(disk.list), lines: noting(disk.lines), modifiedAt: noting(disk.modifiedAt)};
 }
 
 const longestPath = 4096;
 
 /** The folder is named by a log, which may have been written on another kind of system. */
-function rootOf(folder: string): string | undefined {
+export function rootOf(folder: string): string | undefined {
 	return path.isAbsolute(folder) && folder.length <= longestPath
 		? projectRootOf(folder)
 		: undefined;
 }
 
 function list(folder: string): DiskEntry[] {
-	try {
-		return fs.readdirSync(folder, {withFileTypes: true}).map((entry) => {
-			const entryPath = `${folder}${folder.endsWith(path.sep) ? '' : path.sep}${entry.name}`;
-			const target = entry.isSymbolicLink() ? statOf(entryPath) : entry;
-			return {path: entryPath, name: entry.name, isFolder: target?.isDirectory() ?? false};
-		});
-	} catch {
-		return [];
-	}
+	return fs.readdirSync(folder, {withFileTypes: true}).map((entry) => {
+		const entryPath = `${folder}${folder.endsWith(path.sep) ? '' : path.sep}${entry.name}`;
+		const target = entry.isSymbolicLink() ? statOf(entryPath) : entry;
+		return {path: entryPath, name: entry.name, isFolder: target?.isDirectory() ?? false};
+	});
 }
 
 function* lines(file: string): Iterable<string> {
-	if (!statOf(file)?.isFile()) return;
+	if (!fs.statSync(file, {throwIfNoEntry: false})?.isFile()) return;
 	const ready: string[] = [];
 	const splitter = new LineSplitter({readLine: (text) => ready.push(text), skipLine() {}});
 	let descriptor: number | undefined;
@@ -66,8 +91,6 @@ function* lines(file: string): Iterable<string> {
 		}
 		splitter.end();
 		yield* ready;
-	} catch {
-		// A file that cannot be read has no lines.
 	} finally {
 		if (descriptor !== undefined) fs.closeSync(descriptor);
 	}

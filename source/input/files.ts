@@ -271,7 +271,7 @@ export class Files {
 const clockResolution = 20;
 
 /** Relative to the current folder where the file lies inside it. */
-function displayName(file: string): string {
+export function displayName(file: string): string {
 	const relative = path.relative(process.cwd(), file);
-	return relative.startsWith('..') ? file : relative;
+	return relative === '' || relative.startsWith('..') ? file : relative;
 }

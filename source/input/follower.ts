@@ -172,7 +172,10 @@ export class Follower {
 		this.#touched.clear();
 		this.#hasPipeData = false;
 		this.#hasProcessNews = false;
+		const {discovery} = this.#inputs;
 		const changed = await this.#inputs.refresh(sweeps ? undefined : touched, hasPipeData);
+		// With `--all`, a project's first session starts a search of that project.
+		if (this.#inputs.discovery !== discovery) this.#watch();
 		// A root's first session brings a folder to watch, and a missing one may have been made.
 		if (
 			hasProcessNews &&

@@ -1,19 +1,23 @@
 import path from 'node:path';
+import {isDeepStrictEqual} from 'node:util';
 import {Crew} from '../crew/crew.ts';
 import {startOfTime} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
+import type {Unread} from '../crew/unread.ts';
+import type {CrewRecord} from '../formats/crew-record/record.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import {getOrCreate, groupBy, least, sum} from '../store/collections.ts';
+import {getOrCreate, greatest, groupBy, least, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
 import {CacheStore} from './cache-store.ts';
 import {Discovery, type Request} from './discovery.ts';
-import {Files} from './files.ts';
+import {rootOf} from './disk.ts';
+import {displayName, Files} from './files.ts';
 import {FormatGroup} from './format-group.ts';
 import {LogCache} from './log-cache.ts';
 import {ProcessRows} from './process-rows.ts';
-import {reportOn, type SourceReport} from './reports.ts';
+import {reportOn, type SourceReport, unreadAmong} from './reports.ts';
 import {rootsOf} from './roots.ts';
 import type {WatchedFile} from './watched-file.ts';
 
@@ -37,6 +41,8 @@ export class Inputs {
 	readonly #rules: Rules;
 	readonly #groups = new Map<string, FormatGroup>();
 	readonly #processRows: ProcessRows;
+	/** With `--all`, the root of the project around each folder in which a session ran. */
+	readonly #sessionProjects = new Map<string, string | undefined>();
 	#bytesRead = 0;
 	#bytesToRead = 0;
 
@@ -87,10 +93,22 @@ export class Inputs {
 
 	/** Looks for files again. */
 	discover(): Discovery {
-		this.discovery = new Discovery(this.#request, this.since);
+		const projects = [...this.#sessionProjects.values()].flatMap((root) => root ?? []);
+		this.discovery = new Discovery(this.#request, this.since, new Set(projects));
 		const {files, scopes} = this.discovery;
 		for (const [file, howFound] of files) this.files.add(file, howFound, scopes.get(file));
 		return this.discovery;
+	}
+
+	/** When the newest of the files that were too old to be opened last changed. */
+	newestPassedOver(): number | undefined {
+		// A prompt or a key binding asks often, and cannot wait for a search of all history.
+		if (this.#request.detail === 'outline') return undefined;
+		const files = [...new Discovery(this.#request, startOfTime).files.keys()];
+		const newest = greatest(
+			files.map((file) => (this.files.find(file) ? undefined : statOf(file)?.mtimeMs)),
+		);
+		return newest === startOfTime ? undefined : newest;
 	}
 
 	/** After a load, also reads the transcripts that have changed since an earlier time. */
@@ -99,7 +117,7 @@ export class Inputs {
 		const known = this.discovery.files.size;
 		this.since = since;
 		const {files, scopes} = this.discover();
-		if (files.size === known && scopes.size === 0) return;
+		if (files.size === known && scopes.size === 0) return this.#publish();
 		// Older rows call for a rebuild, and no later refresh may come to do one that is put off.
 		for (const group of this.#groups.values()) group.rebuildAt = startOfTime;
 		await this.refresh(undefined, false);
@@ -136,7 +154,9 @@ export class Inputs {
 		const transcripts = this.filesAt([...touched]);
 		touched.clear();
 		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
-		if (!filesChanged && !hasNewRows && performance.now() < this.rebuildAt) return false;
+		const isSame =
+			!filesChanged && !hasNewRows && isDeepStrictEqual(this.#unread, this.crew.unread);
+		if (isSame && performance.now() < this.rebuildAt) return false;
 		await this.#updateTimelines();
 		this.#publish();
 		return true;
@@ -145,6 +165,28 @@ export class Inputs {
 	/** Those of the paths that are being read. */
 	filesAt(paths: readonly string[]): WatchedFile[] {
 		return paths.flatMap((each) => this.files.find(path.resolve(each)) ?? []);
+	}
+
+	/** What a search found and could not look into, and what it passed over as compressed. */
+	get leftOut(): {faults: Unread[]; compressed: Unread[]} {
+		const describe = (file: string, cause: string): Unread | [] =>
+			this.files.find(file) ? [] : {path: displayName(file), cause};
+		const {faults, compressed} = this.discovery;
+		return {
+			faults: [...faults].flatMap(([file, cause]) => describe(file, cause)),
+			compressed: [...compressed].flatMap((file) =>
+				describe(file, 'compressed with another program than gzip'),
+			),
+		};
+	}
+
+	get #unread(): Unread[] {
+		const {faults, compressed} = this.leftOut;
+		// An export names what was unread when it was made, and its sums lack that too.
+		const inherited = this.#timelines.flatMap(
+			({document}) => (document as CrewRecord | undefined)?.unread ?? [],
+		);
+		return [...unreadAmong(this.reports), ...faults, ...compressed, ...inherited];
 	}
 
 	get #timelines(): Timeline[] {
@@ -161,7 +203,21 @@ export class Inputs {
 				(share) => this.onProgress(parsingShare + (1 - parsingShare) * share),
 			);
 		}
-		if (this.#request.withProcesses) this.processes.track(knownSessions(this.#timelines));
+		const {all: takesAll, withProcesses} = this.#request;
+		const sessions = takesAll || withProcesses ? knownSessions(this.#timelines) : [];
+		if (withProcesses) this.processes.track(sessions);
+		if (!takesAll || !this.#noteProjects(sessions.flatMap(({folder}) => folder ?? []))) return;
+		this.discover();
+		const unopened = [...this.files.watched.values()].filter(({stats}) => !stats);
+		if (await this.files.refresh(unopened)) await this.#updateTimelines();
+	}
+
+	/** Returns whether any of the folders lies in a project that was not known. */
+	#noteProjects(folders: readonly string[]): boolean {
+		const known = new Set(this.#sessionProjects.values());
+		return folders
+			.map((folder) => getOrCreate(this.#sessionProjects, folder, () => rootOf(folder)))
+			.some((root) => root !== undefined && !known.has(root));
 	}
 
 	#publish(): void {
@@ -170,6 +226,6 @@ export class Inputs {
 		this.reports = reportOn(this.files, (file) =>
 			builds.find((build) => build.warnings.has(file))?.warnings.get(file),
 		);
-		this.crew = new Crew(this.#timelines, this.reports);
+		this.crew = new Crew(this.#timelines, this.reports, this.#unread);
 	}
 }

@@ -4,6 +4,7 @@ import {collectGarbage, heapLimit, requireHeap, tooLargeForHeap} from '../system
 import {isTooDeep, ParseError, tooDeep, UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
+import {otherCompression} from './gzip.ts';
 import {
 	documentLimit,
 	heapPerByte,
@@ -21,8 +22,6 @@ const headSize = 64 * 1024;
 
 /** Freeing the text of a larger document as soon as it is parsed lowers peak memory by a tenth. */
 const largeDocument = 64 * 1024 * 1024;
-
-const otherCompression = /\.(zst|xz|bz2|zip)$/;
 
 /** Takes the bytes of a file or a pipe, in chunks of any size, into a source. */
 export class Intake {
@@ -112,6 +111,7 @@ export class Intake {
 	/** The rest cannot be read. A log keeps its whole rows, and the rest counts as one bad row. */
 	breakOff(cause: string): void {
 		if (this.#shape === 'undecided') this.#decide(true);
+		this.source.breakCause = cause;
 		if (this.source.rows > 0) this.source.skipped.add(cause, this.#lines.number);
 		else this.source.failure = {cause};
 	}
@@ -204,7 +204,7 @@ export class Intake {
 	}
 }
 
-function whyTooLarge(documentSize: number): string | undefined {
+export function whyTooLarge(documentSize: number): string | undefined {
 	if (documentSize > documentLimit)
 		return `larger than the limit of ${inMegabytes(documentLimit)} a record`;
 	const needed = heapPerByte * documentSize;

@@ -1,6 +1,7 @@
 // What each input came to: for the sources view, the snapshot and `check`.
 import type {SourceSummary} from '../crew/crew.ts';
 import {endOfTime, type SourceFile, startOfTime} from '../crew/facts.ts';
+import type {Unread} from '../crew/unread.ts';
 import {greatest, groupBy, sum} from '../store/collections.ts';
 import {phrase} from '../text/words.ts';
 import type {Files} from './files.ts';
@@ -12,6 +13,8 @@ export type SourceReport = SourceSummary & {
 	readonly isMissing: boolean;
 	/** Why the file as it is now cannot be used. */
 	readonly failure: Failure | undefined;
+	/** Why it could not be opened or read to its end, whatever it holds. */
+	readonly readFault: string | undefined;
 	readonly problems: readonly Problem[];
 	readonly warnings: readonly Problem[];
 	readonly warningCount: number;
@@ -35,10 +38,12 @@ export function reportOn(
 		if (files.pipes.has(file.path) || file.isAlias || file.stats?.isDirectory()) continue;
 		const sources = byName.get(file.name) ?? [];
 		const isNamed = file.howFound === 'named';
-		const isUnreadDatabase =
-			files.databases.has(file) && file.trouble && file.trouble !== unknownLayout;
-		const isRecognised =
-			isUnreadDatabase || [...sources, file.refused].some((source) => source?.format);
+		const all = file.refused ? [...sources, file.refused] : sources;
+		const readFault =
+			(file.isMissing || file.trouble === unknownLayout ? undefined : file.trouble) ??
+			all.findLast(({breakCause}) => breakCause)?.breakCause;
+		// What cannot be read may well be a log.
+		const isRecognised = readFault || all.some((source) => source.format);
 		if (!isRecognised && !isNamed && (file.isMissing || file.howFound === 'stray')) continue;
 		// A database that holds only other projects' sessions is no source of this one.
 		if (file.scope && !file.trouble && !sources.some(hasRead)) continue;
@@ -48,6 +53,7 @@ export function reportOn(
 			isNamed,
 			isMissing: file.isMissing,
 			failure,
+			readFault,
 			refused: file.refused,
 		});
 	}
@@ -57,6 +63,7 @@ export function reportOn(
 			isNamed: true,
 			isMissing: false,
 			failure: source.failure,
+			readFault: source.breakCause,
 			hasEnded,
 		});
 	}
@@ -65,7 +72,10 @@ export function reportOn(
 
 const hasRead = ({rows, skipped}: Source): boolean => rows + skipped.count > 0;
 
-type PathState = Pick<SourceReport, 'isNamed' | 'isMissing' | 'failure' | 'hasEnded'> & {
+type PathState = Pick<
+	SourceReport,
+	'isNamed' | 'isMissing' | 'failure' | 'readFault' | 'hasEnded'
+> & {
 	readonly refused?: Source | undefined;
 };
 
@@ -92,7 +102,6 @@ function summarise(
 		rows,
 		// A file that is refused whole counts as one bad row.
 		skipped: skipped + (refused ? 1 : 0),
-		isUnread: state.failure !== undefined && !refused,
 		newest: newestUpTo(endOfTime),
 		newestUpTo,
 		trouble:
@@ -102,6 +111,13 @@ function summarise(
 		warnings: warnings.flatMap((each) => each.first),
 		warningCount: sum(warnings.map((each) => each.count)),
 	};
+}
+
+export function unreadAmong(reports: readonly SourceReport[]): Unread[] {
+	return reports.flatMap(({path, failure, readFault}) => {
+		const cause = failure?.cause ?? readFault;
+		return cause === undefined ? [] : {path, cause};
+	});
 }
 
 /** Why a file that was named has nothing to show, if that is so. */

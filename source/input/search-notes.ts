@@ -3,18 +3,21 @@
 import path from 'node:path';
 import type {Disk, Repositories} from '../parsing/format.ts';
 import {ancestorsOf} from '../system/stat.ts';
-import {disk} from './disk.ts';
 
 export class SearchNotes {
-	/** Gives the real disk's answers, and takes the notes. */
-	readonly disk: Disk & Repositories;
+	readonly #since: number;
 	/** Folders, and the files that were missing, too old, or read to their end. */
 	readonly #pathsThatMatter = new Set<string>();
 	readonly #namesByFolder = new Map<string, ReadonlySet<string>>();
 
 	/** The search passes over files that last changed before `since`. */
 	constructor(since: number) {
-		this.disk = {
+		this.#since = since;
+	}
+
+	/** Gives the disk's answers, and takes the notes. */
+	observe(disk: Disk & Repositories): Disk & Repositories {
+		return {
 			...disk,
 			list: (folder) => {
 				const entries = disk.list(folder);
@@ -24,10 +27,10 @@ export class SearchNotes {
 			},
 			modifiedAt: (file) => {
 				const time = disk.modifiedAt(file);
-				if (time === undefined || time < since) this.#pathsThatMatter.add(path.resolve(file));
+				if (time === undefined || time < this.#since) this.#pathsThatMatter.add(path.resolve(file));
 				return time;
 			},
-			lines: (file) => this.#lines(file),
+			lines: (file) => this.#noteEnd(file, disk.lines(file)),
 		};
 	}
 
@@ -47,9 +50,9 @@ export class SearchNotes {
 	}
 
 	/** Notes the file before giving its last line, which may be half written: the caller may stop there. */
-	*#lines(file: string): Iterable<string> {
+	*#noteEnd(file: string, lines: Iterable<string>): Iterable<string> {
 		let previous: string | undefined;
-		for (const line of disk.lines(file)) {
+		for (const line of lines) {
 			if (previous !== undefined) yield previous;
 			previous = line;
 		}

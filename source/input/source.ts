@@ -51,6 +51,8 @@ export class Source implements Sink<Row> {
 	rows = 0;
 	newest: number | undefined;
 	failure: Failure | undefined;
+	/** Why reading stopped before the end of the file. */
+	breakCause: string | undefined;
 	/** The state of each part of its parser. */
 	memory = new Map<string, object>();
 	holdsLine = false;

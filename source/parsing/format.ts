@@ -172,8 +172,6 @@ export type Finds = {
 	found(path: string): void;
 	/** A folder in which more may appear. It need not exist yet. */
 	watch(folder: string): void;
-	/** Something that the person should know was left out. */
-	notice(text: string): void;
 };
 
 /** The folder that a harness keeps in a project, and the paths inside it that are worth reading. */

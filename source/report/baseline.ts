@@ -3,6 +3,7 @@ import {startOfTime} from '../crew/facts.ts';
 import type {CrewQuery} from '../crew/query.ts';
 import {timeSpans} from '../crew/time-spent.ts';
 import {totalsBy} from '../crew/totals.ts';
+import type {Unread} from '../crew/unread.ts';
 import type {View} from '../crew/view.ts';
 import {listWaits} from '../crew/waits.ts';
 import {greatest, least} from '../store/collections.ts';
@@ -20,6 +21,7 @@ export type Baseline = Subject & {
 	/** Missing if nothing at all is recorded in it. */
 	readonly figures: KeyFigures | undefined;
 	readonly isSynthetic: boolean;
+	readonly unread: readonly Unread[];
 };
 
 /** The period of the same length that ends as the view's begins. */
@@ -43,5 +45,6 @@ export function baselineOf(query: CrewQuery, subject: Subject): Baseline {
 		active: spans.length > 0 ? {start, end} : undefined,
 		figures: rows.length > 0 ? keyFigures(query, total, listWaits(query)) : undefined,
 		isSynthetic: query.crew.isSynthetic,
+		unread: query.crew.unread,
 	};
 }

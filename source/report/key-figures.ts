@@ -13,11 +13,12 @@ export type KeyFigures = {
 	/** The median length of the waits that were answered, if any was. */
 	readonly answerTime: number | undefined;
 	readonly answers: number;
+	readonly isLowerBound: boolean;
 };
 
 export function keyFigures(
 	query: CrewQuery,
-	{time, cost}: Totals,
+	{time, cost, isLowerBound}: Totals,
 	waits: readonly Fact<'waits'>[],
 ): KeyFigures {
 	// A ledger of finished work does not say when anyone was at it.
@@ -29,6 +30,7 @@ export function keyFigures(
 		waiting: hasRuns || time.waiting ? time.waiting : undefined,
 		answerTime: median(lengths),
 		answers: lengths.length,
+		isLowerBound,
 	};
 }
 

@@ -2,6 +2,7 @@
 // so that its length does not grow with the log.
 import {startOfTime} from '../crew/facts.ts';
 import type {Snapshot} from '../crew/snapshot.ts';
+import {nothingRecentNote} from '../crew/view.ts';
 import {least} from '../store/collections.ts';
 import {formatClock, formatZone} from '../text/clock.ts';
 import {minute} from '../text/duration.ts';
@@ -17,7 +18,7 @@ import {failingCalls} from './sections/failing-calls.ts';
 import {headlines} from './sections/headlines.ts';
 import {incidents} from './sections/incidents.ts';
 import {nudges} from './sections/nudges.ts';
-import {sources} from './sections/sources.ts';
+import {sources, unreadBlocks} from './sections/sources.ts';
 import {sprints} from './sections/sprints.ts';
 import {summary} from './sections/summary.ts';
 import {timeline} from './sections/timeline.ts';
@@ -29,6 +30,7 @@ export function buildReport(snapshot: Snapshot, options: ReportOptions): Report 
 	const data = new ReportData(snapshot, options);
 	const filters = describeFilters(data);
 	const recordEnd = describeRecordEnd(data);
+	const nothingRecent = nothingRecentNote(data.query.crew, data.query.view);
 	const main = compact([
 		options.isPage && charts(data),
 		longestWaits(data),
@@ -46,6 +48,8 @@ export function buildReport(snapshot: Snapshot, options: ReportOptions): Report 
 			filters && paragraph(filters),
 			recordEnd && paragraph(recordEnd),
 			data.query.crew.isAllSynthetic && paragraph('Synthetic: this crew is made up.'),
+			nothingRecent && paragraph(nothingRecent),
+			...unreadBlocks(data),
 			...summary(data),
 			hasPlaceholder(main) &&
 				footnote(

@@ -1,7 +1,8 @@
 // Tables of time and money, with the same columns whatever their rows are.
-import {costOf, formatCost} from '../crew/cost.ts';
+import {costOf, formatCost, lacksPrices} from '../crew/cost.ts';
 import {type TimeUse, timeUses} from '../crew/time-spent.ts';
 import type {Totals, TotalsRow} from '../crew/totals.ts';
+import {markBound} from '../crew/unread.ts';
 import {sum} from '../store/collections.ts';
 import {formatHours} from '../text/duration.ts';
 import {formatCompact, plural} from '../text/words.ts';
@@ -16,10 +17,15 @@ export const timeNames: Readonly<Record<TimeUse, string>> = {
 	awaiting: 'Awaiting a prompt',
 };
 
-export const timeOrBlank = (time: number | undefined): string => (time ? formatHours(time) : '');
+/** The sum of one use of time over the rows. */
+export function timeOrBlank(rows: readonly (Totals | undefined)[], use: TimeUse): string {
+	const time = sum(rows.map((row) => row?.time[use] ?? 0));
+	const isLowerBound = rows.some((row) => row?.isLowerBound);
+	return time ? markBound(formatHours(time), {isLowerBound}) : '';
+}
 
 export const costOrBlank = ({cost}: Partial<Totals> = {}): string =>
-	cost && (cost.usd > 0 || cost.isLowerBound) ? formatCost(cost) : '';
+	cost && (cost.usd > 0 || lacksPrices(cost)) ? formatCost(cost) : '';
 
 /** Rows past the limit are added up in a last one, so that the columns keep their totals. */
 export function totalsTable(
@@ -36,14 +42,10 @@ export function totalsTable(
 	return table(lines, [
 		prose(heading, ({name}) => name),
 		amount('Cost', ({parts}) => costOrBlank({cost: costOf(parts)})),
-		...timeUses.map((use) =>
-			amount<Line>(timeNames[use], ({parts}) =>
-				timeOrBlank(sum(parts.map(({time}) => time[use] ?? 0))),
-			),
-		),
+		...timeUses.map((use) => amount<Line>(timeNames[use], ({parts}) => timeOrBlank(parts, use))),
 		amount('Tokens', ({parts}) => {
 			const count = sum(parts.flatMap(({tokens}) => tokens ?? []));
-			return count > 0 ? formatCompact(count) : '';
+			return count > 0 ? markBound(formatCompact(count), parts[0] as Totals) : '';
 		}),
 	]);
 }

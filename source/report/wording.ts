@@ -59,7 +59,8 @@ export class Wording {
 	constructor(snapshot: Snapshot, start: number, withFolders: boolean) {
 		this.#snapshot = snapshot;
 		this.#length = snapshot.at - start;
-		const files = withFolders ? snapshot.query.crew.sources.map((source) => source.path) : [];
+		const {sources, unread} = snapshot.query.crew;
+		const files = withFolders ? [...sources, ...unread].map((source) => source.path) : [];
 		this.#fileNames = lazy(() => shortNames(files));
 		this.#agentsByName = lazy(() => groupBy(snapshot.agents, ({name}) => truncate(name, 40)));
 	}

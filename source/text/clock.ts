@@ -23,6 +23,11 @@ export function formatDate(time: number): string {
 	return `${new Date(time).toDateString().slice(0, 3)} ${formatDay(time)}`;
 }
 
+/** `3 Nov 2026 02:30` */
+export function formatWithYear(time: number): string {
+	return `${formatDay(time)} ${new Date(time).getFullYear()} ${formatClock(time)}`;
+}
+
 /** The clock alone on the day of `present`, else with the date. */
 export function formatNear(time: number, present: number): string {
 	const sameDay = new Date(time).toDateString() === new Date(present).toDateString();

@@ -6,16 +6,22 @@ import type {AlarmType} from '../crew/alarms.ts';
 import {type Cost, formatCost} from '../crew/cost.ts';
 import {reasonWord} from '../crew/describe.ts';
 import {type Incident, incidentName} from '../crew/incidents.ts';
+import type {TimeUse} from '../crew/time-spent.ts';
+import type {Totals} from '../crew/totals.ts';
+import {markBound} from '../crew/unread.ts';
 import {
 	bold,
 	clip,
+	dim,
 	type Line,
 	line,
 	type Span,
 	span,
+	type Text,
 	type Tone,
 	textOf,
 } from '../terminal/styled-text.ts';
+import {formatHours} from '../text/duration.ts';
 import {formatCount} from '../text/words.ts';
 
 export const stateStyles: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> =
@@ -116,4 +122,9 @@ export function openAndEnded(
 		remark: total > open && `${formatCount(total - open)} ended`,
 		tone: open > 0 ? tone : undefined,
 	};
+}
+
+export function timeLabel(totals: Totals, use: TimeUse): Text {
+	const time = totals.time[use];
+	return time ? markBound(formatHours(time), totals) : dim(markBound('0', totals));
 }

@@ -3,7 +3,7 @@ import {moments} from '../crew/feed.ts';
 import {listAlarms} from '../crew/needs-you.ts';
 import {CrewQuery} from '../crew/query.ts';
 import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
-import {windowStart} from '../crew/view.ts';
+import {windowEnd, windowStart} from '../crew/view.ts';
 import {greatest, lazy} from '../store/collections.ts';
 import {axisEnd} from '../text/periods.ts';
 import type {ShownTotals} from './recent-totals.ts';
@@ -28,11 +28,14 @@ export class Scene {
 		const {crew, clock, mode} = world;
 		this.world = world;
 		this.choices = choices;
-		const latest = mode === 'live' ? crew.present(clock) : crew.end(clock);
-		this.at = choices.playhead ?? latest;
+		const {window, playhead} = choices;
+		const present = crew.present(clock);
+		const latest = windowEnd(window, mode === 'live' ? present : crew.end(clock), present);
+		// A window that starts after the playhead takes it along.
+		this.at = playhead === undefined ? latest : windowEnd(window, playhead, playhead);
 		const last = mode === 'still' ? this.at : latest;
 		this.end = Math.max(last, this.at);
-		const since = windowStart(choices.window, last);
+		const since = windowStart(window, last);
 		const view = {at: this.at, since, filter: choices.filter};
 		this.start = Math.min(this.at, Math.max(crew.start ?? last, since));
 		// On demand, because a held key moves through many times that are never drawn.

@@ -14,7 +14,6 @@ export type Sources = {
 	readonly crew: Crew;
 	/** Where it looked for sources. */
 	readonly places: readonly string[];
-	readonly notices: readonly string[];
 	/** Every project was asked for, so agents show theirs even if there is only one. */
 	readonly showsProjects?: boolean | undefined;
 	readonly processSources?: readonly SourceHealth[];

@@ -12,22 +12,26 @@ vi.mock('../../source/input/limits.ts', async (real) => ({
 	documentLimit: 2 ** 17,
 }));
 
-test('an export that crew-top could not read is written whole, with advice that works', async () => {
+test('an export that crew-top could not read is refused before anything is written, with advice that works', async () => {
 	const place = scratch();
 	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
-	const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+	const stdout = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
 	onTestFinished(() => {
-		stderr.mockRestore();
+		stdout.mockRestore();
 		vi.unstubAllEnvs();
 	});
 	const rows = Array.from({length: 1000}, (_, index) =>
 		commission(`W-${index}`, 'builder', {at: minutesAgo(5), sprint: `S${index % 100}`}),
 	);
 	const [log, record] = [place.write('log.jsonl', rows), place.at('record.json')];
-	const exported = async (...flags) => {
-		await run(resolveOptions(parseArguments(['export', log, '-o', record, ...flags])));
-		return [JSON.parse(fs.readFileSync(record, 'utf8')).work.length, stderr.mock.calls.join()];
-	};
-	expect(await exported('--sprint', 'S7')).toEqual([10, '']);
-	expect(await exported()).toEqual([1000, expect.stringMatching(/over the .*--since or --sprint/)]);
+	const exported = (...flags) => run(resolveOptions(parseArguments(['export', log, ...flags])));
+	const workInRecord = () => JSON.parse(fs.readFileSync(record, 'utf8')).work.length;
+	await exported('-o', record, '--sprint', 'S7');
+	expect(workInRecord()).toBe(10);
+	for (const flags of [['-o', record], []]) {
+		await expect(exported(...flags)).rejects.toThrow(
+			/larger than the limit.*\n.*--since, --sprint/,
+		);
+	}
+	expect([workInRecord(), stdout.mock.calls]).toEqual([10, []]);
 });

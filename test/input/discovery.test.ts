@@ -99,15 +99,6 @@ test("a harness's folder is found three levels below the project's root, and no 
 	expect((await now(place.folder)).open).toEqual(['W-3']);
 });
 
-test('compressed logs in a named folder are said to be left out', async () => {
-	const place = scratch();
-	place.write('logs/events.jsonl.zst', '');
-	const {notices} = (await load(place.folder)).discovery;
-	expect([...notices]).toEqual([
-		expect.stringContaining(`left out, such as those in ${place.at('logs')}`),
-	]);
-});
-
 test('a root that the settings name again through a link is searched once', () => {
 	const place = scratch();
 	place.write('work/settings.json', '');

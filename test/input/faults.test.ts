@@ -165,7 +165,8 @@ test('symbolic links that form a loop neither hang it nor double a row', async (
 	fs.symlinkSync('.', place.at('shop/again'));
 	fs.symlinkSync('loop.jsonl', place.at('loop.jsonl'));
 	const inputs = await followAtRest(place.folder);
-	expect([nudges(inputs), inputs.reports.length]).toEqual([2, 2]);
+	expect([nudges(inputs), inputs.reports.length]).toEqual([2, 3]);
+	expect(inputs.crew.unread).toMatchObject([{path: place.at('loop.jsonl')}]);
 	const {reports} = await load(place.at('loop.jsonl'));
 	expect(reports).toMatchObject([{failure: {cause: 'its symbolic links form a loop'}}]);
 });

@@ -17,7 +17,6 @@ export function screenOf({crew}, {mode = 'live', size, clock, ...choices}) {
 		clock: clock ?? crew.newestRow ?? Date.now(),
 		totals: new RecentTotals(),
 		places: [],
-		notices: [],
 		isDismissed: () => false,
 	};
 	let state = initialState(mode, choices);

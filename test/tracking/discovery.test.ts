@@ -106,7 +106,7 @@ test('says that compressed rollouts were left out', () => {
 	place.write(`${rolloutPath('x')}.zst`, '');
 	const {status, stderr} = run(['snapshot', '--json'], {place, cwd: place.at('shop')});
 	expect(status).toBe(1);
-	expect(stderr).toContain('1 compressed Codex rollout');
+	expect(stderr).toContain('.jsonl.zst: compressed with another program than gzip');
 });
 
 test('picks up sessions and sub-agents that appear later', async () => {

@@ -4,7 +4,6 @@ import {isInProject} from '../../parsing/search.ts';
 import {compareText} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
-import {plural} from '../../text/words.ts';
 import {filesUnder, isRollout, locksIn, rolloutsNear, rootsIn} from './files.ts';
 import {readHeader, threadOf} from './header.ts';
 
@@ -23,26 +22,20 @@ export const program: Program = {
 function findRollouts(search: Search): void {
 	const {disk, since, roots, home} = search;
 	let hasRollouts = false;
-	let compressed = 0;
 	const old: DiskEntry[] = [];
 	// A folder's date says nothing of a file's age: resuming writes on in the file that was begun there.
 	for (const entry of filesUnder(rootsIn(home), disk)) {
 		const {name, path: file} = entry;
-		const isCompressed = name.endsWith('.jsonl.zst');
-		if (!(isCompressed || isRollout(name))) continue;
+		if (!isRollout(name)) continue;
 		const modified = disk.modifiedAt(file);
 		if (modified === undefined) continue;
 		if (modified > since - oftenResumedFor) search.watch(path.dirname(file));
 		else old.push(entry);
 		if (modified < since) continue;
-		if (isCompressed) compressed++;
-		else if (!roots || isInProject(search, readHeader(file, disk)?.cwd ?? undefined)) {
+		if (!roots || isInProject(search, readHeader(file, disk)?.cwd ?? undefined)) {
 			hasRollouts = true;
 			search.found(file);
 		}
-	}
-	if (compressed > 0) {
-		search.notice(`left out ${plural(compressed, 'compressed Codex rollout')} (.jsonl.zst)`);
 	}
 	if (hasRollouts) findNames(home, disk, search);
 	if (old.length > 0) watchReopened(old, search);

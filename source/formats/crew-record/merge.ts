@@ -50,6 +50,7 @@ export function mergeRecords(earlier: CrewRecord, later: CrewRecord): CrewRecord
 		...later,
 		synthetic,
 		tokens: later.tokens ?? earlier.tokens,
+		unread: [...(earlier.unread ?? []), ...(later.unread ?? [])],
 		recorded_from: {...later.recorded_from, ...earlier.recorded_from},
 		agents: merge(agentsOf, byId) ?? [],
 		projects: merge((record) => record.projects, byId),

@@ -1,6 +1,7 @@
 import type {ValidateFunction} from 'ajv';
 import validator from '../../../schemas/crew-record.schema.json?validator';
 import {setPlace} from '../../crew/place.ts';
+import type {Unread} from '../../crew/unread.ts';
 import type {DocumentKind, JsonObject, Row, Sink} from '../../parsing/format.ts';
 import {explain, isObject, parseJsonDocument} from '../../parsing/validation.ts';
 import {watchHeap} from '../../system/heap.ts';
@@ -42,6 +43,7 @@ const lists = {
 	cyber: validator<RecordInterval>('cyber'),
 	models: validator<RecordModel>('model'),
 	episodes: validator<RecordEpisode>('episode'),
+	unread: validator<Unread>('unread'),
 };
 
 const parts = {

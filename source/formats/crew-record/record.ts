@@ -1,4 +1,5 @@
 // The shape of a Crew Record once schemas/crew-record.schema.json has passed and trimmed it.
+
 import type {ContextUse, Profile} from '../../crew/agent-history.ts';
 import type {
 	Capability,
@@ -8,6 +9,7 @@ import type {
 	TableName,
 	WorkNote,
 } from '../../crew/facts.ts';
+import type {Unread} from '../../crew/unread.ts';
 import type {NamedTokens} from '../../parsing/tokens.ts';
 
 export const recordVersions = ['crew-record.v0', 'raiven.crew_lens_fixture.v1'] as const;
@@ -245,6 +247,7 @@ export type CrewRecord = {
 		nudges: RecordNudges;
 		glow: Record<string, RecordGlow>;
 		glow_window: Some<{start: string; step_minutes: number}>;
+		unread: readonly Unread[];
 		recorded_from: Some<Record<Capability, string>>;
 		episodes: readonly RecordEpisode[];
 	}

@@ -1,6 +1,7 @@
 // Time and money by model, project and agent.
 import {timeUses} from '../../crew/time-spent.ts';
 import {noKey, type TotalsRow} from '../../crew/totals.ts';
+import {markBound} from '../../crew/unread.ts';
 import {sum} from '../../store/collections.ts';
 import {formatHours} from '../../text/duration.ts';
 import {formatCompact, phrase} from '../../text/words.ts';
@@ -20,10 +21,12 @@ export function breakdown(data: ReportData): Section | undefined {
 	const times = compact(
 		timeUses.map((use) => {
 			const time = total.time[use] ?? 0;
-			return time > 0 && `${formatHours(time)} ${timeNames[use].toLowerCase()}`;
+			return time > 0 && `${markBound(formatHours(time), total)} ${timeNames[use].toLowerCase()}`;
 		}),
 	);
-	const tokens = total.tokens?.map((count, kind) => `${formatCompact(count)} ${tokenKinds[kind]}`);
+	const tokens = total.tokens?.map(
+		(count, kind) => `${markBound(formatCompact(count), total)} ${tokenKinds[kind]}`,
+	);
 	return section('Where time and money went', [
 		paragraph(
 			phrase([

@@ -1,5 +1,5 @@
 // Time and money over the period: charts on a page, and a table in either form.
-import {formatDollars} from '../../crew/cost.ts';
+import {formatDollars, lacksPrices} from '../../crew/cost.ts';
 import type {TotalsRow} from '../../crew/totals.ts';
 import {sum} from '../../store/collections.ts';
 import {periodFinder} from '../../text/calendar.ts';
@@ -80,7 +80,7 @@ function timeChart(slots: readonly Slot[], unit: Unit): Chart {
 		formatValue: (value) => `${value}${symbol}`,
 		bars: slots.map((slot) => {
 			const words = uses.map((use) => {
-				const time = timeOrBlank(slot.row?.time[use]);
+				const time = timeOrBlank([slot.row], use);
 				return time && `${time} ${timeNames[use].toLowerCase()}`;
 			});
 			const values = timesOf(slot).map((time) => time / size);
@@ -90,9 +90,9 @@ function timeChart(slots: readonly Slot[], unit: Unit): Chart {
 }
 
 function costChart(slots: readonly Slot[], unit: Unit): Chart {
-	const isLowerBound = slots.some(({row}) => row?.cost?.isLowerBound);
+	const isUnpriced = slots.some(({row}) => row?.cost && lacksPrices(row.cost));
 	return {
-		title: phrase(['Cost at list price', isLowerBound && 'without what has no price'], ', '),
+		title: phrase(['Cost at list price', isUnpriced && 'without what has no price'], ', '),
 		series: [{name: 'cost', style: 'cost'}],
 		formatValue: (usd) => (usd < 0.01 ? `$${usd}` : formatDollars(usd).replace(/\.00$/, '')),
 		bars: slots.map((slot) => barOf(slot, unit, [slot.row?.cost?.usd ?? 0], costOrBlank(slot.row))),

@@ -1,7 +1,8 @@
 // The sessions that cost the most, each with its sub-agents.
-import {costOf, formatCost} from '../../crew/cost.ts';
+import {costOf, formatCost, lacksPrices} from '../../crew/cost.ts';
 import type {TimeUse} from '../../crew/time-spent.ts';
 import {noKey} from '../../crew/totals.ts';
+import {markBound} from '../../crew/unread.ts';
 import {greatest, groupBy, sum} from '../../store/collections.ts';
 import {formatHours} from '../../text/duration.ts';
 import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
@@ -34,9 +35,10 @@ export function costliestSessions(data: ReportData): Section | undefined {
 		const last = greatest(uses.get(id)?.map(({lastEnd}) => lastEnd) ?? []);
 		const facts = [
 			cost.usd > 0 &&
-				`${percent(cost.usd, whole.usd)} of the ${whole.isLowerBound ? 'priced ' : ''}cost`,
-			`${formatCompact(tokens)} tokens`,
-			timeIn('working') > 0 && `${formatHours(timeIn('working'))} worked`,
+				`${percent(cost.usd, whole.usd)} of the ${lacksPrices(whole) ? 'priced ' : ''}cost`,
+			`${markBound(formatCompact(tokens), data.query.crew)} tokens`,
+			timeIn('working') > 0 &&
+				`${markBound(formatHours(timeIn('working')), data.query.crew)} worked`,
 			subagents.length > 0 && `with ${plural(subagents.length, 'sub-agent')}`,
 		];
 		return {
@@ -46,7 +48,7 @@ export function costliestSessions(data: ReportData): Section | undefined {
 		};
 	});
 	const isSession = ranked.some(({id}) => data.historyOf(id)?.profile.at(data.at)?.program);
-	const unpriced = ranked.slice(maxPoints).filter(({cost}) => cost.isLowerBound).length;
+	const unpriced = ranked.slice(maxPoints).filter(({cost}) => lacksPrices(cost)).length;
 	return section(isSession ? 'Costliest sessions' : 'Costliest agents', [
 		pointList(points),
 		ranked.length > maxPoints &&

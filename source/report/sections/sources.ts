@@ -1,9 +1,18 @@
 // The files that the report was made from, and what they do not record.
 import type {Capability, Provenance} from '../../crew/facts.ts';
+import {describeUnread, lowerBoundNote, type Unread} from '../../crew/unread.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
-import {compact, type Point, type Section, section} from '../document.ts';
+import {
+	type Block,
+	compact,
+	type Point,
+	paragraph,
+	pointList,
+	type Section,
+	section,
+} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {amount, prose, table, text} from '../table.ts';
 import {countOrBlank, joinList, truncate} from '../wording.ts';
@@ -42,6 +51,26 @@ export function sources(data: ReportData): Section {
 		]),
 		points.length > 0 && {type: 'points', points},
 	]);
+}
+
+/** It goes above the figures, since it qualifies them all. */
+export function unreadBlocks({query, options, wording}: ReportData): Block[] {
+	const {baseline} = options;
+	const list = (note: string, unread: readonly Unread[]): Block[] => {
+		const short = unread.map(({path, cause}) => ({
+			path: truncate(wording.file(path), 120),
+			cause: truncate(cause, 200),
+		}));
+		const points = describeUnread(short).map((rest) => ({lead: 'Not read:', rest}));
+		return points.length > 0 ? compact([paragraph(note), pointList(points)]) : [];
+	};
+	return [
+		...list(lowerBoundNote, query.crew.unread),
+		...list(
+			'The sums of the other source are lower bounds, because not all of it was read.',
+			baseline?.kind === 'source' ? baseline.unread : [],
+		),
+	];
 }
 
 function unrecorded({query, snapshot}: ReportData): Point | undefined {

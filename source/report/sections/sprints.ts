@@ -39,7 +39,7 @@ export function sprints(data: ReportData): Section {
 			[
 				prose('Sprint', ({id}) => wording.sprint(id)),
 				amount('Cost', ({id}) => costOrBlank(totals.get(id))),
-				amount('Working', ({id}) => timeOrBlank(totals.get(id)?.time.working)),
+				amount('Working', ({id}) => timeOrBlank([totals.get(id)], 'working')),
 				shown.some(progressOf) && amount('Completed', completed),
 				amount('Open', (sprint) => countOrBlank(progressOf(sprint)?.open)),
 				amount('Cancelled', (sprint) => countOrBlank(progressOf(sprint)?.cancelled)),

@@ -1,5 +1,6 @@
 // The opening figures, each against the baseline.
 import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../crew/cost.ts';
+import {markBound} from '../../crew/unread.ts';
 import {formatDuration, formatHours} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
 import type {Baseline} from '../baseline.ts';
@@ -26,15 +27,18 @@ const measures: readonly Measure[] = [
 	{
 		label: 'Worked',
 		amount: ({working}) => working,
-		format: ({working}) => (working === undefined ? notRecorded : formatHours(working)),
+		format: ({working, isLowerBound}) =>
+			working === undefined ? notRecorded : markBound(formatHours(working), {isLowerBound}),
 		detail: ({working}) => Boolean(working) && 'summed over agents',
 	},
 	{
 		label: 'Waiting for you',
 		amount: ({waiting}) => waiting || undefined,
 		// Not every source shows a wait, so finding none does not prove that there was none.
-		format: ({waiting}) =>
-			waiting === undefined ? notRecorded : waiting > 0 ? formatHours(waiting) : 'none seen',
+		format: ({waiting, isLowerBound}) => {
+			if (waiting === undefined) return notRecorded;
+			return waiting > 0 ? markBound(formatHours(waiting), {isLowerBound}) : 'none seen';
+		},
 		detail: ({working = 0, waiting = 0}) =>
 			waiting > 0 && `${percent(waiting, working + waiting)} of working and waiting`,
 	},
@@ -63,7 +67,11 @@ export function summary(data: ReportData): Block[] {
 			value: format(own),
 			detail: detail(own) || undefined,
 			baseline: isComparable ? format(other) : undefined,
-			change: other && describeChange(amount(own), amount(other)),
+			// A change from or to a lower bound could be of any size.
+			change:
+				other && !own.isLowerBound && !other.isLowerBound
+					? describeChange(amount(own), amount(other))
+					: undefined,
 		};
 	});
 	const costs = compact([own.cost, other?.cost]);
@@ -89,7 +97,8 @@ function describeBaseline({options, query}: ReportData, baseline: Baseline): str
 	const {view, active, figures, recordedFrom = view.since} = baseline;
 	if (baseline.kind === 'period') {
 		const period = `previous period, ${formatPeriod(view.since, query.view.since)}`;
-		if (!figures) return `Nothing is recorded in the ${period}, so there is no comparison.`;
+		if (!figures)
+			return `Nothing ${baseline.unread.length > 0 ? 'was read from' : 'is recorded in'} the ${period}, so there is no comparison.`;
 		const covered = (view.at - recordedFrom) / (view.at - view.since);
 		return phrase([
 			`Compared with the ${period}.`,

@@ -1,7 +1,9 @@
 // The longest waits for a person, and what the waiting was for.
+
 import {describeReason} from '../../crew/describe.ts';
 import {countedFrom, type Fact, lengthOf} from '../../crew/fact.ts';
 import type {TimeSpan} from '../../crew/time-spent.ts';
+import {markBound} from '../../crew/unread.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatDuration, formatHours, second} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
@@ -79,7 +81,7 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 		const spread = `; median ${formatDuration(median(lengths) ?? 0)}, longest ${formatDuration(lengths[0] as number)}`;
 		return {
 			tone: 'waiting',
-			lead: `${truncate(tool, 60)}: ${formatHours(time)}`,
+			lead: `${truncate(tool, 60)}: ${markBound(formatHours(time), data.query.crew)}`,
 			rest: `in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
 			command: replayOf(data, waits[0] as Wait),
 		};

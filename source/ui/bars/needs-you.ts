@@ -1,6 +1,7 @@
 import type {Alarm} from '../../crew/alarms.ts';
 import {describeTrouble, shortReason} from '../../crew/describe.ts';
 import {lengthOf} from '../../crew/fact.ts';
+import {newestBeforeWindow} from '../../crew/view.ts';
 import {
 	badge,
 	bold,
@@ -89,9 +90,11 @@ function calmLine(scene: Scene): Line {
 		const trouble = crew.sources.find((source) => source.trouble)?.trouble;
 		return line(' ', dim(phrase(['Waiting for a first row', trouble], ': ')));
 	}
+	const newest = newestBeforeWindow(crew, scene.query.view);
 	const working = scene.snapshot.agents.filter(({state}) => state === 'working').length;
 	const dismissed = scene.alarms().length;
 	const remarks = [
+		newest && `nothing since ${newest}`,
 		working > 0 && `${formatCount(working)} working`,
 		dismissed > 0 && `${formatCount(dismissed)} dismissed`,
 	];

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import {lacksPrices} from '../../crew/cost.ts';
 import type {Crew} from '../../crew/crew.ts';
 import {sprintName} from '../../crew/sprints.ts';
 import {describeWindow} from '../../crew/view.ts';
@@ -51,7 +52,7 @@ export function topLines(scene: Scene): Line[] {
 }
 
 function costSegment({snapshot: {cost}}: Scene): Segment {
-	if (!cost || (cost.usd === 0 && !cost.isLowerBound)) return {long: false};
+	if (!cost || (cost.usd === 0 && !lacksPrices(cost))) return {long: false};
 	const sum = costLabel(cost);
 	if (cost.usd === 0) return {long: [dim('tokens '), sum], priority: 2, isOptional: true};
 	const [long, short] = [' at list price', ' list'].map((basis) => [sum, dim(basis)]);
@@ -115,16 +116,20 @@ function newestRow({world: {crew, clock, mode}}: Scene): Segment {
 }
 
 /** All that makes the picture less than whole. `S` says more of each. */
-function warnings({world: {crew, mode, polling, trouble, notices}}: Scene): Segment[] {
+function warnings({world: {crew, mode, polling, trouble}}: Scene): Segment[] {
 	const skipped = sum(crew.sources.map((source) => source.skipped));
-	const unread = crew.sources.filter(({isUnread}) => isUnread);
 	const texts = [
 		skipped > 0 && `${formatCount(skipped)} skipped`,
-		unread.length > 0 && `${plural(unread.length, 'file')} not read`,
-		notices.length > 0 && plural(notices.length, 'notice'),
 		mode === 'live' && crew.sources.some(({hasEnded}) => hasEnded) && 'pipe ended',
 		polling && 'polling',
 		trouble && 'alert command failed',
 	];
-	return texts.map((text) => ({long: text && span(text, 'warn')}));
+	return [unreadSegment(crew), ...texts.map((text) => ({long: text && span(text, 'warn')}))];
+}
+
+function unreadSegment({unread}: Crew): Segment {
+	if (unread.length === 0) return {long: false};
+	const count = span(`${plural(unread.length, 'file')} not read`, 'warn');
+	const names = unread.map((source) => path.basename(source.path)).join(', ');
+	return {long: [count, clip(line(span(`: ${names}`, 'warn')), 32)], short: count};
 }

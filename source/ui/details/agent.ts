@@ -63,7 +63,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 			Context: describeContext(agent),
 			Runs: `${formatCount(running.length)} going, ${formatCount(agent.runs)} in all`,
 			'Sub-agents': agent.children > 0 && `${agent.children} at work`,
-			Tokens: tokens ? describeTokens(tokens) : notRecorded,
+			Tokens: tokens ? describeTokens(tokens, whole.crew) : notRecorded,
 			Cost: cost && describeCost(cost),
 			'Total cost':
 				offspring.some((each) => each.cost) &&

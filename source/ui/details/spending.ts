@@ -1,10 +1,12 @@
 import {type Cost, formatCost, priceListDate, unpricedNote} from '../../crew/cost.ts';
+import type {Crew} from '../../crew/crew.ts';
 import type {Tokens} from '../../crew/facts.ts';
+import {markBound} from '../../crew/unread.ts';
 import {formatCount, phrase} from '../../text/words.ts';
 
-export function describeTokens([input, output, written, read]: Tokens): string {
-	const cache = `${formatCount(written)} to the cache, ${formatCount(read)} from it`;
-	return `${formatCount(input)} in, ${formatCount(output)} out, ${cache}`;
+export function describeTokens([input, output, written, read]: Tokens, crew: Crew): string {
+	const count = (tokens: number): string => markBound(formatCount(tokens), crew);
+	return `${count(input)} in, ${count(output)} out, ${count(written)} to the cache, ${count(read)} from it`;
 }
 
 /** `$1.25 at list prices of 2026-10-15`, and why it is only a lower bound if it is. */

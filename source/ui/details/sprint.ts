@@ -29,7 +29,7 @@ export function describeSprint(sheet: Sheet, id: string, {crew, view}: CrewQuery
 				8,
 			),
 			Work: phrase(counts, ', '),
-			Tokens: sprint.cost && tokens && describeTokens(tokens),
+			Tokens: sprint.cost && tokens && describeTokens(tokens, crew),
 			Cost: sprint.cost && describeCost(sprint.cost),
 		}),
 	);

@@ -1,4 +1,4 @@
-import {costOf} from '../../crew/cost.ts';
+import {boundCost, costOf} from '../../crew/cost.ts';
 import {describeOrigin} from '../../crew/describe.ts';
 import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
 import {addTokens, detailsOf, noTokens} from '../../crew/facts.ts';
@@ -36,8 +36,8 @@ export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapsh
 				Round: note.round,
 				'Time open': timeIn(lives),
 				Stalled: stalls.length > 0 && `${timeIn(stalls)} in ${plural(stalls.length, 'stall')}`,
-				Tokens: usage.length > 0 && describeTokens(tokens.reduce(addTokens)),
-				Cost: usage.length > 0 && describeCost(costOf(usage)),
+				Tokens: usage.length > 0 && describeTokens(tokens.reduce(addTokens), query.crew),
+				Cost: usage.length > 0 && describeCost(boundCost(costOf(usage), query.crew)),
 			}),
 		);
 		sheet.details(note.details);

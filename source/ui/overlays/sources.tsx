@@ -1,5 +1,6 @@
 import type {ReactElement} from 'react';
 import type {SourceSummary} from '../../crew/crew.ts';
+import {unreadNotes} from '../../crew/unread.ts';
 import type {SourceHealth} from '../../processes/observer.ts';
 import {formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
@@ -25,10 +26,10 @@ export function Sources(props: PaneProps): ReactElement {
 /** Those with trouble first, then the newest. */
 export function sourcesTable({world}: Scene): TableData {
 	const sheet = new Sheet(world.size);
-	const {crew, notices, polling, trouble, switchedOff = [], processSources = []} = world;
+	const {crew, polling, trouble, switchedOff = [], processSources = []} = world;
 	if (trouble) sheet.text(trouble, 'bad');
 	if (polling) sheet.text(`Polling the files: ${polling}.`);
-	for (const notice of [...switchedOff, ...notices]) sheet.text(notice, 'warn');
+	for (const notice of [...switchedOff, ...unreadNotes(crew.unread)]) sheet.text(notice, 'warn');
 	for (const source of processSources) describeProcessSource(sheet, source);
 	const sources = crew.sources.toSorted(
 		(a, b) => Number(!a.trouble) - Number(!b.trouble) || (b.newest ?? 0) - (a.newest ?? 0),

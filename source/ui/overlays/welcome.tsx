@@ -1,4 +1,5 @@
 import type {ReactElement} from 'react';
+import {unreadNotes} from '../../crew/unread.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
 import type {Scene} from '../scene.ts';
@@ -16,7 +17,7 @@ export function welcomeTable({world}: Scene): TableData {
 	sheet.text('To see a crew at work, try: crew-top demo', 'accent');
 	sheet.heading('Looked in');
 	for (const place of world.places) sheet.text(place);
-	for (const notice of world.notices) sheet.text(notice, 'warn');
+	for (const note of unreadNotes(world.crew.unread)) sheet.text(note, 'warn');
 	sheet.heading('Or');
 	sheet.entry('w', 'Look further back');
 	sheet.entry('--all', 'Take the sessions of every project');

@@ -4,6 +4,7 @@ import {programWord, titleBeside} from '../../crew/agent-names.ts';
 import {type Agent, agentStates} from '../../crew/agent-states.ts';
 import {shortReason} from '../../crew/describe.ts';
 import {type Fact, lengthOf, silenceOf} from '../../crew/fact.ts';
+import {markBound} from '../../crew/unread.ts';
 import {clamp, greatest, sum} from '../../store/collections.ts';
 import {bold, dim, span, type Text} from '../../terminal/styled-text.ts';
 import {formatAge} from '../../text/duration.ts';
@@ -151,7 +152,8 @@ function columnsOf(scene: Scene): Column<AgentRow>[] {
 			name: 'TOKENS',
 			align: 'right',
 			priority: 1,
-			cell: (row) => optionally(formatCompact, tokens(row)),
+			cell: (row) =>
+				optionally((count) => markBound(formatCompact(count), scene.world.crew), tokens(row)),
 			rank: tokens,
 		},
 		{

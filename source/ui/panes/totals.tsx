@@ -2,6 +2,7 @@ import type {ReactElement} from 'react';
 import {listPriceNote, priceListDate, unpricedNote} from '../../crew/cost.ts';
 import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
 import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals.ts';
+import {lowerBoundNote, markBound} from '../../crew/unread.ts';
 import {clamp, greatest, sum} from '../../store/collections.ts';
 import {Lines} from '../../terminal/lines.tsx';
 import {
@@ -16,12 +17,11 @@ import {
 	wrap,
 } from '../../terminal/styled-text.ts';
 import {formatClock} from '../../text/clock.ts';
-import {formatHours} from '../../text/duration.ts';
 import {formatCompact, listSome, phrase} from '../../text/words.ts';
 import {limitLines} from '../bars/usage-limits.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
-import {costLabel, nameLabel, shortModel} from '../labels.ts';
+import {costLabel, nameLabel, shortModel, timeLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import type {Scene} from '../scene.ts';
 import type {Target} from '../state.ts';
@@ -93,9 +93,8 @@ function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[]
 		name: use.toUpperCase(),
 		align: 'right',
 		priority: priorities[use],
-		cell: ({time}) =>
-			(use === 'working' || use === 'waiting' || Boolean(total.time[use])) &&
-			(time[use] ? formatHours(time[use]) : dim('0')),
+		cell: (row) =>
+			(use === 'working' || use === 'waiting' || Boolean(total.time[use])) && timeLabel(row, use),
 		rank: ({time}) => time[use],
 	});
 	return [
@@ -116,7 +115,7 @@ function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[]
 			name: 'TOKENS',
 			align: 'right',
 			priority: 2,
-			cell: ({tokens}) => tokens && formatCompact(sum(tokens)),
+			cell: (row) => row.tokens && markBound(formatCompact(sum(row.tokens)), row),
 			rank: ({tokens}) => tokens && sum(tokens),
 		},
 		{name: 'COST', align: 'right', cell: ({cost}) => costLabel(cost), rank: ({cost}) => cost?.usd},
@@ -168,7 +167,7 @@ function notesOf(scene: Scene): Line[] {
 		return [line(dim(shortPrice)), ...(unpriced.length > 0 ? [line(warning)] : [])];
 	}
 	const legend = barUses.map((use) => Boolean(time[use]) && [laneGlyphs[use], dim(` ${use}  `)]);
-	const warning = cost && unpricedNote(cost);
+	const warning = phrase([total.isLowerBound && lowerBoundNote, cost && unpricedNote(cost)]);
 	const price = cost && widthOf(line(legend, listPriceNote)) <= room ? listPriceNote : shortPrice;
 	const fitsOneLine = widthOf(line(legend, price)) <= room;
 	return [

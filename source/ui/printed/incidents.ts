@@ -12,7 +12,7 @@ import {formatClock, formatDay} from '../../text/clock.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {incidentLabel, incidentWord, nameLabel} from '../labels.ts';
 import {type Column, type FactRow, factRow} from '../table.ts';
-import {describeView, type Page} from './page.ts';
+import {describeView, omissionNotes, type Page} from './page.ts';
 
 export function incidentsPage(
 	{at, query, nameOf, placeOf}: Snapshot,
@@ -53,7 +53,8 @@ export function incidentsPage(
 	const notes = [
 		incidents.length > 0
 			? `${phrase(counts, ', ')}, worst first. --json has the evidence in full.`
-			: 'No incidents.',
+			: `No incidents${query.crew.isLowerBound ? ' in what was read' : ''}.`,
+		...omissionNotes(query),
 		phrase([marks.has('~') && '~ is derived by crew-top.', marks.has('*') && '* is synthetic.']),
 		unrecorded && `In these sources, not recorded: ${unrecorded}.`,
 	];

@@ -1,7 +1,8 @@
 // A table that is printed once, under a title and above its notes. It does without Ink, which
 // takes longer to load than a small log takes to read.
 import type {CrewQuery} from '../../crew/query.ts';
-import {describeWindow, type TimeWindow} from '../../crew/view.ts';
+import {unreadNotes} from '../../crew/unread.ts';
+import {describeWindow, nothingRecentNote, type TimeWindow} from '../../crew/view.ts';
 import {
 	bold,
 	dim,
@@ -14,7 +15,7 @@ import {
 	wrap,
 } from '../../terminal/styled-text.ts';
 import {paint, type Theme} from '../../terminal/theme.ts';
-import {formatClock, formatDay, formatZone} from '../../text/clock.ts';
+import {formatWithYear, formatZone} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
 import {fitToRows, headingOf} from '../column-widths.ts';
 import type {Column, Row} from '../table.ts';
@@ -55,9 +56,14 @@ export function printPage(
 /** `last 30d, up to 3 Nov 2026 02:30 UTC` */
 export function describeView({crew, view}: CrewQuery, window: TimeWindow): string {
 	const {at} = view;
-	const end = `${formatDay(at)} ${new Date(at).getFullYear()} ${formatClock(at)} ${formatZone(at)}`;
+	const end = `${formatWithYear(at)} ${formatZone(at)}`;
 	return phrase(
 		[describeWindow(window, at), `up to ${end}${crew.isSynthetic ? ' (synthetic)' : ''}`],
 		', ',
 	);
+}
+
+/** Why a page may show less than there is. */
+export function omissionNotes({crew, view}: CrewQuery): Page['notes'] {
+	return [nothingRecentNote(crew, view), ...unreadNotes(crew.unread)];
 }

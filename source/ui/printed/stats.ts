@@ -2,14 +2,14 @@ import {listPriceNote, unpricedNote} from '../../crew/cost.ts';
 import type {Snapshot} from '../../crew/snapshot.ts';
 import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
 import type {Grouping, TotalsRow, TotalsTable} from '../../crew/totals.ts';
+import {markBound} from '../../crew/unread.ts';
 import type {TimeWindow} from '../../crew/view.ts';
 import {sum} from '../../store/collections.ts';
 import {bold, dim} from '../../terminal/styled-text.ts';
-import {formatHours} from '../../text/duration.ts';
 import {formatCompact, phrase} from '../../text/words.ts';
-import {costLabel, nameLabel} from '../labels.ts';
+import {costLabel, nameLabel, timeLabel} from '../labels.ts';
 import type {Column} from '../table.ts';
-import {describeView, type Page} from './page.ts';
+import {describeView, omissionNotes, type Page} from './page.ts';
 
 const priorities: Readonly<Record<TimeUse, number | undefined>> = {
 	working: undefined,
@@ -26,7 +26,8 @@ export function statsPage(
 	{rows, total}: TotalsTable,
 ): Page {
 	const title = `Time and money by ${grouping}, ${describeView(query, window)}`;
-	if (rows.length === 0) return {title, columns: [], rows, notes: ['Nothing in this window.']};
+	if (rows.length === 0)
+		return {title, columns: [], rows, notes: ['Nothing in this window.', ...omissionNotes(query)]};
 
 	const totalRow: TotalsRow = {...total, key: '', label: 'total'};
 	// A column whose every cell is empty is left out, and a note says that it is not recorded.
@@ -42,7 +43,7 @@ export function statsPage(
 			name: 'TOKENS',
 			align: 'right',
 			priority: 2,
-			cell: ({tokens}) => tokens && formatCompact(sum(tokens)),
+			cell: (row) => row.tokens && markBound(formatCompact(sum(row.tokens)), row),
 		},
 		{name: 'COST', align: 'right', cell: ({cost}) => costLabel(cost)},
 	];
@@ -55,6 +56,7 @@ export function statsPage(
 		', ',
 	);
 	const notes = [
+		...omissionNotes(query),
 		total.time.awaiting !== undefined &&
 			'Waiting is for a person in mid-turn. Awaiting is for the next prompt.',
 		unrecorded && `In these sources, not recorded: ${unrecorded}.`,
@@ -69,7 +71,6 @@ function timeColumn(use: TimeUse): Column<TotalsRow> {
 		name: use.toUpperCase(),
 		align: 'right',
 		priority: priorities[use],
-		cell: ({time}) =>
-			time[use] !== undefined && (time[use] > 0 ? formatHours(time[use]) : dim('0')),
+		cell: (row) => row.time[use] !== undefined && timeLabel(row, use),
 	};
 }

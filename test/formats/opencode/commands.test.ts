@@ -189,7 +189,7 @@ describe('one line names the cause, and other agents still show,', () => {
 	test('in status and stats too', () => {
 		const {database, ...options} = besideClaudeCode();
 		fs.writeFileSync(database.file, 'x'.repeat(8192));
-		expect(run(['status'], options).stdout).toBe('1 working · 1 file not read\n');
+		expect(run(['status'], options).stdout).toBe('1 working · 1 file not read (opencode.db)\n');
 		expect(run(['stats'], options).stderr).toMatch(
 			/^crew-top: left out .*opencode\.db \(the database is damaged\)\n$/,
 		);
