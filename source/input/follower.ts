@@ -17,7 +17,11 @@ const searchEvery = {watching: 60 * second, polling: 5 * second};
 const searchGap = 250;
 const readGap = 40;
 const openFilesEvery = 500;
-const unsettledEvery = 200;
+/**
+ * A database is read once its writes pause, or after the longest wait. Reading at the first event
+ * would often fall just as its program exits, and so keep that from checkpointing.
+ */
+const databaseWait = {pause: 150, longest: 600};
 
 export class Follower {
 	/** Why it polls, if it does. */
@@ -40,7 +44,9 @@ export class Follower {
 	#sweepAt = 0;
 	#processSweepAt = 0;
 	#searchAt = 0;
-	#unsettledAt = endOfTime;
+	readonly #touchedDatabases = new Set<WatchedFile>();
+	#databasesAt = endOfTime;
+	#databasesLatest = endOfTime;
 
 	constructor(inputs: Inputs, onChange: () => void) {
 		this.#inputs = inputs;
@@ -105,12 +111,20 @@ export class Follower {
 	#hear(changed: string): void {
 		const {files, processes, discovery} = this.#inputs;
 		const file = files.find(changed);
-		if (file) this.#touched.add(file);
+		if (file && files.databases.has(file)) this.#readAfterPause(file);
+		else if (file) this.#touched.add(file);
 		processes.hear(changed);
 		if (discovery.mayFindMoreAfter(changed)) this.search();
 		// A change that is of no interest must not cause a search at the next sweep either.
 		else if (!file) this.#folderVersions.accept(path.dirname(changed));
 		this.#schedule();
+	}
+
+	#readAfterPause(database: WatchedFile): void {
+		const now = performance.now();
+		this.#touchedDatabases.add(database);
+		this.#databasesLatest = Math.min(this.#databasesLatest, now + databaseWait.longest);
+		this.#databasesAt = Math.min(this.#databasesLatest, now + databaseWait.pause);
 	}
 
 	#fallBack(error: unknown): void {
@@ -133,7 +147,7 @@ export class Follower {
 		const readAt = hasNews ? this.#lastRead + readGap : endOfTime;
 		const due = Math.min(
 			readAt,
-			this.#unsettledAt,
+			this.#databasesAt,
 			this.#sweepAt,
 			this.#searchAt,
 			this.#inputs.rebuildAt,
@@ -166,7 +180,13 @@ export class Follower {
 			this.#processSweepAt = now + processSweepEvery[mode];
 			this.#inputs.processes.sweep();
 		}
-		const touched = [...new Set([...this.#touched, ...this.#unsettled])];
+		const touched = [...this.#touched];
+		if (now >= this.#databasesAt) {
+			touched.push(...this.#touchedDatabases);
+			this.#touchedDatabases.clear();
+			this.#databasesAt = endOfTime;
+			this.#databasesLatest = endOfTime;
+		}
 		const hasPipeData = this.#hasPipeData;
 		const hasProcessNews = this.#hasProcessNews;
 		this.#touched.clear();
@@ -182,16 +202,14 @@ export class Follower {
 			this.#inputs.processes.folders.filter(exists).join() !== this.#watchedForProcesses
 		)
 			this.#watch();
-		this.#unsettledAt = this.#unsettled.length > 0 ? performance.now() + unsettledEvery : endOfTime;
+		for (const [file, {isUnsettled}] of this.#inputs.files.databases) {
+			if (!isUnsettled) continue;
+			this.#touchedDatabases.add(file);
+			this.#databasesAt = Math.min(this.#databasesAt, performance.now() + second);
+		}
 		if (changed) this.#lastRead = performance.now();
 		this.#isBusy = false;
 		this.#schedule();
 		if ((changed || hasProcessNews) && !this.#isStopped) this.#onChange();
-	}
-
-	get #unsettled(): WatchedFile[] {
-		return [...this.#inputs.files.databases].flatMap(([file, {isUnsettled}]) =>
-			isUnsettled ? file : [],
-		);
 	}
 }
