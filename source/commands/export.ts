@@ -1,7 +1,7 @@
 import {exportRecord} from '../export/record.ts';
 import {recordText} from '../export/record-text.ts';
 import {whyTooLarge} from '../input/intake.ts';
-import {UserError} from '../text/user-error.ts';
+import {isTooDeep, tooDeep, UserError} from '../text/user-error.ts';
 import {openForSharing} from './open-for-sharing.ts';
 import type {Options} from './options.ts';
 import {warnOfOmissions} from './warnings.ts';
@@ -9,18 +9,28 @@ import {inChunks, writeOutput} from './write-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const {snapshot, inputs} = await openForSharing(options);
-	// The whole record is made first, because what has gone to a pipe cannot be taken back.
-	const chunks: Buffer[] = [];
-	let size = 0;
-	for (const chunk of inChunks(recordText(exportRecord(snapshot, Date.now())))) {
-		chunks.push(chunk);
-		size += chunk.length;
-		const cause = whyTooLarge(size);
-		if (cause)
-			throw new UserError(`crew-top could not read this export back: it is ${cause}\n${narrowIt}`);
-	}
-	await writeOutput(chunks, options, inputs);
+	await writeOutput(gather(recordText(exportRecord(snapshot, Date.now()))), options, inputs);
 	warnOfOmissions(snapshot.query);
 }
 
-const narrowIt = 'Nothing was written. Narrow it with --since, --sprint or --agent.';
+/** The whole record is made before any is written, because a pipe cannot give it back. */
+function gather(text: Iterable<string>): Buffer[] {
+	const chunks: Buffer[] = [];
+	let size = 0;
+	try {
+		for (const chunk of inChunks(text)) {
+			chunks.push(chunk);
+			size += chunk.length;
+			const cause = whyTooLarge(size);
+			if (cause) throw refusal(`it is ${cause}`);
+		}
+	} catch (error) {
+		throw isTooDeep(error) ? refusal(tooDeep) : error;
+	}
+	return chunks;
+}
+
+function refusal(cause: string): UserError {
+	const wayOut = 'Nothing was written. Narrow it with --since, --sprint or --agent.';
+	return new UserError(`this export could not be read back: ${cause}\n${wayOut}`);
+}

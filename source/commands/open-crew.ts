@@ -15,7 +15,7 @@ import {whyUnusable} from '../input/reports.ts';
 import {formatWithYear} from '../text/clock.ts';
 import {day} from '../text/duration.ts';
 import {UsageError, UserError} from '../text/user-error.ts';
-import {listSome} from '../text/words.ts';
+import {listSome, phrase} from '../text/words.ts';
 import type {Mode, Sources} from '../ui/world.ts';
 import {type Options, timeOfFlag, windowOfFlag} from './options.ts';
 import {cacheNotice} from './switched-off.ts';
@@ -62,12 +62,14 @@ export function nothingRead(inputs: Inputs): UserError {
 	const causes = inputs.crew.unread.map(({path, cause}) => `${path}: ${cause}`);
 	if (causes.length > 0) return new UserError(listSome(causes, 5));
 	const places = [...inputs.discovery.places].join(', ');
+	const found = phrase([`Nothing found. Looked in ${places}.`, passedOverNote(inputs)]);
+	return new NothingFound(`${found}\n${whatToTry}`);
+}
+
+export function passedOverNote(inputs: Inputs): string | undefined {
 	const newest = inputs.newestPassedOver();
-	const age =
-		newest === undefined
-			? ''
-			: ` No transcript is that recent: the newest changed on ${formatWithYear(newest)}.`;
-	return new NothingFound(`Nothing found. Looked in ${places}.${age}\n${whatToTry}`);
+	if (newest === undefined) return undefined;
+	return `No transcript is that recent: the newest changed on ${formatWithYear(newest)}.`;
 }
 
 const whatToTry = 'Name a log, look further back with --since 7d, or try: crew-top demo';

@@ -31,11 +31,11 @@ export class Scene {
 		const {window, playhead} = choices;
 		const present = crew.present(clock);
 		const latest = windowEnd(window, mode === 'live' ? present : crew.end(clock), present);
-		// A window that starts after the playhead takes it along.
+		// A window with a fixed start takes an earlier playhead along.
 		this.at = playhead === undefined ? latest : windowEnd(window, playhead, playhead);
 		const last = mode === 'still' ? this.at : latest;
 		this.end = Math.max(last, this.at);
-		const since = windowStart(window, last);
+		const since = Math.min(windowStart(window, last), this.at);
 		const view = {at: this.at, since, filter: choices.filter};
 		this.start = Math.min(this.at, Math.max(crew.start ?? last, since));
 		// On demand, because a held key moves through many times that are never drawn.

@@ -14,6 +14,8 @@ export type Sources = {
 	readonly crew: Crew;
 	/** Where it looked for sources. */
 	readonly places: readonly string[];
+	/** Says how old the newest transcript is, if all were too old to be read. */
+	readonly passedOver?: string | undefined;
 	/** Every project was asked for, so agents show theirs even if there is only one. */
 	readonly showsProjects?: boolean | undefined;
 	readonly processSources?: readonly SourceHealth[];

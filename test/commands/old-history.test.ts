@@ -43,9 +43,10 @@ test('--since after --at is wrong usage', () => {
 	expect(run(args).status).toBe(2);
 });
 
-test('where the files are old too, the error names the newest', () => {
+test('where the files are old too, the error and the screen name the newest', async () => {
 	const self = withOldLines();
 	const then = new Date('2026-03-02T12:01Z');
 	fs.utimesSync(self.file, then, then);
 	expect(self.run('stats').stderr).toContain('the newest changed on 2 Mar 2026 12:01');
+	await self.screen().shows(/the newest changed on 2 Mar 2026 12:01/);
 });

@@ -3,7 +3,8 @@ import {expect, onTestFinished, test, vi} from 'vitest';
 import {parseArguments} from '../../source/commands/arguments.ts';
 import {run} from '../../source/commands/export.ts';
 import {resolveOptions} from '../../source/commands/options.ts';
-import {commission, minutesAgo} from '../support/crews.ts';
+import {run as runBinary} from '../support/command.ts';
+import {commission, minutesAgo, night} from '../support/crews.ts';
 import {scratch} from '../support/scratch.ts';
 
 // An export past the real limit would take a minute to make.
@@ -34,4 +35,14 @@ test('an export that crew-top could not read is refused before anything is writt
 		);
 	}
 	expect([workInRecord(), stdout.mock.calls]).toEqual([10, []]);
+});
+
+test('so is one whose values are nested too deeply', () => {
+	const deep = `${'['.repeat(4000)}${']'.repeat(4000)}`;
+	const input = `${fs.readFileSync(night, 'utf8').trimEnd().slice(0, -1)}, "cost": ${deep}}`;
+	expect(runBinary(['export', '-'], {input})).toMatchObject({
+		status: 1,
+		stdout: '',
+		stderr: expect.stringMatching(/^crew-top: .*nested too deeply/),
+	});
 });
