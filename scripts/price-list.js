@@ -1,5 +1,5 @@
-// Takes Anthropic's, OpenAI's and Google's token prices out of @pydantic/genai-prices, and writes
-// them in the form that the settings use. The whole package would add a megabyte to every start.
+// Takes the token prices of the models' makers out of @pydantic/genai-prices, and writes them
+// in the form that the settings use. The whole package would add a megabyte to every start.
 import {findProvider} from '@pydantic/genai-prices';
 
 /** What source/ imports the list as. */
@@ -7,9 +7,23 @@ export const priceListModule = 'virtual:price-list';
 
 const rateNames = ['input', 'output', 'cache_read', 'cache_write', 'cache_write_1h'];
 
+/** Where two of them list a model, the first one's price is taken, as genai-prices does. */
+export const vendors = [
+	'anthropic',
+	'openai',
+	'google',
+	'deepseek',
+	'moonshotai',
+	'zhipuai',
+	'zai',
+	'minimax',
+	'x-ai',
+	'mistral',
+];
+
 /** The list stays text until a price is first needed. */
 export function compilePriceList() {
-	const models = ['anthropic', 'openai', 'google'].flatMap((providerId) =>
+	const models = vendors.flatMap((providerId) =>
 		findProvider({providerId})
 			// Google resells Claude, which a log does not tell from Anthropic's own.
 			.models.filter(({id}) => providerId !== 'google' || id.startsWith('gemini'))
@@ -32,9 +46,25 @@ function patternOf(rule) {
 	throw new Error(`unknown rule in genai-prices: ${JSON.stringify(rule)}`);
 }
 
-/** One whole price for each day on which any part of it changed, oldest first. */
+/** The prices by date, then those for peak hours, which override them. */
 function periodsOf({prices, price_variants: variants = []}) {
-	const standard = Array.isArray(prices) ? prices : [{prices}];
+	const entries = Array.isArray(prices) ? prices : [{prices}];
+	const peaks = entries.filter(({constraint}) => constraint?.start_time);
+	const dated = entries.filter((entry) => !peaks.includes(entry));
+	return [...datedPeriodsOf(dated, variants), ...peaks.map(peakOf)];
+}
+
+function peakOf({constraint, prices}) {
+	const hours = [constraint.start_time, constraint.end_time].map((time) =>
+		Date.parse(`1970-01-01T${time}`),
+	);
+	if (!(hours[0] < hours[1]))
+		throw new Error(`unknown hours in genai-prices: ${JSON.stringify(constraint)}`);
+	return {hours, price: priceOf(prices)};
+}
+
+/** One whole price for each day on which any part of it changed, oldest first. */
+function datedPeriodsOf(standard, variants) {
 	const days = [...new Set(['', ...[...standard, ...variants].map(firstDayOf)])].sort();
 	return days.map((day) => {
 		const isInForce = (entry) => firstDayOf(entry) <= day;

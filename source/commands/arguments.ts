@@ -1,9 +1,9 @@
 // The words of the command line, as a command with its paths and flags.
 import fs from 'node:fs';
 import meow from 'meow';
+import {didYouMean, nearest} from '../text/suggestions.ts';
 import {UsageError, UserError} from '../text/user-error.ts';
 import {kebabCase, spellingsOf} from './spellings.ts';
-import {didYouMean, nearest} from './suggestions.ts';
 import {
 	type CommandName,
 	commandTable,

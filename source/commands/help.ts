@@ -1,7 +1,7 @@
+import {didYouMean, nearest} from '../text/suggestions.ts';
 import {UsageError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {dashedForms, type Spelling, spellingsOf} from './spellings.ts';
-import {didYouMean, nearest} from './suggestions.ts';
 import {type CommandName, commandTable, namedCommands} from './table.ts';
 
 const aboutPaths = 'A path is a file, a folder, a named pipe, or - for standard input.';

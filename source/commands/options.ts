@@ -7,10 +7,10 @@ import type {Format} from '../parsing/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {cacheFolder} from '../settings/folders.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../settings/settings.ts';
+import {didYouMean, nearest} from '../text/suggestions.ts';
 import {parseTypedTime, timeExamples} from '../text/typed-time.ts';
 import {UsageError} from '../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
-import {didYouMean, nearest} from './suggestions.ts';
 import {type CommandName, formatNames} from './table.ts';
 
 export type Options = {

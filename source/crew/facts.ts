@@ -169,6 +169,8 @@ export type PauseKind = 'sub-agents' | 'silence';
 
 export type LimitNote = Note & {
 	readonly program?: string | undefined;
+	/** The folder of the account's files. */
+	readonly root?: string | undefined;
 	/** Missing where the source records only that a turn was refused. */
 	readonly percent?: number | undefined;
 	readonly resetsAt?: number | undefined;

@@ -142,6 +142,7 @@ function workToJson(fact: Fact<'work'>, {costOfWork}: Snapshot): object {
 function usageLimitToJson(limit: UsageLimit): object {
 	return {
 		program: limit.program,
+		root: limit.root ?? null,
 		window: limit.window,
 		used_pct: limit.percent ?? null,
 		reached: limit.isReached,

@@ -19,7 +19,7 @@ const instantBit = 1;
 const changesFilesBit = 2;
 
 /**
- * *Plain* means that the numbers hold all of it. A field added to Call or Usage must be packed or
+ * *Plain* means that the numbers hold all of it. A field added to Call, Result or Usage must be packed or
  * listed.
  */
 const isPlainCall = ({
@@ -40,9 +40,12 @@ const isPlainUsage = ({
 	cost,
 	window,
 	isAside,
+	isRegional,
+	isSecondHand,
+	mayChange,
 }: Usage): boolean =>
 	inputPerCall === undefined &&
-	!(tier || cost || window || isAside) &&
+	!(tier || cost || window || isAside || isRegional || isSecondHand || mayChange) &&
 	(!cachedForAnHour || cachedForAnHour === tokens?.[2]);
 
 type Saved = {
@@ -149,7 +152,12 @@ class EventJournal implements RowStore<TrackingEvent> {
 				(action.isInstant ? instantBit : 0) + (action.changesFiles ? changesFilesBit : 0);
 			return Code.call;
 		}
-		if (action.type === 'result' && !action.child && !action.launch) {
+		if (
+			action.type === 'result' &&
+			!action.child &&
+			!action.launch &&
+			action.ranFor === undefined
+		) {
 			numbers[place + 1] = action.call;
 			numbers[place + 2] = action.failure ?? missing;
 			numbers[place + 3] = this.#strings.idOf(action.decidedBy);

@@ -1,11 +1,25 @@
 // Finds a model's prices: in the settings, else the supplement, else the bundled list.
 import listText from 'virtual:price-list';
 import {lazy} from '../store/collections.ts';
+import {isRegionalId, spellingsOf, splitTier} from './model-id.ts';
 import type {Price, Prices} from './price.ts';
 import {supplement} from './supplement.ts';
 
-/** A price, and when it came into force. The first of a model's has no date. */
-export type Period = {readonly from?: number; readonly price: Price};
+/** A price, and when it applies. Of a model's periods, the last that applies is in force. */
+export type Period = {
+	readonly from?: number;
+	/** It applies only between these two times of day, in milliseconds from midnight UTC. */
+	readonly hours?: readonly [number, number];
+	readonly price: Price;
+};
+
+export type ModelPrices = {
+	/** There are none for a model that is not known. */
+	readonly periods: readonly Period[];
+	/** The tier and the region that the id itself names. */
+	readonly tier?: string;
+	readonly isRegional?: boolean;
+};
 
 type ListedModel = {readonly match: string; readonly periods: readonly Period[]};
 
@@ -14,28 +28,35 @@ const list = lazy(() => JSON.parse(listText) as readonly ListedModel[]);
 /** No real id is this long, and the patterns should not be run over a huge one. */
 const longestId = 200;
 
-/** Oldest first. There are none for a model that is not known. */
-export function periodsOf(model: string, own: Prices): readonly Period[] {
-	if (model.length > longestId) return [];
+export function pricesOf(model: string, own: Prices): ModelPrices {
+	if (model.length > longestId) return {periods: []};
+	const asGiven = priceIn(own, [model.trim()]);
+	if (asGiven) return {periods: [{price: asGiven}]};
+	const [periods, isRegional] = [periodsOf(model, own), isRegionalId(model)];
+	const {base, tier} = splitTier(model) ?? {};
+	if (!base || !tier) return {periods, isRegional};
+	if (tier === 'free') return {periods: [{price: {input: 0, output: 0}}]};
+	// The list matches by prefix, so the whole id may find only the price of its base.
+	const ofBase = periodsOf(base, own);
+	const hasOwnPrice = periods.length > 0 && periods !== listedPeriodsOf(base);
+	return hasOwnPrice ? {periods, isRegional} : {periods: ofBase, tier, isRegional};
+}
+
+function periodsOf(model: string, own: Prices): readonly Period[] {
 	const ids = spellingsOf(model);
 	const price = priceIn(own, ids) ?? priceIn(supplement, ids);
-	if (price) return [{price}];
-	for (const id of ids.slice(1)) {
+	return price ? [{price}] : listedPeriodsOf(model);
+}
+
+function listedPeriodsOf(model: string): readonly Period[] {
+	// A size after a colon, as in `deepseek-r1:14b`, names a model that runs on the person's machine.
+	for (const id of spellingsOf(model)
+		.slice(1)
+		.filter((each) => !/:\d/.test(each))) {
 		const listed = list().find(({match}) => new RegExp(match).test(id));
 		if (listed) return listed.periods;
 	}
 	return [];
-}
-
-/** The id as it is, then without what a gateway adds to it, then without its date too. */
-function spellingsOf(model: string): string[] {
-	const whole = model.trim().toLowerCase();
-	const bare = whole
-		.replace(/^.*\//, '')
-		.replace(/^([a-z-]+\.)?(anthropic|openai)\./, '')
-		.replace(/\[\w+\]$/, '')
-		.replace(/(?<=\d)-v\d+(:\d+)?$/, '');
-	return [whole, bare, bare.replace(/[-@]20\d\d-?\d\d-?\d\d$/, '')];
 }
 
 function priceIn(prices: Prices, ids: readonly string[]): Price | undefined {

@@ -1,18 +1,23 @@
 import {type Cost, exactCost, roundDollars, unnamedModel} from '../crew/cost.ts';
 import type {Tokens} from '../crew/facts.ts';
 import {getOrCreate} from '../store/collections.ts';
+import {day} from '../text/duration.ts';
 import {dollarsFor, type Price, type Prices, type Quantity} from './price.ts';
-import {type Period, periodsOf} from './price-lookup.ts';
+import {type ModelPrices, type Period, pricesOf} from './price-lookup.ts';
 
 export type ModelCall = Quantity & {
 	readonly model: string | undefined;
 	/** Missing for the standard one. */
 	readonly tier?: string | undefined;
+	readonly isRegional?: boolean | undefined;
 	/** The dollars that the source records. Some sources write 0 for a model that they do not know. */
 	readonly cost?: number | undefined;
 };
 
-type KnownModel = {readonly periods: readonly Period[]; readonly unpriced: Cost};
+type KnownModel = ModelPrices & {readonly unpriced: Cost};
+
+/** What a call that is tied to one region costs, as a multiple of the list price. */
+const regionalRate = 1.1;
 
 /** Says what tokens cost. It looks each model up once. */
 export class Pricer {
@@ -25,15 +30,17 @@ export class Pricer {
 	}
 
 	priceCall(at: number, call: ModelCall): Cost {
-		const {tokens, tier, cost} = call;
+		const {tokens, cost} = call;
 		if (cost) return exactCost(roundDollars(cost));
 		if (!tokens.some((count) => count > 0)) return exactCost(0);
-		const {periods, unpriced} = this.#lookUp(call.model ?? unnamedModel);
-		const price = priceAt(periods, at);
-		if (!price) return unpriced;
+		const model = this.#lookUp(call.model ?? unnamedModel);
+		const price = priceAt(model.periods, at);
+		if (!price) return model.unpriced;
+		const tier = model.tier ?? call.tier;
+		const rate = model.isRegional || call.isRegional ? regionalRate : 1;
 		const {tiers = {}} = price;
 		const ofTier = tier === undefined ? price : Object.hasOwn(tiers, tier) && tiers[tier];
-		const atList = exactCost(roundDollars(dollarsFor(ofTier || price, call)));
+		const atList = exactCost(roundDollars(rate * dollarsFor(ofTier || price, call)));
 		return ofTier ? atList : {...atList, isLowerBound: true};
 	}
 
@@ -44,12 +51,15 @@ export class Pricer {
 
 	#lookUp(model: string): KnownModel {
 		return getOrCreate(this.#models, model, () => ({
-			periods: periodsOf(model, this.#own),
+			...pricesOf(model, this.#own),
 			unpriced: {usd: 0, unpricedModels: [model], isLowerBound: true},
 		}));
 	}
 }
 
 function priceAt(periods: readonly Period[], at: number): Price | undefined {
-	return periods.findLast(({from = at}) => from <= at)?.price;
+	const timeOfDay = at % day;
+	const applies = ({from = at, hours: [start, end] = [0, day]}: Period): boolean =>
+		from <= at && start <= timeOfDay && timeOfDay < end;
+	return periods.findLast(applies)?.price;
 }

@@ -72,3 +72,6 @@ export class DigestMap {
 		}
 	}
 }
+
+/** An id for something that its source gives none. The same text always gives the same id. */
+export const madeUpId = (text: string): string => digest(text).toString(16).padEnd(16, '0');

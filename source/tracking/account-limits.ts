@@ -1,4 +1,5 @@
-// Usage limits belong to an account, so a reading from any session replaces the one before it.
+// Usage limits belong to an account, so a reading from any of its sessions replaces the one before
+// it. An account is known by its root, the folder in which its program keeps its files.
 import type {Episodes, RowId} from '../crew/episodes.ts';
 import {Findings} from '../sentinel/findings.ts';
 import {usageLimit} from '../sentinel/limit-rules.ts';
@@ -29,15 +30,21 @@ export class AccountLimits {
 		this.#rules = rules;
 	}
 
-	read(event: TrackingEvent, reading: LimitReading, session: Agent): void {
+	read(
+		event: TrackingEvent,
+		reading: LimitReading,
+		session: Agent,
+		root: string | undefined,
+	): void {
 		const {at, thread} = event;
 		const {window, percent, resetsAt} = reading;
 		const name = `${thread.program} ${window}`;
-		const before = this.#latest.get(name);
+		const key = `${name} ${root}`;
+		const before = this.#latest.get(key);
 		if (resetsAt <= at || (before && !isNews(at, reading, before))) return;
 		if (before?.table.isOpen(before.row, at)) before.table.setEnd(before.row, at, at, undefined);
 		const table = session.project.timeline.tables.limits;
-		const note = {program: thread.program, percent, resetsAt};
+		const note = {program: thread.program, root, percent, resetsAt};
 		const row = table.add({
 			subject: {},
 			origin: event,
@@ -46,20 +53,26 @@ export class AccountLimits {
 			kind: window,
 			note,
 		});
-		this.#latest.set(name, {...reading, at, table, row});
-		this.#warn(event, name, reading, session);
+		this.#latest.set(key, {...reading, at, table, row});
+		this.#warn(event, key, name, reading, session);
 	}
 
 	/** A refused turn has no percentage and raises nothing, since its wait is an alarm already. */
-	#warn(event: TrackingEvent, name: string, reading: LimitReading, session: Agent): void {
+	#warn(
+		event: TrackingEvent,
+		key: string,
+		name: string,
+		reading: LimitReading,
+		session: Agent,
+	): void {
 		const {at} = event;
 		const {percent, resetsAt} = reading;
 		if (percent === undefined) return;
-		const earlier = this.#warnings.get(name);
+		const earlier = this.#warnings.get(key);
 		if (earlier && isSameReset(earlier.resetsAt, resetsAt)) return;
 		// The window has been reset, perhaps before its time.
 		earlier?.findings.clear('usage_limit', at);
-		this.#warnings.delete(name);
+		this.#warnings.delete(key);
 		const concern = usageLimit(this.#rules, name, percent);
 		if (!concern) return;
 		const findings = new Findings(session.project.timeline, this.#rules);
@@ -69,7 +82,7 @@ export class AccountLimits {
 			origin: event,
 			clearsAt: resetsAt,
 		});
-		this.#warnings.set(name, {findings, resetsAt});
+		this.#warnings.set(key, {findings, resetsAt});
 	}
 }
 

@@ -60,6 +60,8 @@ export type SubagentFacts = {
 	readonly workflow?: string | undefined;
 	/** It has no log of its own: its parent's tells only of its start and its end. */
 	readonly hasNoLog?: boolean | undefined;
+	/** It cannot outlive the call that runs it, even where no line names that call. */
+	readonly endsWithCall?: boolean | undefined;
 };
 
 export type Action =
@@ -69,6 +71,7 @@ export type Action =
 	| Dialog
 	| Answer
 	| Usage
+	| UsageChange
 	| TurnEnd
 	| TaskChange
 	| Naming
@@ -107,7 +110,12 @@ export type Action =
 	| {readonly type: 'background-ended'; readonly task: string; readonly ending: Ending}
 	/** The session is closed until its next prompt. */
 	| {readonly type: 'close'; readonly continuesElsewhere?: boolean | undefined}
-	| {readonly type: 'limits'; readonly readings: readonly LimitReading[]}
+	/** `root` is the folder of the account that they belong to, if the file lies in one. */
+	| {
+			readonly type: 'limits';
+			readonly readings: readonly LimitReading[];
+			readonly root: string | undefined;
+	  }
 	| {readonly type: 'permission-mode'; readonly isBypassed: boolean}
 	| {readonly type: 'todos'; readonly todos: readonly Todo[]}
 	| {readonly type: 'message'; readonly to: string}
@@ -214,6 +222,8 @@ export type Result = {
 	readonly decidedBy?: 'person' | 'rule' | undefined;
 	/** The call was turned down, and never ran. */
 	readonly isRefused?: boolean | undefined;
+	/** How long it ran once it was allowed to. The rest of its time went to a request for permission. */
+	readonly ranFor?: number | undefined;
 	/** The sub-agent that it names. */
 	readonly child?: string | undefined;
 	/** Set where the call has only started something that goes on in the background. */
@@ -237,6 +247,8 @@ export type Usage = {
 	readonly inputPerCall?: number | undefined;
 	/** A service tier with prices of its own, such as `fast` or `flex`. */
 	readonly tier?: string | undefined;
+	/** It was tied to one region, which costs more. */
+	readonly isRegional?: boolean | undefined;
 	/** The dollars that the source records for the call. */
 	readonly cost?: number | undefined;
 	readonly context?: number | undefined;
@@ -246,7 +258,20 @@ export type Usage = {
 	 * context.
 	 */
 	readonly isAside?: boolean | undefined;
+	/** A parent's account of its sub-agent's tokens. It counts only if that has no log of its own. */
+	readonly isSecondHand?: boolean | undefined;
+	/** Only some of the call's tokens are recorded, so its cost is a lower bound. */
+	readonly isPartial?: boolean | undefined;
+	/** A later UsageChange may apply to it. */
+	readonly mayChange?: boolean | undefined;
 };
+
+/** News of a session's earlier calls, its sub-agents' included. */
+export type UsageChange =
+	/** The partial counts since that time are dropped, because totals that include them follow. */
+	| {readonly type: 'partial-usage-replaced'; readonly since: number}
+	/** What was billed for the calls since the last bill: those of one model, or else all. */
+	| {readonly type: 'bill'; readonly usd: number; readonly model?: string | undefined};
 
 /** How much of one window of the account's allowance is used. */
 export type LimitReading = {

@@ -32,7 +32,14 @@ export class Hindsight {
 		else if (action.type === 'output' || action.type === 'call') this.#readMore(agent, action);
 		else if (action.type === 'answer') this.#readAnswer(agent, event, action);
 		else if (action.type === 'command-ended' && action.startedAt !== undefined) {
-			this.#readCommand(agent, action.startedAt);
+			// One call can run several commands, so each one's wait counts from the step before it.
+			const {
+				calls: [pending],
+				firstInLineSince,
+				lastProgress,
+			} = agent.turn;
+			const start = Math.max(firstInLineSince, lastProgress?.at ?? 0);
+			if (pending) this.#readCommand(agent, pending, start, action.startedAt);
 		} else if (action.type === 'end' && action.workedFor !== undefined) {
 			this.#readTurnLength(agent, event, action.workedFor);
 		}
@@ -45,7 +52,7 @@ export class Hindsight {
 		this.#corrections = [];
 	}
 
-	#readResult(agent: Agent, {at}: Row, {call: id, decidedBy, isRefused}: Result): void {
+	#readResult(agent: Agent, {at}: Row, {call: id, decidedBy, isRefused, ranFor}: Result): void {
 		const pending = agent.turn.findCall(id);
 		// A recorded dialog is exact already.
 		if (!pending || pending.hadDialog || waitsForAgents(pending)) return;
@@ -56,7 +63,10 @@ export class Hindsight {
 		const untilStart = (pending.startedAt ?? at) - span.start;
 		const wasGuessed = untilStart > dueWithin && !agent.bypassesPermissions;
 		if (waitsFor) this.#remember({...span, wait: 'known', waited: at - span.start});
-		else if (decidedBy === 'rule') {
+		else if (ranFor !== undefined) {
+			if (pending.startedAt === undefined)
+				this.#readCommand(agent, pending, span.start, at - ranFor);
+		} else if (decidedBy === 'rule') {
 			if (wasGuessed) this.#corrections.push({...span, waited: 0});
 		} else if (decidedBy === 'person' && (isRefused || isInstant)) {
 			const evidence = `a person ${isRefused ? 'refused' : 'approved'} ${span.tool}`;
@@ -96,14 +106,17 @@ export class Hindsight {
 		});
 	}
 
-	/** One call can run several commands, so each one's wait counts from the step before it. */
-	#readCommand(agent: Agent, startedAt: number): void {
-		const [pending] = agent.turn.calls;
-		if (!pending || agent.bypassesPermissions) return;
-		const start = Math.max(agent.turn.firstInLineSince, agent.turn.lastProgress?.at ?? 0);
-		if (startedAt - start <= lag) return;
+	/** The call could have begun its command at `start`, and did so at `startedAt`. */
+	#readCommand(agent: Agent, pending: PendingCall, start: number, startedAt: number): void {
+		if (agent.bypassesPermissions) return;
 		const span = {...spanOf(agent, pending, agent.machine.clock), start};
-		const waited = Math.min(startedAt, span.end) - start;
+		const delay = Math.min(startedAt, span.end) - start;
+		// It belongs to an earlier call, which left it running.
+		if (delay < -lag) return;
+		pending.startedAt ??= startedAt;
+		const wasGuessed = span.end - start > (pending.call.dueWithin ?? Infinity);
+		if (delay <= lag && !wasGuessed) return;
+		const waited = delay > lag ? delay : 0;
 		this.#corrections.push({...span, waited, evidence: 'its command began only then'});
 	}
 

@@ -21,8 +21,10 @@ type Stretch = {
 /** A longer gap in an outline could pass for the silent day after which a run is given up. */
 const longestStretch = hour;
 
+const aboutUsage = new Set<Action['type']>(['usage', 'partial-usage-replaced', 'bill', 'limits']);
+
 export function outlineOf(events: readonly TrackingEvent[]): TrackingEvent[] {
-	const steps = events.filter(({action}) => action.type !== 'usage' && action.type !== 'limits');
+	const steps = events.filter(({action}) => !aboutUsage.has(action.type));
 	const byAgent = groupBy(steps, ({thread}) => thread.subagent?.id ?? thread.session);
 	const leftOut = new Set([...byAgent.values()].flatMap(needlessSteps));
 	return steps.filter((event) => !leftOut.has(event));

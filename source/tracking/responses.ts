@@ -31,7 +31,7 @@ export class Responses {
 
 	count(agent: Agent, {id: line, at}: TrackingEvent, usage: Usage): Counted {
 		if (!usage.tokens && !usage.cost) return {spender: agent, spending: undefined};
-		const {response, tokens = noTokens, model, cachedForAnHour, inputPerCall, tier, cost} = usage;
+		const {response, tokens = noTokens, isPartial = false} = usage;
 		const index = this.#byLine.get(line) ?? this.#indexOf(agent, response);
 		const before = this.#counted.get(index) ?? noTokens;
 		const gain = (part: 0 | 1 | 2 | 3): number => Math.max(0, tokens[part] - before[part]);
@@ -40,9 +40,9 @@ export class Responses {
 		const total = addTokens(before, gained);
 		this.#counted.set(index, total);
 		// The size of the whole call decides its rate, so the gain is not priced by itself.
-		const call = {model, tokens: total, cachedForAnHour, inputPerCall, tier, cost};
-		const added = this.#charge(index, this.#pricer.priceCall(at, call));
-		const isNews = added.usd > 0 || gained.some((count) => count > 0);
+		const whole = this.#pricer.priceCall(at, {...usage, tokens: total});
+		const added = this.#charge(index, isPartial ? {...whole, isLowerBound: true} : whole);
+		const isNews = isPartial || added.usd > 0 || gained.some((count) => count > 0);
 		return {
 			spender: this.#agents[index] as Agent,
 			spending: isNews ? {tokens: gained, cost: added} : undefined,

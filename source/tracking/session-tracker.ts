@@ -1,5 +1,6 @@
 // The entrance for coding agents: hands each event, once, to the agent that it belongs to.
 import path from 'node:path';
+import {type Cost, exactCost} from '../crew/cost.ts';
 import type {Checkout, SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {Pricer} from '../pricing/pricer.ts';
@@ -12,7 +13,16 @@ import type {Agent} from './agent.ts';
 import type {Budget} from './budget.ts';
 import type {Delegations} from './delegations.ts';
 import {EditCollisions} from './edit-collisions.ts';
-import type {LimitReading, Naming, Row, Thread, TrackingEvent, Usage} from './events.ts';
+import type {
+	LimitReading,
+	Naming,
+	Row,
+	Thread,
+	TrackingEvent,
+	Usage,
+	UsageChange,
+} from './events.ts';
+import {Ledger} from './ledger.ts';
 import {Names} from './names.ts';
 import {applyReport, revive} from './process-facts.ts';
 import type {ProcessReport} from './process-report.ts';
@@ -20,6 +30,7 @@ import type {Project} from './project.ts';
 import {Responses} from './responses.ts';
 import {branchOf, Session} from './session.ts';
 import {SessionTree} from './session-tree.ts';
+import {Subagent} from './subagent.ts';
 
 export type TrackerContext = {
 	readonly rules: Rules;
@@ -52,6 +63,7 @@ export class SessionTracker {
 	/** An index may name a session before the session's first line. */
 	readonly #earlyNames = new Map<string, Naming>();
 	readonly #collisions = new EditCollisions();
+	readonly #ledgers = new Map<Agent, Ledger>();
 	readonly #seen = new DigestMap();
 	readonly #responses: Responses;
 	readonly #limits: AccountLimits;
@@ -71,8 +83,10 @@ export class SessionTracker {
 		else if (action.type === 'usage') this.#readUsage(event, action);
 		else if (this.#seen.get(id) === undefined) {
 			this.#seen.set(id, 0);
-			if (action.type === 'limits') this.#readLimits(event, action.readings);
-			else this.#readStep(event);
+			if (action.type === 'limits') this.#readLimits(event, action.readings, action.root);
+			else if (action.type === 'bill' || action.type === 'partial-usage-replaced') {
+				this.#changeUsage(event, action);
+			} else this.#readStep(event);
 		}
 	}
 
@@ -118,18 +132,14 @@ export class SessionTracker {
 	#readUsage(event: TrackingEvent, usage: Usage): void {
 		const {agent} = this.#memberOf(event);
 		const {model, isAside} = usage;
+		if (usage.isSecondHand && agent instanceof Subagent && !agent.facts.hasNoLog) return;
 		const {spender, spending} = this.#responses.count(agent, event, usage);
 		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
 		if (spending) {
 			const {root} = spender;
-			root.project.timeline.startRecording(['tokens'], row.at);
-			(spender.history ? spender : root).usage.spend(row, model, spending);
-			const payer = {
-				timeline: root.project.timeline,
-				subject: root.listedSubject,
-				session: root.id,
-			};
-			this.#context.budget.spend(row, spending.cost, payer);
+			const spent = (spender.history ? spender : root).usage.spend(row, model, spending);
+			if (usage.mayChange) this.#ledgerOf(root).add(spent, usage.isPartial);
+			this.#charge(row, root, spending.cost);
 		}
 		if (spender !== agent || !agent.history || isAside) return;
 		agent.usage.setContext(row, agent.history, usage);
@@ -137,9 +147,32 @@ export class SessionTracker {
 		agent.usage.setServedModel(row, agent.history, model);
 	}
 
-	#readLimits(event: TrackingEvent, readings: readonly LimitReading[]): void {
+	#changeUsage(event: TrackingEvent, change: UsageChange): void {
 		const {root} = this.#memberOf(event).agent;
-		for (const reading of readings) this.#limits.read(event, reading, root);
+		const row = {...event, at: Math.max(event.at, root.machine.clock)};
+		this.#charge(row, root, exactCost(this.#ledgerOf(root).change(row, change)));
+	}
+
+	#ledgerOf(session: Agent): Ledger {
+		return getOrCreate(this.#ledgers, session, () => new Ledger(session));
+	}
+
+	#charge(
+		row: Row,
+		{id: session, project: {timeline}, listedSubject: subject}: Agent,
+		cost: Cost,
+	): void {
+		timeline.startRecording(['tokens'], row.at);
+		this.#context.budget.spend(row, cost, {timeline, subject, session});
+	}
+
+	#readLimits(
+		event: TrackingEvent,
+		readings: readonly LimitReading[],
+		root: string | undefined,
+	): void {
+		const session = this.#memberOf(event).agent.root;
+		for (const reading of readings) this.#limits.read(event, reading, session, root);
 	}
 
 	#readName({at, thread}: TrackingEvent, naming: Naming): void {

@@ -4,7 +4,7 @@ import {getOrCreate} from '../store/collections.ts';
 import {noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import type {Delegations} from './delegations.ts';
-import type {Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from './events.ts';
+import type {Action, Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from './events.ts';
 import {Hindsight} from './hindsight.ts';
 import type {RunsUntil} from './running-children.ts';
 import type {Session} from './session.ts';
@@ -19,12 +19,16 @@ type Workflow = {
 	runsUntil: RunsUntil;
 };
 
+const showsCallsReturned = new Set<Action['type']>(['result', 'output', 'end', 'prompt']);
+
 export class SessionTree {
 	readonly session: Session;
 	readonly #delegations: Delegations;
 	readonly #subagents = new Map<string, Subagent>();
 	readonly #byName = new Map<string, Subagent>();
 	readonly #spawns = new Spawns();
+	/** The running sub-agents that end with a call of their parent's, and are tied to none. */
+	readonly #inUnknownCall = new Set<Subagent>();
 	readonly #hindsight = new Hindsight();
 	/** By the id of the task that stands for each. */
 	readonly #workflows = new Map<string, Workflow>();
@@ -78,6 +82,7 @@ export class SessionTree {
 			deliveries.addPoint(at, {subject, origin: event, kind: 'message'});
 		}
 		this.#dropAbandonedSpawns(event);
+		this.#endWithUnknownCall(agent, event);
 	}
 
 	/**
@@ -215,6 +220,20 @@ export class SessionTree {
 			if (isLaunched || caller.turn.findCall(id)) continue;
 			this.#spawns.open.delete(id);
 			child?.stop(this.beginChange(child, row), 'interrupted');
+		}
+	}
+
+	/** Whichever call it was, it has returned once the parent goes on with no call pending. */
+	#endWithUnknownCall(agent: Agent, event: TrackingEvent): void {
+		const {type} = event.action;
+		if (agent instanceof Subagent && agent.facts.endsWithCall) this.#inUnknownCall.add(agent);
+		if (!showsCallsReturned.has(type) || agent.turn.calls.length > 0) return;
+		for (const child of this.#inUnknownCall) {
+			if (child.parent !== agent) continue;
+			this.#inUnknownCall.delete(child);
+			if (child.spawnedBy) continue;
+			const hasReturned = type === 'result' || type === 'output';
+			child.stop(this.beginChange(child, event), hasReturned ? 'finished' : 'interrupted');
 		}
 	}
 

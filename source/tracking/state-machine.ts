@@ -57,8 +57,10 @@ export class StateMachine implements Child {
 		this.#silenceEndsTurnAt = endOfTime;
 		if (effect === 'advance') {
 			this.#stallOutcome = 'resumed';
-			// If the turn had seemed to be over, it was never the person's.
-			this.#change = {since: this.#forecast?.yourTurn?.start};
+			// If the turn had seemed to be over or to have failed, nobody was waited for after all.
+			const {yourTurn, wait} = this.#forecast ?? {};
+			const hadFailed = wait?.note?.reason === 'failed' || wait?.note?.reason === 'limit';
+			this.#change = {since: hadFailed ? wait.start : yourTurn?.start};
 			return;
 		}
 		// A new turn that replaces a hung one is no sign that the agent has got going again.

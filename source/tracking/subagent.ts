@@ -54,7 +54,8 @@ export class Subagent extends Agent {
 		// Its own file says more of it than the copies of its lines in its parent's.
 		const saysMore = this.facts.kind === 'unconfirmed' && thread.subagent?.kind !== 'unconfirmed';
 		const namesRole = this.#role === undefined && thread.subagent?.role !== undefined;
-		if (!this.#file || saysMore || namesRole) this.#adoptFile(event);
+		const showsOwnLog = this.facts.hasNoLog && !thread.subagent?.hasNoLog;
+		if (!this.#file || saysMore || namesRole || showsOwnLog) this.#adoptFile(event);
 		// Its last line may be dated a moment after its parent's word that it has ended.
 		const isTrailing = !this.turn.isOn && event.at - this.#stoppedAt < second;
 		if (!this.isAgent || (isTrailing && (type === 'output' || type === 'call'))) return;
@@ -124,6 +125,7 @@ export class Subagent extends Agent {
 		this.#file = file;
 		this.#thread = thread;
 		this.facts = thread.subagent ?? this.facts;
+		if (this.history) this.history.logsSteps ||= !this.facts.hasNoLog;
 		this.recorder.host?.follow(at);
 		this.#describe(at);
 	}

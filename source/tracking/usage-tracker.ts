@@ -23,12 +23,13 @@ export class UsageTracker {
 		this.#spent = mayMove ? [] : undefined;
 	}
 
-	spend(row: Row, model: string | undefined, {tokens, cost}: Spending): void {
+	spend(row: Row, model: string | undefined, {tokens, cost}: Spending): RowId {
 		const {at} = row;
 		const subject = this.#recorder.subject();
 		const draft = {subject, origin: row, start: at, end: at, kind: model, tokens, cost};
 		const usage = this.#recorder.timeline.tables.usage.add(draft);
 		this.#spent?.push(usage);
+		return usage;
 	}
 
 	setContext(row: Row, history: AgentHistory, {context: tokens, window}: Usage): void {

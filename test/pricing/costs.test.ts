@@ -101,3 +101,9 @@ test.each([
 	expect(status).toBe(2);
 	expect(stderr).toMatch(/mystery.*"input" and "output".*"cache_read"/s);
 });
+
+test('a response that was kept in one region costs a tenth more', async () => {
+	const line = s.answer(1, opus);
+	line.message.usage.inference_geo = 'us';
+	expect((await readTranscripts([s.prompt(0), line])).json(2).cost.usd).toBe(6.6);
+});

@@ -2,7 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {calcPrice, findProvider} from '@pydantic/genai-prices';
 import fc from 'fast-check';
-import {expect, test} from 'vitest';
+import {describe, expect, test} from 'vitest';
+import {vendors} from '../../scripts/price-list.js';
 import {priceListDate, unnamedModel} from '../../source/crew/cost.ts';
 import {Pricer} from '../../source/pricing/pricer.ts';
 import {supplement} from '../../source/pricing/supplement.ts';
@@ -15,10 +16,12 @@ const costOf = (model, call = {}, own = {}) =>
 	new Pricer(own).priceCall(at, {model, tokens, ...call});
 
 test('the built list gives what genai-prices gives, for any model, size and date', () => {
-	const models = ['anthropic', 'openai', 'google'].flatMap((providerId) =>
+	const models = vendors.flatMap((providerId) =>
 		findProvider({providerId})
-			.models.filter(({id}) => /^(claude|gpt-[5-9]|gemini-[2-9])/.test(id))
-			.filter(({id}) => !/audio|image|tts|live|embed/.test(id))
+			.models.filter(({id}) =>
+				/^(claude|gpt-[5-9]|gemini-[2-9]|deepseek|kimi|glm|minimax|grok|devstral)/i.test(id),
+			)
+			.filter(({id}) => !/audio|image|tts|live|embed|voice/.test(id))
 			.filter(({id}) => providerId !== 'google' || id.startsWith('gemini'))
 			.map(({id}) => [providerId, id]),
 	);
@@ -41,7 +44,7 @@ test('the built list gives what genai-prices gives, for any model, size and date
 				cache_write_tokens: written,
 				cache_write_1h_tokens: cachedForAnHour,
 			};
-			const theirs = calcPrice(usage, model, {providerId, timestamp: new Date(time)});
+			const theirs = calcPrice(usage, model, {timestamp: new Date(time)});
 			if (!theirs?.total_price) return;
 			const call = {model, tokens: [input, output, written, read], cachedForAnHour};
 			expect(pricer.priceCall(time, call).usd).toBeCloseTo(theirs.total_price, 8);
@@ -66,7 +69,7 @@ test.each([
 	'claude-sonnet-4.5',
 	'claude-sonnet-4-5-20250929',
 	'anthropic/claude-sonnet-4-5',
-	'us.anthropic.claude-sonnet-4-5-20250929-v1:0',
+	'global.anthropic.claude-sonnet-4-5-20250929-v1:0',
 	'claude-sonnet-4-5@20250929',
 	'Claude-Sonnet-4-5[1m]',
 ])('%s is Sonnet 4.5', (model) => {
@@ -108,4 +111,49 @@ test('own prices add to the list and replace it, and may be zero', () => {
 	expect(costOf('claude-sonnet-4-5-20250929', {}, own).usd).toBe(0.01);
 	expect(costOf('claude-sonnet-4-5', {tier: 'fast'}, own).usd).toBe(0.06);
 	expect(costOf('local', {}, own)).toEqual({usd: 0, unpricedModels: [], isLowerBound: false});
+});
+
+test.each([
+	['us.anthropic.claude-sonnet-4-5-20250929-v1:0', {}, 0.049995],
+	['bedrock/eu.anthropic.claude-sonnet-4-5-20250929-v1:0', {}, 0.049995],
+	['claude-sonnet-4-5', {isRegional: true}, 0.049995],
+	['us.anthropic.claude-sonnet-4-5-20250929-v1:0', {isRegional: true}, 0.049995],
+	['us.anthropic.claude-sonnet-4-20250514-v1:0', {}, 0.04545],
+])('%s with %o costs %d', (model, call, usd) => {
+	expect(costOf(model, call)).toMatchObject({usd, isLowerBound: false});
+});
+
+describe('a suffix', () => {
+	test.each(['anthropic/claude-sonnet-4.5:free', 'kimi-k2.5-free', 'house/mystery:free'])(
+		'makes %s free',
+		(model) => {
+			expect(costOf(model)).toEqual({usd: 0, unpricedModels: [], isLowerBound: false});
+		},
+	);
+
+	test('is a tier, with the tier’s price where that is known', () => {
+		expect(costOf('gpt-5.4-fast')).toEqual(costOf('gpt-5.4', {tier: 'fast'}));
+		expect(costOf('gpt-5.4-fast').usd).toBe(2 * costOf('gpt-5.4').usd);
+		const own = {'claude-opus-4-8': {input: 1, output: 1, tiers: {fast: {input: 6, output: 6}}}};
+		expect(costOf('claude-opus-4.8-fast', {}, own).usd).toBe(0.06);
+	});
+
+	test.each([
+		'anthropic/claude-opus-4.8-fast',
+		'claude-opus-4-8-fast[1m]',
+		'claude-opus-4-8:nitro',
+	])('leaves the price of %s a lower bound', (model) =>
+		expect(costOf(model)).toEqual({...costOf('claude-opus-4-8'), isLowerBound: true}),
+	);
+
+	test('is part of the name where the whole id has a price', () => {
+		expect(costOf('grok-3-fast')).toMatchObject({usd: 0.075, isLowerBound: false});
+		expect(
+			costOf('claude-opus-4-8-fast', {}, {'claude-opus-4-8-fast': {input: 2, output: 2}}).usd,
+		).toBe(0.02);
+	});
+
+	test('that is a size names a model with no list price', () => {
+		expect(costOf('deepseek-r1:14b').unpricedModels).toEqual(['deepseek-r1:14b']);
+	});
 });

@@ -1,5 +1,6 @@
 import {describe, expect, test} from 'vitest';
 import {everythingAt} from '../export/agreement.ts';
+import {output} from '../support/command.ts';
 import {load, snapshotAt} from '../support/crew.ts';
 import {exportText} from '../support/records.ts';
 import {header, limits, prompt, rolloutPath} from '../support/rollouts.js';
@@ -48,6 +49,7 @@ describe('usage limits', () => {
 		expect(used(crew, 6, {agents: ['x1'], since: minutes(6)})).toEqual(['5h 50', '7d 42']);
 		expect(crew.json(6).usage_limits[0]).toEqual({
 			program: 'codex',
+			root: null,
 			window: '5h',
 			used_pct: 50,
 			reached: false,
@@ -55,6 +57,27 @@ describe('usage limits', () => {
 			read_at: stamp(5),
 		});
 		await expectExportAgrees(crew, [2, 4, 6, 100]);
+	});
+
+	test('two accounts keep their own readings and findings, each under its root', async () => {
+		const place = scratch();
+		const write = (account, ...lines) =>
+			place.write(rolloutPath(account).replace('codex', account), [
+				header(0, account),
+				...prompt(0),
+				...lines,
+			]);
+		const crew = viewsOf(
+			await load([write('work', limits(1, [95, 100])), write('own', limits(2, [10, 200]))]),
+		);
+		expect(crew.json(3).usage_limits.map(({root, used_pct}) => [root, used_pct])).toEqual([
+			[place.at('home/work'), 95],
+			[place.at('home/own'), 10],
+		]);
+		expect(crew.json(3).findings.open).toMatchObject([{agent: 'work', kind: 'usage_limit'}]);
+		await expectExportAgrees(crew, [1.5, 3]);
+		const screen = output(['snapshot', 'home', '--at', stamp(3)], {place});
+		expect(screen).toContain('codex (~/work) 5h limit 95% used');
 	});
 
 	test('a second limit of the account is kept apart, and a malformed one is passed over', async () => {

@@ -2,7 +2,7 @@
 // A reply is `{id, at, endedAt, finish, error, retry, calls, usage}`, with times in milliseconds.
 import {marker} from './transcripts.js';
 
-const sessionColumns = `id TEXT PRIMARY KEY, parent_id, directory, title, permission,
+const sessionColumns = `id TEXT PRIMARY KEY, parent_id, directory, title, permission, version,
 	time_created INTEGER, time_updated INTEGER, tokens_input`;
 const rowColumns = 'id TEXT PRIMARY KEY, session_id, time_created, time_updated, data';
 

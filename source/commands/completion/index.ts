@@ -1,5 +1,5 @@
+import {didYouMean, nearest} from '../../text/suggestions.ts';
 import {UsageError} from '../../text/user-error.ts';
-import {didYouMean, nearest} from '../suggestions.ts';
 import {shells} from '../table.ts';
 import {bashScript} from './bash.ts';
 import {fishScript} from './fish.ts';

@@ -29,7 +29,7 @@ function findTranscripts(search: Search): void {
 	for (const {name, path: folder, isFolder} of disk.list(projects)) {
 		if (!isFolder || (slugs && !slugs.some((slug) => mayLieIn(name, slug)))) continue;
 		search.watch(folder);
-		for (const entry of disk.list(folder).filter(isTranscript)) takeSession(entry.path, search);
+		for (const session of sessionsIn(disk.list(folder))) takeSession(session, search);
 	}
 }
 
@@ -55,10 +55,19 @@ function mayLieIn(name: string, slug: string): boolean {
 const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
 	!isFolder && withoutGz(name).endsWith(extension);
 
+/** Where a session has only its folder left, the path that its transcript had. */
+function sessionsIn(entries: readonly DiskEntry[]): string[] {
+	const transcripts = entries.filter(isTranscript).map((entry) => entry.path);
+	const owned = new Set(transcripts.map(folderOf));
+	const orphans = entries.filter((entry) => entry.isFolder && !owned.has(entry.path));
+	return [...transcripts, ...orphans.map((entry) => entry.path + extension)];
+}
+
 /** Takes those of a session's files that changed in the window. */
 function takeSession(file: string, search: Search): void {
 	const {disk, since, roots} = search;
-	const modified = disk.modifiedAt(file) ?? startOfTime;
+	// For a file that is gone, this is neither before nor after any time.
+	const modified = disk.modifiedAt(file) ?? Number.NaN;
 	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
 	if (modified < since - day) return;
 	const recent = [...(modified >= since ? [file] : []), ...subagentsOf(file, since, disk)];

@@ -1,10 +1,13 @@
 // `user` and `assistant` lines, whether they stand by themselves or inside a `progress` line.
 
+import path from 'node:path';
+import type {Origin} from '../../crew/facts.ts';
 import type {EventWriter} from '../../parsing/event-writer.ts';
 import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import {type Action, finished, type Thread, type Usage} from '../../tracking/events.ts';
+import {program} from './discovery.ts';
 import {type AssistantLine, blocksIn, textIn, type UserLine} from './lines.ts';
 import {failureOf} from './notices.ts';
 import {Queue} from './queue.ts';
@@ -21,9 +24,11 @@ export class Messages {
 	readonly tools: Tools;
 	readonly queue: Queue;
 	readonly #events: EventWriter;
+	readonly #root: string | undefined;
 	readonly #state: {lastUsages: readonly Usage[]};
 
-	constructor(events: EventWriter, memory: Memory) {
+	constructor(events: EventWriter, memory: Origin & Memory) {
+		this.#root = program.rootOf(path.resolve(memory.file.path));
 		this.tools = new Tools(memory);
 		this.queue = new Queue(memory);
 		this.#events = events;
@@ -59,7 +64,8 @@ export class Messages {
 	assistant(line: AssistantLine, thread: Thread): void {
 		const events = this.#events;
 		const {content, model, stop_reason: stop} = line.message;
-		if (line.isApiErrorMessage) for (const action of failureOf(line)) events.add(action);
+		if (line.isApiErrorMessage)
+			for (const action of failureOf(line, this.#root)) events.add(action);
 		if (line.isApiErrorMessage || model === madeUp) return;
 		this.queue.forgetDelivered();
 		if (!this.calls(line, thread)) {

@@ -52,7 +52,7 @@ export class SystemLines {
 }
 
 /** How the turn ends at a line with `isApiErrorMessage`, and any usage limit that it met. */
-export function failureOf(line: AssistantLine): Action[] {
+export function failureOf(line: AssistantLine, root: string | undefined): Action[] {
 	// Version 1 gives the limit and its reset time only in the message.
 	const inText = /^Claude AI usage limit reached\|(\d+)/.exec(textIn(line.message.content))?.[1];
 	if (line.error !== 'rate_limit' && !inText) return [{type: 'end', ending: 'failed'}];
@@ -61,7 +61,7 @@ export function failureOf(line: AssistantLine): Action[] {
 	const end: TurnEnd = {type: 'end', ending: 'rate-limited', resetsAt};
 	if (resetsAt === undefined || (quota.status ?? 'rejected') !== 'rejected') return [end];
 	const window = windowOf(textOf(quota.rateLimitType) ?? 'usage');
-	return [end, {type: 'limits', readings: [{window, percent: undefined, resetsAt}]}];
+	return [end, {type: 'limits', readings: [{window, percent: undefined, resetsAt}], root}];
 }
 
 /** `five_hour` becomes `5h`, and `seven_day_opus` becomes `opus 7d`. */

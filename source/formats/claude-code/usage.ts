@@ -26,6 +26,7 @@ const tierOf = ({speed, service_tier: tier}: Counts): string | undefined =>
 /** A response's tokens, then those of any advisor, which are billed on top. */
 export function usageOf({usage, model}: Message, response: Digest): Usage[] {
 	if (!usage) return [];
+	const isRegional = usage.inference_geo === 'us';
 	const iterations = usage.iterations ?? [];
 	// The counts at the top are sums over the iterations, and so overstate the context.
 	const inputs = iterations.filter(({type}) => type === 'message').map(inputOf);
@@ -39,6 +40,7 @@ export function usageOf({usage, model}: Message, response: Digest): Usage[] {
 			cachedForAnHour: hourLongWritesOf(usage),
 			inputPerCall: inputs.length > 1 ? inputs[0] : undefined,
 			tier: tierOf(usage),
+			isRegional,
 			context: (inputs.at(-1) ?? inputOf(usage)) || undefined,
 		},
 		...advice.map(
@@ -48,6 +50,7 @@ export function usageOf({usage, model}: Message, response: Digest): Usage[] {
 				model: textOf(counts.model),
 				tokens: tokensOf(counts),
 				cachedForAnHour: hourLongWritesOf(counts),
+				isRegional,
 				isAside: true,
 			}),
 		),
@@ -56,11 +59,14 @@ export function usageOf({usage, model}: Message, response: Digest): Usage[] {
 
 /** Most lines of a response only repeat its counts, and need not be kept. */
 export function isRepeat(usages: readonly Usage[], before: readonly Usage[]): boolean {
-	return usages.every(({response, tokens, context, cachedForAnHour, tier}, index) => {
+	return usages.every(({response, tokens, context, cachedForAnHour, tier, isRegional}, index) => {
 		const other = before[index];
 		const isSameResponse = response !== noDigest && response === other?.response;
 		const hasSameCounts = tokens?.every((count, part) => count === other?.tokens?.[part]);
-		const hasSamePrice = cachedForAnHour === other?.cachedForAnHour && tier === other?.tier;
+		const hasSamePrice =
+			cachedForAnHour === other?.cachedForAnHour &&
+			tier === other?.tier &&
+			isRegional === other?.isRegional;
 		return isSameResponse && hasSameCounts && hasSamePrice && context === other.context;
 	});
 }

@@ -1,11 +1,11 @@
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
 import {isInProject} from '../../parsing/search.ts';
-import {compareText} from '../../store/collections.ts';
+import {compareText, greatest} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
 import {plural} from '../../text/words.ts';
-import {filesUnder, isRollout, locksIn, rolloutsNear, rootsIn} from './files.ts';
+import {filesUnder, isRollout, locksIn, rolloutsNear, rootsIn, threadIdIn} from './files.ts';
 import {readHeader, threadOf} from './header.ts';
 
 /** Each day has a folder, and watching years of them would slow the start. */
@@ -53,9 +53,9 @@ function findRollouts(search: Search): void {
 function watchReopened(rollouts: readonly DiskEntry[], {home, disk, watch}: Search): void {
 	const locks = locksIn(home);
 	watch(locks);
-	const endings = disk.list(locks).map(({name}) => name.replace(/\.lock$/, '.jsonl'));
+	const locked = new Set(disk.list(locks).map(({name}) => path.basename(name, '.lock')));
 	for (const {name, path: file} of rollouts) {
-		if (endings.some((ending) => name.endsWith(ending))) watch(path.dirname(file));
+		if (locked.has(threadIdIn(name))) watch(path.dirname(file));
 	}
 }
 
@@ -66,18 +66,25 @@ function findNames(home: string, disk: Disk, finds: Finds): void {
 	finds.watch(home);
 }
 
-/** A session's file brings its sub-agents and theirs, which all began while it was being written. */
-export function findSubagents(file: string, disk: Disk, finds: Finds): void {
+/** A session's file brings its other files, and the sub-agents that began while they were written. */
+export function findCompanions(file: string, disk: Disk, finds: Finds): void {
 	const own = path.basename(file);
 	const id = isRollout(own) ? readHeader(file, disk)?.id : undefined;
 	if (!id) return;
 	const home = program.rootOf(file);
 	if (home) findNames(home, disk, finds);
 	const family = new Set([id]);
+	const rollouts = rolloutsNear(file, disk);
+	const others = rollouts.filter(({name}) => name !== own && threadIdIn(name) === id);
+	const parts = [file, ...others.map((entry) => entry.path)];
+	for (const other of others) finds.found(other.path);
 	// Names are in local time, and to the second.
-	const first = own.slice(0, 'rollout-YYYY-MM-DD'.length);
-	const last = `rollout-${toTimestamp((disk.modifiedAt(file) ?? 0) + 2 * day)}`;
-	for (const {name, path: other} of rolloutsNear(file, disk)) {
+	const [first = ''] = parts
+		.map((part) => path.basename(part).slice(0, 'rollout-YYYY-MM-DD'.length))
+		.sort();
+	const lastWritten = greatest(parts.map((part) => disk.modifiedAt(part) ?? 0));
+	const last = `rollout-${toTimestamp(lastWritten + 2 * day)}`;
+	for (const {name, path: other} of rollouts) {
 		const isOutside = /^rollout-\d{4}-/.test(name) && (name < first || name > last);
 		const header = isOutside ? undefined : readHeader(other, disk);
 		const thread = header && threadOf(header);

@@ -1,9 +1,15 @@
 // Rollouts lie in sessions/YYYY/MM/DD/ and in archived_sessions/, and are named by time and id.
+// Going back to an earlier prompt can start another file for the same thread.
 import path from 'node:path';
 import type {Disk, DiskEntry} from '../../parsing/format.ts';
+import {withoutGz} from '../../parsing/search.ts';
 import {compareText} from '../../store/collections.ts';
 
 export const isRollout = (name: string): boolean => /^rollout-.*\.jsonl(\.gz)?$/.test(name);
+
+/** `rollout-<time>-<thread id>.jsonl`. A thread's later files add `_<rollout id>`. */
+export const threadIdIn = (name: string): string =>
+	/^rollout-\d{4}-\d\d-\d\dT[\d-]{9}([^_.]+)/.exec(name)?.[1] ?? path.parse(withoutGz(name)).name;
 
 export const rootsIn = (home: string): string[] =>
 	['sessions', 'archived_sessions'].map((name) => path.join(home, name));

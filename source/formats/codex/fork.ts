@@ -1,15 +1,16 @@
-// A fork begins with a copy of its parent's turns, under new times.
+// A fork begins with a copy of its parent's turns, under new times. A file that only refers to an
+// earlier one, its *base*, copies no turn, but may repeat the base's last count of tokens.
 
+import path from 'node:path';
 import type {Origin} from '../../crew/facts.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Disk, JsonObject, Memory} from '../../parsing/format.ts';
-import {withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {lazy} from '../../store/collections.ts';
 import {type Digest, digest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import {rolloutsNear} from './files.ts';
+import {rolloutsNear, threadIdIn} from './files.ts';
 import type {Header} from './header.ts';
 import {totalOf} from './usage.ts';
 
@@ -34,6 +35,8 @@ const copyTakes = second;
 /** What the header says of a fork, and how far its copy has been read. */
 type State = {
 	parent?: string | null | undefined;
+	/** The thread of its base, until the model first answers in this file. */
+	base?: string | undefined;
 	firstOwnOrdinal?: number | null | undefined;
 	createdAt: number;
 	writtenAt: number;
@@ -48,6 +51,7 @@ type State = {
 export class CopiedHistory {
 	readonly #state: State;
 	readonly #parent: () => ParentHistory | undefined;
+	readonly #base: () => ParentHistory | undefined;
 
 	constructor(sink: Origin & Memory, disk: Disk) {
 		const state = sink.remember<State>('fork', {
@@ -60,6 +64,7 @@ export class CopiedHistory {
 		this.#parent = lazy(() =>
 			state.parent ? historyOf(state.parent, sink.file.path, disk) : undefined,
 		);
+		this.#base = lazy(() => (state.base ? historyOf(state.base, sink.file.path, disk) : undefined));
 	}
 
 	readHeader(header: Header, writtenAt: number): void {
@@ -68,11 +73,14 @@ export class CopiedHistory {
 		state.firstOwnOrdinal = header.subagent_history_start_ordinal;
 		state.createdAt = timeOf(textOf(header.timestamp)) ?? writtenAt;
 		state.writtenAt = writtenAt;
-		state.isOver = !state.parent;
+		const {history_base: base} = header;
+		state.base = base ? (textOf(fieldsOf(base).thread_id) ?? header.id) : undefined;
+		state.isOver = !state.parent || state.base !== undefined;
 	}
 
 	/** To be asked of every line after the first, in order. */
 	includes({type, timestamp, ordinal, payload}: Line): boolean {
+		if (this.#state.base && this.#repeatsBase(type, payload)) return true;
 		const firstOwn = this.#state.firstOwnOrdinal;
 		if (typeof firstOwn === 'number' && typeof ordinal === 'number') return ordinal < firstOwn;
 		if (this.#state.isOver) return false;
@@ -88,6 +96,14 @@ export class CopiedHistory {
 		this.#state.isInCopiedTurn = isCopied;
 		this.#state.isOver = !isCopied;
 		return isCopied;
+	}
+
+	#repeatsBase(type: string, payload: JsonObject): boolean {
+		const total = payload.type === 'token_count' ? totalOf(payload) : undefined;
+		if (total !== undefined && this.#base()?.totals.has(total)) return true;
+		const isFromModel = type === 'response_item' && (payload.role ?? 'assistant') === 'assistant';
+		if (total !== undefined || isFromModel) this.#state.base = undefined;
+		return false;
 	}
 
 	/** Without the parent's file, a turn is the parent's if it began before the fork was made. */
@@ -109,15 +125,19 @@ export class CopiedHistory {
 }
 
 function historyOf(id: string, near: string, disk: Disk): ParentHistory | undefined {
-	const file = rolloutsNear(near, disk).find(({name}) => withoutGz(name).endsWith(`${id}.jsonl`));
-	if (!file) return undefined;
+	const files = rolloutsNear(near, disk).filter(
+		({name}) => name !== path.basename(near) && threadIdIn(name) === id,
+	);
+	if (files.length === 0) return undefined;
 	const history: ParentHistory = {turns: new Set(), totals: new Set(), prompts: []};
-	for (const line of disk.lines(file.path)) {
-		if (!/"(task_started|token_count|user_message)"/.test(line)) continue;
-		const payload = fieldsOf(parseFields(line.trim()).payload);
-		if (payload.type === 'task_started') history.turns.add(payload.turn_id);
-		else if (payload.type === 'token_count') history.totals.add(totalOf(payload));
-		else if (payload.type === 'user_message') history.prompts.push(digest(textOf(payload.message)));
-	}
+	for (const file of files) for (const line of disk.lines(file.path)) addLine(history, line);
 	return history;
+}
+
+function addLine(history: ParentHistory, line: string): void {
+	if (!/"(task_started|token_count|user_message)"/.test(line)) return;
+	const payload = fieldsOf(parseFields(line.trim()).payload);
+	if (payload.type === 'task_started') history.turns.add(payload.turn_id);
+	else if (payload.type === 'token_count') history.totals.add(totalOf(payload));
+	else if (payload.type === 'user_message') history.prompts.push(digest(textOf(payload.message)));
 }

@@ -1,7 +1,7 @@
 import {createJournal} from '../../parsing/event-journal.ts';
 import {type Format, readSessions} from '../../parsing/format.ts';
 import type {TrackingEvent} from '../../tracking/events.ts';
-import {findSubagents, program} from './discovery.ts';
+import {findCompanions, program} from './discovery.ts';
 import {rollout} from './rollout.ts';
 import {sessionIndex} from './session-index.ts';
 
@@ -10,7 +10,7 @@ export const codex: Format<TrackingEvent> = {
 	group: 'sessions',
 	kinds: [rollout, sessionIndex],
 	program,
-	companions: findSubagents,
+	companions: findCompanions,
 	createRowStore: createJournal,
 	createReader: readSessions,
 };

@@ -14,6 +14,8 @@ import {
 	type TrackingEvent,
 	type TurnEnd,
 } from '../../tracking/events.ts';
+import {program} from './discovery.ts';
+import {threadIdIn} from './files.ts';
 import {CopiedHistory, type Line} from './fork.ts';
 import {codexThread, threadOf, validHeader} from './header.ts';
 import {readingsOf, resetAfter} from './limits.ts';
@@ -52,6 +54,8 @@ const finishedSteps = /_end$|^context_compacted$|^agent_reasoning/;
 type State = {
 	thread?: Thread;
 	model?: string | undefined;
+	/** The service tier, unless it is the standard one. */
+	tier?: string | undefined;
 	limits: readonly LimitReading[];
 	marksTurns: boolean;
 	isBetweenTurns?: boolean;
@@ -89,6 +93,7 @@ class RolloutParser {
 		}
 		this.#state.thread ??= namelessThread(file.path);
 		if (payload.type === 'task_started') this.#state.isImported = isImported(payload);
+		if (payload.type === 'thread_settings_applied') this.#state.tier = tierOf(payload);
 		const isCopied = this.#copied.includes(line) || this.#state.isImported || isImported(payload);
 		// A copied count is not spent again, but later totals are compared with it.
 		if (isCopied && payload.type !== 'token_count') return;
@@ -108,7 +113,7 @@ class RolloutParser {
 		this.#state.model = textOf(payload.model) ?? this.#state.model;
 		return [
 			{type: 'model', requested: this.#state.model, effort: textOf(payload.effort)},
-			{type: 'permission-mode', isBypassed: payload.approval_policy === 'never'},
+			{type: 'permission-mode', isBypassed: !asksPerson(payload)},
 		];
 	}
 
@@ -149,17 +154,18 @@ class RolloutParser {
 
 	#count(event: JsonObject): Action[] {
 		if (!accept(validTokenCount, event, this.#sink)) return [];
-		const usages = this.#usage.count(event, this.#state.model);
+		const usages = this.#usage.count(event, this.#state);
 		const actions = usages.some(({tokens}) => tokens) ? [...usages, progress] : usages;
 		const readings = readingsOf(event);
 		if (readings.length === 0) return actions;
 		this.#state.limits = readings;
-		return [...actions, {type: 'limits', readings}];
+		const root = program.rootOf(path.resolve(this.#sink.file.path));
+		return [...actions, {type: 'limits', readings, root}];
 	}
 
 	#record(record: JsonObject): Action[] {
 		if (!accept(validUsageRecord, record, this.#sink)) return [];
-		const usages = this.#usage.record(record, this.#state.model);
+		const usages = this.#usage.record(record, this.#state);
 		// A fork's copy of a record still names the parent's thread.
 		const isOwn = (record.thread_id ?? this.#owner) === this.#owner;
 		return isOwn ? [...usages, progress] : [];
@@ -222,14 +228,24 @@ class RolloutParser {
 	}
 }
 
+/** Approvals may be turned off, or left to a model. */
+const asksPerson = ({approval_policy: policy, approvals_reviewer: reviewer}: JsonObject): boolean =>
+	policy !== 'never' && (reviewer ?? 'user') === 'user';
+
+/** `priority` is the older name of fast mode. */
+function tierOf({thread_settings: settings}: JsonObject): string | undefined {
+	const tier = textOf(fieldsOf(settings).service_tier);
+	if (tier === 'default' || tier === 'auto') return undefined;
+	return tier === 'priority' ? 'fast' : tier;
+}
+
 /** The cause is a word, or an object with that word as its key. */
 const causeOf = ({codex_error_info: cause}: JsonObject): string => JSON.stringify(cause ?? '');
 
 const isImported = ({turn_id: turn}: JsonObject): boolean =>
 	typeof turn === 'string' && turn.startsWith('external-import-turn-');
 
-/** For a rollout whose first line is torn or cut off. Its name ends in its id. */
+/** For a rollout whose first line is torn or cut off. */
 function namelessThread(file: string): Thread {
-	const {name} = path.parse(file);
-	return {...codexThread, session: /[\da-f-]{36}$/.exec(name)?.[0] ?? name};
+	return {...codexThread, session: threadIdIn(path.basename(file))};
 }

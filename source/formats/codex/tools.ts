@@ -4,6 +4,7 @@ import {
 	countOf,
 	digestOfCall,
 	epochMillisecondsOf,
+	listOf,
 	oneLineOf,
 	parseFields,
 	todosOf,
@@ -12,6 +13,7 @@ import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import {second} from '../../text/duration.ts';
 import type {Action, Call} from '../../tracking/events.ts';
 
 const waitsFor = new Map<string, Call['waitsFor']>([
@@ -30,9 +32,21 @@ const shellTools = new Set([
 	'wait',
 ]);
 
+/** A command that gives no time of its own returns after this long. */
+const defaultTimeout = 10 * second;
+const longestYield = 30 * second;
+const returnsWithin = 10 * second;
+
+type Pending = {
+	readonly tool: string;
+	/** What was asked, to tell whether a failure repeats. */
+	readonly asked: Digest;
+	readonly needsApproval: boolean;
+};
+
 type State = {
-	/** By call id: what was asked, to tell whether a failure repeats. */
-	readonly pending: Map<string | undefined, {readonly tool: string; readonly asked: Digest}>;
+	/** By call id. */
+	readonly pending: Map<string | undefined, Pending>;
 	/** The file logs each command's end as an item, so a shell call's own output need not be read. */
 	logsCommands: boolean;
 };
@@ -51,6 +65,7 @@ export class Tools {
 		const asked = item.arguments ?? item.input ?? item.action;
 		const text = typeof asked === 'string' ? asked : '';
 		const paths = filesInPatch(text);
+		const needsApproval = text.includes('escalated') && leavesSandbox(input());
 		const call: Call = {
 			type: 'call',
 			response: noDigest,
@@ -58,12 +73,13 @@ export class Tools {
 			tool,
 			// `wait` with `ids` is the former name of `wait_agent`.
 			waitsFor: tool === 'wait' && 'ids' in input() ? 'agents' : waitsFor.get(tool),
+			dueWithin: needsApproval ? longestRunOf(input()) + returnsWithin : undefined,
 			sleepsFor: tool === 'sleep' ? countOf(input().duration_ms) : undefined,
 			description: text.includes('"justification"') ? oneLineOf(input().justification) : undefined,
 			paths,
 			changesFiles: paths !== undefined,
 		};
-		this.#state.pending.set(id, {tool, asked: digestOfCall(tool, asked)});
+		this.#state.pending.set(id, {tool, asked: digestOfCall(tool, asked), needsApproval});
 		switch (tool) {
 			case 'update_plan': {
 				const {plan} = input();
@@ -85,7 +101,8 @@ export class Tools {
 		const id = textOf(item.call_id);
 		const pending = this.#state.pending.get(id);
 		this.#state.pending.delete(id);
-		const result = {type: 'result', call: digest(id)} as const;
+		const ranFor = pending?.needsApproval ? runningTimeIn(item.output) : undefined;
+		const result = {type: 'result', call: digest(id), ranFor} as const;
 		if (/^(exec command|patch) rejected by user/.test(textOf(item.output) ?? '')) {
 			return {...result, failure: digest(`refused ${id}`), decidedBy: 'person', isRefused: true};
 		}
@@ -106,6 +123,26 @@ export class Tools {
 	forget(): void {
 		this.#state.pending.clear();
 	}
+}
+
+const leavesSandbox = (input: JsonObject): boolean =>
+	input.sandbox_permissions === 'require_escalated' || input.with_escalated_permissions === true;
+
+/** Once its command has begun, a call returns within this time, even if the command goes on. */
+function longestRunOf({yield_time_ms: yieldTime, timeout_ms: timeout}: JsonObject): number {
+	const yieldsAfter = countOf(yieldTime);
+	if (yieldsAfter !== undefined) return Math.min(yieldsAfter, longestYield);
+	return countOf(timeout) ?? defaultTimeout;
+}
+
+/** The time in the output of an aborted call is no help, since it includes the wait. */
+function runningTimeIn(output: unknown): number | undefined {
+	const text = textOf(output) ?? textOf(listOf(output)[0]?.text) ?? '';
+	const [heading = ''] = text.slice(0, 200).split('Output:');
+	const seconds =
+		/^Wall time:? (\d+(?:\.\d+)?) seconds/m.exec(heading)?.[1] ??
+		/"duration_seconds":(\d+(?:\.\d+)?)/.exec(text.slice(-100))?.[1];
+	return seconds && !heading.includes('aborted') ? Number(seconds) * second : undefined;
 }
 
 /** Older files save an exit code only as part of the output: in the heading, or at the end. */

@@ -48,6 +48,9 @@ function tokensOf(counts: Counts): Tokens {
 	return [input, counts.output_tokens ?? 0, written, read];
 }
 
+/** What decides a call's price. */
+type Settings = {readonly model?: string | undefined; readonly tier?: string | undefined};
+
 type State = {
 	total: string;
 	hasRecords: boolean;
@@ -63,7 +66,7 @@ export class UsageCounter {
 	}
 
 	/** Codex repeats its last count with each update of its limits, so the total must have moved. */
-	count(event: TokenCount, model: string | undefined): Usage[] {
+	count(event: TokenCount, {model, tier}: Settings): Usage[] {
 		const last = event.info?.last_token_usage;
 		if (!last) return [];
 		const total = totalOf(event) as string;
@@ -75,6 +78,7 @@ export class UsageCounter {
 				type: 'usage',
 				response: noDigest,
 				model,
+				tier,
 				tokens: isUncounted ? tokensOf(last) : undefined,
 				context: last.total_tokens ?? undefined,
 				window: event.info?.model_context_window ?? undefined,
@@ -83,10 +87,12 @@ export class UsageCounter {
 	}
 
 	/** Once a file has records they alone count, because only they include a compaction. */
-	record({usage, response_id: id}: UsageRecord, model: string | undefined): Usage[] {
+	record({usage, response_id: id}: UsageRecord, {model, tier}: Settings): Usage[] {
 		const isCounted = !this.#state.hasRecords && keyOf(usage) === this.#state.counted;
 		this.#state.hasRecords = true;
-		return isCounted ? [] : [{type: 'usage', response: digest(id), model, tokens: tokensOf(usage)}];
+		return isCounted
+			? []
+			: [{type: 'usage', response: digest(id), model, tier, tokens: tokensOf(usage)}];
 	}
 
 	beginTurn(): void {

@@ -2,7 +2,7 @@
 import validator from '../../../schemas/copilot-cli.schema.json?validator';
 import {startOfTime} from '../../crew/facts.ts';
 import {EventWriter} from '../../parsing/event-writer.ts';
-import {countOf, fieldsOf} from '../../parsing/fields.ts';
+import {countOf, fieldsOf, listOf} from '../../parsing/fields.ts';
 import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, isObject, textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
@@ -54,6 +54,9 @@ type State = {
 	/** A command that the person ran with `!`, which is no step of the agent's. */
 	ownCommand?: unknown;
 	isCompactingByHand?: boolean;
+	isInTurn?: boolean;
+	/** The model that is selected. */
+	model?: string | undefined;
 };
 
 class EventParser {
@@ -86,6 +89,7 @@ class EventParser {
 		if (!line.agentId) this.#readIdAndFolder(line);
 		const thread = this.#threads.of(line);
 		const actions = this.#actionsOf(line, thread);
+		if (!thread.subagent) this.#follow(actions);
 		// A session is listed from its first step, and a fork begins with a copy of its parent's lines.
 		if (!this.#state.hasBegun && (at < this.#state.startedAt || actions.every(isPreamble))) {
 			const model = thread.subagent ? undefined : actions.find(({type}) => type === 'model');
@@ -100,6 +104,14 @@ class EventParser {
 		this.#state.hasBegun = true;
 	}
 
+	#follow(actions: readonly Action[]): void {
+		for (const action of actions) {
+			if (action.type === 'model') this.#state.model = action.requested;
+			else if (/^(prompt|wake|output)$/.test(action.type)) this.#state.isInTurn = true;
+			else if (/^(end|close)$/.test(action.type)) this.#state.isInTurn = false;
+		}
+	}
+
 	#readIdAndFolder({type, data, timestamp}: Line): void {
 		const threads = this.#threads;
 		if (type === 'session.start' && !this.#state.hasBegun) {
@@ -110,7 +122,7 @@ class EventParser {
 		else if (type === 'session.context_changed') threads.setFolder(data);
 	}
 
-	#actionsOf({type, data}: Line, {subagent}: Thread): Action[] {
+	#actionsOf({type, data, timestamp}: Line, {subagent}: Thread): Action[] {
 		switch (type) {
 			case 'session.start':
 				return modelActions(data.selectedModel, data);
@@ -118,7 +130,9 @@ class EventParser {
 				const model = modelActions(data.selectedModel, data);
 				// A process that was killed left no line to end its turn.
 				const isShared = data.alreadyInUse === true || data.sessionWasActive === true;
-				return isShared || subagent ? model : [{type: 'close'}, ...model];
+				if (isShared || subagent) return model;
+				this.#usage.resume(timeOf(timestamp));
+				return [{type: 'close'}, ...model];
 			}
 			case 'session.model_change':
 				return modelActions(data.newModel, data);
@@ -126,11 +140,16 @@ class EventParser {
 				return subagent ? [] : [...this.#usage.shutdown(data), {type: 'close'}];
 			case 'session.usage_record':
 				return this.#usage.record(data);
-			case 'session.usage_checkpoint':
+			case 'session.usage_checkpoint': {
+				const bills = this.#usage.checkpoint(data);
 				// Taking a prompt back cuts its turn out of the log, with the line that ended it.
-				return this.#state.hasBegun && followsRewind(data) ? [finished] : [];
-			case 'session.error':
-				return [{type: 'end', ending: isLimit(data) ? 'rate-limited' : 'failed'}];
+				return this.#state.hasBegun && followsRewind(data) ? [...bills, finished] : bills;
+			}
+			case 'session.error': {
+				// Between turns it is about something else, such as an MCP server that cannot start.
+				const isInTurn = subagent ? this.#state.running.has(subagent.id) : this.#state.isInTurn;
+				return isInTurn ? [{type: 'end', ending: isLimit(data) ? 'rate-limited' : 'failed'}] : [];
+			}
 			case 'abort':
 				return [{type: 'end', ending: 'interrupted'}];
 			case 'session.task_complete':
@@ -140,7 +159,7 @@ class EventParser {
 				return [this.#state.isCompactingByHand ? working : progress];
 			case 'session.compaction_complete':
 				return [
-					...this.#usage.compaction(data),
+					...this.#usage.compaction(data, this.#state.model),
 					this.#state.isCompactingByHand ? finished : progress,
 				];
 			case 'user.message':
@@ -149,8 +168,10 @@ class EventParser {
 				return [...backgroundEndOf(fieldsOf(data.kind)), wake];
 			case 'assistant.turn_start':
 				return [working];
-			case 'assistant.message':
-				return isLastMessage(data) ? [working, finished] : [working];
+			case 'assistant.message': {
+				const usage = this.#usage.reply(data, subagent ? undefined : this.#state.model);
+				return isLastMessage(data) ? [working, ...usage, finished] : [working, ...usage];
+			}
 			case 'subagent.started':
 				if (!subagent) return [];
 				this.#state.running.add(subagent.id);
@@ -197,8 +218,12 @@ function modelActions(model: unknown, {reasoningEffort}: JsonObject): Action[] {
 	return requested ? [{type: 'model', requested, effort: textOf(reasoningEffort)}] : [];
 }
 
-function promptOf({source, isAutopilotContinuation, delivery}: JsonObject): Action {
-	if (textOf(source) || isAutopilotContinuation === true) return wake;
+function promptOf(message: JsonObject): Action {
+	const {source, isAutopilotContinuation, agentMode, content, attachments, delivery} = message;
+	// Version 1.0.10 does not mark the empty message with which autopilot goes on.
+	const isEmpty = !textOf(content)?.trim() && listOf(attachments).length === 0;
+	const isAutomatic = isAutopilotContinuation === true || (agentMode === 'autopilot' && isEmpty);
+	if (textOf(source) || isAutomatic) return wake;
 	const isSteering = delivery === 'steering';
 	return {
 		type: 'prompt',

@@ -1,11 +1,14 @@
-// Tokens: one record for each model call, or in older files only the totals at each exit.
+// Tokens: one record for each model call or, in older files, each reply's output and then the
+// totals at the next shutdown, which replace those.
 import validator from '../../../schemas/copilot-cli.schema.json?validator';
-import {addTokens, noTokens, type Tokens} from '../../crew/facts.ts';
+import {noTokens, type Tokens} from '../../crew/facts.ts';
 import {countOf, fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject, Sink} from '../../parsing/format.ts';
 import {accept, type Optional, textOf} from '../../parsing/validation.ts';
+import {sum} from '../../store/collections.ts';
 import {noDigest} from '../../store/digest.ts';
-import type {TrackingEvent, Usage} from '../../tracking/events.ts';
+import type {Action, TrackingEvent, Usage, UsageChange} from '../../tracking/events.ts';
+import {Bills} from './bills.ts';
 
 type Counts = JsonObject &
 	Optional<{
@@ -22,29 +25,47 @@ const validCounts = validator<Counts>('usage');
 const sideCalls = /^conversation-(compaction|background|sampling)$/;
 
 type State = {
-	/** What the shutdowns so far have reported, by model. */
-	readonly totals: Map<string, Tokens>;
+	/** What the last shutdown reported, by model. */
+	totals: Map<string, Tokens>;
 	hasRecords?: boolean;
 	recordsCompactions?: boolean;
+	/** When the session was last resumed, or 0. */
+	resumedAt: number;
+	/** The output of the replies that no shutdown has accounted for: since that time, and before it. */
+	outputSinceResume?: number | undefined;
+	outputBefore: number;
+	/** The partial counts before this time will never be replaced. */
+	settledUntil: number;
 };
+
+/** Any of a session's costs may give way to what GitHub bills for it. */
+const changeable = {type: 'usage', response: noDigest, mayChange: true} as const;
 
 export class UsageCounter {
 	readonly #sink: Sink<TrackingEvent>;
+	readonly #bills: Bills;
 	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>) {
 		this.#sink = sink;
-		this.#state = sink.remember<State>('usage', {totals: new Map()});
+		this.#bills = new Bills(sink);
+		this.#state = sink.remember<State>('usage', {
+			totals: new Map(),
+			resumedAt: 0,
+			outputBefore: 0,
+			settledUntil: 0,
+		});
 	}
 
-	record({usage}: JsonObject): Usage[] {
+	record({usage}: JsonObject): Action[] {
 		if (!accept(validCounts, usage, this.#sink)) return [];
+		const replaced = this.#replaceReplies(this.#state.resumedAt);
 		this.#state.hasRecords = true;
 		this.#state.recordsCompactions ||= usage.interactionType === 'conversation-compaction';
 		return [
+			...replaced,
 			{
-				type: 'usage',
-				response: noDigest,
+				...changeable,
 				model: textOf(usage.model),
 				tokens: tokensOf(usage),
 				context: usage.inputTokens ?? undefined,
@@ -54,31 +75,110 @@ export class UsageCounter {
 		];
 	}
 
-	/** A compaction shrinks the context, and its own call may have no record. */
-	compaction({compactionTokensUsed: used, postCompactionTokens, tokenLimit}: JsonObject): Usage[] {
-		const usage = {type: 'usage', response: noDigest} as const;
-		const [context, window] = [countOf(postCompactionTokens), countOf(tokenLimit)];
-		const shrunk = {...usage, model: undefined, tokens: undefined, context, window};
-		if (!this.#state.hasRecords || this.#state.recordsCompactions || !validCounts(used))
-			return [shrunk];
-		return [shrunk, {...usage, model: textOf(used.model), tokens: tokensOf(used), isAside: true}];
+	/** With no records, a reply's output is all that is known of it until the next shutdown. */
+	reply({outputTokens, model}: JsonObject, selected: string | undefined): Usage[] {
+		const state = this.#state;
+		const output = countOf(outputTokens);
+		// While a session has no count at all, its tokens are not recorded, which is not zero.
+		if (state.hasRecords || (output === undefined && state.totals.size === 0)) return [];
+		state.outputSinceResume = (state.outputSinceResume ?? 0) + (output ?? 0);
+		const tokens: Tokens = [0, output ?? 0, 0, 0];
+		return [
+			{...changeable, model: textOf(model) ?? selected, tokens, isPartial: true, isAside: true},
+		];
 	}
 
-	/** The totals run on across resumes, so only what they have gained is new. */
-	shutdown({modelMetrics}: JsonObject): Usage[] {
-		if (this.#state.hasRecords) return [];
-		return Object.entries(fieldsOf(modelMetrics)).flatMap(([model, metrics]) => {
-			const {usage} = fieldsOf(metrics);
-			if (!accept(validCounts, usage, this.#sink)) return [];
-			const [total, before] = [tokensOf(usage), this.#state.totals.get(model) ?? noTokens];
-			const gain = (part: 0 | 1 | 2 | 3): number => Math.max(0, total[part] - before[part]);
-			const tokens: Tokens = [gain(0), gain(1), gain(2), gain(3)];
-			this.#state.totals.set(model, addTokens(before, tokens));
+	/** A compaction shrinks the context. Its own call is in no shutdown, and may have no record. */
+	compaction(data: JsonObject, selected: string | undefined): Usage[] {
+		const [context, window] = [countOf(data.postCompactionTokens), countOf(data.tokenLimit)];
+		const shrunk = {...changeable, model: undefined, tokens: undefined, context, window};
+		const used = data.compactionTokensUsed;
+		if (this.#state.recordsCompactions || !validCounts(used)) return [shrunk];
+		// Older versions give the counts shorter names.
+		const older = {
+			inputTokens: countOf(used.input),
+			outputTokens: countOf(used.output),
+			cacheReadTokens: countOf(used.cachedInput),
+		};
+		const tokens = tokensOf({...older, ...used});
+		return [shrunk, {...changeable, model: textOf(used.model) ?? selected, tokens, isAside: true}];
+	}
+
+	resume(at: number): void {
+		const state = this.#state;
+		state.outputBefore += state.outputSinceResume ?? 0;
+		state.outputSinceResume = undefined;
+		state.resumedAt = at;
+		if (state.outputBefore === 0) state.settledUntil = at;
+	}
+
+	checkpoint(data: JsonObject): Action[] {
+		return this.#bills.read(data);
+	}
+
+	shutdown(data: JsonObject): Action[] {
+		const state = this.#state;
+		const totals = this.#totalsIn(data);
+		if (totals.size === 0) return this.#bills.read(data);
+		const hasRestarted = this.#hasRestarted(totals);
+		const before = hasRestarted ? new Map<string, Tokens>() : state.totals;
+		state.totals = totals;
+		const bills = this.#bills.read(data, hasRestarted);
+		if (state.hasRecords) return bills;
+		const gains = [...totals].map(([model, total]): Usage => {
+			const gain = (part: 0 | 1 | 2 | 3): number =>
+				Math.max(0, total[part] - (before.get(model)?.[part] ?? 0));
 			// A total is no single call: it takes the short-context price, and says nothing of the context.
-			return {type: 'usage', response: noDigest, model, tokens, inputPerCall: 0, isAside: true};
+			return {
+				...changeable,
+				model,
+				tokens: [gain(0), gain(1), gain(2), gain(3)],
+				inputPerCall: 0,
+				isAside: true,
+			};
 		});
+		// The totals may lack what a process did before it was killed. Its replies then stay as they are.
+		const coversAll =
+			outputOf(totals) - outputOf(before) >= state.outputBefore + (state.outputSinceResume ?? 0);
+		const replaced = this.#replaceReplies(coversAll ? state.settledUntil : state.resumedAt);
+		state.outputBefore = 0;
+		return [...replaced, ...gains, ...bills];
+	}
+
+	#totalsIn({modelMetrics}: JsonObject): Map<string, Tokens> {
+		const totals = new Map<string, Tokens>();
+		for (const [model, metrics] of Object.entries(fieldsOf(modelMetrics))) {
+			const {usage} = fieldsOf(metrics);
+			if (accept(validCounts, usage, this.#sink)) totals.set(model, tokensOf(usage));
+		}
+		return totals;
+	}
+
+	/**
+	 * Totals run on across resumes, but older versions start again. That shows in a total that has
+	 * fallen, or in one that holds nothing but the replies since the resume.
+	 */
+	#hasRestarted(totals: ReadonlyMap<string, Tokens>): boolean {
+		const {totals: before, outputSinceResume} = this.#state;
+		const inputOf = ([fresh, , written, read]: Tokens): number => fresh + written + read;
+		const hasFallen = ([model, old]: [string, Tokens]): boolean => {
+			const now = totals.get(model) ?? noTokens;
+			return inputOf(now) < inputOf(old) || now[1] < old[1];
+		};
+		return (
+			[...before].some(hasFallen) || (before.size > 0 && outputOf(totals) === outputSinceResume)
+		);
+	}
+
+	#replaceReplies(since: number): UsageChange[] {
+		const hasReplies = this.#state.outputSinceResume !== undefined || since < this.#state.resumedAt;
+		this.#state.outputSinceResume = undefined;
+		return hasReplies ? [{type: 'partial-usage-replaced', since}] : [];
 	}
 }
+
+const outputOf = (totals: ReadonlyMap<string, Tokens>): number =>
+	sum([...totals.values()].map(([, output]) => output));
 
 function tokensOf({inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens}: Counts): Tokens {
 	const [written, read] = [cacheWriteTokens ?? 0, cacheReadTokens ?? 0];

@@ -4,6 +4,7 @@ import {commission} from '../../crew/facts.ts';
 import type {JsonObject, LogKind, Row} from '../../parsing/format.ts';
 import {keywords} from '../../parsing/keywords.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
+import {slipOf} from '../../text/suggestions.ts';
 import {timeOf} from '../../text/timestamp.ts';
 
 const textFields = [
@@ -46,7 +47,7 @@ const needs = new Map<string, readonly TextField[]>([
 ]);
 
 const typeOf = keywords(needs.keys());
-const deliveryKindOf = keywords(['review request', 'review disposition', commission]);
+const deliveryKindOf = keywords(['review request', 'review disposition', 'question', commission]);
 const familyOf = keywords(['human']);
 
 const severities: readonly Severity[] = ['warning', 'critical'];
@@ -77,6 +78,8 @@ export const eventsLog: LogKind<EventRow> = {
 		for (const field of needs.get(row.type) ?? []) {
 			if (!row[field]) sink.warn(`a "${row.type}" event should have "${field}"`);
 		}
+		const meant = needs.has(row.type) ? undefined : slipOf(row.type, [...needs.keys()]);
+		if (meant) sink.warn(`the type "${row.type}" is unknown, and has no effect: is it "${meant}"?`);
 		sink.add(row);
 	},
 };

@@ -70,6 +70,7 @@ export function writeNote(note: AnyNote, present: number): RecordNote | undefine
 		asked_at: reached(note.askedAt),
 		tool: note.tool,
 		program: note.program,
+		root: note.root,
 		percent: note.percent,
 		limit_name: note.limitName,
 		seen_at: reached(note.seenAt),

@@ -95,6 +95,7 @@ export type RecordNote = Some<{
 	asked_at: string;
 	tool: string;
 	program: string;
+	root: string;
 	percent: number;
 	limit_name: string;
 	text: string;

@@ -31,6 +31,7 @@ type SpawnData = Optional<{
 	iteration: number;
 	unit_key: string;
 	qa_result: string;
+	status: unknown;
 }>;
 
 type Total = {readonly session_uuid: string} & Optional<{data: Optional<{tokens: NamedTokens}>}>;
@@ -102,6 +103,9 @@ function addTotal(value: JsonObject, sink: Sink<DinoStackRow>): void {
 }
 
 const qaResultOf = keywords(['PASS', 'FAIL', 'PARTIAL', 'INCONCLUSIVE', 'BLOCKED']);
+/** The conductor words a status as it likes. */
+const failedStatus =
+	/^\s*(fail|error|crash|timeout|timed.?out|abort|cancel|kill|interrupt|blocked)/i;
 const noData: SpawnData = {};
 
 function addSpawn(event: Event<SpawnData>, sink: Sink<DinoStackRow>): void {
@@ -114,11 +118,13 @@ function addSpawn(event: Event<SpawnData>, sink: Sink<DinoStackRow>): void {
 		// Claude Code fires the hook for its internal helpers too. They leave no call and no tokens.
 		const phantom = hook && !data.tool_use_id && !tokens;
 		if (phantom && (role === 'unknown' || !event.agent)) return;
+		const hasVerdict = typeof data.signed_off === 'boolean' || Boolean(data.qa_result);
 		completion = {
 			agent: digest(data.agent_id),
 			tokens,
 			model: data.model || undefined,
 			doubtful: phantom && data.agent_source === 'paired_start',
+			hasFailed: !hasVerdict && failedStatus.test(textOf(data.status) ?? ''),
 			signedOff: data.signed_off ?? undefined,
 			criticalFindings: data.findings_count?.critical ?? 0,
 			round: data.iteration ?? 0,

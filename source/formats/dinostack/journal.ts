@@ -10,6 +10,7 @@ const doubtfulFlag = 1;
 const signedOffFlag = 2;
 const withheldFlag = 4;
 const tokensFlag = 8;
+const failedFlag = 16;
 
 /** Keeps spawn rows, which are nearly all of a log, as numbers: some 75 bytes each. */
 export class PackedJournal implements RowStore<DinoStackRow> {
@@ -84,14 +85,15 @@ class PackedCompletions {
 	#last = 0;
 
 	push(completion: Completion): number {
-		const {doubtful, signedOff, tokens} = completion;
+		const {doubtful, hasFailed, signedOff, tokens} = completion;
 		const index = ++this.#last;
 		this.#flags.set(
 			index,
 			(doubtful ? doubtfulFlag : 0) |
 				(signedOff === true ? signedOffFlag : 0) |
 				(signedOff === false ? withheldFlag : 0) |
-				(tokens ? tokensFlag : 0),
+				(tokens ? tokensFlag : 0) |
+				(hasFailed ? failedFlag : 0),
 		);
 		if (tokens) this.#tokens.set(index, tokens);
 		this.#agent.set(index, completion.agent);
@@ -111,6 +113,7 @@ class PackedCompletions {
 			tokens: flags & tokensFlag ? this.#tokens.get(index) : undefined,
 			model: this.#model.get(index),
 			doubtful: (flags & doubtfulFlag) !== 0,
+			hasFailed: (flags & failedFlag) !== 0,
 			signedOff: hasVerdict ? (flags & signedOffFlag) !== 0 : undefined,
 			criticalFindings: this.#critical.get(index),
 			round: this.#round.get(index),

@@ -11,6 +11,8 @@ export type Completion = {
 	readonly model: string | undefined;
 	/** It may be an internal helper's, which took the start of a spawn that still runs. */
 	readonly doubtful: boolean;
+	/** The spawn did not do its job. A review or a check that gave a verdict did. */
+	readonly hasFailed: boolean;
 	readonly signedOff: boolean | undefined;
 	readonly criticalFindings: number;
 	/** 0 when the row does not say. */

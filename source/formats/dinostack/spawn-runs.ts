@@ -65,11 +65,17 @@ export class SpawnRuns {
 		const other = spawns.mistakenFor(spawn, row);
 		if (other !== undefined) this.#swapTasks(spawn, other, row);
 		const item = this.#itemOf(spawn, row);
-		this.#finish(spawn, row, outcomeOf(completion), isRepeat);
+		if (!row.hook) spawns.set(spawn, Flag.failed, completion.hasFailed);
+		const hasFailed = completion.hasFailed || spawns.has(spawn, Flag.failed);
+		this.#finish(spawn, row, hasFailed ? 'failed' : outcomeOf(completion), isRepeat);
 		this.items.setRunning(item, spawn, false);
+		// A review or a check of another's work neither completes that work nor undoes it.
+		if ((item.producer ?? item.reviewer) === spawns.roleOf(spawn)) item.hasFailed = hasFailed;
+		else if (completion.signedOff) item.hasFailed = false;
 		const {tokens, model} = completion;
 		if (tokens) this.#harness.emit(row, {type: 'run-spent', run: spawn, tokens, model});
-		judge({rules: this.#rules, harness: this.#harness, spawns}, spawn, item, row, completion);
+		if (!hasFailed)
+			judge({rules: this.#rules, harness: this.#harness, spawns}, spawn, item, row, completion);
 		this.items.update(item, row);
 	}
 

@@ -28,6 +28,8 @@ export const Flag = {
 	counted: 128,
 	/** Its `agent_id` is known. */
 	named: 256,
+	/** The conductor has said that it failed. A hook's completion does not say. */
+	failed: 512,
 } as const;
 
 const twinsWithin = minute;

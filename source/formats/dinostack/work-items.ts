@@ -20,6 +20,8 @@ export type Item = {
 	/** Reviews finished. */
 	rounds: number;
 	withheld: boolean;
+	/** The latest spawn that was to do the work has failed. */
+	hasFailed: boolean;
 	listing: TaskRow | undefined;
 };
 
@@ -59,6 +61,7 @@ export class WorkItems {
 			hadEarlierSpawns: known !== undefined,
 			rounds: this.#harness.work.noteOf(id)?.round ?? 0,
 			withheld: false,
+			hasFailed: false,
 			listing: undefined,
 		};
 	}
@@ -114,8 +117,9 @@ export class WorkItems {
 		const subject = {agent: item.producer, peer: item.reviewer, work, sprint: sprintOf(item)};
 		const afterSilence = listing?.status === 'done' ? 'completed' : undefined;
 		harness.emit(row, {type: 'work', subject, note, status, afterSilence, runs});
-		harness.emit(row, {type: 'concerns-renewed', work, isDropped: status === 'cancelled'});
-		if (isClosed && !item.withheld && !harness.hasFindings(work)) this.#active.delete(work);
+		harness.emit(row, {type: 'concerns-renewed', work, isDropped: listing?.status === 'abandoned'});
+		const hasNoNews = !item.withheld && !item.hasFailed && !harness.hasFindings(work);
+		if (isClosed && hasNoNews) this.#active.delete(work);
 		else this.#active.set(work, item);
 	}
 
@@ -137,9 +141,10 @@ export class WorkItems {
 	}
 }
 
-function statusOf({id, listing, withheld}: Item): WorkStated['status'] {
+function statusOf({id, listing, withheld, hasFailed}: Item): WorkStated['status'] {
 	if (listing?.status === 'abandoned') return 'cancelled';
 	if (listing && listing.status !== 'done') return 'listed';
 	// A review with no task leaves nothing open: no later row could be tied to it.
-	return withheld && typeof id === 'string' ? 'open' : 'completed';
+	if (withheld && typeof id === 'string') return 'open';
+	return hasFailed && !listing ? 'cancelled' : 'completed';
 }

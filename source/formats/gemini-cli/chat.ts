@@ -8,10 +8,10 @@ import {noDigest} from '../../store/digest.ts';
 import {parseTimestamp} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import type {Thread, TrackingEvent} from '../../tracking/events.ts';
-import {threadOf} from './files.ts';
 import {type Header, type Message, validHeader, validMessage} from './lines.ts';
 import {Messages} from './messages.ts';
 import {isMadeUpReply} from './speakers.ts';
+import {threadOf} from './threads.ts';
 
 const messageTypes = new Set<unknown>(['user', 'gemini', 'info', 'error', 'warning']);
 
@@ -32,7 +32,8 @@ export const chatLog: LogKind<TrackingEvent> = {
 			if (!chat) {
 				const header = isHeader(line) && validHeader(line) ? line : undefined;
 				opening.owner = ownerOf(sink, header, disk);
-				chat = new Chat(sink, opening.owner, header);
+				chat = new Chat(sink, opening.owner);
+				if (header) chat.readSummary(header);
 			}
 			if (!isHeader(line)) chat.readLine(line);
 		};
@@ -46,15 +47,17 @@ export const chatDocument: DocumentKind<TrackingEvent> = {
 	parse(text, sink, disk) {
 		const document = parseJsonDocument(text);
 		if (!validHeader(document)) throw new UserError(explain(validHeader, document));
-		const chat = new Chat(sink, ownerOf(sink, document, disk), document);
+		const chat = new Chat(sink, ownerOf(sink, document, disk));
 		sink.countItems(chat.readList(document.messages));
+		chat.readSummary(document);
 	},
 };
 
 type Owner = {
 	readonly thread: Thread;
 	/**
-	 * Whether `summary` is a title. In a sub-agent's chat it is the result, which must not be shown.
+	 * Whether `summary` is a title. In a sub-agent's chat it is the result, which ends the run and
+	 * must not be shown.
 	 */
 	readonly hasTitle: boolean;
 };
@@ -81,12 +84,11 @@ class Chat {
 	/** After a reopening, the latest message. Only the next line shows if it is new or such a copy. */
 	#undecided: Message | undefined;
 
-	constructor(sink: Sink<TrackingEvent>, owner: Owner, header?: Header) {
+	constructor(sink: Sink<TrackingEvent>, owner: Owner) {
 		this.#sink = sink;
 		this.#owner = owner;
 		this.#messages = new Messages(sink, owner.thread);
 		this.#state = sink.remember<State>('chat', {isReopened: false});
-		if (header) this.#readTitle(header);
 	}
 
 	readLine(line: JsonObject): void {
@@ -117,6 +119,19 @@ class Chat {
 		return good.length;
 	}
 
+	/** A summary has no time of its own. It is dated at the chat's last change. */
+	readSummary({lastUpdated, summary}: JsonObject): void {
+		this.#state.lastUpdated = parseTimestamp(textOf(lastUpdated) ?? '') ?? this.#state.lastUpdated;
+		const {thread, hasTitle} = this.#owner;
+		const [name, at] = [oneLineOf(summary), this.#state.lastUpdated];
+		if (!name || at === undefined) return;
+		if (hasTitle) {
+			const {file, line} = this.#sink;
+			const action = {type: 'name', name, isGenerated: true} as const;
+			this.#sink.add({at, file, line, thread, id: noDigest, action});
+		} else if (thread.subagent || thread.isHeadless) this.#messages.finish(at);
+	}
+
 	#readChange(change: JsonObject): void {
 		if (change.lastUpdated && this.#undecided) this.#decide('new');
 		if (change.messages) {
@@ -124,7 +139,7 @@ class Chat {
 			this.readList(change.messages);
 		}
 		this.#state.isReopened ||= change.sessionId !== undefined;
-		this.#readTitle(change);
+		this.readSummary(change);
 	}
 
 	/** Ends the reopening, and reads or passes over the message that was held back. */
@@ -134,15 +149,5 @@ class Chat {
 		this.#state.isReopened = false;
 		if (message && verdict === 'new') this.#messages.read(message);
 		else if (message) this.#messages.passOver(message);
-	}
-
-	/** A title has no time of its own. It is dated at the chat's last change. */
-	#readTitle({lastUpdated, summary}: JsonObject): void {
-		this.#state.lastUpdated = parseTimestamp(textOf(lastUpdated) ?? '') ?? this.#state.lastUpdated;
-		const [name, at, thread] = [oneLineOf(summary), this.#state.lastUpdated, this.#owner.thread];
-		if (!name || at === undefined || !this.#owner.hasTitle) return;
-		const {file, line} = this.#sink;
-		const action = {type: 'name', name, isGenerated: true} as const;
-		this.#sink.add({at, file, line, thread, id: noDigest, action});
 	}
 }

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent, withoutGz} from '../../parsing/search.ts';
+import {isInProject, isRecent} from '../../parsing/search.ts';
 import {day} from '../../text/duration.ts';
-import {hashOf, isSessionFile, projectOf, storeOf} from './files.ts';
+import {hashOf, idStartOf, isSessionFile, projectOf, storeOf} from './files.ts';
 
 export const program: Program = {
 	variable: 'GEMINI_CLI_HOME',
@@ -46,6 +46,17 @@ function takeChats(chats: string, search: Search): void {
 		for (const each of [file, ...subagents]) search.found(each);
 		for (const folder of folders) search.watch(folder);
 	}
+	// A sub-agent's tokens were spent even if its session's file is gone.
+	const sessions = new Set(
+		entries.filter(({name}) => isSessionFile(name)).map(({name}) => idStartOf(name)),
+	);
+	const orphans = entries.filter(({name, isFolder}) => isFolder && !sessions.has(name.slice(0, 8)));
+	for (const file of chatsIn(
+		orphans.map((entry) => entry.path),
+		disk,
+	)) {
+		if (isRecent(disk, file, since)) search.found(file);
+	}
 }
 
 /** A session's file brings its sub-agents. */
@@ -57,9 +68,8 @@ export function findSubagents(file: string, disk: Disk, finds: Finds): void {
 	for (const folder of folders) finds.watch(folder);
 }
 
-/** A session's file name ends in the first eight characters of its id. */
 function subagentFolders(session: string, beside: readonly DiskEntry[]): string[] {
-	const start = path.parse(withoutGz(session)).name.slice(-8);
+	const start = idStartOf(session);
 	return beside.flatMap((entry) =>
 		entry.isFolder && entry.name.startsWith(start) ? entry.path : [],
 	);

@@ -1,9 +1,16 @@
 // A message is written again, whole, at each change. This takes from each copy what is new in it.
 import {EventWriter} from '../../parsing/event-writer.ts';
 import type {Sink} from '../../parsing/format.ts';
-import {type Digest, digest} from '../../store/digest.ts';
+import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {Action, Settling, Thread, TrackingEvent, Usage} from '../../tracking/events.ts';
+import {
+	type Action,
+	finished,
+	type Settling,
+	type Thread,
+	type TrackingEvent,
+	type Usage,
+} from '../../tracking/events.ts';
 import type {Counts, Message, ToolCall} from './lines.ts';
 import {isMadeUpReply, speakerOf, textIn} from './speakers.ts';
 import {callOf, hasEnded, resultOf} from './tools.ts';
@@ -11,10 +18,25 @@ import {callOf, hasEnded, resultOf} from './tools.ts';
 /** Every reply is first written without its calls, and again some milliseconds later with them. */
 const settling: Settling = {type: 'settling', within: 250, ending: 'finished'};
 
+const interrupted: Action = {type: 'end', ending: 'interrupted'};
+
+/** The `info` messages after which Gemini CLI is back at its prompt. */
+const endingNotices: readonly (readonly [RegExp, Action])[] = [
+	[/^(Request cancelled|User cancelled the request)\./, interrupted],
+	[/^Agent execution stopped/, finished],
+	[
+		/exceed.{0,20}context window|maximum number of turns|loop (was )?detected/i,
+		{type: 'end', ending: 'failed'},
+	],
+];
+
 type State = {
 	/** The parts of messages that have been read. */
 	readonly seen: Set<Digest>;
+	lastAt: number;
 	isInTurn: boolean;
+	/** The turn was cut off. What it was doing may still be written, and does not reopen it. */
+	isCutOff?: boolean;
 	/** The latest prompt, until anything follows it. */
 	prompt?: {readonly key: Digest; readonly at: number} | undefined;
 };
@@ -27,28 +49,32 @@ export class Messages {
 	constructor(sink: Sink<TrackingEvent>, thread: Thread) {
 		this.#thread = thread;
 		this.#events = new EventWriter(sink);
-		this.#state = sink.remember<State>('messages', {seen: new Set(), isInTurn: false});
+		this.#state = sink.remember<State>('messages', {seen: new Set(), isInTurn: false, lastAt: 0});
 	}
 
 	read(message: Message): void {
 		const {type, timestamp, tokens, model} = message;
 		const id = this.#idOf(message);
-		if (this.#beginIfNew(id, timestamp)) this.#add(this.#actionsOf(message, id));
+		const calls = message.toolCalls ?? [];
+		const isLeftOver = type === 'gemini' && this.#state.isCutOff && calls.every(hasEnded);
+		if (this.#beginIfNew(id, timestamp) && !isLeftOver) this.#add(this.#actionsOf(message, id));
 		if (type !== 'gemini') return;
-		for (const call of message.toolCalls ?? []) this.#readCall(message, call);
+		if (!isLeftOver) for (const call of calls) this.#readCall(message, call);
 		if (tokens && this.#beginIfNew(this.#idOf(message, 'tokens'), timestamp)) {
 			this.#add([usageOf(tokens, id, model ?? undefined)]);
 		}
-		for (const call of message.toolCalls?.filter(hasEnded) ?? []) {
-			if (!this.#beginIfNew(this.#idOf(message, `result ${call.id}`), call.timestamp ?? timestamp))
-				continue;
-			this.#add(resultOf(call, this.#idOf(message, `call ${call.id}`)));
-		}
+		for (const call of calls.filter(hasEnded)) this.#readResult(message, call);
 	}
 
 	/** The message is a copy of an earlier one under a new id, and counts for nothing. */
 	passOver(message: Message): void {
 		this.#state.seen.add(this.#idOf(message));
+	}
+
+	/** A sub-agent has given its result, at that time or at its last message if that is later. */
+	finish(at: number): void {
+		this.#events.startLine(this.#thread, Math.max(at, this.#state.lastAt), noDigest);
+		this.#add([this.#cutOff(finished)]);
 	}
 
 	#actionsOf(message: Message, id: Digest): Action[] {
@@ -62,10 +88,10 @@ export class Messages {
 				// Restoring a saved chat writes its prompts and replies again, with no time between them.
 				if (!prompt || timeOf(message.timestamp) - prompt.at > settling.within) return [];
 				return [{type: 'prompt-withdrawn', key: prompt.key}, ...this.#reply(message, id)];
-			case 'info':
-				if (textIn(message) !== 'Request cancelled.') return [];
-				this.#state.isInTurn = false;
-				return [{type: 'end', ending: 'interrupted'}];
+			case 'info': {
+				const end = endingNotices.find(([notice]) => notice.test(textIn(message)))?.[1];
+				return end ? [this.#cutOff(end)] : [];
+			}
 			case 'error':
 				return this.#failure(textIn(message));
 			default:
@@ -73,9 +99,16 @@ export class Messages {
 		}
 	}
 
+	#cutOff(end: Action): Action {
+		this.#state.isInTurn = false;
+		this.#state.isCutOff = true;
+		return end;
+	}
+
 	#userActions(message: Message, key: Digest): Action[] {
 		const speaker = speakerOf(message);
 		if (speaker === 'tool' || speaker === 'context') return [];
+		this.#state.isCutOff = false;
 		if (this.#thread.subagent) {
 			const isBrief = !this.#state.isInTurn;
 			this.#state.isInTurn = true;
@@ -110,7 +143,21 @@ export class Messages {
 		const time = (!hasEnded(toolCall) && toolCall.timestamp) || message.timestamp;
 		if (!this.#beginIfNew(call, time)) return;
 		this.#state.isInTurn = true;
+		this.#state.isCutOff = false;
 		this.#add([callOf(toolCall, {call, response: this.#idOf(message)}, message.toolCalls ?? [])]);
+	}
+
+	#readResult(message: Message, call: ToolCall): void {
+		const part = this.#idOf(message, `result ${call.id}`);
+		if (!this.#beginIfNew(part, call.timestamp ?? message.timestamp)) return;
+		this.#add(resultOf(call, this.#idOf(message, `call ${call.id}`)));
+		// If all of a reply's calls are cancelled the model is not asked again. Older versions write
+		// no notice of that.
+		const calls = message.toolCalls ?? [];
+		const endsTurn = call === calls.at(-1) && calls.every(({status}) => status === 'cancelled');
+		if (endsTurn && this.#state.isInTurn && !this.#thread.subagent) {
+			this.#add([this.#cutOff(interrupted)]);
+		}
 	}
 
 	/** Resuming a chat in the older form copies it to a new file. Both give the same ids. */
@@ -123,7 +170,8 @@ export class Messages {
 	#beginIfNew(part: Digest, timestamp: string): boolean {
 		if (this.#state.seen.has(part)) return false;
 		this.#state.seen.add(part);
-		this.#events.startLine(this.#thread, timeOf(timestamp), part);
+		this.#state.lastAt = timeOf(timestamp);
+		this.#events.startLine(this.#thread, this.#state.lastAt, part);
 		return true;
 	}
 

@@ -161,17 +161,27 @@ const mayChange = (message: Message): boolean =>
 	message.type === 'blank' ||
 	(message.type === 'reply' && (message.completedAt === undefined || message.retry !== undefined));
 
-/** `input` leaves out the cache, and `output` the reasoning. */
-function usageOf({usage, model, isCompaction}: Reply, response: Digest): Usage {
-	const {input, output, reasoning, cache} = usage.tokens ?? {};
+/** `input` leaves out the cache. */
+function usageOf(reply: Reply, response: Digest): Usage {
+	const {usage, model, isCompaction} = reply;
+	const {input, cache} = usage.tokens ?? {};
 	const [fresh, written, read] = [input ?? 0, cache?.write ?? 0, cache?.read ?? 0];
 	return {
 		type: 'usage',
 		response,
 		model,
-		tokens: [fresh, (output ?? 0) + (reasoning ?? 0), written, read],
+		tokens: [fresh, outputOf(reply, fresh + written + read), written, read],
 		cost: usage.cost ?? undefined,
 		context: fresh + written + read || undefined,
 		isAside: isCompaction,
 	};
+}
+
+/** Whether `output` includes the reasoning depends on the version and the provider. The total tells. */
+function outputOf({usage: {tokens}, mayIncludeReasoning}: Reply, allInput: number): number {
+	const [output, reasoning] = [tokens?.output ?? 0, tokens?.reasoning ?? 0];
+	const includesReasoning = tokens?.total
+		? tokens.total < allInput + output + reasoning
+		: mayIncludeReasoning;
+	return includesReasoning && output >= reasoning ? output : output + reasoning;
 }

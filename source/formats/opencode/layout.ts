@@ -41,6 +41,8 @@ export type Reply = {
 	readonly model: string | undefined;
 	readonly effort: string | undefined;
 	readonly usage: Pick<Data, 'tokens' | 'cost'>;
+	/** Its session began under a version that counted the reasoning in `output` too. */
+	readonly mayIncludeReasoning?: boolean;
 	/** It summarises the conversation, so its input says nothing of the context that is left. */
 	readonly isCompaction: boolean;
 	/** When the model was seen to be writing. */
@@ -62,6 +64,7 @@ export type Data = JsonObject & {
 			input: number;
 			output: number;
 			reasoning: number;
+			total: number;
 			cache: Optional<{read: number; write: number}>;
 		}>;
 	}>;

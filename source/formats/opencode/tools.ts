@@ -104,7 +104,8 @@ export function resultOf(toolCall: ToolCall, call: Digest): Action[] {
 		const refused: Result = {...result, failure: call, isRefused: true, decidedBy};
 		return refusal === 'remark' ? [refused, {type: 'remark', kind: 'refusal'}] : [refused];
 	}
-	if (hasFailed || (isShell(tool) && metadata.exit)) {
+	// A call that names no tool, or has bad arguments, is rewritten as one of `invalid` that completes.
+	if (hasFailed || tool === 'invalid' || (isShell(tool) && metadata.exit)) {
 		return [{...result, failure: digestOfCall(tool, input.command ?? input)}];
 	}
 	if (waitsFor.get(tool) === 'agents') {

@@ -18,6 +18,7 @@ import {digestOfBrief, refusalIn, type ToolCall} from './tools.ts';
 
 const selectMessages = `
 	SELECT id, time_created AS position, data,
+		(SELECT version FROM session WHERE id = this.session_id) AS version,
 		(SELECT min(time_created) FROM message
 			WHERE session_id = this.session_id AND time_created > this.time_created) AS next_at
 	FROM message AS this WHERE session_id = ? AND (time_created, id) > (?, ?)
@@ -42,21 +43,28 @@ export const version1: Layout = {
 			const parts = (byMessage.get(row.id) ?? []).map((it) => ({...parseFields(it.data), row: it}));
 			return messageOf(row, (data) => {
 				if (data.role === 'user') return promptOf(data, parts);
-				return data.role === 'assistant' ? replyOf(data, parts, row.next_at) : {type: 'other'};
+				return data.role === 'assistant' ? replyOf(data, parts, row) : {type: 'other'};
 			});
 		});
 	},
 };
 
-/** The program writes in the person's place too: `synthetic` texts, and a request to compact. */
+/** Others write in the person's place too: the program's `synthetic` texts and requests to compact, and
+ * a plug-in's `ignored` notices. */
 function promptOf({time}: Data, parts: readonly Part[]): Content {
-	const own = parts.filter(({type, synthetic}) => type !== 'compaction' && !synthetic);
+	const own = parts.filter(
+		({type, synthetic, ignored}) => type !== 'compaction' && !synthetic && !ignored,
+	);
 	if (own.length === 0) return {type: 'blank'};
 	return {type: 'prompt', at: time.created, text: digestOfBrief(own[0]?.text ?? own[0]?.prompt)};
 }
 
-/** `nextAt` is when the session's next message was created. */
-function replyOf(data: Data, parts: readonly Part[], nextAt: unknown): Reply {
+/** `next_at` is when the session's next message was created. */
+function replyOf(
+	data: Data,
+	parts: readonly Part[],
+	{next_at: nextAt, version}: JsonObject,
+): Reply {
 	const {time, finish, error, summary} = data;
 	// A command that the person runs with `!` is a reply too, but has no step of the model's.
 	const isFromModel = parts.some(({type}) => type === 'step-start');
@@ -70,6 +78,7 @@ function replyOf(data: Data, parts: readonly Part[], nextAt: unknown): Reply {
 		model: textOf(data.modelID),
 		effort: textOf(data.variant),
 		usage: data,
+		mayIncludeReasoning: isBefore('1.3.16', String(version)),
 		isCompaction: summary === true,
 		writtenAt: timesOf(parts.map(({type, row}) => type !== 'step-finish' && row.time_created)),
 		calls,
@@ -77,6 +86,10 @@ function replyOf(data: Data, parts: readonly Part[], nextAt: unknown): Reply {
 		mayGoOn: !error && (isPromptQueued || summary === true || !finish || finish === 'unknown'),
 	};
 }
+
+/** A preview build calls itself 0.0.0, whatever its age. */
+const isBefore = (release: string, version: string): boolean =>
+	!version.startsWith('0.0.0') && version.localeCompare(release, 'en', {numeric: true}) < 0;
 
 function endingOf({finish, error}: Data, calls: readonly ToolCall[]): Ending | undefined {
 	const {name, data} = fieldsOf(error);

@@ -1,7 +1,8 @@
 import path from 'node:path';
-import type {Program, Search} from '../../parsing/format.ts';
-import {firstRowOf, isInProject, isRecent, spellingsOf} from '../../parsing/search.ts';
+import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
+import {firstRowOf, isInProject, isRecent, spellingsOf, withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
+import {day} from '../../text/duration.ts';
 
 export const program: Program = {
 	variable: 'PI_CODING_AGENT_DIR',
@@ -31,11 +32,48 @@ function findSessions(search: Search): void {
 const prefixOf = (root: string): string => `-${path.join(root, '/').replace(/[/\\:]/g, '-')}`;
 
 function takeSessionsIn(folder: string, search: Search): void {
-	const {disk, roots, since} = search;
+	const {disk, since} = search;
 	search.watch(folder);
 	for (const {name, path: file, isFolder} of disk.list(folder)) {
-		if (isFolder || !/^\d{4}-.*\.jsonl(\.gz)?$/.test(name) || !isRecent(disk, file, since))
-			continue;
-		if (!roots || isInProject(search, textOf(firstRowOf(file, disk).cwd))) search.found(file);
+		if (!/^\d{4}-/.test(name)) continue;
+		if (isFolder) takeChildrenIn(file, search);
+		else if (isLog(name) && isRecent(disk, file, since) && isWanted(file, search))
+			search.found(file);
 	}
+}
+
+const isLog = (name: string): boolean => withoutGz(name).endsWith('.jsonl');
+
+const isWanted = (file: string, search: Search): boolean =>
+	!search.roots || isInProject(search, textOf(firstRowOf(file, search.disk).cwd));
+
+/** The folder is named after its session's file, which may be gone. */
+function takeChildrenIn(folder: string, search: Search): void {
+	const {disk, since} = search;
+	const session = `${folder}.jsonl`;
+	const modified = disk.modifiedAt(session);
+	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
+	if (modified !== undefined && (modified < since - day || !isWanted(session, search))) return;
+	for (const file of childrenIn(folder, disk, search)) {
+		if (!isRecent(disk, file, since) || (modified === undefined && !isWanted(file, search)))
+			continue;
+		if (modified !== undefined) search.found(session);
+		search.found(file);
+	}
+}
+
+/** A session's file brings its sub-agents. */
+export function findSubagents(file: string, disk: Disk, finds: Finds): void {
+	if (!/^\d{4}-.*Z_/.test(path.basename(file))) return;
+	const folder = withoutGz(file).replace(/\.jsonl$/, '');
+	for (const child of childrenIn(folder, disk, finds)) finds.found(child);
+}
+
+/** Each level of sub-agents lies three folders below the one above it. */
+function childrenIn(folder: string, disk: Disk, finds: Finds, depth = 9): string[] {
+	finds.watch(folder);
+	return disk.list(folder).flatMap((entry) => {
+		if (entry.isFolder) return depth > 0 ? childrenIn(entry.path, disk, finds, depth - 1) : [];
+		return isLog(entry.name) && /^(run|async)-/.test(path.basename(folder)) ? entry.path : [];
+	});
 }

@@ -1,7 +1,7 @@
 import {createJournal} from '../../parsing/event-journal.ts';
 import {type Format, readSessions} from '../../parsing/format.ts';
 import type {TrackingEvent} from '../../tracking/events.ts';
-import {program} from './discovery.ts';
+import {findSubagents, program} from './discovery.ts';
 import {session} from './session.ts';
 
 export const pi: Format<TrackingEvent> = {
@@ -9,6 +9,7 @@ export const pi: Format<TrackingEvent> = {
 	group: 'sessions',
 	kinds: [session],
 	program,
+	companions: findSubagents,
 	createRowStore: createJournal,
 	createReader: readSessions,
 };

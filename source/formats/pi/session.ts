@@ -2,11 +2,12 @@
 import path from 'node:path';
 import {EventWriter} from '../../parsing/event-writer.ts';
 import {epochMillisecondsOf, fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
-import type {LogKind, Sink} from '../../parsing/format.ts';
+import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
-import {type Digest, digest} from '../../store/digest.ts';
+import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {finished, type Settling, type Thread, type TrackingEvent} from '../../tracking/events.ts';
+import {childInFile, startsSubagents, threadByName} from './children.ts';
 import {type Line, type Message, validHeader, validLine, validMessageLine} from './lines.ts';
 import {Subagents} from './subagents.ts';
 import {Tools} from './tools.ts';
@@ -14,7 +15,7 @@ import {modelOf, sideUsageOf, usageOf} from './usage.ts';
 
 const lineTypes = new Set<unknown>(
 	`session message model_change thinking_level_change session_info usage compaction
-	branch_summary context_edit`.split(/\s+/),
+	branch_summary context_edit custom_message`.split(/\s+/),
 );
 
 /** If pi retries a failed reply, a `context_edit` line says so within this many milliseconds. */
@@ -28,8 +29,8 @@ export const session: LogKind<TrackingEvent> = {
 		if (line.type === 'session') return 'id' in line && 'cwd' in line;
 		return 'parentId' in line && (line.type !== 'message' || 'role' in fieldsOf(line.message));
 	},
-	open(sink) {
-		const parser = new SessionParser(sink);
+	open(sink, disk) {
+		const parser = new SessionParser(sink, disk);
 		return (line) => {
 			if (lineTypes.has(line.type) && accept(validLine, line, sink)) parser.parse(line);
 		};
@@ -49,18 +50,19 @@ type State = {
 
 class SessionParser {
 	readonly #sink: Sink<TrackingEvent>;
+	readonly #disk: Disk;
 	readonly #events: EventWriter;
 	readonly #tools: Tools;
 	readonly #subagents: Subagents;
 	readonly #state: State;
 
-	constructor(sink: Sink<TrackingEvent>) {
+	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
 		this.#sink = sink;
+		this.#disk = disk;
 		this.#events = new EventWriter(sink);
 		this.#tools = new Tools(sink);
 		this.#subagents = new Subagents((child, action) => this.#events.add(action, child), sink);
-		// If the header is torn or cut off, the file's name still ends in the id.
-		const thread = {program: 'pi', session: path.parse(sink.file.path).name.replace(/^.*?Z_/, '')};
+		const thread = threadByName(sink.file.path);
 		this.#state = sink.remember<State>('session', {thread, forkedAt: -Infinity});
 	}
 
@@ -71,7 +73,8 @@ class SessionParser {
 		else if (line.type === 'thinking_level_change') this.#state.effort = textOf(line.thinkingLevel);
 		if (at < this.#state.forkedAt) return;
 		// Not the line's own id: pi rewrites a file of version 1 to give its lines ids.
-		const id = digest(`${this.#state.thread.session} ${line.timestamp} ${this.#sink.line}`);
+		const {session, subagent} = this.#state.thread;
+		const id = digest(`${subagent?.id ?? session} ${line.timestamp} ${this.#sink.line}`);
 		this.#events.startLine(this.#state.thread, at, id);
 		if (line.type !== 'message') this.#readOtherLine(line);
 		else if (accept(validMessageLine, line, this.#sink)) this.#readMessage(line, line.message, id);
@@ -80,7 +83,8 @@ class SessionParser {
 	#readHeader(line: Line, at: number): void {
 		if (!accept(validHeader, line, this.#sink)) return;
 		const folder = textOf(line.cwd);
-		this.#state.thread = {program: 'pi', session: line.id, folder, createdAt: at};
+		const child = childInFile(path.resolve(this.#sink.file.path), line, this.#disk);
+		this.#state.thread = child ?? {program: 'pi', session: line.id, folder, createdAt: at};
 		if (line.parentSession ?? line.branchedFrom) this.#state.forkedAt = at;
 	}
 
@@ -95,28 +99,47 @@ class SessionParser {
 				break;
 			case 'session_info': {
 				const name = oneLineOf(line.name);
-				if (name) events.add({type: 'name', name, isGenerated: false});
+				if (name && !this.#state.thread.subagent)
+					events.add({type: 'name', name, isGenerated: false});
 				break;
 			}
 			case 'compaction':
 				events.add({type: 'progress'});
 				break;
-			case 'context_edit': {
-				const reply = this.#state.retriable;
-				if (!reply || reply.id !== line.targetId) break;
-				events.add({type: 'output', response: reply.response, mayEnd: false});
-				events.add({type: 'retry', isRateLimit: reply.end.ending === 'rate-limited'});
-			}
+			case 'custom_message':
+				this.#readCustom(line);
+				break;
+			case 'context_edit':
+				if (this.#state.retriable?.id === line.targetId) this.#retry();
 		}
+	}
+
+	/** An extension has spoken. If a reply follows, it is to that message, and is no retry. */
+	#readCustom(message: JsonObject): void {
+		this.#state.retriable = undefined;
+		if (message.customType !== 'subagent-notify') return;
+		this.#subagents.readNotice(message);
+		this.#events.add({type: 'wake'});
+	}
+
+	#retry(): void {
+		const reply = this.#state.retriable;
+		this.#state.retriable = undefined;
+		if (!reply) return;
+		this.#events.add({type: 'output', response: reply.response, mayEnd: false});
+		this.#events.add({type: 'retry', isRateLimit: reply.end.ending === 'rate-limited'});
 	}
 
 	#readMessage(line: Line, message: Message, id: Digest): void {
 		const {role, usage} = message;
+		// Before 0.87 only the next reply shows that pi has retried.
+		if (role === 'assistant') this.#retry();
 		if (role === 'user' || role === 'assistant') {
 			this.#subagents.abandon();
 			this.#state.retriable = undefined;
 		}
 		if (role === 'user') this.#readPrompt(message);
+		else if (role === 'custom') this.#readCustom(message);
 		else if (role === 'toolResult') this.#readResult(message);
 		else if (role === 'assistant') {
 			this.#readReply(line, message, id);
@@ -125,17 +148,26 @@ class SessionParser {
 	}
 
 	#readPrompt({timestamp}: Message): void {
-		this.#events.add({type: 'prompt', joinsTurn: false, typedAt: epochMillisecondsOf(timestamp)});
+		const prompt = {
+			type: 'prompt',
+			joinsTurn: false,
+			typedAt: epochMillisecondsOf(timestamp),
+		} as const;
+		this.#events.add(this.#state.thread.subagent ? {type: 'brief', text: noDigest} : prompt);
 		if (!this.#state.hasPrompt) this.#addModel();
 		this.#state.hasPrompt = true;
 	}
 
-	#readReply(line: Line, {stopReason, content, errorMessage}: Message, response: Digest): void {
+	#readReply(line: Line, message: Message, response: Digest): void {
 		const events = this.#events;
+		const {content} = message;
+		const error = textOf(message.errorMessage) ?? '';
+		const stopReason =
+			message.stopReason === 'error' && abortError.test(error) ? 'aborted' : message.stopReason;
 		const isBroken = stopReason === 'error' || stopReason === 'aborted';
 		const blocks = isBroken ? [] : listOf(content).filter(({type}) => type === 'toolCall');
 		for (const call of this.#tools.calls(blocks, response)) events.add(call);
-		for (const block of blocks.filter(({name}) => name === 'subagent')) {
+		for (const block of blocks.filter(startsSubagents)) {
 			this.#subagents.start(this.#state.thread, block, timeOf(line.timestamp));
 		}
 		if (blocks.length > 0) return;
@@ -144,7 +176,7 @@ class SessionParser {
 		if (stopReason === 'stop') events.add(finished);
 		else if (stopReason === 'aborted') events.add({type: 'end', ending: 'interrupted'});
 		else if (isRetriable) {
-			const ending = stopReason === 'error' ? failureOf(errorMessage) : 'finished';
+			const ending = stopReason === 'error' ? failureOf(error) : 'finished';
 			const end: Settling = {type: 'settling', within: retriesWithin, ending};
 			this.#state.retriable = {id: line.id, response, end};
 			events.add(end);
@@ -165,6 +197,10 @@ class SessionParser {
 	}
 }
 
-/** The message begins with the HTTP status. */
-const failureOf = (message: unknown): Settling['ending'] =>
-	/^429\b/.test(textOf(message) ?? '') ? 'rate-limited' : 'failed';
+/** Some providers report the person's interrupt as an error. */
+const abortError = /\b(operation|request) (was )?aborted\.?$/i;
+
+const limitError = /\b429\b|(rate|usage)[ _-]?limit|too many requests/i;
+
+const failureOf = (error: string): Settling['ending'] =>
+	limitError.test(error) ? 'rate-limited' : 'failed';

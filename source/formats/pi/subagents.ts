@@ -1,9 +1,11 @@
-// The `subagent` tool. Its children write no file, so they begin with the call and end with its result.
-import {countOf, fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
+// The runs of the `subagent` tool, as their parent's file tells of them. They begin with the call, and
+// end with its result or, if that only launched them in the background, with a later notice.
+import {countOf, fieldsOf, listOf} from '../../parsing/fields.ts';
 import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {digest, noDigest} from '../../store/digest.ts';
+import {noDigest} from '../../store/digest.ts';
 import type {Action, Ending, Thread, Usage} from '../../tracking/events.ts';
+import {childrenOf} from './children.ts';
 import {validCounts} from './lines.ts';
 import {modelOf, usageOf} from './usage.ts';
 
@@ -14,19 +16,18 @@ export class Subagents {
 	readonly #add: Add;
 	/** By the id of the call that started them. */
 	readonly #running: Map<unknown, Thread[]>;
+	/** By the id of their run, oldest first. */
+	readonly #inBackground: Map<string, Thread[]>;
 
 	constructor(add: Add, memory: Memory) {
 		this.#add = add;
 		this.#running = memory.remember('sub-agents', new Map());
+		this.#inBackground = memory.remember('background', new Map());
 	}
 
-	start(parent: Thread, {id: call, arguments: input}: JsonObject, at: number): void {
-		const children = rolesOf(fieldsOf(input)).map((role, index): Thread => {
-			const key = digest(`${parent.session} ${at} ${textOf(call)} ${index}`);
-			const id = key.toString(16).padEnd(16, '0');
-			return {...parent, subagent: {id, kind: 'agent', role, hasNoLog: true}};
-		});
-		this.#running.set(call, children);
+	start(parent: Thread, call: JsonObject, at: number): void {
+		const children = childrenOf(parent, call, at);
+		this.#running.set(call.id, children);
 		for (const child of children) this.#add(child, {type: 'brief', text: noDigest});
 	}
 
@@ -36,36 +37,65 @@ export class Subagents {
 	 */
 	finish(parent: Thread, {toolCallId, details, isError}: JsonObject): boolean {
 		const children = this.#running.get(toolCallId) ?? [];
-		const results = listOf(fieldsOf(details).results);
+		const {results: listed, asyncId, mode} = fieldsOf(details);
+		const results = mode === 'management' ? [] : listOf(listed);
 		this.#running.delete(toolCallId);
+		if (typeof asyncId === 'string' && results.length === 0 && isError !== true) {
+			if (children.length > 0) this.#inBackground.set(asyncId, children);
+			return false;
+		}
 		for (const [index, result] of results.entries()) {
 			const child = children[index] ?? children[0];
 			for (const usage of usagesOf(result)) {
-				this.#add(child ?? parent, child ? usage : {...usage, isAside: true});
+				this.#add(child ?? parent, {...usage, isSecondHand: Boolean(child), isAside: !child});
 			}
 		}
+		// An empty list of results says that the call was turned down, and nothing ran.
+		const hasCallFailed = isError === true || (Array.isArray(listed) && results.length === 0);
 		for (const [index, child] of children.entries()) {
 			const result = children.length === 1 ? results.at(-1) : results[index];
-			this.#add(child, {type: 'end', ending: endingOf(result, isError === true)});
+			this.#end([child], endingOf(result, hasCallFailed));
 		}
 		return results.length > 0;
 	}
 
+	/** A `subagent-notify` message. Older versions name only each run's agent, in the first line. */
+	readNotice({content, details}: JsonObject): void {
+		const text = textOf(content) ?? textOf(listOf(content)[0]?.text) ?? '';
+		const [heading = ''] = text.split('\n', 1);
+		const status = /task (\w+):/.exec(heading)?.[1];
+		const named = [...heading.matchAll(/\*\*(.+?)\*\*/g)].map(([, agent]) => ({agent, status}));
+		const listed = listOf(fieldsOf(details).runs);
+		const runs: JsonObject[] = [listed, named].find((list) => list.length > 0) ?? [
+			{status, ...fieldsOf(details)},
+		];
+		for (const run of runs) {
+			const id = textOf(run.runId ?? run.asyncId) ?? this.#likeliestRun(run.agent, text) ?? '';
+			this.#end(this.#inBackground.get(id) ?? [], endingOf(run, false));
+			this.#inBackground.delete(id);
+		}
+	}
+
 	/** The conversation has gone on, so a call that has no result by now will get none. */
 	abandon(): void {
-		for (const child of [...this.#running.values()].flat()) {
-			this.#add(child, {type: 'end', ending: 'interrupted'});
-		}
+		this.#end([...this.#running.values()].flat(), 'interrupted');
 		this.#running.clear();
 	}
-}
 
-/** Nothing says when one step of a chain gives way to the next, so a chain is one run. */
-function rolesOf(input: JsonObject): (string | undefined)[] {
-	const roleOf = ({agent}: JsonObject): string | undefined => oneLineOf(agent);
-	const [chain, tasks] = [listOf(input.chain), listOf(input.tasks)];
-	if (chain.length > 0) return [chain.map(roleOf).join('+')];
-	return (tasks.length > 0 ? tasks : [input]).map(roleOf);
+	/** The run that the text mentions, else the agent's oldest, else the oldest of all. */
+	#likeliestRun(agent: unknown, text: string): string | undefined {
+		const runs = [...this.#inBackground];
+		const [id] =
+			runs.find(([each]) => text.includes(each)) ??
+			runs.find(([, children]) => children.some(({subagent}) => subagent?.role === agent)) ??
+			runs[0] ??
+			[];
+		return id;
+	}
+
+	#end(children: readonly Thread[], ending: Ending): void {
+		for (const child of children) this.#add(child, {type: 'end', ending});
+	}
 }
 
 /** The child's replies can be priced one by one. The result's own `usage` is their sum. */
@@ -82,6 +112,7 @@ function usagesOf({messages, usage: sum, model}: JsonObject): Usage[] {
 function endingOf(result: JsonObject | undefined, hasCallFailed: boolean): Ending {
 	if (!result) return hasCallFailed ? 'failed' : 'finished';
 	const {status, stopReason, exitCode} = result;
-	if (status === 'aborted' || stopReason === 'aborted') return 'interrupted';
+	if (/^(aborted|stopped|paused)$/.test(String(status)) || stopReason === 'aborted')
+		return 'interrupted';
 	return status === 'failed' || stopReason === 'error' || exitCode ? 'failed' : 'finished';
 }

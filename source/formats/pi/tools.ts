@@ -4,13 +4,15 @@ import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import type {Action, Call, Todo} from '../../tracking/events.ts';
+import {startsSubagents} from './children.ts';
 
-/** These come with pi's example extensions. */
-const waitsFor = new Map<string, Call['waitsFor']>([
-	['question', 'question'],
-	['questionnaire', 'question'],
-	['subagent', 'agents'],
-]);
+/** These tools come with extensions, which each choose their own name. */
+const questionTool = /^(question$|questionnaire$|ask)/i;
+
+function waitsFor(block: JsonObject): Call['waitsFor'] {
+	if (startsSubagents(block)) return 'agents';
+	return questionTool.test(textOf(block.name) ?? '') ? 'question' : undefined;
+}
 
 const editingTools = new Set(['edit', 'write']);
 const fileTools = new Set([...editingTools, 'read']);
@@ -36,7 +38,7 @@ export class Tools {
 				response,
 				call,
 				tool,
-				waitsFor: waitsFor.get(tool),
+				waitsFor: waitsFor(block),
 				paths: file === undefined ? undefined : [file],
 				changesFiles: editingTools.has(tool),
 			};

@@ -28,6 +28,10 @@ export class Backlog<Item> {
 		this.#items = items;
 	}
 
+	get items(): Item[] {
+		return [...this.#applied.keys()];
+	}
+
 	add(item: Item, at: number): void {
 		this.#applied.set(item, this.#pending);
 		this.#quietSince = Math.min(this.#quietSince, at);

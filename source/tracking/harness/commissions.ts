@@ -1,5 +1,5 @@
 // Work that passes between a producer and a reviewer, as in a Crew Record. Whoever's turn it is
-// has a run going, and whoever has asked the operator for a review waits.
+// has a run going, and whoever has asked the operator a question, or for a review, waits.
 import {givenUpAfter} from '../../crew/alarms.ts';
 import {whoseTurn} from '../../crew/fact.ts';
 import {
@@ -32,6 +32,15 @@ const reviewWait = {
 	evidence: 'asked the operator for a review',
 } as const;
 
+const questionWait = {
+	provenance: 'recorded',
+	reason: 'question',
+	evidence: 'asked the operator a question',
+} as const;
+
+/** `heldUp` is the work whose turn is the asker's, and which has no run until the answer. */
+type Question = {readonly run: RunId; readonly heldUp: Set<string>};
+
 export class Commissions {
 	/** A record says itself what stalled, who waited and what became of its work. */
 	isRecord = false;
@@ -40,6 +49,8 @@ export class Commissions {
 	readonly #work: Work;
 	readonly #rules: Rules;
 	readonly #items = new Map<string, Item>();
+	/** By the agent that waits for the answer. */
+	readonly #questions = new Map<string, Question>();
 	readonly #backlogs = new Map<string, Backlog<Item>>();
 
 	constructor(runs: Runs, work: Work, rules: Rules) {
@@ -74,7 +85,10 @@ export class Commissions {
 		};
 		// A spread would give each note a hidden class of its own, which takes more room than the note.
 		item.note = Object.assign({}, item.note, note);
-		const agent = item.isClosed ? undefined : whoseTurn(item.subject, item.note);
+		const holder = item.isClosed ? undefined : whoseTurn(item.subject, item.note);
+		const question = holder === undefined ? undefined : this.#questions.get(holder);
+		question?.heldUp.add(work);
+		const agent = question ? undefined : holder;
 		const isSameTurn = agent === item.turn?.agent;
 		// News of an item is no progress by the agent that holds it.
 		const keepsDeadline = item.isClosed || (isSameTurn && agent !== undefined);
@@ -104,11 +118,33 @@ export class Commissions {
 		if (!item || item.isClosed || this.#work.isOpen(work, row.at)) return;
 		this.#renew(item, row, false);
 		if (item.turn) this.#backlogOf(item.turn.agent).add(item, row.at);
+		else this.change(row, work, {});
 		if (item.wait) this.awaitOperator(row, work, this.#runs.subjectOf(item.wait.run).agent);
 	}
 
 	progress(row: Row, agent: string): void {
+		this.closeQuestion(row, agent);
 		if (this.derivesStalls) this.#backlogs.get(agent)?.progress(row);
+	}
+
+	/** `subject.agent` has asked the operator a question, and does nothing until that is closed. */
+	openQuestion(row: Row, subject: Subject & {readonly agent: string}): void {
+		if (this.isRecord) return;
+		const run = this.#runs.newRun();
+		this.#questions.set(subject.agent, {run, heldUp: new Set()});
+		for (const item of this.#backlogOf(subject.agent).items)
+			this.#changeIfOpen(row, item.subject.work);
+		this.#runs.read(row, {type: 'run-began', run, subject, isUnlisted: true});
+		this.#runs.read(row, {type: 'run-waits', run, since: row, note: questionWait});
+	}
+
+	/** The operator has written to the agent, or it has gone on by itself. */
+	closeQuestion(row: Row, agent: string): void {
+		const question = this.#questions.get(agent);
+		if (!question) return;
+		this.#questions.delete(agent);
+		this.#runs.read(row, {type: 'run-ended', run: question.run, outcome: 'finished'});
+		for (const work of question.heldUp) this.#changeIfOpen(row, work);
 	}
 
 	isInTurn(agent: string, at: number): boolean {
@@ -138,6 +174,11 @@ export class Commissions {
 
 	get #openStatus(): 'open' | 'listed' {
 		return this.isRecord ? 'listed' : 'open';
+	}
+
+	/** Lost work comes back only when a row names it. */
+	#changeIfOpen(row: Row, work: string): void {
+		if (this.#upToDate(work) && this.#work.isOpen(work, row.at)) this.change(row, work, {});
 	}
 
 	#upToDate(work: string): Item | undefined {

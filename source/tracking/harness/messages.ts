@@ -40,6 +40,10 @@ export class Messages {
 			const subject = {agent: from, peer: to, work, sprint};
 			deliveries.addPoint(row.at, {subject, origin: row, kind, note});
 		}
+		if (to && message.byOperator) this.#commissions.closeQuestion(row, to);
+		if (from && message.toOperator && kind === 'question') {
+			this.#commissions.openQuestion(row, {agent: from, work, sprint});
+		}
 		if (work) this.#passTurn(row, work, message);
 	}
 

@@ -1,4 +1,5 @@
 // How much of an account's allowance is used, for the top lines, the totals and an agent's details.
+import os from 'node:os';
 import {programWord} from '../../crew/agent-names.ts';
 import type {Snapshot} from '../../crew/snapshot.ts';
 import type {UsageLimit} from '../../crew/usage-limits.ts';
@@ -25,7 +26,10 @@ export function limitTone(limit: UsageLimit, whenLow: Tone = 'dim'): Tone {
 	return isHigh(limit) ? 'warn' : whenLow;
 }
 
-const nameOf = ({program, window}: UsageLimit): string => `${programWord(program)} ${window}`;
+function nameOf({program, root, window}: UsageLimit): string {
+	const account = root ? ` (${root.replace(`${os.homedir()}/`, '~/')})` : '';
+	return `${programWord(program)}${account} ${window}`;
+}
 
 /** Rounded down, so that 100% means that it is reached. */
 const useOf = ({percent}: UsageLimit): string =>

@@ -353,3 +353,18 @@ test('a log that is cut gives the snapshot of the whole log at that time, and ke
 	);
 	await fc.assert(property, seeded(40));
 });
+
+test('an error between turns fails nothing', async () => {
+	const error = (minute) => line(minute, 'session.error', {errorType: 'mcp'});
+	const {state, json} = await read(error(0.5), prompt(1), answer(2), error(3));
+	expect([json(0.7).agents, state(4)]).toEqual([[], 'your_turn']);
+});
+
+test('autopilot’s empty message is no nudge, and one with words is', async () => {
+	const inAutopilot = (minute, content) => [
+		prompt(minute, {content, agentMode: 'autopilot'}),
+		answer(minute),
+	];
+	const {at} = await read(inAutopilot(1, marker), inAutopilot(2, ''), inAutopilot(3, marker));
+	expect([at(2.5).nudges, at(4).nudges]).toEqual([0, 1]);
+});

@@ -265,3 +265,39 @@ test('a stall that a completion ends has resumed', async () => {
 	const {query} = snapshotAt(await load(scratch().write('log.jsonl', rows)), minutes(50));
 	expect(query.all('stalls')).toMatchObject([{end: minutes(40), outcome: 'resumed'}]);
 });
+
+describe('a spawn that failed', () => {
+	const spawn = (minute, role, data, id = `call-${minute}`) => [
+		start(minute, role, {task: 'T-1', tool_use_id: id}),
+		complete(minute + 1, role, {task: 'T-1', tool_use_id: id, ...data}),
+	];
+	const failed = {status: 'failed'};
+	const hook = (minute) => hookComplete(minute, 'engineer', {tool_use_id: 'call-0', ...used(1)});
+
+	test.each([
+		['completes nothing', spawn(0, 'engineer', failed), 0],
+		['completes nothing, however it is worded', spawn(0, 'engineer', {status: 'TIMED_OUT'}), 0],
+		[
+			'completes nothing, though its hook came first',
+			[...spawn(0, 'engineer', failed), hook(0.9)],
+			0,
+		],
+		[
+			'completes nothing, though its hook came last',
+			[...spawn(0, 'engineer', failed), hook(1.1)],
+			0,
+		],
+		[
+			'may be tried again',
+			[...spawn(0, 'engineer', failed), ...spawn(2, 'engineer', {status: 'ok'})],
+			1,
+		],
+		[
+			'does not undo the work that it was to review',
+			[...spawn(0, 'engineer'), ...spawn(2, 'skeptic', failed)],
+			1,
+		],
+	])('%s', async (_, rows, completed) => {
+		expect((await story(rows))(10)).toMatchObject({open: [], completed, cancelled: 1 - completed});
+	});
+});

@@ -2,6 +2,7 @@ import {describe, expect, test} from 'vitest';
 import {load} from '../../support/crew.ts';
 import {databasePath, OpenCodeDatabase, usage} from '../../support/opencode.js';
 import {layouts, version1, version2} from '../../support/opencode-tables.js';
+import {minutes} from '../../support/rows.js';
 import {scratch} from '../../support/scratch.ts';
 import {sessionViewsOf} from '../../support/session-files.ts';
 import {marker} from '../../support/transcripts.js';
@@ -259,4 +260,35 @@ test('a session that 2.x has imported counts once, beside those of 1.x', async (
 		imported.prompt(0).answer(1).prompt(2).reply(2);
 	});
 	expect(at(3)).toMatchObject({states: {s1: 'working', old: 'your_turn'}, tokens: [2, 20, 0, 0]});
+});
+
+test('a plug-in’s notice is no prompt, and starts no turn', async () => {
+	const {state, at} = await readIn(version1, (session) => {
+		const [message, [table, part]] = version1.promptRows({
+			...session.answer(1).next(),
+			at: minutes(2),
+			text: marker,
+		});
+		session.write([message, [table, {...part, data: {...part.data, ignored: true}}]]);
+	});
+	expect([state(30), at(30).nudges, at(30).stalls]).toEqual(['your_turn', 0, [0, 0]]);
+});
+
+test('a call of the tool `invalid` has failed', async () => {
+	const {all} = await readIn(version1, (session) => session.use(1, 'invalid', {tool: 'bsh'}));
+	expect(all('calls', 2).map(({outcome}) => outcome)).toEqual(['failed']);
+});
+
+test.each([
+	['1.3.10', 600, 500],
+	['1.3.10', 900, 800],
+	['1.19.5', 900, 800],
+	['1.1.40', undefined, 500],
+	['1.19.5', undefined, 800],
+])('under %s, with a total of %s, the reasoning counts once', async (version, total, output) => {
+	const {json} = await readIn(version1, (session, database) => {
+		database.session(0, 's1', {version});
+		session.answer(1, {usage: {tokens: {input: 100, output: 500, reasoning: 300, total}}});
+	});
+	expect(json(2).tokens.output).toBe(output);
 });

@@ -11,9 +11,11 @@ import {
 	usage,
 } from '../../support/pi-sessions.js';
 import {readSessionFiles} from '../../support/session-files.ts';
+import {minutesBy} from '../../support/totals.ts';
 import {marker} from '../../support/transcripts.js';
 
 const read = (...lines) => readSessionFiles({[sessionPath()]: [header(0), ...lines]}, 's1');
+const errorOf = (errorMessage) => reply(1, 'error', {errorMessage});
 const takenBack = (minute, {id}) => entry(minute, 'context_edit', {targetId: id});
 
 test.each([
@@ -22,6 +24,11 @@ test.each([
 	['an interrupt', [call(1, 'c'), result(1, 'c'), reply(1, 'aborted')], 'your_turn'],
 	['an error', [failure(1, 400)], 'waiting (failed)'],
 	['a refusal at a limit', [failure(1, 429)], 'waiting (limit)'],
+	['an interrupt that is logged as an error', [errorOf('This operation was aborted')], 'your_turn'],
+	['a status inside the message', [errorOf('Provider error (429): slow down')], 'waiting (limit)'],
+	['words about a limit', [errorOf('You have hit your usage limit.')], 'waiting (limit)'],
+	['a rate limit', [errorOf('{"type":"rate_limit_error"}')], 'waiting (limit)'],
+	['a number that only holds 429', [errorOf('400: 14290 tokens are too many')], 'waiting (failed)'],
 	['a question', [call(1, 'c', 'question')], 'waiting (question)'],
 	['an answered question', [call(1, 'c', 'question'), result(2, 'c', 'question')], 'working'],
 	['an edit that has not returned', [call(1, 'c', 'edit', {path: 'a.ts'})], 'working'],
@@ -37,6 +44,12 @@ test('an error that is taken back is a retry, and never a wait', async () => {
 		'your_turn',
 	]);
 	expect(all('waits', 1.5)).toEqual([]);
+});
+
+test('a reply that follows an error with no prompt between shows that nobody was waited for', async () => {
+	const {inputs, all} = await read(prompt(0), failure(1, 529), failure(2, 429), reply(4));
+	expect(all('waits', 5).map(({kind}) => kind)).toEqual(['your_turn']);
+	expect(minutesBy('agent', inputs, 4)).toEqual({s1: {working: 4}});
 });
 
 test('an error still waits when another line is hidden, and until the next prompt', async () => {

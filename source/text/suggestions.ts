@@ -3,11 +3,19 @@ import leven from 'leven';
 /** The name that was probably meant, if any is close enough. */
 export function nearest(typed: string, names: readonly string[]): string | undefined {
 	const word = typed.toLowerCase();
+	const begun = word.length >= 3 ? names.find((name) => name.startsWith(word)) : undefined;
+	return slipOf(word, names) ?? begun;
+}
+
+/** The name of which the text is a mistyping, if there is one. */
+export function slipOf(typed: string, names: readonly string[]): string | undefined {
+	const word = typed.toLowerCase();
 	// Two slips in a short word make another word: `temp` is no attempt at `demo`.
 	const mostSlips = word.length > 5 ? 2 : 1;
-	const [closest] = names.toSorted((a, b) => slipsBetween(word, a) - slipsBetween(word, b));
-	if (closest && slipsBetween(word, closest) <= mostSlips) return closest;
-	return word.length >= 3 ? names.find((name) => name.startsWith(word)) : undefined;
+	const [closest] = names
+		.filter((name) => Math.abs(name.length - word.length) <= mostSlips)
+		.sort((a, b) => slipsBetween(word, a) - slipsBetween(word, b));
+	return closest && slipsBetween(word, closest) <= mostSlips ? closest : undefined;
 }
 
 /** A second line for an error's message, or nothing. */
