@@ -13,6 +13,8 @@ export type SessionPlace = {
 	readonly isHeadless: boolean;
 	/** When its program created it, where that is recorded. Its first prompt may be much later. */
 	readonly createdAt?: number | undefined;
+	/** It runs in the background, and a terminal can attach to it by this id. */
+	readonly job?: string | undefined;
 };
 
 export type Profile = {

@@ -13,6 +13,8 @@ export type JumpOutcome =
 			readonly cause: string;
 			readonly folder: string | undefined;
 			readonly resume: string | undefined;
+			/** What `resume` does, such as "To resume it". */
+			readonly purpose: string;
 	  };
 
 /** `snapshot` is of the present. */
@@ -27,6 +29,7 @@ export async function jump(
 		cause,
 		folder: session.session?.folder,
 		resume: resumeCommand(session),
+		purpose: session.session?.job ? 'To open it' : 'To resume it',
 	});
 	if (session.program && !session.session)
 		return unreachable('it has no transcript on this machine, so its tmux pane is not known');
@@ -35,6 +38,8 @@ export async function jump(
 	const list = await currentPanes();
 	const panes = list.panes.filter(({id}) => destination.panes.includes(id));
 	const [pane] = panes;
+	if (!pane && session.session.job)
+		return unreachable('it runs in the background, and no tmux pane shows it');
 	if (!pane) return unreachable(causes[list.failure ?? 'none']);
 	if (panes.length > 1) return {type: 'ambiguous', panes};
 	const failure = await showPane(pane.id);

@@ -6,19 +6,22 @@ import {realPathOf} from '../system/stat.ts';
 import {shellWord} from '../text/shell.ts';
 import {phrase} from '../text/words.ts';
 
-/** The shell command that opens a session again, in its folder and under its account. */
+/** The shell command that opens a session again, or shows one that runs in the background, in its folder and under its account. */
 export function resumeCommand({program: name, session}: Profile): string | undefined {
 	const program = formats.find((format) => format.name === name)?.program;
+	if (!program || !session) return undefined;
+	const {job, folder, file} = session;
+	const [command, id] =
+		job && program.attach ? [program.attach, job] : [program.resume, session.id];
 	// No quoting keeps a word that begins with a dash from being taken for a flag.
-	if (!program || !session || session.id.startsWith('-')) return undefined;
-	const {id, folder, file} = session;
+	if (id.startsWith('-')) return undefined;
 	const root = program.rootOf(path.resolve(file));
 	const isOtherAccount = root && realPathOf(root) !== realPathOf(defaultRootOf(program));
 	return phrase([
 		folder && path.isAbsolute(folder) && `cd ${shellWord(folder)} &&`,
 		isOtherAccount &&
 			`${program.variable}=${shellWord(program.rootName ? path.dirname(root) : root)}`,
-		...program.resume,
+		...command,
 		shellWord(id),
 	]);
 }

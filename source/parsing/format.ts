@@ -166,6 +166,8 @@ export type Program = {
 	rootOf(file: string): string | undefined;
 	/** The command that resumes a session, when its id is added. */
 	readonly resume: readonly string[];
+	/** The same for a session that runs in the background, when its job's id is added. */
+	readonly attach?: readonly string[];
 };
 
 export type Finds = {

@@ -20,7 +20,7 @@ function sessionsIn(timeline: Timeline): KnownSession[] {
 		...session,
 		program,
 		hasParent: parent !== undefined,
-		name: ownName(session.id, label, untitledLabel),
+		name: ownName(id, label, untitledLabel),
 		since: session.createdAt ?? since,
 		lastSign: lastSigns.get(id) ?? since,
 		isAtWork: atWork.has(id),

@@ -12,7 +12,7 @@ type Reading<Value> = (asOf: number) => Promise<Value>;
 
 /** The processes and panes. Observers that look at the same moment share one `ps` and one `tmux`. */
 export type Machine = {
-	readonly table: Reading<ProcessTable | undefined>;
+	readonly table: Reading<ProcessTable>;
 	readonly panes: Reading<PaneList>;
 	readonly isAlive: ProcessSystem['isAlive'];
 };

@@ -51,6 +51,8 @@ export type Observer = {
 export const pace = {fast: 300, slow: 1000} as const;
 
 export const gone: ProcessReport = {status: 'gone'};
+/** The program may be running out of sight, as in a container, so a new line overrules this. */
+export const presumedGone: ProcessReport = {status: 'gone', isPresumed: true};
 export const unknown: ProcessReport = {status: 'unknown'};
 
 const byUrgency: readonly ProcessStatus[] = [

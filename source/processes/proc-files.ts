@@ -1,46 +1,93 @@
 // Processes on Linux, from /proc.
 import fs from 'node:fs';
 import os from 'node:os';
+import path from 'node:path';
 import {lazy} from '../store/collections.ts';
+import {statOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
-import {nodeName, scriptIn} from './node-script.ts';
-import type {Process, ProcessSystem, ProcessTable} from './process-table.ts';
+import {codeOf} from '../text/user-error.ts';
+import {
+	type LockHolders,
+	NoAnswer,
+	type Process,
+	type ProcessSystem,
+	type ProcessTable,
+} from './process-table.ts';
 
 /** Linux fixes this for all that it tells programs, whatever the kernel's own rate. */
 const ticksPerSecond = 100;
 const buffer = Buffer.allocUnsafe(1024);
 
+export const procFiles: ProcessSystem = {
+	readTable: async () => tableSince(bootTime()),
+	isAlive({pid, startTicks}) {
+		try {
+			return processAt(pid, 0)?.startTicks === startTicks;
+		} catch {
+			return true;
+		}
+	},
+};
+
 function tableSince(bootedAt: number): ProcessTable {
-	const get = (pid: number): Process | undefined => parseStat(readStat(pid), bootedAt);
-	const all = lazy(() =>
-		fs.readdirSync('/proc').flatMap((entry) => (/^\d+$/.test(entry) && get(Number(entry))) || []),
-	);
-	const where = (test: (each: Process) => boolean): Process[] =>
-		all()
-			.filter(test)
-			.map((each) => ({...each, folder: folderOf(each.pid)}));
+	const get = (pid: number): Process | undefined => processAt(pid, bootedAt);
+	const entries = (): string[] => ifVisible(() => fs.readdirSync('/proc')) ?? [];
+	const byPid = async <Value>(
+		pids: readonly number[],
+		read: (folder: string) => Value,
+	): Promise<Map<number, Value>> =>
+		new Map(
+			pids.flatMap((pid) => {
+				const value = ifVisible(() => read(`/proc/${pid}`));
+				return value === undefined ? [] : [[pid, value]];
+			}),
+		);
 	return {
 		get,
-		named: async (name) => where((each) => name.test(each.name)),
-		runningScript: async (name) =>
-			where((each) => nodeName.test(each.name) && name.test(scriptOf(each.pid))),
+		all: lazy(() =>
+			entries().flatMap((entry) => (/^\d+$/.test(entry) && get(Number(entry))) || []),
+		),
+		commandLines: (pids) =>
+			byPid(pids, (folder) => fs.readFileSync(`${folder}/cmdline`, 'utf8').split('\0')),
+		folders: (pids) =>
+			byPid(pids, (folder) => fs.readlinkSync(`${folder}/cwd`).replace(/ \(deleted\)$/, '')),
+		lockHolders: async (folder, names) => lockHoldersIn(folder, names),
 	};
 }
 
-export const procFiles: ProcessSystem = {
-	readTable: async () => tableSince(Date.now() - os.uptime() * second),
-	isAlive: ({pid, startTicks}) => parseStat(readStat(pid), 0)?.startTicks === startTicks,
-};
+/**
+ * WSL 2's uptime stands still while Windows sleeps, so the boot seems ever later, and a process may
+ * seem younger than its own session. /proc keeps the date on which it was mounted, when process 1
+ * began. Counting from there a process may seem too old, which closes no session.
+ */
+function bootTime(): number {
+	const implied = Date.now() - os.uptime() * second;
+	if (!/microsoft/i.test(os.release())) return implied;
+	const mountedAt = statOf('/proc')?.ctimeMs ?? Infinity;
+	return Math.min(implied, mountedAt - (processAt(1, 0)?.startedAt ?? 0));
+}
+
+/** Nothing for a process that has ended or is another user's. Any other failure proves nothing. */
+function ifVisible<Value>(read: () => Value): Value | undefined {
+	try {
+		return read();
+	} catch (error) {
+		const code = codeOf(error) ?? 'error';
+		if (['ENOENT', 'ESRCH', 'EACCES', 'EPERM'].includes(code)) return undefined;
+		throw new NoAnswer(`/proc cannot be read (${code})`);
+	}
+}
+
+function processAt(pid: number, bootedAt: number): Process | undefined {
+	return parseStat(ifVisible(() => readStat(pid)) ?? '', bootedAt);
+}
 
 function readStat(pid: number): string {
-	let descriptor: number | undefined;
+	const descriptor = fs.openSync(`/proc/${pid}/stat`, 'r');
 	try {
-		descriptor = fs.openSync(`/proc/${pid}/stat`, 'r');
 		return buffer.toString('utf8', 0, fs.readSync(descriptor, buffer));
-	} catch {
-		return '';
 	} finally {
-		if (descriptor !== undefined) fs.closeSync(descriptor);
+		fs.closeSync(descriptor);
 	}
 }
 
@@ -71,19 +118,25 @@ function terminalOf(device: number): string | undefined {
 	return major === pseudoTerminals ? `/dev/pts/${minor}` : `/dev/char/${major}:${minor}`;
 }
 
-function scriptOf(pid: number): string {
-	try {
-		return scriptIn(fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').split('\0'));
-	} catch {
-		return '';
-	}
-}
+/** NFS, 9P (a Windows drive under WSL), FUSE and SMB, as statfs(2) numbers them. */
+const sharedFileSystems = [0x6969, 0x01021997, 0x65735546, 0xff534d42, 0xfe534d42];
 
-function folderOf(pid: number): string | undefined {
-	try {
-		return fs.readlinkSync(`/proc/${pid}/cwd`).replace(/ \(deleted\)$/, '');
-	} catch {
-		// It is another user's, or has just ended.
-		return undefined;
+/** A line of /proc/locks: `9: FLOCK  ADVISORY  WRITE <pid> <device>:<inode> 0 EOF` */
+const heldLock = /^\d+: FLOCK +\w+ +\w+ +(\d+) \w+:\w+:(\d+) /gm;
+
+/** A lock is known by its inode alone, since on Btrfs and overlays `stat` gives another device. */
+function lockHoldersIn(folder: string, names: readonly string[]): LockHolders {
+	const text = ifVisible(() => fs.readFileSync('/proc/locks', 'utf8'));
+	const byInode = new Map(
+		[...(text ?? '').matchAll(heldLock)].map(([, pid, inode]) => [inode, Number(pid)]),
+	);
+	const pids = new Map<string, number>();
+	for (const name of names) {
+		const inode = ifVisible(() => fs.statSync(path.join(folder, name), {bigint: true}).ino);
+		const pid = byInode.get(String(inode));
+		if (pid !== undefined) pids.set(name, pid);
 	}
+	// There a lock may be held from another machine, which /proc does not show.
+	const isShared = sharedFileSystems.includes(ifVisible(() => fs.statfsSync(folder).type) ?? 0);
+	return {pids, isComplete: text !== undefined && !isShared};
 }

@@ -59,11 +59,11 @@ export function panesOf(processes: readonly ProcessInPane[]): string[] | undefin
 }
 
 /** The system gives a process's folder with links resolved, and accents in either form. */
-const folderOf = ({folder}: KnownSession): string | undefined =>
+export const folderOf = ({folder}: KnownSession): string | undefined =>
 	folder && realPathOf(folder).normalize();
 
 /** A long name is cut short in a title. */
-function isSameName(shown: string | undefined, name: string | undefined): boolean {
+export function isSameName(shown: string | undefined, name: string | undefined): boolean {
 	if (!shown || !name) return false;
 	const whole = name.replace(/\s+/g, ' ').trim();
 	const start = /^(.+)(?:\.\.\.|…)$/.exec(shown)?.[1];

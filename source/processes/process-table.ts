@@ -1,7 +1,8 @@
 // All that crew-top may know of another process. It reads no environment, and of the arguments
-// it keeps only the script that a Node runs.
+// it keeps only what command-line.ts takes.
+import {nodeName, type Subcommand, scriptIn, subcommandIn} from './command-line.ts';
 
-export type Process = {
+export type Process = Subcommand & {
 	readonly pid: number;
 	readonly parent: number;
 	readonly name: string;
@@ -10,22 +11,60 @@ export type Process = {
 	readonly startedAt: number;
 	/** Linux's count of clock ticks from the boot to its start, which tells a reused pid. */
 	readonly startTicks?: string | undefined;
-	/** Its working folder. Only a search by name reads it. */
+	/** Its working folder, if that can be seen. Only a search reads it. */
 	readonly folder?: string | undefined;
 };
 
-/** The living processes. A zombie is not one. */
+/** A check was slow or has failed. What it did not find may be there all the same. */
+export class NoAnswer extends Error {}
+
+/** The living processes. A zombie is not one. Any method may throw NoAnswer. */
 export type ProcessTable = {
 	get(pid: number): Process | undefined;
-	named(name: RegExp): Promise<Process[]>;
-	/** The Node processes whose script's file has such a name. */
-	runningScript(name: RegExp): Promise<Process[]>;
+	all(): readonly Process[];
+	commandLines(pids: readonly number[]): Promise<Map<number, readonly string[]>>;
+	folders(pids: readonly number[]): Promise<Map<number, string>>;
+	/** Who holds each of the locks in a folder, by the lock's name. */
+	lockHolders(folder: string, names: readonly string[]): Promise<LockHolders>;
+};
+
+export type LockHolders = {
+	readonly pids: ReadonlyMap<string, number>;
+	/** A lock that is not among them is held by nobody. */
+	readonly isComplete: boolean;
 };
 
 /** How one operating system tells of its processes. */
 export type ProcessSystem = {
-	/** Nothing if the processes cannot be listed. */
-	readTable(): Promise<ProcessTable | undefined>;
-	/** Cheap enough to ask every second. */
+	/** Throws NoAnswer if the processes cannot be listed. */
+	readTable(): Promise<ProcessTable>;
+	/** Cheap enough to ask every second. In doubt it says yes. */
 	isAlive(known: Process): boolean;
 };
+
+/** How a program's processes are recognised. */
+export type ProgramNames = {
+	readonly name: RegExp;
+	/** For a program that may also run as a Node: the name of its script. */
+	readonly script?: RegExp;
+	/** Those of its subcommands that matter. */
+	readonly subcommands?: readonly string[];
+};
+
+export async function findProgram(
+	table: ProcessTable,
+	{name, script, subcommands}: ProgramNames,
+): Promise<Process[]> {
+	const pidsOf = (processes: readonly Process[]): number[] => processes.map(({pid}) => pid);
+	const named = table.all().filter((each) => name.test(each.name));
+	const nodes = script ? table.all().filter((each) => nodeName.test(each.name)) : [];
+	const lines = await table.commandLines(pidsOf(subcommands ? [...named, ...nodes] : nodes));
+	const lineOf = ({pid}: Process): readonly string[] => lines.get(pid) ?? [];
+	const found = [...named, ...nodes.filter((each) => script?.test(scriptIn(lineOf(each))))];
+	const folders = await table.folders(pidsOf(found));
+	return found.map((each) => ({
+		...each,
+		folder: folders.get(each.pid),
+		...subcommandIn(lineOf(each), subcommands ?? []),
+	}));
+}

@@ -1,30 +1,28 @@
-// Processes where there is no /proc, as on macOS: one `ps` for all, and one `lsof` for folders.
+// Processes where there is no /proc, as on macOS: from `ps`, and their folders and locks from `lsof`.
+import path from 'node:path';
 import {runProgram} from '../system/run-program.ts';
+import {statOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import {codeOf} from '../text/user-error.ts';
-import {nodeName, scriptIn} from './node-script.ts';
-import type {Process, ProcessSystem} from './process-table.ts';
+import {type LockHolders, NoAnswer, type Process, type ProcessSystem} from './process-table.ts';
 
-const timeLimit = 2 * second;
+/** `lsof` can take seconds on a busy machine. */
+const timeLimits = {ps: 2 * second, lsof: 6 * second};
 /** `ucomm` is the program's name. On macOS `comm` would be its first argument. */
 const columns = ['pid', 'ppid', 'state', 'tty', 'lstart', 'ucomm'];
+/** For `lsof`: look up no host or port names, and print only pids and paths. */
+const plainly = ['-n', '-P', '-F', 'pn'];
+/** A script or a subcommand comes within this many words of a command line. */
+const wordsNeeded = 20;
 
 export const ps: ProcessSystem = {
 	async readTable() {
-		const args = ['-A', ...columns.flatMap((column) => ['-o', `${column}=`])];
-		const {output} = await runProgram('ps', args, timeLimit, {LC_ALL: 'C', TZ: 'UTC'});
-		const all = parsePs(output);
-		if (all.length === 0) return undefined;
+		const all = parsePs(
+			await ask('ps', ['-A', ...columns.flatMap((column) => ['-o', `${column}=`])]),
+		);
+		if (all.length === 0) throw new NoAnswer('ps gave no list');
 		const byPid = new Map(all.map((each) => [each.pid, each]));
-		return {
-			get: (pid) => byPid.get(pid),
-			named: (name) => withFolders(all.filter((each) => name.test(each.name))),
-			async runningScript(name) {
-				const nodes = all.filter((each) => nodeName.test(each.name));
-				const scripts = await scriptsOf(nodes);
-				return withFolders(nodes.filter(({pid}) => name.test(scripts.get(pid) ?? '')));
-			},
-		};
+		return {get: (pid) => byPid.get(pid), all: () => all, commandLines, folders, lockHolders};
 	},
 	isAlive({pid}) {
 		try {
@@ -36,22 +34,47 @@ export const ps: ProcessSystem = {
 	},
 };
 
-/** `ps` joins the arguments with spaces, so a script whose path holds one is not recognised. */
-async function scriptsOf(processes: readonly Process[]): Promise<Map<number, string>> {
-	if (processes.length === 0) return new Map();
-	const args = ['-ww', '-o', 'pid=', '-o', 'args=', '-p', processes.map(({pid}) => pid).join(',')];
-	const {output} = await runProgram('ps', args, timeLimit, {LC_ALL: 'C'});
-	const lines = output.split('\n').map((line) => line.trim().split(/\s+/));
-	return new Map(lines.map(([pid, ...words]) => [Number(pid), scriptIn(words)]));
+/** Both exit with 1 if one of the things that they are asked for is not there, and list the rest. */
+async function ask(program: 'ps' | 'lsof', args: readonly string[]): Promise<string> {
+	const limit = timeLimits[program];
+	const {outcome, output} = await runProgram(program, args, limit, {LC_ALL: 'C', TZ: 'UTC'});
+	if (outcome === 'slow') throw new NoAnswer(`${program} gave no answer in ${limit / second} s`);
+	if (outcome === 'missing') throw new NoAnswer(`${program} is not installed`);
+	return output;
 }
 
-async function withFolders(processes: Process[]): Promise<Process[]> {
-	if (processes.length === 0) return [];
-	const pids = processes.map(({pid}) => pid).join(',');
-	// It exits with 1 if one of them has ended meanwhile, and still lists the rest.
-	const args = ['-a', '-n', '-P', '-d', 'cwd', '-F', 'pn', '-p', pids];
-	const folders = parseLsof((await runProgram('lsof', args, timeLimit, {LC_ALL: 'C'})).output);
-	return processes.map((each) => ({...each, folder: folders.get(each.pid)}));
+async function commandLines(pids: readonly number[]): Promise<Map<number, string[]>> {
+	if (pids.length === 0) return new Map();
+	const output = await ask('ps', ['-ww', '-o', 'pid=', '-o', 'args=', '-p', pids.join()]);
+	const lines = output.split('\n').map((line) => line.trim().split(/\s+/));
+	return new Map(
+		lines.map(([pid, ...words]) => [Number(pid), withWholePaths(words.slice(0, wordsNeeded))]),
+	);
+}
+
+/** `ps` does not show where an argument ends, and Node may lie under "Application Support". */
+function withWholePaths([word, ...rest]: readonly string[], pathsLeft = 2): string[] {
+	if (word === undefined) return [];
+	if (pathsLeft === 0) return [word, ...rest];
+	const joined = (count: number): string => [word, ...rest.slice(0, count)].join(' ');
+	const isPath = word.startsWith('/');
+	const more = (isPath && [0, 1, 2, 3].find((count) => statOf(joined(count))?.isFile())) || 0;
+	return [joined(more), ...withWholePaths(rest.slice(more), pathsLeft - Number(isPath))];
+}
+
+async function folders(pids: readonly number[]): Promise<Map<number, string>> {
+	if (pids.length === 0) return new Map();
+	return new Map(parseLsof(await ask('lsof', [...plainly, '-a', '-d', 'cwd', '-p', pids.join()])));
+}
+
+/** macOS does not tell who holds a lock, only who has its file open. */
+async function lockHolders(folder: string, names: readonly string[]): Promise<LockHolders> {
+	const files = names.map((name) => path.resolve(folder, name));
+	const output = files.length > 0 ? await ask('lsof', [...plainly, '--', ...files]) : '';
+	return {
+		pids: new Map(parseLsof(output).map(([pid, file]) => [path.basename(file), pid])),
+		isComplete: true,
+	};
 }
 
 const psLine = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\S+)\s+\w{3} (\w{3} +\d+ [\d:]+ \d{4})\s+(.*?)\s*$/;
@@ -70,15 +93,15 @@ export function parsePs(output: string): Process[] {
 	});
 }
 
-/** Each process's working folder, by pid. */
-export function parseLsof(output: string): Map<number, string> {
-	const folders = new Map<number, string>();
+/** Each path, with the process that has it open. */
+export function parseLsof(output: string): [pid: number, path: string][] {
+	const files: [number, string][] = [];
 	let pid = 0;
 	for (const line of output.split('\n')) {
 		if (line.startsWith('p')) pid = Number(line.slice(1));
-		else if (line.startsWith('n/')) folders.set(pid, unescapeBytes(line.slice(1)));
+		else if (line.startsWith('n/')) files.push([pid, unescapeBytes(line.slice(1))]);
 	}
-	return folders;
+	return files;
 }
 
 /** In the C locale lsof writes each byte beyond ASCII as `\xNN`, and doubles a backslash. */

@@ -5,7 +5,7 @@ import {plural} from '../text/words.ts';
 import {LastGood} from './last-good.ts';
 import {type Machine, tmuxTimeLimit} from './machine.ts';
 import type {SourceHealth} from './observer.ts';
-import type {Process, ProcessTable} from './process-table.ts';
+import {NoAnswer, type Process, type ProcessTable} from './process-table.ts';
 import type {Pane, PaneList} from './tmux.ts';
 
 export type ProcessInPane = Process & {readonly pane: Pane | undefined};
@@ -28,6 +28,7 @@ export class RunningProcesses {
 	readonly #processes = new LastGood<readonly Process[]>();
 	readonly #panes = new LastGood<readonly Pane[]>();
 	#paneList: PaneList | undefined;
+	#failure = '';
 	#key: string | undefined;
 	#foundAt = -Infinity;
 
@@ -38,7 +39,12 @@ export class RunningProcesses {
 	get health(): SourceHealth[] {
 		const tmux = this.#paneList ? [tmuxHealth(this.#paneList)] : [];
 		if (!this.#processes.isFailing) return tmux;
-		return [{kind: 'processes', state: 'failing', detail: 'ps gave no list'}, ...tmux];
+		return [{kind: 'processes', state: 'failing', detail: this.#failure}, ...tmux];
+	}
+
+	/** The last search got no answer, so a list may be from before it. */
+	get isFailing(): boolean {
+		return this.#processes.isFailing;
 	}
 
 	/** Nothing if the processes cannot be listed. */
@@ -67,9 +73,13 @@ export class RunningProcesses {
 	}
 
 	async #find({key, find}: ProcessQuery, asOf: number): Promise<void> {
-		const table = await this.#machine.table(asOf);
-		if (table) this.#processes.succeed(await find(table));
-		else this.#processes.fail();
+		try {
+			this.#processes.succeed(await find(await this.#machine.table(asOf)));
+		} catch (error) {
+			if (!(error instanceof NoAnswer)) throw error;
+			this.#processes.fail();
+			this.#failure = error.message;
+		}
 		this.#key = key;
 		this.#foundAt = performance.now();
 	}

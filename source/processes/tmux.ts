@@ -21,10 +21,14 @@ export type PaneList = {
 export const tmux = (args: readonly string[], timeLimit: number): Promise<ProgramResult> =>
 	runProgram('tmux', ['-u', ...args], timeLimit);
 
-/** A session's name cannot hold a colon, so the address ends at the first one's numbers. */
-const paneFormat =
-	'#{pane_id} #{pane_tty} #{session_name}:#{window_index}.#{pane_index} #{pane_title}';
-const paneLine = /^(%\d+) (\S+) ([^:]*:\d+\.\d+) (.*)$/;
+/** A session's name may hold spaces and colons, but no tab. */
+const paneFormat = [
+	'#{pane_id}',
+	'#{pane_tty}',
+	'#{session_name}:#{window_index}.#{pane_index}',
+	'#{pane_title}',
+].join('\t');
+const paneLine = /^(%\d+)\t([^\t]+)\t([^\t]+)\t(.*)$/;
 
 export async function listPanes(timeLimit: number): Promise<PaneList> {
 	const {outcome, output} = await tmux(['list-panes', '-a', '-F', paneFormat], timeLimit);

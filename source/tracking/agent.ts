@@ -169,14 +169,14 @@ export abstract class Agent {
 	}
 
 	/** Its session or its process has ended. `ending` is for a turn that this cuts off. */
-	close(row: Row, ending: Ending, hasMoved = false): void {
+	close(row: Row, ending: Ending): void {
 		const {turn} = this;
 		const isCutOff = turn.phase === 'running';
 		if (isCutOff && ending === 'process gone') {
 			this.recorder.mark(row, 'event', 'lost its process in mid-turn');
 		}
 		// If the session is opened again, what its last turn left is old news and no alarm.
-		const outcome = {ending: isCutOff ? ending : 'finished', mayAlert: false, hasMoved} as const;
+		const outcome = {ending: isCutOff ? ending : 'finished', mayAlert: false} as const;
 		this.apply(row, 'close', {...outcome, row: turn.outcome?.row ?? row});
 		turn.request = undefined;
 		this.prompts.dropCommand();
@@ -274,8 +274,7 @@ export abstract class Agent {
 	get #isClosed(): boolean {
 		const {process, turn} = this.processOwner;
 		// A living process outranks the log: it has opened the session again.
-		const isReopened = isAlive(process) && !turn.outcome?.hasMoved;
-		return process?.status === 'gone' || (turn.phase === 'closed' && !isReopened);
+		return process?.status === 'gone' || (turn.phase === 'closed' && !isAlive(process));
 	}
 
 	#circumstances(): Circumstances {

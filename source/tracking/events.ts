@@ -109,7 +109,8 @@ export type Action =
 	/** A sub-agent or a workflow in the background has ended. */
 	| {readonly type: 'background-ended'; readonly task: string; readonly ending: Ending}
 	/** The session is closed until its next prompt. */
-	| {readonly type: 'close'; readonly continuesElsewhere?: boolean | undefined}
+	| {readonly type: 'close'}
+	| Move
 	/** `root` is the folder of the account that they belong to, if the file lies in one. */
 	| {
 			readonly type: 'limits';
@@ -126,6 +127,15 @@ export type Action =
 			readonly served?: string | undefined;
 	  }
 	| {readonly type: 'process'; readonly report: ProcessReport};
+
+/**
+ * The session goes on under the id `to`, in a file that begins with a copy of its lines. Both are
+ * one agent, so `will-move` is dated before the first of them. `moved` is dated at the move.
+ */
+export type Move =
+	/** `falseClose` is the id of the `close` that its old process wrote on handing it over. */
+	| {readonly type: 'will-move'; readonly to: string; readonly falseClose: Digest}
+	| {readonly type: 'moved'; readonly to: string};
 
 /** From a person. */
 export type Prompt = {

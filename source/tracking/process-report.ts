@@ -28,6 +28,8 @@ export type ProcessReport = {
 	readonly startedAt?: number | undefined;
 	/** Such as `%4`. There are several where they cannot be told apart. */
 	readonly panes?: readonly string[] | undefined;
+	/** It runs in the background, and a terminal can attach to it by this id. */
+	readonly job?: string | undefined;
 	/** What the person has named the session. */
 	readonly name?: string | undefined;
 	/** The title that the program has made up for it. */

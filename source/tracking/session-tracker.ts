@@ -6,7 +6,7 @@ import type {Timeline} from '../crew/timeline.ts';
 import {Pricer} from '../pricing/pricer.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
-import {DigestMap} from '../store/digest.ts';
+import {type Digest, DigestMap} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import {AccountLimits} from './account-limits.ts';
 import type {Agent} from './agent.ts';
@@ -43,6 +43,8 @@ export type TrackerContext = {
 	};
 	timeline(project: string, name: string): Timeline;
 	projectOf(file: SourceFile): string;
+	/** Whether a transcript of this session is among the files. */
+	hasTranscript(id: string): boolean;
 };
 
 /** A folder's repository, and the name of the linked worktree that it lies in, if any. */
@@ -58,6 +60,8 @@ export class SessionTracker {
 	readonly #projects = new Map<string, Project>();
 	readonly #places = new Map<string, Place>();
 	readonly #members = new Map<string, Member>();
+	/** For a session that has moved to another id: the id that it had before, by the new one. */
+	readonly #formerIds = new Map<string, string>();
 	/** The lead of each team of teammates, by the team's name. */
 	readonly #leads = new Map<string, Member>();
 	/** An index may name a session before the session's first line. */
@@ -81,6 +85,9 @@ export class SessionTracker {
 		if (action.type === 'process') this.#readReport(event, action.report);
 		else if (action.type === 'name') this.#readName(event, action);
 		else if (action.type === 'usage') this.#readUsage(event, action);
+		else if (action.type === 'will-move')
+			this.#expectMove(event.thread.session, action.to, action.falseClose);
+		else if (action.type === 'moved') this.#move(event, action.to);
 		else if (this.#seen.get(id) === undefined) {
 			this.#seen.set(id, 0);
 			if (action.type === 'limits') this.#readLimits(event, action.readings, action.root);
@@ -113,6 +120,28 @@ export class SessionTracker {
 		this.#collisions.read(agent, event);
 		tree.read(agent, event);
 		this.#update(tree, event);
+	}
+
+	#expectMove(from: string, to: string, falseClose: Digest): void {
+		const first = this.#firstIdOf(from);
+		// A damaged log may say that a session goes on as itself.
+		if (first !== to) this.#formerIds.set(to, first);
+		this.#seen.set(falseClose, 0);
+	}
+
+	#move(event: TrackingEvent, to: string): void {
+		const {agent, tree} = this.#memberOf(event);
+		const row = tree.beginChange(agent, event);
+		// With no lines of its second half to go by, only a process can show that it is open.
+		if (!this.#context.hasTranscript(to)) tree.close(agent, row, 'finished');
+		if (agent instanceof Session) agent.moveTo(row.at, to);
+		this.#context.delegations.cover(to, agent.recorder);
+		this.#update(tree, row);
+	}
+
+	#firstIdOf(id: string): string {
+		const former = this.#formerIds.get(id);
+		return former === undefined ? id : this.#firstIdOf(former);
 	}
 
 	/** The plan may be carried out in a new session, which then replaces the one that made it. */
@@ -176,16 +205,18 @@ export class SessionTracker {
 	}
 
 	#readName({at, thread}: TrackingEvent, naming: Naming): void {
-		const agent = this.#members.get(thread.session)?.agent;
+		const id = this.#firstIdOf(thread.session);
+		const agent = this.#members.get(id)?.agent;
 		if (agent instanceof Session) agent.rename(Math.max(at, agent.machine.clock), naming);
-		else if (!naming.isGenerated || this.#earlyNames.get(thread.session)?.isGenerated !== false) {
-			this.#earlyNames.set(thread.session, naming);
+		else if (!naming.isGenerated || this.#earlyNames.get(id)?.isGenerated !== false) {
+			this.#earlyNames.set(id, naming);
 		}
 	}
 
 	#readReport(event: TrackingEvent, report: ProcessReport): void {
-		const member = this.#members.get(event.thread.session);
+		const member = this.#members.get(this.#firstIdOf(event.thread.session));
 		if (!member) return;
+		if (member.agent instanceof Session) member.agent.setJob(event.at, report.job);
 		const {name, title} = report;
 		if (name) this.#readName(event, {type: 'name', name, isGenerated: false});
 		if (title) this.#readName(event, {type: 'name', name: title, isGenerated: true});
@@ -199,9 +230,12 @@ export class SessionTracker {
 
 	#memberOf(event: TrackingEvent): Member {
 		const {thread} = event;
-		const {session, subagent} = thread;
+		const {subagent} = thread;
+		const session = this.#firstIdOf(thread.session);
 		// A Codex sub-agent names its parent, which may be a sub-agent too.
-		const above = getOrCreate(this.#members, session, () => this.#join(event));
+		const above = getOrCreate(this.#members, session, () =>
+			this.#join({...event, thread: {...thread, session}}),
+		);
 		if (!subagent) return above;
 		const {agent, tree} = above;
 		return getOrCreate(this.#members, subagent.id, () => ({

@@ -68,10 +68,8 @@ export class SessionTree {
 			const own = this.runningIn(agent).filter(({facts}) => facts.kind !== 'teammate');
 			for (const each of own) each.stop(this.beginChange(each, event), 'finished');
 			if (agent === this.session) this.#endWorkflows(at);
-		} else if (action.type === 'close') {
-			const {continuesElsewhere: hasMoved} = action;
-			this.close(agent, event, hasMoved ? 'finished' : 'process gone', hasMoved);
-		} else if (action.type === 'task') {
+		} else if (action.type === 'close') this.close(agent, event, 'process gone');
+		else if (action.type === 'task') {
 			const owner = action.owner && this.#resolve(action.owner)?.id;
 			this.session.checklist.change(event, action, agent.recorder.ownSubject, owner);
 			this.#refocus(event);
@@ -102,8 +100,8 @@ export class SessionTree {
 	}
 
 	/** The agent's session or process has ended, and with it all that ran there. */
-	close(agent: Agent, row: Row, ending: Ending, hasMoved = false): void {
-		agent.close(this.beginChange(agent, row), ending, hasMoved);
+	close(agent: Agent, row: Row, ending: Ending): void {
+		agent.close(this.beginChange(agent, row), ending);
 		for (const each of this.runningIn(agent)) each.stop(this.beginChange(each, row), ending);
 		if (agent === this.session) this.#endWorkflows(row.at);
 	}

@@ -13,6 +13,7 @@ export class Session extends Agent {
 	#file: SourceFile;
 	#name: string | undefined;
 	#title: string | undefined;
+	#job: string | undefined;
 	readonly #folder: string | undefined;
 	/** The name of its folder, if that is a linked git worktree. */
 	readonly #worktree: string | undefined;
@@ -53,6 +54,19 @@ export class Session extends Agent {
 		this.#describe(at);
 	}
 
+	/** Its program knows it by another id from now on. */
+	moveTo(at: number, session: string): void {
+		this.#thread = {...this.#thread, session};
+		this.#describe(at);
+	}
+
+	/** `job` is missing unless it runs in the background. */
+	setJob(at: number, job: string | undefined): void {
+		if (job === this.#job) return;
+		this.#job = job;
+		this.#describe(at);
+	}
+
 	/** Puts its run on the branch and the item that the session is now on. */
 	refocus(): void {
 		const {recorder, id} = this;
@@ -73,7 +87,15 @@ export class Session extends Agent {
 	#describe(at: number): void {
 		const {history, id, project} = this;
 		if (!history) return;
-		const {program, branch, teammate, telemetry, createdAt, isHeadless = false} = this.#thread;
+		const {
+			program,
+			session: currentId,
+			branch,
+			teammate,
+			telemetry,
+			createdAt,
+			isHeadless = false,
+		} = this.#thread;
 		const host = telemetry?.host;
 		const folder = this.#folder;
 		const family = familyOf(program);
@@ -82,14 +104,17 @@ export class Session extends Agent {
 		const name = teammate?.name ?? this.#name ?? this.#title ?? place;
 		// Release 0.1.0 named every session after its place, and settings may still hold those names.
 		const aliases = [...new Set([place, withPieceOfId(place, id), sprint ?? place, host ?? place])];
+		if (currentId !== id) aliases.push(currentId);
 		history.describe(at, {
 			family,
 			program,
 			aliases,
 			title: this.#title,
 			transient: true,
-			session: telemetry ? undefined : {id, folder, file: this.#file.path, isHeadless, createdAt},
-			details: detailsOf({Session: id, Host: host, Folder: folder, Branch: branch}),
+			session: telemetry
+				? undefined
+				: {id: currentId, folder, file: this.#file.path, isHeadless, createdAt, job: this.#job},
+			details: detailsOf({Session: currentId, Host: host, Folder: folder, Branch: branch}),
 		});
 		project.names.give(at, name, id, history);
 		project.untitledNames.give(at, teammate?.name ?? place, id, history);

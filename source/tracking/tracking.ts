@@ -8,7 +8,7 @@ import {Harness, type HarnessContext} from './harness/harness.ts';
 import {SessionTracker, type TrackerContext} from './session-tracker.ts';
 
 type Context = Omit<HarnessContext, 'delegations' | 'budget'> &
-	Pick<TrackerContext, 'disk' | 'projectOf'>;
+	Pick<TrackerContext, 'disk' | 'projectOf' | 'hasTranscript'>;
 
 export class Tracking {
 	readonly timelines = new Map<string, Timeline>();

@@ -28,8 +28,6 @@ export const waitsForAgents = ({call, hasSubagent}: PendingCall): boolean =>
 export type Outcome = Omit<TurnEnd, 'type' | 'ending'> & {
 	readonly ending: RunOutcome;
 	readonly row: Row;
-	/** The session has been continued under another id. */
-	readonly hasMoved?: boolean | undefined;
 	/** The agent gave its answer, and nobody has been to the session since. */
 	readonly mayAlert: boolean;
 };

@@ -13,11 +13,14 @@ export class Session {
 	scripts = [];
 	/** The name that the person gave it. */
 	givenName;
+	/** The command that brings it back, if that is not the program's usual one. */
+	wayBack;
 
-	/** `env` holds words like `NAME=value`. With `headless`, a script, no screen is waited for. */
-	static async open(world, {tmuxSession, ...options} = {}) {
+	/** `env` holds words like `NAME=value`. With `headless`, a script, no screen is waited for.
+	 * `mode` replaces the arguments that run such a script. */
+	static async open(world, {tmuxSession, folder = world.folder, ...options} = {}) {
 		if (tmuxSession) await Pane.inSession(tmuxSession, world.folder);
-		const pane = await Pane.inWindow(tmuxSession ?? liveSession, world.folder);
+		const pane = await Pane.inWindow(tmuxSession ?? liveSession, folder);
 		const session = new Session(world, pane);
 		await session.launch(options);
 		return session;
@@ -38,8 +41,8 @@ export class Session {
 		return this.givenName ?? title ?? this.program.defaultName ?? 'main';
 	}
 
-	async launch({args = [], env = [], headless, usualArgs = this.program.args ?? []}) {
-		const mode = headless ? this.program.headless(headless.prompt) : [];
+	async launch({args = [], env = [], headless, usualArgs = this.program.args ?? [], ...options}) {
+		const {mode = headless ? this.program.headless(headless.prompt) : []} = options;
 		const allArgs = [...mode, ...usualArgs, ...args];
 		await this.program.prepare?.(allArgs);
 		this.world.log('launch', {pane: this.pane.id, args: allArgs, env});

@@ -1,5 +1,7 @@
 import {describe, expect, test} from 'vitest';
 import * as gemini from '../support/gemini-chats.js';
+import {databasePath, OpenCodeDatabase} from '../support/opencode.js';
+import {version2} from '../support/opencode-tables.js';
 import * as pi from '../support/pi-sessions.js';
 import {ago, machine} from '../support/running.ts';
 import {hasTmux} from '../support/stand-ins.js';
@@ -45,6 +47,22 @@ test('live, a session closes when its process ends, and a new line opens it agai
 	await screen.shows(/○ idle/);
 	m.place.append(pi.sessionPath('s1', m.cwd), [pi.result(ago(0), 'b')]);
 	await screen.shows(/● working/);
+});
+
+test('while an OpenCode server runs, in any folder, no session is known to be closed', async () => {
+	const m = machine();
+	const session = new OpenCodeDatabase(m.place.at(databasePath), version2).session(ago(5), 's1', {
+		directory: m.cwd,
+	});
+	session.prompt(ago(5)).reply(ago(4)).call(ago(4), 'question');
+	m.start('opencode', m.place.folder, {args: ['models']});
+	await m.shows({s1: 'idle'});
+	const server = m.start('opencode', m.place.folder, {args: ['serve', '--port', '4096']});
+	await m.shows({s1: 'waiting question'});
+	const screen = m.screen();
+	await screen.shows(/NEEDS YOU.*question/);
+	server.kill('SIGKILL');
+	await screen.shows(/○ idle/);
 });
 
 describe.skipIf(!hasTmux)('in tmux', () => {

@@ -1,10 +1,8 @@
-import {spawnSync} from 'node:child_process';
-import fs from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {active, idle} from '../support/mock-daemon.js';
-import {answer, prompt, rolloutPath} from '../support/rollouts.js';
+import {answer, call, prompt, rolloutPath} from '../support/rollouts.js';
 import {ago, codexCalling, codexFinished, machine} from '../support/running.ts';
-import {hasTmux, standIn} from '../support/stand-ins.js';
+import {hasFlock, hasTmux} from '../support/stand-ins.js';
 
 const approval = active('waitingOnApproval');
 const daemonOf = ({process_sources}) => process_sources.find(({kind}) => kind === 'daemon');
@@ -110,42 +108,50 @@ test('a daemon with no thread is left alone, or it would record crew-top as thei
 	expect(daemon.received).toEqual([]);
 });
 
-test('with no daemon, a session is open if it has a lock and a process in its folder', async () => {
-	const m = machine();
-	m.codex('unlocked', codexFinished, {lock: false});
-	expect(await m.states()).toEqual({unlocked: 'your_turn'});
+describe.runIf(hasFlock)('with no daemon', () => {
+	test('a session is open while a process holds its lock, in any folder and by any name', async () => {
+		const m = machine();
+		m.codex('unlocked', codexFinished, {lock: false});
+		expect(await m.states()).toEqual({unlocked: 'your_turn'});
 
-	m.codex('locked', codexFinished);
-	m.place.write('home/codex/app-server-control/app-server-control.sock', '');
-	m.start('codex', m.folderOf('elsewhere'));
-	m.start('codex-helper');
-	expect(await m.states()).toEqual({unlocked: 'idle', locked: 'idle'});
-	expect(daemonOf(await m.json()).state).toBe('failing');
-	m.start('codex');
-	expect(await m.states()).toEqual({unlocked: 'idle', locked: 'your_turn'});
-});
+		m.codex('exec', codexCalling, {source: 'exec'});
+		for (const id of ['app', 'stale']) m.codex(id, codexFinished);
+		m.place.write('home/codex/app-server-control/app-server-control.sock', '');
+		const exec = m.start('codex', m.place.folder, {holds: 'exec'});
+		m.start('editor-extension', '/', {holds: 'app'});
+		m.start('codex');
+		await m.shows({unlocked: 'idle', exec: 'working', app: 'your_turn', stale: 'idle'});
+		expect(daemonOf(await m.json()).state).toBe('failing');
+		exec.kill('SIGKILL');
+		await expect.poll(m.states).toMatchObject({exec: 'idle'});
+	});
 
-test.runIf(process.platform === 'linux')(
-	'the daemon’s own process keeps no lock alive',
-	async (context) => {
+	test('live, a session that is resumed under its stale lock is open again', async () => {
 		const m = machine();
 		m.codex('s1', codexFinished);
-		const args = [
-			'-c',
-			'setsid "$@" >/dev/null 2>&1 & echo $!',
-			'sh',
-			...standIn(m.place.folder, 'codex'),
-		];
-		const pid = Number(spawnSync('sh', args, {cwd: m.cwd, encoding: 'utf8'}).stdout);
-		context.onTestFinished(() => void process.kill(pid));
-		const parent = fs.readFileSync(`/proc/${pid}/stat`, 'utf8').split(' ')[3];
-		context.skip(parent !== '1', 'orphans are adopted by another process than init here');
-		await m.shows({s1: 'idle'});
-	},
-);
+		const terminal = m.screen();
+		await terminal.shows(/help/);
+		m.start('codex', m.cwd, {holds: 's1'});
+		m.place.append(rolloutPath('s1'), prompt(ago(0), 'again'));
+		await terminal.shows(/working/);
+	});
+});
 
-describe.runIf(hasTmux)('in tmux', () => {
-	test('a pane is found by folder, then by name, and its title gives the status', async () => {
+test('live, a session that writes under a lock whose holder is out of sight stays open', async () => {
+	const m = machine();
+	m.codex('s1', codexFinished);
+	const terminal = m.screen();
+	await terminal.shows(/idle/);
+	m.place.append(rolloutPath('s1'), [
+		...prompt(ago(0), 'again'),
+		call(ago(0), 'q', 'request_user_input'),
+	]);
+	await terminal.shows(/NEEDS YOU.*question/);
+	await expect.poll(() => terminal.bells).toBe(1);
+});
+
+describe.runIf(hasTmux && hasFlock)('in tmux', () => {
+	test('a pane is that of the lock’s holder, and its title gives the status', async () => {
 		const m = machine();
 		const long = 'Count every jar on the shelves of the back room';
 		const folder = m.folderOf('café');
@@ -154,9 +160,13 @@ describe.runIf(hasTmux)('in tmux', () => {
 		m.codex('s3', codexCalling, {folder});
 		m.codex('closed', codexCalling, {name: 'Old'});
 		const panes = [
-			m.startInPane('codex', {title: '[ . ] Action Required | Tidy | sort | shop'}),
-			m.startInPane('codex', {title: `⠸ ${long.slice(0, 20)}... | shop`}),
-			m.startInPane('codex', {folder, title: '[ ! ] Action Required | SECRET | café'}),
+			m.startInPane('codex', {
+				holds: 's1',
+				folder: '/',
+				title: '[ . ] Action Required | Tidy | sort | shop',
+			}),
+			m.startInPane('codex', {holds: 's2', title: `⠸ ${long.slice(0, 20)}... | shop`}),
+			m.startInPane('codex', {holds: 's3', folder, title: '[ ! ] Action Required | SECRET | café'}),
 			// A killed Codex leaves its title behind.
 			m.startInPane('bash', {title: '[ ! ] Action Required | Old | shop'}),
 		];
@@ -171,10 +181,34 @@ describe.runIf(hasTmux)('in tmux', () => {
 		);
 	});
 
-	test('where two panes match equally, neither is taken and no title is believed', async () => {
+	test('a holder’s title speaks only for the session that it names', async () => {
+		const m = machine();
+		m.codex('old', codexFinished, {name: 'Old'});
+		m.codex('new', codexCalling, {name: 'New'});
+		const {id} = m.startInPane('codex', {
+			holds: ['old', 'new'],
+			title: '[ ! ] Action Required | New | shop',
+		});
+		await m.shows({old: 'your_turn', new: `waiting permission ${id}`});
+	});
+
+	test('the daemon’s client is found by the folder and the name in its title, wherever it works', async () => {
+		const m = machine();
+		m.codex('s1', codexCalling, {name: 'Tidy'});
+		await m.daemon({s1: approval});
+		m.startInPane('codex', {folder: m.folderOf('other/shop'), title: 'Tidy | shop'});
+		const {id} = m.startInPane('codex', {
+			folder: m.place.folder,
+			title: '[ ! ] Action Required | Tidy | shop',
+		});
+		await m.shows({s1: `waiting permission ${id}`});
+	});
+
+	test('where two of the daemon’s clients match equally, neither is taken', async () => {
 		const m = machine();
 		m.codex('s1', codexCalling);
 		m.codex('s2', codexCalling);
+		await m.daemon({s1: active(), s2: active()});
 		m.startInPane('codex', {title: '[ ! ] Action Required | shop'});
 		m.startInPane('codex', {title: '⠸ shop'});
 		await m.shows({s1: 'working', s2: 'working'});
@@ -193,9 +227,9 @@ describe.runIf(hasTmux)('in tmux', () => {
 	test('after /clear the old thread has no pane, and a headless run has its own', async () => {
 		const m = machine();
 		m.startInPane('codex', {title: 'shop'});
-		const pane = m.startInPane('codex', {folder: m.folderOf('blog')});
 		m.codex('old', (id) => [...prompt(ago(0), id), ...answer(ago(0))], {name: 'Tidy'});
 		m.codex('exec', codexCalling, {folder: m.folderOf('blog'), source: 'exec'});
+		const pane = m.startInPane('codex', {holds: 'exec'});
 		m.place.write('home/codex/thread-writer-locks/new.lock', '');
 		await m.daemon({old: idle, new: idle});
 		await m.shows({old: 'your_turn', exec: `working ${pane.id}`}, ['--all']);
@@ -204,7 +238,7 @@ describe.runIf(hasTmux)('in tmux', () => {
 	test('live, a title’s prompt rings once, and closing the pane ends the session', async () => {
 		const m = machine();
 		m.codex('s1', codexCalling);
-		const pane = m.startInPane('codex', {title: '⠸ shop'});
+		const pane = m.startInPane('codex', {holds: 's1', title: '⠸ shop'});
 		const terminal = m.screen();
 		await terminal.shows(/working/);
 		m.tmux('select-pane', '-t', pane.id, '-T', '[ ! ] Action Required | shop');
@@ -231,16 +265,6 @@ test.each([
 	change(daemon, active());
 	await terminal.hides(/permission/);
 	expect(terminal.bells).toBe(1);
-});
-
-test('live, a session that is resumed under its stale lock is open again', async () => {
-	const m = machine();
-	m.codex('s1', codexFinished);
-	const terminal = m.screen();
-	await terminal.shows(/help/);
-	m.start('codex');
-	m.place.append(rolloutPath('s1'), prompt(ago(0), 'again'));
-	await terminal.shows(/working/);
 });
 
 test('live, a wait outlasts a lost reply, but not a daemon that stays silent or dies', async () => {

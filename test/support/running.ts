@@ -29,6 +29,16 @@ export function machine() {
 		return place.at(name);
 	};
 	const cwd = folderOf('shop');
+	const commandOf = (name, {holds = [], args}) => [
+		...[holds]
+			.flat()
+			.flatMap((id) => [
+				'flock',
+				'--no-fork',
+				place.at(`home/codex/thread-writer-locks/${id}.lock`),
+			]),
+		...standIn(place.folder, name, args),
+	];
 	let server;
 	const self = {
 		place,
@@ -41,13 +51,14 @@ export function machine() {
 			}
 			return server;
 		},
-		start(name, folder = cwd) {
-			const child = startDetached(standIn(place.folder, name), folder);
+		/** `holds` is the id of a Codex session whose lock it takes. */
+		start(name, folder = cwd, options = {}) {
+			const child = startDetached(commandOf(name, options), folder);
 			onTestFinished(() => void child.kill('SIGKILL'));
 			return child;
 		},
-		startInPane(name, {folder = cwd, session, title} = {}) {
-			const pane = self.tmux.open(standIn(place.folder, name), folder, session);
+		startInPane(name, {folder = cwd, session, title, ...options} = {}) {
+			const pane = self.tmux.open(commandOf(name, options), folder, session);
 			if (title) self.tmux('select-pane', '-t', pane.id, '-T', title);
 			return pane;
 		},

@@ -5,12 +5,22 @@ import path from 'node:path';
 
 export const hasTmux = spawnSync('tmux', ['-V']).status === 0;
 
-/** The command of a process with that name. */
-export function standIn(folder, name) {
-	const link = path.join(folder, name);
+export const hasFlock = spawnSync('flock', ['--version']).status === 0;
+
+/** The command of a process with that name. One with arguments is a Node, which takes any. */
+export function standIn(folder, name, args) {
+	const link = path.join(folder, args ? 'with-arguments' : '', name);
 	const sleep = execFileSync('sh', ['-c', 'command -v sleep'], {encoding: 'utf8'}).trim();
-	if (!fs.existsSync(link)) fs.symlinkSync(sleep, link);
-	return [link, '600'];
+	fs.mkdirSync(path.dirname(link), {recursive: true});
+	if (!fs.existsSync(link)) fs.symlinkSync(args ? process.execPath : sleep, link);
+	if (!args) return [link, '600'];
+	const script = path.join(folder, 'stand-in.cjs');
+	// The script blocks, so Node never comes to look for the one that its first argument names.
+	fs.writeFileSync(
+		script,
+		'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600_000);',
+	);
+	return [link, '--require', script, ...args];
 }
 
 /** Starts one with no terminal. */

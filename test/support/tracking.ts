@@ -39,6 +39,7 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 		disk,
 		timeline: () => timeline,
 		projectOf: () => '',
+		hasTranscript: () => false,
 	});
 	const parsers = new Map();
 	let rollout;

@@ -396,7 +396,7 @@ test('a resumed session is your turn from when its process started', () => {
 });
 
 test.each([
-	['was continued elsewhere', s.line(1, 'continued-in'), 'idle'],
+	['was closed, and is open again', {type: 'cost-state', sessionId: 's1'}, 'your_turn'],
 	[
 		'counted agents that never showed',
 		s.system(1, 'turn_duration', {pendingWorkflowCount: 1}),

@@ -19,6 +19,7 @@ export const program: Program = {
 	discover: findTranscripts,
 	rootOf: (file) => /^(.*)\/projects\/[^/]+\/([^/]+\/subagents\/.+|[^/]+)$/.exec(file)?.[1],
 	resume: ['claude', '--resume'],
+	attach: ['claude', 'attach'],
 };
 
 function findTranscripts(search: Search): void {

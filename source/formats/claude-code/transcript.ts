@@ -2,8 +2,9 @@ import {EventWriter} from '../../parsing/event-writer.ts';
 import {fieldsOf} from '../../parsing/fields.ts';
 import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
-import {digest, noDigest} from '../../store/digest.ts';
-import {timeOf} from '../../text/timestamp.ts';
+import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import {minute} from '../../text/duration.ts';
+import {parseTimestamp, timeOf} from '../../text/timestamp.ts';
 import {type Action, finished, type Thread, type TrackingEvent} from '../../tracking/events.ts';
 import {type Line, validAssistant, validLine, validUser} from './lines.ts';
 import {Messages} from './messages.ts';
@@ -33,7 +34,12 @@ type State = {
 	readonly settings: Map<string, string>;
 	/** What was stated before the first dated line, and takes that line's time. */
 	early: Action[] | undefined;
+	firstTimestamp?: unknown;
 	lastTimestamp?: unknown;
+	/** The id of the latest `close`, until the session goes on in this file. */
+	closeId?: Digest | undefined;
+	/** It has gone on in another file, and what its old process still writes here means nothing. */
+	hasMoved?: boolean;
 };
 
 class TranscriptParser {
@@ -56,7 +62,14 @@ class TranscriptParser {
 	parse(line: JsonObject): void {
 		const sink = this.#sink;
 		const messages = this.#messages;
-		this.#state.lastTimestamp = line.timestamp ?? this.#state.lastTimestamp;
+		const state = this.#state;
+		state.firstTimestamp ??= line.timestamp;
+		state.lastTimestamp = line.timestamp ?? state.lastTimestamp;
+		if (line.type === 'user' || line.type === 'assistant') {
+			state.closeId = undefined;
+			state.hasMoved = false;
+		}
+		if (state.hasMoved) return;
 		switch (line.type) {
 			case 'user':
 				if (!accept(validUser, line, sink) || !accept(validLine, line, sink)) return;
@@ -87,7 +100,7 @@ class TranscriptParser {
 				break;
 			case 'cost-state':
 			case 'continued-in':
-				this.#close(line.type === 'continued-in');
+				this.#leave(textOf(line.continuedInSessionId));
 				break;
 			case 'permission-mode':
 				this.#setMode(line.permissionMode);
@@ -153,11 +166,23 @@ class TranscriptParser {
 		this.#start(line, own);
 	}
 
-	/** `cost-state` has no time, so the session closes at its last dated line. */
-	#close(continuesElsewhere: boolean): void {
-		const line = {type: 'close', timestamp: this.#state.lastTimestamp};
-		if (!this.#state.early && validLine(line))
-			this.#addAll(line, [{type: 'close', continuesElsewhere}]);
+	/** The process has left the session, which closes or goes on as `to`. `cost-state` has no time. */
+	#leave(to: string | undefined): void {
+		const state = this.#state;
+		const line = {type: 'close', timestamp: state.lastTimestamp};
+		if (state.early || !validLine(line)) return;
+		const thread = this.#start(line);
+		if (to === undefined) {
+			state.closeId = digest(`close ${thread.session} ${this.#sink.line}`);
+			this.#events.addAs(state.closeId, {type: 'close'});
+			return;
+		}
+		const {file, line: number} = this.#sink;
+		const at = (parseTimestamp(String(state.firstTimestamp)) ?? timeOf(line.timestamp)) - minute;
+		const action = {type: 'will-move', to, falseClose: state.closeId ?? noDigest} as const;
+		this.#sink.add({at, file, line: number, thread, id: noDigest, action});
+		this.#events.add({type: 'moved', to});
+		state.hasMoved = true;
 	}
 
 	#setMode(mode: unknown): void {

@@ -1,18 +1,21 @@
 // For programs that keep no pid file or lock: a session is open while a process of that name works
-// in its folder.
+// in its folder. While a server of the program's runs, any other session may be open too.
 import {least, sum} from '../../store/collections.ts';
 import {endsAfterLastLine, type ProcessReport} from '../../tracking/process-report.ts';
 import type {Machine} from '../machine.ts';
-import {type KnownSession, type Observation, type Observer, pace} from '../observer.ts';
+import {
+	type KnownSession,
+	type Observation,
+	type Observer,
+	pace,
+	presumedGone,
+} from '../observer.ts';
 import {inFoldersOf, panesOf} from '../process-matching.ts';
-import type {Process} from '../process-table.ts';
+import {findProgram, type Process} from '../process-table.ts';
 import {RecentChange} from '../recent-change.ts';
 import {type ProcessInPane, RunningProcesses} from '../running-processes.ts';
 import {openSessions} from './open-sessions.ts';
 import type {ProgramTraits} from './programs.ts';
-
-/** The program may be running out of sight, as in a container, so a new line overrules this. */
-const presumedGone: ProcessReport = {status: 'gone', isPresumed: true};
 
 export class FolderObserver implements Observer {
 	readonly #traits: ProgramTraits;
@@ -40,20 +43,35 @@ export class FolderObserver implements Observer {
 		);
 		const needsTitles = hasNews ? Boolean(nameInTitle ?? statusInTitle) : this.#isAnyBusy;
 		const processes = await this.#list(sessions, needsTitles, asOf);
-		if (!processes) return {reportOn: () => undefined, health: this.#processes.health};
+		const {health, isFailing} = this.#processes;
+		if (!processes) return {reportOn: () => undefined, health, lookAgainIn: pace.slow};
 
-		const open = this.#updateOpen(sessions, processes);
-		const reports = new Map(sessions.map((each) => [each.id, this.#reportOn(each)]));
+		const servers = processes.filter((each) => this.#traits.isServer?.(each));
+		const open = this.#updateOpen(
+			sessions,
+			processes.filter((each) => !servers.includes(each)),
+		);
+		// A process whose folder cannot be read, or one that an old list lacks, may be any session's.
+		const seesAll = !isFailing && processes.every(({folder}) => folder);
+		const reportOn = (session: KnownSession): ProcessReport | undefined => {
+			if (open.has(session.id)) return this.#reportOnOpen(session);
+			if (servers.length > 0) return undefined;
+			const isLongSilent = Date.now() >= presumedEndOf(session);
+			return this.#hasLeft(session) || (isLongSilent && seesAll) ? presumedGone : undefined;
+		};
+		const reports = new Map(sessions.map((each) => [each.id, reportOn(each)]));
 		const statuses = [...reports.values()].map((report) => report?.status);
 		this.#isAnyBusy = statuses.includes('busy') || statuses.includes('permission');
-		const unseen = sessions.filter(({id}) => !reports.get(id));
+		const unseen = sessions.filter(
+			(each) => !reports.get(each.id) && presumedEndOf(each) > Date.now(),
+		);
 		return {
 			reportOn: ({id}) => reports.get(id),
-			health: this.#processes.health,
+			health,
 			processes,
 			lookAgainIn: Math.min(
 				statuses.includes('busy') || (hasNews && open.size > 0) ? pace.fast : Infinity,
-				this.#isAnyBusy ? pace.slow : Infinity,
+				this.#isAnyBusy || isFailing ? pace.slow : Infinity,
 				least(unseen.map((each) => presumedEndOf(each) - Date.now())),
 			),
 		};
@@ -70,8 +88,11 @@ export class FolderObserver implements Observer {
 		return this.#processes.list(
 			{
 				key,
-				find: async (table) =>
-					inFoldersOf(sessions, withoutRelaunches(await this.#traits.find(table))),
+				find: async (table) => {
+					const found = withoutOwnChildren(await findProgram(table, this.#traits));
+					const near = inFoldersOf(sessions, found);
+					return found.filter((each) => near.includes(each) || this.#traits.isServer?.(each));
+				},
 				needsTitles,
 			},
 			asOf,
@@ -103,12 +124,8 @@ export class FolderObserver implements Observer {
 		return this.#leftAt.get(id) === lastSign;
 	}
 
-	#reportOn(session: KnownSession): ProcessReport | undefined {
-		const processes = this.#open.get(session.id);
-		if (!processes) {
-			const isOver = this.#hasLeft(session) || Date.now() >= presumedEndOf(session);
-			return isOver ? presumedGone : undefined;
-		}
+	#reportOnOpen({id}: KnownSession): ProcessReport {
+		const processes = this.#open.get(id) ?? [];
 		const statuses = processes.map(({pane}) => this.#traits.statusInTitle?.(pane?.title ?? ''));
 		// A title speaks for a session only if its pane is that session's alone, or if all agree.
 		const sharers = [...this.#open.values()].filter((other) =>
@@ -122,8 +139,12 @@ export class FolderObserver implements Observer {
 
 const presumedEndOf = ({lastSign}: KnownSession): number => lastSign + endsAfterLastLine;
 
-/** A program may start itself again as a child of the same name. Only the parent counts. */
-function withoutRelaunches(processes: readonly Process[]): Process[] {
-	const pids = new Set(processes.map(({pid}) => pid));
-	return processes.filter(({parent}) => !pids.has(parent));
+/**
+ * A program may start itself again in the same folder, or a private server that ends with it. Only
+ * the parent counts. A server for everyone moves to another folder.
+ */
+function withoutOwnChildren(processes: readonly Process[]): Process[] {
+	return processes.filter(
+		({parent, folder}) => !processes.some((each) => each.pid === parent && each.folder === folder),
+	);
 }

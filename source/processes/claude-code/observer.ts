@@ -1,7 +1,7 @@
 import path from 'node:path';
 import {setTimeout} from 'node:timers/promises';
 import {groupBy} from '../../store/collections.ts';
-import {minute} from '../../text/duration.ts';
+import {minute, second} from '../../text/duration.ts';
 import {listSome, plural} from '../../text/words.ts';
 import type {ProcessReport} from '../../tracking/process-report.ts';
 import type {Machine} from '../machine.ts';
@@ -15,18 +15,25 @@ import {
 	type SourceHealth,
 	unknown,
 } from '../observer.ts';
-import type {Process} from '../process-table.ts';
-import {RunningProcesses} from '../running-processes.ts';
+import {panesOf} from '../process-matching.ts';
+import type {Process, ProcessTable} from '../process-table.ts';
+import {RecentChange} from '../recent-change.ts';
+import {type ProcessInPane, RunningProcesses} from '../running-processes.ts';
+import {findViewers, type Job, panesShowing} from './jobs.ts';
 import {isForeignDomain} from './pid-domain.ts';
 import {type Content, type PidFile, PidFolder} from './pid-folder.ts';
 
 /** Long enough for a file that is being written to be whole. */
 const rereadAfter = 20;
+/** Between a hand-over and the job's own pid file, no file speaks for the session. */
+const jobStartsWithin = 30 * second;
 
 export class ClaudeCodeObserver implements Observer {
 	readonly folder: string;
 	readonly #files: PidFolder;
 	readonly #processes: RunningProcesses;
+	/** A job has come or gone, or a terminal has turned to it or away. */
+	readonly #watching = new RecentChange();
 	#isFirstLook = true;
 
 	constructor(root: string, machine: Machine) {
@@ -35,50 +42,82 @@ export class ClaudeCodeObserver implements Observer {
 		this.#processes = new RunningProcesses(machine);
 	}
 
-	async look(_sessions: readonly KnownSession[], asOf: number): Promise<Observation> {
+	async look(sessions: readonly KnownSession[], asOf: number): Promise<Observation> {
 		const files = await this.#read();
 		if (!files)
 			return {reportOn: () => undefined, health: [this.#health('absent', 'no such folder')]};
 
 		const local = files.filter(({content}) => !isForeignDomain(content?.pidDomain));
-		const processes = await this.#processes.list(
-			{
-				key: local
-					.map(({pid, content}) => `${pid} ${content?.procStart} ${content?.report.startedAt}`)
-					.join(),
-				find: (table) =>
-					local.flatMap((file) => {
-						const found = table.get(file.pid);
-						return found && isWriterOf(file, found) ? found : [];
-					}),
-			},
-			asOf,
+		const watching = local.flatMap(({content}) =>
+			content?.report.job ? `${content.report.job} ${content.isWatched}` : [],
 		);
+		const isTitleDue = this.#watching.hasJustChanged(watching.join()) && watching.length > 0;
+		const processes = await this.#list(local, watching, isTitleDue, asOf);
 		const byPid = new Map(processes?.map((each) => [each.pid, each]));
+		const processOf = (file: PidFile): ProcessInPane | undefined =>
+			local.includes(file) ? byPid.get(file.pid) : undefined;
 		// A file whose process cannot be tested is believed.
-		const live = files.filter((file) => !processes || !local.includes(file) || byPid.has(file.pid));
-		const reportOf = (file: PidFile, session: KnownSession): ProcessReport => {
-			const pane = local.includes(file) ? byPid.get(file.pid)?.pane : undefined;
-			if (!file.content) return unknown;
-			return {
-				...file.content.report,
-				title: titleOf(file.content, session),
-				panes: pane && [pane.id],
-			};
+		const isTested = processes && !this.#processes.isFailing;
+		const live = files.filter((file) => !isTested || !local.includes(file) || byPid.has(file.pid));
+		const parked = live.filter(({content}) => content?.parkedJob);
+		const justParked = parked.filter(({modifiedAt}) => Date.now() - modifiedAt < jobStartsWithin);
+		const jobs = new Map(live.flatMap((file) => jobsIn(file, sessions).map((job) => [file, job])));
+		const viewers = (processes ?? []).flatMap((each) => {
+			const parkedJob = parked.find((file) => processOf(file) === each)?.content?.parkedJob;
+			return parkedJob || each.subcommand ? {...each, openedOn: parkedJob ?? each.attachedTo} : [];
+		});
+		const panesFor = (file: PidFile): string[] | undefined => {
+			const [job, own] = [jobs.get(file), processOf(file)];
+			return job ? panesShowing(job, [...jobs.values()], viewers) : own && panesOf([own]);
 		};
-		const bySession = groupBy(live, ({session}) => session);
+		const reportOf = (file: PidFile, session: KnownSession): ProcessReport =>
+			file.content
+				? {...file.content.report, title: titleOf(file.content, session), panes: panesFor(file)}
+				: unknown;
+		// A parked file keeps the status that its session had when it left.
+		const bySession = groupBy(
+			live.filter((file) => !parked.includes(file)),
+			({session}) => session,
+		);
 		return {
 			reportOn(session) {
 				if (!hasOwnProcess(session)) return undefined;
 				const own = bySession.get(session.id);
 				if (own) return mostUrgent(own.map((file) => reportOf(file, session)));
+				const left = justParked.find((file) => hasHandedOver(file, session));
+				if (left) return {status: 'alive', panes: panesFor(left)};
 				// A file that cannot be understood may be any session's.
 				return bySession.has(undefined) ? undefined : gone;
 			},
 			health: [this.#healthOf(live), ...this.#processes.health],
 			processes,
-			lookAgainIn: live.some(({isBeingWritten}) => isBeingWritten) ? pace.slow : undefined,
+			lookAgainIn: Math.min(
+				isTitleDue ? pace.fast : Infinity,
+				justParked.length > 0 || live.some(({isBeingWritten}) => isBeingWritten)
+					? pace.slow
+					: Infinity,
+			),
 		};
+	}
+
+	/** The processes that wrote the files and, if there are jobs, the terminals that may show those. */
+	#list(
+		files: readonly PidFile[],
+		watching: readonly string[],
+		needsTitles: boolean,
+		asOf: number,
+	): Promise<ProcessInPane[] | undefined> {
+		const writers = files.map(
+			({pid, content}) => `${pid} ${content?.procStart} ${content?.report.startedAt}`,
+		);
+		const find = async (table: ProcessTable): Promise<Process[]> => [
+			...(watching.length > 0 ? await findViewers(table) : []),
+			...files.flatMap((file) => {
+				const found = table.get(file.pid);
+				return found && isWriterOf(file, found) ? found : [];
+			}),
+		];
+		return this.#processes.list({key: [writers, watching].join(), find, needsTitles}, asOf);
 	}
 
 	/** Later looks have the last good version of a half-written file to go by. The first has none. */
@@ -103,6 +142,28 @@ export class ClaudeCodeObserver implements Observer {
 /** A teammate may be a session of its own. Any other sub-agent runs inside its parent's process. */
 function hasOwnProcess({id, file, hasParent}: KnownSession): boolean {
 	return !hasParent || path.basename(file, '.jsonl') === id;
+}
+
+function jobsIn({content}: PidFile, sessions: readonly KnownSession[]): Job[] {
+	if (!content?.report.job) return [];
+	const {
+		session,
+		report: {name, title},
+	} = content;
+	return [
+		{
+			id: content.report.job,
+			session,
+			name: sessions.find((each) => each.id === session)?.name ?? name ?? title,
+		},
+	];
+}
+
+/** The session may still be known by its old id, or already by its job's. */
+function hasHandedOver({content}: PidFile, {id}: KnownSession): boolean {
+	return (
+		content?.parkedJob !== undefined && (content.session === id || id.startsWith(content.parkedJob))
+	);
 }
 
 /** After /clear the file keeps the title that the process gave its previous session. */

@@ -12,6 +12,10 @@ export type Content = {
 	readonly procStart: string | undefined;
 	readonly pidDomain: string | undefined;
 	readonly nameSince: number | undefined;
+	/** In the file of a terminal that has handed its session over: the job that now runs it. */
+	readonly parkedJob: string | undefined;
+	/** In the file of a job: a terminal shows it. */
+	readonly isWatched: boolean;
 	readonly report: ProcessReport;
 };
 
@@ -98,8 +102,11 @@ function contentOf(value: unknown, before: Content | undefined): Content {
 		procStart: typeof procStart === 'number' ? String(procStart) : textOf(procStart),
 		pidDomain: textOf(fields.pidDomain),
 		nameSince: timeOf(fields.nameSince),
+		parkedJob: textOf(fields.parkedJobId),
+		isWatched: fields.unwatched !== true,
 		report: {
 			status,
+			job: fields.kind === 'interactive' ? undefined : textOf(fields.jobId),
 			since,
 			startedAt: timeOf(fields.startedAt),
 			name: nameSource === 'user' ? textOf(fields.name) : undefined,

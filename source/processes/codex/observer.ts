@@ -1,6 +1,6 @@
-// A Codex session is open if the daemon lists it, or if it has a lock and a process to hold that.
+// A Codex session is open if the daemon lists it, or if a process holds its lock.
 import {locksIn} from '../../formats/codex/files.ts';
-import {sum} from '../../store/collections.ts';
+import {getOrCreate, sum} from '../../store/collections.ts';
 import {listNames} from '../../system/stat.ts';
 import {second} from '../../text/duration.ts';
 import {plural} from '../../text/words.ts';
@@ -12,17 +12,23 @@ import {
 	type Observation,
 	type Observer,
 	pace,
+	presumedGone,
 	type SourceHealth,
 } from '../observer.ts';
-import {inFoldersOf, type Match, matchProcesses, panesOf} from '../process-matching.ts';
-import type {Process, ProcessTable} from '../process-table.ts';
+import {type Match, panesOf} from '../process-matching.ts';
+import {findProgram, type LockHolders, type Process, type ProcessTable} from '../process-table.ts';
 import {RecentChange} from '../recent-change.ts';
 import {type ProcessInPane, type ProcessQuery, RunningProcesses} from '../running-processes.ts';
 import {Daemon, type Threads} from './daemon.ts';
-import {nameInTitle, statusInTitle} from './title.ts';
+import {matchClients, reportByHolder, reportByTitles, showsAnother} from './terminals.ts';
 
 /** A session that has lost its terminal may be resumed in another, which no file shows. */
 const searchForTerminalEvery = 10 * second;
+
+/** Downloaded by hand, the program keeps its platform in its name. */
+const programName = /^codex(-(x86_64|aarch64).*)?$/;
+
+const lockOf = ({id}: KnownSession): string => `${id}.lock`;
 
 export class CodexObserver implements Observer {
 	readonly folder: string;
@@ -32,9 +38,12 @@ export class CodexObserver implements Observer {
 	readonly #activity = new RecentChange();
 	/** A session has been opened, closed or named. */
 	readonly #roster = new RecentChange();
+	#holders: LockHolders = {pids: new Map(), isComplete: false};
 	#hasMarkedTitle = false;
-	/** The open sessions for which the last look found no process. */
+	/** The sessions that are listed or have a lock, and for which the last look found no process. */
 	#withoutProcess = new Set<string>();
+	/** When each session's lock was first found to have no holder. */
+	readonly #unheldAt = new Map<string, number>();
 
 	constructor(root: string, machine: Machine, wake: () => void) {
 		this.folder = locksIn(root);
@@ -42,63 +51,125 @@ export class CodexObserver implements Observer {
 		this.#processes = new RunningProcesses(machine);
 	}
 
-	async look(sessions: readonly KnownSession[], asOf: number): Promise<Observation> {
+	async look(known: readonly KnownSession[], asOf: number): Promise<Observation> {
 		const locks = listNames(this.folder);
-		const isLocked = ({id}: KnownSession): boolean => locks?.includes(`${id}.lock`) ?? false;
 		const hasNews = this.#activity.hasJustChanged(
-			[sum(sessions.map(({lastSign}) => lastSign)), locks].join(),
+			[sum(known.map(({lastSign}) => lastSign)), locks].join(),
 		);
-		const threads = await this.#threads(sessions, locks, hasNews);
+		const threads = await this.#threads(known, locks, hasNews);
 
-		const open = sessions.filter(
-			(each) => !each.hasParent && (threads?.has(each.id) || isLocked(each)),
+		const sessions = known.filter(
+			(each) => !each.hasParent && (threads?.has(each.id) || locks?.includes(lockOf(each))),
 		);
-		const unlisted = open.filter(({id}) => !threads?.has(id));
-		const roster = [locks, open.map(({id, name}) => `${id} ${name}`)].join();
+		const unlisted = sessions.filter(({id}) => !threads?.has(id));
+		const roster = [locks, sessions.map(({id, name}) => `${id} ${name}`)].join();
 		const isTitleDue = this.#roster.hasJustChanged(roster) || (hasNews && unlisted.length > 0);
 		// If a session that had only its stale lock writes a line, it has been resumed.
 		const stale = unlisted.filter(({id}) => this.#withoutProcess.has(id));
 		const query: ProcessQuery = {
-			key: [roster, stale.map(({lastSign}) => lastSign)].join(),
-			find: async (table) => (open.length > 0 ? inFoldersOf(open, await findClients(table)) : []),
+			key: [roster, unlisted.length, stale.map(({lastSign}) => lastSign)].join(),
+			find: (table) => this.#find(table, sessions, unlisted),
 			maxAge: this.#withoutProcess.size > 0 ? searchForTerminalEvery : undefined,
 			needsTitles: isTitleDue || this.#hasMarkedTitle,
 		};
 		const processes = await this.#processes.list(query, asOf);
-		const matches = matchProcesses(open, processes ?? [], nameInTitle);
-		const processesOf = ({id}: KnownSession): readonly ProcessInPane[] =>
-			matches.get(id)?.processes ?? [];
-		const titles = unlisted.flatMap(processesOf).map(statusInTitle);
-		this.#hasMarkedTitle = titles.some((status) => status !== 'alive');
-		this.#withoutProcess = new Set(
-			open.filter((each) => processesOf(each).length === 0).map(({id}) => id),
-		);
-		// A process whose folder cannot be read may hold any lock.
-		const seesAll = processes?.every(({folder}) => folder);
+		const reports = this.#reportsOn(sessions, threads, processes, countOf(locks));
+		const titles = unlisted.map(({id}) => reports.get(id)?.status);
+		this.#hasMarkedTitle = titles.includes('busy') || titles.includes('permission');
 
 		return {
 			reportOn(session) {
-				const match = matches.get(session.id);
 				const status = threads?.get(session.id);
-				// After /clear the daemon keeps the old thread for a minute, while its pane shows a new one.
-				const isLeft = status === 'idle' && countOf(locks) > 1 && isUnnamedIn(match, session);
-				if (status) return {status, panes: isLeft ? undefined : ownPanes(session, match)};
-				if (match && match.processes.length > 0) return reportByTitle(session, match);
-				const isKnown = threads && locks && (seesAll || !isLocked(session));
-				return isKnown && !session.hasParent ? gone : undefined;
+				if (reports.has(session.id)) return reports.get(session.id);
+				if (status) return {status};
+				return threads && locks && !session.hasParent ? gone : undefined;
 			},
 			health: [this.#daemon.health, this.#lockHealth(locks), ...this.#processes.health],
 			processes,
 			lookAgainIn: Math.min(
 				this.#daemon.askAgainIn(hasNews),
 				titles.includes('busy') || isTitleDue ? pace.fast : Infinity,
-				this.#hasMarkedTitle ? pace.slow : Infinity,
+				this.#hasMarkedTitle || this.#processes.isFailing ? pace.slow : Infinity,
 			),
 		};
 	}
 
 	close(): void {
 		this.#daemon.close();
+	}
+
+	/** The holders of the locks, whatever they are called, and every Codex on a terminal. */
+	async #find(
+		table: ProcessTable,
+		sessions: readonly KnownSession[],
+		unlisted: readonly KnownSession[],
+	): Promise<Process[]> {
+		if (sessions.length === 0) return [];
+		const [holders, all] = await Promise.all([
+			table.lockHolders(this.folder, unlisted.map(lockOf)),
+			findProgram(table, {name: programName}),
+		]);
+		this.#holders = holders;
+		const clients = all.filter(({terminal}) => terminal);
+		const others = [...new Set(holders.pids.values())].filter(
+			(pid) => !clients.some((each) => each.pid === pid),
+		);
+		return [...clients, ...others.flatMap((pid) => table.get(pid) ?? [])];
+	}
+
+	/** For the sessions that are listed or have a lock. */
+	#reportsOn(
+		sessions: readonly KnownSession[],
+		threads: Threads | undefined,
+		processes: readonly ProcessInPane[] | undefined,
+		lockCount: number,
+	): Map<string, ProcessReport | undefined> {
+		const holderOf = (session: KnownSession): ProcessInPane | undefined =>
+			processes?.find(({pid}) => pid === this.#holders.pids.get(lockOf(session)));
+		// While the daemon does not answer, it may be the holder that has no terminal.
+		const inDaemon = sessions.filter((each) =>
+			threads
+				? threads.has(each.id)
+				: !each.isHeadless && holderOf(each) && !holderOf(each)?.terminal,
+		);
+		const holders = sessions.map(holderOf);
+		const matches = matchClients(
+			inDaemon,
+			processes?.filter((each) => !holders.includes(each)) ?? [],
+		);
+		const isAlone = (session: KnownSession): boolean =>
+			!holderOf(session) && !matches.get(session.id)?.processes.length;
+		this.#withoutProcess = new Set(sessions.filter(isAlone).map(({id}) => id));
+
+		const reportOn = (session: KnownSession): ProcessReport | undefined => {
+			const [status, match, holder] = [
+				threads?.get(session.id),
+				matches.get(session.id),
+				holderOf(session),
+			];
+			if (status) {
+				const isLeft = status === 'idle' && lockCount > 1 && showsAnother(match, session);
+				return {status, panes: isLeft ? undefined : panesOf((match as Match).processes)};
+			}
+			if (holder) this.#unheldAt.delete(session.id);
+			if (match) return reportByTitles(match);
+			if (holder)
+				return reportByHolder(
+					session,
+					holder,
+					sessions.filter((each) => holderOf(each) === holder),
+				);
+			return threads && processes ? this.#reportOnUnheld(session) : undefined;
+		};
+		return new Map(sessions.map((each) => [each.id, reportOn(each)]));
+	}
+
+	/** From inside a container no holder outside it can be seen. A later line shows that there is one. */
+	#reportOnUnheld(session: KnownSession): ProcessReport | undefined {
+		const {pids, isComplete} = this.#holders;
+		if (!isComplete || this.#processes.isFailing || pids.has(lockOf(session))) return undefined;
+		const unheldAt = getOrCreate(this.#unheldAt, session.id, Date.now);
+		return session.lastSign <= unheldAt ? presumedGone : undefined;
 	}
 
 	async #threads(
@@ -120,35 +191,6 @@ export class CodexObserver implements Observer {
 	}
 }
 
-/** Downloaded by hand, the program keeps its platform in its name. */
-const programName = /^codex(-(x86_64|aarch64).*)?$/;
-/** What starts the daemon, and what adopts it afterwards. */
-const daemonParent = /^(codex|systemd|launchd|init)/;
-
-/** Every Codex process but the daemon, which has the same name and may run in the same folder. */
-async function findClients(table: ProcessTable): Promise<Process[]> {
-	const isDaemon = ({terminal, parent}: Process): boolean =>
-		!terminal && (parent === 1 || daemonParent.test(table.get(parent)?.name ?? ''));
-	return (await table.named(programName)).filter((each) => !isDaemon(each));
-}
-
 /** `.coordination.lock` is no thread's. */
 const countOf = (locks: readonly string[] = []): number =>
 	locks.filter((name) => !name.startsWith('.')).length;
-
-/** The session has a name, and Codex has left it out of the title of every candidate pane. */
-function isUnnamedIn(match: Match | undefined, {name}: KnownSession): boolean {
-	return name !== undefined && match?.processes.every((each) => nameInTitle(each) === '') === true;
-}
-
-/** `codex exec` sets no title, so a pane with one of Codex's is another session's. */
-function ownPanes({isHeadless}: KnownSession, match: Match | undefined): string[] | undefined {
-	const processes = match?.processes ?? [];
-	return panesOf(processes.filter((each) => !isHeadless || nameInTitle(each) === undefined));
-}
-
-/** A title speaks for a session only if it is that session's, or if all the candidates agree. */
-function reportByTitle(session: KnownSession, match: Match): ProcessReport {
-	const [status = 'alive', other] = new Set(match.processes.map(statusInTitle));
-	return {status: match.isCertain && !other ? status : 'alive', panes: ownPanes(session, match)};
-}

@@ -17,9 +17,15 @@ export function statusInTitle({pane}: ProcessInPane): ProcessStatus {
 	return spinner.test(pane?.title ?? '') ? 'busy' : 'alive';
 }
 
+const partsOf = (title: string): string[] =>
+	title.replace(prompt, '').replace(spinner, '').split(' | ');
+
 export function nameInTitle({pane, folder = ''}: ProcessInPane): string | undefined {
 	if (!pane) return undefined;
-	const parts = pane.title.replace(prompt, '').replace(spinner, '').split(' | ');
+	const parts = partsOf(pane.title);
 	if (parts.length === 1 && parts[0] !== path.basename(folder)) return undefined;
 	return parts.slice(0, -1).join(' | ');
 }
+
+export const folderInTitle = ({pane}: ProcessInPane): string | undefined =>
+	pane && partsOf(pane.title).at(-1)?.normalize();

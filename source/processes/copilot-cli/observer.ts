@@ -40,7 +40,8 @@ export class CopilotObserver implements Observer {
 		const processes = await this.#processes.list({key, find}, asOf);
 		const holderOf = (lock: Lock): ProcessInPane | undefined =>
 			processes?.find((each) => holds(each, lock));
-		const live = locks.filter((lock) => !processes || holderOf(lock));
+		const isTested = processes && !this.#processes.isFailing;
+		const live = locks.filter((lock) => !isTested || holderOf(lock));
 		const locksBySession = groupBy(locks, ({session}) => session);
 		// Versions from before this file may keep no locks, so there a missing one proves nothing.
 		const keepsLocks = exists(path.join(this.#root, 'open-sessions-state.json'));

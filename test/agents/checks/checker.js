@@ -70,7 +70,8 @@ export class Checker {
 	async jumpFails(label, session) {
 		const {status, stdout, stderr} = await this.crewTop.run('jump', '--agent', session.id);
 		const said = stdout + stderr;
-		const resume = [session.program.command, ...session.program.resume(session.id)].join(' ');
+		const {program, id, wayBack = program.resume(id)} = session;
+		const resume = [program.command, ...wayBack].join(' ');
 		const problems = [this.crewTop.folder, resume]
 			.filter((text) => !said.includes(text))
 			.map((text) => `jump does not print "${text}", but: ${said.trim()}`);

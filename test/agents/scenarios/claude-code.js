@@ -1,6 +1,8 @@
+import {held} from '../model/steps.js';
+import {shellPrompt} from '../tmux.js';
 import {common} from './common.js';
-import {clear, exitAndResume, killed, paneClosed} from './endings.js';
-import {yourTurn} from './expectations.js';
+import {afterOneTurn, clear, exitAndResume, killed, paneClosed} from './endings.js';
+import {waiting, working, yourTurn} from './expectations.js';
 import {answered, asksQuestion} from './prompts.js';
 import {subagent} from './subagents.js';
 
@@ -31,8 +33,66 @@ async function backgroundCommand({program: {calls}, check, start}) {
 	await check.moment('only a background command runs', session, runsShell, yourTurn);
 }
 
+const movedToBackground = /moved to the background/;
+
+/** `←` hands the session to a background process under a new id, and Escape goes back to it. */
+async function handedOver(stage) {
+	const {
+		program: {calls, screens, keys},
+		check,
+	} = stage;
+	const session = await afterOneTurn(stage);
+	await session.press('Left');
+	await check.moment('handed over', session, movedToBackground, yourTurn);
+	await session.press('Escape');
+	await check.moment('back in the session', session, screens.ready, yourTurn);
+	await answered(stage, session, {
+		label: 'a prompt in the background',
+		call: calls.command('approved.txt'),
+		screen: screens.commandPermission,
+		reason: 'permission',
+		keys: keys.approve,
+	});
+}
+
+async function handedOverAtWork({program: {screens}, check, start}) {
+	const session = await start();
+	const reply = held();
+	const script = await session.ask(reply);
+	await check.moment('at work', session, screens.working, working);
+	await session.press('Left');
+	await check.moment('handed over at work', session, movedToBackground, working);
+	await session.press('Escape');
+	await check.moment('back in the turn', session, screens.working, working);
+	reply.release({text: script.closing});
+	await check.moment('the turn has finished', session, session.finished(script), yourTurn);
+}
+
+async function backgroundJob({program: {calls, screens}, model, check, start}) {
+	const reply = held();
+	const script = model.script(reply);
+	const session = await start({headless: script, mode: ['--bg', script.prompt]});
+	await check.moment('a job is at work', session, shellPrompt, {...working, hasPane: false});
+	reply.release(calls.command('waiting.txt'));
+	const asking = waiting('permission', {hasPane: false, after: 2000, alertWithin: 2000});
+	await check.moment('the job asks', session, undefined, asking);
+	session.wayBack = ['attach', session.id.slice(0, 8)];
+	await check.jumpFails('to a job with no terminal', session);
+	await session.pane.run(['claude', ...session.wayBack]);
+	await check.moment(
+		'attached',
+		session,
+		screens.commandPermission,
+		waiting('permission', {alert: null}),
+	);
+	await check.jumpTo('to the attached terminal', session);
+}
+
 export const scenarios = {
 	...common,
+	'handed-over': handedOver,
+	'handed-over-at-work': handedOverAtWork,
+	'background-job': backgroundJob,
 	question: asksQuestion,
 	plan,
 	'foreground-subagent': foregroundSubagent,

@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {held} from '../model/steps.js';
 import {originators} from '../programs/codex.js';
@@ -8,8 +9,15 @@ import {afterOneTurn, atPrompt, atWork, exitAndResume, killed, paneClosed} from 
 import {idle, waiting, working, yourTurn} from './expectations.js';
 import {answered, commandPermission, question} from './prompts.js';
 import {subagent} from './subagents.js';
+import {headless} from './turns.js';
 
 const noDaemon = {args: ['--no-daemon']};
+
+/** `cd ..; codex -C shop` */
+const fromAbove = ({folder}, ...args) => ({
+	folder: path.dirname(folder),
+	args: [...args, '-C', 'shop'],
+});
 
 /** The daemon lists a finished thread for a minute after its terminal has left it. */
 const stillListed = {state: ['idle', 'your_turn']};
@@ -119,6 +127,9 @@ export const scenarios = {
 	'pane-closed': outlivesTerminal('closePane', 'pane closed'),
 	killed: outlivesTerminal('kill', 'kill -9'),
 	'daemon-first': daemonFirst,
+	'other-folder-exec': (stage) => headless(stage, fromAbove(stage)),
+	'other-folder-permission': (stage) => commandPermission(stage, fromAbove(stage)),
+	'other-folder-no-daemon': (stage) => commandPermission(stage, fromAbove(stage, '--no-daemon')),
 	'no-daemon-permission': (stage) => commandPermission(stage, noDaemon),
 	'no-daemon-exit-and-resume': (stage) => exitAndResume(stage, noDaemon),
 	'no-daemon-pane-closed': (stage) => paneClosed(stage, noDaemon),

@@ -1,4 +1,7 @@
+import path from 'node:path';
+import {liveSession} from '../crew-top.js';
 import {held} from '../model/steps.js';
+import {Pane} from '../tmux.js';
 import {afterOneTurn} from './endings.js';
 import {waiting, working, yourTurn} from './expectations.js';
 import {retries} from './failures.js';
@@ -36,15 +39,42 @@ async function compaction(stage) {
 	});
 }
 
-/** OpenCode plays all that Gemini CLI does, and three more. */
-export const scenarios = {...ofGeminiCli, retries, 'hidden-session': hiddenSession, compaction};
-
-/** By default 2.x runs its sessions in a service, which outlives the pane. */
-async function backgroundService(stage) {
-	const session = await afterOneTurn(stage, {usualArgs: []});
-	await stage.check.jumpTo('to a session of the service', session);
+/** The session runs in a server, and goes on when its pane is closed. */
+async function outlivesPane({program: {calls, screens}, check, start}, options) {
+	const session = await start(options);
+	const reply = held();
+	await session.ask(reply);
+	await check.moment('at work in a server', session, screens.working, working);
+	await check.jumpTo('to a session of the server', session);
 	await session.closePane();
-	await areClosed(stage, 'the pane is closed', session);
+	await check.moment('the pane is closed', session, undefined, {...working, hasPane: false});
+	reply.release(calls.question(...question));
+	const asking = waiting('question', {hasPane: false, after: 2000, alertWithin: 2000});
+	await check.moment('it asks with no pane', session, undefined, asking);
+	await check.moment('a minute later', session, undefined, {...asking, alert: null, after: 62_000});
+	return session;
 }
 
-export const scenariosOfVersion2 = {...scenarios, 'background-service': backgroundService};
+/** `opencode serve` runs in another folder. Its end is that of its sessions. */
+async function serve(stage) {
+	const {program, folder} = stage;
+	const server = await Pane.inWindow(liveSession, path.dirname(folder));
+	await server.run([program.command, 'serve', '--port', '4096']);
+	await server.shows(/listening/, 60_000);
+	const session = await outlivesPane(stage, {
+		args: ['attach', 'http://127.0.0.1:4096', '--dir', folder],
+	});
+	await server.close();
+	await areClosed(stage, 'the server has ended', session);
+}
+
+/** OpenCode plays all that Gemini CLI does, and more. */
+const ofBoth = {...ofGeminiCli, retries, 'hidden-session': hiddenSession, compaction};
+
+export const scenarios = {...ofBoth, serve};
+
+/** By default 2.x runs its sessions in a service. */
+export const scenariosOfVersion2 = {
+	...ofBoth,
+	'background-service': (stage) => outlivesPane(stage, {usualArgs: []}),
+};

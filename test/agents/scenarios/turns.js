@@ -66,10 +66,10 @@ export async function queuedPrompt({program: {screens}, model, check, start}) {
 	await check.moment('both have finished', session, session.finished(queued), yourTurn);
 }
 
-export async function headless({model, check, start}) {
+export async function headless({model, check, start}, options) {
 	const reply = held();
 	const script = model.script(reply);
-	const session = await start({headless: script});
+	const session = await start({headless: script, ...options});
 	const isRunning = (screen) => !shellPrompt.test(screen);
 	await check.moment('a headless run is at work', session, isRunning, working);
 	reply.release({text: script.closing});
