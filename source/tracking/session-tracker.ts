@@ -1,18 +1,28 @@
 // The entrance for coding agents: hands each event, once, to the agent that it belongs to.
 import path from 'node:path';
+import {type Cost, exactCost} from '../crew/cost.ts';
 import type {Checkout, SourceFile} from '../crew/facts.ts';
 import type {Timeline} from '../crew/timeline.ts';
 import {Pricer} from '../pricing/pricer.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
-import {DigestMap} from '../store/digest.ts';
+import {type Digest, DigestMap} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import {AccountLimits} from './account-limits.ts';
 import type {Agent} from './agent.ts';
 import type {Budget} from './budget.ts';
 import type {Delegations} from './delegations.ts';
 import {EditCollisions} from './edit-collisions.ts';
-import type {LimitReading, Naming, Row, Thread, TrackingEvent, Usage} from './events.ts';
+import type {
+	LimitReading,
+	Naming,
+	Row,
+	Thread,
+	TrackingEvent,
+	Usage,
+	UsageChange,
+} from './events.ts';
+import {Ledger} from './ledger.ts';
 import {Names} from './names.ts';
 import {applyReport, revive} from './process-facts.ts';
 import type {ProcessReport} from './process-report.ts';
@@ -20,6 +30,7 @@ import type {Project} from './project.ts';
 import {Responses} from './responses.ts';
 import {branchOf, Session} from './session.ts';
 import {SessionTree} from './session-tree.ts';
+import {Subagent} from './subagent.ts';
 
 export type TrackerContext = {
 	readonly rules: Rules;
@@ -32,6 +43,8 @@ export type TrackerContext = {
 	};
 	timeline(project: string, name: string): Timeline;
 	projectOf(file: SourceFile): string;
+	/** Whether a transcript of this session is among the files. */
+	hasTranscript(id: string): boolean;
 };
 
 /** A folder's repository, and the name of the linked worktree that it lies in, if any. */
@@ -47,11 +60,14 @@ export class SessionTracker {
 	readonly #projects = new Map<string, Project>();
 	readonly #places = new Map<string, Place>();
 	readonly #members = new Map<string, Member>();
+	/** For a session that has moved to another id: the id that it had before, by the new one. */
+	readonly #formerIds = new Map<string, string>();
 	/** The lead of each team of teammates, by the team's name. */
 	readonly #leads = new Map<string, Member>();
 	/** An index may name a session before the session's first line. */
 	readonly #earlyNames = new Map<string, Naming>();
 	readonly #collisions = new EditCollisions();
+	readonly #ledgers = new Map<Agent, Ledger>();
 	readonly #seen = new DigestMap();
 	readonly #responses: Responses;
 	readonly #limits: AccountLimits;
@@ -69,10 +85,15 @@ export class SessionTracker {
 		if (action.type === 'process') this.#readReport(event, action.report);
 		else if (action.type === 'name') this.#readName(event, action);
 		else if (action.type === 'usage') this.#readUsage(event, action);
+		else if (action.type === 'will-move')
+			this.#expectMove(event.thread.session, action.to, action.falseClose);
+		else if (action.type === 'moved') this.#move(event, action.to);
 		else if (this.#seen.get(id) === undefined) {
 			this.#seen.set(id, 0);
-			if (action.type === 'limits') this.#readLimits(event, action.readings);
-			else this.#readStep(event);
+			if (action.type === 'limits') this.#readLimits(event, action.readings, action.root);
+			else if (action.type === 'bill' || action.type === 'partial-usage-replaced') {
+				this.#changeUsage(event, action);
+			} else this.#readStep(event);
 		}
 	}
 
@@ -101,6 +122,28 @@ export class SessionTracker {
 		this.#update(tree, event);
 	}
 
+	#expectMove(from: string, to: string, falseClose: Digest): void {
+		const first = this.#firstIdOf(from);
+		// A damaged log may say that a session goes on as itself.
+		if (first !== to) this.#formerIds.set(to, first);
+		this.#seen.set(falseClose, 0);
+	}
+
+	#move(event: TrackingEvent, to: string): void {
+		const {agent, tree} = this.#memberOf(event);
+		const row = tree.beginChange(agent, event);
+		// With no lines of its second half to go by, only a process can show that it is open.
+		if (!this.#context.hasTranscript(to)) tree.close(agent, row, 'finished');
+		if (agent instanceof Session) agent.moveTo(row.at, to);
+		this.#context.delegations.cover(to, agent.recorder);
+		this.#update(tree, row);
+	}
+
+	#firstIdOf(id: string): string {
+		const former = this.#formerIds.get(id);
+		return former === undefined ? id : this.#firstIdOf(former);
+	}
+
 	/** The plan may be carried out in a new session, which then replaces the one that made it. */
 	#handOverPlan(row: Row, heir: Member): void {
 		const {agent, tree} = this.#lastInterrupted ?? heir;
@@ -118,18 +161,14 @@ export class SessionTracker {
 	#readUsage(event: TrackingEvent, usage: Usage): void {
 		const {agent} = this.#memberOf(event);
 		const {model, isAside} = usage;
+		if (usage.isSecondHand && agent instanceof Subagent && !agent.facts.hasNoLog) return;
 		const {spender, spending} = this.#responses.count(agent, event, usage);
 		const row = {at: Math.max(event.at, spender.machine.clock), file: event.file, line: event.line};
 		if (spending) {
 			const {root} = spender;
-			root.project.timeline.startRecording(['tokens'], row.at);
-			(spender.history ? spender : root).usage.spend(row, model, spending);
-			const payer = {
-				timeline: root.project.timeline,
-				subject: root.listedSubject,
-				session: root.id,
-			};
-			this.#context.budget.spend(row, spending.cost, payer);
+			const spent = (spender.history ? spender : root).usage.spend(row, model, spending);
+			if (usage.mayChange) this.#ledgerOf(root).add(spent, usage.isPartial);
+			this.#charge(row, root, spending.cost);
 		}
 		if (spender !== agent || !agent.history || isAside) return;
 		agent.usage.setContext(row, agent.history, usage);
@@ -137,22 +176,47 @@ export class SessionTracker {
 		agent.usage.setServedModel(row, agent.history, model);
 	}
 
-	#readLimits(event: TrackingEvent, readings: readonly LimitReading[]): void {
+	#changeUsage(event: TrackingEvent, change: UsageChange): void {
 		const {root} = this.#memberOf(event).agent;
-		for (const reading of readings) this.#limits.read(event, reading, root);
+		const row = {...event, at: Math.max(event.at, root.machine.clock)};
+		this.#charge(row, root, exactCost(this.#ledgerOf(root).change(row, change)));
+	}
+
+	#ledgerOf(session: Agent): Ledger {
+		return getOrCreate(this.#ledgers, session, () => new Ledger(session));
+	}
+
+	#charge(
+		row: Row,
+		{id: session, project: {timeline}, listedSubject: subject}: Agent,
+		cost: Cost,
+	): void {
+		timeline.startRecording(['tokens'], row.at);
+		this.#context.budget.spend(row, cost, {timeline, subject, session});
+	}
+
+	#readLimits(
+		event: TrackingEvent,
+		readings: readonly LimitReading[],
+		root: string | undefined,
+	): void {
+		const session = this.#memberOf(event).agent.root;
+		for (const reading of readings) this.#limits.read(event, reading, session, root);
 	}
 
 	#readName({at, thread}: TrackingEvent, naming: Naming): void {
-		const agent = this.#members.get(thread.session)?.agent;
+		const id = this.#firstIdOf(thread.session);
+		const agent = this.#members.get(id)?.agent;
 		if (agent instanceof Session) agent.rename(Math.max(at, agent.machine.clock), naming);
-		else if (!naming.isGenerated || this.#earlyNames.get(thread.session)?.isGenerated !== false) {
-			this.#earlyNames.set(thread.session, naming);
+		else if (!naming.isGenerated || this.#earlyNames.get(id)?.isGenerated !== false) {
+			this.#earlyNames.set(id, naming);
 		}
 	}
 
 	#readReport(event: TrackingEvent, report: ProcessReport): void {
-		const member = this.#members.get(event.thread.session);
+		const member = this.#members.get(this.#firstIdOf(event.thread.session));
 		if (!member) return;
+		if (member.agent instanceof Session) member.agent.setJob(event.at, report.job);
 		const {name, title} = report;
 		if (name) this.#readName(event, {type: 'name', name, isGenerated: false});
 		if (title) this.#readName(event, {type: 'name', name: title, isGenerated: true});
@@ -166,9 +230,12 @@ export class SessionTracker {
 
 	#memberOf(event: TrackingEvent): Member {
 		const {thread} = event;
-		const {session, subagent} = thread;
+		const {subagent} = thread;
+		const session = this.#firstIdOf(thread.session);
 		// A Codex sub-agent names its parent, which may be a sub-agent too.
-		const above = getOrCreate(this.#members, session, () => this.#join(event));
+		const above = getOrCreate(this.#members, session, () =>
+			this.#join({...event, thread: {...thread, session}}),
+		);
 		if (!subagent) return above;
 		const {agent, tree} = above;
 		return getOrCreate(this.#members, subagent.id, () => ({

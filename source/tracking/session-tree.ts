@@ -4,7 +4,7 @@ import {getOrCreate} from '../store/collections.ts';
 import {noDigest} from '../store/digest.ts';
 import type {Agent} from './agent.ts';
 import type {Delegations} from './delegations.ts';
-import type {Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from './events.ts';
+import type {Action, Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from './events.ts';
 import {Hindsight} from './hindsight.ts';
 import type {RunsUntil} from './running-children.ts';
 import type {Session} from './session.ts';
@@ -19,12 +19,16 @@ type Workflow = {
 	runsUntil: RunsUntil;
 };
 
+const showsCallsReturned = new Set<Action['type']>(['result', 'output', 'end', 'prompt']);
+
 export class SessionTree {
 	readonly session: Session;
 	readonly #delegations: Delegations;
 	readonly #subagents = new Map<string, Subagent>();
 	readonly #byName = new Map<string, Subagent>();
 	readonly #spawns = new Spawns();
+	/** The running sub-agents that end with a call of their parent's, and are tied to none. */
+	readonly #inUnknownCall = new Set<Subagent>();
 	readonly #hindsight = new Hindsight();
 	/** By the id of the task that stands for each. */
 	readonly #workflows = new Map<string, Workflow>();
@@ -64,10 +68,8 @@ export class SessionTree {
 			const own = this.runningIn(agent).filter(({facts}) => facts.kind !== 'teammate');
 			for (const each of own) each.stop(this.beginChange(each, event), 'finished');
 			if (agent === this.session) this.#endWorkflows(at);
-		} else if (action.type === 'close') {
-			const {continuesElsewhere: hasMoved} = action;
-			this.close(agent, event, hasMoved ? 'finished' : 'process gone', hasMoved);
-		} else if (action.type === 'task') {
+		} else if (action.type === 'close') this.close(agent, event, 'process gone');
+		else if (action.type === 'task') {
 			const owner = action.owner && this.#resolve(action.owner)?.id;
 			this.session.checklist.change(event, action, agent.recorder.ownSubject, owner);
 			this.#refocus(event);
@@ -78,6 +80,7 @@ export class SessionTree {
 			deliveries.addPoint(at, {subject, origin: event, kind: 'message'});
 		}
 		this.#dropAbandonedSpawns(event);
+		this.#endWithUnknownCall(agent, event);
 	}
 
 	/**
@@ -97,8 +100,8 @@ export class SessionTree {
 	}
 
 	/** The agent's session or process has ended, and with it all that ran there. */
-	close(agent: Agent, row: Row, ending: Ending, hasMoved = false): void {
-		agent.close(this.beginChange(agent, row), ending, hasMoved);
+	close(agent: Agent, row: Row, ending: Ending): void {
+		agent.close(this.beginChange(agent, row), ending);
 		for (const each of this.runningIn(agent)) each.stop(this.beginChange(each, row), ending);
 		if (agent === this.session) this.#endWorkflows(row.at);
 	}
@@ -215,6 +218,20 @@ export class SessionTree {
 			if (isLaunched || caller.turn.findCall(id)) continue;
 			this.#spawns.open.delete(id);
 			child?.stop(this.beginChange(child, row), 'interrupted');
+		}
+	}
+
+	/** Whichever call it was, it has returned once the parent goes on with no call pending. */
+	#endWithUnknownCall(agent: Agent, event: TrackingEvent): void {
+		const {type} = event.action;
+		if (agent instanceof Subagent && agent.facts.endsWithCall) this.#inUnknownCall.add(agent);
+		if (!showsCallsReturned.has(type) || agent.turn.calls.length > 0) return;
+		for (const child of this.#inUnknownCall) {
+			if (child.parent !== agent) continue;
+			this.#inUnknownCall.delete(child);
+			if (child.spawnedBy) continue;
+			const hasReturned = type === 'result' || type === 'output';
+			child.stop(this.beginChange(child, event), hasReturned ? 'finished' : 'interrupted');
 		}
 	}
 
