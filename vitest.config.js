@@ -26,6 +26,8 @@ export default defineConfig({
 	test: {
 		include: ['test/**/*.test.ts'],
 		env: {TZ: 'UTC'},
+		// The default leaves one core unused, and many tests only wait for a process.
+		maxWorkers: '100%',
 		testTimeout: 30_000,
 		expect: {poll: {timeout: 10_000, interval: 25}},
 	},

@@ -13,6 +13,7 @@ const blockOf = (name, language) => read(name).split(`\`\`\`${language}\n`)[1].s
 
 const pages = [
 	'README.md',
+	'CHANGELOG.md',
 	...fs
 		.readdirSync(path.join(root, 'docs'), {recursive: true})
 		.filter((name) => name.endsWith('.md'))

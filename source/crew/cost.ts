@@ -7,7 +7,7 @@ export type Cost = {
 	readonly usd: number;
 	/** The models with tokens but no price, in alphabetical order. */
 	readonly unpricedModels: readonly string[];
-	/** Some call has no price, or ran in a tier whose price is not known, or was not read. */
+	/** Some call has no price, ran in a tier with no known price, lacks tokens or was not read. */
 	readonly isLowerBound: boolean;
 	/** It is a lower bound only because of what was not read. */
 	readonly isFullyPriced?: boolean;
@@ -66,7 +66,7 @@ export function unpricedNote(cost: Cost): string | undefined {
 	const named = unpricedModels.filter((model) => model !== unnamedModel);
 	const remedy = 'under "prices" in the settings';
 	if (unpricedModels.length === 0) {
-		return `Some calls ran in a tier with no known price, and count at the standard one: add the tier ${remedy}.`;
+		return `Some calls cost more than is shown: their log lacks some tokens, or their tier has no price ${remedy}.`;
 	}
 	const noModel = 'Tokens whose model is not recorded have no price.';
 	if (named.length === 0) return noModel;

@@ -64,8 +64,7 @@ export class Discovery {
 		this.#quietDisk = this.#notes?.observe(disk) ?? disk;
 		const paths = request.paths.filter((named) => named !== '-');
 		for (const named of paths) this.#searchNamed(path.resolve(named));
-		if (request.paths.length === 0 || request.all)
-			this.#searchProject(projectRootOf(process.cwd()) ?? process.cwd());
+		if (request.paths.length === 0 || request.all) this.#searchCurrentFolder();
 		if (request.all) this.#searchTranscripts(undefined);
 		for (const root of sessionProjects) this.#searchProject(root);
 		for (const folder of this.folders) this.#notes?.addFolder(folder);
@@ -82,6 +81,12 @@ export class Discovery {
 
 	#hasDatabaseName(file: string): boolean {
 		return databaseKindByName(this.#request.formats, file) !== undefined;
+	}
+
+	/** Outside any project, `--all` takes those below the folder only if a session ran in them. */
+	#searchCurrentFolder(): void {
+		const root = projectRootOf(process.cwd());
+		this.#searchProject(root ?? process.cwd(), root || !this.#request.all ? projectDepth : 0);
 	}
 
 	#searchNamed(named: string): void {
@@ -120,7 +125,7 @@ export class Discovery {
 		}
 	}
 
-	#searchProject(root: string): void {
+	#searchProject(root: string, levels = projectDepth): void {
 		if (!this.#enter(root, 'project')) return;
 		const homes = this.#request.formats.flatMap((format) => format.home?.folder ?? []);
 		if (homes.length > 0) this.places.add(`${root} (${homes.join(', ')})`);
@@ -128,7 +133,7 @@ export class Discovery {
 		this.#searchLegacy(root);
 		let level = [root];
 		// A hook that runs in a sub-folder may leave its log there. Nearer folders come first.
-		const deepest = root === realPathOf(os.homedir()) ? 0 : projectDepth;
+		const deepest = root === realPathOf(os.homedir()) ? 0 : levels;
 		for (let depth = 0, budget = projectFolders; depth <= deepest && budget > 0; depth++) {
 			const entries = level
 				.slice(0, budget)

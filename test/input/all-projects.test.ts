@@ -26,6 +26,12 @@ test('when it reads once', () => {
 	expect(workIn(snapshot(['--all', log], self))).toEqual(['named-1', 'shop-1', 'site-1']);
 });
 
+test('outside any project, only those in which a session ran', () => {
+	const {place, claude} = projects();
+	claude('s1', finished, {folder: place.at('site')});
+	expect(workIn(snapshot(['--all'], {place}))).toEqual(['site-1']);
+});
+
 test('live, from the first session of a project on', async () => {
 	const {place, claude, cwd} = projects();
 	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);

@@ -74,7 +74,7 @@ export class ClaudeCodeObserver implements Observer {
 			file.content
 				? {...file.content.report, title: titleOf(file.content, session), panes: panesFor(file)}
 				: unknown;
-		// A parked file keeps the status that its session had when it left.
+		// A parked file keeps the status that its session had when it left, however long ago.
 		const bySession = groupBy(
 			live.filter((file) => !parked.includes(file)),
 			({session}) => session,
@@ -85,7 +85,7 @@ export class ClaudeCodeObserver implements Observer {
 				const own = bySession.get(session.id);
 				if (own) return mostUrgent(own.map((file) => reportOf(file, session)));
 				const left = justParked.find((file) => hasHandedOver(file, session));
-				if (left) return {status: 'alive', panes: panesFor(left)};
+				if (left) return {...reportOf(left, session), startedAt: undefined};
 				// A file that cannot be understood may be any session's.
 				return bySession.has(undefined) ? undefined : gone;
 			},
