@@ -20,7 +20,7 @@ async function beside(count, size, {staysOpen = false} = {}) {
 	};
 	claude('fix-the-flaky-payment-test', calling, 'waiting', {waitingFor: 'permission prompt'});
 	box.start('codex');
-	box.codex('c1', codexCalling, {name: 'migrate-orders'});
+	box.codex('c1', codexCalling, {name: 'migrate-orders', lock: false});
 	for (const [index, name] of subjects.slice(0, count - 2).entries()) {
 		if (index % 3 === 1) claude(name, calling, 'busy');
 		else {

@@ -42,7 +42,7 @@ describe.runIf(hasTmux)('in tmux', () => {
 		const m = machine();
 		const terminal = m.startInPane('claude');
 		const copies = handOver(m, terminal, 'busy');
-		await m.shows({old: `your_turn ${terminal.id}`});
+		await m.shows({old: `working ${terminal.id}`});
 		startJob(m, jobA, 'idle');
 		await m.shows({old: `your_turn ${terminal.id}`});
 		m.claude(sessionOf(jobA), (s) => [...copies, s.prompt(ago(0)), s.call(ago(0), 'c', 'Bash')]);
