@@ -78,12 +78,12 @@ async function explain(
 	const refuse = (cause: string, wayOut: string | undefined): UserError =>
 		new UserError(phrase([plainText(cause), wayOut && plainText(wayOut)], '\n'));
 	if (outcome.type === 'unreachable') {
-		const {cause, folder, resume, purpose} = outcome;
+		const {cause, folder, command, commandLabel} = outcome;
 		const problem = phrase([
 			`cannot go to ${name}: ${cause}.`,
 			folder && `Its folder is ${folder}`,
 		]);
-		throw refuse(problem, resume && `${purpose}: ${resume}`);
+		throw refuse(problem, command && `${commandLabel}: ${command}`);
 	}
 	const {panes} = outcome;
 	if (flags.tmux && (await showPaneMenu(`${name} is in one of these`, panes))) return;

@@ -67,7 +67,7 @@ export function nothingRead(inputs: Inputs): UserError {
 }
 
 export function passedOverNote(inputs: Inputs): string | undefined {
-	const newest = inputs.newestPassedOver();
+	const newest = inputs.newestTooOld();
 	if (newest === undefined) return undefined;
 	return `No transcript is that recent: the newest changed on ${formatWithYear(newest)}.`;
 }
@@ -95,7 +95,9 @@ export async function chooseWindow(
 	if (flags.at !== undefined && at < inputs.since) await inputs.reachBack(start);
 	if (start >= inputs.since) return window;
 	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
-	return {since: Math.max(inputs.since, at < inputs.since ? windowStart(window, present) : start)};
+	if (at >= inputs.since) return {since: inputs.since};
+	// All rows are older than the search, so the window is counted from the clock, and is empty.
+	return {since: Math.max(inputs.since, windowStart(window, present))};
 }
 
 /** Throws on an unknown name. */

@@ -25,9 +25,10 @@ export function exactCost(usd: number): Cost {
 	return {usd, unpricedModels: noCost.unpricedModels, isLowerBound: false};
 }
 
+/** Whether a call that was read costs more than is shown, for want of a price or of its tokens. */
 export const lacksPrices = (cost: Cost): boolean => cost.isLowerBound && !cost.isFullyPriced;
 
-/** Marks a sum as a lower bound if the crew's sums are. */
+/** Marks a sum as a lower bound if a source of the crew's was not read. */
 export function boundCost(cost: Cost, {isLowerBound}: {readonly isLowerBound: boolean}): Cost {
 	return isLowerBound && !cost.isLowerBound ? {...cost, isLowerBound, isFullyPriced: true} : cost;
 }
@@ -38,7 +39,7 @@ export function addCosts(a: Cost, b: Cost): Cost {
 		unpricedModels: unionOf(a.unpricedModels, b.unpricedModels),
 		isLowerBound: lacksPrices(a) || lacksPrices(b),
 	};
-	return boundCost(sum, a.isLowerBound ? a : b);
+	return boundCost(sum, {isLowerBound: a.isLowerBound || b.isLowerBound});
 }
 
 function unionOf(a: readonly string[], b: readonly string[]): readonly string[] {

@@ -2,12 +2,11 @@
 import os from 'node:os';
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Format, Repositories, Scope} from '../parsing/format.ts';
-import {isRecent, withoutGz} from '../parsing/search.ts';
+import {isRecent, otherCompression, withoutGz} from '../parsing/search.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../system/stat.ts';
 import {databaseKindByName} from './database-file.ts';
 import {disk, diskReporting} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
-import {otherCompression} from './gzip.ts';
 import type {Detail} from './log-cache.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';

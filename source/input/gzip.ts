@@ -4,9 +4,6 @@ import {constants, gunzipSync} from 'node:zlib';
 import {causeOf, codeOf} from '../text/user-error.ts';
 import {documentLimit} from './limits.ts';
 
-/** The names of files that are compressed in a way that crew-top does not unpack. */
-export const otherCompression = /\.(zst|xz|bz2|zip)$/;
-
 export const isGzip = (start: Buffer): boolean => start[0] === 0x1f && start[1] === 0x8b;
 
 export function startsLikeGzip(descriptor: number): boolean {

@@ -101,7 +101,7 @@ export class Inputs {
 	}
 
 	/** When the newest of the files that were too old to be opened last changed. */
-	newestPassedOver(): number | undefined {
+	newestTooOld(): number | undefined {
 		// A prompt or a key binding asks often, and cannot wait for a search of all history.
 		if (this.#request.detail === 'outline') return undefined;
 		const files = [...new Discovery(this.#request, startOfTime).files.keys()];
@@ -167,7 +167,7 @@ export class Inputs {
 		return paths.flatMap((each) => this.files.find(path.resolve(each)) ?? []);
 	}
 
-	/** What a search found and could not look into, and what it passed over as compressed. */
+	/** What a search found and could not look into, and the logs that it cannot unpack. */
 	get leftOut(): {faults: Unread[]; compressed: Unread[]} {
 		const describe = (file: string, cause: string): Unread | [] =>
 			this.files.find(file) ? [] : {path: displayName(file), cause};

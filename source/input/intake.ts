@@ -1,18 +1,11 @@
 import type {DocumentKind, Format, Row} from '../parsing/format.ts';
+import {otherCompression} from '../parsing/search.ts';
 import {isObject} from '../parsing/validation.ts';
-import {collectGarbage, heapLimit, requireHeap, tooLargeForHeap} from '../system/heap.ts';
+import {collectGarbage, requireHeap} from '../system/heap.ts';
 import {isTooDeep, ParseError, tooDeep, UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {disk} from './disk.ts';
-import {otherCompression} from './gzip.ts';
-import {
-	documentLimit,
-	heapPerByte,
-	heapPerParsedByte,
-	inMegabytes,
-	lineLimit,
-	unknownLinesLimit,
-} from './limits.ts';
+import {heapPerParsedByte, lineLimit, unknownLinesLimit, whyTooLarge} from './limits.ts';
 import {decode, LineSplitter, notUtf8, parseLine} from './lines.ts';
 import {LogParser, notJson, recogniseLine} from './log-parser.ts';
 import type {Failure, Source} from './source.ts';
@@ -202,11 +195,4 @@ export class Intake {
 		const known = !first || first.cause === notJson ? `crew-top reads ${formats}` : undefined;
 		return {cause: `no known format (${phrase([why, known], '; ')})`, isUnknownFormat: true};
 	}
-}
-
-export function whyTooLarge(documentSize: number): string | undefined {
-	if (documentSize > documentLimit)
-		return `larger than the limit of ${inMegabytes(documentLimit)} a record`;
-	const needed = heapPerByte * documentSize;
-	return needed > heapLimit ? tooLargeForHeap(2 * needed) : undefined;
 }

@@ -12,9 +12,9 @@ export type JumpOutcome =
 			readonly type: 'unreachable';
 			readonly cause: string;
 			readonly folder: string | undefined;
-			readonly resume: string | undefined;
-			/** What `resume` does, such as "To resume it". */
-			readonly purpose: string;
+			/** The command that resumes the session, or attaches to it if it runs in the background. */
+			readonly command: string | undefined;
+			readonly commandLabel: 'To resume it' | 'To open it';
 	  };
 
 /** `snapshot` is of the present. */
@@ -28,8 +28,8 @@ export async function jump(
 		type: 'unreachable',
 		cause,
 		folder: session.session?.folder,
-		resume: resumeCommand(session),
-		purpose: session.session?.job ? 'To open it' : 'To resume it',
+		command: resumeCommand(session),
+		commandLabel: session.session?.job ? 'To open it' : 'To resume it',
 	});
 	if (session.program && !session.session)
 		return unreachable('it has no transcript on this machine, so its tmux pane is not known');

@@ -3,6 +3,9 @@ import path from 'node:path';
 import {parseFields} from './fields.ts';
 import type {Disk, JsonObject, Scope} from './format.ts';
 
+/** The names of files that are compressed in a way that crew-top does not unpack. */
+export const otherCompression = /\.(zst|xz|bz2|zip)$/;
+
 /** Any log may have been compressed where it lies. */
 export const withoutGz = (name: string): string => name.replace(/\.gz$/, '');
 

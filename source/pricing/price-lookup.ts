@@ -1,7 +1,7 @@
 // Finds a model's prices: in the settings, else the supplement, else the bundled list.
 import listText from 'virtual:price-list';
 import {lazy} from '../store/collections.ts';
-import {isRegionalId, spellingsOf, splitTier} from './model-id.ts';
+import {isRegionalId, isVariant, spellingsOf, splitTier} from './model-id.ts';
 import type {Price, Prices} from './price.ts';
 import {supplement} from './supplement.ts';
 
@@ -49,10 +49,8 @@ function periodsOf(model: string, own: Prices): readonly Period[] {
 }
 
 function listedPeriodsOf(model: string): readonly Period[] {
-	// A size after a colon, as in `deepseek-r1:14b`, names a model that runs on the person's machine.
-	for (const id of spellingsOf(model)
-		.slice(1)
-		.filter((each) => !/:\d/.test(each))) {
+	const [, ...bareIds] = spellingsOf(model);
+	for (const id of bareIds.filter((each) => !isVariant(each))) {
 		const listed = list().find(({match}) => new RegExp(match).test(id));
 		if (listed) return listed.periods;
 	}

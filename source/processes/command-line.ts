@@ -11,6 +11,8 @@ const flagsWithValue = new Set([
 	'--loader',
 	'--env-file',
 	'--log-level',
+	'--port',
+	'--hostname',
 ]);
 
 /** The arguments that are neither a flag nor a flag's value. */

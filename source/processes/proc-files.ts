@@ -136,7 +136,17 @@ function lockHoldersIn(folder: string, names: readonly string[]): LockHolders {
 		const pid = byInode.get(String(inode));
 		if (pid !== undefined) pids.set(name, pid);
 	}
-	// There a lock may be held from another machine, which /proc does not show.
-	const isShared = sharedFileSystems.includes(ifVisible(() => fs.statfsSync(folder).type) ?? 0);
-	return {pids, isComplete: text !== undefined && !isShared};
+	return {pids, isComplete: text !== undefined && !isSharedWithOutside(folder)};
+}
+
+/** Linux gives this number to the process namespace of the machine itself. */
+const outermostNamespace = 'pid:[4026531836]';
+
+/** /proc shows no lock that is held on another machine, or outside crew-top's container. */
+function isSharedWithOutside(folder: string): boolean {
+	if (sharedFileSystems.includes(ifVisible(() => fs.statfsSync(folder).type) ?? 0)) return true;
+	const isInContainer =
+		ifVisible(() => fs.readlinkSync('/proc/self/ns/pid')) !== outermostNamespace;
+	const isMountedIn = statOf(folder)?.dev !== statOf('/')?.dev;
+	return isInContainer && isMountedIn;
 }

@@ -10,8 +10,8 @@ import {type LockHolders, NoAnswer, type Process, type ProcessSystem} from './pr
 const timeLimits = {ps: 2 * second, lsof: 6 * second};
 /** `ucomm` is the program's name. On macOS `comm` would be its first argument. */
 const columns = ['pid', 'ppid', 'state', 'tty', 'lstart', 'ucomm'];
-/** For `lsof`: look up no host or port names, and print only pids and paths. */
-const plainly = ['-n', '-P', '-F', 'pn'];
+/** For `lsof`: look up no host or port names, give no warnings, and print only pids and paths. */
+const plainly = ['-n', '-P', '-w', '-F', 'pn'];
 /** A script or a subcommand comes within this many words of a command line. */
 const wordsNeeded = 20;
 
@@ -37,9 +37,12 @@ export const ps: ProcessSystem = {
 /** Both exit with 1 if one of the things that they are asked for is not there, and list the rest. */
 async function ask(program: 'ps' | 'lsof', args: readonly string[]): Promise<string> {
 	const limit = timeLimits[program];
-	const {outcome, output} = await runProgram(program, args, limit, {LC_ALL: 'C', TZ: 'UTC'});
+	const locale = {LC_ALL: 'C', TZ: 'UTC'};
+	const {outcome, status, output, complaint} = await runProgram(program, args, limit, locale);
 	if (outcome === 'slow') throw new NoAnswer(`${program} gave no answer in ${limit / second} s`);
 	if (outcome === 'missing') throw new NoAnswer(`${program} is not installed`);
+	const lacksSome = status === 1 && (output !== '' || complaint === '');
+	if (outcome === 'failed' && !lacksSome) throw new NoAnswer(`${program} failed`);
 	return output;
 }
 

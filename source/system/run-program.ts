@@ -5,6 +5,8 @@ import {afterTimeLimit} from './time-limit.ts';
 export type ProgramResult = {
 	/** `failed` is any exit status but 0. */
 	readonly outcome: 'done' | 'failed' | 'missing' | 'slow';
+	/** Missing if it did not exit by itself. */
+	readonly status?: number | undefined;
 	readonly output: string;
 	/** The first line of its standard error. */
 	readonly complaint: string;
@@ -22,7 +24,8 @@ export function runProgram(
 		const child = execFile(program, args, options, (error, output, errors) => {
 			cancel();
 			const failure = codeOf(error) === 'ENOENT' ? 'missing' : 'failed';
-			resolve({outcome: error ? failure : 'done', output, complaint: errors.split('\n')[0] ?? ''});
+			const [status, complaint] = [child.exitCode ?? undefined, errors.split('\n')[0] ?? ''];
+			resolve({outcome: error ? failure : 'done', status, output, complaint});
 		});
 		const cancel = afterTimeLimit(timeLimit, () => {
 			resolve({outcome: 'slow', output: '', complaint: ''});

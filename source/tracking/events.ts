@@ -134,7 +134,7 @@ export type Action =
  */
 export type Move =
 	/** `falseClose` is the id of the `close` that its old process wrote on handing it over. */
-	| {readonly type: 'will-move'; readonly to: string; readonly falseClose: Digest}
+	| {readonly type: 'will-move'; readonly to: string; readonly falseClose: Digest | undefined}
 	| {readonly type: 'moved'; readonly to: string};
 
 /** From a person. */

@@ -106,15 +106,15 @@ export class Hindsight {
 		});
 	}
 
-	/** The call could have begun its command at `start`, and did so at `startedAt`. */
-	#readCommand(agent: Agent, pending: PendingCall, start: number, startedAt: number): void {
+	/** The call could have begun its command at `couldStartAt`, and did so at `startedAt`. */
+	#readCommand(agent: Agent, pending: PendingCall, couldStartAt: number, startedAt: number): void {
 		if (agent.bypassesPermissions) return;
-		const span = {...spanOf(agent, pending, agent.machine.clock), start};
-		const delay = Math.min(startedAt, span.end) - start;
+		const span = {...spanOf(agent, pending, agent.machine.clock), start: couldStartAt};
+		const delay = Math.min(startedAt, span.end) - couldStartAt;
 		// It belongs to an earlier call, which left it running.
 		if (delay < -lag) return;
 		pending.startedAt ??= startedAt;
-		const wasGuessed = span.end - start > (pending.call.dueWithin ?? Infinity);
+		const wasGuessed = span.end - couldStartAt > (pending.call.dueWithin ?? Infinity);
 		if (delay <= lag && !wasGuessed) return;
 		const waited = delay > lag ? delay : 0;
 		this.#corrections.push({...span, waited, evidence: 'its command began only then'});

@@ -122,11 +122,11 @@ export class SessionTracker {
 		this.#update(tree, event);
 	}
 
-	#expectMove(from: string, to: string, falseClose: Digest): void {
+	#expectMove(from: string, to: string, falseClose: Digest | undefined): void {
 		const first = this.#firstIdOf(from);
 		// A damaged log may say that a session goes on as itself.
 		if (first !== to) this.#formerIds.set(to, first);
-		this.#seen.set(falseClose, 0);
+		if (falseClose !== undefined) this.#seen.set(falseClose, 0);
 	}
 
 	#move(event: TrackingEvent, to: string): void {

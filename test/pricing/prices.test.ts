@@ -123,6 +123,10 @@ test.each([
 	expect(costOf(model, call)).toMatchObject({usd, isLowerBound: false});
 });
 
+test('a region adds nothing before Claude 4.5, with or without the date', () => {
+	expect(costOf('us.anthropic.claude-opus-4-1')).toEqual(costOf('claude-opus-4-1'));
+});
+
 describe('a suffix', () => {
 	test.each(['anthropic/claude-sonnet-4.5:free', 'kimi-k2.5-free', 'house/mystery:free'])(
 		'makes %s free',
@@ -153,7 +157,8 @@ describe('a suffix', () => {
 		).toBe(0.02);
 	});
 
-	test('that is a size names a model with no list price', () => {
-		expect(costOf('deepseek-r1:14b').unpricedModels).toEqual(['deepseek-r1:14b']);
-	});
+	test.each(['deepseek-r1:14b', 'deepseek-r1:latest', 'deepseek-r1-distill-qwen-7b'])(
+		'makes %s a model with no list price',
+		(model) => expect(costOf(model).unpricedModels).toEqual([model]),
+	);
 });

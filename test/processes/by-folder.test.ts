@@ -57,7 +57,7 @@ test('while an OpenCode server runs, in any folder, no session is known to be cl
 	session.prompt(ago(5)).reply(ago(4)).call(ago(4), 'question');
 	m.start('opencode', m.place.folder, {args: ['models']});
 	await m.shows({s1: 'idle'});
-	const server = m.start('opencode', m.place.folder, {args: ['serve', '--port', '4096']});
+	const server = m.start('opencode', m.place.folder, {args: ['--', '--port', '4096', 'serve']});
 	await m.shows({s1: 'waiting question'});
 	const screen = m.screen();
 	await screen.shows(/NEEDS YOU.*question/);

@@ -1,7 +1,9 @@
+import {spawnSync} from 'node:child_process';
 import {describe, expect, test} from 'vitest';
 import {active, idle} from '../support/mock-daemon.js';
 import {answer, call, prompt, rolloutPath} from '../support/rollouts.js';
 import {ago, codexCalling, codexFinished, machine} from '../support/running.ts';
+import {bin} from '../support/scratch.ts';
 import {hasFlock, hasTmux} from '../support/stand-ins.js';
 
 const approval = active('waitingOnApproval');
@@ -135,6 +137,22 @@ describe.runIf(hasFlock)('with no daemon', () => {
 		m.place.append(rolloutPath('s1'), prompt(ago(0), 'again'));
 		await terminal.shows(/working/);
 	});
+});
+
+const inContainer = ['--map-root-user', '--pid', '--fork', '--mount-proc'];
+const hasContainers = spawnSync('unshare', [...inContainer, 'true']).status === 0;
+
+test.runIf(hasContainers)('in a container, a lock in a mounted folder closes no session', () => {
+	const m = machine();
+	m.codex('s1', codexFinished);
+	const locks = '"$CODEX_HOME/thread-writer-locks"';
+	const script = `mount -t tmpfs none ${locks} && touch ${locks}/s1.lock && exec "$@"`;
+	const command = ['sh', '-c', script, 'sh', process.execPath, bin, 'snapshot', '--json'];
+	const {stdout} = spawnSync('unshare', [...inContainer, ...command], {
+		cwd: m.cwd,
+		env: m.place.env,
+	});
+	expect(JSON.parse(stdout).agents).toMatchObject([{id: 's1', state: 'your_turn'}]);
 });
 
 test('live, a session that writes under a lock whose holder is out of sight stays open', async () => {

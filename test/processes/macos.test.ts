@@ -47,6 +47,15 @@ test.each([
 	expect((await look(traits, process)).status).toBe(status);
 });
 
+test.each(['echo "lsof: no list" >&2; exit 1', 'exit 2', 'kill -9 $$'])(
+	'an lsof that fails by `%s` has given no answer',
+	async (lsof) => {
+		expect((await look(pi, {name: 'pi', lsof})).health).toMatchObject([
+			{state: 'failing', detail: 'lsof failed'},
+		]);
+	},
+);
+
 test('an lsof that takes seconds is waited for', async () => {
 	expect((await look(pi, {name: 'pi', lsof: "sleep 2.2; printf 'p812\\nn/shop\\n'"})).status).toBe(
 		'alive',

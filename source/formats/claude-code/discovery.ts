@@ -67,11 +67,14 @@ function sessionsIn(entries: readonly DiskEntry[]): string[] {
 /** Takes those of a session's files that changed in the window. */
 function takeSession(file: string, search: Search): void {
 	const {disk, since, roots} = search;
-	// For a file that is gone, this is neither before nor after any time.
-	const modified = disk.modifiedAt(file) ?? Number.NaN;
+	const modified = disk.modifiedAt(file);
+	const isGone = modified === undefined;
 	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
-	if (modified < since - day) return;
-	const recent = [...(modified >= since ? [file] : []), ...subagentsOf(file, since, disk)];
+	if (!isGone && modified < since - day) return;
+	const recent = [
+		...(!isGone && modified >= since ? [file] : []),
+		...subagentsOf(file, since, disk),
+	];
 	const [first] = recent;
 	if (!first || (roots && !isInProject(search, firstOf('cwd', first, disk)))) return;
 	for (const each of recent) search.found(each);

@@ -29,6 +29,9 @@ export const transcript: LogKind<TrackingEvent> = {
 /** Of a line and a fork's copy of it, the first read counts. This puts the original first. */
 const copyDelay = 0.5;
 
+/** How long before a file's first line a later line may be dated. */
+const linesStepBackBy = minute;
+
 type State = {
 	/** The latest value of each setting that the file restates again and again. */
 	readonly settings: Map<string, string>;
@@ -99,9 +102,14 @@ class TranscriptParser {
 				if (validLine(line)) this.#progress(line, fieldsOf(line.data));
 				break;
 			case 'cost-state':
-			case 'continued-in':
-				this.#leave(textOf(line.continuedInSessionId));
+				this.#close();
 				break;
+			case 'continued-in': {
+				const to = textOf(line.continuedInSessionId);
+				if (to) this.#move(to);
+				else this.#close();
+				break;
+			}
 			case 'permission-mode':
 				this.#setMode(line.permissionMode);
 				break;
@@ -166,21 +174,28 @@ class TranscriptParser {
 		this.#start(line, own);
 	}
 
-	/** The process has left the session, which closes or goes on as `to`. `cost-state` has no time. */
-	#leave(to: string | undefined): void {
-		const state = this.#state;
-		const line = {type: 'close', timestamp: state.lastTimestamp};
-		if (state.early || !validLine(line)) return;
-		const thread = this.#start(line);
-		if (to === undefined) {
-			state.closeId = digest(`close ${thread.session} ${this.#sink.line}`);
-			this.#events.addAs(state.closeId, {type: 'close'});
-			return;
-		}
-		const {file, line: number} = this.#sink;
-		const at = (parseTimestamp(String(state.firstTimestamp)) ?? timeOf(line.timestamp)) - minute;
-		const action = {type: 'will-move', to, falseClose: state.closeId ?? noDigest} as const;
-		this.#sink.add({at, file, line: number, thread, id: noDigest, action});
+	/** Starts a line that has no time of its own, at that of the line above it. */
+	#startAtLastTime(): {thread: Thread; at: number} | undefined {
+		const line = {type: 'close', timestamp: this.#state.lastTimestamp};
+		if (this.#state.early || !validLine(line)) return undefined;
+		return {thread: this.#start(line), at: timeOf(line.timestamp)};
+	}
+
+	/** The process has left the session. It may say so twice, and both times get the same id. */
+	#close(): void {
+		const start = this.#startAtLastTime();
+		if (!start) return;
+		this.#state.closeId = digest(`close ${start.thread.session} ${start.at}`);
+		this.#events.addAs(this.#state.closeId, {type: 'close'});
+	}
+
+	#move(to: string): void {
+		const [state, start] = [this.#state, this.#startAtLastTime()];
+		if (!start) return;
+		const {file, line} = this.#sink;
+		const at = (parseTimestamp(String(state.firstTimestamp)) ?? start.at) - linesStepBackBy;
+		const action = {type: 'will-move', to, falseClose: state.closeId} as const;
+		this.#sink.add({at, file, line, thread: start.thread, id: noDigest, action});
 		this.#events.add({type: 'moved', to});
 		state.hasMoved = true;
 	}

@@ -36,6 +36,9 @@ const working: Action = {type: 'output', response: noDigest, mayEnd: false};
 const progress: Action = {type: 'progress'};
 const wake: Action = {type: 'wake'};
 
+const opensTurn: readonly Action['type'][] = ['prompt', 'wake', 'output'];
+const closesTurn: readonly Action['type'][] = ['end', 'close'];
+
 /** These come before a session's first prompt, and are no reason to list it. */
 const isPreamble = ({type}: Action): boolean => type === 'model' || type === 'close';
 
@@ -107,8 +110,8 @@ class EventParser {
 	#follow(actions: readonly Action[]): void {
 		for (const action of actions) {
 			if (action.type === 'model') this.#state.model = action.requested;
-			else if (/^(prompt|wake|output)$/.test(action.type)) this.#state.isInTurn = true;
-			else if (/^(end|close)$/.test(action.type)) this.#state.isInTurn = false;
+			else if (opensTurn.includes(action.type)) this.#state.isInTurn = true;
+			else if (closesTurn.includes(action.type)) this.#state.isInTurn = false;
 		}
 	}
 

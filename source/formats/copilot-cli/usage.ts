@@ -31,15 +31,16 @@ type State = {
 	recordsCompactions?: boolean;
 	/** When the session was last resumed, or 0. */
 	resumedAt: number;
-	/** The output of the replies that no shutdown has accounted for: since that time, and before it. */
+	/** The output of the replies since then that no shutdown covers yet. Missing if there are none. */
 	outputSinceResume?: number | undefined;
+	/** The same for the replies of earlier processes, which were killed before their shutdown. */
 	outputBefore: number;
-	/** The partial counts before this time will never be replaced. */
+	/** When the first of those processes began. No shutdown replaces the counts before this time. */
 	settledUntil: number;
 };
 
 /** Any of a session's costs may give way to what GitHub bills for it. */
-const changeable = {type: 'usage', response: noDigest, mayChange: true} as const;
+const revisableUsage = {type: 'usage', response: noDigest, mayChange: true} as const;
 
 export class UsageCounter {
 	readonly #sink: Sink<TrackingEvent>;
@@ -65,7 +66,7 @@ export class UsageCounter {
 		return [
 			...replaced,
 			{
-				...changeable,
+				...revisableUsage,
 				model: textOf(usage.model),
 				tokens: tokensOf(usage),
 				context: usage.inputTokens ?? undefined,
@@ -84,14 +85,14 @@ export class UsageCounter {
 		state.outputSinceResume = (state.outputSinceResume ?? 0) + (output ?? 0);
 		const tokens: Tokens = [0, output ?? 0, 0, 0];
 		return [
-			{...changeable, model: textOf(model) ?? selected, tokens, isPartial: true, isAside: true},
+			{...revisableUsage, model: textOf(model) ?? selected, tokens, isPartial: true, isAside: true},
 		];
 	}
 
 	/** A compaction shrinks the context. Its own call is in no shutdown, and may have no record. */
 	compaction(data: JsonObject, selected: string | undefined): Usage[] {
 		const [context, window] = [countOf(data.postCompactionTokens), countOf(data.tokenLimit)];
-		const shrunk = {...changeable, model: undefined, tokens: undefined, context, window};
+		const shrunk = {...revisableUsage, model: undefined, tokens: undefined, context, window};
 		const used = data.compactionTokensUsed;
 		if (this.#state.recordsCompactions || !validCounts(used)) return [shrunk];
 		// Older versions give the counts shorter names.
@@ -101,7 +102,10 @@ export class UsageCounter {
 			cacheReadTokens: countOf(used.cachedInput),
 		};
 		const tokens = tokensOf({...older, ...used});
-		return [shrunk, {...changeable, model: textOf(used.model) ?? selected, tokens, isAside: true}];
+		return [
+			shrunk,
+			{...revisableUsage, model: textOf(used.model) ?? selected, tokens, isAside: true},
+		];
 	}
 
 	resume(at: number): void {
@@ -113,24 +117,24 @@ export class UsageCounter {
 	}
 
 	checkpoint(data: JsonObject): Action[] {
-		return this.#bills.read(data);
+		return this.#bills.checkpoint(data);
 	}
 
 	shutdown(data: JsonObject): Action[] {
 		const state = this.#state;
 		const totals = this.#totalsIn(data);
-		if (totals.size === 0) return this.#bills.read(data);
+		if (totals.size === 0) return this.#bills.shutdown(data);
 		const hasRestarted = this.#hasRestarted(totals);
 		const before = hasRestarted ? new Map<string, Tokens>() : state.totals;
 		state.totals = totals;
-		const bills = this.#bills.read(data, hasRestarted);
+		const bills = this.#bills.shutdown(data, hasRestarted);
 		if (state.hasRecords) return bills;
 		const gains = [...totals].map(([model, total]): Usage => {
 			const gain = (part: 0 | 1 | 2 | 3): number =>
 				Math.max(0, total[part] - (before.get(model)?.[part] ?? 0));
 			// A total is no single call: it takes the short-context price, and says nothing of the context.
 			return {
-				...changeable,
+				...revisableUsage,
 				model,
 				tokens: [gain(0), gain(1), gain(2), gain(3)],
 				inputPerCall: 0,

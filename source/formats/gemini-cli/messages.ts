@@ -2,6 +2,7 @@
 import {EventWriter} from '../../parsing/event-writer.ts';
 import type {Sink} from '../../parsing/format.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
+import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {
 	type Action,
@@ -20,6 +21,11 @@ const settling: Settling = {type: 'settling', within: 250, ending: 'finished'};
 
 const interrupted: Action = {type: 'end', ending: 'interrupted'};
 
+/** A reply that was under way is written at most this long after its turn was cut off. */
+const leftOverWithin = 5 * second;
+
+const isCancelled = ({status}: ToolCall): boolean => status === 'cancelled';
+
 /** The `info` messages after which Gemini CLI is back at its prompt. */
 const endingNotices: readonly (readonly [RegExp, Action])[] = [
 	[/^(Request cancelled|User cancelled the request)\./, interrupted],
@@ -35,8 +41,10 @@ type State = {
 	readonly seen: Set<Digest>;
 	lastAt: number;
 	isInTurn: boolean;
-	/** The turn was cut off. What it was doing may still be written, and does not reopen it. */
-	isCutOff?: boolean;
+	/** When the turn was cut off. What it was doing may still be written, and does not reopen it. */
+	cutOffAt?: number | undefined;
+	/** When the latest prompt was sent. */
+	promptedAt?: number;
 	/** The latest prompt, until anything follows it. */
 	prompt?: {readonly key: Digest; readonly at: number} | undefined;
 };
@@ -56,14 +64,15 @@ export class Messages {
 		const {type, timestamp, tokens, model} = message;
 		const id = this.#idOf(message);
 		const calls = message.toolCalls ?? [];
-		const isLeftOver = type === 'gemini' && this.#state.isCutOff && calls.every(hasEnded);
+		const isLeftOver = type === 'gemini' && this.#isLeftOver(message);
 		if (this.#beginIfNew(id, timestamp) && !isLeftOver) this.#add(this.#actionsOf(message, id));
 		if (type !== 'gemini') return;
 		if (!isLeftOver) for (const call of calls) this.#readCall(message, call);
 		if (tokens && this.#beginIfNew(this.#idOf(message, 'tokens'), timestamp)) {
 			this.#add([usageOf(tokens, id, model ?? undefined)]);
 		}
-		for (const call of calls.filter(hasEnded)) this.#readResult(message, call);
+		const newResults = calls.filter((call) => hasEnded(call) && this.#readResult(message, call));
+		if (newResults.length > 0 && this.#isCancelled(message)) this.#add([this.#cutOff(interrupted)]);
 	}
 
 	/** The message is a copy of an earlier one under a new id, and counts for nothing. */
@@ -99,16 +108,33 @@ export class Messages {
 		}
 	}
 
+	/** Whether a reply belongs to the turn that was cut off. */
+	#isLeftOver({timestamp, toolCalls}: Message): boolean {
+		const {cutOffAt} = this.#state;
+		if (cutOffAt === undefined || !(toolCalls ?? []).every(hasEnded)) return false;
+		return timeOf(timestamp) - cutOffAt <= leftOverWithin || Boolean(toolCalls?.some(isCancelled));
+	}
+
+	/**
+	 * If all of a reply's calls are cancelled the model is not asked again. Older versions write no
+	 * notice of that. A reply from before the latest prompt ends nothing.
+	 */
+	#isCancelled({timestamp, toolCalls}: Message): boolean {
+		const {isInTurn, promptedAt = 0} = this.#state;
+		const isCurrent = isInTurn && !this.#thread.subagent && timeOf(timestamp) >= promptedAt;
+		return isCurrent && Boolean(toolCalls?.every(isCancelled));
+	}
+
 	#cutOff(end: Action): Action {
 		this.#state.isInTurn = false;
-		this.#state.isCutOff = true;
+		this.#state.cutOffAt = this.#state.lastAt;
 		return end;
 	}
 
 	#userActions(message: Message, key: Digest): Action[] {
 		const speaker = speakerOf(message);
 		if (speaker === 'tool' || speaker === 'context') return [];
-		this.#state.isCutOff = false;
+		this.#state.cutOffAt = undefined;
 		if (this.#thread.subagent) {
 			const isBrief = !this.#state.isInTurn;
 			this.#state.isInTurn = true;
@@ -117,7 +143,8 @@ export class Messages {
 		if (speaker === 'command') return [{type: 'command'}];
 		this.#state.isInTurn = true;
 		if (speaker === 'reminder') return [{type: 'output', response: key, mayEnd: false}];
-		this.#state.prompt = {key, at: timeOf(message.timestamp)};
+		this.#state.promptedAt = timeOf(message.timestamp);
+		this.#state.prompt = {key, at: this.#state.promptedAt};
 		return [{type: 'prompt', joinsTurn: false, key}];
 	}
 
@@ -125,6 +152,7 @@ export class Messages {
 	#reply({toolCalls}: Message, response: Digest): Action[] {
 		const mayEnd = !toolCalls?.length && !this.#thread.subagent;
 		this.#state.isInTurn = !mayEnd;
+		this.#state.cutOffAt = undefined;
 		const output: Action = {type: 'output', response, mayEnd};
 		return mayEnd ? [output, settling] : [output];
 	}
@@ -143,21 +171,16 @@ export class Messages {
 		const time = (!hasEnded(toolCall) && toolCall.timestamp) || message.timestamp;
 		if (!this.#beginIfNew(call, time)) return;
 		this.#state.isInTurn = true;
-		this.#state.isCutOff = false;
+		this.#state.cutOffAt = undefined;
 		this.#add([callOf(toolCall, {call, response: this.#idOf(message)}, message.toolCalls ?? [])]);
 	}
 
-	#readResult(message: Message, call: ToolCall): void {
+	/** Returns whether the result is new. */
+	#readResult(message: Message, call: ToolCall): boolean {
 		const part = this.#idOf(message, `result ${call.id}`);
-		if (!this.#beginIfNew(part, call.timestamp ?? message.timestamp)) return;
-		this.#add(resultOf(call, this.#idOf(message, `call ${call.id}`)));
-		// If all of a reply's calls are cancelled the model is not asked again. Older versions write
-		// no notice of that.
-		const calls = message.toolCalls ?? [];
-		const endsTurn = call === calls.at(-1) && calls.every(({status}) => status === 'cancelled');
-		if (endsTurn && this.#state.isInTurn && !this.#thread.subagent) {
-			this.#add([this.#cutOff(interrupted)]);
-		}
+		const isNew = this.#beginIfNew(part, call.timestamp ?? message.timestamp);
+		if (isNew) this.#add(resultOf(call, this.#idOf(message, `call ${call.id}`)));
+		return isNew;
 	}
 
 	/** Resuming a chat in the older form copies it to a new file. Both give the same ids. */

@@ -78,4 +78,5 @@ function isInTurnAt(time: number, messages: readonly JsonObject[]): boolean {
 	return !isAnswer && (goesOn || time - dateOf(last.timestamp) < startsWithin);
 }
 
+/** A missing time is neither before nor after any other. */
 const dateOf = (value: unknown): number => parseTimestamp(textOf(value) ?? '') ?? Number.NaN;

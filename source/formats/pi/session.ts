@@ -7,7 +7,7 @@ import {accept, textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {finished, type Settling, type Thread, type TrackingEvent} from '../../tracking/events.ts';
-import {childInFile, startsSubagents, threadByName} from './children.ts';
+import {childInFile, threadByName} from './children.ts';
 import {type Line, type Message, validHeader, validLine, validMessageLine} from './lines.ts';
 import {Subagents} from './subagents.ts';
 import {Tools} from './tools.ts';
@@ -167,7 +167,7 @@ class SessionParser {
 		const isBroken = stopReason === 'error' || stopReason === 'aborted';
 		const blocks = isBroken ? [] : listOf(content).filter(({type}) => type === 'toolCall');
 		for (const call of this.#tools.calls(blocks, response)) events.add(call);
-		for (const block of blocks.filter(startsSubagents)) {
+		for (const block of blocks.filter(({name}) => name === 'subagent')) {
 			this.#subagents.start(this.#state.thread, block, timeOf(line.timestamp));
 		}
 		if (blocks.length > 0) return;

@@ -5,7 +5,7 @@ import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {noDigest} from '../../store/digest.ts';
 import type {Action, Ending, Thread, Usage} from '../../tracking/events.ts';
-import {childrenOf} from './children.ts';
+import {childrenOf, startsSubagents} from './children.ts';
 import {validCounts} from './lines.ts';
 import {modelOf, usageOf} from './usage.ts';
 
@@ -14,7 +14,7 @@ type Add = (child: Thread, action: Action) => void;
 
 export class Subagents {
 	readonly #add: Add;
-	/** By the id of the call that started them. */
+	/** By the id of their call. A call that only asks about other runs has none. */
 	readonly #running: Map<unknown, Thread[]>;
 	/** By the id of their run, oldest first. */
 	readonly #inBackground: Map<string, Thread[]>;
@@ -26,7 +26,7 @@ export class Subagents {
 	}
 
 	start(parent: Thread, call: JsonObject, at: number): void {
-		const children = childrenOf(parent, call, at);
+		const children = startsSubagents(call) ? childrenOf(parent, call, at) : [];
 		this.#running.set(call.id, children);
 		for (const child of children) this.#add(child, {type: 'brief', text: noDigest});
 	}
@@ -36,9 +36,11 @@ export class Subagents {
 	 * gets them.
 	 */
 	finish(parent: Thread, {toolCallId, details, isError}: JsonObject): boolean {
-		const children = this.#running.get(toolCallId) ?? [];
+		const started = this.#running.get(toolCallId);
+		const children = started ?? [];
 		const {results: listed, asyncId, mode} = fieldsOf(details);
-		const results = mode === 'management' ? [] : listOf(listed);
+		const isAboutOthers = started?.length === 0 || mode === 'management';
+		const results = isAboutOthers ? [] : listOf(listed);
 		this.#running.delete(toolCallId);
 		if (typeof asyncId === 'string' && results.length === 0 && isError !== true) {
 			if (children.length > 0) this.#inBackground.set(asyncId, children);
@@ -82,13 +84,16 @@ export class Subagents {
 		this.#running.clear();
 	}
 
-	/** The run that the text mentions, else the agent's oldest, else the oldest of all. */
+	/** The run that the text mentions, else the agent's oldest, else the oldest that it may mean. */
 	#likeliestRun(agent: unknown, text: string): string | undefined {
 		const runs = [...this.#inBackground];
+		// A run of several agents goes by a name that the call does not give.
+		const mayBeMeant = ([first, ...rest]: readonly Thread[]): boolean =>
+			agent === undefined || rest.length > 0 || (first?.subagent?.role?.includes('+') ?? true);
 		const [id] =
 			runs.find(([each]) => text.includes(each)) ??
 			runs.find(([, children]) => children.some(({subagent}) => subagent?.role === agent)) ??
-			runs[0] ??
+			runs.find(([, children]) => mayBeMeant(children)) ??
 			[];
 		return id;
 	}

@@ -33,7 +33,7 @@ export class ClaudeCodeObserver implements Observer {
 	readonly #files: PidFolder;
 	readonly #processes: RunningProcesses;
 	/** A job has come or gone, or a terminal has turned to it or away. */
-	readonly #watching = new RecentChange();
+	readonly #jobChange = new RecentChange();
 	#isFirstLook = true;
 
 	constructor(root: string, machine: Machine) {
@@ -48,11 +48,11 @@ export class ClaudeCodeObserver implements Observer {
 			return {reportOn: () => undefined, health: [this.#health('absent', 'no such folder')]};
 
 		const local = files.filter(({content}) => !isForeignDomain(content?.pidDomain));
-		const watching = local.flatMap(({content}) =>
+		const jobStates = local.flatMap(({content}) =>
 			content?.report.job ? `${content.report.job} ${content.isWatched}` : [],
 		);
-		const isTitleDue = this.#watching.hasJustChanged(watching.join()) && watching.length > 0;
-		const processes = await this.#list(local, watching, isTitleDue, asOf);
+		const isTitleDue = this.#jobChange.hasJustChanged(jobStates.join()) && jobStates.length > 0;
+		const processes = await this.#list(local, jobStates, isTitleDue, asOf);
 		const byPid = new Map(processes?.map((each) => [each.pid, each]));
 		const processOf = (file: PidFile): ProcessInPane | undefined =>
 			local.includes(file) ? byPid.get(file.pid) : undefined;
@@ -103,7 +103,7 @@ export class ClaudeCodeObserver implements Observer {
 	/** The processes that wrote the files and, if there are jobs, the terminals that may show those. */
 	#list(
 		files: readonly PidFile[],
-		watching: readonly string[],
+		jobStates: readonly string[],
 		needsTitles: boolean,
 		asOf: number,
 	): Promise<ProcessInPane[] | undefined> {
@@ -111,13 +111,13 @@ export class ClaudeCodeObserver implements Observer {
 			({pid, content}) => `${pid} ${content?.procStart} ${content?.report.startedAt}`,
 		);
 		const find = async (table: ProcessTable): Promise<Process[]> => [
-			...(watching.length > 0 ? await findViewers(table) : []),
+			...(jobStates.length > 0 ? await findViewers(table) : []),
 			...files.flatMap((file) => {
 				const found = table.get(file.pid);
 				return found && isWriterOf(file, found) ? found : [];
 			}),
 		];
-		return this.#processes.list({key: [writers, watching].join(), find, needsTitles}, asOf);
+		return this.#processes.list({key: [writers, jobStates].join(), find, needsTitles}, asOf);
 	}
 
 	/** Later looks have the last good version of a half-written file to go by. The first has none. */

@@ -15,7 +15,7 @@ import {
 	presumedGone,
 	type SourceHealth,
 } from '../observer.ts';
-import {type Match, panesOf} from '../process-matching.ts';
+import {panesOf} from '../process-matching.ts';
 import {findProgram, type LockHolders, type Process, type ProcessTable} from '../process-table.ts';
 import {RecentChange} from '../recent-change.ts';
 import {type ProcessInPane, type ProcessQuery, RunningProcesses} from '../running-processes.ts';
@@ -44,6 +44,8 @@ export class CodexObserver implements Observer {
 	#withoutProcess = new Set<string>();
 	/** When each session's lock was first found to have no holder. */
 	readonly #unheldAt = new Map<string, number>();
+	/** The sessions whose lock's holder has been seen, and so is not out of sight. */
+	readonly #onceHeld = new Set<string>();
 
 	constructor(root: string, machine: Machine, wake: () => void) {
 		this.folder = locksIn(root);
@@ -117,7 +119,7 @@ export class CodexObserver implements Observer {
 		return [...clients, ...others.flatMap((pid) => table.get(pid) ?? [])];
 	}
 
-	/** For the sessions that are listed or have a lock. */
+	/** For the sessions that are listed or have a lock. Each one in the daemon has a match. */
 	#reportsOn(
 		sessions: readonly KnownSession[],
 		threads: Threads | undefined,
@@ -137,37 +139,34 @@ export class CodexObserver implements Observer {
 			inDaemon,
 			processes?.filter((each) => !holders.includes(each)) ?? [],
 		);
-		const isAlone = (session: KnownSession): boolean =>
+		const hasNoProcess = (session: KnownSession): boolean =>
 			!holderOf(session) && !matches.get(session.id)?.processes.length;
-		this.#withoutProcess = new Set(sessions.filter(isAlone).map(({id}) => id));
+		this.#withoutProcess = new Set(sessions.filter(hasNoProcess).map(({id}) => id));
 
 		const reportOn = (session: KnownSession): ProcessReport | undefined => {
-			const [status, match, holder] = [
-				threads?.get(session.id),
-				matches.get(session.id),
-				holderOf(session),
-			];
-			if (status) {
-				const isLeft = status === 'idle' && lockCount > 1 && showsAnother(match, session);
-				return {status, panes: isLeft ? undefined : panesOf((match as Match).processes)};
+			const [match, holder] = [matches.get(session.id), holderOf(session)];
+			if (holder) {
+				this.#onceHeld.add(session.id);
+				this.#unheldAt.delete(session.id);
 			}
-			if (holder) this.#unheldAt.delete(session.id);
-			if (match) return reportByTitles(match);
-			if (holder)
-				return reportByHolder(
-					session,
-					holder,
-					sessions.filter((each) => holderOf(each) === holder),
-				);
-			return threads && processes ? this.#reportOnUnheld(session) : undefined;
+			if (match) {
+				const status = threads?.get(session.id);
+				if (!status) return reportByTitles(match);
+				const isLeft = status === 'idle' && lockCount > 1 && showsAnother(match, session);
+				return {status, panes: isLeft ? undefined : panesOf(match.processes)};
+			}
+			if (!holder) return threads && processes ? this.#reportOnUnheld(session) : undefined;
+			const heldTogether = sessions.filter((each) => holderOf(each) === holder);
+			return reportByHolder(session, holder, heldTogether);
 		};
 		return new Map(sessions.map((each) => [each.id, reportOn(each)]));
 	}
 
-	/** From inside a container no holder outside it can be seen. A later line shows that there is one. */
+	/** A sandbox may hide a holder with no sign of that. A later line shows that there is one. */
 	#reportOnUnheld(session: KnownSession): ProcessReport | undefined {
 		const {pids, isComplete} = this.#holders;
-		if (!isComplete || this.#processes.isFailing || pids.has(lockOf(session))) return undefined;
+		const wouldBeSeen = isComplete || this.#onceHeld.has(session.id);
+		if (!wouldBeSeen || this.#processes.isFailing || pids.has(lockOf(session))) return undefined;
 		const unheldAt = getOrCreate(this.#unheldAt, session.id, Date.now);
 		return session.lastSign <= unheldAt ? presumedGone : undefined;
 	}

@@ -23,7 +23,7 @@ export function jumpTable(scene: Scene): TableData {
 		return sheet.toTable(false);
 	}
 	sheet.text(`Cannot go to ${name}: ${outcome?.cause}.`, 'warn');
-	const ways = {'Its folder': outcome?.folder, [outcome?.purpose ?? '']: outcome?.resume};
+	const ways = {'Its folder': outcome?.folder, [outcome?.commandLabel ?? '']: outcome?.command};
 	for (const [heading, text] of Object.entries(ways)) {
 		if (!text) continue;
 		sheet.heading(heading);

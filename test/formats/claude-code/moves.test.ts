@@ -21,7 +21,7 @@ const read = (files) =>
 test('a turn that moves is one turn of one agent', async () => {
 	const {at, all, inputs} = await read({
 		s2: [copies(begun, 's2'), second.answer(6)],
-		s1: [begun, movedTo(first, 3, 's2'), exited],
+		s1: [begun, exited, movedTo(first, 3, 's2'), exited],
 	});
 	expect([1, 4, 7].map((minute) => at(minute).states)).toEqual([
 		{s1: 'working'},

@@ -128,6 +128,20 @@ describe('what GitHub billed', () => {
 		]);
 	});
 
+	test('stands when a shutdown gives only tokens', async () => {
+		const crew = await read(turn(1, 30), [checkpoint(2, 2), shutdown(3, [900, 30])]);
+		expect(costs(crew, 4)).toEqual([[2, false]]);
+	});
+
+	test('starts again with the tokens, though a checkpoint has risen meanwhile', async () => {
+		const ended = (minute, input, dollars) => {
+			const {data, ...rest} = shutdown(minute, [input, 30]);
+			return {...rest, data: {...data, totalNanoAiu: dollars * dollar}};
+		};
+		const second = [resume(3), ...turn(4), checkpoint(5, 1.5), ended(6, 100, 1.5)];
+		expect(costs(await read(turn(1), [ended(2, 900, 1)], second), 7)).toEqual([[2.5, false]]);
+	});
+
 	test('runs on across a resume, or starts again', async () => {
 		const legs = (last) =>
 			read(turn(1), [billed(2, {'house-1': 2}), resume(3)], turn(4), [

@@ -48,6 +48,45 @@ test.each([
 	expect(json(32).nudges.interventions).toBe(1);
 });
 
+/** A later copy of a reply, in which all its calls are cancelled. */
+const cancelled = (earlier, minute) => ({
+	...earlier,
+	toolCalls: earlier.toolCalls.map((call) => ({
+		...call,
+		status: 'cancelled',
+		timestamp: stamp(minute),
+	})),
+});
+
+test('calls end the turn in whichever order they are cancelled', async () => {
+	const asked = withCalls(1, 1, 'scheduled', 'cancelled');
+	expect((await read(asked, cancelled(asked, 2))).state(20)).toBe('your_turn');
+});
+
+test('a cancelled call that is written after the next prompt does not end its turn', async () => {
+	const asked = withCalls(1, 1, 'scheduled');
+	const {state} = await read(
+		asked,
+		notice(2, 'Request cancelled.'),
+		prompt(2),
+		cancelled(asked, 2),
+	);
+	expect(state(3)).toBe('working');
+});
+
+test('a turn that goes on after a notice is followed to its end', async () => {
+	const {state} = await read(
+		notice(1, 'A loop was detected.'),
+		withCalls(2, 2, 'success'),
+		reply(4),
+	);
+	expect([1.5, 3, 5].map((minute) => state(minute))).toEqual([
+		'waiting (failed)',
+		'working',
+		'your_turn',
+	]);
+});
+
 test('one refused call among others does not end the turn', async () => {
 	expect((await read(withCalls(1, 2, 'success', 'cancelled'))).state(3)).toBe('working');
 });

@@ -78,6 +78,18 @@ describe('sub-agents in the background', () => {
 		expect(crew.kept()).not.toContain(marker);
 	});
 
+	test('go on through a notice about another agent', async () => {
+		const crew = await read([both, notified(5, {content: 'Background task completed: **other**'})]);
+		expect(children(crew, 7)).toEqual({scout: 'working', critic: 'working'});
+	});
+
+	test('count nothing for what a status call repeats', async () => {
+		const results = [{agent: 'scout', usage: usage(2, 2000)}];
+		const asked = (details) =>
+			read([both, spawn(4, 'c', {action: 'status'}), returned(4, 'c', details)]);
+		expect((await asked({results})).at(5).tokens).toEqual((await asked({})).at(5).tokens);
+	});
+
 	test('leave the turn to the person once the last has been answered', async () => {
 		const notice = notified(5, {content: 'Background tasks completed (2): **scout**, **critic**'});
 		const {state, at} = await read([both, notice, reply(6)]);
