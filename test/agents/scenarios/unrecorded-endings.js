@@ -19,7 +19,12 @@ export async function areClosed({crewTop, check}, label, ...sessions) {
 
 /** Opens a session in each state, all in one folder, and calls each one's method `end`. */
 async function endAll(stage, end, label) {
-	const sessions = [await afterOneTurn(stage), await atWork(stage), await atPrompt(stage)];
+	const sessions = [];
+	for (const open of [afterOneTurn, atWork, atPrompt]) {
+		// Of processes that start within two seconds of a session, crew-top offers every pane.
+		if (sessions.length > 0) await sleep(2000);
+		sessions.push(await open(stage));
+	}
 	for (const session of sessions) await session[end]();
 	await areClosed(stage, label, ...sessions);
 }
