@@ -65,6 +65,20 @@ test('while an OpenCode server runs, in any folder, no session is known to be cl
 	await screen.shows(/○ idle/);
 });
 
+test('live, a session closes with its server, though that has only just written to it', async () => {
+	const m = machine();
+	const session = new OpenCodeDatabase(m.place.at(databasePath), version2).session(ago(0), 's1', {
+		directory: m.cwd,
+	});
+	session.prompt(ago(0)).reply(ago(0)).call(ago(0), 'question');
+	const server = m.start('opencode', m.place.folder, {args: ['serve']});
+	await m.shows({s1: 'waiting question'});
+	const screen = m.screen();
+	await screen.shows(/NEEDS YOU.*question/);
+	server.kill('SIGKILL');
+	await screen.shows(/○ idle/);
+});
+
 describe.skipIf(!hasTmux)('in tmux', () => {
 	test('jump goes to the pane of the process in the session’s folder', async () => {
 		const m = machine();

@@ -24,7 +24,8 @@ export class FolderObserver implements Observer {
 	readonly #activity = new RecentChange();
 	/** The processes that may serve each open session, as of the last look. */
 	#open = new Map<string, ProcessInPane[]>();
-	/** For each session whose process was seen to end or move on: the session's `lastSign` then. */
+	#servers: readonly ProcessInPane[] = [];
+	/** When each session's process was seen to end or move on. */
 	readonly #leftAt = new Map<string, number>();
 	#isAnyBusy = false;
 
@@ -51,6 +52,11 @@ export class FolderObserver implements Observer {
 			sessions,
 			processes.filter((each) => !servers.includes(each)),
 		);
+		// A server may write a last line in any session before it ends.
+		if (!this.#servers.every((each) => this.#machine.isAlive(each))) {
+			for (const session of sessions) if (!open.has(session.id)) this.#noteProcessEnded(session);
+		}
+		this.#servers = servers;
 		// A process whose folder cannot be read, or one that an old list lacks, may be any session's.
 		const seesAll = !isFailing && processes.every(({folder}) => folder);
 		const reportOn = (session: KnownSession): ProcessReport | undefined => {
@@ -105,23 +111,28 @@ export class FolderObserver implements Observer {
 	): Map<string, ProcessInPane[]> {
 		const before = this.#open;
 		const {isAlive} = this.#machine;
-		for (const {id, lastSign} of sessions) {
-			if (before.get(id)?.some(isAlive) === false) this.#leftAt.set(id, lastSign);
+		for (const session of sessions) {
+			if (before.get(session.id)?.some(isAlive) === false) this.#noteProcessEnded(session);
 		}
 		// A script's session that has finished cannot be the one that a process has open.
 		const mayBeOpen = sessions.filter(
 			(each) => !this.#hasLeft(each) && (each.isAtWork || !each.isHeadless),
 		);
 		this.#open = openSessions(mayBeOpen, processes, this.#traits.nameInTitle);
-		for (const {id, lastSign} of sessions) {
+		for (const {id, lastSign} of sessions.filter((each) => !this.#hasLeft(each))) {
 			if (before.has(id) && !this.#open.has(id)) this.#leftAt.set(id, lastSign);
 		}
 		return this.#open;
 	}
 
+	/** The last lines of a process that has ended may be read only later. */
+	#noteProcessEnded({id, lastSign}: KnownSession): void {
+		this.#leftAt.set(id, Math.max(lastSign, Date.now()));
+	}
+
 	/** It has written nothing since its process left it. */
 	#hasLeft({id, lastSign}: KnownSession): boolean {
-		return this.#leftAt.get(id) === lastSign;
+		return lastSign <= (this.#leftAt.get(id) ?? -Infinity);
 	}
 
 	#reportOnOpen({id}: KnownSession): ProcessReport {
