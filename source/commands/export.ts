@@ -1,6 +1,6 @@
 import {exportRecord} from '../export/record.ts';
 import {recordText} from '../export/record-text.ts';
-import {whyTooLarge} from '../input/limits.ts';
+import {whyTooLarge} from '../input/document-size.ts';
 import {isTooDeep, tooDeep, UserError} from '../text/user-error.ts';
 import {openForSharing} from './open-for-sharing.ts';
 import type {Options} from './options.ts';

@@ -22,11 +22,13 @@ export class FormatGroup {
 	/** When a rebuild is due, on the monotonic clock. */
 	rebuildAt = startOfTime;
 	readonly #rules: Rules;
+	readonly #isLive: boolean;
 	/** In the order that breaks ties of time: a copy or a fork comes after its original. */
 	#sources: Source[] = [];
 	#lastBuild = {ended: 0, took: 0};
 
-	constructor(rules: Rules) {
+	constructor(rules: Rules, isLive: boolean) {
+		this.#isLive = isLive;
 		this.#rules = rules;
 		this.build = new TimelineBuild(rules);
 	}
@@ -68,7 +70,9 @@ export class FormatGroup {
 
 	#ask(need: keyof typeof restAfterBuild): void {
 		const {ended, took} = this.#lastBuild;
-		this.rebuildAt = Math.min(this.rebuildAt, ended + restAfterBuild[need](took));
+		// A command that reads once gets no later update, and would never show the rows that wait.
+		const rest = need === 'urgent' && !this.#isLive ? 0 : restAfterBuild[need](took);
+		this.rebuildAt = Math.min(this.rebuildAt, ended + rest);
 	}
 
 	async #rebuild(onProgress: (share: number) => void): Promise<void> {

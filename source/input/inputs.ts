@@ -198,9 +198,12 @@ export class Inputs {
 		const sources = all.filter((source) => source.format);
 		const byGroup = groupBy(sources, ({format}) => (format?.group ?? format?.name) as string);
 		for (const name of new Set([...this.#groups.keys(), ...byGroup.keys()])) {
-			await getOrCreate(this.#groups, name, () => new FormatGroup(this.#rules)).update(
-				byGroup.get(name) ?? [],
-				(share) => this.onProgress(parsingShare + (1 - parsingShare) * share),
+			await getOrCreate(
+				this.#groups,
+				name,
+				() => new FormatGroup(this.#rules, this.#request.live),
+			).update(byGroup.get(name) ?? [], (share) =>
+				this.onProgress(parsingShare + (1 - parsingShare) * share),
 			);
 		}
 		const {all: takesAll, withProcesses} = this.#request;

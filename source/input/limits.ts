@@ -1,5 +1,3 @@
-import {heapLimit, tooLargeForHeap} from '../system/heap.ts';
-
 const megabyte = 1024 * 1024;
 
 /** A longer line is skipped. */
@@ -26,10 +24,3 @@ export const problemsKept = 50;
 export const unknownLinesLimit = 1000;
 
 export const inMegabytes = (bytes: number): string => `${bytes / megabyte} MB`;
-
-export function whyTooLarge(documentSize: number): string | undefined {
-	if (documentSize > documentLimit)
-		return `larger than the limit of ${inMegabytes(documentLimit)} a record`;
-	const needed = heapPerByte * documentSize;
-	return needed > heapLimit ? tooLargeForHeap(2 * needed) : undefined;
-}

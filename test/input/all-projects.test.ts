@@ -26,6 +26,16 @@ test('when it reads once', () => {
 	expect(workIn(snapshot(['--all', log], self))).toEqual(['named-1', 'shop-1', 'site-1']);
 });
 
+test('a project’s log counts though a large one of its format has just been read', () => {
+	const self = projects();
+	self.claude('s1', finished, {folder: self.place.at('site')});
+	const older = commission('site-1', 'builder');
+	self.place.write('site/.crew/events.jsonl', [{...older, at: new Date(Date.now() - 3_600_000)}]);
+	const many = Array.from({length: 3000}, (_, index) => commission(`shop-${index}`, 'builder'));
+	self.place.write('shop/.crew/events.jsonl', many);
+	expect(workIn(snapshot(['--all'], self))).toContain('site-1');
+});
+
 test('outside any project, only those in which a session ran', () => {
 	const {place, claude} = projects();
 	claude('s1', finished, {folder: place.at('site')});
