@@ -37,6 +37,27 @@ test('with no terminal to show it, a job is offered to attach to', async () => {
 	);
 });
 
+test.each([
+	['idle', 'idle'],
+	['silent', undefined],
+])('a turn that is handed over is not finished while its job starts %s', async (_, status) => {
+	const m = machine();
+	m.claude('old', (s) => [
+		s.prompt(ago(1)),
+		{type: 'cost-state', sessionId: 'old'},
+		s.line(ago(0.1), 'continued-in', {continuedInSessionId: sessionOf(jobA)}),
+	]);
+	m.pidFile(m.start('claude'), 'old', 'busy', {kind: 'interactive', parkedJobId: jobA});
+	const job = m.start('claude');
+	const fields = {kind: 'bg', jobId: jobA, startedAt: Date.now() - 1000};
+	m.pidFile(job, sessionOf(jobA), status, fields);
+	expect(await m.states()).toEqual({old: 'working'});
+
+	m.claude(sessionOf(jobA), (s) => [s.answer(ago(0))]);
+	m.pidFile(job, sessionOf(jobA), 'idle', fields);
+	await m.shows({old: 'your_turn'});
+});
+
 describe.runIf(hasTmux)('in tmux', () => {
 	test('a session that is handed over stays one agent, in its terminal’s pane', async () => {
 		const m = machine();

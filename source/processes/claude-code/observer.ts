@@ -83,8 +83,11 @@ export class ClaudeCodeObserver implements Observer {
 			reportOn(session) {
 				if (!hasOwnProcess(session)) return undefined;
 				const own = bySession.get(session.id);
-				if (own) return mostUrgent(own.map((file) => reportOf(file, session)));
 				const left = justParked.find((file) => hasHandedOver(file, session));
+				const isTurnInTransit =
+					left?.content?.report.status === 'busy' &&
+					own?.every((file) => isStartingJob(file, session));
+				if (own && !isTurnInTransit) return mostUrgent(own.map((file) => reportOf(file, session)));
 				if (left) return {...reportOf(left, session), startedAt: undefined};
 				// A file that cannot be understood may be any session's.
 				return bySession.has(undefined) ? undefined : gone;
@@ -164,6 +167,12 @@ function hasHandedOver({content}: PidFile, {id}: KnownSession): boolean {
 	return (
 		content?.parkedJob !== undefined && (content.session === id || id.startsWith(content.parkedJob))
 	);
+}
+
+/** A new job says that it is idle, or nothing, until it takes up the turn that it was handed. */
+function isStartingJob({content}: PidFile, {lastSign}: KnownSession): boolean {
+	const {job, status, startedAt = 0} = content?.report ?? unknown;
+	return job !== undefined && (status === 'idle' || status === 'alive') && lastSign < startedAt;
 }
 
 /** After /clear the file keeps the title that the process gave its previous session. */

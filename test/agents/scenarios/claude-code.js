@@ -1,5 +1,6 @@
 import {held} from '../model/steps.js';
 import {shellPrompt} from '../tmux.js';
+import {poll} from '../waiting.js';
 import {common} from './common.js';
 import {afterOneTurn, clear, exitAndResume, killed, paneClosed} from './endings.js';
 import {waiting, working, yourTurn} from './expectations.js';
@@ -55,12 +56,17 @@ async function handedOver(stage) {
 	});
 }
 
-async function handedOverAtWork({program: {screens}, check, start}) {
+async function handedOverAtWork({program: {screens}, crewTop, check, start}) {
 	const session = await start();
 	const reply = held();
 	const script = await session.ask(reply);
 	await check.moment('at work', session, screens.working, working);
 	await session.press('Left');
+	await session.pane.shows(movedToBackground);
+	// The job says that it is idle as it starts, too briefly for a single look to catch.
+	const showsNeed = async () => (await crewTop.pane.screen()).includes('NEEDS YOU');
+	const hasFlashed = await poll(showsNeed, 5000, 50);
+	check.also('while the job starts', hasFlashed ? ['the live screen shows a need'] : []);
 	await check.moment('handed over at work', session, movedToBackground, working);
 	await session.press('Escape');
 	await check.moment('back in the turn', session, screens.working, working);
