@@ -1,7 +1,7 @@
 import {incidentFields, incidentsToJson, incidentToJson} from '../crew/accounts-json.ts';
 import {failureWords, hasType, isMatch} from '../crew/incident-types.ts';
 import {listIncidents} from '../crew/incidents.ts';
-import {describeUnread} from '../crew/unread.ts';
+import {unreadCell} from '../crew/unread.ts';
 import {toCsv} from '../text/csv.ts';
 import {plural} from '../text/words.ts';
 import {openForSharing} from './open-for-sharing.ts';
@@ -15,7 +15,7 @@ export async function run(options: Options): Promise<void> {
 	const form = chooseForm(options);
 	const opened = await openForSharing(options);
 	const {snapshot, window} = opened;
-	const unread = describeUnread(snapshot.query.crew.unread).join('; ');
+	const unread = unreadCell(snapshot.query.crew.unread);
 	const incidents = listIncidents(snapshot.query).filter(hasType);
 	const matches = [...words].flatMap((word) => {
 		const count = incidents.filter((incident) => isMatch(incident, word)).length;

@@ -1,7 +1,7 @@
 import {type Fields, statsToJson, totalsRowToJson, totalsToJson} from '../crew/accounts-json.ts';
 import {priceListDate} from '../crew/cost.ts';
 import {groupings, type TotalsTable, totalsBy} from '../crew/totals.ts';
-import {describeUnread, type Unread} from '../crew/unread.ts';
+import {unreadCell} from '../crew/unread.ts';
 import {toCsv} from '../text/csv.ts';
 import {day} from '../text/duration.ts';
 import {openForSharing} from './open-for-sharing.ts';
@@ -18,19 +18,19 @@ export async function run(options: Options): Promise<void> {
 		table: async () =>
 			(await import('../ui/printed/stats.ts')).statsPage(snapshot, window, grouping, totals),
 		json: () => statsToJson(snapshot.query, grouping, totals),
-		csv: () => csvOf(totals, snapshot.query.crew.unread),
+		csv: () => csvOf(totals, unreadCell(snapshot.query.crew.unread)),
 	};
 	await writeForm(form, forms, options, opened);
 }
 
 /** There is no row for the total, which a spreadsheet would add in with the rest. */
-function csvOf({rows, total}: TotalsTable, unread: readonly Unread[]): string {
+function csvOf({rows, total}: TotalsTable, unread: string): string {
 	const records = rows.map(
 		(row): Fields => ({
 			...totalsRowToJson(row),
 			unpriced_models: row.cost?.unpricedModels.join(', ') ?? null,
 			list_prices_as_of: row.cost ? priceListDate : null,
-			unread: describeUnread(unread).join('; '),
+			unread,
 		}),
 	);
 	// Programs may take the columns by position, so newer ones come last.

@@ -17,6 +17,9 @@ export function describeUnread(unread: readonly Unread[]): string[] {
 		: named;
 }
 
+/** For the column `unread` of a CSV file. */
+export const unreadCell = (unread: readonly Unread[]): string => describeUnread(unread).join('; ');
+
 export const lowerBoundNote = 'Every sum is a lower bound, because not every source was read.';
 
 /** The lines that go under a table or a frame. There are none if all was read. */

@@ -1,5 +1,6 @@
 // What the searches for transcripts and for rollouts share.
 import path from 'node:path';
+import {day} from '../text/duration.ts';
 import {parseFields} from './fields.ts';
 import type {Disk, JsonObject, Scope} from './format.ts';
 
@@ -12,6 +13,9 @@ export const withoutGz = (name: string): string => name.replace(/\.gz$/, '');
 export function isRecent(disk: Disk, file: string, since: number): boolean {
 	return (disk.modifiedAt(file) ?? Number.NaN) >= since;
 }
+
+/** A session writes nothing while it waits for a sub-agent, so its file may be this much older. */
+export const subagentsOutlastBy = day;
 
 /** Whether a session that began in `folder` is one of the project's. */
 export function isInProject({roots}: Scope, folder: string | undefined): boolean {

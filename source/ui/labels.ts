@@ -9,6 +9,7 @@ import {type Incident, incidentName} from '../crew/incidents.ts';
 import type {TimeUse} from '../crew/time-spent.ts';
 import type {Totals} from '../crew/totals.ts';
 import {markBound} from '../crew/unread.ts';
+import {sum} from '../store/collections.ts';
 import {
 	bold,
 	clip,
@@ -22,7 +23,7 @@ import {
 	textOf,
 } from '../terminal/styled-text.ts';
 import {formatHours} from '../text/duration.ts';
-import {formatCount} from '../text/words.ts';
+import {formatCompact, formatCount} from '../text/words.ts';
 
 export const stateStyles: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> =
 	{
@@ -122,6 +123,10 @@ export function openAndEnded(
 		remark: total > open && `${formatCount(total - open)} ended`,
 		tone: open > 0 ? tone : undefined,
 	};
+}
+
+export function tokensLabel(totals: Totals): string | undefined {
+	return totals.tokens && markBound(formatCompact(sum(totals.tokens)), totals);
 }
 
 export function timeLabel(totals: Totals, use: TimeUse): Text {

@@ -5,7 +5,7 @@ import {run} from '../../source/commands/export.ts';
 import {resolveOptions} from '../../source/commands/options.ts';
 import {run as runBinary} from '../support/command.ts';
 import {commission, minutesAgo, night} from '../support/crews.ts';
-import {scratch} from '../support/scratch.ts';
+import {scratch, useEnv} from '../support/scratch.ts';
 
 // An export past the real limit would take a minute to make.
 vi.mock('../../source/input/limits.ts', async (real) => ({
@@ -15,12 +15,9 @@ vi.mock('../../source/input/limits.ts', async (real) => ({
 
 test('an export that crew-top could not read is refused before anything is written, with advice that works', async () => {
 	const place = scratch();
-	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
+	useEnv(place.env);
 	const stdout = vi.spyOn(process.stdout, 'write').mockReturnValue(true);
-	onTestFinished(() => {
-		stdout.mockRestore();
-		vi.unstubAllEnvs();
-	});
+	onTestFinished(() => void stdout.mockRestore());
 	const rows = Array.from({length: 1000}, (_, index) =>
 		commission(`W-${index}`, 'builder', {at: minutesAgo(5), sprint: `S${index % 100}`}),
 	);

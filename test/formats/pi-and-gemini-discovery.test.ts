@@ -1,13 +1,13 @@
 // How the sessions of pi and Gemini CLI are found with no path given.
 import {createHash} from 'node:crypto';
 import fs from 'node:fs';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test} from 'vitest';
 import {run, snapshot} from '../support/command.ts';
 import {jsonAt} from '../support/crew.ts';
 import * as gemini from '../support/gemini-chats.js';
 import * as pi from '../support/pi-sessions.js';
 import {minutes} from '../support/rows.js';
-import {scratch} from '../support/scratch.ts';
+import {scratch, useEnv} from '../support/scratch.ts';
 import {followAtRest} from '../support/stepping.ts';
 
 const now = (Date.now() - minutes(1)) / 60_000;
@@ -75,8 +75,7 @@ test('both are picked up when they are first used after crew-top has started', a
 	const {place, session} = projects();
 	place.write('home/.profile', '');
 	const unset = {PI_CODING_AGENT_DIR: '', PI_CODING_AGENT_SESSION_DIR: '', GEMINI_CLI_HOME: ''};
-	for (const [name, value] of Object.entries({...place.env, ...unset})) vi.stubEnv(name, value);
-	onTestFinished(() => vi.unstubAllEnvs());
+	useEnv({...place.env, ...unset});
 	const inputs = await followAtRest(place.at('shop'));
 	const ids = () =>
 		jsonAt(inputs, Date.now())

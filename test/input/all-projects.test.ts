@@ -4,6 +4,7 @@ import {snapshot} from '../support/command.ts';
 import {jsonAt} from '../support/crew.ts';
 import {commission} from '../support/crews.ts';
 import {finished, machine} from '../support/running.ts';
+import {useEnv} from '../support/scratch.ts';
 import {followAtRest} from '../support/stepping.ts';
 
 const workIn = (json) => json.work.open.map(({id}) => id).sort();
@@ -44,12 +45,9 @@ test('outside any project, only those in which a session ran', () => {
 
 test('live, from the first session of a project on', async () => {
 	const {place, claude, cwd} = projects();
-	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
+	useEnv(place.env);
 	const currentFolder = vi.spyOn(process, 'cwd').mockReturnValue(cwd);
-	onTestFinished(() => {
-		currentFolder.mockRestore();
-		vi.unstubAllEnvs();
-	});
+	onTestFinished(() => void currentFolder.mockRestore());
 	const inputs = await followAtRest([], {all: true});
 	claude('s1', finished, {folder: place.at('site')});
 	await expect.poll(() => workIn(jsonAt(inputs))).toEqual(['shop-1', 'site-1']);

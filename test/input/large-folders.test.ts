@@ -9,7 +9,7 @@ import {day} from '../../source/text/duration.ts';
 import {agents} from '../support/agents.js';
 import {follow} from '../support/crew.ts';
 import {nudge} from '../support/rows.js';
-import {jsonLines, scratch} from '../support/scratch.ts';
+import {jsonLines, scratch, useEnv} from '../support/scratch.ts';
 import {transcript, transcriptPath} from '../support/transcripts.js';
 
 const rowsOf = (inputs, file) => inputs.reports.find((report) => report.path === file)?.rows;
@@ -17,11 +17,8 @@ const rowsOf = (inputs, file) => inputs.reports.find((report) => report.path ===
 /** Follows the project `shop`, and counts its work from after the search that comes at the start. */
 async function followShop(place) {
 	fs.mkdirSync(place.at('shop/.git'), {recursive: true});
-	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
-	onTestFinished(() => {
-		vi.unstubAllEnvs();
-		vi.restoreAllMocks();
-	});
+	useEnv(place.env);
+	onTestFinished(() => void vi.restoreAllMocks());
 	const inputs = await follow(place.at('shop'), {since: Date.now() - day});
 	const searches = vi.spyOn(inputs, 'discover');
 	await expect.poll(() => searches.mock.calls.length).toBeGreaterThan(0);

@@ -2,19 +2,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {gzipSync} from 'node:zlib';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test} from 'vitest';
 import {agents} from '../support/agents.js';
 import {jsonAt, load} from '../support/crew.ts';
 import {databasePath, OpenCodeDatabase} from '../support/opencode.js';
 import {version1} from '../support/opencode-tables.js';
 import {rolloutPath} from '../support/rollouts.js';
 import {nudge} from '../support/rows.js';
-import {jsonLines, scratch} from '../support/scratch.ts';
+import {jsonLines, scratch, useEnv} from '../support/scratch.ts';
 
 function project() {
 	const place = scratch();
-	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
-	onTestFinished(() => vi.unstubAllEnvs());
+	useEnv(place.env);
 	place.write('shop/.git/HEAD', '');
 	place.write('shop/.crew/events.jsonl', [nudge(0)]);
 	return place;

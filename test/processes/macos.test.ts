@@ -4,7 +4,7 @@ import {expect, onTestFinished, test, vi} from 'vitest';
 import {FolderObserver} from '../../source/processes/by-folder/observer.ts';
 import {gemini, opencode, pi} from '../../source/processes/by-folder/programs.ts';
 import {ps} from '../../source/processes/ps.ts';
-import {scratch} from '../support/scratch.ts';
+import {scratch, useEnv} from '../support/scratch.ts';
 
 /** What is reported of a session in /shop that has been silent for five minutes. */
 async function look(traits, {name, args = name, lsof = "printf 'p812\\nn/shop\\n'"}) {
@@ -16,8 +16,7 @@ async function look(traits, {name, args = name, lsof = "printf 'p812\\nn/shop\\n
 		`[ "$1" = -A ] && echo '812 790 S+ ttys004 Thu Mar 12 11:59:30 2020 ${name}' || echo '812 ${args}'`,
 	);
 	write('lsof', lsof);
-	vi.stubEnv('PATH', `${place.at('bin')}:${process.env.PATH}`);
-	onTestFinished(() => void vi.unstubAllEnvs());
+	useEnv({PATH: `${place.at('bin')}:${process.env.PATH}`});
 	const machine = {table: ps.readTable, panes: async () => ({panes: []}), isAlive: () => true};
 	const lastSign = Date.now() - 300_000;
 	const session = {id: 's1', folder: '/shop', since: lastSign, lastSign, isAtWork: true};

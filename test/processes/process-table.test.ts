@@ -8,7 +8,7 @@ import {parseLsof, parsePs, ps} from '../../source/processes/ps.ts';
 import {listPanes} from '../../source/processes/tmux.ts';
 import {exists} from '../../source/system/stat.ts';
 import {codexFinished, machine} from '../support/running.ts';
-import {scratch} from '../support/scratch.ts';
+import {scratch, useEnv} from '../support/scratch.ts';
 import {hasFlock, startDetached} from '../support/stand-ins.js';
 
 const stat = (name, state, device) =>
@@ -141,8 +141,7 @@ test('a pane is listed whatever its session is called', async () => {
 	};
 	const script = `console.log(process.argv.at(-1).replace(/#{(\\w+)}/g, (_, name) => (${JSON.stringify(fields)})[name]))`;
 	fs.chmodSync(place.write('bin/tmux', `#!${process.execPath}\n${script}`), 0o755);
-	vi.stubEnv('PATH', place.at('bin'));
-	onTestFinished(() => void vi.unstubAllEnvs());
+	useEnv({PATH: place.at('bin')});
 	expect((await listPanes(10_000)).panes).toEqual([
 		{id: '%4', terminal: '/dev/pts/4', address: 'shop:1.2 main:3.0', title: 'a:1.1 b'},
 	]);

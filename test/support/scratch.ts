@@ -2,12 +2,18 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import {fileURLToPath} from 'node:url';
-import {onTestFinished} from 'vitest';
+import {onTestFinished, vi} from 'vitest';
 
 export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const bin = path.join(root, 'bin/crew-top.js');
 export const fixture = (name) => path.join(root, 'fixtures', name);
 export const jsonLines = (rows) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+
+/** Sets these variables in the test's own process, until the test ends. */
+export function useEnv(env) {
+	for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+	onTestFinished(() => void vi.unstubAllEnvs());
+}
 
 /** A folder that lasts for one test, with an environment whose every home lies inside it. */
 export function scratch() {

@@ -1,11 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {expect, onTestFinished, test, vi} from 'vitest';
+import {expect, test} from 'vitest';
 import {run, snapshot} from '../support/command.ts';
 import {jsonAt} from '../support/crew.ts';
 import {header, prompt, rolloutPath} from '../support/rollouts.js';
 import {minutes} from '../support/rows.js';
-import {scratch} from '../support/scratch.ts';
+import {scratch, useEnv} from '../support/scratch.ts';
 import {followAtRest} from '../support/stepping.ts';
 import {transcript, transcriptPath} from '../support/transcripts.js';
 
@@ -111,8 +111,7 @@ test('says that compressed rollouts were left out', () => {
 
 test('picks up sessions and sub-agents that appear later', async () => {
 	const {place, claude, codex} = projects();
-	for (const [name, value] of Object.entries(place.env)) vi.stubEnv(name, value);
-	onTestFinished(() => vi.unstubAllEnvs());
+	useEnv(place.env);
 	const inputs = await followAtRest(place.at('shop'));
 	const ids = () => idsOf(jsonAt(inputs, Date.now()));
 	claude('c', 'shop');

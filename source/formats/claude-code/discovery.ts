@@ -2,9 +2,14 @@ import path from 'node:path';
 import {startOfTime} from '../../crew/facts.ts';
 import {parseFields} from '../../parsing/fields.ts';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent, spellingsOf, withoutGz} from '../../parsing/search.ts';
+import {
+	isInProject,
+	isRecent,
+	spellingsOf,
+	subagentsOutlastBy,
+	withoutGz,
+} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {day} from '../../text/duration.ts';
 
 const extension = '.jsonl';
 /** Claude Code cuts a longer folder name here, and adds a hash. */
@@ -69,8 +74,7 @@ function takeSession(file: string, search: Search): void {
 	const {disk, since, roots} = search;
 	const modified = disk.modifiedAt(file);
 	const isGone = modified === undefined;
-	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
-	if (!isGone && modified < since - day) return;
+	if (!isGone && modified < since - subagentsOutlastBy) return;
 	const recent = [
 		...(!isGone && modified >= since ? [file] : []),
 		...subagentsOf(file, since, disk),

@@ -71,6 +71,7 @@ class RolloutParser {
 	readonly #tools: Tools;
 	readonly #usage: UsageCounter;
 	readonly #copied: CopiedHistory;
+	readonly #root: string | undefined;
 	readonly #state: State;
 
 	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
@@ -79,6 +80,7 @@ class RolloutParser {
 		this.#tools = new Tools(sink);
 		this.#usage = new UsageCounter(sink);
 		this.#copied = new CopiedHistory(sink, disk);
+		this.#root = program.rootOf(path.resolve(sink.file.path));
 		this.#state = sink.remember<State>('rollout', {limits: [], marksTurns: false});
 	}
 
@@ -159,8 +161,7 @@ class RolloutParser {
 		const readings = readingsOf(event);
 		if (readings.length === 0) return actions;
 		this.#state.limits = readings;
-		const root = program.rootOf(path.resolve(this.#sink.file.path));
-		return [...actions, {type: 'limits', readings, root}];
+		return [...actions, {type: 'limits', readings, root: this.#root}];
 	}
 
 	#record(record: JsonObject): Action[] {

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
-import {isInProject, isRecent} from '../../parsing/search.ts';
-import {day} from '../../text/duration.ts';
+import {isInProject, isRecent, subagentsOutlastBy} from '../../parsing/search.ts';
 import {hashOf, idStartOf, isSessionFile, projectOf, storeOf} from './files.ts';
 
 export const program: Program = {
@@ -38,8 +37,7 @@ function takeChats(chats: string, search: Search): void {
 	const entries = disk.list(chats);
 	search.watch(chats);
 	for (const {name, path: file} of entries) {
-		// A session writes nothing while it waits for a sub-agent, which may go on for hours.
-		if (!isSessionFile(name) || !isRecent(disk, file, since - day)) continue;
+		if (!isSessionFile(name) || !isRecent(disk, file, since - subagentsOutlastBy)) continue;
 		const folders = subagentFolders(name, entries);
 		const subagents = chatsIn(folders, disk).filter((each) => isRecent(disk, each, since));
 		if (subagents.length === 0 && !isRecent(disk, file, since)) continue;

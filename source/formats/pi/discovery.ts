@@ -1,8 +1,14 @@
 import path from 'node:path';
 import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
-import {firstRowOf, isInProject, isRecent, spellingsOf, withoutGz} from '../../parsing/search.ts';
+import {
+	firstRowOf,
+	isInProject,
+	isRecent,
+	spellingsOf,
+	subagentsOutlastBy,
+	withoutGz,
+} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {day} from '../../text/duration.ts';
 
 export const program: Program = {
 	variable: 'PI_CODING_AGENT_DIR',
@@ -52,8 +58,11 @@ function takeChildrenIn(folder: string, search: Search): void {
 	const {disk, since} = search;
 	const session = `${folder}.jsonl`;
 	const modified = disk.modifiedAt(session);
-	// A session writes nothing while it waits for a sub-agent, which may go on for hours.
-	if (modified !== undefined && (modified < since - day || !isWanted(session, search))) return;
+	if (
+		modified !== undefined &&
+		(modified < since - subagentsOutlastBy || !isWanted(session, search))
+	)
+		return;
 	for (const file of childrenIn(folder, disk, search)) {
 		if (!isRecent(disk, file, since) || (modified === undefined && !isWanted(file, search)))
 			continue;

@@ -2,7 +2,7 @@ import type {ReactElement} from 'react';
 import {listPriceNote, priceListDate, unpricedNote} from '../../crew/cost.ts';
 import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
 import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals.ts';
-import {lowerBoundNote, markBound} from '../../crew/unread.ts';
+import {lowerBoundNote} from '../../crew/unread.ts';
 import {clamp, greatest, sum} from '../../store/collections.ts';
 import {Lines} from '../../terminal/lines.tsx';
 import {
@@ -17,11 +17,11 @@ import {
 	wrap,
 } from '../../terminal/styled-text.ts';
 import {formatClock} from '../../text/clock.ts';
-import {formatCompact, listSome, phrase} from '../../text/words.ts';
+import {listSome, phrase} from '../../text/words.ts';
 import {limitLines} from '../bars/usage-limits.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
-import {costLabel, nameLabel, shortModel, timeLabel} from '../labels.ts';
+import {costLabel, nameLabel, shortModel, timeLabel, tokensLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import type {Scene} from '../scene.ts';
 import type {Target} from '../state.ts';
@@ -115,7 +115,7 @@ function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[]
 			name: 'TOKENS',
 			align: 'right',
 			priority: 2,
-			cell: (row) => row.tokens && markBound(formatCompact(sum(row.tokens)), row),
+			cell: tokensLabel,
 			rank: ({tokens}) => tokens && sum(tokens),
 		},
 		{name: 'COST', align: 'right', cell: ({cost}) => costLabel(cost), rank: ({cost}) => cost?.usd},

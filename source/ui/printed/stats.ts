@@ -2,12 +2,10 @@ import {listPriceNote, unpricedNote} from '../../crew/cost.ts';
 import type {Snapshot} from '../../crew/snapshot.ts';
 import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
 import type {Grouping, TotalsRow, TotalsTable} from '../../crew/totals.ts';
-import {markBound} from '../../crew/unread.ts';
 import type {TimeWindow} from '../../crew/view.ts';
-import {sum} from '../../store/collections.ts';
 import {bold, dim} from '../../terminal/styled-text.ts';
-import {formatCompact, phrase} from '../../text/words.ts';
-import {costLabel, nameLabel, timeLabel} from '../labels.ts';
+import {phrase} from '../../text/words.ts';
+import {costLabel, nameLabel, timeLabel, tokensLabel} from '../labels.ts';
 import type {Column} from '../table.ts';
 import {describeView, omissionNotes, type Page} from './page.ts';
 
@@ -43,7 +41,7 @@ export function statsPage(
 			name: 'TOKENS',
 			align: 'right',
 			priority: 2,
-			cell: (row) => row.tokens && markBound(formatCompact(sum(row.tokens)), row),
+			cell: tokensLabel,
 		},
 		{name: 'COST', align: 'right', cell: ({cost}) => costLabel(cost)},
 	];

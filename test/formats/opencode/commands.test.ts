@@ -10,7 +10,7 @@ import {databasePath, OpenCodeDatabase, usage} from '../../support/opencode.js';
 import {layouts, version1} from '../../support/opencode-tables.js';
 import {stamp} from '../../support/rows.js';
 import {ago, calling, machine} from '../../support/running.ts';
-import {root, scratch} from '../../support/scratch.ts';
+import {root, scratch, useEnv} from '../../support/scratch.ts';
 import {sessionViewsOf} from '../../support/session-files.ts';
 import {followAtRest} from '../../support/stepping.ts';
 import {openTerminal} from '../../support/terminal.ts';
@@ -66,8 +66,7 @@ describe.each(layouts)('in $name', (layout) => {
 		const {place, cwd} = machine();
 		place.write('home/.profile', '');
 		const env = {...place.env, XDG_DATA_HOME: '', OPENCODE_DB: ''};
-		for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
-		onTestFinished(() => vi.unstubAllEnvs());
+		useEnv(env);
 		const inputs = await followAtRest(cwd);
 		const ids = () => idsOf(jsonAt(inputs, Date.now()));
 		const database = new OpenCodeDatabase(place.at(databasePath), layout);
