@@ -9,12 +9,16 @@ import {inChunks, writeOutput} from './write-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const {snapshot, inputs} = await openForSharing(options);
-	await writeOutput(gather(recordText(exportRecord(snapshot, Date.now()))), options, inputs);
+	await writeOutput(
+		collectWithinLimits(recordText(exportRecord(snapshot, Date.now()))),
+		options,
+		inputs,
+	);
 	warnOfOmissions(snapshot.query);
 }
 
 /** The whole record is made before any is written, because a pipe cannot give it back. */
-function gather(text: Iterable<string>): Buffer[] {
+function collectWithinLimits(text: Iterable<string>): Buffer[] {
 	const chunks: Buffer[] = [];
 	let size = 0;
 	try {

@@ -9,7 +9,7 @@ import {initialState} from '../ui/state.ts';
 import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
-import {chooseTime, chooseWindow, passedOverNote, sourcesOf} from './open-crew.ts';
+import {chooseTime, chooseWindow, describeTooOld, sourcesOf} from './open-crew.ts';
 import type {Options} from './options.ts';
 import {switchedOff} from './switched-off.ts';
 
@@ -50,12 +50,12 @@ export async function follow(options: Options): Promise<void> {
 		checkAlerts();
 		onChange();
 	});
-	const passedOver = inputs.reports.length === 0 ? passedOverNote(inputs) : undefined;
+	const tooOldNote = inputs.reports.length === 0 ? describeTooOld(inputs) : undefined;
 	const source: CrewSource = {
 		read: () => ({
 			...sourcesOf('live', inputs, options),
 			polling: follower.polling,
-			passedOver,
+			tooOldNote,
 			trouble,
 			switchedOff: notices,
 		}),

@@ -41,7 +41,10 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 	);
 }
 
-/** Live, a file that is missing may yet be created. */
+/**
+ * Refuses a named file that has nothing to show. Live, a missing one may yet be created. One that
+ * cannot be read is only listed as unread, if something else could be read.
+ */
 export function refuseUnusable(inputs: Inputs, live: boolean): void {
 	const {reports} = inputs;
 	const hasReadSome = reports.some(({rows, failure}) => rows > 0 || !failure);
@@ -62,11 +65,11 @@ export function nothingRead(inputs: Inputs): UserError {
 	const causes = inputs.crew.unread.map(({path, cause}) => `${path}: ${cause}`);
 	if (causes.length > 0) return new UserError(listSome(causes, 5));
 	const places = [...inputs.discovery.places].join(', ');
-	const found = phrase([`Nothing found. Looked in ${places}.`, passedOverNote(inputs)]);
+	const found = phrase([`Nothing found. Looked in ${places}.`, describeTooOld(inputs)]);
 	return new NothingFound(`${found}\n${whatToTry}`);
 }
 
-export function passedOverNote(inputs: Inputs): string | undefined {
+export function describeTooOld(inputs: Inputs): string | undefined {
 	const newest = inputs.newestTooOld();
 	if (newest === undefined) return undefined;
 	return `No transcript is that recent: the newest changed on ${formatWithYear(newest)}.`;

@@ -34,8 +34,10 @@ export async function writeForm(
 		csv: forms.csv,
 	};
 	await writeOutput([await texts[form]()], options, inputs);
-	const isInView = form === 'table' && options.flags.output === undefined && process.stdout.isTTY;
-	(isInView ? warnOfSkipped : warnOfOmissions)(snapshot.query);
+	// A table names the other omissions in its notes, so on a terminal they would show twice.
+	const isOnTerminal = options.flags.output === undefined && process.stdout.isTTY;
+	if (form === 'table' && isOnTerminal) warnOfSkipped(snapshot.query);
+	else warnOfOmissions(snapshot.query);
 }
 
 // Loaded on demand, because measuring text costs start-up time that JSON and CSV need not pay.

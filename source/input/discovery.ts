@@ -85,7 +85,8 @@ export class Discovery {
 	/** Outside any project, `--all` takes those below the folder only if a session ran in them. */
 	#searchCurrentFolder(): void {
 		const root = projectRootOf(process.cwd());
-		this.#searchProject(root ?? process.cwd(), root || !this.#request.all ? projectDepth : 0);
+		if (root) this.#searchProject(root);
+		else this.#searchProject(process.cwd(), this.#request.all ? 0 : projectDepth);
 	}
 
 	#searchNamed(named: string): void {

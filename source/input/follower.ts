@@ -45,8 +45,9 @@ export class Follower {
 	#processSweepAt = 0;
 	#searchAt = 0;
 	readonly #touchedDatabases = new Set<WatchedFile>();
+	/** When those are read. Each write puts it off, but not past the deadline. */
 	#databasesAt = endOfTime;
-	#databasesLatest = endOfTime;
+	#databasesDeadline = endOfTime;
 
 	constructor(inputs: Inputs, onChange: () => void) {
 		this.#inputs = inputs;
@@ -123,8 +124,8 @@ export class Follower {
 	#readAfterPause(database: WatchedFile): void {
 		const now = performance.now();
 		this.#touchedDatabases.add(database);
-		this.#databasesLatest = Math.min(this.#databasesLatest, now + databaseWait.longest);
-		this.#databasesAt = Math.min(this.#databasesLatest, now + databaseWait.pause);
+		this.#databasesDeadline = Math.min(this.#databasesDeadline, now + databaseWait.longest);
+		this.#databasesAt = Math.min(this.#databasesDeadline, now + databaseWait.pause);
 	}
 
 	#fallBack(error: unknown): void {
@@ -185,7 +186,7 @@ export class Follower {
 			touched.push(...this.#touchedDatabases);
 			this.#touchedDatabases.clear();
 			this.#databasesAt = endOfTime;
-			this.#databasesLatest = endOfTime;
+			this.#databasesDeadline = endOfTime;
 		}
 		const hasPipeData = this.#hasPipeData;
 		const hasProcessNews = this.#hasProcessNews;

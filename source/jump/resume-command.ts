@@ -6,7 +6,10 @@ import {realPathOf} from '../system/stat.ts';
 import {shellWord} from '../text/shell.ts';
 import {phrase} from '../text/words.ts';
 
-/** The shell command that opens a session again, or shows one that runs in the background, in its folder and under its account. */
+/**
+ * The shell command that opens a session again, in its folder and under its account. If the session
+ * runs in the background, the command attaches to it.
+ */
 export function resumeCommand({program: name, session}: Profile): string | undefined {
 	const program = formats.find((format) => format.name === name)?.program;
 	if (!program || !session) return undefined;

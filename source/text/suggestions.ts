@@ -7,7 +7,7 @@ export function nearest(typed: string, names: readonly string[]): string | undef
 	return slipOf(word, names) ?? begun;
 }
 
-/** The name of which the text is a mistyping, if there is one. */
+/** The name that is only a slip or two away from what was typed, if there is one. */
 export function slipOf(typed: string, names: readonly string[]): string | undefined {
 	const word = typed.toLowerCase();
 	// Two slips in a short word make another word: `temp` is no attempt at `demo`.

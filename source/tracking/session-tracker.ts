@@ -198,10 +198,10 @@ export class SessionTracker {
 	#readLimits(
 		event: TrackingEvent,
 		readings: readonly LimitReading[],
-		root: string | undefined,
+		accountRoot: string | undefined,
 	): void {
 		const session = this.#memberOf(event).agent.root;
-		for (const reading of readings) this.#limits.read(event, reading, session, root);
+		for (const reading of readings) this.#limits.read(event, reading, session, accountRoot);
 	}
 
 	#readName({at, thread}: TrackingEvent, naming: Naming): void {

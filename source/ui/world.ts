@@ -15,7 +15,7 @@ export type Sources = {
 	/** Where it looked for sources. */
 	readonly places: readonly string[];
 	/** Says how old the newest transcript is, if all were too old to be read. */
-	readonly passedOver?: string | undefined;
+	readonly tooOldNote?: string | undefined;
 	/** Every project was asked for, so agents show theirs even if there is only one. */
 	readonly showsProjects?: boolean | undefined;
 	readonly processSources?: readonly SourceHealth[];

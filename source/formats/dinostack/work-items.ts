@@ -118,8 +118,8 @@ export class WorkItems {
 		const afterSilence = listing?.status === 'done' ? 'completed' : undefined;
 		harness.emit(row, {type: 'work', subject, note, status, afterSilence, runs});
 		harness.emit(row, {type: 'concerns-renewed', work, isDropped: listing?.status === 'abandoned'});
-		const hasNoNews = !item.withheld && !item.hasFailed && !harness.hasFindings(work);
-		if (isClosed && hasNoNews) this.#active.delete(work);
+		const isSettled = !item.withheld && !item.hasFailed && !harness.hasFindings(work);
+		if (isClosed && isSettled) this.#active.delete(work);
 		else this.#active.set(work, item);
 	}
 

@@ -49,8 +49,10 @@ export const version1: Layout = {
 	},
 };
 
-/** Others write in the person's place too: the program's `synthetic` texts and requests to compact, and
- * a plug-in's `ignored` notices. */
+/**
+ * Not every `user` message is the person's. The program writes `synthetic` texts and requests to
+ * compact, and a plug-in writes `ignored` notices.
+ */
 function promptOf({time}: Data, parts: readonly Part[]): Content {
 	const own = parts.filter(
 		({type, synthetic, ignored}) => type !== 'compaction' && !synthetic && !ignored,

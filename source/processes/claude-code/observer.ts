@@ -25,7 +25,7 @@ import {type Content, type PidFile, PidFolder} from './pid-folder.ts';
 
 /** Long enough for a file that is being written to be whole. */
 const rereadAfter = 20;
-/** Between a hand-over and the job's own pid file, no file speaks for the session. */
+/** After a hand-over, the terminal's pid file stands in for the job's for at most this long. */
 const jobStartsWithin = 30 * second;
 
 export class ClaudeCodeObserver implements Observer {
@@ -59,9 +59,10 @@ export class ClaudeCodeObserver implements Observer {
 		// A file whose process cannot be tested is believed.
 		const isTested = processes && !this.#processes.isFailing;
 		const live = files.filter((file) => !isTested || !local.includes(file) || byPid.has(file.pid));
+		// A file is *parked* once its terminal has handed the session over to a job.
 		const parked = live.filter(({content}) => content?.parkedJob);
 		const justParked = parked.filter(({modifiedAt}) => Date.now() - modifiedAt < jobStartsWithin);
-		const jobs = new Map(live.flatMap((file) => jobsIn(file, sessions).map((job) => [file, job])));
+		const jobs = jobsByFile(live, sessions);
 		const viewers = (processes ?? []).flatMap((each) => {
 			const parkedJob = parked.find((file) => processOf(file) === each)?.content?.parkedJob;
 			return parkedJob || each.subcommand ? {...each, openedOn: parkedJob ?? each.attachedTo} : [];
@@ -83,12 +84,12 @@ export class ClaudeCodeObserver implements Observer {
 			reportOn(session) {
 				if (!hasOwnProcess(session)) return undefined;
 				const own = bySession.get(session.id);
-				const left = justParked.find((file) => hasHandedOver(file, session));
+				const handedOver = justParked.find((file) => hasHandedOver(file, session));
 				const isTurnInTransit =
-					left?.content?.report.status === 'busy' &&
+					handedOver?.content?.report.status === 'busy' &&
 					own?.every((file) => isStartingJob(file, session));
 				if (own && !isTurnInTransit) return mostUrgent(own.map((file) => reportOf(file, session)));
-				if (left) return {...reportOf(left, session), startedAt: undefined};
+				if (handedOver) return {...reportOf(handedOver, session), startedAt: undefined};
 				// A file that cannot be understood may be any session's.
 				return bySession.has(undefined) ? undefined : gone;
 			},
@@ -147,19 +148,18 @@ function hasOwnProcess({id, file, hasParent}: KnownSession): boolean {
 	return !hasParent || path.basename(file, '.jsonl') === id;
 }
 
-function jobsIn({content}: PidFile, sessions: readonly KnownSession[]): Job[] {
-	if (!content?.report.job) return [];
-	const {
-		session,
-		report: {name, title},
-	} = content;
-	return [
-		{
-			id: content.report.job,
-			session,
-			name: sessions.find((each) => each.id === session)?.name ?? name ?? title,
-		},
-	];
+function jobsByFile(
+	files: readonly PidFile[],
+	sessions: readonly KnownSession[],
+): Map<PidFile, Job> {
+	const jobs = new Map<PidFile, Job>();
+	for (const file of files) {
+		if (!file.content?.report.job) continue;
+		const {session, report} = file.content;
+		const name = sessions.find(({id}) => id === session)?.name ?? report.name ?? report.title;
+		jobs.set(file, {id: file.content.report.job, session, name});
+	}
+	return jobs;
 }
 
 /** The session may still be known by its old id, or already by its job's. */

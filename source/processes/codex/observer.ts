@@ -119,7 +119,7 @@ export class CodexObserver implements Observer {
 		return [...clients, ...others.flatMap((pid) => table.get(pid) ?? [])];
 	}
 
-	/** For the sessions that are listed or have a lock. Each one in the daemon has a match. */
+	/** A session in the daemon is matched to its clients, and any other goes by its lock's holder. */
 	#reportsOn(
 		sessions: readonly KnownSession[],
 		threads: Threads | undefined,

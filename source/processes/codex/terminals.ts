@@ -22,8 +22,8 @@ export function matchClients(
 }
 
 /** After /clear the daemon keeps the old thread for a minute, while its pane shows a new one. */
-export function showsAnother(match: Match | undefined, {name}: KnownSession): boolean {
-	return name !== undefined && match?.processes.every((each) => nameInTitle(each) === '') === true;
+export function showsAnother({processes}: Match, {name}: KnownSession): boolean {
+	return name !== undefined && processes.every((each) => nameInTitle(each) === '');
 }
 
 /** A title speaks for a session only if it is that session's, or if all the candidates agree. */

@@ -13,7 +13,7 @@ export function Welcome(props: PaneProps): ReactElement {
 
 export function welcomeTable({world}: Scene): TableData {
 	const sheet = new Sheet(world.size);
-	if (world.passedOver) sheet.text(world.passedOver, 'warn');
+	if (world.tooOldNote) sheet.text(world.tooOldNote, 'warn');
 	sheet.text('A log or a session that appears will show here by itself.');
 	sheet.text('To see a crew at work, try: crew-top demo', 'accent');
 	sheet.heading('Looked in');
