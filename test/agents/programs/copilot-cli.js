@@ -48,6 +48,8 @@ export const copilotCli = {
 	api: {...anthropic, read},
 	configure,
 	headless: (prompt) => ['-p', prompt],
+	// On /clear it empties its screen first, and lets go of the old session up to a second later.
+	clearsAfter: 2000,
 	resume: (id) => ['--resume', id],
 	recordsResetTime: false,
 	keys: {approve: ['Enter'], refuse: ['Escape']},

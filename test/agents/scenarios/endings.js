@@ -65,8 +65,10 @@ export async function clear(stage) {
 	const {program, check} = stage;
 	const old = await afterOneTurn(stage);
 	const fresh = await old.clear();
-	// Copilot CLI clears its screen first, and lets go of the old session up to a second later.
-	await check.moment('after /clear', old, program.screens.ready, {...idle, after: 2000});
+	await check.moment('after /clear', old, program.screens.ready, {
+		...idle,
+		after: program.clearsAfter,
+	});
 	const script = await fresh.ask();
 	await check.moment('a turn after /clear', fresh, fresh.finished(script), yourTurn);
 	await check.jumpTo('to the new session', fresh);
