@@ -1,8 +1,8 @@
-import {parseArguments} from './commands/arguments.ts';
 import {completionScript} from './commands/completion/index.ts';
+import {parseArguments} from './commands/flags/arguments.ts';
+import {type Options, resolveOptions} from './commands/flags/options.ts';
+import type {CommandName} from './commands/flags/table.ts';
 import {helpFor, helpOnTopic} from './commands/help.ts';
-import {type Options, resolveOptions} from './commands/options.ts';
-import type {CommandName} from './commands/table.ts';
 import {HeapFull} from './system/heap.ts';
 import {sourceStackOf} from './system/stack-trace.ts';
 import {raiseHangUpAtExit} from './terminal/hang-up.ts';

@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {formats} from '../source/formats/registry.ts';
+import {formats} from '../source/input/formats.ts';
 import {root} from './support/scratch.ts';
 
 const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
 const layers =
-	'text system store crew pricing sentinel tracking parsing formats processes input settings report export alerts jump terminal ui commands cli.ts'.split(
+	'text system store pricing timeline sentinel tracking parsing processes programs telemetry harnesses crew input settings report export alerts jump terminal ui commands cli.ts'.split(
 		' ',
 	);
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {expect, test} from 'vitest';
-import {commandTable} from '../source/commands/table.ts';
+import {commandTable} from '../source/commands/flags/table.ts';
 import {bindings} from '../source/ui/keys.ts';
 import {output} from './support/command.ts';
 import {night} from './support/crews.ts';

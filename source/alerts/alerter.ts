@@ -1,10 +1,11 @@
 // Rings, notifies and runs the alert command when an agent starts to need a person. It watches
 // the live, unfiltered crew, so that pausing or filtering the screen does not silence it.
-import type {Alarm} from '../crew/alarms.ts';
-import {describeAlarm} from '../crew/describe.ts';
-import {countedFrom} from '../crew/fact.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import {reasonToJson} from '../crew/snapshot-json.ts';
+
+import {describeAlarm} from '../crew/incidents/describe.ts';
+import {reasonToJson} from '../crew/json/snapshot-json.ts';
+import {countedFrom} from '../crew/query/fact.ts';
+import type {Alarm} from '../crew/snapshot/alarms.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {AlertSettings} from '../settings/settings.ts';
 import {minute, second} from '../text/duration.ts';
 import {plainJson, plainText} from '../text/plain.ts';

@@ -3,7 +3,7 @@
 // and no text from a log is stored. A jump to a finished turn is kept the same way, under its agent.
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Fact} from '../crew/fact.ts';
+import type {Fact} from '../crew/query/fact.ts';
 import {digest} from '../store/digest.ts';
 import {statOf, versionOf, whyUnwritable} from '../system/stat.ts';
 import {day} from '../text/duration.ts';

@@ -1,11 +1,12 @@
 // Keeps one problem from alerting twice. A *need* is one reason to fetch a person, and it outlives
 // its alarm's key, which changes when a rebuilt timeline moves an episode's start, or when a
 // session takes over its sub-agent's prompt.
-import {type Alarm, raisedAt} from '../crew/alarms.ts';
-import type {Fact} from '../crew/fact.ts';
-import {listAlarms} from '../crew/needs-you.ts';
-import type {CrewQuery} from '../crew/query.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
+
+import type {Fact} from '../crew/query/fact.ts';
+import type {CrewQuery} from '../crew/query/query.ts';
+import {type Alarm, raisedAt} from '../crew/snapshot/alarms.ts';
+import {listAlarms} from '../crew/snapshot/needs-you.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {groupBy} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
 

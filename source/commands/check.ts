@@ -1,15 +1,15 @@
-import type {Unread} from '../crew/unread.ts';
-import type {SourceReport} from '../input/reports.ts';
-import type {Problem} from '../input/source.ts';
+import type {Unread} from '../crew/query/unread.ts';
+import type {SourceReport} from '../input/files/reports.ts';
+import type {Problem} from '../input/rows/source.ts';
 import {compareText, greatest, groupBy, sum} from '../store/collections.ts';
 import {formatWithYear} from '../text/clock.ts';
 import {plainJson, plainText} from '../text/plain.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {formatCount, phrase, plural} from '../text/words.ts';
-import {findInputs, nothingRead} from './open-crew.ts';
-import type {Options} from './options.ts';
-import {cacheNotice} from './switched-off.ts';
-import {warn} from './warnings.ts';
+import type {Options} from './flags/options.ts';
+import {findInputs, nothingRead} from './opening/open-crew.ts';
+import {cacheNotice} from './opening/switched-off.ts';
+import {warn} from './output/warnings.ts';
 
 /** `listed` holds the first few of `count`. */
 type Remarks = {readonly listed: readonly Problem[]; readonly count: number};

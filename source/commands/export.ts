@@ -1,11 +1,11 @@
 import {exportRecord} from '../export/record.ts';
 import {recordText} from '../export/record-text.ts';
-import {whyTooLarge} from '../input/document-size.ts';
+import {whyTooLarge} from '../input/bytes/document-size.ts';
 import {isTooDeep, tooDeep, UserError} from '../text/user-error.ts';
-import {openForSharing} from './open-for-sharing.ts';
-import type {Options} from './options.ts';
-import {warnOfOmissions} from './warnings.ts';
-import {inChunks, writeOutput} from './write-output.ts';
+import type {Options} from './flags/options.ts';
+import {openForSharing} from './opening/open-for-sharing.ts';
+import {warnOfOmissions} from './output/warnings.ts';
+import {inChunks, writeOutput} from './output/write-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const {snapshot, inputs} = await openForSharing(options);

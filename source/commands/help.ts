@@ -1,8 +1,8 @@
 import {didYouMean, nearest} from '../text/suggestions.ts';
 import {UsageError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
-import {dashedForms, type Spelling, spellingsOf} from './spellings.ts';
-import {type CommandName, commandTable, namedCommands} from './table.ts';
+import {dashedForms, type Spelling, spellingsOf} from './flags/spellings.ts';
+import {type CommandName, commandTable, namedCommands} from './flags/table.ts';
 
 const aboutPaths = 'A path is a file, a folder, a named pipe, or - for standard input.';
 const exitStatuses = 'Exit status: 0 done, 1 unusable input, 2 wrong usage';

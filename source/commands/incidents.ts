@@ -1,13 +1,13 @@
-import {incidentFields, incidentsToJson, incidentToJson} from '../crew/accounts-json.ts';
-import {failureWords, hasType, isMatch} from '../crew/incident-types.ts';
-import {listIncidents} from '../crew/incidents.ts';
-import {unreadCell} from '../crew/unread.ts';
+import {failureWords, hasType, isMatch} from '../crew/incidents/incident-types.ts';
+import {listIncidents} from '../crew/incidents/incidents.ts';
+import {incidentFields, incidentsToJson, incidentToJson} from '../crew/json/stats-json.ts';
+import {unreadCell} from '../crew/query/unread.ts';
 import {toCsv} from '../text/csv.ts';
 import {plural} from '../text/words.ts';
-import {openForSharing} from './open-for-sharing.ts';
-import {choiceOf, type Options} from './options.ts';
-import {chooseForm, writeForm} from './table-output.ts';
-import {warn} from './warnings.ts';
+import {choiceOf, type Options} from './flags/options.ts';
+import {openForSharing} from './opening/open-for-sharing.ts';
+import {chooseForm, writeForm} from './output/table-output.ts';
+import {warn} from './output/warnings.ts';
 
 export async function run(options: Options): Promise<void> {
 	const typed = (options.flags.failOn ?? []).flatMap((list) => list.split(','));

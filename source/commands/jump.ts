@@ -1,7 +1,7 @@
 // Goes to an agent's tmux pane. It prints nothing on arriving, because a key binding would show
 // that on top of the pane.
 import {Dismissals} from '../alerts/dismissals.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {type Destination, destinationOf, listNeeds, reachableFirst} from '../jump/destination.ts';
 import {type JumpOutcome, jump} from '../jump/jump.ts';
 import {currentPane, showMessage, showPaneMenu} from '../jump/tmux-client.ts';
@@ -9,10 +9,10 @@ import {stateFolder} from '../settings/folders.ts';
 import {plainText} from '../text/plain.ts';
 import {UserError} from '../text/user-error.ts';
 import {listSome, phrase} from '../text/words.ts';
-import {lastDay, NothingFound, openCrew} from './open-crew.ts';
-import type {Options} from './options.ts';
-import {dismissalsNotice} from './switched-off.ts';
-import {warn} from './warnings.ts';
+import type {Options} from './flags/options.ts';
+import {lastDay, NothingFound, openCrew} from './opening/open-crew.ts';
+import {dismissalsNotice} from './opening/switched-off.ts';
+import {warn} from './output/warnings.ts';
 
 const nobody = 'Nobody needs you.';
 

@@ -3,11 +3,11 @@ import {toHtml} from '../report/html.ts';
 import {toMarkdown} from '../report/markdown.ts';
 import type {ReplaySources} from '../report/replay-command.ts';
 import {buildReport} from '../report/report.ts';
-import type {Opened} from './open-crew.ts';
-import {openWithBaseline} from './open-with-baseline.ts';
-import type {Options} from './options.ts';
-import {warnOfOmissions, warnOfUnread} from './warnings.ts';
-import {writeOutput} from './write-output.ts';
+import type {Options} from './flags/options.ts';
+import type {Opened} from './opening/open-crew.ts';
+import {openWithBaseline} from './opening/open-with-baseline.ts';
+import {warnOfOmissions, warnOfUnread} from './output/warnings.ts';
+import {writeOutput} from './output/write-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const {output = '', html = /\.html?$/i.test(output), titles = true} = options.flags;

@@ -1,11 +1,11 @@
 import {Dismissals} from '../alerts/dismissals.ts';
-import {snapshotToJson} from '../crew/snapshot-json.ts';
-import {unreadNotes} from '../crew/unread.ts';
+import {snapshotToJson} from '../crew/json/snapshot-json.ts';
+import {unreadNotes} from '../crew/query/unread.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {printWidth} from '../terminal/print-width.ts';
 import {plainJson, plainText} from '../text/plain.ts';
-import {type Defaults, type Opened, openCrew, sourcesOf} from './open-crew.ts';
-import type {Options} from './options.ts';
+import type {Options} from './flags/options.ts';
+import {type Defaults, type Opened, openCrew, sourcesOf} from './opening/open-crew.ts';
 
 export async function run(
 	options: Options,

@@ -1,12 +1,12 @@
-import {type Fields, statsToJson, totalsRowToJson, totalsToJson} from '../crew/accounts-json.ts';
-import {priceListDate} from '../crew/cost.ts';
-import {groupings, type TotalsTable, totalsBy} from '../crew/totals.ts';
-import {unreadCell} from '../crew/unread.ts';
+import {type Fields, statsToJson, totalsRowToJson, totalsToJson} from '../crew/json/stats-json.ts';
+import {unreadCell} from '../crew/query/unread.ts';
+import {groupings, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
+import {priceListDate} from '../pricing/cost.ts';
 import {toCsv} from '../text/csv.ts';
 import {day} from '../text/duration.ts';
-import {openForSharing} from './open-for-sharing.ts';
-import {choiceOf, type Options} from './options.ts';
-import {chooseForm, writeForm} from './table-output.ts';
+import {choiceOf, type Options} from './flags/options.ts';
+import {openForSharing} from './opening/open-for-sharing.ts';
+import {chooseForm, writeForm} from './output/table-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const grouping = choiceOf('--by', options.flags.by ?? 'day', groupings);

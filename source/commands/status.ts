@@ -2,15 +2,21 @@
 // unread files, so no text from a log reaches tmux.
 import path from 'node:path';
 import {Dismissals} from '../alerts/dismissals.ts';
-import type {Alarm, AlarmType} from '../crew/alarms.ts';
-import {formatCost, lacksPrices, priceListDate, unnamedModel, unpricedNote} from '../crew/cost.ts';
-import {listAlarms} from '../crew/needs-you.ts';
-import {describeWindow, newestBeforeWindow} from '../crew/view.ts';
+import {describeWindow, newestBeforeWindow} from '../crew/query/view.ts';
+import type {Alarm, AlarmType} from '../crew/snapshot/alarms.ts';
+import {listAlarms} from '../crew/snapshot/needs-you.ts';
+import {
+	formatCost,
+	lacksPrices,
+	priceListDate,
+	unnamedModel,
+	unpricedNote,
+} from '../pricing/cost.ts';
 import {stateFolder} from '../settings/folders.ts';
 import {sum} from '../store/collections.ts';
 import {formatCount, listSome, phrase, plural} from '../text/words.ts';
-import {lastDay, type Opened, openCrew} from './open-crew.ts';
-import type {Options} from './options.ts';
+import type {Options} from './flags/options.ts';
+import {lastDay, type Opened, openCrew} from './opening/open-crew.ts';
 
 type Part = {readonly count: number; readonly text: string; readonly style?: string};
 

@@ -1,19 +1,20 @@
 // The agents of an export.
-import type {AgentHistory} from '../crew/agent-history.ts';
-import type {Entry} from '../crew/crew.ts';
-import {exportedTables, startOfTime} from '../crew/facts.ts';
-import type {ProjectTimeline} from '../crew/project-timeline.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import type {View} from '../crew/view.ts';
+
+import type {Entry} from '../crew/query/crew.ts';
+import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
+import type {View} from '../crew/query/view.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {
 	type CrewRecord,
 	type RecordAgent,
 	type RecordGlow,
 	type RecordModel,
 	unknown,
-} from '../formats/crew-record/record.ts';
+} from '../harnesses/crew-record/record.ts';
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import type {AgentHistory} from '../timeline/agent-history.ts';
+import {exportedTables, startOfTime} from '../timeline/vocabulary.ts';
 import {changesIn, glowUpTo, writeHistory, writeProfile} from './history.ts';
 import {optionalTimestamp} from './items.ts';
 import {recordOf, type Versions} from './versions.ts';

@@ -1,10 +1,10 @@
 // A record's `events` list. It is for other programs: crew-top reads its exports' `episodes`.
 
-import {closingEvents} from '../crew/facts.ts';
-import type {ProjectTimeline} from '../crew/project-timeline.ts';
-import type {RecordDelivery, RecordEvent} from '../formats/crew-record/record.ts';
+import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
+import type {RecordDelivery, RecordEvent} from '../harnesses/crew-record/record.ts';
 import {compareText, getOrCreate, groupBy} from '../store/collections.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
+import {closingEvents} from '../timeline/vocabulary.ts';
 import {recordOf, type Version, type Versions} from './versions.ts';
 
 export function listEvents(versions: Versions, messages: readonly RecordDelivery[]): RecordEvent[] {

@@ -1,10 +1,11 @@
 // An agent's history, in the form in which an export carries it.
-import type {AgentHistory, Glow} from '../crew/agent-history.ts';
-import {startOfTime} from '../crew/facts.ts';
-import type {View} from '../crew/view.ts';
-import type {RecordHistory} from '../formats/crew-record/record.ts';
-import type {Series} from '../store/series.ts';
+
+import type {View} from '../crew/query/view.ts';
+import type {RecordHistory} from '../harnesses/crew-record/record.ts';
 import {toTimestamp} from '../text/timestamp.ts';
+import type {AgentHistory, Glow} from '../timeline/agent-history.ts';
+import type {Series} from '../timeline/series.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
 
 /** `crewId` translates the timeline's own agent ids. */
 export function writeHistory(

@@ -1,7 +1,7 @@
 // The humans of an export. Every nudge is sent by one operator, whichever source it came from.
-import type {Snapshot} from '../crew/snapshot.ts';
-import {operatorsOf} from '../formats/crew-record/meanings.ts';
-import type {RecordAgent} from '../formats/crew-record/record.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
+import {operatorsOf} from '../harnesses/crew-record/meanings.ts';
+import type {RecordAgent} from '../harnesses/crew-record/record.ts';
 import {uniqueBy} from '../store/collections.ts';
 import {recordOf} from './versions.ts';
 

@@ -1,10 +1,8 @@
 // Converts versions of episodes into the items of a record's lists.
-import type {Cost} from '../crew/cost.ts';
-import type {Fact} from '../crew/fact.ts';
-import type {NudgeManner} from '../crew/facts.ts';
-import {commission} from '../crew/facts.ts';
-import {namedTokens} from '../crew/snapshot-json.ts';
-import {type AnyNote, writeNote} from '../formats/crew-record/notes.ts';
+
+import {namedTokens} from '../crew/json/snapshot-json.ts';
+import type {Fact} from '../crew/query/fact.ts';
+import {type AnyNote, writeNote} from '../harnesses/crew-record/notes.ts';
 import {
 	type intervalLists,
 	type Provenanced,
@@ -13,8 +11,11 @@ import {
 	type RecordInterval,
 	unassigned,
 	unknown,
-} from '../formats/crew-record/record.ts';
+} from '../harnesses/crew-record/record.ts';
+import type {Cost} from '../pricing/cost.ts';
 import {toTimestamp} from '../text/timestamp.ts';
+import type {NudgeManner} from '../timeline/vocabulary.ts';
+import {commission} from '../timeline/vocabulary.ts';
 import type {Humans} from './humans.ts';
 import type {Version} from './versions.ts';
 

@@ -1,6 +1,6 @@
 // A record as text, one item to a line. crew-top reads more leniently than the format's
 // specification allows, so items are normalised before they are written.
-import {intervalLists, unassigned, unknown} from '../formats/crew-record/record.ts';
+import {intervalLists, unassigned, unknown} from '../harnesses/crew-record/record.ts';
 import {plainJson} from '../text/plain.ts';
 import {parseTimestamp, toTimestamp} from '../text/timestamp.ts';
 import type {LazyRecord} from './record.ts';

@@ -1,18 +1,23 @@
 // Exports what is in view as one Crew Record.
 import path from 'node:path';
-import {type Capability, exportedTables, startOfTime, type TableName} from '../crew/facts.ts';
-import type {CrewQuery} from '../crew/query.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import {costToJson, namedTokens} from '../crew/snapshot-json.ts';
+import {costToJson, namedTokens} from '../crew/json/snapshot-json.ts';
+import type {CrewQuery} from '../crew/query/query.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {
 	type CrewRecord,
 	type intervalLists,
 	type RecordEpisode,
 	recordVersions,
-} from '../formats/crew-record/record.ts';
+} from '../harnesses/crew-record/record.ts';
 import {compareText, least, uniqueBy} from '../store/collections.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {phrase} from '../text/words.ts';
+import {
+	type Capability,
+	exportedTables,
+	startOfTime,
+	type TableName,
+} from '../timeline/vocabulary.ts';
 import {agentItem, glowOf, listExportedAgents, listModels} from './agents.ts';
 import {listEvents} from './events.ts';
 import {findHumans} from './humans.ts';

@@ -1,7 +1,8 @@
 // Renames the ids of agents, work and sprints everywhere in a timeline.
-import type {Episodes} from '../crew/episodes.ts';
-import type {Timeline} from '../crew/timeline.ts';
+
 import {blockBits} from '../store/column.ts';
+import type {Episodes} from '../timeline/episodes.ts';
+import type {Timeline} from '../timeline/timeline.ts';
 
 type Fields = Record<string, unknown>;
 type Rename = (id: string) => string;

@@ -1,8 +1,8 @@
-import {startOfTime} from '../crew/facts.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import type {RecordSprint} from '../formats/crew-record/record.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
+import type {RecordSprint} from '../harnesses/crew-record/record.ts';
 import {groupBy} from '../store/collections.ts';
 import {timeOf} from '../text/timestamp.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
 import {optionalTimestamp} from './items.ts';
 import type {Versions} from './versions.ts';
 

@@ -1,11 +1,11 @@
 // `--no-titles`. Titles are removed from the crew itself, before any output is made, so that no
 // output can leak one.
-import {Crew} from '../crew/crew.ts';
-import {waitReasons} from '../crew/facts.ts';
-import type {CrewQuery} from '../crew/query.ts';
-import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
-import type {Timeline} from '../crew/timeline.ts';
+import {Crew} from '../crew/query/crew.ts';
+import type {CrewQuery} from '../crew/query/query.ts';
+import {type Snapshot, takeSnapshot} from '../crew/snapshot/snapshot.ts';
 import {getOrCreate} from '../store/collections.ts';
+import type {Timeline} from '../timeline/timeline.ts';
+import {waitReasons} from '../timeline/vocabulary.ts';
 import {PhraseReplacer} from './phrase-replacer.ts';
 import {renameIds} from './renaming.ts';
 

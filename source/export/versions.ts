@@ -1,13 +1,13 @@
 // Which rows of a crew go into an export. A row is one *version* of an episode: replay needs the
 // earlier ones too, since they say what was known when.
-import type {Selection} from '../crew/episode-index.ts';
-import type {Episodes, RowId} from '../crew/episodes.ts';
-import {type Fact, factOf} from '../crew/fact.ts';
-import type {TableName, WorkId} from '../crew/facts.ts';
-import type {ProjectTimeline} from '../crew/project-timeline.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import type {CrewRecord} from '../formats/crew-record/record.ts';
+import type {Selection} from '../crew/query/episode-index.ts';
+import {type Fact, factOf} from '../crew/query/fact.ts';
+import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
+import type {CrewRecord} from '../harnesses/crew-record/record.ts';
 import {getOrCreate, groupBy} from '../store/collections.ts';
+import type {Episodes, RowId} from '../timeline/episodes.ts';
+import type {TableName, WorkId} from '../timeline/vocabulary.ts';
 
 /** The Crew Record that the timeline was read from, if it came from one. */
 export const recordOf = (project: ProjectTimeline): CrewRecord | undefined =>

@@ -1,6 +1,6 @@
 // A work item as it stood at the export's present.
-import {writeNote} from '../formats/crew-record/notes.ts';
-import {type RecordWork, unknown} from '../formats/crew-record/record.ts';
+import {writeNote} from '../harnesses/crew-record/notes.ts';
+import {type RecordWork, unknown} from '../harnesses/crew-record/record.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {optionalTimestamp, sourceOf} from './items.ts';
 import type {Version} from './versions.ts';

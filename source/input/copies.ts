@@ -1,6 +1,6 @@
 import type {Row} from '../parsing/format.ts';
 import {getOrCreate} from '../store/collections.ts';
-import type {Source} from './source.ts';
+import type {Source} from './rows/source.ts';
 
 /**
  * Spots a row that was already read from another file, as after a log is copied and truncated.

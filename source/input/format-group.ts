@@ -1,11 +1,12 @@
 // Keeps a format group's timelines up to date. A row in time order is simply read. A late row, or a
 // replaced file, calls for a rebuild from all rows, and the longer that takes the more rarely it
 // is done. Until then a slightly late row is read out of turn, which is right but for seconds.
-import {endOfTime, startOfTime} from '../crew/facts.ts';
+
 import type {Rules} from '../sentinel/rules.ts';
 import {clamp} from '../store/collections.ts';
 import {minute, second} from '../text/duration.ts';
-import type {Source} from './source.ts';
+import {endOfTime, startOfTime} from '../timeline/vocabulary.ts';
+import type {Source} from './rows/source.ts';
 import type {Batch} from './time-order.ts';
 import {TimelineBuild} from './timeline-build.ts';
 

@@ -1,25 +1,25 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import {Crew} from '../crew/crew.ts';
-import {startOfTime} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
-import type {Unread} from '../crew/unread.ts';
-import type {CrewRecord} from '../formats/crew-record/record.ts';
+import {Crew} from '../crew/query/crew.ts';
+import type {Unread} from '../crew/query/unread.ts';
+import type {CrewRecord} from '../harnesses/crew-record/record.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate, greatest, groupBy, least, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
+import type {Timeline} from '../timeline/timeline.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
 import {CacheStore} from './cache-store.ts';
-import {Discovery, type Request} from './discovery.ts';
-import {rootOf} from './disk.ts';
-import {displayName, Files} from './files.ts';
+import {displayName, Files} from './files/files.ts';
+import {reportOn, type SourceReport, unreadAmong} from './files/reports.ts';
+import type {WatchedFile} from './files/watched-file.ts';
+import {Discovery, type Request} from './finding/discovery.ts';
+import {rootOf} from './finding/disk.ts';
+import {rootsOf} from './finding/roots.ts';
 import {FormatGroup} from './format-group.ts';
 import {LogCache} from './log-cache.ts';
 import {ProcessRows} from './process-rows.ts';
-import {reportOn, type SourceReport, unreadAmong} from './reports.ts';
-import {rootsOf} from './roots.ts';
-import type {WatchedFile} from './watched-file.ts';
 
 /** On a long log, parsing is about this share of the time it takes to load. */
 const parsingShare = 0.7;

@@ -5,8 +5,8 @@ import type {Format} from '../parsing/format.ts';
 import {versionAt, versionOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import type {CacheStore} from './cache-store.ts';
-import type {SavedSource} from './source.ts';
-import {checksumOf, type Position} from './tail.ts';
+import {checksumOf, type Position} from './files/tail.ts';
+import type {SavedSource} from './rows/source.ts';
 
 /** How much of a transcript is kept. tracking/outline.ts says what an `outline` is good for. */
 export type Detail = 'whole' | 'outline';

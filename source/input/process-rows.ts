@@ -4,7 +4,7 @@ import type {Format} from '../parsing/format.ts';
 import type {Sighting} from '../processes/monitor.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {processEvent} from '../tracking/events.ts';
-import {Source} from './source.ts';
+import {Source} from './rows/source.ts';
 
 class ObservedSource extends Source {
 	override get keepsHistory(): boolean {

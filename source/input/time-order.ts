@@ -1,6 +1,6 @@
 import type {Row} from '../parsing/format.ts';
 import {partitionPoint} from '../store/collections.ts';
-import type {Source} from './source.ts';
+import type {Source} from './rows/source.ts';
 
 /** The rows of a source from `first` on. */
 export type Batch = {readonly source: Source; readonly first: number};

@@ -1,14 +1,14 @@
-import {type Origin, type SourceFile, startOfTime} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
 import type {Format, Reader, ReaderContext, Row} from '../parsing/format.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {watchHeap} from '../system/heap.ts';
+import type {Timeline} from '../timeline/timeline.ts';
+import {type Origin, type SourceFile, startOfTime} from '../timeline/vocabulary.ts';
 import {Tracking} from '../tracking/tracking.ts';
+import {isTimeToYield, yieldToEvents} from './bytes/pacing.ts';
 import {Copies} from './copies.ts';
-import {disk} from './disk.ts';
-import {isTimeToYield, yieldToEvents} from './pacing.ts';
-import {Problems, type Source} from './source.ts';
+import {disk} from './finding/disk.ts';
+import {Problems, type Source} from './rows/source.ts';
 import {type Batch, TimeOrder} from './time-order.ts';
 
 /** One pass over a format group's rows in time order, and the timelines that it has written so far. */

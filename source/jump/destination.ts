@@ -1,11 +1,12 @@
 // Where a jump to an agent leads.
-import type {AgentHistory, Profile} from '../crew/agent-history.ts';
-import type {Crew} from '../crew/crew.ts';
-import type {Fact} from '../crew/fact.ts';
-import {endOfTime} from '../crew/facts.ts';
-import {listAlarms} from '../crew/needs-you.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
+
+import type {Crew} from '../crew/query/crew.ts';
+import type {Fact} from '../crew/query/fact.ts';
+import {listAlarms} from '../crew/snapshot/needs-you.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {getOrCreate} from '../store/collections.ts';
+import type {AgentHistory, Profile} from '../timeline/agent-history.ts';
+import {endOfTime} from '../timeline/vocabulary.ts';
 
 export type Destination = {
 	readonly agent: string;

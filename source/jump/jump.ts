@@ -1,5 +1,5 @@
 import type {Dismissals} from '../alerts/dismissals.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {Pane, PaneList} from '../processes/tmux.ts';
 import {type Destination, destinationOf} from './destination.ts';
 import {resumeCommand} from './resume-command.ts';

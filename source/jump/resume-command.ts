@@ -1,10 +1,10 @@
 import path from 'node:path';
-import type {Profile} from '../crew/agent-history.ts';
-import {formats} from '../formats/registry.ts';
-import {defaultRootOf} from '../input/roots.ts';
+import {defaultRootOf} from '../input/finding/roots.ts';
+import {formats} from '../input/formats.ts';
 import {realPathOf} from '../system/stat.ts';
 import {shellWord} from '../text/shell.ts';
 import {phrase} from '../text/words.ts';
+import type {Profile} from '../timeline/agent-history.ts';
 
 /**
  * The shell command that opens a session again, in its folder and under its account. If the session

@@ -1,5 +1,5 @@
-import type {SourceFile} from '../crew/facts.ts';
 import {StringTable} from '../store/string-table.ts';
+import type {SourceFile} from '../timeline/vocabulary.ts';
 import type {Action, Call, Result, Thread, TrackingEvent, Usage} from '../tracking/events.ts';
 import {outlineOf} from '../tracking/outline.ts';
 import type {RowStore} from './format.ts';

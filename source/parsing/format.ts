@@ -2,8 +2,8 @@
 // the fields crew-top uses, and the rows of all files are then *read*, in time order, as tracking
 // events. Rows are kept, so a late one can be read in its place without going back to the disk.
 
-import type {Checkout, Origin, SourceFile} from '../crew/facts.ts';
 import type {Rules} from '../sentinel/rules.ts';
+import type {Checkout, Origin, SourceFile} from '../timeline/vocabulary.ts';
 import type {Row, TrackingEvent} from '../tracking/events.ts';
 import type {Tracking} from '../tracking/tracking.ts';
 

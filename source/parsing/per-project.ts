@@ -1,5 +1,5 @@
-import type {SourceFile} from '../crew/facts.ts';
 import {getOrCreate} from '../store/collections.ts';
+import type {SourceFile} from '../timeline/vocabulary.ts';
 import type {Harness} from '../tracking/harness/harness.ts';
 import type {Reader, ReaderContext, Row} from './format.ts';
 

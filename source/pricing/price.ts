@@ -1,5 +1,5 @@
 // A model's price, in the form that the settings, the supplement and the bundled list share.
-import type {Tokens} from '../crew/facts.ts';
+import type {Tokens} from '../timeline/vocabulary.ts';
 
 /** Dollars for a million tokens. */
 type Rates = {

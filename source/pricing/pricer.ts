@@ -1,7 +1,7 @@
-import {type Cost, exactCost, roundDollars, unnamedModel} from '../crew/cost.ts';
-import type {Tokens} from '../crew/facts.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
+import type {Tokens} from '../timeline/vocabulary.ts';
+import {type Cost, exactCost, roundDollars, unnamedModel} from './cost.ts';
 import {dollarsFor, type Price, type Prices, type Quantity} from './price.ts';
 import {type ModelPrices, type Period, pricesOf} from './price-lookup.ts';
 

@@ -1,5 +1,5 @@
-import {endOfTime, startOfTime} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
+import type {Timeline} from '../timeline/timeline.ts';
+import {endOfTime, startOfTime} from '../timeline/vocabulary.ts';
 import {withPieceOfId} from '../tracking/names.ts';
 import type {KnownSession} from './observer.ts';
 

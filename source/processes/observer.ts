@@ -1,5 +1,5 @@
 // What each coding agent's part of processes/ supplies.
-import type {SessionPlace} from '../crew/agent-history.ts';
+import type {SessionPlace} from '../timeline/agent-history.ts';
 import type {ProcessReport, ProcessStatus} from '../tracking/process-report.ts';
 import type {Process} from './process-table.ts';
 

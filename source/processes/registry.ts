@@ -1,8 +1,8 @@
+import {ClaudeCodeObserver} from '../programs/claude-code/process/observer.ts';
+import {CodexObserver} from '../programs/codex/process/observer.ts';
+import {CopilotObserver} from '../programs/copilot-cli/process/observer.ts';
 import {FolderObserver} from './by-folder/observer.ts';
 import {gemini, opencode, pi} from './by-folder/programs.ts';
-import {ClaudeCodeObserver} from './claude-code/observer.ts';
-import {CodexObserver} from './codex/observer.ts';
-import {CopilotObserver} from './copilot-cli/observer.ts';
 import type {Machine} from './machine.ts';
 import type {Observer} from './observer.ts';
 

@@ -1,12 +1,13 @@
 // A *baseline* is what a report is compared with.
-import {startOfTime} from '../crew/facts.ts';
-import type {CrewQuery} from '../crew/query.ts';
-import {timeSpans} from '../crew/time-spent.ts';
-import {totalsBy} from '../crew/totals.ts';
-import type {Unread} from '../crew/unread.ts';
-import type {View} from '../crew/view.ts';
-import {listWaits} from '../crew/waits.ts';
+
+import type {CrewQuery} from '../crew/query/query.ts';
+import type {Unread} from '../crew/query/unread.ts';
+import type {View} from '../crew/query/view.ts';
+import {listWaits} from '../crew/snapshot/waits.ts';
+import {timeSpans} from '../crew/totals/time-spent.ts';
+import {totalsBy} from '../crew/totals/totals.ts';
 import {greatest, least} from '../store/collections.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
 import {type KeyFigures, keyFigures} from './key-figures.ts';
 
 type Subject =

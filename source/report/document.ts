@@ -1,6 +1,6 @@
 // A report's structure, shared by Markdown and HTML. All text is plain: each renderer escapes it.
-import type {MarkKind} from '../crew/lanes.ts';
-import type {StateInterval} from '../crew/state-intervals.ts';
+import type {MarkKind} from '../crew/snapshot/lanes.ts';
+import type {StateInterval} from '../crew/snapshot/state-intervals.ts';
 
 /** A sentence, whose `lead` is set in bold. */
 export type Point = {

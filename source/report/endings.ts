@@ -1,6 +1,6 @@
 // How an incident ended, in words.
-import type {Fact} from '../crew/fact.ts';
-import {timeToResume} from '../crew/nudges.ts';
+import type {Fact} from '../crew/query/fact.ts';
+import {timeToResume} from '../crew/snapshot/nudges.ts';
 import {formatDuration} from '../text/duration.ts';
 import {phrase} from '../text/words.ts';
 import type {ReportData} from './report-data.ts';

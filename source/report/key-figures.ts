@@ -1,8 +1,9 @@
 // The four figures that a report opens with.
-import type {Cost} from '../crew/cost.ts';
-import {type Fact, lengthOf} from '../crew/fact.ts';
-import type {CrewQuery} from '../crew/query.ts';
-import type {Totals} from '../crew/totals.ts';
+
+import {type Fact, lengthOf} from '../crew/query/fact.ts';
+import type {CrewQuery} from '../crew/query/query.ts';
+import type {Totals} from '../crew/totals/totals.ts';
+import type {Cost} from '../pricing/cost.ts';
 import {median} from '../store/collections.ts';
 
 /** Times are in milliseconds. What is not recorded is `undefined`. */

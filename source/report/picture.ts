@@ -1,8 +1,8 @@
 // The timeline as SVG. Its size is bounded by its width, however long the log.
 import stringWidth from 'string-width';
-import type {BusyState} from '../crew/agent-states.ts';
-import type {MarkKind} from '../crew/lanes.ts';
-import type {StateInterval} from '../crew/state-intervals.ts';
+import type {BusyState} from '../crew/snapshot/agent-states.ts';
+import type {MarkKind} from '../crew/snapshot/lanes.ts';
+import type {StateInterval} from '../crew/snapshot/state-intervals.ts';
 import {greatest, groupBy} from '../store/collections.ts';
 import {formatClock, formatDay, formatSeconds} from '../text/clock.ts';
 import {formatDuration, minute} from '../text/duration.ts';

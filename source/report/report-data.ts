@@ -1,16 +1,17 @@
 // What several sections of a report need, worked out once.
-import type {AgentHistory} from '../crew/agent-history.ts';
-import type {Entry} from '../crew/crew.ts';
-import type {Fact} from '../crew/fact.ts';
-import type {Capability} from '../crew/facts.ts';
-import {type Incident, listIncidents} from '../crew/incidents.ts';
-import {type StallResponse, stallResponses} from '../crew/nudges.ts';
-import type {CrewQuery} from '../crew/query.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import {type TimeSpan, timeSpans} from '../crew/time-spent.ts';
-import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals.ts';
-import {listWaits} from '../crew/waits.ts';
+
+import {type Incident, listIncidents} from '../crew/incidents/incidents.ts';
+import type {Entry} from '../crew/query/crew.ts';
+import type {Fact} from '../crew/query/fact.ts';
+import type {CrewQuery} from '../crew/query/query.ts';
+import {type StallResponse, stallResponses} from '../crew/snapshot/nudges.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
+import {listWaits} from '../crew/snapshot/waits.ts';
+import {type TimeSpan, timeSpans} from '../crew/totals/time-spent.ts';
+import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
 import {clamp, getOrCreate} from '../store/collections.ts';
+import type {AgentHistory} from '../timeline/agent-history.ts';
+import type {Capability} from '../timeline/vocabulary.ts';
 import type {Baseline} from './baseline.ts';
 import type {Command} from './document.ts';
 import {type ReplaySources, replayCommand} from './replay-command.ts';

@@ -1,12 +1,13 @@
 // A post-mortem: the key figures, then what to change, then the detail. Every list in it is capped,
 // so that its length does not grow with the log.
-import {startOfTime} from '../crew/facts.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import {nothingRecentNote} from '../crew/view.ts';
+
+import {nothingRecentNote} from '../crew/query/view.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {least} from '../store/collections.ts';
 import {formatClock, formatZone} from '../text/clock.ts';
 import {minute} from '../text/duration.ts';
 import {listSome, phrase, plural} from '../text/words.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
 import {compact, folded, footnote, paragraph, type Report, type Section} from './document.ts';
 import {pathPlaceholder} from './replay-command.ts';
 import {ReportData, type ReportOptions} from './report-data.ts';

@@ -1,7 +1,8 @@
 // Which session an agent belongs to. A sub-agent's calls and costs count toward its session's.
-import type {AgentHistory} from '../crew/agent-history.ts';
-import type {Crew, Entry} from '../crew/crew.ts';
+
+import type {Crew, Entry} from '../crew/query/crew.ts';
 import {groupBy} from '../store/collections.ts';
+import type {AgentHistory} from '../timeline/agent-history.ts';
 
 export class Sessions {
 	readonly #sessionIds = new Map<string | undefined, string>();

@@ -1,11 +1,11 @@
 // Tables of time and money, with the same columns whatever their rows are.
-import {costOf, formatCost, lacksPrices} from '../crew/cost.ts';
-import {type TimeUse, timeUses} from '../crew/time-spent.ts';
-import type {Totals, TotalsRow} from '../crew/totals.ts';
-import {markBound} from '../crew/unread.ts';
+
+import {type TimeUse, timeUses} from '../crew/totals/time-spent.ts';
+import type {Totals, TotalsRow} from '../crew/totals/totals.ts';
+import {costOf, formatCost, lacksPrices} from '../pricing/cost.ts';
 import {sum} from '../store/collections.ts';
 import {formatHours} from '../text/duration.ts';
-import {formatCompact, plural} from '../text/words.ts';
+import {formatCompact, markBound, plural} from '../text/words.ts';
 import type {Table} from './document.ts';
 import {amount, prose, table} from './table.ts';
 

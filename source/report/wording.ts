@@ -1,9 +1,9 @@
 // How a report names times, agents, work and files.
 import path from 'node:path';
-import {describeOrigin} from '../crew/describe.ts';
-import type {Fact} from '../crew/fact.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
-import {sprintName} from '../crew/sprints.ts';
+import {describeOrigin} from '../crew/incidents/describe.ts';
+import type {Fact} from '../crew/query/fact.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
+import {sprintName} from '../crew/snapshot/sprints.ts';
 import {getOrCreate, groupBy, lazy} from '../store/collections.ts';
 import {formatClock, formatDate, formatDay} from '../text/clock.ts';
 import {day, formatDuration} from '../text/duration.ts';

@@ -1,10 +1,11 @@
 // One pass over the work in a view. It reads columns and makes no facts: there may be a million.
-import type {RowId} from '../crew/episodes.ts';
-import {type Fact, factOf} from '../crew/fact.ts';
-import type {WorkOutcome} from '../crew/facts.ts';
-import type {ProjectTimeline} from '../crew/project-timeline.ts';
-import type {Snapshot} from '../crew/snapshot.ts';
+
+import {type Fact, factOf} from '../crew/query/fact.ts';
+import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
+import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {addTo, getOrCreate} from '../store/collections.ts';
+import type {RowId} from '../timeline/episodes.ts';
+import type {WorkOutcome} from '../timeline/vocabulary.ts';
 
 export type Progress = Record<WorkOutcome | 'open', number>;
 

@@ -1,8 +1,8 @@
-import {givenUpAfter} from '../crew/alarms.ts';
-import type {Episodes, RowId} from '../crew/episodes.ts';
-import type {Origin, Severity, Subject} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
 import {hour} from '../text/duration.ts';
+import type {Episodes, RowId} from '../timeline/episodes.ts';
+import type {Timeline} from '../timeline/timeline.ts';
+import type {Origin, Severity, Subject} from '../timeline/vocabulary.ts';
+import {givenUpAfter} from '../timeline/vocabulary.ts';
 import type {FindingKind, Rules} from './rules.ts';
 
 /** What a rule returns when its condition holds. */

@@ -1,4 +1,4 @@
-import {formatDollars} from '../crew/cost.ts';
+import {formatDollars} from '../pricing/cost.ts';
 import type {Concern} from './findings.ts';
 import {type Rules, type SpendLimits, thresholdOf} from './rules.ts';
 

@@ -3,15 +3,16 @@ import os from 'node:os';
 import path from 'node:path';
 import stripJsonComments from 'strip-json-comments';
 import validator from '../../schemas/settings.schema.json?validator';
-import {type AlarmType, givenUpAfter} from '../crew/alarms.ts';
-import {formats} from '../formats/registry.ts';
-import {decode, notUtf8} from '../input/lines.ts';
-import type {ExtraRoots} from '../input/roots.ts';
+import type {AlarmType} from '../crew/snapshot/alarms.ts';
+import {decode, notUtf8} from '../input/bytes/lines.ts';
+import type {ExtraRoots} from '../input/finding/roots.ts';
+import {formats} from '../input/formats.ts';
 import {explain, parseJsonDocument} from '../parsing/validation.ts';
 import type {Prices} from '../pricing/price.ts';
 import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
 import {parseDuration} from '../text/duration.ts';
 import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
+import {givenUpAfter} from '../timeline/vocabulary.ts';
 import {configFolder} from './folders.ts';
 
 export type AlertSettings = {

@@ -27,3 +27,8 @@ export function listSome(names: readonly string[], most: number): string {
 	const rest = names.length - most;
 	return `${names.slice(0, most).join(', ')}${rest > 0 ? ` and ${rest} more` : ''}`;
 }
+
+/** A lower bound ends in `+`. */
+export function markBound(sum: string, {isLowerBound}: {readonly isLowerBound: boolean}): string {
+	return sum && isLowerBound ? `${sum}+` : sum;
+}

@@ -1,11 +1,12 @@
 // Usage limits belong to an account, so a reading from any of its sessions replaces the one before
 // it. An account is known by its root, the folder in which its program keeps its files.
-import type {Episodes, RowId} from '../crew/episodes.ts';
+
 import {Findings} from '../sentinel/findings.ts';
 import {usageLimit} from '../sentinel/limit-rules.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {minute} from '../text/duration.ts';
-import type {Agent} from './agent.ts';
+import type {Episodes, RowId} from '../timeline/episodes.ts';
+import type {Agent} from './agent/agent.ts';
 import type {LimitReading, TrackingEvent} from './events.ts';
 
 type Written = LimitReading & {

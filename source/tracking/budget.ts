@@ -1,13 +1,13 @@
 // Adds up what sessions and days cost, for the rule `spend_limit`.
-import {type Cost, roundDollars} from '../crew/cost.ts';
-import type {Episodes, RowId} from '../crew/episodes.ts';
-import type {Subject} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
+import {type Cost, roundDollars} from '../pricing/cost.ts';
 import {Findings} from '../sentinel/findings.ts';
 import {spendLimit} from '../sentinel/limit-rules.ts';
 import type {Rules, SpendLimits} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {periodFinder} from '../text/calendar.ts';
+import type {Episodes, RowId} from '../timeline/episodes.ts';
+import type {Timeline} from '../timeline/timeline.ts';
+import type {Subject} from '../timeline/vocabulary.ts';
 import type {Row} from './events.ts';
 
 export type Spender = {

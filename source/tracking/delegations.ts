@@ -1,10 +1,11 @@
 // DinoStack runs inside Claude Code, so its log and a transcript may tell of the same sub-agent
 // run. The run is then listed once, under DinoStack's role and task, with the transcript's signs of
 // life and tokens. Such a harness is the run's *host*. This file is where the two readers meet.
-import type {RunOutcome, Subject} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
+
 import {getOrCreate} from '../store/collections.ts';
 import type {Digest} from '../store/digest.ts';
+import type {Timeline} from '../timeline/timeline.ts';
+import type {RunOutcome, Subject} from '../timeline/vocabulary.ts';
 
 /** An agent or a run, in the timeline that lists it. */
 export type ListedAgent = {readonly timeline: Timeline; subject(): Subject};

@@ -3,7 +3,7 @@ import path from 'node:path';
 import {editCollision, editsCollideWithin} from '../sentinel/conduct-rules.ts';
 import {Findings} from '../sentinel/findings.ts';
 import {getOrCreate} from '../store/collections.ts';
-import type {Agent} from './agent.ts';
+import type {Agent} from './agent/agent.ts';
 import type {TrackingEvent} from './events.ts';
 
 /** Each pair of sessions has a finding, so a crowd at one file would raise a quadratic number. */

@@ -1,7 +1,8 @@
 // A format translates its rows into *tracking events*, and decides nothing. These types are also
 // the allow-list for privacy: no field here could hold a prompt, a command or a tool's output.
-import type {Ending, Origin, Tokens} from '../crew/facts.ts';
+
 import {type Digest, noDigest} from '../store/digest.ts';
+import type {Ending, Origin, Tokens} from '../timeline/vocabulary.ts';
 import type {ProcessReport} from './process-report.ts';
 
 /** A place in a file, and the time at which what it says happened. */

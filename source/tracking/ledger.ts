@@ -1,10 +1,10 @@
 // Some programs learn what their calls used or cost only later, as a total. A *ledger* keeps one
 // session's calls until then, and corrects them in place, so that each keeps its time and its agent.
-import {exactCost, noCost, roundDollars} from '../crew/cost.ts';
-import type {Episodes, RowId} from '../crew/episodes.ts';
-import {noTokens} from '../crew/facts.ts';
+import {exactCost, noCost, roundDollars} from '../pricing/cost.ts';
 import {sum} from '../store/collections.ts';
-import type {Agent} from './agent.ts';
+import type {Episodes, RowId} from '../timeline/episodes.ts';
+import {noTokens} from '../timeline/vocabulary.ts';
+import type {Agent} from './agent/agent.ts';
 import type {Row, UsageChange} from './events.ts';
 
 type Entry = {row: RowId; isBilled: boolean; readonly isPartial: boolean};

@@ -1,6 +1,7 @@
 // Sessions and sub-agents have ids that tell a person nothing, so each gets a label.
-import type {AgentHistory} from '../crew/agent-history.ts';
+
 import {getOrCreate} from '../store/collections.ts';
+import type {AgentHistory} from '../timeline/agent-history.ts';
 
 /** Eight characters of a long id. Of one that starts with a time, the end is taken. */
 export function shortId(id: string): string {

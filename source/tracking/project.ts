@@ -1,5 +1,5 @@
-import type {Timeline} from '../crew/timeline.ts';
 import type {Rules} from '../sentinel/rules.ts';
+import type {Timeline} from '../timeline/timeline.ts';
 import type {Names} from './names.ts';
 
 /** What the agents of one project share. */

@@ -1,11 +1,12 @@
 // The entrance to tracking/. It owns the timelines, which no format sees.
-import type {SourceFile} from '../crew/facts.ts';
-import {Timeline} from '../crew/timeline.ts';
+
 import {getOrCreate, lazy} from '../store/collections.ts';
+import {Timeline} from '../timeline/timeline.ts';
+import type {SourceFile} from '../timeline/vocabulary.ts';
 import {Budget} from './budget.ts';
 import {Delegations} from './delegations.ts';
 import {Harness, type HarnessContext} from './harness/harness.ts';
-import {SessionTracker, type TrackerContext} from './session-tracker.ts';
+import {SessionTracker, type TrackerContext} from './session/session-tracker.ts';
 
 type Context = Omit<HarnessContext, 'delegations' | 'budget'> &
 	Pick<TrackerContext, 'disk' | 'projectOf' | 'hasTranscript'>;

@@ -1,16 +1,17 @@
 // The life of a work item: open, changed, and then closed or lost.
-import {givenUpAfter} from '../crew/alarms.ts';
-import type {RowId} from '../crew/episodes.ts';
+
+import {RowColumn} from '../store/column.ts';
+import type {RowId} from '../timeline/episodes.ts';
+import type {Timeline} from '../timeline/timeline.ts';
 import {
 	endOfTime,
+	givenUpAfter,
 	type Subject,
 	startOfTime,
 	type WorkId,
 	type WorkNote,
 	type WorkOutcome,
-} from '../crew/facts.ts';
-import type {Timeline} from '../crew/timeline.ts';
-import {RowColumn} from '../store/column.ts';
+} from '../timeline/vocabulary.ts';
 import type {Row} from './events.ts';
 
 export type WorkStated = {

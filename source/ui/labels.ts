@@ -1,14 +1,13 @@
 // How the crew's states and facts look. Each has a glyph or a word, so colour never stands alone.
-import {isSwapped, type ModelUse} from '../crew/agent-history.ts';
-import {splitName} from '../crew/agent-names.ts';
-import type {AgentState} from '../crew/agent-states.ts';
-import type {AlarmType} from '../crew/alarms.ts';
-import {type Cost, formatCost} from '../crew/cost.ts';
-import {reasonWord} from '../crew/describe.ts';
-import {type Incident, incidentName} from '../crew/incidents.ts';
-import type {TimeUse} from '../crew/time-spent.ts';
-import type {Totals} from '../crew/totals.ts';
-import {markBound} from '../crew/unread.ts';
+
+import {reasonWord} from '../crew/incidents/describe.ts';
+import {type Incident, incidentName} from '../crew/incidents/incidents.ts';
+import {splitName} from '../crew/snapshot/agent-names.ts';
+import type {AgentState} from '../crew/snapshot/agent-states.ts';
+import type {AlarmType} from '../crew/snapshot/alarms.ts';
+import type {TimeUse} from '../crew/totals/time-spent.ts';
+import type {Totals} from '../crew/totals/totals.ts';
+import {type Cost, formatCost} from '../pricing/cost.ts';
 import {sum} from '../store/collections.ts';
 import {
 	bold,
@@ -23,7 +22,8 @@ import {
 	textOf,
 } from '../terminal/styled-text.ts';
 import {formatHours} from '../text/duration.ts';
-import {formatCompact, formatCount} from '../text/words.ts';
+import {formatCompact, formatCount, markBound} from '../text/words.ts';
+import {isSwapped, type ModelUse} from '../timeline/agent-history.ts';
 
 export const stateStyles: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> =
 	{

@@ -1,7 +1,7 @@
 // Adding up time and money reads the whole window, which is too slow to do for every frame.
-import type {CrewQuery} from '../crew/query.ts';
-import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals.ts';
-import type {TimeWindow} from '../crew/view.ts';
+import type {CrewQuery} from '../crew/query/query.ts';
+import type {TimeWindow} from '../crew/query/view.ts';
+import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
 import {second} from '../text/duration.ts';
 
 type Request = {

@@ -1,9 +1,9 @@
-import type {Alarm} from '../crew/alarms.ts';
-import {moments} from '../crew/feed.ts';
-import {listAlarms} from '../crew/needs-you.ts';
-import {CrewQuery} from '../crew/query.ts';
-import {type Snapshot, takeSnapshot} from '../crew/snapshot.ts';
-import {windowEnd, windowStart} from '../crew/view.ts';
+import {moments} from '../crew/query/feed.ts';
+import {CrewQuery} from '../crew/query/query.ts';
+import {windowEnd, windowStart} from '../crew/query/view.ts';
+import type {Alarm} from '../crew/snapshot/alarms.ts';
+import {listAlarms} from '../crew/snapshot/needs-you.ts';
+import {type Snapshot, takeSnapshot} from '../crew/snapshot/snapshot.ts';
 import {greatest, lazy} from '../store/collections.ts';
 import {axisEnd} from '../text/periods.ts';
 import type {ShownTotals} from './recent-totals.ts';

@@ -1,4 +1,3 @@
-import type {Detail} from '../crew/facts.ts';
 import {clamp} from '../store/collections.ts';
 import type {Size} from '../terminal/screen.ts';
 import {
@@ -12,6 +11,7 @@ import {
 	type Tone,
 	wrap,
 } from '../terminal/styled-text.ts';
+import type {Detail} from '../timeline/vocabulary.ts';
 import {shapeOf} from './layout.ts';
 import type {Row, TableData, TextRow} from './table.ts';
 import {roomForRows} from './viewport.ts';

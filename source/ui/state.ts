@@ -1,8 +1,9 @@
 // All that the person has chosen. Everything else on screen follows from this and the world.
-import type {Alarm} from '../crew/alarms.ts';
-import type {Fact} from '../crew/fact.ts';
-import type {Grouping} from '../crew/totals.ts';
-import type {Filter, TimeWindow} from '../crew/view.ts';
+
+import type {Fact} from '../crew/query/fact.ts';
+import type {Filter, TimeWindow} from '../crew/query/view.ts';
+import type {Alarm} from '../crew/snapshot/alarms.ts';
+import type {Grouping} from '../crew/totals/totals.ts';
 import type {JumpOutcome} from '../jump/jump.ts';
 import {hour} from '../text/duration.ts';
 import type {Mode} from './world.ts';

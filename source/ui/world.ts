@@ -1,6 +1,6 @@
 // All that the screen shows and the person has not chosen.
-import type {Crew} from '../crew/crew.ts';
-import type {Fact} from '../crew/fact.ts';
+import type {Crew} from '../crew/query/crew.ts';
+import type {Fact} from '../crew/query/fact.ts';
 import type {SourceHealth} from '../processes/observer.ts';
 import type {Size} from '../terminal/screen.ts';
 import type {RecentTotals} from './recent-totals.ts';

@@ -1,6 +1,6 @@
 import {afterEach, beforeEach, describe, expect, test, vi} from 'vitest';
 import {Dismissals} from '../../source/alerts/dismissals.ts';
-import {startAlerts} from '../../source/commands/live-alerts.ts';
+import {startAlerts} from '../../source/commands/screen/live-alerts.ts';
 import {addWait, inputsOf, timelineOf} from '../support/timelines.ts';
 
 const commandInputs = vi.hoisted(() => []);

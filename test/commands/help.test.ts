@@ -1,6 +1,6 @@
 import {spawnSync} from 'node:child_process';
 import {describe, expect, test} from 'vitest';
-import {commandTable, flagTable} from '../../source/commands/table.ts';
+import {commandTable, flagTable} from '../../source/commands/flags/table.ts';
 import {output, run} from '../support/command.ts';
 import {bin, scratch} from '../support/scratch.ts';
 

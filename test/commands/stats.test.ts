@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import stringWidth from 'string-width';
 import {expect, test} from 'vitest';
-import {groupings} from '../../source/crew/totals.ts';
+import {groupings} from '../../source/crew/totals/totals.ts';
 import {output, run} from '../support/command.ts';
 import {night} from '../support/crews.ts';
 import {expectValidStats} from '../support/output-schemas.ts';

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {blocksPerGroup, EpisodeIndex} from '../../source/crew/episode-index.ts';
-import {Episodes} from '../../source/crew/episodes.ts';
+import {blocksPerGroup, EpisodeIndex} from '../../source/crew/query/episode-index.ts';
 import {blockSize} from '../../source/store/column.ts';
+import {Episodes} from '../../source/timeline/episodes.ts';
 import {seeded} from '../support/arbitraries.ts';
 
 const origin = {file: {path: 'log'}, line: 1};

@@ -5,7 +5,7 @@ import {
 	incidentName,
 	incidentStart,
 	listIncidents,
-} from '../../source/crew/incidents.ts';
+} from '../../source/crew/incidents/incidents.ts';
 import {load, snapshotAt} from '../support/crew.ts';
 import {minutes} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';

@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {describeCandidate, knownAgents, matchName} from '../../source/crew/names.ts';
+import {describeCandidate, knownAgents, matchName} from '../../source/crew/query/name-matching.ts';
 import {snapshotAt} from '../support/crew.ts';
 import {inputsOf, timelineOf} from '../support/timelines.ts';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
-import {timeSpans, timeUses} from '../../source/crew/time-spent.ts';
-import {groupings, totalsBy} from '../../source/crew/totals.ts';
+import {timeSpans, timeUses} from '../../source/crew/totals/time-spent.ts';
+import {groupings, totalsBy} from '../../source/crew/totals/totals.ts';
 import {crewEventsLog, dinostackLog, seeded} from '../support/arbitraries.ts';
 import {load, snapshotAt} from '../support/crew.ts';
 import {commissioned, complete, minutes, start} from '../support/rows.js';

@@ -1,7 +1,7 @@
 // What an export and its sources must agree on.
-import {stateIntervals} from '../../source/crew/state-intervals.ts';
-import {timeSpans} from '../../source/crew/time-spent.ts';
-import {totalsBy} from '../../source/crew/totals.ts';
+import {stateIntervals} from '../../source/crew/snapshot/state-intervals.ts';
+import {timeSpans} from '../../source/crew/totals/time-spent.ts';
+import {totalsBy} from '../../source/crew/totals/totals.ts';
 import {jsonAt, snapshotAt} from '../support/crew.ts';
 
 const tables = [

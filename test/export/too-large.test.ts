@@ -1,14 +1,14 @@
 import fs from 'node:fs';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {parseArguments} from '../../source/commands/arguments.ts';
 import {run} from '../../source/commands/export.ts';
-import {resolveOptions} from '../../source/commands/options.ts';
+import {parseArguments} from '../../source/commands/flags/arguments.ts';
+import {resolveOptions} from '../../source/commands/flags/options.ts';
 import {run as runBinary} from '../support/command.ts';
 import {commission, minutesAgo, night} from '../support/crews.ts';
 import {scratch, useEnv} from '../support/scratch.ts';
 
 // An export past the real limit would take a minute to make.
-vi.mock('../../source/input/limits.ts', async (real) => ({
+vi.mock('../../source/input/bytes/limits.ts', async (real) => ({
 	...(await real()),
 	documentLimit: 2 ** 17,
 }));

@@ -2,8 +2,8 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import Sqlite from 'libsql';
 import {expect, onTestFinished, test} from 'vitest';
-import {formats} from '../../source/formats/registry.ts';
-import {Follower} from '../../source/input/follower.ts';
+import {Follower} from '../../source/input/following/follower.ts';
+import {formats} from '../../source/input/formats.ts';
 import {Inputs} from '../../source/input/inputs.ts';
 import {scratch} from '../support/scratch.ts';
 

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
-import {rootsOf} from '../../source/input/roots.ts';
+import {rootsOf} from '../../source/input/finding/roots.ts';
 import {snapshot} from '../support/command.ts';
 import {figures, follow, jsonAt, load} from '../support/crew.ts';
 import {commissioned, complete, minutes, stamp, start} from '../support/rows.js';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import {syncBuiltinESMExports} from 'node:module';
 import {promisify} from 'node:util';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {Follower} from '../../source/input/follower.ts';
+import {Follower} from '../../source/input/following/follower.ts';
 import {jsonAt, load} from '../support/crew.ts';
 import {minutes, nudge} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';

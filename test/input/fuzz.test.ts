@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {exportRecord} from '../../source/export/record.ts';
 import {recordText} from '../../source/export/record-text.ts';
-import {formats} from '../../source/formats/registry.ts';
+import {formats} from '../../source/input/formats.ts';
 import {seeded} from '../support/arbitraries.ts';
 import {corpus} from '../support/corpus.ts';
 import {jsonAt, load, snapshotAt} from '../support/crew.ts';

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {gzipSync} from 'node:zlib';
 import {expect, test} from 'vitest';
-import {disk} from '../../source/input/disk.ts';
+import {disk} from '../../source/input/finding/disk.ts';
 import {agents} from '../support/agents.js';
 import {run, snapshot} from '../support/command.ts';
 import {figures, jsonAt, load} from '../support/crew.ts';

@@ -4,7 +4,7 @@ import {calcPrice, findProvider} from '@pydantic/genai-prices';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {vendors} from '../../scripts/price-list.js';
-import {priceListDate, unnamedModel} from '../../source/crew/cost.ts';
+import {priceListDate, unnamedModel} from '../../source/pricing/cost.ts';
 import {Pricer} from '../../source/pricing/pricer.ts';
 import {supplement} from '../../source/pricing/supplement.ts';
 import {seeded} from '../support/arbitraries.ts';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {TokenColumn} from '../../source/crew/token-column.ts';
 import {median} from '../../source/store/collections.ts';
 import {DigestMap, digest, noDigest} from '../../source/store/digest.ts';
-import {Series} from '../../source/store/series.ts';
+import {Series} from '../../source/timeline/series.ts';
+import {TokenColumn} from '../../source/timeline/token-column.ts';
 import {seeded} from '../support/arbitraries.ts';
 
 test('a digest map keeps 100,000 similar ids apart, and holds nothing for a missing id', () => {

@@ -1,9 +1,9 @@
 // Reads files in this process, which is many times quicker than running the binary.
 import {onTestFinished} from 'vitest';
-import {takeSnapshot} from '../../source/crew/snapshot.ts';
-import {snapshotToJson} from '../../source/crew/snapshot-json.ts';
-import {formats} from '../../source/formats/registry.ts';
-import {Follower} from '../../source/input/follower.ts';
+import {snapshotToJson} from '../../source/crew/json/snapshot-json.ts';
+import {takeSnapshot} from '../../source/crew/snapshot/snapshot.ts';
+import {Follower} from '../../source/input/following/follower.ts';
+import {formats} from '../../source/input/formats.ts';
 import {Inputs} from '../../source/input/inputs.ts';
 
 export async function load(paths, {rules = {}, live = false, since = -Infinity, ...request} = {}) {

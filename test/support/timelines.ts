@@ -1,6 +1,6 @@
 // Timelines written by hand, for testing what is made of them apart from any format.
-import {Crew} from '../../source/crew/crew.ts';
-import {Timeline} from '../../source/crew/timeline.ts';
+import {Crew} from '../../source/crew/query/crew.ts';
+import {Timeline} from '../../source/timeline/timeline.ts';
 
 /** `sessions` are profiles by id. Each is a Claude Code session unless it says otherwise. */
 export function timelineOf(sessions, {project = '/projects/shop', since = 0} = {}) {

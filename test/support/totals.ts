@@ -1,4 +1,4 @@
-import {totalsBy} from '../../source/crew/totals.ts';
+import {totalsBy} from '../../source/crew/totals/totals.ts';
 import {snapshotAt} from './crew.ts';
 import {minutes} from './rows.js';
 

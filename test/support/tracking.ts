@@ -1,12 +1,12 @@
 // Feeds the tracker lines and process reports in a chosen order, with no process to ask.
 import {expect} from 'vitest';
-import {Crew} from '../../source/crew/crew.ts';
-import {Timeline} from '../../source/crew/timeline.ts';
-import {formats} from '../../source/formats/registry.ts';
+import {Crew} from '../../source/crew/query/crew.ts';
+import {formats} from '../../source/input/formats.ts';
+import {Timeline} from '../../source/timeline/timeline.ts';
 import {Budget} from '../../source/tracking/budget.ts';
 import {Delegations} from '../../source/tracking/delegations.ts';
 import {processEvent} from '../../source/tracking/events.ts';
-import {SessionTracker} from '../../source/tracking/session-tracker.ts';
+import {SessionTracker} from '../../source/tracking/session/session-tracker.ts';
 import {snapshotAt} from './crew.ts';
 import {minutes} from './rows.js';
 import {viewsOf} from './sessions.ts';

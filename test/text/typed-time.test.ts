@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, onTestFinished, test, vi} from 'vitest';
-import {parseWindow} from '../../source/crew/view.ts';
+import {parseWindow} from '../../source/crew/query/view.ts';
 import * as clock from '../../source/text/clock.ts';
 import {day, formatAge, formatDuration, hour} from '../../source/text/duration.ts';
 import {toTimestamp} from '../../source/text/timestamp.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {listAlarms} from '../../source/crew/needs-you.ts';
+import {listAlarms} from '../../source/crew/snapshot/needs-you.ts';
 import {seeded} from '../support/arbitraries.ts';
 import {load, snapshotAt} from '../support/crew.ts';
 import {minutes} from '../support/rows.js';

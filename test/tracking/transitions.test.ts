@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {Turn} from '../../source/tracking/turn.ts';
+import {Turn} from '../../source/tracking/machine/turn.ts';
 
 /** `+` starts a new turn, `~` is progress in the same one, `.` ends it, and `-` changes nothing. */
 const table = `

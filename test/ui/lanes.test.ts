@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {stateIntervals} from '../../source/crew/state-intervals.ts';
+import {stateIntervals} from '../../source/crew/snapshot/state-intervals.ts';
 import {laneGlyphs} from '../../source/ui/panes/lane-cells.ts';
 import {paneScale} from '../../source/ui/panes/timeline.tsx';
 import {cellOf} from '../../source/ui/time-scale.ts';

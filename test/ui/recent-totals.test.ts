@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
-import {startOfTime} from '../../source/crew/facts.ts';
-import {CrewQuery} from '../../source/crew/query.ts';
+import {CrewQuery} from '../../source/crew/query/query.ts';
+import {startOfTime} from '../../source/timeline/vocabulary.ts';
 import {RecentTotals} from '../../source/ui/recent-totals.ts';
 import {load} from '../support/crew.ts';
 import {commissioned, minutes} from '../support/rows.js';

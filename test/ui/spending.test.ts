@@ -1,5 +1,5 @@
 import {expect, test} from 'vitest';
-import {groupings} from '../../source/crew/totals.ts';
+import {groupings} from '../../source/crew/totals/totals.ts';
 import {load} from '../support/crew.ts';
 import {screenOf} from '../support/frames.ts';
 import {minutes} from '../support/rows.js';

@@ -1,6 +1,6 @@
 // Needs no bash-completion package, and keeps to the syntax of bash 3.2, which macOS ships.
-import {dashedForms, flagValues, spellingsOf} from '../spellings.ts';
-import {type CommandName, commandTable, namedCommands, type Value} from '../table.ts';
+import {dashedForms, flagValues, spellingsOf} from '../flags/spellings.ts';
+import {type CommandName, commandTable, namedCommands, type Value} from '../flags/table.ts';
 
 export function bashScript(): string {
 	return `# Tab completion for crew-top. In ~/.bashrc: eval "$(crew-top completion bash)"

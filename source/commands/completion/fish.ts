@@ -1,6 +1,6 @@
 import {phrase} from '../../text/words.ts';
-import {flagValues, type Spelling, spellingsOf} from '../spellings.ts';
-import {type CommandName, commandTable, namedCommands, type Value} from '../table.ts';
+import {flagValues, type Spelling, spellingsOf} from '../flags/spellings.ts';
+import {type CommandName, commandTable, namedCommands, type Value} from '../flags/table.ts';
 
 export function fishScript(): string {
 	const commands = namedCommands.map((name) =>

@@ -1,6 +1,6 @@
 import {didYouMean, nearest} from '../../text/suggestions.ts';
 import {UsageError} from '../../text/user-error.ts';
-import {shells} from '../table.ts';
+import {shells} from '../flags/table.ts';
 import {bashScript} from './bash.ts';
 import {fishScript} from './fish.ts';
 import {zshScript} from './zsh.ts';

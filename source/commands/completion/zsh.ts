@@ -1,5 +1,5 @@
-import {dashedForms, flagValues, type Spelling, spellingsOf} from '../spellings.ts';
-import {type CommandName, commandTable, namedCommands, type Value} from '../table.ts';
+import {dashedForms, flagValues, type Spelling, spellingsOf} from '../flags/spellings.ts';
+import {type CommandName, commandTable, namedCommands, type Value} from '../flags/table.ts';
 
 export function zshScript(): string {
 	const commands = namedCommands.map((name) => quote(`${name}:${commandTable[name].summary}`));

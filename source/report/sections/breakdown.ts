@@ -1,10 +1,10 @@
 // Time and money by model, project and agent.
-import {timeUses} from '../../crew/time-spent.ts';
-import {noKey, type TotalsRow} from '../../crew/totals.ts';
-import {markBound} from '../../crew/unread.ts';
+
+import {timeUses} from '../../crew/totals/time-spent.ts';
+import {noKey, type TotalsRow} from '../../crew/totals/totals.ts';
 import {sum} from '../../store/collections.ts';
 import {formatHours} from '../../text/duration.ts';
-import {formatCompact, phrase} from '../../text/words.ts';
+import {formatCompact, markBound, phrase} from '../../text/words.ts';
 import {compact, footnote, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {timeNames, totalsTable} from '../totals-table.ts';

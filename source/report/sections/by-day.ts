@@ -1,6 +1,7 @@
 // Time and money over the period: charts on a page, and a table in either form.
-import {formatDollars, lacksPrices} from '../../crew/cost.ts';
-import type {TotalsRow} from '../../crew/totals.ts';
+
+import type {TotalsRow} from '../../crew/totals/totals.ts';
+import {formatDollars, lacksPrices} from '../../pricing/cost.ts';
 import {sum} from '../../store/collections.ts';
 import {periodFinder} from '../../text/calendar.ts';
 import {formatDate, formatDay} from '../../text/clock.ts';

@@ -1,8 +1,8 @@
 // What happened, in order. A long period gets only its worst incidents.
-import {describeEvent} from '../../crew/describe.ts';
-import type {Fact} from '../../crew/fact.ts';
-import {storyOf} from '../../crew/feed.ts';
-import type {FeedEvent} from '../../crew/query.ts';
+import {describeEvent} from '../../crew/incidents/describe.ts';
+import type {Fact} from '../../crew/query/fact.ts';
+import {storyOf} from '../../crew/query/feed.ts';
+import type {FeedEvent} from '../../crew/query/query.ts';
 import {phrase} from '../../text/words.ts';
 import {footnote, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';

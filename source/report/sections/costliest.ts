@@ -1,11 +1,11 @@
 // The sessions that cost the most, each with its sub-agents.
-import {costOf, formatCost, lacksPrices} from '../../crew/cost.ts';
-import type {TimeUse} from '../../crew/time-spent.ts';
-import {noKey} from '../../crew/totals.ts';
-import {markBound} from '../../crew/unread.ts';
+
+import type {TimeUse} from '../../crew/totals/time-spent.ts';
+import {noKey} from '../../crew/totals/totals.ts';
+import {costOf, formatCost, lacksPrices} from '../../pricing/cost.ts';
 import {greatest, groupBy, sum} from '../../store/collections.ts';
 import {formatHours} from '../../text/duration.ts';
-import {formatCompact, formatCount, phrase, plural} from '../../text/words.ts';
+import {formatCompact, formatCount, markBound, phrase, plural} from '../../text/words.ts';
 import {footnote, type Point, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {percent} from '../wording.ts';

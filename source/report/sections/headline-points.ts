@@ -1,10 +1,11 @@
 // Each kind of headline, as a sentence.
-import {isSwapped} from '../../crew/agent-history.ts';
-import {describeModel, stallLength} from '../../crew/describe.ts';
-import {type Fact, lengthOf, silentSince} from '../../crew/fact.ts';
-import {incidentEvidence} from '../../crew/incidents.ts';
+
+import {describeModel, stallLength} from '../../crew/incidents/describe.ts';
+import {incidentEvidence} from '../../crew/incidents/incidents.ts';
+import {type Fact, lengthOf, silentSince} from '../../crew/query/fact.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
+import {isSwapped} from '../../timeline/agent-history.ts';
 import {compact, type Point} from '../document.ts';
 import {describeEnding, describeStallEnding} from '../endings.ts';
 import type {ReportData} from '../report-data.ts';

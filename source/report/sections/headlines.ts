@@ -1,8 +1,9 @@
 // The worst of what went wrong. Waits have sections of their own.
-import {isSwapped} from '../../crew/agent-history.ts';
-import type {Fact} from '../../crew/fact.ts';
+
+import type {Fact} from '../../crew/query/fact.ts';
 import {sum} from '../../store/collections.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
+import {isSwapped} from '../../timeline/agent-history.ts';
 import {compact, type Point, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {joinList, sentence} from '../wording.ts';

@@ -4,7 +4,7 @@ import {
 	incidentLength,
 	incidentName,
 	incidentStart,
-} from '../../crew/incidents.ts';
+} from '../../crew/incidents/incidents.ts';
 import {addTo, groupBy} from '../../store/collections.ts';
 import {formatCount, listSome, phrase} from '../../text/words.ts';
 import {paragraph, type Section, section} from '../document.ts';

@@ -1,4 +1,4 @@
-import {type NudgeCounts, nudgeEffect, resumeWithin} from '../../crew/nudges.ts';
+import {type NudgeCounts, nudgeEffect, resumeWithin} from '../../crew/snapshot/nudges.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
 import {compact, notRecorded, type Point, paragraph, type Section, section} from '../document.ts';

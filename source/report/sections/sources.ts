@@ -1,9 +1,10 @@
 // The files that the report was made from, and what they do not record.
-import type {Capability, Provenance} from '../../crew/facts.ts';
-import {describeUnread, lowerBoundNote, type Unread} from '../../crew/unread.ts';
+
+import {describeUnread, lowerBoundNote, type Unread} from '../../crew/query/unread.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
+import type {Capability, Provenance} from '../../timeline/vocabulary.ts';
 import {
 	type Block,
 	compact,

@@ -1,7 +1,7 @@
-import {startOfTime} from '../../crew/facts.ts';
-import type {Sprint} from '../../crew/sprints.ts';
+import type {Sprint} from '../../crew/snapshot/sprints.ts';
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatCount, plural} from '../../text/words.ts';
+import {startOfTime} from '../../timeline/vocabulary.ts';
 import {footnote, notRecorded, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {amount, prose, table, text} from '../table.ts';

@@ -1,8 +1,8 @@
 // The opening figures, each against the baseline.
-import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../crew/cost.ts';
-import {markBound} from '../../crew/unread.ts';
+
+import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../pricing/cost.ts';
 import {formatDuration, formatHours} from '../../text/duration.ts';
-import {phrase, plural} from '../../text/words.ts';
+import {markBound, phrase, plural} from '../../text/words.ts';
 import type {Baseline} from '../baseline.ts';
 import {type Block, compact, type Figure, footnote, notRecorded} from '../document.ts';
 import {type KeyFigures, keyFigures} from '../key-figures.ts';

@@ -1,10 +1,10 @@
 // What the picture shows: one lane for each of the agents that matter most.
-import {describeEvent} from '../../crew/describe.ts';
-import {factOf} from '../../crew/fact.ts';
-import {markSources} from '../../crew/lanes.ts';
-import type {FeedEvent} from '../../crew/query.ts';
-import {type StateInterval, stateIntervals} from '../../crew/state-intervals.ts';
-import type {Totals} from '../../crew/totals.ts';
+import {describeEvent} from '../../crew/incidents/describe.ts';
+import {factOf} from '../../crew/query/fact.ts';
+import type {FeedEvent} from '../../crew/query/query.ts';
+import {markSources} from '../../crew/snapshot/lanes.ts';
+import {type StateInterval, stateIntervals} from '../../crew/snapshot/state-intervals.ts';
+import type {Totals} from '../../crew/totals/totals.ts';
 import {getOrCreate, greatest} from '../../store/collections.ts';
 import {axisEnd} from '../../text/periods.ts';
 import {phrase, plural} from '../../text/words.ts';

@@ -1,12 +1,11 @@
 // The longest waits for a person, and what the waiting was for.
 
-import {describeReason} from '../../crew/describe.ts';
-import {countedFrom, type Fact, lengthOf} from '../../crew/fact.ts';
-import type {TimeSpan} from '../../crew/time-spent.ts';
-import {markBound} from '../../crew/unread.ts';
+import {describeReason} from '../../crew/incidents/describe.ts';
+import {countedFrom, type Fact, lengthOf} from '../../crew/query/fact.ts';
+import type {TimeSpan} from '../../crew/totals/time-spent.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatDuration, formatHours, second} from '../../text/duration.ts';
-import {formatCount, phrase, plural} from '../../text/words.ts';
+import {formatCount, markBound, phrase, plural} from '../../text/words.ts';
 import {type Command, footnote, type Point, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {percent, truncate} from '../wording.ts';

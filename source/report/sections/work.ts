@@ -1,9 +1,10 @@
 // Cycle times, review rounds, and what is still open.
-import {type Fact, lengthOf, silenceOf, whoseTurn} from '../../crew/fact.ts';
-import {workCost} from '../../crew/spending.ts';
+import {type Fact, lengthOf, silenceOf} from '../../crew/query/fact.ts';
+import {workCost} from '../../crew/snapshot/spending.ts';
 import {groupBy, median, sum} from '../../store/collections.ts';
 import {formatAge, formatDuration} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
+import {whoseTurn} from '../../timeline/vocabulary.ts';
 import {
 	type Block,
 	compact,

@@ -1,4 +1,4 @@
-import {endOfTime, startOfTime} from '../../crew/facts.ts';
+import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
 
 type Items<Item> = {

@@ -1,16 +1,17 @@
 // Work that passes between a producer and a reviewer, as in a Crew Record. Whoever's turn it is
 // has a run going, and whoever has asked the operator a question, or for a review, waits.
-import {givenUpAfter} from '../../crew/alarms.ts';
-import {whoseTurn} from '../../crew/fact.ts';
+
+import {type Rules, stallLimit} from '../../sentinel/rules.ts';
+import {getOrCreate} from '../../store/collections.ts';
 import {
 	endOfTime,
+	givenUpAfter,
 	type RunOutcome,
 	type Subject,
 	type WorkNote,
 	type WorkOutcome,
-} from '../../crew/facts.ts';
-import {type Rules, stallLimit} from '../../sentinel/rules.ts';
-import {getOrCreate} from '../../store/collections.ts';
+	whoseTurn,
+} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
 import type {Work, WorkStated} from '../work.ts';
 import {Backlog} from './backlog.ts';

@@ -1,7 +1,10 @@
 // The tracking events of a *harness*: a program that hands work to agents and logs their runs, as
 // DinoStack does. A coding agent's transcript leaves its runs to be inferred; a harness states them.
-import type {ContextUse, Glow, ModelUse, Profile} from '../../crew/agent-history.ts';
-import type {Draft} from '../../crew/episodes.ts';
+
+import type {Concern} from '../../sentinel/findings.ts';
+import type {FindingKind} from '../../sentinel/rules.ts';
+import type {ContextUse, Glow, ModelUse, Profile} from '../../timeline/agent-history.ts';
+import type {Draft} from '../../timeline/episodes.ts';
 import type {
 	DeliveryNote,
 	FindingNote,
@@ -20,11 +23,9 @@ import type {
 	WorkId,
 	WorkNote,
 	WorkOutcome,
-} from '../../crew/facts.ts';
-import type {Concern} from '../../sentinel/findings.ts';
-import type {FindingKind} from '../../sentinel/rules.ts';
+} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
-import type {StallPolicy} from '../situation.ts';
+import type {StallPolicy} from '../machine/situation.ts';
 import type {WorkStated} from '../work.ts';
 
 export type HarnessEvent =

@@ -1,10 +1,11 @@
 // A harness's findings: those that Sentinel's rules raise, and those of its own watchdog.
-import type {RowId} from '../../crew/episodes.ts';
-import type {Subject, WorkId} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+
 import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
+import type {RowId} from '../../timeline/episodes.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+import type {Subject, WorkId} from '../../timeline/vocabulary.ts';
 import type {Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {FindingEvent, FindingScope} from './events.ts';

@@ -1,10 +1,10 @@
 // The entrance for one harness in one project: hands each event to the part that it concerns.
 
-import type {Capability, Origin, WorkId} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
 import {Pricer} from '../../pricing/pricer.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {watchHeap} from '../../system/heap.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+import type {Capability, Origin, WorkId} from '../../timeline/vocabulary.ts';
 import type {Budget} from '../budget.ts';
 import type {Delegate, Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';

@@ -1,6 +1,7 @@
 // Messages between agents and the operator: deliveries, nudges, and their effect on a review.
-import {commission, startOfTime} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+
+import type {Timeline} from '../../timeline/timeline.ts';
+import {commission, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
 import type {WorkQueries} from '../work.ts';
 import type {Commissions} from './commissions.ts';

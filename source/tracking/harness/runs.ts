@@ -1,11 +1,12 @@
 // A harness's runs. There can be a million, so one that is over keeps only its row of the timeline.
-import type {Draft, Episodes, RowId} from '../../crew/episodes.ts';
-import type {RunOutcome, Subject, Tokens} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+
 import {RowColumn, ValueColumn} from '../../store/column.ts';
+import type {Draft, Episodes, RowId} from '../../timeline/episodes.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+import type {RunOutcome, Subject, Tokens} from '../../timeline/vocabulary.ts';
 import type {Host} from '../delegations.ts';
 import type {Row} from '../events.ts';
-import {recordSilence} from '../silence.ts';
+import {recordSilence} from '../machine/silence.ts';
 import type {RunBegan, RunEvent, RunId} from './events.ts';
 import {StatedRun} from './stated-run.ts';
 import type {SummedUsage} from './summed-usage.ts';

@@ -1,9 +1,9 @@
-import {type RunOutcome, startOfTime} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+import {type RunOutcome, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
-import {Recorder} from '../recorder.ts';
-import type {Circumstances, StallPolicy, Stated} from '../situation.ts';
-import {StateMachine} from '../state-machine.ts';
+import {Recorder} from '../machine/recorder.ts';
+import type {Circumstances, StallPolicy, Stated} from '../machine/situation.ts';
+import {StateMachine} from '../machine/state-machine.ts';
 import type {RunBegan, RunProgressed} from './events.ts';
 
 /** A run that a harness has begun. It turns the run's events into triggers for its state machine. */

@@ -1,8 +1,9 @@
 // The events that have no lifecycle. They go into the timeline as the source states them.
-import type {Episodes, RowId} from '../../crew/episodes.ts';
-import {noTokens} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+
 import type {Pricer} from '../../pricing/pricer.ts';
+import type {Episodes, RowId} from '../../timeline/episodes.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+import {noTokens} from '../../timeline/vocabulary.ts';
 import type {Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {AgentStated, PointEvent, RecordStated, SprintStated, WholeEpisode} from './events.ts';

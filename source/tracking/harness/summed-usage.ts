@@ -1,8 +1,9 @@
 // A harness records tokens as totals over many calls, and may later replace a total.
-import type {RowId} from '../../crew/episodes.ts';
-import type {Subject, Tokens} from '../../crew/facts.ts';
-import type {Timeline} from '../../crew/timeline.ts';
+
 import type {Pricer} from '../../pricing/pricer.ts';
+import type {RowId} from '../../timeline/episodes.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+import type {Subject, Tokens} from '../../timeline/vocabulary.ts';
 import type {Budget} from '../budget.ts';
 import type {Row} from '../events.ts';
 

@@ -1,7 +1,7 @@
 // Moving the playhead.
-import {describeEvent} from '../../crew/describe.ts';
-import {feed, moments} from '../../crew/feed.ts';
-import type {FeedEvent} from '../../crew/query.ts';
+import {describeEvent} from '../../crew/incidents/describe.ts';
+import {feed, moments} from '../../crew/query/feed.ts';
+import type {FeedEvent} from '../../crew/query/query.ts';
 import {clamp} from '../../store/collections.ts';
 import {formatClock} from '../../text/clock.ts';
 import {minute, second} from '../../text/duration.ts';

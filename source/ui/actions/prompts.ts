@@ -1,5 +1,5 @@
 // Keys while something is being typed.
-import {timeInCrew} from '../../crew/typed-time.ts';
+import {timeInCrew} from '../../crew/query/typed-time.ts';
 import {formatNear} from '../../text/clock.ts';
 import {type Choice, hasPicker} from '../overlays/picker.tsx';
 import type {Changes, Prompt, State} from '../state.ts';

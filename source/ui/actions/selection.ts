@@ -1,8 +1,8 @@
 // Moving the cursor and the focus, and acting on the selected row.
-import type {Alarm} from '../../crew/alarms.ts';
-import type {TableName} from '../../crew/facts.ts';
-import {type Grouping, groupings} from '../../crew/totals.ts';
+import type {Alarm} from '../../crew/snapshot/alarms.ts';
+import {type Grouping, groupings} from '../../crew/totals/totals.ts';
 import {clamp} from '../../store/collections.ts';
+import type {TableName} from '../../timeline/vocabulary.ts';
 import {foldKey} from '../panes/agents.tsx';
 import type {Scene} from '../scene.ts';
 import {type Changes, type Overlay, type PaneId, paneIds, type State} from '../state.ts';

@@ -1,7 +1,7 @@
-import type {Alarm} from '../../crew/alarms.ts';
-import {describeTrouble, shortReason} from '../../crew/describe.ts';
-import {lengthOf} from '../../crew/fact.ts';
-import {newestBeforeWindow} from '../../crew/view.ts';
+import {describeTrouble, shortReason} from '../../crew/incidents/describe.ts';
+import {lengthOf} from '../../crew/query/fact.ts';
+import {newestBeforeWindow} from '../../crew/query/view.ts';
+import type {Alarm} from '../../crew/snapshot/alarms.ts';
 import {
 	badge,
 	bold,

@@ -1,8 +1,8 @@
 import path from 'node:path';
-import {lacksPrices} from '../../crew/cost.ts';
-import type {Crew} from '../../crew/crew.ts';
-import {sprintName} from '../../crew/sprints.ts';
-import {describeWindow} from '../../crew/view.ts';
+import type {Crew} from '../../crew/query/crew.ts';
+import {describeWindow} from '../../crew/query/view.ts';
+import {sprintName} from '../../crew/snapshot/sprints.ts';
+import {lacksPrices} from '../../pricing/cost.ts';
 import {sum} from '../../store/collections.ts';
 import {
 	badge,

@@ -1,8 +1,8 @@
 // How much of an account's allowance is used, for the top lines, the totals and an agent's details.
 import os from 'node:os';
-import {programWord} from '../../crew/agent-names.ts';
-import type {Snapshot} from '../../crew/snapshot.ts';
-import type {UsageLimit} from '../../crew/usage-limits.ts';
+import {programWord} from '../../crew/snapshot/agent-names.ts';
+import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
+import type {UsageLimit} from '../../crew/snapshot/usage-limits.ts';
 import {
 	bold,
 	joined,

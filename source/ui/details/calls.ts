@@ -1,8 +1,8 @@
 // An agent's tool calls. Their descriptions and paths show here and nowhere else.
 import path from 'node:path';
-import type {Agent} from '../../crew/agent-states.ts';
-import {type Fact, lengthOf} from '../../crew/fact.ts';
-import type {CrewQuery} from '../../crew/query.ts';
+import {type Fact, lengthOf} from '../../crew/query/fact.ts';
+import type {CrewQuery} from '../../crew/query/query.ts';
+import type {Agent} from '../../crew/snapshot/agent-states.ts';
 import {greatest} from '../../store/collections.ts';
 import {dim, fit, joined, line, span, widthOf} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';

@@ -1,19 +1,19 @@
-import {describeOrigin, stallLength} from '../../crew/describe.ts';
-import type {Fact} from '../../crew/fact.ts';
-import {detailsOf} from '../../crew/facts.ts';
-import {storyOf} from '../../crew/feed.ts';
+import {describeOrigin, stallLength} from '../../crew/incidents/describe.ts';
 import {
 	type Incident,
 	incidentEvidence,
 	incidentName,
 	incidentStart,
-} from '../../crew/incidents.ts';
-import {stallResponses, timeToResume} from '../../crew/nudges.ts';
-import type {CrewQuery} from '../../crew/query.ts';
-import {sprintName} from '../../crew/sprints.ts';
+} from '../../crew/incidents/incidents.ts';
+import type {Fact} from '../../crew/query/fact.ts';
+import {storyOf} from '../../crew/query/feed.ts';
+import type {CrewQuery} from '../../crew/query/query.ts';
+import {stallResponses, timeToResume} from '../../crew/snapshot/nudges.ts';
+import {sprintName} from '../../crew/snapshot/sprints.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
+import {detailsOf} from '../../timeline/vocabulary.ts';
 import {incidentLabel} from '../labels.ts';
 import type {Scene} from '../scene.ts';
 import type {Sheet} from '../sheet.ts';

@@ -1,8 +1,7 @@
-import {type Cost, formatCost, priceListDate, unpricedNote} from '../../crew/cost.ts';
-import type {Crew} from '../../crew/crew.ts';
-import type {Tokens} from '../../crew/facts.ts';
-import {markBound} from '../../crew/unread.ts';
-import {formatCount, phrase} from '../../text/words.ts';
+import type {Crew} from '../../crew/query/crew.ts';
+import {type Cost, formatCost, priceListDate, unpricedNote} from '../../pricing/cost.ts';
+import {formatCount, markBound, phrase} from '../../text/words.ts';
+import type {Tokens} from '../../timeline/vocabulary.ts';
 
 export function describeTokens([input, output, written, read]: Tokens, crew: Crew): string {
 	const count = (tokens: number): string => markBound(formatCount(tokens), crew);

@@ -1,8 +1,8 @@
-import {detailsOf} from '../../crew/facts.ts';
-import type {CrewQuery} from '../../crew/query.ts';
-import {takeSnapshot} from '../../crew/snapshot.ts';
+import type {CrewQuery} from '../../crew/query/query.ts';
+import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount, listSome, phrase} from '../../text/words.ts';
+import {detailsOf} from '../../timeline/vocabulary.ts';
 import type {Sheet} from '../sheet.ts';
 import {describeCost, describeTokens} from './spending.ts';
 

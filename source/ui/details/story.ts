@@ -1,7 +1,7 @@
 // Dated lines in a details view. Each is a place that the playhead can go.
-import {describeEvent} from '../../crew/describe.ts';
-import {storyOfWork} from '../../crew/feed.ts';
-import type {CrewQuery, FeedEvent} from '../../crew/query.ts';
+import {describeEvent} from '../../crew/incidents/describe.ts';
+import {storyOfWork} from '../../crew/query/feed.ts';
+import type {CrewQuery, FeedEvent} from '../../crew/query/query.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
 import {eventRow, toneOf} from '../overlays/events.tsx';

@@ -1,7 +1,7 @@
 import {type Dispatch, useEffect, useRef} from 'react';
 import type {Dismissals} from '../../alerts/dismissals.ts';
-import {describeAlarm} from '../../crew/describe.ts';
-import {takeSnapshot} from '../../crew/snapshot.ts';
+import {describeAlarm} from '../../crew/incidents/describe.ts';
+import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import {destinationOf, Round} from '../../jump/destination.ts';
 import {jump} from '../../jump/jump.ts';
 import {closePopup} from '../../jump/tmux-client.ts';

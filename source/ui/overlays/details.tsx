@@ -1,9 +1,9 @@
 import type {ReactElement} from 'react';
-import type {Fact} from '../../crew/fact.ts';
-import {startOfTime} from '../../crew/facts.ts';
-import {type Incident, incidentName} from '../../crew/incidents.ts';
-import {sprintName} from '../../crew/sprints.ts';
+import {type Incident, incidentName} from '../../crew/incidents/incidents.ts';
+import type {Fact} from '../../crew/query/fact.ts';
+import {sprintName} from '../../crew/snapshot/sprints.ts';
 import {phrase} from '../../text/words.ts';
+import {startOfTime} from '../../timeline/vocabulary.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
 import {describeAgent} from '../details/agent.ts';

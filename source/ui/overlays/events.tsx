@@ -1,7 +1,7 @@
 import type {ReactElement} from 'react';
-import {describeEvent} from '../../crew/describe.ts';
-import {feed} from '../../crew/feed.ts';
-import type {FeedEvent} from '../../crew/query.ts';
+import {describeEvent} from '../../crew/incidents/describe.ts';
+import {feed} from '../../crew/query/feed.ts';
+import type {FeedEvent} from '../../crew/query/query.ts';
 import {dim, span, type Tone} from '../../terminal/styled-text.ts';
 import {formatDay, formatSeconds} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';

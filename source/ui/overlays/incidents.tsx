@@ -6,8 +6,8 @@ import {
 	incidentRank,
 	incidentStart,
 	listIncidents,
-} from '../../crew/incidents.ts';
-import {type StallResponse, stallResponses} from '../../crew/nudges.ts';
+} from '../../crew/incidents/incidents.ts';
+import {type StallResponse, stallResponses} from '../../crew/snapshot/nudges.ts';
 import {dim} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';

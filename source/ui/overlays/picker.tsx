@@ -1,11 +1,11 @@
 // The lists behind `a`, `s` and `w`, which narrow as the person types.
 
 import type {ReactElement} from 'react';
-import {titleBeside} from '../../crew/agent-names.ts';
-import {type Agent, listAgents} from '../../crew/agent-states.ts';
-import type {Cost} from '../../crew/cost.ts';
-import {listSprints, type Sprint, shortSprintId} from '../../crew/sprints.ts';
-import {describeWindow, parseWindow} from '../../crew/view.ts';
+import {describeWindow, parseWindow} from '../../crew/query/view.ts';
+import {titleBeside} from '../../crew/snapshot/agent-names.ts';
+import {type Agent, listAgents} from '../../crew/snapshot/agent-states.ts';
+import {listSprints, type Sprint, shortSprintId} from '../../crew/snapshot/sprints.ts';
+import type {Cost} from '../../pricing/cost.ts';
 import {groupBy} from '../../store/collections.ts';
 import {dim, type Text} from '../../terminal/styled-text.ts';
 import {phrase, plural} from '../../text/words.ts';

@@ -1,6 +1,6 @@
 import type {ReactElement} from 'react';
-import type {SourceSummary} from '../../crew/crew.ts';
-import {unreadNotes} from '../../crew/unread.ts';
+import type {SourceSummary} from '../../crew/query/crew.ts';
+import {unreadNotes} from '../../crew/query/unread.ts';
 import type {SourceHealth} from '../../processes/observer.ts';
 import {formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';

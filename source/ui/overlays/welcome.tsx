@@ -1,5 +1,5 @@
 import type {ReactElement} from 'react';
-import {unreadNotes} from '../../crew/unread.ts';
+import {unreadNotes} from '../../crew/query/unread.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
 import type {Scene} from '../scene.ts';

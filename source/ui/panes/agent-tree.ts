@@ -1,4 +1,4 @@
-import type {Agent} from '../../crew/agent-states.ts';
+import type {Agent} from '../../crew/snapshot/agent-states.ts';
 import {groupBy} from '../../store/collections.ts';
 
 export type Branch = {readonly agent: Agent; readonly indent: string};

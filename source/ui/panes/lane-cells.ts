@@ -1,9 +1,10 @@
 // Turns the agents' lanes into the cells of the timeline.
-import {type AgentState, type BusyState, listAgents} from '../../crew/agent-states.ts';
-import type {Crew} from '../../crew/crew.ts';
-import {type Lane, lanesOf, type Mark} from '../../crew/lanes.ts';
-import type {CrewQuery} from '../../crew/query.ts';
-import {stateIntervals} from '../../crew/state-intervals.ts';
+
+import type {Crew} from '../../crew/query/crew.ts';
+import type {CrewQuery} from '../../crew/query/query.ts';
+import {type AgentState, type BusyState, listAgents} from '../../crew/snapshot/agent-states.ts';
+import {type Lane, lanesOf, type Mark} from '../../crew/snapshot/lanes.ts';
+import {stateIntervals} from '../../crew/snapshot/state-intervals.ts';
 import {bold, dim, type Line, type Span, span} from '../../terminal/styled-text.ts';
 import type {Scene} from '../scene.ts';
 import {cellOf, type Scale} from '../time-scale.ts';

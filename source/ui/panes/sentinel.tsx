@@ -1,6 +1,6 @@
 import type {ReactElement} from 'react';
-import {lengthOf} from '../../crew/fact.ts';
-import {type Incident, incidentEvidence, incidentRank} from '../../crew/incidents.ts';
+import {type Incident, incidentEvidence, incidentRank} from '../../crew/incidents/incidents.ts';
+import {lengthOf} from '../../crew/query/fact.ts';
 import {dim} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';

@@ -1,7 +1,7 @@
 import type {ReactElement} from 'react';
-import {stallEvidence, stallLength} from '../../crew/describe.ts';
-import {silenceOf, silentSince} from '../../crew/fact.ts';
-import {type StallResponse, stallResponses} from '../../crew/nudges.ts';
+import {stallEvidence, stallLength} from '../../crew/incidents/describe.ts';
+import {silenceOf, silentSince} from '../../crew/query/fact.ts';
+import {type StallResponse, stallResponses} from '../../crew/snapshot/nudges.ts';
 import {dim, span} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';

@@ -1,8 +1,8 @@
 import type {ReactElement} from 'react';
-import {listPriceNote, priceListDate, unpricedNote} from '../../crew/cost.ts';
-import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
-import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals.ts';
-import {lowerBoundNote} from '../../crew/unread.ts';
+import {lowerBoundNote} from '../../crew/query/unread.ts';
+import {type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
+import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals/totals.ts';
+import {listPriceNote, priceListDate, unpricedNote} from '../../pricing/cost.ts';
 import {clamp, greatest, sum} from '../../store/collections.ts';
 import {Lines} from '../../terminal/lines.tsx';
 import {

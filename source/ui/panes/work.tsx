@@ -1,10 +1,11 @@
 import type {ReactElement} from 'react';
-import type {Cost} from '../../crew/cost.ts';
-import {type Fact, lengthOf, whoseTurn} from '../../crew/fact.ts';
-import {sprintName} from '../../crew/sprints.ts';
+import {type Fact, lengthOf} from '../../crew/query/fact.ts';
+import {sprintName} from '../../crew/snapshot/sprints.ts';
+import type {Cost} from '../../pricing/cost.ts';
 import {span, type Text} from '../../terminal/styled-text.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
+import {whoseTurn} from '../../timeline/vocabulary.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {costLabel, costPriority, nameLabel, stateLabel} from '../labels.ts';

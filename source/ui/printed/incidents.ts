@@ -3,10 +3,10 @@ import {
 	type TypedIncident,
 	typeOf,
 	unrecordedTypes,
-} from '../../crew/incident-types.ts';
-import {incidentEvidence, incidentLength, incidentStart} from '../../crew/incidents.ts';
-import type {Snapshot} from '../../crew/snapshot.ts';
-import type {TimeWindow} from '../../crew/view.ts';
+} from '../../crew/incidents/incident-types.ts';
+import {incidentEvidence, incidentLength, incidentStart} from '../../crew/incidents/incidents.ts';
+import type {TimeWindow} from '../../crew/query/view.ts';
+import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
 import {dim} from '../../terminal/styled-text.ts';
 import {formatClock, formatDay} from '../../text/clock.ts';
 import {phrase, plural} from '../../text/words.ts';

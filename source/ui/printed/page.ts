@@ -1,8 +1,8 @@
 // A table that is printed once, under a title and above its notes. It does without Ink, which
 // takes longer to load than a small log takes to read.
-import type {CrewQuery} from '../../crew/query.ts';
-import {unreadNotes} from '../../crew/unread.ts';
-import {describeWindow, nothingRecentNote, type TimeWindow} from '../../crew/view.ts';
+import type {CrewQuery} from '../../crew/query/query.ts';
+import {unreadNotes} from '../../crew/query/unread.ts';
+import {describeWindow, nothingRecentNote, type TimeWindow} from '../../crew/query/view.ts';
 import {
 	bold,
 	dim,

@@ -1,8 +1,8 @@
-import {listPriceNote, unpricedNote} from '../../crew/cost.ts';
-import type {Snapshot} from '../../crew/snapshot.ts';
-import {type TimeUse, timeUses} from '../../crew/time-spent.ts';
-import type {Grouping, TotalsRow, TotalsTable} from '../../crew/totals.ts';
-import type {TimeWindow} from '../../crew/view.ts';
+import type {TimeWindow} from '../../crew/query/view.ts';
+import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
+import {type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
+import type {Grouping, TotalsRow, TotalsTable} from '../../crew/totals/totals.ts';
+import {listPriceNote, unpricedNote} from '../../pricing/cost.ts';
 import {bold, dim} from '../../terminal/styled-text.ts';
 import {phrase} from '../../text/words.ts';
 import {costLabel, nameLabel, timeLabel, tokensLabel} from '../labels.ts';

@@ -1,0 +1,117 @@
+// Flags and settings, checked and combined. Flags win.
+import {parseWindow, type TimeWindow} from '../../crew/query/view.ts';
+import type {ExtraRoots} from '../../input/finding/roots.ts';
+import {formats} from '../../input/formats.ts';
+import type {Detail} from '../../input/log-cache.ts';
+import type {Format} from '../../parsing/format.ts';
+import type {Rules} from '../../sentinel/rules.ts';
+import {cacheFolder} from '../../settings/folders.ts';
+import {type AlertSettings, loadSettings, stallLimitOf} from '../../settings/settings.ts';
+import {didYouMean, nearest} from '../../text/suggestions.ts';
+import {parseTypedTime, timeExamples} from '../../text/typed-time.ts';
+import {UsageError} from '../../text/user-error.ts';
+import type {Arguments, Flags} from './arguments.ts';
+import {type CommandName, formatNames} from './table.ts';
+
+export type Options = {
+	readonly paths: readonly string[];
+	readonly flags: Flags;
+	readonly formats: readonly Format[];
+	/** Take the sessions of every project. */
+	readonly all: boolean;
+	readonly extraRoots: ExtraRoots | undefined;
+	/** Ask the running programs what their sessions are doing. */
+	readonly withProcesses: boolean;
+	readonly cacheFolder: string | undefined;
+	readonly detail: Detail;
+	readonly rules: Rules;
+	readonly alerts: AlertSettings;
+	readonly speed: number | undefined;
+	readonly poll: boolean;
+	readonly ascii: boolean;
+};
+
+export function resolveOptions({command, operands: paths, flags}: Arguments): Options {
+	const settings = loadSettings(flags.config);
+	if (flags.utc ?? settings.utc) process.env.TZ = 'UTC';
+	// Checked now, so that a slip is not reported only after a long log has been read.
+	if (flags.at !== undefined) timeOfFlag(flags.at, '--at', Date.now());
+	if (flags.since !== undefined) windowOfFlag(flags.since, Date.now());
+	const {alerts = {}} = settings;
+	const isAllByDefault = command === 'jump' || (settings.all === true && command !== 'demo');
+	return {
+		paths,
+		flags,
+		formats: formatsNamed(flags.format),
+		all: flags.all ?? (paths.length === 0 && isAllByDefault),
+		extraRoots: settings.folders,
+		withProcesses: command !== 'check' && command !== 'demo',
+		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
+		detail: needsOnlyOutline(command, flags, settings.rules) ? 'outline' : 'whole',
+		rules:
+			flags.stallAfter === undefined
+				? settings.rules
+				: {
+						...settings.rules,
+						stallAfterByAgent: undefined,
+						stallAfter: stallLimitOf(flags.stallAfter, '--stall-after'),
+						deriveRecordStalls: true,
+					},
+		alerts: {
+			bell: flags.bell ?? alerts.bell ?? true,
+			notify: flags.notify ?? alerts.notify,
+			command: flags.onAlert ?? alerts.command,
+			types: alerts.types,
+		},
+		speed: flags.speed === undefined ? undefined : speedOf(flags.speed),
+		poll: flags.poll ?? settings.poll ?? false,
+		ascii: flags.ascii ?? settings.ascii ?? process.env.TERM === 'dumb',
+	};
+}
+
+/** `status` and `jump` ask only who needs a person now, unless money or another time comes into it. */
+function needsOnlyOutline(command: CommandName, flags: Flags, rules: Rules): boolean {
+	if (command !== 'status' && command !== 'jump') return false;
+	return !flags.cost && !rules.findings?.spend_limit && flags.at === undefined;
+}
+
+export function timeOfFlag(text: string, flag: string, present: number): number {
+	const time = parseTypedTime(text, present);
+	if (time === undefined)
+		throw new UsageError(`${flag} "${text}" is not a time; try ${timeExamples}`);
+	return time;
+}
+
+export function windowOfFlag(text: string, end: number, present = end): TimeWindow {
+	const window = parseWindow(text, end, present);
+	if (window) return window;
+	throw new UsageError(`--since "${text}" is not a time; try 7d, all, ${timeExamples}`);
+}
+
+function formatsNamed(name: string | undefined): readonly Format[] {
+	if (name === undefined) return formats;
+	const named = formats.filter((format) => format.name === name);
+	if (named.length > 0) return named;
+	const hint = didYouMean(nearest(name, formatNames));
+	throw new UsageError(
+		`unknown format "${name}"; the formats are ${formatNames.join(', ')}${hint}`,
+	);
+}
+
+/** Throws on a word that the flag does not take. */
+export function choiceOf<Word extends string>(
+	flag: string,
+	typed: string,
+	allowed: readonly Word[],
+): Word {
+	const word = allowed.find((each) => each === typed);
+	if (word !== undefined) return word;
+	const hint = didYouMean(nearest(typed, allowed));
+	throw new UsageError(`${flag} takes ${allowed.join(', ')}, not "${typed}"${hint}`);
+}
+
+function speedOf(text: string): number {
+	const speed = Number(text.replace(/[x×]$/, ''));
+	if (speed > 0 && Number.isFinite(speed)) return speed;
+	throw new UsageError(`--speed must be a number above 0, such as 60, not "${text}"`);
+}

@@ -1,0 +1,177 @@
+// What every command does first: read the inputs, and settle the time, window and filter.
+import type {Crew} from '../../crew/query/crew.ts';
+import {
+	describeCandidate,
+	knownAgents,
+	knownSprints,
+	matchName,
+	type NameCandidate,
+} from '../../crew/query/name-matching.ts';
+import {timeInCrew} from '../../crew/query/typed-time.ts';
+import {type Filter, type TimeWindow, windowEnd, windowStart} from '../../crew/query/view.ts';
+import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
+import {whyUnusable} from '../../input/files/reports.ts';
+import {Inputs} from '../../input/inputs.ts';
+import {formatWithYear} from '../../text/clock.ts';
+import {day} from '../../text/duration.ts';
+import {UsageError, UserError} from '../../text/user-error.ts';
+import {listSome, phrase} from '../../text/words.ts';
+import type {Mode, Sources} from '../../ui/world.ts';
+import {type Options, timeOfFlag, windowOfFlag} from '../flags/options.ts';
+import {warn} from '../output/warnings.ts';
+import {cacheNotice} from './switched-off.ts';
+
+export const lastDay: TimeWindow = {length: day};
+
+/** Finds the inputs, and reads nothing yet. */
+export function findInputs(options: Options, live: boolean, transcriptWindow = lastDay): Inputs {
+	const {paths, formats, all, extraRoots, withProcesses, cacheFolder, detail, flags, rules} =
+		options;
+	if (paths.includes('-') && process.stdin.isTTY) {
+		throw new UsageError('- reads standard input, but nothing is piped in');
+	}
+	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, '--at', Date.now());
+	const window =
+		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
+	return new Inputs(
+		{paths, formats, all, live, extraRoots, withProcesses, cacheFolder, detail},
+		rules,
+		// A session that has been silent since before a short window may still be waiting.
+		Math.min(windowStart(window, at), windowStart(lastDay, at)),
+	);
+}
+
+/**
+ * Refuses a named file that has nothing to show. Live, a missing one may yet be created. One that
+ * cannot be read is only listed as unread, if something else could be read.
+ */
+export function refuseUnusable(inputs: Inputs, live: boolean): void {
+	const {reports} = inputs;
+	const hasReadSome = reports.some(({rows, failure}) => rows > 0 || !failure);
+	for (const report of reports) {
+		const isExcused = (live && report.isMissing) || (hasReadSome && report.readFault);
+		const cause = isExcused ? undefined : whyUnusable(report);
+		if (cause) throw new UserError(cause);
+	}
+	if (live || hasReadSome) return;
+	// An empty crew would look like a quiet one.
+	throw nothingRead(inputs);
+}
+
+export class NothingFound extends UserError {}
+
+/** Names what could not be read, or else where nothing was found. */
+export function nothingRead(inputs: Inputs): UserError {
+	const causes = inputs.crew.unread.map(({path, cause}) => `${path}: ${cause}`);
+	if (causes.length > 0) return new UserError(listSome(causes, 5));
+	const places = [...inputs.discovery.places].join(', ');
+	const found = phrase([`Nothing found. Looked in ${places}.`, describeTooOld(inputs)]);
+	return new NothingFound(`${found}\n${whatToTry}`);
+}
+
+export function describeTooOld(inputs: Inputs): string | undefined {
+	const newest = inputs.newestTooOld();
+	if (newest === undefined) return undefined;
+	return `No transcript is that recent: the newest changed on ${formatWithYear(newest)}.`;
+}
+
+const whatToTry = 'Name a log, look further back with --since 7d, or try: crew-top demo';
+
+/** Without `--at`, the window may start after `at`. `windowEnd` then says where it ends. */
+export async function chooseWindow(
+	{flags}: Options,
+	inputs: Inputs,
+	at: number,
+	fallback: TimeWindow,
+	transcriptWindow = lastDay,
+): Promise<TimeWindow> {
+	const present = inputs.crew.present(Date.now());
+	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at, present);
+	const window = given ?? (inputs.foundTranscripts ? transcriptWindow : fallback);
+	const start = windowStart(window, at);
+	if (flags.at !== undefined && start > at)
+		throw new UsageError(
+			`--since "${flags.since}" is after --at "${flags.at}"; give an earlier one`,
+		);
+	if (!inputs.foundTranscripts) return window;
+	// A time such as 02:30 gets its day from the rows, which may be older than the search allowed for.
+	if (flags.at !== undefined && at < inputs.since) await inputs.reachBack(start);
+	if (start >= inputs.since) return window;
+	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
+	if (at >= inputs.since) return {since: inputs.since};
+	// All rows are older than the search, so the window is counted from the clock, and is empty.
+	return {since: Math.max(inputs.since, windowStart(window, present))};
+}
+
+/** Throws on an unknown name. */
+export function strictFilter({flags}: Options, crew: Crew): Filter {
+	const resolve = (
+		noun: string,
+		typed: string[] | undefined,
+		known: () => NameCandidate[],
+	): string[] | undefined =>
+		typed?.length ? typed.flatMap((name) => idsOf(noun, name, known())) : undefined;
+	return {
+		agents: resolve('agent', flags.agent, () => knownAgents(crew)),
+		sprints: resolve('sprint', flags.sprint, () => knownSprints(crew)),
+	};
+}
+
+function idsOf(noun: string, name: string, known: readonly NameCandidate[]): readonly string[] {
+	const match = matchName(known, name);
+	if (match && 'ids' in match) return match.ids;
+	const list = (some: readonly NameCandidate[]): string =>
+		listSome(some.map(describeCandidate).sort(), 20);
+	if (match) throw new UsageError(`${noun} "${name}" could be ${list(match.ambiguous)}`);
+	const others = known.length > 0 ? `the ${noun}s are ${list(known)}` : 'the sources name none';
+	throw new UsageError(`no ${noun} "${name}"; ${others}`);
+}
+
+export type Defaults = {
+	readonly at: 'present' | 'end';
+	readonly window: TimeWindow;
+	/** In place of `window` where transcripts are discovered. It is the last day unless given. */
+	readonly transcriptWindow?: TimeWindow;
+};
+
+export type Opened = {
+	readonly inputs: Inputs;
+	readonly snapshot: Snapshot;
+	readonly window: TimeWindow;
+};
+
+/** For the commands that read once and print. */
+export async function openCrew(options: Options, defaults: Defaults): Promise<Opened> {
+	const inputs = findInputs(options, false, defaults.transcriptWindow);
+	await inputs.load();
+	refuseUnusable(inputs, false);
+	const end = chooseTime(options, inputs.crew) ?? inputs.crew[defaults.at](Date.now());
+	const window = await chooseWindow(
+		options,
+		inputs,
+		end,
+		defaults.window,
+		defaults.transcriptWindow,
+	);
+	const {crew} = inputs;
+	const at = windowEnd(window, end, crew.present(Date.now()));
+	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
+	// tmux has no place to show a warning but on top of the person's pane.
+	if (!options.flags.tmux) warn(cacheNotice(inputs));
+	return {inputs, window, snapshot: takeSnapshot(crew, view)};
+}
+
+/** `--at`, if given. */
+export function chooseTime({flags}: Options, crew: Crew): number | undefined {
+	return flags.at === undefined ? undefined : timeInCrew(crew, flags.at, Date.now());
+}
+
+/** What the screen is told of the inputs. */
+export function sourcesOf(
+	mode: Mode,
+	{crew, discovery, processes}: Inputs,
+	{all}: Options,
+): Sources {
+	const places = [...discovery.places];
+	return {mode, crew, places, showsProjects: all, processSources: processes.health};
+}

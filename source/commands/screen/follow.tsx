@@ -1,0 +1,89 @@
+// The live screen: follows the sources, and alerts.
+import {Dismissals} from '../../alerts/dismissals.ts';
+import {Follower} from '../../input/following/follower.ts';
+import {stateFolder} from '../../settings/folders.ts';
+import {App} from '../../ui/app.tsx';
+import type {CrewSource} from '../../ui/hooks/use-crew.ts';
+import type {Scene} from '../../ui/scene.ts';
+import {initialState} from '../../ui/state.ts';
+import type {Options} from '../flags/options.ts';
+import {chooseTime, chooseWindow, describeTooOld, sourcesOf} from '../opening/open-crew.ts';
+import {switchedOff} from '../opening/switched-off.ts';
+import {startAlerts} from './live-alerts.ts';
+import {defaultWindow, matchNames} from './live-view.ts';
+import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
+
+export async function follow(options: Options): Promise<void> {
+	const {flags} = options;
+	const {inputs, display} = await loadOnScreen(options, true);
+	const playhead = chooseTime(options, inputs.crew);
+	const at = playhead ?? inputs.crew.present(Date.now());
+	const unmatchedFilter = {agents: flags.agent, sprints: flags.sprint};
+	const dismissals = new Dismissals(stateFolder());
+	const {message, notices} = switchedOff(inputs, dismissals);
+	const state = initialState('live', {
+		message,
+		playhead,
+		window: fixedAt(
+			playhead,
+			await chooseWindow(options, inputs, at, defaultWindow(options, inputs, at)),
+		),
+		isWindowChosen: (flags.since ?? flags.at) !== undefined,
+		...matchNames(inputs.crew, {filter: {}, unmatchedFilter}),
+		...(options.speed && {speed: options.speed}),
+	});
+
+	const {screen} = display();
+	let trouble: string | undefined;
+	let onChange = (): void => {};
+	const checkAlerts = startAlerts({
+		settings: options.alerts,
+		screen,
+		dismissals,
+		crew: () => inputs.crew,
+		onTrouble(latest) {
+			trouble = latest;
+			onChange();
+		},
+	});
+	const follower = new Follower(inputs, () => {
+		checkAlerts();
+		onChange();
+	});
+	const tooOldNote = inputs.reports.length === 0 ? describeTooOld(inputs) : undefined;
+	const source: CrewSource = {
+		read: () => ({
+			...sourcesOf('live', inputs, options),
+			polling: follower.polling,
+			tooOldNote,
+			trouble,
+			switchedOff: notices,
+		}),
+		listen(listener) {
+			onChange = listener;
+			void follower.start(options.poll).then(() => follower.polling && listener());
+		},
+		adjust(current) {
+			// What a pipe holds is not known at the start, so the default window may change.
+			const mayChange = !current.isWindowChosen && inputs.files.pipes.size > 0;
+			const window = mayChange ? defaultWindow(options, inputs, Date.now()) : current.window;
+			return {...matchNames(inputs.crew, current), window};
+		},
+	};
+	const onScene = ({query}: Scene): void => {
+		checkAlerts();
+		// A wider window calls for the transcripts that the first one left unopened.
+		if (query.view.since >= inputs.since) return;
+		inputs.since = query.view.since;
+		follower.search();
+	};
+	display().show(
+		<App
+			screen={screen}
+			source={source}
+			dismissals={dismissals}
+			initialState={state}
+			onScene={onScene}
+		/>,
+	);
+}

@@ -1,0 +1,88 @@
+// All by which the live screen reaches a person who is not looking at it. It keeps its own pace,
+// because the screen may rest for a second or more between frames.
+import {Alerter} from '../../alerts/alerter.ts';
+import type {Dismissals} from '../../alerts/dismissals.ts';
+import type {Crew} from '../../crew/query/crew.ts';
+import {windowStart} from '../../crew/query/view.ts';
+import {listAlarms} from '../../crew/snapshot/needs-you.ts';
+import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
+import type {AlertSettings} from '../../settings/settings.ts';
+import {clamp} from '../../store/collections.ts';
+import {notificationCodes} from '../../terminal/notification.ts';
+import type {Screen} from '../../terminal/screen.ts';
+import {minute, second} from '../../text/duration.ts';
+import {lastDay} from '../opening/open-crew.ts';
+
+export type AlertSetup = {
+	readonly settings: AlertSettings;
+	readonly screen: Pick<Screen, 'write' | 'setTitle'>;
+	readonly dismissals: Dismissals;
+	/** The crew as it is now. */
+	readonly crew: () => Crew;
+	readonly onTrouble: (trouble: string | undefined) => void;
+};
+
+/** Under a stream of rows, each check is followed by a rest this many times its length. */
+const restPerCheck = 100;
+/**
+ * A rest of 250 ms and the alerter's own delay together stay under a second. A large crew rests
+ * 2 ms for each agent, because checking 1,000 four times a second takes a fifth of a core.
+ */
+const longestRest = (agents: number): number => clamp(2 * agents, 250, 2 * second);
+/** An alarm that lapses after a silent day does so with no change to the timeline. */
+const snapshotLasts = minute;
+
+/** Returns what is to be called when the sources change, and after each frame. */
+export function startAlerts(setup: AlertSetup): () => void {
+	const {settings, screen, dismissals, crew, onTrouble} = setup;
+	let latest: Present | undefined;
+	const present = (): Present => {
+		if (!latest || !holds(latest, crew(), Date.now())) latest = presentOf(crew(), Date.now());
+		return latest;
+	};
+	const alerter = new Alerter(
+		settings,
+		{
+			ring: () => screen.write('\u0007'),
+			notify: (text) => screen.write(notificationCodes(text, process.env)),
+			report: (failure) => onTrouble(failure && `The alert command failed: ${failure}`),
+		},
+		() => present().snapshot,
+	);
+
+	let timer: NodeJS.Timeout | undefined;
+	let restUntil = 0;
+	const checkIn = (delay: number): void => {
+		clearTimeout(timer);
+		timer = setTimeout(check, Math.max(0, delay, restUntil - performance.now()));
+	};
+	const check = (): void => {
+		const began = performance.now();
+		alerter.check();
+		const {snapshot, until} = present();
+		const alarms = listAlarms(snapshot);
+		const now = crew().present(Date.now());
+		const count = alarms.filter(({fact}) => !dismissals.has(fact, now)).length;
+		screen.setTitle(count === 0 ? 'crew-top' : `(${count}) crew-top`);
+		const rest = restPerCheck * (performance.now() - began);
+		restUntil = began + Math.min(rest, longestRest(snapshot.agents.length));
+		checkIn(until - Date.now());
+	};
+	return () => checkIn(0);
+}
+
+/** The whole crew, and the times on the clock between which nothing in it starts or ends. */
+type Present = {readonly snapshot: Snapshot; readonly from: number; readonly until: number};
+
+function presentOf(crew: Crew, clock: number): Present {
+	const at = crew.present(clock);
+	return {
+		snapshot: takeSnapshot(crew, {at, since: windowStart(lastDay, at), filter: {}}),
+		from: clock,
+		until: Math.min(crew.nextChange(clock), clock + snapshotLasts),
+	};
+}
+
+function holds({snapshot, from, until}: Present, crew: Crew, clock: number): boolean {
+	return snapshot.query.crew === crew && from <= clock && clock < until;
+}

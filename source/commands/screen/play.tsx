@@ -1,0 +1,58 @@
+// The replay screen, for `replay` and `demo`.
+import type {Dismissals} from '../../alerts/dismissals.ts';
+import {App} from '../../ui/app.tsx';
+import type {CrewSource} from '../../ui/hooks/use-crew.ts';
+import type {Scene} from '../../ui/scene.ts';
+import {type Changes, initialState} from '../../ui/state.ts';
+import type {Options} from '../flags/options.ts';
+import {chooseTime, chooseWindow, sourcesOf, strictFilter} from '../opening/open-crew.ts';
+import {switchedOff} from '../opening/switched-off.ts';
+import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
+
+/** `opening` is what differs from a post-mortem's first screen. */
+export async function play(
+	options: Options,
+	dismissals: Dismissals,
+	opening: Changes,
+): Promise<void> {
+	const {inputs, display} = await loadOnScreen(options, false);
+	const playhead = chooseTime(options, inputs.crew);
+	const at = playhead ?? inputs.crew.end(Date.now());
+	const window = fixedAt(playhead, await chooseWindow(options, inputs, at, 'all'));
+	const {message, notices} = switchedOff(inputs, dismissals);
+	const state = initialState('replay', {
+		message,
+		playhead,
+		filter: strictFilter(options, inputs.crew),
+		window,
+		overlays: playhead === undefined ? [{id: 'incidents'}] : [],
+		...(options.speed && {speed: options.speed}),
+		...opening,
+	});
+	let onChange = (): void => {};
+	const source: CrewSource = {
+		read: () => ({...sourcesOf('replay', inputs, options), switchedOff: notices}),
+		listen(listener) {
+			onChange = listener;
+		},
+	};
+	let isReading = false;
+	// A wider window calls for the transcripts that the first one left unopened.
+	const onScene = async ({query}: Scene): Promise<void> => {
+		if (isReading || query.view.since >= inputs.since || !inputs.foundTranscripts) return;
+		isReading = true;
+		await inputs.reachBack(query.view.since);
+		isReading = false;
+		onChange();
+	};
+	const {screen} = display();
+	display().show(
+		<App
+			screen={screen}
+			source={source}
+			dismissals={dismissals}
+			initialState={state}
+			onScene={onScene}
+		/>,
+	);
+}

@@ -1,6 +1,0 @@
-import type {Options} from './options.ts';
-
-/** A screen needs a terminal that can move its cursor. */
-export function wantsScreen({flags}: Options): boolean {
-	return !flags.json && process.stdout.isTTY && process.env.TERM !== 'dumb';
-}

@@ -1,0 +1,85 @@
+// Finding agents and sprints by what a person types.
+import {uniqueBy} from '../../store/collections.ts';
+import {phrase} from '../../text/words.ts';
+import type {Profile} from '../../timeline/agent-history.ts';
+import {endOfTime} from '../../timeline/vocabulary.ts';
+import {programWord} from '../snapshot/agent-names.ts';
+import type {Crew} from './crew.ts';
+
+export type NameCandidate = {
+	readonly id: string;
+	/** What the screen calls it, if not by its id. */
+	readonly name?: string | undefined;
+	readonly program?: string | undefined;
+	/** Its name, its branch and its id with no prefix. Typing one selects all that share it. */
+	readonly aliases: readonly string[];
+	readonly title: string | undefined;
+	/** Names that count only when typed in full, such as those that it had earlier. */
+	readonly otherNames?: readonly string[];
+};
+
+export function knownAgents(crew: Crew): NameCandidate[] {
+	const current = crew.agents().filter(({history}) => history.until === endOfTime);
+	return current.map(({id, localId, project, history}) => {
+		const {label, program, title, aliases = []} = history.profile.at(endOfTime) ?? {};
+		const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
+		// An export holds ids that already have their project in front.
+		const bareId = localId.slice(localId.lastIndexOf('/') + 1);
+		return {
+			id,
+			name: label,
+			program,
+			aliases: [localId, bareId, label ?? localId, ...aliases, ...project.aliasesOf(localId)],
+			title,
+			otherNames: label ? [...earlier, `${history.project ?? project.name}/${label}`] : earlier,
+		};
+	});
+}
+
+function namesIn({label, untitledLabel, title, aliases = []}: Profile = {}): string[] {
+	return [label, untitledLabel, title, ...aliases].flatMap((name) => name ?? []);
+}
+
+export function knownSprints(crew: Crew): NameCandidate[] {
+	return uniqueBy(crew.sprints(), ({id}) => id).map(({id, localId, history}) => ({
+		id,
+		aliases: [localId],
+		title: history.profile.at(endOfTime)?.title,
+	}));
+}
+
+export type Match =
+	{readonly ids: readonly string[]} | {readonly ambiguous: readonly NameCandidate[]} | undefined;
+
+/** Tries the id, then the aliases, then ignoring case: any name, `otherNames`, and a prefix. */
+export function matchName(known: readonly NameCandidate[], typed: string): Match {
+	const exact = known.find(({id}) => id === typed);
+	if (exact) return {ids: [exact.id]};
+	const aliased = known.filter(({aliases}) => aliases.includes(typed));
+	if (aliased.length > 0) return {ids: aliased.map(({id}) => id)};
+
+	const wanted = typed.toLowerCase();
+	const namesOf = ({id, aliases, title}: NameCandidate): (string | undefined)[] => [
+		id,
+		...aliases,
+		title,
+	];
+	const isWanted = (name: string | undefined): boolean => name?.toLowerCase() === wanted;
+	const tests: ((candidate: NameCandidate) => boolean | undefined)[] = [
+		(candidate) => namesOf(candidate).some(isWanted),
+		(candidate) => candidate.otherNames?.some(isWanted),
+		(candidate) => namesOf(candidate).some((name) => name?.toLowerCase().startsWith(wanted)),
+	];
+	for (const test of tests) {
+		const found = known.filter(test);
+		if (found.length > 1) return {ambiguous: found};
+		if (found[0]) return {ids: [found[0].id]};
+	}
+	return undefined;
+}
+
+/** For a list of what could have been typed: `Fix the login test (claude, d7b8…)` or `S1 (Payments)`. */
+export function describeCandidate({id, name, program, title}: NameCandidate): string {
+	const about = name && name !== id ? phrase([programWord(program), id], ', ') : title;
+	return phrase([name ?? id, about && `(${about})`]);
+}

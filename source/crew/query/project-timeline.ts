@@ -1,0 +1,132 @@
+import path from 'node:path';
+import {groupBy, lazy} from '../../store/collections.ts';
+import {untilFree} from '../../timeline/made-up-ids.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+import type {WorkId} from '../../timeline/vocabulary.ts';
+import type {Selection} from './episode-index.ts';
+import type {View} from './view.ts';
+
+/**
+ * The timeline of one project in one format. It translates between the timeline's *local* ids and
+ * crew-wide ids, which get a prefix if another timeline uses the same id: `shop/engineer`.
+ * The checkouts of one repository share their sprints, and so one prefix for them.
+ * An id made up in this way, or for unnamed work, gains a `~` while a source uses the same id.
+ */
+export class ProjectTimeline {
+	readonly timeline: Timeline;
+	readonly #all: readonly Timeline[];
+	readonly #others: readonly Timeline[];
+	readonly #prefix: () => string;
+	readonly #repository: () => readonly Timeline[];
+	readonly #sprintPrefix: () => string;
+	readonly #aliases = lazy(() => groupBy(this.timeline.aliases, ([, id]) => id));
+
+	constructor(timeline: Timeline, all: readonly Timeline[], repository: () => readonly Timeline[]) {
+		this.timeline = timeline;
+		this.#all = all;
+		this.#others = all.filter((other) => other !== timeline);
+		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
+		this.#repository = repository;
+		this.#sprintPrefix = lazy(() => {
+			const [first = timeline] = repository();
+			return `${distinctName(
+				first,
+				all.filter((other) => other !== first),
+			)}/`;
+		});
+	}
+
+	get name(): string {
+		return path.basename(this.timeline.scope.project);
+	}
+
+	/** The other ids by which `--agent` finds this agent. */
+	aliasesOf(localId: string): string[] {
+		return (this.#aliases().get(localId) ?? []).map(([alias]) => alias);
+	}
+
+	agentId(id: string): string {
+		return this.#qualify(id, hasAgent);
+	}
+
+	sprintId(id: string): string {
+		const repository = this.#repository();
+		const isShared = this.#others.some(
+			(other) => hasSprint(other, id) && !repository.includes(other),
+		);
+		return isShared ? this.#withPrefix(id, hasSprint, this.#sprintPrefix()) : id;
+	}
+
+	workId(id: WorkId): string {
+		if (typeof id === 'string') return this.#qualify(id, hasWork);
+		const name = untilFree(`run-${id}`, (each) => this.#all.some((one) => hasWork(one, each)));
+		const isShared = this.#others.some((other) => other.unnamedWork >= id);
+		return isShared ? this.#withPrefix(name, hasWork) : name;
+	}
+
+	/** The view, with local ids in its filters. */
+	selection({at, since, filter}: View): Selection {
+		return {
+			at,
+			since,
+			agents: filter.agents && this.#localIds(filter.agents, (id) => this.agentId(id)),
+			sprints:
+				filter.sprints &&
+				this.#localIds(filter.sprints, (id) => this.sprintId(id), this.#sprintPrefix()),
+		};
+	}
+
+	/** The local ids that this crew-wide work id may refer to. */
+	localWorkIds(id: string): Set<WorkId> {
+		const names = [...this.#spellings(id)];
+		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
+		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
+	}
+
+	#localIds(
+		ids: readonly string[],
+		toCrewId: (id: string) => string,
+		prefix = this.#prefix(),
+	): Set<string> {
+		return new Set(
+			ids.flatMap((id) => this.#spellings(id, prefix).filter((local) => toCrewId(local) === id)),
+		);
+	}
+
+	#spellings(id: string, prefix = this.#prefix()): string[] {
+		const names = id.startsWith(prefix) ? [id, id.slice(prefix.length)] : [id];
+		return id.endsWith('~') ? [...names, ...this.#spellings(id.slice(0, -1), prefix)] : names;
+	}
+
+	#qualify(id: string, has: HasId): string {
+		return this.#others.some((other) => has(other, id)) ? this.#withPrefix(id, has) : id;
+	}
+
+	#withPrefix(id: string, has: HasId, prefix = this.#prefix()): string {
+		const name = untilFree(
+			id,
+			(each) =>
+				this.#all.some((one) => has(one, prefix + each)) ||
+				(each !== id && has(this.timeline, each)),
+		);
+		return prefix + name;
+	}
+}
+
+type HasId = (timeline: Timeline, id: string) => boolean;
+
+const hasAgent: HasId = ({agents}, id) => agents.has(id);
+const hasSprint: HasId = ({sprints}, id) => sprints.has(id);
+const hasWork: HasId = ({workIds}, id) => workIds.has(id);
+
+/** The shortest end of the project's path that no other project has, and the format if need be. */
+function distinctName({scope}: Timeline, others: readonly Timeline[]): string {
+	const elsewhere = others.map((other) => other.scope.project).filter((at) => at !== scope.project);
+	if (elsewhere.length === 0) return scope.format;
+	const folders = scope.project.split(path.sep).filter(Boolean);
+	const tail = (length: number): string => folders.slice(-length).join('/');
+	let length = 1;
+	while (length < folders.length && elsewhere.some((at) => at.endsWith(`/${tail(length)}`)))
+		length++;
+	return elsewhere.length === others.length ? tail(length) : `${tail(length)}:${scope.format}`;
+}

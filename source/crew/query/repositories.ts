@@ -1,0 +1,50 @@
+// Which projects are checkouts of one repository, and so share its branches as their sprints.
+//
+// Subfolders and linked worktrees that are on disk are one project already. This finds the rest:
+// clones, and folders that were deleted or lie on another machine.
+import {compareText, getOrCreate} from '../../store/collections.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
+
+/** Where agents and people usually put worktrees: inside the repository's main folder. */
+const worktreeInside = /[\\/](\.claude[\\/]|\.)worktrees[\\/].*/;
+
+/** Many people keep their dotfiles in git, which makes no checkout of every folder below. */
+const homeFolder = /^(\w:)?[\\/]((home|Users)[\\/][^\\/]+|root)$/;
+
+/** Each timeline's repository, as its timelines. The one with the shortest path comes first. */
+export function findRepositories(timelines: readonly Timeline[]): Map<Timeline, Timeline[]> {
+	const checkouts = timelines.filter(({checkout}) => checkout).sort(shortestPathFirst);
+	const folders = new Set(checkouts.map(folderOf));
+	const rootOf = (timeline: Timeline): string =>
+		timeline.checkout?.isOnDisk ? folderOf(timeline) : outermost(folderOf(timeline), folders);
+	const remotes = new Map<string, string>();
+	for (const timeline of checkouts) {
+		const remote = timeline.checkout?.remote;
+		if (remote) getOrCreate(remotes, rootOf(timeline), () => remote);
+	}
+
+	const members = new Map<string, Timeline[]>();
+	const repositories = new Map(timelines.map((timeline) => [timeline, [timeline]]));
+	for (const timeline of checkouts) {
+		const root = rootOf(timeline);
+		const key = timeline.checkout?.remote ?? remotes.get(root) ?? root;
+		const repository = getOrCreate(members, key, () => []);
+		repository.push(timeline);
+		repositories.set(timeline, repository);
+	}
+	return repositories;
+}
+
+function shortestPathFirst({scope: a}: Timeline, {scope: b}: Timeline): number {
+	return a.project.length - b.project.length || compareText(a.project, b.project);
+}
+
+function folderOf({scope, checkout}: Timeline): string {
+	return checkout?.isOnDisk ? scope.project : scope.project.replace(worktreeInside, '');
+}
+
+/** The outermost of `folders` that holds this one. */
+function outermost(folder: string, folders: ReadonlySet<string>): string {
+	const above = [...folder.matchAll(/[\\/]/g)].map(({index}) => folder.slice(0, index));
+	return above.find((each) => folders.has(each) && !homeFolder.test(each)) ?? folder;
+}

@@ -1,0 +1,71 @@
+// Agents' display names, shared by all outputs.
+import {groupBy, lazy} from '../../store/collections.ts';
+import {phrase} from '../../text/words.ts';
+import type {Profile} from '../../timeline/agent-history.ts';
+import type {Crew} from '../query/crew.ts';
+
+export type AgentNames = {
+	/** Its one name, with its project in front if another project has an agent of that name. */
+	readonly nameOf: (agent: string | undefined) => string;
+	/** Shown beside a session's name: `claude`, or among several projects `claude, shop`. */
+	readonly placeOf: (agent: string | undefined) => string;
+	/** `Fix the login test (claude)` */
+	readonly fullNameOf: (agent: string | undefined) => string;
+};
+
+/** `claude` for `claude-code` */
+export function programWord(program: string | undefined): string | undefined {
+	return program?.replace(/-(code|cli)$/, '');
+}
+
+/** Splits off the `:d7b8` that makes a name unique, so that truncation can keep it. */
+export function splitName(name: string): [stem: string, suffix: string] {
+	const suffix = /(?<=.):[\w-]{1,4}$/.exec(name)?.[0] ?? '';
+	return [name.slice(0, name.length - suffix.length), suffix];
+}
+
+/** The title, unless it is already the agent's name. */
+export function titleBeside({label, title}: Profile): string | undefined {
+	return label !== undefined && [label, splitName(label)[0]].includes(title ?? '')
+		? undefined
+		: title;
+}
+
+export function agentNames(crew: Crew, at: number): AgentNames {
+	const known = lazy(() => namesAt(crew, at));
+	const nameOf: AgentNames['nameOf'] = (agent = '') => known().get(agent)?.name ?? agent;
+	const placeOf: AgentNames['placeOf'] = (agent = '') => known().get(agent)?.place ?? '';
+	return {
+		nameOf,
+		placeOf,
+		fullNameOf: (agent) => phrase([nameOf(agent), placeOf(agent) && `(${placeOf(agent)})`]),
+	};
+}
+
+function namesAt(crew: Crew, at: number): Map<string, {name: string; place: string}> {
+	const agents = crew.agents().map(({id, project, history}) => ({
+		id,
+		profile: history.profile.at(Math.max(at, history.since)),
+		projectName: history.project ?? project.name,
+		hasBegun: history.since <= at,
+	}));
+	const sessions = agents.filter(({hasBegun, profile}) => hasBegun && profile?.program);
+	const projectNames = new Set(sessions.map(({projectName}) => projectName));
+	const names = new Map<string, {name: string; place: string}>();
+	for (const [label, sameName] of groupBy(agents, ({profile}) => profile?.label)) {
+		// Every project has a session called "main".
+		const isShared =
+			Boolean(label) && sameName.some(({projectName}) => projectName !== sameName[0]?.projectName);
+		for (const {id, profile, projectName} of sameName) {
+			const program = programWord(profile?.program);
+			names.set(id, {
+				name: isShared ? `${projectName}/${label}` : (label ?? id),
+				place: phrase(
+					[program, program && projectNames.size > 1 && !isShared && projectName],
+					', ',
+				),
+			});
+		}
+	}
+	return names;
+}

@@ -1,0 +1,150 @@
+// Time, tokens and money, added up by day, model or the like. Every grouping has the same total.
+
+import {addCosts, boundCost, type Cost, noCost} from '../../pricing/cost.ts';
+import {compareText, getOrCreate, sum} from '../../store/collections.ts';
+import {type Period, periodFinder} from '../../text/calendar.ts';
+import {addTokens, noTokens, type Tokens} from '../../timeline/vocabulary.ts';
+import type {CrewQuery} from '../query/query.ts';
+import {agentNames} from '../snapshot/agent-names.ts';
+import {sprintName} from '../snapshot/sprints.ts';
+import {projectOf, type TimeSpan, type TimeUse, timeSpans, timeUses} from './time-spent.ts';
+
+export const groupings = ['day', 'week', 'model', 'agent', 'sprint', 'project'] as const;
+
+export type Grouping = (typeof groupings)[number];
+
+/** The key of the row for what has no model, agent or sprint. */
+export const noKey = '(none)';
+
+/** What no source records is `undefined`. */
+export type Totals = {
+	/** In milliseconds. */
+	readonly time: Readonly<Record<TimeUse, number | undefined>>;
+	readonly tokens: Tokens | undefined;
+	readonly cost: Cost | undefined;
+	/** Some source was not read. */
+	readonly isLowerBound: boolean;
+};
+
+/** `key` is an id, or the date of a day or of a week's Monday. `label` is what to call it. */
+export type TotalsRow = Totals & {readonly key: string; readonly label: string};
+
+export type TotalsTable = {readonly rows: readonly TotalsRow[]; readonly total: Totals};
+
+type Sums = {time: Record<TimeUse, number>; tokens: Tokens; cost: Cost};
+
+const emptySums = (): Sums => ({
+	time: {working: 0, waiting: 0, stalled: 0, held: 0, awaiting: 0},
+	tokens: noTokens,
+	cost: noCost,
+});
+
+/**
+ * Days and weeks come in order, and other rows with the costliest first, then the busiest.
+ * Pass `spans` to group the same view in several ways without working them out again.
+ */
+export function totalsBy(
+	query: CrewQuery,
+	grouping: Grouping,
+	spans: readonly TimeSpan[] = timeSpans(query),
+): TotalsTable {
+	const rows = new Map<string, Sums>();
+	const total = emptySums();
+	const sumsOf = (key: string | undefined): Sums => getOrCreate(rows, key ?? noKey, emptySums);
+	const isByDate = grouping === 'day' || grouping === 'week';
+	const periodAt = periodFinder(grouping === 'week' ? 'week' : 'day');
+
+	for (const span of spans) {
+		total.time[span.use] += span.end - span.start;
+		if (isByDate) {
+			for (const [key, length] of splitByPeriod(span, periodAt))
+				sumsOf(key).time[span.use] += length;
+		} else sumsOf(span[grouping]).time[span.use] += span.end - span.start;
+	}
+	for (const spending of spendings(query)) {
+		const key = isByDate ? periodAt(spending.at).date : spending[grouping];
+		for (const sums of [sumsOf(key), total]) {
+			sums.tokens = addTokens(sums.tokens, spending.tokens);
+			sums.cost = addCosts(sums.cost, spending.cost);
+		}
+	}
+	// A log ends at its last row, so a run that this row began has no length. Its agent is still listed.
+	if (grouping === 'agent') for (const {agent} of query.open('runs')) sumsOf(agent);
+
+	const labelOf = labeller(query, grouping);
+	const known = knownPart(query);
+	const order = [...rows].sort(
+		([keyA, a], [keyB, b]) => (isByDate ? 0 : largestFirst(a, b)) || compareText(keyA, keyB),
+	);
+	return {
+		rows: order.map(([key, sums]) => ({key, label: labelOf(key), ...known(sums)})),
+		total: known(total),
+	};
+}
+
+function splitByPeriod(span: TimeSpan, periodAt: (time: number) => Period): [string, number][] {
+	const parts: [date: string, length: number][] = [];
+	for (let time = span.start; time < span.end; ) {
+		const {date, end} = periodAt(time);
+		parts.push([date, Math.min(end, span.end) - time]);
+		time = end;
+	}
+	return parts;
+}
+
+type Spending = Pick<TimeSpan, 'sprint' | 'model' | 'project'> & {
+	readonly at: number;
+	readonly agent: string | undefined;
+	readonly tokens: Tokens;
+	readonly cost: Cost;
+};
+
+/** The rows of the `usage` table. There can be a million, so they are not made into facts. */
+function* spendings(query: CrewQuery): Generator<Spending> {
+	for (const [project, selection] of query.selections) {
+		const {usage} = project.timeline.tables;
+		for (const row of project.timeline.index('usage').started(selection)) {
+			const {agent, kind: model} = usage.labelOf(row);
+			const sprint = usage.sprint.get(row);
+			yield {
+				at: usage.start.get(row),
+				agent: agent && project.agentId(agent),
+				sprint: sprint && project.sprintId(sprint),
+				model,
+				project: projectOf(project, agent),
+				tokens: usage.tokensOf(row) ?? noTokens,
+				cost: usage.costOf(row) ?? noCost,
+			};
+		}
+	}
+}
+
+function largestFirst(a: Sums, b: Sums): number {
+	const timeOf = ({time}: Sums): number => sum(timeUses.map((use) => time[use]));
+	return b.cost.usd - a.cost.usd || b.time.working - a.time.working || timeOf(b) - timeOf(a);
+}
+
+function labeller(query: CrewQuery, grouping: Grouping): (key: string) => string {
+	if (grouping === 'agent') return agentNames(query.crew, query.view.at).nameOf;
+	return (key) => (grouping === 'sprint' && key !== noKey ? sprintName(query, key) : key);
+}
+
+/** Takes out of the sums what no source records, which would otherwise pass for zero. */
+function knownPart(query: CrewQuery): (sums: Sums) => Totals {
+	const {at} = query.view;
+	const hasSessions = query.crew.agents().some(({history}) => history.profile.at(at)?.program);
+	const [hasStalls, hasHolds, hasTokens] = (['stalls', 'cyber', 'tokens'] as const).map((what) =>
+		query.records(what),
+	);
+	return ({time, tokens, cost}) => ({
+		time: {
+			...time,
+			stalled: hasStalls ? time.stalled : undefined,
+			held: hasHolds ? time.held : undefined,
+			awaiting: hasSessions ? time.awaiting : undefined,
+		},
+		tokens: hasTokens ? tokens : undefined,
+		cost: hasTokens ? boundCost(cost, query.crew) : undefined,
+		isLowerBound: query.crew.isLowerBound,
+	});
+}

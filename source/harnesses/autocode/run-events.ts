@@ -1,0 +1,79 @@
+// What a run's events come to: nudges, findings, model changes and plain marks.
+
+import {checksChanged} from '../../sentinel/check-rules.ts';
+import {repeatedFailure} from '../../sentinel/conduct-rules.ts';
+import type {Rules} from '../../sentinel/rules.ts';
+import {hour} from '../../text/duration.ts';
+import {phrase} from '../../text/words.ts';
+import {SortedTimes} from '../../timeline/series.ts';
+import {detailsOf, type Subject} from '../../timeline/vocabulary.ts';
+import type {Harness} from '../../tracking/harness/harness.ts';
+import type {EventRow} from './rows.ts';
+import {inWords, isReply} from './statuses.ts';
+
+const people = new Set(['user_cli', 'user_intervention', 'user']);
+
+const checks = new Map([
+	['protected_tests_revised', 'protected tests'],
+	['verification_commands_changed', 'verification commands'],
+]);
+
+export class RunEvents {
+	readonly #harness: Harness;
+	readonly #rules: Rules;
+	readonly #run: string;
+	readonly #recoveries = new SortedTimes();
+
+	constructor(harness: Harness, run: string, rules: Rules) {
+		this.#harness = harness;
+		this.#rules = rules;
+		this.#run = run;
+	}
+
+	add(row: EventRow, subject: Subject): void {
+		const {kind, actor, attempt, pointer} = row;
+		const harness = this.#harness;
+		const details = detailsOf({
+			Actor: actor,
+			Attempt: attempt,
+			Time: !row.isDated && "its neighbour's",
+		});
+		const note = {pointer, details};
+		if (isByPerson(row)) {
+			const manner = isReply(kind) ? 'follow-up' : 'intervention';
+			harness.emit(row, {type: 'nudge', subject, kind, manner, note});
+		}
+		if (kind === 'route_assignment') {
+			const {role, fromModel: from, toModel: to} = row;
+			if (role) harness.emit(row, {type: 'agent', id: role, servedModel: to});
+			const text = phrase(['changed model', from && `from ${from}`, to && `to ${to}`]);
+			if (!to || from !== to)
+				harness.emit(row, {type: 'mark', subject, kind: 'model', note: {...note, text}});
+		} else if (!isByPerson(row) && kind !== 'automatic_timeout_recovery') {
+			harness.emit(row, {
+				type: 'mark',
+				subject,
+				kind: 'event',
+				note: {...note, text: inWords(kind)},
+			});
+		}
+		this.#raiseFindings(row, subject);
+	}
+
+	#raiseFindings(row: EventRow, subject: Subject): void {
+		const {at, kind} = row;
+		const event = {type: 'concern', scope: {other: this.#run}, subject} as const;
+		const changed = checks.get(kind);
+		if (changed) this.#harness.emit(row, {...event, concern: checksChanged(changed), about: kind});
+		if (!/^automatic_.+_recovery$/.test(kind)) return;
+		this.#recoveries.add(at);
+		const count = this.#recoveries.countUpTo(at) - this.#recoveries.countUpTo(at - hour - 1);
+		const what = 'automatic recoveries within an hour';
+		this.#harness.emit(row, {...event, concern: repeatedFailure(this.#rules, count, what)});
+	}
+}
+
+/** By actor, not by kind. Two kinds of retry that a person allows were written without one. */
+function isByPerson({actor, kind}: EventRow): boolean {
+	return actor === undefined ? kind.endsWith('_retry_authorized') : people.has(actor);
+}

@@ -1,0 +1,115 @@
+import path from 'node:path';
+import {parseFields} from '../../parsing/fields.ts';
+import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
+import {
+	isInProject,
+	isRecent,
+	spellingsOf,
+	subagentsOutlastBy,
+	withoutGz,
+} from '../../parsing/search.ts';
+import {textOf} from '../../parsing/validation.ts';
+import {startOfTime} from '../../timeline/vocabulary.ts';
+
+const extension = '.jsonl';
+/** Claude Code cuts a longer folder name here, and adds a hash. */
+const longestSlug = 200;
+/** A transcript names its folder and session within this many lines. */
+const headLines = 1000;
+
+export const program: Program = {
+	variable: 'CLAUDE_CONFIG_DIR',
+	folder: '.claude',
+	transcripts: 'projects',
+	discover: findTranscripts,
+	rootOf: (file) => /^(.*)\/projects\/[^/]+\/([^/]+\/subagents\/.+|[^/]+)$/.exec(file)?.[1],
+	resume: ['claude', '--resume'],
+	attach: ['claude', 'attach'],
+};
+
+function findTranscripts(search: Search): void {
+	const {disk, roots, home} = search;
+	const projects = path.join(home, program.transcripts);
+	const slugs = roots?.flatMap(spellingsOf).map((root) => slugOf(root).slice(0, longestSlug));
+	search.watch(projects);
+	for (const {name, path: folder, isFolder} of disk.list(projects)) {
+		if (!isFolder || (slugs && !slugs.some((slug) => mayLieIn(name, slug)))) continue;
+		search.watch(folder);
+		for (const session of sessionsIn(disk.list(folder))) takeSession(session, search);
+	}
+}
+
+/** A session's file brings its sub-agents. */
+export function findCompanions(file: string, disk: Disk, finds: Finds): void {
+	const {name: session, dir: folder, ext} = path.parse(withoutGz(file));
+	if (ext !== extension || session.startsWith('agent-')) return;
+	for (const subagent of subagentsOf(file, startOfTime, disk)) finds.found(subagent);
+	for (const entry of disk.list(folder).filter(isTranscript)) {
+		if (!entry.name.startsWith('agent-')) continue;
+		if (firstOf('sessionId', entry.path, disk) === session) finds.found(entry.path);
+	}
+	if (/^[\da-f-]{36}$/.test(session)) watchSubagents(file, disk, finds);
+}
+
+const slugOf = (folder: string): string => folder.replace(/[^a-zA-Z\d]/g, '-');
+
+/** A slug is lossy: `shop-admin` may be `shop/admin`, or a project of its own. */
+function mayLieIn(name: string, slug: string): boolean {
+	return name === slug || name.startsWith(slug.endsWith('-') ? slug : `${slug}-`);
+}
+
+const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
+	!isFolder && withoutGz(name).endsWith(extension);
+
+/** Where a session has only its folder left, the path that its transcript had. */
+function sessionsIn(entries: readonly DiskEntry[]): string[] {
+	const transcripts = entries.filter(isTranscript).map((entry) => entry.path);
+	const owned = new Set(transcripts.map(folderOf));
+	const orphans = entries.filter((entry) => entry.isFolder && !owned.has(entry.path));
+	return [...transcripts, ...orphans.map((entry) => entry.path + extension)];
+}
+
+/** Takes those of a session's files that changed in the window. */
+function takeSession(file: string, search: Search): void {
+	const {disk, since, roots} = search;
+	const modified = disk.modifiedAt(file);
+	const isGone = modified === undefined;
+	if (!isGone && modified < since - subagentsOutlastBy) return;
+	const recent = [
+		...(!isGone && modified >= since ? [file] : []),
+		...subagentsOf(file, since, disk),
+	];
+	const [first] = recent;
+	if (!first || (roots && !isInProject(search, firstOf('cwd', first, disk)))) return;
+	for (const each of recent) search.found(each);
+	if (!path.basename(file).startsWith('agent-')) watchSubagents(file, disk, search);
+}
+
+const folderOf = (session: string): string => withoutGz(session).slice(0, -extension.length);
+
+function watchSubagents(session: string, disk: Disk, finds: Finds): void {
+	const subagents = path.join(folderOf(session), 'subagents');
+	const workflows = path.join(subagents, 'workflows');
+	for (const folder of [folderOf(session), subagents, workflows]) finds.watch(folder);
+	for (const run of disk.list(workflows)) if (run.isFolder) finds.watch(run.path);
+}
+
+/** A workflow keeps its sub-agents in folders of their own, two levels further down. */
+function subagentsOf(session: string, since: number, disk: Disk): string[] {
+	const within = (folder: string, depth: number): string[] =>
+		disk.list(folder).flatMap((entry) => {
+			if (entry.isFolder) return depth > 0 ? within(entry.path, depth - 1) : [];
+			const isWanted = entry.name.startsWith('agent-') && isTranscript(entry);
+			return isWanted && isRecent(disk, entry.path, since) ? entry.path : [];
+		});
+	return within(path.join(folderOf(session), 'subagents'), 2);
+}
+
+function firstOf(field: string, file: string, disk: Disk): string | undefined {
+	let count = 0;
+	for (const line of disk.lines(file)) {
+		const value = line.includes(`"${field}"`) ? textOf(parseFields(line.trim())[field]) : undefined;
+		if (value || ++count >= headLines) return value;
+	}
+	return undefined;
+}

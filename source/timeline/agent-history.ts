@@ -1,0 +1,98 @@
+import {Series, SortedTimes} from './series.ts';
+import {type Detail, endOfTime} from './vocabulary.ts';
+
+/** Where a coding agent's session or sub-agent lives on this machine. */
+export type SessionPlace = {
+	/** The program's own id for it. */
+	readonly id: string;
+	/** The folder in which it began. */
+	readonly folder: string | undefined;
+	/** The path of its transcript. */
+	readonly file: string;
+	/** A script runs it, so it has no terminal of its own. */
+	readonly isHeadless: boolean;
+	/** When its program created it, where that is recorded. Its first prompt may be much later. */
+	readonly createdAt?: number | undefined;
+	/** It runs in the background, and a terminal can attach to it by this id. */
+	readonly job?: string | undefined;
+};
+
+export type Profile = {
+	/** A name by which a person finds the agent, where its id is no help. */
+	readonly label?: string | undefined;
+	/** The label to use in place of a session's name or title, where those must be left out. */
+	readonly untitledLabel?: string | undefined;
+	/** Other names by which `--agent` finds it. Several agents may share one. */
+	readonly aliases?: readonly string[] | undefined;
+	/** The coding agent that runs it, by the name of its format. */
+	readonly program?: string | undefined;
+	readonly session?: SessionPlace | undefined;
+	readonly title?: string | undefined;
+	readonly family?: string | undefined;
+	readonly parent?: string | undefined;
+	/** Folds away on screen while idle: a sub-agent, or a session. */
+	readonly transient?: boolean | undefined;
+	readonly details?: readonly Detail[] | undefined;
+	readonly original?: object | undefined;
+};
+
+export type ModelUse = {
+	readonly requested?: string | undefined;
+	readonly served?: string | undefined;
+	readonly requestedEffort?: string | undefined;
+	readonly servedEffort?: string | undefined;
+};
+
+export type ContextUse = {
+	readonly percent?: number | undefined;
+	readonly tokens?: number | undefined;
+};
+
+/** Activity as a record gives it: one level from 0 to 1, or a gap, for each step of time. */
+export type Glow = {
+	readonly start: number;
+	readonly step: number;
+	readonly levels: readonly (number | null)[];
+};
+
+/** Whether the agent was served something other than what it asked for. */
+export function isSwapped({requested, served, requestedEffort, servedEffort}: ModelUse): boolean {
+	const differ = (a?: string, b?: string): boolean => Boolean(a && b && a !== b);
+	return differ(requested, served) || differ(requestedEffort, servedEffort);
+}
+
+/** What is known of one agent over time, apart from its episodes. */
+export class AgentHistory {
+	since: number;
+	/** When it turned out to be a run of another agent. */
+	until = endOfTime;
+	/** On a roster, and so listed even with nothing inside the window. */
+	isOnRoster = false;
+	/** Its project, if it is read from an export that holds the sessions of several. */
+	project: string | undefined;
+	glow: Glow | undefined;
+	/** Its source logs each step, so the density of `signs` is its activity. */
+	logsSteps = false;
+	readonly profile = new Series<Profile>();
+	readonly model = new Series<ModelUse>();
+	readonly context = new Series<ContextUse>();
+	/** The tool in use, or a word such as "retrying". */
+	readonly doing = new Series<string>();
+	/** The tmux panes that may show it. There are several where they cannot be told apart. */
+	readonly panes = new Series<readonly string[]>();
+	/** Signs of progress. */
+	readonly signs = new SortedTimes();
+
+	constructor(since: number) {
+		this.since = since;
+	}
+
+	describe(at: number, changes: Profile): void {
+		this.profile.set(at, {...this.profile.at(at), ...changes});
+	}
+
+	/** For sources that name one model, with no word on what was asked for. */
+	useModel(at: number, served: string | undefined): void {
+		if (served && served !== this.model.at(at)?.served) this.model.set(at, {served});
+	}
+}

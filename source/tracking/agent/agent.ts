@@ -1,0 +1,306 @@
+import {noDigest} from '../../store/digest.ts';
+import type {AgentHistory} from '../../timeline/agent-history.ts';
+import {type RunOutcome, type Subject, startOfTime} from '../../timeline/vocabulary.ts';
+import type {Call, Ending, Result, Row, TrackingEvent} from '../events.ts';
+import type {Forecast} from '../machine/forecast.ts';
+import {Recorder} from '../machine/recorder.ts';
+import {type Circumstances, isAlive, type ProcessState} from '../machine/situation.ts';
+import {StateMachine} from '../machine/state-machine.ts';
+import type {Effect, Trigger} from '../machine/transitions.ts';
+import {lag, type Outcome, type Turn} from '../machine/turn.ts';
+import {shortId} from '../names.ts';
+import type {Project} from '../project.ts';
+import {AgentFindings} from './agent-findings.ts';
+import {CallLog} from './call-log.ts';
+import {Checklist} from './checklist.ts';
+import {Prompts} from './prompts.ts';
+import {UsageTracker} from './usage-tracker.ts';
+
+const troubles = new Set<RunOutcome>(['failed', 'rate-limited', 'held', 'process gone']);
+
+/** A session or a sub-agent. It turns its events into triggers for its state machine. */
+export abstract class Agent {
+	readonly id: string;
+	readonly project: Project;
+	readonly machine: StateMachine;
+	readonly turn: Turn;
+	readonly recorder: Recorder;
+	readonly usage: UsageTracker;
+	readonly findings: AgentFindings;
+	readonly checklist: Checklist;
+	readonly prompts: Prompts;
+	parent: Agent | undefined;
+	/** Missing until it has done something that makes it an agent worth listing. */
+	history: AgentHistory | undefined;
+	/** What its own process says. */
+	process: ProcessState | undefined;
+	/** The time of the latest line from its process, its sub-agents' included. */
+	lastLineAt = startOfTime;
+	/** The session whose reported prompt is in fact this sub-agent's. */
+	waitSharedWith: string | undefined;
+	protected stallLimit: number | undefined;
+	protected hidesTurnEnds = false;
+	readonly #callLog: CallLog;
+	#isBypassed = false;
+
+	constructor(project: Project, subject: Subject & {readonly agent: string}, parent?: Agent) {
+		this.id = subject.agent;
+		this.project = project;
+		this.parent = parent;
+		this.recorder = new Recorder(project.timeline, subject, {
+			hasErrand: subject.work !== undefined,
+		});
+		this.machine = new StateMachine(this.recorder, () => this.#circumstances());
+		this.turn = this.machine.turn;
+		this.#callLog = new CallLog(this.recorder, this.turn);
+		this.usage = new UsageTracker(this.recorder, parent !== undefined);
+		this.findings = new AgentFindings(this.recorder, project.rules);
+		this.checklist = new Checklist(project.timeline, shortId(this.id));
+		this.prompts = new Prompts(this.recorder, this.turn, parent !== undefined);
+	}
+
+	abstract get isDrivenByPerson(): boolean;
+
+	/** The agent whose process it runs in: itself, or one above it. */
+	abstract get processOwner(): Agent;
+
+	/** The session at the top. */
+	get root(): Agent {
+		return this.parent?.root ?? this;
+	}
+
+	get bypassesPermissions(): boolean {
+		return this.#isBypassed || this.processOwner.#isBypassed;
+	}
+
+	/** Whom a finding about it names. That is nobody until it is listed. */
+	get listedSubject(): Subject {
+		return this.history ? this.recorder.ownSubject : {};
+	}
+
+	/** Acts on the events that mean the same for every agent. */
+	read(event: TrackingEvent): void {
+		const {action} = event;
+		const {turn, prompts} = this;
+		switch (action.type) {
+			case 'prompt':
+				prompts.deliver(event, action);
+				turn.request = undefined;
+				if (!action.joinsTurn) turn.calls = [];
+				this.apply(event, action.joinsTurn ? 'wake' : this.#triggerOfPrompt(event));
+				break;
+			case 'begin':
+				prompts.expect();
+				this.apply(event, 'begin');
+				break;
+			case 'wake':
+			case 'plan-handed-over':
+				prompts.dropCommand();
+				// After a failure or a limit, only an answer shows that the agent can go on.
+				if (!turn.isStopped) this.apply(event, 'wake');
+				break;
+			case 'output':
+			case 'call':
+				this.#answerCommand(event);
+				this.#noteEffect(
+					event,
+					turn.respond(event, action.response, 'mayEnd' in action && action.mayEnd),
+				);
+				if (action.type === 'call') this.#readCall(event, action);
+				break;
+			case 'settling':
+				if (turn.phase === 'maybeOver') turn.settling = action;
+				break;
+			case 'result':
+				this.#readResult(event, action);
+				break;
+			case 'progress':
+				if (action.call) turn.startCall(event.at, action.call, action.hasReturned);
+				this.apply(event, 'progress');
+				break;
+			case 'retry':
+				this.#answerCommand(event);
+				this.apply(event, 'retry');
+				if (turn.isOn) turn.retrying = action.isRateLimit ? 'rate-limited' : 'retrying';
+				break;
+			case 'end':
+				prompts.dropCommand();
+				this.end({...action, row: event, mayAlert: action.ending !== 'interrupted'});
+				break;
+			case 'dialog':
+				// Only an agent at work can ask, whatever its earlier lines implied.
+				if (turn.phase !== 'running') this.apply(event, 'moreOutput');
+				turn.openDialog(event, action);
+				break;
+			case 'dialog-closed':
+				if (turn.dialogs.close(event.at, action.dialog)) this.apply(event, 'progress');
+				break;
+			case 'request':
+				turn.request ??= {reason: action.reason, row: event};
+				break;
+			case 'command-ended':
+				this.findings.countFailure(event, action.failure, 'shell');
+				if (action.failure !== noDigest) this.#callLog.noteFailedCommand();
+				this.apply(event, 'progress');
+				break;
+			case 'permission-mode':
+				this.#isBypassed = action.isBypassed;
+				break;
+			case 'todos':
+				this.checklist.restate(event, action.todos, this.recorder.ownSubject);
+				break;
+			case 'model': {
+				const {requested, served, effort: requestedEffort} = action;
+				this.usage.useModel(event, this.list(event), {requested, served, requestedEffort});
+				break;
+			}
+			default:
+				prompts.read(event);
+		}
+	}
+
+	/** Something outside its own log has ended its turn. */
+	stop(row: Row, ending: Ending): void {
+		if (!this.turn.isOn) return;
+		// A turn that was at its last text has finished, whatever stopped the agent afterwards.
+		const outcome =
+			this.turn.phase === 'maybeOver' && ending === 'process gone' ? 'finished' : ending;
+		this.apply(row, 'abort', {ending: outcome, row, mayAlert: false});
+	}
+
+	/** Its session or its process has ended. `ending` is for a turn that this cuts off. */
+	close(row: Row, ending: Ending): void {
+		const {turn} = this;
+		const isCutOff = turn.phase === 'running';
+		if (isCutOff && ending === 'process gone') {
+			this.recorder.mark(row, 'event', 'lost its process in mid-turn');
+		}
+		// If the session is opened again, what its last turn left is old news and no alarm.
+		const outcome = {ending: isCutOff ? ending : 'finished', mayAlert: false} as const;
+		this.apply(row, 'close', {...outcome, row: turn.outcome?.row ?? row});
+		turn.request = undefined;
+		this.prompts.dropCommand();
+		this.findings.clear(row.at);
+	}
+
+	/** Its process was not gone after all, so a turn that was cut off goes on. */
+	reopen(row: Row): void {
+		this.process = undefined;
+		if (this.turn.outcome?.ending === 'process gone') this.apply(row, 'moreOutput');
+	}
+
+	/** Records its state anew. Its parent is to be updated next. */
+	update(row: Row): void {
+		const {history, machine} = this;
+		const forecast = history && machine.update(row);
+		if (!forecast) return;
+		const {ownSubject, host} = this.recorder;
+		if (ownSubject.sprint && !host && forecast.run.end >= row.at)
+			this.project.timeline.sprint(ownSubject.sprint, row.at);
+		this.#callLog.update(row.at, forecast.run.end);
+		history.doing.set(row.at, this.#doing(forecast, row.at));
+		if (machine.runsUntil.at >= row.at) this.parent?.machine.children.add(machine);
+	}
+
+	flush(): void {
+		this.recorder.flush();
+		this.checklist.flush();
+	}
+
+	/** Makes it a listed agent, if it is not one yet. */
+	protected abstract list(row: Row): AgentHistory;
+
+	protected apply(row: Row, trigger: Trigger, outcome?: Outcome): Effect | undefined {
+		const effect = this.turn.apply(row, trigger, outcome);
+		this.#noteEffect(row, effect, trigger === 'prompt' || trigger === 'begin');
+		return effect;
+	}
+
+	protected end(outcome: Outcome): void {
+		const {row, ending, agentsRunning} = outcome;
+		const {turn} = this;
+		// A line that confirms or repeats how the turn ended does not move its end.
+		const known = turn.outcome?.ending === ending ? turn.outcome.row : undefined;
+		const trigger = ending === 'finished' ? 'finish' : 'abort';
+		const hasEnded = this.apply(row, trigger, {...outcome, row: known ?? row}) && !known;
+		// The line that counts the agents still running follows the one that ends the turn.
+		if (turn.outcome && agentsRunning !== undefined)
+			turn.outcome = {...turn.outcome, agentsRunning};
+		if (!hasEnded || ending === 'finished') return;
+		this.list(row);
+		if (ending === 'interrupted') this.prompts.markInterrupt(row);
+		else if (ending !== 'held') {
+			this.recorder.mark(row, 'event', ending === 'failed' ? 'turn failed' : `was ${ending}`);
+		}
+	}
+
+	/** Notes a sign of life. */
+	protected recordActivity(row: Row): void {
+		this.list(row).signs.add(row.at);
+		this.checklist.keepAlive(row);
+		this.findings.keepAlive(row.at);
+	}
+
+	#noteEffect(row: Row, effect: Effect | undefined, isNewWork = false): void {
+		if (effect !== 'start' && effect !== 'advance') return;
+		this.recordActivity(row);
+		this.machine.noteProgress(row, effect, isNewWork);
+	}
+
+	/** A turn that is cancelled before its first answer leaves no line, only the next prompt. */
+	#triggerOfPrompt({at}: Row): Trigger {
+		const {phase, isAnswered, startedAt} = this.turn;
+		return phase === 'running' && !isAnswered && at - startedAt > lag ? 'begin' : 'prompt';
+	}
+
+	#answerCommand(row: Row): void {
+		if (this.prompts.answer(row)) this.apply(row, 'prompt');
+	}
+
+	#readCall(row: Row, call: Call): void {
+		this.turn.addCall(row, call);
+		this.#callLog.begin(row, call);
+	}
+
+	#readResult(row: Row, result: Result): void {
+		const {call: id, failure} = result;
+		this.#callLog.finish(row.at, result);
+		const call = this.turn.removeCall(row.at, id);
+		if (this.turn.phase === 'running') this.prompts.dropCommand();
+		if (!this.apply(row, 'result') || failure === undefined) return;
+		this.findings.countFailure(row, call ? failure : noDigest, call?.tool);
+	}
+
+	get #isClosed(): boolean {
+		const {process, turn} = this.processOwner;
+		// A living process outranks the log: it has opened the session again.
+		return process?.status === 'gone' || (turn.phase === 'closed' && !isAlive(process));
+	}
+
+	#circumstances(): Circumstances {
+		const {process, processOwner: owner} = this;
+		return {
+			process: isAlive(process) ? process : undefined,
+			enclosingProcess: isAlive(process) ? process : owner.process,
+			isClosed: this.#isClosed,
+			waitSharedWith: this.waitSharedWith,
+			isSubagent: this.parent !== undefined,
+			isDrivenByPerson: this.isDrivenByPerson,
+			bypassesPermissions: this.bypassesPermissions,
+			hidesTurnEnds: this.hidesTurnEnds,
+			stalls: this.stallLimit === undefined ? undefined : {limit: this.stallLimit},
+			stated: undefined,
+		};
+	}
+
+	/** A word for the DOING column: the tool in use, or how the last turn went wrong. */
+	#doing({run, wait}: Forecast, at: number): string | undefined {
+		const {outcome, settling, retrying, calls} = this.turn;
+		const ending = (outcome ?? settling)?.ending;
+		if (this.#isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
+		const goesOn = run.end > at + lag;
+		if (goesOn && !ending) return retrying ?? calls[0]?.call.tool;
+		if (goesOn && !wait) return this.machine.children.size > 0 ? 'sub-agents' : undefined;
+		return ending && troubles.has(ending) ? ending : undefined;
+	}
+}

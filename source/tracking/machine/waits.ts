@@ -1,0 +1,147 @@
+// The reasons for which an agent waits for a person, and the evidence for each.
+
+import {formatDuration} from '../../text/duration.ts';
+import {
+	endOfTime,
+	givenUpAfter,
+	type WaitNote,
+	type WaitReason,
+} from '../../timeline/vocabulary.ts';
+import type {Row} from '../events.ts';
+import type {OpenDialog} from './dialogs.ts';
+import type {Planned} from './expected-episode.ts';
+import {
+	type ExpectedEnd,
+	expectedEnd,
+	isAlive,
+	type ProcessState,
+	reportsWaits,
+	type Situation,
+	type Stated,
+} from './situation.ts';
+import type {Outcome, PendingCall, Turn} from './turn.ts';
+
+type Wait = Planned<'waits'>;
+
+/** The oldest call that a person must answer, and what it asks for. */
+function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} | undefined {
+	for (const pending of calls) {
+		const reason = pending.call.waitsFor;
+		if (reason && reason !== 'agents') return {pending, reason};
+	}
+	return undefined;
+}
+
+/** The process says that a prompt is up. Only the log can tell a plan from a permission. */
+export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: Situation): Wait {
+	const {status, since, isDated, row} = (
+		waitSharedWith ? enclosingProcess : process
+	) as ProcessState;
+	const [first] = turn.calls;
+	const isPlan = first?.call.waitsFor === 'plan';
+	const tool = first?.call.waitsFor === 'agents' ? undefined : first?.call.tool;
+	const isQuestion = status === 'question' || first?.call.waitsFor === 'question';
+	const note: WaitNote = {
+		reason: isPlan ? 'plan' : isQuestion ? 'question' : 'permission',
+		evidence: `its process says that it waits${tool ? `, and ${tool} has not returned` : ''}`,
+		sharedWith: waitSharedWith,
+		tool,
+	};
+	// A report with no time of its own looks the same for the next call's prompt.
+	const start = isDated || !first ? since : Math.max(since, first.row.at);
+	return {origin: row, kind: 'waiting', start, end: endOfTime, note};
+}
+
+export function statedWait({stated}: Situation): Wait {
+	const {wait, aliveAt} = stated as Stated;
+	const {since, note} = wait as NonNullable<Stated['wait']>;
+	const end = aliveAt + givenUpAfter;
+	return {origin: since, kind: 'waiting', start: since.at, end, outcome: 'lost', note};
+}
+
+export function dialogWait(situation: Situation): Wait {
+	const {turn} = situation;
+	const {row, dialog} = turn.dialogs.current as OpenDialog;
+	const tool = dialog.call === undefined ? undefined : turn.findCall(dialog.call)?.call.tool;
+	const evidence = `its log has a request${tool ? ` for ${tool}` : ''} with no answer`;
+	return loggedWait(situation, row, {
+		provenance: 'recorded',
+		reason: dialog.reason,
+		evidence,
+		tool,
+	});
+}
+
+export const isAsking = ({turn}: Situation): boolean =>
+	askingCall(turn) !== undefined || turn.request?.reason === 'question';
+
+export function questionWait(situation: Situation): Wait {
+	const {turn} = situation;
+	const asked = askingCall(turn);
+	if (asked) {
+		const {tool} = asked.pending.call;
+		const evidence = `${tool} has no answer`;
+		return loggedWait(situation, asked.pending.row, {reason: asked.reason, evidence, tool});
+	}
+	const evidence = 'it has asked a question, and had no prompt since';
+	return loggedWait(situation, turn.request?.row as Row, {reason: 'question', evidence});
+}
+
+/** Calls start in order, so only the oldest can be the one that a prompt holds up. */
+export function mayAwaitPermission(situation: Situation): boolean {
+	const {turn, enclosingProcess, bypassesPermissions, subagentsEnd, last} = situation;
+	const [first] = turn.calls;
+	if (first?.call.dueWithin === undefined || first.startedAt !== undefined) return false;
+	// A sub-agent that a later call has started shows that nothing holds the calls up.
+	const hasLaterStarted = subagentsEnd.at > last.at && turn.calls.some(({call}) => call.spawn);
+	return !reportsWaits(enclosingProcess) && !bypassesPermissions && !hasLaterStarted;
+}
+
+export function guessedWait({turn}: Situation): Wait {
+	const {call, row} = turn.calls[0] as PendingCall;
+	const dueWithin = call.dueWithin as number;
+	const evidence = `${call.tool} has not started or returned within ${formatDuration(dueWithin)}`;
+	return {
+		origin: row,
+		kind: 'waiting',
+		start: turn.firstInLineSince + dueWithin,
+		end: turn.firstInLineSince + givenUpAfter,
+		outcome: 'lost',
+		note: {
+			provenance: 'derived',
+			reason: 'permission',
+			isInferred: true,
+			evidence,
+			tool: call.tool,
+			askedAt: turn.firstInLineSince,
+		},
+	};
+}
+
+export function hasEndedWaiting({turn: {outcome, settling, request}}: Situation): boolean {
+	const ending = (outcome ?? settling)?.ending;
+	if (ending === 'finished') return request?.reason === 'plan';
+	return ending === 'failed' || ending === 'rate-limited';
+}
+
+/** The wait at the end of a turn that only a person can take further. */
+export function endingWait(situation: Situation): Wait {
+	const {outcome, knownAt} = expectedEnd(situation) as ExpectedEnd;
+	const wait = loggedWait(situation, outcome.row, noteOfEnding(situation.turn, outcome));
+	return situation.turn.settling ? {...wait, from: knownAt} : wait;
+}
+
+function noteOfEnding({request}: Turn, {ending, resetsAt}: Outcome): WaitNote {
+	if (ending === 'rate-limited') {
+		return {reason: 'limit', evidence: 'its turn was refused at a usage limit', resetsAt};
+	}
+	return ending === 'finished' && request?.reason === 'plan'
+		? {reason: 'plan', evidence: 'its turn ended on a plan'}
+		: {reason: 'failed', evidence: 'its turn ended in an error'};
+}
+
+function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {
+	const end = isAlive(enclosingProcess) ? endOfTime : origin.at + givenUpAfter;
+	const labelled = {provenance: 'derived', ...note} as const;
+	return {origin, kind: 'waiting', start: origin.at, end, outcome: 'lost', note: labelled};
+}

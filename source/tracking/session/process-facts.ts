@@ -1,0 +1,60 @@
+// Applies what a running program reports to its session or sub-agent.
+import {startOfTime} from '../../timeline/vocabulary.ts';
+import type {Agent} from '../agent/agent.ts';
+import type {Row} from '../events.ts';
+import {awaitsAnswer, isAlive, reportsWaits} from '../machine/situation.ts';
+import {endsAfterLastLine, type ProcessReport} from '../process-report.ts';
+import type {SessionTree} from './session-tree.ts';
+
+/** Returns the row at the time from which the report holds. */
+export function applyReport(
+	tree: SessionTree,
+	agent: Agent,
+	observed: Row,
+	report: ProcessReport,
+): Row {
+	const {status, startedAt, panes, isPresumed} = report;
+	const before = agent.process;
+	const isUnseenEnd = status === 'gone' && !isAlive(before);
+	const at = isUnseenEnd
+		? Math.min(observed.at, agent.lastLineAt + endsAfterLastLine)
+		: observed.at;
+	const row = tree.beginChange(agent, {...observed, at});
+	const isSame = status === before?.status && (report.since ?? before.since) === before.since;
+	agent.history?.panes.set(row.at, status === 'gone' ? undefined : panes);
+	if (isSame) return row;
+
+	const since = Math.min(row.at, report.since ?? estimateStart(agent, row, report));
+	const process = {status, since, isDated: report.since !== undefined, startedAt, isPresumed, row};
+	// A report that says nothing of a turn cannot correct what the log implied before it.
+	const correctsFrom = reportsWaits(process) ? since : row.at;
+	for (const each of tree.runningIn(agent)) {
+		tree.beginChange(each, row);
+		each.waitSharedWith = undefined;
+		each.machine.correctFrom(correctsFrom);
+	}
+	agent.process = process;
+	agent.machine.correctFrom(correctsFrom);
+	if (status === 'gone') tree.close(agent, row, 'process gone');
+	else if (startedAt !== undefined && agent === tree.session && !isAlive(before)) {
+		// What an earlier process left running died with it.
+		tree.stopOlderThan(row, startedAt);
+	}
+	return row;
+}
+
+/** To be called before a line is read: it may show that a process which was presumed gone lives. */
+export function revive(tree: SessionTree, owner: Agent, line: Row): void {
+	if (!owner.process?.isPresumed || line.at <= owner.process.row.at) return;
+	owner.reopen(tree.beginChange(owner, line));
+}
+
+/** When a status began, for a program that does not say. */
+function estimateStart({turn, process}: Agent, row: Row, {status}: ProcessReport): number {
+	const lastSign = turn.lastProgress?.at ?? row.at;
+	if (status !== 'permission' && status !== 'question') return isAlive(process) ? row.at : lastSign;
+	// Every crew-top dates a prompt by its call, so that a dismissal on one screen holds on all.
+	const call = turn.calls.length > 0 ? turn.firstInLineSince : lastSign;
+	const lastChange = awaitsAnswer(process) ? row.at : (process?.since ?? startOfTime);
+	return Math.max(call, isAlive(process) ? lastChange : startOfTime);
+}
