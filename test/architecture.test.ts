@@ -1,104 +1,168 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import {expect, test} from 'vitest';
-import {formats} from '../source/input/formats.ts';
+import {describe, expect, test} from 'vitest';
+import {programWord} from '../source/crew/snapshot/agent-names.ts';
+import {harnesses} from '../source/harnesses/registry.ts';
+import {programs} from '../source/programs/registry.ts';
 import {root} from './support/scratch.ts';
 
 const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
-const layers =
-	'text system store pricing timeline sentinel tracking parsing processes programs telemetry harnesses crew input settings report export alerts jump terminal ui commands cli.ts'.split(
-		' ',
-	);
+const layers = `text system store timeline pricing sentinel tracking parsing processes telemetry
+	programs harnesses crew cache input settings report export alerts jump terminal ui commands
+	cli.ts`.split(/\s+/);
 
-const imports = fs
+const files = fs
 	.readdirSync(source, {recursive: true})
-	.filter((file) => /(?<!\.d)\.tsx?$/.test(file))
-	.flatMap((file) => {
-		const text = fs.readFileSync(path.join(source, file), 'utf8');
-		return [...text.matchAll(/(?:from |import |import\()'([^']+)'/g)].map(([, name]) => ({
-			file,
-			name,
-		}));
-	});
+	.filter((file) => /(?<!\.d)\.tsx?$/.test(file));
 
-const layerOf = (file) => file.split(path.sep)[0];
+const textOf = (file) => fs.readFileSync(path.join(source, file), 'utf8');
+
+/** Type-only imports count. */
+const imports = files.flatMap((file) =>
+	[...textOf(file).matchAll(/(?:from |import |import\()'([^']+)'/g)].map(([, name]) => ({
+		file,
+		name,
+	})),
+);
+
+/** The imports of one source file by another. */
+const links = imports
+	.filter(({name}) => name.startsWith('.'))
+	.map(({file, name}) => ({from: file, to: path.join(path.dirname(file), name)}))
+	.filter(({to}) => files.includes(to));
+
+const describeLink = ({from, to}) => `${from} -> ${to}`;
+
+const layerOf = (file) => file.split('/')[0];
 
 const layersImporting = (pattern) =>
 	[
 		...new Set(imports.filter(({name}) => pattern.test(name)).map(({file}) => layerOf(file))),
 	].sort();
 
-test('imports run one way', () => {
-	expect([...new Set(imports.map(({file}) => layerOf(file)))].sort()).toEqual(layers.toSorted());
-	const backwards = imports.filter(({file, name}) => {
-		const target = layerOf(path.join(path.dirname(file), name));
-		return name.startsWith('.') && layers.indexOf(target) > layers.indexOf(layerOf(file));
-	});
-	expect(backwards).toEqual([]);
-});
-
-/** Circles of imports, each as `a.ts -> b.ts -> a.ts`. Type-only imports count. */
-function findCircles() {
-	const circles = [];
+/** Each as `a -> b -> a`. */
+function circlesIn(edges) {
+	const circles = new Set();
 	const finished = new Set();
-	const visit = (file, trail) => {
-		if (finished.has(file)) return;
-		if (trail.includes(file)) {
-			circles.push([...trail.slice(trail.indexOf(file)), file].join(' -> '));
+	const visit = (node, trail) => {
+		if (finished.has(node)) return;
+		if (trail.includes(node)) {
+			circles.add([...trail.slice(trail.indexOf(node)), node].join(' -> '));
 			return;
 		}
-		for (const {name} of imports.filter((each) => each.file === file)) {
-			if (name.startsWith('.')) visit(path.join(path.dirname(file), name), [...trail, file]);
-		}
-		finished.add(file);
+		for (const {to} of edges.filter(({from}) => from === node)) visit(to, [...trail, node]);
+		finished.add(node);
 	};
-	for (const {file} of imports) visit(file, []);
-	return circles;
+	for (const {from} of edges) visit(from, []);
+	return [...circles];
 }
 
+/** A link as one between two sub-folders of a folder, if it is one. */
+function betweenSubfolders({from, to}) {
+	const [own, other] = [from, to].map((file) => file.split('/').slice(0, -1));
+	const depth = own.findIndex((name, index) => name !== other[index]);
+	if (depth < 1 || depth >= other.length) return [];
+	return {from: own.slice(0, depth + 1).join('/'), to: other.slice(0, depth + 1).join('/')};
+}
+
+test('imports run one way', () => {
+	expect(files.filter((file) => !layers.includes(layerOf(file)))).toEqual([]);
+	const rankOf = (file) => layers.indexOf(layerOf(file));
+	expect(links.filter(({from, to}) => rankOf(to) > rankOf(from)).map(describeLink)).toEqual([]);
+});
+
 test('no files import each other in a circle', () => {
-	expect(findCircles().join('\n')).toBe('');
+	expect(circlesIn(links)).toEqual([]);
 });
 
-test('no format touches the timeline, or decides when anything stalls or is lost', () => {
-	const beneath = /crew\/(timeline|episodes|alarms)|tracking\/(recorder|state-machine)/;
-	const translating = imports.filter(({file}) => ['formats', 'parsing'].includes(layerOf(file)));
-	expect(translating.filter(({name}) => beneath.test(name))).toEqual([]);
+test('no sub-folders of a folder import each other in a circle', () => {
+	expect(circlesIn(links.flatMap(betweenSubfolders))).toEqual([]);
 });
 
-test('formats/ holds the formats and their list, and no format imports another', () => {
-	const entries = [...formats.map(({name}) => name), 'registry.ts'];
-	expect(fs.readdirSync(path.join(source, 'formats')).sort()).toEqual(entries.sort());
-	const inFormats = imports.filter(({file}) => /^formats\/.*\//.test(file));
-	expect(inFormats.filter(({name}) => /^\.\.\/\w/.test(name))).toEqual([]);
+test('no folder holds much more than twenty files', () => {
+	const folders = files.map((file) => path.dirname(file));
+	const sizeOf = (folder) => folders.filter((each) => each === folder).length;
+	expect([...new Set(folders)].filter((folder) => sizeOf(folder) > 22)).toEqual([]);
+});
+
+describe.each([
+	['programs', programs],
+	['harnesses', harnesses],
+])('%s/', (layer, registry) => {
+	const folders = fs
+		.readdirSync(path.join(source, layer), {withFileTypes: true})
+		.filter((entry) => entry.isDirectory())
+		.map(({name}) => name);
+
+	test('its registry lists each folder, under the same name', () => {
+		expect(registry.map(({name}) => name).sort()).toEqual(folders.sort());
+	});
+
+	test('a folder is imported from outside only through its index', () => {
+		const intruding = folders.flatMap((name) => {
+			const folder = `${layer}/${name}/`;
+			// export/ writes the format that harnesses/crew-record/ reads, and shares its types.
+			const insiders = name === 'crew-record' ? [folder, 'export/'] : [folder];
+			return links
+				.filter(({to}) => to.startsWith(folder) && to !== `${folder}index.ts`)
+				.filter(({from}) => !insiders.some((each) => from.startsWith(each)));
+		});
+		expect(intruding.map(describeLink)).toEqual([]);
+	});
+});
+
+/** Help text gives examples, and prices go by the names of models, which resemble programs'. */
+const mayNamePrograms = /^(programs\/registry\.ts|commands\/(help|flags\/table)\.ts|pricing\/)/;
+
+test.each(programs.map(({name}) => name))('no code outside its folder names %s', (name) => {
+	// A word such as `claude-` with nothing after it is the start of a model's name.
+	const word = new RegExp(`(?<![a-z.])\\.?${programWord(name)}(?![a-z]|-\\W)`, 'i');
+	const isExempt = (line) => /^\s*(\/\/|\/?\*)/.test(line);
+	const mentions = files
+		.filter((file) => !file.startsWith(`programs/${name}/`) && !mayNamePrograms.test(file))
+		.flatMap((file) =>
+			textOf(file)
+				.split('\n')
+				.filter((line) => !isExempt(line) && word.test(line))
+				.map((line) => `${file}: ${line.trim()}`),
+		);
+	expect(mentions).toEqual([]);
+});
+
+test('a program only translates: of tracking/ it knows the events and the process reports', () => {
+	const reaching = links.filter(
+		({from, to}) =>
+			layerOf(from) === 'programs' &&
+			layerOf(to) === 'tracking' &&
+			!/^tracking\/(events|process-report)\.ts$/.test(to),
+	);
+	expect(reaching.map(describeLink)).toEqual([]);
 });
 
 test('React and Ink stay in ui and terminal', () => {
 	expect(layersImporting(/^(react|ink)/)).toEqual(['terminal', 'ui']);
 });
 
-test('the model and the formats touch no file', () => {
-	expect(
-		layersImporting(/^node:fs/).filter((layer) => layers.indexOf(layer) < layers.indexOf('system')),
-	).toEqual([]);
+test('the model and the harnesses touch no file', () => {
+	const model = ['store', 'timeline', 'pricing', 'sentinel', 'tracking', 'parsing', 'telemetry'];
+	const pure = [...model, 'text', 'harnesses', 'crew'];
+	expect(layersImporting(/^node:fs/).filter((layer) => pure.includes(layer))).toEqual([]);
 });
 
 test('nothing can reach the network', () => {
 	const networked = imports.filter(({name}) =>
 		/^(ws|node:(https?|http2|net|dgram|dns|tls))$/.test(name),
 	);
-	const daemon = 'processes/codex/connection.ts';
+	const daemon = 'programs/codex/process/connection.ts';
 	// The first reads a named pipe as a socket, and connects to nothing.
 	expect(networked.map(({file, name}) => `${file} ${name}`).sort()).toEqual([
-		'input/pipe.ts node:net',
+		'input/files/pipe.ts node:net',
 		`${daemon} node:net`,
 		`${daemon} ws`,
 	]);
 	const calls = /\b(fetch|WebSocket|connect|createConnection|createServer)\(/;
-	const textOf = (file) => fs.readFileSync(path.join(source, file), 'utf8');
-	const files = [...new Set(imports.map(({file}) => file))];
 	expect(files.filter((file) => calls.test(textOf(file)))).toEqual([daemon]);
 	// Its one WebSocket is handed a local socket, and so never opens one of its own.
 	expect(

@@ -2,9 +2,10 @@ import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {Crew} from '../crew/query/crew.ts';
 import type {Unread} from '../crew/query/unread.ts';
-import type {CrewRecord} from '../harnesses/crew-record/record.ts';
+import type {CrewRecord} from '../harnesses/crew-record/index.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
+import {programs} from '../programs/registry.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate, greatest, groupBy, least, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
@@ -65,7 +66,7 @@ export class Inputs {
 		});
 		this.#processRows = new ProcessRows(request.formats);
 		this.processes = new ProcessMonitor({
-			formats: request.formats,
+			programs,
 			rootsOf: (format) => rootsOf(format, request.extraRoots),
 			onSighting: (sighting) => this.#processRows.add(sighting),
 		});

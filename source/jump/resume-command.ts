@@ -1,6 +1,6 @@
 import path from 'node:path';
 import {defaultRootOf} from '../input/finding/roots.ts';
-import {formats} from '../input/formats.ts';
+import {programs} from '../programs/registry.ts';
 import {realPathOf} from '../system/stat.ts';
 import {shellWord} from '../text/shell.ts';
 import {phrase} from '../text/words.ts';
@@ -11,7 +11,7 @@ import type {Profile} from '../timeline/agent-history.ts';
  * runs in the background, the command attaches to it.
  */
 export function resumeCommand({program: name, session}: Profile): string | undefined {
-	const program = formats.find((format) => format.name === name)?.program;
+	const program = programs.find((format) => format.name === name)?.program;
 	if (!program || !session) return undefined;
 	const {job, folder, file} = session;
 	const [command, id] =

@@ -3,9 +3,12 @@
 // events. Rows are kept, so a late one can be read in its place without going back to the disk.
 
 import type {Rules} from '../sentinel/rules.ts';
-import type {Checkout, Origin, SourceFile} from '../timeline/vocabulary.ts';
+import type {Origin, SourceFile} from '../timeline/vocabulary.ts';
 import type {Row, TrackingEvent} from '../tracking/events.ts';
 import type {Tracking} from '../tracking/tracking.ts';
+import type {Finds, Home, Scope} from './discovery.ts';
+import type {Disk} from './disk.ts';
+import type {Program} from './program.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
@@ -112,80 +115,6 @@ export type ReaderContext = {
 /** The reader of every coding agent's format, whose rows are tracking events already. */
 export const readSessions = ({tracking}: ReaderContext): Reader<TrackingEvent> =>
 	tracking.sessions();
-
-export type DiskEntry = {readonly path: string; readonly name: string; readonly isFolder: boolean};
-
-/** All that a format may ask of the file system. A failure is an empty answer. */
-export type Disk = {
-	list(folder: string): DiskEntry[];
-	modifiedAt(path: string): number | undefined;
-	/** A file's lines, read no further than they are asked for. */
-	lines(path: string): Iterable<string>;
-};
-
-export type Repositories = {
-	/** The main working tree of the repository that holds the folder, else the folder. */
-	repositoryOf(folder: string): string;
-	/** The working tree that holds the folder, else the folder. */
-	worktreeOf(folder: string): string;
-	/** The repository with this root. */
-	checkoutAt(root: string): Checkout;
-};
-
-/** Which sessions are wanted. */
-export type Scope = {
-	/** The project's working trees; missing when every project is wanted. */
-	readonly roots: readonly string[] | undefined;
-	/** Those last changed before this are not wanted. */
-	readonly since: number;
-};
-
-/** A search for files that a tool keeps outside the project. */
-export type Search = Scope & {
-	readonly disk: Disk & Repositories;
-	/** For a database that holds the sessions of every project. Its parser is given the scope. */
-	foundShared(path: string): void;
-	/** The folder that holds one account's files, such as ~/.claude. */
-	readonly home: string;
-} & Finds;
-
-/** A coding agent that keeps its transcripts in a folder of its own: its *root*. */
-export type Program = {
-	/** The environment variable that names the root. */
-	readonly variable: string;
-	/** The root otherwise, inside the home folder. */
-	readonly folder: string;
-	/** Set where those two name only the folder above the root, as `XDG_DATA_HOME` does. */
-	readonly rootName?: string;
-	/** More roots that the program may be using, given the environment and the home folder. */
-	otherRoots?(variables: NodeJS.ProcessEnv, home: string): string[];
-	/** The folder inside the root that holds the transcripts. */
-	readonly transcripts: string;
-	discover(search: Search): void;
-	/** The root that holds a transcript, if it lies in one. */
-	rootOf(file: string): string | undefined;
-	/** The command that resumes a session, when its id is added. */
-	readonly resume: readonly string[];
-	/** The same for a session that runs in the background, when its job's id is added. */
-	readonly attach?: readonly string[];
-};
-
-export type Finds = {
-	found(path: string): void;
-	/** A folder in which more may appear. It need not exist yet. */
-	watch(folder: string): void;
-};
-
-/** The folder that a harness keeps in a project, and the paths inside it that are worth reading. */
-export type Home = {
-	readonly folder: string;
-	readonly files: RegExp;
-	readonly folders?: RegExp;
-	/** Where older versions kept their files, from the project's root. Listed only if recognised. */
-	readonly legacyFiles?: readonly string[];
-	/** From a linked worktree, the harness also writes to the primary checkout's folder. */
-	readonly spansWorktrees?: boolean;
-};
 
 export type Format<R extends Row = Row> = {
 	readonly name: string;

@@ -1,8 +1,10 @@
 // What the searches for transcripts and for rollouts share.
 import path from 'node:path';
 import {day} from '../text/duration.ts';
+import type {Scope} from './discovery.ts';
+import type {Disk} from './disk.ts';
 import {parseFields} from './fields.ts';
-import type {Disk, JsonObject, Scope} from './format.ts';
+import type {JsonObject} from './format.ts';
 
 /** The names of files that are compressed in a way that crew-top does not unpack. */
 export const otherCompression = /\.(zst|xz|bz2|zip)$/;

@@ -1,14 +1,20 @@
 // Turns what the observers see into one report for each session, given whenever it changes.
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
-import type {Format, Program} from '../parsing/format.ts';
+import type {Format} from '../parsing/format.ts';
+import type {Program} from '../parsing/program.ts';
 import {getOrCreate, groupBy, lazy, uniqueBy} from '../store/collections.ts';
 import {realPathOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import type {ProcessReport} from '../tracking/process-report.ts';
 import {openMachine} from './machine.ts';
-import {type KnownSession, mostUrgent, type SourceHealth, unknown} from './observer.ts';
-import {observers} from './registry.ts';
+import {
+	type CreateObserver,
+	type KnownSession,
+	mostUrgent,
+	type SourceHealth,
+	unknown,
+} from './observer.ts';
 import {RootWatch} from './root-watch.ts';
 
 export type Sighting = {
@@ -18,8 +24,10 @@ export type Sighting = {
 	readonly path: string;
 };
 
+type ObservedFormat = Format & {readonly program: Program; readonly createObserver: CreateObserver};
+
 export type MonitorOptions = {
-	readonly formats: readonly Format[];
+	readonly programs: readonly ObservedFormat[];
 	/** The root folders that are searched for a format's transcripts. */
 	readonly rootsOf: (format: Format) => readonly string[];
 	readonly onSighting: (sighting: Sighting) => void;
@@ -121,18 +129,17 @@ export class ProcessMonitor {
 
 	#watchesOf({program: name, file}: KnownSession): readonly RootWatch[] {
 		return getOrCreate(this.#watchesByFile, file, () => {
-			const format = this.#options.formats.find((each) => each.name === name);
-			const createObserver = observers[name];
-			if (!format?.program || !createObserver) return [];
+			const format = this.#options.programs.find((each) => each.name === name);
+			if (!format) return [];
 			const searched = this.#options.rootsOf(format);
 			const absolute = path.resolve(file);
-			// A folder that was chosen for pi's sessions holds them directly, so their paths name no root.
+			// A folder that was chosen for the sessions may hold them directly, so their paths name no root.
 			const root =
 				format.program.rootOf(absolute) ?? searched.find((each) => each === path.dirname(absolute));
 			if (!root) return [];
 			return rootsSharing(root, searched, format.program).map((each) =>
 				getOrCreate(this.#watches, `${name} ${each}`, () => {
-					const watch = new RootWatch((wake) => createObserver(each, this.#machine(), wake));
+					const watch = new RootWatch((wake) => format.createObserver(each, this.#machine(), wake));
 					if (this.#onChange) this.#follow(watch);
 					return watch;
 				}),

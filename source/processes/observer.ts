@@ -1,6 +1,8 @@
-// What each coding agent's part of processes/ supplies.
+// What a program supplies so that its running sessions can be watched.
+
 import type {SessionPlace} from '../timeline/agent-history.ts';
 import type {ProcessReport, ProcessStatus} from '../tracking/process-report.ts';
+import type {Machine} from './machine.ts';
 import type {Process} from './process-table.ts';
 
 /** A session or a sub-agent that the transcripts tell of. */
@@ -20,11 +22,21 @@ export type KnownSession = SessionPlace & {
 /** How one source of process facts is doing. */
 export type SourceHealth = {
 	readonly kind: 'pid-files' | 'daemon' | 'locks' | 'processes' | 'tmux';
+	/** What a person calls it. */
+	readonly label: string;
+	/** What is done while it is absent or failing. */
+	readonly fallback: string;
 	readonly path?: string | undefined;
 	/** `absent` is normal. `failing` is a source that is slow, dead or talks nonsense. */
 	readonly state: 'ok' | 'absent' | 'failing';
 	readonly detail: string;
 };
+
+export const lockFiles = {
+	kind: 'locks',
+	label: 'lock files',
+	fallback: 'going by the transcripts',
+} as const;
 
 export type Observation = {
 	/** Nothing where nothing is known of the session. */
@@ -46,6 +58,9 @@ export type Observer = {
 	look(sessions: readonly KnownSession[], asOf: number): Promise<Observation>;
 	close?(): void;
 };
+
+/** `wake` asks for a look, for a change that shows in no file. */
+export type CreateObserver = (root: string, machine: Machine, wake: () => void) => Observer;
 
 /** How soon to look again. At the `fast` pace a prompt still rings within a second. */
 export const pace = {fast: 300, slow: 1000} as const;

@@ -23,6 +23,13 @@ export type ProcessQuery = {
 const defaultMaxAge = 60 * second;
 const retryAfter = 2 * second;
 
+const processSource = {
+	kind: 'processes',
+	label: 'processes',
+	fallback: 'going by the files alone',
+} as const;
+const tmuxSource = {kind: 'tmux', label: 'tmux', fallback: 'no panes are known'} as const;
+
 export class RunningProcesses {
 	readonly #machine: Machine;
 	readonly #processes = new LastGood<readonly Process[]>();
@@ -39,7 +46,7 @@ export class RunningProcesses {
 	get health(): SourceHealth[] {
 		const tmux = this.#paneList ? [tmuxHealth(this.#paneList)] : [];
 		if (!this.#processes.isFailing) return tmux;
-		return [{kind: 'processes', state: 'failing', detail: this.#failure}, ...tmux];
+		return [{...processSource, state: 'failing', detail: this.#failure}, ...tmux];
 	}
 
 	/** The last search got no answer, so a list may be from before it. */
@@ -92,9 +99,12 @@ export class RunningProcesses {
 }
 
 function tmuxHealth({panes, failure}: PaneList): SourceHealth {
-	const kind = 'tmux';
-	if (!failure) return {kind, state: 'ok', detail: plural(panes.length, 'pane')};
+	if (!failure) return {...tmuxSource, state: 'ok', detail: plural(panes.length, 'pane')};
 	if (failure === 'slow')
-		return {kind, state: 'failing', detail: `no answer in ${tmuxTimeLimit} ms`};
-	return {kind, state: 'absent', detail: failure === 'missing' ? 'not installed' : 'no server'};
+		return {...tmuxSource, state: 'failing', detail: `no answer in ${tmuxTimeLimit} ms`};
+	return {
+		...tmuxSource,
+		state: 'absent',
+		detail: failure === 'missing' ? 'not installed' : 'no server',
+	};
 }

@@ -6,9 +6,9 @@ import validator from '../../schemas/settings.schema.json?validator';
 import type {AlarmType} from '../crew/snapshot/alarms.ts';
 import {decode, notUtf8} from '../input/bytes/lines.ts';
 import type {ExtraRoots} from '../input/finding/roots.ts';
-import {formats} from '../input/formats.ts';
 import {explain, parseJsonDocument} from '../parsing/validation.ts';
 import type {Prices} from '../pricing/price.ts';
+import {programs} from '../programs/registry.ts';
 import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
 import {parseDuration} from '../text/duration.ts';
 import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
@@ -90,10 +90,10 @@ function parseSettings(bytes: Buffer): Settings {
 }
 
 function expandFolders(folders: ExtraRoots): ExtraRoots {
-	const programs = formats.filter(({program}) => program).map(({name}) => name);
+	const names = programs.map(({name}) => name);
 	const expanded = Object.entries(folders).map(([name, list]) => {
-		if (!programs.includes(name))
-			throw new UserError(`"folders.${name}" is not a known key; try ${programs.join(' or ')}`);
+		if (!names.includes(name))
+			throw new UserError(`"folders.${name}" is not a known key; try ${names.join(' or ')}`);
 		return [name, list.map((folder) => expandFolder(folder, `"folders.${name}"`))];
 	});
 	return Object.fromEntries(expanded);

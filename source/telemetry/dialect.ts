@@ -1,6 +1,6 @@
 import type {Digest} from '../store/digest.ts';
 import type {Attributes} from './attributes.ts';
-import type {Figures, Sender, Step} from './records.ts';
+import type {Figures, Sender, Step, Traits} from './records.ts';
 
 /** A log record or a span. */
 export type Item = {
@@ -15,9 +15,10 @@ export type Reading = Figures & {readonly step: Step; readonly before?: number |
 
 /** How one program words its telemetry. */
 export type Dialect = {
+	readonly traits: Traits;
 	/** Whether a service's or a scope's name is this program's. */
 	recognises(name: string): boolean;
-	senderOf(item: Item): Sender;
+	senderOf(item: Item): Omit<Sender, keyof Traits>;
 	/** Returns nothing for a record that crew-top has no use for. */
 	read(item: Item): Reading[];
 };

@@ -1,7 +1,7 @@
 // Who an agent is, which its records tell a piece at a time. Codex's spans name no host, and only
 // some of a sub-agent's records name its role.
 import type {Thread} from '../tracking/events.ts';
-import type {Sender} from './records.ts';
+import type {Sender, Traits} from './records.ts';
 
 type Facts = Pick<Sender, 'host' | 'project' | 'role' | 'isHeadless'>;
 
@@ -9,7 +9,7 @@ export class Identity {
 	/** Its own id, then its parent's, and so on. */
 	lineage: readonly string[];
 	readonly #id: string;
-	readonly #program: Sender['program'];
+	readonly #traits: Traits;
 	readonly #programsWithSpans: ReadonlySet<string>;
 	#parent: Identity | undefined;
 	#facts: Facts = {};
@@ -18,22 +18,22 @@ export class Identity {
 	#hasTraceId = false;
 	#thread: Thread | undefined;
 
-	constructor(id: string, program: Sender['program'], programsWithSpans: ReadonlySet<string>) {
+	constructor(id: string, traits: Traits, programsWithSpans: ReadonlySet<string>) {
 		this.#id = id;
-		this.#program = program;
+		this.#traits = traits;
 		this.#programsWithSpans = programsWithSpans;
 		this.lineage = [id];
 	}
 
 	/** A trace id in its logs counts only once some span has come: the Collector may drop them all. */
 	get hasSpans(): boolean {
-		const willHaveSpans = this.#hasTraceId && this.#programsWithSpans.has(this.#program);
+		const willHaveSpans = this.#hasTraceId && this.#programsWithSpans.has(this.#traits.program);
 		return this.#hasOwnSpans || willHaveSpans || (this.#parent?.hasSpans ?? false);
 	}
 
-	/** Whether the end of each turn will be sent. Claude Code sends none for a sub-agent that is cut off. */
+	/** Whether the end of each turn will be sent. */
 	get sendsTurnEnds(): boolean {
-		return this.hasSpans && !(this.#parent && this.#program === 'claude-code');
+		return this.hasSpans && !(this.#parent && this.#traits.omitsSubagentEnds);
 	}
 
 	/** The same object for as long as nothing in it changes. */
@@ -80,7 +80,7 @@ export class Identity {
 		const {host, project, role, isHeadless} = this.#facts;
 		const [id, parent] = [this.#id, this.lineage[1]];
 		return {
-			program: this.#program,
+			program: this.#traits.program,
 			session: parent ?? id,
 			subagent: parent === undefined ? undefined : {id, kind: 'agent', name: this.#name, role},
 			isHeadless,

@@ -67,9 +67,9 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		this.#context.tracking.sessions().read({at, file, line, thread, id: noDigest, action});
 	};
 
-	#conversationOf(id: string, {program}: Sender): Conversation {
+	#conversationOf(id: string, sender: Sender): Conversation {
 		const create = (): Conversation =>
-			new Conversation(new Identity(id, program, this.#programsWithSpans), this.#emit);
+			new Conversation(new Identity(id, sender, this.#programsWithSpans), this.#emit);
 		return getOrCreate(this.#conversations, id, create);
 	}
 
@@ -87,9 +87,11 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 	#notePrompt(conversation: Conversation, {at, sender, key}: TelemetryRecord): void {
 		const {identity} = conversation;
 		if (key) identity.noteTraceId();
-		if (sender.program !== 'codex' || conversation.parent) return;
-		if (!sender.isHeadless) this.#lastPrompts.set(hostAndProjectOf(sender), {conversation, at});
-		if (key && !identity.thread.telemetry?.project) this.#awaitingProject.set(key, conversation);
+		if (conversation.parent) return;
+		if (sender.opensTitleCalls && !sender.isHeadless)
+			this.#lastPrompts.set(hostAndProjectOf(sender), {conversation, at});
+		if (sender.namesFolderInSpan && key && !identity.thread.telemetry?.project)
+			this.#awaitingProject.set(key, conversation);
 	}
 
 	/**

@@ -1,4 +1,4 @@
-// What is kept of a log record or a span, in words that fit both programs. No field here could hold
+// What is kept of a log record or a span, in words that fit every program. No field here could hold
 // a command or its output.
 
 import type {Row} from '../parsing/format.ts';
@@ -13,12 +13,23 @@ export type TelemetryRecord = Row & {
 	readonly step: Step;
 } & Figures;
 
+/** What holds for all of one program's telemetry. */
+export type Traits = {
+	/** The name of the program's format. */
+	readonly program: string;
+	/** It sends no end for the turn of a sub-agent that is cut off. */
+	readonly omitsSubagentEnds?: boolean;
+	/** It asks for a session's title in another conversation, opened soon after the prompt. */
+	readonly opensTitleCalls?: boolean;
+	/** A session's folder is named only by a span in the trace of one of its turns. */
+	readonly namesFolderInSpan?: boolean;
+};
+
 /** Who sent a record. Many records share one. */
-export type Sender = {
-	readonly program: 'claude-code' | 'codex';
+export type Sender = Traits & {
 	/** Missing on a span that names only its trace. */
 	readonly session?: string | undefined;
-	/** One of Claude Code's sub-agents, which send under their session's id. */
+	/** A sub-agent that sends under its session's id. */
 	readonly subagent?: string | undefined;
 	readonly role?: string | undefined;
 	readonly host?: string | undefined;
@@ -28,7 +39,7 @@ export type Sender = {
 
 /** What happened, without the figures that differ each time. Many records share one. */
 export type Step =
-	/** `mayBeTitleCall`: it has the settings of the conversations in which Codex asks for a title. */
+	/** `mayBeTitleCall`: it has the settings of the conversations that only ask for a title. */
 	| {readonly type: 'opened'; readonly mayBeTitleCall: boolean}
 	| {readonly type: 'prompt'}
 	| {readonly type: 'command'; readonly endsSession: boolean}

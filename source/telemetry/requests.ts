@@ -6,8 +6,6 @@ import {accept, textOf} from '../parsing/validation.ts';
 import {digest} from '../store/digest.ts';
 import {parseTimestamp} from '../text/timestamp.ts';
 import {Attributes, numberOf} from './attributes.ts';
-import {claudeCode} from './claude-code.ts';
-import {codex} from './codex.ts';
 import type {Dialect} from './dialect.ts';
 import type {TelemetryRecord} from './records.ts';
 
@@ -17,23 +15,24 @@ type Request = JsonObject & {
 };
 
 const validRequest = validator<Request>();
-const dialects = [claudeCode, codex];
 
-export const requests: LogKind<TelemetryRecord> = {
+export const requestsIn = (dialects: readonly Dialect[]): LogKind<TelemetryRecord> => ({
 	shape: 'lines',
 	recognises: (value) => validRequest(value),
 	open: (sink) => (request) => {
 		if (!accept(validRequest, request, sink)) return;
 		for (const each of request.resourceLogs ?? [])
-			readResource(each, 'scopeLogs', 'logRecords', sink);
-		for (const each of request.resourceSpans ?? []) readResource(each, 'scopeSpans', 'spans', sink);
+			readResource(each, 'scopeLogs', 'logRecords', dialects, sink);
+		for (const each of request.resourceSpans ?? [])
+			readResource(each, 'scopeSpans', 'spans', dialects, sink);
 	},
-};
+});
 
 function readResource(
 	value: unknown,
 	scopes: string,
 	items: string,
+	dialects: readonly Dialect[],
 	sink: Sink<TelemetryRecord>,
 ): void {
 	const fields = fieldsOf(value);
@@ -60,6 +59,7 @@ function readItem(
 	if (readings.length === 0) return;
 	const label = (key: string): string | undefined => resource.text(key) ?? attributes.text(key);
 	const sender = {
+		...dialect.traits,
 		...dialect.senderOf(item),
 		host: label('host.name'),
 		project: label('project') ?? label('vcs.repository.name'),

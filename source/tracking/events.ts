@@ -120,7 +120,8 @@ export type Action =
 	  }
 	| {readonly type: 'permission-mode'; readonly isBypassed: boolean}
 	| {readonly type: 'todos'; readonly todos: readonly Todo[]}
-	| {readonly type: 'message'; readonly to: string}
+	/** With `isForLead`, `to` is the program's word for the session that leads the team. */
+	| {readonly type: 'message'; readonly to: string; readonly isForLead?: boolean | undefined}
 	| {
 			readonly type: 'model';
 			readonly requested: string | undefined;
@@ -322,6 +323,8 @@ export type TaskChange = {
 	readonly title?: string | undefined;
 	readonly status?: ItemStatus | undefined;
 	readonly owner?: string | undefined;
+	/** `owner` is the program's word for the session that leads the team. */
+	readonly isForLead?: boolean | undefined;
 };
 
 /** `row` says when and where the report was read. `id` is a session's or a sub-agent's. */

@@ -3,11 +3,15 @@
 import {getOrCreate} from '../store/collections.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
 
+const uuidVersion7 = /^[\da-f]{8}-[\da-f]{4}-7[\da-f-]{21}$/;
+/** A word for the kind of thing, twelve hexadecimal digits of time, and a random rest. */
+const prefixedTimeId = /^[a-z]+_[\da-f]{12}[\da-zA-Z]{14}$/;
+const randomId = /^[\da-f]{8}(-[\da-f-]{27}|[\da-f]{8,})$/;
+
 /** Eight characters of a long id. Of one that starts with a time, the end is taken. */
 export function shortId(id: string): string {
-	if (/^[a-z]+_[\da-f]{12}[\da-zA-Z]{14}$/.test(id)) return id.slice(-8);
-	if (/^[\da-f]{8}-[\da-f]{4}-7[\da-f-]{21}$/.test(id)) return id.slice(-8);
-	return /^[\da-f]{8}(-[\da-f-]{27}|[\da-f]{8,})$/.test(id) ? id.slice(0, 8) : id;
+	if (uuidVersion7.test(id) || prefixedTimeId.test(id)) return id.slice(-8);
+	return randomId.test(id) ? id.slice(0, 8) : id;
 }
 
 /** The name as it is written where another agent has it too. */

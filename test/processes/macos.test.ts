@@ -2,8 +2,10 @@
 import fs from 'node:fs';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {FolderObserver} from '../../source/processes/by-folder/observer.ts';
-import {gemini, opencode, pi} from '../../source/processes/by-folder/programs.ts';
 import {ps} from '../../source/processes/ps.ts';
+import {processTraits as gemini} from '../../source/programs/gemini-cli/process.ts';
+import {processTraits as opencode} from '../../source/programs/opencode/process.ts';
+import {processTraits as pi} from '../../source/programs/pi/process.ts';
 import {scratch, useEnv} from '../support/scratch.ts';
 
 /** What is reported of a session in /shop that has been silent for five minutes. */

@@ -1,8 +1,8 @@
 import {expect, test} from 'vitest';
 import {openSessions} from '../../source/processes/by-folder/open-sessions.ts';
-import {opencode} from '../../source/processes/by-folder/programs.ts';
 import {scriptIn} from '../../source/processes/command-line.ts';
 import {knownSessions} from '../../source/processes/known-sessions.ts';
+import {processTraits as opencode} from '../../source/programs/opencode/process.ts';
 import * as gemini from '../support/gemini-chats.js';
 import * as pi from '../support/pi-sessions.js';
 import {minutes} from '../support/rows.js';

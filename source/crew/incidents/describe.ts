@@ -3,7 +3,6 @@
 import {formatNear} from '../../text/clock.ts';
 import {formatAge, formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {isSwapped, type ModelUse} from '../../timeline/agent-history.ts';
 import {pointerOf} from '../../timeline/document-place.ts';
 import type {WaitNote} from '../../timeline/vocabulary.ts';
 import {type Fact, lengthOf, silenceOf} from '../query/fact.ts';
@@ -78,14 +77,6 @@ export function stallEvidence(stall: Fact<'stalls'>, at: number): string {
 /** The time since the last progress, or `?` if the source does not record it. */
 export function stallLength(stall: Fact<'stalls'>, at: number): string {
 	return stall.note.lengthUnknown ? '?' : formatAge(silenceOf(stall, at));
-}
-
-/** `asked for opus-5, served sonnet-5` */
-export function describeModel(model: ModelUse): string {
-	const asked = phrase([model.requested, model.requestedEffort]);
-	const served = phrase([model.served, model.servedEffort]);
-	if (isSwapped(model)) return `asked for ${asked}, served ${served}`;
-	return phrase([model.served ?? model.requested, model.servedEffort ?? model.requestedEffort]);
 }
 
 /** `events.jsonl:12`, or `night.json stalls[1]` */

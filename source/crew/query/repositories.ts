@@ -2,11 +2,12 @@
 //
 // Subfolders and linked worktrees that are on disk are one project already. This finds the rest:
 // clones, and folders that were deleted or lie on another machine.
+import {programs} from '../../programs/registry.ts';
 import {compareText, getOrCreate} from '../../store/collections.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
 
 /** Where agents and people usually put worktrees: inside the repository's main folder. */
-const worktreeInside = /[\\/](\.claude[\\/]|\.)worktrees[\\/].*/;
+const worktreeFolders = ['.worktrees', ...programs.flatMap(({program}) => program.worktrees ?? [])];
 
 /** Many people keep their dotfiles in git, which makes no checkout of every folder below. */
 const homeFolder = /^(\w:)?[\\/]((home|Users)[\\/][^\\/]+|root)$/;
@@ -40,7 +41,10 @@ function shortestPathFirst({scope: a}: Timeline, {scope: b}: Timeline): number {
 }
 
 function folderOf({scope, checkout}: Timeline): string {
-	return checkout?.isOnDisk ? scope.project : scope.project.replace(worktreeInside, '');
+	if (checkout?.isOnDisk) return scope.project;
+	const slashed = scope.project.replaceAll('\\', '/');
+	const starts = worktreeFolders.map((folder) => slashed.indexOf(`/${folder}/`));
+	return scope.project.slice(0, Math.min(...starts.filter((start) => start >= 0)));
 }
 
 /** The outermost of `folders` that holds this one. */

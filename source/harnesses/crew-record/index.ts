@@ -15,6 +15,8 @@ import {Reading} from './reading.ts';
 import {readAgents, readSprints} from './roster.ts';
 import {readWork} from './work.ts';
 
+export type {CrewRecord} from './record.ts';
+
 export const crewRecord: Format<RecordRow> = {
 	name: 'crew-record',
 	kinds: [recordDocument],

@@ -1,8 +1,8 @@
 // The models that a record's agents asked for and were served.
 
-import {describeModel} from '../../crew/incidents/describe.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {isSwapped, type ModelUse} from '../../timeline/agent-history.ts';
+import {describeModel} from '../../timeline/describe-model.ts';
 import {isReplayed, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
 

@@ -1,6 +1,5 @@
 import type {ValidateFunction} from 'ajv';
 import validator from '../../../schemas/crew-record.schema.json?validator';
-import type {Unread} from '../../crew/query/unread.ts';
 import type {DocumentKind, JsonObject, Row, Sink} from '../../parsing/format.ts';
 import {explain, isObject, parseJsonDocument} from '../../parsing/validation.ts';
 import {watchHeap} from '../../system/heap.ts';
@@ -9,6 +8,7 @@ import {UserError} from '../../text/user-error.ts';
 import {setPlace} from '../../timeline/document-place.ts';
 import {dropExportFields, isExportField, validateLeniently} from './extra-fields.ts';
 import {respellKeywords} from './keywords.ts';
+import type {UnreadSource} from './record.ts';
 import {
 	type CrewRecord,
 	type RecordAgent,
@@ -43,7 +43,7 @@ const lists = {
 	cyber: validator<RecordInterval>('cyber'),
 	models: validator<RecordModel>('model'),
 	episodes: validator<RecordEpisode>('episode'),
-	unread: validator<Unread>('unread'),
+	unread: validator<UnreadSource>('unread'),
 };
 
 const parts = {

@@ -1,6 +1,5 @@
 // The shape of a Crew Record once schemas/crew-record.schema.json has passed and trimmed it.
 
-import type {Unread} from '../../crew/query/unread.ts';
 import type {NamedTokens} from '../../parsing/tokens.ts';
 import type {ContextUse, Profile} from '../../timeline/agent-history.ts';
 import type {
@@ -248,8 +247,11 @@ export type CrewRecord = {
 		nudges: RecordNudges;
 		glow: Record<string, RecordGlow>;
 		glow_window: Some<{start: string; step_minutes: number}>;
-		unread: readonly Unread[];
+		unread: readonly UnreadSource[];
 		recorded_from: Some<Record<Capability, string>>;
 		episodes: readonly RecordEpisode[];
 	}
 >;
+
+/** A file or a folder that could not be read when the record was written. */
+export type UnreadSource = {readonly path: string; readonly cause: string};

@@ -2,7 +2,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Readable} from 'node:stream';
-import type {Format, Scope} from '../../parsing/format.ts';
+import type {Scope} from '../../parsing/discovery.ts';
+import type {Format} from '../../parsing/format.ts';
 import {getOrCreate, lazy} from '../../store/collections.ts';
 import {requireHeap} from '../../system/heap.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../../system/stat.ts';

@@ -1,5 +1,5 @@
 import type fs from 'node:fs';
-import type {Scope} from '../../parsing/format.ts';
+import type {Scope} from '../../parsing/discovery.ts';
 import type {Source} from '../rows/source.ts';
 
 /**

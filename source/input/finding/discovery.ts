@@ -1,7 +1,9 @@
 // Which files to read, given the paths that were named, or none.
 import os from 'node:os';
 import path from 'node:path';
-import type {Disk, DiskEntry, Finds, Format, Repositories, Scope} from '../../parsing/format.ts';
+import type {Finds, Scope} from '../../parsing/discovery.ts';
+import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
+import type {Format} from '../../parsing/format.ts';
 import {isRecent, otherCompression, withoutGz} from '../../parsing/search.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../../system/stat.ts';
 import {databaseKindByName} from '../files/database-file.ts';

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import type {Disk, DiskEntry, Repositories} from '../../parsing/format.ts';
+import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
 import {ancestorsOf, exists, statOf, versionAt} from '../../system/stat.ts';
 import {codeOf} from '../../text/user-error.ts';
 import {causeOfGzipFault, startsLikeGzip, unpackLazily} from '../bytes/gzip.ts';

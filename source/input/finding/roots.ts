@@ -1,7 +1,8 @@
 // A *root* is the folder in which a coding agent keeps one account's files, such as ~/.claude.
 import os from 'node:os';
 import path from 'node:path';
-import type {Format, Program} from '../../parsing/format.ts';
+import type {Format} from '../../parsing/format.ts';
+import type {Program} from '../../parsing/program.ts';
 import {uniqueBy} from '../../store/collections.ts';
 import {realPathOf} from '../../system/stat.ts';
 

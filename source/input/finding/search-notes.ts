@@ -1,7 +1,7 @@
 // Records what a search for files looked at, so that only a change that could reveal a new file
 // starts another search.
 import path from 'node:path';
-import type {Disk, Repositories} from '../../parsing/format.ts';
+import type {Disk, Repositories} from '../../parsing/disk.ts';
 import {ancestorsOf} from '../../system/stat.ts';
 
 export class SearchNotes {

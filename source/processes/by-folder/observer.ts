@@ -1,7 +1,11 @@
 // For programs that keep no pid file or lock: a session is open while a process of that name works
 // in its folder. While a server of the program's runs, any other session may be open too.
 import {least, sum} from '../../store/collections.ts';
-import {endsAfterLastLine, type ProcessReport} from '../../tracking/process-report.ts';
+import {
+	endsAfterLastLine,
+	type ProcessReport,
+	type ProcessStatus,
+} from '../../tracking/process-report.ts';
 import type {Machine} from '../machine.ts';
 import {
 	type KnownSession,
@@ -10,15 +14,24 @@ import {
 	pace,
 	presumedGone,
 } from '../observer.ts';
-import {inFoldersOf, panesOf} from '../process-matching.ts';
-import {findProgram, type Process} from '../process-table.ts';
+import {inFoldersOf, type NameInTitle, panesOf} from '../process-matching.ts';
+import {findProgram, type Process, type ProgramNames} from '../process-table.ts';
 import {RecentChange} from '../recent-change.ts';
 import {type ProcessInPane, RunningProcesses} from '../running-processes.ts';
 import {openSessions} from './open-sessions.ts';
-import type {ProgramTraits} from './programs.ts';
+
+/** How a program's processes are recognised, and what their panes' titles say. */
+export type ProcessTraits = ProgramNames & {
+	/** For a program with processes that run the sessions of any folder, and show none. */
+	isServer?(process: Process): boolean;
+	/** For a program that names its session in its pane's title. */
+	readonly nameInTitle?: NameInTitle;
+	/** For a program that gives its state there. */
+	readonly statusInTitle?: (title: string) => ProcessStatus;
+};
 
 export class FolderObserver implements Observer {
-	readonly #traits: ProgramTraits;
+	readonly #traits: ProcessTraits;
 	readonly #machine: Machine;
 	readonly #processes: RunningProcesses;
 	readonly #activity = new RecentChange();
@@ -29,7 +42,7 @@ export class FolderObserver implements Observer {
 	readonly #leftAt = new Map<string, number>();
 	#isAnyBusy = false;
 
-	constructor(traits: ProgramTraits, machine: Machine) {
+	constructor(traits: ProcessTraits, machine: Machine) {
 		this.#traits = traits;
 		this.#machine = machine;
 		this.#processes = new RunningProcesses(machine);

@@ -1,6 +1,8 @@
 import path from 'node:path';
+import type {Finds, Search} from '../../parsing/discovery.ts';
+import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import {parseFields} from '../../parsing/fields.ts';
-import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
+import type {Program} from '../../parsing/program.ts';
 import {
 	isInProject,
 	isRecent,
@@ -25,6 +27,7 @@ export const program: Program = {
 	rootOf: (file) => /^(.*)\/projects\/[^/]+\/([^/]+\/subagents\/.+|[^/]+)$/.exec(file)?.[1],
 	resume: ['claude', '--resume'],
 	attach: ['claude', 'attach'],
+	worktrees: '.claude/worktrees',
 };
 
 function findTranscripts(search: Search): void {

@@ -1,16 +1,15 @@
-import {createJournal} from '../../parsing/event-journal.ts';
-import {type Format, readSessions} from '../../parsing/format.ts';
-import type {TrackingEvent} from '../../tracking/events.ts';
+import {defineProgram} from '../define-program.ts';
 import {findCompanions, program} from './discovery.ts';
 import {pidFile} from './pid-file.ts';
+import {ClaudeCodeObserver} from './process/observer.ts';
+import {dialect} from './telemetry.ts';
 import {transcript} from './transcript.ts';
 
-export const claudeCode: Format<TrackingEvent> = {
+export const claudeCode = defineProgram({
 	name: 'claude-code',
-	group: 'sessions',
 	kinds: [transcript, pidFile],
 	program,
 	companions: findCompanions,
-	createRowStore: createJournal,
-	createReader: readSessions,
-};
+	createObserver: (root, machine) => new ClaudeCodeObserver(root, machine),
+	dialect,
+});

@@ -14,6 +14,9 @@ export type Line = JsonObject & {readonly type: string; readonly timestamp: stri
 		entrypoint: string;
 	}>;
 
+/** What the members of a team call the session that leads it. */
+export const leadName = 'team-lead';
+
 export type Content = string | readonly JsonObject[];
 
 export type UserLine = JsonObject & {readonly message: {readonly content: Content}};

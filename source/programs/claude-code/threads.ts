@@ -1,12 +1,14 @@
 // Whose line it is: the session's, or one of its sub-agents'.
+
 import path from 'node:path';
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk, Memory} from '../../parsing/format.ts';
+import type {Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {Origin, SourceFile} from '../../timeline/vocabulary.ts';
 import type {SubagentFacts, Thread} from '../../tracking/events.ts';
-import {type Line, textIn} from './lines.ts';
+import {type Line, leadName, textIn} from './lines.ts';
 
 const internalIds = /^a(compact|prompt_suggestion|side_question)-/;
 
@@ -104,5 +106,5 @@ export class Threads {
 /** A lead's lines name its team too, but no agent in it. */
 function teammateOf(line: Line): Thread['teammate'] {
 	const [team, name] = [textOf(line.teamName), textOf(line.agentName)];
-	return team && name && name !== 'team-lead' && !line.isSidechain ? {team, name} : undefined;
+	return team && name && name !== leadName && !line.isSidechain ? {team, name} : undefined;
 }

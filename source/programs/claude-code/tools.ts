@@ -13,7 +13,7 @@ import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import type {Action, Call, Launch, Result, Spawn} from '../../tracking/events.ts';
-import {textIn} from './lines.ts';
+import {leadName, textIn} from './lines.ts';
 import {briefOf, endingOfTask} from './speakers.ts';
 
 const waitsFor = new Map<string, Call['waitsFor']>([
@@ -105,7 +105,7 @@ export class Tools {
 			return [call, done, {type: 'todos', todos: todosOf(input.todos, 'content')}];
 		}
 		if (tool !== 'SendMessage') return [call];
-		return [call, {type: 'message', to: textOf(input.to ?? input.recipient) ?? 'team'}];
+		return [call, messageTo(textOf(input.to ?? input.recipient) ?? 'team')];
 	}
 
 	/** Returns the result, then what else it means. `block` is one of the line's results. */
@@ -183,9 +183,16 @@ function effectsOf({tool, task: input = {}}: Pending, outcome: JsonObject): Acti
 	return id && ending ? [{type: 'background-ended', task: id, ending}] : [];
 }
 
+const messageTo = (to: string): Action => ({type: 'message', to, isForLead: to === leadName});
+
 function taskChange(id: unknown, {subject, status, owner}: JsonObject): Action[] {
 	if (typeof id !== 'string' && typeof id !== 'number') return [];
-	const fields = {title: textOf(subject), status: statusOf(status), owner: textOf(owner)};
+	const fields = {
+		title: textOf(subject),
+		status: statusOf(status),
+		owner: textOf(owner),
+		isForLead: owner === leadName,
+	};
 	return [{type: 'task', task: String(id), ...fields}];
 }
 

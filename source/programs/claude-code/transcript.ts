@@ -1,6 +1,7 @@
+import type {Disk} from '../../parsing/disk.ts';
 import {EventWriter} from '../../parsing/event-writer.ts';
 import {fieldsOf} from '../../parsing/fields.ts';
-import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {minute} from '../../text/duration.ts';

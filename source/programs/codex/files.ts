@@ -1,7 +1,7 @@
 // Rollouts lie in sessions/YYYY/MM/DD/ and in archived_sessions/, and are named by time and id.
 // Going back to an earlier prompt can start another file for the same thread.
 import path from 'node:path';
-import type {Disk, DiskEntry} from '../../parsing/format.ts';
+import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import {withoutGz} from '../../parsing/search.ts';
 import {compareText} from '../../store/collections.ts';
 

@@ -2,8 +2,9 @@
 // earlier one, its *base*, copies no turn, but may repeat the base's last count of tokens.
 
 import path from 'node:path';
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk, JsonObject, Memory} from '../../parsing/format.ts';
+import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {lazy} from '../../store/collections.ts';
 import {type Digest, digest} from '../../store/digest.ts';

@@ -1,7 +1,8 @@
 // A rollout's first line, `session_meta`, says whose it is.
 import validator from '../../../schemas/codex.schema.json?validator';
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf} from '../../parsing/fields.ts';
-import type {Disk, JsonObject} from '../../parsing/format.ts';
+import type {JsonObject} from '../../parsing/format.ts';
 import {firstRowOf} from '../../parsing/search.ts';
 import {type Optional, textOf} from '../../parsing/validation.ts';
 import {remoteName} from '../../text/git-remote.ts';

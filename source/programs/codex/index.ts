@@ -1,16 +1,15 @@
-import {createJournal} from '../../parsing/event-journal.ts';
-import {type Format, readSessions} from '../../parsing/format.ts';
-import type {TrackingEvent} from '../../tracking/events.ts';
+import {defineProgram} from '../define-program.ts';
 import {findCompanions, program} from './discovery.ts';
+import {CodexObserver} from './process/observer.ts';
 import {rollout} from './rollout.ts';
 import {sessionIndex} from './session-index.ts';
+import {dialect} from './telemetry.ts';
 
-export const codex: Format<TrackingEvent> = {
+export const codex = defineProgram({
 	name: 'codex',
-	group: 'sessions',
 	kinds: [rollout, sessionIndex],
 	program,
 	companions: findCompanions,
-	createRowStore: createJournal,
-	createReader: readSessions,
-};
+	createObserver: (root, machine, wake) => new CodexObserver(root, machine, wake),
+	dialect,
+});

@@ -1,8 +1,9 @@
 import path from 'node:path';
 import validator from '../../../schemas/codex.schema.json?validator';
+import type {Disk} from '../../parsing/disk.ts';
 import {EventWriter} from '../../parsing/event-writer.ts';
 import {fieldsOf} from '../../parsing/fields.ts';
-import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, isObject, textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';

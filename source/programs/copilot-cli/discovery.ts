@@ -1,7 +1,9 @@
 // Each session is a folder, session-state/<id>/, whose log is events.jsonl.
 import path from 'node:path';
+import type {Finds, Search} from '../../parsing/discovery.ts';
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
+import type {Program} from '../../parsing/program.ts';
 import {firstRowOf, isInProject, isRecent, withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {readWorkspace} from './workspace.ts';

@@ -1,8 +1,9 @@
 // events.jsonl: each line as tracking events.
 import validator from '../../../schemas/copilot-cli.schema.json?validator';
+import type {Disk} from '../../parsing/disk.ts';
 import {EventWriter} from '../../parsing/event-writer.ts';
 import {countOf, fieldsOf, listOf} from '../../parsing/fields.ts';
-import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, isObject, textOf} from '../../parsing/validation.ts';
 import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';

@@ -1,16 +1,13 @@
-import {createJournal} from '../../parsing/event-journal.ts';
-import {type Format, readSessions} from '../../parsing/format.ts';
-import type {TrackingEvent} from '../../tracking/events.ts';
+import {defineProgram} from '../define-program.ts';
 import {findTodos, program} from './discovery.ts';
 import {eventLog} from './event-log.ts';
+import {CopilotObserver} from './process/observer.ts';
 import {todoDatabase} from './todos.ts';
 
-export const copilotCli: Format<TrackingEvent> = {
+export const copilotCli = defineProgram({
 	name: 'copilot-cli',
-	group: 'sessions',
 	kinds: [eventLog, todoDatabase],
 	program,
 	companions: findTodos,
-	createRowStore: createJournal,
-	createReader: readSessions,
-};
+	createObserver: (root, machine) => new CopilotObserver(root, machine),
+});

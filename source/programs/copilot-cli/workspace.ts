@@ -1,8 +1,9 @@
 // workspace.yaml lies beside a session's log, and alone has the name that the person gave it.
 import path from 'node:path';
 import {FAILSAFE_SCHEMA, load} from 'js-yaml';
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, oneLineOf} from '../../parsing/fields.ts';
-import type {Disk, JsonObject} from '../../parsing/format.ts';
+import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import type {SourceFile} from '../../timeline/vocabulary.ts';
 import type {Thread} from '../../tracking/events.ts';

@@ -1,8 +1,9 @@
 // A chat's file: a log of messages and edits or, in the older form, one document.
 // An edit changes only what the model remembers. The work that it removes was done, and stays.
 
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
-import type {Disk, DocumentKind, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import type {DocumentKind, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, explain, parseJsonDocument, textOf} from '../../parsing/validation.ts';
 import {noDigest} from '../../store/digest.ts';
 import {parseTimestamp} from '../../text/timestamp.ts';

@@ -1,5 +1,7 @@
 import path from 'node:path';
-import type {Disk, DiskEntry, Finds, Program, Search} from '../../parsing/format.ts';
+import type {Finds, Search} from '../../parsing/discovery.ts';
+import type {Disk, DiskEntry} from '../../parsing/disk.ts';
+import type {Program} from '../../parsing/program.ts';
 import {isInProject, isRecent, subagentsOutlastBy} from '../../parsing/search.ts';
 import {hashOf, idStartOf, isSessionFile, projectOf, storeOf} from './files.ts';
 

@@ -1,8 +1,8 @@
 // Each project has a *store*, tmp/<slug>/. Sessions lie in its chats/, and sub-agents in chats/<parent>/.
 import {createHash} from 'node:crypto';
 import path from 'node:path';
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk} from '../../parsing/format.ts';
 import {withoutGz} from '../../parsing/search.ts';
 
 export const isSessionFile = (name: string): boolean => /^session-.*\.jsonl?(\.gz)?$/.test(name);

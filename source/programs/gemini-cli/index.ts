@@ -1,15 +1,13 @@
-import {createJournal} from '../../parsing/event-journal.ts';
-import {type Format, readSessions} from '../../parsing/format.ts';
-import type {TrackingEvent} from '../../tracking/events.ts';
+import {FolderObserver} from '../../processes/by-folder/observer.ts';
+import {defineProgram} from '../define-program.ts';
 import {chatDocument, chatLog} from './chat.ts';
 import {findSubagents, program} from './discovery.ts';
+import {processTraits} from './process.ts';
 
-export const geminiCli: Format<TrackingEvent> = {
+export const geminiCli = defineProgram({
 	name: 'gemini-cli',
-	group: 'sessions',
 	kinds: [chatLog, chatDocument],
 	program,
 	companions: findSubagents,
-	createRowStore: createJournal,
-	createReader: readSessions,
-};
+	createObserver: (_, machine) => new FolderObserver(processTraits, machine),
+});

@@ -1,7 +1,8 @@
 // Whose chat a file is: a session's, or one of its sub-agents'.
 import path from 'node:path';
+import type {Disk} from '../../parsing/disk.ts';
 import {listOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk, JsonObject} from '../../parsing/format.ts';
+import type {JsonObject} from '../../parsing/format.ts';
 import {withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {madeUpId} from '../../store/digest.ts';

@@ -1,6 +1,7 @@
 // One database holds the sessions of every project. Each release channel has its own.
 import path from 'node:path';
-import type {Program, Search} from '../../parsing/format.ts';
+import type {Search} from '../../parsing/discovery.ts';
+import type {Program} from '../../parsing/program.ts';
 
 export const databaseName = /^opencode(-[\w.-]+)?\.db$/;
 

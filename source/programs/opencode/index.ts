@@ -1,14 +1,12 @@
-import {createJournal} from '../../parsing/event-journal.ts';
-import {type Format, readSessions} from '../../parsing/format.ts';
-import type {TrackingEvent} from '../../tracking/events.ts';
+import {FolderObserver} from '../../processes/by-folder/observer.ts';
+import {defineProgram} from '../define-program.ts';
 import {sessionDatabase} from './database.ts';
 import {program} from './discovery.ts';
+import {processTraits} from './process.ts';
 
-export const opencode: Format<TrackingEvent> = {
+export const opencode = defineProgram({
 	name: 'opencode',
-	group: 'sessions',
 	kinds: [sessionDatabase],
 	program,
-	createRowStore: createJournal,
-	createReader: readSessions,
-};
+	createObserver: (_, machine) => new FolderObserver(processTraits, machine),
+});

@@ -1,7 +1,9 @@
 // Follows the wanted sessions in one layout's tables. After a change it reads only the sessions that
 // have a new or an unfinished message. A session's own row is not updated for every message.
+
+import type {Scope} from '../../parsing/discovery.ts';
 import {epochMillisecondsOf, oneLineOf} from '../../parsing/fields.ts';
-import type {Database, JsonObject, Scope, Sink} from '../../parsing/format.ts';
+import type {Database, JsonObject, Sink} from '../../parsing/format.ts';
 import {isInProject} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {sum} from '../../store/collections.ts';

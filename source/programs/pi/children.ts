@@ -1,8 +1,9 @@
 // Who the sub-agents of a `subagent` call are. The call stands for them from the start. A child may
 // also write `<parent's file name>/<run id>/run-<n>/session.jsonl`, and is then the same sub-agent.
 import path from 'node:path';
+import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, listOf, oneLineOf, parseFields} from '../../parsing/fields.ts';
-import type {Disk, JsonObject} from '../../parsing/format.ts';
+import type {JsonObject} from '../../parsing/format.ts';
 import {withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {madeUpId} from '../../store/digest.ts';

@@ -1,5 +1,7 @@
 import path from 'node:path';
-import type {Disk, Finds, Program, Search} from '../../parsing/format.ts';
+import type {Finds, Search} from '../../parsing/discovery.ts';
+import type {Disk} from '../../parsing/disk.ts';
+import type {Program} from '../../parsing/program.ts';
 import {
 	firstRowOf,
 	isInProject,

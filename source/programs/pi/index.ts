@@ -1,15 +1,13 @@
-import {createJournal} from '../../parsing/event-journal.ts';
-import {type Format, readSessions} from '../../parsing/format.ts';
-import type {TrackingEvent} from '../../tracking/events.ts';
+import {FolderObserver} from '../../processes/by-folder/observer.ts';
+import {defineProgram} from '../define-program.ts';
 import {findSubagents, program} from './discovery.ts';
+import {processTraits} from './process.ts';
 import {session} from './session.ts';
 
-export const pi: Format<TrackingEvent> = {
+export const pi = defineProgram({
 	name: 'pi',
-	group: 'sessions',
 	kinds: [session],
 	program,
 	companions: findSubagents,
-	createRowStore: createJournal,
-	createReader: readSessions,
-};
+	createObserver: (_, machine) => new FolderObserver(processTraits, machine),
+});

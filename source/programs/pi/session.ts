@@ -1,8 +1,9 @@
 // A session's lines form a tree, since a person can go back. Every branch happened, so all are read.
 import path from 'node:path';
+import type {Disk} from '../../parsing/disk.ts';
 import {EventWriter} from '../../parsing/event-writer.ts';
 import {epochMillisecondsOf, fieldsOf, listOf, oneLineOf} from '../../parsing/fields.ts';
-import type {Disk, JsonObject, LogKind, Sink} from '../../parsing/format.ts';
+import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';

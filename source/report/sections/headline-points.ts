@@ -1,11 +1,12 @@
 // Each kind of headline, as a sentence.
 
-import {describeModel, stallLength} from '../../crew/incidents/describe.ts';
+import {stallLength} from '../../crew/incidents/describe.ts';
 import {incidentEvidence} from '../../crew/incidents/incidents.ts';
 import {type Fact, lengthOf, silentSince} from '../../crew/query/fact.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {isSwapped} from '../../timeline/agent-history.ts';
+import {describeModel} from '../../timeline/describe-model.ts';
 import {compact, type Point} from '../document.ts';
 import {describeEnding, describeStallEnding} from '../endings.ts';
 import type {ReportData} from '../report-data.ts';

@@ -71,11 +71,11 @@ export class SessionTree {
 			if (agent === this.session) this.#endWorkflows(at);
 		} else if (action.type === 'close') this.close(agent, event, 'process gone');
 		else if (action.type === 'task') {
-			const owner = action.owner && this.#resolve(action.owner)?.id;
+			const owner = action.owner && this.#resolve(action.owner, action.isForLead)?.id;
 			this.session.checklist.change(event, action, agent.recorder.ownSubject, owner);
 			this.#refocus(event);
 		} else if (action.type === 'message') {
-			const peer = this.#resolve(action.to)?.id ?? action.to;
+			const peer = this.#resolve(action.to, action.isForLead)?.id ?? action.to;
 			const subject = {...agent.recorder.ownSubject, peer};
 			const {deliveries} = agent.project.timeline.tables;
 			deliveries.addPoint(at, {subject, origin: event, kind: 'message'});
@@ -147,8 +147,8 @@ export class SessionTree {
 	}
 
 	/** The agent that others mean by a name or an id. */
-	#resolve(name: string): Agent | undefined {
-		if (name === 'team-lead') return this.session;
+	#resolve(name: string, isLead = false): Agent | undefined {
+		if (isLead) return this.session;
 		return this.#byName.get(name) ?? this.#subagents.get(name);
 	}
 

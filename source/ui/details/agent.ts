@@ -1,4 +1,4 @@
-import {describeModel, describeOrigin, describeReason} from '../../crew/incidents/describe.ts';
+import {describeOrigin, describeReason} from '../../crew/incidents/describe.ts';
 import {incidentEvidence} from '../../crew/incidents/incidents.ts';
 import {countedFrom, type Fact} from '../../crew/query/fact.ts';
 import {feed, storyOf} from '../../crew/query/feed.ts';
@@ -10,6 +10,7 @@ import {groupBy} from '../../store/collections.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
+import {describeModel} from '../../timeline/describe-model.ts';
 import {detailsOf} from '../../timeline/vocabulary.ts';
 import {describeLimit, limitTone} from '../bars/usage-limits.ts';
 import {stateLabel, stateStyles} from '../labels.ts';

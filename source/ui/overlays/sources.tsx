@@ -47,18 +47,8 @@ export function sourcesTable({world}: Scene): TableData {
 	return sheet.toTable();
 }
 
-const processSourceWords: Readonly<
-	Record<SourceHealth['kind'], readonly [label: string, fallback: string]>
-> = {
-	'pid-files': ['pid files', 'going by the transcripts'],
-	daemon: ['Codex daemon', 'going by locks, pane titles and the transcripts'],
-	locks: ['lock files', 'going by the transcripts'],
-	processes: ['processes', 'going by the files alone'],
-	tmux: ['tmux', 'no panes are known'],
-};
-
-function describeProcessSource(sheet: Sheet, {kind, path, state, detail}: SourceHealth): void {
-	const [label, fallback] = processSourceWords[kind];
+function describeProcessSource(sheet: Sheet, source: SourceHealth): void {
+	const {label, fallback, path, state, detail} = source;
 	if (path) sheet.text(path);
 	const text = state === 'ok' ? detail : `${detail}; ${fallback}`;
 	sheet.entry(path ? `  ${label}` : label, text, state === 'failing' ? 'warn' : undefined);

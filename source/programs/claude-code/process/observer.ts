@@ -139,7 +139,14 @@ export class ClaudeCodeObserver implements Observer {
 	}
 
 	#health(state: SourceHealth['state'], detail: string): SourceHealth {
-		return {kind: 'pid-files', path: this.folder, state, detail};
+		return {
+			kind: 'pid-files',
+			label: 'pid files',
+			fallback: 'going by the transcripts',
+			path: this.folder,
+			state,
+			detail,
+		};
 	}
 }
 

@@ -121,7 +121,14 @@ export class Daemon {
 	}
 
 	#healthOf(state: SourceHealth['state'], detail: string): SourceHealth {
-		return {kind: 'daemon', path: this.#path, state, detail};
+		return {
+			kind: 'daemon',
+			label: 'Codex daemon',
+			fallback: 'going by locks, pane titles and the transcripts',
+			path: this.#path,
+			state,
+			detail,
+		};
 	}
 }
 

@@ -4,6 +4,7 @@ import type {Machine} from '../../../processes/machine.ts';
 import {
 	gone,
 	type KnownSession,
+	lockFiles,
 	type Observation,
 	type Observer,
 	pace,
@@ -194,7 +195,7 @@ export class CodexObserver implements Observer {
 	}
 
 	#lockHealth(locks: readonly string[] | undefined): SourceHealth {
-		const source = {kind: 'locks', path: this.folder} as const;
+		const source = {...lockFiles, path: this.folder};
 		if (!locks) return {...source, state: 'absent', detail: 'no such folder'};
 		return {...source, state: 'ok', detail: plural(countOf(locks), 'lock')};
 	}

@@ -6,6 +6,7 @@ import type {Machine} from '../../../processes/machine.ts';
 import {
 	gone,
 	type KnownSession,
+	lockFiles,
 	type Observation,
 	type Observer,
 } from '../../../processes/observer.ts';
@@ -67,7 +68,7 @@ export class CopilotObserver implements Observer {
 			},
 			health: [
 				{
-					kind: 'locks',
+					...lockFiles,
 					path: this.folder,
 					state: 'ok',
 					detail: plural(live.length, 'open session'),

@@ -1,14 +1,14 @@
 // Codex's events and spans. A result's `arguments` and `output` are in clear. Of those, only the id
 // and the nickname that `spawn_agent` returns are taken.
-import {oneLineOf, parseFields} from '../parsing/fields.ts';
-import {digest} from '../store/digest.ts';
-import type {Attributes} from './attributes.ts';
-import type {Dialect, Item, Reading} from './dialect.ts';
+import {oneLineOf, parseFields} from '../../parsing/fields.ts';
+import {digest} from '../../store/digest.ts';
+import type {Attributes} from '../../telemetry/attributes.ts';
+import type {Dialect, Item, Reading} from '../../telemetry/dialect.ts';
 
-export const codex: Dialect = {
+export const dialect: Dialect = {
+	traits: {program: 'codex', opensTitleCalls: true, namesFolderInSpan: true},
 	recognises: (name) => name.startsWith('codex'),
 	senderOf: (item) => ({
-		program: 'codex',
 		session: item.attributes.text(item.name === turnSpan ? 'thread.id' : 'conversation.id'),
 		isHeadless: isExec(item),
 	}),

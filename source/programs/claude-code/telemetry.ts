@@ -1,12 +1,12 @@
 // Claude Code's events and spans.
-import {digest} from '../store/digest.ts';
-import type {Attributes} from './attributes.ts';
-import type {Dialect, Item, Reading} from './dialect.ts';
+import {digest} from '../../store/digest.ts';
+import type {Attributes} from '../../telemetry/attributes.ts';
+import type {Dialect, Item, Reading} from '../../telemetry/dialect.ts';
 
-export const claudeCode: Dialect = {
+export const dialect: Dialect = {
+	traits: {program: 'claude-code', omitsSubagentEnds: true},
 	recognises: (name) => /^(claude-code|com\.anthropic\.claude_code)/.test(name),
 	senderOf: ({attributes}) => ({
-		program: 'claude-code',
 		session: attributes.text('session.id'),
 		subagent: attributes.text('agent_id'),
 		role: attributes.text('agent.name') ?? attributes.text('agent_type'),
