@@ -14,9 +14,14 @@ export async function run(options: Options): Promise<void> {
 	const words = new Set(typed.map((word) => choiceOf('--fail-on', word.trim(), failureWords)));
 	const form = chooseForm(options);
 	const opened = await openForSharing(options);
-	const {snapshot, window} = opened;
+	const {snapshot, window, showPath} = opened;
 	const unread = unreadCell(snapshot.query.crew.unread);
-	const incidents = listIncidents(snapshot.query).filter(hasType);
+	const incidents = listIncidents(snapshot.query)
+		.filter(hasType)
+		.map((incident) => {
+			const {file, line} = incident.origin;
+			return {...incident, origin: {file: {path: showPath(file.path)}, line}};
+		});
 	const matches = [...words].flatMap((word) => {
 		const count = incidents.filter((incident) => isMatch(incident, word)).length;
 		return count > 0 ? plural(count, word === 'critical' ? 'critical finding' : word) : [];

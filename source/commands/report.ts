@@ -1,21 +1,27 @@
-import {withoutTitles} from '../export/titles.ts';
+import {holdsStandIn} from '../harnesses/known-titles.ts';
 import {toHtml} from '../report/html.ts';
 import {toMarkdown} from '../report/markdown.ts';
 import type {ReplaySources} from '../report/replay-command.ts';
 import {buildReport} from '../report/report.ts';
 import type {Options} from './flags/options.ts';
 import type {Opened} from './opening/open-crew.ts';
+import {openShared} from './opening/open-for-sharing.ts';
 import {openWithBaseline} from './opening/open-with-baseline.ts';
 import {warnOfOmissions, warnOfUnread} from './output/warnings.ts';
 import {writeOutput} from './output/write-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const {output = '', html = /\.html?$/i.test(output), titles = true} = options.flags;
-	const {opened, baseline, otherInputs} = await openWithBaseline(options);
+	const opened = await openShared(options, openWithBaseline);
+	const {snapshot, baseline, otherInputs, showPath} = opened;
 	const replay = replaySources(options, opened);
-	// Titles go only now, because a filter or --compare may name one.
-	const snapshot = titles ? opened.snapshot : withoutTitles(opened.snapshot.query);
-	const report = buildReport(snapshot, {isPage: html, withTitles: titles, baseline, replay});
+	const report = buildReport(snapshot, {
+		isPage: html,
+		withTitles: titles,
+		showPath,
+		baseline,
+		replay,
+	});
 	const text = html ? toHtml(report) : toMarkdown(report);
 	warnOfOmissions(snapshot.query);
 	for (const {crew} of otherInputs) warnOfUnread(crew);
@@ -30,6 +36,7 @@ function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySo
 	};
 	// A path may spell a title, and a pipe cannot be read again.
 	const isHidden = paths.length > 0 && (flags.titles === false || inputs.files.pipes.size > 0);
+	const ids = inputs.crew.agents().map(({id}) => id);
 	return {
 		paths: isHidden ? undefined : paths,
 		flags: [
@@ -37,6 +44,6 @@ function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySo
 			...(flags.utc ? ['--utc'] : []),
 			...Object.entries(valued).flatMap(([flag, value]) => (value ? [flag, value] : [])),
 		],
-		agents: new Set(inputs.crew.agents().map(({id}) => id)),
+		agents: new Set(flags.titles === false ? ids.filter((id) => !holdsStandIn(id)) : ids),
 	};
 }

@@ -39,7 +39,7 @@ export class Inputs {
 	onProgress: (share: number) => void = () => {};
 	onPipeData: () => void = () => {};
 	readonly #request: Request;
-	readonly #rules: Rules;
+	#rules: Rules;
 	readonly #groups = new Map<string, FormatGroup>();
 	readonly #processRows: ProcessRows;
 	/** With `--all`, the root of the project around each folder in which a session ran. */
@@ -135,6 +135,14 @@ export class Inputs {
 		await this.#updateTimelines();
 		this.onProgress = () => {};
 		await this.lookAtProcesses();
+	}
+
+	/** Makes the crew anew from the rows that were loaded, so it works for a pipe too. */
+	async readAgain(rules: Rules): Promise<void> {
+		this.#rules = rules;
+		this.#groups.clear();
+		await this.#updateTimelines();
+		this.#publish();
 	}
 
 	/** Adds what the running programs say now. A Follower does that by itself. */

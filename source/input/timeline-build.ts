@@ -54,6 +54,12 @@ export class TimelineBuild {
 			this.#projects.set(source.file, source.project);
 			for (const id of source.journal.sessions ?? []) this.#transcribed.add(id);
 		}
+		if (this.#context.rules.withoutTitles) {
+			for (let position = 0; position < order.length; position++) {
+				const [source, row] = order.at(position);
+				this.#readerOf(source).lookAhead?.(row);
+			}
+		}
 		for (let position = 0; position < order.length; position++) {
 			const [source, row] = order.at(position);
 			watchHeap();

@@ -97,6 +97,8 @@ export type RowStore<R extends Row> = {
 };
 
 export type Reader<R extends Row> = {
+	/** Under `withoutTitles`, sees all rows before any is read: an id may come before its title. */
+	lookAhead?(row: R): void;
 	read(row: R): void;
 	/** Called once, after the rows that were there when the reader was made. */
 	finish?(): void;

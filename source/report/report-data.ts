@@ -24,6 +24,8 @@ export type ReportOptions = {
 	readonly isPage: boolean;
 	/** Without titles, folders are left out too, since one may be named after a title. */
 	readonly withTitles: boolean;
+	/** Takes the titles out of a file's name. */
+	readonly showPath?: (path: string) => string;
 	readonly baseline?: Baseline | undefined;
 	/** Without it, the report gives no commands. */
 	readonly replay?: ReplaySources | undefined;
@@ -57,7 +59,7 @@ export class ReportData {
 		this.query = query;
 		this.at = at;
 		this.start = clamp(query.crew.start ?? at, Math.min(query.view.since, at), at);
-		this.wording = new Wording(snapshot, this.start, options.withTitles);
+		this.wording = new Wording(snapshot, this.start, options.withTitles, options.showPath);
 		this.incidents = listIncidents(query);
 		const responses = stallResponses(query, this.incidentsOf('stalls'), snapshot.agents);
 		this.responses = new Map(responses.map((response) => [response.stall, response]));

@@ -54,9 +54,16 @@ export class Wording {
 	readonly #length: number;
 	readonly #titles = new Map<string, string>();
 	readonly #fileNames: () => Map<string, string>;
+	readonly #showPath: (file: string) => string;
 	readonly #agentsByName: () => Map<string, unknown[]>;
 
-	constructor(snapshot: Snapshot, start: number, withFolders: boolean) {
+	constructor(
+		snapshot: Snapshot,
+		start: number,
+		withFolders: boolean,
+		showPath = (file: string) => file,
+	) {
+		this.#showPath = showPath;
 		this.#snapshot = snapshot;
 		this.#length = snapshot.at - start;
 		const {sources, unread} = snapshot.query.crew;
@@ -101,7 +108,7 @@ export class Wording {
 	}
 
 	file(file: string): string {
-		return this.#fileNames().get(file) ?? path.basename(file);
+		return this.#fileNames().get(file) ?? path.basename(this.#showPath(file));
 	}
 
 	/** `events.jsonl:12` */

@@ -34,6 +34,8 @@ export type Rules = {
 	readonly deriveRecordStalls?: boolean | undefined;
 	readonly findings?: Readonly<Partial<Record<FindingKind, RuleSetting>>> | undefined;
 	readonly prices?: Prices | undefined;
+	/** `--no-titles`: titles and sessions' names are left out as the sources are read. */
+	readonly withoutTitles?: boolean | undefined;
 };
 
 /** How much a source logs: each step of an agent, or only the start and end of its runs. */

@@ -1,5 +1,4 @@
 import {expect, test} from 'vitest';
-import {withoutTitles} from '../../source/export/titles.ts';
 import {toMarkdown} from '../../source/report/markdown.ts';
 import {buildReport} from '../../source/report/report.ts';
 import {everythingAt} from '../export/agreement.ts';
@@ -89,13 +88,10 @@ test('an export reads back the same, but for its panes', async () => {
 	});
 });
 
-test.each([
-	['sessions', waitingCrew],
-	['an export', () => load(exported())],
-])('--no-titles takes the names out of %s, and leaves other text whole', async (_, open) => {
-	const bare = withoutTitles(snapshotAt(await open(), present).query);
+test('--no-titles takes the names out of an export, and leaves other text whole', async () => {
+	const bare = snapshotAt(await load(exported(), {rules: {withoutTitles: true}}), present);
 	expect(bare.agents.map(({name}) => name)).toEqual(['explorer', 'main', 'tax', 'vat']);
-	expect(exportText(bare) + reportOf(bare)).not.toMatch(/Secret|結帳|\(title\)/);
+	expect(exportText(bare) + reportOf(bare)).not.toMatch(/Secret|結帳|title\d/);
 	expect(exportText(bare)).toContain('it asks for permission');
 });
 

@@ -1,9 +1,9 @@
+import fs from 'node:fs';
 import {expect, test} from 'vitest';
-import {withoutTitles} from '../../source/export/titles.ts';
 import {toHtml} from '../../source/report/html.ts';
 import {toMarkdown} from '../../source/report/markdown.ts';
 import {buildReport} from '../../source/report/report.ts';
-import {output} from '../support/command.ts';
+import {output, run} from '../support/command.ts';
 import {figures, jsonAt, load, snapshotAt} from '../support/crew.ts';
 import {everyFixture, exportText, library} from '../support/records.ts';
 import {commissioned, event} from '../support/rows.js';
@@ -35,7 +35,7 @@ async function expectNoTitles(path) {
 	const before = snapshotAt(inputs, end - 1);
 	const [titles, expected] = [titlesIn(exportText(before)), counts(jsonAt(inputs, end - 1))];
 
-	const bare = withoutTitles(before.query);
+	const bare = snapshotAt(await load(path, {rules: {withoutTitles: true}}), end - 1);
 	const report = buildReport(bare, {isPage: true, withTitles: false});
 	const texts = [exportText(bare), toMarkdown(report), toHtml(report)];
 	const everything = lettersOf(texts.join());
@@ -88,6 +88,81 @@ test('a filter may still name a title', () => {
 	const args = ['export', library, '--no-titles', '--sprint', 'Overdue notices'];
 	expect(JSON.parse(output(args)).sprints).toMatchObject([{id: 'S-B', title: 'S-B'}]);
 });
+
+const tideRun = '20260309-140000-synthetic-tide-tables-0a1b2c3d';
+const tideFile = (name) => fixture(`autocode/project/.autocode/runs/${tideRun}/${name}`);
+
+test('a filter finds what it names in a pipe, though the id changes', () => {
+	const rows = [
+		commissioned(0, 'job-buy-rival', 'for-buy-rival', {title: 'Buy rival', sprint: 'buy-rival'}),
+		commissioned(1, 'job-sell-plant', 'for-sell-plant', {
+			title: 'Sell plant',
+			sprint: 'sell-plant',
+		}),
+	];
+	const input = rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+	for (const filter of [
+		['--sprint', 'sell-plant'],
+		['--agent', 'for-sell'],
+	]) {
+		const text = output(['export', '-', '--no-titles', ...filter], {input});
+		expect(text).not.toMatch(/rival|plant/i);
+		expect(JSON.parse(text).work).toMatchObject([{id: 'job-title2', producer: 'for-title2'}]);
+	}
+});
+
+test('--compare may name a title', () => {
+	const report = output(['report', library, '--no-titles', '--compare', 'Overdue notices']);
+	expect(report).toContain('Compared with another sprint');
+	expect(report).not.toMatch(/overdue notices/i);
+});
+
+test('an id loses a title that only a later row gives', () => {
+	const place = scratch();
+	const log = place.write('log.jsonl', [
+		commissioned(0, 'job-buy-rival', 'ada'),
+		event(1, 'progress', {from: 'ada', work: 'job-buy-rival', title: 'Buy rival'}),
+	]);
+	expect(JSON.parse(output(['export', log, '--no-titles'])).work).toMatchObject([
+		{id: 'job-title1'},
+	]);
+});
+
+test('a path that only resembles a title stays in its scope', () => {
+	const tasks = scratch().write('tasks.jsonl', [
+		{
+			task_id: 'SHOP-7-cart-api',
+			unit_slug: 'cart-api',
+			status: 'done',
+			updated_at: '2026-03-02T12:00:00Z',
+			inputs: {files_in_scope: ['src/cart/']},
+			files_modified: ['src/cart/api.ts'],
+		},
+	]);
+	const record = JSON.parse(output(['export', tasks, '--no-titles']));
+	expect(record).toMatchObject({work: [{id: 'SHOP-7-title1'}], findings: []});
+});
+
+test.each([[['incidents', '--json']], [['stats', '--json']], [['report']], [['export']]])(
+	'%s names no title in a path, whether or not the file could be read',
+	(command) => {
+		const place = scratch();
+		const paths = [
+			tideFile(''),
+			place.write(
+				'20260309-150000-moon-phases-4e5f.jsonl',
+				fs.readFileSync(fixture('autocode/events.jsonl'), 'utf8'),
+			),
+			place.write('.autocode/runs/20260309-160000-buy-rival-8c9d/state.json', '{"user_events": ['),
+		];
+		const args = [...command, ...paths.slice(0, 2), place.folder];
+		expect(run(args).stdout).toMatch(/tide|moon|rival/);
+		const {status, stdout, stderr} = run([...args, '--no-titles']);
+		expect(status).toBe(0);
+		expect(stdout).toContain('state.json');
+		expect(stdout + stderr).not.toMatch(/tide|moon|rival/);
+	},
+);
 
 test("a session's title and its todos go", async () => {
 	const place = scratch();

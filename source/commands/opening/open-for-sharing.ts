@@ -1,15 +1,64 @@
+import {Crew} from '../../crew/query/crew.ts';
 import type {TimeWindow} from '../../crew/query/view.ts';
-import {withoutTitles} from '../../export/titles.ts';
+import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
+import {slugOf} from '../../harnesses/autocode/names.ts';
+import {KnownTitles} from '../../harnesses/known-titles.ts';
 import type {Options} from '../flags/options.ts';
 import {lastDay, type Opened, openCrew} from './open-crew.ts';
 
+type Shared = Opened & {
+	/** A file's path as the output may name it. */
+	showPath(path: string): string;
+};
+
 /** The crew for a post-mortem: at its end by default, and without titles if so asked. */
-export async function openForSharing(
+export function openForSharing(
 	options: Options,
 	transcriptWindow: TimeWindow = lastDay,
-): Promise<Opened> {
-	const opened = await openCrew(options, {at: 'end', window: 'all', transcriptWindow});
-	// Titles go only now, because a filter may name one.
-	if (options.flags.titles !== false) return opened;
-	return {...opened, snapshot: withoutTitles(opened.snapshot.query)};
+): Promise<Shared> {
+	return openShared(options, (given) =>
+		openCrew(given, {at: 'end', window: 'all', transcriptWindow}),
+	);
+}
+
+/** Calls `open`, and sees to `--no-titles`. */
+export async function openShared<Result extends Opened>(
+	options: Options,
+	open: (options: Options) => Promise<Result>,
+): Promise<Result & Shared> {
+	const {titles = true, agent, sprint, compare} = options.flags;
+	if (titles) return {...(await open(options)), showPath: (path: string) => path};
+
+	const rules = {...options.rules, withoutTitles: true};
+	// A name that was typed may be a title, which only a first reading with titles can look up.
+	const needsTitles = Boolean(agent?.length || sprint?.length || compare);
+	const opened = await open(needsTitles ? options : {...options, rules});
+	const {crew: before, view} = opened.snapshot.query;
+	if (needsTitles) await opened.inputs.readAgain(rules);
+	const after = opened.inputs.crew;
+	const filter = {
+		agents: view.filter.agents?.map(renaming(before.agents(), after.agents())),
+		sprints: view.filter.sprints?.map(renaming(before.sprints(), after.sprints())),
+	};
+	const showPath = (path: string): string => untitledPath(path, KnownTitles.under(rules));
+	const unread = after.unread.map(({path, cause}) => ({path: showPath(path), cause}));
+	const timelines = after.projects.map(({timeline}) => timeline);
+	const crew = new Crew(timelines, after.sources, unread);
+	return {...opened, showPath, snapshot: takeSnapshot(crew, {...view, filter})};
+}
+
+/** Both readings meet the same things in the same order, so the ids that changed pair up. */
+function renaming(before: {id: string}[], after: {id: string}[]): (id: string) => string {
+	const only = (some: {id: string}[], others: {id: string}[]): string[] => {
+		const excluded = new Set(others.map(({id}) => id));
+		return [...new Set(some.map(({id}) => id))].filter((id) => !excluded.has(id));
+	};
+	const [gone, come] = [only(before, after), only(after, before)];
+	return (id) => come[gone.indexOf(id)] ?? id;
+}
+
+/** An Autocode run's folder spells its title, even if no file in it could be read. */
+function untitledPath(path: string, titles: KnownTitles): string {
+	for (const part of path.split(/[/\\.]/)) titles.add(slugOf(part));
+	return titles.hide(path, 'prose');
 }

@@ -11,8 +11,7 @@ import {UsageError, UserError} from '../../text/user-error.ts';
 import type {Options} from '../flags/options.ts';
 import {type Opened, openCrew, strictFilter} from './open-crew.ts';
 
-type Compared = {
-	readonly opened: Opened;
+type Compared = Opened & {
 	readonly baseline: Baseline | undefined;
 	/** What was read only for the comparison. */
 	readonly otherInputs: readonly Inputs[];
@@ -39,13 +38,14 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 	const {inputs} = opened;
 	const {view} = opened.snapshot.query;
 	const period = previousPeriod(view);
-	if (!period) return {opened, baseline: undefined, otherInputs: []};
+	if (!period) return {...opened, baseline: undefined, otherInputs: []};
 
 	await inputs.reachBack(period.since);
 	// A name such as a branch may match older sessions too.
 	const filter = strictFilter(options, inputs.crew);
 	return {
-		opened: {...opened, snapshot: takeSnapshot(inputs.crew, {...view, filter})},
+		...opened,
+		snapshot: takeSnapshot(inputs.crew, {...view, filter}),
 		baseline: baselineOf(new CrewQuery(inputs.crew, {...period, filter}), {kind: 'period'}),
 		otherInputs: [],
 	};
@@ -60,7 +60,7 @@ function withSprint(options: Options, opened: Opened, name: string): Compared {
 		);
 		const title = sprintName(query, filter.sprints?.[0]);
 		const baseline = baselineOf(query.with({filter}), {kind: 'sprint', name: title});
-		return {opened, baseline, otherInputs: []};
+		return {...opened, baseline, otherInputs: []};
 	} catch (error) {
 		if (!(error instanceof UsageError)) throw error;
 		throw new UsageError(`--compare takes a sprint or a path that exists: ${error.message}`);
@@ -77,5 +77,9 @@ async function withPath(options: Options, opened: Opened, path: string): Promise
 	// Past its end, whatever was open would go on adding time.
 	const at = windowEnd(window, Math.min(snapshot.at, inputs.crew.end(Date.now())), snapshot.at);
 	const query = snapshot.query.with({at, since: windowStart(window, at)});
-	return {opened, baseline: baselineOf(query, {kind: 'source', name: path}), otherInputs: [inputs]};
+	return {
+		...opened,
+		baseline: baselineOf(query, {kind: 'source', name: path}),
+		otherInputs: [inputs],
+	};
 }

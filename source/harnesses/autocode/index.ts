@@ -1,6 +1,8 @@
 import type {Format} from '../../parsing/format.ts';
+import {untitledIfAsked} from '../untitled.ts';
 import {activityLog} from './activity.ts';
 import {eventsLog} from './events.ts';
+import {slugOf} from './names.ts';
 import {AutocodeReader} from './reader.ts';
 import type {AutocodeRow} from './rows.ts';
 import {stateFile} from './state.ts';
@@ -18,5 +20,8 @@ export const autocode: Format<AutocodeRow> = {
 		files: /(^|\/)runs\/[^/]+\/(state\.json|activity\.jsonl(\.\d+)?)$/,
 		folders: new RegExp(`^(${worktrees}|(worktrees/[^/]+/(\\.autocode/)?)?(${runs}|${builders}))$`),
 	},
-	createReader: (context) => new AutocodeReader(context),
+	createReader: untitledIfAsked(
+		(context) => new AutocodeReader(context),
+		(row) => slugOf(row.run),
+	),
 };

@@ -90,11 +90,12 @@ export class RunWork {
 	}
 
 	#noteOf({milestone, reviewer}: Item, {status, stage, role}: Position): WorkNote {
+		const {workTitle} = this.#sprint;
 		const isInReview = role !== undefined && role === reviewer;
 		const workingTurn = isInReview ? 'reviewer' : 'producer';
 		const phase = !status || status === running ? (stage ?? status) : status;
 		return {
-			title: phrase([this.#sprint.title ?? 'Autocode run', milestone], ': '),
+			title: workTitle && phrase([workTitle, milestone], ': '),
 			phase: phase && inWords(phase),
 			turn: needOf(status) ? 'operator' : workingTurn,
 			details: detailsOf({

@@ -33,7 +33,7 @@ export class Run {
 
 	constructor(id: string, harness: Harness, rules: Rules) {
 		this.#id = id;
-		this.#sprint = new Sprint(id);
+		this.#sprint = new Sprint(id, rules);
 		this.#harness = harness;
 		this.#work = new RunWork(harness, id, this.#sprint);
 		this.#stages = new Stages(harness);

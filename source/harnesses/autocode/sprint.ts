@@ -1,5 +1,6 @@
 // What a run shares with its parallel Builders. They copy its events, and it copies their stages.
 
+import type {Rules} from '../../sentinel/rules.ts';
 import type {Digest} from '../../store/digest.ts';
 import type {WorkNote} from '../../timeline/vocabulary.ts';
 import {slugOf} from './names.ts';
@@ -20,14 +21,17 @@ export type Item = {
 export class Sprint {
 	readonly id: string;
 	readonly title: string | undefined;
+	/** What the titles of its work begin with, if work has titles. */
+	readonly workTitle: string | undefined;
 	readonly tasks = new Map<string, Item>();
 	readonly #events = new Set<Digest>();
 	/** Counts the starts and finishes of Builders' stages that the parent has yet to copy. */
 	readonly #uncopied = new Map<string, number>();
 
-	constructor(id: string) {
+	constructor(id: string, {withoutTitles}: Rules) {
 		this.id = id;
-		this.title = slugOf(id)?.replaceAll('-', ' ');
+		this.title = withoutTitles ? undefined : slugOf(id)?.replaceAll('-', ' ');
+		this.workTitle = withoutTitles ? undefined : (this.title ?? 'Autocode run');
 	}
 
 	/** False for a copy. `autocode events` also prints the whole list every time. */

@@ -5,6 +5,7 @@ import {sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {type Capability, type NudgeSummary, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
+import {untitledIfAsked} from '../untitled.ts';
 import {readExported} from './exported.ts';
 import {readIntervals} from './intervals.ts';
 import {isSynthetic, messagesOf} from './meanings.ts';
@@ -20,15 +21,17 @@ export type {CrewRecord} from './record.ts';
 export const crewRecord: Format<RecordRow> = {
 	name: 'crew-record',
 	kinds: [recordDocument],
-	createReader: perProject('crew-record', (harness, {rules}) => {
-		let whole: RecordRow | undefined;
-		return {
-			read(row) {
-				whole = whole ? {...row, record: mergeRecords(whole.record, row.record)} : row;
-			},
-			finish: () => whole && readRecord(harness, whole, rules),
-		};
-	}),
+	createReader: untitledIfAsked(
+		perProject('crew-record', (harness, {rules}) => {
+			let whole: RecordRow | undefined;
+			return {
+				read(row) {
+					whole = whole ? {...row, record: mergeRecords(whole.record, row.record)} : row;
+				},
+				finish: () => whole && readRecord(harness, whole, rules),
+			};
+		}),
+	),
 };
 
 function readRecord(harness: Harness, whole: RecordRow, rules: Rules): void {

@@ -1,5 +1,6 @@
 import type {Format} from '../../parsing/format.ts';
 import {perProject} from '../../parsing/per-project.ts';
+import {untitledIfAsked} from '../untitled.ts';
 import {eventsLog, sessionLog} from './events.ts';
 import {PackedJournal} from './journal.ts';
 import {DinoStackReader} from './reader.ts';
@@ -18,8 +19,7 @@ export const dinostack: Format<DinoStackRow> = {
 		spansWorktrees: true,
 	},
 	createRowStore: (file) => new PackedJournal(file),
-	createReader: perProject(
-		'dinostack',
-		(harness, context) => new DinoStackReader(harness, context),
+	createReader: untitledIfAsked(
+		perProject('dinostack', (harness, context) => new DinoStackReader(harness, context)),
 	),
 };

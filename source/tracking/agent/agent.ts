@@ -55,7 +55,7 @@ export abstract class Agent {
 		this.#callLog = new CallLog(this.recorder, this.turn);
 		this.usage = new UsageTracker(this.recorder, parent !== undefined);
 		this.findings = new AgentFindings(this.recorder, project.rules);
-		this.checklist = new Checklist(project.timeline, shortId(this.id));
+		this.checklist = new Checklist(project.timeline, shortId(this.id), project.rules.withoutTitles);
 		this.prompts = new Prompts(this.recorder, this.turn, parent !== undefined);
 	}
 

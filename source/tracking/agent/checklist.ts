@@ -26,6 +26,7 @@ const outcomes: Readonly<Partial<Record<ItemStatus, WorkOutcome>>> = {
 export class Checklist {
 	readonly #work: Work;
 	readonly #prefix: string;
+	readonly #withoutTitles: boolean;
 	readonly #tasks = new Map<string, Item>();
 	readonly #open = new Set<Item>();
 	#todos = new Map<string, Item>();
@@ -33,7 +34,8 @@ export class Checklist {
 	#lastSign: Row | undefined;
 	#flushedAt = startOfTime;
 
-	constructor(timeline: Timeline, prefix: string) {
+	constructor(timeline: Timeline, prefix: string, withoutTitles = false) {
+		this.#withoutTitles = withoutTitles;
 		this.#work = new Work(timeline);
 		this.#prefix = prefix;
 	}
@@ -126,7 +128,11 @@ export class Checklist {
 		item.stated = {
 			type: 'work',
 			subject: {agent, work: item.id, sprint},
-			note: {title, phase: status.replace('_', ' '), details: detailsOf({Owner: owner})},
+			note: {
+				title: this.#withoutTitles ? undefined : title,
+				phase: status.replace('_', ' '),
+				details: detailsOf({Owner: owner}),
+			},
 			status: outcome ?? 'open',
 		};
 		this.#work.read(row, item.stated);

@@ -109,15 +109,17 @@ export class Session extends Agent {
 			family,
 			program,
 			aliases,
-			title: this.#title,
+			title: project.rules.withoutTitles ? undefined : this.#title,
 			transient: true,
 			session: telemetry
 				? undefined
 				: {id: currentId, folder, file: this.#file.path, isHeadless, createdAt, job: this.#job},
 			details: detailsOf({Session: currentId, Host: host, Folder: folder, Branch: branch}),
 		});
-		project.names.give(at, name, id, history);
-		project.untitledNames.give(at, teammate?.name ?? place, id, history);
+		// Only the label goes without the name, since a setting may give that name a stall limit.
+		const untitled = teammate?.name ?? place;
+		project.names.give(at, project.rules.withoutTitles ? untitled : name, id, history);
+		project.untitledNames.give(at, untitled, id, history);
 		const names = [id, withPieceOfId(name, id), name, withPieceOfId(place, id), ...aliases];
 		this.stallLimit = stallLimit(project.rules, 'steps', ...names);
 	}

@@ -158,7 +158,8 @@ export class Subagent extends Agent {
 			const detail = this.facts.hasNoLog ? 'runs' : 'steps';
 			this.stallLimit = stallLimit(project.rules, detail, id, name, hostRole, role);
 		}
-		recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
+		if (!project.rules.withoutTitles)
+			recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
 		if (!history || recorder.host) return;
 		const {program, folder, telemetry, isHeadless = false} = this.#thread;
 		// An unconfirmed one may have no file but its parent's.
