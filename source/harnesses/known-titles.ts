@@ -10,6 +10,8 @@ const byRules = new WeakMap<Rules, KnownTitles>();
 export class KnownTitles {
 	/** Each title as a slug, and each beginning of one. The value says whether it is whole. */
 	readonly #slugs = new Map<string, boolean>();
+	/** Titles such as "2027" would match dates, so they count only as a whole text. */
+	readonly #letterless = new Set<string>();
 	/** Each spelling has its own number, so that ids which differed only in a title still differ. */
 	readonly #standIns = new Map<string, string>();
 
@@ -26,10 +28,12 @@ export class KnownTitles {
 			if (!this.#slugs.has(slug)) this.#slugs.set(slug, false);
 		}
 		if (/\p{L}/u.test(slug)) this.#slugs.set(slug, true);
+		else if (title) this.#letterless.add(title);
 	}
 
 	/** A title of one word is too common to look for in an id, unless a hyphen comes before it. */
 	hide(text: string, kind: 'id' | 'prose'): string {
+		if (kind === 'prose' && this.#letterless.has(text)) return 'title';
 		// Scopes are matched folder by folder, so `cart/api.ts` must not be taken for "cart api".
 		if (kind === 'id' && text.includes('/'))
 			return text.replace(/[^/]+/g, (part) => this.hide(part, kind));

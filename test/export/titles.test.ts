@@ -68,6 +68,22 @@ test('so does an export that is exported again', () => {
 	expect(output(['export', file, '--no-titles'])).not.toMatch(/tide.tables/);
 });
 
+test('a title with no letter goes from the details of an earlier export', () => {
+	const place = scratch();
+	const times = {createdAt: '2026-03-02T12:00:00Z', completedAt: '2026-03-02T13:00:00Z'};
+	const first = JSON.parse(
+		output([
+			'export',
+			place.write('ledger.jsonl', [
+				{id: 'task-1', type: 'task', title: '🚀', filesChanged: [], cycleTimeHours: 1, ...times},
+			]),
+		]),
+	);
+	first.work[0].note.details = [['Task', '🚀']];
+	const file = place.write('first.json', JSON.stringify(first));
+	expect(output(['export', file, '--no-titles'])).not.toContain('🚀');
+});
+
 test('earlier titles go, and ids that differ only in their titles stay apart', () => {
 	const place = scratch();
 	const log = place.write('log.jsonl', [
