@@ -28,7 +28,7 @@ export function helpOnTopic([topic, ...others]: readonly string[]): string {
 
 function overview(): string[] {
 	const commands = ['live', ...namedCommands] as const;
-	const rows = commands.map((name): Row => [usageOf(name), commandTable[name].summary]);
+	const rows = commands.map((name): HelpEntry => [usageOf(name), commandTable[name].summary]);
 	return [
 		'crew-top: top for a crew of AI coding agents',
 		section('Usage', align(rows, widthOf(rows))),
@@ -65,9 +65,9 @@ function flagSections(command: CommandName): string[] {
 	});
 }
 
-type Row = readonly [term: string, meaning: string];
+type HelpEntry = readonly [term: string, meaning: string];
 
-function flagRow(spelling: Spelling): Row {
+function flagRow(spelling: Spelling): HelpEntry {
 	const {value, isRepeatable, meaning} = spelling;
 	return [
 		phrase([dashedForms(spelling).join(', '), value?.label]),
@@ -75,11 +75,11 @@ function flagRow(spelling: Spelling): Row {
 	];
 }
 
-function widthOf(rows: readonly Row[]): number {
+function widthOf(rows: readonly HelpEntry[]): number {
 	return Math.max(...rows.map(([term]) => term.length));
 }
 
-function align(rows: readonly Row[], width: number): string[] {
+function align(rows: readonly HelpEntry[], width: number): string[] {
 	return rows.map(([term, meaning]) => `${term.padEnd(width)}  ${meaning}`);
 }
 

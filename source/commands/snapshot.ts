@@ -2,7 +2,6 @@ import {Dismissals} from '../alerts/dismissals.ts';
 import {snapshotToJson} from '../crew/json/snapshot-json.ts';
 import {unreadNotes} from '../crew/query/unread.ts';
 import {stateFolder} from '../settings/folders.ts';
-import {printWidth} from '../terminal/print-width.ts';
 import {plainJson, plainText} from '../text/plain.ts';
 import type {Options} from './flags/options.ts';
 import {type Defaults, type Opened, openCrew, sourcesOf} from './opening/open-crew.ts';
@@ -39,14 +38,8 @@ async function frameOf(
 	dismissals: Dismissals,
 ): Promise<string> {
 	const {printFrame} = await import('../ui/print-frame.tsx');
-	const size = {width: printWidth(), height: Infinity};
-	const world = {
-		...sourcesOf('still', inputs, options),
-		clock: Date.now(),
-		size,
-		isDismissed: dismissals.has,
-	};
+	const input = {...sourcesOf('still', inputs, options), isDismissed: dismissals.has};
 	const choices = {playhead: snapshot.at, filter: snapshot.query.view.filter, window};
 	const notes = unreadNotes(inputs.crew.unread).map(plainText);
-	return [printFrame(world, choices, options.ascii), ...notes].join('\n');
+	return [printFrame(input, choices, options.ascii), ...notes].join('\n');
 }

@@ -58,7 +58,7 @@ export function listNeeds(
 }
 
 /** Goes round the needs, so that each press of a key leads to another. */
-export class Round {
+export class JumpQueue {
 	/** The alarms that it has led to since it last went round. */
 	readonly #visited = new Set<string>();
 

@@ -1,48 +1,52 @@
-// Hooks bring the *world* (crew, clock, size), and the reducer keeps the *state* (what the person
-// has chosen). The ViewModel makes rows and a layout of the two, which the components draw.
-import {type ReactElement, useEffect, useMemo, useReducer, useState} from 'react';
+// The reducer keeps what the person has chosen. Hooks bring the crew, the clock and the size, and
+// derive from them all the model that the components draw.
+import {type ReactElement, useEffect, useReducer} from 'react';
 import type {Dismissals} from '../alerts/dismissals.ts';
 import type {Screen} from '../terminal/screen.ts';
+import {advance} from './actions/playback.ts';
+import {respond} from './actions/respond.ts';
 import {Dashboard} from './components/dashboard.tsx';
 import {useClock} from './hooks/use-clock.ts';
-import {type CrewSource, useCrew} from './hooks/use-crew.ts';
 import {useDueTotals} from './hooks/use-due-totals.ts';
 import {useInputs} from './hooks/use-inputs.ts';
 import {usePlayback} from './hooks/use-playback.ts';
+import {useRefresh} from './hooks/use-refresh.ts';
+import {type CrewSource, useScreenModel} from './hooks/use-screen-model.ts';
 import {useSideEffects} from './hooks/use-side-effects.ts';
 import {useSize} from './hooks/use-size.ts';
-import {RecentTotals} from './recent-totals.ts';
 import {reduce} from './reducer.ts';
-import type {Scene} from './scene.ts';
-import type {State} from './state.ts';
-import {ViewModel} from './view-model.ts';
+import type {ScreenModel} from './screen-model.ts';
+import type {UiState} from './state.ts';
 
 type AppProps = {
 	readonly screen: Screen;
 	readonly source: CrewSource;
 	readonly dismissals: Dismissals;
-	readonly initialState: State;
-	/** Called after each frame that shows another time, window or crew. */
-	readonly onScene: (scene: Scene) => void;
+	readonly initialState: UiState;
+	/** Is told the start of the view's window, after the first frame and whenever it changes. */
+	readonly onWindowStart: (since: number) => void;
+	/** Called after each frame that shows another crew, time or choice. */
+	readonly onDrawn?: (model: ScreenModel) => void;
 };
 
-export function App({screen, source, dismissals, initialState, onScene}: AppProps): ReactElement {
-	const [state, dispatch] = useReducer(reduce, initialState);
-	const [present, refresh] = useCrew(source, dispatch);
-	const size = useSize(screen);
-	const [totals] = useState(() => new RecentTotals());
-	const world = useMemo(
-		() => ({...present, size, totals, isDismissed: dismissals.has}),
-		[present, size, totals, dismissals],
-	);
-	const model = new ViewModel(world, state);
-	const {scene} = model;
+export function App(props: AppProps): ReactElement {
+	const {screen, source, dismissals, onWindowStart, onDrawn} = props;
+	const [state, dispatch] = useReducer(reduce, props.initialState);
+	const {model, latest, apply, reread} = useScreenModel(source, useSize(screen), state, dispatch);
+	const refresh = useRefresh(source, reread);
+	const perform = useSideEffects({screen, dismissals, latest, apply, refresh});
+	const {since} = model.query.view;
 
-	useInputs(screen.keyboard, (inputs) => dispatch({type: 'input', world, inputs}));
-	useClock(scene, dismissals, refresh);
+	useInputs(screen.keyboard, (input) => {
+		const {model, state} = latest();
+		const {effect, ...changes} = respond(input, model, state.cursors);
+		apply(changes);
+		if (effect) perform(effect);
+	});
+	useClock(model, dismissals, refresh);
 	useDueTotals(model, refresh);
-	usePlayback(scene, (elapsed) => dispatch({type: 'play', world, elapsed}));
-	useSideEffects(state.effects, {scene, screen, dismissals, dispatch, refresh});
-	useEffect(() => void onScene(scene), [onScene, scene]);
-	return <Dashboard model={model} />;
+	usePlayback(state.choices.isPlaying, (elapsed) => apply(advance(latest().model, elapsed)));
+	useEffect(() => onWindowStart(since), [onWindowStart, since]);
+	useEffect(() => onDrawn?.(model), [onDrawn, model]);
+	return <Dashboard model={model} state={state} />;
 }

@@ -1,10 +1,10 @@
 // Fits a table's columns to its pane: empty ones go, then the least important, then the rest shrink.
 import {getOrCreate, greatest, sum} from '../store/collections.ts';
 import {type Line, line, widthOf} from '../terminal/styled-text.ts';
-import {type Column, isTextRow, type Row, sortArrow} from './table.ts';
+import {type Column, isTextRow, sortArrow, type TableRow} from './table.ts';
 import {roomForRows, type Viewport} from './viewport.ts';
 
-type FittedColumn = {readonly column: Column; width: number; cellOf(row: Row): Line};
+type FittedColumn = {readonly column: Column; width: number; cellOf(row: TableRow): Line};
 
 const narrowest = 6;
 /** Rows this far out of view are measured too, so that columns hold still while it scrolls. */
@@ -34,13 +34,13 @@ export function fitColumns(viewport: Viewport): {columns: FittedColumn[]; gap: n
 /** The columns that fit in the frame, each as wide as these rows need or the room allows. */
 export function fitToRows(
 	wanted: readonly Column[],
-	measured: readonly Row[],
+	measured: readonly TableRow[],
 	frame: Frame,
 ): FittedColumn[] {
 	const {room, gap, sort, showsHeadings} = frame;
 	const all = wanted.map((column) => {
-		const cells = new Map<Row, Line>();
-		const cellOf = (row: Row): Line => getOrCreate(cells, row, () => line(column.cell(row)));
+		const cells = new Map<TableRow, Line>();
+		const cellOf = (row: TableRow): Line => getOrCreate(cells, row, () => line(column.cell(row)));
 		const widest = greatest(measured.map((row) => widthOf(cellOf(row))));
 		const heading = showsHeadings ? headingOf(column, frame).length : 0;
 		const whole = widest > 0 ? Math.max(widest, heading) : 0;

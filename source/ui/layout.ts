@@ -1,6 +1,7 @@
 // Where each pane stands, as a function of the room and of what the panes hold.
 import {greatest, sum} from '../store/collections.ts';
 import type {Size} from '../terminal/screen.ts';
+import type {Line} from '../terminal/styled-text.ts';
 import type {PaneId, TableId} from './state.ts';
 import type {TableData} from './table.ts';
 import {type Area, chromeOf, hasHeadings} from './viewport.ts';
@@ -11,6 +12,18 @@ type Shape = 'boxes' | 'stack' | 'single';
 export function shapeOf({width, height}: Size): Shape {
 	if (width >= 80 && height >= 22) return 'boxes';
 	return height >= 16 ? 'stack' : 'single';
+}
+
+export type Layout = {
+	readonly top: readonly Line[];
+	readonly hasCountStrip: boolean;
+	readonly bands: readonly (readonly Area[])[];
+	/** The timeline has no room for its pane, and takes one line above the footer. */
+	readonly hasTimelineStrip: boolean;
+};
+
+export function areaOf({bands}: Layout, id: TableId): Area | undefined {
+	return bands.flat().find((area) => area.id === id);
 }
 
 export type Request = Size & {

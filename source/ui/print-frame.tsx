@@ -1,14 +1,16 @@
 import {printTree} from '../terminal/print.tsx';
+import {printWidth} from '../terminal/print-width.ts';
 import {themeFor} from '../terminal/theme.ts';
 import {Dashboard} from './components/dashboard.tsx';
+import {deriveModel} from './derive-model.ts';
 import {RecentTotals} from './recent-totals.ts';
+import type {ModelInput} from './screen-model.ts';
 import {type Changes, initialState} from './state.ts';
-import {ViewModel} from './view-model.ts';
-import type {World} from './world.ts';
 
 /** The screen's own tree as text, as tall as its panes need. */
-export function printFrame(given: Omit<World, 'totals'>, choices: Changes, ascii: boolean): string {
-	const world = {...given, totals: new RecentTotals()};
-	const model = new ViewModel(world, initialState(world.mode, choices));
-	return printTree(<Dashboard model={model} />, themeFor(ascii), world.size.width);
+export function printFrame(input: ModelInput, choices: Changes, ascii: boolean): string {
+	const size = {width: printWidth(), height: Infinity};
+	const state = initialState(input.mode, choices);
+	const model = deriveModel(input, size, state.choices, new RecentTotals());
+	return printTree(<Dashboard model={model} state={state} />, themeFor(ascii), size.width);
 }

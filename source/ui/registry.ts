@@ -16,11 +16,14 @@ import {StallsPane, stallsTable} from './panes/stalls.tsx';
 import {TimelinePane, timelineTable} from './panes/timeline.tsx';
 import {TotalsPane, totalsTable} from './panes/totals.tsx';
 import {WorkPane, workTable} from './panes/work.tsx';
-import type {Scene} from './scene.ts';
+import type {ScreenModel} from './screen-model.ts';
 import type {TableId} from './state.ts';
 import type {TableData} from './table.ts';
 
-type View = {table(scene: Scene): TableData; readonly Component: FunctionComponent<PaneProps>};
+type View = {
+	table(model: ScreenModel): TableData;
+	readonly Component: FunctionComponent<PaneProps>;
+};
 
 export const views: Readonly<Record<TableId, View>> = {
 	agents: {table: agentsTable, Component: AgentsPane},

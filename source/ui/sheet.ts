@@ -13,7 +13,7 @@ import {
 } from '../terminal/styled-text.ts';
 import type {Detail} from '../timeline/vocabulary.ts';
 import {shapeOf} from './layout.ts';
-import type {Row, TableData, TextRow} from './table.ts';
+import type {TableData, TableRow, TextRow} from './table.ts';
 import {roomForRows} from './viewport.ts';
 
 /** Builds the rows of a full-width overlay that is read: labelled text, wrapped and never cut. */
@@ -44,12 +44,12 @@ export class Sheet {
 	}
 
 	/** One line, which is cut where it is too long. */
-	line(text: Text, row: Row): void {
+	line(text: Text, row: TableRow): void {
 		this.#rows.push({...row, text: () => clip(line(text), this.width)});
 	}
 
 	/** `row` says what the entry stands for. */
-	entry(label: string, value: string, tone?: Tone, row: Partial<Row> = {}): void {
+	entry(label: string, value: string, tone?: Tone, row: Partial<TableRow> = {}): void {
 		for (const [index, part] of wrap(value, this.width - this.#labelWidth - 1).entries()) {
 			const margin = fit(line(index === 0 && dim(label)), this.#labelWidth);
 			const own = index === 0 ? row : {target: row.target};

@@ -1,12 +1,13 @@
-// All that the person has chosen. Everything else on screen follows from this and the world.
+// All that the person has chosen. Everything else on screen follows from this and the crew.
 
 import type {Fact} from '../crew/query/fact.ts';
 import type {Filter, TimeWindow} from '../crew/query/view.ts';
-import type {Alarm} from '../crew/snapshot/alarms.ts';
 import type {Grouping} from '../crew/totals/totals.ts';
 import type {JumpOutcome} from '../jump/jump.ts';
 import {hour} from '../text/duration.ts';
-import type {Mode} from './world.ts';
+
+/** A `still` is one frame, printed. */
+export type Mode = 'live' | 'replay' | 'still';
 
 export const paneIds = [
 	'agents',
@@ -60,15 +61,9 @@ export type Cursor = {readonly key: string; readonly index: number; readonly scr
 /** With no column, rows are in their own order, which is by urgency. */
 export type Sort = {readonly column?: string | undefined; readonly isReversed?: boolean};
 
-/** What the reducer wants done outside the screen. */
-export type Effect =
-	| {readonly type: 'quit'}
-	| {readonly type: 'suspend'}
-	| {readonly type: 'dismiss'; readonly alarms: readonly Alarm[]; readonly at: number}
-	| {readonly type: 'jump'; readonly agent: string; readonly pane: string | undefined}
-	| {readonly type: 'jumpToNext'};
-
 type ByTable<Value> = Readonly<Partial<Record<TableId, Value | undefined>>>;
+
+export type Cursors = ByTable<Cursor>;
 
 /** The choices that decide which rows there are. */
 export type Choices = {
@@ -99,18 +94,18 @@ export type Choices = {
 	readonly grouping: Grouping;
 };
 
-export type State = Choices & {
-	readonly cursors: ByTable<Cursor>;
+export type UiState = {
+	readonly choices: Choices;
+	readonly cursors: Cursors;
 	/** The answer to the last key. */
 	readonly message: string | undefined;
-	/** All that were ever asked for, oldest first. */
-	readonly effects: readonly Effect[];
 };
 
-export type Changes = Partial<State>;
+/** What the reducer is given. The cursors of the tables that it does not name stay as they are. */
+export type Changes = Partial<Choices & Omit<UiState, 'choices'>>;
 
-export function initialState(mode: Mode, choices: Changes): State {
-	return {
+export function initialState(mode: Mode, {cursors = {}, message, ...chosen}: Changes): UiState {
+	const choices: Choices = {
 		focus: 'agents',
 		isZoomed: false,
 		overlays: [],
@@ -125,12 +120,10 @@ export function initialState(mode: Mode, choices: Changes): State {
 		playhead: undefined,
 		isPlaying: false,
 		speed: 60,
-		lastChange: choices.playhead ?? 0,
+		lastChange: chosen.playhead ?? 0,
 		timelineLength: mode === 'live' ? 2 * hour : undefined,
 		grouping: 'day',
-		cursors: {},
-		message: undefined,
-		effects: [],
-		...choices,
+		...chosen,
 	};
+	return {choices, cursors, message};
 }

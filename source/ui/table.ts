@@ -6,7 +6,7 @@ import {line, type Text, textOf} from '../terminal/styled-text.ts';
 import type {Provenance} from '../timeline/vocabulary.ts';
 import type {Sort, Target} from './state.ts';
 
-export type Row = {
+export type TableRow = {
 	/** Selection follows this while rows move. */
 	readonly key: string;
 	readonly target?: Target | undefined;
@@ -24,9 +24,9 @@ export type Row = {
 };
 
 /** A row that takes no notice of the columns. Its text is made only if it is in view. */
-export type TextRow = Row & {readonly text: () => Text};
+export type TextRow = TableRow & {readonly text: () => Text};
 
-export type Column<R extends Row = Row> = {
+export type Column<R extends TableRow = TableRow> = {
 	readonly name: string;
 	/** Its cells explain themselves, so its name shows only when the table is sorted by it. */
 	readonly hidesHeading?: boolean;
@@ -40,7 +40,7 @@ export type Column<R extends Row = Row> = {
 	rank?(row: R): number | undefined;
 };
 
-export type TableData<R extends Row = Row> = {
+export type TableData<R extends TableRow = TableRow> = {
 	readonly columns: readonly Column<R>[];
 	readonly rows: readonly (R | TextRow)[];
 	readonly hasHeadings?: boolean;
@@ -52,14 +52,14 @@ export type TableData<R extends Row = Row> = {
 	readonly footerHeight?: number;
 };
 
-export type FactRow<F extends Fact = Fact> = Row & {readonly fact: F};
+export type FactRow<F extends Fact = Fact> = TableRow & {readonly fact: F};
 
 export function factRow<F extends Fact>(fact: F): FactRow<F> {
 	const {key, provenance, agent, work, end} = fact;
 	return {key, fact, provenance, isPast: end !== undefined, target: {fact, agent, work}};
 }
 
-export const isTextRow = (row: Row): row is TextRow => 'text' in row;
+export const isTextRow = (row: TableRow): row is TextRow => 'text' in row;
 
 export const notRecorded = 'not recorded';
 
@@ -76,7 +76,7 @@ export function filtered(table: TableData, text: string): TableData {
 }
 
 /** What the row is sorted by in this column, if it has anything there. */
-export function sortValue(column: Column, row: Row): number | string | undefined {
+export function sortValue(column: Column, row: TableRow): number | string | undefined {
 	if (isTextRow(row)) return undefined;
 	if (column.rank) return column.rank(row);
 	return textOf(line(column.cell(row))).toLowerCase() || undefined;
@@ -86,7 +86,7 @@ export function sortValue(column: Column, row: Row): number | string | undefined
 export function sorted(table: TableData, {column: name, isReversed}: Sort = {}): TableData {
 	const column = table.columns.find((each) => each.name === name);
 	if (!column && !isReversed) return table;
-	const groups: {value: number | string | undefined; rows: Row[]}[] = [];
+	const groups: {value: number | string | undefined; rows: TableRow[]}[] = [];
 	for (const row of table.rows) {
 		if (row.isTotal) continue;
 		const above = row.isNested ? groups.at(-1) : undefined;

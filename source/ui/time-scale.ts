@@ -3,7 +3,7 @@ import {clamp} from '../store/collections.ts';
 import {formatClock, formatDay, formatSeconds} from '../text/clock.ts';
 import {day, hour, minute, second} from '../text/duration.ts';
 import {roundStep, roundTimes} from '../text/periods.ts';
-import type {Scene} from './scene.ts';
+import type {ScreenModel} from './screen-model.ts';
 
 export type Scale = {
 	readonly start: number;
@@ -14,27 +14,27 @@ export type Scale = {
 
 export const shortestLength = 30 * second;
 
-export function lastShown(scene: Scene): number {
-	return scene.world.mode === 'live' ? scene.end : scene.busyUntil();
+export function lastShown(model: ScreenModel): number {
+	return model.mode === 'live' ? model.end : model.busyUntil();
 }
 
 /** The length of time in view. Seeking moves by a share of it. */
-export function lengthInView(scene: Scene): number {
-	const {start, choices, world} = scene;
+export function lengthInView(model: ScreenModel): number {
+	const {start, choices, mode} = model;
 	// A young log would otherwise be redrawn to a new scale every second.
-	const whole = Math.max(lastShown(scene) - start, world.mode === 'live' ? hour : shortestLength);
+	const whole = Math.max(lastShown(model) - start, mode === 'live' ? hour : shortestLength);
 	return Math.min(whole, choices.timelineLength ?? whole);
 }
 
-export function scaleOf(scene: Scene, width: number): Scale {
-	const {at, start, world} = scene;
-	const end = lastShown(scene);
-	const length = lengthInView(scene);
+export function scaleOf(model: ScreenModel, width: number): Scale {
+	const {at, start, mode} = model;
+	const end = lastShown(model);
+	const length = lengthInView(model);
 	// Live, the length grows with the clock: a few sizes of cell keep the picture still.
 	const exact = length / width;
-	const cell = world.mode === 'live' ? 2 ** (Math.ceil(4 * Math.log2(exact)) / 4) : exact;
+	const cell = mode === 'live' ? 2 ** (Math.ceil(4 * Math.log2(exact)) / 4) : exact;
 	const shown = cell * width;
-	const last = world.mode === 'live' ? (Math.floor(end / cell) + 1) * cell : end;
+	const last = mode === 'live' ? (Math.floor(end / cell) + 1) * cell : end;
 	// It turns by half pages, so that the playhead moves and the picture does not.
 	const page = (Math.floor(at / (shown / 2)) - 0.5) * (shown / 2);
 	return {start: Math.min(Math.max(page, start), last - shown), cell, width};

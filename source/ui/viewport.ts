@@ -1,7 +1,7 @@
 // Which rows of a table are in view in its pane.
 import {clamp} from '../store/collections.ts';
 import type {Cursor, Sort, TableId} from './state.ts';
-import type {Row, TableData} from './table.ts';
+import type {TableData, TableRow} from './table.ts';
 
 /** A pane's place on the screen. */
 export type Area = {
@@ -19,14 +19,14 @@ export type Viewport = Area & {
 	readonly showsHeadings: boolean;
 	/** How many rows there is room for. */
 	readonly length: number;
-	readonly rows: readonly Row[];
+	readonly rows: readonly TableRow[];
 	/** The position of the selected row in the table. */
 	readonly selected: number;
 	/** How many rows are scrolled out of view, above and below. */
 	readonly above: number;
 	readonly below: number;
 	/** The rows that are not pinned, and so scroll. */
-	readonly scrolling: readonly Row[];
+	readonly scrolling: readonly TableRow[];
 };
 
 /** The cursor, and the mark of a derived or synthetic row. */
@@ -62,9 +62,9 @@ export function pageOf(table: TableData, area: Area): Pick<Viewport, 'length' | 
 }
 
 /** The cursor needs a line too. If even the rows that cannot wait do not fit, all rows scroll. */
-function pinnedRows({rows}: TableData, selected: Row, room: number): readonly Row[] {
+function pinnedRows({rows}: TableData, selected: TableRow, room: number): readonly TableRow[] {
 	const all = rows.filter(({isPinned}) => isPinned);
-	const fits = (pinned: readonly Row[]): boolean =>
+	const fits = (pinned: readonly TableRow[]): boolean =>
 		pinned.length + Number(!pinned.includes(selected)) <= room;
 	return [all, all.filter(({canWait}) => !canWait)].find(fits) ?? [];
 }
@@ -77,7 +77,7 @@ export function viewportOf(
 ): Viewport {
 	const page = pageOf(table, area);
 	const selected = indexOf(table, cursor);
-	const selectedRow = table.rows[selected] as Row;
+	const selectedRow = table.rows[selected] as TableRow;
 	const pinned = pinnedRows(table, selectedRow, page.length);
 	const scrolling =
 		pinned.length > 0 ? table.rows.filter((row) => !pinned.includes(row)) : table.rows;

@@ -57,6 +57,26 @@ test('held keys are all applied, and drawn a few times', async () => {
 	expect(frames() - before).toBeLessThan(20);
 });
 
+test('keys that arrive together each act on the result of the one before, and are drawn once', async () => {
+	const terminal = await replay();
+	const frames = () => terminal.raw.split('[?2026h').length;
+	const before = frames();
+	// By name and reversed, the second agent is the tester.
+	terminal.type('cRj\r');
+	await terminal.shows(/Agent tester/);
+	expect(frames() - before).toBe(1);
+});
+
+test('a second x that arrives with the first finds the alarm dismissed, and takes the next', async () => {
+	const place = scratch();
+	const rows = ['a', 'b'].map((name) => commission(`T-${name}`, name, {at: minutesAgo(45)}));
+	const terminal = openTerminal([place.write('log.jsonl', rows)], {place});
+	await terminal.shows(/NEEDS YOU +a stalled/);
+	terminal.type('xx');
+	await terminal.shows(/Dismissed: b /);
+	expect(terminal.screen()).not.toMatch(/NEEDS YOU/);
+});
+
 test('a click focuses a pane and selects a row', async () => {
 	const terminal = await replay();
 	click(terminal, /W-7 +Rank results by stock/);

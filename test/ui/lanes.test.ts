@@ -49,13 +49,13 @@ const stateOfGlyph = new Map(Object.entries(laneGlyphs).map(([state, {text}]) =>
 
 /** The cells of each lane, by agent. */
 function lanesOn(screen) {
-	const {scene} = screen.model();
-	const {scale} = paneScale(scene);
-	const {rows} = screen.model().table('timeline');
+	const model = screen.model();
+	const {scale} = paneScale(model);
+	const {rows} = model.table('timeline');
 	const lines = screen.lines();
 	const first = lines.findIndex((line) => line.includes('6 Timeline')) + 1;
 	const cellsOf = (line) => line.slice(-scale.width - 3, -2);
-	return {scene, scale, lanes: rows.map(({key}, index) => [key, cellsOf(lines[first + index])])};
+	return {model, scale, lanes: rows.map(({key}, index) => [key, cellsOf(lines[first + index])])};
 }
 
 test.each(Object.keys(crews))('in %s, a lane meets the playhead in its agent’s state', (name) =>
@@ -73,11 +73,11 @@ test.each(Object.keys(crews))('in %s, a lane meets the playhead in its agent’s
 					sprintChoice === null || !all.length ? undefined : [all[sprintChoice % all.length]];
 				for (const playhead of [undefined, ...choices.map((n) => times[n % times.length])]) {
 					const screen = screenOf(inputs, {mode, size: [100, 40], playhead, filter: {sprints}});
-					const {scene, scale, lanes} = lanesOn(screen.press('6', 'z'));
-					const now = cellOf(scale, scene.at);
+					const {model, scale, lanes} = lanesOn(screen.press('6', 'z'));
+					const now = cellOf(scale, model.at);
 					const drawn = lanes.map(([id, cells]) => [id, stateOfGlyph.get(cells[now]) ?? 'idle']);
-					expect(busy(drawn)).toEqual(statesOf(scene.snapshot));
-					for (const [, cells] of lanes) expect(cells[now + 1]).toBe(scene.isLive ? ' ' : '┃');
+					expect(busy(drawn)).toEqual(statesOf(model.snapshot));
+					for (const [, cells] of lanes) expect(cells[now + 1]).toBe(model.isLive ? ' ' : '┃');
 				}
 			},
 		),

@@ -16,7 +16,7 @@ import {formatWithYear} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
 import {UsageError, UserError} from '../../text/user-error.ts';
 import {listSome, phrase} from '../../text/words.ts';
-import type {Mode, Sources} from '../../ui/world.ts';
+import type {ModelInput} from '../../ui/screen-model.ts';
 import {type Options, timeOfFlag, windowOfFlag} from '../flags/options.ts';
 import {warn} from '../output/warnings.ts';
 import {cacheNotice} from './switched-off.ts';
@@ -168,10 +168,17 @@ export function chooseTime({flags}: Options, crew: Crew): number | undefined {
 
 /** What the screen is told of the inputs. */
 export function sourcesOf(
-	mode: Mode,
+	mode: ModelInput['mode'],
 	{crew, discovery, processes}: Inputs,
 	{all}: Options,
-): Sources {
+): Omit<ModelInput, 'isDismissed'> {
 	const places = [...discovery.places];
-	return {mode, crew, places, showsProjects: all, processSources: processes.health};
+	return {
+		mode,
+		crew,
+		clock: Date.now(),
+		places,
+		showsProjects: all,
+		processSources: processes.health,
+	};
 }

@@ -3,8 +3,7 @@ import {Dismissals} from '../../alerts/dismissals.ts';
 import {Follower} from '../../input/following/follower.ts';
 import {stateFolder} from '../../settings/folders.ts';
 import {App} from '../../ui/app.tsx';
-import type {CrewSource} from '../../ui/hooks/use-crew.ts';
-import type {Scene} from '../../ui/scene.ts';
+import type {CrewSource} from '../../ui/hooks/use-screen-model.ts';
 import {initialState} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {chooseTime, chooseWindow, describeTooOld, sourcesOf} from '../opening/open-crew.ts';
@@ -54,6 +53,7 @@ export async function follow(options: Options): Promise<void> {
 	const source: CrewSource = {
 		read: () => ({
 			...sourcesOf('live', inputs, options),
+			isDismissed: dismissals.has,
 			polling: follower.polling,
 			tooOldNote,
 			trouble,
@@ -70,11 +70,10 @@ export async function follow(options: Options): Promise<void> {
 			return {...matchNames(inputs.crew, current), window};
 		},
 	};
-	const onScene = ({query}: Scene): void => {
-		checkAlerts();
+	const onWindowStart = (since: number): void => {
 		// A wider window calls for the transcripts that the first one left unopened.
-		if (query.view.since >= inputs.since) return;
-		inputs.since = query.view.since;
+		if (since >= inputs.since) return;
+		inputs.since = since;
 		follower.search();
 	};
 	display().show(
@@ -83,7 +82,8 @@ export async function follow(options: Options): Promise<void> {
 			source={source}
 			dismissals={dismissals}
 			initialState={state}
-			onScene={onScene}
+			onWindowStart={onWindowStart}
+			onDrawn={checkAlerts}
 		/>,
 	);
 }

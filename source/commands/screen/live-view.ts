@@ -3,7 +3,7 @@ import type {Crew} from '../../crew/query/crew.ts';
 import {knownAgents, knownSprints, type Match, matchName} from '../../crew/query/name-matching.ts';
 import {type Filter, type TimeWindow, windowStart} from '../../crew/query/view.ts';
 import type {Inputs} from '../../input/inputs.ts';
-import type {State} from '../../ui/state.ts';
+import type {Choices} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {lastDay} from '../opening/open-crew.ts';
 
@@ -15,7 +15,7 @@ export function defaultWindow({paths}: Options, {reports}: Inputs, at: number): 
 	return isAllStale || stale.some(({isNamed}) => isNamed) ? 'all' : lastDay;
 }
 
-type Names = Pick<State, 'filter' | 'unmatchedFilter'>;
+type Names = Pick<Choices, 'filter' | 'unmatchedFilter'>;
 
 /** Moves each name that now matches into the filter. */
 export function matchNames(crew: Crew, names: Names): Names {

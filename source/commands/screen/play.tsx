@@ -1,8 +1,7 @@
 // The replay screen, for `replay` and `demo`.
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import {App} from '../../ui/app.tsx';
-import type {CrewSource} from '../../ui/hooks/use-crew.ts';
-import type {Scene} from '../../ui/scene.ts';
+import type {CrewSource} from '../../ui/hooks/use-screen-model.ts';
 import {type Changes, initialState} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {chooseTime, chooseWindow, sourcesOf, strictFilter} from '../opening/open-crew.ts';
@@ -31,19 +30,23 @@ export async function play(
 	});
 	let onChange = (): void => {};
 	const source: CrewSource = {
-		read: () => ({...sourcesOf('replay', inputs, options), switchedOff: notices}),
+		read: () => ({
+			...sourcesOf('replay', inputs, options),
+			isDismissed: dismissals.has,
+			switchedOff: notices,
+		}),
 		listen(listener) {
 			onChange = listener;
 		},
 	};
-	let isReading = false;
+	let reading = Promise.resolve();
 	// A wider window calls for the transcripts that the first one left unopened.
-	const onScene = async ({query}: Scene): Promise<void> => {
-		if (isReading || query.view.since >= inputs.since || !inputs.foundTranscripts) return;
-		isReading = true;
-		await inputs.reachBack(query.view.since);
-		isReading = false;
-		onChange();
+	const onWindowStart = (since: number): void => {
+		reading = reading.then(async () => {
+			if (since >= inputs.since || !inputs.foundTranscripts) return;
+			await inputs.reachBack(since);
+			onChange();
+		});
 	};
 	const {screen} = display();
 	display().show(
@@ -52,7 +55,7 @@ export async function play(
 			source={source}
 			dismissals={dismissals}
 			initialState={state}
-			onScene={onScene}
+			onWindowStart={onWindowStart}
 		/>,
 	);
 }

@@ -3,92 +3,93 @@ import type {Alarm} from '../../crew/snapshot/alarms.ts';
 import {type Grouping, groupings} from '../../crew/totals/totals.ts';
 import {clamp} from '../../store/collections.ts';
 import type {TableName} from '../../timeline/vocabulary.ts';
+import {selectedRow, selectedTarget, viewportIn} from '../cursor.ts';
 import {foldKey} from '../panes/agents.tsx';
-import type {Scene} from '../scene.ts';
-import {type Changes, type Overlay, type PaneId, paneIds, type State} from '../state.ts';
-import type {Row} from '../table.ts';
-import type {ViewModel} from '../view-model.ts';
+import type {ScreenModel} from '../screen-model.ts';
+import {type Changes, type Cursors, type Overlay, type PaneId, paneIds} from '../state.ts';
+import type {TableRow} from '../table.ts';
 import type {Viewport} from '../viewport.ts';
 import {stopAt} from './playback.ts';
 
 /** The table stays scrolled as it is, as far as that keeps the row in view. */
-export function select(
-	{state}: ViewModel,
-	viewport: Viewport,
-	row: Row,
-	scroll = viewport.above,
-): Changes {
+export function select(viewport: Viewport, row: TableRow, scroll = viewport.above): Changes {
 	const cursor = {key: row.key, index: viewport.table.rows.indexOf(row), scroll};
-	return {cursors: {...state.cursors, [viewport.id]: cursor}};
+	return {cursors: {[viewport.id]: cursor}};
 }
 
-export function moveBy(model: ViewModel, distance: number): Changes {
-	const viewport = model.viewport(model.active);
+export function moveBy(model: ScreenModel, cursors: Cursors, distance: number): Changes {
+	const viewport = viewportIn(model, cursors);
 	const {rows, isProse} = viewport.table;
-	if (isProse) return scrollBy(model, viewport, distance);
+	if (isProse) return scrollBy(viewport, distance);
 	const index = clamp(viewport.selected + distance, 0, rows.length - 1);
-	return rows[index] ? select(model, viewport, rows[index], index === 0 ? 0 : viewport.above) : {};
+	return rows[index] ? select(viewport, rows[index], index === 0 ? 0 : viewport.above) : {};
 }
 
-export function turnPage(model: ViewModel, direction: 1 | -1): Changes {
-	return moveBy(model, direction * Math.max(1, model.viewport(model.active).length));
+export function turnPage(model: ScreenModel, cursors: Cursors, direction: 1 | -1): Changes {
+	return moveBy(model, cursors, direction * Math.max(1, viewportIn(model, cursors).length));
 }
 
 /** The cursor is dragged along if it would go out of view. */
-export function scrollBy(model: ViewModel, viewport: Viewport, distance: number): Changes {
+export function scrollBy(viewport: Viewport, distance: number): Changes {
 	const {above, below, scrolling, table, selected} = viewport;
 	const scroll = clamp(above + distance, 0, above + below);
 	const inView = scrolling.slice(scroll, scrolling.length - (above + below - scroll));
-	const position = scrolling.indexOf(table.rows[selected] as Row);
+	const position = scrolling.indexOf(table.rows[selected] as TableRow);
 	const row =
 		position < 0 ? table.rows[selected] : inView[clamp(position - scroll, 0, inView.length - 1)];
-	return row ? select(model, viewport, row, scroll) : {};
+	return row ? select(viewport, row, scroll) : {};
 }
 
 export function focusOn(pane: PaneId): Changes {
 	return {focus: pane, overlays: []};
 }
 
-export function focusBeside(state: State, step: 1 | -1): Changes {
-	return focusOn(paneIds.at((paneIds.indexOf(state.focus) + step) % paneIds.length) as PaneId);
+export function focusBeside({choices}: ScreenModel, step: 1 | -1): Changes {
+	return focusOn(paneIds.at((paneIds.indexOf(choices.focus) + step) % paneIds.length) as PaneId);
 }
 
 /** Shows time and money, or if they are showing, groups them in the next way. */
-export function regroup({state, active}: ViewModel, step: 1 | -1): Changes {
+export function regroup({choices, active}: ScreenModel, step: 1 | -1): Changes {
 	if (active !== 'totals') return focusOn('totals');
-	const next = (groupings.indexOf(state.grouping) + step) % groupings.length;
-	return {
-		grouping: groupings.at(next) as Grouping,
-		cursors: {...state.cursors, totals: undefined},
-	};
+	const next = (groupings.indexOf(choices.grouping) + step) % groupings.length;
+	return {grouping: groupings.at(next) as Grouping, cursors: {totals: undefined}};
 }
 
 /** Opens an overlay in place of any other, or closes it if it is open. */
-export function toggle(state: State, id: Exclude<Overlay['id'], 'details' | 'jump'>): Changes {
-	if (state.overlays.at(-1)?.id === id) return {overlays: state.overlays.slice(0, -1)};
+export function toggle(
+	{choices}: ScreenModel,
+	id: Exclude<Overlay['id'], 'details' | 'jump'>,
+): Changes {
+	if (choices.overlays.at(-1)?.id === id) return {overlays: choices.overlays.slice(0, -1)};
 	// Help opens on top of another overlay, which shows again when help is closed.
-	const beneath = id === 'help' ? state.overlays : [];
-	const cursors = id === 'incidents' ? state.cursors : {...state.cursors, [id]: undefined};
+	const beneath = id === 'help' ? choices.overlays : [];
+	const cursors = id === 'incidents' ? {} : {[id]: undefined};
 	return {overlays: [...beneath, {id}], cursors};
 }
 
 /** Opens the row's details, or the idle sessions that it stands for. */
-export function open({state, target, selectedRow}: ViewModel): Changes {
-	if (selectedRow?.key === foldKey) return {showsIdle: !state.showsIdle};
-	if (!target || (!target.agent && !target.work && !target.sprint && !target.fact))
+export function open(model: ScreenModel, cursors: Cursors): Changes {
+	const {choices} = model;
+	const target = selectedTarget(model, cursors);
+	if (selectedRow(model, cursors)?.key === foldKey) return {showsIdle: !choices.showsIdle};
+	if (!target.agent && !target.work && !target.sprint && !target.fact)
 		return {message: 'This row has no details'};
 	return {
-		overlays: [...state.overlays.filter(({id}) => id !== 'details'), {id: 'details', target}],
-		cursors: {...state.cursors, details: undefined},
+		overlays: [...choices.overlays.filter(({id}) => id !== 'details'), {id: 'details', target}],
+		cursors: {details: undefined},
 	};
 }
 
-export function back({choices, isFiltered}: Scene): Changes {
+export function back({choices, isFiltered}: ScreenModel, cursors: Cursors): Changes {
 	if (choices.overlays.length > 0) return {overlays: choices.overlays.slice(0, -1)};
 	if (choices.isZoomed) return {isZoomed: false};
 	if (choices.text !== '') return {text: ''};
+	if (isFiltered) return {filter: {}, unmatchedFilter: {}};
 	// With no filter left to clear, the order and the cursors go back to the most urgent rows.
-	return isFiltered ? {filter: {}, unmatchedFilter: {}} : {cursors: {}, sorts: {}};
+	return {
+		sorts: {},
+		cursors: Object.fromEntries(Object.keys(cursors).map((id) => [id, undefined])),
+	};
 }
 
 const homes: Readonly<Partial<Record<TableName, PaneId>>> = {
@@ -99,9 +100,9 @@ const homes: Readonly<Partial<Record<TableName, PaneId>>> = {
 };
 
 /** Moves the playhead to the selected row, and selects that in its pane. */
-export function seekToRow({scene, state, target}: ViewModel): Changes {
-	const {agent, fact, time} = target ?? {};
-	const subject = scene.snapshot.agents.find(({id}) => id === agent);
+export function seekToRow(model: ScreenModel, cursors: Cursors): Changes {
+	const {agent, fact, time} = selectedTarget(model, cursors);
+	const subject = model.snapshot.agents.find(({id}) => id === agent);
 	const at = time ?? fact?.start ?? subject?.cause?.start ?? subject?.lastSign;
 	if (at === undefined) return {message: 'This row has no time'};
 	const home = fact && homes[fact.table];
@@ -110,26 +111,28 @@ export function seekToRow({scene, state, target}: ViewModel): Changes {
 		...stopAt(at),
 		...focusOn(pane),
 		isZoomed: false,
-		cursors: {...state.cursors, [pane]: {key, index: 0}},
+		cursors: {[pane]: {key, index: 0}},
 	};
 }
 
-export function filterToAgent({state, target}: ViewModel): Changes {
-	if (!target?.agent) return {message: 'This row has no agent'};
+export function filterToAgent(model: ScreenModel, cursors: Cursors): Changes {
+	const {choices} = model;
+	const {agent} = selectedTarget(model, cursors);
+	if (!agent) return {message: 'This row has no agent'};
 	return {
-		filter: {...state.filter, agents: [target.agent]},
-		unmatchedFilter: {...state.unmatchedFilter, agents: undefined},
-		overlays: state.overlays.filter(({id}) => id !== 'details'),
+		filter: {...choices.filter, agents: [agent]},
+		unmatchedFilter: {...choices.unmatchedFilter, agents: undefined},
+		overlays: choices.overlays.filter(({id}) => id !== 'details'),
 	};
 }
 
 /** The alarms that the selected row stands for, most urgent first. */
-export function selectedAlarms({scene, target}: ViewModel): Alarm[] {
-	const {work, fact} = target ?? {};
+export function selectedAlarms(model: ScreenModel, cursors: Cursors): Alarm[] {
+	const {agent, work, fact} = selectedTarget(model, cursors);
 	// A sub-agent's wait that its session reports is the session's alarm.
-	const wait = scene.snapshot.waits.find(({agent}) => agent === target?.agent);
-	const agents = [target?.agent, wait?.note.sharedWith];
-	return scene.alarms().filter((alarm) => {
+	const wait = model.snapshot.waits.find((each) => each.agent === agent);
+	const agents = [agent, wait?.note.sharedWith];
+	return model.alarms().filter((alarm) => {
 		if (fact && fact.table !== 'work') return alarm.fact.key === fact.key;
 		return work === undefined
 			? alarm.fact.agent && agents.includes(alarm.fact.agent)

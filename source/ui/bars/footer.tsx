@@ -11,8 +11,9 @@ import {
 	spread,
 	widthOf,
 } from '../../terminal/styled-text.ts';
+import {contextOf} from '../cursor.ts';
 import {type Context, type KeyAction, keyFor} from '../keys.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {Prompt} from '../state.ts';
 
 const promptLabels: Readonly<Record<Prompt['kind'], string>> = {
@@ -23,20 +24,16 @@ const promptLabels: Readonly<Record<Prompt['kind'], string>> = {
 	time: 'go to:',
 };
 
-type Props = {
-	readonly scene: Scene;
-	readonly context: Context;
-	readonly message: string | undefined;
-};
+type Props = {readonly model: ScreenModel; readonly message: string | undefined};
 
 export function Footer(props: Props): ReactElement {
-	return <Lines lines={[footerLine(props)]} width={props.scene.world.size.width} />;
+	return <Lines lines={[footerLine(props)]} width={props.model.size.width} />;
 }
 
-function footerLine({scene, context, message}: Props): Line {
-	const {prompt} = scene.choices;
-	const {width} = scene.world.size;
-	if (!prompt) return message ? line(' ', span(message, 'accent')) : hints(scene, context);
+function footerLine({model, message}: Props): Line {
+	const {prompt} = model.choices;
+	const {width} = model.size;
+	if (!prompt) return message ? line(' ', span(message, 'accent')) : hints(model, contextOf(model));
 	// The end of a long text, which is where the typing is.
 	const visible = [...prompt.text].slice(-Math.floor(width / 2)).join('');
 	const typed = line(
@@ -54,12 +51,12 @@ function footerLine({scene, context, message}: Props): Line {
 type Hint = readonly [word: string, ...actions: KeyAction[]];
 
 /** Most useful first. */
-function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
-	const {choices, world, isLive} = scene;
+function hintsFor(model: ScreenModel, context: Context): (Hint | false)[] {
+	const {choices, mode, isLive} = model;
 	if (context === 'prose')
 		return [choices.overlays.length > 0 && ['close', 'back'], ['scroll', 'up', 'down']];
 	const playing: Hint = [isLive || choices.isPlaying ? 'pause' : 'play', 'playOrPause'];
-	const backToLive: Hint | false = world.mode === 'live' && !isLive && ['live', 'toEnd'];
+	const backToLive: Hint | false = mode === 'live' && !isLive && ['live', 'toEnd'];
 	if (choices.overlays.at(-1)?.id === 'jump')
 		return [
 			['close', 'back'],
@@ -76,14 +73,14 @@ function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
 			playing,
 		];
 	}
-	const hasPanes = isLive && scene.snapshot.agents.some(({panes}) => panes.length > 0);
-	const isNarrowed = scene.isFiltered || choices.text !== '';
+	const hasPanes = isLive && model.snapshot.agents.some(({panes}) => panes.length > 0);
+	const isNarrowed = model.isFiltered || choices.text !== '';
 	return [
 		backToLive,
 		!isLive && playing,
 		(choices.isZoomed || isNarrowed) && [choices.isZoomed ? 'unzoom' : 'clear', 'back'],
 		!isLive && ['seek', 'seekBack', 'seekOn'],
-		hasPanes && scene.alarms().length > 0 && ['go to next', 'jumpToNext'],
+		hasPanes && model.alarms().length > 0 && ['go to next', 'jumpToNext'],
 		hasPanes && ['go to its pane', 'jumpToAgent'],
 		choices.focus === 'totals' && ['regroup', 'groupNext'],
 		['details', 'details'],
@@ -92,8 +89,8 @@ function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
 		!isLive && ['incident', 'momentBack', 'momentOn'],
 		['focus', 'nextPane'],
 		['filter', 'search'],
-		isLive && scene.alarms().length > 0 && ['dismiss', 'dismiss'],
-		choices.focus !== 'totals' && [scene.snapshot.cost ? 'money' : 'time', 'focusTotals'],
+		isLive && model.alarms().length > 0 && ['dismiss', 'dismiss'],
+		choices.focus !== 'totals' && [model.snapshot.cost ? 'money' : 'time', 'focusTotals'],
 		['sort', 'sortNext'],
 		['incidents', 'incidents'],
 		['events', 'feed'],
@@ -103,15 +100,14 @@ function hintsFor(scene: Scene, context: Context): (Hint | false)[] {
 	];
 }
 
-function hints(scene: Scene, context: Context): Line {
+function hints(model: ScreenModel, context: Context): Line {
 	const draw = ([word, ...actions]: Hint): Line =>
 		line(bold(actions.map((action) => keyFor(action, context)).join('')), dim(` ${word}`));
 	const always = [draw(['help', 'help']), draw(['quit', 'quit'])];
 	const all = (some: readonly Line[]): Line => line(' ', joined([...some, ...always], '  '));
 	const shown: Line[] = [];
-	for (const hint of hintsFor(scene, context)) {
-		if (hint && widthOf(all([...shown, draw(hint)])) <= scene.world.size.width)
-			shown.push(draw(hint));
+	for (const hint of hintsFor(model, context)) {
+		if (hint && widthOf(all([...shown, draw(hint)])) <= model.size.width) shown.push(draw(hint));
 	}
 	return all(shown);
 }

@@ -15,7 +15,7 @@ import {
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
 import {alarmTones, nameLabel, shortName} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {flow} from './segments.ts';
 
 const separator = ' · ';
@@ -24,22 +24,22 @@ const mostDescribed = 40;
 /** An alarm is told more briefly before its agent's name is cut to less than this. */
 const leastName = 12;
 
-export function needsYouLines(scene: Scene, mostLines: number): Line[] {
-	const {world, at} = scene;
-	const alarms = scene.alarms().filter(({fact}) => !world.isDismissed(fact, at));
+export function needsYouLines(model: ScreenModel, mostLines: number): Line[] {
+	const {at} = model;
+	const alarms = model.alarms().filter(({fact}) => !model.isDismissed(fact, at));
 	const [worst] = alarms;
-	if (!worst) return [calmLine(scene)];
+	if (!worst) return [calmLine(model)];
 
 	const label = line(' ', badge('NEEDS YOU', alarmTones[worst.type]), ' ');
 	const described = alarms.slice(0, mostDescribed);
 	const deal = (width: number, withPlaces: boolean): Line[][] => {
 		const [room, firstRoom] = [width - 1, width - widthOf(label)];
 		const pieces = described.map((alarm, index) =>
-			pieceOf(alarm, scene, index === 0 ? firstRoom : room, withPlaces),
+			pieceOf(alarm, model, index === 0 ? firstRoom : room, withPlaces),
 		);
 		return flow(pieces, separator, room, firstRoom);
 	};
-	const {width} = world.size;
+	const {width} = model.size;
 	const fitsAll = (dealt: Line[][]): boolean =>
 		dealt.length <= mostLines && described.length === alarms.length;
 	const lines =
@@ -56,13 +56,13 @@ export function needsYouLines(scene: Scene, mostLines: number): Line[] {
 }
 
 /** The fullest account of the alarm that fits in `room`. What is wrong outlasts the name. */
-function pieceOf(alarm: Alarm, scene: Scene, room: number, withPlace: boolean): Line {
+function pieceOf(alarm: Alarm, model: ScreenModel, room: number, withPlace: boolean): Line {
 	const {type, fact} = alarm;
-	const {at, nameOf, placeOf} = scene.snapshot;
+	const {at, nameOf, placeOf} = model.snapshot;
 	const tone = alarmTones[type];
 	const who = nameOf(fact.agent);
-	const name = nameLabel(shortName(who || (fact.work ?? ''), scene.world.size.width), tone, 'bold');
-	const mark = fact.provenance === 'synthetic' && scene.marksSynthetic && dim(' (synthetic)');
+	const name = nameLabel(shortName(who || (fact.work ?? ''), model.size.width), tone, 'bold');
+	const mark = fact.provenance === 'synthetic' && !model.crew.isAllSynthetic && dim(' (synthetic)');
 	const trouble = line(bold(` ${describeTrouble(alarm, at, who)}`, tone), mark);
 	const place = withPlace && placeOf(fact.agent);
 	const whole = line(name, place && dim(` (${place})`), trouble);
@@ -84,15 +84,15 @@ function brieferAccounts({type, fact}: Alarm, at: number): string[] {
 	return [`waiting ${age} (${reason})`, `${reason} ${age}`, reason];
 }
 
-function calmLine(scene: Scene): Line {
-	const {crew} = scene.world;
+function calmLine(model: ScreenModel): Line {
+	const {crew} = model;
 	if (crew.sources.every(({rows}) => rows === 0)) {
 		const trouble = crew.sources.find((source) => source.trouble)?.trouble;
 		return line(' ', dim(phrase(['Waiting for a first row', trouble], ': ')));
 	}
-	const newest = newestBeforeWindow(crew, scene.query.view);
-	const working = scene.snapshot.agents.filter(({state}) => state === 'working').length;
-	const dismissed = scene.alarms().length;
+	const newest = newestBeforeWindow(crew, model.query.view);
+	const working = model.snapshot.agents.filter(({state}) => state === 'working').length;
+	const dismissed = model.alarms().length;
 	const remarks = [
 		newest && `nothing since ${newest}`,
 		working > 0 && `${formatCount(working)} working`,
@@ -100,7 +100,7 @@ function calmLine(scene: Scene): Line {
 	];
 	return line(
 		' ',
-		span(`Nobody needs you${scene.isFiltered ? ' in this filter' : ''}`, 'good'),
+		span(`Nobody needs you${model.isFiltered ? ' in this filter' : ''}`, 'good'),
 		remarks.map((remark) => remark && dim(separator + remark)),
 	);
 }

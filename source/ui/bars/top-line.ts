@@ -18,40 +18,40 @@ import {formatClock, formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatAge, minute} from '../../text/duration.ts';
 import {formatCount, plural} from '../../text/words.ts';
 import {costLabel} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {fitSegments, type Segment} from './segments.ts';
 import {limitSegment} from './usage-limits.ts';
 
-export function topLines(scene: Scene): Line[] {
-	const {world, at} = scene;
-	const {nudges} = scene.snapshot;
-	const showsSeconds = !scene.isLive && !(scene.choices.isPlaying && scene.choices.speed >= 60);
+export function topLines(model: ScreenModel): Line[] {
+	const {crew, size, at} = model;
+	const {nudges} = model.snapshot;
+	const showsSeconds = !model.isLive && !(model.choices.isPlaying && model.choices.speed >= 60);
 	const clock = bold(showsSeconds ? formatSeconds(at) : formatClock(at));
 	const left: Segment[] = [
 		{long: bold('crew-top'), priority: 2},
-		modeOf(scene),
+		modeOf(model),
 		{
 			long: [`${formatDate(at)} `, clock],
 			short: bold(formatClock(at)),
 		},
-		{long: world.crew.isSynthetic && span('synthetic', 'ask')},
-		{long: clip(line(dim(sourceName(world.crew))), 28), priority: 3},
+		{long: crew.isSynthetic && span('synthetic', 'ask')},
+		{long: clip(line(dim(sourceName(crew))), 28), priority: 3},
 	];
 	const right: Segment[] = [
-		...warnings(scene),
-		...filters(scene),
-		windowOf(scene),
-		newestRow(scene),
-		limitSegment(scene.snapshot),
-		costSegment(scene),
+		...warnings(model),
+		...filters(model),
+		windowOf(model),
+		newestRow(model),
+		limitSegment(model.snapshot),
+		costSegment(model),
 		nudges
 			? {long: [dim('nudges '), formatCount(nudges.total)]}
 			: {long: dim('nudges not recorded'), short: dim('nudges n/a')},
 	];
-	return fitSegments(left, right, world.size.width);
+	return fitSegments(left, right, size.width);
 }
 
-function costSegment({snapshot: {cost}}: Scene): Segment {
+function costSegment({snapshot: {cost}}: ScreenModel): Segment {
 	if (!cost || (cost.usd === 0 && !lacksPrices(cost))) return {long: false};
 	const sum = costLabel(cost);
 	if (cost.usd === 0) return {long: [dim('tokens '), sum], priority: 2, isOptional: true};
@@ -59,19 +59,19 @@ function costSegment({snapshot: {cost}}: Scene): Segment {
 	return {long, short, priority: 2, isOptional: true};
 }
 
-function modeOf({world, choices, isLive}: Scene): Segment {
-	if (world.mode === 'still') return {long: badge('SNAPSHOT', 'plain')};
+function modeOf({mode, choices, isLive}: ScreenModel): Segment {
+	if (mode === 'still') return {long: badge('SNAPSHOT', 'plain')};
 	if (isLive) return {long: badge('LIVE', 'good')};
 	const replay = badge('REPLAY', 'accent');
 	if (choices.isPlaying) return {long: [replay, ` ▶ ${choices.speed}×`]};
-	if (world.mode === 'live') return {long: badge('PAUSED', 'warn')};
+	if (mode === 'live') return {long: badge('PAUSED', 'warn')};
 	return {long: [replay, ' paused'], short: [replay, ' ‖']};
 }
 
 /** The live screen's default window is left out before the line would take a second. */
-function windowOf({world, choices, at}: Scene): Segment {
+function windowOf({mode, choices, at}: ScreenModel): Segment {
 	const long = describeWindow(choices.window, at);
-	return world.mode === 'live' && !choices.isWindowChosen ? {long, short: []} : {long};
+	return mode === 'live' && !choices.isWindowChosen ? {long, short: []} : {long};
 }
 
 function sourceName({sources}: Crew): string {
@@ -81,7 +81,7 @@ function sourceName({sources}: Crew): string {
 	return first.path.startsWith('/dev/') ? first.path : path.basename(first.path);
 }
 
-function filters({choices, snapshot, query}: Scene): Segment[] {
+function filters({choices, snapshot, query}: ScreenModel): Segment[] {
 	const {filter, unmatchedFilter, text} = choices;
 	const segment = (
 		noun: string,
@@ -103,7 +103,7 @@ function filters({choices, snapshot, query}: Scene): Segment[] {
 	];
 }
 
-function newestRow({world: {crew, clock, mode}}: Scene): Segment {
+function newestRow({crew, clock, mode}: ScreenModel): Segment {
 	if (mode !== 'live' || crew.sources.length === 0) return {long: false};
 	if (crew.newestRow === undefined) return {long: dim('no rows yet')};
 	const ahead = crew.newestRow - clock;
@@ -116,7 +116,7 @@ function newestRow({world: {crew, clock, mode}}: Scene): Segment {
 }
 
 /** All that makes the picture less than whole. `S` says more of each. */
-function warnings({world: {crew, mode, polling, trouble}}: Scene): Segment[] {
+function warnings({crew, mode, polling, trouble}: ScreenModel): Segment[] {
 	const skipped = sum(crew.sources.map((source) => source.skipped));
 	const texts = [
 		skipped > 0 && `${formatCount(skipped)} skipped`,

@@ -4,14 +4,14 @@ import {Lines, ThemeContext} from '../../terminal/lines.tsx';
 import {bold, dim, line, type Text, type Tone, widthOf} from '../../terminal/styled-text.ts';
 import {borderOf} from '../../terminal/theme.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {isSearchable, type PaneId, paneIds} from '../state.ts';
 import {notRecorded, sortArrow} from '../table.ts';
 import type {Viewport} from '../viewport.ts';
 
 /** What every pane and overlay is given. */
 export type PaneProps = {
-	readonly scene: Scene;
+	readonly model: ScreenModel;
 	readonly viewport: Viewport;
 	readonly isFocused: boolean;
 };
@@ -34,13 +34,13 @@ const leastRemark = 10;
 
 /** A title over its children: in a box, or where room is short under a single rule. */
 export function Pane(props: Props): ReactElement {
-	const {scene, viewport, isFocused, title, count, tone, isUnrecorded, children} = props;
+	const {model, viewport, isFocused, title, count, tone, isUnrecorded, children} = props;
 	const {id, width, height, isBoxed, above, below} = viewport;
 	const border = borderOf(
 		tone ?? (isFocused && isBoxed ? 'accent' : 'dim'),
 		useContext(ThemeContext),
 	);
-	const shortcut = scene.world.mode === 'still' ? 0 : paneIds.indexOf(id as PaneId) + 1;
+	const shortcut = model.mode === 'still' ? 0 : paneIds.indexOf(id as PaneId) + 1;
 	const name = line(
 		isBoxed && ' ',
 		shortcut > 0 && dim(`${shortcut} `),
@@ -87,10 +87,10 @@ export function Pane(props: Props): ReactElement {
 }
 
 /** How the person has sorted and filtered the rows comes before the pane's own remark. */
-function remarksOf({scene, viewport: {id, table, sort}, remark}: Props): Heading['remark'][] {
+function remarksOf({model, viewport: {id, table, sort}, remark}: Props): Heading['remark'][] {
 	const column = table.columns.find(({name}) => name === sort?.column);
 	const order = column?.name.toLowerCase() ?? 'urgency';
-	const isSearched = scene.isSearching && isSearchable(id);
+	const isSearched = model.isSearching && isSearchable(id);
 	return [
 		sort && (column ?? sort.isReversed) && `by ${order} ${sortArrow(column, sort)}`,
 		isSearched ? `${plural(table.rows.length, 'row')} found` : remark,

@@ -14,7 +14,7 @@ import {describeModel} from '../../timeline/describe-model.ts';
 import {detailsOf} from '../../timeline/vocabulary.ts';
 import {describeLimit, limitTone} from '../bars/usage-limits.ts';
 import {stateLabel, stateStyles} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {Sheet} from '../sheet.ts';
 import {notRecorded} from '../table.ts';
 import {pendingCalls, tellEndedCalls, tellPendingCalls} from './calls.ts';
@@ -23,7 +23,12 @@ import {tellStory} from './story.ts';
 
 const recentEvents = 30;
 
-export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snapshot}: Scene): void {
+export function describeAgent(
+	sheet: Sheet,
+	id: string,
+	whole: CrewQuery,
+	{snapshot}: ScreenModel,
+): void {
 	const {at, nameOf} = snapshot;
 	const agents = listAgents(whole.with({since: snapshot.query.view.since}));
 	const agent = agents.find((each) => each.id === id);
@@ -31,7 +36,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 		sheet.text('This agent has done nothing in the window by this time.', 'dim');
 		return;
 	}
-	const {state, cause, profile, model, tokens, cost, lastSign, running} = agent;
+	const {state, cause, profile, tokens, cost, lastSign, running} = agent;
 	const since = cause && `since ${formatNear(countedFrom(cause), at)}`;
 	const on = cause?.work && `on ${cause.work}`;
 	sheet.entry('State', phrase([stateLabel(state).text, since, on]), stateStyles[state].tone);
@@ -60,7 +65,7 @@ export function describeAgent(sheet: Sheet, id: string, whole: CrewQuery, {snaps
 			Project: agents.some(({project}) => project !== agent.project) && agent.project,
 			Family: !agent.program && profile.family,
 			'Started by': nameOf(agent.parent),
-			Model: model ? describeModel(model) : notRecorded,
+			Model: agent.model ? describeModel(agent.model) : notRecorded,
 			Context: describeContext(agent),
 			Runs: `${formatCount(running.length)} going, ${formatCount(agent.runs)} in all`,
 			'Sub-agents': agent.children > 0 && `${agent.children} at work`,

@@ -15,7 +15,7 @@ import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {detailsOf} from '../../timeline/vocabulary.ts';
 import {incidentLabel} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {Sheet} from '../sheet.ts';
 import {notRecorded} from '../table.ts';
 import {shortStoryOf, tellStory} from './story.ts';
@@ -30,9 +30,9 @@ export function describeIncident(
 	sheet: Sheet,
 	chosen: Incident,
 	query: CrewQuery,
-	scene: Scene,
+	model: ScreenModel,
 ): void {
-	const {snapshot} = scene;
+	const {snapshot} = model;
 	const {at, fullNameOf} = snapshot;
 	const incident = asKnownNow(chosen, query);
 	if (!incident) {
@@ -60,9 +60,9 @@ export function describeIncident(
 					? 'still open'
 					: end > start && phrase([formatNear(end, at), incident.outcome], ', '),
 			...(incident.table === 'stalls'
-				? {Silence: stallLength(incident, at), Nudges: responseTo(incident, query, scene)}
+				? {Silence: stallLength(incident, at), Nudges: responseTo(incident, query, model)}
 				: {Lasted: end !== start && formatDuration((end ?? at) - began)}),
-			Dismissed: scene.world.isDismissed(incident, at) && 'yes; x restores it',
+			Dismissed: model.isDismissed(incident, at) && 'yes; x restores it',
 		}),
 	);
 	sheet.details(note.details);
@@ -83,7 +83,7 @@ function asKnownNow(chosen: Incident, query: CrewQuery): Incident | undefined {
 	return since.find(({key}) => key === chosen.key);
 }
 
-function responseTo(stall: Fact<'stalls'>, query: CrewQuery, {snapshot}: Scene): string {
+function responseTo(stall: Fact<'stalls'>, query: CrewQuery, {snapshot}: ScreenModel): string {
 	if (!query.records('nudges')) return notRecorded;
 	const [response] = stallResponses(query, [stall], snapshot.agents);
 	const [first] = response?.nudges ?? [];

@@ -5,7 +5,7 @@ import type {CrewQuery, FeedEvent} from '../../crew/query/query.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
 import {eventRow, toneOf} from '../overlays/events.tsx';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {Sheet} from '../sheet.ts';
 
 /** It goes without saying that a message starts a run. */
@@ -25,7 +25,7 @@ export function tellStory(
 	sheet: Sheet,
 	heading: string,
 	story: readonly FeedEvent[],
-	{at, nameOf}: Scene['snapshot'],
+	{at, nameOf}: ScreenModel['snapshot'],
 ): void {
 	if (story.length === 0) return;
 	sheet.heading(heading);

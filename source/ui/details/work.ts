@@ -8,12 +8,17 @@ import {formatNear} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {addTokens, detailsOf, noTokens, whoseTurn} from '../../timeline/vocabulary.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {Sheet} from '../sheet.ts';
 import {describeCost, describeTokens} from './spending.ts';
 import {shortStoryOf, tellStory} from './story.ts';
 
-export function describeWork(sheet: Sheet, id: string, query: CrewQuery, {snapshot}: Scene): void {
+export function describeWork(
+	sheet: Sheet,
+	id: string,
+	query: CrewQuery,
+	{snapshot}: ScreenModel,
+): void {
 	const {at, nameOf} = snapshot;
 	const lives = query.onWork('work', id);
 	const item = lives.at(-1);

@@ -1,7 +1,7 @@
 import {useEffect} from 'react';
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import {minute, second} from '../../text/duration.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 
 /** How often an idle screen redraws its ages, which is most of what it costs. States show at once. */
 const tick = minute;
@@ -9,8 +9,8 @@ const tick = minute;
 const longestStep = 5 * second;
 
 /** Calls `refresh` when the screen would change with no new row. */
-export function useClock(scene: Scene, dismissals: Dismissals, refresh: () => void): void {
-	const {mode, crew, clock} = scene.world;
+export function useClock(model: ScreenModel, dismissals: Dismissals, refresh: () => void): void {
+	const {mode, crew, clock} = model;
 	useEffect(() => {
 		if (mode !== 'live') return;
 		const next = Math.min(crew.nextChange(clock), clock - (clock % tick) + tick);

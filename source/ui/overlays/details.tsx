@@ -11,17 +11,17 @@ import {describeIncident} from '../details/incident.ts';
 import {describeSprint} from '../details/sprint.ts';
 import {describeWork} from '../details/work.ts';
 import {shortName} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
 
 // Details are of the most particular thing that a row names: an incident, else work, else an agent.
 export function Details(props: PaneProps): ReactElement {
-	const {detailed: {agent, work, sprint, fact} = {}, snapshot, world} = props.scene;
+	const {detailed: {agent, work, sprint, fact} = {}, snapshot, size} = props.model;
 	const name = snapshot.nameOf(agent);
 	const title =
 		fact && isIncident(fact)
-			? phrase([shortName(name, world.size.width), incidentName(fact), work && `on ${work}`])
+			? phrase([shortName(name, size.width), incidentName(fact), work && `on ${work}`])
 			: work !== undefined
 				? `Work ${work}`
 				: sprint === undefined
@@ -30,15 +30,15 @@ export function Details(props: PaneProps): ReactElement {
 	return <Overlay {...props} title={title} />;
 }
 
-export function detailsTable(scene: Scene): TableData {
-	const {agent = '', work, sprint, fact} = scene.detailed ?? {};
-	const sheet = new Sheet(scene.world.size);
+export function detailsTable(model: ScreenModel): TableData {
+	const {agent = '', work, sprint, fact} = model.detailed ?? {};
+	const sheet = new Sheet(model.size);
 	// A story is told whole, whatever the window and the filters leave out.
-	const whole = scene.query.with({since: startOfTime, filter: {}});
-	if (fact && isIncident(fact)) describeIncident(sheet, fact, whole, scene);
+	const whole = model.query.with({since: startOfTime, filter: {}});
+	if (fact && isIncident(fact)) describeIncident(sheet, fact, whole, model);
 	else if (sprint !== undefined) describeSprint(sheet, sprint, whole);
-	else if (work === undefined) describeAgent(sheet, agent, whole, scene);
-	else describeWork(sheet, work, whole, scene);
+	else if (work === undefined) describeAgent(sheet, agent, whole, model);
+	else describeWork(sheet, work, whole, model);
 	return sheet.toTable(false);
 }
 

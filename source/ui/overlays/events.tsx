@@ -8,10 +8,10 @@ import {phrase} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
 import {incidentLabel, shortName} from '../labels.ts';
-import type {Scene} from '../scene.ts';
-import {factRow, type Row, type TableData} from '../table.ts';
+import type {ScreenModel} from '../screen-model.ts';
+import {factRow, type TableData, type TableRow} from '../table.ts';
 
-type EventRow = Row & {readonly event: FeedEvent};
+type EventRow = TableRow & {readonly event: FeedEvent};
 
 const feedLength = 300;
 
@@ -22,7 +22,7 @@ export function Events(props: PaneProps): ReactElement {
 	return <Overlay {...props} title="Events" remark={remark} empty="nothing has happened yet" />;
 }
 
-export function eventsTable({snapshot, world: {size}}: Scene): TableData<EventRow> {
+export function eventsTable({snapshot, size}: ScreenModel): TableData<EventRow> {
 	const {at, query} = snapshot;
 	const nameOf = (agent: string | undefined): string => {
 		const place = size.width >= 100 && snapshot.placeOf(agent);

@@ -7,7 +7,7 @@ import {keyGroups} from '../keys.ts';
 import {stateLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import {laneGlyphs} from '../panes/lane-cells.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {TableData} from '../table.ts';
 import {roomForRows} from '../viewport.ts';
 
@@ -51,7 +51,7 @@ export function Help(props: PaneProps): ReactElement {
 }
 
 /** In two columns where there is room, with each section whole in one. */
-export function helpTable({world: {size}}: Scene): TableData {
+export function helpTable({size}: ScreenModel): TableData {
 	const room = roomForRows(size.width, shapeOf(size) === 'boxes');
 	const width = room > 2 * columnWidth ? Math.min(50, Math.floor((room - 1) / 2)) : room;
 	const blocks = sections.map(([name, entries]) => [line(bold(name)), ...linesOf(entries, width)]);

@@ -14,11 +14,11 @@ import {formatCount, phrase, plural} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
 import {incidentLabel, incidentWord, nameLabel} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
 
 export function Incidents(props: PaneProps): ReactElement {
-	const {snapshot, at, end} = props.scene;
+	const {snapshot, at, end} = props.model;
 	const recordsAny = snapshot.stalls ?? snapshot.findings ?? snapshot.cyber;
 	return (
 		<Overlay
@@ -31,7 +31,7 @@ export function Incidents(props: PaneProps): ReactElement {
 	);
 }
 
-export function incidentsTable({snapshot}: Scene): TableData<FactRow<Incident>> {
+export function incidentsTable({snapshot}: ScreenModel): TableData<FactRow<Incident>> {
 	const {at, query, agents, nameOf, placeOf} = snapshot;
 	const incidents = listIncidents(query);
 	const stalls = incidents.filter((incident) => incident.table === 'stalls');

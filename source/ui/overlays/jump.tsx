@@ -2,21 +2,22 @@
 import type {ReactElement} from 'react';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
 
-const problemIn = ({choices}: Scene) => choices.overlays.findLast((each) => each.id === 'jump');
+const problemIn = ({choices}: ScreenModel) =>
+	choices.overlays.findLast((each) => each.id === 'jump');
 
 export function Jump(props: PaneProps): ReactElement {
-	const problem = problemIn(props.scene);
+	const problem = problemIn(props.model);
 	if (problem?.outcome.type !== 'ambiguous') return <Overlay {...props} title="Jump" />;
 	return <Overlay {...props} title="Which pane?" remark={`${problem.name} is in one of these`} />;
 }
 
-export function jumpTable(scene: Scene): TableData {
-	const {agent, name, outcome} = problemIn(scene) ?? {};
-	const sheet = new Sheet(scene.world.size);
+export function jumpTable(model: ScreenModel): TableData {
+	const {agent, name, outcome} = problemIn(model) ?? {};
+	const sheet = new Sheet(model.size);
 	if (outcome?.type === 'ambiguous') {
 		for (const {id, address} of outcome.panes)
 			sheet.entry(id, address, 'plain', {target: {agent, pane: id}});

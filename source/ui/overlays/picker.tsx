@@ -12,18 +12,18 @@ import {phrase, plural} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
 import {costLabel, nameLabel, stateLabel} from '../labels.ts';
-import type {Scene} from '../scene.ts';
-import type {Prompt, State} from '../state.ts';
-import type {Row, TableData} from '../table.ts';
+import type {ScreenModel} from '../screen-model.ts';
+import type {Changes, Prompt} from '../state.ts';
+import type {TableData, TableRow} from '../table.ts';
 
 type Names = readonly [string, ...(string | undefined)[]];
 
 /** Most of it is on demand, because a long log has thousands of sprints. */
-export type Choice = Row & {
+export type Choice = TableRow & {
 	readonly names: () => Names;
 	readonly about?: () => Text;
 	readonly cost?: () => Cost | undefined;
-	readonly changes: () => Partial<State>;
+	readonly changes: () => Changes;
 };
 
 export function hasPicker(prompt: Prompt | undefined): boolean {
@@ -31,7 +31,7 @@ export function hasPicker(prompt: Prompt | undefined): boolean {
 }
 
 export function Picker(props: PaneProps): ReactElement {
-	const {choices, query, end} = props.scene;
+	const {choices, query, end} = props.model;
 	const kind = choices.prompt?.kind;
 	if (kind === 'window')
 		return <Overlay {...props} title="Look back" empty="type 12h, 02:30, a date or all" />;
@@ -46,14 +46,14 @@ export function Picker(props: PaneProps): ReactElement {
 	);
 }
 
-export function pickerTable(scene: Scene): TableData<Choice> {
+export function pickerTable(model: ScreenModel): TableData<Choice> {
 	const otherNames = ([name, ...others]: Names): string =>
 		phrase(
 			others.filter((other) => other !== name),
 			'  ',
 		);
 	return {
-		rows: choicesOf(scene),
+		rows: choicesOf(model),
 		columns: [
 			{name: 'name', minWidth: 16, cell: ({names}) => nameLabel(names()[0])},
 			{name: 'about', minWidth: 10, priority: 2, cell: ({about}) => about?.()},
@@ -63,13 +63,13 @@ export function pickerTable(scene: Scene): TableData<Choice> {
 	};
 }
 
-function choicesOf(scene: Scene): Choice[] {
-	const {kind, text = ''} = scene.choices.prompt ?? {};
-	if (kind === 'window') return windowChoices(scene, text.trim());
+function choicesOf(model: ScreenModel): Choice[] {
+	const {kind, text = ''} = model.choices.prompt ?? {};
+	if (kind === 'window') return windowChoices(model, text.trim());
 	const typed = text.trim().toLowerCase();
 	return kind === 'agent'
-		? ranked(scene, agentCandidates(scene), typed)
-		: ranked(scene, sprintCandidates(scene), typed);
+		? ranked(model, agentCandidates(model), typed)
+		: ranked(model, sprintCandidates(model), typed);
 }
 
 type Candidates<Item> = {
@@ -84,11 +84,11 @@ type Candidates<Item> = {
 
 /** Exact matches first, then those that start with the text, then those that hold it. */
 function ranked<Item extends {readonly id: string}>(
-	{choices: {filter, unmatchedFilter}}: Scene,
+	{choices: {filter, unmatchedFilter}}: ScreenModel,
 	{list, items, namesOf, about, costOf}: Candidates<Item>,
 	typed: string,
 ): Choice[] {
-	const keep = (ids: string[] | undefined): Partial<State> => ({
+	const keep = (ids: string[] | undefined): Changes => ({
 		filter: {...filter, [list]: ids},
 		unmatchedFilter: {...unmatchedFilter, [list]: undefined},
 	});
@@ -117,7 +117,11 @@ function ranked<Item extends {readonly id: string}>(
 }
 
 /** Also those that begin after the playhead, so that one can be followed from its start. */
-function agentCandidates({query, end, snapshot: {nameOf, placeOf}}: Scene): Candidates<Agent> {
+function agentCandidates({
+	query,
+	end,
+	snapshot: {nameOf, placeOf},
+}: ScreenModel): Candidates<Agent> {
 	const now = listAgents(query.with({filter: {}}));
 	const begun = new Set(now.map(({id}) => id));
 	const later = listAgents(query.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
@@ -133,7 +137,7 @@ function agentCandidates({query, end, snapshot: {nameOf, placeOf}}: Scene): Cand
 	};
 }
 
-function sprintCandidates({query, end, at}: Scene): Candidates<Sprint> {
+function sprintCandidates({query, end, at}: ScreenModel): Candidates<Sprint> {
 	const open = groupBy(query.with({filter: {}}).open('work'), ({sprint}) => sprint);
 	const sprints = listSprints(query.with({filter: {}, at: end})).reverse();
 	const soFar = at < end ? listSprints(query.with({filter: {}})) : sprints;
@@ -148,7 +152,7 @@ function sprintCandidates({query, end, at}: Scene): Candidates<Sprint> {
 	};
 }
 
-function windowChoices({end}: Scene, typed: string): Choice[] {
+function windowChoices({end}: ScreenModel, typed: string): Choice[] {
 	const offered = ['all', '1h', '6h', '24h', '7d', '30d'].filter((each) => each.startsWith(typed));
 	return [...new Set([typed, ...offered])].flatMap((text): Choice[] => {
 		const window = parseWindow(text, end);

@@ -6,7 +6,7 @@ import {formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
 
@@ -17,16 +17,16 @@ export function Sources(props: PaneProps): ReactElement {
 		<Overlay
 			{...props}
 			title="Sources"
-			count={formatCount(props.scene.world.crew.sources.length)}
+			count={formatCount(props.model.crew.sources.length)}
 			empty="none"
 		/>
 	);
 }
 
 /** Those with trouble first, then the newest. */
-export function sourcesTable({world}: Scene): TableData {
-	const sheet = new Sheet(world.size);
-	const {crew, polling, trouble, switchedOff = [], processSources = []} = world;
+export function sourcesTable(model: ScreenModel): TableData {
+	const sheet = new Sheet(model.size);
+	const {crew, polling, trouble, switchedOff = [], processSources = []} = model;
 	if (trouble) sheet.text(trouble, 'bad');
 	if (polling) sheet.text(`Polling the files: ${polling}.`);
 	for (const notice of [...switchedOff, ...unreadNotes(crew.unread)]) sheet.text(notice, 'warn');

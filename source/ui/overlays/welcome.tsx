@@ -2,7 +2,7 @@ import type {ReactElement} from 'react';
 import {unreadNotes} from '../../crew/query/unread.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
 
@@ -11,14 +11,14 @@ export function Welcome(props: PaneProps): ReactElement {
 	return <Overlay {...props} title="Nothing found" />;
 }
 
-export function welcomeTable({world}: Scene): TableData {
-	const sheet = new Sheet(world.size);
-	if (world.tooOldNote) sheet.text(world.tooOldNote, 'warn');
+export function welcomeTable({size, crew, places, tooOldNote}: ScreenModel): TableData {
+	const sheet = new Sheet(size);
+	if (tooOldNote) sheet.text(tooOldNote, 'warn');
 	sheet.text('A log or a session that appears will show here by itself.');
 	sheet.text('To see a crew at work, try: crew-top demo', 'accent');
 	sheet.heading('Looked in');
-	for (const place of world.places) sheet.text(place);
-	for (const note of unreadNotes(world.crew.unread)) sheet.text(note, 'warn');
+	for (const place of places) sheet.text(place);
+	for (const note of unreadNotes(crew.unread)) sheet.text(note, 'warn');
 	sheet.heading('Or');
 	sheet.entry('w', 'Look further back');
 	sheet.entry('--all', 'Take the sessions of every project');

@@ -11,12 +11,12 @@ import {isSwapped} from '../../timeline/agent-history.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {costLabel, costPriority, modelLabel, nameLabel, sparkline, stateLabel} from '../labels.ts';
-import type {Scene} from '../scene.ts';
-import type {Column, Row, TableData, TextRow} from '../table.ts';
+import type {ScreenModel} from '../screen-model.ts';
+import type {Column, TableData, TableRow, TextRow} from '../table.ts';
 import {agentTree} from './agent-tree.ts';
 
 /** An agent, or with `run` one of the several that it has going. */
-type AgentRow = Row & {
+type AgentRow = TableRow & {
 	readonly agent: Agent;
 	readonly indent: string;
 	readonly run?: Fact<'runs'>;
@@ -28,10 +28,10 @@ export const foldKey = 'idle sessions';
 const runsShown = 4;
 
 export function AgentsPane(props: PaneProps): ReactElement {
-	const {scene} = props;
-	const {agents} = scene.snapshot;
-	const hidden = agents.length - agentTree(agents, showsFinished(scene)).length;
-	const mayLookBack = scene.choices.window !== 'all' && agents.length === 0;
+	const {model} = props;
+	const {agents} = model.snapshot;
+	const hidden = agents.length - agentTree(agents, showsFinished(model)).length;
+	const mayLookBack = model.choices.window !== 'all' && agents.length === 0;
 	return (
 		<Pane
 			{...props}
@@ -44,20 +44,18 @@ export function AgentsPane(props: PaneProps): ReactElement {
 	);
 }
 
-function showsFinished(scene: Scene): boolean {
-	const {world, choices, snapshot} = scene;
+function showsFinished(model: ScreenModel): boolean {
+	const {mode, choices, snapshot} = model;
 	// In a post-mortem with nobody at work, hiding the finished ones would hide the crew.
-	const isAllOver = world.mode === 'replay' && snapshot.agents.every(({state}) => state === 'idle');
-	return (
-		scene.unfolds('agents') || isAllOver || world.mode === 'still' || Boolean(choices.filter.agents)
-	);
+	const isAllOver = mode === 'replay' && snapshot.agents.every(({state}) => state === 'idle');
+	return model.unfolds('agents') || isAllOver || mode === 'still' || Boolean(choices.filter.agents);
 }
 
-export function agentsTable(scene: Scene): TableData<AgentRow> {
-	const {at, agents} = scene.snapshot;
-	const alarms = scene.alarms().filter(({fact}) => !scene.world.isDismissed(fact, at));
+export function agentsTable(model: ScreenModel): TableData<AgentRow> {
+	const {at, agents} = model.snapshot;
+	const alarms = model.alarms().filter(({fact}) => !model.isDismissed(fact, at));
 	const inNeed = new Set(alarms.map(({fact}) => fact.agent));
-	const tree = agentTree(inOrderOfAlarms(agents, [...inNeed]), showsFinished(scene));
+	const tree = agentTree(inOrderOfAlarms(agents, [...inNeed]), showsFinished(model));
 	const rows = tree.flatMap(({agent, indent}, index) => {
 		const {id, state, profile} = agent;
 		const hasChildren = Boolean(tree[index + 1]?.indent);
@@ -74,9 +72,9 @@ export function agentsTable(scene: Scene): TableData<AgentRow> {
 			canWait: state === 'your_turn',
 			isNested: indent !== '',
 		};
-		return [row, ...runRows(row, scene)];
+		return [row, ...runRows(row, model)];
 	});
-	return {rows, columns: columnsOf(scene), hasHeadings: true};
+	return {rows, columns: columnsOf(model), hasHeadings: true};
 }
 
 /** Agents in the same state come in the order in which NEEDS YOU names them. */
@@ -88,21 +86,20 @@ function inOrderOfAlarms(agents: readonly Agent[], inNeed: readonly unknown[]): 
 }
 
 /** Where the rows do not fit in `room`, the idle sessions fold into one line. */
-export function foldIdle(table: TableData, room: number, scene: Scene): TableData {
+export function foldIdle(table: TableData, room: number, model: ScreenModel): TableData {
 	const idle = table.rows.filter(({isPast}) => isPast);
-	if (table.rows.length <= room || idle.length < 2 || showsFinished(scene)) return table;
-	const {showsIdle} = scene.choices;
+	if (table.rows.length <= room || idle.length < 2 || showsFinished(model)) return table;
+	const {showsIdle} = model.choices;
 	const sessions = plural(idle.length, 'idle session');
 	const text = () => dim(showsIdle ? `▾ ${sessions} · enter hides` : `▸ ${sessions} · enter shows`);
 	const others = table.rows.filter(({isPast}) => !isPast);
 	return {...table, rows: [...others, {key: foldKey, text}, ...(showsIdle ? idle : [])]};
 }
 
-function columnsOf(scene: Scene): Column<AgentRow>[] {
-	const {at, agents, work, cost} = scene.snapshot;
-	const {width} = scene.world.size;
-	const showsProject =
-		scene.world.showsProjects || new Set(agents.map(({project}) => project)).size > 1;
+function columnsOf(model: ScreenModel): Column<AgentRow>[] {
+	const {at, agents, work, cost} = model.snapshot;
+	const {width} = model.size;
+	const showsProject = model.showsProjects || new Set(agents.map(({project}) => project)).size > 1;
 	// A session's name is often its whole title, so it gets more room on a wider screen.
 	const nameWidth = clamp(
 		agents.some(({program}) => program) ? Math.floor(width * 0.3) : 0,
@@ -119,7 +116,7 @@ function columnsOf(scene: Scene): Column<AgentRow>[] {
 	const quiet = own((agent) => quietFor(agent, at));
 	const tokens = own((agent) => agent.tokens && sum(agent.tokens));
 	return [
-		{name: 'AGENT', minWidth: nameWidth, cell: (row) => nameCell(row, scene)},
+		{name: 'AGENT', minWidth: nameWidth, cell: (row) => nameCell(row, model)},
 		{
 			name: 'PROGRAM',
 			hidesHeading: true,
@@ -152,7 +149,7 @@ function columnsOf(scene: Scene): Column<AgentRow>[] {
 			align: 'right',
 			priority: 1,
 			cell: (row) =>
-				optionally((count) => markBound(formatCompact(count), scene.world.crew), tokens(row)),
+				optionally((count) => markBound(formatCompact(count), model.crew), tokens(row)),
 			rank: tokens,
 		},
 		{
@@ -174,8 +171,8 @@ function columnsOf(scene: Scene): Column<AgentRow>[] {
 const optionally = (format: (value: number) => string, value: number | undefined): Text =>
 	value !== undefined && format(value);
 
-function nameCell({agent, indent, run}: AgentRow, {snapshot: {findings}}: Scene): Text {
-	const {id, name, state, children, model} = agent;
+function nameCell({agent, indent, run}: AgentRow, {snapshot: {findings}}: ScreenModel): Text {
+	const {id, name, state, children} = agent;
 	if (run) return dim(`${indent}run`);
 	return [
 		dim(indent),
@@ -183,7 +180,7 @@ function nameCell({agent, indent, run}: AgentRow, {snapshot: {findings}}: Scene)
 		children > 0 && dim(` +${children}`),
 		findings?.open.some(({agent, note}) => agent === id && note.severity === 'critical') &&
 			bold(' !', 'bad'),
-		model && isSwapped(model) && span(' ≠', 'warn'),
+		agent.model && isSwapped(agent.model) && span(' ≠', 'warn'),
 	];
 }
 
@@ -231,14 +228,14 @@ function contextOf({context: {percent, tokens} = {}}: Agent): Text {
 }
 
 /** The runs of an agent that has several going, the stalled ones first. */
-function runRows({agent, indent}: AgentRow, scene: Scene): (AgentRow | TextRow)[] {
+function runRows({agent, indent}: AgentRow, model: ScreenModel): (AgentRow | TextRow)[] {
 	if (agent.running.length < 2) return [];
-	const stalls = scene.snapshot.stalls?.open.filter((stall) => stall.agent === agent.id);
+	const stalls = model.snapshot.stalls?.open.filter((stall) => stall.agent === agent.id);
 	const stalledWork = new Set(stalls?.map(({work}) => work));
 	const isStalled = (run: Fact): boolean => stalledWork.has(run.work);
 	const runs = agent.running.toSorted((a, b) => Number(isStalled(b)) - Number(isStalled(a)));
 	const showsAll =
-		scene.unfolds('agents') || scene.world.mode === 'still' || runs.length <= runsShown + 1;
+		model.unfolds('agents') || model.mode === 'still' || runs.length <= runsShown + 1;
 	const margin = ' '.repeat(indent.length);
 	const rows = (showsAll ? runs : runs.slice(0, runsShown)).map((run, index) => ({
 		key: `${run.key} ${run.origin.line}`,

@@ -6,7 +6,7 @@ import {type AgentState, type BusyState, listAgents} from '../../crew/snapshot/a
 import {type Lane, lanesOf, type Mark} from '../../crew/snapshot/lanes.ts';
 import {stateIntervals} from '../../crew/snapshot/state-intervals.ts';
 import {bold, dim, type Line, type Span, span} from '../../terminal/styled-text.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {cellOf, type Scale} from '../time-scale.ts';
 
 /** Most urgent first: a cell shows the first that falls in it. */
@@ -28,13 +28,13 @@ const blank = span(' ');
 type Picture = ReadonlyMap<string, readonly Span[]>;
 
 /** Other cells show the most urgent thing in them. The playhead's shows the state at that instant. */
-export function cellsByAgent(scene: Scene, scale: Scale): Picture {
-	const picture = pictureOf(scene, scale);
-	if (isBeyond(scale, scene.at)) return picture;
+export function cellsByAgent(model: ScreenModel, scale: Scale): Picture {
+	const picture = pictureOf(model, scale);
+	if (isBeyond(scale, model.at)) return picture;
 	const states = new Map<string, AgentState>([...picture.keys()].map((agent) => [agent, 'idle']));
-	for (const {id, state} of scene.snapshot.agents) if (state !== 'idle') states.set(id, state);
+	for (const {id, state} of model.snapshot.agents) if (state !== 'idle') states.set(id, state);
 	const empty = cellsOf({intervals: [], marks: []}, scale);
-	const now = cellOf(scale, scene.at);
+	const now = cellOf(scale, model.at);
 	return new Map(
 		[...states].map(([agent, state]) => [
 			agent,
@@ -52,7 +52,7 @@ function isBeyond({start, cell, width}: Scale, time: number): boolean {
 const pictures = new WeakMap<Crew, Map<string, Picture>>();
 const picturesKept = 8;
 
-function pictureOf({query, end}: Scene, scale: Scale): Picture {
+function pictureOf({query, end}: ScreenModel, scale: Scale): Picture {
 	const since = Math.max(query.view.since, scale.start);
 	const at = Math.min(end, scale.start + scale.cell * scale.width);
 	const key = JSON.stringify([scale, since, at, query.view.filter]);
@@ -97,9 +97,9 @@ function cellsOf({intervals, marks}: Lane, scale: Scale): Span[] {
 }
 
 /** What lies ahead is dimmed. Live there is nothing ahead, and no playhead. */
-export function withPlayhead(cells: readonly Span[], scale: Scale, scene: Scene): Line {
-	const position = cellOf(scale, scene.at) + 1;
-	const playhead = scene.isLive ? blank : bold(isBeyond(scale, scene.at) ? '▶' : '┃', 'accent');
+export function withPlayhead(cells: readonly Span[], scale: Scale, model: ScreenModel): Line {
+	const position = cellOf(scale, model.at) + 1;
+	const playhead = model.isLive ? blank : bold(isBeyond(scale, model.at) ? '▶' : '┃', 'accent');
 	const spans: Span[] = [];
 	for (const [index, cell] of [...cells, blank].entries()) {
 		const next = index === position ? playhead : index > position ? dim(cell.text) : cell;

@@ -9,17 +9,17 @@ import {formatCount} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {nameLabel, shortName} from '../labels.ts';
-import type {Scene} from '../scene.ts';
-import {factRow, notRecorded, type Row, type TableData, type TextRow} from '../table.ts';
+import type {ScreenModel} from '../screen-model.ts';
+import {factRow, notRecorded, type TableData, type TableRow, type TextRow} from '../table.ts';
 
-type RecipientRow = Row & {readonly label: Text; readonly count: number};
+type RecipientRow = TableRow & {readonly label: Text; readonly count: number};
 
 const barWidth = 5;
 const figureLabelWidth = 15;
 const recipientsFirst = 3;
 
 export function NudgesPane(props: PaneProps): ReactElement {
-	const {nudges} = props.scene.snapshot;
+	const {nudges} = props.model.snapshot;
 	const undated = nudges && nudges.total - nudges.timed;
 	return (
 		<Pane
@@ -34,17 +34,17 @@ export function NudgesPane(props: PaneProps): ReactElement {
 	);
 }
 
-export function nudgesTable(scene: Scene): TableData<RecipientRow> {
-	const {nudges} = scene.snapshot;
+export function nudgesTable(model: ScreenModel): TableData<RecipientRow> {
+	const {nudges} = model.snapshot;
 	if (!nudges?.total) return {columns: [], rows: []};
-	const recipients = recipientRows(nudges, scene);
-	const shownFirst = scene.unfolds('nudges') ? recipients.length : recipientsFirst;
+	const recipients = recipientRows(nudges, model);
+	const shownFirst = model.unfolds('nudges') ? recipients.length : recipientsFirst;
 	return {
 		rows: [
 			...recipients.slice(0, shownFirst),
-			...figureRows(nudges, scene),
+			...figureRows(nudges, model),
 			...recipients.slice(shownFirst),
-			...(scene.unfolds('nudges') ? eachNudge(scene) : []),
+			...(model.unfolds('nudges') ? eachNudge(model) : []),
 		],
 		columns: [
 			{name: 'name', minWidth: 10, cell: ({label}) => label},
@@ -58,10 +58,10 @@ export function nudgesTable(scene: Scene): TableData<RecipientRow> {
 	};
 }
 
-function recipientRows({byRecipient}: NudgeCounts, scene: Scene): RecipientRow[] {
-	const {nameOf} = scene.snapshot;
+function recipientRows({byRecipient}: NudgeCounts, model: ScreenModel): RecipientRow[] {
+	const {nameOf} = model.snapshot;
 	const longest = greatest([...byRecipient.keys()].map((id) => span(nameOf(id)).width));
-	const nameWidth = Math.min(longest, scene.unfolds('nudges') ? 30 : 9);
+	const nameWidth = Math.min(longest, model.unfolds('nudges') ? 30 : 9);
 	const most = greatest(byRecipient.values());
 	return [...byRecipient].map(([agent, count]) => {
 		const bar = span('■'.repeat(Math.ceil((barWidth * count) / most)), 'accent');
@@ -70,7 +70,7 @@ function recipientRows({byRecipient}: NudgeCounts, scene: Scene): RecipientRow[]
 	});
 }
 
-function figureRows(nudges: NudgeCounts, {snapshot}: Scene): TextRow[] {
+function figureRows(nudges: NudgeCounts, {snapshot}: ScreenModel): TextRow[] {
 	const {at, query, agents, work} = snapshot;
 	const {last, interventions, followUps} = nudges;
 	const effect = nudgeEffect(stallResponses(query, query.all('stalls'), agents));
@@ -90,11 +90,10 @@ function figureRows(nudges: NudgeCounts, {snapshot}: Scene): TextRow[] {
 	});
 }
 
-function eachNudge(scene: Scene): TextRow[] {
-	const {at, query, nameOf} = scene.snapshot;
-	const name = (agent: string | undefined): string =>
-		shortName(nameOf(agent), scene.world.size.width);
-	return query.lastEnded('nudges', scene.pastRows('nudges')).map((fact) => ({
+function eachNudge(model: ScreenModel): TextRow[] {
+	const {at, query, nameOf} = model.snapshot;
+	const name = (agent: string | undefined): string => shortName(nameOf(agent), model.size.width);
+	return query.lastEnded('nudges', model.pastRows('nudges')).map((fact) => ({
 		...factRow(fact),
 		isPast: false,
 		text: () => [

@@ -8,12 +8,12 @@ import {phrase} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {incidentLabel, incidentWord, nameLabel, openAndEnded} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
 
 export function SentinelPane(props: PaneProps): ReactElement {
-	const {findings, cyber} = props.scene.snapshot;
-	const open = openIncidents(props.scene);
+	const {findings, cyber} = props.model.snapshot;
+	const open = openIncidents(props.model);
 	const total = (findings?.total ?? 0) + (cyber?.total ?? 0);
 	const heading =
 		(findings ?? cyber) && openAndEnded(open.length, total, open[0] && incidentLabel(open[0]).tone);
@@ -25,25 +25,22 @@ export function SentinelPane(props: PaneProps): ReactElement {
 	);
 }
 
-function openIncidents({snapshot: {cyber, findings}}: Scene): Incident[] {
+function openIncidents({snapshot: {cyber, findings}}: ScreenModel): Incident[] {
 	return [...(cyber?.open ?? []), ...(findings?.open ?? [])].sort(
 		(a, b) => incidentRank(b) - incidentRank(a) || a.start - b.start,
 	);
 }
 
-export function sentinelTable(scene: Scene): TableData<FactRow<Incident>> {
-	const {at, query, nameOf, placeOf} = scene.snapshot;
-	const limit = scene.pastRows('sentinel');
+export function sentinelTable(model: ScreenModel): TableData<FactRow<Incident>> {
+	const {at, query, nameOf, placeOf} = model.snapshot;
+	const limit = model.pastRows('sentinel');
 	const ended = [...query.lastEnded('cyber', limit), ...query.lastEnded('findings', limit)]
 		.sort((a, b) => (b.end as number) - (a.end as number))
 		.slice(0, limit);
 	const evidenceOf = (fact: Incident): string =>
-		phrase(
-			[scene.world.isDismissed(fact, at) && 'dismissed', incidentEvidence(fact, at, nameOf)],
-			'; ',
-		);
+		phrase([model.isDismissed(fact, at) && 'dismissed', incidentEvidence(fact, at, nameOf)], '; ');
 	return {
-		rows: [...openIncidents(scene), ...ended].map(factRow),
+		rows: [...openIncidents(model), ...ended].map(factRow),
 		columns: [
 			{
 				name: 'severity',

@@ -8,13 +8,13 @@ import {formatAge} from '../../text/duration.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {nameLabel, openAndEnded} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
 
 type StallRow = FactRow<StallResponse['stall']> & {readonly response: StallResponse};
 
 export function StallsPane(props: PaneProps): ReactElement {
-	const {stalls} = props.scene.snapshot;
+	const {stalls} = props.model.snapshot;
 	return (
 		<Pane
 			{...props}
@@ -27,10 +27,10 @@ export function StallsPane(props: PaneProps): ReactElement {
 	);
 }
 
-export function stallsTable(scene: Scene): TableData<StallRow> {
-	const {at, query, stalls, agents, nameOf, placeOf} = scene.snapshot;
+export function stallsTable(model: ScreenModel): TableData<StallRow> {
+	const {at, query, stalls, agents, nameOf, placeOf} = model.snapshot;
 	const open = (stalls?.open ?? []).toSorted((a, b) => silenceOf(b, at) - silenceOf(a, at));
-	const listed = [...open, ...query.lastEnded('stalls', scene.pastRows('stalls'))];
+	const listed = [...open, ...query.lastEnded('stalls', model.pastRows('stalls'))];
 	return {
 		rows: stallResponses(query, listed, agents).map((response) => ({
 			...factRow(response.stall),
@@ -51,7 +51,7 @@ export function stallsTable(scene: Scene): TableData<StallRow> {
 				minWidth: 9,
 				priority: 2,
 				cell: ({fact, isPast, response}) =>
-					!isPast && scene.world.isDismissed(fact, at) ? dim('dismissed') : statusOf(response, at),
+					!isPast && model.isDismissed(fact, at) ? dim('dismissed') : statusOf(response, at),
 			},
 			{
 				name: 'evidence',

@@ -8,7 +8,7 @@ import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {nameLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {TableData} from '../table.ts';
 import {axisOf, lengthInView, type Scale, scaleOf} from '../time-scale.ts';
 import {gutter, roomForRows} from '../viewport.ts';
@@ -18,32 +18,32 @@ import {byUrgency, cellsByAgent, withPlayhead} from './lane-cells.ts';
 const playheadWidth = 1;
 
 export function TimelinePane(props: PaneProps): ReactElement {
-	const {scene, viewport} = props;
-	const {margin, scale} = paneScale(scene);
+	const {model, viewport} = props;
+	const {margin, scale} = paneScale(model);
 	return (
-		<Pane {...props} title="Timeline" remark={`${formatDuration(lengthInView(scene))} · < > zoom`}>
+		<Pane {...props} title="Timeline" remark={`${formatDuration(lengthInView(model))} · < > zoom`}>
 			<Table {...props} empty="nothing in this stretch of time" />
 			<Lines lines={[line(spaces(gutter + margin), dim(axisOf(scale)))]} width={viewport.width} />
 		</Pane>
 	);
 }
 
-export function timelineTable(scene: Scene): TableData {
-	const {margin, scale} = paneScale(scene);
-	const nameOf = (agent: string): Line => fit(nameLabel(scene.snapshot.nameOf(agent)), margin - 1);
-	const rows = [...cellsByAgent(scene, scale)].map(([agent, cells]) => ({
+export function timelineTable(model: ScreenModel): TableData {
+	const {margin, scale} = paneScale(model);
+	const nameOf = (agent: string): Line => fit(nameLabel(model.snapshot.nameOf(agent)), margin - 1);
+	const rows = [...cellsByAgent(model, scale)].map(([agent, cells]) => ({
 		key: agent,
 		target: {agent},
-		text: () => [nameOf(agent), ' ', withPlayhead(cells, scale, scene)],
+		text: () => [nameOf(agent), ' ', withPlayhead(cells, scale, model)],
 	}));
 	return {columns: [], rows, footerHeight: 1};
 }
 
 /** The whole crew in one line, for when the pane has no room. */
-export function TimelineStrip({scene}: {readonly scene: Scene}): ReactElement {
-	const {scale} = stripScale(scene);
-	const [first, last] = endsOf(scene, scale);
-	const lanes = [...cellsByAgent(scene, scale).values()];
+export function TimelineStrip({model}: {readonly model: ScreenModel}): ReactElement {
+	const {scale} = stripScale(model);
+	const [first, last] = endsOf(model, scale);
+	const lanes = [...cellsByAgent(model, scale).values()];
 	const cells = Array.from(
 		{length: scale.width},
 		(_, index) =>
@@ -51,8 +51,8 @@ export function TimelineStrip({scene}: {readonly scene: Scene}): ReactElement {
 	);
 	return (
 		<Lines
-			lines={[line(dim(first), withPlayhead(cells, scale, scene), dim(last))]}
-			width={scene.world.size.width}
+			lines={[line(dim(first), withPlayhead(cells, scale, model), dim(last))]}
+			width={model.size.width}
 		/>
 	);
 }
@@ -60,22 +60,22 @@ export function TimelineStrip({scene}: {readonly scene: Scene}): ReactElement {
 /** `margin` is the room to the left of the first cell. */
 type PlacedScale = {readonly margin: number; readonly scale: Scale};
 
-export function paneScale(scene: Scene): PlacedScale {
-	const {size} = scene.world;
+export function paneScale(model: ScreenModel): PlacedScale {
+	const {size} = model;
 	const room = roomForRows(size.width, shapeOf(size) === 'boxes');
-	const {agents, nameOf} = scene.snapshot;
+	const {agents, nameOf} = model.snapshot;
 	const longest = greatest(agents.map(({id}) => span(nameOf(id)).width));
 	const margin = clamp(longest, 6, Math.min(18, Math.floor(room / 4))) + 1;
-	return {margin, scale: scaleOf(scene, Math.max(1, room - margin - playheadWidth))};
+	return {margin, scale: scaleOf(model, Math.max(1, room - margin - playheadWidth))};
 }
 
-export function stripScale(scene: Scene): PlacedScale {
-	const width = Math.max(1, scene.world.size.width - playheadWidth);
+export function stripScale(model: ScreenModel): PlacedScale {
+	const width = Math.max(1, model.size.width - playheadWidth);
 	const scale = scaleOf(
-		scene,
-		Math.max(1, width - endsOf(scene, scaleOf(scene, width)).join('').length),
+		model,
+		Math.max(1, width - endsOf(model, scaleOf(model, width)).join('').length),
 	);
-	return {margin: endsOf(scene, scale)[0].length, scale};
+	return {margin: endsOf(model, scale)[0].length, scale};
 }
 
 /** The time in the middle of the cell at `x`, if there is a cell. */
@@ -84,8 +84,8 @@ export function timeAt({margin, scale}: PlacedScale, x: number): number | undefi
 	return isInside ? Math.round(scale.start + (x - margin + 0.5) * scale.cell) : undefined;
 }
 
-function endsOf(scene: Scene, {start, cell, width}: Scale): [string, string] {
-	const end = Math.min(scene.end, start + cell * width);
+function endsOf(model: ScreenModel, {start, cell, width}: Scale): [string, string] {
+	const end = Math.min(model.end, start + cell * width);
 	const isLong = end - start >= day / 2;
 	return [` ${isLong ? formatNear(start, end) : formatClock(start)} `, ` ${formatClock(end)} `];
 }

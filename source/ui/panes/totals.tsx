@@ -23,13 +23,13 @@ import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {costLabel, nameLabel, shortModel, timeLabel, tokensLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import type {Target} from '../state.ts';
-import type {Column, Row, TableData} from '../table.ts';
+import type {Column, TableData, TableRow} from '../table.ts';
 import {gutter, roomForRows} from '../viewport.ts';
 import {laneGlyphs} from './lane-cells.ts';
 
-type GroupRow = Row & TotalsRow;
+type GroupRow = TableRow & TotalsRow;
 
 /** Awaiting a prompt is left out of the bars, since a night of it would dwarf a day's work. */
 const barUses = ['working', 'waiting', 'stalled', 'held'] as const;
@@ -46,22 +46,22 @@ const priorities: Readonly<Record<TimeUse, number | undefined>> = {
 const heightForLimits = {boxes: 30, stack: 24, single: Infinity} as const;
 
 export function TotalsPane(props: PaneProps): ReactElement {
-	const {scene, viewport} = props;
-	const {sums} = scene.totals();
-	const asOf = formatClock(sums?.at ?? scene.at);
-	const remark = phrase([asOf !== formatClock(scene.at) && `as of ${asOf}`, 'b regroups'], ' · ');
-	const notes = notesOf(scene).map((note) => line(spaces(gutter), note));
+	const {model, viewport} = props;
+	const {sums} = model.totals();
+	const asOf = formatClock(sums?.at ?? model.at);
+	const remark = phrase([asOf !== formatClock(model.at) && `as of ${asOf}`, 'b regroups'], ' · ');
+	const notes = notesOf(model).map((note) => line(spaces(gutter), note));
 	return (
-		<Pane {...props} title="Time and money" count={`by ${scene.choices.grouping}`} remark={remark}>
+		<Pane {...props} title="Time and money" count={`by ${model.choices.grouping}`} remark={remark}>
 			<Table {...props} empty={sums ? 'nothing in this window' : 'adding up…'} />
 			<Lines lines={notes} width={viewport.width - (viewport.isBoxed ? 2 : 0)} />
 		</Pane>
 	);
 }
 
-export function totalsTable(scene: Scene): TableData<GroupRow> {
-	const {grouping} = scene.choices;
-	const totals = scene.totals().sums;
+export function totalsTable(model: ScreenModel): TableData<GroupRow> {
+	const {grouping} = model.choices;
+	const totals = model.totals().sums;
 	if (!totals) return {rows: [], columns: []};
 	const groups = totals.rows.map((row) => ({...row, target: targetOf(grouping, row.key)}));
 	// Today matters most.
@@ -69,10 +69,10 @@ export function totalsTable(scene: Scene): TableData<GroupRow> {
 	const total = {...totals.total, key: '', label: 'total', isTotal: true, isPinned: true};
 	return {
 		rows: groups.length > 1 ? [...groups, total] : groups,
-		columns: columnsOf(totals, scene),
+		columns: columnsOf(totals, model),
 		hasHeadings: true,
 		needsHeadings: true,
-		footerHeight: notesOf(scene).length,
+		footerHeight: notesOf(model).length,
 	};
 }
 
@@ -83,9 +83,9 @@ function targetOf(grouping: Grouping, key: string): Target | undefined {
 
 const busyTime = ({time}: TotalsRow): number => sum(barUses.map((use) => time[use] ?? 0));
 
-function columnsOf({rows, total}: TotalsTable, scene: Scene): Column<GroupRow>[] {
-	const {grouping} = scene.choices;
-	const {width} = scene.world.size;
+function columnsOf({rows, total}: TotalsTable, model: ScreenModel): Column<GroupRow>[] {
+	const {grouping} = model.choices;
+	const {width} = model.size;
 	const barWidth = clamp(Math.floor((width - 60) / 4), width < 60 ? 6 : 10, 36);
 	const longest = greatest(rows.map(busyTime));
 	const dearest = greatest(rows.map(({cost}) => cost?.usd));
@@ -148,17 +148,17 @@ function timeBar(row: TotalsRow, cellsPerMillisecond: number): Text {
 }
 
 /** What the bars and the money mean, and the usage limits. A low terminal keeps what is of money. */
-function notesOf(scene: Scene): Line[] {
-	const {size} = scene.world;
-	const {sums} = scene.totals();
+function notesOf(model: ScreenModel): Line[] {
+	const {size} = model;
+	const {sums} = model.totals();
 	if (!sums) return [];
 	const {rows, total} = sums;
 	const {cost, time} = total;
 	const shape = shapeOf(size);
 	const room = roomForRows(size.width, shape === 'boxes');
 	const hasRoom =
-		size.height >= heightForLimits[shape] || (scene.choices.isZoomed && shape !== 'single');
-	const limits = hasRoom ? limitLines(scene.snapshot, room) : [];
+		size.height >= heightForLimits[shape] || (model.choices.isZoomed && shape !== 'single');
+	const limits = hasRoom ? limitLines(model.snapshot, room) : [];
 	if (rows.length === 0) return limits;
 	const shortPrice = cost ? `List prices of ${priceListDate}.` : 'Money is not recorded.';
 	if (shape === 'single') {

@@ -9,11 +9,11 @@ import {whoseTurn} from '../../timeline/vocabulary.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {costLabel, costPriority, nameLabel, stateLabel} from '../labels.ts';
-import type {Scene} from '../scene.ts';
+import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, type TableData} from '../table.ts';
 
 export function WorkPane(props: PaneProps): ReactElement {
-	const {work, agents} = props.scene.snapshot;
+	const {work, agents} = props.model.snapshot;
 	const ended = {done: work.completed, cancelled: work.cancelled, lost: work.lost};
 	const tallies = Object.entries(ended).map(
 		([word, count]) => count > 0 && `${word} ${formatCount(count)}`,
@@ -31,13 +31,13 @@ export function WorkPane(props: PaneProps): ReactElement {
 	);
 }
 
-export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
-	const {at, query, work, cost, costOfWork, nameOf} = scene.snapshot;
-	const troubles = troubledWork(scene);
+export function workTable(model: ScreenModel): TableData<FactRow<Fact<'work'>>> {
+	const {at, query, work, cost, costOfWork, nameOf} = model.snapshot;
+	const troubles = troubledWork(model);
 	const ranks = new Map([...troubles.keys()].map((id, rank) => [id, rank]));
 	const urgency = ({work: id}: Fact): number => ranks.get(id) ?? ranks.size;
 	const open = work.open.toSorted((a, b) => urgency(a) - urgency(b));
-	const ended = scene.unfolds('work') ? query.lastEnded('work', scene.pastRows('work')) : [];
+	const ended = model.unfolds('work') ? query.lastEnded('work', model.pastRows('work')) : [];
 	const costOf = ({fact}: FactRow): Cost | undefined =>
 		cost && fact.work !== undefined ? costOfWork(fact.work) : undefined;
 	return {
@@ -80,7 +80,7 @@ export function workTable(scene: Scene): TableData<FactRow<Fact<'work'>>> {
 }
 
 /** The worst alarm on each item that has one, worst first. */
-function troubledWork(scene: Scene): Map<string | undefined, Text> {
+function troubledWork(model: ScreenModel): Map<string | undefined, Text> {
 	const labels = {
 		hold: stateLabel('held'),
 		wait: stateLabel('waiting'),
@@ -88,11 +88,11 @@ function troubledWork(scene: Scene): Map<string | undefined, Text> {
 		stall: stateLabel('stalled'),
 	};
 	const troubles = new Map<string | undefined, Text>();
-	for (const {type, fact} of scene.alarms()) {
+	for (const {type, fact} of model.alarms()) {
 		if (type !== 'turn' && !troubles.has(fact.work)) troubles.set(fact.work, labels[type]);
 	}
 	// A sub-agent's prompt is its session's alarm, but it holds up the sub-agent's work.
-	for (const {work, note} of scene.snapshot.waits) {
+	for (const {work, note} of model.snapshot.waits) {
 		if (note.sharedWith && !troubles.has(work)) troubles.set(work, labels.wait);
 	}
 	return troubles;

@@ -18,12 +18,12 @@ import {paint, type Theme} from '../../terminal/theme.ts';
 import {formatWithYear, formatZone} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
 import {fitToRows, headingOf} from '../column-widths.ts';
-import type {Column, Row} from '../table.ts';
+import type {Column, TableRow} from '../table.ts';
 
 export type Page = {
 	readonly title: string;
 	readonly columns: readonly Column[];
-	readonly rows: readonly Row[];
+	readonly rows: readonly TableRow[];
 	readonly notes: readonly (string | false | undefined)[];
 };
 
