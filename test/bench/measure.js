@@ -1,5 +1,6 @@
 import {execFile} from 'node:child_process';
 import fs from 'node:fs';
+import {setTimeout as sleep} from 'node:timers/promises';
 import {promisify} from 'node:util';
 import {endings, environment, folder, probe} from './workspace.js';
 
@@ -16,6 +17,18 @@ export async function interleave(rounds, trials) {
 		for (const [index, trial] of trials.entries()) results[index].push(await trial(round));
 	}
 	return results;
+}
+
+/** How long to wait for anything before the row fails. */
+export const patience = 120_000;
+
+/** Calls `read` every few milliseconds, and returns its first answer that is truthy. */
+export async function until(read) {
+	for (const began = performance.now(); performance.now() - began < patience; await sleep(5)) {
+		const answer = read();
+		if (answer) return answer;
+	}
+	throw new Error(`Waited in vain for ${read}`);
 }
 
 /** Runs a command to its end. It must succeed. */

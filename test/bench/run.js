@@ -6,6 +6,7 @@ import {heap} from './rows/heap.js';
 import {idle} from './rows/idle.js';
 import {keys} from './rows/keys.js';
 import {load} from './rows/load.js';
+import {month} from './rows/month.js';
 import {opening} from './rows/opening.js';
 import {record} from './rows/record.js';
 import {response} from './rows/response.js';
@@ -15,6 +16,7 @@ import {stream} from './rows/stream.js';
 import {telemetry} from './rows/telemetry.js';
 import {tmux} from './rows/tmux.js';
 import {archive, status, transcripts} from './rows/transcripts.js';
+import {window} from './rows/window.js';
 import {endAll} from './workspace.js';
 
 const rows = {
@@ -28,12 +30,14 @@ const rows = {
 	sessions,
 	stream,
 	telemetry,
+	window,
 	heap,
 	record,
 	backlog,
 	transcripts,
 	status,
 	archive,
+	month,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(rows);

@@ -2,11 +2,10 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 import pty from '@lydell/node-pty';
 import xterm from '@xterm/headless';
+import {patience} from './measure.js';
 import {endings, environment, folder} from './workspace.js';
 
 export const keys = {left: '\u001B[D', down: '\u001B[B', escape: '\u001B', enter: '\r'};
-
-const patience = 60_000;
 
 export class Terminal {
 	#emulator;

@@ -5,7 +5,9 @@ import path from 'node:path';
 import {fileURLToPath} from 'node:url';
 import {writeEventsLog} from './inputs/events-log.js';
 
-export const bin = fileURLToPath(new URL('../../bin/crew-top.js', import.meta.url));
+const ownBin = fileURLToPath(new URL('../../bin/crew-top.js', import.meta.url));
+/** `CREW_TOP_BIN` names the `bin/crew-top.js` of another built checkout, to measure that instead. */
+export const bin = path.resolve(process.env.CREW_TOP_BIN || ownBin);
 export const probe = (name) => fileURLToPath(new URL(`probes/${name}`, import.meta.url));
 export const crewTop = (...args) => [process.execPath, bin, ...args];
 

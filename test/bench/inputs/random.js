@@ -16,6 +16,14 @@ export function createRandom(seed = 1) {
 		hex,
 		chance: (probability) => share() < probability,
 		pick: (items) => items[below(items.length)],
+		/** A key of the object, whose values say how often each is chosen. */
+		weighted(weights) {
+			let rest = below(Object.values(weights).reduce((sum, weight) => sum + weight));
+			for (const [key, weight] of Object.entries(weights)) {
+				rest -= weight;
+				if (rest < 0) return key;
+			}
+		},
 		uuid: () => [8, 4, 4, 4, 12].map(hex).join('-'),
 	};
 }

@@ -1,15 +1,18 @@
 // A synthetic fleet: half Claude Code and half Codex, each session with a record every five seconds.
+import fs from 'node:fs';
 import {claudeTelemetry, codexTelemetry, requestsOf} from '../../support/telemetry.js';
 
-export const sessions = 1000;
+const sessions = 1000;
 const hosts = 100;
 const projects = 20;
-export const recordsPerSecond = 200;
+const recordsPerSecond = 200;
 const gap = sessions / recordsPerSecond;
 
-/** Endless turns of five calls. Each value makes a record, given its time. */
-function* stepsOf(s, isCodex) {
-	for (let call = 0; ; ) {
+const recordsPerTurn = 23;
+
+/** Turns of five calls. Each value makes a record, given its time. */
+function* stepsOf(s, isCodex, turns) {
+	for (let turn = 0, call = 0; turn < turns; turn++) {
 		yield (at) => s.prompt(at);
 		for (const last = call + 5; call < last; call++) {
 			yield (at) => s.response(at);
@@ -22,30 +25,52 @@ function* stepsOf(s, isCodex) {
 	}
 }
 
+/** The steps of one of the fleet's places, where a new session follows each that ends. */
+function* sessionsAt(index, origin, turns) {
+	const isCodex = Math.floor(index / hosts) % 2 === 1;
+	const build = isCodex ? codexTelemetry : claudeTelemetry;
+	const labels = {
+		host: `host-${index % hosts}`,
+		project: `project-${Math.floor(index / 7) % projects}`,
+	};
+	for (let number = index; ; number += sessions) {
+		const sender = build(`session-${number}`, {origin, trace: `${number}`, ...labels});
+		// The first is shorter, so that the sessions do not all end together.
+		yield* stepsOf(sender, isCodex, number === index ? turns - (index % turns) : turns);
+	}
+}
+
+export const lineOf = (record) => `${JSON.stringify(requestsOf([record])[0])}\n`;
+
 /**
  * Yields a line for each record, in the order of arrival. Line `n` arrives `n / 200` seconds after
  * `origin`, and is up to five seconds late. One in a hundred is sent twice.
  */
-export function* fleet(origin) {
+function* fleet(origin, turns) {
 	const senders = Array.from({length: sessions}, (_, index) => {
-		const isCodex = Math.floor(index / hosts) % 2 === 1;
-		const labels = {
-			host: `host-${index % hosts}`,
-			project: `project-${Math.floor(index / 7) % projects}`,
-		};
-		const build = isCodex ? codexTelemetry : claudeTelemetry;
-		const steps = stepsOf(
-			build(`session-${index}`, {origin, trace: `${index}`, ...labels}),
-			isCodex,
-		);
+		const steps = sessionsAt(index, origin, turns);
 		// So that the sessions are not all at the same step.
-		for (let skipped = index % 23; skipped > 0; skipped--) steps.next();
+		for (let skipped = index % recordsPerTurn; skipped > 0; skipped--) steps.next();
 		return steps;
 	});
 	for (let number = 0; ; number++) {
 		const lateness = (((number * 7919) % 997) / 997) * gap;
 		const record = senders[number % sessions].next().value(number / recordsPerSecond - lateness);
-		const line = `${JSON.stringify(requestsOf([record])[0])}\n`;
+		const line = lineOf(record);
 		yield number % 101 === 0 ? line + line : line;
 	}
+}
+
+/** Returns a function that appends all that has arrived by a time. A session lasts so many `turns`. */
+export function fleetWriter(file, origin, turns = Infinity) {
+	const lines = fleet(origin, turns);
+	let written = 0;
+	return (time) => {
+		const due = Math.floor(((time - origin) / 1000) * recordsPerSecond);
+		while (written < due) {
+			const length = Math.min(due - written, 10_000);
+			fs.appendFileSync(file, Array.from({length}, () => lines.next().value).join(''));
+			written += length;
+		}
+	};
 }

@@ -1,22 +1,17 @@
 // Steps back through a replay, one awaited frame at a time. Heap and buffers are read after a
 // forced collection.
-import fs from 'node:fs';
-import {setTimeout as sleep} from 'node:timers/promises';
 import {compared, megabytes} from '../figures.js';
-import {keys, Terminal} from '../terminal.js';
-import {at, bin, eventsLog, probe} from '../workspace.js';
+import {keys} from '../terminal.js';
+import {WatchedScreen} from '../watched-screen.js';
+import {eventsLog} from '../workspace.js';
 
 const frames = 20_000;
 /** By then the code is compiled, which takes heap too. */
 const warmUp = 2000;
 
 export async function heap() {
-	const sizes = at('heap-sizes');
-	const node = [process.execPath, '--expose-gc', '--require', probe('heap.cjs')];
-	const terminal = new Terminal([...node, bin, 'replay', eventsLog(30_000)], {
-		env: {HEAP_SIZES: sizes},
-		size: [60, 14],
-	});
+	const terminal = new WatchedScreen(['replay', eventsLog(30_000)], {size: [60, 14]});
+	const sizes = [];
 	await terminal.shows(/Incidents/);
 	await terminal.press(keys.escape, /Agents/);
 	const text = () => terminal.line(0) + terminal.line(13);
@@ -27,11 +22,9 @@ export async function heap() {
 			() => terminal.type(','),
 			() => text() !== before,
 		);
-		if (frame !== warmUp && frame !== frames) continue;
-		process.kill(terminal.pid, 'SIGUSR2');
-		await sleep(1000);
+		if (frame === warmUp || frame === frames) sizes.push((await terminal.memory()).heap);
 	}
-	const [early, last] = fs.readFileSync(sizes, 'utf8').split('\n').map(Number);
+	const [early, last] = sizes;
 	return [
 		compared('Heap after 20,000 changing frames, against 2,000', last, early, 1.1, megabytes),
 	];

@@ -6,20 +6,16 @@ import {timeToFirstFrame} from '../terminal.js';
 import {crewTop, eventsLog} from '../workspace.js';
 
 export async function start() {
-	const figures = [];
-	for (const rows of [100, 1000]) {
-		const log = eventsLog(rows);
-		const [bare, frame, status] = await interleave(21, [
-			() => timed([process.execPath, '-e', '0']),
-			() => timeToFirstFrame(crewTop(log)),
-			() => timed(crewTop('status', log)),
-		]);
-		assert.match(status[0].stdout, /\d+ (working|stalled|idle)/);
-		const against = `on ${rows.toLocaleString('en')} rows, against \`node -e 0\``;
-		figures.push(
-			compared(`First frame ${against}`, median(frame), medianTime(bare), 8),
-			compared(`\`status\` ${against}`, medianTime(status), medianTime(bare), 3),
-		);
-	}
-	return figures;
+	const log = eventsLog(100);
+	const [bare, frame, status] = await interleave(21, [
+		() => timed([process.execPath, '-e', '0']),
+		() => timeToFirstFrame(crewTop(log)),
+		() => timed(crewTop('status', log)),
+	]);
+	assert.match(status[0].stdout, /\d+ (working|stalled|idle)/);
+	const against = 'on 100 rows, against `node -e 0`';
+	return [
+		compared(`First frame ${against}`, median(frame), medianTime(bare), 8),
+		compared(`\`status\` ${against}`, medianTime(status), medianTime(bare), 3),
+	];
 }

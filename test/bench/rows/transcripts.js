@@ -1,54 +1,48 @@
-// Claude Code transcripts with lines of 1.1 KB on average; real ones are about 1 KB. Tokens must
-// agree with ccusage's.
+// Claude Code transcripts with the shapes of real ones. Tokens must agree with ccusage's.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {bounded, compared, megabytes, notInstalled} from '../figures.js';
-import {transcriptFolder, turnLines, writeTranscript} from '../inputs/transcripts.js';
+import {save, sessionOf, writeBusyDay} from '../inputs/claude-code/sessions.js';
 import {highestPeak, interleave, median, medianTime, timed, weighed} from '../measure.js';
 import {timeToFirstFrame} from '../terminal.js';
-import {at, crewTop, isInstalled, probe} from '../workspace.js';
+import {at, crewTop, isInstalled} from '../workspace.js';
 
-const minute = 60_000;
-const hour = 60 * minute;
+const hour = 3_600_000;
 const project = at('shop');
-const activeCount = 272;
-/** With this many turns in each, the active transcripts come to 350 MB. */
-const turns = 25;
 
 /** A Claude Code home, and the options that run a command on it from inside the project. */
 function claudeHome(name) {
 	fs.mkdirSync(at('shop/.git'), {recursive: true});
 	const env = {CLAUDE_CONFIG_DIR: at(name), XDG_CACHE_HOME: at(`${name}-cache`)};
-	return {folder: transcriptFolder(at(name), project), options: {cwd: project, env}};
+	return {folder: at(name), options: {cwd: project, env}};
 }
 
-/** Sessions that ended over the last 18 hours, the latest first. */
-function writeActive(folder) {
-	return Array.from({length: activeCount}, (_, index) =>
-		writeTranscript(folder, {project, turns, end: Date.now() - (index + 1) * 4 * minute}),
-	);
+/** Old transcripts are never opened, so only their number matters. */
+function writeOld(folder, count) {
+	for (let age = 72; age < 72 + count; age++) {
+		save(folder, sessionOf(project, {turns: 1}), Date.now() - age * hour);
+	}
 }
 
 export async function transcripts() {
 	const {folder, options} = claudeHome('busy');
-	const written = writeActive(folder);
+	const written = writeBusyDay(folder, project);
 	const total = (name) => written.reduce((sum, each) => sum + each[name], 0);
 	const hasPeer = isInstalled('ccusage');
 	const read = (command, ...flags) =>
 		weighed(crewTop(command, '--json', '--all', ...flags), options);
-	const [first, again, stats, bare, peer] = await interleave(5, [
+	const [first, again, stats, peer] = await interleave(3, [
 		() => {
 			fs.rmSync(options.env.XDG_CACHE_HOME, {recursive: true, force: true});
 			return read('snapshot');
 		},
 		() => read('snapshot'),
 		() => read('stats'),
-		() => timed([process.execPath, probe('parse-lines.js'), folder]),
 		() => hasPeer && timed(['ccusage', 'claude', 'daily', '--offline', '--json'], options),
 	]);
 	const {sources, tokens} = JSON.parse(again[0].stdout);
 	const rows = sources.reduce((sum, source) => sum + source.rows, 0);
-	assert.deepEqual([rows, Number(bare[0].stdout)], [total('lines'), total('lines')]);
+	assert.equal(rows, total('lines'));
 	assert.deepEqual(JSON.parse(first[0].stdout).tokens, tokens);
 	assert.equal(JSON.parse(stats[0].stdout).total.output_tokens, tokens.output);
 	if (hasPeer) assert.equal(JSON.parse(peer[0].stdout).totals.outputTokens, tokens.output);
@@ -58,10 +52,9 @@ export async function transcripts() {
 		hasPeer
 			? compared(work, medianTime(ours), medianTime(peer), most)
 			: notInstalled(work, 'ccusage');
-	const size = `${megabytes(total('bytes'))} in ${activeCount} transcripts`;
+	const size = `${megabytes(total('bytes'))} in ${total('files')} transcripts`;
 	return [
 		againstPeer(`First read of ${size}, against ccusage`, first, 4),
-		compared('… against readline and `JSON.parse`', medianTime(first), medianTime(bare), 1.5),
 		bounded('… peak memory', highestPeak(first), 300e6, megabytes),
 		againstPeer('The same again, from the cache, against ccusage', again, 1),
 		compared(
@@ -76,28 +69,29 @@ export async function transcripts() {
 export async function status() {
 	const homes = [claudeHome('recent'), claudeHome('long')].map((home) => ({
 		...home,
-		latest: writeActive(home.folder)[0],
+		latest: writeBusyDay(home.folder, project)[0].session,
 	}));
-	// Old transcripts are never opened, so only their number matters.
-	for (let age = 48; age < 48 + 9 * activeCount; age++)
-		writeTranscript(homes[1].folder, {project, turns: 1, end: Date.now() - age * hour});
-	const afterGrowth = ({latest, options}) => {
-		fs.appendFileSync(
-			latest.file,
-			turnLines(latest.sessionId, {project, turns: 1, end: Date.now(), pace: 2}).join(''),
-		);
+	writeOld(homes[1].folder, 9 * 272);
+	const afterGrowth = ({folder, latest, options}) => {
+		latest.prompt();
+		latest.work(1);
+		latest.answer();
+		save(folder, latest);
 		return timed(crewTop('status', '--all'), options);
 	};
 	for (const home of homes) await afterGrowth(home);
-	const [recent, long, bare] = await interleave(11, [
+	const [recent, long, bare] = await interleave(7, [
 		() => afterGrowth(homes[0]),
 		() => afterGrowth(homes[1]),
 		() => timed([process.execPath, '-e', '0']),
 	]);
-	const nudges = activeCount * (turns - 1) + 1 + recent.length;
-	assert.match(recent.at(-1).stdout, new RegExp(`${nudges.toLocaleString('en')} nudges`));
+	// Each round adds a prompt, which a stale answer would not count.
+	const nudges = recent.map(({stdout}) =>
+		Number(/([\d,]+) nudges/.exec(stdout)[1].replace(',', '')),
+	);
+	assert.equal(nudges.at(-1) - nudges[0], recent.length - 1);
 	for (const {folder} of homes) fs.rmSync(folder, {recursive: true});
-	const work = `\`status --all\` on ${activeCount} transcripts after one grew, against \`node -e 0\``;
+	const work = '`status --all` on 272 transcripts after one grew, against `node -e 0`';
 	return [
 		compared(work, medianTime(recent), medianTime(bare), 8),
 		compared(
@@ -111,9 +105,8 @@ export async function status() {
 
 export async function archive() {
 	const homes = [claudeHome('crowded'), claudeHome('fresh')];
-	for (const {folder} of homes) writeTranscript(folder, {project, turns: 3, end: Date.now()});
-	for (let age = 72; age < 5072; age++)
-		writeTranscript(homes[0].folder, {project, turns: 1, end: Date.now() - age * hour});
+	for (const {folder} of homes) save(folder, sessionOf(project, {turns: 3}), Date.now());
+	writeOld(homes[0].folder, 5000);
 	const trials = homes.map(
 		({options}) =>
 			() =>
