@@ -1,6 +1,5 @@
-// What the searches for transcripts and for rollouts share.
+// What the programs' searches for their files share.
 import path from 'node:path';
-import {day} from '../text/duration.ts';
 import type {Scope} from './discovery.ts';
 import type {Disk} from './disk.ts';
 import {parseFields} from './fields.ts';
@@ -15,9 +14,6 @@ export const withoutGz = (name: string): string => name.replace(/\.gz$/, '');
 export function isRecent(disk: Disk, file: string, since: number): boolean {
 	return (disk.modifiedAt(file) ?? Number.NaN) >= since;
 }
-
-/** A session writes nothing while it waits for a sub-agent, so its file may be this much older. */
-export const subagentsOutlastBy = day;
 
 /** Whether a session that began in `folder` is one of the project's. */
 export function isInProject({roots}: Scope, folder: string | undefined): boolean {

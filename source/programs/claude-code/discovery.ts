@@ -3,15 +3,9 @@ import type {Finds, Search} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import {parseFields} from '../../parsing/fields.ts';
 import type {Program} from '../../parsing/program.ts';
-import {
-	isInProject,
-	isRecent,
-	spellingsOf,
-	subagentsOutlastBy,
-	withoutGz,
-} from '../../parsing/search.ts';
+import {isInProject, isRecent, spellingsOf, withoutGz} from '../../parsing/search.ts';
+import {filesInWindow, type SessionFiles, sessionsAmong} from '../../parsing/session-files.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {startOfTime} from '../../timeline/vocabulary.ts';
 
 const extension = '.jsonl';
 /** Claude Code cuts a longer folder name here, and adds a hash. */
@@ -38,7 +32,7 @@ function findTranscripts(search: Search): void {
 	for (const {name, path: folder, isFolder} of disk.list(projects)) {
 		if (!isFolder || (slugs && !slugs.some((slug) => mayLieIn(name, slug)))) continue;
 		search.watch(folder);
-		for (const session of sessionsIn(disk.list(folder))) takeSession(session, search);
+		for (const session of sessionsAmong(disk.list(folder), sessionOf)) takeSession(session, search);
 	}
 }
 
@@ -46,12 +40,12 @@ function findTranscripts(search: Search): void {
 export function findCompanions(file: string, disk: Disk, finds: Finds): void {
 	const {name: session, dir: folder, ext} = path.parse(withoutGz(file));
 	if (ext !== extension || session.startsWith('agent-')) return;
-	for (const subagent of subagentsOf(file, startOfTime, disk)) finds.found(subagent);
+	for (const subagent of subagentsIn(folderOf(file), disk)) finds.found(subagent);
 	for (const entry of disk.list(folder).filter(isTranscript)) {
 		if (!entry.name.startsWith('agent-')) continue;
 		if (firstOf('sessionId', entry.path, disk) === session) finds.found(entry.path);
 	}
-	if (/^[\da-f-]{36}$/.test(session)) watchSubagents(file, disk, finds);
+	if (/^[\da-f-]{36}$/.test(session)) watchSubagents(folderOf(file), disk, finds);
 }
 
 const slugOf = (folder: string): string => folder.replace(/[^a-zA-Z\d]/g, '-');
@@ -64,48 +58,40 @@ function mayLieIn(name: string, slug: string): boolean {
 const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
 	!isFolder && withoutGz(name).endsWith(extension);
 
-/** Where a session has only its folder left, the path that its transcript had. */
-function sessionsIn(entries: readonly DiskEntry[]): string[] {
-	const transcripts = entries.filter(isTranscript).map((entry) => entry.path);
-	const owned = new Set(transcripts.map(folderOf));
-	const orphans = entries.filter((entry) => entry.isFolder && !owned.has(entry.path));
-	return [...transcripts, ...orphans.map((entry) => entry.path + extension)];
+function sessionOf(entry: DiskEntry): string | undefined {
+	if (entry.isFolder) return entry.path;
+	return isTranscript(entry) ? folderOf(entry.path) : undefined;
 }
 
 /** Takes those of a session's files that changed in the window. */
-function takeSession(file: string, search: Search): void {
+function takeSession(session: SessionFiles, search: Search): void {
 	const {disk, since, roots} = search;
-	const modified = disk.modifiedAt(file);
-	const isGone = modified === undefined;
-	if (!isGone && modified < since - subagentsOutlastBy) return;
-	const recent = [
-		...(!isGone && modified >= since ? [file] : []),
-		...subagentsOf(file, since, disk),
-	];
+	const files = filesInWindow(session, search, (folder) => subagentsIn(folder, disk));
+	const recent = files.filter((file) => file !== session.file || isRecent(disk, file, since));
 	const [first] = recent;
 	if (!first || (roots && !isInProject(search, firstOf('cwd', first, disk)))) return;
 	for (const each of recent) search.found(each);
-	if (!path.basename(file).startsWith('agent-')) watchSubagents(file, disk, search);
+	const folder = session.folders[0] ?? folderOf(first);
+	if (!path.basename(folder).startsWith('agent-')) watchSubagents(folder, disk, search);
 }
 
 const folderOf = (session: string): string => withoutGz(session).slice(0, -extension.length);
 
-function watchSubagents(session: string, disk: Disk, finds: Finds): void {
-	const subagents = path.join(folderOf(session), 'subagents');
+function watchSubagents(sessionFolder: string, disk: Disk, finds: Finds): void {
+	const subagents = path.join(sessionFolder, 'subagents');
 	const workflows = path.join(subagents, 'workflows');
-	for (const folder of [folderOf(session), subagents, workflows]) finds.watch(folder);
+	for (const folder of [sessionFolder, subagents, workflows]) finds.watch(folder);
 	for (const run of disk.list(workflows)) if (run.isFolder) finds.watch(run.path);
 }
 
 /** A workflow keeps its sub-agents in folders of their own, two levels further down. */
-function subagentsOf(session: string, since: number, disk: Disk): string[] {
+function subagentsIn(sessionFolder: string, disk: Disk): string[] {
 	const within = (folder: string, depth: number): string[] =>
 		disk.list(folder).flatMap((entry) => {
 			if (entry.isFolder) return depth > 0 ? within(entry.path, depth - 1) : [];
-			const isWanted = entry.name.startsWith('agent-') && isTranscript(entry);
-			return isWanted && isRecent(disk, entry.path, since) ? entry.path : [];
+			return entry.name.startsWith('agent-') && isTranscript(entry) ? entry.path : [];
 		});
-	return within(path.join(folderOf(session), 'subagents'), 2);
+	return within(path.join(sessionFolder, 'subagents'), 2);
 }
 
 function firstOf(field: string, file: string, disk: Disk): string | undefined {

@@ -2,7 +2,8 @@ import path from 'node:path';
 import type {Finds, Search} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import type {Program} from '../../parsing/program.ts';
-import {isInProject, isRecent, subagentsOutlastBy} from '../../parsing/search.ts';
+import {isInProject} from '../../parsing/search.ts';
+import {filesInWindow, sessionsAmong} from '../../parsing/session-files.ts';
 import {hashOf, idStartOf, isSessionFile, projectOf, storeOf} from './files.ts';
 
 export const program: Program = {
@@ -35,27 +36,12 @@ function findChats(search: Search): void {
 }
 
 function takeChats(chats: string, search: Search): void {
-	const {disk, since} = search;
-	const entries = disk.list(chats);
+	const {disk} = search;
 	search.watch(chats);
-	for (const {name, path: file} of entries) {
-		if (!isSessionFile(name) || !isRecent(disk, file, since - subagentsOutlastBy)) continue;
-		const folders = subagentFolders(name, entries);
-		const subagents = chatsIn(folders, disk).filter((each) => isRecent(disk, each, since));
-		if (subagents.length === 0 && !isRecent(disk, file, since)) continue;
-		for (const each of [file, ...subagents]) search.found(each);
-		for (const folder of folders) search.watch(folder);
-	}
-	// A sub-agent's tokens were spent even if its session's file is gone.
-	const sessions = new Set(
-		entries.filter(({name}) => isSessionFile(name)).map(({name}) => idStartOf(name)),
-	);
-	const orphans = entries.filter(({name, isFolder}) => isFolder && !sessions.has(name.slice(0, 8)));
-	for (const file of chatsIn(
-		orphans.map((entry) => entry.path),
-		disk,
-	)) {
-		if (isRecent(disk, file, since)) search.found(file);
+	for (const session of sessionsAmong(disk.list(chats), sessionOf)) {
+		const files = filesInWindow(session, search, (folder) => chatsIn(folder, disk));
+		for (const file of files) search.found(file);
+		if (files.length > 0) for (const folder of session.folders) search.watch(folder);
 	}
 }
 
@@ -63,19 +49,21 @@ function takeChats(chats: string, search: Search): void {
 export function findSubagents(file: string, disk: Disk, finds: Finds): void {
 	const {base, dir} = path.parse(file);
 	if (!isSessionFile(base)) return;
-	const folders = subagentFolders(base, disk.list(dir));
-	for (const each of chatsIn(folders, disk)) finds.found(each);
-	for (const folder of folders) finds.watch(folder);
+	for (const entry of disk.list(dir)) {
+		if (!entry.isFolder || sessionOf(entry) !== idStartOf(base)) continue;
+		for (const each of chatsIn(entry.path, disk)) finds.found(each);
+		finds.watch(entry.path);
+	}
 }
 
-function subagentFolders(session: string, beside: readonly DiskEntry[]): string[] {
-	const start = idStartOf(session);
-	return beside.flatMap((entry) =>
-		entry.isFolder && entry.name.startsWith(start) ? entry.path : [],
-	);
+/** The start of a session's id. The folder of its sub-agents is named by the whole id. */
+function sessionOf({name, isFolder}: DiskEntry): string | undefined {
+	if (isFolder) return name.slice(0, 8);
+	return isSessionFile(name) ? idStartOf(name) : undefined;
 }
 
-function chatsIn(folders: readonly string[], disk: Disk): string[] {
-	const entries = folders.flatMap((folder) => disk.list(folder));
-	return entries.flatMap((entry) => (/\.jsonl?(\.gz)?$/.test(entry.name) ? entry.path : []));
+function chatsIn(folder: string, disk: Disk): string[] {
+	return disk
+		.list(folder)
+		.flatMap((entry) => (/\.jsonl?(\.gz)?$/.test(entry.name) ? entry.path : []));
 }

@@ -1,15 +1,9 @@
 import path from 'node:path';
 import type {Finds, Search} from '../../parsing/discovery.ts';
-import type {Disk} from '../../parsing/disk.ts';
+import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import type {Program} from '../../parsing/program.ts';
-import {
-	firstRowOf,
-	isInProject,
-	isRecent,
-	spellingsOf,
-	subagentsOutlastBy,
-	withoutGz,
-} from '../../parsing/search.ts';
+import {firstRowOf, isInProject, spellingsOf, withoutGz} from '../../parsing/search.ts';
+import {filesInWindow, sessionsAmong} from '../../parsing/session-files.ts';
 import {textOf} from '../../parsing/validation.ts';
 
 export const program: Program = {
@@ -40,44 +34,28 @@ function findSessions(search: Search): void {
 const prefixOf = (root: string): string => `-${path.join(root, '/').replace(/[/\\:]/g, '-')}`;
 
 function takeSessionsIn(folder: string, search: Search): void {
-	const {disk, since} = search;
+	const {disk, roots} = search;
+	const subagentsIn = (each: string): string[] => childrenIn(each, disk, search);
+	const isWanted = (file: string): boolean =>
+		!roots || isInProject(search, textOf(firstRowOf(file, disk).cwd));
 	search.watch(folder);
-	for (const {name, path: file, isFolder} of disk.list(folder)) {
-		if (!/^\d{4}-/.test(name)) continue;
-		if (isFolder) takeChildrenIn(file, search);
-		else if (isLog(name) && isRecent(disk, file, since) && isWanted(file, search))
-			search.found(file);
+	for (const session of sessionsAmong(disk.list(folder), sessionOf)) {
+		for (const file of filesInWindow(session, search, subagentsIn, isWanted)) search.found(file);
 	}
 }
 
 const isLog = (name: string): boolean => withoutGz(name).endsWith('.jsonl');
 
-const isWanted = (file: string, search: Search): boolean =>
-	!search.roots || isInProject(search, textOf(firstRowOf(file, search.disk).cwd));
+/** The folder of a session's sub-agents is named after its file. */
+const folderOf = (file: string): string => withoutGz(file).replace(/\.jsonl$/, '');
 
-/** The folder is named after its session's file, which may be gone. */
-function takeChildrenIn(folder: string, search: Search): void {
-	const {disk, since} = search;
-	const session = `${folder}.jsonl`;
-	const modified = disk.modifiedAt(session);
-	if (
-		modified !== undefined &&
-		(modified < since - subagentsOutlastBy || !isWanted(session, search))
-	)
-		return;
-	for (const file of childrenIn(folder, disk, search)) {
-		if (!isRecent(disk, file, since) || (modified === undefined && !isWanted(file, search)))
-			continue;
-		if (modified !== undefined) search.found(session);
-		search.found(file);
-	}
-}
+const sessionOf = ({name, isFolder}: DiskEntry): string | undefined =>
+	/^\d{4}-/.test(name) && (isFolder || isLog(name)) ? folderOf(name) : undefined;
 
 /** A session's file brings its sub-agents. */
 export function findSubagents(file: string, disk: Disk, finds: Finds): void {
 	if (!/^\d{4}-.*Z_/.test(path.basename(file))) return;
-	const folder = withoutGz(file).replace(/\.jsonl$/, '');
-	for (const child of childrenIn(folder, disk, finds)) finds.found(child);
+	for (const child of childrenIn(folderOf(file), disk, finds)) finds.found(child);
 }
 
 /** Each level of sub-agents lies three folders below the one above it. */
