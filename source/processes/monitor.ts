@@ -1,4 +1,5 @@
 // Turns what the observers see into one report for each session, given whenever it changes.
+
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Format} from '../parsing/format.ts';
@@ -7,6 +8,7 @@ import {getOrCreate, groupBy, lazy, uniqueBy} from '../store/collections.ts';
 import {realPathOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import type {ProcessReport} from '../tracking/process-report.ts';
+import {keepOnly} from './keep-only.ts';
 import {openMachine} from './machine.ts';
 import {
 	type CreateObserver,
@@ -43,7 +45,7 @@ export class ProcessMonitor {
 	readonly #machine = lazy(openMachine);
 	/** By program and real path. */
 	readonly #watches = new Map<string, RootWatch>();
-	readonly #watchesByFile = new Map<string, readonly RootWatch[]>();
+	#watchesByFile = new Map<string, readonly RootWatch[]>();
 	readonly #latest = new Map<string, Sighting>();
 	#sessions = new Map<string, Watched>();
 	#onChange: (() => void) | undefined;
@@ -64,21 +66,31 @@ export class ProcessMonitor {
 		return open.map(({session}) => session.file);
 	}
 
-	/** These are the sessions to report on from now on. */
+	/**
+	 * These are the sessions to report on from now on. Any other is forgotten, so that it is reported
+	 * on afresh if it comes back.
+	 */
 	track(sessions: readonly KnownSession[]): void {
 		const before = this.#sessions;
 		const watched = sessions.map((session) => ({session, watches: this.#watchesOf(session)}));
 		this.#sessions = new Map(watched.map((each) => [keyOf(each.session), each]));
+		this.#watchesByFile = new Map(watched.map(({session, watches}) => [session.file, watches]));
+		keepOnly(this.#latest, this.#sessions);
 		const pairs = watched.flatMap(({session, watches}) =>
 			watches.map((watch) => ({watch, session})),
 		);
+		const byWatch = groupBy(pairs, (pair) => pair.watch);
 		const hasNews = (session: KnownSession): boolean => {
 			const known = before.get(keyOf(session))?.session;
 			return known?.lastSign !== session.lastSign || known.name !== session.name;
 		};
-		for (const [watch, own] of groupBy(pairs, (pair) => pair.watch)) {
-			watch.sessions = own.map(({session}) => session);
+		for (const [key, watch] of this.#watches) {
+			watch.sessions = byWatch.get(watch)?.map(({session}) => session) ?? [];
 			if (watch.sessions.some(hasNews)) watch.wake();
+			if (watch.sessions.length > 0) continue;
+			watch.stop();
+			this.#watches.delete(key);
+			this.#updateHealth();
 		}
 	}
 
@@ -159,9 +171,14 @@ export class ProcessMonitor {
 			this.#options.onSighting(sighting);
 			hasChanged = true;
 		}
+		return this.#updateHealth() || hasChanged;
+	}
+
+	/** Returns whether it has changed. */
+	#updateHealth(): boolean {
 		const all = [...this.#watches.values()].flatMap((watch) => watch.observation?.health ?? []);
 		const health = uniqueBy(all, ({kind, path}) => path ?? kind);
-		if (isDeepStrictEqual(health, this.health)) return hasChanged;
+		if (isDeepStrictEqual(health, this.health)) return false;
 		this.health = health;
 		return true;
 	}

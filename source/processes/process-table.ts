@@ -1,5 +1,6 @@
 // All that crew-top may know of another process. It reads no environment, and of the arguments
 // it keeps only what command-line.ts takes.
+import {minute} from '../text/duration.ts';
 import {nodeName, type Subcommand, scriptIn, subcommandIn} from './command-line.ts';
 
 export type Process = Subcommand & {
@@ -14,6 +15,12 @@ export type Process = Subcommand & {
 	/** Its working folder, if that can be seen. Only a search reads it. */
 	readonly folder?: string | undefined;
 };
+
+/** A killed process leaves its files behind, and another may be given its pid. */
+export function mayHaveWritten({startedAt}: Process, {modifiedAt}: {modifiedAt: number}): boolean {
+	// The margin is for a clock that was corrected in between.
+	return startedAt < modifiedAt + minute;
+}
 
 /** A check was slow or has failed. What it did not find may be there all the same. */
 export class NoAnswer extends Error {}

@@ -16,6 +16,7 @@ export class RootWatch {
 	#due = Infinity;
 	#lastLook = -Infinity;
 	#isLooking = false;
+	#isStopped = false;
 
 	constructor(createObserver: (wake: () => void) => Observer) {
 		this.observer = createObserver(() => this.wake());
@@ -36,10 +37,13 @@ export class RootWatch {
 		this.#lastLook = asOf;
 		this.observation = await this.observer.look(sessions, asOf);
 		this.observed = new Set(sessions.map(({id}) => id));
+		// It may have been stopped during the look, which then opened a connection again.
+		if (this.#isStopped) this.observer.close?.();
 	}
 
 	stop(): void {
 		this.#onLook = undefined;
+		this.#isStopped = true;
 		clearTimeout(this.#timer);
 		this.observer.close?.();
 	}
@@ -60,7 +64,6 @@ export class RootWatch {
 		const woken = this.#due;
 		this.#due = Infinity;
 		this.#lookAt(Math.min(woken, this.#lastLook + (this.observation?.lookAgainIn ?? Infinity)));
-		if (this.#onLook) this.#onLook();
-		else this.observer.close?.();
+		this.#onLook?.();
 	}
 }

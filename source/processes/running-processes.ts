@@ -54,6 +54,11 @@ export class RunningProcesses {
 		return this.#processes.isFailing;
 	}
 
+	/** Whether the last list shows that no such process runs. After a failed search it shows nothing. */
+	rulesOut(isSought: (process: Process) => boolean): boolean {
+		return !this.isFailing && this.#processes.value?.some(isSought) === false;
+	}
+
 	/** Nothing if the processes cannot be listed. */
 	async list(query: ProcessQuery, asOf: number): Promise<ProcessInPane[] | undefined> {
 		const isStale = this.#isStale(query);

@@ -1,11 +1,13 @@
 // For programs that keep no pid file or lock: a session is open while a process of that name works
 // in its folder. While a server of the program's runs, any other session may be open too.
+
 import {least, sum} from '../../store/collections.ts';
 import {
 	endsAfterLastLine,
 	type ProcessReport,
 	type ProcessStatus,
 } from '../../tracking/process-report.ts';
+import {keepOnly} from '../keep-only.ts';
 import type {Machine} from '../machine.ts';
 import {
 	type KnownSession,
@@ -51,6 +53,7 @@ export class FolderObserver implements Observer {
 	async look(known: readonly KnownSession[], asOf: number): Promise<Observation> {
 		const {nameInTitle, statusInTitle} = this.#traits;
 		const sessions = known.filter(({hasParent}) => !hasParent);
+		keepOnly(this.#leftAt, new Set(sessions.map(({id}) => id)));
 		// A new line in any session changes this sum.
 		const hasNews = this.#activity.hasJustChanged(
 			String(sum(sessions.map(({lastSign}) => lastSign))),
@@ -70,8 +73,8 @@ export class FolderObserver implements Observer {
 			for (const session of sessions) if (!open.has(session.id)) this.#noteProcessEnded(session);
 		}
 		this.#servers = servers;
-		// A process whose folder cannot be read, or one that an old list lacks, may be any session's.
-		const seesAll = !isFailing && processes.every(({folder}) => folder);
+		// A process whose folder cannot be read may be any session's.
+		const seesAll = this.#processes.rulesOut(({folder}) => !folder);
 		const reportOn = (session: KnownSession): ProcessReport | undefined => {
 			if (open.has(session.id)) return this.#reportOnOpen(session);
 			if (servers.length > 0) return undefined;

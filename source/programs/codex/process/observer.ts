@@ -8,29 +8,24 @@ import {
 	type Observation,
 	type Observer,
 	pace,
-	presumedGone,
 	type SourceHealth,
 } from '../../../processes/observer.ts';
-import {panesOf} from '../../../processes/process-matching.ts';
-import {
-	findProgram,
-	type LockHolders,
-	type Process,
-	type ProcessTable,
-} from '../../../processes/process-table.ts';
+import {type Match, panesOf} from '../../../processes/process-matching.ts';
+import {findProgram, type Process, type ProcessTable} from '../../../processes/process-table.ts';
 import {RecentChange} from '../../../processes/recent-change.ts';
 import {
 	type ProcessInPane,
 	type ProcessQuery,
 	RunningProcesses,
 } from '../../../processes/running-processes.ts';
-import {getOrCreate, sum} from '../../../store/collections.ts';
+import {sum} from '../../../store/collections.ts';
 import {listNames} from '../../../system/stat.ts';
 import {second} from '../../../text/duration.ts';
 import {plural} from '../../../text/words.ts';
 import type {ProcessReport} from '../../../tracking/process-report.ts';
 import {locksIn} from '../files.ts';
 import {Daemon, type Threads} from './daemon.ts';
+import {Holders, lockOf} from './holders.ts';
 import {matchClients, reportByHolder, reportByTitles, showsAnother} from './terminals.ts';
 
 /** A session that has lost its terminal may be resumed in another, which no file shows. */
@@ -38,8 +33,6 @@ const searchForTerminalEvery = 10 * second;
 
 /** Downloaded by hand, the program keeps its platform in its name. */
 const programName = /^codex(-(x86_64|aarch64).*)?$/;
-
-const lockOf = ({id}: KnownSession): string => `${id}.lock`;
 
 export class CodexObserver implements Observer {
 	readonly folder: string;
@@ -49,14 +42,10 @@ export class CodexObserver implements Observer {
 	readonly #activity = new RecentChange();
 	/** A session has been opened, closed or named. */
 	readonly #roster = new RecentChange();
-	#holders: LockHolders = {pids: new Map(), isComplete: false};
+	readonly #holders = new Holders();
 	#hasMarkedTitle = false;
 	/** The sessions that are listed or have a lock, and for which the last look found no process. */
 	#withoutProcess = new Set<string>();
-	/** When each session's lock was first found to have no holder. */
-	readonly #unheldAt = new Map<string, number>();
-	/** The sessions whose lock's holder has been seen, and so is not out of sight. */
-	readonly #onceHeld = new Set<string>();
 
 	constructor(root: string, machine: Machine, wake: () => void) {
 		this.folder = locksIn(root);
@@ -86,7 +75,8 @@ export class CodexObserver implements Observer {
 			needsTitles: isTitleDue || this.#hasMarkedTitle,
 		};
 		const processes = await this.#processes.list(query, asOf);
-		const reports = this.#reportsOn(sessions, threads, processes, countOf(locks));
+		this.#holders.update(known, processes ?? []);
+		const reports = this.#reportsOn(sessions, threads, processes ?? [], countOf(locks));
 		const titles = unlisted.map(({id}) => reports.get(id)?.status);
 		this.#hasMarkedTitle = titles.includes('busy') || titles.includes('permission');
 
@@ -122,7 +112,7 @@ export class CodexObserver implements Observer {
 			table.lockHolders(this.folder, unlisted.map(lockOf)),
 			findProgram(table, {name: programName}),
 		]);
-		this.#holders = holders;
+		this.#holders.found = holders;
 		const clients = all.filter(({terminal}) => terminal);
 		const others = [...new Set(holders.pids.values())].filter(
 			(pid) => !clients.some((each) => each.pid === pid),
@@ -134,52 +124,48 @@ export class CodexObserver implements Observer {
 	#reportsOn(
 		sessions: readonly KnownSession[],
 		threads: Threads | undefined,
-		processes: readonly ProcessInPane[] | undefined,
+		processes: readonly ProcessInPane[],
 		lockCount: number,
 	): Map<string, ProcessReport | undefined> {
-		const holderOf = (session: KnownSession): ProcessInPane | undefined =>
-			processes?.find(({pid}) => pid === this.#holders.pids.get(lockOf(session)));
-		// While the daemon does not answer, it may be the holder that has no terminal.
-		const inDaemon = sessions.filter((each) =>
-			threads
-				? threads.has(each.id)
-				: !each.isHeadless && holderOf(each) && !holderOf(each)?.terminal,
-		);
-		const holders = sessions.map(holderOf);
-		const matches = matchClients(
-			inDaemon,
-			processes?.filter((each) => !holders.includes(each)) ?? [],
-		);
+		const matches = this.#matchDaemonSessions(sessions, threads, processes);
 		const hasNoProcess = (session: KnownSession): boolean =>
-			!holderOf(session) && !matches.get(session.id)?.processes.length;
+			!this.#holders.of(session) && !matches.get(session.id)?.processes.length;
 		this.#withoutProcess = new Set(sessions.filter(hasNoProcess).map(({id}) => id));
 
 		const reportOn = (session: KnownSession): ProcessReport | undefined => {
-			const [match, holder] = [matches.get(session.id), holderOf(session)];
-			if (holder) {
-				this.#onceHeld.add(session.id);
-				this.#unheldAt.delete(session.id);
-			}
-			if (match) {
-				const status = threads?.get(session.id);
-				if (!status) return reportByTitles(match);
+			const [match, holder] = [matches.get(session.id), this.#holders.of(session)];
+			const status = threads?.get(session.id);
+			if (match && status) {
 				const isLeft = status === 'idle' && lockCount > 1 && showsAnother(match, session);
 				return {status, panes: isLeft ? undefined : panesOf(match.processes)};
 			}
-			if (!holder) return threads && processes ? this.#reportOnUnheld(session) : undefined;
-			const heldTogether = sessions.filter((each) => holderOf(each) === holder);
-			return reportByHolder(session, holder, heldTogether);
+			if (match) return reportByTitles(match);
+			if (holder) {
+				const heldTogether = sessions.filter((each) => this.#holders.of(each) === holder);
+				return reportByHolder(session, holder, heldTogether);
+			}
+			return threads && !this.#processes.isFailing
+				? this.#holders.reportOnUnheld(session)
+				: undefined;
 		};
 		return new Map(sessions.map((each) => [each.id, reportOn(each)]));
 	}
 
-	/** A sandbox may hide a holder with no sign of that. A later line shows that there is one. */
-	#reportOnUnheld(session: KnownSession): ProcessReport | undefined {
-		const {pids, isComplete} = this.#holders;
-		const wouldBeSeen = isComplete || this.#onceHeld.has(session.id);
-		if (!wouldBeSeen || this.#processes.isFailing || pids.has(lockOf(session))) return undefined;
-		const unheldAt = getOrCreate(this.#unheldAt, session.id, Date.now);
-		return session.lastSign <= unheldAt ? presumedGone : undefined;
+	#matchDaemonSessions(
+		sessions: readonly KnownSession[],
+		threads: Threads | undefined,
+		processes: readonly ProcessInPane[],
+	): Map<string, Match> {
+		const holders = sessions.map((each) => this.#holders.of(each));
+		const inDaemon = sessions.filter(({id, isHeadless}, index) => {
+			const holder = holders[index];
+			// While the daemon does not answer, it may be the holder that has no terminal.
+			return threads ? threads.has(id) : !isHeadless && holder && !holder.terminal;
+		});
+		return matchClients(
+			inDaemon,
+			processes.filter((each) => !holders.includes(each)),
+		);
 	}
 
 	async #threads(

@@ -10,11 +10,10 @@ import {
 	type Observation,
 	type Observer,
 } from '../../../processes/observer.ts';
-import type {Process, ProcessTable} from '../../../processes/process-table.ts';
+import {mayHaveWritten, type Process, type ProcessTable} from '../../../processes/process-table.ts';
 import {type ProcessInPane, RunningProcesses} from '../../../processes/running-processes.ts';
 import {groupBy} from '../../../store/collections.ts';
 import {exists, listNames, statOf} from '../../../system/stat.ts';
-import {minute} from '../../../text/duration.ts';
 import {plural} from '../../../text/words.ts';
 import {parseWorkspace, workspaceFile} from '../workspace.ts';
 
@@ -46,8 +45,7 @@ export class CopilotObserver implements Observer {
 		const processes = await this.#processes.list({key, find}, asOf);
 		const holderOf = (lock: Lock): ProcessInPane | undefined =>
 			processes?.find((each) => holds(each, lock));
-		const isTested = processes && !this.#processes.isFailing;
-		const live = locks.filter((lock) => !isTested || holderOf(lock));
+		const live = locks.filter((lock) => !this.#processes.rulesOut((each) => holds(each, lock)));
 		const locksBySession = groupBy(locks, ({session}) => session);
 		// Versions from before this file may keep no locks, so there a missing one proves nothing.
 		const keepsLocks = exists(path.join(this.#root, 'open-sessions-state.json'));
@@ -80,11 +78,8 @@ export class CopilotObserver implements Observer {
 	}
 }
 
-/** A killed process leaves its lock behind, and another may be given its pid. */
-function holds({pid, startedAt}: Process, lock: Lock): boolean {
-	// The margin is for a clock that was corrected in between.
-	return pid === lock.pid && startedAt < lock.modifiedAt + minute;
-}
+const holds = (process: Process, lock: Lock): boolean =>
+	process.pid === lock.pid && mayHaveWritten(process, lock);
 
 function locksOf({id: session, file}: KnownSession): Lock[] {
 	const folder = path.dirname(file);
