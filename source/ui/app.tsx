@@ -5,7 +5,6 @@ import type {Dismissals} from '../alerts/dismissals.ts';
 import type {Screen} from '../terminal/screen.ts';
 import {advance} from './actions/playback.ts';
 import {respond} from './actions/respond.ts';
-import {Dashboard} from './components/dashboard.tsx';
 import {useClock} from './hooks/use-clock.ts';
 import {useDueTotals} from './hooks/use-due-totals.ts';
 import {useInputs} from './hooks/use-inputs.ts';
@@ -16,6 +15,7 @@ import {useSideEffects} from './hooks/use-side-effects.ts';
 import {useSize} from './hooks/use-size.ts';
 import {reduce} from './reducer.ts';
 import type {ScreenModel} from './screen-model.ts';
+import {Dashboard} from './screens/dashboard.tsx';
 import type {UiState} from './state.ts';
 
 type AppProps = {

@@ -1,10 +1,10 @@
 import {printTree} from '../terminal/print.tsx';
 import {printWidth} from '../terminal/print-width.ts';
 import {themeFor} from '../terminal/theme.ts';
-import {Dashboard} from './components/dashboard.tsx';
 import {deriveModel} from './derive-model.ts';
 import {RecentTotals} from './recent-totals.ts';
 import type {ModelInput} from './screen-model.ts';
+import {Dashboard} from './screens/dashboard.tsx';
 import {type Changes, initialState} from './state.ts';
 
 /** The screen's own tree as text, as tall as its panes need. */

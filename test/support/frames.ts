@@ -2,10 +2,10 @@
 import {createElement} from 'react';
 import {printTree} from '../../source/terminal/print.tsx';
 import {respond} from '../../source/ui/actions/respond.ts';
-import {Dashboard} from '../../source/ui/components/dashboard.tsx';
 import {deriveModel} from '../../source/ui/derive-model.ts';
 import {RecentTotals} from '../../source/ui/recent-totals.ts';
 import {reduce} from '../../source/ui/reducer.ts';
+import {Dashboard} from '../../source/ui/screens/dashboard.tsx';
 import {initialState} from '../../source/ui/state.ts';
 
 /** `choices` are what differs from the first state. An input is a key's name or an event. */

@@ -1,7 +1,7 @@
 import {Crew} from '../../crew/query/crew.ts';
 import type {TimeWindow} from '../../crew/query/view.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
-import {slugOf} from '../../harnesses/autocode/names.ts';
+import {slugOf} from '../../harnesses/autocode/index.ts';
 import {KnownTitles} from '../../harnesses/known-titles.ts';
 import type {Options} from '../flags/options.ts';
 import {lastDay, type Opened, openCrew} from './open-crew.ts';

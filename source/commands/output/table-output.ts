@@ -1,11 +1,12 @@
 // The three forms in which `stats` and `incidents` print: a table, JSON and CSV.
 import path from 'node:path';
+import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
+import type {Inputs} from '../../input/inputs.ts';
 import {printWidth} from '../../terminal/print-width.ts';
 import {plainJson} from '../../text/plain.ts';
 import {UsageError} from '../../text/user-error.ts';
 import type {Page} from '../../ui/printed/page.ts';
 import type {Options} from '../flags/options.ts';
-import type {Opened} from '../opening/open-crew.ts';
 import {warnOfOmissions, warnOfSkipped} from './warnings.ts';
 import {writeOutput} from './write-output.ts';
 
@@ -26,7 +27,7 @@ export async function writeForm(
 	form: Form,
 	forms: Forms,
 	options: Options,
-	{inputs, snapshot}: Opened,
+	{inputs, snapshot}: {readonly inputs: Inputs; readonly snapshot: Snapshot},
 ): Promise<void> {
 	const texts = {
 		table: async () => pageText(await forms.table(), options),

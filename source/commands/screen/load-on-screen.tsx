@@ -5,7 +5,7 @@ import {lazy} from '../../store/collections.ts';
 import {heapLimit, requireHeap} from '../../system/heap.ts';
 import {FullScreen} from '../../terminal/full-screen.tsx';
 import {themeFor} from '../../terminal/theme.ts';
-import {Loading} from '../../ui/components/loading.tsx';
+import {Loading} from '../../ui/screens/loading.tsx';
 import type {Options} from '../flags/options.ts';
 import {findInputs, refuseUnusable} from '../opening/open-crew.ts';
 

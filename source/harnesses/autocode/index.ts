@@ -7,6 +7,8 @@ import {AutocodeReader} from './reader.ts';
 import type {AutocodeRow} from './rows.ts';
 import {stateFile} from './state.ts';
 
+export {slugOf} from './names.ts';
+
 // A worktree or a Builder's folder is a whole checkout, of which only the way to its runs is entered.
 const runs = 'runs(/[^/]+)?';
 const worktrees = 'worktrees(/[^/]+(/\\.autocode)?)?';

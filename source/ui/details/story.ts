@@ -4,7 +4,7 @@ import {storyOfWork} from '../../crew/query/feed.ts';
 import type {CrewQuery, FeedEvent} from '../../crew/query/query.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount} from '../../text/words.ts';
-import {eventRow, toneOf} from '../overlays/events.tsx';
+import {eventRow, toneOf} from '../event-row.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import type {Sheet} from '../sheet.ts';
 

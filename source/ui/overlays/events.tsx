@@ -1,17 +1,15 @@
 import type {ReactElement} from 'react';
 import {describeEvent} from '../../crew/incidents/describe.ts';
 import {feed} from '../../crew/query/feed.ts';
-import type {FeedEvent} from '../../crew/query/query.ts';
-import {dim, span, type Tone} from '../../terminal/styled-text.ts';
+import {dim, span} from '../../terminal/styled-text.ts';
 import {formatDay, formatSeconds} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
 import {Overlay} from '../components/overlay.tsx';
 import type {PaneProps} from '../components/pane.tsx';
-import {incidentLabel, shortName} from '../labels.ts';
+import {type EventRow, eventRow, toneOf} from '../event-row.ts';
+import {shortName} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
-import {factRow, type TableData, type TableRow} from '../table.ts';
-
-type EventRow = TableRow & {readonly event: FeedEvent};
+import type {TableData} from '../table.ts';
 
 const feedLength = 300;
 
@@ -46,35 +44,7 @@ export function eventsTable({snapshot, size}: ScreenModel): TableData<EventRow> 
 	};
 }
 
-export function eventRow(event: FeedEvent): EventRow {
-	const {fact, side, time} = event;
-	const {target, provenance} = factRow(fact);
-	return {
-		key: `${fact.key} ${fact.origin.line} ${side}`,
-		provenance,
-		target: {...target, time},
-		event,
-	};
-}
-
 function timeNear(time: number, present: number): string {
 	const day = formatDay(time);
 	return `${day === formatDay(present) ? '' : `${day} `}${formatSeconds(time)}`;
-}
-
-export function toneOf({fact, side}: FeedEvent): Tone {
-	if (fact.table === 'work') return fact.outcome === 'completed' ? 'good' : 'plain';
-	if (side === 'end') return 'plain';
-	switch (fact.table) {
-		case 'cyber':
-		case 'findings':
-		case 'stalls':
-			return incidentLabel(fact).tone;
-		case 'nudges':
-			return 'accent';
-		case 'waits':
-			return 'ask';
-		default:
-			return 'plain';
-	}
 }
