@@ -56,20 +56,41 @@ function hashOf(folders) {
 	return hash.digest('hex').slice(0, 16);
 }
 
+/** A plugin that replaces one piece of a package's code, and fails once that piece is gone. */
+function patch(name, before, after) {
+	const target = fs.realpathSync(path.join(root, 'node_modules', name));
+	return {
+		name: `patch-${name}`,
+		setup(builder) {
+			builder.onLoad({filter: /\.js$/}, (file) => {
+				if (file.path !== target) return undefined;
+				const code = fs.readFileSync(file.path, 'utf8');
+				if (!code.includes(before)) throw new Error(`${name} no longer holds ${before}`);
+				return {contents: code.replace(before, () => after)};
+			});
+		},
+	};
+}
+
 // meow loads the code that tidies a package.json, with a list of all licences, at every start. That
 // took an eighth of a `status`, and crew-top gives it no package.json to tidy.
-const withoutPackageTidying = {
-	name: 'without-package-tidying',
-	setup(builder) {
-		builder.onLoad({filter: /meow.build.dependencies\.js$/}, (file) => {
-			const code = fs.readFileSync(file.path, 'utf8');
-			const contents = code.replace('= requireNormalize();', '= () => {};');
-			if (contents === code)
-				throw new Error('meow has changed how it loads normalize-package-data');
-			return {contents};
-		});
-	},
-};
+const withoutPackageTidying = patch(
+	'meow/build/dependencies.js',
+	'= requireNormalize();',
+	'= () => {};',
+);
+
+// Compiling string-width's pattern of all emoji takes as long as starting Node, and Ink measures
+// each line of a border with it. Every emoji holds a character that a far smaller pattern finds.
+const withEmojiOnDemand = patch(
+	'string-width/index.js',
+	String.raw`const rgiEmojiRegex = /^\p{RGI_Emoji}$/v;`,
+	String.raw`let allEmoji;
+	const mayBeEmoji = /[\p{Emoji_Presentation}\uFE0F]/u;
+	const rgiEmojiRegex = {
+		test: (text) => mayBeEmoji.test(text) && (allEmoji ??= /^\p{RGI_Emoji}$/v).test(text),
+	};`,
+);
 
 fs.rmSync(dist, {recursive: true, force: true});
 const {metafile} = await build({
@@ -102,6 +123,6 @@ const {metafile} = await build({
 	banner: {
 		js: "import {createRequire as __createRequire} from 'node:module'; const require = __createRequire(import.meta.url);",
 	},
-	plugins: [validators, priceList, withoutDevtools, withoutPackageTidying],
+	plugins: [validators, priceList, withoutDevtools, withoutPackageTidying, withEmojiOnDemand],
 });
 fs.writeFileSync(path.join(dist, 'NOTICES.txt'), licenceNotices(root, metafile));
