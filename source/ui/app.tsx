@@ -6,7 +6,6 @@ import type {Screen} from '../terminal/screen.ts';
 import {advance} from './actions/playback.ts';
 import {respond} from './actions/respond.ts';
 import {useClock} from './hooks/use-clock.ts';
-import {useDueTotals} from './hooks/use-due-totals.ts';
 import {useInputs} from './hooks/use-inputs.ts';
 import {usePlayback} from './hooks/use-playback.ts';
 import {useRefresh} from './hooks/use-refresh.ts';
@@ -40,11 +39,11 @@ export function App(props: AppProps): ReactElement {
 	useInputs(screen.keyboard, (input) => {
 		const {model, state} = latest();
 		const {effect, ...changes} = respond(input, model, state.cursors);
-		apply(changes);
+		// Any input clears the answer to the one before.
+		apply({message: undefined, ...changes});
 		if (effect) perform(effect);
 	});
 	useClock(model, dismissals, refresh);
-	useDueTotals(model, refresh);
 	usePlayback(state.choices.isPlaying, (elapsed) => apply(advance(latest().model, elapsed)));
 	useEffect(() => onWindowStart(since), [onWindowStart, since]);
 	useEffect(() => onDrawn?.(model), [onDrawn, model]);

@@ -25,7 +25,7 @@ export function screenOf({crew}, {mode = 'live', size, clock, ...choices}) {
 			for (const key of keys) {
 				const pressed = typeof key === 'string' ? {type: 'key', key} : key;
 				const {effect, ...changes} = respond(pressed, model, state.cursors);
-				state = reduce(state, changes);
+				state = reduce(state, {message: undefined, ...changes});
 				model = model.with(state.choices);
 			}
 			return screen;

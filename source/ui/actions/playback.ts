@@ -42,12 +42,9 @@ export function playOrPause(model: ScreenModel): Changes {
 	const {at, start, end, choices, mode, isLive} = model;
 	if (isLive || choices.isPlaying) return stopAt(at);
 	if (at >= end && mode === 'live') return toEnd;
-	return {...stopAt(at >= end ? start : at), isPlaying: true, overlays: withoutIncidents(model)};
-}
-
-/** The list that a replay opens on would hide the play. */
-function withoutIncidents({choices}: ScreenModel): NonNullable<Changes['overlays']> {
-	return choices.overlays.filter(({id}) => id !== 'incidents');
+	// The list that a replay opens on would hide the play.
+	const overlays = choices.overlays.filter(({id}) => id !== 'incidents');
+	return {...stopAt(at >= end ? start : at), isPlaying: true, overlays};
 }
 
 export function changeSpeed({choices}: ScreenModel, direction: 1 | -1): Changes {

@@ -91,12 +91,7 @@ const handlers: Readonly<Record<KeyAction, Handler>> = {
 	quit: () => ({effect: {type: 'quit'}}),
 };
 
-/** Any input clears the answer to the one before. */
 export function respond(input: Input, model: ScreenModel, cursors: Cursors): Response {
-	return {message: undefined, ...responseTo(input, model, cursors)};
-}
-
-function responseTo(input: Input, model: ScreenModel, cursors: Cursors): Response {
 	const {prompt} = model.choices;
 	if (input.type === 'paste') return paste(prompt, input.text);
 	if (input.type === 'click') return click(model, cursors, input);

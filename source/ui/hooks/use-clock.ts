@@ -8,15 +8,22 @@ const tick = minute;
 /** A clock that moves further than this between two checks has jumped. */
 const longestStep = 5 * second;
 
+/** When a state or an age changes, or the sums of time and money that were put off are due. */
+function nextChangeOf({mode, crew, clock, active, totals}: ScreenModel): number {
+	const dueAt = (active === 'totals' ? totals().dueAt : undefined) ?? Infinity;
+	if (mode !== 'live') return dueAt;
+	return Math.min(dueAt, crew.nextChange(clock), clock - (clock % tick) + tick);
+}
+
 /** Calls `refresh` when the screen would change with no new row. */
 export function useClock(model: ScreenModel, dismissals: Dismissals, refresh: () => void): void {
-	const {mode, crew, clock} = model;
+	const {mode} = model;
 	useEffect(() => {
-		if (mode !== 'live') return;
-		const next = Math.min(crew.nextChange(clock), clock - (clock % tick) + tick);
+		const next = nextChangeOf(model);
+		if (next === Infinity) return;
 		const timer = setTimeout(refresh, Math.max(0, next - Date.now()));
 		return () => clearTimeout(timer);
-	}, [mode, crew, clock, refresh]);
+	}, [model, refresh]);
 
 	// Neither a clock that jumps, as after a sleep, nor a dismissal elsewhere announces itself.
 	// Nothing else may reload the dismissals: it would take the news, and no frame would follow.

@@ -15,7 +15,7 @@ export type CrewSource = {
 	adjust?(choices: Choices): Changes;
 };
 
-type Result = {
+export type ModelHandle = {
 	readonly model: ScreenModel;
 	/** The state and the model with all that was applied, also since the last frame. */
 	readonly latest: () => {readonly state: UiState; readonly model: ScreenModel};
@@ -29,7 +29,7 @@ export function useScreenModel(
 	size: Size,
 	state: UiState,
 	dispatch: Dispatch<Changes>,
-): Result {
+): ModelHandle {
 	const [input, setInput] = useState(source.read);
 	const [totals] = useState(() => new RecentTotals());
 	const model = useMemo(

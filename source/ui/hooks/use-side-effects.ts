@@ -1,4 +1,4 @@
-import {type Dispatch, useRef} from 'react';
+import {useRef} from 'react';
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import {describeAlarm} from '../../crew/incidents/describe.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
@@ -11,12 +11,11 @@ import {afterJump, type Jumped} from '../actions/jumping.ts';
 import type {Effect} from '../actions/respond.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import type {Changes} from '../state.ts';
+import type {ModelHandle} from './use-screen-model.ts';
 
-type Outside = {
+type Outside = Pick<ModelHandle, 'latest' | 'apply'> & {
 	readonly screen: Screen;
 	readonly dismissals: Dismissals;
-	readonly latest: () => {readonly model: ScreenModel};
-	readonly apply: Dispatch<Changes>;
 	readonly refresh: () => void;
 };
 
