@@ -16,7 +16,7 @@ import {stream} from './rows/stream.js';
 import {telemetry} from './rows/telemetry.js';
 import {tmux} from './rows/tmux.js';
 import {archive, status, transcripts} from './rows/transcripts.js';
-import {window} from './rows/window.js';
+import {turnover, window} from './rows/window.js';
 import {endAll} from './workspace.js';
 
 const rows = {
@@ -31,6 +31,7 @@ const rows = {
 	stream,
 	telemetry,
 	window,
+	turnover,
 	heap,
 	record,
 	backlog,

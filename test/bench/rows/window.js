@@ -16,11 +16,12 @@ const measuredMinutes = 30;
 const flat = 10e6;
 
 export async function window() {
-	return [
-		...figuresOf('Telemetry of 1,000 endless sessions', await follow({fullAfter: 10})),
-		// A session that has ended stays "your turn", and so in the window, for an hour.
-		...figuresOf('Telemetry of half-hour sessions', await follow({fullAfter: 100, turns: 16})),
-	];
+	return figuresOf('Telemetry of 1,000 endless sessions', await follow({fullAfter: 10}));
+}
+
+/** A session that has ended stays "your turn", and so in the window, for an hour. */
+export async function turnover() {
+	return figuresOf('Telemetry of half-hour sessions', await follow({fullAfter: 100, turns: 16}));
 }
 
 function figuresOf(work, [early, late]) {
