@@ -1,3 +1,4 @@
+import os from 'node:os';
 import {defineConfig} from 'vitest/config';
 import {compileSchema, validatorSuffix} from './scripts/compile-schema.js';
 import {compilePriceList, priceListModule} from './scripts/price-list.js';
@@ -26,8 +27,11 @@ export default defineConfig({
 	test: {
 		include: ['test/**/*.test.ts'],
 		env: {TZ: 'UTC'},
-		// The default leaves one core unused, and many tests only wait for a process.
-		maxWorkers: '100%',
+		// The setup file keeps test files apart instead.
+		isolate: false,
+		setupFiles: ['test/setup.js'],
+		// One more than there are cores, because many tests only wait for a process.
+		maxWorkers: os.availableParallelism() + 1,
 		testTimeout: 30_000,
 		expect: {poll: {timeout: 10_000, interval: 25}},
 	},

@@ -1,7 +1,9 @@
 import {spawnSync} from 'node:child_process';
 import {describe, expect, test} from 'vitest';
+import {parseArguments} from '../../source/commands/flags/arguments.ts';
 import {commandTable, flagTable} from '../../source/commands/flags/table.ts';
-import {output, run} from '../support/command.ts';
+import {helpFor} from '../../source/commands/help.ts';
+import {output} from '../support/command.ts';
 import {bin, scratch} from '../support/scratch.ts';
 
 const commands = Object.keys(commandTable);
@@ -35,22 +37,22 @@ test('a command has its own help, however it is asked for', () => {
 
 describe.each(commands)('the help of %s', (command) => {
 	test('fits 80 columns', () => {
-		expect(helpOf(command)).not.toMatch(/.{81}/);
+		expect(helpFor(command)).not.toMatch(/.{81}/);
 	});
 
-	// Flags are checked before --help is answered, so nothing else has to run.
 	test('lists the flags that it accepts, and no other', () => {
-		const listed = flagsIn(helpOf(command));
-		output([...wordsOf(command), ...listed]);
+		const listed = flagsIn(helpFor(command));
+		// --help is among them, so the flags are checked and nothing else runs.
+		expect(output([...wordsOf(command), ...listed])).toBe(helpFor(command));
 		const absent = Object.keys(flagTable).filter((name) => !listed.map(nameOf).includes(name));
 		for (const name of absent) {
-			const {status, stderr} = run([...wordsOf(command), '--help', `--${name}`]);
-			expect([name, status, stderr]).toEqual([name, 2, expect.stringMatching(/does not go with/)]);
+			const args = [...wordsOf(command), '--help', `--${name}`];
+			expect(() => parseArguments(args), name).toThrow(/does not go with/);
 		}
 	});
 
 	test('has examples that are right usage', () => {
-		const examples = helpOf(command).split('Examples\n')[1].split('\n\n')[0].split('\n');
+		const examples = helpFor(command).split('Examples\n')[1].split('\n\n')[0].split('\n');
 		const {folder: cwd, env} = scratch();
 		for (const example of examples) {
 			// Only crew-top's part, without the pipe or the tmux command around it.
