@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {describe, expect, test} from 'vitest';
-import {programWord} from '../source/crew/snapshot/agent-names.ts';
 import {harnesses} from '../source/harnesses/registry.ts';
 import {programs} from '../source/programs/registry.ts';
+import {programWord} from '../source/timeline/agent-history.ts';
 import {root} from './support/scratch.ts';
 
 const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
-const layers = `text system store timeline pricing sentinel tracking parsing processes telemetry
+const layers = `text system store pricing timeline sentinel tracking parsing processes telemetry
 	programs harnesses crew cache input settings report export alerts jump terminal ui commands
 	cli.ts`.split(/\s+/);
 

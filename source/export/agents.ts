@@ -14,6 +14,7 @@ import {
 import {minute} from '../text/duration.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
+import {valueAt} from '../timeline/series.ts';
 import {exportedTables, startOfTime} from '../timeline/vocabulary.ts';
 import {changesIn, glowUpTo, writeHistory, writeProfile} from './history.ts';
 import {optionalTimestamp} from './items.ts';
@@ -56,7 +57,7 @@ function namedAgents(project: ProjectTimeline, versions: Versions): Set<string |
 	const named = new Set<string | undefined>();
 	for (const name of exportedTables) {
 		for (const row of versions.rows(name).find(([owner]) => owner === project)?.[1] ?? []) {
-			const {agent, peer} = project.timeline.tables[name].labelOf(row);
+			const {agent, peer} = row.subject;
 			named.add(agent).add(peer);
 		}
 	}
@@ -70,11 +71,11 @@ export function agentItem(
 ): RecordAgent {
 	const {project, id, history, original} = agent;
 	const aliases = project.aliasesOf(agent.localId);
-	const model = history.model.at(view.at);
+	const model = valueAt(history.model, view.at);
 	const crewId = (own: string): string => project.agentId(own);
 	const identity = {
 		id,
-		family: history.profile.at(view.at)?.family ?? unknown,
+		family: valueAt(history.profile, view.at)?.family ?? unknown,
 	};
 	const projectId = original?.project ?? projectName;
 	if (agent.isFilteredOut) {
@@ -127,7 +128,7 @@ export function glowOf(
 	const entries = exported.flatMap(({project, id, history, original}): [string, RecordGlow][] => {
 		const glow = glowUpTo(history.glow, at);
 		const fits = glow && glow.start === window?.start && glow.step === window.step;
-		const percent = history.context.at(at)?.percent;
+		const percent = valueAt(history.context, at)?.percent;
 		const isPresent = at >= (project.timeline.present ?? at);
 		const item = {
 			tokens_norm_5min: fits ? glow.levels : undefined,

@@ -4,7 +4,8 @@ import type {View} from '../crew/query/view.ts';
 import type {RecordHistory} from '../harnesses/crew-record/record.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import type {AgentHistory, Glow} from '../timeline/agent-history.ts';
-import type {Series} from '../timeline/series.ts';
+import type {Change, Series} from '../timeline/series.ts';
+import {changesOf, countUpTo} from '../timeline/series.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
 
 /** `crewId` translates the timeline's own agent ids. */
@@ -57,11 +58,8 @@ export function glowUpTo(glow: Glow | undefined, at: number): Glow | undefined {
 }
 
 /** The changes inside the window, after the one that was in force when it opened. */
-export function changesIn<Value>(
-	series: Series<Value>,
-	{at, since}: View,
-): [time: number, value: Value | undefined][] {
-	const changes = series.changes().filter(([time]) => time <= at);
+export function changesIn<Value>(series: Series<Value>, {at, since}: View): Change<Value>[] {
+	const changes = changesOf(series).filter(([time]) => time <= at);
 	const inForce = changes.findLastIndex(([time]) => time <= since);
 	return changes.slice(Math.max(0, inForce));
 }
@@ -79,8 +77,8 @@ function writeSeries<Value, Written>(
 }
 
 function writeSigns({signs, logsSteps}: AgentHistory, {at, since}: View): RecordHistory['signs'] {
-	const inForce = Math.max(0, signs.countUpTo(Math.min(since, at)) - 1);
-	const times = signs.all().slice(inForce, signs.countUpTo(at));
+	const inForce = Math.max(0, countUpTo(signs, Math.min(since, at)) - 1);
+	const times = signs.slice(inForce, countUpTo(signs, at));
 	if (times[0] === undefined) return undefined;
 	return {
 		first_at: toTimestamp(times[0]),

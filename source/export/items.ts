@@ -15,12 +15,12 @@ import {
 import type {Cost} from '../pricing/cost.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import type {NudgeManner} from '../timeline/vocabulary.ts';
-import {commission} from '../timeline/vocabulary.ts';
+import {commission, endOfTime, startOfTime} from '../timeline/vocabulary.ts';
 import type {Humans} from './humans.ts';
 import type {Version} from './versions.ts';
 
 export const optionalTimestamp = (time: number | undefined): string | undefined =>
-	time !== undefined && Number.isFinite(time) ? toTimestamp(time) : undefined;
+	time !== undefined && startOfTime < time && time < endOfTime ? toTimestamp(time) : undefined;
 
 /** The item's `source`. The original record's text is kept if it agrees with the provenance. */
 export function sourceOf({provenance, note}: Fact): string | undefined {

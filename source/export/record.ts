@@ -46,7 +46,7 @@ function unchangedRecord({crew, view}: CrewQuery): CrewRecord | undefined {
 	const isAlone = crew.sources.length === 1 && !crew.isLowerBound;
 	const record = project && isAlone ? recordOf(project) : undefined;
 	if (!project || !record || view.at !== project.timeline.present) return undefined;
-	const derivesStalls = !record.stalls && project.timeline.recordedFrom('stalls') === startOfTime;
+	const derivesStalls = !record.stalls && project.timeline.recordedFrom.stalls === startOfTime;
 	const isFiltered = view.since > startOfTime || view.filter.agents || view.filter.sprints;
 	return derivesStalls || isFiltered ? undefined : record;
 }
@@ -86,7 +86,7 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 		findings: query.records('findings'),
 		cyber: query.records('cyber'),
 		fanouts: crew.projects.some(
-			(project) => recordOf(project)?.fanouts ?? project.timeline.tables.fanouts.length,
+			(project) => recordOf(project)?.fanouts ?? project.timeline.blocks.fanouts.length,
 		),
 	};
 	const intervals = (table: (typeof intervalLists)[number]) =>
@@ -147,7 +147,7 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 	const capabilities: Capability[] = ['sprints', 'stalls', 'findings', 'cyber', 'nudges', 'tokens'];
 	const entries = capabilities.flatMap((capability) => {
 		const from = least(
-			query.crew.projects.map((project) => project.timeline.recordedFrom(capability)),
+			query.crew.projects.map((project) => project.timeline.recordedFrom[capability]),
 		);
 		// Nudges that only a summary counts are known only at the present.
 		if (from > at)

@@ -2,6 +2,7 @@ import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {RecordSprint} from '../harnesses/crew-record/record.ts';
 import {groupBy} from '../store/collections.ts';
 import {timeOf} from '../text/timestamp.ts';
+import {valueAt} from '../timeline/series.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
 import {optionalTimestamp} from './items.ts';
 import type {Versions} from './versions.ts';
@@ -16,7 +17,7 @@ export function listSprintItems(
 	const entries = new Map(snapshot.query.crew.sprints().map((sprint) => [sprint.id, sprint]));
 	return sprints.map(({id, title, start, end, details}) => {
 		const {project, history} = entries.get(id) ?? {};
-		const original = history?.profile.at(snapshot.at)?.original as RecordSprint | undefined;
+		const original = valueAt(history?.profile, snapshot.at)?.original as RecordSprint | undefined;
 		const isFinal = [original?.updated_at, original?.closed_at].every(
 			(time) => (timeOf(time) ?? startOfTime) <= snapshot.at,
 		);

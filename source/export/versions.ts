@@ -1,13 +1,15 @@
 // Which rows of a crew go into an export. A row is one *version* of an episode: replay needs the
 // earlier ones too, since they say what was known when.
-import type {Selection} from '../crew/query/episode-index.ts';
+
 import {type Fact, factOf} from '../crew/query/fact.ts';
 import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {CrewRecord} from '../harnesses/crew-record/record.ts';
 import {getOrCreate, groupBy} from '../store/collections.ts';
-import type {Episodes, RowId} from '../timeline/episodes.ts';
-import type {TableName, WorkId} from '../timeline/vocabulary.ts';
+import type {Episode} from '../timeline/episode.ts';
+import type {Selection} from '../timeline/episode-index.ts';
+import {matches} from '../timeline/episode-index.ts';
+import type {Subject, TableName, WorkId} from '../timeline/vocabulary.ts';
 
 /** The Crew Record that the timeline was read from, if it came from one. */
 export const recordOf = (project: ProjectTimeline): CrewRecord | undefined =>
@@ -24,7 +26,7 @@ export type Version<Name extends TableName = TableName> = {
 
 export class Versions {
 	readonly #snapshot: Snapshot;
-	readonly #rows = new Map<TableName, [ProjectTimeline, RowId[]][]>();
+	readonly #rows = new Map<TableName, [ProjectTimeline, Episode[]][]>();
 
 	constructor(snapshot: Snapshot) {
 		this.#snapshot = snapshot;
@@ -42,7 +44,7 @@ export class Versions {
 		return this.#read(table, (isCurrent) => !isCurrent);
 	}
 
-	rows(table: TableName): readonly (readonly [ProjectTimeline, readonly RowId[]])[] {
+	rows(table: TableName): readonly (readonly [ProjectTimeline, readonly Episode[]])[] {
 		const {query, work} = this.#snapshot;
 		// An agent filter also keeps open work that the agent runs on but neither produces nor reviews.
 		const listed = table === 'work' && query.view.filter.agents ? work.open : [];
@@ -51,7 +53,7 @@ export class Versions {
 				const alsoWork = new Set(
 					listed.flatMap((item) => [...project.localWorkIds(item.work ?? '')]),
 				);
-				return [project, rowsInView(project, table, selection, alsoWork)];
+				return [project, episodesInView(project, table, selection, alsoWork)];
 			}),
 		);
 	}
@@ -62,15 +64,14 @@ export class Versions {
 	): Generator<Version<Name>> {
 		const {at} = this.#snapshot;
 		for (const [project, rows] of this.rows(table)) {
-			const episodes = project.timeline.tables[table];
 			for (const row of rows) {
-				const until = episodes.until.get(row);
+				const {from, until} = row;
 				if (!wanted(until > at)) continue;
 				yield {
 					project,
 					// If the version was replaced before its planned end, export it with no end.
-					fact: factOf(project, table, row, Math.min(at, until - 1)),
-					from: episodes.from.get(row),
+					fact: factOf(project, table, row as Episode<Name>, Math.min(at, until - 1)),
+					from,
 					until: until > at ? undefined : until,
 				};
 			}
@@ -78,37 +79,33 @@ export class Versions {
 	}
 }
 
-function rowsInView(
-	{timeline}: ProjectTimeline,
+function episodesInView(
+	project: ProjectTimeline,
 	name: TableName,
 	selection: Selection,
 	alsoWork: ReadonlySet<WorkId | undefined>,
-): RowId[] {
-	const table: Episodes = timeline.tables[name];
-	const index = timeline.index(name);
+): Episode[] {
 	const {at, since} = selection;
-	const inside: RowId[] = [];
-	const before: RowId[] = [];
-	for (let row = 0; row < table.length; row++) {
-		const from = table.from.get(row);
-		const until = table.until.get(row);
-		if (from > at || until <= from) continue;
-		if (!index.matches(row, selection) && !alsoWork.has(table.work.get(row))) continue;
-		if (until > Math.min(since, at) && table.end.get(row) >= since) inside.push(row);
-		else if (until <= at) before.push(row);
+	const inside: Episode[] = [];
+	const before: Episode[] = [];
+	for (const block of project.timeline.blocks[name]) {
+		for (const episode of block) {
+			const {subject, from, until, end} = episode;
+			if (from > at || !(matches(subject, selection) || alsoWork.has(subject.work))) continue;
+			if (until > Math.min(since, at) && end >= since) inside.push(episode);
+			else if (until <= at) before.push(episode);
+		}
 	}
-	const byTime = (a: RowId, b: RowId): number => table.from.get(a) - table.from.get(b) || a - b;
-	return [...inside, ...earlierVersions(table, inside, before)].sort(byTime);
+	return [...inside, ...earlierVersions(inside, before)].sort((a, b) => a.from - b.from);
 }
 
 /** An episode that was open when the window began keeps its versions from before the window. */
-function earlierVersions(table: Episodes, kept: RowId[], candidates: RowId[]): RowId[] {
+function earlierVersions(kept: Episode[], candidates: Episode[]): Episode[] {
 	if (candidates.length === 0) return [];
-	const byStart = groupBy(kept, (row) => table.start.get(row));
-	const isSame = (a: RowId, b: RowId): boolean =>
-		table.work.get(a) === table.work.get(b) &&
-		(table.work.get(a) !== undefined || table.labelOf(a).agent === table.labelOf(b).agent);
-	return candidates.filter((row) =>
-		byStart.get(table.start.get(row))?.some((other) => isSame(row, other)),
+	const byStart = groupBy(kept, ({start}) => start);
+	const isSame = (a: Subject, b: Subject): boolean =>
+		a.work === b.work && (a.work !== undefined || a.agent === b.agent);
+	return candidates.filter(({start, subject}) =>
+		byStart.get(start)?.some((other) => isSame(subject, other.subject)),
 	);
 }

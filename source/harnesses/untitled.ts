@@ -1,10 +1,8 @@
 // Under `withoutTitles`, a harness's reader is given copies of its rows that hold no title.
-import type {Format, Row} from '../parsing/format.ts';
+import type {CreateReader, Row} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
 import {waitReasons} from '../timeline/vocabulary.ts';
 import {KnownTitles} from './known-titles.ts';
-
-type CreateReader<R extends Row> = Format<R>['createReader'];
 
 /** `subject` is a commit's, and `profile` a job description. */
 const titleField = /^(title|subject|profile)$/;
@@ -21,8 +19,8 @@ export function untitledIfAsked<R extends Row>(
 	create: CreateReader<R>,
 	titleOf?: (row: R) => string | undefined,
 ): CreateReader<R> {
-	return (context) => {
-		const reader = create(context);
+	return (harness, context) => {
+		const reader = create(harness, context);
 		if (!context.rules.withoutTitles) return reader;
 		const titles = KnownTitles.under(context.rules);
 		return {

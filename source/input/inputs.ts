@@ -1,26 +1,35 @@
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
+import {CacheStore} from '../cache/cache-store.ts';
+import {SessionCache} from '../cache/session-cache.ts';
+import {joinTimelines} from '../crew/passes/join.ts';
 import {Crew} from '../crew/query/crew.ts';
 import type {Unread} from '../crew/query/unread.ts';
 import type {CrewRecord} from '../harnesses/crew-record/index.ts';
+import {Pricer} from '../pricing/pricer.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
+import type {KnownSession} from '../processes/observer.ts';
 import {programs} from '../programs/registry.ts';
 import type {Rules} from '../sentinel/rules.ts';
-import {getOrCreate, greatest, groupBy, least, sum} from '../store/collections.ts';
+import {getOrCreate, greatest, sum} from '../store/collections.ts';
 import {statOf} from '../system/stat.ts';
+import {day, hour} from '../text/duration.ts';
+import type {SessionTimeline} from '../timeline/session-timeline.ts';
 import type {Timeline} from '../timeline/timeline.ts';
+import type {SourceFile} from '../timeline/vocabulary.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
-import {CacheStore} from './cache-store.ts';
+import {trackingRulesOf} from '../tracking/agent/session-writer.ts';
 import {displayName, Files} from './files/files.ts';
 import {reportOn, type SourceReport, unreadAmong} from './files/reports.ts';
 import type {WatchedFile} from './files/watched-file.ts';
 import {Discovery, type Request} from './finding/discovery.ts';
 import {rootOf} from './finding/disk.ts';
+import {Places} from './finding/places.ts';
 import {rootsOf} from './finding/roots.ts';
-import {FormatGroup} from './format-group.ts';
-import {LogCache} from './log-cache.ts';
-import {ProcessRows} from './process-rows.ts';
+import type {SavedSource} from './rows/source.ts';
+import {isTelemetry, Units} from './units/units.ts';
+import {filesThatLeft} from './units/window.ts';
 
 /** On a long log, parsing is about this share of the time it takes to load. */
 const parsingShare = 0.7;
@@ -39,43 +48,58 @@ export class Inputs {
 	onProgress: (share: number) => void = () => {};
 	onPipeData: () => void = () => {};
 	readonly #request: Request;
-	#rules: Rules;
-	readonly #groups = new Map<string, FormatGroup>();
-	readonly #processRows: ProcessRows;
+	readonly #units: Units;
+	readonly #sessionCache: SessionCache<SavedSource> | undefined;
+	readonly #pricer: Pricer;
+	readonly #places = new Places();
+	/** The transcripts of the sessions whose processes have had news since they were last read. */
+	readonly #reportedOn = new Set<string>();
+	/** The start of a live screen's window, which may be later than `since`. */
+	#windowStart: number | undefined;
 	/** With `--all`, the root of the project around each folder in which a session ran. */
 	readonly #sessionProjects = new Map<string, string | undefined>();
+	#hasDropped = false;
 	#bytesRead = 0;
 	#bytesToRead = 0;
 
 	constructor(request: Request, rules: Rules, since: number) {
 		this.#request = request;
-		this.#rules = rules;
 		this.since = since;
-		const {formats, live, detail = 'whole', cacheFolder} = request;
+		const {formats, live, cacheFolder} = request;
 		this.cache = cacheFolder === undefined ? undefined : new CacheStore(cacheFolder);
+		const settings = [formats.map(({name}) => name), trackingRulesOf(rules)];
+		this.#sessionCache = this.cache && new SessionCache(this.cache, settings);
+		this.#pricer = new Pricer(rules.prices);
 		this.files = new Files({
 			formats,
 			live,
-			detail,
-			cache: this.cache && new LogCache(this.cache, formats, detail),
+			cache: this.#sessionCache,
 			onPipeData: () => this.onPipeData(),
 			onBytes: (count) => {
 				this.#bytesRead += count;
 				this.onProgress(parsingShare * Math.min(1, this.#bytesRead / this.#bytesToRead));
 			},
 		});
-		this.#processRows = new ProcessRows(request.formats);
+		this.#units = new Units(this.files, rules, live);
 		this.processes = new ProcessMonitor({
 			programs,
 			rootsOf: (format) => rootsOf(format, request.extraRoots),
-			onSighting: (sighting) => this.#processRows.add(sighting),
+			onSighting: (sighting) => {
+				this.#units.report(sighting);
+				this.#reportedOn.add(sighting.session.file);
+			},
 		});
 		this.discovery = this.discover();
 	}
 
-	/** When a rebuild is next due, on the monotonic clock. */
-	get rebuildAt(): number {
-		return least([...this.#groups.values()].map((group) => group.rebuildAt));
+	/** When a session is next to be tracked again, on the monotonic clock. */
+	get trackingDueAt(): number {
+		return this.#units.dueAt;
+	}
+
+	/** Each session as it was tracked, before any pass. */
+	get sessions(): SessionTimeline[] {
+		return this.#units.sessions;
 	}
 
 	/** Sessions were chosen by their age, so the view needs the same window. */
@@ -103,8 +127,7 @@ export class Inputs {
 
 	/** When the newest of the files that were too old to be opened last changed. */
 	newestTooOld(): number | undefined {
-		// A prompt or a key binding asks often, and cannot wait for a search of all history.
-		if (this.#request.detail === 'outline') return undefined;
+		if (this.#request.isInHurry) return undefined;
 		const files = [...new Discovery(this.#request, startOfTime).files.keys()];
 		const newest = greatest(
 			files.map((file) => (this.files.find(file) ? undefined : statOf(file)?.mtimeMs)),
@@ -119,10 +142,41 @@ export class Inputs {
 		this.since = since;
 		const {files, scopes} = this.discover();
 		if (files.size === known && scopes.size === 0) return this.#publish();
-		// Older rows call for a rebuild, and no later refresh may come to do one that is put off.
-		for (const group of this.#groups.values()) group.rebuildAt = startOfTime;
 		await this.refresh(undefined, false);
 		await this.lookAtProcesses();
+	}
+
+	/** A live screen's window now starts here. Returns whether that calls for a search. */
+	moveWindow(start: number): boolean {
+		this.#windowStart = start;
+		return start < Math.max(this.since, this.#units.telemetry.keptFrom);
+	}
+
+	/** Looks for the files of the window as it now is, and lets go of what has left it. */
+	async followWindow(): Promise<void> {
+		const {files} = this;
+		const {telemetry} = this.#units;
+		const start = this.#windowStart ?? this.since;
+		// A session that has been silent since before a short window may still be waiting.
+		const wanted = Math.min(start, Date.now() - day);
+		// Each move has the databases read again, so it moves in steps.
+		const hasMovedOn = wanted >= this.since + hour;
+		if (hasMovedOn || wanted < this.since) this.since = wanted;
+		if (hasMovedOn) this.#keepProjectsOf(knownSessions(this.sessions));
+		this.discover();
+		if (hasMovedOn) {
+			files.forget(filesThatLeft(files, this.#units, this.discovery, this.since));
+			for (const [{scope}, database] of files.databases) if (scope) database.startOver();
+			this.#hasDropped = true;
+		}
+		const sources = files.sources.filter(isTelemetry);
+		if (start < telemetry.keptFrom) {
+			telemetry.keepAll();
+			for (const source of sources) await files.readAgain([source]);
+			this.#hasDropped = true;
+		} else if (files.pipes.size === 0) {
+			this.#units.ask(telemetry.trim(wanted, start), 'tidying');
+		}
 	}
 
 	/** Reads everything once. Unless live, that includes waiting for pipes to end. */
@@ -139,8 +193,8 @@ export class Inputs {
 
 	/** Makes the crew anew from the rows that were loaded, so it works for a pipe too. */
 	async readAgain(rules: Rules): Promise<void> {
-		this.#rules = rules;
-		this.#groups.clear();
+		this.#units.rules = rules;
+		this.#units.ask(this.#units.harnesses, 'tracking');
 		await this.#updateTimelines();
 		this.#publish();
 	}
@@ -149,8 +203,8 @@ export class Inputs {
 	async lookAtProcesses(): Promise<void> {
 		await this.processes.look();
 		if (!this.#request.live) this.processes.stop();
-		if (this.#processRows.touched.size > 0) await this.#updateTimelines();
-		this.#processRows.touched.clear();
+		if (this.#units.hasChanges) await this.#updateTimelines();
+		this.#reportedOn.clear();
 		this.#publish();
 	}
 
@@ -158,14 +212,13 @@ export class Inputs {
 	async refresh(files: Iterable<WatchedFile> | undefined, hasPipeData: boolean): Promise<boolean> {
 		// A session whose process has news has mostly just written a line too, and the two belong
 		// in one frame.
-		const {touched} = this.#processRows;
-		const hasNewRows = hasPipeData || touched.size > 0;
-		const transcripts = this.filesAt([...touched]);
-		touched.clear();
+		const transcripts = this.filesAt([...this.#reportedOn]);
+		this.#reportedOn.clear();
 		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
-		const isSame =
-			!filesChanged && !hasNewRows && isDeepStrictEqual(this.#unread, this.crew.unread);
-		if (isSame && performance.now() < this.rebuildAt) return false;
+		const hasNews = filesChanged || hasPipeData || this.#units.hasChanges || this.#hasDropped;
+		const isSame = !hasNews && isDeepStrictEqual(this.#unread, this.crew.unread);
+		if (isSame && performance.now() < this.trackingDueAt) return false;
+		this.#hasDropped = false;
 		await this.#updateTimelines();
 		this.#publish();
 		return true;
@@ -192,36 +245,32 @@ export class Inputs {
 	get #unread(): Unread[] {
 		const {faults, compressed} = this.leftOut;
 		// An export names what was unread when it was made, and its sums lack that too.
-		const inherited = this.#timelines.flatMap(
+		const inherited = this.#harnesses.flatMap(
 			({document}) => (document as CrewRecord | undefined)?.unread ?? [],
 		);
 		return [...unreadAmong(this.reports), ...faults, ...compressed, ...inherited];
 	}
 
-	get #timelines(): Timeline[] {
-		return [...this.#groups.values()].flatMap(({build}) => [...build.timelines.values()]);
+	get #harnesses(): Timeline[] {
+		return this.#units.harnesses.flatMap(({timelines}) => timelines);
 	}
 
 	async #updateTimelines(): Promise<void> {
-		const all = [...this.files.sources, ...this.#processRows.sources];
-		const sources = all.filter((source) => source.format);
-		const byGroup = groupBy(sources, ({format}) => (format?.group ?? format?.name) as string);
-		for (const name of new Set([...this.#groups.keys(), ...byGroup.keys()])) {
-			await getOrCreate(
-				this.#groups,
-				name,
-				() => new FormatGroup(this.#rules, this.#request.live),
-			).update(byGroup.get(name) ?? [], (share) =>
-				this.onProgress(parsingShare + (1 - parsingShare) * share),
-			);
-		}
+		await this.#units.update((share) => this.onProgress(parsingShare + (1 - parsingShare) * share));
+		this.#sessionCache?.close();
 		const {all: takesAll, withProcesses} = this.#request;
-		const sessions = takesAll || withProcesses ? knownSessions(this.#timelines) : [];
+		const sessions = takesAll || withProcesses ? knownSessions(this.sessions) : [];
 		if (withProcesses) this.processes.track(sessions);
 		if (!takesAll || !this.#noteProjects(sessions.flatMap(({folder}) => folder ?? []))) return;
 		this.discover();
 		const unopened = [...this.files.watched.values()].filter(({stats}) => !stats);
 		if (await this.files.refresh(unopened)) await this.#updateTimelines();
+	}
+
+	#keepProjectsOf(sessions: readonly KnownSession[]): void {
+		const folders = new Set(sessions.map(({folder}) => folder));
+		for (const folder of this.#sessionProjects.keys())
+			if (!folders.has(folder)) this.#sessionProjects.delete(folder);
 	}
 
 	/** Returns whether any of the folders lies in a project that was not known. */
@@ -233,11 +282,18 @@ export class Inputs {
 	}
 
 	#publish(): void {
-		this.cache?.trim();
-		const builds = [...this.#groups.values()].map((group) => group.build);
+		const {sessions, harnesses, rules} = this.#units;
+		const timelines = joinTimelines(sessions, this.#harnesses, {
+			rules,
+			pricer: this.#pricer,
+			placeOf: (session) => this.#places.of(session),
+			createdAt,
+		});
 		this.reports = reportOn(this.files, (file) =>
-			builds.find((build) => build.warnings.has(file))?.warnings.get(file),
+			harnesses.find(({warnings}) => warnings.has(file))?.warnings.get(file),
 		);
-		this.crew = new Crew(this.#timelines, this.reports, this.#unread);
+		this.crew = new Crew(timelines, this.reports, this.#unread);
 	}
 }
+
+const createdAt = (file: SourceFile): number | undefined => statOf(file.path)?.birthtimeMs;

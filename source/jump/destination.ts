@@ -6,6 +6,8 @@ import {listAlarms} from '../crew/snapshot/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {getOrCreate} from '../store/collections.ts';
 import type {AgentHistory, Profile} from '../timeline/agent-history.ts';
+import {profileAt} from '../timeline/agent-history.ts';
+import {valueAt} from '../timeline/series.ts';
 import {endOfTime} from '../timeline/vocabulary.ts';
 
 export type Destination = {
@@ -20,8 +22,9 @@ export type Destination = {
 /** A sub-agent with no pane of its own leads to its parent's. */
 export function destinationOf({query, nameOf}: Snapshot, agent: string): Destination {
 	const lineage = lineageOf(query.crew, agent);
-	const panes = lineage.map((each) => each.panes.at(endOfTime)).find((own) => own?.length) ?? [];
-	return {agent, name: nameOf(agent), panes, session: lineage.at(-1)?.profile.at(endOfTime) ?? {}};
+	const panes =
+		lineage.map((each) => valueAt(each.panes, endOfTime)).find((own) => own?.length) ?? [];
+	return {agent, name: nameOf(agent), panes, session: profileAt(lineage.at(-1), endOfTime)};
 }
 
 /** The agent, then its parent, and so on. */
@@ -32,7 +35,7 @@ function lineageOf({projects}: Crew, agent: string): AgentHistory[] {
 		let history = [...agents].find(([id]) => project.agentId(id) === agent)?.[1];
 		while (history && !lineage.has(history)) {
 			lineage.add(history);
-			history = agents.get(history.profile.at(endOfTime)?.parent ?? '');
+			history = agents.get(valueAt(history.profile, endOfTime)?.parent ?? '');
 		}
 		if (lineage.size > 0) return [...lineage];
 	}

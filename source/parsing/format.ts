@@ -1,11 +1,10 @@
 // What a format supplies. It works in two steps: each file is *parsed* into rows that hold only
-// the fields crew-top uses, and the rows of all files are then *read*, in time order, as tracking
-// events. Rows are kept, so a late one can be read in its place without going back to the disk.
+// the fields crew-top uses, and the rows of one session's files are then *read*, in time order, as tracking
+// events.
 
-import type {Rules} from '../sentinel/rules.ts';
 import type {Origin, SourceFile} from '../timeline/vocabulary.ts';
-import type {Row, TrackingEvent} from '../tracking/events.ts';
-import type {Tracking} from '../tracking/tracking.ts';
+import type {Row} from '../tracking/events.ts';
+import type {Harness, HarnessContext} from '../tracking/harness/harness.ts';
 import type {Finds, Home, Scope} from './discovery.ts';
 import type {Disk} from './disk.ts';
 import type {Program} from './program.ts';
@@ -41,7 +40,7 @@ export type LogKind<R extends Row> = {
 	readonly shape: 'lines';
 	/** It is rewritten, not appended to: each version replaces all that the last one said. */
 	readonly replaced?: boolean;
-	/** It can be cached: its parser keeps all its state through `remember`, and its store can `save`. */
+	/** It can be cached: its parser keeps all its state through `remember`. */
 	readonly resumes?: boolean;
 	recognises(value: JsonObject): boolean;
 	/** Returns the parser of one file's lines. */
@@ -85,15 +84,9 @@ export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R> | DatabaseKin
 /** One file's rows. */
 export type RowStore<R extends Row> = {
 	readonly length: number;
-	/** In a transcript's store, the ids of the sessions and sub-agents whose rows it holds. */
-	readonly sessions?: ReadonlySet<string>;
 	push(row: R): void;
 	timeAt(index: number): number;
 	rowAt(index: number): R;
-	/** The rows as plain data, from which `createRowStore` can make the store again. */
-	save?(): unknown;
-	/** A store of only those rows that the state of things now depends on. */
-	outline?(): RowStore<R>;
 };
 
 export type Reader<R extends Row> = {
@@ -104,19 +97,13 @@ export type Reader<R extends Row> = {
 	finish?(): void;
 };
 
-export type ReaderContext = {
-	readonly rules: Rules;
-	readonly tracking: Pick<Tracking, 'sessions' | 'harness'>;
-	projectOf(file: SourceFile): string;
-	/** Whether a transcript of this session or sub-agent is among the files. */
-	hasTranscript(id: string): boolean;
-	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
-	warn(origin: Origin, cause: string): void;
-};
+/** A harness's reader turns the rows of one project into the events of its runs. */
+export type CreateReader<R extends Row> = (harness: Harness, context: ReaderContext) => Reader<R>;
 
-/** The reader of every coding agent's format, whose rows are tracking events already. */
-export const readSessions = ({tracking}: ReaderContext): Reader<TrackingEvent> =>
-	tracking.sessions();
+export type ReaderContext = HarnessContext & {
+	/** For a format that `spansProjects`. */
+	harnessOf(file: SourceFile): Harness;
+};
 
 export type Format<R extends Row = Row> = {
 	readonly name: string;
@@ -125,9 +112,10 @@ export type Format<R extends Row = Row> = {
 	readonly program?: Program;
 	/** Finds the files that belong with one that was named. */
 	companions?(path: string, disk: Disk, finds: Finds): void;
-	/** Formats of one group are read together, in one time order, and may inform each other. */
-	readonly group?: string;
 	/** For formats whose logs are too long to keep as objects. */
-	createRowStore?(file: SourceFile, saved?: unknown): RowStore<R>;
-	createReader(context: ReaderContext): Reader<R>;
+	createRowStore?(file: SourceFile): RowStore<R>;
+	/** A harness's rows may tell of another project's runs, so all its projects are read together. */
+	readonly spansProjects?: boolean;
+	/** Only a harness has one. A program's rows are tracking events already. */
+	createReader?(harness: Harness, context: ReaderContext): Reader<R>;
 };

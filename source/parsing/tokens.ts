@@ -1,4 +1,4 @@
-import type {Tokens} from '../timeline/vocabulary.ts';
+import type {Tokens} from '../pricing/tokens.ts';
 import type {Optional} from './validation.ts';
 
 /** Tokens under the names that DinoStack and crew-top's own JSON give them. */

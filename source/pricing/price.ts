@@ -1,5 +1,5 @@
 // A model's price, in the form that the settings, the supplement and the bundled list share.
-import type {Tokens} from '../timeline/vocabulary.ts';
+import type {PriceFactors, Tokens} from './tokens.ts';
 
 /** Dollars for a million tokens. */
 type Rates = {
@@ -20,13 +20,7 @@ export type Price = TierPrice & {readonly tiers?: Readonly<Record<string, TierPr
 /** By model. */
 export type Prices = Readonly<Record<string, Price>>;
 
-export type Quantity = {
-	readonly tokens: Tokens;
-	/** How many of the tokens written to the cache are kept for an hour. */
-	readonly cachedForAnHour?: number | undefined;
-	/** Where the tokens are a sum over several calls, the input that each is known to have had. */
-	readonly inputPerCall?: number | undefined;
-};
+export type Quantity = PriceFactors & {readonly tokens: Tokens};
 
 export function dollarsFor(price: TierPrice, quantity: Quantity): number {
 	const [input, output, written, read] = quantity.tokens;

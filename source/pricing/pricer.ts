@@ -1,18 +1,10 @@
 import {getOrCreate} from '../store/collections.ts';
 import {day} from '../text/duration.ts';
-import type {Tokens} from '../timeline/vocabulary.ts';
 import {type Cost, exactCost, roundDollars, unnamedModel} from './cost.ts';
 import {dollarsFor, type Price, type Prices, type Quantity} from './price.ts';
 import {type ModelPrices, type Period, pricesOf} from './price-lookup.ts';
 
-export type ModelCall = Quantity & {
-	readonly model: string | undefined;
-	/** Missing for the standard one. */
-	readonly tier?: string | undefined;
-	readonly isRegional?: boolean | undefined;
-	/** The dollars that the source records. Some sources write 0 for a model that they do not know. */
-	readonly cost?: number | undefined;
-};
+export type ModelCall = Quantity & {readonly model: string | undefined};
 
 type KnownModel = ModelPrices & {readonly unpriced: Cost};
 
@@ -42,11 +34,6 @@ export class Pricer {
 		const ofTier = tier === undefined ? price : Object.hasOwn(tiers, tier) && tiers[tier];
 		const atList = exactCost(roundDollars(rate * dollarsFor(ofTier || price, call)));
 		return ofTier ? atList : {...atList, isLowerBound: true};
-	}
-
-	/** For tokens that are summed over many calls, none of which is known to have been a long one. */
-	priceSum(at: number, model: string | undefined, tokens: Tokens): Cost {
-		return this.priceCall(at, {model, tokens, inputPerCall: 0});
 	}
 
 	#lookUp(model: string): KnownModel {

@@ -1,7 +1,7 @@
 import {claudeCode} from './claude-code/index.ts';
 import {codex} from './codex/index.ts';
 import {copilotCli} from './copilot-cli/index.ts';
-import type {ProgramFormat} from './define-program.ts';
+import type {ProgramFormat} from './declaration.ts';
 import {geminiCli} from './gemini-cli/index.ts';
 import {opencode} from './opencode/index.ts';
 import {pi} from './pi/index.ts';

@@ -23,7 +23,7 @@ export function keyFigures(
 	waits: readonly Fact<'waits'>[],
 ): KeyFigures {
 	// A ledger of finished work does not say when anyone was at it.
-	const hasRuns = query.crew.projects.some(({timeline}) => timeline.tables.runs.length > 0);
+	const hasRuns = query.crew.projects.some(({timeline}) => timeline.blocks.runs.length > 0);
 	const lengths = waits.filter(wasAnswered).map((wait) => lengthOf(wait, query.view.at));
 	return {
 		cost,

@@ -11,6 +11,7 @@ import {type TimeSpan, timeSpans} from '../crew/totals/time-spent.ts';
 import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
 import {clamp, getOrCreate} from '../store/collections.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
+import {isRecordedAt} from '../timeline/timeline.ts';
 import type {Capability} from '../timeline/vocabulary.ts';
 import type {Baseline} from './baseline.ts';
 import type {Command} from './document.ts';
@@ -85,7 +86,7 @@ export class ReportData {
 	/** Whether this agent's own source records it. Other agents' sources may differ. */
 	recordsFor(agent: string | undefined, capability: Capability): boolean {
 		const timeline = this.#agents.get(agent)?.project.timeline;
-		return timeline ? timeline.recordedFrom(capability) <= this.at : this.query.records(capability);
+		return timeline ? isRecordedAt(timeline, capability, this.at) : this.query.records(capability);
 	}
 
 	replay({agent, start, end}: Stretch, subagents: readonly string[] = []): Command | undefined {

@@ -3,6 +3,8 @@
 import type {Crew, Entry} from '../crew/query/crew.ts';
 import {groupBy} from '../store/collections.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
+import {profileAt} from '../timeline/agent-history.ts';
+import {valueAt} from '../timeline/series.ts';
 
 export class Sessions {
 	readonly #sessionIds = new Map<string | undefined, string>();
@@ -24,7 +26,7 @@ export class Sessions {
 	/** The transcripts of the agent's session and of all its sub-agents. */
 	filesOf(agent: string | undefined): string[] {
 		const members = this.#members.get(this.of(agent)) ?? [];
-		return members.flatMap(({history}) => history.profile.at(this.#at)?.session?.file ?? []);
+		return members.flatMap(({history}) => valueAt(history.profile, this.#at)?.session?.file ?? []);
 	}
 }
 
@@ -33,7 +35,7 @@ function rootOf({project, localId}: Entry<AgentHistory>, at: number): string {
 	// The loop also visits the parents that it adds. The set stops it if they form a circle.
 	const line = new Set([localId]);
 	for (const id of line) {
-		const {program, parent} = agents.get(id)?.profile.at(at) ?? {};
+		const {program, parent} = profileAt(agents.get(id), at);
 		if (program && parent && agents.has(parent)) line.add(parent);
 	}
 	return project.agentId([...line].at(-1) as string);

@@ -1,10 +1,10 @@
-// One pass over the work in a view. It reads columns and makes no facts: there may be a million.
+// One pass over the work in a view. It makes few facts, since there may be a million items.
 
 import {type Fact, factOf} from '../crew/query/fact.ts';
 import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {addTo, getOrCreate} from '../store/collections.ts';
-import type {RowId} from '../timeline/episodes.ts';
+import type {Episode} from '../timeline/episode.ts';
 import type {WorkOutcome} from '../timeline/vocabulary.ts';
 
 export type Progress = Record<WorkOutcome | 'open', number>;
@@ -32,21 +32,20 @@ export function totalWork({at, query, work}: Snapshot): WorkTotals {
 
 	for (const {sprint} of work.open) progressOf(sprint).open++;
 	for (const [project, selection] of query.selections) {
-		const table = project.timeline.tables.work;
-		for (const row of project.timeline.index('work').started(selection)) {
-			const round = table.note.get(row)?.round ?? 0;
+		for (const item of project.index('work').started(selection)) {
+			const round = item.note?.round ?? 0;
 			if (round > 0) addTo(rounds, round);
-			if (round > 1) mostReviewed.offer(round, project, row);
-			if (table.isOpen(row, at)) continue;
+			if (round > 1) mostReviewed.offer(round, project, item);
+			if (at < item.end) continue;
 
-			const outcome = table.labelOf(row).outcome as WorkOutcome;
-			const sprint = table.sprint.get(row);
+			const outcome = item.outcome as WorkOutcome;
+			const {sprint} = item.subject;
 			progressOf(sprint && project.sprintId(sprint))[outcome]++;
-			if (outcome === 'lost') lastLost.offer(table.end.get(row), project, row);
-			const length = table.end.get(row) - table.start.get(row);
+			if (outcome === 'lost') lastLost.offer(item.end, project, item);
+			const length = item.end - item.start;
 			if (outcome !== 'completed' || length === 0) continue;
 			cycleTimes.push(length);
-			slowest.offer(length, project, row);
+			slowest.offer(length, project, item);
 		}
 	}
 	return {
@@ -62,19 +61,19 @@ export function totalWork({at, query, work}: Snapshot): WorkTotals {
 /** The few items with the highest scores. Of equals, the first stays. */
 class TopItems {
 	readonly #limit: number;
-	#best: {score: number; project: ProjectTimeline; row: RowId}[] = [];
+	#best: {score: number; project: ProjectTimeline; item: Episode<'work'>}[] = [];
 
 	constructor(limit: number) {
 		this.#limit = limit;
 	}
 
-	offer(score: number, project: ProjectTimeline, row: RowId): void {
+	offer(score: number, project: ProjectTimeline, item: Episode<'work'>): void {
 		if (score <= (this.#best[this.#limit - 1]?.score ?? -Infinity)) return;
-		const ranked = [...this.#best, {score, project, row}].sort((a, b) => b.score - a.score);
+		const ranked = [...this.#best, {score, project, item}].sort((a, b) => b.score - a.score);
 		this.#best = ranked.slice(0, this.#limit);
 	}
 
 	facts(at: number): Fact<'work'>[] {
-		return this.#best.map(({project, row}) => factOf(project, 'work', row, at));
+		return this.#best.map(({project, item}) => factOf(project, 'work', item, at));
 	}
 }

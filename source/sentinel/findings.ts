@@ -1,6 +1,5 @@
 import {hour} from '../text/duration.ts';
 import type {Episodes, RowId} from '../timeline/episodes.ts';
-import type {Timeline} from '../timeline/timeline.ts';
 import type {Origin, Severity, Subject} from '../timeline/vocabulary.ts';
 import {givenUpAfter} from '../timeline/vocabulary.ts';
 import type {FindingKind, Rules} from './rules.ts';
@@ -30,85 +29,80 @@ type Raised = {row: RowId; clearable: boolean};
 
 /** The findings on one thing (a work item, a session): one for each condition, however repeated. */
 export class Findings {
-	readonly #table: Episodes<'findings'>;
-	readonly #rules: Rules;
-	readonly #raised = new Map<string, Raised>();
+	private readonly table: Episodes<'findings'>;
+	private readonly rules: Rules;
+	private readonly raised = new Map<string, Raised>();
 
-	constructor(timeline: Timeline, rules: Rules) {
-		this.#table = timeline.tables.findings;
-		this.#rules = rules;
+	constructor(table: Episodes<'findings'>, rules: Rules) {
+		this.table = table;
+		this.rules = rules;
 	}
 
 	get isEmpty(): boolean {
-		return this.#raised.size === 0;
+		return this.raised.size === 0;
 	}
 
 	/** Raises a finding unless the condition has an open one, which it may make critical. */
 	raise(concern: Concern | undefined, occasion: Occasion): void {
-		if (!concern || this.#rules.findings?.[concern.kind]?.enabled === false) return;
+		if (!concern || this.rules.findings?.[concern.kind]?.enabled === false) return;
 		const {at, subject, origin, about, clearable = false, clearsAt} = occasion;
 		const key = keyOf(concern.kind, about);
-		const earlier = this.#raised.get(key);
+		const earlier = this.raised.get(key);
 		const {kind, severity, evidence, limitName} = concern;
 		const latest = {
-			origin,
 			end: clearsAt ?? at + (clearable ? givenUpAfter : hour),
 			note: {provenance: 'derived', severity, evidence, limitName},
 		} as const;
-		if (!earlier || !this.#table.isOpen(earlier.row, at)) {
+		if (!earlier || !this.table.isOpen(earlier.row, at)) {
 			const outcome = clearsAt === undefined ? 'expired' : 'cleared';
-			const row = this.#table.add({subject, kind, start: at, outcome, ...latest});
-			this.#raised.set(key, {row, clearable});
+			const row = this.table.add({subject, origin, kind, start: at, outcome, ...latest});
+			this.raised.set(key, {row, clearable});
 		} else if (
 			severity === 'critical' &&
-			this.#table.note.get(earlier.row)?.severity !== severity
+			this.table.read(earlier.row).note?.severity !== severity
 		) {
-			earlier.row = this.#table.revise(earlier.row, at, latest);
+			earlier.row = this.table.revise(earlier.row, at, {
+				...latest,
+				file: origin.file,
+				line: origin.line,
+			});
 		}
 	}
 
 	/** For a condition that stays true once reached, such as a count passing its threshold. */
 	raiseOnce(concern: Concern | undefined, occasion: Occasion): void {
-		if (concern && !this.#raised.has(keyOf(concern.kind, occasion.about))) {
+		if (concern && !this.raised.has(keyOf(concern.kind, occasion.about))) {
 			this.raise(concern, occasion);
 		}
 	}
 
 	clear(kind: FindingKind, at: number, about?: string): void {
 		const key = keyOf(kind, about);
-		const raised = this.#raised.get(key);
-		if (raised && this.#table.isOpen(raised.row, at)) {
-			this.#table.setEnd(raised.row, at, at, 'cleared');
+		const raised = this.raised.get(key);
+		if (raised && this.table.isOpen(raised.row, at)) {
+			this.table.setEnd(raised.row, at, at, 'cleared');
 		}
-		this.#raised.delete(key);
+		this.raised.delete(key);
 	}
 
 	/** Notes a sign of life, after which clearable findings are given up in `length`. */
 	keepOpen(at: number, length = givenUpAfter): void {
-		for (const {row, clearable} of this.#raised.values()) {
-			if (clearable && this.#table.isOpen(row, at)) {
-				this.#table.setEnd(row, at, at + length, 'expired');
+		for (const {row, clearable} of this.raised.values()) {
+			if (clearable && this.table.isOpen(row, at)) {
+				this.table.setEnd(row, at, at + length, 'expired');
 			}
 		}
 	}
 
-	/** From `at` on, it is as if the open findings had never been raised. */
-	withdrawOpen(at: number): void {
-		for (const {row} of this.#raised.values()) {
-			if (this.#table.isOpen(row, at)) this.#table.withdraw(row, at);
-		}
-		this.#raised.clear();
-	}
-
 	/** Takes over the findings raised before it was known which work they concern. */
 	adopt(other: Findings, at: number, subject: Subject): void {
-		for (const [key, {row}] of other.#raised) {
-			if (!this.#table.isOpen(row, at)) continue;
-			const own = this.#raised.get(key);
-			if (own && this.#table.isOpen(own.row, at)) this.#table.withdraw(row, at);
-			else this.#raised.set(key, {row: this.#table.revise(row, at, {subject}), clearable: true});
+		for (const [key, {row}] of other.raised) {
+			if (!this.table.isOpen(row, at)) continue;
+			const own = this.raised.get(key);
+			if (own && this.table.isOpen(own.row, at)) this.table.withdraw(row, at);
+			else this.raised.set(key, {row: this.table.revise(row, at, {subject}), clearable: true});
 		}
-		other.#raised.clear();
+		other.raised.clear();
 	}
 }
 

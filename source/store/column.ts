@@ -6,7 +6,6 @@ const blockMask = blockSize - 1;
 export class NumberColumn {
 	readonly #blocks: Float64Array[] = [];
 	readonly #unset: number;
-	#unsetBlock: Float64Array | undefined;
 
 	/** A block in which every cell is `unset` takes no room. */
 	constructor(unset = 0) {
@@ -21,19 +20,8 @@ export class NumberColumn {
 	set(row: number, value: number): void {
 		const index = row >>> blockBits;
 		if (value === this.#unset && !this.#blocks[index]) return;
-		this.#blocks[index] ??= this.#newBlock();
+		this.#blocks[index] ??= new Float64Array(blockSize).fill(this.#unset);
 		this.#blocks[index][row & blockMask] = value;
-	}
-
-	/** Lets a hot loop look a block up once, and not for each row. */
-	block(index: number): ArrayLike<number> {
-		if (this.#blocks[index]) return this.#blocks[index];
-		this.#unsetBlock ??= this.#newBlock();
-		return this.#unsetBlock;
-	}
-
-	#newBlock(): Float64Array {
-		return new Float64Array(blockSize).fill(this.#unset);
 	}
 }
 

@@ -25,25 +25,25 @@ const slotSize = 3;
 
 /** A map from digests to row numbers, in one typed array with linear probing. */
 export class DigestMap {
-	#capacity = 64;
-	#cells = new Int32Array(this.#capacity * slotSize);
-	#size = 0;
+	private capacity = 64;
+	private cells = new Int32Array(this.capacity * slotSize);
+	private size = 0;
 
 	get(key: Digest): number | undefined {
 		if (key === noDigest) return undefined;
-		const stored = this.#cells[this.#find(key | 0, highOf(key)) + 2] as number;
+		const stored = this.cells[this.find(key | 0, highOf(key)) + 2] as number;
 		return stored === 0 ? undefined : stored - 1;
 	}
 
 	set(key: Digest, row: number): void {
-		if (key === noDigest || !this.#put(key | 0, highOf(key), row + 1)) return;
-		if (++this.#size > this.#capacity * 0.7) this.#grow();
+		if (key === noDigest || !this.put(key | 0, highOf(key), row + 1)) return;
+		if (++this.size > this.capacity * 0.7) this.grow();
 	}
 
 	/** Returns whether the key is new. */
-	#put(low: number, high: number, stored: number): boolean {
-		const cells = this.#cells;
-		const first = this.#find(low, high);
+	private put(low: number, high: number, stored: number): boolean {
+		const cells = this.cells;
+		const first = this.find(low, high);
 		const isNew = cells[first + 2] === 0;
 		cells[first] = low;
 		cells[first + 1] = high;
@@ -52,9 +52,9 @@ export class DigestMap {
 	}
 
 	/** Where the key's slot starts, or the free one that it would take. */
-	#find(low: number, high: number): number {
-		const cells = this.#cells;
-		const mask = this.#capacity - 1;
+	private find(low: number, high: number): number {
+		const cells = this.cells;
+		const mask = this.capacity - 1;
 		for (let slot = low & mask; ; slot = (slot + 1) & mask) {
 			const first = slot * slotSize;
 			if (cells[first + 2] === 0 || (cells[first] === low && cells[first + 1] === high))
@@ -62,13 +62,13 @@ export class DigestMap {
 		}
 	}
 
-	#grow(): void {
-		const cells = this.#cells;
-		this.#capacity *= 2;
-		this.#cells = new Int32Array(this.#capacity * slotSize);
+	private grow(): void {
+		const cells = this.cells;
+		this.capacity *= 2;
+		this.cells = new Int32Array(this.capacity * slotSize);
 		for (let first = 0; first < cells.length; first += slotSize) {
 			const stored = cells[first + 2] as number;
-			if (stored !== 0) this.#put(cells[first] as number, cells[first + 1] as number, stored);
+			if (stored !== 0) this.put(cells[first] as number, cells[first + 1] as number, stored);
 		}
 	}
 }

@@ -1,20 +1,22 @@
-// Finds the agent that each record belongs to. That takes all files together, since one session's
-// logs and spans may lie in several.
-import type {Reader, ReaderContext} from '../parsing/format.ts';
+// Tracks the records of one session, and finds the agent that each belongs to.
+
+import type {Reader} from '../parsing/format.ts';
 import {getOrCreate} from '../store/collections.ts';
 import {type Digest, DigestMap, noDigest} from '../store/digest.ts';
-import {minute} from '../text/duration.ts';
+import type {SessionTimeline} from '../timeline/session-timeline.ts';
+import {endOfTime} from '../timeline/vocabulary.ts';
+import type {TrackingRules} from '../tracking/agent/session-writer.ts';
+import {SessionTracker} from '../tracking/session/session-tracker.ts';
 import {Conversation, type Emit} from './conversation.ts';
 import {Identity} from './identity.ts';
 import type {Sender, TelemetryRecord} from './records.ts';
-
-/** Codex opens the conversation for a title at most this long after the prompt that it is for. */
-const titleCallWithin = minute;
+import {hostAndProjectOf, isSpan, titleCallWithin} from './sorter.ts';
 
 type Prompted = {readonly conversation: Conversation; readonly at: number};
 
 export class TelemetryReader implements Reader<TelemetryRecord> {
-	readonly #context: ReaderContext;
+	readonly #tracker: SessionTracker;
+	readonly #firstSpans: ReadonlyMap<string, number>;
 	readonly #seen = new DigestMap();
 	readonly #conversations = new Map<string, Conversation>();
 	/** Conversations that only make a title, each with the one that pays for it. */
@@ -28,16 +30,17 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 	readonly #awaitingProject = new Map<Digest, Conversation>();
 	readonly #programsWithSpans = new Set<string>();
 
-	constructor(context: ReaderContext) {
-		this.#context = context;
+	/** `firstSpans` says when each program was first seen to send a span, from any session. */
+	constructor(rules: TrackingRules, firstSpans: ReadonlyMap<string, number>) {
+		this.#tracker = new SessionTracker(rules);
+		this.#firstSpans = firstSpans;
 	}
 
 	read(record: TelemetryRecord): void {
 		if (this.#seen.get(record.id) !== undefined) return;
 		this.#seen.set(record.id, 0);
 		const {sender, step, key = noDigest} = record;
-		const isSpan = step.type === 'stop' || step.type === 'turn-end' || step.type === 'folder';
-		if (isSpan && !this.#programsWithSpans.has(sender.program)) this.#noteFirstSpan(record);
+		this.#noteFirstSpans(record.at);
 		if (step.type === 'folder') {
 			this.#awaitingProject.get(key)?.identity.describe({project: step.name});
 			this.#awaitingProject.delete(key);
@@ -49,7 +52,7 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 			? this.#childOf(session, sender.subagent, sender)
 			: session;
 		conversation.identity.describe(sender);
-		if (isSpan) session.identity.noteSpan();
+		if (isSpan(record)) session.identity.noteSpan();
 		if (step.type === 'prompt') this.#notePrompt(conversation, record);
 		if (step.type === 'result' && step.isSpawned)
 			conversation.identity.describe({isHeadless: true});
@@ -58,13 +61,13 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		else conversation.read(record);
 	}
 
-	finish(): void {
-		this.#context.tracking.sessions().finish();
+	timelines(): SessionTimeline[] {
+		this.#noteFirstSpans(endOfTime);
+		return this.#tracker.timelines();
 	}
 
 	readonly #emit: Emit = ({at, file, line}, identity, action, thread = identity.thread) => {
-		if (identity.lineage.some(this.#context.hasTranscript)) return;
-		this.#context.tracking.sessions().read({at, file, line, thread, id: noDigest, action});
+		this.#tracker.read({at, file, line, thread, id: noDigest, action});
 	};
 
 	#conversationOf(id: string, sender: Sender): Conversation {
@@ -79,9 +82,12 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		return child;
 	}
 
-	#noteFirstSpan(record: TelemetryRecord): void {
-		this.#programsWithSpans.add(record.sender.program);
-		for (const each of this.#conversations.values()) each.reconsiderSilence(record.at);
+	#noteFirstSpans(upTo: number): void {
+		for (const [program, at] of this.#firstSpans) {
+			if (at > upTo || this.#programsWithSpans.has(program)) continue;
+			this.#programsWithSpans.add(program);
+			for (const each of this.#conversations.values()) each.reconsiderSilence(at);
+		}
 	}
 
 	#notePrompt(conversation: Conversation, {at, sender, key}: TelemetryRecord): void {
@@ -116,5 +122,3 @@ export class TelemetryReader implements Reader<TelemetryRecord> {
 		return !isSession;
 	}
 }
-
-const hostAndProjectOf = ({host, project}: Sender): string => JSON.stringify([host, project]);

@@ -2,8 +2,8 @@
 // a command or its output.
 
 import type {Row} from '../parsing/format.ts';
+import type {Tokens} from '../pricing/tokens.ts';
 import type {Digest} from '../store/digest.ts';
-import type {Tokens} from '../timeline/vocabulary.ts';
 import type {Ending} from '../tracking/events.ts';
 
 export type TelemetryRecord = Row & {

@@ -1,8 +1,10 @@
 // Each line is one OTLP request: resources, each with scopes, each with log records or spans.
+
 import validator from '../../schemas/opentelemetry.schema.json?validator';
 import {epochMillisecondsOf, fieldsOf, listOf} from '../parsing/fields.ts';
 import type {JsonObject, LogKind, Sink} from '../parsing/format.ts';
 import {accept, textOf} from '../parsing/validation.ts';
+import {getOrCreate} from '../store/collections.ts';
 import {digest} from '../store/digest.ts';
 import {parseTimestamp} from '../text/timestamp.ts';
 import {Attributes, numberOf} from './attributes.ts';
@@ -58,12 +60,12 @@ function readItem(
 	const readings = dialect.read(item);
 	if (readings.length === 0) return;
 	const label = (key: string): string | undefined => resource.text(key) ?? attributes.text(key);
-	const sender = {
+	const sender = shared({
 		...dialect.traits,
 		...dialect.senderOf(item),
 		host: label('host.name'),
 		project: label('project') ?? label('vcs.repository.name'),
-	};
+	});
 	const time = timeOfItem(fields, attributes);
 	if (time === undefined) sink.skip(`${name} has no valid time`);
 	else if (!sender.session && readings[0]?.step.type !== 'folder') {
@@ -73,9 +75,26 @@ function readItem(
 		const common = [sender.session, sender.subagent, time, attributes.count('event.sequence')];
 		for (const {before = 0, ...reading} of readings) {
 			const id = digest([...common, reading.step.type, reading.key, reading.tokens].join());
-			sink.add({at: time - before, file: sink.file, line: sink.line, id, sender, ...reading});
+			sink.add({
+				at: time - before,
+				file: sink.file,
+				line: sink.line,
+				id,
+				sender,
+				...reading,
+				step: shared(reading.step),
+			});
 		}
 	}
+}
+
+const sharedByContent = new Map<string, unknown>();
+
+/** A fleet sends millions of records a day, which are kept. Few of their senders and steps differ. */
+function shared<Value>(value: Value): Value {
+	const content = JSON.stringify(value);
+	if (sharedByContent.size > 10_000) sharedByContent.clear();
+	return getOrCreate(sharedByContent, content, () => value) as Value;
 }
 
 /** A span is dated at its end, when it was sent. Codex leaves a log record's own time at zero. */

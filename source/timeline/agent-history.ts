@@ -1,4 +1,5 @@
-import {Series, SortedTimes} from './series.ts';
+import {isDeepStrictEqual} from 'node:util';
+import {emptySeries, type Series, setValue, valueAt} from './series.ts';
 import {type Detail, endOfTime} from './vocabulary.ts';
 
 /** Where a coding agent's session or sub-agent lives on this machine. */
@@ -62,37 +63,58 @@ export function isSwapped({requested, served, requestedEffort, servedEffort}: Mo
 }
 
 /** What is known of one agent over time, apart from its episodes. */
-export class AgentHistory {
+export type AgentHistory = {
 	since: number;
-	/** When it turned out to be a run of another agent. */
-	until = endOfTime;
+	/** When it turned out to be no agent of its own. */
+	until: number;
 	/** On a roster, and so listed even with nothing inside the window. */
-	isOnRoster = false;
+	isOnRoster?: boolean;
 	/** Its project, if it is read from an export that holds the sessions of several. */
-	project: string | undefined;
-	glow: Glow | undefined;
+	project?: string | undefined;
+	glow?: Glow;
 	/** Its source logs each step, so the density of `signs` is its activity. */
-	logsSteps = false;
-	readonly profile = new Series<Profile>();
-	readonly model = new Series<ModelUse>();
-	readonly context = new Series<ContextUse>();
+	logsSteps: boolean;
+	readonly profile: Series<Profile>;
+	readonly model: Series<ModelUse>;
+	readonly context: Series<ContextUse>;
 	/** The tool in use, or a word such as "retrying". */
-	readonly doing = new Series<string>();
+	readonly doing: Series<string>;
 	/** The tmux panes that may show it. There are several where they cannot be told apart. */
-	readonly panes = new Series<readonly string[]>();
-	/** Signs of progress. */
-	readonly signs = new SortedTimes();
+	readonly panes: Series<readonly string[]>;
+	/** Signs of progress, oldest first. */
+	readonly signs: number[];
+};
 
-	constructor(since: number) {
-		this.since = since;
-	}
-
-	describe(at: number, changes: Profile): void {
-		this.profile.set(at, {...this.profile.at(at), ...changes});
-	}
-
-	/** For sources that name one model, with no word on what was asked for. */
-	useModel(at: number, served: string | undefined): void {
-		if (served && served !== this.model.at(at)?.served) this.model.set(at, {served});
-	}
+export function newHistory(since: number): AgentHistory {
+	return {
+		since,
+		until: endOfTime,
+		logsSteps: false,
+		profile: emptySeries(),
+		model: emptySeries(),
+		context: emptySeries(),
+		doing: emptySeries(),
+		panes: emptySeries(),
+		signs: [],
+	};
 }
+
+export function describeAgent(
+	{profile}: Pick<AgentHistory, 'profile'>,
+	at: number,
+	changes: Profile,
+): void {
+	const before = valueAt(profile, at);
+	const after = {...before, ...changes};
+	if (!isDeepStrictEqual(before, after)) setValue(profile, at, after);
+}
+
+export const latestProfile = ({profile}: AgentHistory): Profile => profile.values.at(-1) ?? {};
+
+export function profileAt(history: AgentHistory | undefined, at: number): Profile {
+	return valueAt(history?.profile, at) ?? {};
+}
+
+/** `claude` for `claude-code`. It is also a Crew Record's word for the agent's family. */
+export const programWord = (program: string | undefined): string | undefined =>
+	program?.replace(/-(code|cli)$/, '');

@@ -1,4 +1,5 @@
 import {getOrCreate} from '../store/collections.ts';
+import type {Episode} from './episode.ts';
 import type {Kinds, Outcomes, SourceFile, TableName} from './vocabulary.ts';
 
 /** The fields of an episode that many episodes share. Counts are kept by label. */
@@ -10,22 +11,16 @@ export type Label<Name extends TableName = TableName> = {
 	readonly file: SourceFile;
 };
 
-/** Numbers each distinct label, so that an episode stores one integer for five fields. */
+/** Numbers each distinct label, from zero up. */
 export class Labels<Name extends TableName> {
 	readonly #labels: Label<Name>[] = [];
 	/** One level for each field. */
 	readonly #tree = new Branch();
 
-	idOf(label: Label<Name>): number {
-		const {file, agent, peer, kind, outcome} = label;
+	idOf({file, subject: {agent, peer}, kind, outcome}: Episode<Name>): number {
 		const leaf = this.#tree.child(file).child(agent).child(peer).child(kind).child(outcome);
-		leaf.id ??= this.#labels.push(label) - 1;
+		leaf.id ??= this.#labels.push({agent, peer, kind, outcome, file}) - 1;
 		return leaf.id;
-	}
-
-	withOutcome(id: number, outcome: Outcomes[Name] | undefined): number {
-		const {agent, peer, kind, file} = this.get(id);
-		return this.idOf({agent, peer, kind, outcome, file});
 	}
 
 	get(id: number): Label<Name> {

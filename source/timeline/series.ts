@@ -1,60 +1,60 @@
+// Lists of times in ascending order, and values that change at such times.
 import {partitionPoint} from '../store/collections.ts';
 
-/** Times in ascending order. */
-export class SortedTimes {
-	readonly #times: number[] = [];
+export function countUpTo(times: readonly number[], time: number): number {
+	if (times.length === 0 || time >= (times[times.length - 1] as number)) return times.length;
+	return partitionPoint(times.length, (index) => (times[index] as number) <= time);
+}
 
-	/** Returns the index at which it was inserted. */
-	add(time: number): number {
-		const position = this.countUpTo(time);
-		if (position === this.#times.length) this.#times.push(time);
-		else this.#times.splice(position, 0, time);
-		return position;
-	}
+export function lastUpTo(times: readonly number[], time: number): number | undefined {
+	const count = countUpTo(times, time);
+	return count > 0 ? times[count - 1] : undefined;
+}
 
-	countUpTo(time: number): number {
-		const times = this.#times;
-		if (times.length === 0 || time >= (times[times.length - 1] as number)) return times.length;
-		return partitionPoint(times.length, (index) => (times[index] as number) <= time);
-	}
+export function addTime(times: number[], time: number): void {
+	insert(times, countUpTo(times, time), time);
+}
 
-	lastUpTo(time: number): number | undefined {
-		const count = this.countUpTo(time);
-		return count > 0 ? this.#times[count - 1] : undefined;
-	}
+function insert<Item>(items: Item[], position: number, item: Item): void {
+	if (position === items.length) items.push(item);
+	else items.splice(position, 0, item);
+}
 
-	firstAfter(time: number): number | undefined {
-		return this.#times[this.countUpTo(time)];
-	}
+/** Each value holds from its time until the next. */
+export type Series<Value> = {readonly times: number[]; readonly values: (Value | undefined)[]};
 
-	all(): readonly number[] {
-		return this.#times;
+export const emptySeries = <Value>(): Series<Value> => ({times: [], values: []});
+
+export function valueAt<Value>(series: Series<Value> | undefined, time: number): Value | undefined {
+	const count = series ? countUpTo(series.times, time) : 0;
+	// JSON writes a missing value as null.
+	return count > 0 ? (series?.values[count - 1] ?? undefined) : undefined;
+}
+
+/** Of two values that are set for the same time, the second stays. */
+export function setValue<Value>(
+	series: Series<Value>,
+	time: number,
+	value: Value | undefined,
+): void {
+	if (value === valueAt(series, time)) return;
+	const {times, values} = series;
+	const count = countUpTo(times, time);
+	if (count > 0 && times[count - 1] === time) values[count - 1] = value;
+	else {
+		insert(times, count, time);
+		insert(values, count, value);
 	}
 }
 
-/** A value that changes over time. */
-export class Series<Value> {
-	readonly #times = new SortedTimes();
-	readonly #values: (Value | undefined)[] = [];
+export type Change<Value> = readonly [time: number, value: Value | undefined];
 
-	set(time: number, value: Value | undefined): void {
-		if (value === this.at(time)) return;
-		// Of two values set at the same time, keep the second.
-		if (this.#times.lastUpTo(time) === time) {
-			this.#values[this.#times.countUpTo(time) - 1] = value;
-			return;
-		}
-		const position = this.#times.add(time);
-		if (position === this.#values.length) this.#values.push(value);
-		else this.#values.splice(position, 0, value);
-	}
+export function changesOf<Value>({times, values}: Series<Value>): Change<Value>[] {
+	return times.map((time, position) => [time, values[position] ?? undefined]);
+}
 
-	at(time: number): Value | undefined {
-		const count = this.#times.countUpTo(time);
-		return count > 0 ? this.#values[count - 1] : undefined;
-	}
-
-	changes(): [time: number, value: Value | undefined][] {
-		return this.#times.all().map((time, position) => [time, this.#values[position]]);
-	}
+export function seriesOf<Value>(changes: readonly Change<Value>[]): Series<Value> {
+	const series = emptySeries<Value>();
+	for (const [time, value] of changes.toSorted(([a], [b]) => a - b)) setValue(series, time, value);
+	return series;
 }

@@ -1,15 +1,14 @@
-import {EpisodeIndex} from '../crew/query/episode-index.ts';
-import {AgentHistory} from './agent-history.ts';
-import {Episodes, type RowId} from './episodes.ts';
-import {Series} from './series.ts';
-import {
-	type Capability,
-	type Checkout,
-	endOfTime,
-	type NudgeSummary,
-	type SprintProfile,
-	startOfTime,
-	type TableName,
+import type {Digest} from '../store/digest.ts';
+import type {AgentHistory} from './agent-history.ts';
+import type {BlockLists} from './episode.ts';
+import type {Series} from './series.ts';
+import type {
+	Capability,
+	Checkout,
+	NudgeSummary,
+	RunId,
+	SprintProfile,
+	WorkId,
 } from './vocabulary.ts';
 
 /** Within a scope, equal ids mean the same thing. */
@@ -27,89 +26,45 @@ export type SprintHistory = {
 	readonly profile: Series<SprintProfile>;
 };
 
-/** All that the sources of one scope say, for all time. Readers write it; snapshots read it. */
-export class Timeline {
+/** From when the source records each of these, so that none of it means zero and not "unknown". */
+export type RecordedFrom = Partial<Record<Capability, number>>;
+
+/** All that is known of one scope, for all time: a harness's runs, or a project's sessions. */
+export type Timeline = {
 	readonly scope: Scope;
-	readonly tables: {readonly [Name in TableName]: Episodes<Name>} = {
-		runs: new Episodes(),
-		pauses: new Episodes(),
-		calls: new Episodes(),
-		work: new Episodes(),
-		usage: new Episodes(),
-		limits: new Episodes(),
-		stalls: new Episodes(),
-		findings: new Episodes(),
-		cyber: new Episodes(),
-		waits: new Episodes(),
-		fanouts: new Episodes(),
-		deliveries: new Episodes(),
-		nudges: new Episodes(),
-		marks: new Episodes(),
-	};
-	readonly agents = new Map<string, AgentHistory>();
+	readonly blocks: BlockLists;
+	readonly agents: ReadonlyMap<string, AgentHistory>;
+	readonly sprints: ReadonlyMap<string, SprintHistory>;
+	readonly recordedFrom: RecordedFrom;
+	hasWork(id: WorkId): boolean;
 	/** Other ids by which `--agent` finds an agent. */
-	readonly aliases = new Map<string, string>();
-	readonly sprints = new Map<string, SprintHistory>();
+	readonly aliases?: ReadonlyMap<string, string> | undefined;
 	/** Set where the sprints are git branches. */
-	checkout: Checkout | undefined;
-	/** Every work id in use, with a row of it. */
-	readonly workIds = new Map<string, RowId>();
-	/** How many runs are work items of their own. */
-	unnamedWork = 0;
-	/** A record's present. A log has none: its present is the clock. */
-	present: number | undefined;
-	nudgeSummary: NudgeSummary | undefined;
-	/** The whole source says that it is made up. */
-	synthetic = false;
-	/** A record's metadata as it was read, for export. */
-	document: object | undefined;
+	readonly checkout?: Checkout | undefined;
+	/** A source says that it is made up. */
+	readonly synthetic?: boolean | undefined;
+	/** Set for a harness that runs inside a coding agent: the runs that may be this sub-agent. */
+	readonly runsOf?: ((subagent: SubagentTraces) => RunId[]) | undefined;
+} & RecordFields;
 
-	readonly #recordedFrom = new Map<Capability, number>();
-	readonly #indexes = new Map<TableName, EpisodeIndex>();
+/** What only a Crew Record has. */
+export type RecordFields = {
+	/** A log has no present of its own: its present is the clock. */
+	readonly present?: number | undefined;
+	readonly nudgeSummary?: NudgeSummary | undefined;
+	/** The record as it was read, for export. */
+	readonly document?: object | undefined;
+};
 
-	constructor(scope: Scope) {
-		this.scope = scope;
-	}
+/** What a harness's log may have noted of a sub-agent. */
+export type SubagentTraces = {
+	readonly id: string;
+	readonly session: string;
+	/** The call that spawned it. */
+	readonly call: Digest;
+	readonly role: string | undefined;
+	readonly start: number;
+};
 
-	/** The agent's history. It exists from its earliest mention. */
-	agent(id: string, at: number): AgentHistory {
-		let history = this.agents.get(id);
-		if (!history) {
-			history = new AgentHistory(at);
-			this.agents.set(id, history);
-		}
-		if (at < history.since) history.since = at;
-		return history;
-	}
-
-	/** The sprint's history. It exists from its earliest mention. */
-	sprint(id: string, at: number): SprintHistory {
-		let history = this.sprints.get(id);
-		if (!history) {
-			history = {start: at, end: endOfTime, isDeclared: false, profile: new Series()};
-			this.sprints.set(id, history);
-		}
-		if (at < history.start) history.start = at;
-		return history;
-	}
-
-	/** Declares what the source records, so that none of it means zero and not "unknown". */
-	startRecording(capabilities: readonly Capability[], from = startOfTime): void {
-		for (const capability of capabilities) {
-			if (from < this.recordedFrom(capability)) this.#recordedFrom.set(capability, from);
-		}
-	}
-
-	recordedFrom(capability: Capability): number {
-		return this.#recordedFrom.get(capability) ?? endOfTime;
-	}
-
-	index(name: TableName): EpisodeIndex {
-		let index = this.#indexes.get(name);
-		if (!index) {
-			index = new EpisodeIndex(this.tables[name]);
-			this.#indexes.set(name, index);
-		}
-		return index;
-	}
-}
+export const isRecordedAt = ({recordedFrom}: Timeline, what: Capability, at: number): boolean =>
+	(recordedFrom[what] ?? Infinity) <= at;

@@ -1,5 +1,5 @@
+import type {Tokens} from '../pricing/tokens.ts';
 import {IntegerColumn, ValueColumn} from '../store/column.ts';
-import type {Tokens} from './vocabulary.ts';
 
 /** A growing list of token counts, four numbers to a row. */
 export class TokenColumn {

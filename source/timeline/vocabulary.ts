@@ -4,16 +4,22 @@
 // item, a stall. A point in time (a nudge, a use of tokens) is an episode that ends as it starts.
 // Its *note* holds what is particular to its kind.
 
+import type {PriceFactors} from '../pricing/tokens.ts';
+import type {Digest} from '../store/digest.ts';
 import {day} from '../text/duration.ts';
 
-export const endOfTime = Number.POSITIVE_INFINITY;
-export const startOfTime = Number.NEGATIVE_INFINITY;
+/** Finite, so that JSON can hold it. Adding or taking away a length of time leaves it as it is. */
+export const endOfTime = Number.MAX_VALUE;
+export const startOfTime = -Infinity;
 
 /** After this long with no progress, a run, a wait or an alarm counts as abandoned. */
 export const givenUpAfter = day;
 
 /** A number stands for a run that has no task and so is its own work item. */
 export type WorkId = string | number;
+
+/** A run that a harness has begun. Ids count up from one. */
+export type RunId = number;
 
 export type SourceFile = {readonly path: string};
 
@@ -27,6 +33,10 @@ export type Subject = {
 	readonly peer?: string | undefined;
 	readonly work?: WorkId | undefined;
 	readonly sprint?: string | undefined;
+	/** The harness's run that it belongs to. For work, the run that keeps it open. */
+	readonly run?: RunId | undefined;
+	/** The session that a harness has logged it of. That session's transcript knows better. */
+	readonly session?: string | undefined;
 };
 
 export type Provenance = 'recorded' | 'derived' | 'synthetic';
@@ -46,19 +56,6 @@ export function detailsOf(
 	return details;
 }
 
-export type Tokens = readonly [
-	input: number,
-	output: number,
-	cacheCreation: number,
-	cacheRead: number,
-];
-
-export const noTokens: Tokens = [0, 0, 0, 0];
-
-export function addTokens(a: Tokens, b: Tokens): Tokens {
-	return [a[0] + b[0], a[1] + b[1], a[2] + b[2], a[3] + b[3]];
-}
-
 export type Note = {
 	readonly provenance?: Provenance | undefined;
 	/** Where in a document the episode stands, such as `stages[2]`, unless `original` tells that. */
@@ -68,6 +65,8 @@ export type Note = {
 	readonly details?: readonly Detail[] | undefined;
 	/** The item of a Crew Record that implies the episode. An export writes that back instead. */
 	readonly original?: object | undefined;
+	/** On a prompt or a model call. A fork's copy of it has the same. */
+	readonly id?: Digest | undefined;
 };
 
 /** How a coding agent's turn ends. */
@@ -155,7 +154,7 @@ export type WaitNote = Note & {
 	readonly sharedWith?: string | undefined;
 	/** How long the turn took, on a wait of kind `your_turn`. */
 	readonly turnLength?: number | undefined;
-	/** When the call was made, where a guessed wait starts only some time after it. */
+	/** The time from which it counts, if not its start. A guessed wait counts from its call. */
 	readonly askedAt?: number | undefined;
 	/** The tool whose call it holds up. */
 	readonly tool?: string | undefined;
@@ -166,6 +165,15 @@ export type CallNote = Note & {
 	readonly description?: string | undefined;
 	readonly path?: string | undefined;
 };
+
+/** What decides the price of a model call, besides its model and its tokens. */
+export type UsageNote = Note &
+	PriceFactors & {
+		/** Only some of the call's tokens are recorded, so its cost is a lower bound. */
+		readonly isPartial?: boolean | undefined;
+		/** A later bill may say what it cost. */
+		readonly awaitsBill?: boolean | undefined;
+	};
 
 export type CallOutcome = 'returned' | 'failed' | 'refused' | 'abandoned';
 
@@ -215,7 +223,7 @@ type Tables = {
 	/** `agent` produces and `peer` reviews. */
 	work: Table<WorkNote, undefined, WorkOutcome>;
 	/** Points. The kind is the model. */
-	usage: Table<Note, string>;
+	usage: Table<UsageNote, string>;
 	/** Readings of a usage limit, each until the next or its reset. The kind is the window. */
 	limits: Table<LimitNote, string>;
 	stalls: Table<StallNote, string, StallOutcome>;

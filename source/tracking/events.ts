@@ -1,8 +1,10 @@
 // A format translates its rows into *tracking events*, and decides nothing. These types are also
 // the allow-list for privacy: no field here could hold a prompt, a command or a tool's output.
 
+import type {Tokens} from '../pricing/tokens.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
-import type {Ending, Origin, Tokens} from '../timeline/vocabulary.ts';
+import type {Telemetry} from '../timeline/session-timeline.ts';
+import type {Ending, Note, Origin, UsageNote} from '../timeline/vocabulary.ts';
 import type {ProcessReport} from './process-report.ts';
 
 /** A place in a file, and the time at which what it says happened. */
@@ -43,8 +45,6 @@ export type Thread = {
 	/** Its log says that it is made up. */
 	readonly isSynthetic?: boolean | undefined;
 };
-
-export type Telemetry = {readonly host: string | undefined; readonly project: string | undefined};
 
 export type SubagentFacts = {
 	readonly id: string;
@@ -247,22 +247,12 @@ export type Launch =
 	| {readonly kind: 'teammate'; readonly team: string | undefined}
 	| {readonly kind: 'workflow'; readonly task: string; readonly run: string | undefined};
 
-export type Usage = {
+export type Usage = Omit<UsageNote, keyof Note> & {
 	readonly type: 'usage';
 	/** Counts under one id are readings of one response. Counts with `noDigest` add up. */
 	readonly response: Digest;
 	readonly model: string | undefined;
 	readonly tokens: Tokens | undefined;
-	/** How many of the tokens written to the cache are kept for an hour, which costs more. */
-	readonly cachedForAnHour?: number | undefined;
-	/** Where the tokens are a sum over several calls, the least input that each had; 0 if unknown. */
-	readonly inputPerCall?: number | undefined;
-	/** A service tier with prices of its own, such as `fast` or `flex`. */
-	readonly tier?: string | undefined;
-	/** It was tied to one region, which costs more. */
-	readonly isRegional?: boolean | undefined;
-	/** The dollars that the source records for the call. */
-	readonly cost?: number | undefined;
 	readonly context?: number | undefined;
 	readonly window?: number | undefined;
 	/**
@@ -272,10 +262,6 @@ export type Usage = {
 	readonly isAside?: boolean | undefined;
 	/** A parent's account of its sub-agent's tokens. It counts only if that has no log of its own. */
 	readonly isSecondHand?: boolean | undefined;
-	/** Only some of the call's tokens are recorded, so its cost is a lower bound. */
-	readonly isPartial?: boolean | undefined;
-	/** A later UsageChange may apply to it. */
-	readonly mayChange?: boolean | undefined;
 };
 
 /** News of a session's earlier calls, its sub-agents' included. */

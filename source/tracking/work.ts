@@ -1,8 +1,8 @@
 // The life of a work item: open, changed, and then closed or lost.
 
-import {RowColumn} from '../store/column.ts';
-import type {RowId} from '../timeline/episodes.ts';
-import type {Timeline} from '../timeline/timeline.ts';
+import type {Episode} from '../timeline/episode.ts';
+import type {Episodes, RowId} from '../timeline/episodes.ts';
+import type {RunId} from '../timeline/vocabulary.ts';
 import {
 	endOfTime,
 	givenUpAfter,
@@ -40,100 +40,117 @@ type RunEnds = {endOf(run: number): number; outcomeOf(run: number): string | und
 /** What a format may ask of its work. */
 export type WorkQueries = Pick<Work, 'subjectOf' | 'noteOf' | 'isOpen'>;
 
-type Fate = readonly [end: number, outcome: WorkOutcome | undefined];
+/** `run` is the one that keeps it open until then, if any does. */
+type Fate = {
+	readonly end: number;
+	readonly outcome?: WorkOutcome | undefined;
+	readonly run?: RunId;
+};
 
 /** Of more runs than this on one item, only the newest decide when it is lost. */
 const newestConsidered = 64;
 
 export class Work {
-	readonly #timeline: Timeline;
-	readonly #runs: RunEnds | undefined;
-	readonly #unnamedRows = new RowColumn();
+	private readonly table: Episodes<'work'>;
+	private readonly runs: RunEnds | undefined;
+	/** The row of each item's latest version. */
+	private readonly named = new Map<string, RowId>();
+	private readonly unnamed: (RowId | undefined)[] = [undefined];
 
-	constructor(timeline: Timeline, runs?: RunEnds) {
-		this.#timeline = timeline;
-		this.#runs = runs;
+	constructor(table: Episodes<'work'>, runs?: RunEnds) {
+		this.table = table;
+		this.runs = runs;
 	}
 
 	/** An id for a run that has no task, and so is its own work item. */
 	newUnnamed(): WorkId {
-		return ++this.#timeline.unnamedWork;
+		return this.unnamed.push(undefined) - 1;
+	}
+
+	has(id: WorkId): boolean {
+		return typeof id === 'string' ? this.named.has(id) : id < this.unnamed.length;
 	}
 
 	read(row: Row, event: WorkStated): void {
 		const {at} = row;
-		const {subject, note, hadNoGap} = event;
-		const {work} = this.#timeline.tables;
-		const current = event.isNew ? undefined : this.#rowOf(subject.work);
-		const fate = this.#fateOf(event, at);
-		if (current === undefined) {
-			const [end, outcome] = fate ?? [endOfTime, undefined];
-			this.setRow(subject.work, work.add({subject, origin: row, start: at, end, outcome, note}));
+		const {table} = this;
+		const {subject: stated, note, hadNoGap} = event;
+		const {agent, peer, work, sprint} = stated;
+		const current = event.isNew ? undefined : this.rowOf(work);
+		const before = current === undefined ? undefined : table.read(current);
+		const fate = this.fateOf(event, at);
+		const staysClosed =
+			before && fate && fate.end <= at && before.end <= at && before.outcome === fate.outcome;
+		const kept = {
+			end: before?.end ?? endOfTime,
+			outcome: before?.outcome,
+			run: before?.subject.run,
+		};
+		const {end, outcome, run} = !fate || staysClosed ? kept : fate;
+		const subject = {agent, peer, work, sprint, run};
+		if (current === undefined || !before) {
+			this.setRow(work, table.add({subject, origin: row, start: at, end, outcome, note}));
 			return;
 		}
-		const before = work.labelOf(current);
-		const staysClosed =
-			fate && fate[0] <= at && !work.isOpen(current, at) && before.outcome === fate[1];
-		const [end, outcome] = !fate || staysClosed ? [work.end.get(current), before.outcome] : fate;
 		const isSame =
-			before.agent === subject.agent &&
-			before.peer === subject.peer &&
-			work.sprint.get(current) === subject.sprint &&
-			work.note.get(current) === note;
-		let latest = current;
-		if (!isSame) latest = work.revise(current, at, {subject, note, end, outcome});
-		else if (fate && !staysClosed)
-			latest = work.setEnd(current, hadNoGap ? startOfTime : at, end, outcome);
-		if (latest !== current) this.setRow(subject.work, latest);
+			before.subject.agent === agent &&
+			before.subject.peer === peer &&
+			before.subject.sprint === sprint &&
+			before.note === note;
+		if (isSame && (!fate || staysClosed)) return;
+		// A change to its future alone needs no new version.
+		const isNews = !isSame || (at > before.end && !hadNoGap);
+		const latest = table.revise(current, isNews ? at : startOfTime, {subject, note, end, outcome});
+		if (latest !== current) this.setRow(work, latest);
 	}
 
 	withdraw(id: WorkId, at: number): void {
-		const row = this.#rowOf(id);
-		if (row !== undefined) this.#timeline.tables.work.withdraw(row, at);
-		if (typeof id === 'number') this.#unnamedRows.set(id, undefined);
-		else this.#timeline.workIds.delete(id);
+		const row = this.rowOf(id);
+		if (row !== undefined) this.table.withdraw(row, at);
+		if (typeof id === 'number') this.unnamed[id] = undefined;
+		else this.named.delete(id);
 	}
 
 	/** The item's producer, reviewer and sprint, if there is such an item. */
 	subjectOf(id: WorkId | undefined): Subject | undefined {
-		const row = id === undefined ? undefined : this.#rowOf(id);
-		if (row === undefined) return undefined;
-		const {work} = this.#timeline.tables;
-		const {agent, peer} = work.labelOf(row);
-		return {agent, peer, work: id, sprint: work.sprint.get(row)};
+		const subject = id === undefined ? undefined : this.latestOf(id)?.subject;
+		return subject && {agent: subject.agent, peer: subject.peer, work: id, sprint: subject.sprint};
 	}
 
 	noteOf(id: WorkId): WorkNote | undefined {
-		const row = this.#rowOf(id);
-		return row === undefined ? undefined : this.#timeline.tables.work.note.get(row);
+		return this.latestOf(id)?.note;
 	}
 
 	isOpen(id: WorkId, at: number): boolean {
-		const row = this.#rowOf(id);
-		return row !== undefined && this.#timeline.tables.work.isOpen(row, at);
-	}
-
-	/** When and how the item ends if no other event comes. */
-	#fateOf({status, afterSilence, runs = []}: WorkStated, at: number): Fate | undefined {
-		if (status === undefined) return undefined;
-		if (status === 'listed') return [endOfTime, undefined];
-		if (status === 'open') return [at + givenUpAfter, afterSilence ?? 'lost'];
-		let fate: Fate = [at, status];
-		for (const run of runs.slice(-newestConsidered)) {
-			const end = this.#runs?.endOf(run) ?? at;
-			if (end > fate[0]) fate = [end, this.#runs?.outcomeOf(run) === 'lost' ? 'lost' : status];
-		}
-		return fate;
-	}
-
-	#rowOf(id: WorkId): RowId | undefined {
-		if (typeof id === 'string') return this.#timeline.workIds.get(id);
-		return this.#unnamedRows.get(id);
+		return at < (this.latestOf(id)?.end ?? at);
 	}
 
 	/** Notes which row holds the item's latest version. */
 	setRow(id: WorkId | undefined, row: RowId): void {
-		if (typeof id === 'number') this.#unnamedRows.set(id, row);
-		else if (id !== undefined) this.#timeline.workIds.set(id, row);
+		if (typeof id === 'number') this.unnamed[id] = row;
+		else if (id !== undefined) this.named.set(id, row);
+	}
+
+	/** When and how the item ends if no other event comes. */
+	private fateOf({status, afterSilence, runs = []}: WorkStated, at: number): Fate | undefined {
+		if (status === undefined) return undefined;
+		if (status === 'listed') return {end: endOfTime};
+		if (status === 'open') return {end: at + givenUpAfter, outcome: afterSilence ?? 'lost'};
+		let fate: Fate = {end: at, outcome: status};
+		for (const run of runs.slice(-newestConsidered)) {
+			const end = this.runs?.endOf(run) ?? at;
+			if (end > fate.end)
+				fate = {end, outcome: this.runs?.outcomeOf(run) === 'lost' ? 'lost' : status, run};
+		}
+		return fate;
+	}
+
+	private latestOf(id: WorkId): Episode<'work'> | undefined {
+		const row = this.rowOf(id);
+		return row === undefined ? undefined : this.table.read(row);
+	}
+
+	private rowOf(id: WorkId): RowId | undefined {
+		return typeof id === 'string' ? this.named.get(id) : this.unnamed[id];
 	}
 }

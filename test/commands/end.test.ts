@@ -36,7 +36,7 @@ const logs = {
 		(at) => event(at, 'completed', {work: 'W-1'}),
 	],
 	DinoStack: [[start(0, 'engineer'), start(5, 'skeptic')], (at) => complete(at, 'engineer')],
-	'Claude Code': [[session.prompt(0), session.text(5)], session.answer],
+	'Claude Code': [[session.prompt(0), session.answer(5)], session.prompt],
 	Codex: [
 		[codex.header(0, 'c1'), ...codex.prompt(0), codex.call(5, 'k', 'shell')],
 		(at) => codex.result(at, 'k'),

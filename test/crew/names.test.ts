@@ -1,5 +1,6 @@
 import {expect, test} from 'vitest';
 import {describeCandidate, knownAgents, matchName} from '../../source/crew/query/name-matching.ts';
+import {describeAgent} from '../../source/timeline/agent-history.ts';
 import {snapshotAt} from '../support/crew.ts';
 import {inputsOf, timelineOf} from '../support/timelines.ts';
 
@@ -10,7 +11,7 @@ function renamedSessions() {
 		cccc3333: {label: 'Scratch', aliases: ['tax'], program: 'codex'},
 		dddd4444: {label: 'Scratch', aliases: ['vat']},
 	});
-	const rename = (id, profile) => timeline.agents.get(id).describe(10, profile);
+	const rename = (id, profile) => describeAgent(timeline.agents.get(id), 10, profile);
 	rename('aaaa1111', {label: 'login', title: 'Mend the sign-in page'});
 	rename('cccc3333', {label: 'Drafting rules'});
 	rename('dddd4444', {label: 'cccc3333'});

@@ -1,6 +1,7 @@
 import {expect, test} from 'vitest';
 import {toMarkdown} from '../../source/report/markdown.ts';
 import {buildReport} from '../../source/report/report.ts';
+import {profileAt} from '../../source/timeline/agent-history.ts';
 import {everythingAt} from '../export/agreement.ts';
 import {output} from '../support/command.ts';
 import {jsonAt, load, snapshotAt} from '../support/crew.ts';
@@ -34,9 +35,11 @@ function waitingCrew() {
 		},
 		{since: minutes(0)},
 	);
-	// A reader may set the two labels one after the other.
-	timeline.agent('s3', minutes(0)).describe(minutes(0), {label: 'Secret plan'});
-	timeline.agent('s3', minutes(0)).describe(minutes(0), {untitledLabel: 'vat'});
+	const secret = timelineOf(
+		{s3: {label: 'Secret plan', untitledLabel: 'vat', program: undefined}},
+		{since: minutes(0)},
+	);
+	timeline.agents.set('s3', secret.agents.get('s3'));
 	addWait(timeline, 's2', minutes(1), {reason: 'limit', resetsAt: minutes(90)});
 	addWait(timeline, 'sub', minutes(2), {isInferred: true, sharedWith: 's1'});
 	addWait(timeline, 's1', minutes(3), {evidence: 'it asks for permission', detail: 'sandbox'});
@@ -82,7 +85,7 @@ test('an export reads back the same, but for its panes', async () => {
 	const readBack = await load(exported(both));
 	expect(everythingAt(readBack, present)).toEqual(expected);
 	expect(
-		readBack.crew.projects[0].timeline.agents.get('shop/s1').profile.at(present),
+		profileAt(readBack.crew.projects[0].timeline.agents.get('shop/s1'), present),
 	).toMatchObject({
 		aliases: ['main'],
 	});

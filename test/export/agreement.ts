@@ -30,6 +30,9 @@ function withoutOwnFields(key, value) {
 /** Things that share an instant and a key have no order. */
 const inAnyOrder = (items) => items.map((item) => JSON.stringify(item, withoutOwnFields)).sort();
 
+/** An export holds a call's cost, and not the id and the rates that it was worked out from. */
+const noteOf = ({table, note}) => (table === 'usage' ? {} : {...note, provenance: 0, id: 0});
+
 /** All that a person can see of a crew at one time. */
 export function everythingAt(inputs, at, view) {
 	const {query} = snapshotAt(inputs, at, view);
@@ -50,7 +53,7 @@ export function everythingAt(inputs, at, view) {
 		),
 		intervals: stateIntervals(query),
 		episodes: tables.flatMap((table) =>
-			inAnyOrder(query.all(table).map((fact) => ({...fact, note: {...fact.note, provenance: 0}}))),
+			inAnyOrder(query.all(table).map((fact) => ({...fact, note: noteOf(fact)}))),
 		),
 	};
 }
@@ -58,13 +61,10 @@ export function everythingAt(inputs, at, view) {
 /** Every instant up to `end` at which something changes, and the instant before each. */
 export function turningPoints({crew}, end) {
 	const times = crew.projects.flatMap(({timeline}) =>
-		Object.values(timeline.tables).flatMap((table) =>
-			Array.from({length: table.length}, (_, row) => table.read(row)).flatMap((episode) => [
-				episode.from,
-				episode.until,
-				episode.end,
-			]),
-		),
+		Object.values(timeline.blocks)
+			.flat()
+			.flatMap((block) => [...block])
+			.flatMap(({from, until, end}) => [from, until, end]),
 	);
 	const reached = times.filter((time) => Number.isFinite(time) && time <= end);
 	return [...new Set([end, ...reached.flatMap((time) => [time - 1, time])])].sort((a, b) => a - b);

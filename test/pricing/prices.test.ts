@@ -90,7 +90,9 @@ test('tokens with no model are not free either', () => {
 test('a long call takes the higher rate as a whole, and a sum of calls does not', () => {
 	const sizes = [272_000, 272_001].map((input) => [input, 1000, 0, 0]);
 	expect(sizes.map((tokens) => costOf('gpt-6.2-sol', {tokens}).usd)).toEqual([0.554, 1.103004]);
-	expect(new Pricer().priceSum(at, 'gpt-6.2-sol', sizes[1]).usd).toBe(0.554002);
+	expect(
+		new Pricer().priceCall(at, {model: 'gpt-6.2-sol', tokens: sizes[1], inputPerCall: 0}).usd,
+	).toBe(0.554002);
 });
 
 test('an unknown tier counts at the standard price, as a lower bound', () => {

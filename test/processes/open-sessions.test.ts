@@ -127,9 +127,7 @@ test.each([
 		'a.jsonl': [lines.header(0, 'a'), lines.prompt(6)],
 		'b.jsonl': [lines.header(2, 'b'), lines.prompt(5)],
 	});
-	const sessions = knownSessions(inputs.crew.projects.map(({timeline}) => timeline)).map(
-		(each) => ({...each, folder}),
-	);
+	const sessions = knownSessions(inputs.sessions).map((each) => ({...each, folder}));
 	expect(panesBySession(sessions, [process('%1', 0), process('%2', 2)])).toEqual({
 		a: '%1',
 		b: '%2',

@@ -1,7 +1,9 @@
-// A log that is cut at a time gives the same snapshot then as the whole log does.
+// A log that is cut at a time gives the same tokens, work and nudges then as the whole log does.
+
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {seeded} from '../support/arbitraries.ts';
+import {eventsIn} from '../support/crew.ts';
 import * as gemini from '../support/gemini-chats.js';
 import * as pi from '../support/pi-sessions.js';
 import {readSessionFiles} from '../support/session-files.ts';
@@ -53,16 +55,7 @@ test.each([
 			[before, timed].map(async (part) => {
 				const files = {'log.jsonl': [header, part.map(({lines}) => lines)]};
 				const {json} = await readSessionFiles(files);
-				const {agents, needs_you, work, stalls, nudges, tokens} = json(before.at(-1).lastsUntil);
-				const rows = agents.map(({id, state, reason, runs}) => ({id, state, reason, runs}));
-				return {
-					rows,
-					needs: needs_you.map(({type}) => type),
-					open: work.open.length,
-					stalls: stalls?.total ?? 0,
-					nudges: nudges?.total ?? 0,
-					output: tokens?.output ?? 0,
-				};
+				return eventsIn(json(before.at(-1).lastsUntil));
 			}),
 		);
 		expect(cut).toEqual(whole);

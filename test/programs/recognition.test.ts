@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {formats} from '../../source/input/formats.ts';
-import {load, snapshotAt} from '../support/crew.ts';
+import {load, rowsOf, snapshotAt} from '../support/crew.ts';
 import {fixture, scratch} from '../support/scratch.ts';
 
 const at = '2026-03-09T09:00:00Z';
@@ -51,9 +51,7 @@ test.each([
 
 test.each(['autocode', 'brainfile'])('no body text of %s reaches the crew', async (name) => {
 	const inputs = await load(fixture(name));
-	const rows = inputs.files.sources.flatMap(({journal}) =>
-		Array.from({length: journal.length}, (_, index) => journal.rowAt(index)),
-	);
+	const rows = await rowsOf(inputs);
 	expect(snapshotAt(inputs, '2026-03-10').query.all('work')).not.toEqual([]);
 	expect(JSON.stringify(rows)).not.toContain('SECRET');
 });

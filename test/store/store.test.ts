@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {median} from '../../source/store/collections.ts';
 import {DigestMap, digest, noDigest} from '../../source/store/digest.ts';
-import {Series} from '../../source/timeline/series.ts';
+import {emptySeries, setValue, valueAt} from '../../source/timeline/series.ts';
 import {TokenColumn} from '../../source/timeline/token-column.ts';
 import {seeded} from '../support/arbitraries.ts';
 
@@ -28,10 +28,10 @@ test('token counts are kept exactly, however large', () => {
 test('a series gives the value last set by a time', () => {
 	const settings = fc.array(fc.tuple(fc.nat(20), fc.nat(3)));
 	const property = fc.property(settings, fc.nat(20), (pairs, at) => {
-		const series = new Series();
+		const series = emptySeries();
 		pairs.sort(([a], [b]) => a - b);
-		for (const [time, value] of pairs) series.set(time, value);
-		expect(series.at(at)).toBe(pairs.findLast(([time]) => time <= at)?.[1]);
+		for (const [time, value] of pairs) setValue(series, time, value);
+		expect(valueAt(series, at)).toBe(pairs.findLast(([time]) => time <= at)?.[1]);
 	});
 	fc.assert(property, seeded(200));
 });

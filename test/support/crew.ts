@@ -1,7 +1,9 @@
 // Reads files in this process, which is many times quicker than running the binary.
+
 import {onTestFinished} from 'vitest';
 import {snapshotToJson} from '../../source/crew/json/snapshot-json.ts';
 import {takeSnapshot} from '../../source/crew/snapshot/snapshot.ts';
+import {Files} from '../../source/input/files/files.ts';
 import {Follower} from '../../source/input/following/follower.ts';
 import {formats} from '../../source/input/formats.ts';
 import {Inputs} from '../../source/input/inputs.ts';
@@ -28,6 +30,16 @@ export async function follow(paths, {poll = false, ...options} = {}) {
 	return inputs;
 }
 
+/** The rows that the parsers make of the files that were loaded. */
+export async function rowsOf(inputs) {
+	const files = new Files({formats, live: false, onBytes() {}, onPipeData() {}});
+	for (const {path, howFound} of inputs.files.watched.values()) files.add(path, howFound);
+	await files.refresh();
+	return files.sources.flatMap(({journal}) =>
+		Array.from({length: journal.length}, (_, index) => journal.rowAt(index)),
+	);
+}
+
 const toTime = (time) => (typeof time === 'string' ? Date.parse(time) : time);
 
 export function snapshotAt({crew}, at = Date.now(), {since = -Infinity, agents, sprints} = {}) {
@@ -49,5 +61,16 @@ export function figures({agents, work, stalls, findings, nudges, tokens}) {
 		findings: findings && [findings.open.length, findings.total],
 		nudges: nudges?.total ?? null,
 		tokens: tokens && Object.values(tokens),
+	};
+}
+
+/** What of a JSON snapshot no later line may change. States and waits may, in hindsight. */
+export function eventsIn({work, nudges, tokens, cost}) {
+	const open = work.open.map(({id, title, phase}) => ({id, title, phase}));
+	return {
+		work: {...work, open},
+		nudges: nudges?.total ?? 0,
+		tokens: tokens?.output ?? 0,
+		cost: cost?.usd ?? 0,
 	};
 }

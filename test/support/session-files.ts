@@ -1,4 +1,4 @@
-import {load, snapshotAt} from './crew.ts';
+import {load, rowsOf, snapshotAt} from './crew.ts';
 import {minutes} from './rows.js';
 import {scratch} from './scratch.ts';
 import {viewsOf} from './sessions.ts';
@@ -22,12 +22,7 @@ export function sessionViewsOf(inputs, id) {
 			return reason ? `${state} (${reason}${isInferred ? '?' : ''})` : state;
 		},
 		all: (table, minute) => snapshotAt(inputs, minutes(minute)).query.all(table),
-		/** All that was kept of the files, as one text. */
-		kept: () =>
-			JSON.stringify(
-				inputs.files.sources.map(({journal}) =>
-					Array.from({length: journal.length}, (_, index) => journal.rowAt(index)),
-				),
-			),
+		/** All that the parsers keep of the files, as one text. */
+		kept: async () => JSON.stringify(await rowsOf(inputs)),
 	};
 }

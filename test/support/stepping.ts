@@ -16,8 +16,8 @@ export async function stepThrough(paths) {
 	const look = async () => {
 		inputs.discover();
 		await inputs.refresh(undefined, false);
-		while (inputs.rebuildAt < Infinity) {
-			await new Promise((resolve) => setTimeout(resolve, inputs.rebuildAt - performance.now()));
+		while (inputs.trackingDueAt < Infinity) {
+			await new Promise((resolve) => setTimeout(resolve, inputs.trackingDueAt - performance.now()));
 			await inputs.refresh([], false);
 		}
 		return inputs;

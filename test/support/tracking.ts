@@ -1,14 +1,17 @@
 // Feeds the tracker lines and process reports in a chosen order, with no process to ask.
+
+import fc from 'fast-check';
 import {expect} from 'vitest';
+import {joinTimelines} from '../../source/crew/passes/join.ts';
 import {Crew} from '../../source/crew/query/crew.ts';
 import {formats} from '../../source/input/formats.ts';
-import {Timeline} from '../../source/timeline/timeline.ts';
-import {Budget} from '../../source/tracking/budget.ts';
-import {Delegations} from '../../source/tracking/delegations.ts';
+import {Pricer} from '../../source/pricing/pricer.ts';
+import {trackingRulesOf} from '../../source/tracking/agent/session-writer.ts';
 import {processEvent} from '../../source/tracking/events.ts';
 import {SessionTracker} from '../../source/tracking/session/session-tracker.ts';
 import {snapshotAt} from './crew.ts';
 import {minutes} from './rows.js';
+import {stories} from './session-stories.ts';
 import {viewsOf} from './sessions.ts';
 
 /** What a process says at a minute. `since` and `startedAt` are minutes too. */
@@ -21,26 +24,12 @@ export const report = (minute, status, {id = 's1', since, startedAt, ...fields} 
 	}),
 });
 
-const disk = {
-	lines: () => [],
-	repositoryOf: (folder) => folder,
-	worktreeOf: (folder) => folder,
-	checkoutAt: () => ({isOnDisk: false}),
-};
+const disk = {lines: () => []};
+const place = {project: '/projects/shop', checkout: () => ({isOnDisk: false})};
 
 /** A Codex line goes to the rollout of the header before it, or to the one that `file` names. */
 export function track(items, {rules = {}, isLive = true} = {}) {
-	const timeline = new Timeline({project: '/projects/shop', format: 'sessions'});
-	const delegations = new Delegations();
-	const tracker = new SessionTracker({
-		budget: new Budget(rules),
-		rules,
-		delegations,
-		disk,
-		timeline: () => timeline,
-		projectOf: () => '',
-		hasTranscript: () => false,
-	});
+	const tracker = new SessionTracker(trackingRulesOf(rules));
 	const parsers = new Map();
 	let rollout;
 	const parse = (line) => {
@@ -58,13 +47,13 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 		}
 		parsers.get(path)(line);
 	};
-	if (isLive) tracker.finish();
 	for (const item of items.flat(2)) {
 		if (item.event) tracker.read(item.event);
 		else parse(item);
+		if (isLive) tracker.timelines();
 	}
-	tracker.finish();
-	const inputs = {crew: new Crew([timeline], [])};
+	const context = {rules, pricer: new Pricer(rules.prices), placeOf: () => place, createdAt() {}};
+	const inputs = {crew: new Crew(joinTimelines(tracker.timelines(), [], context), [])};
 	const views = viewsOf(inputs);
 	return {
 		...views,
@@ -76,3 +65,31 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 		all: (table, minute) => snapshotAt(inputs, minutes(minute)).query.all(table),
 	};
 }
+
+const said = [
+	'permission',
+	'question',
+	'busy',
+	'idle',
+	'failed',
+	'menu',
+	'alive',
+	'gone',
+	'unknown',
+];
+const reports = fc.array(fc.option(fc.tuple(fc.constantFrom(...said), fc.boolean())), {
+	minLength: 40,
+	maxLength: 40,
+});
+
+/** A random session, with what its process says just after some of its lines. */
+export const reportedStories = fc.tuple(stories, reports).map(([story, choices]) => {
+	const items = story.flatMap(({time, lines}, index) => {
+		const own = lines.map(([, line]) => line).filter(({sessionId}) => sessionId === 's1');
+		const [status, isDated] = choices[index] ?? [];
+		return status
+			? [...own, report(time + 0.05, status, isDated ? {since: time + 0.01} : {})]
+			: own;
+	});
+	return {story, choices, items};
+});

@@ -1,8 +1,9 @@
 // Batches come late, twice and out of order.
+
 import fc from 'fast-check';
-import {expect, test} from 'vitest';
+import {expect, onTestFinished, test, vi} from 'vitest';
 import {seeded} from '../support/arbitraries.ts';
-import {figures, jsonAt, load} from '../support/crew.ts';
+import {eventsIn, figures, jsonAt, load} from '../support/crew.ts';
 import {minutes} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';
 import {claudeTelemetry, codexTelemetry, requestsOf} from '../support/telemetry.js';
@@ -82,19 +83,22 @@ test('any order, any repeats and any split into files give the same crew', async
 	await fc.assert(property, seeded(100));
 });
 
-test('later records change nothing in the view of an earlier time', async () => {
+test('later records change no token, work or nudge of an earlier time', async () => {
 	const place = scratch();
 	const property = fc.asyncProperty(fleets, fc.nat(), later, async (records, index, wait) => {
 		const minute = records[index % records.length].second / 60 + wait;
 		records.sort((a, b) => a.second - b.second);
 		const past = records.filter(({second}) => second <= minute * 60);
 		const viewOf = (part) => snapshotOf(place.write('log', requestsOf(part)), minute);
-		expect(await viewOf(records)).toEqual(await viewOf(past));
+		expect(eventsIn(await viewOf(records))).toEqual(eventsIn(await viewOf(past)));
 	});
 	await fc.assert(property, seeded(100));
 });
 
-test('live, logs and spans that overtake each other give the right state with no rebuild', async () => {
+test('live, logs and spans that overtake each other give the right state untidied', async () => {
+	// With this clock standing still, no session's turn to be tidied ever comes.
+	vi.useFakeTimers({toFake: ['performance']});
+	onTestFinished(() => vi.useRealTimers());
 	const place = scratch();
 	const picks = fc.infiniteStream(fc.boolean());
 	const property = fc.asyncProperty(session('s1'), picks, async (records, takesSpan) => {
@@ -105,16 +109,12 @@ test('live, logs and spans that overtake each other give the right state with no
 		]);
 		const inputs = await load(place.write('live', opening), {live: true});
 		const queues = [false, true].map((kind) => records.filter(({isSpan}) => isSpan === kind));
-		const timelines = new Set();
 		while (queues.flat().length > 0) {
 			const index = Number(takesSpan.next().value);
 			place.append('live', requestsOf([queues[index].shift() ?? queues[1 - index].shift()]));
 			await inputs.refresh(undefined, false);
-			for (const {timeline} of inputs.crew.projects) timelines.add(timeline);
 		}
 		inputs.files.close();
-		// On a slow machine a rebuild may have come after all.
-		fc.pre(timelines.size === 1);
 		const at = minutes(records.at(-1).second / 60 + 1);
 		const present = (each) =>
 			jsonAt(each, at).agents.map(({state, reason, tokens}) => [state, reason, tokens]);

@@ -3,7 +3,7 @@ import {expect, test} from 'vitest';
 import {resumeCommand} from '../../source/jump/resume-command.ts';
 import {knownSessions} from '../../source/processes/known-sessions.ts';
 import {output, run, snapshot} from '../support/command.ts';
-import {figures, follow, jsonAt, load, snapshotAt} from '../support/crew.ts';
+import {figures, follow, jsonAt, load, rowsOf, snapshotAt} from '../support/crew.ts';
 import * as rollouts from '../support/rollouts.js';
 import {minutes, stamp} from '../support/rows.js';
 import {jsonLines, scratch} from '../support/scratch.ts';
@@ -109,10 +109,7 @@ test('no command or output reaches a row, an output or a file that crew-top writ
 		c.error(5),
 	];
 	const file = place.write('crew.jsonl', requestsOf(records));
-	const [{journal}] = (await load(file)).files.sources;
-	const texts = Array.from({length: journal.length}, (_, index) =>
-		JSON.stringify(journal.rowAt(index)),
-	);
+	const texts = [JSON.stringify(await rowsOf(await load(file)))];
 	for (const command of [['snapshot'], ['snapshot', '--json'], ['export'], ['report', '--html']]) {
 		texts.push(output([...command, file, ...at], {place}));
 	}
@@ -131,5 +128,5 @@ test('a remote session is not looked for among the processes here, and has no re
 	);
 	const {agents} = snapshotAt(inputs, minutes(5));
 	expect(agents.map(({profile}) => resumeCommand(profile))).toEqual([undefined, undefined]);
-	expect(knownSessions(inputs.crew.projects.map(({timeline}) => timeline))).toEqual([]);
+	expect(knownSessions(inputs.sessions)).toEqual([]);
 });

@@ -40,9 +40,9 @@ describe('Claude Code', () => {
 		expect(await timeOf(lines)).toEqual({working: 5, waiting: 5});
 	});
 
-	test('a replay of an earlier time does not know of it', async () => {
+	test('a replay shows the wait that it proves', async () => {
 		const {agent} = await readTranscripts([...slowCommand, turnLength(10, 4)]);
-		expect(agent(2).state).toBe('working');
+		expect(agent(2).state).toBe('waiting');
 	});
 
 	test('a call that a person refused waited for all its time', async () => {
@@ -77,7 +77,7 @@ describe('Claude Code', () => {
 			s.answer(10),
 		];
 		const {agent} = await readTranscripts(lines);
-		expect(agent(8).state).toBe('waiting');
+		expect(agent(8).state).toBe('working');
 		expect(await timeOf(lines)).toEqual({working: 10});
 	});
 });

@@ -33,7 +33,7 @@ test('the person’s name wins over a title, and a title over the branch', () =>
 	]);
 });
 
-test.each([first, 'Tide tables', 'main', 'main:7acd'])(
+test.each([first, 'Tide tables', 'Tide tables:7acd', 'main'])(
 	'the settings know a session as %s',
 	(name) => {
 		const rules = {stallAfterByAgent: new Map([[name, 60_000]])};

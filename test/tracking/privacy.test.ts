@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest';
 import {run} from '../support/command.ts';
-import {load} from '../support/crew.ts';
+import {load, rowsOf} from '../support/crew.ts';
 import * as codex from '../support/rollouts.js';
 import {minutes, stamp} from '../support/rows.js';
 import {jsonLines, scratch} from '../support/scratch.ts';
@@ -96,10 +96,7 @@ function planted() {
 }
 
 test('no private text is kept in the rows that the crew is made from', async () => {
-	const {files} = await load(planted().at('home'));
-	const rows = files.sources.flatMap(({journal}) =>
-		Array.from({length: journal.length}, (_, index) => journal.rowAt(index)),
-	);
+	const rows = await rowsOf(await load(planted().at('home')));
 	const kept = JSON.stringify(rows);
 	for (const title of ['the session', 'a todo', 'a task', 'an errand', 'a step']) {
 		expect(kept).toContain(`Title of ${title}`);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
 import {seeded} from '../support/arbitraries.ts';
-import {jsonAt} from '../support/crew.ts';
+import {eventsIn, jsonAt} from '../support/crew.ts';
 import {minutes} from '../support/rows.js';
 import {begin, loadStory, stories} from '../support/session-stories.ts';
 import {stepThrough} from '../support/stepping.ts';
@@ -12,15 +12,20 @@ function seen(inputs, minute) {
 	return JSON.parse(JSON.stringify(json, (key, value) => (key === 'origin' ? undefined : value)));
 }
 
-test('logs cut at a time give the same snapshot as the whole logs at that time', () =>
+test('logs cut at a time give the same tokens, work and nudges as the whole logs then', () =>
 	fc.assert(
-		fc.asyncProperty(stories, fc.nat(), async (story, choice) => {
+		fc.asyncProperty(stories, fc.nat(), async (given, choice) => {
+			// A transcript may show in hindsight when a run that DinoStack logs was over.
+			const story = given.map(({time, lines}) => ({
+				time,
+				lines: lines.filter(([file]) => file.startsWith('home')),
+			}));
 			const kept = 2 + (choice % (story.length - 2));
 			const [whole, cut] = [await loadStory(story), await loadStory(story.slice(0, kept))];
 			// With no row at all, a source has not yet said what it records.
 			fc.pre(cut.crew.projects.length === whole.crew.projects.length);
 			for (const time of [story[kept - 1].time, story[kept].time - 0.01]) {
-				expect(seen(cut, time)).toEqual(seen(whole, time));
+				expect(eventsIn(seen(cut, time))).toEqual(eventsIn(seen(whole, time)));
 			}
 		}),
 		seeded(60),

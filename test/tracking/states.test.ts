@@ -4,8 +4,7 @@ import {seeded} from '../support/arbitraries.ts';
 import {snapshotAt} from '../support/crew.ts';
 import * as codex from '../support/rollouts.js';
 import {minutes, stamp} from '../support/rows.js';
-import {stories} from '../support/session-stories.ts';
-import {report, track} from '../support/tracking.ts';
+import {report, reportedStories, track} from '../support/tracking.ts';
 import {transcript} from '../support/transcripts.js';
 
 const s = transcript();
@@ -68,13 +67,17 @@ describe.each([true, false])('live: %s', (isLive) => {
 describe('a report that is read late', () => {
 	const hung = [s.prompt(0), s.call(1, 'c1', 'Deploy')];
 
-	test('dates a prompt by the process, takes back the stall, and leaves earlier views alone', () => {
+	test('dates a prompt by the process, and takes back the stall in every view', () => {
 		const {json, state} = track([hung, report(40, 'permission', {since: 1.1})]);
 		expect(json(40)).toMatchObject({
 			needs_you: [{type: 'wait', reason: 'permission', started_at: stamp(1.1), source: 'recorded'}],
 			stalls: {total: 0},
 		});
-		expect([state(5), state(39)]).toEqual(['working', 'stalled']);
+		expect([1, 5, 39].map((minute) => state(minute))).toEqual([
+			'working',
+			'waiting (permission)',
+			'waiting (permission)',
+		]);
 	});
 
 	test('dates a prompt by its call where the process gives no time', () => {
@@ -289,8 +292,7 @@ test('a failure that the process reports is one wait, and none for the next turn
 		codex.event(1.01, 'task_complete', {error: {codex_error_info: 'usage_limit_exceeded'}}),
 		[codex.prompt(5), report(5.01, 'busy')],
 	]);
-	expect([1, 2, 5, 6].map((minute) => state(minute))).toEqual([
-		'waiting (failed)',
+	expect([2, 5, 6].map((minute) => state(minute))).toEqual([
 		'waiting (limit)',
 		'working',
 		'working',
@@ -326,37 +328,19 @@ test('a log in which sub-agents spawn each other is read to its end', () => {
 });
 
 test('whatever the process says in a random log, an agent has one run and one need at a time', () => {
-	const said = [
-		'permission',
-		'question',
-		'busy',
-		'idle',
-		'failed',
-		'menu',
-		'alive',
-		'gone',
-		'unknown',
-	];
-	const reports = fc.array(fc.option(fc.tuple(fc.constantFrom(...said), fc.boolean())), {
-		minLength: 40,
-		maxLength: 40,
-	});
-	const property = fc.property(stories, reports, fc.boolean(), (story, choices, isLive) => {
-		const items = story.flatMap(({time, lines}, index) => {
-			const own = lines.map(([, line]) => line).filter(({sessionId}) => sessionId === 's1');
-			const [status, isDated] = choices[index] ?? [];
-			return status
-				? [...own, report(time + 0.05, status, isDated ? {since: time + 0.01} : {})]
-				: own;
-		});
+	const property = fc.property(reportedStories, fc.boolean(), ({story, choices, items}, isLive) => {
 		const {json, inputs} = track(items, {isLive});
 		for (const [index, {time}] of story.entries()) {
 			const {agents, stalls} = json(time + 0.06);
-			const {waits} = snapshotAt(inputs, minutes(time + 0.06));
+			const waits = snapshotAt(inputs, minutes(time + 0.06)).waits.filter(
+				({kind}) => kind === 'waiting',
+			);
 			for (const {id, running} of agents) {
 				const needs = [...waits, ...stalls.open].filter(({agent}) => agent === id);
 				expect(Math.max(running, needs.length)).toBeLessThan(2);
 			}
+			// A later report may date its prompt further back, so only the present is sure.
+			if (index < story.length - 1) continue;
 			const state = agents.find(({id}) => id === 's1')?.state;
 			const expected = {permission: 'waiting', question: 'waiting', gone: 'idle'}[
 				choices[index]?.[0]

@@ -47,9 +47,9 @@ describe.each([
 	});
 });
 
-test('a spawn that DinoStack logs only at its end is merged from then on', async () => {
+test('a spawn that DinoStack logs only at its end is one run from its start', async () => {
 	const {at, agent} = await read([completion], [...parent, ...child]);
-	expect(at(50).states).toEqual({s1: 'working', a1: 'working'});
+	expect(at(50).states).toEqual({s1: 'working', engineer: 'working'});
 	expect(at(70).states).toEqual({s1: 'your_turn', engineer: 'idle'});
 	expect(at(70)).toMatchObject({completed: 1, stalls: [0, 1], tokens: [8, 80, 0, 0]});
 	expect(agent(70, 'engineer').runs).toBe(1);

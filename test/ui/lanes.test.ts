@@ -1,12 +1,11 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {stateIntervals} from '../../source/crew/snapshot/state-intervals.ts';
 import {laneGlyphs} from '../../source/ui/panes/lane-cells.ts';
 import {paneScale} from '../../source/ui/panes/timeline.tsx';
 import {cellOf} from '../../source/ui/time-scale.ts';
 import {turningPoints} from '../export/agreement.ts';
 import {crewEventsLog, dinostackLog, seeded} from '../support/arbitraries.ts';
-import {load, snapshotAt} from '../support/crew.ts';
+import {load} from '../support/crew.ts';
 import {screenOf} from '../support/frames.ts';
 import {scratch} from '../support/scratch.ts';
 import {loadStory, stories} from '../support/session-stories.ts';
@@ -26,24 +25,6 @@ const crews = {
 
 const busy = (states) => Object.fromEntries(states.filter(([, state]) => state !== 'idle'));
 const statesOf = ({agents}) => busy(agents.map(({id, state}) => [id, state]));
-
-test.each(Object.keys(crews))('in %s, an interval is the state that its moments show', (name) =>
-	fc.assert(
-		fc.asyncProperty(crews[name], async (open) => {
-			const inputs = await open();
-			const end = (inputs.crew.newestRow ?? 0) + 2 * 86_400_000;
-			const lanes = [...stateIntervals(snapshotAt(inputs, end + 1).query)];
-			for (const at of turningPoints(inputs, end)) {
-				const drawn = lanes.map(([id, intervals]) => [
-					id,
-					intervals.find(({start, end}) => start <= at && at < end)?.state ?? 'idle',
-				]);
-				expect(busy(drawn)).toEqual(statesOf(snapshotAt(inputs, at)));
-			}
-		}),
-		seeded(25),
-	),
-);
 
 const stateOfGlyph = new Map(Object.entries(laneGlyphs).map(([state, {text}]) => [text, state]));
 

@@ -2,7 +2,6 @@
 import {parseWindow, type TimeWindow} from '../../crew/query/view.ts';
 import type {ExtraRoots} from '../../input/finding/roots.ts';
 import {formats} from '../../input/formats.ts';
-import type {Detail} from '../../input/log-cache.ts';
 import type {Format} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {cacheFolder} from '../../settings/folders.ts';
@@ -11,7 +10,7 @@ import {didYouMean, nearest} from '../../text/suggestions.ts';
 import {parseTypedTime, timeExamples} from '../../text/typed-time.ts';
 import {UsageError} from '../../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
-import {type CommandName, formatNames} from './table.ts';
+import {formatNames} from './table.ts';
 
 export type Options = {
 	readonly paths: readonly string[];
@@ -23,7 +22,7 @@ export type Options = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses: boolean;
 	readonly cacheFolder: string | undefined;
-	readonly detail: Detail;
+	readonly isInHurry: boolean;
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
 	readonly speed: number | undefined;
@@ -47,7 +46,7 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		extraRoots: settings.folders,
 		withProcesses: command !== 'check' && command !== 'demo',
 		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
-		detail: needsOnlyOutline(command, flags, settings.rules) ? 'outline' : 'whole',
+		isInHurry: command === 'status' || command === 'jump',
 		rules:
 			flags.stallAfter === undefined
 				? settings.rules
@@ -67,12 +66,6 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		poll: flags.poll ?? settings.poll ?? false,
 		ascii: flags.ascii ?? settings.ascii ?? process.env.TERM === 'dumb',
 	};
-}
-
-/** `status` and `jump` ask only who needs a person now, unless money or another time comes into it. */
-function needsOnlyOutline(command: CommandName, flags: Flags, rules: Rules): boolean {
-	if (command !== 'status' && command !== 'jump') return false;
-	return !flags.cost && !rules.findings?.spend_limit && flags.at === undefined;
 }
 
 export function timeOfFlag(text: string, flag: string, present: number): number {

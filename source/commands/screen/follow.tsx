@@ -72,9 +72,7 @@ export async function follow(options: Options): Promise<void> {
 	};
 	const onWindowStart = (since: number): void => {
 		// A wider window calls for the transcripts that the first one left unopened.
-		if (since >= inputs.since) return;
-		inputs.since = since;
-		follower.search();
+		if (inputs.moveWindow(since)) follower.search();
 	};
 	display().show(
 		<App

@@ -1,8 +1,9 @@
 // The snapshot as `snapshot --json` prints it. schemas/snapshot.schema.json describes each field.
 
 import {type Cost, priceListDate} from '../../pricing/cost.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
-import {startOfTime, type Tokens} from '../../timeline/vocabulary.ts';
+import {startOfTime} from '../../timeline/vocabulary.ts';
 import {describeAlarm, describeOrigin} from '../incidents/describe.ts';
 import {incidentEvidence} from '../incidents/incidents.ts';
 import {countedFrom, type Fact} from '../query/fact.ts';

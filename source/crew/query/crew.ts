@@ -123,7 +123,7 @@ export class Crew {
 	/** The first time at which anything happened, if anything has. */
 	get start(): number | undefined {
 		this.#start ??= this.nextChange(-8.64e15);
-		return this.#start === endOfTime ? undefined : this.#start;
+		return Number.isFinite(this.#start) ? this.#start : undefined;
 	}
 
 	/**
@@ -139,16 +139,15 @@ export class Crew {
 
 	/** When something next starts or ends if no new row comes. */
 	nextChange(after: number): number {
-		return least(this.#timelines.flatMap((timeline) => nextEdges(timeline, after)));
+		return least(this.projects.flatMap((project) => nextEdges(project, after)));
 	}
 }
 
 /** The next edge in each of the timeline's tables. */
-function nextEdges(timeline: Timeline, time: number): number[] {
+function nextEdges(project: ProjectTimeline, time: number): number[] {
 	return tableNames.flatMap((name) =>
 		nearestEdges(
-			timeline.tables[name],
-			timeline.index(name),
+			project.index(name),
 			{at: endOfTime, since: startOfTime},
 			{time, direction: 1, limit: 1},
 		).map((edge) => edge.time),

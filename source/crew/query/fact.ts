@@ -1,6 +1,7 @@
 import type {Cost} from '../../pricing/cost.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import {watchHeap} from '../../system/heap.ts';
-import type {RowId} from '../../timeline/episodes.ts';
+import type {Episode} from '../../timeline/episode.ts';
 import type {
 	FindingNote,
 	Kinds,
@@ -9,7 +10,6 @@ import type {
 	Outcomes,
 	Provenance,
 	TableName,
-	Tokens,
 	WaitNote,
 } from '../../timeline/vocabulary.ts';
 import type {ProjectTimeline} from './project-timeline.ts';
@@ -42,13 +42,12 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 export function factOf<Name extends TableName>(
 	project: ProjectTimeline,
 	table: Name,
-	row: RowId,
+	episode: Episode<Name>,
 	at: number,
 ): Fact<Name> {
 	watchHeap();
 	const {timeline} = project;
-	const {subject, origin, from, start, end, kind, outcome, note, tokens, cost} =
-		timeline.tables[table].read(row);
+	const {subject, file, line, from, start, end, kind, outcome, note, tokens, cost} = episode;
 	const agent = subject.agent && project.agentId(subject.agent);
 	const work = subject.work === undefined ? undefined : project.workId(subject.work);
 	const ended = end <= at;
@@ -69,7 +68,7 @@ export function factOf<Name extends TableName>(
 		end: ended ? end : undefined,
 		outcome: ended ? outcome : undefined,
 		provenance: note?.provenance ?? (timeline.synthetic ? 'synthetic' : 'recorded'),
-		origin,
+		origin: {file, line},
 		note: table === 'waits' ? waitNoteOf(project, note as WaitNote | undefined) : (note ?? {}),
 		tokens,
 		cost,

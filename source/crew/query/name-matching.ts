@@ -1,9 +1,11 @@
 // Finding agents and sprints by what a person types.
+
 import {uniqueBy} from '../../store/collections.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
+import {programWord} from '../../timeline/agent-history.ts';
+import {changesOf, valueAt} from '../../timeline/series.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
-import {programWord} from '../snapshot/agent-names.ts';
 import type {Crew} from './crew.ts';
 
 export type NameCandidate = {
@@ -21,8 +23,8 @@ export type NameCandidate = {
 export function knownAgents(crew: Crew): NameCandidate[] {
 	const current = crew.agents().filter(({history}) => history.until === endOfTime);
 	return current.map(({id, localId, project, history}) => {
-		const {label, program, title, aliases = []} = history.profile.at(endOfTime) ?? {};
-		const earlier = history.profile.changes().flatMap(([, profile]) => namesIn(profile));
+		const {label, program, title, aliases = []} = valueAt(history.profile, endOfTime) ?? {};
+		const earlier = changesOf(history.profile).flatMap(([, profile]) => namesIn(profile));
 		// An export holds ids that already have their project in front.
 		const bareId = localId.slice(localId.lastIndexOf('/') + 1);
 		return {
@@ -44,7 +46,7 @@ export function knownSprints(crew: Crew): NameCandidate[] {
 	return uniqueBy(crew.sprints(), ({id}) => id).map(({id, localId, history}) => ({
 		id,
 		aliases: [localId],
-		title: history.profile.at(endOfTime)?.title,
+		title: valueAt(history.profile, endOfTime)?.title,
 	}));
 }
 

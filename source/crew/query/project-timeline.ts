@@ -1,9 +1,10 @@
 import path from 'node:path';
-import {groupBy, lazy} from '../../store/collections.ts';
+import {getOrCreate, groupBy, lazy} from '../../store/collections.ts';
+import type {Selection} from '../../timeline/episode-index.ts';
+import {EpisodeIndex} from '../../timeline/episode-index.ts';
 import {untilFree} from '../../timeline/made-up-ids.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
-import type {WorkId} from '../../timeline/vocabulary.ts';
-import type {Selection} from './episode-index.ts';
+import type {TableName, WorkId} from '../../timeline/vocabulary.ts';
 import type {View} from './view.ts';
 
 /**
@@ -19,7 +20,8 @@ export class ProjectTimeline {
 	readonly #prefix: () => string;
 	readonly #repository: () => readonly Timeline[];
 	readonly #sprintPrefix: () => string;
-	readonly #aliases = lazy(() => groupBy(this.timeline.aliases, ([, id]) => id));
+	readonly #indexes = new Map<TableName, EpisodeIndex>();
+	readonly #aliases = lazy(() => groupBy(this.timeline.aliases ?? [], ([, id]) => id));
 
 	constructor(timeline: Timeline, all: readonly Timeline[], repository: () => readonly Timeline[]) {
 		this.timeline = timeline;
@@ -38,6 +40,11 @@ export class ProjectTimeline {
 
 	get name(): string {
 		return path.basename(this.timeline.scope.project);
+	}
+
+	index<Name extends TableName>(name: Name): EpisodeIndex<Name> {
+		const create = (): EpisodeIndex<Name> => new EpisodeIndex(this.timeline.blocks[name]);
+		return getOrCreate(this.#indexes, name, create) as EpisodeIndex<Name>;
 	}
 
 	/** The other ids by which `--agent` finds this agent. */
@@ -60,7 +67,7 @@ export class ProjectTimeline {
 	workId(id: WorkId): string {
 		if (typeof id === 'string') return this.#qualify(id, hasWork);
 		const name = untilFree(`run-${id}`, (each) => this.#all.some((one) => hasWork(one, each)));
-		const isShared = this.#others.some((other) => other.unnamedWork >= id);
+		const isShared = this.#others.some((other) => other.hasWork(id));
 		return isShared ? this.#withPrefix(name, hasWork) : name;
 	}
 
@@ -117,7 +124,7 @@ type HasId = (timeline: Timeline, id: string) => boolean;
 
 const hasAgent: HasId = ({agents}, id) => agents.has(id);
 const hasSprint: HasId = ({sprints}, id) => sprints.has(id);
-const hasWork: HasId = ({workIds}, id) => workIds.has(id);
+const hasWork: HasId = (timeline, id) => timeline.hasWork(id);
 
 /** The shortest end of the project's path that no other project has, and the format if need be. */
 function distinctName({scope}: Timeline, others: readonly Timeline[]): string {

@@ -1,16 +1,17 @@
 import {compareText} from '../../store/collections.ts';
-import type {RowId} from '../../timeline/episodes.ts';
-import type {Label} from '../../timeline/labels.ts';
+import type {Tally} from '../../timeline/block-summary.ts';
+import type {Episode} from '../../timeline/episode.ts';
+import type {EpisodeIndex, Selection} from '../../timeline/episode-index.ts';
+import {isRecordedAt} from '../../timeline/timeline.ts';
 import type {Capability, TableName} from '../../timeline/vocabulary.ts';
 import type {Crew} from './crew.ts';
 import {type EdgeSearch, nearestEdges, type Side} from './edges.ts';
-import type {EpisodeIndex, Selection, Tally} from './episode-index.ts';
 import {type Fact, factOf} from './fact.ts';
 import type {ProjectTimeline} from './project-timeline.ts';
 import type {View} from './view.ts';
 
-/** Ended episodes that share an agent, a peer, a kind and an outcome. */
-type EndedGroup = Readonly<Tally> & Omit<Label, 'file'>;
+/** Some ended episodes that share an agent, a peer, a kind and an outcome. */
+type EndedGroup = Readonly<Omit<Tally, 'file'>>;
 
 /** Something that happened: the start or the end of an episode. */
 export type FeedEvent = {readonly time: number; readonly side: Side; readonly fact: Fact};
@@ -33,8 +34,8 @@ export class CrewQuery {
 
 	/** Whether any source records this. If none does, a count is unknown and not zero. */
 	records(capability: Capability): boolean {
-		return this.crew.projects.some(
-			({timeline}) => timeline.recordedFrom(capability) <= this.view.at,
+		return this.crew.projects.some(({timeline}) =>
+			isRecordedAt(timeline, capability, this.view.at),
 		);
 	}
 
@@ -66,10 +67,10 @@ export class CrewQuery {
 	/** Counts of the episodes that ended in the window. */
 	ended(table: TableName): EndedGroup[] {
 		return this.selections.flatMap(([project, selection]) =>
-			project.timeline
+			project
 				.index(table)
 				.tally(selection)
-				.map(([{agent, peer, kind, outcome}, {count, lastEnd, tokens, cost}]) => ({
+				.map(({agent, peer, kind, outcome, count, lastEnd, tokens, cost}) => ({
 					agent: agent && project.agentId(agent),
 					peer: peer && project.agentId(peer),
 					kind,
@@ -90,7 +91,7 @@ export class CrewQuery {
 	): FeedEvent[] {
 		const found = this.selections.flatMap(([project, selection]) =>
 			tables.flatMap((table) =>
-				nearestEdges(project.timeline.tables[table], project.timeline.index(table), selection, {
+				nearestEdges(project.index(table), selection, {
 					...search,
 					accepts: accepts && ((side, kind) => accepts(table, side, kind)),
 				}).map((edge) => ({project, table, ...edge})),
@@ -99,21 +100,25 @@ export class CrewQuery {
 		return found
 			.sort((a, b) => (a.time - b.time) * search.direction)
 			.slice(0, search.limit)
-			.map(({project, table, row, side, time}) => ({
+			.map(({project, table, episode, side, time}) => ({
 				time,
 				side,
-				fact: factOf(project, table, row, time),
+				fact: factOf(project, table, episode, time),
 			}));
 	}
 
 	#facts<Name extends TableName>(
 		table: Name,
-		rowsOf: (index: EpisodeIndex, selection: Selection, project: ProjectTimeline) => RowId[],
+		select: (
+			index: EpisodeIndex<Name>,
+			selection: Selection,
+			project: ProjectTimeline,
+		) => Iterable<Episode<Name>>,
 	): Fact<Name>[] {
 		return this.selections
 			.flatMap(([project, selection]) => {
-				const rows = rowsOf(project.timeline.index(table), selection, project);
-				return rows.map((row) => factOf(project, table, row, this.view.at));
+				const episodes = select(project.index(table), selection, project);
+				return Array.from(episodes, (episode) => factOf(project, table, episode, this.view.at));
 			})
 			.sort((a, b) => a.start - b.start || compareText(a.key, b.key));
 	}

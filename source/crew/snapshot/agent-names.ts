@@ -1,7 +1,10 @@
 // Agents' display names, shared by all outputs.
+
 import {groupBy, lazy} from '../../store/collections.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
+import {programWord} from '../../timeline/agent-history.ts';
+import {valueAt} from '../../timeline/series.ts';
 import type {Crew} from '../query/crew.ts';
 
 export type AgentNames = {
@@ -12,11 +15,6 @@ export type AgentNames = {
 	/** `Fix the login test (claude)` */
 	readonly fullNameOf: (agent: string | undefined) => string;
 };
-
-/** `claude` for `claude-code` */
-export function programWord(program: string | undefined): string | undefined {
-	return program?.replace(/-(code|cli)$/, '');
-}
 
 /** Splits off the `:d7b8` that makes a name unique, so that truncation can keep it. */
 export function splitName(name: string): [stem: string, suffix: string] {
@@ -45,7 +43,7 @@ export function agentNames(crew: Crew, at: number): AgentNames {
 function namesAt(crew: Crew, at: number): Map<string, {name: string; place: string}> {
 	const agents = crew.agents().map(({id, project, history}) => ({
 		id,
-		profile: history.profile.at(Math.max(at, history.since)),
+		profile: valueAt(history.profile, Math.max(at, history.since)),
 		projectName: history.project ?? project.name,
 		hasBegun: history.since <= at,
 	}));

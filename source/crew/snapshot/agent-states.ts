@@ -1,15 +1,11 @@
 import {boundCost, type Cost, costOf} from '../../pricing/cost.ts';
+import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
 import {addTo, compareText, groupBy, lazy} from '../../store/collections.ts';
 import {minute} from '../../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from '../../timeline/agent-history.ts';
+import {countUpTo, lastUpTo, valueAt} from '../../timeline/series.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
-import {
-	addTokens,
-	givenUpAfter,
-	noTokens,
-	type TableName,
-	type Tokens,
-} from '../../timeline/vocabulary.ts';
+import {givenUpAfter, type TableName} from '../../timeline/vocabulary.ts';
 import type {Fact} from '../query/fact.ts';
 import type {CrewQuery} from '../query/query.ts';
 
@@ -79,11 +75,11 @@ export function listAgents(query: CrewQuery): Agent[] {
 			if (at < history.since || at >= history.until) continue;
 			if (selection.agents && !selection.agents.has(localId)) continue;
 			const id = project.agentId(localId);
-			const lastSign = history.signs.lastUpTo(at);
+			const lastSign = lastUpTo(history.signs, at);
 			const present = history.isOnRoster || (lastSign ?? history.since) >= since;
 			if ((filter.sprints || !present) && !involved().has(id)) continue;
 
-			const profile = history.profile.at(at) ?? {};
+			const profile = valueAt(history.profile, at) ?? {};
 			const [state, cause] = causes.get(id) ?? ['idle', undefined];
 			const runs = running.get(id) ?? [];
 			const spent = usage.get(id);
@@ -98,9 +94,9 @@ export function listAgents(query: CrewQuery): Agent[] {
 				profile,
 				state,
 				cause,
-				doing: runs.length === 0 && isGivenUp ? undefined : history.doing.at(at),
-				model: history.model.at(at),
-				context: history.context.at(at),
+				doing: runs.length === 0 && isGivenUp ? undefined : valueAt(history.doing, at),
+				model: valueAt(history.model, at),
+				context: valueAt(history.context, at),
 				running: runs,
 				runs: runs.length + (endedRuns.get(id) ?? 0),
 				children: (fanouts.get(id) ?? []).reduce((n, {note}) => n + (note.children ?? 1), 0),
@@ -108,7 +104,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 				tokens: spent?.reduce((n, {tokens}) => addTokens(n, tokens ?? noTokens), noTokens),
 				lastSign,
 				signAfter: (time) =>
-					time < (lastSign ?? time) ? history.signs.firstAfter(time) : undefined,
+					time < (lastSign ?? time) ? history.signs[countUpTo(history.signs, time)] : undefined,
 				activity: (count) => activityOf(history, at, count),
 			});
 		}
@@ -124,10 +120,10 @@ function panesOf({agents}: Timeline, id: string, at: number): readonly string[] 
 	const visited = new Set<AgentHistory>();
 	let history = agents.get(id);
 	while (history && !visited.has(history)) {
-		const panes = history.panes.at(at);
+		const panes = valueAt(history.panes, at);
 		if (panes?.length) return panes;
 		visited.add(history);
-		history = agents.get(history.profile.at(at)?.parent ?? '');
+		history = agents.get(valueAt(history.profile, at)?.parent ?? '');
 	}
 	return [];
 }
@@ -166,7 +162,7 @@ function activityOf(
 	if (!history.logsSteps) return undefined;
 	const first = (Math.floor(at / activityStep) - count + 1) * activityStep;
 	const signsBefore = (step: number): number =>
-		signs.countUpTo(Math.min(at, first + step * activityStep - 1));
+		countUpTo(signs, Math.min(at, first + step * activityStep - 1));
 	const counts = Array.from(
 		{length: count},
 		(_, step) => signsBefore(step + 1) - signsBefore(step),

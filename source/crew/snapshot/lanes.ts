@@ -17,7 +17,7 @@ type MarkSource = {
 	readonly table: TableName;
 	/** Whether the mark is drawn at the episode's start or at its end. */
 	readonly side: Side;
-	readonly accepts?: (label: Label) => boolean;
+	readonly accepts?: (episode: Pick<Label, 'kind' | 'outcome'>) => boolean;
 };
 
 export const markSources: readonly MarkSource[] = [
@@ -35,10 +35,10 @@ export function lanesOf(query: CrewQuery, resolution: number): Map<string, Lane>
 		lanes.set(agent, {intervals, marks: []});
 	for (const [project, selection] of query.selections) {
 		for (const {kind, table, side, accepts} of markSources) {
-			for (const span of project.timeline.index(table).spans(selection, resolution)) {
-				const {agent} = span.label;
+			for (const span of project.index(table).spans(selection, resolution)) {
+				const {agent} = span;
 				const time = span[side];
-				if (!agent || accepts?.(span.label) === false || time < since || time > at) continue;
+				if (!agent || accepts?.(span) === false || time < since || time > at) continue;
 				if (selection.agents && !selection.agents.has(agent)) continue;
 				const lane = getOrCreate(lanes, project.agentId(agent), () => ({intervals: [], marks: []}));
 				lane.marks.push({kind, time});

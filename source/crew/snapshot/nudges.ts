@@ -38,9 +38,7 @@ export function countNudges(query: CrewQuery): NudgeCounts | undefined {
 	let total = 0;
 	for (const [project, selection] of query.selections) {
 		const summary = summaries.get(project);
-		for (const [{agent, kind, outcome}, {count}] of project.timeline
-			.index('nudges')
-			.tally(selection)) {
+		for (const {agent, kind, outcome, count} of project.index('nudges').tally(selection)) {
 			addTo(byKind, kind ?? 'message', count);
 			addTo(byManner, outcome, count);
 			if (agent && !summary?.byRecipient) addTo(byRecipient, project.agentId(agent), count);

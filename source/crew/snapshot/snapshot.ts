@@ -1,6 +1,7 @@
 import {boundCost, type Cost, costOf} from '../../pricing/cost.ts';
+import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
 import {addTo, compareText, lazy, sum} from '../../store/collections.ts';
-import {addTokens, noTokens, type Tokens, type WorkOutcome} from '../../timeline/vocabulary.ts';
+import type {WorkOutcome} from '../../timeline/vocabulary.ts';
 import type {Crew} from '../query/crew.ts';
 import type {Fact} from '../query/fact.ts';
 import {CrewQuery} from '../query/query.ts';

@@ -1,33 +1,26 @@
-// What sprints and work items cost. The index keeps its sums by agent and model, so these keep a
-// summary of their own for each block of the `usage` table, made when it is first needed.
-import {addCosts, boundCost, type Cost, noCost} from '../../pricing/cost.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
-import type {WorkId} from '../../timeline/vocabulary.ts';
-import type {Block, Selection} from '../query/episode-index.ts';
+// What sprints and work items cost. A block's summary has its sums by agent and model, so these keep
+// one of their own for each block of the `usage` table, made when it is first needed.
+
+import type {Cost} from '../../pricing/cost.ts';
+import {addCosts, boundCost, costOf, noCost} from '../../pricing/cost.ts';
+import {memoized} from '../../store/memoized.ts';
+import type {BlockSummary} from '../../timeline/block-summary.ts';
+import type {Episode} from '../../timeline/episode.ts';
+import type {Selection} from '../../timeline/episode-index.ts';
+import {liesInside} from '../../timeline/episode-index.ts';
+import {endOfTime} from '../../timeline/vocabulary.ts';
+import type {ProjectTimeline} from '../query/project-timeline.ts';
 import type {CrewQuery} from '../query/query.ts';
 
 type SprintCosts = Map<string | undefined, Cost>;
 
-// The index replaces a block whenever one of its rows changes, which drops its summary here.
-const sprintsOfBlock = new WeakMap<Block, SprintCosts>();
-const workOfBlock = new WeakMap<Block, Set<WorkId | undefined>>();
-
 /** By the timeline's own ids. A sprint with no tokens is missing. */
-export function sprintCosts(timeline: Timeline, selection: Selection): SprintCosts {
-	const {at, since, agents, sprints} = selection;
-	const {usage} = timeline.tables;
-	const index = timeline.index('usage');
-	const costsIn = (block: Block): SprintCosts => {
-		const costs: SprintCosts = new Map();
-		for (const row of index.ended(block, selection)) {
-			addCostTo(costs, usage.sprint.get(row), usage.costOf(row) ?? noCost);
-		}
-		return costs;
-	};
+export function sprintCosts(project: ProjectTimeline, selection: Selection): SprintCosts {
+	const index = project.index('usage');
 	const total: SprintCosts = new Map();
 	for (const block of index.blocks(selection)) {
-		const countsInFull = block.settled <= at && block.firstEnd >= since && !agents && !sprints;
-		const costs = countsInFull ? summaryOf(sprintsOfBlock, block, costsIn) : costsIn(block);
+		const isWhole = liesInside(block, selection) && !selection.agents;
+		const costs = isWhole ? wholeCosts(block) : costsBySprint(index.ended(block, selection));
 		for (const [sprint, cost] of costs) addCostTo(total, sprint, cost);
 	}
 	return total;
@@ -35,35 +28,31 @@ export function sprintCosts(timeline: Timeline, selection: Selection): SprintCos
 
 /** Missing where no tokens in the view are tied to the item. */
 export function workCost(query: CrewQuery, id: string): Cost | undefined {
-	let total: Cost | undefined;
-	for (const [project, selection] of query.selections) {
-		const {usage} = project.timeline.tables;
-		const index = project.timeline.index('usage');
+	const calls = query.selections.flatMap(([project, selection]) => {
+		const index = project.index('usage');
 		const work = project.localWorkIds(id);
-		const localIds = [...work];
-		const workIn = ({first, last}: Block): Set<WorkId | undefined> =>
-			new Set(Array.from({length: last - first + 1}, (_, row) => usage.work.get(first + row)));
-		for (const block of index.blocks(selection)) {
-			const present = summaryOf(workOfBlock, block, workIn);
-			if (!localIds.some((local) => present.has(local))) continue;
-			for (const row of index.ended(block, {...selection, work})) {
-				total = addCosts(total ?? noCost, usage.costOf(row) ?? noCost);
-			}
-		}
-	}
-	return total && boundCost(total, query.crew);
+		return index
+			.blocks(selection)
+			.filter((block) => [...work].some((local) => workIn(block).has(local)))
+			.flatMap((block) => index.ended(block, {...selection, work}));
+	});
+	return calls.length > 0 ? boundCost(costOf(calls), query.crew) : undefined;
+}
+
+const wholeCosts = memoized(({episodes}: BlockSummary) =>
+	costsBySprint([...episodes].filter(({until}) => until === endOfTime)),
+);
+
+const workIn = memoized(
+	({episodes}: BlockSummary) => new Set(Array.from(episodes, ({subject}) => subject.work)),
+);
+
+function costsBySprint(calls: readonly Episode[]): SprintCosts {
+	const costs: SprintCosts = new Map();
+	for (const {subject, cost} of calls) addCostTo(costs, subject.sprint, cost ?? noCost);
+	return costs;
 }
 
 function addCostTo(costs: SprintCosts, sprint: string | undefined, cost: Cost): void {
 	costs.set(sprint, addCosts(costs.get(sprint) ?? noCost, cost));
-}
-
-function summaryOf<Summary>(
-	summaries: WeakMap<Block, Summary>,
-	block: Block,
-	summarise: (block: Block) => Summary,
-): Summary {
-	const summary = summaries.get(block) ?? summarise(block);
-	summaries.set(block, summary);
-	return summary;
 }

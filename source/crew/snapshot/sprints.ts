@@ -1,8 +1,9 @@
 import {addCosts, boundCost, type Cost} from '../../pricing/cost.ts';
 import {compareText} from '../../store/collections.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
+import type {Selection} from '../../timeline/episode-index.ts';
+import {valueAt} from '../../timeline/series.ts';
 import {type Detail, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Selection} from '../query/episode-index.ts';
+import type {ProjectTimeline} from '../query/project-timeline.ts';
 import type {CrewQuery} from '../query/query.ts';
 import {sprintCosts} from './spending.ts';
 
@@ -23,13 +24,13 @@ export function listSprints(query: CrewQuery): Sprint[] {
 	const sprints = new Map<string, Sprint>();
 	for (const [project, selection] of query.selections) {
 		const narrowed = selection.agents || since > startOfTime;
-		const inUse = narrowed ? sprintsInUse(project.timeline, selection) : undefined;
-		const costs = sprintCosts(project.timeline, selection);
+		const inUse = narrowed ? sprintsInUse(project, selection) : undefined;
+		const costs = sprintCosts(project, selection);
 		for (const [id, {start, end, isDeclared, profile}] of project.timeline.sprints) {
 			if (start > at || (selection.sprints && !selection.sprints.has(id))) continue;
 			const listedAnyway = isDeclared && !selection.agents && end >= since;
 			if (inUse && !inUse.has(id) && !listedAnyway) continue;
-			const known = profile.at(at);
+			const known = valueAt(profile, at);
 			const cost = costs.get(id);
 			const sprint = {
 				id: project.sprintId(id),
@@ -56,11 +57,10 @@ function joinSprints(a: Sprint, b: Sprint): Sprint {
 	};
 }
 
-function sprintsInUse(timeline: Timeline, selection: Selection): Set<string | undefined> {
+function sprintsInUse(project: ProjectTimeline, selection: Selection): Set<string | undefined> {
 	const sprints = new Set<string | undefined>();
 	for (const name of ['work', 'runs', 'findings', 'nudges'] as const) {
-		const {sprint} = timeline.tables[name];
-		for (const row of timeline.index(name).started(selection)) sprints.add(sprint.get(row));
+		for (const {subject} of project.index(name).started(selection)) sprints.add(subject.sprint);
 	}
 	return sprints;
 }
@@ -74,7 +74,8 @@ export function sprintName(query: CrewQuery, id: string | undefined): string {
 	if (id === undefined) return '';
 	for (const project of query.crew.projects) {
 		const [localId] = project.selection({...query.view, filter: {sprints: [id]}}).sprints ?? [];
-		const title = project.timeline.sprints.get(localId ?? '')?.profile.at(query.view.at)?.title;
+		const history = project.timeline.sprints.get(localId ?? '');
+		const title = valueAt(history?.profile, query.view.at)?.title;
 		if (title) return title;
 	}
 	return shortSprintId(id);

@@ -1,5 +1,5 @@
 // The intervals that each agent spent in one state, other than idle. Each moment has the state
-// that a view of that moment shows, and not what was learned of it later.
+// that a view of that moment shows.
 import {getOrCreate} from '../../store/collections.ts';
 import type {CrewQuery} from '../query/query.ts';
 import {type AgentState, agentStates, type BusyState, stateCauses} from './agent-states.ts';
@@ -21,10 +21,11 @@ export function stateIntervals(query: CrewQuery, resolution = 0): Map<string, St
 		const own = new Map<string, StateInterval[]>();
 		for (const [state, table, kind] of stateCauses) {
 			const latest = new Map<string, {start: number; end: number}>();
-			const spans = project.timeline.index(table).openSpans(selection, resolution);
-			for (const {label, start, end} of spans) {
-				if (!label.agent || (kind && label.kind !== kind)) continue;
-				const history = project.timeline.agents.get(label.agent);
+			const spans = project.index(table).openSpans(selection, resolution);
+			for (const span of spans) {
+				const {agent, start, end} = span;
+				if (!agent || (kind && span.kind !== kind)) continue;
+				const history = project.timeline.agents.get(agent);
 				if (!history) continue;
 				const interval = {
 					state,
@@ -32,14 +33,14 @@ export function stateIntervals(query: CrewQuery, resolution = 0): Map<string, St
 					end: Math.min(end, at, history.until),
 				};
 				if (interval.start >= interval.end) continue;
-				const last = latest.get(label.agent);
+				const last = latest.get(agent);
 				// A gap too short to show is closed here, which leaves far fewer intervals to sort.
 				if (last && interval.start >= last.start && interval.start - last.end < resolution) {
 					last.end = Math.max(last.end, interval.end);
 					continue;
 				}
-				latest.set(label.agent, interval);
-				getOrCreate(own, label.agent, () => []).push(interval);
+				latest.set(agent, interval);
+				getOrCreate(own, agent, () => []).push(interval);
 			}
 		}
 		for (const [agent, intervals] of own) byAgent.set(project.agentId(agent), flatten(intervals));

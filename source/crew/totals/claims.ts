@@ -1,11 +1,13 @@
 // A *claim* is one episode's say on how a stretch of an agent's time was spent.
+
 import {getOrCreate, groupBy, partitionPoint} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
-import type {RowId} from '../../timeline/episodes.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
+import {profileAt} from '../../timeline/agent-history.ts';
+import type {Episode} from '../../timeline/episode.ts';
+import type {Selection} from '../../timeline/episode-index.ts';
 import type {TableName, WorkId} from '../../timeline/vocabulary.ts';
 import {givenUpAfter} from '../../timeline/vocabulary.ts';
-import type {Selection} from '../query/episode-index.ts';
+import type {ProjectTimeline} from '../query/project-timeline.ts';
 
 /** Strongest first. Time that goes to `silence` or to `sub-agents` is counted nowhere. */
 export const reasons = [
@@ -33,78 +35,63 @@ export type Claim = {
 };
 
 /** The claims of each agent, by its local id. */
-export function claimsIn(timeline: Timeline, selection: Selection): Map<string, Claim[]> {
-	const {stalls, waits, cyber, pauses} = timeline.tables;
+export function claimsIn(project: ProjectTimeline, selection: Selection): Map<string, Claim[]> {
 	const byAgent = new Map<string, Claim[]>();
-	const rowsOf = (name: TableName): RowId[] => timeline.index(name).started(selection);
-	const add = (name: TableName, row: RowId, reason: Reason, since?: number): void => {
-		const claim = claimOf(timeline, name, row, selection.at, reason, since);
+	const started = <Name extends TableName>(name: Name) => project.index(name).started(selection);
+	const add = (episode: Episode, reason: Reason, since = episode.start): void => {
+		const claim = claimOf(episode, selection.at, reason, since);
 		if (claim) getOrCreate(byAgent, claim.agent, () => []).push(claim);
 	};
-	for (const row of rowsOf('runs')) add('runs', row, 'working');
-	for (const row of rowsOf('pauses')) add('pauses', row, pauses.labelOf(row).kind ?? 'silence');
-	for (const row of rowsOf('stalls'))
-		add('stalls', row, 'stalled', stalls.note.get(row)?.quietSince);
-	for (const row of rowsOf('cyber')) {
-		if (cyber.labelOf(row).kind === 'hold') add('cyber', row, 'held');
-	}
-	for (const row of rowsOf('waits')) {
-		const {askedAt, sharedWith} = waits.note.get(row) ?? {};
+
+	for (const run of started('runs')) add(run, 'working');
+	for (const pause of started('pauses')) add(pause, pause.kind ?? 'silence');
+	for (const stall of started('stalls')) add(stall, 'stalled', stall.note?.quietSince);
+	for (const event of started('cyber')) if (event.kind === 'hold') add(event, 'held');
+	for (const wait of started('waits')) {
+		const {askedAt, sharedWith} = wait.note ?? {};
 		// The session reports the same prompt, and one prompt counts once.
 		const isShared = sharedWith !== undefined && selection.agents?.has(sharedWith) !== false;
-		if (waits.labelOf(row).kind === 'waiting')
-			add('waits', row, isShared ? 'shared wait' : 'waiting', askedAt);
+		if (wait.kind === 'waiting') add(wait, isShared ? 'shared wait' : 'waiting', askedAt);
 	}
-	addAwaiting(timeline, selection, byAgent);
+	addAwaiting(project, selection, byAgent);
 	return byAgent;
 }
 
-/** `since` is for an episode that starts only some time after its cause. */
-function claimOf(
-	timeline: Timeline,
-	name: TableName,
-	row: RowId,
-	at: number,
-	reason: Reason,
-	since: number | undefined,
-): Claim | undefined {
-	const table = timeline.tables[name];
-	const {agent, kind, outcome} = table.labelOf(row);
-	const [start, planned] = [since ?? table.start.get(row), table.end.get(row)];
+/** `start` is earlier than the episode's own where that starts only some time after its cause. */
+function claimOf(episode: Episode, at: number, reason: Reason, start: number): Claim | undefined {
+	const {subject, kind, outcome, end: planned} = episode;
+	const {agent, work, sprint} = subject;
 	// What was given up after a silent day counts only up to its last line.
 	const end = outcome === 'lost' && planned <= at ? planned - givenUpAfter : Math.min(planned, at);
 	if (agent === undefined || end < start) return undefined;
-	const [work, sprint] = [table.work.get(row), table.sprint.get(row)];
-	const isOwnRun = name === 'runs' && kind !== 'assigned';
+	const isOwnRun = reason === 'working' && kind !== 'assigned';
 	return {reason, agent, start, end, work, sprint, isOwnRun};
 }
 
 /** A session awaits a prompt from the end of each turn, if the prompt comes within a day. */
 function addAwaiting(
-	timeline: Timeline,
+	project: ProjectTimeline,
 	selection: Selection,
 	byAgent: Map<string, Claim[]>,
 ): void {
-	const {nudges, runs} = timeline.tables;
-	const isSession = (agent: string): boolean =>
-		timeline.agents.get(agent)?.profile.at(selection.at)?.program !== undefined &&
-		timeline.agents.get(agent)?.profile.at(selection.at)?.parent === undefined;
+	const isSession = (agent: string): boolean => {
+		const {program, parent} = profileAt(project.timeline.agents.get(agent), selection.at);
+		return program !== undefined && parent === undefined;
+	};
 	const sessions = new Set([...byAgent.keys()].filter(isSession));
 	if (sessions.size === 0) return;
 	const ofSessions = {...selection, agents: sessions};
-	const prompts = groupBy(
-		timeline.index('nudges').started(ofSessions),
-		(row) => nudges.labelOf(row).agent,
-	);
-	for (const rows of prompts.values())
-		rows.sort((a, b) => nudges.start.get(a) - nudges.start.get(b));
-	for (const row of timeline.index('runs').started(ofSessions)) {
-		const {agent = '', outcome} = runs.labelOf(row);
-		const [start, rows = []] = [runs.end.get(row), prompts.get(agent)];
-		const timeOf = (index: number): number => nudges.start.get(rows[index] as RowId);
-		const next = partitionPoint(rows.length, (index) => timeOf(index) < start);
-		if (outcome === 'lost' || next === rows.length || timeOf(next) - start >= day) continue;
-		const rest = {work: undefined, sprint: runs.sprint.get(row), isOwnRun: false};
-		byAgent.get(agent)?.push({reason: 'awaiting', agent, start, end: timeOf(next), ...rest});
+	const nudges = [...project.index('nudges').started(ofSessions)].sort((a, b) => a.start - b.start);
+	const prompts = groupBy(nudges, ({subject}) => subject.agent);
+
+	for (const {subject, end: start, outcome} of project.index('runs').started(ofSessions)) {
+		const {agent = '', sprint} = subject;
+		const own = prompts.get(agent) ?? [];
+		const end =
+			own[partitionPoint(own.length, (index) => (own[index] as Episode).start < start)]?.start;
+		if (outcome === 'lost' || end === undefined || end - start >= day) continue;
+		byAgent
+			.get(agent)
+			?.push({reason: 'awaiting', agent, start, end, work: undefined, sprint, isOwnRun: false});
 	}
 }

@@ -2,9 +2,11 @@
 //
 // Episodes overlap: a stall lies inside a run, and so does a wait. Each makes a *claim* on its
 // time, and each moment goes to the strongest claim, so that no second counts twice.
+
 import {compareText, getOrCreate, groupBy, partitionPoint} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
-import type {AgentHistory} from '../../timeline/agent-history.ts';
+import type {AgentHistory, ModelUse} from '../../timeline/agent-history.ts';
+import {changesOf, emptySeries, valueAt} from '../../timeline/series.ts';
 import type {ProjectTimeline} from '../query/project-timeline.ts';
 import type {CrewQuery} from '../query/query.ts';
 import {type Claim, claimsIn, type Reason, reasons} from './claims.ts';
@@ -34,7 +36,7 @@ export function timeSpans(query: CrewQuery): TimeSpan[] {
 	const spans: TimeSpan[] = [];
 	for (const [project, selection] of wider.selections) {
 		const sprintIds = new Map<string, string>();
-		for (const [localId, claims] of claimsIn(project.timeline, selection)) {
+		for (const [localId, claims] of claimsIn(project, selection)) {
 			const history = project.timeline.agents.get(localId);
 			const modelAt = modelFinder(history, at);
 			const [agent, name] = [project.agentId(localId), projectOf(project, localId)];
@@ -63,9 +65,10 @@ function modelFinder(
 	history: AgentHistory | undefined,
 	at: number,
 ): (time: number) => string | undefined {
-	const first = history?.model.changes().find(([time, use]) => time <= at && use)?.[1];
+	const series = history?.model ?? emptySeries<ModelUse>();
+	const first = changesOf(series).find(([time, use]) => time <= at && use)?.[1];
 	return (time) => {
-		const use = history?.model.at(time) ?? first;
+		const use = valueAt(series, time) ?? first;
 		return use?.served ?? use?.requested;
 	};
 }

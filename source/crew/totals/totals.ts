@@ -1,9 +1,10 @@
 // Time, tokens and money, added up by day, model or the like. Every grouping has the same total.
 
 import {addCosts, boundCost, type Cost, noCost} from '../../pricing/cost.ts';
+import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
 import {compareText, getOrCreate, sum} from '../../store/collections.ts';
 import {type Period, periodFinder} from '../../text/calendar.ts';
-import {addTokens, noTokens, type Tokens} from '../../timeline/vocabulary.ts';
+import {valueAt} from '../../timeline/series.ts';
 import type {CrewQuery} from '../query/query.ts';
 import {agentNames} from '../snapshot/agent-names.ts';
 import {sprintName} from '../snapshot/sprints.ts';
@@ -102,18 +103,16 @@ type Spending = Pick<TimeSpan, 'sprint' | 'model' | 'project'> & {
 /** The rows of the `usage` table. There can be a million, so they are not made into facts. */
 function* spendings(query: CrewQuery): Generator<Spending> {
 	for (const [project, selection] of query.selections) {
-		const {usage} = project.timeline.tables;
-		for (const row of project.timeline.index('usage').started(selection)) {
-			const {agent, kind: model} = usage.labelOf(row);
-			const sprint = usage.sprint.get(row);
+		for (const call of project.index('usage').started(selection)) {
+			const {agent, sprint} = call.subject;
 			yield {
-				at: usage.start.get(row),
+				at: call.start,
 				agent: agent && project.agentId(agent),
 				sprint: sprint && project.sprintId(sprint),
-				model,
+				model: call.kind,
 				project: projectOf(project, agent),
-				tokens: usage.tokensOf(row) ?? noTokens,
-				cost: usage.costOf(row) ?? noCost,
+				tokens: call.tokens ?? noTokens,
+				cost: call.cost ?? noCost,
 			};
 		}
 	}
@@ -132,7 +131,9 @@ function labeller(query: CrewQuery, grouping: Grouping): (key: string) => string
 /** Takes out of the sums what no source records, which would otherwise pass for zero. */
 function knownPart(query: CrewQuery): (sums: Sums) => Totals {
 	const {at} = query.view;
-	const hasSessions = query.crew.agents().some(({history}) => history.profile.at(at)?.program);
+	const hasSessions = query.crew
+		.agents()
+		.some(({history}) => valueAt(history.profile, at)?.program);
 	const [hasStalls, hasHolds, hasTokens] = (['stalls', 'cyber', 'tokens'] as const).map((what) =>
 		query.records(what),
 	);

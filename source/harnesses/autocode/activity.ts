@@ -1,9 +1,9 @@
 import validator from '../../../schemas/autocode-activity.schema.json?validator';
 import type {JsonObject, LogKind} from '../../parsing/format.ts';
 import {accept, type Optional, textOf} from '../../parsing/validation.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {Tokens} from '../../timeline/vocabulary.ts';
 import {roleOf, runOfFolder, stageNamed} from './names.ts';
 import type {AutocodeRow, RunRow} from './rows.ts';
 import {statusOf} from './statuses.ts';

@@ -22,8 +22,10 @@ export const autocode: Format<AutocodeRow> = {
 		files: /(^|\/)runs\/[^/]+\/(state\.json|activity\.jsonl(\.\d+)?)$/,
 		folders: new RegExp(`^(${worktrees}|(worktrees/[^/]+/(\\.autocode/)?)?(${runs}|${builders}))$`),
 	},
+	// Printed events name no run, and may lie anywhere.
+	spansProjects: true,
 	createReader: untitledIfAsked(
-		(context) => new AutocodeReader(context),
+		(_, context) => new AutocodeReader(context),
 		(row) => slugOf(row.run),
 	),
 };

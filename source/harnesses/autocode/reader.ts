@@ -89,12 +89,11 @@ export class AutocodeReader implements Reader<AutocodeRow> {
 	#runOf(row: AutocodeRow): Run {
 		this.#joinState(row);
 		return getOrCreate(this.#byFile, row.file, () => {
-			const {rules, projectOf, tracking} = this.#context;
-			const project = projectOf(row.file);
-			const create = (): Run => new Run(row.run, tracking.harness('autocode', row.file), rules);
+			const harness = this.#context.harnessOf(row.file);
+			const create = (): Run => new Run(row.run, harness, this.#context.rules);
 			return getOrCreate(
 				this.#runs,
-				`${project}\n${this.#placeOf(row).batch ?? ''}\n${row.run}`,
+				`${harness.scope.project}\n${this.#placeOf(row).batch ?? ''}\n${row.run}`,
 				create,
 			);
 		});

@@ -2,8 +2,8 @@
 // It may hand a *batch* of tasks to parallel *Builders*, each of which is a run of its own.
 
 import type {Row} from '../../parsing/format.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import type {Digest} from '../../store/digest.ts';
-import type {Tokens} from '../../timeline/vocabulary.ts';
 
 /** The kind of file that a row came from. Two may tell of the same thing. */
 export type Witness = 'events' | 'activity' | 'state';

@@ -5,7 +5,7 @@ import {repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {hour} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
-import {SortedTimes} from '../../timeline/series.ts';
+import {addTime, countUpTo} from '../../timeline/series.ts';
 import {detailsOf, type Subject} from '../../timeline/vocabulary.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import type {EventRow} from './rows.ts';
@@ -22,7 +22,7 @@ export class RunEvents {
 	readonly #harness: Harness;
 	readonly #rules: Rules;
 	readonly #run: string;
-	readonly #recoveries = new SortedTimes();
+	readonly #recoveries: number[] = [];
 
 	constructor(harness: Harness, run: string, rules: Rules) {
 		this.#harness = harness;
@@ -66,8 +66,8 @@ export class RunEvents {
 		const changed = checks.get(kind);
 		if (changed) this.#harness.emit(row, {...event, concern: checksChanged(changed), about: kind});
 		if (!/^automatic_.+_recovery$/.test(kind)) return;
-		this.#recoveries.add(at);
-		const count = this.#recoveries.countUpTo(at) - this.#recoveries.countUpTo(at - hour - 1);
+		addTime(this.#recoveries, at);
+		const count = countUpTo(this.#recoveries, at) - countUpTo(this.#recoveries, at - hour - 1);
 		const what = 'automatic recoveries within an hour';
 		this.#harness.emit(row, {...event, concern: repeatedFailure(this.#rules, count, what)});
 	}

@@ -3,8 +3,8 @@
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {formatDuration, minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
+import type {RunId} from '../../timeline/vocabulary.ts';
 import {detailsOf, type Subject, startOfTime, type WaitNote} from '../../timeline/vocabulary.ts';
-import type {RunId} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {oldNamesOf} from './names.ts';
 import type {AutocodeRow, EventRow, FinishRow, Pulse, RunRow, StageFields} from './rows.ts';

@@ -1,8 +1,8 @@
 // A run's stages, as runs of its roles. One stage goes on at a time.
 
 import {day, minute} from '../../text/duration.ts';
+import type {RunId} from '../../timeline/vocabulary.ts';
 import {detailsOf, type Note, type RunOutcome, type Subject} from '../../timeline/vocabulary.ts';
-import type {RunId} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import type {FinishRow, Pulse, RunRow, StageFields, StatusRow} from './rows.ts';
 import {inWords} from './statuses.ts';
@@ -67,7 +67,6 @@ export class Stages {
 				subject,
 				start,
 				end: at,
-				from: at,
 				outcome,
 				note,
 			});

@@ -1,5 +1,4 @@
 import type {Format} from '../../parsing/format.ts';
-import {perProject} from '../../parsing/per-project.ts';
 import {untitledIfAsked} from '../untitled.ts';
 import type {Item} from './item.ts';
 import {itemFile} from './item-file.ts';
@@ -16,7 +15,5 @@ export const brainfile: Format<Item> = {
 		folders: /^(board|logs)$/,
 		legacyFiles: ['.brainfile/brainfile.md', 'brainfile.md', '.brainfile.md'],
 	},
-	createReader: untitledIfAsked(
-		perProject('brainfile', (harness, context) => new BrainfileReader(harness, context.rules)),
-	),
+	createReader: untitledIfAsked((harness, context) => new BrainfileReader(harness, context.rules)),
 };

@@ -1,5 +1,4 @@
 import type {Format} from '../../parsing/format.ts';
-import {perProject} from '../../parsing/per-project.ts';
 import {untitledIfAsked} from '../untitled.ts';
 import {type EventRow, eventsLog} from './events.ts';
 import {CrewEventsReader} from './reader.ts';
@@ -8,7 +7,5 @@ export const crewEvents: Format<EventRow> = {
 	name: 'crew-events',
 	kinds: [eventsLog],
 	home: {folder: '.crew', files: /^events[^/]*\.jsonl(\.\d+)?$/},
-	createReader: untitledIfAsked(
-		perProject('crew-events', (harness, context) => new CrewEventsReader(harness, context)),
-	),
+	createReader: untitledIfAsked((harness, context) => new CrewEventsReader(harness, context)),
 };

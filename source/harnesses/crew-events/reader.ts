@@ -1,6 +1,6 @@
-import type {Reader, ReaderContext} from '../../parsing/format.ts';
+import type {Reader} from '../../parsing/format.ts';
 import {closingEvents, commission, type Subject, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Harness} from '../../tracking/harness/harness.ts';
+import type {Harness, HarnessContext} from '../../tracking/harness/harness.ts';
 import {type EventRow, noteOf} from './events.ts';
 
 /** These say nothing beyond their fields, which are read from every row. */
@@ -8,11 +8,11 @@ const plainTypes = new Set(['commissioned', 'reopened', 'progress']);
 
 export class CrewEventsReader implements Reader<EventRow> {
 	readonly #harness: Harness;
-	readonly #warn: ReaderContext['warn'];
+	readonly #warn: HarnessContext['warn'];
 	readonly #operators = new Set(['operator']);
 	readonly #agents = new Map<string, {readonly since: number; model?: string}>();
 
-	constructor(harness: Harness, {warn}: ReaderContext) {
+	constructor(harness: Harness, {warn}: HarnessContext) {
 		this.#harness = harness;
 		this.#warn = warn;
 		harness.declare(['sprints', 'stalls', 'findings'], startOfTime);

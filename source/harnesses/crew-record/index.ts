@@ -1,5 +1,4 @@
 import type {Format} from '../../parsing/format.ts';
-import {perProject} from '../../parsing/per-project.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
@@ -21,17 +20,15 @@ export type {CrewRecord} from './record.ts';
 export const crewRecord: Format<RecordRow> = {
 	name: 'crew-record',
 	kinds: [recordDocument],
-	createReader: untitledIfAsked(
-		perProject('crew-record', (harness, {rules}) => {
-			let whole: RecordRow | undefined;
-			return {
-				read(row) {
-					whole = whole ? {...row, record: mergeRecords(whole.record, row.record)} : row;
-				},
-				finish: () => whole && readRecord(harness, whole, rules),
-			};
-		}),
-	),
+	createReader: untitledIfAsked((harness, {rules}) => {
+		let whole: RecordRow | undefined;
+		return {
+			read(row) {
+				whole = whole ? {...row, record: mergeRecords(whole.record, row.record)} : row;
+			},
+			finish: () => whole && readRecord(harness, whole, rules),
+		};
+	}),
 };
 
 function readRecord(harness: Harness, whole: RecordRow, rules: Rules): void {

@@ -1,5 +1,4 @@
 import type {Format} from '../../parsing/format.ts';
-import {perProject} from '../../parsing/per-project.ts';
 import {untitledIfAsked} from '../untitled.ts';
 import {eventsLog, sessionLog} from './events.ts';
 import {PackedJournal} from './journal.ts';
@@ -9,8 +8,6 @@ import {tasksLog} from './tasks.ts';
 
 export const dinostack: Format<DinoStackRow> = {
 	name: 'dinostack',
-	// DinoStack runs inside Claude Code, whose transcripts tell of the same spawns.
-	group: 'sessions',
 	kinds: [sessionLog, eventsLog, tasksLog],
 	home: {
 		folder: '.agentic',
@@ -19,7 +16,5 @@ export const dinostack: Format<DinoStackRow> = {
 		spansWorktrees: true,
 	},
 	createRowStore: (file) => new PackedJournal(file),
-	createReader: untitledIfAsked(
-		perProject('dinostack', (harness, context) => new DinoStackReader(harness, context)),
-	),
+	createReader: untitledIfAsked((harness, context) => new DinoStackReader(harness, context)),
 };

@@ -1,4 +1,4 @@
-import type {Reader, ReaderContext, Row} from '../../parsing/format.ts';
+import type {Reader, Row} from '../../parsing/format.ts';
 import {checkFailed} from '../../sentinel/check-rules.ts';
 import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
 import type {Concern} from '../../sentinel/findings.ts';
@@ -7,7 +7,7 @@ import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
 import {addTo} from '../../store/collections.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
-import type {Harness} from '../../tracking/harness/harness.ts';
+import type {Harness, HarnessContext} from '../../tracking/harness/harness.ts';
 import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
 import {SpawnRuns} from './spawn-runs.ts';
 import {findingSubject} from './work-items.ts';
@@ -22,7 +22,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 	readonly #workarounds = new Map<string, number>();
 	readonly #sessionsWithEvents = new Set<string>();
 
-	constructor(harness: Harness, {rules}: ReaderContext) {
+	constructor(harness: Harness, {rules}: HarnessContext) {
 		this.#harness = harness;
 		this.#rules = rules;
 		this.#runs = new SpawnRuns(harness, rules);
@@ -40,7 +40,6 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		if (row.session) this.#enter(row.session, row);
 		if (row.completion) this.#runs.complete(row, row.completion);
 		else this.#runs.start(row);
-		if (row.session) this.#harness.announce(row.session, row.at);
 	}
 
 	#enter(session: string, row: Row): void {
@@ -56,26 +55,25 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		if (session) this.#enter(session, row);
 		const work = task === undefined ? undefined : findingSubject(this.#runs.items.get(task));
 		const role = row.role ?? 'conductor';
-		// Where a transcript covers the session, the conductor is listed already, as that session.
-		const covered = role === 'conductor' && harness.isCovered(session) ? session : undefined;
-		const own = {agent: role, work: task, sprint: work?.sprint ?? session};
+		// The conductor is the session itself, which a transcript may list already.
+		const ofSession = role === 'conductor' ? session : undefined;
+		const own = {agent: role, work: task, sprint: work?.sprint ?? session, session: ofSession};
 		const mark = (text: string): void =>
 			harness.emit(row, {
 				type: 'mark',
 				subject: own,
-				session: covered,
 				kind: 'event',
 				note: {text},
 			});
 		const raiseOnAgent = (concern: Concern | undefined, about: string): void => {
-			const where = {scope: notices, subject: own, session: covered};
+			const where = {scope: notices, subject: own};
 			harness.emit(row, {type: 'concern', ...where, concern, about, isLasting: true});
 		};
 		const raiseOnWork = (concern: Concern | undefined, about: string | undefined): void => {
-			const subject = {...own, agent: work?.agent ?? (covered ? undefined : role)};
+			const subject = work?.agent ? {...own, agent: work.agent, session: undefined} : own;
 			harness.emit(row, {type: 'concern', scope: notices, subject, concern, about});
 		};
-		if (!covered) harness.emit(row, {type: 'agent', id: role, isActive: true});
+		harness.emit(row, {type: 'agent', id: role, isActive: true});
 
 		switch (notice.event) {
 			case 'overreach':
@@ -134,7 +132,6 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		harness.emit(row, {type: 'sprint', id: session, profile});
 		if (!tokens || this.#sessionsWithEvents.has(session)) return;
 		harness.emit(row, {type: 'usage-withdrawn', key: session});
-		if (harness.isCovered(session)) return;
-		harness.emit(row, {type: 'usage', subject: {sprint: session}, tokens, key: session});
+		harness.emit(row, {type: 'usage', subject: {sprint: session, session}, tokens, key: session});
 	}
 }

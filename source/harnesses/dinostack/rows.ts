@@ -1,7 +1,7 @@
 import type {Row} from '../../parsing/format.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import type {Missed} from '../../sentinel/review-rules.ts';
 import type {Digest} from '../../store/digest.ts';
-import type {Tokens} from '../../timeline/vocabulary.ts';
 
 export type Completion = {
 	/** `agent_id` */

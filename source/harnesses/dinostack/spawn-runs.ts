@@ -21,15 +21,7 @@ export class SpawnRuns {
 		this.#rules = rules;
 		this.#spawns = new Spawns(harness.runs, (task) => this.items.runningOn(task));
 		this.items = new WorkItems(harness, this.#spawns);
-		harness.delegate({
-			runOf: (delegate) => this.#spawns.ofDelegate(delegate),
-			onEnd: (spawn, row, {session}) => {
-				const item = this.#itemOf(spawn, {...row, session});
-				this.#spawns.set(spawn, Flag.doubted | Flag.unbounded, false);
-				this.items.setRunning(item, spawn, row.at < harness.runs.endOf(spawn));
-				this.items.update(item, row);
-			},
-		});
+		harness.runsOf = (subagent) => this.#spawns.ofSubagent(subagent);
 	}
 
 	start(row: SpawnRow): void {
@@ -165,7 +157,7 @@ export class SpawnRuns {
 	/** The completion may be a phantom's, so the run may be over or not. */
 	#doubt(run: Spawn, row: SpawnRow): void {
 		const {runs} = this.#harness;
-		if (runs.endOf(run) <= row.at || runs.isFollowed(run)) return;
+		if (runs.endOf(run) <= row.at) return;
 		this.#spawns.set(run, Flag.doubted);
 		this.#harness.emit(row, {type: 'run-may-have-ended', run});
 		this.items.update(this.items.get(runs.subjectOf(run).work), row);

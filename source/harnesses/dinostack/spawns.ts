@@ -1,12 +1,12 @@
 // One spawn leaves up to four rows: a start and a completion from each of the conductor and the
 // hooks. This file knows which spawn a row belongs to.
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate, partitionPoint} from '../../store/collections.ts';
 import {IntegerColumn, NumberColumn} from '../../store/column.ts';
-import {DigestMap, noDigest} from '../../store/digest.ts';
+import {DigestMap, digest, noDigest} from '../../store/digest.ts';
 import {StringColumn} from '../../store/string-table.ts';
 import {minute} from '../../text/duration.ts';
-import type {Delegate} from '../../tracking/delegations.ts';
-import type {RunId} from '../../tracking/harness/events.ts';
+import type {SubagentTraces} from '../../timeline/timeline.ts';
+import type {RunId} from '../../timeline/vocabulary.ts';
 import type {RunQueries} from '../../tracking/harness/runs.ts';
 import type {SpawnRow} from './rows.ts';
 
@@ -159,12 +159,24 @@ export class Spawns {
 		);
 	}
 
-	ofDelegate({session, call, agent, role, start}: Delegate): Spawn | undefined {
-		const known = this.#byCall.get(call) ?? this.#byAgent.get(agent);
-		if (known !== undefined) return this.#runs.isFollowed(known) ? undefined : known;
-		return this.#startedNear(session, start).findLast(
+	/** The spawn that has the sub-agent's ids, or else those with none that began beside it. */
+	ofSubagent({id, session, call, role, start}: SubagentTraces): Spawn[] {
+		const known = this.#byCall.get(call) ?? this.#byAgent.get(digest(id));
+		if (known !== undefined) return [known];
+		const runs = this.#runs;
+		const countBefore = (time: number): number =>
+			partitionPoint(runs.count, (index) => runs.startOf(index + 1) < time);
+		const [first, last] = [countBefore(start - twinsWithin) + 1, countBefore(start + twinsWithin)];
+		const near = Array.from(
+			{length: Math.min(mostCandidates, last - first + 1)},
+			(_, index) => first + index,
+		);
+		return near.filter(
 			(spawn) =>
-				!this.hasCall(spawn) && !this.#runs.isFollowed(spawn) && this.roleOf(spawn) === role,
+				!this.has(spawn, Flag.named) &&
+				!this.hasCall(spawn) &&
+				this.session.get(spawn) === session &&
+				this.roleOf(spawn) === role,
 		);
 	}
 

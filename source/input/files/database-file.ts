@@ -1,10 +1,11 @@
 // Keeps a source in step with an SQLite database.
+
 import fs from 'node:fs';
-import path from 'node:path';
-import type {DatabaseKind, DatabaseParser, Format, Row} from '../../parsing/format.ts';
+import type {DatabaseParser, Format} from '../../parsing/format.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../../system/stat.ts';
 import {day, second} from '../../text/duration.ts';
 import {UserError} from '../../text/user-error.ts';
+import {databaseKinds} from '../finding/database-kinds.ts';
 import {disk} from '../finding/disk.ts';
 import {Source} from '../rows/source.ts';
 import {type Connection, unknownLayout} from './sqlite.ts';
@@ -14,19 +15,6 @@ const signature = Buffer.from('SQLite format 3\0');
 
 /** The database that a write-ahead log belongs to. Any other path is returned as it is. */
 export const withoutWal = (file: string): string => file.replace(/-wal$/, '');
-
-type FormatAndKind = readonly [Format, DatabaseKind<Row>];
-
-const databaseKinds = (formats: readonly Format[]): FormatAndKind[] =>
-	formats.flatMap((format) =>
-		format.kinds.flatMap((kind) => (kind.shape === 'database' ? [[format, kind] as const] : [])),
-	);
-
-export const databaseKindByName = (
-	formats: readonly Format[],
-	file: string,
-): FormatAndKind | undefined =>
-	databaseKinds(formats).find(([, kind]) => kind.fileName.test(path.basename(file)));
 
 export function startsLikeDatabase(descriptor: number): boolean {
 	const head = Buffer.alloc(signature.length);
@@ -57,6 +45,12 @@ export class DatabaseFile {
 		return Date.now() - this.#changedAt < day;
 	}
 
+	/** The next refresh reads all that is wanted afresh, and so lets go of the rest. */
+	startOver(): void {
+		this.#reading = undefined;
+		this.#file.version = undefined;
+	}
+
 	/** Returns whether any row has changed. On a UserError, the last good rows stay. */
 	async refresh(stats: fs.Stats, connection: Connection): Promise<boolean> {
 		const file = this.#file;
@@ -85,7 +79,7 @@ export class DatabaseFile {
 		if (!before?.source.keepsHistory || before.layout !== layout)
 			this.#reading = {...this.#begin(new Set(tables.keys())), layout};
 		const {source, parse} = this.#reading as NonNullable<typeof before>;
-		const sizeOf = (): number => source.journal.length + source.skipped.count;
+		const sizeOf = (): number => source.added + source.skipped.count;
 		const size = sizeOf();
 		// With no earlier rows to keep, those read before a failure are better than none.
 		if (!file.current?.rows) file.current = source;

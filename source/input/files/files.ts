@@ -1,7 +1,9 @@
 // Keeps the sources in step with the files on disk.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Readable} from 'node:stream';
+import type {Checkpoint, SessionCache} from '../../cache/session-cache.ts';
 import type {Scope} from '../../parsing/discovery.ts';
 import type {Format} from '../../parsing/format.ts';
 import {getOrCreate, lazy} from '../../store/collections.ts';
@@ -10,24 +12,25 @@ import {identityOf, realPathOf, statOf, versionOf} from '../../system/stat.ts';
 import {day, second} from '../../text/duration.ts';
 import {causeOf, codeOf, UserError} from '../../text/user-error.ts';
 import {startsLikeGzip} from '../bytes/gzip.ts';
+import {databaseKindByName} from '../finding/database-kinds.ts';
+import type {HowFound} from '../finding/discovery.ts';
 import {disk} from '../finding/disk.ts';
 import {projectOfFile} from '../finding/projects.ts';
-import type {Detail, LogCache} from '../log-cache.ts';
 import {Intake} from '../rows/intake.ts';
+import type {SavedSource} from '../rows/source.ts';
 import {Source} from '../rows/source.ts';
 import {unpack} from '../rows/unpack.ts';
-import {DatabaseFile, databaseKindByName, startsLikeDatabase, withoutWal} from './database-file.ts';
+import {DatabaseFile, startsLikeDatabase, withoutWal} from './database-file.ts';
 import {Logs} from './logs.ts';
 import {openPipe, Pipe} from './pipe.ts';
 import {Connection} from './sqlite.ts';
 import {Tail} from './tail.ts';
-import {type HowFound, WatchedFile} from './watched-file.ts';
+import {WatchedFile} from './watched-file.ts';
 
 export type FilesOptions = {
 	readonly formats: readonly Format[];
 	readonly live: boolean;
-	readonly detail: Detail;
-	readonly cache: LogCache | undefined;
+	readonly cache: SessionCache<SavedSource> | undefined;
 	readonly onBytes: (count: number) => void;
 	readonly onPipeData: () => void;
 };
@@ -55,7 +58,7 @@ export class Files {
 	get sources(): Source[] {
 		const replaced = [...this.watched.values()].flatMap((file) => file.current ?? []);
 		const piped = [...this.pipes.values()].map((pipe) => pipe.intake.source);
-		return [...this.#logs.history, ...replaced, ...piped];
+		return [...this.#logs.sources, ...replaced, ...piped];
 	}
 
 	add(file: string, howFound: HowFound, scope?: Scope): void {
@@ -84,7 +87,7 @@ export class Files {
 		const queue = [...files];
 		for (const file of queue) {
 			const knownBefore = this.watched.size;
-			const [troubleBefore, rowsBefore] = [file.trouble, file.current?.journal.length];
+			const [troubleBefore, rowsBefore] = [file.trouble, file.current?.added];
 			try {
 				changed = (await this.#refreshFile(file)) || changed;
 				file.trouble = undefined;
@@ -94,11 +97,50 @@ export class Files {
 				changed = this.#noteUnreadable(file, codeOf(error) === 'ENOENT') || changed;
 			}
 			// A damaged database may give new rows before it fails again.
-			changed ||= file.trouble !== troubleBefore || file.current?.journal.length !== rowsBefore;
+			changed ||= file.trouble !== troubleBefore || file.current?.added !== rowsBefore;
 			if (this.watched.size > knownBefore)
 				queue.push(...[...this.watched.values()].slice(knownBefore));
 		}
 		return (await this.#logs.drainRetired()) || changed;
+	}
+
+	/** Reads these logs anew from their first byte, if all are still there. Returns whether it did. */
+	async readAgain(sources: readonly Source[]): Promise<boolean> {
+		const files = sources.flatMap((source) => this.#logs.placeOf(source)?.file ?? []);
+		if (files.length === 0 || files.length < sources.length) return false;
+		for (const source of sources) this.#logs.forget(source);
+		for (const file of files) Object.assign(file, {version: undefined, stats: undefined});
+		await this.refresh(files);
+		return true;
+	}
+
+	/** Caches a session's checkpoint, if each of its files can be gone on from. */
+	keep(sources: readonly Source[], checkpoint: () => Checkpoint): Checkpoint | undefined {
+		const files = sources.flatMap((source) => {
+			const {file, tail} = this.#logs.placeOf(source) ?? {};
+			const [position, saved] = [tail?.position, source.save()];
+			return file?.stats && position && saved
+				? {file, stats: file.stats, position, source: saved}
+				: [];
+		});
+		const isWhole = files.length > 0 && files.length === sources.length;
+		return isWhole ? this.#options.cache?.keep(files, checkpoint) : undefined;
+	}
+
+	sourcesOf(file: WatchedFile): Source[] {
+		return [...this.#logs.sourcesOf(file), ...(file.current ? [file.current] : [])];
+	}
+
+	/** Lets go of the files and of all that was read from them. They are read again if added again. */
+	forget(files: ReadonlySet<WatchedFile>): void {
+		for (const file of files) {
+			for (const source of this.sourcesOf(file)) this.#logs.forget(source);
+			this.databases.delete(file);
+			this.#projects.delete(path.dirname(file.path));
+		}
+		for (const paths of [this.watched, this.#known]) {
+			for (const [each, file] of paths) if (files.has(file)) paths.delete(each);
+		}
 	}
 
 	close(): void {
@@ -179,20 +221,19 @@ export class Files {
 			await this.#readCompressed(file, descriptor);
 			return 'done';
 		}
-		const {formats, live, detail, cache, onBytes} = this.#options;
+		const {formats, live, cache, onBytes} = this.#options;
 		const source = new Source(file.name, file.project);
-		const cached = cache?.find(file.path, descriptor, stats);
+		const cached = file.wasRead ? undefined : cache?.find(file, descriptor, stats);
+		file.wasRead = true;
 		if (cached) source.restore(cached.source, formats);
+		source.checkpoint = cached?.checkpoint;
 		const tail = new Tail(new Intake(source, formats, stats.size));
 		const age = Date.now() - stats.mtimeMs;
 		try {
 			tail.attach(descriptor);
 			if (cached) tail.resume(descriptor, cached.position);
 			onBytes(cached?.position.offset ?? 0);
-			if (await tail.drain(live, onBytes)) {
-				if (detail === 'outline') source.reduceToOutline();
-				cache?.keep(file.path, stats, tail.position, source.save());
-			}
+			await tail.drain(live, onBytes);
 		} finally {
 			this.#holdOrClose(file, tail, stats);
 		}
@@ -200,6 +241,7 @@ export class Files {
 			const answer = file.offer(source, tail.intake.hasHalfLine, Math.abs(age) > second);
 			return answer === 'later' ? 'read again' : 'done';
 		}
+		source.canResume = source.kind?.shape === 'lines' && source.kind.resumes === true;
 		this.#logs.add(file, stats, tail);
 		file.current = undefined;
 		file.refused = undefined;

@@ -1,7 +1,8 @@
 // Appended logs, which are known by device and inode and keep their rows whatever becomes of the
 // file: renamed, truncated, written over or deleted.
+
 import type fs from 'node:fs';
-import {identityOf, statOf} from '../../system/stat.ts';
+import {exists, identityOf, statOf} from '../../system/stat.ts';
 import {hour} from '../../text/duration.ts';
 import {codeOf} from '../../text/user-error.ts';
 import {openLogsLimit} from '../bytes/limits.ts';
@@ -12,8 +13,8 @@ import type {WatchedFile} from './watched-file.ts';
 type Log = {readonly tail: Tail; identity: string; file: WatchedFile};
 
 export class Logs {
-	/** Every log that was ever read. */
-	readonly history: Source[] = [];
+	/** Every log that was read and has not been forgotten. */
+	readonly #all = new Map<Source, Log>();
 	readonly #byIdentity = new Map<string, Log>();
 	/** The log that was last behind each path. */
 	readonly #byFile = new Map<WatchedFile, Log>();
@@ -28,8 +29,35 @@ export class Logs {
 	}
 
 	add(file: WatchedFile, stats: fs.Stats, tail: Tail): void {
-		this.history.push(tail.intake.source);
-		this.#place({tail, identity: identityOf(stats), file}, file, stats);
+		const log = {tail, identity: identityOf(stats), file};
+		this.#all.set(tail.intake.source, log);
+		this.#place(log, file, stats);
+	}
+
+	get sources(): Source[] {
+		return [...this.#all.keys()];
+	}
+
+	/** The file that the source came from, and how far it has been read, if it is still there. */
+	placeOf(source: Source): {file: WatchedFile; tail: Tail} | undefined {
+		const log = this.#all.get(source);
+		return log && this.#byFile.get(log.file) === log && exists(log.file.path) ? log : undefined;
+	}
+
+	/** All that was ever behind the path. */
+	sourcesOf(file: WatchedFile): Source[] {
+		return [...this.#all].flatMap(([source, log]) => (log.file === file ? source : []));
+	}
+
+	forget(source: Source): void {
+		const log = this.#all.get(source);
+		if (!log) return;
+		log.tail.close();
+		this.#all.delete(source);
+		this.#held.delete(log.tail);
+		this.#retired.delete(log);
+		if (this.#byIdentity.get(log.identity) === log) this.#byIdentity.delete(log.identity);
+		if (this.#byFile.get(log.file) === log) this.#byFile.delete(log.file);
 	}
 
 	/** Leaves the tail open. Past the limit, the one that has been silent for longest is closed. */

@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import {crc32} from 'node:zlib';
+import type {Position} from '../../cache/session-cache.ts';
 import {isTimeToYield, yieldToEvents} from '../bytes/pacing.ts';
 import type {Intake} from '../rows/intake.ts';
 
@@ -7,18 +8,6 @@ import type {Intake} from '../rows/intake.ts';
 const fingerprintSize = 2048;
 // Larger chunks are slower: their text no longer fits V8's young generation.
 const chunk = Buffer.allocUnsafe(64 * 1024);
-
-/** A place between two lines. `checksum` is the CRC-32 of all the bytes before it. */
-export type Position = {readonly offset: number; readonly line: number; readonly checksum: number};
-
-export function checksumOf(descriptor: number, length: number): number {
-	let checksum = 0;
-	for (let offset = 0, size = 1; offset < length && size > 0; offset += size) {
-		size = fs.readSync(descriptor, chunk, 0, Math.min(chunk.length, length - offset), offset);
-		checksum = crc32(chunk.subarray(0, size), checksum);
-	}
-	return checksum;
-}
 
 /** An open file and how far it has been read. */
 export class Tail {
@@ -28,6 +17,7 @@ export class Tail {
 	#descriptor: number | undefined;
 	#offset = 0;
 	#checksum = 0;
+	#endsWhole = true;
 	/** The last bytes read. If they differ later, the file was truncated and has grown back. */
 	#fingerprint: Buffer = Buffer.alloc(0);
 
@@ -39,10 +29,16 @@ export class Tail {
 		return this.#descriptor !== undefined;
 	}
 
-	/** Undefined unless what was read ends with a whole line. */
+	/** Undefined if what was read ends in a line that is not whole. */
 	get position(): Position | undefined {
-		if (this.#fingerprint.at(-1) !== '\n'.charCodeAt(0)) return undefined;
-		return {offset: this.#offset, line: this.intake.nextLine, checksum: this.#checksum};
+		if (!this.#endsWhole) return undefined;
+		const lacksNewline = this.#fingerprint.at(-1) !== '\n'.charCodeAt(0);
+		return {
+			offset: this.#offset,
+			line: this.intake.nextLine,
+			checksum: this.#checksum,
+			lacksNewline,
+		};
 	}
 
 	/** Goes on from where an earlier reading of this open file left off. */
@@ -99,7 +95,7 @@ export class Tail {
 			if (isTimeToYield()) await yieldToEvents();
 		}
 		if (this.#offset === before) return false;
-		this.intake.finish(mayGrow);
+		this.#endsWhole = this.intake.finish(mayGrow);
 		this.lastGrowth = performance.now();
 		return true;
 	}

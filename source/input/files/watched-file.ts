@@ -1,12 +1,7 @@
 import type fs from 'node:fs';
 import type {Scope} from '../../parsing/discovery.ts';
+import type {HowFound} from '../finding/discovery.ts';
 import type {Source} from '../rows/source.ts';
-
-/**
- * Why a file is read, which decides what it means if it is unusable: an error if it was `named`, a
- * problem if it lies where a harness keeps logs, and nothing if it is a `stray` in a named folder.
- */
-export type HowFound = 'named' | 'expected' | 'stray';
 
 /** A path that is read, and what is known of the file now behind it. */
 export class WatchedFile {
@@ -28,6 +23,8 @@ export class WatchedFile {
 	/** Why the path cannot be opened. */
 	trouble: string | undefined;
 	isMissing = false;
+	/** Only its first reading may come from the cache. */
+	wasRead = false;
 	/** A hard link to a log that is reported under its other name. */
 	isAlias = false;
 

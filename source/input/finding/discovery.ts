@@ -1,4 +1,5 @@
 // Which files to read, given the paths that were named, or none.
+
 import os from 'node:os';
 import path from 'node:path';
 import type {Finds, Scope} from '../../parsing/discovery.ts';
@@ -6,9 +7,7 @@ import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
 import type {Format} from '../../parsing/format.ts';
 import {isRecent, otherCompression, withoutGz} from '../../parsing/search.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../../system/stat.ts';
-import {databaseKindByName} from '../files/database-file.ts';
-import type {HowFound} from '../files/watched-file.ts';
-import type {Detail} from '../log-cache.ts';
+import {databaseKindByName} from './database-kinds.ts';
 import {disk, diskReporting} from './disk.ts';
 import {primaryCheckoutOf, worktreesOf} from './git.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
@@ -26,10 +25,17 @@ export type Request = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses?: boolean;
 	readonly extraRoots?: ExtraRoots | undefined;
-	readonly detail?: Detail | undefined;
+	/** A prompt or a key binding asks often, and cannot wait for a search of all history. */
+	readonly isInHurry?: boolean | undefined;
 	/** With none, nothing is cached. */
 	readonly cacheFolder?: string | undefined;
 };
+
+/**
+ * Why a file is read, which decides what it means if it is unusable: an error if it was `named`, a
+ * problem if it lies where a harness keeps logs, and nothing if it is a `stray` in a named folder.
+ */
+export type HowFound = 'named' | 'expected' | 'stray';
 
 export class Discovery {
 	/** By absolute path. */

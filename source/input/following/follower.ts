@@ -151,7 +151,7 @@ export class Follower {
 			this.#databasesAt,
 			this.#sweepAt,
 			this.#searchAt,
-			this.#inputs.rebuildAt,
+			this.#inputs.trackingDueAt,
 		);
 		if (due >= this.#timerDue) return;
 		clearTimeout(this.#timer);
@@ -169,7 +169,7 @@ export class Follower {
 		this.#timerDue = endOfTime;
 		let sweeps = now >= this.#sweepAt;
 		if (now >= this.#searchAt || (sweeps && this.#folderVersions.haveChanged)) {
-			this.#inputs.discover();
+			await this.#inputs.followWindow();
 			this.#watch();
 			this.#folderVersions = new FolderVersions(this.#inputs.discovery.folders);
 			this.#lastSearch = now;

@@ -88,18 +88,23 @@ export class Intake {
 		if (this.hasGivenUp) this.#judge();
 	}
 
-	/** The file's present end is reached. If it `mayGrow`, a half-written line waits. */
-	finish(mayGrow: boolean): void {
+	/**
+	 * The file's present end is reached. If it `mayGrow`, a half-written line waits.
+	 * Returns whether it is a log whose last line is whole.
+	 */
+	finish(mayGrow: boolean): boolean {
 		if (this.#shape === 'undecided') this.#decide(true);
 		if (typeof this.#shape === 'object') {
 			this.#parseDocument(this.#shape);
 			if (this.#received > largeDocument) collectGarbage();
-			return;
+			return false;
 		}
-		if (mayGrow) this.#lines.settle();
-		else this.#lines.end();
+		this.#lines.settle();
+		const isWhole = !this.hasHalfLine;
+		if (!mayGrow) this.#lines.end();
 		this.#parser.insist();
 		this.#judge();
+		return isWhole;
 	}
 
 	/** The rest cannot be read. A log keeps its whole rows, and the rest counts as one bad row. */

@@ -89,7 +89,7 @@ export class LogParser implements LineHandler {
 
 	#take(value: JsonObject, number: number): void {
 		const source = this.#source;
-		const [skippedBefore, lengthBefore] = [source.skipped.count, source.journal.length];
+		const [skippedBefore, lengthBefore] = [source.skipped.count, source.added];
 		source.line = number;
 		try {
 			this.#parse?.(value);
@@ -98,8 +98,7 @@ export class LogParser implements LineHandler {
 			source.skip(tooDeep);
 		}
 		// A line that is a batch may have both good and bad items.
-		if (source.skipped.count === skippedBefore || source.journal.length > lengthBefore)
-			source.rows++;
+		if (source.skipped.count === skippedBefore || source.added > lengthBefore) source.rows++;
 	}
 }
 

@@ -1,5 +1,7 @@
+import type {Checkpoint} from '../../cache/session-cache.ts';
 import type {FileKind, Format, Row, RowStore, Sink} from '../../parsing/format.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate, greatest} from '../../store/collections.ts';
+import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {problemsKept} from '../bytes/limits.ts';
 
 export type Problem = {
@@ -28,12 +30,14 @@ export class Problems {
 	}
 }
 
-/** A source as plain data. */
-export type SavedSource = Pick<Source, 'rows' | 'newest' | 'memory' | 'consulted'> & {
+/** A source as plain data, without its rows. */
+export type SavedSource = Pick<
+	Source,
+	'rows' | 'oldest' | 'newestPast' | 'timesAhead' | 'memory' | 'consulted'
+> & {
 	readonly format: string;
 	/** Its place among the format's kinds. */
 	readonly kind: number;
-	readonly journal: unknown;
 	readonly skipped: Pick<Problems, 'count' | 'first'>;
 	readonly warnings: Pick<Problems, 'count' | 'first'>;
 };
@@ -46,10 +50,20 @@ export class Source implements Sink<Row> {
 	readonly warnings = new Problems();
 	format: Format | undefined;
 	kind: FileKind<Row> | undefined;
-	journal: RowStore<Row> = new ArrayJournal();
+	/** The rows that have not been taken. */
+	journal: RowStore<Row> = new RowList();
+	/** It is a transcript in a file, from which the cache can go on. */
+	canResume = false;
+	/** What became of its earlier rows, if they have been let go. */
+	checkpoint: Checkpoint | undefined;
 	line = 0;
+	/** How many of its lines or items were good, and how many rows its parser has made of them. */
 	rows = 0;
-	newest: number | undefined;
+	added = 0;
+	oldest = endOfTime;
+	/** The time of its newest row, leaving aside those that were ahead of the clock when read. */
+	newestPast = startOfTime;
+	timesAhead: number[] = [];
 	failure: Failure | undefined;
 	/** Why reading stopped before the end of the file. */
 	breakCause: string | undefined;
@@ -58,6 +72,7 @@ export class Source implements Sink<Row> {
 	holdsLine = false;
 	/** The version of each other file that its parser has looked at. */
 	consulted = new Map<string, string | undefined>();
+	#clock = 0;
 
 	constructor(path: string, project: string) {
 		this.file = {path};
@@ -70,55 +85,75 @@ export class Source implements Sink<Row> {
 		return kind !== undefined && kind.shape !== 'document' && !kind.replaced;
 	}
 
-	identify(format: Format, kind: FileKind<Row>, savedRows?: unknown): void {
+	identify(format: Format, kind: FileKind<Row>): void {
 		this.format = format;
 		this.kind = kind;
-		this.journal = format.createRowStore?.(this.file, savedRows) ?? this.journal;
+		this.journal = format.createRowStore?.(this.file) ?? this.journal;
 	}
 
 	remember<State extends object>(part: string, initial: State): State {
 		return getOrCreate(this.memory, part, () => initial) as State;
 	}
 
-	/** Rows that are dated in the future would take the place of those that tell of the present. */
-	reduceToOutline(): void {
-		if ((this.newest ?? 0) <= Date.now()) this.journal = this.journal.outline?.() ?? this.journal;
-	}
-
-	/** Nothing for a kind of file that cannot be cached. */
+	/** Nothing while its parser holds a line back. */
 	save(): SavedSource | undefined {
-		const {format, kind, rows, newest, memory, consulted, skipped, warnings} = this;
-		if (!format || kind?.shape !== 'lines' || !kind.resumes || this.holdsLine) return undefined;
+		const {
+			format,
+			kind,
+			rows,
+			oldest,
+			newestPast,
+			timesAhead,
+			memory,
+			consulted,
+			skipped,
+			warnings,
+		} = this;
+		if (!format || !kind || this.holdsLine) return undefined;
 		const identity = {format: format.name, kind: format.kinds.indexOf(kind)};
-		const journal = this.journal.save?.();
-		return {...identity, journal, rows, newest, memory, consulted, skipped, warnings};
+		return {
+			...identity,
+			rows,
+			oldest,
+			newestPast,
+			timesAhead,
+			memory,
+			consulted,
+			skipped,
+			warnings,
+		};
 	}
 
-	restore(saved: SavedSource, formats: readonly Format[]): void {
-		const {rows, newest, memory, consulted} = saved;
-		const format = formats.find(({name}) => name === saved.format) as Format;
-		this.identify(format, format.kinds[saved.kind] as FileKind<Row>, saved.journal);
-		Object.assign(this, {rows, newest, memory, consulted});
-		Object.assign(this.skipped, saved.skipped);
-		Object.assign(this.warnings, saved.warnings);
+	restore(
+		{format: name, kind, skipped, warnings, ...fields}: SavedSource,
+		formats: readonly Format[],
+	): void {
+		const format = formats.find((each) => each.name === name) as Format;
+		this.identify(format, format.kinds[kind] as FileKind<Row>);
+		Object.assign(this, fields);
+		Object.assign(this.skipped, skipped);
+		Object.assign(this.warnings, warnings);
 	}
 
 	add(row: Row): void {
+		const {at} = row;
 		this.journal.push(row);
-		if (Number.isFinite(row.at) && (this.newest === undefined || row.at > this.newest)) {
-			this.newest = row.at;
-		}
+		this.added++;
+		if (!Number.isFinite(at)) return;
+		if (at < this.oldest) this.oldest = at;
+		if (at > this.#clock) this.#clock = Date.now();
+		if (at > this.#clock) this.timesAhead.push(at);
+		else if (at > this.newestPast) this.newestPast = at;
 	}
 
-	/** The time of the newest row that is not dated after `time`. */
-	newestUpTo(time: number): number | undefined {
-		if (this.newest === undefined || this.newest <= time) return this.newest;
-		let newest = -Infinity;
-		for (let index = 0; index < this.journal.length; index++) {
-			const at = this.journal.timeAt(index);
-			if (at > newest && at <= time) newest = at;
-		}
-		return Number.isFinite(newest) ? newest : undefined;
+	/** For rows that go to their sessions, and are not kept by file. */
+	takeRows(): Row[] {
+		return (this.journal as RowList).rows.splice(0);
+	}
+
+	/** The time of the newest row that is not dated after the clock. */
+	newestUpTo(clock: number): number {
+		return Math.max(this.newestPast, greatest(this.timesAhead.filter((at) => at <= clock)));
 	}
 
 	skip(cause: string, pointer?: string): void {
@@ -134,15 +169,15 @@ export class Source implements Sink<Row> {
 	}
 }
 
-class ArrayJournal implements RowStore<Row> {
-	readonly #rows: Row[] = [];
+export class RowList implements RowStore<Row> {
+	rows: Row[] = [];
 
 	get length(): number {
-		return this.#rows.length;
+		return this.rows.length;
 	}
 
 	push(row: Row): void {
-		this.#rows.push(row);
+		this.rows.push(row);
 	}
 
 	timeAt(index: number): number {
@@ -150,6 +185,6 @@ class ArrayJournal implements RowStore<Row> {
 	}
 
 	rowAt(index: number): Row {
-		return this.#rows[index] as Row;
+		return this.rows[index] as Row;
 	}
 }

@@ -1,15 +1,15 @@
-import {defineProgram} from '../define-program.ts';
+import type {ProgramFormat} from '../declaration.ts';
 import {findCompanions, program} from './discovery.ts';
 import {pidFile} from './pid-file.ts';
 import {ClaudeCodeObserver} from './process/observer.ts';
 import {dialect} from './telemetry.ts';
 import {transcript} from './transcript.ts';
 
-export const claudeCode = defineProgram({
+export const claudeCode: ProgramFormat = {
 	name: 'claude-code',
 	kinds: [transcript, pidFile],
 	program,
 	companions: findCompanions,
 	createObserver: (root, machine) => new ClaudeCodeObserver(root, machine),
 	dialect,
-});
+};

@@ -1,7 +1,7 @@
 import {countOf, fieldsOf} from '../../parsing/fields.ts';
 import {textOf} from '../../parsing/validation.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
-import type {Tokens} from '../../timeline/vocabulary.ts';
 import type {Usage} from '../../tracking/events.ts';
 import type {Counts, Message} from './lines.ts';
 

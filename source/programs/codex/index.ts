@@ -1,15 +1,15 @@
-import {defineProgram} from '../define-program.ts';
+import type {ProgramFormat} from '../declaration.ts';
 import {findCompanions, program} from './discovery.ts';
 import {CodexObserver} from './process/observer.ts';
 import {rollout} from './rollout.ts';
 import {sessionIndex} from './session-index.ts';
 import {dialect} from './telemetry.ts';
 
-export const codex = defineProgram({
+export const codex: ProgramFormat = {
 	name: 'codex',
 	kinds: [rollout, sessionIndex],
 	program,
 	companions: findCompanions,
 	createObserver: (root, machine, wake) => new CodexObserver(root, machine, wake),
 	dialect,
-});
+};

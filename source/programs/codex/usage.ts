@@ -3,8 +3,8 @@ import validator from '../../../schemas/codex.schema.json?validator';
 import {fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject, Memory} from '../../parsing/format.ts';
 import type {Optional} from '../../parsing/validation.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import {digest, noDigest} from '../../store/digest.ts';
-import type {Tokens} from '../../timeline/vocabulary.ts';
 import type {Usage} from '../../tracking/events.ts';
 
 const fields = [

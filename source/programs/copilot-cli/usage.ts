@@ -4,9 +4,9 @@ import validator from '../../../schemas/copilot-cli.schema.json?validator';
 import {countOf, fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject, Sink} from '../../parsing/format.ts';
 import {accept, type Optional, textOf} from '../../parsing/validation.ts';
+import {noTokens, type Tokens} from '../../pricing/tokens.ts';
 import {sum} from '../../store/collections.ts';
 import {noDigest} from '../../store/digest.ts';
-import {noTokens, type Tokens} from '../../timeline/vocabulary.ts';
 import type {Action, TrackingEvent, Usage, UsageChange} from '../../tracking/events.ts';
 import {Bills} from './bills.ts';
 
@@ -40,7 +40,7 @@ type State = {
 };
 
 /** Any of a session's costs may give way to what GitHub bills for it. */
-const revisableUsage = {type: 'usage', response: noDigest, mayChange: true} as const;
+const revisableUsage = {type: 'usage', response: noDigest, awaitsBill: true} as const;
 
 export class UsageCounter {
 	readonly #sink: Sink<TrackingEvent>;

@@ -1,13 +1,13 @@
 import {FolderObserver} from '../../processes/by-folder/observer.ts';
-import {defineProgram} from '../define-program.ts';
+import type {ProgramFormat} from '../declaration.ts';
 import {chatDocument, chatLog} from './chat.ts';
 import {findSubagents, program} from './discovery.ts';
 import {processTraits} from './process.ts';
 
-export const geminiCli = defineProgram({
+export const geminiCli: ProgramFormat = {
 	name: 'gemini-cli',
 	kinds: [chatLog, chatDocument],
 	program,
 	companions: findSubagents,
 	createObserver: (_, machine) => new FolderObserver(processTraits, machine),
-});
+};

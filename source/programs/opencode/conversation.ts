@@ -58,7 +58,7 @@ export class Conversation {
 				if (message.type === 'reply') [this.#position, isUnfinished] = [previous, false];
 				this.#read(message);
 				previous = message.position;
-				isUnfinished ||= mayChange(message);
+				isUnfinished ||= awaitsBill(message);
 				if (!isUnfinished) this.#position = previous;
 			}
 			if (!isUnfinished) this.#added.clear();
@@ -157,7 +157,7 @@ export class Conversation {
 	}
 }
 
-const mayChange = (message: Message): boolean =>
+const awaitsBill = (message: Message): boolean =>
 	message.type === 'blank' ||
 	(message.type === 'reply' && (message.completedAt === undefined || message.retry !== undefined));
 

@@ -1,12 +1,12 @@
 import {FolderObserver} from '../../processes/by-folder/observer.ts';
-import {defineProgram} from '../define-program.ts';
+import type {ProgramFormat} from '../declaration.ts';
 import {sessionDatabase} from './database.ts';
 import {program} from './discovery.ts';
 import {processTraits} from './process.ts';
 
-export const opencode = defineProgram({
+export const opencode: ProgramFormat = {
 	name: 'opencode',
 	kinds: [sessionDatabase],
 	program,
 	createObserver: (_, machine) => new FolderObserver(processTraits, machine),
-});
+};

@@ -1,13 +1,13 @@
 import {FolderObserver} from '../../processes/by-folder/observer.ts';
-import {defineProgram} from '../define-program.ts';
+import type {ProgramFormat} from '../declaration.ts';
 import {findSubagents, program} from './discovery.ts';
 import {processTraits} from './process.ts';
 import {session} from './session.ts';
 
-export const pi = defineProgram({
+export const pi: ProgramFormat = {
 	name: 'pi',
 	kinds: [session],
 	program,
 	companions: findSubagents,
 	createObserver: (_, machine) => new FolderObserver(processTraits, machine),
-});
+};

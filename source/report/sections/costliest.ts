@@ -6,6 +6,7 @@ import {costOf, formatCost, lacksPrices} from '../../pricing/cost.ts';
 import {greatest, groupBy, sum} from '../../store/collections.ts';
 import {formatHours} from '../../text/duration.ts';
 import {formatCompact, formatCount, markBound, phrase, plural} from '../../text/words.ts';
+import {profileAt} from '../../timeline/agent-history.ts';
 import {footnote, type Point, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {percent} from '../wording.ts';
@@ -47,7 +48,7 @@ export function costliestSessions(data: ReportData): Section | undefined {
 			command: data.replay({agent: id, start: last}, subagents),
 		};
 	});
-	const isSession = ranked.some(({id}) => data.historyOf(id)?.profile.at(data.at)?.program);
+	const isSession = ranked.some(({id}) => profileAt(data.historyOf(id), data.at).program);
 	const unpriced = ranked.slice(maxPoints).filter(({cost}) => lacksPrices(cost)).length;
 	return section(isSession ? 'Costliest sessions' : 'Costliest agents', [
 		pointList(points),

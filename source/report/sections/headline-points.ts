@@ -5,8 +5,10 @@ import {incidentEvidence} from '../../crew/incidents/incidents.ts';
 import {type Fact, lengthOf, silentSince} from '../../crew/query/fact.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
+import type {ModelUse} from '../../timeline/agent-history.ts';
 import {isSwapped} from '../../timeline/agent-history.ts';
 import {describeModel} from '../../timeline/describe-model.ts';
+import {changesOf, emptySeries, valueAt} from '../../timeline/series.ts';
 import {compact, type Point} from '../document.ts';
 import {describeEnding, describeStallEnding} from '../endings.ts';
 import type {ReportData} from '../report-data.ts';
@@ -74,15 +76,15 @@ export function stallPoint(data: ReportData, stall: Fact<'stalls'>): Point {
 
 export function swapPoint(data: ReportData, mark: Fact<'marks'>): Point {
 	const {at, wording} = data;
-	const series = data.historyOf(mark.agent)?.model;
+	const series = data.historyOf(mark.agent)?.model ?? emptySeries<ModelUse>();
 	const [restored] =
-		series
-			?.changes()
-			.find(([time, use]) => time > mark.start && time <= at && !isSwapped(use ?? {})) ?? [];
+		changesOf(series).find(
+			([time, use]) => time > mark.start && time <= at && !isSwapped(use ?? {}),
+		) ?? [];
 	const until = restored === undefined ? 'on' : `to ${wording.time(restored)}`;
 	return {
 		tone: 'notice',
-		lead: `${who(data, mark)} ${truncate(describeModel(series?.at(mark.start) ?? {}), 120)}`,
+		lead: `${who(data, mark)} ${truncate(describeModel(valueAt(series, mark.start) ?? {}), 120)}`,
 		rest: `from ${wording.time(mark.start)} ${until}.`,
 	};
 }

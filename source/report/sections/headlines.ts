@@ -4,6 +4,7 @@ import type {Fact} from '../../crew/query/fact.ts';
 import {sum} from '../../store/collections.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {isSwapped} from '../../timeline/agent-history.ts';
+import {valueAt} from '../../timeline/series.ts';
 import {compact, type Point, paragraph, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {joinList, sentence} from '../wording.ts';
@@ -35,7 +36,7 @@ export function headlines(data: ReportData): Section {
 	const critical = findings.filter(({note}) => note.severity === 'critical');
 	const swaps = data
 		.incidentsOf('marks')
-		.filter((mark) => isSwapped(data.historyOf(mark.agent)?.model.at(mark.start) ?? {}));
+		.filter((mark) => isSwapped(valueAt(data.historyOf(mark.agent)?.model, mark.start) ?? {}));
 	const serious = [
 		topic('hold', openFirst(holds), 2, holdPoint),
 		topic('critical finding', openFirst(critical), 2, findingPoint),

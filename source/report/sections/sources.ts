@@ -4,6 +4,7 @@ import {describeUnread, lowerBoundNote, type Unread} from '../../crew/query/unre
 import {groupBy, sum} from '../../store/collections.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
+import {isRecordedAt} from '../../timeline/timeline.ts';
 import type {Capability, Provenance} from '../../timeline/vocabulary.ts';
 import {
 	type Block,
@@ -86,7 +87,7 @@ function unrecorded({query, snapshot}: ReportData): Point | undefined {
 function partlyRecorded({query, at}: ReportData): Point | undefined {
 	const gaps = capabilities.flatMap((capability) => {
 		const silent = query.crew.projects.filter(
-			({timeline}) => timeline.recordedFrom(capability) > at,
+			({timeline}) => !isRecordedAt(timeline, capability, at),
 		);
 		if (silent.length === 0 || !query.records(capability)) return [];
 		const names = new Set(

@@ -70,14 +70,12 @@ function marksByAgent({query, at, start, wording}: ReportData): Map<string | und
 		`${wording.time(event.time)} ${truncate(describeEvent(event, wording.agent), 200)}`;
 	for (const [project, selection] of query.selections) {
 		for (const {kind, table: name, side, accepts} of markSources) {
-			const table = project.timeline.tables[name];
-			for (const row of project.timeline.index(name).started(selection)) {
-				const label = table.labelOf(row);
-				if (accepts?.(label) === false) continue;
-				const time = table[side].get(row);
-				const agent = label.agent && project.agentId(label.agent);
+			for (const episode of project.index(name).started(selection)) {
+				if (accepts?.(episode) === false) continue;
+				const time = episode[side];
+				const agent = episode.subject.agent && project.agentId(episode.subject.agent);
 				if (time < start || (wanted && !wanted.includes(agent ?? ''))) continue;
-				const text = (): string => describe({side, time, fact: factOf(project, name, row, at)});
+				const text = (): string => describe({side, time, fact: factOf(project, name, episode, at)});
 				getOrCreate(marks, agent, () => []).push({kind, time, text});
 			}
 		}

@@ -1,31 +1,35 @@
+import path from 'node:path';
 import {noDigest} from '../../store/digest.ts';
 import type {AgentHistory} from '../../timeline/agent-history.ts';
+import {addTime, setValue} from '../../timeline/series.ts';
+import {handOverTakes} from '../../timeline/session-timeline.ts';
+import {shortId} from '../../timeline/short-id.ts';
 import {type RunOutcome, type Subject, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Call, Ending, Result, Row, TrackingEvent} from '../events.ts';
 import type {Forecast} from '../machine/forecast.ts';
+import type {DueList} from '../machine/recorder.ts';
 import {Recorder} from '../machine/recorder.ts';
 import {type Circumstances, isAlive, type ProcessState} from '../machine/situation.ts';
 import {StateMachine} from '../machine/state-machine.ts';
 import type {Effect, Trigger} from '../machine/transitions.ts';
 import {lag, type Outcome, type Turn} from '../machine/turn.ts';
-import {shortId} from '../names.ts';
-import type {Project} from '../project.ts';
 import {AgentFindings} from './agent-findings.ts';
 import {CallLog} from './call-log.ts';
 import {Checklist} from './checklist.ts';
+import {ModelTracker} from './model-tracker.ts';
 import {Prompts} from './prompts.ts';
-import {UsageTracker} from './usage-tracker.ts';
+import type {SessionWriter} from './session-writer.ts';
 
 const troubles = new Set<RunOutcome>(['failed', 'rate-limited', 'held', 'process gone']);
 
 /** A session or a sub-agent. It turns its events into triggers for its state machine. */
 export abstract class Agent {
 	readonly id: string;
-	readonly project: Project;
+	readonly writer: SessionWriter;
 	readonly machine: StateMachine;
 	readonly turn: Turn;
 	readonly recorder: Recorder;
-	readonly usage: UsageTracker;
+	readonly model: ModelTracker;
 	readonly findings: AgentFindings;
 	readonly checklist: Checklist;
 	readonly prompts: Prompts;
@@ -38,24 +42,25 @@ export abstract class Agent {
 	lastLineAt = startOfTime;
 	/** The session whose reported prompt is in fact this sub-agent's. */
 	waitSharedWith: string | undefined;
-	protected stallLimit: number | undefined;
+	/** Its own steps are being read, so its silence tells something. */
+	protected canStall = false;
 	protected hidesTurnEnds = false;
-	readonly #callLog: CallLog;
-	#isBypassed = false;
+	private readonly callLog: CallLog;
+	private isBypassed = false;
 
-	constructor(project: Project, subject: Subject & {readonly agent: string}, parent?: Agent) {
+	constructor(writer: SessionWriter, subject: Subject & {readonly agent: string}, parent?: Agent) {
 		this.id = subject.agent;
-		this.project = project;
+		this.writer = writer;
 		this.parent = parent;
-		this.recorder = new Recorder(project.timeline, subject, {
+		this.recorder = new Recorder(writer.tables, subject, {
 			hasErrand: subject.work !== undefined,
 		});
-		this.machine = new StateMachine(this.recorder, () => this.#circumstances());
+		this.machine = new StateMachine(this.recorder);
 		this.turn = this.machine.turn;
-		this.#callLog = new CallLog(this.recorder, this.turn);
-		this.usage = new UsageTracker(this.recorder, parent !== undefined);
-		this.findings = new AgentFindings(this.recorder, project.rules);
-		this.checklist = new Checklist(project.timeline, shortId(this.id), project.rules.withoutTitles);
+		this.callLog = new CallLog(this.recorder, this.turn);
+		this.model = new ModelTracker(this.recorder);
+		this.findings = new AgentFindings(this.recorder, writer.rules);
+		this.checklist = new Checklist(writer.work, shortId(this.id));
 		this.prompts = new Prompts(this.recorder, this.turn, parent !== undefined);
 	}
 
@@ -70,12 +75,12 @@ export abstract class Agent {
 	}
 
 	get bypassesPermissions(): boolean {
-		return this.#isBypassed || this.processOwner.#isBypassed;
+		return this.isBypassed || this.processOwner.isBypassed;
 	}
 
 	/** Whom a finding about it names. That is nobody until it is listed. */
 	get listedSubject(): Subject {
-		return this.history ? this.recorder.ownSubject : {};
+		return this.history ? this.recorder.subject : {};
 	}
 
 	/** Acts on the events that mean the same for every agent. */
@@ -87,7 +92,7 @@ export abstract class Agent {
 				prompts.deliver(event, action);
 				turn.request = undefined;
 				if (!action.joinsTurn) turn.calls = [];
-				this.apply(event, action.joinsTurn ? 'wake' : this.#triggerOfPrompt(event));
+				this.apply(event, action.joinsTurn ? 'wake' : this.triggerOfPrompt(event));
 				break;
 			case 'begin':
 				prompts.expect();
@@ -95,31 +100,32 @@ export abstract class Agent {
 				break;
 			case 'wake':
 			case 'plan-handed-over':
+				if (action.type !== 'wake') this.takeOverPlan(event);
 				prompts.dropCommand();
 				// After a failure or a limit, only an answer shows that the agent can go on.
 				if (!turn.isStopped) this.apply(event, 'wake');
 				break;
 			case 'output':
 			case 'call':
-				this.#answerCommand(event);
-				this.#noteEffect(
+				this.answerCommand(event);
+				this.noteEffect(
 					event,
 					turn.respond(event, action.response, 'mayEnd' in action && action.mayEnd),
 				);
-				if (action.type === 'call') this.#readCall(event, action);
+				if (action.type === 'call') this.readCall(event, action);
 				break;
 			case 'settling':
 				if (turn.phase === 'maybeOver') turn.settling = action;
 				break;
 			case 'result':
-				this.#readResult(event, action);
+				this.readResult(event, action);
 				break;
 			case 'progress':
 				if (action.call) turn.startCall(event.at, action.call, action.hasReturned);
 				this.apply(event, 'progress');
 				break;
 			case 'retry':
-				this.#answerCommand(event);
+				this.answerCommand(event);
 				this.apply(event, 'retry');
 				if (turn.isOn) turn.retrying = action.isRateLimit ? 'rate-limited' : 'retrying';
 				break;
@@ -140,18 +146,18 @@ export abstract class Agent {
 				break;
 			case 'command-ended':
 				this.findings.countFailure(event, action.failure, 'shell');
-				if (action.failure !== noDigest) this.#callLog.noteFailedCommand();
+				if (action.failure !== noDigest) this.callLog.noteFailedCommand();
 				this.apply(event, 'progress');
 				break;
 			case 'permission-mode':
-				this.#isBypassed = action.isBypassed;
+				this.isBypassed = action.isBypassed;
 				break;
 			case 'todos':
-				this.checklist.restate(event, action.todos, this.recorder.ownSubject);
+				this.checklist.restate(event, action.todos, this.recorder.subject);
 				break;
 			case 'model': {
 				const {requested, served, effort: requestedEffort} = action;
-				this.usage.useModel(event, this.list(event), {requested, served, requestedEffort});
+				this.model.useModel(event, this.list(event), {requested, served, requestedEffort});
 				break;
 			}
 			default:
@@ -190,21 +196,22 @@ export abstract class Agent {
 	}
 
 	/** Records its state anew. Its parent is to be updated next. */
-	update(row: Row): void {
+	update(row: Row, isEvidence: boolean): void {
 		const {history, machine} = this;
-		const forecast = history && machine.update(row);
+		const forecast = history && machine.update(row, this.circumstances(), isEvidence);
 		if (!forecast) return;
-		const {ownSubject, host} = this.recorder;
-		if (ownSubject.sprint && !host && forecast.run.end >= row.at)
-			this.project.timeline.sprint(ownSubject.sprint, row.at);
-		this.#callLog.update(row.at, forecast.run.end);
-		history.doing.set(row.at, this.#doing(forecast, row.at));
-		if (machine.runsUntil.at >= row.at) this.parent?.machine.children.add(machine);
+		const {sprint} = this.recorder.subject;
+		if (sprint && forecast.run.end >= row.at) this.writer.sprint(sprint, row.at);
+		this.callLog.update(row.at, forecast.run.end);
+		setValue(history.doing, row.at, this.doing(forecast, row.at));
+		if (machine.runsUntil.at >= row.at) this.parent?.machine.children.all.add(machine);
 	}
 
-	flush(): void {
-		this.recorder.flush();
+	/** Lists the episodes that it has not written yet. */
+	listDue(add: DueList): void {
 		this.checklist.flush();
+		this.recorder.listDue(add);
+		this.callLog.listDue(add);
 	}
 
 	/** Makes it a listed agent, if it is not one yet. */
@@ -212,7 +219,7 @@ export abstract class Agent {
 
 	protected apply(row: Row, trigger: Trigger, outcome?: Outcome): Effect | undefined {
 		const effect = this.turn.apply(row, trigger, outcome);
-		this.#noteEffect(row, effect, trigger === 'prompt' || trigger === 'begin');
+		this.noteEffect(row, effect, trigger === 'prompt' || trigger === 'begin');
 		return effect;
 	}
 
@@ -228,79 +235,95 @@ export abstract class Agent {
 			turn.outcome = {...turn.outcome, agentsRunning};
 		if (!hasEnded || ending === 'finished') return;
 		this.list(row);
-		if (ending === 'interrupted') this.prompts.markInterrupt(row);
-		else if (ending !== 'held') {
+		if (ending === 'interrupted') {
+			this.prompts.markInterrupt(row);
+			if (turn.lastCall?.waitsFor === 'plan') this.writer.plansLeft.push(row.at);
+		} else if (ending !== 'held') {
 			this.recorder.mark(row, 'event', ending === 'failed' ? 'turn failed' : `was ${ending}`);
 		}
 	}
 
 	/** Notes a sign of life. */
 	protected recordActivity(row: Row): void {
-		this.list(row).signs.add(row.at);
+		addTime(this.list(row).signs, row.at);
 		this.checklist.keepAlive(row);
 		this.findings.keepAlive(row.at);
 	}
 
-	#noteEffect(row: Row, effect: Effect | undefined, isNewWork = false): void {
+	private noteEffect(row: Row, effect: Effect | undefined, isNewWork = false): void {
 		if (effect !== 'start' && effect !== 'advance') return;
 		this.recordActivity(row);
 		this.machine.noteProgress(row, effect, isNewWork);
 	}
 
 	/** A turn that is cancelled before its first answer leaves no line, only the next prompt. */
-	#triggerOfPrompt({at}: Row): Trigger {
+	private triggerOfPrompt({at}: Row): Trigger {
 		const {phase, isAnswered, startedAt} = this.turn;
 		return phase === 'running' && !isAnswered && at - startedAt > lag ? 'begin' : 'prompt';
 	}
 
-	#answerCommand(row: Row): void {
+	/** With no interrupt of its own just before, the plan was made by another session. */
+	private takeOverPlan({at}: Row): void {
+		if (at - this.prompts.interruptedAt > handOverTakes) this.writer.plansTakenOver.push(at);
+		else this.prompts.withdrawInterrupt();
+	}
+
+	private answerCommand(row: Row): void {
 		if (this.prompts.answer(row)) this.apply(row, 'prompt');
 	}
 
-	#readCall(row: Row, call: Call): void {
+	private readCall(row: Row, call: Call): void {
 		this.turn.addCall(row, call);
-		this.#callLog.begin(row, call);
+		this.callLog.begin(row, call);
 	}
 
-	#readResult(row: Row, result: Result): void {
+	private readResult(row: TrackingEvent, result: Result): void {
 		const {call: id, failure} = result;
-		this.#callLog.finish(row.at, result);
+		this.callLog.finish(row.at, result);
 		const call = this.turn.removeCall(row.at, id);
+		// A call that failed or was refused has changed nothing.
+		if (call?.changesFiles && !failure) this.noteEdits(row, call);
 		if (this.turn.phase === 'running') this.prompts.dropCommand();
 		if (!this.apply(row, 'result') || failure === undefined) return;
 		this.findings.countFailure(row, call ? failure : noDigest, call?.tool);
 	}
 
-	get #isClosed(): boolean {
+	private noteEdits({at, file, line, thread: {folder}}: TrackingEvent, {paths = []}: Call): void {
+		const {subject} = this.root.recorder;
+		for (const each of paths.filter((one) => folder !== undefined || path.isAbsolute(one)))
+			this.writer.edits.push({at, file, line, subject, path: path.resolve(folder ?? '/', each)});
+	}
+
+	private get isClosed(): boolean {
 		const {process, turn} = this.processOwner;
 		// A living process outranks the log: it has opened the session again.
 		return process?.status === 'gone' || (turn.phase === 'closed' && !isAlive(process));
 	}
 
-	#circumstances(): Circumstances {
+	private circumstances(): Circumstances {
 		const {process, processOwner: owner} = this;
 		return {
 			process: isAlive(process) ? process : undefined,
 			enclosingProcess: isAlive(process) ? process : owner.process,
-			isClosed: this.#isClosed,
+			isClosed: this.isClosed,
 			waitSharedWith: this.waitSharedWith,
 			isSubagent: this.parent !== undefined,
 			isDrivenByPerson: this.isDrivenByPerson,
 			bypassesPermissions: this.bypassesPermissions,
 			hidesTurnEnds: this.hidesTurnEnds,
-			stalls: this.stallLimit === undefined ? undefined : {limit: this.stallLimit},
+			stalls: this.canStall ? {limit: this.writer.rules.shortestSilence} : undefined,
 			stated: undefined,
 		};
 	}
 
 	/** A word for the DOING column: the tool in use, or how the last turn went wrong. */
-	#doing({run, wait}: Forecast, at: number): string | undefined {
+	private doing({run, wait}: Forecast, at: number): string | undefined {
 		const {outcome, settling, retrying, calls} = this.turn;
 		const ending = (outcome ?? settling)?.ending;
-		if (this.#isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
+		if (this.isClosed && ending !== 'process gone') return this.parent ? undefined : 'exited';
 		const goesOn = run.end > at + lag;
 		if (goesOn && !ending) return retrying ?? calls[0]?.call.tool;
-		if (goesOn && !wait) return this.machine.children.size > 0 ? 'sub-agents' : undefined;
+		if (goesOn && !wait) return this.machine.children.all.size > 0 ? 'sub-agents' : undefined;
 		return ending && troubles.has(ending) ? ending : undefined;
 	}
 }

@@ -3,6 +3,7 @@
 
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
+import type {RunId} from '../../timeline/vocabulary.ts';
 import {
 	endOfTime,
 	givenUpAfter,
@@ -15,7 +16,7 @@ import {
 import type {Row} from '../events.ts';
 import type {Work, WorkStated} from '../work.ts';
 import {Backlog} from './backlog.ts';
-import type {Commission, RunId} from './events.ts';
+import type {Commission} from './events.ts';
 import type {Runs} from './runs.ts';
 
 type Item = {

@@ -1,10 +1,11 @@
 // The tracking events of a *harness*: a program that hands work to agents and logs their runs, as
 // DinoStack does. A coding agent's transcript leaves its runs to be inferred; a harness states them.
 
+import type {Tokens} from '../../pricing/tokens.ts';
 import type {Concern} from '../../sentinel/findings.ts';
 import type {FindingKind} from '../../sentinel/rules.ts';
 import type {ContextUse, Glow, ModelUse, Profile} from '../../timeline/agent-history.ts';
-import type {Draft} from '../../timeline/episodes.ts';
+import type {Draft} from '../../timeline/episode.ts';
 import type {
 	DeliveryNote,
 	FindingNote,
@@ -14,11 +15,11 @@ import type {
 	Note,
 	NudgeManner,
 	NudgeSummary,
+	RunId,
 	RunOutcome,
 	SprintProfile,
 	Subject,
 	TableName,
-	Tokens,
 	WaitNote,
 	WorkId,
 	WorkNote,
@@ -30,9 +31,6 @@ import type {WorkStated} from '../work.ts';
 
 export type HarnessEvent =
 	RunEvent | WorkEvent | ReviewEvent | FindingEvent | RosterEvent | PointEvent | WholeEpisode;
-
-/** From `Harness.newRun`. */
-export type RunId = number;
 
 export type RunEvent = {readonly run: RunId} & (
 	| RunBegan
@@ -47,13 +45,7 @@ export type RunEvent = {readonly run: RunId} & (
 	| {readonly type: 'run-ended'; readonly outcome: RunOutcome; readonly isProgress?: boolean}
 	/** It turns out to belong to another agent, work item or sprint. */
 	| {readonly type: 'run-moved'; readonly subject: Subject}
-	/** A run that is over turns out to have ended otherwise. */
-	| {
-			readonly type: 'run-corrected';
-			readonly end: number;
-			readonly outcome: RunOutcome;
-			readonly note?: Note | undefined;
-	  }
+	| RunCorrected
 	/** A running total, which replaces the one before. */
 	| {readonly type: 'run-spent'; readonly tokens: Tokens; readonly model: string | undefined}
 );
@@ -70,6 +62,14 @@ export type RunBegan = {
 	readonly isUnlisted?: boolean | undefined;
 	/** A source that speaks after the fact knows that it was not lost before this time. */
 	readonly aliveAt?: number | undefined;
+};
+
+/** A run that is over turns out to have ended otherwise. */
+export type RunCorrected = {
+	readonly type: 'run-corrected';
+	readonly end: number;
+	readonly outcome: RunOutcome;
+	readonly note?: Note | undefined;
 };
 
 export type RunProgressed = {
@@ -122,7 +122,7 @@ export type Message = {
 export type FindingScope = {readonly work: WorkId} | {readonly other: string};
 
 export type FindingEvent =
-	| (InSession & {
+	| {
 			readonly type: 'concern';
 			readonly scope: FindingScope;
 			/** What a Sentinel rule has returned. */
@@ -133,7 +133,7 @@ export type FindingEvent =
 			readonly clearable?: boolean | undefined;
 			/** The condition stays true once it is reached, and is raised only the first time. */
 			readonly isLasting?: boolean | undefined;
-	  })
+	  }
 	| {
 			readonly type: 'concern-cleared';
 			readonly scope: FindingScope;
@@ -156,9 +156,6 @@ export type FindingEvent =
 			readonly kind: string | undefined;
 			readonly work: string | undefined;
 	  };
-
-/** Where a transcript covers this session, the event is filed under the session's own agent. */
-type InSession = {readonly session?: string | undefined};
 
 type RosterEvent = AgentStated | SprintStated | RecordStated;
 
@@ -208,12 +205,12 @@ export type RecordStated = {
 };
 
 export type PointEvent =
-	| (InSession & {
+	| {
 			readonly type: 'mark';
 			readonly subject: Subject;
 			readonly kind: MarkKind;
 			readonly note: MarkNote;
-	  })
+	  }
 	| {
 			readonly type: 'nudge';
 			readonly subject: Subject;
@@ -236,7 +233,5 @@ export type WholeEpisode = {
 	[Name in TableName]: Omit<Draft<Name>, 'origin'> & {
 		readonly type: 'episode';
 		readonly table: Name;
-		/** When this version of it was replaced by a later one. */
-		readonly until?: number | undefined;
 	};
 }[TableName];

@@ -3,39 +3,30 @@
 import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
-import type {RowId} from '../../timeline/episodes.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
+import type {Episodes, RowId} from '../../timeline/episodes.ts';
 import type {Subject, WorkId} from '../../timeline/vocabulary.ts';
-import type {Delegations} from '../delegations.ts';
 import type {Row} from '../events.ts';
 import type {FindingEvent, FindingScope} from './events.ts';
 
 type Of<Type> = Extract<FindingEvent, {type: Type}>;
 
 export class HarnessFindings {
-	readonly #timeline: Timeline;
+	readonly #table: Episodes<'findings'>;
 	readonly #rules: Rules;
-	readonly #delegations: Delegations;
 	readonly #onWork = new Map<WorkId, Findings>();
-	/** By scope, or by the timeline of a session that a transcript covers. */
-	readonly #others = new Map<string | Timeline, Findings>();
+	readonly #others = new Map<string, Findings>();
 	/** The watchdog's open findings, by work item. */
 	readonly #reported = new Map<WorkId | undefined, Set<RowId>>();
 
-	constructor(timeline: Timeline, rules: Rules, delegations: Delegations) {
-		this.#timeline = timeline;
+	constructor(table: Episodes<'findings'>, rules: Rules) {
+		this.#table = table;
 		this.#rules = rules;
-		this.#delegations = delegations;
 	}
 
 	raise(row: Row, event: Of<'concern'>): void {
-		const {concern, scope, about, clearable} = event;
+		const {concern, scope, subject, about, clearable} = event;
 		if (!concern) return;
-		const cover = this.#delegations.coverOf(event.session);
-		const findings = cover
-			? getOrCreate(this.#others, cover.timeline, () => new Findings(cover.timeline, this.#rules))
-			: this.#in(scope);
-		const subject = cover?.subject() ?? event.subject;
+		const findings = this.#in(scope);
 		const occasion = {at: row.at, origin: row, subject, about, clearable};
 		if (event.isLasting) findings.raiseOnce(concern, occasion);
 		else findings.raise(concern, occasion);
@@ -63,12 +54,12 @@ export class HarnessFindings {
 	}
 
 	report(row: Row, {subject, kind, note}: Of<'finding'>): void {
-		const table = this.#timeline.tables.findings;
+		const table = this.#table;
 		const open = getOrCreate(this.#reported, subject.work, () => new Set<RowId>());
 		const [repeat] = this.#matching(open, subject.agent, kind);
 		if (repeat === undefined) {
 			open.add(table.add({subject, origin: row, kind: kind ?? 'finding', start: row.at, note}));
-		} else if (note.severity && note.severity !== table.note.get(repeat)?.severity) {
+		} else if (note.severity && note.severity !== table.read(repeat).note?.severity) {
 			open.delete(repeat);
 			open.add(table.revise(repeat, row.at, {note}));
 		}
@@ -80,7 +71,7 @@ export class HarnessFindings {
 		for (const work of named ? [named] : this.#reported.keys()) {
 			const open = this.#reported.get(work) ?? new Set();
 			for (const finding of this.#matching(open, agent, kind)) {
-				this.#timeline.tables.findings.setEnd(finding, at, at, 'cleared');
+				this.#table.setEnd(finding, at, at, 'cleared');
 				open.delete(finding);
 				isUsed = true;
 			}
@@ -95,13 +86,13 @@ export class HarnessFindings {
 		kind: string | undefined,
 	): RowId[] {
 		return [...open].filter((finding) => {
-			const label = this.#timeline.tables.findings.labelOf(finding);
-			return (!agent || label.agent === agent) && (!kind || label.kind === kind);
+			const {subject, kind: own} = this.#table.read(finding);
+			return (!agent || subject.agent === agent) && (!kind || own === kind);
 		});
 	}
 
 	#in(scope: FindingScope): Findings {
-		const create = (): Findings => new Findings(this.#timeline, this.#rules);
+		const create = (): Findings => new Findings(this.#table, this.#rules);
 		return 'work' in scope
 			? getOrCreate(this.#onWork, scope.work, create)
 			: getOrCreate(this.#others, scope.other, create);

@@ -1,35 +1,27 @@
 // The entrance for one harness in one project: hands each event to the part that it concerns.
 
-import {Pricer} from '../../pricing/pricer.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {watchHeap} from '../../system/heap.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
-import type {Capability, Origin, WorkId} from '../../timeline/vocabulary.ts';
-import type {Budget} from '../budget.ts';
-import type {Delegate, Delegations} from '../delegations.ts';
+import type {Block, BlockLists} from '../../timeline/episode.ts';
+import {byTable} from '../../timeline/episode.ts';
+import {EpisodeIndex} from '../../timeline/episode-index.ts';
+import {PackedEpisodes} from '../../timeline/packed-episodes.ts';
+import type {Scope, Timeline} from '../../timeline/timeline.ts';
+import {TimelineWriter} from '../../timeline/timeline-writer.ts';
+import type {Capability, Origin, RunId, TableName, WorkId} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
 import {Work, type WorkQueries} from '../work.ts';
 import {Commissions} from './commissions.ts';
-import type {HarnessEvent, RunEvent, RunId} from './events.ts';
+import type {HarnessEvent, RunEvent} from './events.ts';
 import {HarnessFindings} from './findings.ts';
 import {Messages} from './messages.ts';
 import {type RunQueries, Runs} from './runs.ts';
 import {Statements} from './statements.ts';
-import {SummedUsage} from './summed-usage.ts';
 
 export type HarnessContext = {
 	readonly rules: Rules;
-	readonly delegations: Delegations;
-	readonly budget: Budget;
 	/** Reports a row that is valid but probably not meant. Only `check` shows it. */
 	warn(origin: Origin, cause: string): void;
-};
-
-/** How a harness that runs inside a coding agent ties its runs to that agent's sub-agents. */
-type Delegator = {
-	runOf(delegate: Delegate): RunId | undefined;
-	/** The transcript has changed when the run ends. */
-	onEnd(run: RunId, row: Row, delegate: Delegate): void;
 };
 
 type Handlers = {
@@ -39,8 +31,13 @@ type Handlers = {
 	) => void;
 };
 
+type PackedTables = {readonly [Name in TableName]: PackedEpisodes<Name>};
+
 export class Harness {
-	readonly #timeline: Timeline;
+	/** See `Timeline`. */
+	runsOf: Timeline['runsOf'];
+	readonly scope: Scope;
+	readonly #writer = new TimelineWriter(byTable<PackedTables>(() => new PackedEpisodes()));
 	readonly #context: HarnessContext;
 	readonly #runs: Runs;
 	readonly #work: Work;
@@ -49,17 +46,33 @@ export class Harness {
 	readonly #findings: HarnessFindings;
 	readonly #statements: Statements;
 
-	constructor(timeline: Timeline, context: HarnessContext) {
-		this.#timeline = timeline;
+	constructor(scope: Scope, context: HarnessContext) {
+		const writer = this.#writer;
+		this.scope = scope;
 		this.#context = context;
-		const pricer = new Pricer(context.rules.prices);
-		const usage = new SummedUsage(timeline, pricer, context.budget);
-		this.#runs = new Runs(timeline, usage);
-		this.#work = new Work(timeline, this.#runs);
+		this.#runs = new Runs(writer);
+		this.#work = new Work(writer.tables.work, this.#runs);
 		this.#commissions = new Commissions(this.#runs, this.#work, context.rules);
-		this.#messages = new Messages(timeline, this.#commissions, this.#work);
-		this.#findings = new HarnessFindings(timeline, context.rules, context.delegations);
-		this.#statements = new Statements(timeline, context.delegations, pricer, usage);
+		this.#messages = new Messages(writer, this.#commissions, this.#work);
+		this.#findings = new HarnessFindings(writer.tables.findings, context.rules);
+		this.#statements = new Statements(writer);
+	}
+
+	/** What has happened, and what is due if no other event comes. */
+	timeline(): Timeline {
+		this.#commissions.flush();
+		const {agents, sprints, recordedFrom} = this.#writer;
+		return {
+			...this.#statements.record,
+			scope: this.scope,
+			blocks: byTable<BlockLists>((name) => this.#blocksOf(name)),
+			agents,
+			sprints,
+			recordedFrom,
+			hasWork: (id) => this.#work.has(id),
+			aliases: this.#statements.aliases,
+			runsOf: this.runsOf,
+		};
 	}
 
 	get runs(): RunQueries {
@@ -70,7 +83,6 @@ export class Harness {
 		return this.#work;
 	}
 
-	/** Ids count up from zero. */
 	newRun(): RunId {
 		return this.#runs.newRun();
 	}
@@ -83,36 +95,16 @@ export class Harness {
 		return this.#findings.hasAny(work);
 	}
 
-	/** Whether a transcript tells of the session, its own agent and all its tokens. */
-	isCovered(session: string | undefined): boolean {
-		return this.#context.delegations.coverOf(session) !== undefined;
-	}
-
 	/** From then on the source records these, so that none of them means zero and not "unknown". */
 	declare(capabilities: readonly Capability[], from: number | undefined): void {
-		this.#timeline.startRecording(capabilities, from);
+		this.#writer.startRecording(capabilities, from);
 	}
 
 	/** The sprint of a run that the agent had going at that time. */
 	sprintAt(agent: string, at: number): string | undefined {
-		this.flush();
-		const [run] = this.#timeline.index('runs').open({at, since: at, agents: new Set([agent])});
-		return run === undefined ? undefined : this.#timeline.tables.runs.sprint.get(run);
-	}
-
-	delegate(delegator: Delegator): void {
-		this.#context.delegations.addHarness((delegate, at) => {
-			const run = delegator.runOf(delegate);
-			if (run === undefined) return undefined;
-			const host = this.#runs.hostFor(run, (row) => delegator.onEnd(run, row, delegate));
-			if (delegate.isFollowed) host.follow(at);
-			return host;
-		});
-	}
-
-	/** Tells a session's transcript that more is known of its runs. */
-	announce(session: string, at: number): void {
-		this.#context.delegations.announce(session, at);
+		this.#commissions.flush();
+		const selection = {at, since: at, agents: new Set([agent])};
+		return new EpisodeIndex(this.#blocksOf('runs')).open(selection)[0]?.subject.sprint;
 	}
 
 	/** A row that is dated before its run's last event counts as if it came with that event. */
@@ -123,10 +115,9 @@ export class Harness {
 		else (this.#handlers[event.type] as (row: Row, event: HarnessEvent) => void)(row, event);
 	}
 
-	/** Writes what has been put off. Comes after each batch of rows. */
-	flush(): void {
-		this.#commissions.flush();
-		this.#runs.flush();
+	#blocksOf<Name extends TableName>(name: Name): Block<Name>[] {
+		const table: PackedEpisodes<Name> = this.#writer.tables[name];
+		return [...table.blocks(), ...this.#runs.dueBlocks(name)];
 	}
 
 	readonly #handlers: Handlers = {

@@ -1,18 +1,20 @@
 // Messages between agents and the operator: deliveries, nudges, and their effect on a review.
 
-import type {Timeline} from '../../timeline/timeline.ts';
-import {commission, startOfTime} from '../../timeline/vocabulary.ts';
+import {EpisodeIndex} from '../../timeline/episode-index.ts';
+import {addTime} from '../../timeline/series.ts';
+import type {TimelineWriter} from '../../timeline/timeline-writer.ts';
+import {commission} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
 import type {WorkQueries} from '../work.ts';
 import type {Commissions} from './commissions.ts';
 import type {Message} from './events.ts';
 
 export class Messages {
-	readonly #timeline: Timeline;
+	readonly #timeline: TimelineWriter;
 	readonly #commissions: Commissions;
 	readonly #work: WorkQueries;
 
-	constructor(timeline: Timeline, commissions: Commissions, work: WorkQueries) {
+	constructor(timeline: TimelineWriter, commissions: Commissions, work: WorkQueries) {
 		this.#timeline = timeline;
 		this.#commissions = commissions;
 		this.#work = work;
@@ -25,7 +27,7 @@ export class Messages {
 		const sprint = message.sprint ?? this.#work.subjectOf(work)?.sprint;
 		if (to) this.#timeline.agent(to, row.at);
 		if (from) {
-			this.#timeline.agent(from, row.at).signs.add(row.at);
+			addTime(this.#timeline.agent(from, row.at).signs, row.at);
 			this.#commissions.progress(row, from);
 		}
 		if (message.byOperator && !message.toOperator && kind !== commission) {
@@ -54,11 +56,11 @@ export class Messages {
 		if (!history) return;
 		history.until = at;
 		const {deliveries, nudges} = this.#timeline.tables;
-		for (const row of this.#timeline.index('deliveries').started({at, since: startOfTime})) {
+		for (let row = 0; row < deliveries.length; row++) {
 			const {subject, ...message} = deliveries.read(row);
 			if (subject.agent !== id || !subject.peer || message.kind === commission) continue;
 			deliveries.withdraw(row, at);
-			nudges.add({
+			nudges.push({
 				...message,
 				subject: {...subject, agent: subject.peer, peer: undefined},
 				from: at,
@@ -71,7 +73,8 @@ export class Messages {
 		if (agent === undefined) return false;
 		if (this.#commissions.isInTurn(agent, at)) return true;
 		const selection = {at, since: at, agents: new Set([agent])};
-		return this.#commissions.isRecord && this.#timeline.index('stalls').open(selection).length > 0;
+		if (!this.#commissions.isRecord) return false;
+		return new EpisodeIndex([this.#timeline.tables.stalls.list()]).open(selection).length > 0;
 	}
 
 	#passTurn(row: Row, work: string, {kind, from, to, toOperator}: Message): void {

@@ -1,8 +1,9 @@
-import type {Timeline} from '../../timeline/timeline.ts';
+import type {Tables} from '../../timeline/timeline-writer.ts';
+import type {RunId} from '../../timeline/vocabulary.ts';
 import {type RunOutcome, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
 import {Recorder} from '../machine/recorder.ts';
-import type {Circumstances, StallPolicy, Stated} from '../machine/situation.ts';
+import type {StallPolicy, Stated} from '../machine/situation.ts';
 import {StateMachine} from '../machine/state-machine.ts';
 import type {RunBegan, RunProgressed} from './events.ts';
 
@@ -15,16 +16,21 @@ export class StatedRun {
 	#stated: Stated;
 
 	/** `start` is dated at its beginning, and `row` when that became known. */
-	constructor(timeline: Timeline, start: Row, row: Row, began: Omit<RunBegan, 'type'>) {
-		const {subject, kind, note, isUnlisted} = began;
-		this.recorder = new Recorder(timeline, subject, {kind, note, isUnlisted});
+	constructor(tables: Tables, start: Row, row: Row, began: RunBegan & {readonly run: RunId}) {
+		const {run, kind, note, isUnlisted} = began;
+		const {agent, peer, work, sprint} = began.subject;
+		this.recorder = new Recorder(
+			tables,
+			{agent, peer, work, sprint, run},
+			{kind, note, isUnlisted},
+		);
 		this.start = start.at;
-		this.#machine = new StateMachine(this.recorder, () => this.#circumstances());
+		this.#machine = new StateMachine(this.recorder);
 		this.#stalls = began.stalls;
 		this.#stated = {aliveAt: began.aliveAt ?? startOfTime};
 		this.#machine.turn.apply(start, 'begin');
 		this.#machine.noteProgress(start, 'start', true);
-		this.#machine.update(this.#machine.advanceTo(row));
+		this.#update(this.#machine.advanceTo(row));
 	}
 
 	/** When it ends if no other event comes. */
@@ -43,7 +49,7 @@ export class StatedRun {
 		this.#stalls = stalls ?? this.#stalls;
 		this.#stated = {aliveAt: this.#stated.aliveAt};
 		this.#advance(row.at > recorded.at ? row : recorded);
-		machine.update(recorded);
+		this.#update(recorded);
 	}
 
 	/** Adds to what the source has stated of it. */
@@ -53,7 +59,7 @@ export class StatedRun {
 		const row = this.#machine.advanceTo(given);
 		// The run was given up after a silent day. This event shows that it goes on.
 		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
-		this.#machine.update(row);
+		this.#update(row);
 	}
 
 	endQuietly(row: Row): void {
@@ -62,18 +68,12 @@ export class StatedRun {
 		this.restate(row, {end: {end, outcome: 'end not recorded'}});
 	}
 
-	/** Takes back its stall, and derives no other. */
-	stopWatching(at: number): void {
-		this.#stalls = undefined;
-		this.recorder.withdrawStall(at);
-	}
-
 	finish(given: Row, ending: RunOutcome, isProgress: boolean): void {
 		const row = this.#machine.advanceTo(given);
 		this.#stated = {aliveAt: startOfTime};
 		if (isProgress) this.#advance(row);
 		this.#machine.turn.apply(row, 'finish', {ending, row, mayAlert: false});
-		this.#machine.update(row);
+		this.#update(row);
 	}
 
 	#advance(row: Row): void {
@@ -81,8 +81,8 @@ export class StatedRun {
 		this.#machine.noteProgress(row, 'advance', false);
 	}
 
-	#circumstances(): Circumstances {
-		return {
+	#update(row: Row): void {
+		this.#machine.update(row, {
 			process: undefined,
 			enclosingProcess: undefined,
 			isClosed: false,
@@ -93,6 +93,6 @@ export class StatedRun {
 			hidesTurnEnds: false,
 			stalls: this.#stalls,
 			stated: this.#stated,
-		};
+		});
 	}
 }

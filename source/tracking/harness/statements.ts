@@ -1,84 +1,73 @@
 // The events that have no lifecycle. They go into the timeline as the source states them.
 
-import type {Pricer} from '../../pricing/pricer.ts';
+import {describeAgent} from '../../timeline/agent-history.ts';
 import type {Episodes, RowId} from '../../timeline/episodes.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
-import {noTokens} from '../../timeline/vocabulary.ts';
-import type {Delegations} from '../delegations.ts';
+import {addTime, setValue, valueAt} from '../../timeline/series.ts';
+import type {RecordFields} from '../../timeline/timeline.ts';
+import type {TimelineWriter} from '../../timeline/timeline-writer.ts';
 import type {Row} from '../events.ts';
 import type {AgentStated, PointEvent, RecordStated, SprintStated, WholeEpisode} from './events.ts';
-import type {SummedUsage} from './summed-usage.ts';
 
 type Point<Type> = Extract<PointEvent, {type: Type}>;
 
 export class Statements {
-	readonly #timeline: Timeline;
-	readonly #delegations: Delegations;
-	readonly #pricer: Pricer;
-	readonly #usage: SummedUsage;
+	readonly aliases = new Map<string, string>();
+	record: RecordFields & {readonly synthetic?: boolean} = {};
+	readonly #timeline: TimelineWriter;
 	readonly #usageByKey = new Map<string, RowId>();
 
-	constructor(timeline: Timeline, delegations: Delegations, pricer: Pricer, usage: SummedUsage) {
+	constructor(timeline: TimelineWriter) {
 		this.#timeline = timeline;
-		this.#delegations = delegations;
-		this.#pricer = pricer;
-		this.#usage = usage;
 	}
 
 	describeAgent(at: number, stated: AgentStated): void {
-		const {id, profile, model, context, doing} = stated;
+		const {id, profile, model, servedModel: served, context, doing} = stated;
 		const history = this.#timeline.agent(id, at);
-		if (stated.isActive) history.signs.add(at);
-		if (profile) history.describe(at, profile);
-		if (model) history.model.set(at, model);
-		history.useModel(at, stated.servedModel);
-		if (context) history.context.set(at, {...history.context.at(at), ...context});
-		if (doing !== undefined) history.doing.set(at, doing || undefined);
-		for (const alias of stated.aliases ?? []) this.#timeline.aliases.set(alias, id);
+		if (stated.isActive) addTime(history.signs, at);
+		if (profile) describeAgent(history, at, profile);
+		if (model) setValue(history.model, at, model);
+		if (served && served !== valueAt(history.model, at)?.served)
+			setValue(history.model, at, {served});
+		if (context) setValue(history.context, at, {...valueAt(history.context, at), ...context});
+		if (doing !== undefined) setValue(history.doing, at, doing || undefined);
+		for (const alias of stated.aliases ?? []) this.aliases.set(alias, id);
 		if (stated.constants) Object.assign(history, stated.constants);
 	}
 
 	describeSprint(at: number, {id, profile, end, isDeclared}: SprintStated): void {
 		const sprint = this.#timeline.sprint(id, at);
-		if (profile) sprint.profile.set(at, profile);
+		if (profile) setValue(sprint.profile, at, profile);
 		sprint.end = end ?? sprint.end;
 		sprint.isDeclared = isDeclared ?? sprint.isDeclared;
 	}
 
 	describeRecord(present: number, {document, isSynthetic, nudgeSummary}: RecordStated): void {
-		Object.assign(this.#timeline, {present, document, synthetic: isSynthetic, nudgeSummary});
+		this.record = {present, document, synthetic: isSynthetic, nudgeSummary};
 	}
 
-	mark(origin: Row, {subject, session, kind, note}: Point<'mark'>): void {
-		const cover = this.#delegations.coverOf(session);
-		const {marks} = (cover?.timeline ?? this.#timeline).tables;
-		marks.addPoint(origin.at, {subject: cover?.subject() ?? subject, origin, kind, note});
+	mark(origin: Row, {subject, kind, note}: Point<'mark'>): void {
+		this.#timeline.tables.marks.addPoint(origin.at, {subject, origin, kind, note});
 	}
 
 	nudge(origin: Row, {subject, kind, manner: outcome, note}: Point<'nudge'>): void {
 		this.#timeline.tables.nudges.addPoint(origin.at, {subject, origin, kind, outcome, note});
 	}
 
-	spend(origin: Row, {subject, tokens, model, key}: Point<'usage'>): void {
-		const row = this.#usage.add(origin, subject, model, tokens);
+	spend(origin: Row, {subject, tokens, model: kind, key}: Point<'usage'>): void {
+		const row = this.#timeline.tables.usage.addPoint(origin.at, {subject, origin, kind, tokens});
+		this.#timeline.startRecording(['tokens'], origin.at);
 		if (key !== undefined) this.#usageByKey.set(key, row);
 	}
 
 	withdrawUsage(at: number, key: string): void {
 		const row = this.#usageByKey.get(key);
-		if (row !== undefined) this.#usage.withdraw(row, at);
+		if (row !== undefined) this.#timeline.tables.usage.withdraw(row, at);
 		this.#usageByKey.delete(key);
 	}
 
 	addWhole(origin: Row, episode: WholeEpisode): RowId {
 		const table: Episodes = this.#timeline.tables[episode.table];
-		const {subject, start, end, from, kind, outcome, note, tokens, until} = episode;
-		const cost =
-			episode.table === 'usage'
-				? (episode.cost ?? this.#pricer.priceSum(start, kind, tokens ?? noTokens))
-				: undefined;
-		const row = table.add({subject, origin, start, end, from, kind, outcome, note, tokens, cost});
-		if (until !== undefined) table.withdraw(row, until);
-		return row;
+		const {subject, start, end, from, until, kind, outcome, note, tokens, cost} = episode;
+		return table.add({subject, origin, start, end, from, until, kind, outcome, note, tokens, cost});
 	}
 }

@@ -7,35 +7,35 @@ export type OpenDialog = {readonly dialog: Dialog; readonly row: Row};
 
 /** Parallel calls may ask at once, but a person sees and answers one dialog after another. */
 export class Dialogs {
-	#open: OpenDialog[] = [];
+	private queue: OpenDialog[] = [];
 
 	get current(): OpenDialog | undefined {
-		return this.#open[0];
+		return this.queue[0];
 	}
 
 	open(row: Row, dialog: Dialog): void {
-		this.#open.push({dialog, row});
+		this.queue.push({dialog, row});
 	}
 
 	/** Returns whether it was open. */
 	close(at: number, id: Digest): boolean {
-		return this.#closeWhere(at, ({dialog}) => dialog === id);
+		return this.closeWhere(at, ({dialog}) => dialog === id);
 	}
 
 	closeForCall(at: number, id: Digest): void {
-		this.#closeWhere(at, ({call}) => call === id);
+		this.closeWhere(at, ({call}) => call === id);
 	}
 
 	clear(): void {
-		this.#open = [];
+		this.queue = [];
 	}
 
-	#closeWhere(at: number, test: (dialog: Dialog) => boolean): boolean {
-		if (!this.#open.some(({dialog}) => test(dialog))) return false;
+	private closeWhere(at: number, test: (dialog: Dialog) => boolean): boolean {
+		if (!this.queue.some(({dialog}) => test(dialog))) return false;
 		const {current} = this;
-		this.#open = this.#open.filter(({dialog}) => !test(dialog));
+		this.queue = this.queue.filter(({dialog}) => !test(dialog));
 		const next = this.current;
-		if (next && next !== current) this.#open[0] = {...next, row: {...next.row, at}};
+		if (next && next !== current) this.queue[0] = {...next, row: {...next.row, at}};
 		return true;
 	}
 }

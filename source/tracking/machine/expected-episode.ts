@@ -1,11 +1,9 @@
-import type {Draft, Episodes, RowId} from '../../timeline/episodes.ts';
-import {
-	type Outcomes,
-	type Subject,
-	startOfTime,
-	type TableName,
-} from '../../timeline/vocabulary.ts';
-import {lag} from './turn.ts';
+import {isDeepStrictEqual} from 'node:util';
+import type {Draft, Episode} from '../../timeline/episode.ts';
+import {episodeOf} from '../../timeline/episode.ts';
+import type {Episodes, RowId} from '../../timeline/episodes.ts';
+import type {Outcomes, Subject, TableName, WaitNote} from '../../timeline/vocabulary.ts';
+import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 
 /** An episode as it is forecast, less who it belongs to. */
 export type Planned<Name extends TableName> = Omit<Draft<Name>, 'subject'> & {
@@ -14,168 +12,162 @@ export type Planned<Name extends TableName> = Omit<Draft<Name>, 'subject'> & {
 	readonly actualEnd?: number | undefined;
 };
 
-/** What is known of why a forecast differs from the one before. */
-export type Change = {
-	/** When the change really came, if it was learned later. */
-	readonly since?: number | undefined;
-	/** A process reported it. */
-	readonly isReported?: boolean | undefined;
-};
-
-export const noChange: Change = {};
-
 /**
- * Keeps one episode of a table in step with a forecast. Nearly every forecast is replaced by the
- * next event, so a row is written only when the episode changes after it has begun, or at `flush`.
+ * An agent's latest run, wait or stall. It is written to its table only when the next one begins.
+ * Until then `versions` says what is due if no other row comes.
  *
- * An example: a last text at 10:00, after which the model has a minute to write more.
+ * An example: a last text at 10:00, after which the model has a minute to write more. The run is
+ * planned with `end` 10:01 and `actualEnd` 10:00, and "your turn" with `start` 10:00 and `from` 10:01.
  *
- * - The run is planned with `end` 10:01 and `actualEnd` 10:00. Views up to 10:01 show it open.
- *   Later views show that it ended at 10:00.
- * - "Your turn" is planned with `start` 10:00 and `from` 10:01, so it first shows at 10:01.
- * - If a call comes at 10:00:30, `set` replaces both plans, and neither leaves a trace.
+ * - With no later line, a view of 10:00:30 shows the run, and one of 10:01 shows "your turn".
+ * - A call at 10:00:30 replaces both plans, and neither leaves a trace.
+ * - A prompt at 10:05 *settles* them: every view from 10:00 on then shows "your turn".
  */
 export class ExpectedEpisode<Name extends TableName> {
-	readonly #table: Episodes<Name>;
-	#planned: Planned<Name> | undefined;
-	#subject: Subject = {};
-	/** When the episode first shows. */
-	#visibleFrom = startOfTime;
-	#row: RowId | undefined;
-	/** The version that takes over at the end, where the episode has an `actualEnd`. */
-	#hindsight: RowId | undefined;
+	/** The time of the latest row that told what the agent did. */
+	settledAt = startOfTime;
+	private readonly table: Episodes<Name>;
+	private planned: Planned<Name> | undefined;
+	private subject: Subject = {};
+	/** When it shows, as long as it is not settled. */
+	private dueAt = startOfTime;
+	private plannedAt = startOfTime;
+	/** When the episode before it ended. No view shows both. */
+	private notBefore = startOfTime;
+	/** The versions that earlier views show: it then had another subject or note, or had lapsed. */
+	private earlier: readonly Episode<Name>[] = none;
 
 	constructor(table: Episodes<Name>) {
-		this.#table = table;
-	}
-
-	/** The episode's row, once it has been flushed. */
-	get row(): RowId | undefined {
-		return this.#row;
+		this.table = table;
 	}
 
 	/** The forecast, if the episode is going on at that time. */
 	openAt(at: number): Planned<Name> | undefined {
-		return at >= this.#visibleFrom && !this.hasEndedBy(at) ? this.#planned : undefined;
-	}
-
-	hasEndedBy(at: number): boolean {
-		return (this.#planned?.end ?? startOfTime) <= at;
+		return at >= this.dueAt && at < (this.planned?.end ?? at) ? this.planned : undefined;
 	}
 
 	/**
 	 * A forecast with the same start is the same episode, even after a break. Any other ends the
-	 * current one, with `outcome`.
+	 * current one, with `outcome`. `since` is when that really happened, if it was learned later.
 	 */
 	set(
 		at: number,
 		subject: Subject,
 		next: Planned<Name> | undefined,
-		change = noChange,
+		since = at,
 		outcome: Outcomes[Name] | undefined = undefined,
 	): void {
-		if (!next && !this.#planned) return;
-		this.#settle(at);
-		if (at <= this.#visibleFrom) this.withdraw(at);
-		const current = this.#planned;
+		if (at <= this.dueAt || at <= this.plannedAt) this.drop();
+		const current = this.planned;
 		if (current && next?.start === current.start && (next.from ?? at) <= at) {
-			this.#amend(at, subject, current, next);
+			this.amend(at, subject, current, next);
 			return;
 		}
-		if (current) this.#end(at, current, change.since ?? at, outcome);
+		if (current && since <= current.start && since < at) this.drop();
+		else if (current && at < current.end) this.planned = {...current, end: since, outcome};
 		if (!next || next.end < at) return;
-		this.flush();
-		// The feed lists only the starts that were known at the time, so a report that is read within
-		// a moment of the change counts as known from the change.
-		const known = change.isReported && at - next.start < lag ? next.start : at;
-		this.#visibleFrom = Math.max(known, next.from ?? next.start);
-		this.#planned = next;
-		this.#subject = subject;
-		this.#row = undefined;
-		this.#hindsight = undefined;
+		this.write();
+		this.planned = next;
+		this.plannedAt = at;
+		this.subject = subject;
+		this.dueAt = next.from ?? next.start;
 	}
 
-	/** From `at` on, it is as if the episode had never been. */
-	withdraw(at: number): void {
-		if (at > this.#visibleFrom) this.flush();
-		this.#settle(at);
-		if (this.#row !== undefined) this.#table.withdraw(this.#row, Math.max(at, this.#visibleFrom));
-		this.#planned = undefined;
-		this.#row = undefined;
+	/** What it was waiting to be sure of is certain. */
+	confirm(): void {
+		if (this.planned) this.dueAt = this.planned.start;
 	}
 
-	/** From `at` on, it belongs to another subject, even if it is over. */
+	/** From `at` on, it belongs to another subject. */
 	move(at: number, subject: Subject): void {
-		if (!this.#planned) return;
-		if (at > this.#visibleFrom) this.flush();
-		this.#subject = subject;
-		if (this.#row !== undefined) this.#row = this.#table.revise(this.#row, at, {subject});
+		if (this.planned && subject !== this.subject)
+			this.keepVersionUntil(at, {...this.planned, end: endOfTime});
+		this.subject = subject;
 	}
 
-	flush(): void {
-		const planned = this.#planned;
-		if (!planned || this.#hindsight !== undefined) return;
-		const {end, actualEnd = end} = planned;
-		const row = this.#write(planned);
+	/** It is as if the episode had never been. */
+	drop(): void {
+		this.planned = undefined;
+		this.earlier = none;
+	}
+
+	/** Writes it if it is over, so that a correction can find it in the table. */
+	writeIfOver(at: number): void {
+		if (this.planned && this.planned.end <= at) this.write();
+	}
+
+	/** Writes it as it stands. Returns the row of its last version. */
+	write(): RowId | undefined {
+		let row: RowId | undefined;
+		for (const version of this.versions()) {
+			row = this.table.push(version);
+			this.notBefore = version.end;
+		}
+		this.drop();
+		return row;
+	}
+
+	versions(): readonly Episode<Name>[] {
+		const {planned, settledAt} = this;
+		if (!planned) return none;
+		const {actualEnd = planned.end} = planned;
+		const end = settledAt >= planned.end ? actualEnd : planned.end;
+		// A wait that was guessed starts when its call is overdue, and was one from the call.
+		const began = (planned.note as WaitNote | undefined)?.askedAt ?? planned.start;
+		const first = Math.max(this.notBefore, settledAt > this.dueAt ? began : this.dueAt);
+		const earlier = this.earlier.map((version, index) => ({
+			...version,
+			from: index === 0 ? first : version.from,
+			end: Math.min(version.end, end),
+		}));
+		const last = this.versionOf(planned, earlier.at(-1)?.until ?? first, end);
+		if (actualEnd >= end) return [...earlier, last];
 		// It comes an instant after the end, so that the end itself remains an event in the feed.
-		if (actualEnd < end) this.#hindsight = this.#table.revise(row, end + 1, {end: actualEnd});
+		const ended = this.versionOf(planned, end + 1, actualEnd);
+		return [...earlier, {...last, until: ended.from}, ended];
 	}
 
-	#write(planned: Planned<Name>): RowId {
-		const {origin, start, end, kind, outcome, note} = planned;
-		const [subject, from] = [this.#subject, this.#visibleFrom];
-		// Spelled out, since a spread here costs a second on a million rows.
-		this.#row ??= this.#table.add({subject, origin, start, end, from, kind, outcome, note});
-		return this.#row;
+	private amend(at: number, subject: Subject, current: Planned<Name>, next: Planned<Name>): void {
+		if (current.end <= at && next.end <= at) return;
+		const hasLapsed = current.end < at && this.staysLapsed(current);
+		if (hasLapsed || (at > this.dueAt && !isDeepStrictEqual(current.note, next.note)))
+			this.keepVersionUntil(at, hasLapsed ? current : {...current, end: endOfTime});
+		this.move(at, subject);
+		this.planned = next.end < at ? {...next, end: at} : next;
 	}
 
-	/** Makes the version from hindsight the current one if its time has come, and else drops it. */
-	#settle(at: number): void {
-		const planned = this.#planned;
-		if (planned?.actualEnd === undefined || planned.actualEnd >= planned.end) return;
-		const hasCome = at > planned.end;
-		if (hasCome) this.flush();
-		const [row, hindsight] = [this.#row, this.#hindsight];
-		this.#hindsight = undefined;
-		if (row === undefined || hindsight === undefined) return;
-		if (hasCome) {
-			this.#row = hindsight;
-			this.#planned = {...planned, end: planned.actualEnd};
-		} else this.#table.undoRevision(row, hindsight);
+	/**
+	 * An episode that comes back was going on all along, but for three kinds. A run that was given up
+	 * did no work meanwhile. A process that is seen now says nothing of an earlier "your turn". And no
+	 * view shows a later change to work.
+	 */
+	private staysLapsed({kind, outcome}: Planned<Name>): boolean {
+		const isNeverSettled = this.settledAt === startOfTime;
+		return kind === 'your_turn' || (kind !== 'waiting' && outcome === 'lost') || isNeverSettled;
 	}
 
-	#amend(at: number, subject: Subject, current: Planned<Name>, wanted: Planned<Name>): void {
-		if (current.end <= at && wanted.end <= at) return;
-		// What has been shown as open can end in the past only in hindsight.
-		const next = wanted.end < at ? {...wanted, end: at} : wanted;
-		const {end, outcome, note} = next;
-		// Only its future changes, which needs no new version.
-		if (at <= current.end && subject === this.#subject && hasSameFields(note, current.note)) {
-			if (this.#row !== undefined) this.#row = this.#table.setEnd(this.#row, at, end, outcome);
-		} else {
-			const changes = {subject, origin: next.origin, end, outcome, note};
-			this.#row = this.#table.revise(this.#write(current), at, changes);
-		}
-		this.#planned = next;
-		this.#subject = subject;
+	private keepVersionUntil(until: number, planned: Planned<Name>): void {
+		const from = this.earlier.at(-1)?.until ?? this.dueAt;
+		if (from >= until) return;
+		this.earlier = [...this.earlier, {...this.versionOf(planned, from, planned.end), until}];
 	}
 
-	#end(
-		at: number,
-		current: Planned<Name>,
-		since: number,
-		outcome: Outcomes[Name] | undefined,
-	): void {
-		if (since <= current.start && since < at) this.withdraw(at);
-		else if (at < current.end) {
-			this.#amend(at, this.#subject, current, {...current, end: at, outcome, actualEnd: since});
-		}
+	private versionOf(planned: Planned<Name>, from: number, end: number): Episode<Name> {
+		const {origin, start, kind, outcome} = planned;
+		// A wait that is dated before the end of the one before counts only from there.
+		const isCutShort = kind === 'waiting' && start < this.notBefore;
+		const note = isCutShort ? {...planned.note, askedAt: this.notBefore} : planned.note;
+		return episodeOf({
+			subject: this.subject,
+			origin,
+			start,
+			end,
+			from,
+			kind,
+			outcome,
+			note,
+		} as Draft<Name>);
 	}
 }
 
-function hasSameFields(a: object | undefined, b: object | undefined): boolean {
-	if (a === b) return true;
-	const [first = {}, second = {}] = [a, b] as (Record<string, unknown> | undefined)[];
-	const fields = [...Object.keys(first), ...Object.keys(second)];
-	return fields.every((field) => first[field] === second[field]);
-}
+const none: readonly never[] = [];

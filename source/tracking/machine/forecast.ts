@@ -131,3 +131,7 @@ export function hold(situation: Situation): Planned<'cyber'> {
 	const end = row.at + givenUpAfter;
 	return {origin: row, kind: 'hold', start: row.at, end, outcome: 'lost', note};
 }
+
+/** The wait is for a turn that has failed or met a limit, and not for an answer. */
+export const isStop = ({note}: Planned<'waits'>): boolean =>
+	note?.reason === 'failed' || note?.reason === 'limit';

@@ -1,22 +1,24 @@
-// Writes an agent's forecasts to the timeline, as episodes.
-import type {Episodes, RowId} from '../../timeline/episodes.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
-import {
-	type Kinds,
-	type MarkKind,
-	type Note,
-	type RunOutcome,
-	type StallOutcome,
-	type Subject,
-	startOfTime,
-	type TableName,
-	type WorkOutcome,
+// Keeps an agent's episodes in step with its forecasts.
+
+import type {Episode} from '../../timeline/episode.ts';
+import type {RowId} from '../../timeline/episodes.ts';
+import type {Tables} from '../../timeline/timeline-writer.ts';
+import type {
+	Kinds,
+	MarkKind,
+	Note,
+	RunOutcome,
+	StallOutcome,
+	Subject,
+	TableName,
+	WorkOutcome,
 } from '../../timeline/vocabulary.ts';
-import type {Host} from '../delegations.ts';
+import {givenUpAfter} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
-import {type Change, ExpectedEpisode, type Planned} from './expected-episode.ts';
+import type {Planned} from './expected-episode.ts';
+import {ExpectedEpisode} from './expected-episode.ts';
 import type {Forecast, RunEnd} from './forecast.ts';
-import {recordSilence} from './silence.ts';
+import {isStop} from './forecast.ts';
 
 const workOutcomes: Readonly<Partial<Record<RunOutcome, WorkOutcome>>> = {
 	finished: 'completed',
@@ -24,25 +26,33 @@ const workOutcomes: Readonly<Partial<Record<RunOutcome, WorkOutcome>>> = {
 	'process gone': 'lost',
 };
 
-/** The episodes that follow an agent to the timeline of a harness that hosts it. */
-type Incidents = {
-	readonly wait: ExpectedEpisode<'waits'>;
-	readonly yourTurn: ExpectedEpisode<'waits'>;
-	readonly stall: ExpectedEpisode<'stalls'>;
-	readonly hold: ExpectedEpisode<'cyber'>;
-	readonly pause: ExpectedEpisode<'pauses'>;
+/** The table of each kind of episode. An *errand* is the work item that a sub-agent's runs are on. */
+const tableOf = {
+	run: 'runs',
+	errand: 'work',
+	wait: 'waits',
+	yourTurn: 'waits',
+	stall: 'stalls',
+	hold: 'cyber',
+	pause: 'pauses',
+} as const;
+
+type Kind = keyof typeof tableOf;
+type Latest = {[Each in Kind]?: ExpectedEpisode<(typeof tableOf)[Each]>};
+
+/** What a row means for the episodes that it ends. */
+export type Cause = {
+	/** It tells what the agent did. A process that is merely seen to be there, or gone, does not. */
+	readonly isEvidence: boolean;
+	/** When the change really came, if it was learned later. */
+	readonly since: number | undefined;
+	readonly stallOutcome: StallOutcome;
 };
 
-const incidentsIn = ({tables}: Timeline): Incidents => ({
-	wait: new ExpectedEpisode(tables.waits),
-	yourTurn: new ExpectedEpisode(tables.waits),
-	stall: new ExpectedEpisode(tables.stalls),
-	hold: new ExpectedEpisode(tables.cyber),
-	pause: new ExpectedEpisode(tables.pauses),
-});
+/** Takes the episodes that are not written yet. */
+export type DueList = (table: TableName, episode: Episode) => void;
 
 type Options = {
-	/** A sub-agent's errand is a work item, which is open while it runs. */
 	readonly hasErrand?: boolean | undefined;
 	/** Its runs are not written, only their stalls and waits. */
 	readonly isUnlisted?: boolean | undefined;
@@ -51,141 +61,110 @@ type Options = {
 };
 
 export class Recorder {
-	/** The agent, its sprint and its work, in its own project's timeline. */
-	ownSubject: Subject;
+	readonly tables: Tables;
+	/** The agent, its sprint and its work. */
+	subject: Subject;
 	/** The title of a sub-agent's errand. */
 	title: string | undefined;
-	/** A harness that logs the same run, and lists it under its own role and task. */
-	host: Host | undefined;
-	runStart: Row | undefined;
-	readonly #ownTimeline: Timeline;
-	#incidents: Incidents;
-	#run: ExpectedEpisode<'runs'> | undefined;
-	readonly #options: Options;
-	readonly #errand: ExpectedEpisode<'work'> | undefined;
-	#errandStart: Row | undefined;
-	#hostedEnd: RunEnd | undefined;
+	private readonly options: Options;
+	private readonly latest: Latest = {};
+	private runStart: Row | undefined;
+	private errandStart: Row | undefined;
 
-	constructor(timeline: Timeline, subject: Subject, options: Options) {
-		this.#options = options;
-		this.#ownTimeline = timeline;
-		this.ownSubject = subject;
-		this.#incidents = incidentsIn(timeline);
-		if (options.hasErrand) this.#errand = new ExpectedEpisode(timeline.tables.work);
-	}
-
-	get timeline(): Timeline {
-		return this.host?.timeline ?? this.#ownTimeline;
-	}
-
-	/** The latest run's row, once it has been flushed. */
-	get runRow(): RowId | undefined {
-		return this.#run?.row;
+	constructor(tables: Tables, subject: Subject, options: Options) {
+		this.tables = tables;
+		this.subject = subject;
+		this.options = options;
 	}
 
 	isStalled(at: number): boolean {
-		return this.#incidents.stall.openAt(at) !== undefined;
+		return this.latest.stall?.openAt(at) !== undefined;
 	}
 
 	/** From `at` on, the latest run and its incidents belong to another subject. */
 	relabel(at: number, subject: Subject): void {
-		this.ownSubject = subject;
-		for (const episode of [this.#run, ...Object.values(this.#incidents)])
-			episode?.move(at, subject);
-	}
-
-	withdrawStall(at: number): void {
-		this.#incidents.stall.withdraw(at);
-	}
-
-	subject(): Subject {
-		return this.host?.subject() ?? this.ownSubject;
+		this.subject = subject;
+		for (const episode of Object.values(this.latest)) episode.move(at, subject);
 	}
 
 	/** Ends the current run, if it is still going, and makes the next forecast a new one. */
 	beginRun(at: number, start: Row): void {
-		const open = this.#run?.openAt(at);
-		if (open) this.#recordRun(at, {end: at, outcome: 'finished', actualEnd: open.actualEnd});
-		this.#run?.flush();
-		if (!this.#options.isUnlisted) this.#run = new ExpectedEpisode(this.#ownTimeline.tables.runs);
+		const {run, wait, yourTurn} = this.latest;
+		const open = run?.openAt(at);
+		if (open) this.recordRun(at, {end: at, outcome: 'finished', actualEnd: open.actualEnd});
+		if (run) run.settledAt = at;
+		run?.write();
+		// The turn before is over, even if the model might still have written more.
+		wait?.confirm();
+		yourTurn?.confirm();
 		this.runStart = start;
-		this.#errandStart ??= start;
+		this.errandStart ??= this.runStart;
 	}
 
-	/** `stallOutcome` is for a stall that the forecast no longer holds. */
-	record(at: number, forecast: Forecast, change: Change, stallOutcome: StallOutcome): void {
-		const {wait, yourTurn, stall, hold, pause} = this.#incidents;
-		const subject = this.subject();
-		if (this.host) this.#tellHost(at, this.host, forecast.run);
-		else this.#recordRun(at, forecast.run);
-		if (isOtherEvidence(wait.openAt(at), forecast.wait, at)) wait.withdraw(at);
-		wait.set(at, subject, forecast.wait, change);
-		stall.set(at, subject, forecast.stall, change, stallOutcome);
-		hold.set(at, subject, forecast.hold);
-		pause.set(at, subject, forecast.pause);
-		yourTurn.set(at, forecast.yourTurn ? withoutWork(subject) : subject, forecast.yourTurn, change);
-	}
-
-	recordSilence(lostAt: number, row: Row): void {
-		recordSilence(this.timeline, this.subject(), lostAt, row);
+	record(at: number, forecast: Forecast, {isEvidence, since, stallOutcome}: Cause): void {
+		const {subject, latest} = this;
+		const {wait, stall, hold, pause, yourTurn} = forecast;
+		if (isEvidence) this.settle(at);
+		this.recordRun(at, forecast.run);
+		if (isOtherEvidence(latest.wait?.openAt(at), wait, at)) latest.wait?.drop();
+		this.latestOf('wait', wait)?.set(at, subject, wait, since);
+		// The silence was no stall from the time at which a wait turns out to have begun.
+		const stallEndsAt = Math.min(since ?? at, wait?.start ?? at);
+		this.latestOf('stall', stall)?.set(at, subject, stall, stallEndsAt, stallOutcome);
+		this.latestOf('hold', hold)?.set(at, subject, hold);
+		this.latestOf('pause', pause)?.set(at, subject, pause);
+		this.latestOf('yourTurn', yourTurn)?.set(at, withoutWork(subject), yourTurn, since);
+		if (isEvidence) this.settle(at);
 	}
 
 	mark(row: Row, kind: MarkKind, text: string): RowId {
-		const draft = {subject: this.subject(), origin: row, kind, note: {text}};
-		return this.timeline.tables.marks.addPoint(row.at, draft);
+		const draft = {subject: this.subject, origin: row, kind, note: {text}};
+		return this.tables.marks.addPoint(row.at, draft);
 	}
 
-	flush(): void {
-		const {wait, yourTurn, stall, hold, pause} = this.#incidents;
-		for (const episode of [this.#run, this.#errand, wait, yourTurn, stall, hold, pause])
-			episode?.flush();
-		const errand = this.#errand?.row;
-		if (errand !== undefined) this.#ownTimeline.workIds.set(`${this.ownSubject.work}`, errand);
+	/** Writes the wait and the stall that are over, so that a correction can find them. */
+	writeEnded(at: number): void {
+		this.latest.wait?.writeIfOver(at);
+		this.latest.stall?.writeIfOver(at);
 	}
 
-	/** Hands the agent over to a harness: views from `at` on list it, and its incidents, only there. */
-	moveTo(at: number, host: Host): void {
-		const {tables, agents} = this.#ownTimeline;
-		const agent = this.ownSubject.agent as string;
-		const history = agents.get(agent);
-		this.flush();
-		for (const episode of Object.values(this.#incidents)) {
-			if (!episode.hasEndedBy(at)) episode.withdraw(at);
+	/** No more forecasts will come. Returns the row of the latest run. */
+	close(): RowId | undefined {
+		const row = this.latest.run?.write();
+		for (const episode of Object.values(this.latest)) episode.write();
+		return row;
+	}
+
+	listDue(add: DueList): void {
+		for (const [kind, episode] of Object.entries(this.latest)) {
+			for (const version of episode.versions()) add(tableOf[kind as Kind], version);
 		}
-		this.#run?.withdraw(at);
-		this.#errand?.withdraw(at);
-		if (history) history.until = at;
-		const selection = {at, since: history?.since ?? startOfTime, agents: new Set([agent])};
-		const rowsOf = (name: TableName): RowId[] => this.#ownTimeline.index(name).started(selection);
-		for (const row of history ? rowsOf('runs') : []) tables.runs.withdraw(row, at);
-		for (const name of ['stalls', 'waits', 'pauses', 'calls', 'findings', 'marks'] as const) {
-			for (const row of history ? rowsOf(name) : []) {
-				const episode = {...tables[name].read(row), subject: host.subject(), from: at};
-				(host.timeline.tables[name] as Episodes).add(episode);
-				tables[name].withdraw(row, at);
-			}
-		}
-		this.host = host;
-		this.#incidents = incidentsIn(host.timeline);
 	}
 
-	#recordRun(at: number, run: RunEnd): void {
+	/** An errand is never settled, because work is shown as it was known at the time. */
+	private settle(at: number): void {
+		const {run, wait, yourTurn} = this.latest;
+		if (run) run.settledAt = at;
+		if (wait) wait.settledAt = at;
+		if (yourTurn) yourTurn.settledAt = at;
+	}
+
+	/** Most runs never wait or stall, so each is made when it is first forecast. */
+	private latestOf<Each extends Kind>(kind: Each, planned: unknown): Latest[Each] {
+		if (planned) this.latest[kind] ??= new ExpectedEpisode(this.tables[tableOf[kind]]) as never;
+		return this.latest[kind];
+	}
+
+	private recordRun(at: number, run: RunEnd): void {
 		const {end, outcome} = run;
-		const subject = this.ownSubject;
-		const [origin, first] = [this.runStart, this.#errandStart];
+		const {subject, runStart: origin, errandStart: first} = this;
+		const {kind, note, isUnlisted, hasErrand} = this.options;
 		if (!origin || !first) return;
 		// A run that its process opened, as for a compaction, did not end with the turn before it.
 		const actualEnd = (run.actualEnd ?? end) < origin.at ? undefined : run.actualEnd;
-		this.#run?.set(at, subject, {
-			origin,
-			start: origin.at,
-			end,
-			outcome,
-			actualEnd,
-			kind: this.#options.kind,
-			note: this.#options.note,
-		});
-		this.#errand?.set(at, subject, {
+		const planned = {origin, start: origin.at, end, outcome, actualEnd, kind, note};
+		this.latestOf('run', !isUnlisted)?.set(at, subject, planned);
+		this.latestOf('errand', hasErrand)?.set(at, subject, {
 			origin: first,
 			start: first.at,
 			end,
@@ -194,14 +173,12 @@ export class Recorder {
 			note: {title: this.title},
 		});
 	}
+}
 
-	/** A harness has one run for a spawn, however often the agent is resumed. */
-	#tellHost(at: number, host: Host, run: RunEnd): void {
-		const told = this.#hostedEnd;
-		if (run.end === told?.end && run.outcome === told.outcome) return;
-		this.#hostedEnd = run;
-		if (run.end > at || host.isRunning(at)) host.setEnd(at, Math.max(at, run.end), run.outcome);
-	}
+/** A run that was given up at `lostAt` is heard from again in `row`. Its silence was no work. */
+export function recordSilence({pauses}: Tables, subject: Subject, lostAt: number, row: Row): void {
+	const [start, end] = [lostAt - givenUpAfter, row.at];
+	pauses.add({subject, origin: row, kind: 'silence', start, end, from: end});
 }
 
 const withoutWork = (subject: Subject): Subject =>
@@ -217,5 +194,7 @@ function isOtherEvidence(
 	at: number,
 ): boolean {
 	if (!open || !next || next.start === open.start || next.start > at) return false;
+	// A question and a failure are two needs, even if one follows on the other.
+	if (isStop(next) !== isStop(open) && !open.note?.isInferred) return false;
 	return open.note?.provenance === 'derived' || next.note?.provenance === 'derived';
 }

@@ -9,18 +9,19 @@ export const notRunning: RunsUntil = {at: startOfTime, isLost: false};
 export type Child = {readonly runsUntil: RunsUntil};
 
 /** An agent's running children. Those that have ended are dropped, so that they cost nothing later. */
-export class RunningChildren extends Set<Child> {
-	#lastEnded = notRunning;
+export class RunningChildren {
+	readonly all = new Set<Child>();
+	private lastEnded = notRunning;
 
 	/** The end of the one that runs longest, which may lie in the past. */
 	latestEnd(now: number): RunsUntil {
-		let latest = this.#lastEnded;
-		for (const child of this) {
+		let latest = this.lastEnded;
+		for (const child of this.all) {
 			const {runsUntil} = child;
 			if (runsUntil.at > latest.at) latest = runsUntil;
 			if (runsUntil.at > now) continue;
-			this.delete(child);
-			if (runsUntil.at > this.#lastEnded.at) this.#lastEnded = runsUntil;
+			this.all.delete(child);
+			if (runsUntil.at > this.lastEnded.at) this.lastEnded = runsUntil;
 		}
 		return latest;
 	}

@@ -1,12 +1,7 @@
 // All that is known of an agent at one moment, and the times that follow from it.
 
 import {minute} from '../../text/duration.ts';
-import {
-	givenUpAfter,
-	type RunOutcome,
-	startOfTime,
-	type WaitNote,
-} from '../../timeline/vocabulary.ts';
+import {givenUpAfter, type RunOutcome, type WaitNote} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
 import type {ProcessStatus} from '../process-report.ts';
 import type {RunsUntil} from './running-children.ts';
@@ -67,13 +62,15 @@ export type Situation = Circumstances & {
 	readonly subagentsEnd: RunsUntil;
 	/** Silence before this time had a reason, such as a prompt, and does not count toward a stall. */
 	readonly stallClockPausedUntil: number;
+	/** Its process was last known to be busy then, so no prompt was up before. */
+	readonly busyUntil: number;
 	readonly runStart: number;
 };
 
 export const awaitsAnswer = (process: ProcessState | undefined): boolean =>
 	process?.status === 'permission' || process?.status === 'question';
 
-export const isAlive = (process: ProcessState | undefined): boolean =>
+export const isAlive = (process: Pick<ProcessState, 'status'> | undefined): boolean =>
 	process !== undefined && process.status !== 'gone' && process.status !== 'unknown';
 
 /** Whether the process would say so if a prompt were up. Otherwise one can only be guessed at. */
@@ -88,12 +85,8 @@ export function saysIdle({process, turn}: Situation): boolean {
 }
 
 /** The time from which silence counts. */
-export function quietSince({last, process, stallClockPausedUntil}: Situation): number {
-	return Math.max(
-		last.at,
-		stallClockPausedUntil,
-		process?.status === 'busy' ? process.since : startOfTime,
-	);
+export function quietSince({last, stallClockPausedUntil}: Situation): number {
+	return Math.max(last.at, stallClockPausedUntil);
 }
 
 /** How the turn has ended or will end by itself, and the time from which that is known. */

@@ -1,10 +1,11 @@
 // The state machine of one agent. transitions.ts says what the log does to its turn, and states.ts
 // which state follows. This class runs the two tables, and hands the result to the recorder.
+
 import {endOfTime, type StallOutcome, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Row} from '../events.ts';
-import {noChange} from './expected-episode.ts';
-import {type Forecast, openRun, pause} from './forecast.ts';
+import {type Forecast, isStop, openRun, pause} from './forecast.ts';
 import type {Recorder} from './recorder.ts';
+import {recordSilence} from './recorder.ts';
 import {type Child, notRunning, RunningChildren} from './running-children.ts';
 import {type Circumstances, type ExpectedEnd, expectedEnd, type Situation} from './situation.ts';
 import {ruleFor} from './states.ts';
@@ -21,23 +22,22 @@ export class StateMachine implements Child {
 	runsUntil = notRunning;
 	/** The time of its latest event. */
 	clock = startOfTime;
-	readonly #recorder: Recorder;
-	readonly #circumstances: () => Circumstances;
+	private readonly recorder: Recorder;
 	/** As they were at the last update. */
-	#situation: Situation | undefined;
-	#forecast: Forecast | undefined;
-	#silenceEndsTurnAt = endOfTime;
-	/** What has happened since the last forecast, and what that means for a stall. */
-	#change = noChange;
-	#stallOutcome: StallOutcome | undefined;
-	#stallClockPausedUntil = startOfTime;
-	#runStart = startOfTime;
+	private situation: Situation | undefined;
+	private forecast: Forecast | undefined;
+	private silenceEndsTurnAt = endOfTime;
+	/** When the change that the next forecast brings really came, and what it means for a stall. */
+	private changedAt: number | undefined;
+	private stallOutcome: StallOutcome | undefined;
+	private stallClockPausedUntil = startOfTime;
+	private busyUntil = startOfTime;
+	private runStart = startOfTime;
 	/** The run was opened by the process or by sub-agents, and has had no turn yet. */
-	#isRunEmpty = false;
+	private isRunEmpty = false;
 
-	constructor(recorder: Recorder, circumstances: () => Circumstances) {
-		this.#recorder = recorder;
-		this.#circumstances = circumstances;
+	constructor(recorder: Recorder) {
+		this.recorder = recorder;
 	}
 
 	/** Moves the clock to the row, and ends a turn that silence has ended. Comes before any change. */
@@ -45,49 +45,46 @@ export class StateMachine implements Child {
 		// A live row may be read out of order, but an agent's own time never runs backward.
 		const row = given.at < this.clock ? {...given, at: this.clock} : given;
 		this.clock = row.at;
-		const before = this.#situation;
-		if (!before || row.at < this.#silenceEndsTurnAt) return row;
-		this.turn.apply(row, 'silence', outcomeOfSilence(before, this.#silenceEndsTurnAt));
-		this.#silenceEndsTurnAt = endOfTime;
+		const before = this.situation;
+		if (!before || row.at < this.silenceEndsTurnAt) return row;
+		this.turn.apply(row, 'silence', outcomeOfSilence(before, this.silenceEndsTurnAt));
+		this.silenceEndsTurnAt = endOfTime;
 		return row;
 	}
 
 	/** Comes after a transition that started or advanced the turn. `isNewWork`: a prompt began it. */
 	noteProgress(row: Row, effect: Effect, isNewWork: boolean): void {
-		this.#silenceEndsTurnAt = endOfTime;
+		this.silenceEndsTurnAt = endOfTime;
 		if (effect === 'advance') {
-			this.#stallOutcome = 'resumed';
+			this.stallOutcome = 'resumed';
 			// If the turn had seemed to be over or to have failed, nobody was waited for after all.
-			const {yourTurn, wait} = this.#forecast ?? {};
-			const hadFailed = wait?.note?.reason === 'failed' || wait?.note?.reason === 'limit';
-			this.#change = {since: hadFailed ? wait.start : yourTurn?.start};
+			const {yourTurn, wait} = this.forecast ?? {};
+			this.changedAt = wait && isStop(wait) ? wait.start : yourTurn?.start;
 			return;
 		}
 		// A new turn that replaces a hung one is no sign that the agent has got going again.
-		this.#stallOutcome = 'interrupted';
+		this.stallOutcome = 'interrupted';
 		// A run that only waited for its sub-agents goes on when their result wakes it.
-		const goesOn = row.at < this.runsUntil.at && (this.#isRunEmpty || !isNewWork);
-		if (!goesOn) this.#beginRun(row.at, row);
-		this.#isRunEmpty = false;
-	}
-
-	/** It is in a turn or has sub-agents running. A last text does not count, though more may follow. */
-	isAtWork(at: number): boolean {
-		return at < (this.#forecast?.run.actualEnd ?? this.runsUntil.at);
+		const goesOn = row.at < this.runsUntil.at && (this.isRunEmpty || !isNewWork);
+		if (!goesOn) this.beginRun(row.at, row);
+		this.isRunEmpty = false;
 	}
 
 	/** A process has said what holds since this time, whatever was guessed meanwhile. */
 	correctFrom(since: number): void {
-		this.#change = {since, isReported: true};
+		this.changedAt = since;
 	}
 
-	/** Forecasts anew. Comes after any change to the turn, the process or the sub-agents. */
-	update(row: Row): Forecast | undefined {
+	/** Comes after any change to the turn, the process or the sub-agents. See `Cause.isEvidence`. */
+	update(row: Row, given: Circumstances, isEvidence = true): Forecast | undefined {
 		const {at} = row;
-		const before = this.#forecast;
+		const before = this.forecast;
 		if (before?.pausesStallClock || (before?.wait?.start ?? at) < at)
-			this.#stallClockPausedUntil = at;
-		const situation = this.#currentSituation();
+			this.stallClockPausedUntil = at;
+		if (given.process?.status === 'busy')
+			this.stallClockPausedUntil = Math.max(this.stallClockPausedUntil, given.process.since);
+		if (this.situation?.enclosingProcess?.status === 'busy') this.busyUntil = at;
+		const situation = this.currentSituation(given);
 		if (!situation) return undefined;
 		const {turn, process} = situation;
 		const pausedSince = before?.pause && before.pause.end > at ? before.pause.start : at;
@@ -95,40 +92,41 @@ export class StateMachine implements Child {
 		forecast.pause = pause(situation, pausedSince);
 		const {end, outcome} = forecast.run;
 		const wasRunning = this.runsUntil.at > at;
-		const isRevived = !wasRunning && this.runsUntil.isLost && this.#runStart < this.runsUntil.at;
-		if (isRevived && end > at && turn.isOn) this.#recorder.recordSilence(this.runsUntil.at, row);
+		const isRevived = !wasRunning && this.runsUntil.isLost && this.runStart < this.runsUntil.at;
+		if (isRevived && end > at && turn.isOn)
+			recordSilence(this.recorder.tables, this.recorder.subject, this.runsUntil.at, row);
 		const opensWithoutTurn = end > at && !wasRunning && !turn.isOn;
 		if (opensWithoutTurn) {
 			const since = process?.status === 'busy' ? process.since : at;
-			this.#beginRun(at, {...row, at: Math.max(since, this.runsUntil.at)});
-			this.#isRunEmpty = true;
+			this.beginRun(at, {...row, at: Math.max(since, this.runsUntil.at)});
+			this.isRunEmpty = true;
 		}
-		this.#stallOutcome ??= turn.outcome?.ending === 'interrupted' ? 'interrupted' : 'ended';
-		this.#recorder.record(at, forecast, this.#change, this.#stallOutcome);
+		const stallOutcome =
+			this.stallOutcome ?? (turn.outcome?.ending === 'interrupted' ? 'interrupted' : 'ended');
+		this.recorder.record(at, forecast, {isEvidence, since: this.changedAt, stallOutcome});
 		// A run that has ended stays ended at that time, whatever a later forecast says of the past.
 		if (end > at || wasRunning)
 			this.runsUntil = {at: Math.max(at, end), isLost: outcome === 'lost'};
-		this.#situation = situation;
-		this.#forecast = forecast;
-		this.#silenceEndsTurnAt = turn.isOn
+		this.situation = situation;
+		this.forecast = forecast;
+		this.silenceEndsTurnAt = turn.isOn
 			? (presumedEnd(situation)?.knownAt ?? openRun(situation).end)
 			: endOfTime;
-		this.#change = noChange;
-		this.#stallOutcome = undefined;
+		this.changedAt = undefined;
+		this.stallOutcome = undefined;
 		return forecast;
 	}
 
-	#beginRun(at: number, start: Row): void {
-		this.#recorder.beginRun(at, start);
-		this.#runStart = start.at;
+	private beginRun(at: number, start: Row): void {
+		this.recorder.beginRun(at, start);
+		this.runStart = start.at;
 	}
 
 	/** Missing until the agent has had a turn. */
-	#currentSituation(): Situation | undefined {
+	private currentSituation(given: Circumstances): Situation | undefined {
 		const {turn} = this;
 		const last = turn.lastProgress ?? turn.outcome?.row;
 		if (!last) return undefined;
-		const given = this.#circumstances();
 		// Spelled out, since merging the two objects takes a third of each update.
 		return {
 			process: given.process,
@@ -144,8 +142,9 @@ export class StateMachine implements Child {
 			turn,
 			last,
 			subagentsEnd: this.children.latestEnd(this.clock),
-			stallClockPausedUntil: this.#stallClockPausedUntil,
-			runStart: this.#runStart,
+			stallClockPausedUntil: this.stallClockPausedUntil,
+			busyUntil: this.busyUntil,
+			runStart: this.runStart,
 		};
 	}
 }

@@ -56,8 +56,8 @@ export class Turn {
 	isAnswered = false;
 	/** The log has marked the end of a turn before, so it can be expected to do so again. */
 	marksEnds = false;
-	#response = noDigest;
-	#returned: Map<Digest, PendingCall> | undefined;
+	private response = noDigest;
+	private returned: Map<Digest, PendingCall> | undefined;
 
 	get isOn(): boolean {
 		return this.phase === 'running' || this.phase === 'maybeOver';
@@ -92,7 +92,7 @@ export class Turn {
 			this.startedAt = row.at;
 			this.isAnswered = false;
 			this.calls = [];
-			this.#returned = undefined;
+			this.returned = undefined;
 			this.lastCall = undefined;
 		}
 		return effect;
@@ -105,7 +105,7 @@ export class Turn {
 
 	/** The model has written part of a response. Returns the effect on the turn. */
 	respond(row: Row, response: Digest, mayEnd: boolean): Effect | undefined {
-		const isSame = response !== noDigest && response === this.#response;
+		const isSame = response !== noDigest && response === this.response;
 		// The model is asked again only once every call has its result, whether that was logged or not.
 		if (response !== noDigest && !isSame) this.calls = [];
 		// Calls may start only once the whole response is written.
@@ -115,7 +115,7 @@ export class Turn {
 		const isText = mayEnd && this.calls.length === 0;
 		const triggers = carriesOn ? continuing : fresh;
 		const effect = this.apply(row, isText ? triggers.text : triggers.other);
-		this.#response = response;
+		this.response = response;
 		this.isAnswered = true;
 		return effect;
 	}
@@ -136,7 +136,7 @@ export class Turn {
 	}
 
 	findCall(id: Digest): PendingCall | undefined {
-		return this.calls.find(({call}) => call.call === id) ?? this.#returned?.get(id);
+		return this.calls.find(({call}) => call.call === id) ?? this.returned?.get(id);
 	}
 
 	/** A call that has returned stays pending until its result, but holds up no other. */
@@ -146,8 +146,8 @@ export class Turn {
 		pending.startedAt ??= at;
 		if (!hasReturned) return;
 		this.removeCall(at, id);
-		this.#returned ??= new Map();
-		this.#returned.set(id, pending);
+		this.returned ??= new Map();
+		this.returned.set(id, pending);
 	}
 
 	/** Returns the call, if it was pending. */
@@ -155,7 +155,7 @@ export class Turn {
 		const pending = this.findCall(id);
 		if (pending && pending === this.calls[0]) this.firstInLineSince = at;
 		this.calls = this.calls.filter((each) => each !== pending);
-		this.#returned?.delete(id);
+		this.returned?.delete(id);
 		this.dialogs.closeForCall(at, id);
 		return pending?.call;
 	}

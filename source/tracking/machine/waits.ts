@@ -97,14 +97,14 @@ export function mayAwaitPermission(situation: Situation): boolean {
 	return !reportsWaits(enclosingProcess) && !bypassesPermissions && !hasLaterStarted;
 }
 
-export function guessedWait({turn}: Situation): Wait {
+export function guessedWait({turn, busyUntil}: Situation): Wait {
 	const {call, row} = turn.calls[0] as PendingCall;
 	const dueWithin = call.dueWithin as number;
 	const evidence = `${call.tool} has not started or returned within ${formatDuration(dueWithin)}`;
 	return {
 		origin: row,
 		kind: 'waiting',
-		start: turn.firstInLineSince + dueWithin,
+		start: Math.max(turn.firstInLineSince + dueWithin, busyUntil),
 		end: turn.firstInLineSince + givenUpAfter,
 		outcome: 'lost',
 		note: {
@@ -113,7 +113,7 @@ export function guessedWait({turn}: Situation): Wait {
 			isInferred: true,
 			evidence,
 			tool: call.tool,
-			askedAt: turn.firstInLineSince,
+			askedAt: Math.max(turn.firstInLineSince, busyUntil),
 		},
 	};
 }

@@ -1,5 +1,8 @@
 // Replaces the wait or the stall that was guessed during a call with what is known of it later.
+
 import type {RowId} from '../../timeline/episodes.ts';
+import {type Episodes, isInSomeView} from '../../timeline/episodes.ts';
+import {restartStall} from '../../timeline/stalls.ts';
 import type {Subject} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {Row} from '../events.ts';
@@ -18,37 +21,29 @@ export type Correction = {
 
 export function correct(correction: Correction, at: number): void {
 	const {agent, subject, origin, tool, start, waited, evidence} = correction;
-	const {waits, stalls} = agent.recorder.timeline.tables;
+	const {waits, stalls} = agent.recorder.tables;
 	const answeredAt = start + waited;
-	agent.recorder.flush();
-	for (const row of rowsDuring(correction, 'waits', at)) {
-		if (waits.note.get(row)?.isInferred) waits.withdraw(row, at);
+	agent.recorder.writeEnded(at);
+	for (const row of rowsDuring(correction, waits)) {
+		if (waits.read(row).note?.isInferred) waits.withdraw(row);
 	}
 	if (waited === 0) return;
-	for (const row of rowsDuring(correction, 'stalls', at)) {
+	for (const row of rowsDuring(correction, stalls)) {
+		const stall = stalls.read(row);
+		stalls.withdraw(row);
 		// Only the silence after the answer can have been a stall.
-		const note = {...stalls.note.get(row), quietSince: answeredAt};
-		const stallsAt = answeredAt + (note.limit ?? 0);
-		if (stallsAt >= stalls.end.get(row)) stalls.withdraw(row, at);
-		else stalls.revise(row, at, {start: stallsAt, note});
+		const rest = restartStall(stall, answeredAt, stall.note?.limit ?? 0);
+		if (rest) stalls.push(rest);
 	}
 	const note = {provenance: 'derived', reason: 'permission', tool, evidence} as const;
-	waits.add({subject, origin, kind: 'waiting', start, end: answeredAt, from: at, note});
+	waits.add({subject, origin, kind: 'waiting', start, end: answeredAt, note});
 }
 
 /** The agent's episodes that lie within the call. */
-function rowsDuring(correction: Correction, name: 'waits' | 'stalls', at: number): RowId[] {
-	const {agent, subject, origin, start, end} = correction;
-	const {timeline} = agent.recorder;
-	const table = timeline.tables[name];
-	return timeline
-		.index(name)
-		.started({at, since: start, agents: new Set([subject.agent as string])})
-		.filter(
-			(row) =>
-				table.start.get(row) >= start &&
-				table.end.get(row) <= end &&
-				// A harness lists several sub-agents under one role, and each has a file of its own.
-				(!agent.recorder.host || table.labelOf(row).file === origin.file),
-		);
+function rowsDuring({subject, start, end}: Correction, table: Episodes): RowId[] {
+	return Array.from({length: table.length}, (_, row) => row).filter((row) => {
+		const episode = table.read(row);
+		const isWithin = episode.start >= start && Math.min(episode.end, episode.until) <= end;
+		return isWithin && isInSomeView(episode) && episode.subject.agent === subject.agent;
+	});
 }

@@ -1,6 +1,6 @@
 // A log does not say when a permission prompt goes up, so at the time a wait can only be guessed.
 // Later lines tell more: who answered, when the command began, how long the turn really worked.
-// From those lines on, the guesses give way to what they tell. Earlier views stay as they were.
+// The guesses then give way to what those lines tell, in every view.
 import {getOrCreate} from '../../store/collections.ts';
 import {type Digest, noDigest} from '../../store/digest.ts';
 import type {Agent} from '../agent/agent.ts';
@@ -17,20 +17,20 @@ type SlowCall = Correction & {
 
 export class Hindsight {
 	/** The slow calls of each process's current turn, those of its sub-agents included. */
-	readonly #slowCalls = new Map<Agent, SlowCall[]>();
-	#corrections: Correction[] = [];
+	private readonly slowCalls = new Map<Agent, SlowCall[]>();
+	private corrections: Correction[] = [];
 	/** The time of the event that the corrections come from. */
-	#at = 0;
+	private at = 0;
 
 	/** To be called before the agent reads the event, while its call is still pending. */
 	read(agent: Agent, event: TrackingEvent): void {
 		const {action} = event;
-		this.#at = event.at;
+		this.at = event.at;
 		// A process that reports its prompts has left nothing to guess.
 		if (reportsWaits(agent.process) || reportsWaits(agent.processOwner.process)) return;
-		if (action.type === 'result') this.#readResult(agent, event, action);
-		else if (action.type === 'output' || action.type === 'call') this.#readMore(agent, action);
-		else if (action.type === 'answer') this.#readAnswer(agent, event, action);
+		if (action.type === 'result') this.readResult(agent, event, action);
+		else if (action.type === 'output' || action.type === 'call') this.readMore(agent, action);
+		else if (action.type === 'answer') this.readAnswer(agent, event, action);
 		else if (action.type === 'command-ended' && action.startedAt !== undefined) {
 			// One call can run several commands, so each one's wait counts from the step before it.
 			const {
@@ -39,20 +39,24 @@ export class Hindsight {
 				lastProgress,
 			} = agent.turn;
 			const start = Math.max(firstInLineSince, lastProgress?.at ?? 0);
-			if (pending) this.#readCommand(agent, pending, start, action.startedAt);
+			if (pending) this.readCommand(agent, pending, start, action.startedAt);
 		} else if (action.type === 'end' && action.workedFor !== undefined) {
-			this.#readTurnLength(agent, event, action.workedFor);
+			this.readTurnLength(agent, event, action.workedFor);
 		}
 	}
 
 	/** To be called once the event's own effects are in the timeline. */
 	write(): void {
-		if (this.#corrections.length === 0) return;
-		for (const correction of this.#corrections) correct(correction, this.#at);
-		this.#corrections = [];
+		if (this.corrections.length === 0) return;
+		for (const correction of this.corrections) correct(correction, this.at);
+		this.corrections = [];
 	}
 
-	#readResult(agent: Agent, {at}: Row, {call: id, decidedBy, isRefused, ranFor}: Result): void {
+	private readResult(
+		agent: Agent,
+		{at}: Row,
+		{call: id, decidedBy, isRefused, ranFor}: Result,
+	): void {
 		const pending = agent.turn.findCall(id);
 		// A recorded dialog is exact already.
 		if (!pending || pending.hadDialog || waitsForAgents(pending)) return;
@@ -62,39 +66,39 @@ export class Hindsight {
 		// Until it was seen to start, or else all the time, the call may have stood at a prompt.
 		const untilStart = (pending.startedAt ?? at) - span.start;
 		const wasGuessed = untilStart > dueWithin && !agent.bypassesPermissions;
-		if (waitsFor) this.#remember({...span, wait: 'known', waited: at - span.start});
+		if (waitsFor) this.remember({...span, wait: 'known', waited: at - span.start});
 		else if (ranFor !== undefined) {
 			if (pending.startedAt === undefined)
-				this.#readCommand(agent, pending, span.start, at - ranFor);
+				this.readCommand(agent, pending, span.start, at - ranFor);
 		} else if (decidedBy === 'rule') {
-			if (wasGuessed) this.#corrections.push({...span, waited: 0});
+			if (wasGuessed) this.corrections.push({...span, waited: 0});
 		} else if (decidedBy === 'person' && (isRefused || isInstant)) {
 			const evidence = `a person ${isRefused ? 'refused' : 'approved'} ${span.tool}`;
 			const whole = {...span, waited: at - span.start, evidence};
-			this.#corrections.push(whole);
-			this.#remember({...whole, wait: 'known'});
+			this.corrections.push(whole);
+			this.remember({...whole, wait: 'known'});
 		} else if (decidedBy === 'person' || !agent.bypassesPermissions) {
 			const isLikely = decidedBy === 'person' || wasGuessed;
 			const wait = wasGuessed && isInstant ? 'known' : isLikely ? 'likely' : 'possible';
-			this.#remember({...span, wait, waited: untilStart});
+			this.remember({...span, wait, waited: untilStart});
 		}
 	}
 
 	/** If the model was still writing the response, its first call had not yet been put to anyone. */
-	#readMore(agent: Agent, {response}: {readonly response: Digest}): void {
+	private readMore(agent: Agent, {response}: {readonly response: Digest}): void {
 		const [pending] = agent.turn.calls;
 		if (!pending || response === noDigest || response !== pending.call.response) return;
-		const span = spanOf(agent, pending, this.#at);
+		const span = spanOf(agent, pending, this.at);
 		if (span.end - span.start > (pending.call.dueWithin ?? Infinity))
-			this.#corrections.push({...span, waited: 0});
+			this.corrections.push({...span, waited: 0});
 	}
 
-	#readAnswer(agent: Agent, origin: Row, {tool, since: start, isAllowed}: Answer): void {
+	private readAnswer(agent: Agent, origin: Row, {tool, since: start, isAllowed}: Answer): void {
 		const end = origin.at;
 		if (end - start <= lag) return;
 		const evidence = `a person ${isAllowed ? 'approved' : 'refused'} ${tool}`;
-		const subject = agent.recorder.subject();
-		this.#corrections.push({
+		const subject = agent.recorder.subject;
+		this.corrections.push({
 			agent,
 			subject,
 			origin,
@@ -107,7 +111,12 @@ export class Hindsight {
 	}
 
 	/** The call could have begun its command at `couldStartAt`, and did so at `startedAt`. */
-	#readCommand(agent: Agent, pending: PendingCall, couldStartAt: number, startedAt: number): void {
+	private readCommand(
+		agent: Agent,
+		pending: PendingCall,
+		couldStartAt: number,
+		startedAt: number,
+	): void {
 		if (agent.bypassesPermissions) return;
 		const span = {...spanOf(agent, pending, agent.machine.clock), start: couldStartAt};
 		const delay = Math.min(startedAt, span.end) - couldStartAt;
@@ -117,14 +126,14 @@ export class Hindsight {
 		const wasGuessed = span.end - couldStartAt > (pending.call.dueWithin ?? Infinity);
 		if (delay <= lag && !wasGuessed) return;
 		const waited = delay > lag ? delay : 0;
-		this.#corrections.push({...span, waited, evidence: 'its command began only then'});
+		this.corrections.push({...span, waited, evidence: 'its command began only then'});
 	}
 
 	/** What the turn's own count leaves out went to prompts, most probably at its longest calls. */
-	#readTurnLength(owner: Agent, {at}: Row, workedFor: number): void {
+	private readTurnLength(owner: Agent, {at}: Row, workedFor: number): void {
 		const {startedAt} = owner.turn;
-		const calls = (this.#slowCalls.get(owner) ?? []).filter(({start}) => start >= startedAt);
-		this.#slowCalls.delete(owner);
+		const calls = (this.slowCalls.get(owner) ?? []).filter(({start}) => start >= startedAt);
+		this.slowCalls.delete(owner);
 		const leftOut = at - startedAt - workedFor;
 		// Some versions count the waits in, and then the length tells nothing.
 		if (leftOut <= lag) return;
@@ -136,13 +145,13 @@ export class Hindsight {
 			if (waited === 0 && call.wait === 'possible') return;
 			const correction = {...call, waited, evidence};
 			waits.push(correction);
-			this.#corrections.push(correction);
+			this.corrections.push(correction);
 		}
 	}
 
-	#remember(call: SlowCall): void {
+	private remember(call: SlowCall): void {
 		const owner = call.agent.processOwner;
-		const calls = getOrCreate(this.#slowCalls, owner, () => []);
+		const calls = getOrCreate(this.slowCalls, owner, () => []);
 		if (calls[0] && calls[0].start < owner.turn.startedAt) calls.length = 0;
 		calls.push(call);
 	}
@@ -152,7 +161,7 @@ export class Hindsight {
 function spanOf(agent: Agent, pending: PendingCall, end: number): Omit<Correction, 'waited'> {
 	const {call, row: origin} = pending;
 	const start = Math.max(origin.at, agent.turn.firstInLineSince);
-	return {agent, subject: agent.recorder.subject(), origin, tool: call.tool, start, end};
+	return {agent, subject: agent.recorder.subject, origin, tool: call.tool, start, end};
 }
 
 const likeliestFirst = (a: SlowCall, b: SlowCall): number =>

@@ -1,4 +1,5 @@
 // Applies what a running program reports to its session or sub-agent.
+import {setValue} from '../../timeline/series.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {Row} from '../events.ts';
@@ -21,7 +22,7 @@ export function applyReport(
 		: observed.at;
 	const row = tree.beginChange(agent, {...observed, at});
 	const isSame = status === before?.status && (report.since ?? before.since) === before.since;
-	agent.history?.panes.set(row.at, status === 'gone' ? undefined : panes);
+	if (agent.history) setValue(agent.history.panes, row.at, status === 'gone' ? undefined : panes);
 	if (isSame) return row;
 
 	const since = Math.min(row.at, report.since ?? estimateStart(agent, row, report));

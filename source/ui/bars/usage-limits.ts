@@ -1,6 +1,6 @@
 // How much of an account's allowance is used, for the top lines, the totals and an agent's details.
+
 import os from 'node:os';
-import {programWord} from '../../crew/snapshot/agent-names.ts';
 import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
 import type {UsageLimit} from '../../crew/snapshot/usage-limits.ts';
 import {
@@ -14,6 +14,7 @@ import {
 } from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
+import {programWord} from '../../timeline/agent-history.ts';
 import {flow, type Segment} from './segments.ts';
 
 /** From here on a limit has a line of its own, while there is still time to slow down. */

@@ -1,7 +1,7 @@
 import type {Crew} from '../../crew/query/crew.ts';
 import {type Cost, formatCost, priceListDate, unpricedNote} from '../../pricing/cost.ts';
+import type {Tokens} from '../../pricing/tokens.ts';
 import {formatCount, markBound, phrase} from '../../text/words.ts';
-import type {Tokens} from '../../timeline/vocabulary.ts';
 
 export function describeTokens([input, output, written, read]: Tokens, crew: Crew): string {
 	const count = (tokens: number): string => markBound(formatCount(tokens), crew);

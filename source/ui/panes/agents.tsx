@@ -1,13 +1,13 @@
 import type {ReactElement} from 'react';
 import {shortReason} from '../../crew/incidents/describe.ts';
 import {type Fact, lengthOf, silenceOf} from '../../crew/query/fact.ts';
-import {programWord, titleBeside} from '../../crew/snapshot/agent-names.ts';
+import {titleBeside} from '../../crew/snapshot/agent-names.ts';
 import {type Agent, agentStates} from '../../crew/snapshot/agent-states.ts';
 import {clamp, greatest, sum} from '../../store/collections.ts';
 import {bold, dim, span, type Text} from '../../terminal/styled-text.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, markBound, phrase, plural} from '../../text/words.ts';
-import {isSwapped} from '../../timeline/agent-history.ts';
+import {isSwapped, programWord} from '../../timeline/agent-history.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {Table} from '../components/table.tsx';
 import {costLabel, costPriority, modelLabel, nameLabel, sparkline, stateLabel} from '../labels.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {seeded} from '../../support/arbitraries.ts';
-import {figures, jsonAt, load, snapshotAt} from '../../support/crew.ts';
+import {eventsIn, figures, jsonAt, load, snapshotAt} from '../../support/crew.ts';
 import {fixture, scratch} from '../../support/scratch.ts';
 import {at, beat, event, finished, recovery, runId, started, transition, writeRun} from './runs.ts';
 
@@ -283,7 +283,7 @@ test('a large state is told from the keys that sort first', async () => {
 	expect(figuresAt(inputs, '10:00').states).toEqual({[runId]: 'waiting'});
 });
 
-test('an activity log cut at a time gives what the whole log gives at that time', async () => {
+test('an activity log cut at a time gives the work, tokens and nudges of the whole log then', async () => {
 	const role = fc.constantFrom('builder', 'sol', undefined);
 	const fields = fc.record(
 		{
@@ -305,7 +305,7 @@ test('an activity log cut at a time gives what the whole log gives at that time'
 	const place = scratch();
 	const seen = async (activity, time) => {
 		const json = jsonAt(await load(writeRun({activity}, place)), time);
-		return [figures(json), json.agents, json.work, json.needs_you];
+		return [json.work, eventsIn(json)];
 	};
 	const property = fc.asyncProperty(steps, fc.nat(), async (list, cut) => {
 		let time = Date.parse(at('09:00'));

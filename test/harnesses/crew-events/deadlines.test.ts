@@ -1,25 +1,26 @@
 import {expect, test} from 'vitest';
+import {Crew} from '../../../source/crew/query/crew.ts';
 import {crewEvents} from '../../../source/harnesses/crew-events/index.ts';
-import {Tracking} from '../../../source/tracking/tracking.ts';
+import {Harness} from '../../../source/tracking/harness/harness.ts';
+import {snapshotAt} from '../../support/crew.ts';
 import {commissioned, event, minutes} from '../../support/rows.js';
 import {story} from '../../support/story.ts';
 
 const day = 24 * 60;
 
 test('a late row that is read out of turn does not bring a stall forward', () => {
-	const context = {rules: {}, projectOf: () => '', warn() {}};
-	const tracking = new Tracking(context);
-	const reader = crewEvents.createReader({...context, tracking});
+	const context = {rules: {}, warn() {}};
+	const harness = new Harness({project: '', format: 'crew-events'}, context);
+	const reader = crewEvents.createReader(harness, context);
 	const place = {file: {path: 'log'}, line: 1};
 	reader.read({...place, at: minutes(0), type: 'commissioned', work: 'W-1', to: 'ada'});
-	for (const minute of [10, 20, 30, 12]) {
+	const timelines = [10, 20, 30, 12].map((minute) => {
 		reader.read({...place, at: minutes(minute), type: 'progress', from: 'ada'});
-		tracking.flush();
-	}
-	const [timeline] = tracking.timelines.values();
-	const isStalled = (minute) =>
-		timeline.index('stalls').open({at: minutes(minute), since: -Infinity}).length > 0;
-	expect([44, 45].map(isStalled)).toEqual([false, true]);
+		return harness.timeline();
+	});
+	const inputs = {crew: new Crew([timelines.at(-1)], [])};
+	const stallsAt = (minute) => snapshotAt(inputs, minutes(minute)).stalls.open.length;
+	expect([44, 45].map(stallsAt)).toEqual([0, 1]);
 });
 
 test('steady progress keeps all that an agent holds from stalling, however long it goes on', async () => {

@@ -18,7 +18,7 @@ import {
 	workspace,
 	writeSession,
 } from '../../support/copilot.js';
-import {load, snapshotAt} from '../../support/crew.ts';
+import {load, rowsOf, snapshotAt} from '../../support/crew.ts';
 import {minutes} from '../../support/rows.js';
 import {scratch} from '../../support/scratch.ts';
 import {viewsOf} from '../../support/sessions.ts';
@@ -346,8 +346,7 @@ test('a log that is cut gives the snapshot of the whole log at that time, and ke
 				await read(prompt(0), ...lines.slice(0, count)),
 			];
 			expect(withoutPaths(cut.json(at))).toEqual(withoutPaths(whole.json(at)));
-			const [{journal}] = whole.inputs.files.sources;
-			const rows = Array.from({length: journal.length}, (_, index) => journal.rowAt(index));
+			const rows = await rowsOf(whole.inputs);
 			expect(JSON.stringify(rows)).not.toContain(marker);
 		},
 	);

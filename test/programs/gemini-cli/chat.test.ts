@@ -65,7 +65,7 @@ test('a repeated message counts once, and its results are dated by its calls', a
 	expect(json(7).tokens).toEqual({input: 2, output: 20, cache_creation: 0, cache_read: 4});
 	expect(json(7).cost.usd).toBeGreaterThan(0);
 	expect(agent(7)).toMatchObject({name: 'shop', model: 'gemini-2.5-pro', context_tokens: 3});
-	expect(kept()).not.toContain(marker);
+	expect(await kept()).not.toContain(marker);
 });
 
 test('an interrupted turn keeps its tokens, and its late output starts none', async () => {
@@ -139,7 +139,7 @@ test('a sub-agent works until it completes its task, and its result stays privat
 	expect(agent(7, 'child')).toMatchObject({name: 'scout', parent: 'session1', state: 'working'});
 	expect([state(8.5, 'child'), state(8.5)]).toEqual(['idle', 'working']);
 	expect(agent(9, 'child').tokens.output).toBe(20);
-	expect(kept()).not.toContain(marker);
+	expect(await kept()).not.toContain(marker);
 });
 
 test.each([0, 2])('the older form, indented by %i, and its copy count once', async (indent) => {

@@ -124,7 +124,7 @@ describe('a sub-agent that never calls complete_task', () => {
 		const {state, at, kept} = await readFiles(files);
 		expect([state(4, 'child'), state(6, 'child')]).toEqual(['working', 'idle']);
 		expect(at(6)).toMatchObject({open: [], completed});
-		expect(kept()).not.toContain(marker);
+		expect(await kept()).not.toContain(marker);
 	});
 });
 

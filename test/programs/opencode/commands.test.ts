@@ -96,7 +96,7 @@ describe.each(layouts)('in $name', (layout) => {
 	test('no prompt, command, output or secret is kept or printed', async () => {
 		const place = scratch();
 		const {file} = busyDay(place, layout);
-		expect(sessionViewsOf(await load(file)).kept()).not.toContain(marker);
+		expect(await sessionViewsOf(await load(file)).kept()).not.toContain(marker);
 		const commands = ['snapshot', 'snapshot --json', 'report', 'export', 'incidents --json'];
 		for (const command of commands) {
 			const text = output([...command.split(' '), file, '--at', stamp(13)], {place});

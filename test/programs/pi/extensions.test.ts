@@ -75,7 +75,7 @@ describe('sub-agents in the background', () => {
 			[],
 			completed,
 		]);
-		expect(crew.kept()).not.toContain(marker);
+		expect(await crew.kept()).not.toContain(marker);
 	});
 
 	test('go on through a notice about another agent', async () => {

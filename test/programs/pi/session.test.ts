@@ -160,7 +160,7 @@ test('a sub-agent stalls after 30 minutes, its parent not at all, and its tokens
 	expect(states).toEqual(['working', 'stalled', 'idle']);
 	expect(childrenOf(json(41))).toMatchObject([{name: 'scout', tokens: {input: 100}}]);
 	expect([state(32), at(41).tokens[0]]).toEqual(['working', 102]);
-	expect(kept()).not.toContain(marker);
+	expect(await kept()).not.toContain(marker);
 });
 
 test('parallel tasks are a sub-agent each, and a chain is one', async () => {

@@ -1,0 +1,88 @@
+// Hands telemetry's records to their sessions. Records nearly always come out of order, so they are
+// kept. A session may also go on for ever, so its turns are let go as they leave the window.
+
+import {uniqueBy} from '../../store/collections.ts';
+import {TelemetryReader} from '../../telemetry/reader.ts';
+import type {TelemetryRecord} from '../../telemetry/records.ts';
+import {RecordSorter, turnsFrom} from '../../telemetry/sorter.ts';
+import {startOfTime} from '../../timeline/vocabulary.ts';
+import type {TrackingRules} from '../../tracking/agent/session-writer.ts';
+import {Source} from '../rows/source.ts';
+import {Reading} from './reading.ts';
+import {SessionUnit, SessionUnits} from './session-unit.ts';
+
+/** Records keep no tie to their files, so that reading a file again only adds those that are missing. */
+class AllFiles extends Source {
+	override get keepsHistory(): boolean {
+		return true;
+	}
+}
+
+const allFiles = new AllFiles('', '');
+
+export class TelemetryUnit extends SessionUnit<TelemetryReader> {
+	/** The turns that were over by this time are let go when it is next tracked. */
+	keepsFrom = startOfTime;
+	readonly #firstSpans: ReadonlyMap<string, number>;
+
+	constructor(rules: TrackingRules, firstSpans: ReadonlyMap<string, number>) {
+		super(rules);
+		this.#firstSpans = firstSpans;
+	}
+
+	get records(): TelemetryRecord[] {
+		return this.partOf(allFiles).rows as TelemetryRecord[];
+	}
+
+	protected begin(): Reading<TelemetryReader> {
+		this.partOf(allFiles).rows = uniqueBy(turnsFrom(this.keepsFrom, this.records), ({id}) => id);
+		return new Reading(new TelemetryReader(this.rules, this.#firstSpans));
+	}
+}
+
+export class TelemetrySessions extends SessionUnits<TelemetryUnit> {
+	/** Records from before this time may have been let go. */
+	keptFrom = startOfTime;
+	readonly #sorter: RecordSorter;
+
+	constructor(rules: TrackingRules) {
+		const sorter = new RecordSorter();
+		super(() => new TelemetryUnit(rules, sorter.firstSpans));
+		this.#sorter = sorter;
+	}
+
+	/** Takes the records that the sources have not given yet. Returns the units that they change. */
+	take(sources: readonly Source[]): Set<TelemetryUnit> {
+		const records = sources.flatMap((source) => source.takeRows() as TelemetryRecord[]);
+		const programsWithSpans = this.#sorter.firstSpans.size;
+		const units = new Set<TelemetryUnit>();
+		for (const record of records.sort((a, b) => a.at - b.at)) {
+			const unit = this.unitOf(this.#sorter.keysOf(record));
+			unit.add(allFiles, record);
+			units.add(unit);
+		}
+		// A program's first span changes what silence means in all its sessions.
+		return this.#sorter.firstSpans.size > programsWithSpans ? this.all : units;
+	}
+
+	/**
+	 * Lets go of the sessions that have been silent since `since`. Returns those of the others that
+	 * are worth tracking again without their turns from before `keepsFrom`.
+	 */
+	trim(since: number, keepsFrom: number): TelemetryUnit[] {
+		if (this.all.size > 0) this.keptFrom = Math.max(this.keptFrom, keepsFrom);
+		return [...this.all].filter((unit) => {
+			const {records} = unit;
+			unit.keepsFrom = keepsFrom;
+			if (records.every(({at}) => at < since)) this.delete(unit);
+			else if (turnsFrom(keepsFrom, records).length < 0.8 * records.length) return true;
+			return false;
+		});
+	}
+
+	/** Its files are about to be read again, for a wider window. */
+	keepAll(): void {
+		this.keptFrom = startOfTime;
+		for (const unit of this.all) unit.keepsFrom = startOfTime;
+	}
+}

@@ -1,0 +1,160 @@
+// Keeps every unit in step with the sources, and decides when one is tracked again.
+
+import type {Format} from '../../parsing/format.ts';
+import type {Sighting} from '../../processes/monitor.ts';
+import type {Rules} from '../../sentinel/rules.ts';
+import {clamp, compareText, getOrCreate, least} from '../../store/collections.ts';
+import {second} from '../../text/duration.ts';
+import type {SessionTimeline} from '../../timeline/session-timeline.ts';
+import {trackingRulesOf} from '../../tracking/agent/session-writer.ts';
+import type {Files} from '../files/files.ts';
+import type {Source} from '../rows/source.ts';
+import {HarnessUnit} from './harness-unit.ts';
+import {TelemetrySessions, TelemetryUnit} from './telemetry-sessions.ts';
+import {TranscriptUnit} from './transcript-unit.ts';
+import {Transcripts} from './transcripts.ts';
+import type {Unit} from './unit.ts';
+
+/** Tidying goes on for about this many milliseconds at a time, and then rests. */
+const tidyingSlice = 30;
+const restAfterTidying = (took: number): number => clamp(2 * second, 20 * took, 100 * took);
+
+export class Units {
+	rules: Rules;
+	readonly transcripts: Transcripts;
+	readonly telemetry: TelemetrySessions;
+	readonly #harnesses = new Map<string, HarnessUnit>();
+	readonly #files: Files;
+	readonly #isLive: boolean;
+	#sources = new Set<Source>();
+	readonly #changed = new Set<Unit>();
+	/** Those that wait to be tracked again, longest first. */
+	readonly #waiting = new Set<Unit>();
+	#tidyAt = performance.now() + second;
+
+	constructor(files: Files, rules: Rules, isLive: boolean) {
+		const trackingRules = trackingRulesOf(rules);
+		this.rules = rules;
+		this.#files = files;
+		this.#isLive = isLive;
+		this.transcripts = new Transcripts({
+			rules: trackingRules,
+			keep: (sources, checkpoint) => files.keep(sources, checkpoint),
+		});
+		this.telemetry = new TelemetrySessions(trackingRules);
+	}
+
+	get sessions(): SessionTimeline[] {
+		return [...this.transcripts.all, ...this.telemetry.all].flatMap(({timelines}) => timelines);
+	}
+
+	get harnesses(): HarnessUnit[] {
+		return [...this.#harnesses].sort(([a], [b]) => compareText(a, b)).map(([, unit]) => unit);
+	}
+
+	get hasChanges(): boolean {
+		return this.#changed.size > 0;
+	}
+
+	/** When a unit is next to be tracked again, on the monotonic clock. */
+	get dueAt(): number {
+		return least([...this.#waiting].map((unit) => this.#dueAt(unit)));
+	}
+
+	report(sighting: Sighting): void {
+		const unit = this.transcripts.report(sighting);
+		if (unit) this.#changed.add(unit);
+	}
+
+	/** Has them tracked again, as soon as it is their turn. */
+	ask(units: Iterable<Unit>, need: 'tidying' | 'tracking'): void {
+		for (const unit of units) {
+			if (unit.needs !== 'tracking') unit.needs = need;
+			this.#changed.add(unit);
+		}
+	}
+
+	async update(onProgress: (share: number) => void): Promise<void> {
+		let due = await this.#takeRows();
+		while (await this.#files.readAgain(due.flatMap(staleSourcesOf))) due = await this.#takeRows();
+		const started = performance.now();
+		const isTidying = due.some(({needs}) => needs === 'tidying');
+		for (const [index, unit] of due.entries()) {
+			await unit.track((share) => onProgress((index + share) / due.length));
+			this.#waiting.delete(unit);
+		}
+		if (isTidying) this.#tidyAt = performance.now() + restAfterTidying(performance.now() - started);
+	}
+
+	/** Gives each unit its new rows. Returns the units that are to be tracked again now. */
+	async #takeRows(): Promise<Unit[]> {
+		this.#sort(this.#files.sources.filter(({format}) => format));
+		for (const unit of this.#changed) {
+			this.#changed.delete(unit);
+			if (!this.#isInUse(unit)) continue;
+			await unit.readNew();
+			if (unit.needs !== 'nothing') this.#waiting.add(unit);
+		}
+		const due: Unit[] = [];
+		let tidying = 0;
+		for (const unit of this.#waiting) {
+			if (!this.#isInUse(unit)) this.#waiting.delete(unit);
+			else if (
+				this.#dueAt(unit) <= performance.now() &&
+				(unit.needs === 'tracking' || tidying < tidyingSlice)
+			) {
+				due.push(unit);
+				if (unit.needs === 'tidying' && this.#isLive) tidying += unit.took;
+			}
+		}
+		return due;
+	}
+
+	#sort(sources: readonly Source[]): void {
+		const [before, present] = [this.#sources, new Set(sources)];
+		const gone = [...before].filter((source) => !present.has(source));
+		const bereft = gone.length > 0 ? [...this.transcripts.all, ...this.#harnesses.values()] : [];
+		this.#sources = present;
+		for (const unit of bereft) {
+			for (const source of gone) unit.remove(source);
+			if (unit.needs === 'tracking') this.#changed.add(unit);
+		}
+		for (const source of sources) {
+			const {program, createReader} = source.format as Format;
+			const isNew = !before.has(source);
+			if (createReader && source.added > 0) this.#giveToHarness(source);
+			else if (program && (isNew || source.journal.length > 0))
+				for (const unit of this.transcripts.take(source)) this.#changed.add(unit);
+		}
+		for (const unit of this.telemetry.take(sources.filter(isTelemetry))) this.#changed.add(unit);
+		if (gone.length === 0) return;
+		this.transcripts.prune();
+		for (const [key, {parts}] of this.#harnesses) if (parts.size === 0) this.#harnesses.delete(key);
+	}
+
+	#giveToHarness(source: Source): void {
+		const format = source.format as Format;
+		const key = `${format.spansProjects ? '' : source.project} ${format.name}`;
+		const unit = getOrCreate(this.#harnesses, key, () => new HarnessUnit(format, () => this.rules));
+		unit.parts.set(source, source.journal);
+		if (unit.hasNewRows(source)) this.#changed.add(unit);
+	}
+
+	/** One that was merged into another, has left the window or has only a name is not. */
+	#isInUse(unit: Unit): boolean {
+		if (unit instanceof TranscriptUnit) return this.transcripts.all.has(unit) && unit.logs.size > 0;
+		return unit instanceof TelemetryUnit ? this.telemetry.all.has(unit) : unit.parts.size > 0;
+	}
+
+	/** A command that reads once gets no later update, and so cannot put anything off. */
+	#dueAt({needs, restsUntil}: Unit): number {
+		if (!this.#isLive) return 0;
+		return needs === 'tidying' ? this.#tidyAt : restsUntil;
+	}
+}
+
+export const isTelemetry = ({format}: Source): boolean =>
+	!!format && !format.program && !format.createReader;
+
+const staleSourcesOf = (unit: Unit): Source[] =>
+	unit instanceof TranscriptUnit ? unit.staleSources : [];

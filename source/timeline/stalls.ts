@@ -1,0 +1,13 @@
+import type {Episode} from './episode.ts';
+
+/** The stall as it is if its silence began at `quietSince` and may last `limit`, if it still is one. */
+export function restartStall(
+	stall: Episode<'stalls'>,
+	quietSince: number,
+	limit: number,
+): Episode<'stalls'> | undefined {
+	const start = quietSince + limit;
+	if (start >= Math.min(stall.end, stall.until)) return undefined;
+	const from = Math.max(start, stall.from);
+	return {...stall, start, from, note: {...stall.note, quietSince, limit}};
+}

@@ -1,0 +1,38 @@
+import type {Rules} from '../../sentinel/rules.ts';
+import {least} from '../../store/collections.ts';
+import {minute} from '../../text/duration.ts';
+import {byTable} from '../../timeline/episode.ts';
+import {Episodes} from '../../timeline/episodes.ts';
+import type {Bill, Edit} from '../../timeline/session-timeline.ts';
+import type {Tables} from '../../timeline/timeline-writer.ts';
+import {TimelineWriter} from '../../timeline/timeline-writer.ts';
+import {Work} from '../work.ts';
+
+/** The rules that change what is tracked. The others are applied to the result, by crew/. */
+export type TrackingRules = Pick<Rules, 'findings'> & {
+	/** A shorter silence is not recorded, since no stall limit could make a stall of it. */
+	readonly shortestSilence: number;
+};
+
+export function trackingRulesOf({findings, stallAfter, stallAfterByAgent}: Rules): TrackingRules {
+	return {
+		findings,
+		shortestSilence: least([minute, stallAfter, ...(stallAfterByAgent?.values() ?? [])]),
+	};
+}
+
+/** What a session and its sub-agents write to. */
+export class SessionWriter extends TimelineWriter {
+	readonly rules: TrackingRules;
+	readonly work: Work;
+	readonly edits: Edit[] = [];
+	readonly bills: Bill[] = [];
+	readonly plansLeft: number[] = [];
+	readonly plansTakenOver: number[] = [];
+
+	constructor(rules: TrackingRules) {
+		super(byTable<Tables>(() => new Episodes()));
+		this.rules = rules;
+		this.work = new Work(this.tables.work);
+	}
+}
