@@ -1,5 +1,5 @@
 // Under `withoutTitles`, a harness's reader is given copies of its rows that hold no title.
-import type {CreateReader, Row} from '../parsing/format.ts';
+import type {CreateReader, LogRow} from '../parsing/format.ts';
 import {isObject} from '../parsing/validation.ts';
 import {waitReasons} from '../timeline/vocabulary.ts';
 import {KnownTitles} from './known-titles.ts';
@@ -15,7 +15,7 @@ const keyedById = /^(glow|by_recipient)$/;
 const isWaitReason = (text: string): boolean => waitReasons.some((reason) => reason === text);
 
 /** `titleOf` is for a format whose rows hold a title in no field of its own. */
-export function untitledIfAsked<R extends Row>(
+export function untitledIfAsked<R extends LogRow>(
 	create: CreateReader<R>,
 	titleOf?: (row: R) => string | undefined,
 ): CreateReader<R> {

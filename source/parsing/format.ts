@@ -3,7 +3,7 @@
 // events.
 
 import type {Origin, SourceFile} from '../timeline/vocabulary.ts';
-import type {Row} from '../tracking/events.ts';
+import type {LogRow} from '../tracking/events.ts';
 import type {Harness, HarnessContext} from '../tracking/harness/harness.ts';
 import type {Finds, Home, Scope} from './discovery.ts';
 import type {Disk} from './disk.ts';
@@ -11,7 +11,7 @@ import type {Program} from './program.ts';
 
 export type JsonObject = Readonly<Record<string, unknown>>;
 
-export type {Row};
+export type {LogRow};
 
 export type Memory = {
 	/**
@@ -24,7 +24,7 @@ export type Memory = {
 };
 
 /** Where a parser puts what it finds. As an Origin it names the line being parsed. */
-export type Sink<R extends Row> = Origin &
+export type Sink<R extends LogRow> = Origin &
 	Memory & {
 		add(row: R): void;
 		/** Skips the line, or the item of a document at `pointer`. */
@@ -36,7 +36,7 @@ export type Sink<R extends Row> = Origin &
 	};
 
 /** A file of one JSON object a line. */
-export type LogKind<R extends Row> = {
+export type LogKind<R extends LogRow> = {
 	readonly shape: 'lines';
 	/** It is rewritten, not appended to: each version replaces all that the last one said. */
 	readonly replaced?: boolean;
@@ -48,7 +48,7 @@ export type LogKind<R extends Row> = {
 };
 
 /** A file that is read whole. Each version replaces the last. */
-export type DocumentKind<R extends Row> = {
+export type DocumentKind<R extends LogRow> = {
 	readonly shape: 'document';
 	recognises(head: string): boolean;
 	/** Whether a line is a whole document of this kind, however much it looks like a log's row. */
@@ -58,7 +58,7 @@ export type DocumentKind<R extends Row> = {
 };
 
 /** An SQLite file. */
-export type DatabaseKind<R extends Row> = {
+export type DatabaseKind<R extends LogRow> = {
 	readonly shape: 'database';
 	/** It is opened anew after each change, and what is then read replaces all earlier rows. */
 	readonly replaced?: boolean;
@@ -79,17 +79,17 @@ export type Database = {
 	select(sql: string, ...parameters: readonly SqlValue[]): Promise<JsonObject[]>;
 };
 
-export type FileKind<R extends Row> = LogKind<R> | DocumentKind<R> | DatabaseKind<R>;
+export type FileKind<R extends LogRow> = LogKind<R> | DocumentKind<R> | DatabaseKind<R>;
 
 /** One file's rows. */
-export type RowStore<R extends Row> = {
+export type RowStore<R extends LogRow> = {
 	readonly length: number;
 	push(row: R): void;
 	timeAt(index: number): number;
 	rowAt(index: number): R;
 };
 
-export type Reader<R extends Row> = {
+export type Reader<R extends LogRow> = {
 	/** Under `withoutTitles`, sees all rows before any is read: an id may come before its title. */
 	lookAhead?(row: R): void;
 	read(row: R): void;
@@ -98,14 +98,17 @@ export type Reader<R extends Row> = {
 };
 
 /** A harness's reader turns the rows of one project into the events of its runs. */
-export type CreateReader<R extends Row> = (harness: Harness, context: ReaderContext) => Reader<R>;
+export type CreateReader<R extends LogRow> = (
+	harness: Harness,
+	context: ReaderContext,
+) => Reader<R>;
 
 export type ReaderContext = HarnessContext & {
 	/** For a format that `spansProjects`. */
 	harnessOf(file: SourceFile): Harness;
 };
 
-export type Format<R extends Row = Row> = {
+export type Format<R extends LogRow = LogRow> = {
 	readonly name: string;
 	readonly kinds: readonly FileKind<R>[];
 	readonly home?: Home;

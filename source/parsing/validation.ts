@@ -1,6 +1,6 @@
 import type {ErrorObject, ValidateFunction} from 'ajv';
 import {ParseError, UserError} from '../text/user-error.ts';
-import type {JsonObject, Row, Sink} from './format.ts';
+import type {JsonObject, LogRow, Sink} from './format.ts';
 
 /** A field that a writer may leave out or set to null. */
 export type Optional<Fields> = {readonly [Name in keyof Fields]?: Fields[Name] | null};
@@ -18,7 +18,7 @@ export function textOf(value: unknown): string | undefined {
 export function accept<Value>(
 	validate: ValidateFunction<Value>,
 	value: unknown,
-	sink: Pick<Sink<Row>, 'skip'>,
+	sink: Pick<Sink<LogRow>, 'skip'>,
 	pointer?: string,
 ): value is Value {
 	if (validate(value)) return true;

@@ -1,18 +1,18 @@
 import {phrase, plural} from '../text/words.ts';
-import type {Concern} from './findings.ts';
+import type {FindingEvidence} from './findings.ts';
 
-export function checkFailed(evidence: string): Concern {
+export function checkFailed(evidence: string): FindingEvidence {
 	return {kind: 'check_failed', severity: 'warning', evidence};
 }
 
-export function checksChanged(what: string): Concern {
+export function checksChanged(what: string): FindingEvidence {
 	return {kind: 'checks_changed', severity: 'warning', evidence: `${what} changed in mid-run`};
 }
 
 export function unfinishedCompletion(
 	contractStatus: string | undefined,
 	openSubtasks: number,
-): Concern | undefined {
+): FindingEvidence | undefined {
 	const broken = contractStatus === 'failed' || contractStatus === 'blocked';
 	if (!broken && openSubtasks <= 0) return undefined;
 	const loose = [

@@ -1,16 +1,20 @@
 import {formatDuration, minute} from '../text/duration.ts';
 import {formatCount, plural} from '../text/words.ts';
-import type {Concern} from './findings.ts';
+import type {FindingEvidence} from './findings.ts';
 import {type Rules, thresholdOf} from './rules.ts';
 
-export function protocolDrift(toolCalls: number | undefined): Concern {
+export function protocolDrift(toolCalls: number | undefined): FindingEvidence {
 	const calls = toolCalls === undefined ? 'the work' : plural(toolCalls, 'tool call');
 	const evidence = `the conductor did ${calls} itself, and spawned no agent`;
 	return {kind: 'protocol_drift', severity: 'warning', evidence};
 }
 
 /** `what` follows the count: "workarounds for git in one session". */
-export function repeatedFailure(rules: Rules, count: number, what: string): Concern | undefined {
+export function repeatedFailure(
+	rules: Rules,
+	count: number,
+	what: string,
+): FindingEvidence | undefined {
 	const threshold = thresholdOf(rules, 'repeated_failure');
 	if (count < threshold) return undefined;
 	const evidence = `${count} ${what} (threshold ${threshold})`;
@@ -19,12 +23,16 @@ export function repeatedFailure(rules: Rules, count: number, what: string): Conc
 
 export const editsCollideWithin = 10 * minute;
 
-export function editCollision(file: string, gap: number): Concern {
+export function editCollision(file: string, gap: number): FindingEvidence {
 	const evidence = `changed ${file} ${formatDuration(gap)} after another session at work did`;
 	return {kind: 'edit_collision', severity: 'warning', evidence};
 }
 
-export function contextPressure(rules: Rules, used: number, size: number): Concern | undefined {
+export function contextPressure(
+	rules: Rules,
+	used: number,
+	size: number,
+): FindingEvidence | undefined {
 	const threshold = thresholdOf(rules, 'context_pressure');
 	if (used * 100 <= size * threshold) return undefined;
 	const evidence = `context at ${formatCount(used)} of ${formatCount(size)} tokens (threshold ${threshold}%)`;

@@ -5,7 +5,7 @@ import {givenUpAfter} from '../timeline/vocabulary.ts';
 import type {FindingKind, Rules} from './rules.ts';
 
 /** What a rule returns when its condition holds. */
-export type Concern = {
+export type FindingEvidence = {
 	readonly kind: FindingKind;
 	readonly severity: Severity;
 	readonly evidence: string;
@@ -13,7 +13,7 @@ export type Concern = {
 	readonly limitName?: string | undefined;
 };
 
-export type Occasion = {
+export type FindingKey = {
 	readonly at: number;
 	readonly subject: Subject;
 	readonly origin: Origin;
@@ -43,9 +43,9 @@ export class Findings {
 	}
 
 	/** Raises a finding unless the condition has an open one, which it may make critical. */
-	raise(concern: Concern | undefined, occasion: Occasion): void {
+	raise(concern: FindingEvidence | undefined, where: FindingKey): void {
 		if (!concern || this.rules.findings?.[concern.kind]?.enabled === false) return;
-		const {at, subject, origin, about, clearable = false, clearsAt} = occasion;
+		const {at, subject, origin, about, clearable = false, clearsAt} = where;
 		const key = keyOf(concern.kind, about);
 		const earlier = this.raised.get(key);
 		const {kind, severity, evidence, limitName} = concern;
@@ -70,9 +70,9 @@ export class Findings {
 	}
 
 	/** For a condition that stays true once reached, such as a count passing its threshold. */
-	raiseOnce(concern: Concern | undefined, occasion: Occasion): void {
-		if (concern && !this.raised.has(keyOf(concern.kind, occasion.about))) {
-			this.raise(concern, occasion);
+	raiseOnce(concern: FindingEvidence | undefined, where: FindingKey): void {
+		if (concern && !this.raised.has(keyOf(concern.kind, where.about))) {
+			this.raise(concern, where);
 		}
 	}
 

@@ -1,9 +1,13 @@
 import {formatDollars} from '../pricing/cost.ts';
-import type {Concern} from './findings.ts';
+import type {FindingEvidence} from './findings.ts';
 import {type Rules, type SpendLimits, thresholdOf} from './rules.ts';
 
 /** `window` is such as "codex 5h". */
-export function usageLimit(rules: Rules, window: string, percent: number): Concern | undefined {
+export function usageLimit(
+	rules: Rules,
+	window: string,
+	percent: number,
+): FindingEvidence | undefined {
 	const threshold = thresholdOf(rules, 'usage_limit');
 	if (percent <= threshold && percent < 100) return undefined;
 	const evidence = `${window} usage limit at ${Math.round(percent * 10) / 10}% (threshold ${threshold}%)`;
@@ -14,7 +18,7 @@ export function spendLimit(
 	rules: Rules,
 	scope: keyof SpendLimits,
 	usd: number,
-): Concern | undefined {
+): FindingEvidence | undefined {
 	const limit = rules.findings?.spend_limit?.[scope];
 	if (limit === undefined || usd <= limit) return undefined;
 	const evidence = `the ${scope}'s cost reached ${formatDollars(usd)} at list price (limit $${limit})`;

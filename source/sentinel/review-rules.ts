@@ -1,22 +1,25 @@
 import {plural} from '../text/words.ts';
-import type {Concern} from './findings.ts';
+import type {FindingEvidence} from './findings.ts';
 import {type Rules, thresholdOf} from './rules.ts';
 
-export function criticalReview(round: number, criticalFindings: number): Concern | undefined {
+export function criticalReview(
+	round: number,
+	criticalFindings: number,
+): FindingEvidence | undefined {
 	if (criticalFindings === 0) return undefined;
 	const evidence = `round ${round} withheld sign-off with ${plural(criticalFindings, 'critical finding')}`;
 	return {kind: 'critical_review', severity: 'critical', evidence};
 }
 
 /** `round` has just ended without sign-off. */
-export function reviewLoop(rules: Rules, round: number): Concern | undefined {
+export function reviewLoop(rules: Rules, round: number): FindingEvidence | undefined {
 	const threshold = thresholdOf(rules, 'review_loop');
 	if (round < threshold) return undefined;
 	const evidence = `round ${round} ended without sign-off (threshold ${threshold})`;
 	return {kind: 'review_loop', severity: 'warning', evidence};
 }
 
-export function validationLoop(rules: Rules, attempts: number): Concern | undefined {
+export function validationLoop(rules: Rules, attempts: number): FindingEvidence | undefined {
 	const threshold = thresholdOf(rules, 'review_loop');
 	if (attempts < threshold) return undefined;
 	const evidence = `${plural(attempts, 'validation attempt')} (threshold ${threshold})`;
@@ -26,7 +29,7 @@ export function validationLoop(rules: Rules, attempts: number): Concern | undefi
 export type Missed = {readonly critical: number; readonly major: number; readonly minor: number};
 
 /** A second review has disagreed with the first. */
-export function reviewMissed({critical, major, minor}: Missed): Concern {
+export function reviewMissed({critical, major, minor}: Missed): FindingEvidence {
 	return {
 		kind: 'review_missed',
 		severity: critical > 0 ? 'critical' : 'warning',

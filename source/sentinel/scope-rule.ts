@@ -1,13 +1,13 @@
 import path from 'node:path';
 import picomatch from 'picomatch/posix';
 import {listSome, plural} from '../text/words.ts';
-import type {Concern} from './findings.ts';
+import type {FindingEvidence} from './findings.ts';
 
 /** `declared` holds files, folders and globs. With nothing declared there is no scope to breach. */
 export function scopeBreach(
 	declared: readonly string[],
 	changed: readonly string[],
-): Concern | undefined {
+): FindingEvidence | undefined {
 	const scope = declared.filter(Boolean).map(normalise);
 	if (scope.length === 0) return undefined;
 	const outside = changed.filter(

@@ -4,7 +4,7 @@
 import {type Digest, digest, noDigest} from '../store/digest.ts';
 import {second} from '../text/duration.ts';
 import {endOfTime, startOfTime} from '../timeline/vocabulary.ts';
-import type {Action, Row} from '../tracking/events.ts';
+import type {Action, LogRow} from '../tracking/events.ts';
 import type {Decision, TelemetryRecord, ToolResult} from './records.ts';
 
 /** A rule decides at once, but its record may be a batch behind the span that asks for the tool. */
@@ -15,7 +15,7 @@ const undecided = digest('undecided');
 export class Calls {
 	/** The latest response, whose turn the calls carry on. */
 	response = noDigest;
-	readonly #emit: (row: Row, action: Action) => void;
+	readonly #emit: (row: LogRow, action: Action) => void;
 	/** The calls that are allowed and have no result, each with the time of its decision. */
 	readonly #running = new Map<Digest, number>();
 	/** The span of the latest response that ended by asking for a tool. */
@@ -28,7 +28,7 @@ export class Calls {
 	/** Since when a permission prompt may have been up. Missing until the model has answered. */
 	#promptPossibleSince: number | undefined;
 
-	constructor(emit: (row: Row, action: Action) => void) {
+	constructor(emit: (row: LogRow, action: Action) => void) {
 		this.#emit = emit;
 	}
 
@@ -78,7 +78,7 @@ export class Calls {
 	}
 
 	/** The model is asked again only once every call has its result, whether that was sent or not. */
-	abandonBefore(row: Row, time: number): void {
+	abandonBefore(row: LogRow, time: number): void {
 		// A call whose input is invalid gets neither a decision nor a result.
 		if (time >= (this.#toolRequest?.at ?? endOfTime)) this.#settle(row, time);
 		for (const [call, decidedAt] of this.#running) {
@@ -132,7 +132,7 @@ export class Calls {
 	 * Notes that all calls requested by `time` are decided, and ends the stand-in if it is one of
 	 * them.
 	 */
-	#settle(row: Row, time: number, hasAskedPerson = false): void {
+	#settle(row: LogRow, time: number, hasAskedPerson = false): void {
 		this.#settledAt = Math.max(this.#settledAt, time);
 		if (!this.#isPresumed || !this.#isSettled) return;
 		this.#isPresumed = false;

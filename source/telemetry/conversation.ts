@@ -5,12 +5,12 @@
 import {noDigest} from '../store/digest.ts';
 import {minute, second} from '../text/duration.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
-import type {Action, Ending, Row, Thread} from '../tracking/events.ts';
+import type {Action, Ending, LogRow, Thread} from '../tracking/events.ts';
 import {Calls} from './calls.ts';
 import type {Identity} from './identity.ts';
 import type {Response, TelemetryRecord} from './records.ts';
 
-export type Emit = (row: Row, identity: Identity, action: Action, thread?: Thread) => void;
+export type Emit = (row: LogRow, identity: Identity, action: Action, thread?: Thread) => void;
 
 /** Records that belong to one moment are dated at most this far apart. */
 const sameMoment = 2 * second;
@@ -34,7 +34,7 @@ export class Conversation {
 	#end: {readonly at: number; readonly ending: Ending; readonly endingAt: number} | undefined;
 	#hasBegun = false;
 	/** The latest step and the time at which silence ends the turn, if it does. */
-	#silence: {readonly row: Row; readonly until: number} | undefined;
+	#silence: {readonly row: LogRow; readonly until: number} | undefined;
 	/** Background sub-agents whose results the program has yet to hand in as a prompt. */
 	#resultsDue = 0;
 	#resultsDueAt = startOfTime;
@@ -91,11 +91,11 @@ export class Conversation {
 	}
 
 	/** Codex says nothing while it waits for a sub-agent, and that silence is no stall. */
-	noteChildStep(row: Row): void {
+	noteChildStep(row: LogRow): void {
 		if (this.#calls.isIdle) this.#emit(row, {type: 'progress'});
 	}
 
-	#emit(row: Row, action: Action): void {
+	#emit(row: LogRow, action: Action): void {
 		this.#emitAny(row, this.identity, action);
 	}
 
@@ -107,7 +107,7 @@ export class Conversation {
 	/**
 	 * The turn goes on. Where no end is sent, it ends if nothing runs and no step comes `within` ms.
 	 */
-	#noteStep(row: Row, within: number, ending: 'finished' | 'failed' = 'finished'): void {
+	#noteStep(row: LogRow, within: number, ending: 'finished' | 'failed' = 'finished'): void {
 		const mayEnd = !this.identity.sendsTurnEnds;
 		const {response} = this.#calls;
 		this.#hasBegun = true;
@@ -184,7 +184,7 @@ export class Conversation {
 		else this.#noteStep(record, silenceAfterRequest, 'failed');
 	}
 
-	#endTurn(row: Row, given: Ending): void {
+	#endTurn(row: LogRow, given: Ending): void {
 		if (row.at < this.#promptedAt) return;
 		// The plain end of a turn that has already failed or been interrupted adds nothing.
 		if (this.#end && this.#end.ending !== 'finished' && this.#isInEndedTurn(row.at)) return;

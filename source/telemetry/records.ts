@@ -1,12 +1,12 @@
 // What is kept of a log record or a span, in words that fit every program. No field here could hold
 // a command or its output.
 
-import type {Row} from '../parsing/format.ts';
+import type {LogRow} from '../parsing/format.ts';
 import type {Tokens} from '../pricing/tokens.ts';
 import type {Digest} from '../store/digest.ts';
 import type {Ending} from '../tracking/events.ts';
 
-export type TelemetryRecord = Row & {
+export type TelemetryRecord = LogRow & {
 	/** The same in a batch that is sent again. */
 	readonly id: Digest;
 	readonly sender: Sender;

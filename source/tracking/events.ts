@@ -8,9 +8,9 @@ import type {Ending, Note, Origin, UsageNote} from '../timeline/vocabulary.ts';
 import type {ProcessReport} from './process-report.ts';
 
 /** A place in a file, and the time at which what it says happened. */
-export type Row = Origin & {readonly at: number};
+export type LogRow = Origin & {readonly at: number};
 
-export type TrackingEvent = Row & {
+export type TrackingEvent = LogRow & {
 	readonly thread: Thread;
 	/** The same in every file that has a copy of the event, so that it counts once. */
 	readonly id: Digest;
@@ -315,7 +315,7 @@ export type TaskChange = {
 
 /** `row` says when and where the report was read. `id` is a session's or a sub-agent's. */
 export function processEvent(
-	row: Row,
+	row: LogRow,
 	program: string,
 	id: string,
 	report: ProcessReport,

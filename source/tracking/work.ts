@@ -12,7 +12,7 @@ import {
 	type WorkNote,
 	type WorkOutcome,
 } from '../timeline/vocabulary.ts';
-import type {Row} from './events.ts';
+import type {LogRow} from './events.ts';
 
 export type WorkStated = {
 	readonly type: 'work';
@@ -71,7 +71,7 @@ export class Work {
 		return typeof id === 'string' ? this.named.has(id) : id < this.unnamed.length;
 	}
 
-	read(row: Row, event: WorkStated): void {
+	read(row: LogRow, event: WorkStated): void {
 		const {at} = row;
 		const {table} = this;
 		const {subject: stated, note, hadNoGap} = event;

@@ -1,7 +1,7 @@
 // The rule `spend_limit`: when a session's or a day's cost passes a limit in the settings.
 
 import {roundDollars} from '../../pricing/cost.ts';
-import type {Concern} from '../../sentinel/findings.ts';
+import type {FindingEvidence} from '../../sentinel/findings.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import {spendLimit} from '../../sentinel/limit-rules.ts';
 import type {Rules, SpendLimits} from '../../sentinel/rules.ts';
@@ -38,7 +38,7 @@ function firstOver<Each extends Spending>(
 	spendings: readonly Each[],
 	rules: Rules,
 	scope: keyof SpendLimits,
-): [Each, Concern] | undefined {
+): [Each, FindingEvidence] | undefined {
 	let total = 0;
 	for (const spending of spendings) {
 		total = roundDollars(total + spending.usd);

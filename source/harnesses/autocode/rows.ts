@@ -1,14 +1,14 @@
 // A *run* is one job given to Autocode. It moves through *stages*, each done by one *role*.
 // It may hand a *batch* of tasks to parallel *Builders*, each of which is a run of its own.
 
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 import type {Tokens} from '../../pricing/tokens.ts';
 import type {Digest} from '../../store/digest.ts';
 
 /** The kind of file that a row came from. Two may tell of the same thing. */
 export type Witness = 'events' | 'activity' | 'state';
 
-export type RunRow = Row & {readonly run: string; readonly witness: Witness};
+export type RunRow = LogRow & {readonly run: string; readonly witness: Witness};
 
 export type EventRow = RunRow & {
 	readonly type: 'event';

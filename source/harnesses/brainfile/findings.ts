@@ -1,5 +1,5 @@
 import {checkFailed, unfinishedCompletion} from '../../sentinel/check-rules.ts';
-import type {Concern} from '../../sentinel/findings.ts';
+import type {FindingEvidence} from '../../sentinel/findings.ts';
 import {validationLoop} from '../../sentinel/review-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
@@ -12,7 +12,7 @@ export function raiseFindings(harness: Harness, rules: Rules, item: Item, subjec
 	if (status === 'cancelled') return;
 	const isOpen = closedAt === undefined;
 	const [row, scope] = [rowAt(item, closedAt ?? item.changedAt), {work: item.id}];
-	const raise = (concern: Concern | undefined): void =>
+	const raise = (concern: FindingEvidence | undefined): void =>
 		harness.emit(row, {type: 'concern', scope, subject, concern, clearable: isOpen});
 
 	raise(validationLoop(rules, item.reworks ?? 0));

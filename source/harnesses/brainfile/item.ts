@@ -1,6 +1,6 @@
 // An *item* is a task, an epic or anything else with an id. Up to three files tell of it: the
 // board while it is open, then the archive and the ledger.
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 
 export type Place = 'board' | 'archive' | 'ledger';
 
@@ -8,7 +8,7 @@ export type Place = 'board' | 'archive' | 'ledger';
 export type LogNote = {readonly at: number; readonly author: string | undefined};
 
 /** What one file says of an item. `at` is the latest time in it. */
-export type Item = Row & {
+export type Item = LogRow & {
 	readonly place: Place;
 	readonly id: string;
 	readonly type?: string | undefined;
@@ -71,4 +71,4 @@ export function cycleTimeOf(
 }
 
 /** The item's place in its file, at one of the times that it tells of. */
-export const rowAt = ({file, line}: Item, at: number): Row => ({file, line, at});
+export const rowAt = ({file, line}: Item, at: number): LogRow => ({file, line, at});

@@ -1,5 +1,5 @@
 import validator from '../../../schemas/crew-event.schema.json?validator';
-import type {JsonObject, LogKind, Row} from '../../parsing/format.ts';
+import type {JsonObject, LogKind, LogRow} from '../../parsing/format.ts';
 import {keywords} from '../../parsing/keywords.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
 import {slipOf} from '../../text/suggestions.ts';
@@ -25,7 +25,7 @@ type TextField = (typeof textFields)[number];
 /** A field is validated only in the types that use it. In any other it may hold anything. */
 type Line = JsonObject & {readonly at: string; readonly type: string};
 
-export type EventRow = Row & {
+export type EventRow = LogRow & {
 	readonly type: string;
 	readonly severity: Severity | undefined;
 	readonly synthetic: boolean;

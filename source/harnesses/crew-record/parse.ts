@@ -1,6 +1,6 @@
 import type {ValidateFunction} from 'ajv';
 import validator from '../../../schemas/crew-record.schema.json?validator';
-import type {DocumentKind, JsonObject, Row, Sink} from '../../parsing/format.ts';
+import type {DocumentKind, JsonObject, LogRow, Sink} from '../../parsing/format.ts';
 import {explain, isObject, parseJsonDocument} from '../../parsing/validation.ts';
 import {watchHeap} from '../../system/heap.ts';
 import {timeOf} from '../../text/timestamp.ts';
@@ -27,7 +27,7 @@ import {
 import {warnOfDoubts} from './warnings.ts';
 
 /** A whole record, dated at its present. */
-export type RecordRow = Row & {readonly record: CrewRecord};
+export type RecordRow = LogRow & {readonly record: CrewRecord};
 
 /** The validator of each list's items. */
 const lists = {

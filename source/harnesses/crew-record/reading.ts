@@ -1,4 +1,4 @@
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {fileOf} from '../../timeline/document-place.ts';
 import {
@@ -77,11 +77,11 @@ export class Reading {
 	}
 
 	/** For what is said of the record as a whole, and of no item in it. */
-	rowAt(at: number): Row {
+	rowAt(at: number): LogRow {
 		return {at, file: this.#whole.file, line: 0};
 	}
 
-	row(item: object, at: number): Row {
+	row(item: object, at: number): LogRow {
 		return {at, file: fileOf(item) ?? this.#whole.file, line: 0};
 	}
 

@@ -1,13 +1,13 @@
 // What is valid in a record but probably not meant.
 
-import type {Row, Sink} from '../../parsing/format.ts';
+import type {LogRow, Sink} from '../../parsing/format.ts';
 import {addTo, sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {pointerOf} from '../../timeline/document-place.ts';
 import {isNudge, messagesOf, operatorsOf} from './meanings.ts';
 import {type CrewRecord, intervalLists, unassigned} from './record.ts';
 
-type Warner = Pick<Sink<Row>, 'warn'>;
+type Warner = Pick<Sink<LogRow>, 'warn'>;
 
 export function warnOfDoubts(record: CrewRecord, sink: Warner): void {
 	warnOfReferences(record, sink);

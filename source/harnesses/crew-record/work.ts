@@ -1,6 +1,6 @@
 // A record holds final values. This replays its work and messages to find what was true earlier.
 
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 import {groupBy, uniqueBy} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {phrase} from '../../text/words.ts';
@@ -134,7 +134,7 @@ function workSteps(reading: Reading): WorkSteps {
 const unlessEmpty = (details: Detail[]): Detail[] | undefined =>
 	details.length > 0 ? details : undefined;
 
-function readMessage(reading: Reading, row: Row, message: RecordDelivery): void {
+function readMessage(reading: Reading, row: LogRow, message: RecordDelivery): void {
 	const {provenance, original} = reading.note(message);
 	reading.harness.emit(row, {
 		type: 'message',
@@ -159,7 +159,7 @@ function isUnderstood({type}: RecordEvent): boolean {
 	return closingEvents.has(type) || ['delivery', 'commissioned', 'reopened'].includes(type);
 }
 
-function readOtherEvent(reading: Reading, row: Row, event: RecordEvent): void {
+function readOtherEvent(reading: Reading, row: LogRow, event: RecordEvent): void {
 	const {at} = row;
 	const sender = reading.agentId(event.from);
 	if (sender) {

@@ -1,7 +1,7 @@
-import type {Reader, Row} from '../../parsing/format.ts';
+import type {LogRow, Reader} from '../../parsing/format.ts';
 import {checkFailed} from '../../sentinel/check-rules.ts';
 import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
-import type {Concern} from '../../sentinel/findings.ts';
+import type {FindingEvidence} from '../../sentinel/findings.ts';
 import {reviewMissed} from '../../sentinel/review-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
@@ -42,7 +42,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		else this.#runs.start(row);
 	}
 
-	#enter(session: string, row: Row): void {
+	#enter(session: string, row: LogRow): void {
 		if (this.#sessionsWithEvents.has(session)) return;
 		this.#sessionsWithEvents.add(session);
 		this.#harness.emit(row, {type: 'sprint', id: session});
@@ -65,11 +65,11 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 				kind: 'event',
 				note: {text},
 			});
-		const raiseOnAgent = (concern: Concern | undefined, about: string): void => {
+		const raiseOnAgent = (concern: FindingEvidence | undefined, about: string): void => {
 			const where = {scope: notices, subject: own};
 			harness.emit(row, {type: 'concern', ...where, concern, about, isLasting: true});
 		};
-		const raiseOnWork = (concern: Concern | undefined, about: string | undefined): void => {
+		const raiseOnWork = (concern: FindingEvidence | undefined, about: string | undefined): void => {
 			const subject = work?.agent ? {...own, agent: work.agent, session: undefined} : own;
 			harness.emit(row, {type: 'concern', scope: notices, subject, concern, about});
 		};

@@ -1,4 +1,4 @@
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 import type {Tokens} from '../../pricing/tokens.ts';
 import type {Missed} from '../../sentinel/review-rules.ts';
 import type {Digest} from '../../store/digest.ts';
@@ -22,7 +22,7 @@ export type Completion = {
 };
 
 /** A start, or with `completion` an end. */
-export type SpawnRow = Row & {
+export type SpawnRow = LogRow & {
 	readonly type: 'spawn';
 	readonly role: string;
 	readonly task: string | undefined;
@@ -44,7 +44,7 @@ export type Notice =
 	| {readonly event: 'other'; readonly name: string};
 
 /** Any other event. */
-export type NoticeRow = Row & {
+export type NoticeRow = LogRow & {
 	readonly type: 'notice';
 	readonly role: string | undefined;
 	readonly task: string | undefined;
@@ -53,7 +53,7 @@ export type NoticeRow = Row & {
 };
 
 /** A task as `tasks.jsonl` has it, with its partial rows so far folded together. */
-export type TaskRow = Row & {
+export type TaskRow = LogRow & {
 	readonly type: 'task';
 	readonly task: string;
 	readonly ticket: string | undefined;
@@ -65,7 +65,7 @@ export type TaskRow = Row & {
 	readonly modified: readonly string[];
 };
 
-export type TotalRow = Row & {
+export type TotalRow = LogRow & {
 	readonly type: 'total';
 	readonly session: string;
 	readonly developer: string | undefined;
@@ -73,6 +73,6 @@ export type TotalRow = Row & {
 };
 
 /** Says that there is a log, whose stalls are then zero and not unknown even if all its rows are ignored. */
-export type OpeningRow = Row & {readonly type: 'opening'};
+export type OpeningRow = LogRow & {readonly type: 'opening'};
 
 export type DinoStackRow = OpeningRow | SpawnRow | NoticeRow | TaskRow | TotalRow;

@@ -1,6 +1,6 @@
 // Turns spawn rows into the events of runs.
 
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {noDigest} from '../../store/digest.ts';
 import type {RunOutcome, Subject} from '../../timeline/vocabulary.ts';
@@ -89,7 +89,7 @@ export class SpawnRuns {
 		return [spawn, item];
 	}
 
-	#begin(run: Spawn, row: Row, subject: Subject): void {
+	#begin(run: Spawn, row: LogRow, subject: Subject): void {
 		const stalls = {limit: stallLimit(this.#rules, 'runs', subject.agent), awaited: 'completion'};
 		this.#harness.emit(row, {type: 'run-began', run, subject, stalls});
 	}
@@ -106,7 +106,7 @@ export class SpawnRuns {
 	}
 
 	/** The spawn's work item, which changes if the row names a better one. */
-	#itemOf(spawn: Spawn, row: Row & Partial<SpawnRow>): Item {
+	#itemOf(spawn: Spawn, row: LogRow & Partial<SpawnRow>): Item {
 		const spawns = this.#spawns;
 		const currentId = this.#harness.runs.subjectOf(spawn).work;
 		// A hook may give the ticket where the conductor gives the task, so the conductor's word wins.
@@ -124,7 +124,7 @@ export class SpawnRuns {
 		return item;
 	}
 
-	#swapTasks(spawn: Spawn, running: Spawn, row: Row): void {
+	#swapTasks(spawn: Spawn, running: Spawn, row: LogRow): void {
 		const {items} = this;
 		const harness = this.#harness;
 		const [subject, otherSubject] = [
@@ -142,7 +142,7 @@ export class SpawnRuns {
 	}
 
 	/** A resumed agent completes again, with no new start: its run then keeps its end. */
-	#finish(run: Spawn, row: Row, outcome: RunOutcome, isResumed: boolean): void {
+	#finish(run: Spawn, row: LogRow, outcome: RunOutcome, isResumed: boolean): void {
 		const harness = this.#harness;
 		const [end, before] = [harness.runs.endOf(run), harness.runs.outcomeOf(run)];
 		if (row.at < end) harness.emit(row, {type: 'run-ended', run, outcome, isProgress: true});

@@ -1,6 +1,6 @@
 // Parses tasks.jsonl, whose rows are partial and fold by task in file order.
 import validator from '../../../schemas/dinostack-task.schema.json?validator';
-import type {LogKind, Row} from '../../parsing/format.ts';
+import type {LogKind, LogRow} from '../../parsing/format.ts';
 import {keywords} from '../../parsing/keywords.ts';
 import {accept, type Optional} from '../../parsing/validation.ts';
 import {timeOf} from '../../text/timestamp.ts';
@@ -72,7 +72,7 @@ export const tasksLog: LogKind<DinoStackRow> = {
 	},
 };
 
-function merged(earlier: Task | undefined, line: TaskLine, place: Row): Task {
+function merged(earlier: Task | undefined, line: TaskLine, place: LogRow): Task {
 	const before = earlier?.row;
 	const session = line.session_id ?? undefined;
 	const claims = line.status === 'in_progress';

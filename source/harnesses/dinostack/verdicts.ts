@@ -1,7 +1,7 @@
 // What a skeptic's or a QA engineer's completion means for the work that it judged.
 
 import {checkFailed} from '../../sentinel/check-rules.ts';
-import type {Concern} from '../../sentinel/findings.ts';
+import type {FindingEvidence} from '../../sentinel/findings.ts';
 import {criticalReview, reviewLoop} from '../../sentinel/review-rules.ts';
 import type {FindingKind, Rules} from '../../sentinel/rules.ts';
 import type {RunOutcome} from '../../timeline/vocabulary.ts';
@@ -27,7 +27,7 @@ export function judge(
 ): void {
 	const scope = {work: item.id};
 	const clearable = typeof item.id === 'string';
-	const raise = (concern: Concern | undefined): void =>
+	const raise = (concern: FindingEvidence | undefined): void =>
 		harness.emit(row, {type: 'concern', scope, subject: findingSubject(item), concern, clearable});
 	const clear = (kind: FindingKind): void =>
 		harness.emit(row, {type: 'concern-cleared', scope, kind});

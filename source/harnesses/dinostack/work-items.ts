@@ -1,7 +1,7 @@
 // Work is open while a spawn runs on it, its latest review withheld sign-off, or the task file
 // lists it as unfinished.
 
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import {detailsOf, type Subject, type WorkId, type WorkNote} from '../../timeline/vocabulary.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
@@ -86,7 +86,7 @@ export class WorkItems {
 	}
 
 	/** Moves a spawn to `heir`. An item that had no other spawn turns out never to have existed. */
-	reassign(spawn: Spawn, item: Item, heir: Item, row: Row): void {
+	reassign(spawn: Spawn, item: Item, heir: Item, row: LogRow): void {
 		this.setRunning(heir, spawn, item.running.includes(spawn));
 		this.setRunning(item, spawn, false);
 		item.spawns--;
@@ -106,7 +106,7 @@ export class WorkItems {
 	}
 
 	/** Tells the item's state as of the row. */
-	update(item: Item, row: Row): void {
+	update(item: Item, row: LogRow): void {
 		const harness = this.#harness;
 		const {id: work, listing, running: runs} = item;
 		const status = statusOf(item);

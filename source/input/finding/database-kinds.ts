@@ -1,8 +1,8 @@
 import path from 'node:path';
 import type {DatabaseKind, Format} from '../../parsing/format.ts';
-import type {Row} from '../../tracking/events.ts';
+import type {LogRow} from '../../tracking/events.ts';
 
-type FormatAndKind = readonly [Format, DatabaseKind<Row>];
+type FormatAndKind = readonly [Format, DatabaseKind<LogRow>];
 
 export const databaseKinds = (formats: readonly Format[]): FormatAndKind[] =>
 	formats.flatMap((format) =>

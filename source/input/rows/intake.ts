@@ -1,4 +1,4 @@
-import type {DocumentKind, Format, Row} from '../../parsing/format.ts';
+import type {DocumentKind, Format, LogRow} from '../../parsing/format.ts';
 import {otherCompression} from '../../parsing/search.ts';
 import {isObject} from '../../parsing/validation.ts';
 import {collectGarbage, requireHeap} from '../../system/heap.ts';
@@ -23,7 +23,7 @@ export class Intake {
 	readonly #formats: readonly Format[];
 	readonly #parser: LogParser;
 	readonly #lines: LineSplitter;
-	#shape: 'undecided' | 'lines' | DocumentKind<Row> = 'undecided';
+	#shape: 'undecided' | 'lines' | DocumentKind<LogRow> = 'undecided';
 	#held: Buffer[] = [];
 	#received = 0;
 	readonly #expectedSize: number;
@@ -159,7 +159,7 @@ export class Intake {
 		);
 	}
 
-	#parseDocument(kind: DocumentKind<Row>): void {
+	#parseDocument(kind: DocumentKind<LogRow>): void {
 		const {source} = this;
 		if (source.failure || this.#held.length === 0) return;
 		requireHeap(heapPerParsedByte * this.#received);

@@ -1,4 +1,4 @@
-import type {Format, JsonObject, LogKind, Row} from '../../parsing/format.ts';
+import type {Format, JsonObject, LogKind, LogRow} from '../../parsing/format.ts';
 import {isObject} from '../../parsing/validation.ts';
 import {isTooDeep, tooDeep} from '../../text/user-error.ts';
 import {unknownLinesLimit} from '../bytes/limits.ts';
@@ -12,7 +12,7 @@ export const notJson = 'not valid JSON';
 export function recogniseLine(
 	formats: readonly Format[],
 	value: unknown,
-): [Format, LogKind<Row>] | undefined {
+): [Format, LogKind<LogRow>] | undefined {
 	if (!isObject(value)) return undefined;
 	for (const format of formats) {
 		for (const kind of format.kinds) {
@@ -77,13 +77,13 @@ export class LogParser implements LineHandler {
 		}
 	}
 
-	#begin(format: Format, kind: LogKind<Row>): void {
+	#begin(format: Format, kind: LogKind<LogRow>): void {
 		this.#source.identify(format, kind);
 		this.#open(kind);
 		for (const [value, number] of this.#unrecognised.splice(0)) this.#take(value, number);
 	}
 
-	#open(kind: LogKind<Row>): void {
+	#open(kind: LogKind<LogRow>): void {
 		this.#parse = kind.open(this.#source, notingVersions(this.#source.consulted));
 	}
 

@@ -1,5 +1,5 @@
 import type {Checkpoint} from '../../cache/session-cache.ts';
-import type {FileKind, Format, Row, RowStore, Sink} from '../../parsing/format.ts';
+import type {FileKind, Format, LogRow, RowStore, Sink} from '../../parsing/format.ts';
 import {getOrCreate, greatest} from '../../store/collections.ts';
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {problemsKept} from '../bytes/limits.ts';
@@ -43,15 +43,15 @@ export type SavedSource = Pick<
 };
 
 /** What was read from one file, or from one version of a file that gets replaced. */
-export class Source implements Sink<Row> {
+export class Source implements Sink<LogRow> {
 	readonly file: {path: string};
 	readonly project: string;
 	readonly skipped = new Problems();
 	readonly warnings = new Problems();
 	format: Format | undefined;
-	kind: FileKind<Row> | undefined;
+	kind: FileKind<LogRow> | undefined;
 	/** The rows that have not been taken. */
-	journal: RowStore<Row> = new RowList();
+	journal: RowStore<LogRow> = new RowList();
 	/** It is a transcript in a file, from which the cache can go on. */
 	canResume = false;
 	/** What became of its earlier rows, if they have been let go. */
@@ -85,7 +85,7 @@ export class Source implements Sink<Row> {
 		return kind !== undefined && kind.shape !== 'document' && !kind.replaced;
 	}
 
-	identify(format: Format, kind: FileKind<Row>): void {
+	identify(format: Format, kind: FileKind<LogRow>): void {
 		this.format = format;
 		this.kind = kind;
 		this.journal = format.createRowStore?.(this.file) ?? this.journal;
@@ -129,13 +129,13 @@ export class Source implements Sink<Row> {
 		formats: readonly Format[],
 	): void {
 		const format = formats.find((each) => each.name === name) as Format;
-		this.identify(format, format.kinds[kind] as FileKind<Row>);
+		this.identify(format, format.kinds[kind] as FileKind<LogRow>);
 		Object.assign(this, fields);
 		Object.assign(this.skipped, skipped);
 		Object.assign(this.warnings, warnings);
 	}
 
-	add(row: Row): void {
+	add(row: LogRow): void {
 		const {at} = row;
 		this.journal.push(row);
 		this.added++;
@@ -147,7 +147,7 @@ export class Source implements Sink<Row> {
 	}
 
 	/** For rows that go to their sessions, and are not kept by file. */
-	takeRows(): Row[] {
+	takeRows(): LogRow[] {
 		return (this.journal as RowList).rows.splice(0);
 	}
 
@@ -169,14 +169,14 @@ export class Source implements Sink<Row> {
 	}
 }
 
-export class RowList implements RowStore<Row> {
-	rows: Row[] = [];
+export class RowList implements RowStore<LogRow> {
+	rows: LogRow[] = [];
 
 	get length(): number {
 		return this.rows.length;
 	}
 
-	push(row: Row): void {
+	push(row: LogRow): void {
 		this.rows.push(row);
 	}
 
@@ -184,7 +184,7 @@ export class RowList implements RowStore<Row> {
 		return this.rowAt(index).at;
 	}
 
-	rowAt(index: number): Row {
-		return this.rows[index] as Row;
+	rowAt(index: number): LogRow {
+		return this.rows[index] as LogRow;
 	}
 }

@@ -1,4 +1,4 @@
-import type {Row} from '../../parsing/format.ts';
+import type {LogRow} from '../../parsing/format.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {Source} from '../rows/source.ts';
 
@@ -10,10 +10,10 @@ import type {Source} from '../rows/source.ts';
 export class Copies {
 	#at = Number.NaN;
 	#source: Source | undefined;
-	#rows: Row[] = [];
+	#rows: LogRow[] = [];
 	#counts: Map<string, Map<Source, number>> | undefined;
 
-	isCopy(source: Source, row: Row): boolean {
+	isCopy(source: Source, row: LogRow): boolean {
 		if (row.at !== this.#at) {
 			this.#at = row.at;
 			this.#source = source;
@@ -29,7 +29,7 @@ export class Copies {
 		return this.#count(source, row);
 	}
 
-	#count(source: Source, row: Row): boolean {
+	#count(source: Source, row: LogRow): boolean {
 		this.#counts ??= new Map();
 		const content = JSON.stringify({...row, file: source.project, line: 0});
 		const bySource = getOrCreate(this.#counts, content, () => new Map<Source, number>());

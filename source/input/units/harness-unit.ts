@@ -3,7 +3,7 @@ import type {Rules} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
 import type {SourceFile} from '../../timeline/vocabulary.ts';
-import type {Row} from '../../tracking/events.ts';
+import type {LogRow} from '../../tracking/events.ts';
 import {Harness} from '../../tracking/harness/harness.ts';
 import {Problems, type Source} from '../rows/source.ts';
 import {Reading} from './reading.ts';
@@ -29,7 +29,7 @@ export class HarnessUnit extends Unit {
 		return this.#timelines;
 	}
 
-	protected begin(): Reading<Reader<Row>> {
+	protected begin(): Reading<Reader<LogRow>> {
 		this.warnings = new Map();
 		this.#harnesses = new Map();
 		const context: ReaderContext = {

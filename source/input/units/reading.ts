@@ -2,7 +2,7 @@ import type {Reader, RowStore} from '../../parsing/format.ts';
 import {compareText} from '../../store/collections.ts';
 import {watchHeap} from '../../system/heap.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
-import type {Row} from '../../tracking/events.ts';
+import type {LogRow} from '../../tracking/events.ts';
 import {isTimeToYield, yieldToEvents} from '../bytes/pacing.ts';
 import type {Source} from '../rows/source.ts';
 import {Copies} from './copies.ts';
@@ -10,17 +10,17 @@ import type {Batch} from './time-order.ts';
 import {TimeOrder} from './time-order.ts';
 
 /** One pass over a unit's rows, in time order. */
-export class Reading<Tracker extends Reader<Row>> {
+export class Reading<Tracker extends Reader<LogRow>> {
 	readonly tracker: Tracker;
 	/** The time of the newest row read. */
 	frontier: number;
 	/** How many of each source's rows it has had. */
 	readonly taken = new Map<Source, number>();
-	readonly #alreadyRead: ReadonlySet<Row> | undefined;
+	readonly #alreadyRead: ReadonlySet<LogRow> | undefined;
 	readonly #copies = new Copies();
 
 	/** The last two are for a tracker that goes on from where another left off. */
-	constructor(tracker: Tracker, frontier = startOfTime, alreadyRead?: ReadonlySet<Row>) {
+	constructor(tracker: Tracker, frontier = startOfTime, alreadyRead?: ReadonlySet<LogRow>) {
 		this.tracker = tracker;
 		this.frontier = frontier;
 		this.#alreadyRead = alreadyRead;
@@ -31,7 +31,7 @@ export class Reading<Tracker extends Reader<Row>> {
 	}
 
 	/** The rows that it has not had yet. Of rows with one time, those of the older source come first. */
-	pending(parts: ReadonlyMap<Source, RowStore<Row>>): Batch[] {
+	pending(parts: ReadonlyMap<Source, RowStore<LogRow>>): Batch[] {
 		return [...parts]
 			.map(([source, rows]) => ({source, rows, first: this.taken.get(source) ?? 0}))
 			.filter(({rows, first}) => first < rows.length)

@@ -2,11 +2,11 @@ import type {Reader} from '../../parsing/format.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import type {TrackingRules} from '../../tracking/agent/session-writer.ts';
-import type {Row} from '../../tracking/events.ts';
+import type {LogRow} from '../../tracking/events.ts';
 import {RowList, type Source} from '../rows/source.ts';
 import {Unit} from './unit.ts';
 
-export type SessionReader = Reader<Row> & {timelines(): SessionTimeline[]};
+export type SessionReader = Reader<LogRow> & {timelines(): SessionTimeline[]};
 
 /** One session with its sub-agents, from transcripts or from telemetry. */
 export abstract class SessionUnit<
@@ -28,7 +28,7 @@ export abstract class SessionUnit<
 		return this.#timelines ?? [];
 	}
 
-	add(source: Source, row: Row): void {
+	add(source: Source, row: LogRow): void {
 		this.partOf(source).push(row);
 	}
 

@@ -1,9 +1,13 @@
-import type {Row, RowStore} from '../../parsing/format.ts';
+import type {LogRow, RowStore} from '../../parsing/format.ts';
 import {partitionPoint} from '../../store/collections.ts';
 import type {Source} from '../rows/source.ts';
 
 /** The rows of a source from `first` on. */
-export type Batch = {readonly source: Source; readonly rows: RowStore<Row>; readonly first: number};
+export type Batch = {
+	readonly source: Source;
+	readonly rows: RowStore<LogRow>;
+	readonly first: number;
+};
 
 /** The rows of several batches in one time order. Rows that share a time keep the order given. */
 export class TimeOrder {
@@ -30,7 +34,7 @@ export class TimeOrder {
 		this.#order = Array.from(times.keys()).sort((a, b) => timeOf(a) - timeOf(b) || 0);
 	}
 
-	at(position: number): [Source, Row] {
+	at(position: number): [Source, LogRow] {
 		const index = this.#order ? (this.#order[position] as number) : position;
 		const offsets = this.#offsets;
 		const batch = partitionPoint(offsets.length, (each) => (offsets[each] as number) <= index) - 1;

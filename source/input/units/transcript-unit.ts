@@ -7,8 +7,8 @@ import {uniqueBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import {digest} from '../../store/digest.ts';
 import type {TrackingRules} from '../../tracking/agent/session-writer.ts';
-import type {Row, TrackingEvent} from '../../tracking/events.ts';
-import {isAlive} from '../../tracking/machine/situation.ts';
+import type {LogRow, TrackingEvent} from '../../tracking/events.ts';
+import {isAlive} from '../../tracking/machine/run-state.ts';
 import {restoreTracker, saveTracker} from '../../tracking/session/saved-tracker.ts';
 import {SessionTracker} from '../../tracking/session/session-tracker.ts';
 import type {Source} from '../rows/source.ts';
@@ -110,7 +110,7 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	}
 
 	/** If it has only one file, a row there with the checkpoint's own time still comes after it. */
-	#rowsUpTo(time: number, isWanted: (source: Source) => boolean = () => true): Row[] {
+	#rowsUpTo(time: number, isWanted: (source: Source) => boolean = () => true): LogRow[] {
 		const isOnlyFile = (source: Source): boolean => source.canResume && this.logs.size === 1;
 		return [...this.parts]
 			.filter(([source]) => isWanted(source))
@@ -120,7 +120,7 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	}
 }
 
-const digestOf = (rows: readonly Row[]): Digest =>
+const digestOf = (rows: readonly LogRow[]): Digest =>
 	digest(
 		rows
 			.map((row) => JSON.stringify(row))

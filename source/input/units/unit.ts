@@ -3,7 +3,7 @@
 // read out of turn, which is right but for seconds, and the unit is *tidied* later by tracking all of
 // it again. A source that was replaced, or a new one with old rows, calls for that at once.
 import type {Reader, RowStore} from '../../parsing/format.ts';
-import type {Row} from '../../tracking/events.ts';
+import type {LogRow} from '../../tracking/events.ts';
 import type {Source} from '../rows/source.ts';
 import type {Reading} from './reading.ts';
 import {earliestIn} from './time-order.ts';
@@ -11,9 +11,9 @@ import {earliestIn} from './time-order.ts';
 /** After being tracked anew, a unit rests this many times as long as that took. */
 const restPerTracking = 3;
 
-export abstract class Unit<Tracker extends Reader<Row> = Reader<Row>> {
+export abstract class Unit<Tracker extends Reader<LogRow> = Reader<LogRow>> {
 	/** Each source's rows. */
-	readonly parts = new Map<Source, RowStore<Row>>();
+	readonly parts = new Map<Source, RowStore<LogRow>>();
 	needs: 'nothing' | 'tidying' | 'tracking' = 'tracking';
 	/** How long it last took to track, and until when it rests, on the monotonic clock. */
 	took = 0;

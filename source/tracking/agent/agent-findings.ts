@@ -1,9 +1,9 @@
 // The Sentinel rules that watch one agent: a call that keeps failing, and a context that fills up.
 import {contextPressure, repeatedFailure} from '../../sentinel/conduct-rules.ts';
-import {type Concern, Findings} from '../../sentinel/findings.ts';
+import {type FindingEvidence, Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {type Digest, noDigest} from '../../store/digest.ts';
-import type {Row, Usage} from '../events.ts';
+import type {LogRow, Usage} from '../events.ts';
 import type {Recorder} from '../machine/recorder.ts';
 
 export class AgentFindings {
@@ -19,7 +19,7 @@ export class AgentFindings {
 	}
 
 	/** `failure` is `noDigest` for a call that succeeded. */
-	countFailure(row: Row, failure: Digest, tool: string | undefined): void {
+	countFailure(row: LogRow, failure: Digest, tool: string | undefined): void {
 		if (failure !== this.failure) {
 			this.findings?.clear('repeated_failure', row.at);
 			this.failure = failure;
@@ -30,7 +30,7 @@ export class AgentFindings {
 		this.raise(row, repeatedFailure(this.rules, ++this.failures, what));
 	}
 
-	checkContext(row: Row, {context, window}: Usage): void {
+	checkContext(row: LogRow, {context, window}: Usage): void {
 		if (context === undefined || !window) return;
 		const concern = contextPressure(this.rules, context, window);
 		if (concern) this.raise(row, concern);
@@ -47,7 +47,7 @@ export class AgentFindings {
 		this.findings?.clear('context_pressure', at);
 	}
 
-	private raise(row: Row, concern: Concern | undefined): void {
+	private raise(row: LogRow, concern: FindingEvidence | undefined): void {
 		if (!concern) return;
 		this.findings ??= new Findings(this.recorder.tables.findings, this.rules);
 		this.findings.raise(concern, {

@@ -5,11 +5,11 @@ import {addTime, setValue} from '../../timeline/series.ts';
 import {handOverTakes} from '../../timeline/session-timeline.ts';
 import {shortId} from '../../timeline/short-id.ts';
 import {type RunOutcome, type Subject, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Call, Ending, Result, Row, TrackingEvent} from '../events.ts';
+import type {Call, Ending, LogRow, Result, TrackingEvent} from '../events.ts';
 import type {Forecast} from '../machine/forecast.ts';
 import type {DueList} from '../machine/recorder.ts';
 import {Recorder} from '../machine/recorder.ts';
-import {type Circumstances, isAlive, type ProcessState} from '../machine/situation.ts';
+import {isAlive, type ProcessState, type RunContext} from '../machine/run-state.ts';
 import {StateMachine} from '../machine/state-machine.ts';
 import type {Effect, Trigger} from '../machine/transitions.ts';
 import {lag, type Outcome, type Turn} from '../machine/turn.ts';
@@ -166,7 +166,7 @@ export abstract class Agent {
 	}
 
 	/** Something outside its own log has ended its turn. */
-	stop(row: Row, ending: Ending): void {
+	stop(row: LogRow, ending: Ending): void {
 		if (!this.turn.isOn) return;
 		// A turn that was at its last text has finished, whatever stopped the agent afterwards.
 		const outcome =
@@ -175,7 +175,7 @@ export abstract class Agent {
 	}
 
 	/** Its session or its process has ended. `ending` is for a turn that this cuts off. */
-	close(row: Row, ending: Ending): void {
+	close(row: LogRow, ending: Ending): void {
 		const {turn} = this;
 		const isCutOff = turn.phase === 'running';
 		if (isCutOff && ending === 'process gone') {
@@ -190,13 +190,13 @@ export abstract class Agent {
 	}
 
 	/** Its process was not gone after all, so a turn that was cut off goes on. */
-	reopen(row: Row): void {
+	reopen(row: LogRow): void {
 		this.process = undefined;
 		if (this.turn.outcome?.ending === 'process gone') this.apply(row, 'moreOutput');
 	}
 
 	/** Records its state anew. Its parent is to be updated next. */
-	update(row: Row, isEvidence: boolean): void {
+	update(row: LogRow, isEvidence: boolean): void {
 		const {history, machine} = this;
 		const forecast = history && machine.update(row, this.circumstances(), isEvidence);
 		if (!forecast) return;
@@ -215,9 +215,9 @@ export abstract class Agent {
 	}
 
 	/** Makes it a listed agent, if it is not one yet. */
-	protected abstract list(row: Row): AgentHistory;
+	protected abstract list(row: LogRow): AgentHistory;
 
-	protected apply(row: Row, trigger: Trigger, outcome?: Outcome): Effect | undefined {
+	protected apply(row: LogRow, trigger: Trigger, outcome?: Outcome): Effect | undefined {
 		const effect = this.turn.apply(row, trigger, outcome);
 		this.noteEffect(row, effect, trigger === 'prompt' || trigger === 'begin');
 		return effect;
@@ -244,35 +244,35 @@ export abstract class Agent {
 	}
 
 	/** Notes a sign of life. */
-	protected recordActivity(row: Row): void {
+	protected recordActivity(row: LogRow): void {
 		addTime(this.list(row).signs, row.at);
 		this.checklist.keepAlive(row);
 		this.findings.keepAlive(row.at);
 	}
 
-	private noteEffect(row: Row, effect: Effect | undefined, isNewWork = false): void {
+	private noteEffect(row: LogRow, effect: Effect | undefined, isNewWork = false): void {
 		if (effect !== 'start' && effect !== 'advance') return;
 		this.recordActivity(row);
 		this.machine.noteProgress(row, effect, isNewWork);
 	}
 
 	/** A turn that is cancelled before its first answer leaves no line, only the next prompt. */
-	private triggerOfPrompt({at}: Row): Trigger {
+	private triggerOfPrompt({at}: LogRow): Trigger {
 		const {phase, isAnswered, startedAt} = this.turn;
 		return phase === 'running' && !isAnswered && at - startedAt > lag ? 'begin' : 'prompt';
 	}
 
 	/** With no interrupt of its own just before, the plan was made by another session. */
-	private takeOverPlan({at}: Row): void {
+	private takeOverPlan({at}: LogRow): void {
 		if (at - this.prompts.interruptedAt > handOverTakes) this.writer.plansTakenOver.push(at);
 		else this.prompts.withdrawInterrupt();
 	}
 
-	private answerCommand(row: Row): void {
+	private answerCommand(row: LogRow): void {
 		if (this.prompts.answer(row)) this.apply(row, 'prompt');
 	}
 
-	private readCall(row: Row, call: Call): void {
+	private readCall(row: LogRow, call: Call): void {
 		this.turn.addCall(row, call);
 		this.callLog.begin(row, call);
 	}
@@ -300,7 +300,7 @@ export abstract class Agent {
 		return process?.status === 'gone' || (turn.phase === 'closed' && !isAlive(process));
 	}
 
-	private circumstances(): Circumstances {
+	private circumstances(): RunContext {
 		const {process, processOwner: owner} = this;
 		return {
 			process: isAlive(process) ? process : undefined,

@@ -6,7 +6,7 @@ import type {Draft, Episode} from '../../timeline/episode.ts';
 import {episodeOf} from '../../timeline/episode.ts';
 import type {CallNote, CallOutcome} from '../../timeline/vocabulary.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
-import type {Call, Result, Row} from '../events.ts';
+import type {Call, LogRow, Result} from '../events.ts';
 import type {DueList, Recorder} from '../machine/recorder.ts';
 import type {Turn} from '../machine/turn.ts';
 
@@ -23,7 +23,7 @@ export class CallLog {
 		this.turn = turn;
 	}
 
-	begin(origin: Row, call: Call): void {
+	begin(origin: LogRow, call: Call): void {
 		if (call.isPresumed) return;
 		this.end(call.call, origin.at, 'abandoned');
 		const {subject} = this.recorder;

@@ -4,7 +4,7 @@ import {addTo} from '../../store/collections.ts';
 import {hour} from '../../text/duration.ts';
 import {untilFree} from '../../timeline/made-up-ids.ts';
 import {detailsOf, type Subject, startOfTime, type WorkOutcome} from '../../timeline/vocabulary.ts';
-import type {ItemStatus, Row, TaskChange, Todo} from '../events.ts';
+import type {ItemStatus, LogRow, TaskChange, Todo} from '../events.ts';
 import type {Work, WorkStated} from '../work.ts';
 
 type Entry = {
@@ -29,7 +29,7 @@ export class Checklist {
 	private readonly open = new Set<Item>();
 	private todos = new Map<string, Item>();
 	private todoCount = 0;
-	private lastSign: Row | undefined;
+	private lastSign: LogRow | undefined;
 	private flushedAt = startOfTime;
 
 	constructor(work: Work, prefix: string) {
@@ -46,7 +46,7 @@ export class Checklist {
 	}
 
 	/** A todo has no id, so it is known by its title. One dropped unfinished is cancelled. */
-	restate(row: Row, todos: readonly Todo[], {agent, sprint}: Subject): void {
+	restate(row: LogRow, todos: readonly Todo[], {agent, sprint}: Subject): void {
 		const former = this.todos;
 		const repeats = new Map<string, number>();
 		this.todos = new Map();
@@ -66,7 +66,7 @@ export class Checklist {
 	}
 
 	/** `owner` is the agent that the change's owner stands for, if it is a known one. */
-	change(row: Row, change: TaskChange, by: Subject, owner: string | undefined): void {
+	change(row: LogRow, change: TaskChange, by: Subject, owner: string | undefined): void {
 		const item = this.tasks.get(change.task) ?? this.create(`#${change.task}`);
 		const {entry} = item;
 		const takesIt = change.status === 'in_progress' && !(change.owner ?? entry?.owner);
@@ -81,14 +81,14 @@ export class Checklist {
 	}
 
 	/** Gives a newly named sub-agent the tasks that were assigned to that name. */
-	assign(row: Row, owner: string, agent: string | undefined): void {
+	assign(row: LogRow, owner: string, agent: string | undefined): void {
 		for (const item of this.open) {
 			if (item.entry?.owner === owner) this.write(item, row, {...item.entry, agent});
 		}
 	}
 
 	/** Each sign of life moves the open items' 24-hour deadline. Todos cannot stall, so once an hour is enough. */
-	keepAlive(row: Row): void {
+	keepAlive(row: LogRow): void {
 		const {at} = row;
 		if (at - this.flushedAt > hour) {
 			this.flush();
@@ -111,7 +111,7 @@ export class Checklist {
 		return {id: untilFree(this.prefix + suffix, (id) => this.work.subjectOf(id) !== undefined)};
 	}
 
-	private write(item: Item, row: Row, entry: Entry): void {
+	private write(item: Item, row: LogRow, entry: Entry): void {
 		const {title, status, owner, agent, sprint} = entry;
 		const outcome = outcomes[status];
 		const before = item.entry;

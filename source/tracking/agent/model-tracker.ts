@@ -3,7 +3,7 @@
 import {phrase} from '../../text/words.ts';
 import type {AgentHistory, ModelUse} from '../../timeline/agent-history.ts';
 import {setValue} from '../../timeline/series.ts';
-import type {Row, Usage} from '../events.ts';
+import type {LogRow, Usage} from '../events.ts';
 import type {Recorder} from '../machine/recorder.ts';
 
 export class ModelTracker {
@@ -15,7 +15,7 @@ export class ModelTracker {
 		this.recorder = recorder;
 	}
 
-	setContext(row: Row, history: AgentHistory, {context: tokens, window}: Usage): void {
+	setContext(row: LogRow, history: AgentHistory, {context: tokens, window}: Usage): void {
 		if (tokens === undefined || tokens === this.context) return;
 		this.context = tokens;
 		const percent = window ? Math.min(100, Math.round((tokens * 100) / window)) : undefined;
@@ -23,12 +23,12 @@ export class ModelTracker {
 	}
 
 	/** A source that names only the model asked for repeats that name with each use of tokens. */
-	setServedModel(row: Row, history: AgentHistory, model: string | undefined): void {
+	setServedModel(row: LogRow, history: AgentHistory, model: string | undefined): void {
 		const {served, requested} = this.model;
 		if (model && model !== (served ?? requested)) this.useModel(row, history, {served: model});
 	}
 
-	useModel(row: Row, history: AgentHistory, model: ModelUse): void {
+	useModel(row: LogRow, history: AgentHistory, model: ModelUse): void {
 		const before = nameOf(this.model);
 		const name = nameOf(model);
 		if (name === before && model.requested === this.model.requested) return;

@@ -3,7 +3,7 @@
 import {minute} from '../../text/duration.ts';
 import type {RowId} from '../../timeline/episodes.ts';
 import {commission, endOfTime, type NudgeManner, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Prompt, Row, TrackingEvent} from '../events.ts';
+import type {LogRow, Prompt, TrackingEvent} from '../events.ts';
 import type {Recorder} from '../machine/recorder.ts';
 import type {Turn} from '../machine/turn.ts';
 
@@ -68,7 +68,7 @@ export class Prompts {
 	}
 
 	/** The agent has begun to answer. Returns whether that makes a prompt of a person's command. */
-	answer({at}: Row): boolean {
+	answer({at}: LogRow): boolean {
 		const command = this.command && at < this.command.expiresAt ? this.command.row : undefined;
 		if (command) this.record(command, at, 'command', this.manner());
 		this.expected = undefined;
@@ -80,7 +80,7 @@ export class Prompts {
 		this.command = undefined;
 	}
 
-	markInterrupt(row: Row): void {
+	markInterrupt(row: LogRow): void {
 		this.interrupt = {at: row.at, mark: this.recorder.mark(row, 'interrupt', 'was interrupted')};
 	}
 

@@ -1,10 +1,10 @@
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 
 type Items<Item> = {
 	isOpen(item: Item, at: number): boolean;
 	/** With `hadNoGap`, no silence before the row was long enough to matter. */
-	renew(item: Item, row: Row, hadNoGap: boolean): void;
+	renew(item: Item, row: LogRow, hadNoGap: boolean): void;
 };
 
 /**
@@ -14,10 +14,10 @@ type Items<Item> = {
  */
 export class Backlog<Item> {
 	/** Each item, with the latest progress that was applied to it or came before it was added. */
-	readonly #applied = new Map<Item, Row | undefined>();
+	readonly #applied = new Map<Item, LogRow | undefined>();
 	readonly #limit: number;
 	readonly #items: Items<Item>;
-	#pending: Row | undefined;
+	#pending: LogRow | undefined;
 	/** No item has been silent since before this time. */
 	#quietSince = endOfTime;
 	#newest = startOfTime;
@@ -42,7 +42,7 @@ export class Backlog<Item> {
 		this.#applied.delete(item);
 	}
 
-	progress(row: Row): void {
+	progress(row: LogRow): void {
 		// A live row that comes late would move the deadlines back. A rebuild soon puts it in its place.
 		if (row.at < this.#newest) return;
 		if (row.at < this.#quietSince + this.#limit) this.#pending = row;
@@ -79,7 +79,7 @@ export class Backlog<Item> {
 		this.#pending = undefined;
 	}
 
-	#apply(item: Item, row: Row, hadNoGap: boolean): void {
+	#apply(item: Item, row: LogRow, hadNoGap: boolean): void {
 		this.#applied.set(item, row);
 		this.#items.renew(item, row, hadNoGap);
 	}

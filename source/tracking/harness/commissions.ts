@@ -13,7 +13,7 @@ import {
 	type WorkOutcome,
 	whoseTurn,
 } from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {Work, WorkStated} from '../work.ts';
 import {Backlog} from './backlog.ts';
 import type {Commission} from './events.ts';
@@ -24,7 +24,7 @@ type Item = {
 	note: WorkNote;
 	isClosed: boolean;
 	turn: {readonly agent: string; readonly run: RunId} | undefined;
-	wait: {readonly run: RunId; readonly since: Row} | undefined;
+	wait: {readonly run: RunId; readonly since: LogRow} | undefined;
 };
 
 const reviewWait = {
@@ -62,7 +62,7 @@ export class Commissions {
 	}
 
 	/** Opens an item, for the first time or again. */
-	open(row: Row, work: string, {producer, reviewer, sprint, note}: Commission): void {
+	open(row: LogRow, work: string, {producer, reviewer, sprint, note}: Commission): void {
 		const create = (): Item => ({
 			subject: {work},
 			note: {},
@@ -75,7 +75,7 @@ export class Commissions {
 	}
 
 	/** Records what is learned of an item. A change of turn starts the next agent's run. */
-	change(row: Row, work: string, {producer, reviewer, sprint, note}: Commission): void {
+	change(row: LogRow, work: string, {producer, reviewer, sprint, note}: Commission): void {
 		const item = this.#upToDate(work);
 		if (!item) return;
 		const before = item.subject;
@@ -105,7 +105,7 @@ export class Commissions {
 		if (agent) this.#beginTurn(item, agent, row);
 	}
 
-	close(row: Row, work: string, outcome: WorkOutcome): void {
+	close(row: LogRow, work: string, outcome: WorkOutcome): void {
 		const item = this.#upToDate(work);
 		if (!item || item.isClosed) return;
 		item.isClosed = true;
@@ -115,7 +115,7 @@ export class Commissions {
 	}
 
 	/** Brings the item back if it was lost. */
-	revive(row: Row, work: string): void {
+	revive(row: LogRow, work: string): void {
 		const item = this.#upToDate(work);
 		if (!item || item.isClosed || this.#work.isOpen(work, row.at)) return;
 		this.#renew(item, row, false);
@@ -124,13 +124,13 @@ export class Commissions {
 		if (item.wait) this.awaitOperator(row, work, this.#runs.subjectOf(item.wait.run).agent);
 	}
 
-	progress(row: Row, agent: string): void {
+	progress(row: LogRow, agent: string): void {
 		this.closeQuestion(row, agent);
 		if (this.derivesStalls) this.#backlogs.get(agent)?.progress(row);
 	}
 
 	/** `subject.agent` has asked the operator a question, and does nothing until that is closed. */
-	openQuestion(row: Row, subject: Subject & {readonly agent: string}): void {
+	openQuestion(row: LogRow, subject: Subject & {readonly agent: string}): void {
 		if (this.isRecord) return;
 		const run = this.#runs.newRun();
 		this.#questions.set(subject.agent, {run, heldUp: new Set()});
@@ -141,7 +141,7 @@ export class Commissions {
 	}
 
 	/** The operator has written to the agent, or it has gone on by itself. */
-	closeQuestion(row: Row, agent: string): void {
+	closeQuestion(row: LogRow, agent: string): void {
 		const question = this.#questions.get(agent);
 		if (!question) return;
 		this.#questions.delete(agent);
@@ -154,7 +154,7 @@ export class Commissions {
 	}
 
 	/** `asker` has asked the operator for a review. Asking again keeps the wait from lapsing. */
-	awaitOperator(row: Row, work: string, asker: string | undefined): void {
+	awaitOperator(row: LogRow, work: string, asker: string | undefined): void {
 		const item = this.#items.get(work);
 		if (!item || item.isClosed || this.isRecord) return;
 		const subject = {agent: asker ?? item.subject.agent, work, sprint: item.subject.sprint};
@@ -179,7 +179,7 @@ export class Commissions {
 	}
 
 	/** Lost work comes back only when a row names it. */
-	#changeIfOpen(row: Row, work: string): void {
+	#changeIfOpen(row: LogRow, work: string): void {
 		if (this.#upToDate(work) && this.#work.isOpen(work, row.at)) this.change(row, work, {});
 	}
 
@@ -189,16 +189,16 @@ export class Commissions {
 		return item;
 	}
 
-	#write({subject, note}: Item, row: Row, status: WorkStated['status'], hadNoGap = false): void {
+	#write({subject, note}: Item, row: LogRow, status: WorkStated['status'], hadNoGap = false): void {
 		this.#work.read(row, {type: 'work', subject, note, status, hadNoGap});
 	}
 
-	#renew(item: Item, row: Row, hadNoGap: boolean): void {
+	#renew(item: Item, row: LogRow, hadNoGap: boolean): void {
 		this.#write(item, row, this.#openStatus, hadNoGap);
 		if (item.turn) this.#runs.read(row, {type: 'run-progressed', run: item.turn.run, hadNoGap});
 	}
 
-	#beginTurn(item: Item, agent: string, row: Row): void {
+	#beginTurn(item: Item, agent: string, row: LogRow): void {
 		const {work, sprint} = item.subject;
 		const {provenance, original} = item.note;
 		item.turn = {agent, run: this.#runs.newRun()};
@@ -214,7 +214,7 @@ export class Commissions {
 		this.#backlogOf(agent).add(item, row.at);
 	}
 
-	#endTurn(item: Item, row: Row, outcome: RunOutcome): void {
+	#endTurn(item: Item, row: LogRow, outcome: RunOutcome): void {
 		if (!item.turn) return;
 		const {agent, run} = item.turn;
 		// A turn that passes on in the instant in which it began was never the agent's.
@@ -224,7 +224,7 @@ export class Commissions {
 		item.turn = undefined;
 	}
 
-	#endWait(item: Item, row: Row): void {
+	#endWait(item: Item, row: LogRow): void {
 		if (item.wait)
 			this.#runs.read(row, {type: 'run-ended', run: item.wait.run, outcome: 'finished'});
 		item.wait = undefined;

@@ -2,7 +2,7 @@
 // DinoStack does. A coding agent's transcript leaves its runs to be inferred; a harness states them.
 
 import type {Tokens} from '../../pricing/tokens.ts';
-import type {Concern} from '../../sentinel/findings.ts';
+import type {FindingEvidence} from '../../sentinel/findings.ts';
 import type {FindingKind} from '../../sentinel/rules.ts';
 import type {ContextUse, Glow, ModelUse, Profile} from '../../timeline/agent-history.ts';
 import type {Draft} from '../../timeline/episode.ts';
@@ -25,8 +25,8 @@ import type {
 	WorkNote,
 	WorkOutcome,
 } from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
-import type {StallPolicy} from '../machine/situation.ts';
+import type {LogRow} from '../events.ts';
+import type {StallPolicy} from '../machine/run-state.ts';
 import type {WorkStated} from '../work.ts';
 
 export type HarnessEvent =
@@ -38,7 +38,7 @@ export type RunEvent = {readonly run: RunId} & (
 	/** Something shows that it is not lost, but is no progress. */
 	| {readonly type: 'run-alive'}
 	/** It has waited for a person since that row. Progress ends it. An equal note makes no new version. */
-	| {readonly type: 'run-waits'; readonly since: Row; readonly note: WaitNote}
+	| {readonly type: 'run-waits'; readonly since: LogRow; readonly note: WaitNote}
 	/** It may be over or not, and so ends quietly at the moment when it would stall. */
 	| {readonly type: 'run-may-have-ended'}
 	/** With `isProgress`, a stall that this ends counts as resumed. */
@@ -126,7 +126,7 @@ export type FindingEvent =
 			readonly type: 'concern';
 			readonly scope: FindingScope;
 			/** What a Sentinel rule has returned. */
-			readonly concern: Concern | undefined;
+			readonly concern: FindingEvidence | undefined;
 			readonly subject: Subject;
 			/** These two are as in sentinel/findings.ts. */
 			readonly about?: string | undefined;

@@ -5,7 +5,7 @@ import type {Rules} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import type {Episodes, RowId} from '../../timeline/episodes.ts';
 import type {Subject, WorkId} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {FindingEvent, FindingScope} from './events.ts';
 
 type Of<Type> = Extract<FindingEvent, {type: Type}>;
@@ -23,13 +23,13 @@ export class HarnessFindings {
 		this.#rules = rules;
 	}
 
-	raise(row: Row, event: Of<'concern'>): void {
+	raise(row: LogRow, event: Of<'concern'>): void {
 		const {concern, scope, subject, about, clearable} = event;
 		if (!concern) return;
 		const findings = this.#in(scope);
-		const occasion = {at: row.at, origin: row, subject, about, clearable};
-		if (event.isLasting) findings.raiseOnce(concern, occasion);
-		else findings.raise(concern, occasion);
+		const where = {at: row.at, origin: row, subject, about, clearable};
+		if (event.isLasting) findings.raiseOnce(concern, where);
+		else findings.raise(concern, where);
 	}
 
 	clear(at: number, {scope, kind, about}: Of<'concern-cleared'>): void {
@@ -53,7 +53,7 @@ export class HarnessFindings {
 		if (findings) this.#in({work: heir.work as WorkId}).adopt(findings, at, heir);
 	}
 
-	report(row: Row, {subject, kind, note}: Of<'finding'>): void {
+	report(row: LogRow, {subject, kind, note}: Of<'finding'>): void {
 		const table = this.#table;
 		const open = getOrCreate(this.#reported, subject.work, () => new Set<RowId>());
 		const [repeat] = this.#matching(open, subject.agent, kind);

@@ -9,7 +9,7 @@ import {PackedEpisodes} from '../../timeline/packed-episodes.ts';
 import type {Scope, Timeline} from '../../timeline/timeline.ts';
 import {TimelineWriter} from '../../timeline/timeline-writer.ts';
 import type {Capability, Origin, RunId, TableName, WorkId} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import {Work, type WorkQueries} from '../work.ts';
 import {Commissions} from './commissions.ts';
 import type {HarnessEvent, RunEvent} from './events.ts';
@@ -26,7 +26,7 @@ export type HarnessContext = {
 
 type Handlers = {
 	readonly [Event in Exclude<HarnessEvent, RunEvent> as Event['type']]: (
-		row: Row,
+		row: LogRow,
 		event: Event,
 	) => void;
 };
@@ -108,11 +108,11 @@ export class Harness {
 	}
 
 	/** A row that is dated before its run's last event counts as if it came with that event. */
-	emit(row: Row, event: HarnessEvent): void {
+	emit(row: LogRow, event: HarnessEvent): void {
 		// A whole record is one row.
 		watchHeap();
 		if ('run' in event) this.#runs.read(row, event);
-		else (this.#handlers[event.type] as (row: Row, event: HarnessEvent) => void)(row, event);
+		else (this.#handlers[event.type] as (row: LogRow, event: HarnessEvent) => void)(row, event);
 	}
 
 	#blocksOf<Name extends TableName>(name: Name): Block<Name>[] {

@@ -4,7 +4,7 @@ import {EpisodeIndex} from '../../timeline/episode-index.ts';
 import {addTime} from '../../timeline/series.ts';
 import type {TimelineWriter} from '../../timeline/timeline-writer.ts';
 import {commission} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {WorkQueries} from '../work.ts';
 import type {Commissions} from './commissions.ts';
 import type {Message} from './events.ts';
@@ -21,7 +21,7 @@ export class Messages {
 	}
 
 	/** Files a message as a nudge or a delivery, and passes the turn if it is part of a review. */
-	deliver(row: Row, message: Message): void {
+	deliver(row: LogRow, message: Message): void {
 		const {from, to, kind, work, note} = message;
 		const {nudges, deliveries} = this.#timeline.tables;
 		const sprint = message.sprint ?? this.#work.subjectOf(work)?.sprint;
@@ -77,7 +77,7 @@ export class Messages {
 		return new EpisodeIndex([this.#timeline.tables.stalls.list()]).open(selection).length > 0;
 	}
 
-	#passTurn(row: Row, work: string, {kind, from, to, toOperator}: Message): void {
+	#passTurn(row: LogRow, work: string, {kind, from, to, toOperator}: Message): void {
 		if (kind === 'review disposition')
 			this.#commissions.change(row, work, {note: {turn: 'producer'}});
 		if (kind !== 'review request') return;

@@ -6,7 +6,7 @@ import type {Block, Episode} from '../../timeline/episode.ts';
 import type {Episodes, RowId} from '../../timeline/episodes.ts';
 import type {TimelineWriter} from '../../timeline/timeline-writer.ts';
 import type {RunId, RunOutcome, Subject, TableName} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {DueList} from '../machine/recorder.ts';
 import {recordSilence} from '../machine/recorder.ts';
 import type {RunBegan, RunCorrected, RunEvent} from './events.ts';
@@ -41,7 +41,7 @@ export class Runs {
 		return ++this.count;
 	}
 
-	read(row: Row, event: RunEvent): void {
+	read(row: LogRow, event: RunEvent): void {
 		const {run: id} = event;
 		this.#due[id >>> blockBits] = undefined;
 		if (event.type === 'run-began') this.#begin(id, row, event);
@@ -108,7 +108,7 @@ export class Runs {
 		return due;
 	}
 
-	#begin(id: RunId, row: Row, began: RunBegan & {readonly run: RunId}): void {
+	#begin(id: RunId, row: LogRow, began: RunBegan & {readonly run: RunId}): void {
 		this.#retire(id);
 		const earlier = this.#rows.get(id);
 		let start = row;
@@ -120,7 +120,7 @@ export class Runs {
 		this.#going.set(id, new StatedRun(this.#writer.tables, start, row, began));
 	}
 
-	#correct(id: RunId, row: Row, {end, outcome, note}: RunCorrected): void {
+	#correct(id: RunId, row: LogRow, {end, outcome, note}: RunCorrected): void {
 		this.#retire(id);
 		const before = this.#ended(id);
 		const wasGivenUp = before.outcome === 'lost' && end > before.end;
@@ -131,7 +131,7 @@ export class Runs {
 		this.#rows.set(id, this.#table.revise(this.#rowOf(id), row.at, changes));
 	}
 
-	#move(id: RunId, {at}: Row, subject: Subject): void {
+	#move(id: RunId, {at}: LogRow, subject: Subject): void {
 		const going = this.#going.get(id);
 		if (going) going.recorder.relabel(at, subject);
 		else this.#rows.set(id, this.#table.revise(this.#rowOf(id), at, {subject}));
@@ -140,7 +140,7 @@ export class Runs {
 			this.#usageRows.set(id, this.#writer.tables.usage.revise(usage, at, {subject}));
 	}
 
-	#spend(id: RunId, origin: Row, tokens: Tokens, model: string | undefined): void {
+	#spend(id: RunId, origin: LogRow, tokens: Tokens, model: string | undefined): void {
 		const {usage} = this.#writer.tables;
 		const earlier = this.#usageRows.get(id);
 		const before = earlier === undefined ? undefined : usage.read(earlier);

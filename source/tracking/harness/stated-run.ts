@@ -1,9 +1,9 @@
 import type {Tables} from '../../timeline/timeline-writer.ts';
 import type {RunId} from '../../timeline/vocabulary.ts';
 import {type RunOutcome, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import {Recorder} from '../machine/recorder.ts';
-import type {StallPolicy, Stated} from '../machine/situation.ts';
+import type {StallPolicy, Stated} from '../machine/run-state.ts';
 import {StateMachine} from '../machine/state-machine.ts';
 import type {RunBegan, RunProgressed} from './events.ts';
 
@@ -16,7 +16,7 @@ export class StatedRun {
 	#stated: Stated;
 
 	/** `start` is dated at its beginning, and `row` when that became known. */
-	constructor(tables: Tables, start: Row, row: Row, began: RunBegan & {readonly run: RunId}) {
+	constructor(tables: Tables, start: LogRow, row: LogRow, began: RunBegan & {readonly run: RunId}) {
 		const {run, kind, note, isUnlisted} = began;
 		const {agent, peer, work, sprint} = began.subject;
 		this.recorder = new Recorder(
@@ -42,7 +42,7 @@ export class StatedRun {
 		return this.#machine.runsUntil.isLost;
 	}
 
-	progress(row: Row, {stalls, hadNoGap}: RunProgressed): void {
+	progress(row: LogRow, {stalls, hadNoGap}: RunProgressed): void {
 		const machine = this.#machine;
 		// Recorded at the time of the last event, it replaces deadlines that have not yet come.
 		const recorded = hadNoGap ? {...row, at: machine.clock} : machine.advanceTo(row);
@@ -53,7 +53,7 @@ export class StatedRun {
 	}
 
 	/** Adds to what the source has stated of it. */
-	restate(given: Row, changes: Partial<Stated>): void {
+	restate(given: LogRow, changes: Partial<Stated>): void {
 		const aliveAt = Math.max(this.#stated.aliveAt, changes.aliveAt ?? startOfTime);
 		this.#stated = {...this.#stated, ...changes, aliveAt};
 		const row = this.#machine.advanceTo(given);
@@ -62,13 +62,13 @@ export class StatedRun {
 		this.#update(row);
 	}
 
-	endQuietly(row: Row): void {
+	endQuietly(row: LogRow): void {
 		const stallsAt = this.start + (this.#stalls?.limit ?? Infinity);
 		const end = Math.max(row.at, Math.min(stallsAt, this.end));
 		this.restate(row, {end: {end, outcome: 'end not recorded'}});
 	}
 
-	finish(given: Row, ending: RunOutcome, isProgress: boolean): void {
+	finish(given: LogRow, ending: RunOutcome, isProgress: boolean): void {
 		const row = this.#machine.advanceTo(given);
 		this.#stated = {aliveAt: startOfTime};
 		if (isProgress) this.#advance(row);
@@ -76,12 +76,12 @@ export class StatedRun {
 		this.#update(row);
 	}
 
-	#advance(row: Row): void {
+	#advance(row: LogRow): void {
 		this.#machine.turn.apply(row, 'moreOutput');
 		this.#machine.noteProgress(row, 'advance', false);
 	}
 
-	#update(row: Row): void {
+	#update(row: LogRow): void {
 		this.#machine.update(row, {
 			process: undefined,
 			enclosingProcess: undefined,

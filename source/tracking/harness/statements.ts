@@ -5,7 +5,7 @@ import type {Episodes, RowId} from '../../timeline/episodes.ts';
 import {addTime, setValue, valueAt} from '../../timeline/series.ts';
 import type {RecordFields} from '../../timeline/timeline.ts';
 import type {TimelineWriter} from '../../timeline/timeline-writer.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {AgentStated, PointEvent, RecordStated, SprintStated, WholeEpisode} from './events.ts';
 
 type Point<Type> = Extract<PointEvent, {type: Type}>;
@@ -45,15 +45,15 @@ export class Statements {
 		this.record = {present, document, synthetic: isSynthetic, nudgeSummary};
 	}
 
-	mark(origin: Row, {subject, kind, note}: Point<'mark'>): void {
+	mark(origin: LogRow, {subject, kind, note}: Point<'mark'>): void {
 		this.#timeline.tables.marks.addPoint(origin.at, {subject, origin, kind, note});
 	}
 
-	nudge(origin: Row, {subject, kind, manner: outcome, note}: Point<'nudge'>): void {
+	nudge(origin: LogRow, {subject, kind, manner: outcome, note}: Point<'nudge'>): void {
 		this.#timeline.tables.nudges.addPoint(origin.at, {subject, origin, kind, outcome, note});
 	}
 
-	spend(origin: Row, {subject, tokens, model: kind, key}: Point<'usage'>): void {
+	spend(origin: LogRow, {subject, tokens, model: kind, key}: Point<'usage'>): void {
 		const row = this.#timeline.tables.usage.addPoint(origin.at, {subject, origin, kind, tokens});
 		this.#timeline.startRecording(['tokens'], origin.at);
 		if (key !== undefined) this.#usageByKey.set(key, row);
@@ -65,7 +65,7 @@ export class Statements {
 		this.#usageByKey.delete(key);
 	}
 
-	addWhole(origin: Row, episode: WholeEpisode): RowId {
+	addWhole(origin: LogRow, episode: WholeEpisode): RowId {
 		const table: Episodes = this.#timeline.tables[episode.table];
 		const {subject, start, end, from, until, kind, outcome, note, tokens, cost} = episode;
 		return table.add({subject, origin, start, end, from, until, kind, outcome, note, tokens, cost});

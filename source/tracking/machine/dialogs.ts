@@ -1,9 +1,9 @@
 // The dialogs that a log records in one turn: requests for permission, questions and plans.
 import type {Digest} from '../../store/digest.ts';
-import type {Dialog, Row} from '../events.ts';
+import type {Dialog, LogRow} from '../events.ts';
 
 /** `row` is dated at the time from which the dialog is on the screen. */
-export type OpenDialog = {readonly dialog: Dialog; readonly row: Row};
+export type OpenDialog = {readonly dialog: Dialog; readonly row: LogRow};
 
 /** Parallel calls may ask at once, but a person sees and answers one dialog after another. */
 export class Dialogs {
@@ -13,7 +13,7 @@ export class Dialogs {
 		return this.queue[0];
 	}
 
-	open(row: Row, dialog: Dialog): void {
+	open(row: LogRow, dialog: Dialog): void {
 		this.queue.push({dialog, row});
 	}
 

@@ -10,10 +10,10 @@ import {
 	isAlive,
 	lostAt,
 	quietSince,
+	type RunState,
 	reportsWaits,
-	type Situation,
 	saysIdle,
-} from './situation.ts';
+} from './run-state.ts';
 import {lag, waitsForAgents} from './turn.ts';
 
 export type RunEnd = {
@@ -40,60 +40,59 @@ const yourTurnLasts = hour;
 /** How long after its last sub-agent a session may take to be woken by the result. */
 const wakesWithin = minute;
 
-export function openRun(situation: Situation): RunEnd {
-	const {enclosingProcess, stated} = situation;
-	const end = Math.max(lostAt(situation), (stated?.aliveAt ?? startOfTime) + givenUpAfter);
+export function openRun(state: RunState): RunEnd {
+	const {enclosingProcess, stated} = state;
+	const end = Math.max(lostAt(state), (stated?.aliveAt ?? startOfTime) + givenUpAfter);
 	return {end: awaitsAnswer(enclosingProcess) ? endOfTime : end, outcome: 'lost'};
 }
 
-export function stoppedRun({turn}: Situation, at: number): RunEnd {
+export function stoppedRun({turn}: RunState, at: number): RunEnd {
 	return {end: at, outcome: turn.outcome?.ending ?? 'process gone'};
 }
 
 /** The run of a turn that is over goes on for as long as the agent's sub-agents do. */
-export function finishedRun(situation: Situation): RunEnd {
-	const {outcome, knownAt} = expectedEnd(situation) as ExpectedEnd;
+export function finishedRun(state: RunState): RunEnd {
+	const {outcome, knownAt} = expectedEnd(state) as ExpectedEnd;
 	const {ending, row, agentsRunning} = outcome;
-	const subagents = situation.subagentsEnd;
+	const subagents = state.subagentsEnd;
 	if (subagents.at <= row.at) {
 		// The source may count agents of which nothing else is known.
-		if (agentsRunning && !saysIdle(situation)) return {end: row.at + givenUpAfter, outcome: 'lost'};
+		if (agentsRunning && !saysIdle(state)) return {end: row.at + givenUpAfter, outcome: 'lost'};
 		return {end: knownAt, outcome: ending, actualEnd: row.at};
 	}
 	if (subagents.isLost) return {end: subagents.at, outcome: 'lost'};
-	const wait = agentsRunning && !saysIdle(situation) ? wakesWithin : lag;
+	const wait = agentsRunning && !saysIdle(state) ? wakesWithin : lag;
 	return {end: Math.max(knownAt, subagents.at + wait), outcome: ending, actualEnd: subagents.at};
 }
 
-export function yourTurn(situation: Situation, run: RunEnd): Planned<'waits'> | undefined {
-	const {row, ending, mayAlert} = (expectedEnd(situation) as ExpectedEnd).outcome;
+export function yourTurn(state: RunState, run: RunEnd): Planned<'waits'> | undefined {
+	const {row, ending, mayAlert} = (expectedEnd(state) as ExpectedEnd).outcome;
 	// Only a process can say that a session is still open after its run was given up.
-	if (run.outcome === 'lost' && !(ending === 'lost' && saysIdle(situation))) return undefined;
+	if (run.outcome === 'lost' && !(ending === 'lost' && saysIdle(state))) return undefined;
 	// A session that was resumed has been open only since its process started.
-	const start = Math.max(run.actualEnd ?? run.end, situation.process?.startedAt ?? startOfTime);
+	const start = Math.max(run.actualEnd ?? run.end, state.process?.startedAt ?? startOfTime);
 	return {
 		origin: row,
 		kind: 'your_turn',
 		start,
 		from: Math.max(start, run.end),
-		end: isAlive(situation.process) ? endOfTime : start + yourTurnLasts,
+		end: isAlive(state.process) ? endOfTime : start + yourTurnLasts,
 		note: {
 			provenance: 'derived',
-			turnLength:
-				mayAlert && start <= run.end ? Math.max(0, start - situation.runStart) : undefined,
+			turnLength: mayAlert && start <= run.end ? Math.max(0, start - state.runStart) : undefined,
 			detail: ending === 'interrupted' ? ending : undefined,
 		},
 	};
 }
 
 /** Silence counts from `notBefore` at the earliest. */
-export function stall(situation: Situation, notBefore: number): Planned<'stalls'> | undefined {
-	const {stalls, turn, last, enclosingProcess, bypassesPermissions} = situation;
+export function stall(state: RunState, notBefore: number): Planned<'stalls'> | undefined {
+	const {stalls, turn, last, enclosingProcess, bypassesPermissions} = state;
 	const [pending] = turn.calls;
 	const sleep = pending?.call.sleepsFor;
 	const wakesAt = sleep === undefined ? startOfTime : turn.firstInLineSince + sleep;
-	const since = Math.max(quietSince(situation), notBefore, wakesAt);
-	const end = lostAt(situation);
+	const since = Math.max(quietSince(state), notBefore, wakesAt);
+	const end = lostAt(state);
 	if (!stalls || since + stalls.limit >= end) return undefined;
 	const {limit, awaited} = stalls;
 	const mayBePrompt =
@@ -113,8 +112,8 @@ export function stall(situation: Situation, notBefore: number): Planned<'stalls'
 }
 
 /** `since` is when the pause began, if one is on already. */
-export function pause(situation: Situation, since: number): Planned<'pauses'> | undefined {
-	const {turn, subagentsEnd, last} = situation;
+export function pause(state: RunState, since: number): Planned<'pauses'> | undefined {
+	const {turn, subagentsEnd, last} = state;
 	if (subagentsEnd.at <= since) return undefined;
 	const isBusy =
 		turn.phase === 'running'
@@ -125,8 +124,8 @@ export function pause(situation: Situation, since: number): Planned<'pauses'> | 
 		: {origin: last, kind: 'sub-agents', start: since, end: subagentsEnd.at};
 }
 
-export function hold(situation: Situation): Planned<'cyber'> {
-	const {row, classifier} = (expectedEnd(situation) as ExpectedEnd).outcome;
+export function hold(state: RunState): Planned<'cyber'> {
+	const {row, classifier} = (expectedEnd(state) as ExpectedEnd).outcome;
 	const note = {classifier, evidence: 'a classifier stopped its turn'};
 	const end = row.at + givenUpAfter;
 	return {origin: row, kind: 'hold', start: row.at, end, outcome: 'lost', note};

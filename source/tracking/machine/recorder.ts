@@ -14,7 +14,7 @@ import type {
 	WorkOutcome,
 } from '../../timeline/vocabulary.ts';
 import {givenUpAfter} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {Planned} from './expected-episode.ts';
 import {ExpectedEpisode} from './expected-episode.ts';
 import type {Forecast, RunEnd} from './forecast.ts';
@@ -68,8 +68,8 @@ export class Recorder {
 	title: string | undefined;
 	private readonly options: Options;
 	private readonly latest: Latest = {};
-	private runStart: Row | undefined;
-	private errandStart: Row | undefined;
+	private runStart: LogRow | undefined;
+	private errandStart: LogRow | undefined;
 
 	constructor(tables: Tables, subject: Subject, options: Options) {
 		this.tables = tables;
@@ -88,7 +88,7 @@ export class Recorder {
 	}
 
 	/** Ends the current run, if it is still going, and makes the next forecast a new one. */
-	beginRun(at: number, start: Row): void {
+	beginRun(at: number, start: LogRow): void {
 		const {run, wait, yourTurn} = this.latest;
 		const open = run?.openAt(at);
 		if (open) this.recordRun(at, {end: at, outcome: 'finished', actualEnd: open.actualEnd});
@@ -117,7 +117,7 @@ export class Recorder {
 		if (isEvidence) this.settle(at);
 	}
 
-	mark(row: Row, kind: MarkKind, text: string): RowId {
+	mark(row: LogRow, kind: MarkKind, text: string): RowId {
 		const draft = {subject: this.subject, origin: row, kind, note: {text}};
 		return this.tables.marks.addPoint(row.at, draft);
 	}
@@ -176,7 +176,12 @@ export class Recorder {
 }
 
 /** A run that was given up at `lostAt` is heard from again in `row`. Its silence was no work. */
-export function recordSilence({pauses}: Tables, subject: Subject, lostAt: number, row: Row): void {
+export function recordSilence(
+	{pauses}: Tables,
+	subject: Subject,
+	lostAt: number,
+	row: LogRow,
+): void {
 	const [start, end] = [lostAt - givenUpAfter, row.at];
 	pauses.add({subject, origin: row, kind: 'silence', start, end, from: end});
 }

@@ -2,12 +2,12 @@
 // which state follows. This class runs the two tables, and hands the result to the recorder.
 
 import {endOfTime, type StallOutcome, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import {type Forecast, isStop, openRun, pause} from './forecast.ts';
 import type {Recorder} from './recorder.ts';
 import {recordSilence} from './recorder.ts';
+import {type ExpectedEnd, expectedEnd, type RunContext, type RunState} from './run-state.ts';
 import {type Child, notRunning, RunningChildren} from './running-children.ts';
-import {type Circumstances, type ExpectedEnd, expectedEnd, type Situation} from './situation.ts';
 import {ruleFor} from './states.ts';
 import type {Effect} from './transitions.ts';
 import {type Outcome, Turn} from './turn.ts';
@@ -24,7 +24,7 @@ export class StateMachine implements Child {
 	clock = startOfTime;
 	private readonly recorder: Recorder;
 	/** As they were at the last update. */
-	private situation: Situation | undefined;
+	private state: RunState | undefined;
 	private forecast: Forecast | undefined;
 	private silenceEndsTurnAt = endOfTime;
 	/** When the change that the next forecast brings really came, and what it means for a stall. */
@@ -41,11 +41,11 @@ export class StateMachine implements Child {
 	}
 
 	/** Moves the clock to the row, and ends a turn that silence has ended. Comes before any change. */
-	advanceTo<R extends Row>(given: R): R {
+	advanceTo<R extends LogRow>(given: R): R {
 		// A live row may be read out of order, but an agent's own time never runs backward.
 		const row = given.at < this.clock ? {...given, at: this.clock} : given;
 		this.clock = row.at;
-		const before = this.situation;
+		const before = this.state;
 		if (!before || row.at < this.silenceEndsTurnAt) return row;
 		this.turn.apply(row, 'silence', outcomeOfSilence(before, this.silenceEndsTurnAt));
 		this.silenceEndsTurnAt = endOfTime;
@@ -53,7 +53,7 @@ export class StateMachine implements Child {
 	}
 
 	/** Comes after a transition that started or advanced the turn. `isNewWork`: a prompt began it. */
-	noteProgress(row: Row, effect: Effect, isNewWork: boolean): void {
+	noteProgress(row: LogRow, effect: Effect, isNewWork: boolean): void {
 		this.silenceEndsTurnAt = endOfTime;
 		if (effect === 'advance') {
 			this.stallOutcome = 'resumed';
@@ -76,20 +76,20 @@ export class StateMachine implements Child {
 	}
 
 	/** Comes after any change to the turn, the process or the sub-agents. See `Cause.isEvidence`. */
-	update(row: Row, given: Circumstances, isEvidence = true): Forecast | undefined {
+	update(row: LogRow, given: RunContext, isEvidence = true): Forecast | undefined {
 		const {at} = row;
 		const before = this.forecast;
 		if (before?.pausesStallClock || (before?.wait?.start ?? at) < at)
 			this.stallClockPausedUntil = at;
 		if (given.process?.status === 'busy')
 			this.stallClockPausedUntil = Math.max(this.stallClockPausedUntil, given.process.since);
-		if (this.situation?.enclosingProcess?.status === 'busy') this.busyUntil = at;
-		const situation = this.currentSituation(given);
-		if (!situation) return undefined;
-		const {turn, process} = situation;
+		if (this.state?.enclosingProcess?.status === 'busy') this.busyUntil = at;
+		const state = this.currentState(given);
+		if (!state) return undefined;
+		const {turn, process} = state;
 		const pausedSince = before?.pause && before.pause.end > at ? before.pause.start : at;
-		const forecast = ruleFor(situation).forecast(situation, at);
-		forecast.pause = pause(situation, pausedSince);
+		const forecast = ruleFor(state).forecast(state, at);
+		forecast.pause = pause(state, pausedSince);
 		const {end, outcome} = forecast.run;
 		const wasRunning = this.runsUntil.at > at;
 		const isRevived = !wasRunning && this.runsUntil.isLost && this.runStart < this.runsUntil.at;
@@ -107,23 +107,23 @@ export class StateMachine implements Child {
 		// A run that has ended stays ended at that time, whatever a later forecast says of the past.
 		if (end > at || wasRunning)
 			this.runsUntil = {at: Math.max(at, end), isLost: outcome === 'lost'};
-		this.situation = situation;
+		this.state = state;
 		this.forecast = forecast;
 		this.silenceEndsTurnAt = turn.isOn
-			? (presumedEnd(situation)?.knownAt ?? openRun(situation).end)
+			? (presumedEnd(state)?.knownAt ?? openRun(state).end)
 			: endOfTime;
 		this.changedAt = undefined;
 		this.stallOutcome = undefined;
 		return forecast;
 	}
 
-	private beginRun(at: number, start: Row): void {
+	private beginRun(at: number, start: LogRow): void {
 		this.recorder.beginRun(at, start);
 		this.runStart = start.at;
 	}
 
 	/** Missing until the agent has had a turn. */
-	private currentSituation(given: Circumstances): Situation | undefined {
+	private currentState(given: RunContext): RunState | undefined {
 		const {turn} = this;
 		const last = turn.lastProgress ?? turn.outcome?.row;
 		if (!last) return undefined;
@@ -150,12 +150,12 @@ export class StateMachine implements Child {
 }
 
 /** A busy process will say when it is done, so nothing is presumed of its turn. */
-function presumedEnd(situation: Situation): ExpectedEnd | undefined {
-	return situation.process?.status === 'busy' ? undefined : expectedEnd(situation);
+function presumedEnd(state: RunState): ExpectedEnd | undefined {
+	return state.process?.status === 'busy' ? undefined : expectedEnd(state);
 }
 
 /** A turn that is not presumed to be over is given up. */
-function outcomeOfSilence(situation: Situation, at: number): Outcome {
-	const row = {...situation.last, at};
-	return presumedEnd(situation)?.outcome ?? {ending: 'lost', row, mayAlert: false};
+function outcomeOfSilence(state: RunState, at: number): Outcome {
+	const row = {...state.last, at};
+	return presumedEnd(state)?.outcome ?? {ending: 'lost', row, mayAlert: false};
 }

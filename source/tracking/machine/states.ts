@@ -1,4 +1,4 @@
-// The second half of the state machine: the state that follows from an agent's situation.
+// The second half of the state machine: the state that follows from an agent's run state.
 // Time changes a state with no event, so each rule forecasts what happens if nothing else does.
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import {
@@ -11,7 +11,7 @@ import {
 	stoppedRun,
 	yourTurn,
 } from './forecast.ts';
-import {awaitsAnswer, expectedEnd, type Situation} from './situation.ts';
+import {awaitsAnswer, expectedEnd, type RunState} from './run-state.ts';
 import {waitsForAgents} from './turn.ts';
 import {
 	dialogWait,
@@ -28,21 +28,21 @@ import {
 type Rule = {
 	/** Only documents the rule. */
 	readonly description: string;
-	applies(situation: Situation): boolean;
-	forecast(situation: Situation, at: number): Forecast;
+	applies(state: RunState): boolean;
+	forecast(state: RunState, at: number): Forecast;
 };
 
-const isInTurn = (s: Situation): boolean => expectedEnd(s) === undefined;
+const isInTurn = (s: RunState): boolean => expectedEnd(s) === undefined;
 
 /** Waiting for sub-agents is no stall. Where none of them is seen, it may go on for any time. */
-function stallInTurn(s: Situation): Forecast['stall'] {
+function stallInTurn(s: RunState): Forecast['stall'] {
 	const waiting = s.turn.calls.find(waitsForAgents);
 	if (!waiting) return stall(s, startOfTime);
 	return s.subagentsEnd.at > waiting.row.at ? stall(s, s.subagentsEnd.at) : undefined;
 }
 
 /** A report that is older than the latest line speaks of the turn before. */
-const reportsFailure = ({process, last}: Situation): boolean =>
+const reportsFailure = ({process, last}: RunState): boolean =>
 	process?.status === 'failed' && process.since >= last.at;
 
 /**
@@ -137,6 +137,6 @@ const rules: readonly Rule[] = [
 	},
 ];
 
-export function ruleFor(situation: Situation): Rule {
-	return rules.find((rule) => rule.applies(situation)) as Rule;
+export function ruleFor(state: RunState): Rule {
+	return rules.find((rule) => rule.applies(state)) as Rule;
 }

@@ -4,7 +4,7 @@
 import {type Digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import {type RunOutcome, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Call, Dialog, Row, Settling, TurnEnd} from '../events.ts';
+import type {Call, Dialog, LogRow, Settling, TurnEnd} from '../events.ts';
 import {Dialogs} from './dialogs.ts';
 import {type Effect, type Phase, type Trigger, transitions} from './transitions.ts';
 
@@ -13,7 +13,7 @@ export const lag = 2 * second;
 
 export type PendingCall = {
 	readonly call: Call;
-	readonly row: Row;
+	readonly row: LogRow;
 	/** When it was first seen to be running. */
 	startedAt: number | undefined;
 	/** A sub-agent has begun while it was first in line, as under a skill. */
@@ -28,7 +28,7 @@ export const waitsForAgents = ({call, hasSubagent}: PendingCall): boolean =>
 /** How a turn ended. `row` is dated at its end. */
 export type Outcome = Omit<TurnEnd, 'type' | 'ending'> & {
 	readonly ending: RunOutcome;
-	readonly row: Row;
+	readonly row: LogRow;
 	/** The agent gave its answer, and nobody has been to the session since. */
 	readonly mayAlert: boolean;
 };
@@ -38,7 +38,7 @@ export class Turn {
 	/** Counts the turns that something outside the agent began. */
 	serial = 0;
 	startedAt = startOfTime;
-	lastProgress: Row | undefined;
+	lastProgress: LogRow | undefined;
 	/** Missing while the turn is on. */
 	outcome: Outcome | undefined;
 	/** The calls that have no result yet, oldest first. */
@@ -48,7 +48,7 @@ export class Turn {
 	lastCall: Call | undefined;
 	readonly dialogs = new Dialogs();
 	/** A question or a plan that is open until the next prompt. */
-	request: {readonly reason: 'question' | 'plan'; readonly row: Row} | undefined;
+	request: {readonly reason: 'question' | 'plan'; readonly row: LogRow} | undefined;
 	retrying: 'retrying' | 'rate-limited' | undefined;
 	/** How soon and how the turn ends after its last text, where the log tells. */
 	settling: Settling | undefined;
@@ -70,7 +70,7 @@ export class Turn {
 	}
 
 	/** Makes the transition, and returns its effect. `outcome` is for triggers that end the turn. */
-	apply(row: Row, trigger: Trigger, outcome?: Outcome): Effect | undefined {
+	apply(row: LogRow, trigger: Trigger, outcome?: Outcome): Effect | undefined {
 		const transition = transitions[this.phase][trigger];
 		if (!transition) return undefined;
 		const {effect, to} = transition;
@@ -104,7 +104,7 @@ export class Turn {
 	}
 
 	/** The model has written part of a response. Returns the effect on the turn. */
-	respond(row: Row, response: Digest, mayEnd: boolean): Effect | undefined {
+	respond(row: LogRow, response: Digest, mayEnd: boolean): Effect | undefined {
 		const isSame = response !== noDigest && response === this.response;
 		// The model is asked again only once every call has its result, whether that was logged or not.
 		if (response !== noDigest && !isSame) this.calls = [];
@@ -120,13 +120,13 @@ export class Turn {
 		return effect;
 	}
 
-	addCall(row: Row, call: Call): void {
+	addCall(row: LogRow, call: Call): void {
 		if (this.calls.length === 0) this.firstInLineSince = row.at;
 		this.calls.push({call, row, startedAt: undefined, hasSubagent: false});
 		this.lastCall = call;
 	}
 
-	openDialog(row: Row, dialog: Dialog): void {
+	openDialog(row: LogRow, dialog: Dialog): void {
 		const pending = dialog.call === undefined ? undefined : this.findCall(dialog.call);
 		this.dialogs.open(row, dialog);
 		if (!pending) return;

@@ -7,7 +7,7 @@ import {
 	type WaitNote,
 	type WaitReason,
 } from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {OpenDialog} from './dialogs.ts';
 import type {Planned} from './expected-episode.ts';
 import {
@@ -15,10 +15,10 @@ import {
 	expectedEnd,
 	isAlive,
 	type ProcessState,
+	type RunState,
 	reportsWaits,
-	type Situation,
 	type Stated,
-} from './situation.ts';
+} from './run-state.ts';
 import type {Outcome, PendingCall, Turn} from './turn.ts';
 
 type Wait = Planned<'waits'>;
@@ -33,7 +33,7 @@ function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} |
 }
 
 /** The process says that a prompt is up. Only the log can tell a plan from a permission. */
-export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: Situation): Wait {
+export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: RunState): Wait {
 	const {status, since, isDated, row} = (
 		waitSharedWith ? enclosingProcess : process
 	) as ProcessState;
@@ -52,19 +52,19 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 	return {origin: row, kind: 'waiting', start, end: endOfTime, note};
 }
 
-export function statedWait({stated}: Situation): Wait {
+export function statedWait({stated}: RunState): Wait {
 	const {wait, aliveAt} = stated as Stated;
 	const {since, note} = wait as NonNullable<Stated['wait']>;
 	const end = aliveAt + givenUpAfter;
 	return {origin: since, kind: 'waiting', start: since.at, end, outcome: 'lost', note};
 }
 
-export function dialogWait(situation: Situation): Wait {
-	const {turn} = situation;
+export function dialogWait(state: RunState): Wait {
+	const {turn} = state;
 	const {row, dialog} = turn.dialogs.current as OpenDialog;
 	const tool = dialog.call === undefined ? undefined : turn.findCall(dialog.call)?.call.tool;
 	const evidence = `its log has a request${tool ? ` for ${tool}` : ''} with no answer`;
-	return loggedWait(situation, row, {
+	return loggedWait(state, row, {
 		provenance: 'recorded',
 		reason: dialog.reason,
 		evidence,
@@ -72,24 +72,24 @@ export function dialogWait(situation: Situation): Wait {
 	});
 }
 
-export const isAsking = ({turn}: Situation): boolean =>
+export const isAsking = ({turn}: RunState): boolean =>
 	askingCall(turn) !== undefined || turn.request?.reason === 'question';
 
-export function questionWait(situation: Situation): Wait {
-	const {turn} = situation;
+export function questionWait(state: RunState): Wait {
+	const {turn} = state;
 	const asked = askingCall(turn);
 	if (asked) {
 		const {tool} = asked.pending.call;
 		const evidence = `${tool} has no answer`;
-		return loggedWait(situation, asked.pending.row, {reason: asked.reason, evidence, tool});
+		return loggedWait(state, asked.pending.row, {reason: asked.reason, evidence, tool});
 	}
 	const evidence = 'it has asked a question, and had no prompt since';
-	return loggedWait(situation, turn.request?.row as Row, {reason: 'question', evidence});
+	return loggedWait(state, turn.request?.row as LogRow, {reason: 'question', evidence});
 }
 
 /** Calls start in order, so only the oldest can be the one that a prompt holds up. */
-export function mayAwaitPermission(situation: Situation): boolean {
-	const {turn, enclosingProcess, bypassesPermissions, subagentsEnd, last} = situation;
+export function mayAwaitPermission(state: RunState): boolean {
+	const {turn, enclosingProcess, bypassesPermissions, subagentsEnd, last} = state;
 	const [first] = turn.calls;
 	if (first?.call.dueWithin === undefined || first.startedAt !== undefined) return false;
 	// A sub-agent that a later call has started shows that nothing holds the calls up.
@@ -97,7 +97,7 @@ export function mayAwaitPermission(situation: Situation): boolean {
 	return !reportsWaits(enclosingProcess) && !bypassesPermissions && !hasLaterStarted;
 }
 
-export function guessedWait({turn, busyUntil}: Situation): Wait {
+export function guessedWait({turn, busyUntil}: RunState): Wait {
 	const {call, row} = turn.calls[0] as PendingCall;
 	const dueWithin = call.dueWithin as number;
 	const evidence = `${call.tool} has not started or returned within ${formatDuration(dueWithin)}`;
@@ -118,17 +118,17 @@ export function guessedWait({turn, busyUntil}: Situation): Wait {
 	};
 }
 
-export function hasEndedWaiting({turn: {outcome, settling, request}}: Situation): boolean {
+export function hasEndedWaiting({turn: {outcome, settling, request}}: RunState): boolean {
 	const ending = (outcome ?? settling)?.ending;
 	if (ending === 'finished') return request?.reason === 'plan';
 	return ending === 'failed' || ending === 'rate-limited';
 }
 
 /** The wait at the end of a turn that only a person can take further. */
-export function endingWait(situation: Situation): Wait {
-	const {outcome, knownAt} = expectedEnd(situation) as ExpectedEnd;
-	const wait = loggedWait(situation, outcome.row, noteOfEnding(situation.turn, outcome));
-	return situation.turn.settling ? {...wait, from: knownAt} : wait;
+export function endingWait(state: RunState): Wait {
+	const {outcome, knownAt} = expectedEnd(state) as ExpectedEnd;
+	const wait = loggedWait(state, outcome.row, noteOfEnding(state.turn, outcome));
+	return state.turn.settling ? {...wait, from: knownAt} : wait;
 }
 
 function noteOfEnding({request}: Turn, {ending, resetsAt}: Outcome): WaitNote {
@@ -140,7 +140,7 @@ function noteOfEnding({request}: Turn, {ending, resetsAt}: Outcome): WaitNote {
 		: {reason: 'failed', evidence: 'its turn ended in an error'};
 }
 
-function loggedWait({enclosingProcess}: Situation, origin: Row, note: WaitNote): Wait {
+function loggedWait({enclosingProcess}: RunState, origin: LogRow, note: WaitNote): Wait {
 	const end = isAlive(enclosingProcess) ? endOfTime : origin.at + givenUpAfter;
 	const labelled = {provenance: 'derived', ...note} as const;
 	return {origin, kind: 'waiting', start: origin.at, end, outcome: 'lost', note: labelled};

@@ -5,13 +5,13 @@ import {type Episodes, isInSomeView} from '../../timeline/episodes.ts';
 import {restartStall} from '../../timeline/stalls.ts';
 import type {Subject} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 
 /** A call that was pending from `start` to `end`, and spent the first `waited` ms at a prompt. */
 export type Correction = {
 	readonly agent: Agent;
 	readonly subject: Subject;
-	readonly origin: Row;
+	readonly origin: LogRow;
 	readonly tool: string;
 	readonly start: number;
 	readonly end: number;

@@ -4,8 +4,8 @@
 import {getOrCreate} from '../../store/collections.ts';
 import {type Digest, noDigest} from '../../store/digest.ts';
 import type {Agent} from '../agent/agent.ts';
-import type {Answer, Result, Row, TrackingEvent} from '../events.ts';
-import {reportsWaits} from '../machine/situation.ts';
+import type {Answer, LogRow, Result, TrackingEvent} from '../events.ts';
+import {reportsWaits} from '../machine/run-state.ts';
 import {lag, type PendingCall, waitsForAgents} from '../machine/turn.ts';
 import {type Correction, correct} from './corrections.ts';
 
@@ -54,7 +54,7 @@ export class Hindsight {
 
 	private readResult(
 		agent: Agent,
-		{at}: Row,
+		{at}: LogRow,
 		{call: id, decidedBy, isRefused, ranFor}: Result,
 	): void {
 		const pending = agent.turn.findCall(id);
@@ -93,7 +93,7 @@ export class Hindsight {
 			this.corrections.push({...span, waited: 0});
 	}
 
-	private readAnswer(agent: Agent, origin: Row, {tool, since: start, isAllowed}: Answer): void {
+	private readAnswer(agent: Agent, origin: LogRow, {tool, since: start, isAllowed}: Answer): void {
 		const end = origin.at;
 		if (end - start <= lag) return;
 		const evidence = `a person ${isAllowed ? 'approved' : 'refused'} ${tool}`;
@@ -130,7 +130,7 @@ export class Hindsight {
 	}
 
 	/** What the turn's own count leaves out went to prompts, most probably at its longest calls. */
-	private readTurnLength(owner: Agent, {at}: Row, workedFor: number): void {
+	private readTurnLength(owner: Agent, {at}: LogRow, workedFor: number): void {
 		const {startedAt} = owner.turn;
 		const calls = (this.slowCalls.get(owner) ?? []).filter(({start}) => start >= startedAt);
 		this.slowCalls.delete(owner);

@@ -2,8 +2,8 @@
 import {setValue} from '../../timeline/series.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
-import type {Row} from '../events.ts';
-import {awaitsAnswer, isAlive, reportsWaits} from '../machine/situation.ts';
+import type {LogRow} from '../events.ts';
+import {awaitsAnswer, isAlive, reportsWaits} from '../machine/run-state.ts';
 import {endsAfterLastLine, type ProcessReport} from '../process-report.ts';
 import type {SessionTree} from './session-tree.ts';
 
@@ -11,9 +11,9 @@ import type {SessionTree} from './session-tree.ts';
 export function applyReport(
 	tree: SessionTree,
 	agent: Agent,
-	observed: Row,
+	observed: LogRow,
 	report: ProcessReport,
-): Row {
+): LogRow {
 	const {status, startedAt, panes, isPresumed} = report;
 	const before = agent.process;
 	const isUnseenEnd = status === 'gone' && !isAlive(before);
@@ -45,13 +45,13 @@ export function applyReport(
 }
 
 /** To be called before a line is read: it may show that a process which was presumed gone lives. */
-export function revive(tree: SessionTree, owner: Agent, line: Row): void {
+export function revive(tree: SessionTree, owner: Agent, line: LogRow): void {
 	if (!owner.process?.isPresumed || line.at <= owner.process.row.at) return;
 	owner.reopen(tree.beginChange(owner, line));
 }
 
 /** When a status began, for a program that does not say. */
-function estimateStart({turn, process}: Agent, row: Row, {status}: ProcessReport): number {
+function estimateStart({turn, process}: Agent, row: LogRow, {status}: ProcessReport): number {
 	const lastSign = turn.lastProgress?.at ?? row.at;
 	if (status !== 'permission' && status !== 'question') return isAlive(process) ? row.at : lastSign;
 	// Every crew-top dates a prompt by its call, so that a dismissal on one screen holds on all.

@@ -8,7 +8,7 @@ import type {Agent} from '../agent/agent.ts';
 import type {TrackingRules} from '../agent/session-writer.ts';
 import {SessionWriter} from '../agent/session-writer.ts';
 import type {Naming, TrackingEvent, Usage} from '../events.ts';
-import {reportsWaits} from '../machine/situation.ts';
+import {reportsWaits} from '../machine/run-state.ts';
 import type {ProcessReport} from '../process-report.ts';
 import {applyReport, revive} from './process-facts.ts';
 import {Responses} from './responses.ts';

@@ -4,9 +4,17 @@ import {getOrCreate} from '../../store/collections.ts';
 import {noDigest} from '../../store/digest.ts';
 import {givenUpAfter} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
-import type {Action, Ending, Result, Row, SubagentFacts, Thread, TrackingEvent} from '../events.ts';
+import type {
+	Action,
+	Ending,
+	LogRow,
+	Result,
+	SubagentFacts,
+	Thread,
+	TrackingEvent,
+} from '../events.ts';
+import {awaitsAnswer} from '../machine/run-state.ts';
 import type {RunsUntil} from '../machine/running-children.ts';
-import {awaitsAnswer} from '../machine/situation.ts';
 import {Hindsight} from './hindsight.ts';
 import type {Session} from './session.ts';
 import {shareSessionWait} from './shared-wait.ts';
@@ -89,7 +97,7 @@ export class SessionTree {
 	 * To be called before any change to an agent. It moves the agent's clock to the row, which may
 	 * end its turn, and marks it for `update`. Returns the row at the agent's own time.
 	 */
-	beginChange<R extends Row>(agent: Agent, row: R): R {
+	beginChange<R extends LogRow>(agent: Agent, row: R): R {
 		if (!this.changed.includes(agent)) this.changed.push(agent);
 		return agent.machine.advanceTo(row);
 	}
@@ -102,20 +110,20 @@ export class SessionTree {
 	}
 
 	/** The agent's session or process has ended, and with it all that ran there. */
-	close(agent: Agent, row: Row, ending: Ending): void {
+	close(agent: Agent, row: LogRow, ending: Ending): void {
 		agent.close(this.beginChange(agent, row), ending);
 		for (const each of this.runningIn(agent)) each.stop(this.beginChange(each, row), ending);
 		if (agent === this.session) this.endWorkflows(row.at);
 	}
 
 	/** Ends the sub-agents and workflows that have been silent since before that time. */
-	stopOlderThan(row: Row, time: number): void {
+	stopOlderThan(row: LogRow, time: number): void {
 		this.stopAll(row, 'process gone', ({turn}) => (turn.lastProgress?.at ?? time) < time);
 		this.endWorkflows(row.at, ({launchedAt}) => launchedAt < time);
 	}
 
 	/** Forecasts anew for each agent that has changed, and for those that depend on it. */
-	update(row: Row, isEvidence = true): void {
+	update(row: LogRow, isEvidence = true): void {
 		let shared: Agent | undefined;
 		for (const {processOwner: owner} of this.changed) {
 			if (owner === shared || !awaitsAnswer(owner.process)) continue;
@@ -158,7 +166,7 @@ export class SessionTree {
 		}
 	}
 
-	private link(row: Row, child: Subagent, call: OpenSpawn): void {
+	private link(row: LogRow, child: Subagent, call: OpenSpawn): void {
 		if (child.parent) this.beginChange(child.parent, row);
 		call.child = child;
 		if (call.isLaunched) this.spawns.open.delete(call.id);
@@ -170,7 +178,7 @@ export class SessionTree {
 		this.refocus(row);
 	}
 
-	private refocus(row: Row): void {
+	private refocus(row: LogRow): void {
 		this.beginChange(this.session, row);
 		this.session.refocus();
 	}
@@ -201,7 +209,7 @@ export class SessionTree {
 	}
 
 	/** A sub-agent in the foreground ends with the call that waits for it. */
-	private dropAbandonedSpawns(row: Row): void {
+	private dropAbandonedSpawns(row: LogRow): void {
 		for (const {id, caller, child, isLaunched} of this.spawns.open.values()) {
 			if (isLaunched || caller.turn.findCall(id)) continue;
 			this.spawns.open.delete(id);
@@ -223,7 +231,7 @@ export class SessionTree {
 		}
 	}
 
-	private endTask(row: Row, task: string, ending: Ending): void {
+	private endTask(row: LogRow, task: string, ending: Ending): void {
 		const workflow = this.workflows.get(task);
 		const subagent = this.subagents.get(task);
 		if (subagent) subagent.stop(this.beginChange(subagent, row), ending);
@@ -232,7 +240,7 @@ export class SessionTree {
 		if (workflow.run) this.stopAll(row, ending, ({facts}) => facts.workflow === workflow.run);
 	}
 
-	private stopAll(row: Row, ending: Ending, test: (subagent: Subagent) => boolean): void {
+	private stopAll(row: LogRow, ending: Ending, test: (subagent: Subagent) => boolean): void {
 		for (const each of this.runningIn(this.session).filter(test)) {
 			each.stop(this.beginChange(each, row), ending);
 		}

@@ -4,7 +4,7 @@ import {describeAgent, programWord} from '../../timeline/agent-history.ts';
 import {detailsOf, type SourceFile} from '../../timeline/vocabulary.ts';
 import {Agent} from '../agent/agent.ts';
 import type {SessionWriter} from '../agent/session-writer.ts';
-import type {Naming, Row, Thread, TrackingEvent} from '../events.ts';
+import type {LogRow, Naming, Thread, TrackingEvent} from '../events.ts';
 
 /** A session: the agent that a person talks to. */
 export class Session extends Agent {
@@ -99,7 +99,7 @@ export class Session extends Agent {
 		recorder.subject = {agent: id, work, sprint};
 	}
 
-	protected list({at}: Row): AgentHistory {
+	protected list({at}: LogRow): AgentHistory {
 		if (this.history) return this.history;
 		this.history = this.writer.agent(this.id, at);
 		this.history.logsSteps = true;

@@ -6,7 +6,7 @@ import type {Spawned} from '../../timeline/session-timeline.ts';
 import {shortId} from '../../timeline/short-id.ts';
 import {detailsOf, type SourceFile, startOfTime} from '../../timeline/vocabulary.ts';
 import {Agent} from '../agent/agent.ts';
-import type {Ending, Row, Spawn, SubagentFacts, Thread, TrackingEvent} from '../events.ts';
+import type {Ending, LogRow, Spawn, SubagentFacts, Thread, TrackingEvent} from '../events.ts';
 
 export type SpawnCall = {readonly id: Digest; readonly spawn: Spawn; readonly caller: Agent};
 
@@ -64,11 +64,11 @@ export class Subagent extends Agent {
 		else if (action.call === undefined || this.turn.phase === 'new') this.start(event);
 	}
 
-	start(row: Row): void {
+	start(row: LogRow): void {
 		this.apply(row, 'prompt');
 	}
 
-	link(row: Row, call: SpawnCall): void {
+	link(row: LogRow, call: SpawnCall): void {
 		const wasAgent = this.isAgent;
 		this.spawnedBy = call;
 		this.parent?.machine.children.all.delete(this.machine);
@@ -77,14 +77,14 @@ export class Subagent extends Agent {
 		if (!wasAgent && this.file) this.start(row);
 	}
 
-	override stop(row: Row, ending: Ending): void {
+	override stop(row: LogRow, ending: Ending): void {
 		if (!this.turn.isOn) return;
 		this.stoppedAt = row.at;
 		this.findings.clear(row.at);
 		super.stop(row, ending);
 	}
 
-	protected list(row: Row): AgentHistory {
+	protected list(row: LogRow): AgentHistory {
 		if (this.history) return this.history;
 		const {at} = row;
 		this.history = this.writer.agent(this.id, at);
@@ -93,7 +93,7 @@ export class Subagent extends Agent {
 		return this.history;
 	}
 
-	protected override recordActivity(row: Row): void {
+	protected override recordActivity(row: LogRow): void {
 		super.recordActivity(row);
 		this.root.checklist.keepAlive(row);
 	}

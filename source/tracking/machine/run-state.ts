@@ -2,7 +2,7 @@
 
 import {minute} from '../../text/duration.ts';
 import {givenUpAfter, type RunOutcome, type WaitNote} from '../../timeline/vocabulary.ts';
-import type {Row} from '../events.ts';
+import type {LogRow} from '../events.ts';
 import type {ProcessStatus} from '../process-report.ts';
 import type {RunsUntil} from './running-children.ts';
 import {lag, type Outcome, type Turn} from './turn.ts';
@@ -15,7 +15,7 @@ export type ProcessState = {
 	readonly isDated: boolean;
 	readonly startedAt: number | undefined;
 	readonly isPresumed?: boolean | undefined;
-	readonly row: Row;
+	readonly row: LogRow;
 };
 
 export type StallPolicy = {
@@ -30,12 +30,12 @@ export type StallPolicy = {
 export type Stated = {
 	/** Its latest sign of life, which need not have been progress. */
 	readonly aliveAt: number;
-	readonly wait?: {readonly since: Row; readonly note: WaitNote} | undefined;
+	readonly wait?: {readonly since: LogRow; readonly note: WaitNote} | undefined;
 	readonly end?: {readonly end: number; readonly outcome: RunOutcome} | undefined;
 };
 
 /** What the state machine needs to be told of its agent. */
-export type Circumstances = {
+export type RunContext = {
 	/** What its own process says. */
 	readonly process: ProcessState | undefined;
 	/** What the process that it runs in says, which for a sub-agent is usually its session's. */
@@ -55,10 +55,10 @@ export type Circumstances = {
 	readonly stated: Stated | undefined;
 };
 
-export type Situation = Circumstances & {
+export type RunState = RunContext & {
 	readonly turn: Turn;
 	/** The latest sign of progress. */
-	readonly last: Row;
+	readonly last: LogRow;
 	readonly subagentsEnd: RunsUntil;
 	/** Silence before this time had a reason, such as a prompt, and does not count toward a stall. */
 	readonly stallClockPausedUntil: number;
@@ -78,14 +78,14 @@ export const reportsWaits = (process: ProcessState | undefined): boolean =>
 	isAlive(process) && process?.status !== 'alive';
 
 /** The process says that no turn is running. */
-export function saysIdle({process, turn}: Situation): boolean {
+export function saysIdle({process, turn}: RunState): boolean {
 	// A person can open a menu while the agent works on behind it.
 	if (process?.status === 'menu') return !(turn.phase === 'running' && turn.isAnswered);
 	return process?.status === 'idle' || process?.status === 'failed';
 }
 
 /** The time from which silence counts. */
-export function quietSince({last, stallClockPausedUntil}: Situation): number {
+export function quietSince({last, stallClockPausedUntil}: RunState): number {
 	return Math.max(last.at, stallClockPausedUntil);
 }
 
@@ -93,12 +93,12 @@ export function quietSince({last, stallClockPausedUntil}: Situation): number {
 export type ExpectedEnd = {readonly outcome: Outcome; readonly knownAt: number};
 
 /** Missing for a turn that goes on until something ends it. */
-export function expectedEnd(situation: Situation): ExpectedEnd | undefined {
-	const {turn, last, process} = situation;
+export function expectedEnd(state: RunState): ExpectedEnd | undefined {
+	const {turn, last, process} = state;
 	if (turn.outcome) return {outcome: turn.outcome, knownAt: turn.outcome.row.at};
 	const hasLastText = turn.phase === 'maybeOver';
 	const ending = turn.settling?.ending ?? 'finished';
-	if (process && saysIdle(situation)) {
+	if (process && saysIdle(state)) {
 		// A turn that is cancelled before its first answer leaves no line.
 		const row = hasLastText || last.at > process.since ? last : {...last, at: process.since};
 		// A line that is newer than the report may be ahead of the next report. So may a prompt from
@@ -109,17 +109,17 @@ export function expectedEnd(situation: Situation): ExpectedEnd | undefined {
 		return {outcome: {ending, row, mayAlert: hasLastText}, knownAt};
 	}
 	if (!hasLastText) return undefined;
-	return {outcome: {ending, row: last, mayAlert: true}, knownAt: last.at + writingTime(situation)};
+	return {outcome: {ending, row: last, mayAlert: true}, knownAt: last.at + writingTime(state)};
 }
 
 /** How long the model may take to write more after a text, where nothing marks the turn's end. */
-function writingTime({turn, isSubagent}: Situation): number {
+function writingTime({turn, isSubagent}: RunState): number {
 	if (turn.settling) return turn.settling.within;
 	if (turn.marksEnds) return 4 * minute;
 	return isSubagent ? 2 * minute : minute;
 }
 
 /** When a run that shows no sign of life is given up. */
-export function lostAt(situation: Situation): number {
-	return Math.max(quietSince(situation) + givenUpAfter, situation.subagentsEnd.at);
+export function lostAt(state: RunState): number {
+	return Math.max(quietSince(state) + givenUpAfter, state.subagentsEnd.at);
 }
