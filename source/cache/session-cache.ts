@@ -3,22 +3,11 @@
 
 import fs from 'node:fs';
 import {crc32} from 'node:zlib';
-import type {Digest} from '../store/digest.ts';
 import {versionAt, versionOf} from '../system/stat.ts';
 import {second} from '../text/duration.ts';
 import type {CacheStore} from './cache-store.ts';
-
-/** A session's tracker, and so its timeline, after all the rows of its files up to their positions. */
-export type Checkpoint = {
-	readonly tracker: Uint8Array;
-	/** The time of the newest row that it has had. */
-	readonly frontier: number;
-	/** The keys by which rows find the session. */
-	readonly keys: readonly string[];
-	readonly fileCount: number;
-	/** Stands for the rows that it has had from files that are not cached, such as a list of names. */
-	readonly otherRows: Digest;
-};
+import type {Entry, Tracked} from './checkpoint.ts';
+import {Checkpoint} from './checkpoint.ts';
 
 /** A place after a whole line. `checksum` is the CRC-32 of all the bytes before it. */
 export type Position = {
@@ -37,8 +26,14 @@ type CachedFile<Saved> = Progress<Saved> & {
 	readonly key: string;
 	/** While the file has this version, its bytes need no checking. */
 	readonly version: string | undefined;
-	readonly checkpoint: Checkpoint;
 };
+
+type Found<Saved> = Progress<Saved> & {readonly checkpoint: Checkpoint};
+
+/** `stats` are from before the file was read. */
+type Read<Saved> = Progress<Saved> & {readonly file: Named; readonly stats: fs.Stats};
+
+export type Unsaved = {readonly tracked: Tracked; save(): Uint8Array};
 
 /** What the cache must know of a parser's state: the version of each other file that it looked at. */
 type Consulting = {readonly consulted: ReadonlyMap<string, string | undefined>};
@@ -50,8 +45,8 @@ const settlesAfter = 2 * second;
 export class SessionCache<Saved extends Consulting> {
 	readonly #store: CacheStore;
 	readonly #keyPrefix: string;
-	/** The files of the entries that were opened, until their session has been tracked. */
-	readonly #opened = new Map<string, CachedFile<Saved>>();
+	/** The entries that were opened, by the key of each of their files, until all is tracked. */
+	readonly #opened = new Map<string, Checkpoint<CachedFile<Saved>>>();
 
 	/** The same bytes give another timeline in another build, and under other `settings`. */
 	constructor(store: CacheStore, settings: unknown) {
@@ -59,27 +54,23 @@ export class SessionCache<Saved extends Consulting> {
 		this.#keyPrefix = `${CREW_TOP_BUILD} ${JSON.stringify(settings)}`;
 	}
 
-	find(file: Named, descriptor: number, stats: fs.Stats): CachedFile<Saved> | undefined {
+	find(file: Named, descriptor: number, stats: fs.Stats): Found<Saved> | undefined {
 		const key = this.#keyOf(file);
-		const entry = this.#opened.has(key)
-			? []
-			: (this.#store.get(key) as CachedFile<Saved>[] | undefined);
-		for (const each of entry ?? []) this.#opened.set(each.key, each);
-		const cached = this.#opened.get(key);
-		if (!cached) return undefined;
+		const checkpoint = this.#opened.get(key) ?? this.#open(key);
+		const cached = checkpoint?.entry.files.find((each) => each.key === key);
+		if (!checkpoint || !cached) return undefined;
 		const isUsable =
 			[...cached.source.consulted].every(([other, was]) => versionAt(other) === was) &&
 			(cached.version === versionOf(stats) || goesOnFrom(cached.position, descriptor, stats));
-		if (!isUsable) this.#opened.delete(key);
-		return isUsable ? cached : undefined;
+		return isUsable ? {...cached, checkpoint} : undefined;
 	}
 
-	/** Each file's `stats` are from before it was read. Writes nothing if the entry is as it was. */
-	keep(
-		read: readonly (Progress<Saved> & {readonly file: Named; readonly stats: fs.Stats})[],
-		create: () => Checkpoint,
-	): Checkpoint | undefined {
-		const files = read.map(({file, stats, position, source}) => {
+	/**
+	 * Notes how far a session's files have been read. `session` is its checkpoint if that has had all
+	 * their rows, and else what to make one of. Returns nothing if the cache cannot be written.
+	 */
+	keep(read: readonly Read<Saved>[], session: Checkpoint | Unsaved): Checkpoint | undefined {
+		const files = read.map(({file, stats, position, source}): CachedFile<Saved> => {
 			const isSettled = Date.now() - stats.ctimeMs > settlesAfter && position.offset === stats.size;
 			return {
 				key: this.#keyOf(file),
@@ -88,25 +79,41 @@ export class SessionCache<Saved extends Consulting> {
 				version: isSettled ? versionOf(stats) : undefined,
 			};
 		});
-		const kept = files.map(({key, version, position}) => {
-			const before = this.#opened.get(key);
-			const isSame = before?.position.offset === position.offset && before.version === version;
-			return isSame ? before.checkpoint : undefined;
-		});
-		if (kept[0]?.fileCount === files.length && kept.every((each) => each === kept[0]))
-			return kept[0];
-		const checkpoint = create();
-		this.#store.set(
-			files[0]?.key ?? '',
-			files.map((file) => ({...file, checkpoint})),
-		);
-		return checkpoint;
+		if (session instanceof Checkpoint) {
+			const versionsOf = (list: readonly unknown[]): string =>
+				(list as CachedFile<Saved>[])
+					.map(({version, position}) => `${version} ${position.offset}`)
+					.sort()
+					.join();
+			const isSame = versionsOf(files) === versionsOf(session.entry.files);
+			session.entry = {...session.entry, files};
+			if (!isSame) session.save();
+			return session;
+		}
+		if (this.#store.trouble) return undefined;
+		const entry = {
+			files,
+			tracked: session.tracked,
+			trackerId: `${process.pid} ${performance.now()}`,
+			presents: new Map(),
+		};
+		const checkpoint = new Checkpoint(this.#store, files[0]?.key ?? '', entry);
+		checkpoint.saveTracker(session.save());
+		checkpoint.save();
+		return this.#store.trouble ? undefined : checkpoint;
 	}
 
 	/** All that was found has been tracked. */
 	close(): void {
 		this.#opened.clear();
 		this.#store.trim();
+	}
+
+	#open(key: string): Checkpoint<CachedFile<Saved>> | undefined {
+		const entry = this.#store.get(key) as Entry<CachedFile<Saved>> | undefined;
+		const checkpoint = entry && new Checkpoint(this.#store, key, entry);
+		if (checkpoint) for (const file of entry.files) this.#opened.set(file.key, checkpoint);
+		return checkpoint;
 	}
 
 	#keyOf({path, name}: Named): string {

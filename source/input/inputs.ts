@@ -80,7 +80,7 @@ export class Inputs {
 				this.onProgress(parsingShare * Math.min(1, this.#bytesRead / this.#bytesToRead));
 			},
 		});
-		this.#units = new Units(this.files, rules, live);
+		this.#units = new Units(this.files, rules, request);
 		this.processes = new ProcessMonitor({
 			programs,
 			rootsOf: (format) => rootsOf(format, request.extraRoots),
@@ -127,7 +127,8 @@ export class Inputs {
 
 	/** When the newest of the files that were too old to be opened last changed. */
 	newestTooOld(): number | undefined {
-		if (this.#request.isInHurry) return undefined;
+		// A prompt or a key binding asks often, and cannot wait for a search of all history.
+		if (this.#request.onlyPresent) return undefined;
 		const files = [...new Discovery(this.#request, startOfTime).files.keys()];
 		const newest = greatest(
 			files.map((file) => (this.files.find(file) ? undefined : statOf(file)?.mtimeMs)),

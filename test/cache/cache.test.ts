@@ -183,7 +183,7 @@ describe('the commands', () => {
 		output(['status', logs], {place});
 		const entries = filesIn(cache);
 		expect([cache, ...entries].map((each) => fs.statSync(each).mode & 0o777)).toEqual([
-			0o700, 0o600,
+			0o700, 0o600, 0o600,
 		]);
 		for (const entry of entries) expect(fs.readFileSync(entry, 'latin1')).not.toContain(marker);
 	});
@@ -192,7 +192,7 @@ describe('the commands', () => {
 		const {place, logs, cache} = machine();
 		output([...snapshot, '--no-cache', logs], {place});
 		output([...snapshot, logs], {place, env: {XDG_CACHE_HOME: place.at('elsewhere')}});
-		expect([filesIn(cache).length, filesIn(place.at('elsewhere/crew-top')).length]).toEqual([0, 1]);
+		expect([filesIn(cache).length, filesIn(place.at('elsewhere/crew-top')).length]).toEqual([0, 2]);
 	});
 
 	test('agree when several run at once, and after one is killed as it writes', async () => {

@@ -1,4 +1,5 @@
 // Flags and settings, checked and combined. Flags win.
+
 import {parseWindow, type TimeWindow} from '../../crew/query/view.ts';
 import type {ExtraRoots} from '../../input/finding/roots.ts';
 import {formats} from '../../input/formats.ts';
@@ -10,6 +11,7 @@ import {didYouMean, nearest} from '../../text/suggestions.ts';
 import {parseTypedTime, timeExamples} from '../../text/typed-time.ts';
 import {UsageError} from '../../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
+import type {CommandName} from './table.ts';
 import {formatNames} from './table.ts';
 
 export type Options = {
@@ -22,7 +24,7 @@ export type Options = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses: boolean;
 	readonly cacheFolder: string | undefined;
-	readonly isInHurry: boolean;
+	readonly onlyPresent: boolean;
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
 	readonly speed: number | undefined;
@@ -46,7 +48,7 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		extraRoots: settings.folders,
 		withProcesses: command !== 'check' && command !== 'demo',
 		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
-		isInHurry: command === 'status' || command === 'jump',
+		onlyPresent: needsOnlyPresent(command, flags, settings.rules),
 		rules:
 			flags.stallAfter === undefined
 				? settings.rules
@@ -66,6 +68,12 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		poll: flags.poll ?? settings.poll ?? false,
 		ascii: flags.ascii ?? settings.ascii ?? process.env.TERM === 'dumb',
 	};
+}
+
+/** `status` and `jump` ask only who needs a person now, unless money or another time comes into it. */
+function needsOnlyPresent(command: CommandName, flags: Flags, rules: Rules): boolean {
+	if (command !== 'status' && command !== 'jump') return false;
+	return !flags.cost && !rules.findings?.spend_limit && flags.at === undefined;
 }
 
 export function timeOfFlag(text: string, flag: string, present: number): number {

@@ -25,7 +25,7 @@ export const lastDay: TimeWindow = {length: day};
 
 /** Finds the inputs, and reads nothing yet. */
 export function findInputs(options: Options, live: boolean, transcriptWindow = lastDay): Inputs {
-	const {paths, formats, all, extraRoots, withProcesses, cacheFolder, isInHurry, flags, rules} =
+	const {paths, formats, all, extraRoots, withProcesses, cacheFolder, onlyPresent, flags, rules} =
 		options;
 	if (paths.includes('-') && process.stdin.isTTY) {
 		throw new UsageError('- reads standard input, but nothing is piped in');
@@ -34,7 +34,7 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 	const window =
 		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
 	return new Inputs(
-		{paths, formats, all, live, extraRoots, withProcesses, cacheFolder, isInHurry},
+		{paths, formats, all, live, extraRoots, withProcesses, cacheFolder, onlyPresent},
 		rules,
 		// A session that has been silent since before a short window may still be waiting.
 		Math.min(windowStart(window, at), windowStart(lastDay, at)),

@@ -3,7 +3,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Readable} from 'node:stream';
-import type {Checkpoint, SessionCache} from '../../cache/session-cache.ts';
+import type {Checkpoint} from '../../cache/checkpoint.ts';
+import type {SessionCache, Unsaved} from '../../cache/session-cache.ts';
 import type {Scope} from '../../parsing/discovery.ts';
 import type {Format} from '../../parsing/format.ts';
 import {getOrCreate, lazy} from '../../store/collections.ts';
@@ -115,7 +116,7 @@ export class Files {
 	}
 
 	/** Caches a session's checkpoint, if each of its files can be gone on from. */
-	keep(sources: readonly Source[], checkpoint: () => Checkpoint): Checkpoint | undefined {
+	keep(sources: readonly Source[], session: Checkpoint | Unsaved): Checkpoint | undefined {
 		const files = sources.flatMap((source) => {
 			const {file, tail} = this.#logs.placeOf(source) ?? {};
 			const [position, saved] = [tail?.position, source.save()];
@@ -124,7 +125,7 @@ export class Files {
 				: [];
 		});
 		const isWhole = files.length > 0 && files.length === sources.length;
-		return isWhole ? this.#options.cache?.keep(files, checkpoint) : undefined;
+		return isWhole ? this.#options.cache?.keep(files, session) : undefined;
 	}
 
 	sourcesOf(file: WatchedFile): Source[] {

@@ -25,8 +25,8 @@ export type Request = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses?: boolean;
 	readonly extraRoots?: ExtraRoots | undefined;
-	/** A prompt or a key binding asks often, and cannot wait for a search of all history. */
-	readonly isInHurry?: boolean | undefined;
+	/** Only who needs a person now is asked. See timeline/present.ts. */
+	readonly onlyPresent?: boolean | undefined;
 	/** With none, nothing is cached. */
 	readonly cacheFolder?: string | undefined;
 };

@@ -1,4 +1,4 @@
-import type {Checkpoint} from '../../cache/session-cache.ts';
+import type {Checkpoint} from '../../cache/checkpoint.ts';
 import type {FileKind, Format, LogRow, RowStore, Sink} from '../../parsing/format.ts';
 import {getOrCreate, greatest} from '../../store/collections.ts';
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';

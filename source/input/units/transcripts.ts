@@ -29,7 +29,7 @@ export class Transcripts extends SessionUnits<TranscriptUnit> {
 			return unit;
 		};
 		if (source.checkpoint && !this.find(ofFile[0] as string)?.logs.has(source))
-			enter(source.checkpoint.keys, true);
+			enter(source.checkpoint.entry.tracked.keys, true);
 		let last: {thread: Thread; unit: TranscriptUnit} | undefined;
 		for (const event of source.takeRows() as TrackingEvent[]) {
 			const {thread, action} = event;

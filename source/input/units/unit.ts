@@ -32,7 +32,10 @@ export abstract class Unit<Tracker extends Reader<LogRow> = Reader<LogRow>> {
 	/** Reads the rows that have come since it was last asked, as far as it can. */
 	async readNew(): Promise<void> {
 		const {reading} = this;
-		if (!reading) return;
+		if (!reading) {
+			this.needs = 'tracking';
+			return;
+		}
 		const readable = reading.pending(this.parts).filter((batch) => {
 			const isLate = earliestIn(batch) < reading.frontier;
 			// A new file with old rows may be a copy, which only a reading of all can tell.

@@ -8,6 +8,7 @@ import {second} from '../../text/duration.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {trackingRulesOf} from '../../tracking/agent/session-writer.ts';
 import type {Files} from '../files/files.ts';
+import type {Request} from '../finding/discovery.ts';
 import type {Source} from '../rows/source.ts';
 import {HarnessUnit} from './harness-unit.ts';
 import {TelemetrySessions, TelemetryUnit} from './telemetry-sessions.ts';
@@ -32,14 +33,15 @@ export class Units {
 	readonly #waiting = new Set<Unit>();
 	#tidyAt = performance.now() + second;
 
-	constructor(files: Files, rules: Rules, isLive: boolean) {
+	constructor(files: Files, rules: Rules, {live, onlyPresent = false}: Request) {
 		const trackingRules = trackingRulesOf(rules);
 		this.rules = rules;
 		this.#files = files;
-		this.#isLive = isLive;
+		this.#isLive = live;
 		this.transcripts = new Transcripts({
 			rules: trackingRules,
-			keep: (sources, checkpoint) => files.keep(sources, checkpoint),
+			onlyPresent,
+			keep: (sources, session) => files.keep(sources, session),
 		});
 		this.telemetry = new TelemetrySessions(trackingRules);
 	}
@@ -157,4 +159,4 @@ export const isTelemetry = ({format}: Source): boolean =>
 	!!format && !format.program && !format.createReader;
 
 const staleSourcesOf = (unit: Unit): Source[] =>
-	unit instanceof TranscriptUnit ? unit.staleSources : [];
+	unit instanceof TranscriptUnit ? unit.prepare() : [];
