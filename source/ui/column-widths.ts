@@ -1,10 +1,15 @@
 // Fits a table's columns to its pane: empty ones go, then the least important, then the rest shrink.
 import {getOrCreate, greatest, sum} from '../store/collections.ts';
-import {type Line, line, widthOf} from '../terminal/styled-text.ts';
+import {dim, fit, joined, type Line, line, spaces, widthOf} from '../terminal/styled-text.ts';
 import {type Column, isTextRow, sortArrow, type TableRow} from './table.ts';
 import {roomForRows, type Viewport} from './viewport.ts';
 
-type FittedColumn = {readonly column: Column; width: number; cellOf(row: TableRow): Line};
+type FittedColumn = {
+	readonly column: Column;
+	readonly heading: string;
+	width: number;
+	cellOf(row: TableRow): Line;
+};
 
 const narrowest = 6;
 /** Rows this far out of view are measured too, so that columns hold still while it scrolls. */
@@ -16,7 +21,7 @@ type Frame = Pick<Viewport, 'sort' | 'showsHeadings'> & {
 	readonly gap: number;
 };
 
-export function headingOf(column: Column, {sort}: Pick<Viewport, 'sort'>): string {
+function headingOf(column: Column, {sort}: Pick<Viewport, 'sort'>): string {
 	if (sort?.column === column.name) return column.name + sortArrow(column, sort);
 	return column.hidesHeading ? '' : column.name;
 }
@@ -42,12 +47,13 @@ export function fitToRows(
 		const cells = new Map<TableRow, Line>();
 		const cellOf = (row: TableRow): Line => getOrCreate(cells, row, () => line(column.cell(row)));
 		const widest = greatest(measured.map((row) => widthOf(cellOf(row))));
-		const heading = showsHeadings ? headingOf(column, frame).length : 0;
-		const whole = widest > 0 ? Math.max(widest, heading) : 0;
-		const least = Math.min(whole, Math.max(heading, column.minWidth ?? whole));
+		const heading = showsHeadings ? headingOf(column, frame) : '';
+		const whole = widest > 0 ? Math.max(widest, heading.length) : 0;
+		const least = Math.min(whole, Math.max(heading.length, column.minWidth ?? whole));
 		// What the rows are sorted by is never dropped.
 		const priority = column.name === sort?.column ? undefined : column.priority;
-		return {column, cellOf, priority, whole, least, width: priority === undefined ? least : 0};
+		const width = priority === undefined ? least : 0;
+		return {column, heading, cellOf, priority, whole, least, width};
 	});
 	const spare = (): number => room + gap - sum(all.map(({width}) => (width > 0 ? width + gap : 0)));
 	const droppable = all.filter(({priority}) => priority !== undefined);
@@ -68,4 +74,12 @@ export function fitToRows(
 		cut.reduce((a, b) => (b.width < a.width ? b : a)).width++;
 	}
 	return columns;
+}
+
+/** One line across the columns: a row's cells, or without a row the headings. */
+export function lineAcross(columns: readonly FittedColumn[], gap: number, row?: TableRow): Line {
+	const cells = columns.map(({column, width, heading, cellOf}) =>
+		fit(row ? cellOf(row) : line(dim(heading)), width, column.align),
+	);
+	return joined(cells, spaces(gap));
 }

@@ -2,6 +2,7 @@
 
 import {reasonWord} from '../crew/incidents/describe.ts';
 import {type Incident, incidentName} from '../crew/incidents/incidents.ts';
+import type {Crew} from '../crew/query/crew.ts';
 import {splitName} from '../crew/snapshot/agent-names.ts';
 import type {AgentState} from '../crew/snapshot/agent-states.ts';
 import type {AlarmType} from '../crew/snapshot/alarms.ts';
@@ -24,6 +25,7 @@ import {
 import {formatHours} from '../text/duration.ts';
 import {formatCompact, formatCount, markBound} from '../text/words.ts';
 import {isSwapped, type ModelUse} from '../timeline/agent-history.ts';
+import type {TableRow} from './table.ts';
 
 export const stateStyles: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> =
 	{
@@ -132,4 +134,10 @@ export function tokensLabel(totals: Totals): string | undefined {
 export function timeLabel(totals: Totals, use: TimeUse): Text {
 	const time = totals.time[use];
 	return time ? markBound(formatHours(time), totals) : dim(markBound('0', totals));
+}
+
+/** Where everything is synthetic, the title or the top line says so once. */
+export function provenanceMark({provenance}: TableRow, crew: Crew): string | undefined {
+	if (provenance === 'derived') return '~';
+	return provenance === 'synthetic' && !crew.isAllSynthetic ? '*' : undefined;
 }

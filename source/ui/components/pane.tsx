@@ -4,19 +4,14 @@ import {Lines, ThemeContext} from '../../terminal/lines.tsx';
 import {bold, dim, line, type Text, type Tone, widthOf} from '../../terminal/styled-text.ts';
 import {borderOf} from '../../terminal/theme.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
-import type {ScreenModel} from '../screen-model.ts';
 import {isSearchable, type PaneId, paneIds} from '../state.ts';
 import {notRecorded, sortArrow} from '../table.ts';
-import type {Viewport} from '../viewport.ts';
+import {Table, type TableProps} from './table.tsx';
 
 /** What every pane and overlay is given. */
-export type PaneProps = {
-	readonly model: ScreenModel;
-	readonly viewport: Viewport;
-	readonly isFocused: boolean;
-};
+export type PaneProps = Omit<TableProps, 'empty'>;
 
-export type Heading = {
+type Heading = {
 	readonly title: string;
 	readonly count?: Text;
 	/** The sources do not record what it lists. With no line for rows, the heading says so. */
@@ -27,12 +22,13 @@ export type Heading = {
 	readonly tone?: Tone | undefined;
 };
 
-type Props = PaneProps & Heading & {readonly children: ReactNode};
+/** `children` go under the table. */
+type Props = TableProps & Heading & {readonly children?: ReactNode};
 
 /** A remark that would be cut shorter than this is left out. */
 const leastRemark = 10;
 
-/** A title over its children: in a box, or where room is short under a single rule. */
+/** A title over a table: in a box, or where room is short under a single rule. */
 export function Pane(props: Props): ReactElement {
 	const {model, viewport, isFocused, title, count, tone, isUnrecorded, children} = props;
 	const {id, width, height, isBoxed, above, below} = viewport;
@@ -73,6 +69,7 @@ export function Pane(props: Props): ReactElement {
 			<Box position="absolute" marginTop={-1}>
 				<Lines lines={[heading]} width={room} />
 			</Box>
+			<Table {...props} />
 			{children}
 			<Box
 				position="absolute"

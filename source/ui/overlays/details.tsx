@@ -4,8 +4,7 @@ import type {Fact} from '../../crew/query/fact.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
 import {phrase} from '../../text/words.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import {describeAgent} from '../details/agent.ts';
 import {describeIncident} from '../details/incident.ts';
 import {describeSprint} from '../details/sprint.ts';
@@ -27,7 +26,7 @@ export function Details(props: PaneProps): ReactElement {
 				: sprint === undefined
 					? `Agent ${name}`
 					: `Sprint ${sprintName(snapshot.query, sprint)}`;
-	return <Overlay {...props} title={title} />;
+	return <Pane {...props} title={title} />;
 }
 
 export function detailsTable(model: ScreenModel): TableData {

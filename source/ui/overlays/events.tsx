@@ -4,8 +4,7 @@ import {feed} from '../../crew/query/feed.ts';
 import {dim, span} from '../../terminal/styled-text.ts';
 import {formatDay, formatSeconds} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import {type EventRow, eventRow, toneOf} from '../event-row.ts';
 import {shortName} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
@@ -17,7 +16,7 @@ export function Events(props: PaneProps): ReactElement {
 	const {table, sort} = props.viewport;
 	const remark =
 		table.rows.length === feedLength ? `the last ${feedLength}` : !sort && 'newest first';
-	return <Overlay {...props} title="Events" remark={remark} empty="nothing has happened yet" />;
+	return <Pane {...props} title="Events" remark={remark} empty="nothing has happened yet" />;
 }
 
 export function eventsTable({snapshot, size}: ScreenModel): TableData<EventRow> {

@@ -1,8 +1,7 @@
 import type {ReactElement} from 'react';
 import {greatest} from '../../store/collections.ts';
 import {bold, fit, type Line, line, span, wrap} from '../../terminal/styled-text.ts';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import {keyGroups} from '../keys.ts';
 import {stateLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
@@ -47,7 +46,7 @@ const sections: readonly (readonly [string, readonly Entry[]])[] = [
 ];
 
 export function Help(props: PaneProps): ReactElement {
-	return <Overlay {...props} title="Help" remark="the mouse works too" />;
+	return <Pane {...props} title="Help" remark="the mouse works too" />;
 }
 
 /** In two columns where there is room, with each section whole in one. */

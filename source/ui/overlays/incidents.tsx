@@ -11,8 +11,7 @@ import {type StallResponse, stallResponses} from '../../crew/snapshot/nudges.ts'
 import {dim} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import {incidentLabel, incidentWord, nameLabel} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
@@ -21,7 +20,7 @@ export function Incidents(props: PaneProps): ReactElement {
 	const {snapshot, at, end} = props.model;
 	const recordsAny = snapshot.stalls ?? snapshot.findings ?? snapshot.cyber;
 	return (
-		<Overlay
+		<Pane
 			{...props}
 			title="Incidents"
 			count={formatCount(props.viewport.table.rows.length)}

@@ -1,7 +1,6 @@
 // What a jump shows when it has not one pane to go to: the candidates, or the way to resume.
 import type {ReactElement} from 'react';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import type {ScreenModel} from '../screen-model.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
@@ -11,8 +10,8 @@ const problemIn = ({choices}: ScreenModel) =>
 
 export function Jump(props: PaneProps): ReactElement {
 	const problem = problemIn(props.model);
-	if (problem?.outcome.type !== 'ambiguous') return <Overlay {...props} title="Jump" />;
-	return <Overlay {...props} title="Which pane?" remark={`${problem.name} is in one of these`} />;
+	if (problem?.outcome.type !== 'ambiguous') return <Pane {...props} title="Jump" />;
+	return <Pane {...props} title="Which pane?" remark={`${problem.name} is in one of these`} />;
 }
 
 export function jumpTable(model: ScreenModel): TableData {

@@ -9,8 +9,7 @@ import type {Cost} from '../../pricing/cost.ts';
 import {groupBy} from '../../store/collections.ts';
 import {dim, type Text} from '../../terminal/styled-text.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import {costLabel, nameLabel, stateLabel} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import type {Changes, Prompt} from '../state.ts';
@@ -34,10 +33,10 @@ export function Picker(props: PaneProps): ReactElement {
 	const {choices, query, end} = props.model;
 	const kind = choices.prompt?.kind;
 	if (kind === 'window')
-		return <Overlay {...props} title="Look back" empty="type 12h, 02:30, a date or all" />;
+		return <Pane {...props} title="Look back" empty="type 12h, 02:30, a date or all" />;
 	const isUnrecorded = kind === 'sprint' && !query.with({at: end}).records('sprints');
 	return (
-		<Overlay
+		<Pane
 			{...props}
 			title={`Filter by ${kind}`}
 			remark={isUnrecorded && 'sprints are not recorded'}

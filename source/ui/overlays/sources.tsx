@@ -4,8 +4,7 @@ import {unreadNotes} from '../../crew/query/unread.ts';
 import type {SourceHealth} from '../../processes/observer.ts';
 import {formatDate, formatSeconds} from '../../text/clock.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import type {ScreenModel} from '../screen-model.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
@@ -14,7 +13,7 @@ const mostListed = 200;
 
 export function Sources(props: PaneProps): ReactElement {
 	return (
-		<Overlay
+		<Pane
 			{...props}
 			title="Sources"
 			count={formatCount(props.model.crew.sources.length)}

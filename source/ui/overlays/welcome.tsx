@@ -1,14 +1,13 @@
 import type {ReactElement} from 'react';
 import {unreadNotes} from '../../crew/query/unread.ts';
-import {Overlay} from '../components/overlay.tsx';
-import type {PaneProps} from '../components/pane.tsx';
+import {Pane, type PaneProps} from '../components/pane.tsx';
 import type {ScreenModel} from '../screen-model.ts';
 import {Sheet} from '../sheet.ts';
 import type {TableData} from '../table.ts';
 
 /** Shown in place of the panes while there is no source at all. */
 export function Welcome(props: PaneProps): ReactElement {
-	return <Overlay {...props} title="Nothing found" />;
+	return <Pane {...props} title="Nothing found" />;
 }
 
 export function welcomeTable({size, crew, places, tooOldNote}: ScreenModel): TableData {

@@ -9,7 +9,6 @@ import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, markBound, phrase, plural} from '../../text/words.ts';
 import {isSwapped, programWord} from '../../timeline/agent-history.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {Table} from '../components/table.tsx';
 import {costLabel, costPriority, modelLabel, nameLabel, sparkline, stateLabel} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import type {Column, TableData, TableRow, TextRow} from '../table.ts';
@@ -38,9 +37,8 @@ export function AgentsPane(props: PaneProps): ReactElement {
 			title="Agents"
 			count={formatCount(agents.length)}
 			remark={hidden > 0 && `z shows ${formatCount(hidden)} finished`}
-		>
-			<Table {...props} empty={mayLookBack ? 'none; w looks further back' : 'none at work'} />
-		</Pane>
+			empty={mayLookBack ? 'none; w looks further back' : 'none at work'}
+		/>
 	);
 }
 

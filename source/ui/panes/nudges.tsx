@@ -7,7 +7,6 @@ import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {Table} from '../components/table.tsx';
 import {nameLabel, shortName} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import {factRow, notRecorded, type TableData, type TableRow, type TextRow} from '../table.ts';
@@ -28,9 +27,8 @@ export function NudgesPane(props: PaneProps): ReactElement {
 			isUnrecorded={!nudges}
 			count={nudges && formatCount(nudges.total)}
 			remark={undated ? `${formatCount(undated)} undated` : undefined}
-		>
-			<Table {...props} empty={nudges ? 'none' : notRecorded} />
-		</Pane>
+			empty={nudges ? 'none' : notRecorded}
+		/>
 	);
 }
 

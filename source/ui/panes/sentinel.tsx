@@ -6,7 +6,6 @@ import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {Table} from '../components/table.tsx';
 import {incidentLabel, incidentWord, nameLabel, openAndEnded} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
@@ -19,9 +18,14 @@ export function SentinelPane(props: PaneProps): ReactElement {
 		(findings ?? cyber) && openAndEnded(open.length, total, open[0] && incidentLabel(open[0]).tone);
 	const remark = phrase([heading?.remark, cyber && !findings && 'findings not recorded'], ' · ');
 	return (
-		<Pane {...props} {...heading} title="Sentinel" isUnrecorded={!heading} remark={remark}>
-			<Table {...props} empty={heading ? 'none' : notRecorded} />
-		</Pane>
+		<Pane
+			{...props}
+			{...heading}
+			title="Sentinel"
+			isUnrecorded={!heading}
+			remark={remark}
+			empty={heading ? 'none' : notRecorded}
+		/>
 	);
 }
 

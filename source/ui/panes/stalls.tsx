@@ -6,7 +6,6 @@ import {dim, span} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {Table} from '../components/table.tsx';
 import {nameLabel, openAndEnded} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, notRecorded, type TableData} from '../table.ts';
@@ -21,9 +20,8 @@ export function StallsPane(props: PaneProps): ReactElement {
 			title="Stalls"
 			isUnrecorded={!stalls}
 			{...(stalls && openAndEnded(stalls.open.length, stalls.total, 'warn'))}
-		>
-			<Table {...props} empty={stalls ? 'none' : notRecorded} />
-		</Pane>
+			empty={stalls ? 'none' : notRecorded}
+		/>
 	);
 }
 

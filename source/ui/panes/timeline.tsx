@@ -5,7 +5,6 @@ import {dim, fit, type Line, line, spaces, span} from '../../terminal/styled-tex
 import {formatClock, formatNear} from '../../text/clock.ts';
 import {day, formatDuration} from '../../text/duration.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {Table} from '../components/table.tsx';
 import {nameLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import type {ScreenModel} from '../screen-model.ts';
@@ -21,8 +20,12 @@ export function TimelinePane(props: PaneProps): ReactElement {
 	const {model, viewport} = props;
 	const {margin, scale} = paneScale(model);
 	return (
-		<Pane {...props} title="Timeline" remark={`${formatDuration(lengthInView(model))} · < > zoom`}>
-			<Table {...props} empty="nothing in this stretch of time" />
+		<Pane
+			{...props}
+			title="Timeline"
+			remark={`${formatDuration(lengthInView(model))} · < > zoom`}
+			empty="nothing in this stretch of time"
+		>
 			<Lines lines={[line(spaces(gutter + margin), dim(axisOf(scale)))]} width={viewport.width} />
 		</Pane>
 	);

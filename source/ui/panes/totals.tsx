@@ -20,7 +20,6 @@ import {formatClock} from '../../text/clock.ts';
 import {listSome, phrase} from '../../text/words.ts';
 import {limitLines} from '../bars/usage-limits.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {Table} from '../components/table.tsx';
 import {costLabel, nameLabel, shortModel, timeLabel, tokensLabel} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import type {ScreenModel} from '../screen-model.ts';
@@ -52,8 +51,13 @@ export function TotalsPane(props: PaneProps): ReactElement {
 	const remark = phrase([asOf !== formatClock(model.at) && `as of ${asOf}`, 'b regroups'], ' · ');
 	const notes = notesOf(model).map((note) => line(spaces(gutter), note));
 	return (
-		<Pane {...props} title="Time and money" count={`by ${model.choices.grouping}`} remark={remark}>
-			<Table {...props} empty={sums ? 'nothing in this window' : 'adding up…'} />
+		<Pane
+			{...props}
+			title="Time and money"
+			count={`by ${model.choices.grouping}`}
+			remark={remark}
+			empty={sums ? 'nothing in this window' : 'adding up…'}
+		>
 			<Lines lines={notes} width={viewport.width - (viewport.isBoxed ? 2 : 0)} />
 		</Pane>
 	);

@@ -7,7 +7,6 @@ import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';
 import {whoseTurn} from '../../timeline/vocabulary.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {Table} from '../components/table.tsx';
 import {costLabel, costPriority, nameLabel, stateLabel} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import {type FactRow, factRow, type TableData} from '../table.ts';
@@ -22,12 +21,13 @@ export function WorkPane(props: PaneProps): ReactElement {
 	// Coding agents keep a todo list only if they are set up to, so this pane is often empty.
 	const hasOnlySessions = agents.length > 0 && agents.every(({program}) => program);
 	return (
-		<Pane {...props} title="Open work" count={formatCount(work.open.length)} remark={remark}>
-			<Table
-				{...props}
-				empty={hasOnlySessions && !remark ? 'no todos kept' : phrase(['none', remark], ' · ')}
-			/>
-		</Pane>
+		<Pane
+			{...props}
+			title="Open work"
+			count={formatCount(work.open.length)}
+			remark={remark}
+			empty={hasOnlySessions && !remark ? 'no todos kept' : phrase(['none', remark], ' · ')}
+		/>
 	);
 }
 

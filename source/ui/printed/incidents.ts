@@ -10,7 +10,7 @@ import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
 import {dim} from '../../terminal/styled-text.ts';
 import {formatClock, formatDay} from '../../text/clock.ts';
 import {phrase, plural} from '../../text/words.ts';
-import {incidentLabel, incidentWord, nameLabel} from '../labels.ts';
+import {incidentLabel, incidentWord, nameLabel, provenanceMark} from '../labels.ts';
 import {type Column, type FactRow, factRow} from '../table.ts';
 import {describeView, omissionNotes, type Page} from './page.ts';
 
@@ -19,11 +19,8 @@ export function incidentsPage(
 	window: TimeWindow,
 	incidents: readonly TypedIncident[],
 ): Page {
-	const marksSynthetic = !query.crew.isAllSynthetic;
-	const markOf = ({provenance}: TypedIncident): string | false =>
-		provenance === 'derived' ? '~' : provenance === 'synthetic' && marksSynthetic && '*';
 	const columns: Column<FactRow<TypedIncident>>[] = [
-		{name: 'TYPE', cell: ({fact}) => [incidentLabel(fact), markOf(fact)]},
+		{name: 'TYPE', cell: ({fact}) => [incidentLabel(fact), provenanceMark(fact, query.crew)]},
 		{name: 'FROM', align: 'right', cell: ({fact}) => dayAndClock(incidentStart(fact), at)},
 		{name: 'LASTED', align: 'right', cell: ({fact}) => incidentLength(fact, at)},
 		{name: 'AGENT', minWidth: 16, cell: ({fact}) => nameLabel(nameOf(fact.agent))},
@@ -46,7 +43,7 @@ export function incidentsPage(
 		const count = incidents.filter((incident) => typeOf(incident) === type).length;
 		return count > 0 && plural(count, type);
 	});
-	const marks = new Set(incidents.map(markOf));
+	const marks = new Set(incidents.map((incident) => provenanceMark(incident, query.crew)));
 	const unrecorded = unrecordedTypes(query)
 		.map((type) => `${type}s`)
 		.join(', ');

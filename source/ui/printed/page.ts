@@ -3,21 +3,11 @@
 import type {CrewQuery} from '../../crew/query/query.ts';
 import {unreadNotes} from '../../crew/query/unread.ts';
 import {describeWindow, nothingRecentNote, type TimeWindow} from '../../crew/query/view.ts';
-import {
-	bold,
-	dim,
-	fit,
-	joined,
-	type Line,
-	line,
-	spaces,
-	span,
-	wrap,
-} from '../../terminal/styled-text.ts';
+import {bold, line, span, wrap} from '../../terminal/styled-text.ts';
 import {paint, type Theme} from '../../terminal/theme.ts';
 import {formatWithYear, formatZone} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
-import {fitToRows, headingOf} from '../column-widths.ts';
+import {fitToRows, lineAcross} from '../column-widths.ts';
 import type {Column, TableRow} from '../table.ts';
 
 export type Page = {
@@ -34,17 +24,12 @@ export function printPage(
 	theme: Theme,
 	width: number,
 ): string {
-	const frame = {room: width, gap, sort: undefined, showsHeadings: true};
-	const fitted = fitToRows(columns, rows, frame);
-	const across = (cellOf: (each: (typeof fitted)[number]) => Line): Line =>
-		joined(
-			fitted.map((each) => fit(cellOf(each), each.width, each.column.align)),
-			spaces(gap),
-		);
-	const headings = across(({column}) => line(dim(headingOf(column, frame))));
+	const fitted = fitToRows(columns, rows, {room: width, gap, sort: undefined, showsHeadings: true});
 	const paragraphs = [
 		wrap(title, width).map((text) => line(bold(text))),
-		rows.length > 0 ? [headings, ...rows.map((row) => across(({cellOf}) => cellOf(row)))] : [],
+		rows.length > 0
+			? [lineAcross(fitted, gap), ...rows.map((row) => lineAcross(fitted, gap, row))]
+			: [],
 		notes.flatMap((note) => (note ? wrap(note, width) : [])).map((text) => line(span(text))),
 	];
 	return paragraphs
