@@ -1,13 +1,11 @@
 // Where a jump to an agent leads.
 
-import type {Crew} from '../crew/query/crew.ts';
 import type {Fact} from '../crew/query/fact.ts';
 import {listAlarms} from '../crew/snapshot/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {getOrCreate} from '../store/collections.ts';
-import type {AgentHistory, Profile} from '../timeline/agent-history.ts';
-import {profileAt} from '../timeline/agent-history.ts';
-import {valueAt} from '../timeline/series.ts';
+import type {Profile} from '../timeline/agent-history.ts';
+import {lineageOf, panesAt, profileAt} from '../timeline/agent-history.ts';
 import {endOfTime} from '../timeline/vocabulary.ts';
 
 export type Destination = {
@@ -19,27 +17,14 @@ export type Destination = {
 	readonly session: Profile;
 };
 
-/** A sub-agent with no pane of its own leads to its parent's. */
 export function destinationOf({query, nameOf}: Snapshot, agent: string): Destination {
-	const lineage = lineageOf(query.crew, agent);
-	const panes =
-		lineage.map((each) => valueAt(each.panes, endOfTime)).find((own) => own?.length) ?? [];
-	return {agent, name: nameOf(agent), panes, session: profileAt(lineage.at(-1), endOfTime)};
-}
-
-/** The agent, then its parent, and so on. */
-function lineageOf({projects}: Crew, agent: string): AgentHistory[] {
-	for (const project of projects) {
-		const {agents} = project.timeline;
-		const lineage = new Set<AgentHistory>();
-		let history = [...agents].find(([id]) => project.agentId(id) === agent)?.[1];
-		while (history && !lineage.has(history)) {
-			lineage.add(history);
-			history = agents.get(valueAt(history.profile, endOfTime)?.parent ?? '');
-		}
-		if (lineage.size > 0) return [...lineage];
-	}
-	return [];
+	const name = nameOf(agent);
+	const entry = query.crew.agents().find(({id}) => id === agent);
+	if (!entry) return {agent, name, panes: [], session: {}};
+	const {agents} = entry.project.timeline;
+	const root = lineageOf(agents, entry.localId, endOfTime).findLast((id) => agents.has(id));
+	const session = profileAt(agents.get(root ?? ''), endOfTime);
+	return {agent, name, panes: panesAt(agents, entry.localId, endOfTime), session};
 }
 
 /** A destination with the key of its most urgent alarm. */

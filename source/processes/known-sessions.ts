@@ -1,8 +1,8 @@
 import type {AgentHistory} from '../timeline/agent-history.ts';
-import {latestProfile} from '../timeline/agent-history.ts';
+import {latestProfile, lineageOf} from '../timeline/agent-history.ts';
 import {isShownAt} from '../timeline/episode.ts';
 import type {SessionTimeline} from '../timeline/session-timeline.ts';
-import {startOfTime} from '../timeline/vocabulary.ts';
+import {endOfTime, startOfTime} from '../timeline/vocabulary.ts';
 import type {KnownSession} from './observer.ts';
 
 /** Every session and sub-agent that a process on this machine may be running. */
@@ -33,12 +33,8 @@ function lastSignsOf(agents: ReadonlyMap<string, AgentHistory>): Map<string, num
 	const latest = new Map<string, number>();
 	for (const [id, {signs, since}] of agents) {
 		const sign = signs.at(-1) ?? since;
-		let each: string | undefined = id;
-		while (each !== undefined && sign > (latest.get(each) ?? startOfTime)) {
-			latest.set(each, sign);
-			const history = agents.get(each);
-			each = history && latestProfile(history).parent;
-		}
+		for (const each of lineageOf(agents, id, endOfTime))
+			if (sign > (latest.get(each) ?? startOfTime)) latest.set(each, sign);
 	}
 	return latest;
 }

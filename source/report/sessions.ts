@@ -3,7 +3,7 @@
 import type {Crew, Entry} from '../crew/query/crew.ts';
 import {groupBy} from '../store/collections.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
-import {profileAt} from '../timeline/agent-history.ts';
+import {lineageOf, profileAt} from '../timeline/agent-history.ts';
 import {valueAt} from '../timeline/series.ts';
 
 export class Sessions {
@@ -32,11 +32,7 @@ export class Sessions {
 
 function rootOf({project, localId}: Entry<AgentHistory>, at: number): string {
 	const {agents} = project.timeline;
-	// The loop also visits the parents that it adds. The set stops it if they form a circle.
-	const line = new Set([localId]);
-	for (const id of line) {
-		const {program, parent} = profileAt(agents.get(id), at);
-		if (program && parent && agents.has(parent)) line.add(parent);
-	}
-	return project.agentId([...line].at(-1) as string);
+	const lineage = lineageOf(agents, localId, at).filter((id) => agents.has(id));
+	const ofHarness = lineage.find((id) => !profileAt(agents.get(id), at).program);
+	return project.agentId(ofHarness ?? (lineage.at(-1) as string));
 }

@@ -115,6 +115,28 @@ export function profileAt(history: AgentHistory | undefined, at: number): Profil
 	return valueAt(history?.profile, at) ?? {};
 }
 
+/** The agent's id, then its parent's, and so on. The last may be of an agent that is not listed. */
+export function lineageOf(
+	agents: ReadonlyMap<string, AgentHistory>,
+	id: string,
+	at: number,
+): string[] {
+	// The loop also visits the parents that it adds. The set stops it if they form a circle.
+	const lineage = new Set([id]);
+	for (const each of lineage) lineage.add(profileAt(agents.get(each), at).parent ?? each);
+	return [...lineage];
+}
+
+/** A sub-agent with no pane of its own is in its parent's. */
+export function panesAt(
+	agents: ReadonlyMap<string, AgentHistory>,
+	id: string,
+	at: number,
+): readonly string[] {
+	const panes = lineageOf(agents, id, at).map((each) => valueAt(agents.get(each)?.panes, at));
+	return panes.find((own) => own?.length) ?? [];
+}
+
 /** `claude` for `claude-code`. It is also a Crew Record's word for the agent's family. */
 export const programWord = (program: string | undefined): string | undefined =>
 	program?.replace(/-(code|cli)$/, '');

@@ -9,7 +9,7 @@ import {getOrCreate, groupBy, sum} from '../../store/collections.ts';
 import {memoized} from '../../store/memoized.ts';
 import {periodFinder} from '../../text/calendar.ts';
 import type {AgentHistory} from '../../timeline/agent-history.ts';
-import {latestProfile} from '../../timeline/agent-history.ts';
+import {lineageOf} from '../../timeline/agent-history.ts';
 import type {Block, Episode} from '../../timeline/episode.ts';
 import {Episodes} from '../../timeline/episodes.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
@@ -118,13 +118,7 @@ function spenderOf(
 	{subject}: Episode<'usage'>,
 	agents: ReadonlyMap<string, AgentHistory>,
 ): Subject {
-	// The loop also visits the parents that it adds. The set stops it if they form a circle.
-	const lineage = new Set([subject.agent]);
-	for (const id of lineage) {
-		const history = agents.get(id ?? '');
-		lineage.add((history && latestProfile(history).parent) ?? id);
-	}
-	const agent = [...lineage].at(-1);
+	const agent = subject.agent && lineageOf(agents, subject.agent, endOfTime).at(-1);
 	if (agent !== undefined && !agents.has(agent)) return {};
 	return agent === subject.agent ? subject : {agent, sprint: subject.sprint};
 }

@@ -3,8 +3,8 @@ import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
 import {addTo, compareText, groupBy, lazy} from '../../store/collections.ts';
 import {minute} from '../../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from '../../timeline/agent-history.ts';
+import {panesAt} from '../../timeline/agent-history.ts';
 import {countUpTo, lastUpTo, valueAt} from '../../timeline/series.ts';
-import type {Timeline} from '../../timeline/timeline.ts';
 import {givenUpAfter, type TableName} from '../../timeline/vocabulary.ts';
 import type {Fact} from '../query/fact.ts';
 import type {CrewQuery} from '../query/query.ts';
@@ -90,7 +90,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 				project: history.project ?? project.name,
 				parent: profile.parent && project.agentId(profile.parent),
 				program: profile.program,
-				panes: panesOf(project.timeline, localId, at),
+				panes: panesAt(project.timeline.agents, localId, at),
 				profile,
 				state,
 				cause,
@@ -113,19 +113,6 @@ export function listAgents(query: CrewQuery): Agent[] {
 	return agents.sort(
 		(a, b) => urgency(a) - urgency(b) || compareText(a.name, b.name) || compareText(a.id, b.id),
 	);
-}
-
-function panesOf({agents}: Timeline, id: string, at: number): readonly string[] {
-	// A record may name agents as each other's parents.
-	const visited = new Set<AgentHistory>();
-	let history = agents.get(id);
-	while (history && !visited.has(history)) {
-		const panes = valueAt(history.panes, at);
-		if (panes?.length) return panes;
-		visited.add(history);
-		history = agents.get(valueAt(history.profile, at)?.parent ?? '');
-	}
-	return [];
 }
 
 function causesIn(query: CrewQuery): Map<string | undefined, [AgentState, Fact]> {
