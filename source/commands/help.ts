@@ -1,4 +1,4 @@
-import {didYouMean, nearest} from '../text/suggestions.ts';
+import {knownName} from '../text/suggestions.ts';
 import {UsageError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import {dashedForms, type Spelling, spellingsOf} from './flags/spellings.ts';
@@ -16,12 +16,7 @@ export function helpFor(command: CommandName): string {
 /** For `crew-top help [COMMAND]`. */
 export function helpOnTopic([topic, ...others]: readonly string[]): string {
 	if (topic === undefined) return helpFor('live');
-	const command = namedCommands.find((name) => name === topic);
-	if (!command) {
-		const known = `the commands are ${namedCommands.join(', ')}`;
-		const hint = didYouMean(nearest(topic, namedCommands));
-		throw new UsageError(`unknown command "${topic}"; ${known}${hint}`);
-	}
+	const command = knownName('command', topic, namedCommands);
 	if (others.length > 0) throw new UsageError('help takes one command');
 	return helpFor(command);
 }

@@ -38,7 +38,7 @@ async function frameOf(
 	dismissals: Dismissals,
 ): Promise<string> {
 	const {printFrame} = await import('../ui/print-frame.tsx');
-	const input = {...sourcesOf('still', inputs, options), isDismissed: dismissals.has};
+	const input = sourcesOf('still', inputs, options, dismissals);
 	const choices = {playhead: snapshot.at, filter: snapshot.query.view.filter, window};
 	const notes = unreadNotes(inputs.crew.unread).map(plainText);
 	return [printFrame(input, choices, options.ascii), ...notes].join('\n');

@@ -1,4 +1,5 @@
 import leven from 'leven';
+import {UsageError} from './user-error.ts';
 
 /** The name that was probably meant, if any is close enough. */
 export function nearest(typed: string, names: readonly string[]): string | undefined {
@@ -21,6 +22,18 @@ export function slipOf(typed: string, names: readonly string[]): string | undefi
 /** A second line for an error's message, or nothing. */
 export function didYouMean(meant: string | undefined): string {
 	return meant ? `\nDid you mean ${meant}?` : '';
+}
+
+/** Throws unless what was typed is one of the names. `noun` says what they name. */
+export function knownName<Name extends string>(
+	noun: string,
+	typed: string,
+	names: readonly Name[],
+): Name {
+	const name = names.find((each) => each === typed);
+	if (name !== undefined) return name;
+	const hint = didYouMean(nearest(typed, names));
+	throw new UsageError(`unknown ${noun} "${typed}"; the ${noun}s are ${names.join(', ')}${hint}`);
 }
 
 /** Levenshtein distance counts two swapped letters as two edits, but they are one slip. */

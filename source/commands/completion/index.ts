@@ -1,4 +1,4 @@
-import {didYouMean, nearest} from '../../text/suggestions.ts';
+import {knownName} from '../../text/suggestions.ts';
 import {UsageError} from '../../text/user-error.ts';
 import {shells} from '../flags/table.ts';
 import {bashScript} from './bash.ts';
@@ -13,11 +13,7 @@ const scripts: Readonly<Record<(typeof shells)[number], () => string>> = {
 };
 
 export function completionScript([typed, ...others]: readonly string[]): string {
-	const known = `the shells are ${shells.join(', ')}`;
-	if (typed === undefined || others.length > 0) {
-		throw new UsageError(`completion takes one shell; ${known}`);
-	}
-	const shell = shells.find((name) => name === typed);
-	if (shell) return scripts[shell]();
-	throw new UsageError(`unknown shell "${typed}"; ${known}${didYouMean(nearest(typed, shells))}`);
+	if (typed === undefined || others.length > 0)
+		throw new UsageError(`completion takes one shell; the shells are ${shells.join(', ')}`);
+	return scripts[knownName('shell', typed, shells)]();
 }

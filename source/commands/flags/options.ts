@@ -7,7 +7,7 @@ import type {Format} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {cacheFolder} from '../../settings/folders.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../../settings/settings.ts';
-import {didYouMean, nearest} from '../../text/suggestions.ts';
+import {didYouMean, knownName, nearest} from '../../text/suggestions.ts';
 import {parseTypedTime, timeExamples} from '../../text/typed-time.ts';
 import {UsageError} from '../../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
@@ -36,14 +36,15 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 	const settings = loadSettings(flags.config);
 	if (flags.utc ?? settings.utc) process.env.TZ = 'UTC';
 	// Checked now, so that a slip is not reported only after a long log has been read.
-	if (flags.at !== undefined) timeOfFlag(flags.at, '--at', Date.now());
+	if (flags.at !== undefined) timeOfFlag(flags.at, Date.now());
 	if (flags.since !== undefined) windowOfFlag(flags.since, Date.now());
+	const format = flags.format && knownName('format', flags.format, formatNames);
 	const {alerts = {}} = settings;
 	const isAllByDefault = command === 'jump' || (settings.all === true && command !== 'demo');
 	return {
 		paths,
 		flags,
-		formats: formatsNamed(flags.format),
+		formats: formats.filter(({name}) => format === undefined || name === format),
 		all: flags.all ?? (paths.length === 0 && isAllByDefault),
 		extraRoots: settings.folders,
 		withProcesses: command !== 'check' && command !== 'demo',
@@ -76,10 +77,9 @@ function needsOnlyPresent(command: CommandName, flags: Flags, rules: Rules): boo
 	return !flags.cost && !rules.findings?.spend_limit && flags.at === undefined;
 }
 
-export function timeOfFlag(text: string, flag: string, present: number): number {
+export function timeOfFlag(text: string, present: number): number {
 	const time = parseTypedTime(text, present);
-	if (time === undefined)
-		throw new UsageError(`${flag} "${text}" is not a time; try ${timeExamples}`);
+	if (time === undefined) throw new UsageError(`--at "${text}" is not a time; try ${timeExamples}`);
 	return time;
 }
 
@@ -87,16 +87,6 @@ export function windowOfFlag(text: string, end: number, present = end): TimeWind
 	const window = parseWindow(text, end, present);
 	if (window) return window;
 	throw new UsageError(`--since "${text}" is not a time; try 7d, all, ${timeExamples}`);
-}
-
-function formatsNamed(name: string | undefined): readonly Format[] {
-	if (name === undefined) return formats;
-	const named = formats.filter((format) => format.name === name);
-	if (named.length > 0) return named;
-	const hint = didYouMean(nearest(name, formatNames));
-	throw new UsageError(
-		`unknown format "${name}"; the formats are ${formatNames.join(', ')}${hint}`,
-	);
 }
 
 /** Throws on a word that the flag does not take. */

@@ -1,4 +1,6 @@
 // What every command does first: read the inputs, and settle the time, window and filter.
+
+import type {Dismissals} from '../../alerts/dismissals.ts';
 import type {Crew} from '../../crew/query/crew.ts';
 import {
 	describeCandidate,
@@ -30,7 +32,7 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 	if (paths.includes('-') && process.stdin.isTTY) {
 		throw new UsageError('- reads standard input, but nothing is piped in');
 	}
-	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, '--at', Date.now());
+	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, Date.now());
 	const window =
 		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
 	return new Inputs(
@@ -171,13 +173,14 @@ export function sourcesOf(
 	mode: ModelInput['mode'],
 	{crew, discovery, processes}: Inputs,
 	{all}: Options,
-): Omit<ModelInput, 'isDismissed'> {
-	const places = [...discovery.places];
+	dismissals: Dismissals,
+): ModelInput {
 	return {
 		mode,
 		crew,
 		clock: Date.now(),
-		places,
+		isDismissed: dismissals.has,
+		places: [...discovery.places],
 		showsProjects: all,
 		processSources: processes.health,
 	};

@@ -42,8 +42,7 @@ export async function openShared<Result extends Opened>(
 	};
 	const showPath = (path: string): string => untitledPath(path, KnownTitles.under(rules));
 	const unread = after.unread.map(({path, cause}) => ({path: showPath(path), cause}));
-	const timelines = after.projects.map(({timeline}) => timeline);
-	const crew = new Crew(timelines, after.sources, unread);
+	const crew = new Crew(after.timelines, after.sources, unread);
 	return {...opened, showPath, snapshot: takeSnapshot(crew, {...view, filter})};
 }
 

@@ -52,8 +52,7 @@ export async function follow(options: Options): Promise<void> {
 	const tooOldNote = inputs.reports.length === 0 ? describeTooOld(inputs) : undefined;
 	const source: CrewSource = {
 		read: () => ({
-			...sourcesOf('live', inputs, options),
-			isDismissed: dismissals.has,
+			...sourcesOf('live', inputs, options, dismissals),
 			polling: follower.polling,
 			tooOldNote,
 			trouble,

@@ -30,11 +30,7 @@ export async function play(
 	});
 	let onChange = (): void => {};
 	const source: CrewSource = {
-		read: () => ({
-			...sourcesOf('replay', inputs, options),
-			isDismissed: dismissals.has,
-			switchedOff: notices,
-		}),
+		read: () => ({...sourcesOf('replay', inputs, options, dismissals), switchedOff: notices}),
 		listen(listener) {
 			onChange = listener;
 		},

@@ -37,7 +37,7 @@ export class Crew {
 	readonly projects: readonly ProjectTimeline[];
 	readonly sources: readonly SourceSummary[];
 	readonly unread: readonly Unread[];
-	readonly #timelines: readonly Timeline[];
+	readonly timelines: readonly Timeline[];
 	#start: number | undefined;
 	#lastRow: {clock: number; time: number} | undefined;
 
@@ -53,7 +53,7 @@ export class Crew {
 		);
 		this.sources = sources;
 		this.unread = unread;
-		this.#timelines = timelines;
+		this.timelines = timelines;
 	}
 
 	/** Every agent, whatever the time or the filter. */
@@ -86,18 +86,18 @@ export class Crew {
 	}
 
 	get isSynthetic(): boolean {
-		return this.#timelines.some((timeline) => timeline.synthetic);
+		return this.timelines.some((timeline) => timeline.synthetic);
 	}
 
 	get isAllSynthetic(): boolean {
-		return this.isSynthetic && this.#timelines.every((timeline) => timeline.synthetic);
+		return this.isSynthetic && this.timelines.every((timeline) => timeline.synthetic);
 	}
 
 	/** All sources are Crew Records, so the present is their `now` and not the clock. */
 	get isRecord(): boolean {
 		return (
-			this.#timelines.length > 0 &&
-			this.#timelines.every((timeline) => timeline.present !== undefined)
+			this.timelines.length > 0 &&
+			this.timelines.every((timeline) => timeline.present !== undefined)
 		);
 	}
 
@@ -117,7 +117,7 @@ export class Crew {
 	}
 
 	present(clock: number): number {
-		return this.isRecord ? greatest(this.#timelines.map((timeline) => timeline.present)) : clock;
+		return this.isRecord ? greatest(this.timelines.map((timeline) => timeline.present)) : clock;
 	}
 
 	/** The first time at which anything happened, if anything has. */
@@ -134,7 +134,7 @@ export class Crew {
 		if (this.isRecord) return this.present(clock);
 		const lastRow = this.lastRow(clock) ?? clock;
 		const logsEnd = clock - lastRow < day ? clock : lastRow;
-		return greatest([logsEnd, ...this.#timelines.map((timeline) => timeline.present)]);
+		return greatest([logsEnd, ...this.timelines.map((timeline) => timeline.present)]);
 	}
 
 	/** When something next starts or ends if no new row comes. */
