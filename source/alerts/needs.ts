@@ -92,7 +92,5 @@ function isSameEpisode(fact: Fact, before: Fact, query: CrewQuery): boolean {
 	}
 	if (fact.work !== before.work && fact.start !== before.start) return false;
 	// If the old episode is still in the timeline, it has ended. If not, this one replaced it.
-	const agents = before.agent === undefined ? undefined : [before.agent];
-	const since = query.with({since: before.start, filter: {agents}}).all(before.table);
-	return !since.some(({key}) => key === before.key);
+	return !query.find(before);
 }

@@ -13,7 +13,6 @@ import {
 	unpricedNote,
 } from '../pricing/cost.ts';
 import {stateFolder} from '../settings/folders.ts';
-import {sum} from '../store/collections.ts';
 import {formatCount, listSome, phrase, plural} from '../text/words.ts';
 import type {Options} from './flags/options.ts';
 import {lastDay, type Opened, openCrew} from './opening/open-crew.ts';
@@ -108,7 +107,7 @@ function partsOf(opened: Opened): Part[] {
 			count: total,
 			text: phrase([plural(total, 'nudge'), windowNote(opened)]),
 		},
-		counted(sum(query.crew.sources.map(({skipped}) => skipped)), 'skipped'),
+		counted(query.crew.skipped, 'skipped'),
 		{
 			count: unread.length,
 			text: `${plural(unread.length, 'file')} not read (${listSome(unread, 3)})`,

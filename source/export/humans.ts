@@ -12,7 +12,7 @@ export type Humans = {
 };
 
 export function findHumans({query, nudges}: Snapshot, hasMessages: boolean): Humans {
-	const timelines = query.crew.projects.map((project) => project.timeline);
+	const {timelines} = query.crew;
 	const records = query.crew.projects.flatMap((project) => recordOf(project) ?? []);
 	const isFree = (id: string): boolean => timelines.every(({agents}) => !agents.has(id));
 	const humans = records

@@ -66,8 +66,7 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 	const exported = listExportedAgents(snapshot, versions);
 	const kept = exported.filter(({isFilteredOut}) => !isFilteredOut);
 	const models = listModels(kept, view).sort((a, b) => compareText(a.at, b.at));
-	const spansProjects =
-		new Set(crew.projects.map((project) => project.timeline.scope.project)).size > 1;
+	const spansProjects = new Set(crew.timelines.map(({scope}) => scope.project)).size > 1;
 	const agents = exported.map((agent) =>
 		agentItem(agent, view, spansProjects ? agent.project.name : undefined),
 	);
@@ -146,9 +145,7 @@ function* listEpisodes(
 function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'] {
 	const capabilities: Capability[] = ['sprints', 'stalls', 'findings', 'cyber', 'nudges', 'tokens'];
 	const entries = capabilities.flatMap((capability) => {
-		const from = least(
-			query.crew.projects.map((project) => project.timeline.recordedFrom[capability]),
-		);
+		const from = least(query.crew.timelines.map(({recordedFrom}) => recordedFrom[capability]));
 		// Nudges that only a summary counts are known only at the present.
 		if (from > at)
 			return capability === 'nudges' && nudges ? [[capability, optionalTimestamp(at)]] : [];

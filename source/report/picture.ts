@@ -4,7 +4,7 @@ import type {BusyState} from '../crew/snapshot/agent-states.ts';
 import type {MarkKind} from '../crew/snapshot/lanes.ts';
 import type {StateInterval} from '../crew/snapshot/state-intervals.ts';
 import {greatest, groupBy} from '../store/collections.ts';
-import {formatClock, formatDay, formatSeconds} from '../text/clock.ts';
+import {formatClock, formatDay, formatSeconds, formatWithDay} from '../text/clock.ts';
 import {formatDuration, minute} from '../text/duration.ts';
 import {roundStep, roundTimes} from '../text/periods.ts';
 import type {Lane, Mark, Picture} from './document.ts';
@@ -108,7 +108,7 @@ function drawIntervals(intervals: readonly StateInterval[], xOf: Scale): string[
 		return bars.map(({start, end, length}) => {
 			const size = Math.max(minBarWidth, xOf(end) - xOf(start)).toFixed(1);
 			const box = `x="${xOf(start)}" y="${24 - height / 2}" width="${size}" height="${height}"`;
-			const text = `${label} ${formatDuration(length)}, from ${formatDay(start)} ${formatClock(start)}`;
+			const text = `${label} ${formatDuration(length)}, from ${formatWithDay(start)}`;
 			return `<rect class="${state}" ${box}>${tooltip(text)}</rect>`;
 		});
 	});

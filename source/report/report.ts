@@ -75,7 +75,7 @@ function describePeriod({start, at, snapshot}: ReportData): string {
 
 /** Warns when the report runs past a record's end, where open work only seems to stay open. */
 function describeRecordEnd({query, at}: ReportData): string | undefined {
-	const end = least(query.crew.projects.map((project) => project.timeline.present));
+	const end = least(query.crew.timelines.map(({present}) => present));
 	if (at - end < minute) return undefined;
 	return `A record ends at ${fullDate(end)} ${formatClock(end)}. What was open then is counted as open ever since.`;
 }

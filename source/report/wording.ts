@@ -5,7 +5,7 @@ import type {Fact} from '../crew/query/fact.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {sprintName} from '../crew/snapshot/sprints.ts';
 import {getOrCreate, groupBy, lazy} from '../store/collections.ts';
-import {formatClock, formatDate, formatDay} from '../text/clock.ts';
+import {formatClock, formatDate, formatWithDay, formatWithYear} from '../text/clock.ts';
 import {day, formatDuration} from '../text/duration.ts';
 import {formatCount, phrase} from '../text/words.ts';
 
@@ -75,8 +75,8 @@ export class Wording {
 	/** Adds the day and the year only where the report is long enough to need them. */
 	time(time: number): string {
 		const age = Math.max(this.#length, this.#snapshot.at - time);
-		const year = age > 300 * day && String(new Date(time).getFullYear());
-		return phrase([age >= day && formatDay(time), year, formatClock(time)]);
+		if (age > 300 * day) return formatWithYear(time);
+		return age >= day ? formatWithDay(time) : formatClock(time);
 	}
 
 	/** The name and program. If two truncated names are equal, the end of the id is added. */

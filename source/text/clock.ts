@@ -23,6 +23,9 @@ export function formatDate(time: number): string {
 	return `${new Date(time).toDateString().slice(0, 3)} ${formatDay(time)}`;
 }
 
+/** `3 Nov 02:30` */
+export const formatWithDay = (time: number): string => `${formatDay(time)} ${formatClock(time)}`;
+
 /** `3 Nov 2026 02:30` */
 export function formatWithYear(time: number): string {
 	return `${formatDay(time)} ${new Date(time).getFullYear()} ${formatClock(time)}`;
@@ -31,7 +34,7 @@ export function formatWithYear(time: number): string {
 /** The clock alone on the day of `present`, else with the date. */
 export function formatNear(time: number, present: number): string {
 	const sameDay = new Date(time).toDateString() === new Date(present).toDateString();
-	return sameDay ? formatClock(time) : `${formatDay(time)} ${formatClock(time)}`;
+	return sameDay ? formatClock(time) : formatWithDay(time);
 }
 
 /** `UTC`, `UTC+05:30` */

@@ -8,9 +8,9 @@ const steps = [
 	...[1, 2, 7, 14, 28].map((count) => count * day),
 ];
 
-/** The shortest round length, of at least `least`, that cuts `length` into no more than `most`. */
-export function roundStep(length: number, most: number, least = 0): number {
-	const wanted = Math.max(least, length / most);
+/** The shortest round length that cuts `length` into no more than `most`. */
+export function roundStep(length: number, most: number): number {
+	const wanted = length / most;
 	return steps.find((step) => step >= wanted) ?? Math.ceil(wanted / (28 * day)) * 28 * day;
 }
 

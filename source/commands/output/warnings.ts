@@ -2,7 +2,6 @@ import type {Crew} from '../../crew/query/crew.ts';
 import type {CrewQuery} from '../../crew/query/query.ts';
 import {describeUnread} from '../../crew/query/unread.ts';
 import {nothingRecentNote} from '../../crew/query/view.ts';
-import {sum} from '../../store/collections.ts';
 import {plainText} from '../../text/plain.ts';
 import {plural} from '../../text/words.ts';
 
@@ -15,8 +14,7 @@ export function warn(text: string | undefined): void {
 	process.stderr.write(`crew-top: ${plainText(text)}\n`);
 }
 
-export function warnOfSkipped({crew}: CrewQuery): void {
-	const skipped = sum(crew.sources.map((source) => source.skipped));
+export function warnOfSkipped({crew: {skipped}}: CrewQuery): void {
 	if (skipped > 0) warn(`left out ${plural(skipped, 'bad row')}; crew-top check says why`);
 }
 

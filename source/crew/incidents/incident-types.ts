@@ -2,6 +2,7 @@
 
 import type {Capability} from '../../timeline/vocabulary.ts';
 import type {Fact} from '../query/fact.ts';
+import {isCritical} from '../query/fact.ts';
 import type {CrewQuery} from '../query/query.ts';
 import type {Incident} from './incidents.ts';
 
@@ -36,6 +37,5 @@ export const failureWords = [...incidentTypes, 'critical'] as const;
 export type FailureWord = (typeof failureWords)[number];
 
 export function isMatch(incident: TypedIncident, word: FailureWord): boolean {
-	if (word !== 'critical') return typeOf(incident) === word;
-	return incident.table === 'findings' && incident.note.severity === 'critical';
+	return word === 'critical' ? isCritical(incident) : typeOf(incident) === word;
 }

@@ -1,4 +1,4 @@
-import {greatest, lazy, least} from '../../store/collections.ts';
+import {greatest, lazy, least, sum} from '../../store/collections.ts';
 import {day} from '../../text/duration.ts';
 import type {AgentHistory} from '../../timeline/agent-history.ts';
 import type {SprintHistory, Timeline} from '../../timeline/timeline.ts';
@@ -83,6 +83,11 @@ export class Crew {
 	/** Whether every sum is only a lower bound. */
 	get isLowerBound(): boolean {
 		return this.unread.length > 0;
+	}
+
+	/** How many bad rows were left out. */
+	get skipped(): number {
+		return sum(this.sources.map((source) => source.skipped));
 	}
 
 	get isSynthetic(): boolean {

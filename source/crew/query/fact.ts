@@ -97,3 +97,6 @@ export function silentSince(stall: Fact<'stalls'>): number {
 export function silenceOf(stall: Fact<'stalls'>, at: number): number {
 	return (stall.end ?? at) - silentSince(stall);
 }
+
+export const isCritical = (fact: Fact): boolean =>
+	fact.table === 'findings' && fact.note.severity === 'critical';

@@ -27,15 +27,9 @@ export class ProjectTimeline {
 		this.timeline = timeline;
 		this.#all = all;
 		this.#others = all.filter((other) => other !== timeline);
-		this.#prefix = lazy(() => `${distinctName(timeline, this.#others)}/`);
+		this.#prefix = lazy(() => `${distinctName(timeline, all)}/`);
 		this.#repository = repository;
-		this.#sprintPrefix = lazy(() => {
-			const [first = timeline] = repository();
-			return `${distinctName(
-				first,
-				all.filter((other) => other !== first),
-			)}/`;
-		});
+		this.#sprintPrefix = lazy(() => `${distinctName(repository()[0] ?? timeline, all)}/`);
 	}
 
 	get name(): string {
@@ -85,7 +79,7 @@ export class ProjectTimeline {
 
 	/** The local ids that this crew-wide work id may refer to. */
 	localWorkIds(id: string): Set<WorkId> {
-		const names = [...this.#spellings(id)];
+		const names = this.#spellings(id);
 		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
 		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
 	}
@@ -127,7 +121,9 @@ const hasSprint: HasId = ({sprints}, id) => sprints.has(id);
 const hasWork: HasId = (timeline, id) => timeline.hasWork(id);
 
 /** The shortest end of the project's path that no other project has, and the format if need be. */
-function distinctName({scope}: Timeline, others: readonly Timeline[]): string {
+function distinctName(timeline: Timeline, all: readonly Timeline[]): string {
+	const {scope} = timeline;
+	const others = all.filter((other) => other !== timeline);
 	const elsewhere = others.map((other) => other.scope.project).filter((at) => at !== scope.project);
 	if (elsewhere.length === 0) return scope.format;
 	const folders = scope.project.split(path.sep).filter(Boolean);

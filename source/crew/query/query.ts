@@ -34,9 +34,7 @@ export class CrewQuery {
 
 	/** Whether any source records this. If none does, a count is unknown and not zero. */
 	records(capability: Capability): boolean {
-		return this.crew.projects.some(({timeline}) =>
-			isRecordedAt(timeline, capability, this.view.at),
-		);
+		return this.crew.timelines.some((timeline) => isRecordedAt(timeline, capability, this.view.at));
 	}
 
 	/** The episodes going on, oldest first. */
@@ -62,6 +60,13 @@ export class CrewQuery {
 		return this.#facts(table, (index, selection, project) =>
 			index.started({...selection, work: project.localWorkIds(work)}),
 		);
+	}
+
+	/** The fact's episode as it is at this view's time, whatever the window and the filter. */
+	find<Name extends TableName>({table, key, agent, start}: Fact<Name>): Fact<Name> | undefined {
+		const filter = {agents: agent === undefined ? undefined : [agent]};
+		const facts = this.with({since: start, filter}).all(table as Name);
+		return facts.find((fact) => fact.key === key);
 	}
 
 	/** Counts of the episodes that ended in the window. */

@@ -16,6 +16,9 @@ export const timeUses = ['working', 'waiting', 'stalled', 'held', 'awaiting'] as
 
 export type TimeUse = (typeof timeUses)[number];
 
+/** What bars show. Awaiting a prompt is left out, since a night of it would dwarf a day's work. */
+export const barUses = ['working', 'waiting', 'stalled', 'held'] as const;
+
 export type TimeSpan = {
 	readonly use: TimeUse;
 	readonly start: number;

@@ -1,5 +1,6 @@
 // Time and money over the period: charts on a page, and a table in either form.
 
+import {barUses} from '../../crew/totals/time-spent.ts';
 import type {TotalsRow} from '../../crew/totals/totals.ts';
 import {formatDollars, lacksPrices} from '../../pricing/cost.ts';
 import {sum} from '../../store/collections.ts';
@@ -13,9 +14,6 @@ import {costOrBlank, timeNames, timeOrBlank, totalsTable} from '../totals-table.
 
 const maxBars = 100;
 const maxRows = 15;
-
-/** The time between turns is left out, since it would dwarf the rest. */
-const chartedUses = ['working', 'waiting', 'stalled', 'held'] as const;
 
 type Unit = 'day' | 'week';
 type Slot = {readonly start: number; readonly row: TotalsRow | undefined};
@@ -71,7 +69,7 @@ function barOf({start}: Slot, unit: Unit, values: number[], words: string): Char
 }
 
 function timeChart(slots: readonly Slot[], unit: Unit): Chart {
-	const uses = chartedUses.filter((use) => slots.some(({row}) => row?.time[use]));
+	const uses = barUses.filter((use) => slots.some(({row}) => row?.time[use]));
 	const timesOf = ({row}: Slot): number[] => uses.map((use) => row?.time[use] ?? 0);
 	const isLong = slots.some((slot) => sum(timesOf(slot)) > 2 * hour);
 	const [size, symbol] = isLong ? [hour, 'h'] : [minute, 'm'];

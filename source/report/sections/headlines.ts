@@ -1,11 +1,12 @@
 // The worst of what went wrong. Waits have sections of their own.
 
 import type {Fact} from '../../crew/query/fact.ts';
+import {isCritical} from '../../crew/query/fact.ts';
 import {sum} from '../../store/collections.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {isSwapped} from '../../timeline/agent-history.ts';
 import {valueAt} from '../../timeline/series.ts';
-import {compact, type Point, paragraph, type Section, section} from '../document.ts';
+import {compact, type Point, paragraph, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {joinList, sentence} from '../wording.ts';
 import {findingPoint, holdPoint, lostWorkPoint, stallPoint, swapPoint} from './headline-points.ts';
@@ -33,7 +34,7 @@ export function headlines(data: ReportData): Section {
 	const holds = data.incidentsOf('cyber').filter(({kind}) => kind === 'hold');
 	const stalls = data.incidentsOf('stalls');
 	const findings = data.incidentsOf('findings');
-	const critical = findings.filter(({note}) => note.severity === 'critical');
+	const critical = findings.filter(isCritical);
 	const swaps = data
 		.incidentsOf('marks')
 		.filter((mark) => isSwapped(valueAt(data.historyOf(mark.agent)?.model, mark.start) ?? {}));
@@ -51,7 +52,7 @@ export function headlines(data: ReportData): Section {
 	];
 	// Lesser findings fill whatever room the serious topics leave.
 	const room = Math.max(0, 4 - sum(serious.map(({points}) => points.length)));
-	const lesser = findings.filter(({note}) => note.severity !== 'critical');
+	const lesser = findings.filter((finding) => !isCritical(finding));
 	const topics = [
 		...serious,
 		topic(critical.length > 0 ? 'lesser finding' : 'finding', lesser, room, findingPoint),
@@ -60,7 +61,7 @@ export function headlines(data: ReportData): Section {
 	const points = compact([...topics.flatMap((one) => one.points), lostWorkPoint(data)]);
 	const omitted = compact(topics.map((one) => one.omitted));
 	return section('Holds, findings and stalls', [
-		points.length > 0 ? {type: 'points', points} : paragraph(allClear(data)),
+		pointList(points) ?? paragraph(allClear(data)),
 		omitted.length > 0 && paragraph(`Also ${joinList(omitted)}.`),
 	]);
 }

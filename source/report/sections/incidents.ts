@@ -5,6 +5,7 @@ import {
 	incidentName,
 	incidentStart,
 } from '../../crew/incidents/incidents.ts';
+import {isCritical} from '../../crew/query/fact.ts';
 import {addTo, groupBy} from '../../store/collections.ts';
 import {formatCount, listSome, phrase} from '../../text/words.ts';
 import {paragraph, type Section, section} from '../document.ts';
@@ -47,9 +48,6 @@ export function incidents(data: ReportData): Section | undefined {
 		]),
 	]);
 }
-
-const isCritical = (one: Incident): boolean =>
-	one.table === 'findings' && one.note.severity === 'critical';
 
 /** Picks from each kind in turn, so that 100 stalls do not hide one finding. Keeps the order. */
 export function worstOfEachKind(worstFirst: readonly Incident[], limit: number): Incident[] {

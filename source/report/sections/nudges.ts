@@ -1,7 +1,15 @@
 import {type NudgeCounts, nudgeEffect, resumeWithin} from '../../crew/snapshot/nudges.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
-import {compact, notRecorded, type Point, paragraph, type Section, section} from '../document.ts';
+import {
+	compact,
+	notRecorded,
+	type Point,
+	paragraph,
+	pointList,
+	type Section,
+	section,
+} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
 import {joinList, sentence, truncate} from '../wording.ts';
 
@@ -26,10 +34,7 @@ export function nudges(data: ReportData): Section {
 		manner(counts),
 		counts.timed > 0 && effect(data),
 	]);
-	return section('Nudges', [
-		paragraph(summary(data, counts)),
-		points.length > 0 && {type: 'points', points},
-	]);
+	return section('Nudges', [paragraph(summary(data, counts)), pointList(points)]);
 }
 
 function summary({snapshot, wording}: ReportData, {total, timed, last}: NudgeCounts): string {

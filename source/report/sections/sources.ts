@@ -51,7 +51,7 @@ export function sources(data: ReportData): Section {
 			amount('Rows', ([, files]) => formatCount(sum(files.map(({rows}) => rows)))),
 			amount('Skipped', ([, files]) => countOrBlank(sum(files.map((file) => file.skipped)))),
 		]),
-		points.length > 0 && {type: 'points', points},
+		pointList(points),
 	]);
 }
 
@@ -155,7 +155,7 @@ function synthetic(data: ReportData): Point | undefined {
 }
 
 function skipped({query}: ReportData): Point | undefined {
-	const count = sum(query.crew.sources.map((source) => source.skipped));
+	const count = query.crew.skipped;
 	if (count === 0) return undefined;
 	return {
 		lead: 'Skipped:',

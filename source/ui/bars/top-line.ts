@@ -3,7 +3,6 @@ import type {Crew} from '../../crew/query/crew.ts';
 import {describeWindow} from '../../crew/query/view.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
 import {lacksPrices} from '../../pricing/cost.ts';
-import {sum} from '../../store/collections.ts';
 import {
 	badge,
 	bold,
@@ -117,9 +116,8 @@ function newestRow({crew, clock, mode}: ScreenModel): Segment {
 
 /** All that makes the picture less than whole. `S` says more of each. */
 function warnings({crew, mode, polling, trouble}: ScreenModel): Segment[] {
-	const skipped = sum(crew.sources.map((source) => source.skipped));
 	const texts = [
-		skipped > 0 && `${formatCount(skipped)} skipped`,
+		crew.skipped > 0 && `${formatCount(crew.skipped)} skipped`,
 		mode === 'live' && crew.sources.some(({hasEnded}) => hasEnded) && 'pipe ended',
 		polling && 'polling',
 		trouble && 'alert command failed',

@@ -34,7 +34,8 @@ export function describeIncident(
 ): void {
 	const {snapshot} = model;
 	const {at, fullNameOf} = snapshot;
-	const incident = asKnownNow(chosen, query);
+	// The playhead may have moved since it was chosen.
+	const incident = query.find<Incident['table']>(chosen);
 	if (!incident) {
 		sheet.text(`This starts at ${formatNear(chosen.start, at)}, after the playhead.`, 'dim');
 		return;
@@ -74,13 +75,6 @@ export function describeIncident(
 		const [response] = stallResponses(query, [incident], snapshot.agents);
 		tellStory(sheet, 'Story', storyOf([incident, ...(response?.nudges ?? [])]), snapshot);
 	}
-}
-
-/** The playhead may have moved since it was chosen. */
-function asKnownNow(chosen: Incident, query: CrewQuery): Incident | undefined {
-	const agents = chosen.agent === undefined ? undefined : [chosen.agent];
-	const since = query.with({since: chosen.start, filter: {agents}}).all(chosen.table);
-	return since.find(({key}) => key === chosen.key);
 }
 
 function responseTo(stall: Fact<'stalls'>, query: CrewQuery, {snapshot}: ScreenModel): string {

@@ -40,9 +40,7 @@ export function sourcesTable(model: ScreenModel): TableData {
 	}
 	if (sources.length > mostListed)
 		sheet.text(`and ${formatCount(sources.length - mostListed)} more`);
-	if (sources.some(({skipped}) => skipped > 0)) {
-		sheet.text('crew-top check lists every skipped row.', 'dim');
-	}
+	if (crew.skipped > 0) sheet.text('crew-top check lists every skipped row.', 'dim');
 	return sheet.toTable();
 }
 

@@ -1,6 +1,6 @@
 import type {ReactElement} from 'react';
 import {lowerBoundNote} from '../../crew/query/unread.ts';
-import {type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
+import {barUses, type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
 import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals/totals.ts';
 import {listPriceNote, priceListDate, unpricedNote} from '../../pricing/cost.ts';
 import {clamp, greatest, sum} from '../../store/collections.ts';
@@ -29,9 +29,6 @@ import {gutter, roomForRows} from '../viewport.ts';
 import {laneGlyphs} from './lane-cells.ts';
 
 type GroupRow = TableRow & TotalsRow;
-
-/** Awaiting a prompt is left out of the bars, since a night of it would dwarf a day's work. */
-const barUses = ['working', 'waiting', 'stalled', 'held'] as const;
 
 const priorities: Readonly<Record<TimeUse, number | undefined>> = {
 	working: undefined,

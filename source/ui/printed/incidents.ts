@@ -8,7 +8,7 @@ import {incidentEvidence, incidentLength, incidentStart} from '../../crew/incide
 import type {TimeWindow} from '../../crew/query/view.ts';
 import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
 import {dim} from '../../terminal/styled-text.ts';
-import {formatClock, formatDay} from '../../text/clock.ts';
+import {formatWithDay, formatWithYear} from '../../text/clock.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {incidentLabel, incidentWord, nameLabel, provenanceMark} from '../labels.ts';
 import {type Column, type FactRow, factRow} from '../table.ts';
@@ -65,10 +65,6 @@ export function incidentsPage(
 
 /** With the year, unless it is that of `at`. */
 function dayAndClock(time: number, at: number): string {
-	const year = new Date(time).getFullYear();
-	return phrase([
-		formatDay(time),
-		year !== new Date(at).getFullYear() && String(year),
-		formatClock(time),
-	]);
+	const isSameYear = new Date(time).getFullYear() === new Date(at).getFullYear();
+	return isSameYear ? formatWithDay(time) : formatWithYear(time);
 }
