@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type {Fact} from '../crew/query/fact.ts';
 import {digest} from '../store/digest.ts';
-import {statOf, versionOf, whyUnwritable} from '../system/stat.ts';
+import {listNames, statOf, versionOf, whyUnwritable} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
 
 const retention = 7 * day;
@@ -106,16 +106,12 @@ export class Dismissals {
 	#list(): Saved[] {
 		const folder = this.#folder;
 		if (!folder) return [];
-		try {
-			return fs.readdirSync(folder).flatMap((name) => {
-				const [, id, from] = /^(\w+)_(-?\d+)$/.exec(name) ?? [];
-				const file = path.join(folder, name);
-				const made = fs.statSync(file, {throwIfNoEntry: false})?.mtimeMs ?? 0;
-				return id ? {file, id, from: Number(from), hasExpired: Date.now() - made > retention} : [];
-			});
-		} catch {
-			// A folder that cannot be read hides no alarm.
-			return [];
-		}
+		// A folder that cannot be read hides no alarm.
+		return (listNames(folder) ?? []).flatMap((name) => {
+			const [, id, from] = /^(\w+)_(-?\d+)$/.exec(name) ?? [];
+			const file = path.join(folder, name);
+			const made = statOf(file)?.mtimeMs ?? 0;
+			return id ? {file, id, from: Number(from), hasExpired: Date.now() - made > retention} : [];
+		});
 	}
 }

@@ -30,7 +30,7 @@ export function sourceOf({provenance, note}: Fact): string | undefined {
 		: provenance;
 }
 
-export function episodeItem({fact, from, until}: Version, present: number): RecordEpisode {
+export function episodeItem({fact, until}: Version, present: number): RecordEpisode {
 	return {
 		table: fact.table,
 		agent: fact.agent,
@@ -41,7 +41,7 @@ export function episodeItem({fact, from, until}: Version, present: number): Reco
 		started_at: toTimestamp(fact.start),
 		ended_at: optionalTimestamp(fact.end),
 		outcome: fact.outcome,
-		known_from: from === fact.start ? undefined : toTimestamp(from),
+		known_from: fact.knownFrom === fact.start ? undefined : toTimestamp(fact.knownFrom),
 		known_until: optionalTimestamp(until),
 		source: fact.provenance === 'recorded' ? undefined : fact.provenance,
 		tokens: (fact.table === 'usage' && namedTokens(fact.tokens)) || undefined,
@@ -59,7 +59,7 @@ function costFields(
 }
 
 export function intervalItem(
-	{fact, from}: Version<(typeof intervalLists)[number]>,
+	{fact}: Version<(typeof intervalLists)[number]>,
 	present: number,
 ): RecordInterval {
 	const {severity, classifier, reason, children, ...note} = fact.note as AnyNote;
@@ -78,13 +78,13 @@ export function intervalItem(
 		source: sourceOf(fact),
 		outcome: fact.outcome,
 		sprint: fact.sprint,
-		known_from: toTimestamp(from),
+		known_from: toTimestamp(fact.knownFrom),
 		note: writeNote(note, present),
 	};
 }
 
 export function deliveryItem(
-	{fact, from}: Version<'deliveries' | 'nudges'>,
+	{fact}: Version<'deliveries' | 'nudges'>,
 	present: number,
 	humans: Humans,
 ): RecordDelivery {
@@ -104,7 +104,7 @@ export function deliveryItem(
 		synthetic: fact.provenance === 'synthetic' || original?.synthetic,
 		manner: fact.outcome as NudgeManner | undefined,
 		sprint: fact.sprint,
-		known_from: toTimestamp(from),
+		known_from: toTimestamp(fact.knownFrom),
 		note: writeNote({evidence: note.evidence, details: note.details}, present),
 	};
 }

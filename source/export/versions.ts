@@ -19,7 +19,7 @@ export type Version<Name extends TableName = TableName> = {
 	readonly project: ProjectTimeline;
 	/** The version just before it was replaced, or at the export's present. */
 	readonly fact: Fact<Name>;
-	readonly from: number;
+
 	/** Missing for the version that is current at the export's present. */
 	readonly until: number | undefined;
 };
@@ -65,13 +65,12 @@ export class Versions {
 		const {at} = this.#snapshot;
 		for (const [project, rows] of this.rows(table)) {
 			for (const row of rows) {
-				const {from, until} = row;
+				const {until} = row;
 				if (!wanted(until > at)) continue;
 				yield {
 					project,
 					// If the version was replaced before its planned end, export it with no end.
 					fact: factOf(project, table, row as Episode<Name>, Math.min(at, until - 1)),
-					from,
 					until: until > at ? undefined : until,
 				};
 			}

@@ -5,7 +5,7 @@ import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {optionalTimestamp, sourceOf} from './items.ts';
 import type {Version} from './versions.ts';
 
-export function workItem({project, fact, from}: Version<'work'>, present: number): RecordWork {
+export function workItem({project, fact}: Version<'work'>, present: number): RecordWork {
 	const {title, round, ...note} = fact.note;
 	const original = note.original as RecordWork | undefined;
 	const recorded = original && asOf(original, present, project.timeline.present ?? present);
@@ -19,14 +19,15 @@ export function workItem({project, fact, from}: Version<'work'>, present: number
 		reviewer: fact.peer,
 		commissioned_by: commissioner && project.agentId(commissioner),
 		created_at: toTimestamp(fact.start),
-		updated_at: recorded?.updated_at ?? toTimestamp(Math.max(from, fact.end ?? from)),
+		updated_at:
+			recorded?.updated_at ?? toTimestamp(Math.max(fact.knownFrom, fact.end ?? fact.knownFrom)),
 		work_state: fact.outcome ?? (isOpenState ? (recorded.work_state as string) : 'open'),
 		review_state: recorded?.review_state ?? unknown,
 		round,
 		source: sourceOf(fact),
 		ended_at: optionalTimestamp(fact.end),
 		sprint: fact.sprint,
-		known_from: toTimestamp(from),
+		known_from: toTimestamp(fact.knownFrom),
 		note: writeNote(note, present),
 	};
 }

@@ -1,3 +1,5 @@
+import {getOrCreate} from './collections.ts';
+
 export const blockBits = 10;
 export const blockSize = 1 << blockBits;
 const blockMask = blockSize - 1;
@@ -73,5 +75,25 @@ export class RowColumn {
 
 	set(index: number, row: number | undefined): void {
 		this.#stored.set(index, row === undefined ? 0 : row + 1);
+	}
+}
+
+/** A growing list of optional strings, few of them distinct. It keeps one copy of each. */
+export class StringColumn {
+	/** Each row's place in `#strings`. 0 stands for no string. */
+	readonly #rows = new IntegerColumn();
+	readonly #strings: (string | undefined)[] = [undefined];
+	readonly #places = new Map<string, number>();
+	#last = 0;
+
+	get(row: number): string | undefined {
+		return this.#strings[this.#rows.get(row)];
+	}
+
+	set(row: number, text: string | undefined): void {
+		// Comparing is much quicker than hashing a string that has just been parsed.
+		if (text !== undefined && text !== this.#strings[this.#last])
+			this.#last = getOrCreate(this.#places, text, () => this.#strings.push(text) - 1);
+		this.#rows.set(row, text === undefined ? 0 : this.#last);
 	}
 }

@@ -1,6 +1,5 @@
 import type {RowStore} from '../../parsing/format.ts';
-import {IntegerColumn, NumberColumn, ValueColumn} from '../../store/column.ts';
-import {StringColumn} from '../../store/string-table.ts';
+import {IntegerColumn, NumberColumn, StringColumn, ValueColumn} from '../../store/column.ts';
 import {TokenColumn} from '../../timeline/token-column.ts';
 import type {SourceFile} from '../../timeline/vocabulary.ts';
 import type {Completion, DinoStackRow} from './rows.ts';
