@@ -43,12 +43,12 @@ export class Findings {
 	}
 
 	/** Raises a finding unless the condition has an open one, which it may make critical. */
-	raise(concern: FindingEvidence | undefined, where: FindingKey): void {
-		if (!concern || this.rules.findings?.[concern.kind]?.enabled === false) return;
+	raise(finding: FindingEvidence | undefined, where: FindingKey): void {
+		if (!finding || this.rules.findings?.[finding.kind]?.enabled === false) return;
 		const {at, subject, origin, about, clearable = false, clearsAt} = where;
-		const key = keyOf(concern.kind, about);
+		const key = keyOf(finding.kind, about);
 		const earlier = this.raised.get(key);
-		const {kind, severity, evidence, limitName} = concern;
+		const {kind, severity, evidence, limitName} = finding;
 		const latest = {
 			end: clearsAt ?? at + (clearable ? givenUpAfter : hour),
 			note: {provenance: 'derived', severity, evidence, limitName},
@@ -70,9 +70,9 @@ export class Findings {
 	}
 
 	/** For a condition that stays true once reached, such as a count passing its threshold. */
-	raiseOnce(concern: FindingEvidence | undefined, where: FindingKey): void {
-		if (concern && !this.raised.has(keyOf(concern.kind, where.about))) {
-			this.raise(concern, where);
+	raiseOnce(finding: FindingEvidence | undefined, where: FindingKey): void {
+		if (finding && !this.raised.has(keyOf(finding.kind, where.about))) {
+			this.raise(finding, where);
 		}
 	}
 

@@ -3,6 +3,7 @@
 
 import type {Tokens} from '../pricing/tokens.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
+import type {ModelUse} from '../timeline/agent-history.ts';
 import type {Telemetry} from '../timeline/session-timeline.ts';
 import type {Ending, Note, Origin, UsageNote} from '../timeline/vocabulary.ts';
 import type {ProcessReport} from './process-report.ts';
@@ -69,11 +70,12 @@ export type Action =
 	| Prompt
 	| Call
 	| Result
-	| Dialog
+	| Wait
 	| Answer
 	| Usage
 	| UsageChange
-	| TurnEnd
+	| End
+	| AgentChange
 	| TaskChange
 	| Naming
 	/** The prompt with this key turns out not to have been a person's. */
@@ -86,27 +88,17 @@ export type Action =
 	| {readonly type: 'command-output'}
 	/** A sub-agent's instructions. Either field may tie it to the call that spawned it. */
 	| {readonly type: 'brief'; readonly text: Digest; readonly call?: Digest | undefined}
-	/** The source marks the start of a turn. */
-	| {readonly type: 'begin'}
-	/** Something other than a person has spoken, and the agent may answer. */
-	| {readonly type: 'wake'}
-	/** The program starts on an approved plan. The interrupt just before was its own doing. */
-	| {readonly type: 'plan-handed-over'}
+	| Begin
+	/**
+	 * Something other than a person has spoken, and the agent may answer. With `isPlanHandOver`, the
+	 * program starts on an approved plan, and the interrupt just before was its own doing.
+	 */
+	| {readonly type: 'wake'; readonly isPlanHandOver?: boolean}
 	/** The model has written something. With `mayEnd`, the turn is over unless more follows. */
 	| {readonly type: 'output'; readonly response: Digest; readonly mayEnd: boolean}
 	| Settling
 	| Progress
 	| {readonly type: 'retry'; readonly isRateLimit: boolean}
-	/** A command inside a call has ended, which is progress. `failure` is as in a Result. */
-	| {
-			readonly type: 'command-ended';
-			readonly failure: Digest;
-			readonly startedAt?: number | undefined;
-	  }
-	/** The dialog with this id has been answered or taken down. */
-	| {readonly type: 'dialog-closed'; readonly dialog: Digest}
-	/** A question or a plan that holds up no call, and stays open until the next prompt. */
-	| {readonly type: 'request'; readonly reason: 'question' | 'plan'}
 	/** A sub-agent or a workflow in the background has ended. */
 	| {readonly type: 'background-ended'; readonly task: string; readonly ending: Ending}
 	/** The session is closed until its next prompt. */
@@ -118,16 +110,9 @@ export type Action =
 			readonly readings: readonly LimitReading[];
 			readonly root: string | undefined;
 	  }
-	| {readonly type: 'permission-mode'; readonly isBypassed: boolean}
 	| {readonly type: 'todos'; readonly todos: readonly Todo[]}
 	/** With `isForLead`, `to` is the program's word for the session that leads the team. */
 	| {readonly type: 'message'; readonly to: string; readonly isForLead?: boolean | undefined}
-	| {
-			readonly type: 'model';
-			readonly requested: string | undefined;
-			readonly effort?: string | undefined;
-			readonly served?: string | undefined;
-	  }
 	| {readonly type: 'process'; readonly report: ProcessReport};
 
 /**
@@ -193,16 +178,27 @@ export type Settling = {
 	readonly ending: 'finished' | 'failed' | 'rate-limited';
 };
 
-/**
- * The log records that the program has put something on its screen for a person to answer. The
- * dialog stays open until it is closed, its call returns or the turn ends.
- */
-export type Dialog = {
-	readonly type: 'dialog';
-	readonly dialog: Digest;
+/** The source marks the start of a turn. */
+export type Begin = {readonly type: 'begin'};
+
+/** A person is waited for. */
+export type Wait = {
+	readonly type: 'wait';
 	readonly reason: 'permission' | 'question' | 'plan';
-	/** The call that it holds up. */
+	/**
+	 * The dialog that the program has put on its screen. It stays open until it is closed, its call
+	 * returns or the turn ends. A wait without one holds nothing up, and lasts until the next prompt.
+	 */
+	readonly dialog?: Digest | undefined;
+	/** The call that the dialog holds up. */
 	readonly call?: Digest | undefined;
+};
+
+/** Each field that is given holds from now on. */
+export type AgentChange = {
+	readonly type: 'agent';
+	readonly model?: ModelUse | undefined;
+	readonly bypassesPermissions?: boolean | undefined;
 };
 
 /** Work has been done within the turn. */
@@ -212,6 +208,10 @@ export type Progress = {
 	readonly call?: Digest | undefined;
 	/** That call is done, although its result is logged later. */
 	readonly hasReturned?: boolean | undefined;
+	/** A command inside a call that has ended. `failure` is as in a Result. */
+	readonly command?: {readonly failure: Digest; readonly startedAt: number | undefined};
+	/** A dialog that has been answered or taken down. That is no progress unless it was open. */
+	readonly dialog?: Digest;
 };
 
 export type Spawn = {
@@ -282,7 +282,7 @@ export type LimitReading = {
 
 export type {Ending};
 
-export type TurnEnd = {
+export type End = {
 	readonly type: 'end';
 	readonly ending: Ending;
 	/** How many of its own agents the session still waits for, where the source says. */
@@ -295,7 +295,7 @@ export type TurnEnd = {
 	readonly classifier?: string | undefined;
 };
 
-export const finished: TurnEnd = {type: 'end', ending: 'finished'};
+export const finished: End = {type: 'end', ending: 'finished'};
 
 export type Naming = {readonly type: 'name'; readonly name: string; readonly isGenerated: boolean};
 

@@ -15,8 +15,8 @@ const call = (minute, id, fields) =>
 const result = (minute, id, fields) =>
 	at(minute, {type: 'result', call: id, failure: noDigest, ...fields});
 const opened = (minute, id, reason = 'permission') =>
-	at(minute, {type: 'dialog', dialog: 100 + id, call: id, reason});
-const closed = (minute, id) => at(minute, {type: 'dialog-closed', dialog: 100 + id});
+	at(minute, {type: 'wait', dialog: 100 + id, call: id, reason});
+const closed = (minute, id) => at(minute, {type: 'progress', dialog: 100 + id});
 
 const inMinutes = (time) => (time - minutes(0)) / 60_000;
 const waitsOf = (crew, minute) =>

@@ -64,8 +64,8 @@ function warn(readings: readonly [Reading, PlacedSession][], rules: Rules, found
 		if (percent === undefined || (warning && isSameReset(warning.reading, reading))) continue;
 		// The window has been reset, perhaps before its time.
 		warning?.findings.clear('usage_limit', at);
-		const concern = usageLimit(rules, `${program} ${kind}`, percent);
-		warning = concern && {findings: new Findings(found.tablesOf(session).findings, rules), reading};
-		warning?.findings.raise(concern, {at, subject, origin: reading, clearsAt: resetOf(reading)});
+		const finding = usageLimit(rules, `${program} ${kind}`, percent);
+		warning = finding && {findings: new Findings(found.tablesOf(session).findings, rules), reading};
+		warning?.findings.raise(finding, {at, subject, origin: reading, clearsAt: resetOf(reading)});
 	}
 }

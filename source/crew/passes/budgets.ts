@@ -42,8 +42,8 @@ function firstOver<Each extends Spending>(
 	let total = 0;
 	for (const spending of spendings) {
 		total = roundDollars(total + spending.usd);
-		const concern = spendLimit(rules, scope, total);
-		if (concern) return [spending, concern];
+		const finding = spendLimit(rules, scope, total);
+		if (finding) return [spending, finding];
 	}
 	return undefined;
 }
@@ -55,11 +55,11 @@ export function findSessionOverspending(
 	const found = new Additions();
 	if (rules.findings?.spend_limit?.session === undefined) return found;
 	for (const session of sessions) {
-		const [over, concern] = sessionOver(session.episodes.usage, rules) ?? [];
+		const [over, finding] = sessionOver(session.episodes.usage, rules) ?? [];
 		if (!over) continue;
 		const subject = spenderOf(over.call, new Map(session.agents));
 		const findings = new Findings(found.tablesOf(session).findings, rules);
-		findings.raise(concern, {at: over.at, subject, origin: over.call});
+		findings.raise(finding, {at: over.at, subject, origin: over.call});
 	}
 	return found;
 }
@@ -81,14 +81,14 @@ export function withDayOverspending(rules: Rules, timelines: Timeline[]): Timeli
 		const spendings = ofDay.flatMap(({spendings, timeline}) =>
 			spendings.map((each) => ({...each, timeline})),
 		);
-		const [over, concern] = firstOver(spendings.sort(refundsFirst), rules, 'day') ?? [];
+		const [over, finding] = firstOver(spendings.sort(refundsFirst), rules, 'day') ?? [];
 		if (!over) continue;
 		const {at, call, timeline} = over;
 		const findings = new Findings(
 			getOrCreate(found, timeline, () => new Episodes<'findings'>()),
 			rules,
 		);
-		findings.raise(concern, {
+		findings.raise(finding, {
 			at,
 			subject: spenderOf(call, timeline.agents),
 			origin: call,

@@ -27,10 +27,10 @@ export const findCollisions = memoized((rules: Rules, ...sessions: PlacedSession
 		const isSameProject = other.place.project === project;
 		const pair = isSameProject ? [session.id, other.id].sort() : [session.id, other.id];
 		const inProject = path.relative(project, edit.path);
-		const concern = editCollision(inProject.startsWith('..') ? edit.path : inProject, gap);
+		const finding = editCollision(inProject.startsWith('..') ? edit.path : inProject, gap);
 		const subject = {...edit.subject, peer: isSameProject ? other.id : undefined};
 		const create = (): Findings => new Findings(found.tablesOf(session).findings, rules);
-		getOrCreate(findings, pair.join(' '), create).raise(concern, {
+		getOrCreate(findings, pair.join(' '), create).raise(finding, {
 			at: edit.at,
 			subject,
 			origin: edit,

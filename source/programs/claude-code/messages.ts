@@ -122,7 +122,7 @@ export class Messages {
 			case 'parent':
 				return brief ? [brief] : [];
 			case 'plan hand-over':
-				return [{type: 'plan-handed-over'}];
+				return [{type: 'wake', isPlanHandOver: true}];
 			case 'automatic':
 				return [...notificationsIn(text), brief ?? {type: 'wake'}];
 			case 'generated':

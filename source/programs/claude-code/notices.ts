@@ -4,7 +4,7 @@ import {countOf, epochSecondsOf, fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {noDigest} from '../../store/digest.ts';
-import {type Action, finished, type TurnEnd} from '../../tracking/events.ts';
+import {type Action, type End, finished} from '../../tracking/events.ts';
 import {type AssistantLine, textIn} from './lines.ts';
 import {isExit} from './speakers.ts';
 
@@ -36,7 +36,9 @@ export class SystemLines {
 			}
 			case 'model_refusal_fallback': {
 				const served = textOf(line.fallbackModel);
-				return served ? [{type: 'model', requested: textOf(line.originalModel), served}] : [];
+				return served
+					? [{type: 'agent', model: {requested: textOf(line.originalModel), served}}]
+					: [];
 			}
 			default:
 				return [];
@@ -58,7 +60,7 @@ export function failureOf(line: AssistantLine, root: string | undefined): Action
 	if (line.error !== 'rate_limit' && !inText) return [{type: 'end', ending: 'failed'}];
 	const quota = fieldsOf(line.quotaLimits);
 	const resetsAt = epochSecondsOf(quota.resetsAt ?? Number(inText));
-	const end: TurnEnd = {type: 'end', ending: 'rate-limited', resetsAt};
+	const end: End = {type: 'end', ending: 'rate-limited', resetsAt};
 	if (resetsAt === undefined || (quota.status ?? 'rejected') !== 'rejected') return [end];
 	const window = windowOf(textOf(quota.rateLimitType) ?? 'usage');
 	return [end, {type: 'limits', readings: [{window, percent: undefined, resetsAt}], root}];

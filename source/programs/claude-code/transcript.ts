@@ -203,8 +203,8 @@ class TranscriptParser {
 
 	#setMode(mode: unknown): void {
 		this.#set('mode', mode, () => ({
-			type: 'permission-mode',
-			isBypassed: mode === 'bypassPermissions',
+			type: 'agent',
+			bypassesPermissions: mode === 'bypassPermissions',
 		}));
 	}
 

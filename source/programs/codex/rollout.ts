@@ -9,11 +9,11 @@ import {digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {
 	type Action,
+	type End,
 	finished,
 	type LimitReading,
 	type Thread,
 	type TrackingEvent,
-	type TurnEnd,
 } from '../../tracking/events.ts';
 import {program} from './discovery.ts';
 import {threadIdIn} from './files.ts';
@@ -114,10 +114,8 @@ class RolloutParser {
 		if (type === 'compacted') return [progress];
 		if (type !== 'turn_context') return [];
 		this.#state.model = textOf(payload.model) ?? this.#state.model;
-		return [
-			{type: 'model', requested: this.#state.model, effort: textOf(payload.effort)},
-			{type: 'permission-mode', isBypassed: !asksPerson(payload)},
-		];
+		const model = {requested: this.#state.model, requestedEffort: textOf(payload.effort)};
+		return [{type: 'agent', model, bypassesPermissions: !asksPerson(payload)}];
 	}
 
 	#event(event: JsonObject, timestamp: string): Action[] {
@@ -175,13 +173,13 @@ class RolloutParser {
 
 	#completed(event: JsonObject, item: JsonObject): Action[] {
 		if (item.type === 'UserMessage') return this.#prompt(event);
-		if (item.type === 'Plan') return [progress, {type: 'request', reason: 'plan'}];
+		if (item.type === 'Plan') return [progress, {type: 'wait', reason: 'plan'}];
 		return item.type === 'CommandExecution'
 			? [this.#tools.commandEnded(item, event.started_at_ms)]
 			: [progress];
 	}
 
-	#failure(error: JsonObject, timestamp: string): TurnEnd {
+	#failure(error: JsonObject, timestamp: string): End {
 		const cause = causeOf(error);
 		if (cause.includes('cyber_policy')) return {type: 'end', ending: 'held', classifier: 'cyber'};
 		if (!cause.includes('usage_limit')) return {type: 'end', ending: 'failed'};

@@ -91,7 +91,7 @@ export class Tools {
 				return [call, {type: 'message', to: textOf(target ?? agent) ?? 'sub-agent'}];
 			}
 			case 'request_user_input_async':
-				return [call, {type: 'request', reason: 'question'}];
+				return [call, {type: 'wait', reason: 'question'}];
 			default:
 				return [call];
 		}
@@ -117,7 +117,7 @@ export class Tools {
 		if (typeof code !== 'number' || status === 'declined') return {type: 'progress'};
 		this.#state.logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
-		return {type: 'command-ended', failure, startedAt: epochMillisecondsOf(startedAt)};
+		return {type: 'progress', command: {failure, startedAt: epochMillisecondsOf(startedAt)}};
 	}
 
 	forget(): void {

@@ -41,7 +41,7 @@ const opensTurn: readonly Action['type'][] = ['prompt', 'wake', 'output'];
 const closesTurn: readonly Action['type'][] = ['end', 'close'];
 
 /** These come before a session's first prompt, and are no reason to list it. */
-const isPreamble = ({type}: Action): boolean => type === 'model' || type === 'close';
+const isPreamble = ({type}: Action): boolean => type === 'agent' || type === 'close';
 
 /** How many milliseconds before the line above it a line may be dated. */
 const linesStepBackBy = 100;
@@ -96,8 +96,8 @@ class EventParser {
 		if (!thread.subagent) this.#follow(actions);
 		// A session is listed from its first step, and a fork begins with a copy of its parent's lines.
 		if (!this.#state.hasBegun && (at < this.#state.startedAt || actions.every(isPreamble))) {
-			const model = thread.subagent ? undefined : actions.find(({type}) => type === 'model');
-			if (model) this.#state.heldBack.set('model', model);
+			const model = thread.subagent ? undefined : actions.find(({type}) => type === 'agent');
+			if (model) this.#state.heldBack.set('agent', model);
 			return;
 		}
 		if (actions.length === 0) return;
@@ -110,7 +110,7 @@ class EventParser {
 
 	#follow(actions: readonly Action[]): void {
 		for (const action of actions) {
-			if (action.type === 'model') this.#state.model = action.requested;
+			if (action.type === 'agent') this.#state.model = action.model?.requested;
 			else if (opensTurn.includes(action.type)) this.#state.isInTurn = true;
 			else if (closesTurn.includes(action.type)) this.#state.isInTurn = false;
 		}
@@ -219,7 +219,9 @@ class EventParser {
 
 function modelActions(model: unknown, {reasoningEffort}: JsonObject): Action[] {
 	const requested = textOf(model);
-	return requested ? [{type: 'model', requested, effort: textOf(reasoningEffort)}] : [];
+	return requested
+		? [{type: 'agent', model: {requested, requestedEffort: textOf(reasoningEffort)}}]
+		: [];
 }
 
 function promptOf(message: JsonObject): Action {

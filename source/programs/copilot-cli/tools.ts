@@ -5,10 +5,10 @@ import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
-import type {Action, Call, Dialog, Result} from '../../tracking/events.ts';
+import type {Action, Call, Result, Wait} from '../../tracking/events.ts';
 
 /** These tools are dialogs themselves. */
-const dialogTools = new Map<string, Dialog['reason']>([
+const dialogTools = new Map<string, Wait['reason']>([
 	['ask_user', 'question'],
 	['exit_plan_mode', 'plan'],
 ]);
@@ -58,7 +58,7 @@ export class Tools {
 			{type: 'progress', call},
 		];
 		const reason = dialogTools.get(tool);
-		if (reason) actions.push({type: 'dialog', dialog: call, reason, call});
+		if (reason) actions.push({type: 'wait', dialog: call, reason, call});
 		const to = tool === 'write_agent' ? textOf(input.agent_id) : undefined;
 		return to ? [...actions, {type: 'message', to}] : actions;
 	}
@@ -83,7 +83,7 @@ export class Tools {
 		if (this.#requests.size >= mostPending) this.#requests.clear();
 		this.#requests.set(data.requestId, id);
 		const call = id === undefined ? undefined : digest(id);
-		return [{type: 'dialog', dialog: digest(textOf(data.requestId)), reason: 'permission', call}];
+		return [{type: 'wait', dialog: digest(textOf(data.requestId)), reason: 'permission', call}];
 	}
 
 	permissionCompleted({requestId, result}: JsonObject): Action[] {
@@ -91,7 +91,7 @@ export class Tools {
 		const pending = this.#pending.get(this.#requests.get(requestId));
 		this.#requests.delete(requestId);
 		if (pending && /^(denied|cancelled)/.test(textOf(kind) ?? '')) pending.isRefused = true;
-		const closed: Action = {type: 'dialog-closed', dialog: digest(textOf(requestId))};
+		const closed: Action = {type: 'progress', dialog: digest(textOf(requestId))};
 		return textOf(feedback) ? [closed, {type: 'remark', kind: 'refusal'}] : [closed];
 	}
 }

@@ -118,7 +118,8 @@ export class Conversation {
 	#modelChange({model, effort, isCompaction}: Reply): Action[] {
 		if (!model || isCompaction || this.#model === `${model} ${effort}`) return [];
 		this.#model = `${model} ${effort}`;
-		return [{type: 'model', requested: model, effort: effort === 'default' ? undefined : effort}];
+		const requestedEffort = effort === 'default' ? undefined : effort;
+		return [{type: 'agent', model: {requested: model, requestedEffort}}];
 	}
 
 	#readCall(key: string, response: Digest, toolCall: ToolCall): void {

@@ -194,7 +194,11 @@ class SessionParser {
 
 	#addModel(): void {
 		const effort = this.#state.effort === 'off' ? undefined : this.#state.effort;
-		if (this.#state.model) this.#events.add({type: 'model', requested: this.#state.model, effort});
+		if (this.#state.model)
+			this.#events.add({
+				type: 'agent',
+				model: {requested: this.#state.model, requestedEffort: effort},
+			});
 	}
 }
 

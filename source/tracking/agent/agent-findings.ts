@@ -32,8 +32,8 @@ export class AgentFindings {
 
 	checkContext(row: LogRow, {context, window}: Usage): void {
 		if (context === undefined || !window) return;
-		const concern = contextPressure(this.rules, context, window);
-		if (concern) this.raise(row, concern);
+		const finding = contextPressure(this.rules, context, window);
+		if (finding) this.raise(row, finding);
 		else this.findings?.clear('context_pressure', row.at);
 	}
 
@@ -47,10 +47,10 @@ export class AgentFindings {
 		this.findings?.clear('context_pressure', at);
 	}
 
-	private raise(row: LogRow, concern: FindingEvidence | undefined): void {
-		if (!concern) return;
+	private raise(row: LogRow, finding: FindingEvidence | undefined): void {
+		if (!finding) return;
 		this.findings ??= new Findings(this.recorder.tables.findings, this.rules);
-		this.findings.raise(concern, {
+		this.findings.raise(finding, {
 			at: row.at,
 			subject: this.recorder.subject,
 			origin: row,

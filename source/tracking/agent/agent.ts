@@ -5,7 +5,7 @@ import {addTime, setValue} from '../../timeline/series.ts';
 import {handOverTakes} from '../../timeline/session-timeline.ts';
 import {shortId} from '../../timeline/short-id.ts';
 import {type RunOutcome, type Subject, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Call, Ending, LogRow, Result, TrackingEvent} from '../events.ts';
+import type {Call, Ending, LogRow, Progress, Result, TrackingEvent, Wait} from '../events.ts';
 import type {Forecast} from '../machine/forecast.ts';
 import type {DueList} from '../machine/recorder.ts';
 import {Recorder} from '../machine/recorder.ts';
@@ -99,8 +99,7 @@ export abstract class Agent {
 				this.apply(event, 'begin');
 				break;
 			case 'wake':
-			case 'plan-handed-over':
-				if (action.type !== 'wake') this.takeOverPlan(event);
+				if (action.isPlanHandOver) this.takeOverPlan(event);
 				prompts.dropCommand();
 				// After a failure or a limit, only an answer shows that the agent can go on.
 				if (!turn.isStopped) this.apply(event, 'wake');
@@ -121,8 +120,7 @@ export abstract class Agent {
 				this.readResult(event, action);
 				break;
 			case 'progress':
-				if (action.call) turn.startCall(event.at, action.call, action.hasReturned);
-				this.apply(event, 'progress');
+				this.readProgress(event, action);
 				break;
 			case 'retry':
 				this.answerCommand(event);
@@ -133,33 +131,16 @@ export abstract class Agent {
 				prompts.dropCommand();
 				this.end({...action, row: event, mayAlert: action.ending !== 'interrupted'});
 				break;
-			case 'dialog':
-				// Only an agent at work can ask, whatever its earlier lines implied.
-				if (turn.phase !== 'running') this.apply(event, 'moreOutput');
-				turn.openDialog(event, action);
-				break;
-			case 'dialog-closed':
-				if (turn.dialogs.close(event.at, action.dialog)) this.apply(event, 'progress');
-				break;
-			case 'request':
-				turn.request ??= {reason: action.reason, row: event};
-				break;
-			case 'command-ended':
-				this.findings.countFailure(event, action.failure, 'shell');
-				if (action.failure !== noDigest) this.callLog.noteFailedCommand();
-				this.apply(event, 'progress');
-				break;
-			case 'permission-mode':
-				this.isBypassed = action.isBypassed;
+			case 'wait':
+				this.readWait(event, action);
 				break;
 			case 'todos':
 				this.checklist.restate(event, action.todos, this.recorder.subject);
 				break;
-			case 'model': {
-				const {requested, served, effort: requestedEffort} = action;
-				this.model.useModel(event, this.list(event), {requested, served, requestedEffort});
+			case 'agent':
+				this.isBypassed = action.bypassesPermissions ?? this.isBypassed;
+				if (action.model) this.model.useModel(event, this.list(event), action.model);
 				break;
-			}
 			default:
 				prompts.read(event);
 		}
@@ -270,6 +251,26 @@ export abstract class Agent {
 
 	private answerCommand(row: LogRow): void {
 		if (this.prompts.answer(row)) this.apply(row, 'prompt');
+	}
+
+	private readProgress(row: LogRow, {call, hasReturned, command, dialog}: Progress): void {
+		if (dialog !== undefined && !this.turn.dialogs.close(row.at, dialog)) return;
+		if (call) this.turn.startCall(row.at, call, hasReturned);
+		if (command) {
+			this.findings.countFailure(row, command.failure, 'shell');
+			if (command.failure !== noDigest) this.callLog.noteFailedCommand();
+		}
+		this.apply(row, 'progress');
+	}
+
+	private readWait(row: LogRow, wait: Wait): void {
+		const {turn} = this;
+		if (wait.dialog === undefined) turn.request ??= {reason: wait.reason, row};
+		else {
+			// Only an agent at work can ask, whatever its earlier lines implied.
+			if (turn.phase !== 'running') this.apply(row, 'moreOutput');
+			turn.openDialog(row, wait);
+		}
 	}
 
 	private readCall(row: LogRow, call: Call): void {

@@ -1,9 +1,9 @@
 // The dialogs that a log records in one turn: requests for permission, questions and plans.
 import type {Digest} from '../../store/digest.ts';
-import type {Dialog, LogRow} from '../events.ts';
+import type {LogRow, Wait} from '../events.ts';
 
 /** `row` is dated at the time from which the dialog is on the screen. */
-export type OpenDialog = {readonly dialog: Dialog; readonly row: LogRow};
+export type OpenDialog = {readonly dialog: Wait; readonly row: LogRow};
 
 /** Parallel calls may ask at once, but a person sees and answers one dialog after another. */
 export class Dialogs {
@@ -13,7 +13,7 @@ export class Dialogs {
 		return this.queue[0];
 	}
 
-	open(row: LogRow, dialog: Dialog): void {
+	open(row: LogRow, dialog: Wait): void {
 		this.queue.push({dialog, row});
 	}
 
@@ -30,7 +30,7 @@ export class Dialogs {
 		this.queue = [];
 	}
 
-	private closeWhere(at: number, test: (dialog: Dialog) => boolean): boolean {
+	private closeWhere(at: number, test: (dialog: Wait) => boolean): boolean {
 		if (!this.queue.some(({dialog}) => test(dialog))) return false;
 		const {current} = this;
 		this.queue = this.queue.filter(({dialog}) => !test(dialog));

@@ -4,7 +4,7 @@
 import {type Digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import {type RunOutcome, startOfTime} from '../../timeline/vocabulary.ts';
-import type {Call, Dialog, LogRow, Settling, TurnEnd} from '../events.ts';
+import type {Call, End, LogRow, Settling, Wait} from '../events.ts';
 import {Dialogs} from './dialogs.ts';
 import {type Effect, type Phase, type Trigger, transitions} from './transitions.ts';
 
@@ -26,7 +26,7 @@ export const waitsForAgents = ({call, hasSubagent}: PendingCall): boolean =>
 	hasSubagent || call.waitsFor === 'agents';
 
 /** How a turn ended. `row` is dated at its end. */
-export type Outcome = Omit<TurnEnd, 'type' | 'ending'> & {
+export type Outcome = Omit<End, 'type' | 'ending'> & {
 	readonly ending: RunOutcome;
 	readonly row: LogRow;
 	/** The agent gave its answer, and nobody has been to the session since. */
@@ -48,7 +48,7 @@ export class Turn {
 	lastCall: Call | undefined;
 	readonly dialogs = new Dialogs();
 	/** A question or a plan that is open until the next prompt. */
-	request: {readonly reason: 'question' | 'plan'; readonly row: LogRow} | undefined;
+	request: {readonly reason: Wait['reason']; readonly row: LogRow} | undefined;
 	retrying: 'retrying' | 'rate-limited' | undefined;
 	/** How soon and how the turn ends after its last text, where the log tells. */
 	settling: Settling | undefined;
@@ -126,7 +126,7 @@ export class Turn {
 		this.lastCall = call;
 	}
 
-	openDialog(row: LogRow, dialog: Dialog): void {
+	openDialog(row: LogRow, dialog: Wait): void {
 		const pending = dialog.call === undefined ? undefined : this.findCall(dialog.call);
 		this.dialogs.open(row, dialog);
 		if (!pending) return;

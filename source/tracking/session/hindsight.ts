@@ -31,7 +31,7 @@ export class Hindsight {
 		if (action.type === 'result') this.readResult(agent, event, action);
 		else if (action.type === 'output' || action.type === 'call') this.readMore(agent, action);
 		else if (action.type === 'answer') this.readAnswer(agent, event, action);
-		else if (action.type === 'command-ended' && action.startedAt !== undefined) {
+		else if (action.type === 'progress' && action.command?.startedAt !== undefined) {
 			// One call can run several commands, so each one's wait counts from the step before it.
 			const {
 				calls: [pending],
@@ -39,7 +39,7 @@ export class Hindsight {
 				lastProgress,
 			} = agent.turn;
 			const start = Math.max(firstInLineSince, lastProgress?.at ?? 0);
-			if (pending) this.readCommand(agent, pending, start, action.startedAt);
+			if (pending) this.readCommand(agent, pending, start, action.command.startedAt);
 		} else if (action.type === 'end' && action.workedFor !== undefined) {
 			this.readTurnLength(agent, event, action.workedFor);
 		}
