@@ -1,5 +1,6 @@
 // A format translates its rows into *tracking events*, and decides nothing. These types are also
 // the allow-list for privacy: no field here could hold a prompt, a command or a tool's output.
+// harness/events.ts has what a source adds that states its runs outright.
 
 import type {Tokens} from '../pricing/tokens.ts';
 import {type Digest, noDigest} from '../store/digest.ts';
@@ -170,21 +171,21 @@ export type Answer = {
 	readonly isAllowed: boolean;
 };
 
-/** Follows an output that `mayEnd` the turn, where the program would go on at once if at all. */
-export type Settling = {
+/** The turn may be over. In a transcript, it follows an output that `mayEnd` the turn. */
+export type Settling<Outcome = 'finished' | 'failed' | 'rate-limited'> = {
 	readonly type: 'settling';
 	/** If nothing follows within this time, the turn has ended. */
 	readonly within: number;
-	readonly ending: 'finished' | 'failed' | 'rate-limited';
+	readonly ending: Outcome;
 };
 
 /** The source marks the start of a turn. */
 export type Begin = {readonly type: 'begin'};
 
 /** A person is waited for. */
-export type Wait = {
+export type Wait<Reason = 'permission' | 'question' | 'plan'> = {
 	readonly type: 'wait';
-	readonly reason: 'permission' | 'question' | 'plan';
+	readonly reason: Reason;
 	/**
 	 * The dialog that the program has put on its screen. It stays open until it is closed, its call
 	 * returns or the turn ends. A wait without one holds nothing up, and lasts until the next prompt.
@@ -282,9 +283,9 @@ export type LimitReading = {
 
 export type {Ending};
 
-export type End = {
+export type End<Outcome = Ending> = {
 	readonly type: 'end';
-	readonly ending: Ending;
+	readonly ending: Outcome;
 	/** How many of its own agents the session still waits for, where the source says. */
 	readonly agentsRunning?: number | undefined;
 	/** The turn's length by the program's own count, which leaves out waits for a person. */

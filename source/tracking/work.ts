@@ -18,12 +18,12 @@ export type WorkStated = {
 	readonly type: 'work';
 	readonly subject: Subject & {readonly work: WorkId};
 	/** A note that is the same object as the last one makes no new version. */
-	readonly note: WorkNote | undefined;
+	readonly note?: WorkNote | undefined;
 	/**
 	 * `open` work is lost after a silent day, and `listed` work stays open until the source closes
-	 * it. Missing if the row does not change that.
+	 * it. `withdrawn` work turns out never to have existed. Missing if the row does not change that.
 	 */
-	readonly status?: 'open' | 'listed' | WorkOutcome | undefined;
+	readonly status?: 'open' | 'listed' | 'withdrawn' | WorkOutcome | undefined;
 	/** It is another item than any that had its id before. */
 	readonly isNew?: boolean | undefined;
 	/** How `open` work ends after that day, if not as lost. */
@@ -36,9 +36,6 @@ export type WorkStated = {
 
 /** When and how each run ends, for work that stays open while its runs do. */
 type RunEnds = {endOf(run: number): number; outcomeOf(run: number): string | undefined};
-
-/** What a format may ask of its work. */
-export type WorkQueries = Pick<Work, 'subjectOf' | 'noteOf' | 'isOpen'>;
 
 /** `run` is the one that keeps it open until then, if any does. */
 type Fate = {
@@ -76,6 +73,10 @@ export class Work {
 		const {table} = this;
 		const {subject: stated, note, hadNoGap} = event;
 		const {agent, peer, work, sprint} = stated;
+		if (event.status === 'withdrawn') {
+			this.withdraw(work, at);
+			return;
+		}
 		const current = event.isNew ? undefined : this.rowOf(work);
 		const before = current === undefined ? undefined : table.read(current);
 		const fate = this.fateOf(event, at);
@@ -104,7 +105,7 @@ export class Work {
 		if (latest !== current) this.setRow(work, latest);
 	}
 
-	withdraw(id: WorkId, at: number): void {
+	private withdraw(id: WorkId, at: number): void {
 		const row = this.rowOf(id);
 		if (row !== undefined) this.table.withdraw(row, at);
 		if (typeof id === 'number') this.unnamed[id] = undefined;
@@ -133,7 +134,7 @@ export class Work {
 
 	/** When and how the item ends if no other event comes. */
 	private fateOf({status, afterSilence, runs = []}: WorkStated, at: number): Fate | undefined {
-		if (status === undefined) return undefined;
+		if (status === undefined || status === 'withdrawn') return undefined;
 		if (status === 'listed') return {end: endOfTime};
 		if (status === 'open') return {end: at + givenUpAfter, outcome: afterSilence ?? 'lost'};
 		let fate: Fate = {end: at, outcome: status};

@@ -2,11 +2,13 @@
 
 import {checksChanged} from '../../sentinel/check-rules.ts';
 import {repeatedFailure} from '../../sentinel/conduct-rules.ts';
+import type {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {hour} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';
 import {addTime, countUpTo} from '../../timeline/series.ts';
 import {detailsOf, type Subject} from '../../timeline/vocabulary.ts';
+import {markOn} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import type {EventRow} from './rows.ts';
 import {inWords, isReply} from './statuses.ts';
@@ -21,13 +23,13 @@ const checks = new Map([
 export class RunEvents {
 	readonly #harness: Harness;
 	readonly #rules: Rules;
-	readonly #run: string;
+	readonly #findings: Findings;
 	readonly #recoveries: number[] = [];
 
-	constructor(harness: Harness, run: string, rules: Rules) {
+	constructor(harness: Harness, rules: Rules) {
 		this.#harness = harness;
 		this.#rules = rules;
-		this.#run = run;
+		this.#findings = harness.newFindings();
 	}
 
 	add(row: EventRow, subject: Subject): void {
@@ -40,36 +42,30 @@ export class RunEvents {
 		});
 		const note = {pointer, details};
 		if (isByPerson(row)) {
-			const manner = isReply(kind) ? 'follow-up' : 'intervention';
-			harness.emit(row, {type: 'nudge', subject, kind, manner, note});
+			const outcome = isReply(kind) ? 'follow-up' : 'intervention';
+			harness.emit(row, {type: 'episode', table: 'nudges', subject, kind, outcome, note});
 		}
 		if (kind === 'route_assignment') {
 			const {role, fromModel: from, toModel: to} = row;
 			if (role) harness.emit(row, {type: 'agent', id: role, servedModel: to});
 			const text = phrase(['changed model', from && `from ${from}`, to && `to ${to}`]);
-			if (!to || from !== to)
-				harness.emit(row, {type: 'mark', subject, kind: 'model', note: {...note, text}});
+			if (!to || from !== to) harness.emit(row, markOn(subject, {...note, text}, 'model'));
 		} else if (!isByPerson(row) && kind !== 'automatic_timeout_recovery') {
-			harness.emit(row, {
-				type: 'mark',
-				subject,
-				kind: 'event',
-				note: {...note, text: inWords(kind)},
-			});
+			harness.emit(row, markOn(subject, {...note, text: inWords(kind)}));
 		}
 		this.#raiseFindings(row, subject);
 	}
 
 	#raiseFindings(row: EventRow, subject: Subject): void {
 		const {at, kind} = row;
-		const event = {type: 'concern', scope: {other: this.#run}, subject} as const;
+		const where = {at, origin: row, subject};
 		const changed = checks.get(kind);
-		if (changed) this.#harness.emit(row, {...event, concern: checksChanged(changed), about: kind});
+		if (changed) this.#findings.raise(checksChanged(changed), {...where, about: kind});
 		if (!/^automatic_.+_recovery$/.test(kind)) return;
 		addTime(this.#recoveries, at);
 		const count = countUpTo(this.#recoveries, at) - countUpTo(this.#recoveries, at - hour - 1);
 		const what = 'automatic recoveries within an hour';
-		this.#harness.emit(row, {...event, concern: repeatedFailure(this.#rules, count, what)});
+		this.#findings.raise(repeatedFailure(this.#rules, count, what), where);
 	}
 }
 

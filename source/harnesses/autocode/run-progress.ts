@@ -8,7 +8,7 @@ import {detailsOf, type Subject, startOfTime, type WaitNote} from '../../timelin
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {oldNamesOf} from './names.ts';
 import type {AutocodeRow, EventRow, FinishRow, Pulse, RunRow, StageFields} from './rows.ts';
-import {inWords, needOf} from './statuses.ts';
+import {inWords, type Need, needOf} from './statuses.ts';
 
 export type Underway = {
 	readonly subject: Subject;
@@ -22,7 +22,7 @@ type Wait = {
 	readonly since: RunRow;
 	readonly status: string | undefined;
 	readonly questions: number;
-	readonly note: WaitNote;
+	readonly note: WaitNote & Need;
 };
 
 /** Each stretch for which the run is underway, or needs a person, is an unlisted run of its holder. */
@@ -67,8 +67,8 @@ export class RunProgress {
 		const progress = {...row, at: since};
 		const run = this.#underway ?? this.#begin(progress, subject);
 		this.#underway = run;
-		this.#harness.emit(progress, {type: 'run-progressed', run, stalls});
-		this.#harness.emit(progress, {type: 'run-moved', run, subject});
+		this.#harness.emit(progress, {type: 'progress', run, stalls});
+		this.#harness.emit(progress, {type: 'reassign', run, subject});
 	}
 
 	stop(row: RunRow): void {
@@ -94,10 +94,10 @@ export class RunProgress {
 		this.#wait ??= {run: this.#begin(row, subject), since: row, status, questions, note};
 		if (questions !== this.#wait.questions) this.#wait = {...this.#wait, questions, note};
 		const {run, since} = this.#wait;
-		this.#harness.emit(row, {type: 'run-waits', run, since, note: this.#wait.note});
+		this.#harness.emit(row, {type: 'wait', run, since, ...this.#wait.note});
 		const before = this.#harness.runs.subjectOf(run);
 		if (before.agent !== subject.agent || before.work !== subject.work) {
-			this.#harness.emit(row, {type: 'run-moved', run, subject});
+			this.#harness.emit(row, {type: 'reassign', run, subject});
 		}
 	}
 
@@ -135,21 +135,19 @@ export class RunProgress {
 			type: 'episode',
 			table: 'stalls',
 			subject,
-			start: row.at,
-			end: row.at,
 			outcome: row.type === 'event' ? 'resumed' : 'ended',
 			note: {...note, lengthUnknown: true},
 		});
 	}
 
 	#begin(row: RunRow, subject: Subject): RunId {
-		const run = this.#harness.newRun();
-		this.#harness.emit(row, {type: 'run-began', run, subject, isUnlisted: true});
+		const run = this.#harness.runs.newRun();
+		this.#harness.emit(row, {type: 'begin', run, subject, isUnlisted: true});
 		return run;
 	}
 
 	#end(row: RunRow, run: RunId | undefined): void {
-		if (run !== undefined) this.#harness.emit(row, {type: 'run-ended', run, outcome: 'stopped'});
+		if (run !== undefined) this.#harness.emit(row, {type: 'end', run, ending: 'stopped'});
 	}
 
 	#awaited(pulse: Pulse | undefined, stage: StageFields | undefined): string {

@@ -43,7 +43,7 @@ export class RunWork {
 		if (item !== before) {
 			// The run was only standing in for its first task, so nothing is completed.
 			if (before.id === this.#run)
-				this.#harness.emit(row, {type: 'work-withdrawn', work: before.id});
+				this.#harness.emit(row, {type: 'work', subject: {work: before.id}, status: 'withdrawn'});
 			else if (!this.#isComplete) this.#leave(row, before);
 			this.#sprint.tasks.set(task, item);
 			this.#current = item;

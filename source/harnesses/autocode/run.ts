@@ -2,6 +2,7 @@
 
 import type {Rules} from '../../sentinel/rules.ts';
 import {detailsOf, endOfTime, type Subject, startOfTime} from '../../timeline/vocabulary.ts';
+import {markOn} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {oldNamesOf, slugOf} from './names.ts';
 import type {AutocodeRow, EventRow, FinishRow, RunRow, StartRow, StatusRow} from './rows.ts';
@@ -38,7 +39,7 @@ export class Run {
 		this.#work = new RunWork(harness, id, this.#sprint);
 		this.#stages = new Stages(harness);
 		this.#progress = new RunProgress(harness, rules);
-		this.#events = new RunEvents(harness, id, rules);
+		this.#events = new RunEvents(harness, rules);
 	}
 
 	/** Makes it one of the parent's Builders, unless it has already begun. */
@@ -64,13 +65,7 @@ export class Run {
 		else if (row.type === 'finish') this.#finish(row);
 		else if (row.type === 'status') this.#readStatus(row);
 		else if (row.type === 'step' && !isInvocation) {
-			const note = {text: inWords(row.name)};
-			this.#harness.emit(row, {
-				type: 'mark',
-				subject: this.#subject(undefined),
-				kind: 'event',
-				note,
-			});
+			this.#harness.emit(row, markOn(this.#subject(undefined), {text: inWords(row.name)}));
 		}
 		this.#settle(row);
 	}

@@ -35,9 +35,9 @@ export class Stages {
 		harness.emit(fields, {type: 'agent', id: agent, servedModel: fields.model});
 		if (isRetold(this.#current, fields) || isRetold(this.#unfinished, fields)) return false;
 		this.stop(fields, 'stopped');
-		const run = harness.newRun();
+		const run = harness.runs.newRun();
 		harness.emit(fields, {type: 'agent', id: agent, isActive: true, doing: fields.stage ?? false});
-		harness.emit(fields, {type: 'run-began', run, subject, note: noteOf(fields)});
+		harness.emit(fields, {type: 'begin', run, subject, note: noteOf(fields)});
 		this.#current = {fields, agent, run};
 		this.lastAgent = agent;
 		return true;
@@ -57,19 +57,11 @@ export class Stages {
 		const stage = this.#unfinished;
 		if (stage && isFinishOf(stage, row)) {
 			const end = Math.min(at, harness.runs.endOf(stage.run));
-			harness.emit(row, {type: 'run-corrected', run: stage.run, end, outcome, note});
+			harness.emit(row, {type: 'end', run: stage.run, ending: outcome, correction: {end, note}});
 			this.#unfinished = undefined;
 		} else {
 			const start = Math.min(at, row.startedAt ?? at - Math.min(row.duration ?? 0, longestStage));
-			harness.emit(row, {
-				type: 'episode',
-				table: 'runs',
-				subject,
-				start,
-				end: at,
-				outcome,
-				note,
-			});
+			harness.emit(row, {type: 'episode', table: 'runs', subject, start, end: at, outcome, note});
 		}
 		const servedModel = this.#current?.agent === subject.agent ? undefined : model;
 		harness.emit(row, {type: 'agent', id: subject.agent as string, isActive: true, servedModel});
@@ -79,7 +71,7 @@ export class Stages {
 	stop(row: RunRow, outcome: RunOutcome): void {
 		const stage = this.#current;
 		if (!stage) return;
-		this.#harness.emit(row, {type: 'run-ended', run: stage.run, outcome});
+		this.#harness.emit(row, {type: 'end', run: stage.run, ending: outcome});
 		this.#harness.emit(row, {type: 'agent', id: stage.agent, doing: false});
 		this.#unfinished = stage;
 		this.#current = undefined;
@@ -95,7 +87,7 @@ export class Stages {
 
 	/** Any row of the run shows that its stage is not lost. */
 	keepAlive(row: RunRow): void {
-		if (this.#current) this.#harness.emit(row, {type: 'run-alive', run: this.#current.run});
+		if (this.#current) this.#harness.emit(row, {type: 'progress', run: this.#current.run});
 	}
 }
 

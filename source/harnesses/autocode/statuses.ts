@@ -1,5 +1,5 @@
 import {formatCount} from '../../text/words.ts';
-import type {WaitNote} from '../../timeline/vocabulary.ts';
+import type {WaitReason} from '../../timeline/vocabulary.ts';
 
 export const running = 'RUNNING';
 /** Where a parallel Builder ends. */
@@ -14,11 +14,10 @@ export const isDone = (status: string | undefined): boolean =>
 /** `waiting for user` */
 export const inWords = (name: string): string => name.toLowerCase().replaceAll('_', ' ');
 
+export type Need = {readonly reason: WaitReason; readonly detail?: string | undefined};
+
 /** What a person is needed for, if one is. A dependency or the resolver needs nobody. */
-export function needOf(
-	status: string | undefined,
-	questions = 0,
-): Pick<WaitNote, 'reason' | 'detail'> | undefined {
+export function needOf(status: string | undefined, questions = 0): Need | undefined {
 	if (status === 'WAITING_FOR_USER') {
 		return {
 			reason: 'question',

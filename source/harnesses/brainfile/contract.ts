@@ -4,6 +4,7 @@ import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {greatest} from '../../store/collections.ts';
 import {phrase} from '../../text/words.ts';
 import {detailsOf, type RunOutcome, type Subject} from '../../timeline/vocabulary.ts';
+import {markOn} from '../../tracking/harness/events.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {type Item, isProgress, isWithPerson, rowAt} from './item.ts';
 
@@ -13,21 +14,16 @@ export function addContract(harness: Harness, rules: Rules, item: Item, subject:
 	if (isOpen && item.status === 'in_progress') addRunInProgress(harness, rules, item, subject);
 	else addFinishedRun(harness, item, subject);
 	if (!isOpen || item.status !== 'blocked' || isWithPerson(item)) return;
-	const [run, since] = [harness.newRun(), rowAt(item, item.changedAt)];
+	const [run, since] = [harness.runs.newRun(), rowAt(item, item.changedAt)];
 	const note = {reason: 'blocked', evidence: `the contract of ${item.id} is blocked`} as const;
-	harness.emit(since, {type: 'run-began', run, subject, isUnlisted: true, aliveAt: item.at});
-	harness.emit(since, {type: 'run-waits', run, since, note});
+	harness.emit(since, {type: 'begin', run, subject, isUnlisted: true, aliveAt: item.at});
+	harness.emit(since, {type: 'wait', run, since, ...note});
 }
 
 function addSigns(harness: Harness, item: Item, subject: Subject): void {
 	const {agent} = subject;
 	const mark = (at: number, by: string | undefined, text: string): void =>
-		harness.emit(rowAt(item, at), {
-			type: 'mark',
-			subject: {...subject, agent: by},
-			kind: 'event',
-			note: {text},
-		});
+		harness.emit(rowAt(item, at), markOn({...subject, agent: by}, {text}));
 	const sign = (at: number | undefined, unassignedText?: string): void => {
 		if (at === undefined) return;
 		if (agent) harness.emit(rowAt(item, at), {type: 'agent', id: agent, isActive: true});
@@ -47,10 +43,10 @@ function addSigns(harness: Harness, item: Item, subject: Subject): void {
 
 function addRunInProgress(harness: Harness, rules: Rules, item: Item, subject: Subject): void {
 	const {changedAt, pickedUpAt = changedAt} = item;
-	const run = harness.newRun();
+	const run = harness.runs.newRun();
 	const notes = (item.notes ?? []).filter((note) => isProgress(note, item)).map(({at}) => at);
 	harness.emit(rowAt(item, Math.min(pickedUpAt, changedAt)), {
-		type: 'run-began',
+		type: 'begin',
 		run,
 		subject,
 		note: {details: detailsOf({Task: item.title})},
@@ -65,7 +61,7 @@ function addRunInProgress(harness: Harness, rules: Rules, item: Item, subject: S
 	};
 	// Each edit overwrites `updatedAt`, so a gap before it proves no silence.
 	for (const at of [changedAt, ...notes.filter((time) => time > changedAt)]) {
-		harness.emit(rowAt(item, at), {type: 'run-progressed', run, stalls});
+		harness.emit(rowAt(item, at), {type: 'progress', run, stalls});
 	}
 }
 

@@ -1,31 +1,29 @@
 import {checkFailed, unfinishedCompletion} from '../../sentinel/check-rules.ts';
-import type {FindingEvidence} from '../../sentinel/findings.ts';
 import {validationLoop} from '../../sentinel/review-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
 import type {Subject} from '../../timeline/vocabulary.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
-import {type Item, rowAt} from './item.ts';
+import type {Item} from './item.ts';
 
 export function raiseFindings(harness: Harness, rules: Rules, item: Item, subject: Subject): void {
 	const {closedAt, status, subtasks, deliverables = [], relatedFiles = []} = item;
 	if (status === 'cancelled') return;
 	const isOpen = closedAt === undefined;
-	const [row, scope] = [rowAt(item, closedAt ?? item.changedAt), {work: item.id}];
-	const raise = (concern: FindingEvidence | undefined): void =>
-		harness.emit(row, {type: 'concern', scope, subject, concern, clearable: isOpen});
+	const findings = harness.newFindings();
+	const where = {at: closedAt ?? item.changedAt, origin: item, subject, clearable: isOpen};
 
-	raise(validationLoop(rules, item.reworks ?? 0));
+	findings.raise(validationLoop(rules, item.reworks ?? 0), where);
 	if (isOpen) {
-		if (status === 'failed') raise(checkFailed('the contract failed validation'));
-		harness.emit(item, {type: 'concerns-renewed', work: item.id});
+		if (status === 'failed') findings.raise(checkFailed('the contract failed validation'), where);
+		findings.keepOpen(item.at);
 		return;
 	}
 	const openSubtasks = subtasks ? subtasks.total - subtasks.done : 0;
-	raise(unfinishedCompletion(status, openSubtasks));
+	findings.raise(unfinishedCompletion(status, openSubtasks), where);
 	// Related files widen a scope, but alone they are only context.
 	if (deliverables.length > 0) {
 		const scope = [...deliverables, ...relatedFiles];
-		raise(scopeBreach(scope, item.filesChanged ?? []));
+		findings.raise(scopeBreach(scope, item.filesChanged ?? []), where);
 	}
 }

@@ -1,19 +1,29 @@
 import type {Reader} from '../../parsing/format.ts';
 import {closingEvents, commission, type Subject, startOfTime} from '../../timeline/vocabulary.ts';
+import {Commissions} from '../../tracking/commissions/commissions.ts';
+import {Messages} from '../../tracking/commissions/messages.ts';
+import {markOn} from '../../tracking/harness/events.ts';
 import type {Harness, HarnessContext} from '../../tracking/harness/harness.ts';
 import {type EventRow, noteOf} from './events.ts';
+import {Watchdog} from './watchdog.ts';
 
 /** These say nothing beyond their fields, which are read from every row. */
 const plainTypes = new Set(['commissioned', 'reopened', 'progress']);
 
 export class CrewEventsReader implements Reader<EventRow> {
 	readonly #harness: Harness;
+	readonly #commissions: Commissions;
+	readonly #messages: Messages;
+	readonly #watchdog: Watchdog;
 	readonly #warn: HarnessContext['warn'];
 	readonly #operators = new Set(['operator']);
 	readonly #agents = new Map<string, {readonly since: number; model?: string}>();
 
-	constructor(harness: Harness, {warn}: HarnessContext) {
+	constructor(harness: Harness, {rules, warn}: HarnessContext) {
 		this.#harness = harness;
+		this.#commissions = new Commissions(harness, rules);
+		this.#messages = new Messages(harness, this.#commissions);
+		this.#watchdog = new Watchdog(harness.writer.tables.findings);
 		this.#warn = warn;
 		harness.declare(['sprints', 'stalls', 'findings'], startOfTime);
 	}
@@ -26,23 +36,23 @@ export class CrewEventsReader implements Reader<EventRow> {
 		if (row.sprint) harness.emit(row, {type: 'sprint', id: row.sprint});
 		const sender = this.#agent(row.from);
 		// Before any change of turn that the row makes, or its sender's stall would not count as resumed.
-		if (sender) harness.emit(row, {type: 'agent-progressed', agent: sender});
+		if (sender) this.#commissions.progress(row, sender);
 		if (sender && type !== 'delivery')
 			harness.emit(row, {type: 'agent', id: sender, isActive: true});
 		if (work) this.#mention(work, row);
 
 		const outcome = closingEvents.get(type);
-		if (outcome && work) harness.emit(row, {type: 'commission-closed', work, outcome});
+		if (outcome && work) this.#commissions.close(row, work, outcome);
 		else if (type === 'delivery') this.#deliver(row);
 		else if (type === 'agent') this.#describe(row);
 		else if (type === 'finding_cleared') {
-			harness.emit(row, {type: 'finding-cleared', agent: row.agent, kind, work});
+			if (!this.#watchdog.clear(row))
+				this.#warn(row, 'no open finding has this agent, kind and work');
 		} else if (type === 'finding') {
 			const note = {...noteOf(row), severity: row.severity};
-			harness.emit(row, {type: 'finding', subject: this.#subjectOf(row), kind, note});
+			this.#watchdog.report(row, this.#subjectOf(row), kind, note);
 		} else if (!outcome && !plainTypes.has(type)) {
-			const note = {...noteOf(row), text: type};
-			harness.emit(row, {type: 'mark', subject: this.#subjectOf(row), kind: 'event', note});
+			harness.emit(row, markOn(this.#subjectOf(row), {...noteOf(row), text: type}));
 		}
 	}
 
@@ -56,9 +66,8 @@ export class CrewEventsReader implements Reader<EventRow> {
 
 	/** Work exists once it is mentioned. */
 	#mention(work: string, row: EventRow): void {
-		const harness = this.#harness;
 		const {type, title, sprint} = row;
-		const known = harness.work.subjectOf(work);
+		const known = this.#harness.work.subjectOf(work);
 		const commissions = type === 'commissioned' || (type === 'delivery' && row.kind === commission);
 		if (!known && !commissions)
 			this.#warn(row, `work "${work}" is mentioned before it is commissioned`);
@@ -69,15 +78,13 @@ export class CrewEventsReader implements Reader<EventRow> {
 		const opens = !known || type === 'commissioned' || type === 'reopened';
 		if (opens || producer || reviewer || title || (sprint && sprint !== known.sprint)) {
 			const note = {...(title && {title}), ...noteOf(row)};
-			const change = opens ? 'commissioned' : 'commission-changed';
-			harness.emit(row, {type: change, work, producer, reviewer, sprint, note});
+			this.#commissions[opens ? 'open' : 'change'](row, work, {producer, reviewer, sprint, note});
 		}
-		if (opens || this.#agent(row.from)) harness.emit(row, {type: 'commission-named', work});
+		if (opens || this.#agent(row.from)) this.#commissions.revive(row, work);
 	}
 
 	#deliver(row: EventRow): void {
-		this.#harness.emit(row, {
-			type: 'message',
+		this.#messages.deliver(row, {
 			from: this.#agent(row.from),
 			to: this.#agent(row.to),
 			byOperator: this.#isOperator(row.from),
@@ -105,13 +112,13 @@ export class CrewEventsReader implements Reader<EventRow> {
 		if (!model) return;
 		if (agent.model && agent.model !== model) {
 			const note = {...noteOf(row), text: `changed model from ${agent.model} to ${model}`};
-			this.#harness.emit(row, {type: 'mark', subject: {agent: id}, kind: 'model', note});
+			this.#harness.emit(row, markOn({agent: id}, note, 'model'));
 		}
 		agent.model = model;
 	}
 
 	#addOperator(id: string, row: EventRow): void {
-		if (!this.#isOperator(id)) this.#harness.emit(row, {type: 'person-identified', id});
+		if (!this.#isOperator(id)) this.#messages.identifyPerson(id, row.at);
 		this.#operators.add(id);
 	}
 

@@ -3,6 +3,7 @@ import type {Rules} from '../../sentinel/rules.ts';
 import {sum} from '../../store/collections.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {type Capability, type NudgeSummary, startOfTime} from '../../timeline/vocabulary.ts';
+import {Commissions} from '../../tracking/commissions/commissions.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {untitledIfAsked} from '../untitled.ts';
 import {readExported} from './exported.ts';
@@ -32,16 +33,17 @@ export const crewRecord: Format<RecordRow> = {
 };
 
 function readRecord(harness: Harness, whole: RecordRow, rules: Rules): void {
-	const reading = new Reading(harness, whole);
-	const {record} = reading;
+	const {record} = whole;
 	const derivesStalls = !record.stalls && rules.deriveRecordStalls === true;
-	harness.emit(whole, {
-		type: 'record',
+	const commissions = new Commissions(harness, rules, {isRecord: true, derivesStalls});
+	const reading = new Reading(harness, whole, commissions);
+	const nudgeSummary = nudgeSummaryOf(reading);
+	harness.record = {
+		present: whole.at,
 		document: record,
-		isSynthetic: isSynthetic(record),
-		derivesStalls,
-		nudgeSummary: nudgeSummaryOf(reading),
-	});
+		synthetic: isSynthetic(record),
+		nudgeSummary,
+	};
 	if (derivesStalls) harness.declare(['stalls'], startOfTime);
 	declareWhatIsRecorded(reading);
 	readSprints(reading);

@@ -3,6 +3,7 @@
 import {timeOf} from '../../text/timestamp.ts';
 import {isSwapped, type ModelUse} from '../../timeline/agent-history.ts';
 import {describeModel} from '../../timeline/describe-model.ts';
+import {markOn} from '../../tracking/harness/events.ts';
 import {isReplayed, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
 
@@ -27,8 +28,7 @@ export function readModels(reading: Reading): void {
 		if (!text) continue;
 		// With a sprint, the sprint filter keeps the mark.
 		const subject = {agent, sprint: harness.sprintAt(agent, at)};
-		const note = {...reading.note(sample), text};
-		harness.emit(row, {type: 'mark', subject, kind: 'model', note});
+		harness.emit(row, markOn(subject, {...reading.note(sample), text}, 'model'));
 	}
 }
 

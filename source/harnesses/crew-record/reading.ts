@@ -9,6 +9,8 @@ import {
 	type Subject,
 	type WorkId,
 } from '../../timeline/vocabulary.ts';
+import type {Commissions} from '../../tracking/commissions/commissions.ts';
+import {Messages} from '../../tracking/commissions/messages.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {operatorsOf} from './meanings.ts';
 import {provenanceOf} from './notes.ts';
@@ -18,6 +20,8 @@ import {type CrewRecord, type Provenanced, unassigned} from './record.ts';
 /** What every part of reading one record needs. */
 export class Reading {
 	readonly harness: Harness;
+	readonly commissions: Commissions;
+	readonly messages: Messages;
 	readonly record: CrewRecord;
 	readonly present: number;
 	readonly operators: ReadonlySet<string>;
@@ -26,9 +30,11 @@ export class Reading {
 	readonly #sprintOfWork = new Map<string, string>();
 	readonly #dropped = new Map<WorkId | undefined, number>();
 
-	constructor(harness: Harness, whole: RecordRow) {
+	constructor(harness: Harness, whole: RecordRow, commissions: Commissions) {
 		const {record} = whole;
 		this.harness = harness;
+		this.commissions = commissions;
+		this.messages = new Messages(harness, commissions);
 		this.record = record;
 		this.present = whole.at;
 		this.operators = operatorsOf(record);

@@ -11,6 +11,7 @@ import {
 	type WorkNote,
 	type WorkOutcome,
 } from '../../timeline/vocabulary.ts';
+import {markOn} from '../../tracking/harness/events.ts';
 import {isReplayed, messagesOf, outcomeOf, unlessUnknown} from './meanings.ts';
 import type {Reading} from './reading.ts';
 import type {RecordDelivery, RecordEvent, RecordWork} from './record.ts';
@@ -89,18 +90,16 @@ type WorkSteps = {
 };
 
 function workSteps(reading: Reading): WorkSteps {
-	const {harness} = reading;
+	const {harness, commissions} = reading;
 	const closeAs =
 		(outcome: WorkOutcome): Step<RecordWork> =>
 		(at, work) =>
-			harness.emit(reading.row(work, at), {type: 'commission-closed', work: work.id, outcome});
+			commissions.close(reading.row(work, at), work.id, outcome);
 	const change = (at: number, work: RecordWork, note: WorkNote): void =>
-		harness.emit(reading.row(work, at), {type: 'commission-changed', work: work.id, note});
+		commissions.change(reading.row(work, at), work.id, {note});
 	return {
 		open: (at, work) =>
-			harness.emit(reading.row(work, at), {
-				type: 'commissioned',
-				work: work.id,
+			commissions.open(reading.row(work, at), work.id, {
 				producer: reading.useAgent(work.producer, at),
 				reviewer: reading.useAgent(work.reviewer, at),
 				sprint: reading.sprintOf(work.id),
@@ -110,8 +109,7 @@ function workSteps(reading: Reading): WorkSteps {
 					...reading.note(work),
 				},
 			}),
-		reopen: (at, work) =>
-			harness.emit(reading.row(work, at), {type: 'commissioned', work: work.id}),
+		reopen: (at, work) => commissions.open(reading.row(work, at), work.id),
 		giveFinalValues(at, work) {
 			const details = unlessEmpty([...openingDetails(work), ...finalDetails(work)]);
 			const round = work.round ?? harness.work.noteOf(work.id)?.round;
@@ -124,8 +122,7 @@ function workSteps(reading: Reading): WorkSteps {
 		},
 		mark: (kind, text, round) => (at, work) => {
 			const subject = {...harness.work.subjectOf(work.id)};
-			const note = reading.markNote(work, text);
-			harness.emit(reading.row(work, at), {type: 'mark', subject, kind, note});
+			harness.emit(reading.row(work, at), markOn(subject, reading.markNote(work, text), kind));
 			if (round !== undefined) change(at, work, {round});
 		},
 	};
@@ -136,8 +133,7 @@ const unlessEmpty = (details: Detail[]): Detail[] | undefined =>
 
 function readMessage(reading: Reading, row: LogRow, message: RecordDelivery): void {
 	const {provenance, original} = reading.note(message);
-	reading.harness.emit(row, {
-		type: 'message',
+	reading.messages.deliver(row, {
 		from: reading.agentId(message.sender),
 		to: reading.agentId(message.recipient),
 		byOperator: reading.operators.has(message.sender),
@@ -164,12 +160,8 @@ function readOtherEvent(reading: Reading, row: LogRow, event: RecordEvent): void
 	const sender = reading.agentId(event.from);
 	if (sender) {
 		reading.harness.emit(row, {type: 'agent', id: sender, isActive: true});
-		reading.harness.emit(row, {type: 'agent-progressed', agent: sender});
+		reading.commissions.progress(row, sender);
 	}
-	reading.harness.emit(row, {
-		type: 'mark',
-		subject: reading.subject(event.from, event.work, at),
-		kind: 'event',
-		note: reading.markNote(event, phrase([event.type, event.kind], ': ')),
-	});
+	const note = reading.markNote(event, phrase([event.type, event.kind], ': '));
+	reading.harness.emit(row, markOn(reading.subject(event.from, event.work, at), note));
 }

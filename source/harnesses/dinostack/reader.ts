@@ -1,24 +1,24 @@
 import type {LogRow, Reader} from '../../parsing/format.ts';
 import {checkFailed} from '../../sentinel/check-rules.ts';
 import {protocolDrift, repeatedFailure} from '../../sentinel/conduct-rules.ts';
-import type {FindingEvidence} from '../../sentinel/findings.ts';
+import type {Findings} from '../../sentinel/findings.ts';
 import {reviewMissed} from '../../sentinel/review-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
 import {addTo} from '../../store/collections.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
+import {markOn} from '../../tracking/harness/events.ts';
 import type {Harness, HarnessContext} from '../../tracking/harness/harness.ts';
 import type {DinoStackRow, NoticeRow, SpawnRow, TaskRow, TotalRow} from './rows.ts';
 import {SpawnRuns} from './spawn-runs.ts';
 import {findingSubject} from './work-items.ts';
 
-/** The findings that come from notices, and not from a work item's reviews. */
-const notices = {other: 'notices'};
-
 export class DinoStackReader implements Reader<DinoStackRow> {
 	readonly #harness: Harness;
 	readonly #rules: Rules;
 	readonly #runs: SpawnRuns;
+	/** The findings that come from notices, and not from a work item's reviews. */
+	readonly #findings: Findings;
 	readonly #workarounds = new Map<string, number>();
 	readonly #sessionsWithEvents = new Set<string>();
 
@@ -26,6 +26,7 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		this.#harness = harness;
 		this.#rules = rules;
 		this.#runs = new SpawnRuns(harness, rules);
+		this.#findings = harness.newFindings();
 		harness.declare(['sprints', 'stalls', 'findings'], startOfTime);
 	}
 
@@ -46,7 +47,8 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		if (this.#sessionsWithEvents.has(session)) return;
 		this.#sessionsWithEvents.add(session);
 		this.#harness.emit(row, {type: 'sprint', id: session});
-		this.#harness.emit(row, {type: 'usage-withdrawn', key: session});
+		// The session's own rows take the place of its totals.
+		this.#harness.emit(row, {type: 'usage', subject: {}, tokens: undefined, key: session});
 	}
 
 	#readNotice(row: NoticeRow): void {
@@ -58,49 +60,38 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		// The conductor is the session itself, which a transcript may list already.
 		const ofSession = role === 'conductor' ? session : undefined;
 		const own = {agent: role, work: task, sprint: work?.sprint ?? session, session: ofSession};
-		const mark = (text: string): void =>
-			harness.emit(row, {
-				type: 'mark',
-				subject: own,
-				kind: 'event',
-				note: {text},
-			});
-		const raiseOnAgent = (concern: FindingEvidence | undefined, about: string): void => {
-			const where = {scope: notices, subject: own};
-			harness.emit(row, {type: 'concern', ...where, concern, about, isLasting: true});
-		};
-		const raiseOnWork = (concern: FindingEvidence | undefined, about: string | undefined): void => {
-			const subject = work?.agent ? {...own, agent: work.agent, session: undefined} : own;
-			harness.emit(row, {type: 'concern', scope: notices, subject, concern, about});
-		};
+		const mark = (text: string): void => harness.emit(row, markOn(own, {text}));
+		const findings = this.#findings;
+		const onAgent = {at, origin: row, subject: own};
+		const onWork = work?.agent
+			? {...onAgent, subject: {...own, agent: work.agent, session: undefined}}
+			: onAgent;
 		harness.emit(row, {type: 'agent', id: role, isActive: true});
 
 		switch (notice.event) {
 			case 'overreach':
-				raiseOnAgent(protocolDrift(notice.toolCalls), session ?? `${at}`);
+				findings.raiseOnce(protocolDrift(notice.toolCalls), {
+					...onAgent,
+					about: session ?? `${at}`,
+				});
 				break;
 			case 'disagreement':
-				raiseOnWork(reviewMissed(notice.missed), task ?? session);
+				findings.raise(reviewMissed(notice.missed), {...onWork, about: task ?? session});
 				break;
 			case 'workaround': {
 				const about = `${session} ${notice.tool}`;
 				addTo(this.#workarounds, about);
 				const what = `workarounds for ${notice.tool} in one session`;
 				mark(`worked around a failure of ${notice.tool}`);
-				raiseOnAgent(repeatedFailure(this.#rules, this.#workarounds.get(about) ?? 0, what), about);
+				const count = this.#workarounds.get(about) ?? 0;
+				findings.raiseOnce(repeatedFailure(this.#rules, count, what), {...onAgent, about});
 				break;
 			}
 			case 'writeback':
 				if (notice.outcome === 'dispatch_failed') {
-					raiseOnWork(checkFailed('the tracker write-back could not be sent'), task);
-				} else if (notice.outcome === 'dispatched') {
-					harness.emit(row, {
-						type: 'concern-cleared',
-						scope: notices,
-						kind: 'check_failed',
-						about: task,
-					});
-				}
+					const failed = checkFailed('the tracker write-back could not be sent');
+					findings.raise(failed, {...onWork, about: task});
+				} else if (notice.outcome === 'dispatched') findings.clear('check_failed', at, task);
 				mark(`tracker write-back ${notice.outcome ?? 'logged'}`);
 				break;
 			case 'other':
@@ -118,10 +109,10 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		if (row.role) harness.emit(row, {type: 'agent', id: row.role});
 		if (row.ticket) harness.emit(row, {type: 'sprint', id: row.ticket});
 		this.#runs.items.update(item, row);
-		const [scope, subject] = [{work: item.id}, findingSubject(item)];
-		const concern = scopeBreach(row.inScope, row.modified);
-		if (concern) harness.emit(row, {type: 'concern', scope, subject, concern, isLasting: true});
-		else harness.emit(row, {type: 'concern-cleared', scope, kind: 'scope_breach'});
+		const breach = scopeBreach(row.inScope, row.modified);
+		const where = {at: row.at, origin: row, subject: findingSubject(item)};
+		if (breach) this.#runs.items.findingsOf(item).raiseOnce(breach, where);
+		else item.findings?.clear('scope_breach', row.at);
 	}
 
 	/** A session log's totals stand in for a session of which the events log has no row. */
@@ -131,7 +122,6 @@ export class DinoStackReader implements Reader<DinoStackRow> {
 		const profile = developer ? {details: [['Developer', developer] as const]} : undefined;
 		harness.emit(row, {type: 'sprint', id: session, profile});
 		if (!tokens || this.#sessionsWithEvents.has(session)) return;
-		harness.emit(row, {type: 'usage-withdrawn', key: session});
 		harness.emit(row, {type: 'usage', subject: {sprint: session, session}, tokens, key: session});
 	}
 }

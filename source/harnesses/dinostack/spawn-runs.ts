@@ -31,7 +31,7 @@ export class SpawnRuns {
 		if (twin === undefined && row.hook && row.call === noDigest && row.spawn === noDigest) {
 			const spawn = this.#create(row);
 			this.#begin(spawn, row, {agent: row.role, sprint: row.session});
-			this.#harness.emit(row, {type: 'run-ended', run: spawn, outcome: 'end not recorded'});
+			this.#harness.emit(row, {type: 'end', run: spawn, ending: 'end not recorded'});
 			spawns.set(spawn, Flag.unbounded);
 			this.#join(spawn, row);
 			return;
@@ -66,14 +66,14 @@ export class SpawnRuns {
 		if ((item.producer ?? item.reviewer) === spawns.roleOf(spawn)) item.hasFailed = hasFailed;
 		else if (completion.signedOff) item.hasFailed = false;
 		const {tokens, model} = completion;
-		if (tokens) this.#harness.emit(row, {type: 'run-spent', run: spawn, tokens, model});
+		if (tokens) this.#harness.emit(row, {type: 'usage', run: spawn, tokens, model});
 		if (!hasFailed)
-			judge({rules: this.#rules, harness: this.#harness, spawns}, spawn, item, row, completion);
+			judge({rules: this.#rules, items: this.items, spawns}, spawn, item, row, completion);
 		this.items.update(item, row);
 	}
 
 	#create(row: SpawnRow): Spawn {
-		const spawn = this.#harness.newRun();
+		const spawn = this.#harness.runs.newRun();
 		this.#spawns.add(spawn, row);
 		return spawn;
 	}
@@ -91,7 +91,7 @@ export class SpawnRuns {
 
 	#begin(run: Spawn, row: LogRow, subject: Subject): void {
 		const stalls = {limit: stallLimit(this.#rules, 'runs', subject.agent), awaited: 'completion'};
-		this.#harness.emit(row, {type: 'run-began', run, subject, stalls});
+		this.#harness.emit(row, {type: 'begin', run, subject, stalls});
 	}
 
 	#join(spawn: Spawn, row: SpawnRow): void {
@@ -120,7 +120,7 @@ export class SpawnRuns {
 		const role = spawns.roleOf(spawn);
 		this.items.assign(item, role, spawns.session.get(spawn) ?? row.session);
 		if (currentId !== undefined) this.items.reassign(spawn, this.items.get(currentId), item, row);
-		this.#harness.emit(row, {type: 'run-moved', run: spawn, subject: subjectOn(item, role)});
+		this.#harness.emit(row, {type: 'reassign', run: spawn, subject: subjectOn(item, role)});
 		return item;
 	}
 
@@ -136,20 +136,20 @@ export class SpawnRuns {
 		items.setRunning(otherItem, spawn, item.running.includes(spawn));
 		items.setRunning(item, spawn, false);
 		items.setRunning(item, running, true);
-		harness.emit(row, {type: 'run-moved', run: spawn, subject: otherSubject});
-		harness.emit(row, {type: 'run-moved', run: running, subject});
+		harness.emit(row, {type: 'reassign', run: spawn, subject: otherSubject});
+		harness.emit(row, {type: 'reassign', run: running, subject});
 		items.update(item, row);
 	}
 
 	/** A resumed agent completes again, with no new start: its run then keeps its end. */
-	#finish(run: Spawn, row: LogRow, outcome: RunOutcome, isResumed: boolean): void {
+	#finish(run: Spawn, row: LogRow, ending: RunOutcome, isResumed: boolean): void {
 		const harness = this.#harness;
 		const [end, before] = [harness.runs.endOf(run), harness.runs.outcomeOf(run)];
-		if (row.at < end) harness.emit(row, {type: 'run-ended', run, outcome, isProgress: true});
+		if (row.at < end) harness.emit(row, {type: 'end', run, ending, isProgress: true});
 		else if (before === 'lost' || this.#spawns.has(run, Flag.doubted)) {
-			harness.emit(row, {type: 'run-corrected', run, end: row.at, outcome});
-		} else if (before !== outcome && (isResumed || outcome !== 'finished')) {
-			harness.emit(row, {type: 'run-corrected', run, end, outcome});
+			harness.emit(row, {type: 'end', run, ending, correction: {end: row.at}});
+		} else if (before !== ending && (isResumed || ending !== 'finished')) {
+			harness.emit(row, {type: 'end', run, ending, correction: {end}});
 		}
 		this.#spawns.set(run, Flag.doubted, false);
 	}
@@ -159,8 +159,11 @@ export class SpawnRuns {
 		const {runs} = this.#harness;
 		if (runs.endOf(run) <= row.at) return;
 		this.#spawns.set(run, Flag.doubted);
-		this.#harness.emit(row, {type: 'run-may-have-ended', run});
-		this.items.update(this.items.get(runs.subjectOf(run).work), row);
+		const {agent, work} = runs.subjectOf(run);
+		// It ends quietly at the moment when it would stall.
+		const within = runs.startOf(run) + stallLimit(this.#rules, 'runs', agent) - row.at;
+		this.#harness.emit(row, {type: 'settling', run, within, ending: 'end not recorded'});
+		this.items.update(this.items.get(work), row);
 	}
 }
 

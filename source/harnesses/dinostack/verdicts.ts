@@ -5,12 +5,11 @@ import type {FindingEvidence} from '../../sentinel/findings.ts';
 import {criticalReview, reviewLoop} from '../../sentinel/review-rules.ts';
 import type {FindingKind, Rules} from '../../sentinel/rules.ts';
 import type {RunOutcome} from '../../timeline/vocabulary.ts';
-import type {Harness} from '../../tracking/harness/harness.ts';
 import type {Completion, SpawnRow} from './rows.ts';
 import {Flag, type Spawn, type Spawns} from './spawns.ts';
-import {findingSubject, type Item, isReviewer} from './work-items.ts';
+import {findingSubject, type Item, isReviewer, type WorkItems} from './work-items.ts';
 
-type Context = {readonly rules: Rules; readonly harness: Harness; readonly spawns: Spawns};
+type Context = {readonly rules: Rules; readonly items: WorkItems; readonly spawns: Spawns};
 
 /** How the run ended, in the words of the feed. */
 export function outcomeOf({signedOff, qaResult}: Completion): RunOutcome {
@@ -19,18 +18,17 @@ export function outcomeOf({signedOff, qaResult}: Completion): RunOutcome {
 }
 
 export function judge(
-	{rules, harness, spawns}: Context,
+	{rules, items, spawns}: Context,
 	spawn: Spawn,
 	item: Item,
 	row: SpawnRow,
 	{signedOff, criticalFindings, round, qaResult}: Completion,
 ): void {
-	const scope = {work: item.id};
-	const clearable = typeof item.id === 'string';
-	const raise = (concern: FindingEvidence | undefined): void =>
-		harness.emit(row, {type: 'concern', scope, subject: findingSubject(item), concern, clearable});
-	const clear = (kind: FindingKind): void =>
-		harness.emit(row, {type: 'concern-cleared', scope, kind});
+	const raise = (finding: FindingEvidence | undefined): void => {
+		const where = {at: row.at, origin: row, subject: findingSubject(item)};
+		items.findingsOf(item).raise(finding, {...where, clearable: typeof item.id === 'string'});
+	};
+	const clear = (kind: FindingKind): void => item.findings?.clear(kind, row.at);
 
 	if (signedOff !== undefined || isReviewer(spawns.roleOf(spawn))) {
 		if (!spawns.has(spawn, Flag.counted)) item.rounds++;

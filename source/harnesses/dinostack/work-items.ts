@@ -2,6 +2,7 @@
 // lists it as unfinished.
 
 import type {LogRow} from '../../parsing/format.ts';
+import type {Findings} from '../../sentinel/findings.ts';
 import {getOrCreate} from '../../store/collections.ts';
 import {detailsOf, type Subject, type WorkId, type WorkNote} from '../../timeline/vocabulary.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
@@ -24,6 +25,8 @@ export type Item = {
 	/** The latest spawn that was to do the work has failed. */
 	hasFailed: boolean;
 	listing: TaskRow | undefined;
+	/** Most items have none, so the set is made when it is first needed. */
+	findings: Findings | undefined;
 };
 
 export const isReviewer = (role: string): boolean => role === 'skeptic' || role === 'skeptic-meta';
@@ -48,7 +51,7 @@ export class WorkItems {
 	}
 
 	/** The item with this id. Without an id, a new one for a spawn that has no task. */
-	get(id: WorkId = this.#harness.newUnnamedWork()): Item {
+	get(id: WorkId = this.#harness.work.newUnnamed()): Item {
 		const active = this.#active.get(id);
 		if (active) return active;
 		const known = this.#harness.work.subjectOf(id);
@@ -64,7 +67,13 @@ export class WorkItems {
 			withheld: false,
 			hasFailed: false,
 			listing: undefined,
+			findings: undefined,
 		};
+	}
+
+	findingsOf(item: Item): Findings {
+		item.findings ??= this.#harness.newFindings();
+		return item.findings;
 	}
 
 	runningOn(task: string): readonly Spawn[] {
@@ -97,7 +106,8 @@ export class WorkItems {
 			this.update(item, row);
 			return;
 		}
-		this.#harness.emit(row, {type: 'work-withdrawn', work: item.id, heir: findingSubject(heir)});
+		if (item.findings) this.findingsOf(heir).adopt(item.findings, row.at, findingSubject(heir));
+		this.#harness.emit(row, {type: 'work', subject: {work: item.id}, status: 'withdrawn'});
 		if (item.rounds > 0) {
 			heir.rounds = Math.max(heir.rounds + 1, item.rounds);
 			heir.withheld = item.withheld;
@@ -118,8 +128,8 @@ export class WorkItems {
 		const subject = {agent: item.producer, peer: item.reviewer, work, sprint: sprintOf(item)};
 		const afterSilence = listing?.status === 'done' ? 'completed' : undefined;
 		harness.emit(row, {type: 'work', subject, note, status, afterSilence, runs});
-		harness.emit(row, {type: 'concerns-renewed', work, isDropped: listing?.status === 'abandoned'});
-		const isSettled = !item.withheld && !item.hasFailed && !harness.hasFindings(work);
+		item.findings?.keepOpen(row.at, listing?.status === 'abandoned' ? 0 : undefined);
+		const isSettled = !item.withheld && !item.hasFailed && (item.findings?.isEmpty ?? true);
 		if (isClosed && isSettled) this.#active.delete(work);
 		else this.#active.set(work, item);
 	}

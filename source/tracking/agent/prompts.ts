@@ -31,7 +31,7 @@ export class Prompts {
 		return this.interrupt?.at ?? startOfTime;
 	}
 
-	/** Acts on the events that concern prompts and leave the turn as it is. */
+	/** Acts on the events that are about prompts and leave the turn as it is. */
 	read(event: TrackingEvent): void {
 		const {action, at} = event;
 		if (action.type === 'command') this.command = {row: event, expiresAt: endOfTime};

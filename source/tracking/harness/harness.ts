@@ -1,21 +1,19 @@
-// The entrance for one harness in one project: hands each event to the part that it concerns.
+// The entrance for one harness in one project: hands each event to the part that tracks it.
 
+import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {watchHeap} from '../../system/heap.ts';
 import type {Block, BlockLists} from '../../timeline/episode.ts';
 import {byTable} from '../../timeline/episode.ts';
 import {EpisodeIndex} from '../../timeline/episode-index.ts';
 import {PackedEpisodes} from '../../timeline/packed-episodes.ts';
-import type {Scope, Timeline} from '../../timeline/timeline.ts';
+import type {RecordFields, Scope, Timeline} from '../../timeline/timeline.ts';
 import {TimelineWriter} from '../../timeline/timeline-writer.ts';
-import type {Capability, Origin, RunId, TableName, WorkId} from '../../timeline/vocabulary.ts';
+import type {Capability, Origin, TableName} from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../events.ts';
-import {Work, type WorkQueries} from '../work.ts';
-import {Commissions} from './commissions.ts';
-import type {HarnessEvent, RunEvent} from './events.ts';
-import {HarnessFindings} from './findings.ts';
-import {Messages} from './messages.ts';
-import {type RunQueries, Runs} from './runs.ts';
+import {Work} from '../work.ts';
+import type {HarnessEvent} from './events.ts';
+import {Runs} from './runs.ts';
 import {Statements} from './statements.ts';
 
 export type HarnessContext = {
@@ -24,85 +22,57 @@ export type HarnessContext = {
 	warn(origin: Origin, cause: string): void;
 };
 
-type Handlers = {
-	readonly [Event in Exclude<HarnessEvent, RunEvent> as Event['type']]: (
-		row: LogRow,
-		event: Event,
-	) => void;
-};
-
 type PackedTables = {readonly [Name in TableName]: PackedEpisodes<Name>};
 
 export class Harness {
 	/** See `Timeline`. */
 	runsOf: Timeline['runsOf'];
+	/** Set where the source is a record, which has a present of its own. */
+	record: (RecordFields & {readonly synthetic: boolean}) | undefined;
+	/** Called before the timeline is read, for a reader that holds events back. */
+	flush: (() => void) | undefined;
 	readonly scope: Scope;
-	readonly #writer = new TimelineWriter(byTable<PackedTables>(() => new PackedEpisodes()));
-	readonly #context: HarnessContext;
-	readonly #runs: Runs;
-	readonly #work: Work;
-	readonly #commissions: Commissions;
-	readonly #messages: Messages;
-	readonly #findings: HarnessFindings;
-	readonly #statements: Statements;
+	readonly writer = new TimelineWriter(byTable<PackedTables>(() => new PackedEpisodes()));
+	readonly runs = new Runs(this.writer);
+	readonly work = new Work(this.writer.tables.work, this.runs);
+	readonly #statements = new Statements(this.writer);
+	readonly #rules: Rules;
 
-	constructor(scope: Scope, context: HarnessContext) {
-		const writer = this.#writer;
+	constructor(scope: Scope, {rules}: HarnessContext) {
 		this.scope = scope;
-		this.#context = context;
-		this.#runs = new Runs(writer);
-		this.#work = new Work(writer.tables.work, this.#runs);
-		this.#commissions = new Commissions(this.#runs, this.#work, context.rules);
-		this.#messages = new Messages(writer, this.#commissions, this.#work);
-		this.#findings = new HarnessFindings(writer.tables.findings, context.rules);
-		this.#statements = new Statements(writer);
+		this.#rules = rules;
 	}
 
 	/** What has happened, and what is due if no other event comes. */
 	timeline(): Timeline {
-		this.#commissions.flush();
-		const {agents, sprints, recordedFrom} = this.#writer;
+		this.flush?.();
+		const {agents, sprints, recordedFrom} = this.writer;
 		return {
-			...this.#statements.record,
+			...this.record,
 			scope: this.scope,
 			blocks: byTable<BlockLists>((name) => this.#blocksOf(name)),
 			agents,
 			sprints,
 			recordedFrom,
-			hasWork: (id) => this.#work.has(id),
+			hasWork: (id) => this.work.has(id),
 			aliases: this.#statements.aliases,
 			runsOf: this.runsOf,
 		};
 	}
 
-	get runs(): RunQueries {
-		return this.#runs;
-	}
-
-	get work(): WorkQueries {
-		return this.#work;
-	}
-
-	newRun(): RunId {
-		return this.#runs.newRun();
-	}
-
-	newUnnamedWork(): WorkId {
-		return this.#work.newUnnamed();
-	}
-
-	hasFindings(work: WorkId): boolean {
-		return this.#findings.hasAny(work);
+	/** An empty set of findings, for one thing that Sentinel's rules watch. */
+	newFindings(): Findings {
+		return new Findings(this.writer.tables.findings, this.#rules);
 	}
 
 	/** From then on the source records these, so that none of them means zero and not "unknown". */
 	declare(capabilities: readonly Capability[], from: number | undefined): void {
-		this.#writer.startRecording(capabilities, from);
+		this.writer.startRecording(capabilities, from);
 	}
 
 	/** The sprint of a run that the agent had going at that time. */
 	sprintAt(agent: string, at: number): string | undefined {
-		this.#commissions.flush();
+		this.flush?.();
 		const selection = {at, since: at, agents: new Set([agent])};
 		return new EpisodeIndex(this.#blocksOf('runs')).open(selection)[0]?.subject.sprint;
 	}
@@ -111,53 +81,19 @@ export class Harness {
 	emit(row: LogRow, event: HarnessEvent): void {
 		// A whole record is one row.
 		watchHeap();
-		if ('run' in event) this.#runs.read(row, event);
-		else (this.#handlers[event.type] as (row: LogRow, event: HarnessEvent) => void)(row, event);
+		if ('run' in event) this.runs.read(row, event);
+		else if (event.type === 'work') this.work.read(row, event);
+		else if (event.type === 'agent') this.#statements.describeAgent(row.at, event);
+		else if (event.type === 'sprint') this.#statements.describeSprint(row.at, event);
+		else if (event.type === 'usage') this.#statements.spend(row, event);
+		else {
+			const added = this.#statements.addWhole(row, event);
+			if (event.table === 'work') this.work.setRow(event.subject.work, added);
+		}
 	}
 
 	#blocksOf<Name extends TableName>(name: Name): Block<Name>[] {
-		const table: PackedEpisodes<Name> = this.#writer.tables[name];
-		return [...table.blocks(), ...this.#runs.dueBlocks(name)];
+		const table: PackedEpisodes<Name> = this.writer.tables[name];
+		return [...table.blocks(), ...this.runs.dueBlocks(name)];
 	}
-
-	readonly #handlers: Handlers = {
-		work: (row, event) => this.#work.read(row, event),
-		'work-withdrawn': ({at}, {work, heir}) => {
-			if (heir) this.#findings.move(at, work, heir);
-			this.#work.withdraw(work, at);
-		},
-
-		commissioned: (row, event) => this.#commissions.open(row, event.work, event),
-		'commission-changed': (row, event) => this.#commissions.change(row, event.work, event),
-		'commission-closed': (row, {work, outcome}) => this.#commissions.close(row, work, outcome),
-		'commission-named': (row, {work}) => this.#commissions.revive(row, work),
-		'agent-progressed': (row, {agent}) => this.#commissions.progress(row, agent),
-		message: (row, event) => this.#messages.deliver(row, event),
-		'person-identified': ({at}, {id}) => this.#messages.identifyPerson(id, at),
-
-		concern: (row, event) => this.#findings.raise(row, event),
-		'concern-cleared': ({at}, event) => this.#findings.clear(at, event),
-		'concerns-renewed': ({at}, event) => this.#findings.renew(at, event),
-		finding: (row, event) => this.#findings.report(row, event),
-		'finding-cleared': (row, event) => {
-			if (this.#findings.clearReported(row.at, event)) return;
-			this.#context.warn(row, 'no open finding has this agent, kind and work');
-		},
-
-		agent: ({at}, event) => this.#statements.describeAgent(at, event),
-		sprint: ({at}, event) => this.#statements.describeSprint(at, event),
-		mark: (row, event) => this.#statements.mark(row, event),
-		nudge: (row, event) => this.#statements.nudge(row, event),
-		usage: (row, event) => this.#statements.spend(row, event),
-		'usage-withdrawn': ({at}, {key}) => this.#statements.withdrawUsage(at, key),
-		episode: (row, event) => {
-			const added = this.#statements.addWhole(row, event);
-			if (event.table === 'work') this.#work.setRow(event.subject.work, added);
-		},
-		record: ({at}, event) => {
-			this.#statements.describeRecord(at, event);
-			this.#commissions.isRecord = true;
-			this.#commissions.derivesStalls = event.derivesStalls;
-		},
-	};
 }

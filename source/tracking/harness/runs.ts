@@ -1,6 +1,5 @@
 // A harness's runs. There can be a million, so one that is over keeps only its row of the timeline.
 
-import type {Tokens} from '../../pricing/tokens.ts';
 import {blockBits, blockSize, RowColumn, ValueColumn} from '../../store/column.ts';
 import type {Block, Episode} from '../../timeline/episode.ts';
 import type {Episodes, RowId} from '../../timeline/episodes.ts';
@@ -9,7 +8,7 @@ import type {RunId, RunOutcome, Subject, TableName} from '../../timeline/vocabul
 import type {LogRow} from '../events.ts';
 import type {DueList} from '../machine/recorder.ts';
 import {recordSilence} from '../machine/recorder.ts';
-import type {RunBegan, RunCorrected, RunEvent} from './events.ts';
+import type {RunBegin, RunEnd, RunEvent, Spending} from './events.ts';
 import {StatedRun} from './stated-run.ts';
 
 /** What a format may ask of its runs, to tell which of them a row belongs to. */
@@ -44,20 +43,13 @@ export class Runs {
 	read(row: LogRow, event: RunEvent): void {
 		const {run: id} = event;
 		this.#due[id >>> blockBits] = undefined;
-		if (event.type === 'run-began') this.#begin(id, row, event);
-		else if (event.type === 'run-spent') this.#spend(id, row, event.tokens, event.model);
-		else if (event.type === 'run-moved') this.#move(id, row, {...event.subject, run: id});
-		else if (event.type === 'run-corrected') this.#correct(id, row, event);
-		const run = this.#going.get(id);
-		if (!run) return;
-		if (event.type === 'run-progressed') run.progress(row, event);
-		else if (event.type === 'run-alive') run.restate(row, {aliveAt: row.at});
-		else if (event.type === 'run-waits') run.restate(row, {wait: event, aliveAt: row.at});
-		else if (event.type === 'run-may-have-ended') run.endQuietly(row);
-		else if (event.type === 'run-ended') {
-			run.finish(row, event.outcome, event.isProgress ?? false);
-			this.#retire(id);
-		}
+		if (event.type === 'begin') this.#begin(id, row, event);
+		else if (event.type === 'end') this.#end(id, row, event);
+		else if (event.type === 'usage') this.#spend(id, row, event);
+		else if (event.type === 'reassign') this.#move(id, row, {...event.subject, run: id});
+		else if (event.type === 'progress') this.#going.get(id)?.progress(row, event);
+		else if (event.type === 'settling') this.#going.get(id)?.settle(row, event);
+		else this.#going.get(id)?.wait(row, event);
 	}
 
 	/** It is as if the run, which has only just begun, had never been. */
@@ -108,7 +100,7 @@ export class Runs {
 		return due;
 	}
 
-	#begin(id: RunId, row: LogRow, began: RunBegan & {readonly run: RunId}): void {
+	#begin(id: RunId, row: LogRow, began: RunBegin & {readonly run: RunId}): void {
 		this.#retire(id);
 		const earlier = this.#rows.get(id);
 		let start = row;
@@ -120,8 +112,11 @@ export class Runs {
 		this.#going.set(id, new StatedRun(this.#writer.tables, start, row, began));
 	}
 
-	#correct(id: RunId, row: LogRow, {end, outcome, note}: RunCorrected): void {
+	#end(id: RunId, row: LogRow, {ending: outcome, isProgress = false, correction}: RunEnd): void {
+		if (!correction) this.#going.get(id)?.finish(row, outcome, isProgress);
 		this.#retire(id);
+		if (!correction) return;
+		const {end, note} = correction;
 		const before = this.#ended(id);
 		const wasGivenUp = before.outcome === 'lost' && end > before.end;
 		if (wasGivenUp) recordSilence(this.#writer.tables, before.subject, before.end, row);
@@ -140,7 +135,8 @@ export class Runs {
 			this.#usageRows.set(id, this.#writer.tables.usage.revise(usage, at, {subject}));
 	}
 
-	#spend(id: RunId, origin: LogRow, tokens: Tokens, model: string | undefined): void {
+	#spend(id: RunId, origin: LogRow, {tokens, model}: Spending): void {
+		if (!tokens) return;
 		const {usage} = this.#writer.tables;
 		const earlier = this.#usageRows.get(id);
 		const before = earlier === undefined ? undefined : usage.read(earlier);

@@ -1,11 +1,11 @@
 import type {Tables} from '../../timeline/timeline-writer.ts';
 import type {RunId} from '../../timeline/vocabulary.ts';
 import {type RunOutcome, startOfTime} from '../../timeline/vocabulary.ts';
-import type {LogRow} from '../events.ts';
+import type {LogRow, Settling} from '../events.ts';
 import {Recorder} from '../machine/recorder.ts';
 import type {StallPolicy, Stated} from '../machine/run-state.ts';
 import {StateMachine} from '../machine/state-machine.ts';
-import type {RunBegan, RunProgressed} from './events.ts';
+import type {RunBegin, RunProgress, RunWait} from './events.ts';
 
 /** A run that a harness has begun. It turns the run's events into triggers for its state machine. */
 export class StatedRun {
@@ -16,7 +16,7 @@ export class StatedRun {
 	#stated: Stated;
 
 	/** `start` is dated at its beginning, and `row` when that became known. */
-	constructor(tables: Tables, start: LogRow, row: LogRow, began: RunBegan & {readonly run: RunId}) {
+	constructor(tables: Tables, start: LogRow, row: LogRow, began: RunBegin & {readonly run: RunId}) {
 		const {run, kind, note, isUnlisted} = began;
 		const {agent, peer, work, sprint} = began.subject;
 		this.recorder = new Recorder(
@@ -42,7 +42,7 @@ export class StatedRun {
 		return this.#machine.runsUntil.isLost;
 	}
 
-	progress(row: LogRow, {stalls, hadNoGap}: RunProgressed): void {
+	progress(row: LogRow, {stalls, hadNoGap}: RunProgress): void {
 		const machine = this.#machine;
 		// Recorded at the time of the last event, it replaces deadlines that have not yet come.
 		const recorded = hadNoGap ? {...row, at: machine.clock} : machine.advanceTo(row);
@@ -52,20 +52,16 @@ export class StatedRun {
 		this.#update(recorded);
 	}
 
-	/** Adds to what the source has stated of it. */
-	restate(given: LogRow, changes: Partial<Stated>): void {
-		const aliveAt = Math.max(this.#stated.aliveAt, changes.aliveAt ?? startOfTime);
-		this.#stated = {...this.#stated, ...changes, aliveAt};
-		const row = this.#machine.advanceTo(given);
-		// The run was given up after a silent day. This event shows that it goes on.
-		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
-		this.#update(row);
+	wait(
+		row: LogRow,
+		{type: _type, run: _run, since, ...note}: RunWait & {readonly run: RunId},
+	): void {
+		this.#restate(row, {wait: {since, note}, aliveAt: Math.max(this.#stated.aliveAt, row.at)});
 	}
 
-	endQuietly(row: LogRow): void {
-		const stallsAt = this.start + (this.#stalls?.limit ?? Infinity);
-		const end = Math.max(row.at, Math.min(stallsAt, this.end));
-		this.restate(row, {end: {end, outcome: 'end not recorded'}});
+	settle(row: LogRow, {within, ending: outcome}: Settling<RunOutcome>): void {
+		const end = Math.max(row.at, Math.min(row.at + within, this.end));
+		this.#restate(row, {end: {end, outcome}});
 	}
 
 	finish(given: LogRow, ending: RunOutcome, isProgress: boolean): void {
@@ -73,6 +69,15 @@ export class StatedRun {
 		this.#stated = {aliveAt: startOfTime};
 		if (isProgress) this.#advance(row);
 		this.#machine.turn.apply(row, 'finish', {ending, row, mayAlert: false});
+		this.#update(row);
+	}
+
+	/** Adds to what the source has stated of it. */
+	#restate(given: LogRow, changes: Partial<Stated>): void {
+		this.#stated = {...this.#stated, ...changes};
+		const row = this.#machine.advanceTo(given);
+		// The run was given up after a silent day. This event shows that it goes on.
+		if (!this.#machine.turn.isOn) this.#machine.turn.resume();
 		this.#update(row);
 	}
 

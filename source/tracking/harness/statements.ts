@@ -3,18 +3,14 @@
 import {describeAgent} from '../../timeline/agent-history.ts';
 import type {Episodes, RowId} from '../../timeline/episodes.ts';
 import {addTime, setValue, valueAt} from '../../timeline/series.ts';
-import type {RecordFields} from '../../timeline/timeline.ts';
 import type {TimelineWriter} from '../../timeline/timeline-writer.ts';
 import type {LogRow} from '../events.ts';
-import type {AgentStated, PointEvent, RecordStated, SprintStated, WholeEpisode} from './events.ts';
-
-type Point<Type> = Extract<PointEvent, {type: Type}>;
+import type {AgentStated, SprintStated, UsageStated, WholeEpisode} from './events.ts';
 
 export class Statements {
 	readonly aliases = new Map<string, string>();
-	record: RecordFields & {readonly synthetic?: boolean} = {};
 	readonly #timeline: TimelineWriter;
-	readonly #usageByKey = new Map<string, RowId>();
+	readonly #usageByKey = new Map<string | undefined, RowId>();
 
 	constructor(timeline: TimelineWriter) {
 		this.#timeline = timeline;
@@ -41,33 +37,21 @@ export class Statements {
 		sprint.isDeclared = isDeclared ?? sprint.isDeclared;
 	}
 
-	describeRecord(present: number, {document, isSynthetic, nudgeSummary}: RecordStated): void {
-		this.record = {present, document, synthetic: isSynthetic, nudgeSummary};
-	}
-
-	mark(origin: LogRow, {subject, kind, note}: Point<'mark'>): void {
-		this.#timeline.tables.marks.addPoint(origin.at, {subject, origin, kind, note});
-	}
-
-	nudge(origin: LogRow, {subject, kind, manner: outcome, note}: Point<'nudge'>): void {
-		this.#timeline.tables.nudges.addPoint(origin.at, {subject, origin, kind, outcome, note});
-	}
-
-	spend(origin: LogRow, {subject, tokens, model: kind, key}: Point<'usage'>): void {
-		const row = this.#timeline.tables.usage.addPoint(origin.at, {subject, origin, kind, tokens});
+	spend(origin: LogRow, {subject, tokens, model: kind, key}: UsageStated): void {
+		const {usage} = this.#timeline.tables;
+		const earlier = this.#usageByKey.get(key);
+		if (earlier !== undefined) usage.withdraw(earlier, origin.at);
+		this.#usageByKey.delete(key);
+		if (!tokens) return;
+		const row = usage.addPoint(origin.at, {subject, origin, kind, tokens});
 		this.#timeline.startRecording(['tokens'], origin.at);
 		if (key !== undefined) this.#usageByKey.set(key, row);
 	}
 
-	withdrawUsage(at: number, key: string): void {
-		const row = this.#usageByKey.get(key);
-		if (row !== undefined) this.#timeline.tables.usage.withdraw(row, at);
-		this.#usageByKey.delete(key);
-	}
-
 	addWhole(origin: LogRow, episode: WholeEpisode): RowId {
 		const table: Episodes = this.#timeline.tables[episode.table];
-		const {subject, start, end, from, until, kind, outcome, note, tokens, cost} = episode;
+		const {subject, start = origin.at, from, until, kind, outcome, note, tokens, cost} = episode;
+		const end = episode.start === undefined ? start : episode.end;
 		return table.add({subject, origin, start, end, from, until, kind, outcome, note, tokens, cost});
 	}
 }

@@ -1,5 +1,6 @@
 // Work that passes between a producer and a reviewer, as in a Crew Record. Whoever's turn it is
 // has a run going, and whoever has asked the operator a question, or for a review, waits.
+// Crew events and Crew Records tell of such work, and this class makes tracking events of it.
 
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
 import {getOrCreate} from '../../store/collections.ts';
@@ -14,10 +15,16 @@ import {
 	whoseTurn,
 } from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../events.ts';
-import type {Work, WorkStated} from '../work.ts';
+import type {Harness} from '../harness/harness.ts';
+import type {WorkStated} from '../work.ts';
 import {Backlog} from './backlog.ts';
-import type {Commission} from './events.ts';
-import type {Runs} from './runs.ts';
+
+type Commission = {
+	readonly producer?: string | undefined;
+	readonly reviewer?: string | undefined;
+	readonly sprint?: string | undefined;
+	readonly note?: WorkNote | undefined;
+};
 
 type Item = {
 	subject: Subject & {readonly work: string};
@@ -45,24 +52,27 @@ type Question = {readonly run: RunId; readonly heldUp: Set<string>};
 
 export class Commissions {
 	/** A record says itself what stalled, who waited and what became of its work. */
-	isRecord = false;
-	derivesStalls = true;
-	readonly #runs: Runs;
-	readonly #work: Work;
+	readonly isRecord: boolean;
+	readonly #derivesStalls: boolean;
+	readonly #harness: Harness;
 	readonly #rules: Rules;
 	readonly #items = new Map<string, Item>();
 	/** By the agent that waits for the answer. */
 	readonly #questions = new Map<string, Question>();
 	readonly #backlogs = new Map<string, Backlog<Item>>();
 
-	constructor(runs: Runs, work: Work, rules: Rules) {
-		this.#runs = runs;
-		this.#work = work;
+	constructor(harness: Harness, rules: Rules, {isRecord = false, derivesStalls = true} = {}) {
+		this.isRecord = isRecord;
+		this.#derivesStalls = derivesStalls;
+		this.#harness = harness;
 		this.#rules = rules;
+		harness.flush = () => {
+			for (const backlog of this.#backlogs.values()) backlog.flush();
+		};
 	}
 
 	/** Opens an item, for the first time or again. */
-	open(row: LogRow, work: string, {producer, reviewer, sprint, note}: Commission): void {
+	open(row: LogRow, work: string, {producer, reviewer, sprint, note}: Commission = {}): void {
 		const create = (): Item => ({
 			subject: {work},
 			note: {},
@@ -98,7 +108,7 @@ export class Commissions {
 		if (item.note.turn !== 'operator') this.#endWait(item, row);
 		if (isSameTurn && item.turn && item.subject.sprint !== before.sprint) {
 			const subject = {agent, work, sprint: item.subject.sprint};
-			this.#runs.read(row, {type: 'run-moved', run: item.turn.run, subject});
+			this.#harness.emit(row, {type: 'reassign', run: item.turn.run, subject});
 		}
 		if (isSameTurn) return;
 		this.#endTurn(item, row, 'handed over');
@@ -117,27 +127,27 @@ export class Commissions {
 	/** Brings the item back if it was lost. */
 	revive(row: LogRow, work: string): void {
 		const item = this.#upToDate(work);
-		if (!item || item.isClosed || this.#work.isOpen(work, row.at)) return;
+		if (!item || item.isClosed || this.#harness.work.isOpen(work, row.at)) return;
 		this.#renew(item, row, false);
 		if (item.turn) this.#backlogOf(item.turn.agent).add(item, row.at);
 		else this.change(row, work, {});
-		if (item.wait) this.awaitOperator(row, work, this.#runs.subjectOf(item.wait.run).agent);
+		if (item.wait) this.awaitOperator(row, work, this.#harness.runs.subjectOf(item.wait.run).agent);
 	}
 
 	progress(row: LogRow, agent: string): void {
 		this.closeQuestion(row, agent);
-		if (this.derivesStalls) this.#backlogs.get(agent)?.progress(row);
+		if (this.#derivesStalls) this.#backlogs.get(agent)?.progress(row);
 	}
 
 	/** `subject.agent` has asked the operator a question, and does nothing until that is closed. */
 	openQuestion(row: LogRow, subject: Subject & {readonly agent: string}): void {
 		if (this.isRecord) return;
-		const run = this.#runs.newRun();
+		const run = this.#harness.runs.newRun();
 		this.#questions.set(subject.agent, {run, heldUp: new Set()});
 		for (const item of this.#backlogOf(subject.agent).items)
 			this.#changeIfOpen(row, item.subject.work);
-		this.#runs.read(row, {type: 'run-began', run, subject, isUnlisted: true});
-		this.#runs.read(row, {type: 'run-waits', run, since: row, note: questionWait});
+		this.#harness.emit(row, {type: 'begin', run, subject, isUnlisted: true});
+		this.#harness.emit(row, {type: 'wait', run, since: row, ...questionWait});
 	}
 
 	/** The operator has written to the agent, or it has gone on by itself. */
@@ -145,7 +155,7 @@ export class Commissions {
 		const question = this.#questions.get(agent);
 		if (!question) return;
 		this.#questions.delete(agent);
-		this.#runs.read(row, {type: 'run-ended', run: question.run, outcome: 'finished'});
+		this.#harness.emit(row, {type: 'end', run: question.run, ending: 'finished'});
 		for (const work of question.heldUp) this.#changeIfOpen(row, work);
 	}
 
@@ -161,17 +171,14 @@ export class Commissions {
 		const run = item.wait?.run;
 		const isOver =
 			run !== undefined &&
-			(this.#runs.endOf(run) <= row.at || this.#runs.subjectOf(run).agent !== subject.agent);
+			(this.#harness.runs.endOf(run) <= row.at ||
+				this.#harness.runs.subjectOf(run).agent !== subject.agent);
 		if (isOver) this.#endWait(item, row);
 		if (!item.wait) {
-			item.wait = {run: this.#runs.newRun(), since: row};
-			this.#runs.read(row, {type: 'run-began', run: item.wait.run, subject, isUnlisted: true});
+			item.wait = {run: this.#harness.runs.newRun(), since: row};
+			this.#harness.emit(row, {type: 'begin', run: item.wait.run, subject, isUnlisted: true});
 		}
-		this.#runs.read(row, {type: 'run-waits', ...item.wait, note: reviewWait});
-	}
-
-	flush(): void {
-		for (const backlog of this.#backlogs.values()) backlog.flush();
+		this.#harness.emit(row, {type: 'wait', ...item.wait, ...reviewWait});
 	}
 
 	get #openStatus(): 'open' | 'listed' {
@@ -180,7 +187,7 @@ export class Commissions {
 
 	/** Lost work comes back only when a row names it. */
 	#changeIfOpen(row: LogRow, work: string): void {
-		if (this.#upToDate(work) && this.#work.isOpen(work, row.at)) this.change(row, work, {});
+		if (this.#upToDate(work) && this.#harness.work.isOpen(work, row.at)) this.change(row, work, {});
 	}
 
 	#upToDate(work: string): Item | undefined {
@@ -190,25 +197,25 @@ export class Commissions {
 	}
 
 	#write({subject, note}: Item, row: LogRow, status: WorkStated['status'], hadNoGap = false): void {
-		this.#work.read(row, {type: 'work', subject, note, status, hadNoGap});
+		this.#harness.emit(row, {type: 'work', subject, note, status, hadNoGap});
 	}
 
 	#renew(item: Item, row: LogRow, hadNoGap: boolean): void {
 		this.#write(item, row, this.#openStatus, hadNoGap);
-		if (item.turn) this.#runs.read(row, {type: 'run-progressed', run: item.turn.run, hadNoGap});
+		if (item.turn) this.#harness.emit(row, {type: 'progress', run: item.turn.run, hadNoGap});
 	}
 
 	#beginTurn(item: Item, agent: string, row: LogRow): void {
 		const {work, sprint} = item.subject;
 		const {provenance, original} = item.note;
-		item.turn = {agent, run: this.#runs.newRun()};
-		this.#runs.read(row, {
-			type: 'run-began',
+		item.turn = {agent, run: this.#harness.runs.newRun()};
+		this.#harness.emit(row, {
+			type: 'begin',
 			run: item.turn.run,
 			subject: {agent, work, sprint},
 			kind: 'assigned',
 			note: {provenance, original},
-			stalls: this.derivesStalls ? {limit: stallLimit(this.#rules, 'steps', agent)} : undefined,
+			stalls: this.#derivesStalls ? {limit: stallLimit(this.#rules, 'steps', agent)} : undefined,
 			aliveAt: this.isRecord ? endOfTime : undefined,
 		});
 		this.#backlogOf(agent).add(item, row.at);
@@ -218,15 +225,14 @@ export class Commissions {
 		if (!item.turn) return;
 		const {agent, run} = item.turn;
 		// A turn that passes on in the instant in which it began was never the agent's.
-		if (this.#runs.startOf(run) >= row.at) this.#runs.withdraw(run);
-		else this.#runs.read(row, {type: 'run-ended', run, outcome});
+		if (this.#harness.runs.startOf(run) >= row.at) this.#harness.runs.withdraw(run);
+		else this.#harness.emit(row, {type: 'end', run, ending: outcome});
 		this.#backlogs.get(agent)?.delete(item);
 		item.turn = undefined;
 	}
 
 	#endWait(item: Item, row: LogRow): void {
-		if (item.wait)
-			this.#runs.read(row, {type: 'run-ended', run: item.wait.run, outcome: 'finished'});
+		if (item.wait) this.#harness.emit(row, {type: 'end', run: item.wait.run, ending: 'finished'});
 		item.wait = undefined;
 	}
 
@@ -236,7 +242,7 @@ export class Commissions {
 			agent,
 			() =>
 				new Backlog<Item>(Math.min(givenUpAfter, stallLimit(this.#rules, 'steps', agent)), {
-					isOpen: ({subject}, at) => this.#work.isOpen(subject.work, at),
+					isOpen: ({subject}, at) => this.#harness.work.isOpen(subject.work, at),
 					renew: (item, row, hadNoGap) => this.#renew(item, row, hadNoGap),
 				}),
 		);

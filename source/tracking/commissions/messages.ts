@@ -1,47 +1,50 @@
 // Messages between agents and the operator: deliveries, nudges, and their effect on a review.
 
 import {EpisodeIndex} from '../../timeline/episode-index.ts';
-import {addTime} from '../../timeline/series.ts';
-import type {TimelineWriter} from '../../timeline/timeline-writer.ts';
-import {commission} from '../../timeline/vocabulary.ts';
+import {commission, type DeliveryNote, type NudgeManner} from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../events.ts';
-import type {WorkQueries} from '../work.ts';
+import type {Harness} from '../harness/harness.ts';
 import type {Commissions} from './commissions.ts';
-import type {Message} from './events.ts';
+
+/** The operator is not an agent, so `from` or `to` is missing where it is a party. */
+type Message = {
+	readonly from: string | undefined;
+	readonly to: string | undefined;
+	readonly byOperator: boolean;
+	readonly toOperator: boolean;
+	readonly kind: string | undefined;
+	readonly work: string | undefined;
+	readonly sprint?: string | undefined;
+	readonly manner?: NudgeManner | undefined;
+	readonly note?: DeliveryNote | undefined;
+};
 
 export class Messages {
-	readonly #timeline: TimelineWriter;
+	readonly #harness: Harness;
 	readonly #commissions: Commissions;
-	readonly #work: WorkQueries;
 
-	constructor(timeline: TimelineWriter, commissions: Commissions, work: WorkQueries) {
-		this.#timeline = timeline;
+	constructor(harness: Harness, commissions: Commissions) {
+		this.#harness = harness;
 		this.#commissions = commissions;
-		this.#work = work;
 	}
 
 	/** Files a message as a nudge or a delivery, and passes the turn if it is part of a review. */
 	deliver(row: LogRow, message: Message): void {
 		const {from, to, kind, work, note} = message;
-		const {nudges, deliveries} = this.#timeline.tables;
-		const sprint = message.sprint ?? this.#work.subjectOf(work)?.sprint;
-		if (to) this.#timeline.agent(to, row.at);
+		const harness = this.#harness;
+		const sprint = message.sprint ?? harness.work.subjectOf(work)?.sprint;
+		if (to) harness.emit(row, {type: 'agent', id: to});
 		if (from) {
-			addTime(this.#timeline.agent(from, row.at).signs, row.at);
+			harness.emit(row, {type: 'agent', id: from, isActive: true});
 			this.#commissions.progress(row, from);
 		}
 		if (message.byOperator && !message.toOperator && kind !== commission) {
 			const outcome = message.manner ?? (this.#isBusy(to, row.at) ? 'intervention' : 'follow-up');
-			nudges.addPoint(row.at, {
-				subject: {agent: to, work, sprint},
-				origin: row,
-				kind,
-				outcome,
-				note,
-			});
+			const subject = {agent: to, work, sprint};
+			harness.emit(row, {type: 'episode', table: 'nudges', subject, kind, outcome, note});
 		} else {
 			const subject = {agent: from, peer: to, work, sprint};
-			deliveries.addPoint(row.at, {subject, origin: row, kind, note});
+			harness.emit(row, {type: 'episode', table: 'deliveries', subject, kind, note});
 		}
 		if (to && message.byOperator) this.#commissions.closeQuestion(row, to);
 		if (from && message.toOperator && kind === 'question') {
@@ -52,10 +55,10 @@ export class Messages {
 
 	/** What the person sent while still taken for an agent becomes nudges from now on. */
 	identifyPerson(id: string, at: number): void {
-		const history = this.#timeline.agents.get(id);
+		const history = this.#harness.writer.agents.get(id);
 		if (!history) return;
 		history.until = at;
-		const {deliveries, nudges} = this.#timeline.tables;
+		const {deliveries, nudges} = this.#harness.writer.tables;
 		for (let row = 0; row < deliveries.length; row++) {
 			const {subject, ...message} = deliveries.read(row);
 			if (subject.agent !== id || !subject.peer || message.kind === commission) continue;
@@ -74,14 +77,14 @@ export class Messages {
 		if (this.#commissions.isInTurn(agent, at)) return true;
 		const selection = {at, since: at, agents: new Set([agent])};
 		if (!this.#commissions.isRecord) return false;
-		return new EpisodeIndex([this.#timeline.tables.stalls.list()]).open(selection).length > 0;
+		return new EpisodeIndex([this.#harness.writer.tables.stalls.list()]).open(selection).length > 0;
 	}
 
 	#passTurn(row: LogRow, work: string, {kind, from, to, toOperator}: Message): void {
 		if (kind === 'review disposition')
 			this.#commissions.change(row, work, {note: {turn: 'producer'}});
 		if (kind !== 'review request') return;
-		const {round = 0, turn} = this.#work.noteOf(work) ?? {};
+		const {round = 0, turn} = this.#harness.work.noteOf(work) ?? {};
 		const note = {
 			turn: toOperator ? 'operator' : 'reviewer',
 			round: turn === 'producer' ? round + 1 : round,
