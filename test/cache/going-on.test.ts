@@ -162,3 +162,18 @@ test('a command that writes nothing to the cache still removes its old entries',
 	output(['status', log], {place});
 	expect(fs.readdirSync(place.at('home/.cache/crew-top'))).toEqual(['recent']);
 });
+
+test('an entry that no longer fits is replaced', async () => {
+	const {place, read} = cachedHome();
+	place.write(codex.rolloutPath('x1'), [
+		codex.header(0, 'x1'),
+		...codex.prompt(0),
+		...codex.answer(5),
+	]);
+	await read();
+	place.append('home/codex/session_index.jsonl', [
+		{id: 'x1', thread_name: 'New', updated_at: stamp(2)},
+	]);
+	await read();
+	expect((await read()).parsed).not.toContain(stamp(5));
+});
