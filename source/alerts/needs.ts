@@ -7,7 +7,7 @@ import type {CrewQuery} from '../crew/query/query.ts';
 import {type Alarm, raisedAt} from '../crew/snapshot/alarms.ts';
 import {listAlarms} from '../crew/snapshot/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
-import {groupBy} from '../store/collections.ts';
+import {groupBy} from '../store/maps.ts';
 import {day} from '../text/duration.ts';
 
 /** Needs are compared by object identity. */

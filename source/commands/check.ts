@@ -1,7 +1,9 @@
 import type {Unread} from '../crew/query/unread.ts';
 import type {SourceReport} from '../input/files/reports.ts';
 import type {Problem} from '../input/rows/source.ts';
-import {compareText, greatest, groupBy, sum} from '../store/collections.ts';
+import {groupBy} from '../store/maps.ts';
+import {greatest, sum} from '../store/numbers.ts';
+import {compareText} from '../store/order.ts';
 import {formatWithYear} from '../text/clock.ts';
 import {plainJson, plainText} from '../text/plain.ts';
 import {toTimestamp} from '../text/timestamp.ts';

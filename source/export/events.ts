@@ -2,7 +2,8 @@
 
 import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
 import type {RecordDelivery, RecordEvent} from '../harnesses/crew-record/record.ts';
-import {compareText, getOrCreate, groupBy} from '../store/collections.ts';
+import {getOrCreate, groupBy} from '../store/maps.ts';
+import {compareText} from '../store/order.ts';
 import {timeOf, toTimestamp} from '../text/timestamp.ts';
 import {closingEvents} from '../timeline/vocabulary.ts';
 import {recordOf, type Version, type Versions} from './versions.ts';

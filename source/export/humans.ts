@@ -2,7 +2,7 @@
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {operatorsOf} from '../harnesses/crew-record/meanings.ts';
 import type {RecordAgent} from '../harnesses/crew-record/record.ts';
-import {uniqueBy} from '../store/collections.ts';
+import {uniqueBy} from '../store/maps.ts';
 import {recordOf} from './versions.ts';
 
 export type Humans = {

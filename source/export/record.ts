@@ -9,7 +9,9 @@ import {
 	type RecordEpisode,
 	recordVersions,
 } from '../harnesses/crew-record/record.ts';
-import {compareText, least, uniqueBy} from '../store/collections.ts';
+import {uniqueBy} from '../store/maps.ts';
+import {least} from '../store/numbers.ts';
+import {compareText} from '../store/order.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {phrase} from '../text/words.ts';
 import {

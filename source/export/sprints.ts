@@ -1,6 +1,6 @@
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {RecordSprint} from '../harnesses/crew-record/record.ts';
-import {groupBy} from '../store/collections.ts';
+import {groupBy} from '../store/maps.ts';
 import {timeOf} from '../text/timestamp.ts';
 import {valueAt} from '../timeline/series.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';

@@ -5,7 +5,7 @@ import {type Fact, factOf} from '../crew/query/fact.ts';
 import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {CrewRecord} from '../harnesses/crew-record/record.ts';
-import {getOrCreate, groupBy} from '../store/collections.ts';
+import {getOrCreate, groupBy} from '../store/maps.ts';
 import type {Episode} from '../timeline/episode.ts';
 import type {Selection} from '../timeline/episode-index.ts';
 import {matches} from '../timeline/episode-index.ts';

@@ -1,7 +1,7 @@
 // A harness's writer chooses its own ids and notes, and may spell a title in them, as in
 // `job-tide-tables`. Only a search of the text can find that.
 import type {Rules} from '../sentinel/rules.ts';
-import {getOrCreate} from '../store/collections.ts';
+import {getOrCreate} from '../store/maps.ts';
 
 const word = /[\p{L}\p{N}]+/gu;
 

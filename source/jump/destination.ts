@@ -3,7 +3,7 @@
 import type {Fact} from '../crew/query/fact.ts';
 import {listAlarms} from '../crew/snapshot/needs-you.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
-import {getOrCreate} from '../store/collections.ts';
+import {getOrCreate} from '../store/maps.ts';
 import type {Profile} from '../timeline/agent-history.ts';
 import {lineageOf, panesAt, profileAt} from '../timeline/agent-history.ts';
 import {endOfTime} from '../timeline/vocabulary.ts';

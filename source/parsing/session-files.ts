@@ -1,5 +1,5 @@
 // For programs that keep a session's sub-agents in a folder beside its file.
-import {groupBy} from '../store/collections.ts';
+import {groupBy} from '../store/maps.ts';
 import {day} from '../text/duration.ts';
 import type {Search} from './discovery.ts';
 import type {DiskEntry} from './disk.ts';

@@ -1,4 +1,4 @@
-import {compareText} from '../store/collections.ts';
+import {compareText} from '../store/order.ts';
 import {listSome, markBound} from '../text/words.ts';
 
 /** A sum of money at list price. */

@@ -1,6 +1,6 @@
 // Finds a model's prices: in the settings, else the supplement, else the bundled list.
 import listText from 'virtual:price-list';
-import {lazy} from '../store/collections.ts';
+import {lazy} from '../store/memoized.ts';
 import {isRegionalId, isVariant, spellingsOf, splitTier} from './model-id.ts';
 import type {Price, Prices} from './price.ts';
 import {supplement} from './supplement.ts';

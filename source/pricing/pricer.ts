@@ -1,4 +1,4 @@
-import {getOrCreate} from '../store/collections.ts';
+import {getOrCreate} from '../store/maps.ts';
 import {day} from '../text/duration.ts';
 import {type Cost, exactCost, roundDollars, unnamedModel} from './cost.ts';
 import {dollarsFor, type Price, type Prices, type Quantity} from './price.ts';

@@ -1,6 +1,6 @@
 // Which process serves which session, for programs that do not say: by working folder, then by the
 // name in the pane's title. Where that leaves several, all are given, and none is guessed at.
-import {groupBy} from '../store/collections.ts';
+import {groupBy} from '../store/maps.ts';
 import {realPathOf} from '../system/stat.ts';
 import type {KnownSession} from './observer.ts';
 import type {Process} from './process-table.ts';

@@ -1,5 +1,5 @@
 // The tmux server is the one that a plain `tmux` reaches: that of $TMUX, else the default.
-import {uniqueBy} from '../store/collections.ts';
+import {uniqueBy} from '../store/maps.ts';
 import {type ProgramResult, runProgram} from '../system/run-program.ts';
 
 export type Pane = {

@@ -6,7 +6,7 @@ import type {View} from '../crew/query/view.ts';
 import {listWaits} from '../crew/snapshot/waits.ts';
 import {timeSpans} from '../crew/totals/time-spent.ts';
 import {totalsBy} from '../crew/totals/totals.ts';
-import {greatest, least} from '../store/collections.ts';
+import {greatest, least} from '../store/numbers.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
 import {type KeyFigures, keyFigures} from './key-figures.ts';
 

@@ -1,5 +1,5 @@
 // A bar chart in HTML and CSS. Unlike an SVG's, its text keeps its size on a narrow page.
-import {greatest, sum} from '../store/collections.ts';
+import {sum} from '../store/numbers.ts';
 import type {Chart} from './document.ts';
 import {escaped} from './html-text.ts';
 
@@ -8,7 +8,7 @@ const maxLabels = 10;
 const maxLevels = 4;
 
 export function drawChart({title, series, bars, formatValue}: Chart): string {
-	const levels = levelsUpTo(greatest(bars.map(({values}) => sum(values))));
+	const levels = levelsUpTo(Math.max(...bars.map(({values}) => sum(values))));
 	const top = levels.at(-1) as number;
 	const share = (value: number): string => `${Number(((100 * value) / top).toFixed(1))}%`;
 	const labelStep = Math.ceil(bars.length / maxLabels);

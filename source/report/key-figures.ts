@@ -4,7 +4,7 @@ import {type Fact, lengthOf} from '../crew/query/fact.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
 import type {Totals} from '../crew/totals/totals.ts';
 import type {Cost} from '../pricing/cost.ts';
-import {median} from '../store/collections.ts';
+import {median} from '../store/numbers.ts';
 
 /** Times are in milliseconds. What is not recorded is `undefined`. */
 export type KeyFigures = {

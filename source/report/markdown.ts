@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import {greatest} from '../store/collections.ts';
+import {greatest} from '../store/numbers.ts';
 import {plainText} from '../text/plain.ts';
 import {type Block, compact, type Figure, type Point, type Report, type Table} from './document.ts';
 import {amount, table, text} from './table.ts';

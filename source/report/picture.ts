@@ -3,7 +3,7 @@ import stringWidth from 'string-width';
 import type {BusyState} from '../crew/snapshot/agent-states.ts';
 import type {MarkKind} from '../crew/snapshot/lanes.ts';
 import type {StateInterval} from '../crew/snapshot/state-intervals.ts';
-import {greatest, groupBy} from '../store/collections.ts';
+import {groupBy} from '../store/maps.ts';
 import {formatClock, formatDay, formatSeconds, formatWithDay} from '../text/clock.ts';
 import {formatDuration, minute} from '../text/duration.ts';
 import {roundStep, roundTimes} from '../text/periods.ts';
@@ -47,7 +47,7 @@ type Scale = (time: number) => number;
 export function drawPicture(picture: Picture): string {
 	const {start, end, lanes} = picture;
 	const names = lanes.map(({name}) => truncate(name, maxNameLength));
-	const left = 16 + letterWidth * greatest([3, ...names.map((name) => stringWidth(name))]);
+	const left = 16 + letterWidth * Math.max(3, ...names.map((name) => stringWidth(name)));
 	const xOf: Scale = (time) => {
 		const share = (Math.min(time, end) - start) / (end - start);
 		return Math.round((left + share * (width - rightMargin - left)) * 10) / 10;

@@ -3,7 +3,7 @@
 
 import {nothingRecentNote} from '../crew/query/view.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
-import {least} from '../store/collections.ts';
+import {least} from '../store/numbers.ts';
 import {formatClock, formatZone} from '../text/clock.ts';
 import {minute} from '../text/duration.ts';
 import {listSome, phrase, plural} from '../text/words.ts';

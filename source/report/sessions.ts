@@ -1,7 +1,7 @@
 // Which session an agent belongs to. A sub-agent's calls and costs count toward its session's.
 
 import type {Crew, Entry} from '../crew/query/crew.ts';
-import {groupBy} from '../store/collections.ts';
+import {groupBy} from '../store/maps.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
 import {lineageOf, profileAt} from '../timeline/agent-history.ts';
 import {valueAt} from '../timeline/series.ts';

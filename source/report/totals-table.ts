@@ -3,7 +3,7 @@
 import {type TimeUse, timeUses} from '../crew/totals/time-spent.ts';
 import type {Totals, TotalsRow} from '../crew/totals/totals.ts';
 import {costOf, formatCost, lacksPrices} from '../pricing/cost.ts';
-import {sum} from '../store/collections.ts';
+import {sum} from '../store/numbers.ts';
 import {formatHours} from '../text/duration.ts';
 import {formatCompact, markBound, plural} from '../text/words.ts';
 import type {Table} from './document.ts';

@@ -3,7 +3,7 @@
 import {type Fact, factOf} from '../crew/query/fact.ts';
 import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
-import {addTo, getOrCreate} from '../store/collections.ts';
+import {addTo, getOrCreate} from '../store/maps.ts';
 import type {Episode} from '../timeline/episode.ts';
 import type {WorkOutcome} from '../timeline/vocabulary.ts';
 

@@ -1,4 +1,4 @@
-import {getOrCreate} from './collections.ts';
+import {getOrCreate} from './maps.ts';
 
 export const blockBits = 10;
 export const blockSize = 1 << blockBits;

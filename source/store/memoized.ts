@@ -17,3 +17,12 @@ export function memoized<Arguments extends [object, ...unknown[]], Result>(
 
 const isSameList = (a: readonly unknown[], b: readonly unknown[]): boolean =>
 	a.length === b.length && a.every((item, index) => item === b[index]);
+
+/** Computes on first use. */
+export function lazy<Value>(compute: () => Value): () => Value {
+	let result: {value: Value} | undefined;
+	return () => {
+		result ??= {value: compute()};
+		return result.value;
+	};
+}

@@ -1,8 +1,8 @@
 // Tracks the records of one session, and finds the agent that each belongs to.
 
 import type {Reader} from '../parsing/format.ts';
-import {getOrCreate} from '../store/collections.ts';
 import {type Digest, DigestMap, noDigest} from '../store/digest.ts';
+import {getOrCreate} from '../store/maps.ts';
 import type {SessionTimeline} from '../timeline/session-timeline.ts';
 import {endOfTime} from '../timeline/vocabulary.ts';
 import type {TrackingRules} from '../tracking/agent/session-writer.ts';

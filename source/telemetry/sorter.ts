@@ -1,6 +1,6 @@
 // Which records must be tracked together. One session's may lie in several files, and some of them
 // name no session, or one that only serves it.
-import {greatest} from '../store/collections.ts';
+import {greatest} from '../store/numbers.ts';
 import {minute} from '../text/duration.ts';
 import type {Sender, TelemetryRecord} from './records.ts';
 

@@ -1,6 +1,5 @@
 import {Box, Transform} from 'ink';
 import {createContext, type ReactElement, useContext} from 'react';
-import {greatest} from '../store/collections.ts';
 import {clip, type Line, widthOf} from './styled-text.ts';
 import {paint, type Theme} from './theme.ts';
 
@@ -18,7 +17,7 @@ export function Lines({lines, width}: Props): ReactElement | null {
 	if (lines.length === 0 || width < 1) return null;
 	const clipped = lines.map((each) => clip(each, width));
 	return (
-		<Box flexShrink={0} width={Math.max(1, greatest(clipped.map(widthOf)))}>
+		<Box flexShrink={0} width={Math.max(1, ...clipped.map(widthOf))}>
 			<Transform transform={(_, index) => paint(clipped[index] ?? [], theme)}>
 				{lines.map(() => '.').join('\n')}
 			</Transform>

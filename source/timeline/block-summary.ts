@@ -1,8 +1,7 @@
 // What a search needs to know of a block to pass over it, or to count it without reading it.
 import {addCosts, type Cost} from '../pricing/cost.ts';
 import {addTokens, type Tokens} from '../pricing/tokens.ts';
-import {lazy} from '../store/collections.ts';
-import {memoized} from '../store/memoized.ts';
+import {lazy, memoized} from '../store/memoized.ts';
 import type {Block, Episode} from './episode.ts';
 import {type Label, Labels} from './labels.ts';
 import {endOfTime, startOfTime} from './vocabulary.ts';

@@ -1,4 +1,4 @@
-import {getOrCreate} from '../store/collections.ts';
+import {getOrCreate} from '../store/maps.ts';
 import type {Episode} from './episode.ts';
 import type {Kinds, Outcomes, SourceFile, TableName} from './vocabulary.ts';
 

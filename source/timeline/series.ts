@@ -1,5 +1,5 @@
 // Lists of times in ascending order, and values that change at such times.
-import {partitionPoint} from '../store/collections.ts';
+import {partitionPoint} from '../store/order.ts';
 
 export function countUpTo(times: readonly number[], time: number): number {
 	if (times.length === 0 || time >= (times[times.length - 1] as number)) return times.length;

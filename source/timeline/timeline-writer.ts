@@ -1,4 +1,4 @@
-import {getOrCreate} from '../store/collections.ts';
+import {getOrCreate} from '../store/maps.ts';
 import {type AgentHistory, newHistory} from './agent-history.ts';
 import type {Episodes} from './episodes.ts';
 import {emptySeries} from './series.ts';

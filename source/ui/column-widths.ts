@@ -1,5 +1,7 @@
 // Fits a table's columns to its pane: empty ones go, then the least important, then the rest shrink.
-import {getOrCreate, greatest, sum} from '../store/collections.ts';
+
+import {getOrCreate} from '../store/maps.ts';
+import {greatest, sum} from '../store/numbers.ts';
 import {dim, fit, joined, type Line, line, spaces, widthOf} from '../terminal/styled-text.ts';
 import {type Column, isTextRow, sortArrow, type TableRow} from './table.ts';
 import {roomForRows, type Viewport} from './viewport.ts';

@@ -9,7 +9,7 @@ import type {AlarmType} from '../crew/snapshot/alarms.ts';
 import type {TimeUse} from '../crew/totals/time-spent.ts';
 import type {Totals} from '../crew/totals/totals.ts';
 import {type Cost, formatCost} from '../pricing/cost.ts';
-import {sum} from '../store/collections.ts';
+import {sum} from '../store/numbers.ts';
 import {
 	bold,
 	clip,

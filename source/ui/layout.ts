@@ -1,5 +1,5 @@
 // Where each pane stands, as a function of the room and of what the panes hold.
-import {greatest, sum} from '../store/collections.ts';
+import {sum} from '../store/numbers.ts';
 import type {Size} from '../terminal/screen.ts';
 import type {Line} from '../terminal/styled-text.ts';
 import type {PaneId, TableId} from './state.ts';
@@ -198,7 +198,7 @@ function bandOf(ids: readonly TableId[], {shape, focus, table}: Request): Band {
 		};
 	});
 	const most = (kind: keyof (typeof heights)[number]): number =>
-		greatest(heights.map((each) => each[kind]));
+		Math.max(...heights.map((each) => each[kind]));
 	return {
 		ids,
 		pinnedHeight: most('pinnedHeight'),

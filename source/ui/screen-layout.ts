@@ -1,5 +1,5 @@
 // Shares the screen's lines between the bars and the panes.
-import {clamp} from '../store/collections.ts';
+import {clamp} from '../store/numbers.ts';
 import {needsYouLines} from './bars/needs-you.ts';
 import {topLines} from './bars/top-line.ts';
 import {highLimitLines} from './bars/usage-limits.ts';

@@ -1,4 +1,4 @@
-import {clamp} from '../store/collections.ts';
+import {clamp} from '../store/numbers.ts';
 import type {Size} from '../terminal/screen.ts';
 import {
 	bold,

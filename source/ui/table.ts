@@ -1,7 +1,7 @@
 // What every pane and overlay shows: typed rows under columns. Filtering by text and sorting are
 // the same for all of them.
 import type {Fact} from '../crew/query/fact.ts';
-import {compareText} from '../store/collections.ts';
+import {compareText} from '../store/order.ts';
 import {line, type Text, textOf} from '../terminal/styled-text.ts';
 import type {Provenance} from '../timeline/vocabulary.ts';
 import type {Sort, Target} from './state.ts';

@@ -1,5 +1,5 @@
 // How time maps onto the cells of the timeline.
-import {clamp} from '../store/collections.ts';
+import {clamp} from '../store/numbers.ts';
 import {formatClock, formatDay, formatSeconds} from '../text/clock.ts';
 import {day, hour, minute, second} from '../text/duration.ts';
 import {roundStep, roundTimes} from '../text/periods.ts';

@@ -1,5 +1,5 @@
 // Which rows of a table are in view in its pane.
-import {clamp} from '../store/collections.ts';
+import {clamp} from '../store/numbers.ts';
 import type {Cursor, Sort, TableId} from './state.ts';
 import type {TableData, TableRow} from './table.ts';
 

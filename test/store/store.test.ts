@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
-import {median} from '../../source/store/collections.ts';
 import {DigestMap, digest, noDigest} from '../../source/store/digest.ts';
+import {median} from '../../source/store/numbers.ts';
 import {emptySeries, setValue, valueAt} from '../../source/timeline/series.ts';
 import {TokenColumn} from '../../source/timeline/token-column.ts';
 import {seeded} from '../support/arbitraries.ts';

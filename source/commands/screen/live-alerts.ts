@@ -7,7 +7,7 @@ import {windowStart} from '../../crew/query/view.ts';
 import {listAlarms} from '../../crew/snapshot/needs-you.ts';
 import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import type {AlertSettings} from '../../settings/settings.ts';
-import {clamp} from '../../store/collections.ts';
+import {clamp} from '../../store/numbers.ts';
 import {notificationCodes} from '../../terminal/notification.ts';
 import type {Screen} from '../../terminal/screen.ts';
 import {minute, second} from '../../text/duration.ts';

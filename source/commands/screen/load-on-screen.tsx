@@ -1,7 +1,7 @@
 // What the screen commands do first: read the inputs, behind a progress bar if that takes long.
 import {type TimeWindow, windowStart} from '../../crew/query/view.ts';
 import type {Inputs} from '../../input/inputs.ts';
-import {lazy} from '../../store/collections.ts';
+import {lazy} from '../../store/memoized.ts';
 import {heapLimit, requireHeap} from '../../system/heap.ts';
 import {FullScreen} from '../../terminal/full-screen.tsx';
 import {themeFor} from '../../terminal/theme.ts';

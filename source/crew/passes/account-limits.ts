@@ -3,7 +3,7 @@
 import {Findings} from '../../sentinel/findings.ts';
 import {usageLimit} from '../../sentinel/limit-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import {minute} from '../../text/duration.ts';
 import type {Episode} from '../../timeline/episode.ts';

@@ -3,7 +3,7 @@
 
 import {exactCost, roundDollars} from '../../pricing/cost.ts';
 import {noTokens} from '../../pricing/tokens.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import {episodeOf, isShownAt} from '../../timeline/episode.ts';
 import {isInSomeView} from '../../timeline/episodes.ts';

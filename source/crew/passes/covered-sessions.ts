@@ -1,7 +1,7 @@
 // A harness that runs inside a coding agent also logs things of the session itself. Where that
 // session's transcript is read, its notices go to the session's own agent, and its total is dropped.
 
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import {summaryOf} from '../../timeline/block-summary.ts';
 import type {Block, Episode} from '../../timeline/episode.ts';

@@ -3,8 +3,8 @@
 // prompts and the model calls.
 
 import {greatestTokens, noTokens} from '../../pricing/tokens.ts';
-import {addTo, groupBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
+import {addTo, groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import {minute} from '../../text/duration.ts';
 import type {Episode} from '../../timeline/episode.ts';

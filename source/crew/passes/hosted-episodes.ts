@@ -1,6 +1,7 @@
 // Puts a transcript's account of a run in the place of the harness's. See hosted-runs.ts.
 
-import {groupBy, least} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {least} from '../../store/numbers.ts';
 import type {AgentHistory} from '../../timeline/agent-history.ts';
 import {summaryOf} from '../../timeline/block-summary.ts';
 import type {Block, BlockLists, Episode, EpisodeLists} from '../../timeline/episode.ts';

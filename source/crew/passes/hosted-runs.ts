@@ -2,8 +2,9 @@
 // of the same run. The run is then listed once, under the harness's role and task, with the
 // transcript's times, signs of life and tokens.
 
-import {groupBy, lazy, least} from '../../store/collections.ts';
-import {memoized} from '../../store/memoized.ts';
+import {groupBy} from '../../store/maps.ts';
+import {lazy, memoized} from '../../store/memoized.ts';
+import {least} from '../../store/numbers.ts';
 import {minute} from '../../text/duration.ts';
 import type {AgentHistory} from '../../timeline/agent-history.ts';
 import {EpisodeIndex} from '../../timeline/episode-index.ts';

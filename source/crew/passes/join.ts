@@ -4,8 +4,9 @@
 
 import type {Pricer} from '../../pricing/pricer.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {compareText, groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
+import {compareText} from '../../store/order.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import type {Timeline} from '../../timeline/timeline.ts';

@@ -1,7 +1,7 @@
 // Gives the agents of one project their labels. No two have the same at one time.
 
 import type {Rules} from '../../sentinel/rules.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import type {AgentHistory, Profile} from '../../timeline/agent-history.ts';
 import {describeAgent} from '../../timeline/agent-history.ts';

@@ -1,6 +1,7 @@
 import type {Rules} from '../../sentinel/rules.ts';
-import {getOrCreate, lazy, least} from '../../store/collections.ts';
-import {memoized} from '../../store/memoized.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {lazy, memoized} from '../../store/memoized.ts';
+import {least} from '../../store/numbers.ts';
 import type {BlockLists} from '../../timeline/episode.ts';
 import {byTable} from '../../timeline/episode.ts';
 import {shortId} from '../../timeline/short-id.ts';

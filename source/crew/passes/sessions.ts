@@ -1,6 +1,6 @@
 // What the passes share.
 
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
 import type {Episode, EpisodeLists} from '../../timeline/episode.ts';
 import {byTable} from '../../timeline/episode.ts';

@@ -1,5 +1,4 @@
-import {lazy} from '../../store/collections.ts';
-import {memoized} from '../../store/memoized.ts';
+import {lazy, memoized} from '../../store/memoized.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {withoutAgents} from './sessions.ts';
 

@@ -1,4 +1,5 @@
-import {greatest, lazy, least, sum} from '../../store/collections.ts';
+import {lazy} from '../../store/memoized.ts';
+import {greatest, least, sum} from '../../store/numbers.ts';
 import {day} from '../../text/duration.ts';
 import type {AgentHistory} from '../../timeline/agent-history.ts';
 import type {SprintHistory, Timeline} from '../../timeline/timeline.ts';

@@ -1,6 +1,6 @@
 // Finding agents and sprints by what a person types.
 
-import {uniqueBy} from '../../store/collections.ts';
+import {uniqueBy} from '../../store/maps.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
 import {programWord} from '../../timeline/agent-history.ts';

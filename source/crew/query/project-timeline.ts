@@ -1,5 +1,6 @@
 import path from 'node:path';
-import {getOrCreate, groupBy, lazy} from '../../store/collections.ts';
+import {getOrCreate, groupBy} from '../../store/maps.ts';
+import {lazy} from '../../store/memoized.ts';
 import type {Selection} from '../../timeline/episode-index.ts';
 import {EpisodeIndex} from '../../timeline/episode-index.ts';
 import {untilFree} from '../../timeline/made-up-ids.ts';

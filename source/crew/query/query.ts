@@ -1,4 +1,4 @@
-import {compareText} from '../../store/collections.ts';
+import {compareText} from '../../store/order.ts';
 import type {Tally} from '../../timeline/block-summary.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {EpisodeIndex, Selection} from '../../timeline/episode-index.ts';

@@ -3,7 +3,8 @@
 // Subfolders and linked worktrees that are on disk are one project already. This finds the rest:
 // clones, and folders that were deleted or lie on another machine.
 import {programs} from '../../programs/registry.ts';
-import {compareText, getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {compareText} from '../../store/order.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
 
 /** Where agents and people usually put worktrees: inside the repository's main folder. */

@@ -1,6 +1,7 @@
 // Agents' display names, shared by all outputs.
 
-import {groupBy, lazy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {lazy} from '../../store/memoized.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
 import {programWord} from '../../timeline/agent-history.ts';

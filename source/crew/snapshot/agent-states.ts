@@ -1,6 +1,8 @@
 import {boundCost, type Cost, costOf} from '../../pricing/cost.ts';
 import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
-import {addTo, compareText, groupBy, lazy} from '../../store/collections.ts';
+import {addTo, groupBy} from '../../store/maps.ts';
+import {lazy} from '../../store/memoized.ts';
+import {compareText} from '../../store/order.ts';
 import {minute} from '../../text/duration.ts';
 import type {AgentHistory, ContextUse, ModelUse, Profile} from '../../timeline/agent-history.ts';
 import {panesAt} from '../../timeline/agent-history.ts';

@@ -1,5 +1,5 @@
 // An *alarm* is an open episode that needs a person.
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {Fact} from '../query/fact.ts';
 

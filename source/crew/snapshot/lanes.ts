@@ -1,5 +1,7 @@
 // A *lane* is one agent's history as the timeline draws it: state intervals, and marks on them.
-import {compareText, getOrCreate} from '../../store/collections.ts';
+
+import {getOrCreate} from '../../store/maps.ts';
+import {compareText} from '../../store/order.ts';
 import type {Label} from '../../timeline/labels.ts';
 import {startOfTime, type TableName} from '../../timeline/vocabulary.ts';
 import type {Side} from '../query/edges.ts';

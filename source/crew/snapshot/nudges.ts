@@ -1,12 +1,6 @@
-import {
-	addTo,
-	compareText,
-	groupBy,
-	least,
-	median,
-	partitionPoint,
-	sum,
-} from '../../store/collections.ts';
+import {addTo, groupBy} from '../../store/maps.ts';
+import {least, median, sum} from '../../store/numbers.ts';
+import {compareText, partitionPoint} from '../../store/order.ts';
 import {minute} from '../../text/duration.ts';
 import type {NudgeSummary} from '../../timeline/vocabulary.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';

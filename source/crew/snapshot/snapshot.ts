@@ -1,6 +1,9 @@
 import {boundCost, type Cost, costOf} from '../../pricing/cost.ts';
 import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
-import {addTo, compareText, lazy, sum} from '../../store/collections.ts';
+import {addTo} from '../../store/maps.ts';
+import {lazy} from '../../store/memoized.ts';
+import {sum} from '../../store/numbers.ts';
+import {compareText} from '../../store/order.ts';
 import type {WorkOutcome} from '../../timeline/vocabulary.ts';
 import type {Crew} from '../query/crew.ts';
 import type {Fact} from '../query/fact.ts';

@@ -1,5 +1,5 @@
 import {addCosts, boundCost, type Cost} from '../../pricing/cost.ts';
-import {compareText} from '../../store/collections.ts';
+import {compareText} from '../../store/order.ts';
 import type {Selection} from '../../timeline/episode-index.ts';
 import {valueAt} from '../../timeline/series.ts';
 import {type Detail, startOfTime} from '../../timeline/vocabulary.ts';

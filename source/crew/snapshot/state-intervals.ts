@@ -1,6 +1,6 @@
 // The intervals that each agent spent in one state, other than idle. Each moment has the state
 // that a view of that moment shows.
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {CrewQuery} from '../query/query.ts';
 import {type AgentState, agentStates, type BusyState, stateCauses} from './agent-states.ts';
 

@@ -1,4 +1,5 @@
-import {compareText, uniqueBy} from '../../store/collections.ts';
+import {uniqueBy} from '../../store/maps.ts';
+import {compareText} from '../../store/order.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Fact} from '../query/fact.ts';
 import type {CrewQuery} from '../query/query.ts';

@@ -1,6 +1,7 @@
 // A *claim* is one episode's say on how a stretch of an agent's time was spent.
 
-import {getOrCreate, groupBy, partitionPoint} from '../../store/collections.ts';
+import {getOrCreate, groupBy} from '../../store/maps.ts';
+import {partitionPoint} from '../../store/order.ts';
 import {day} from '../../text/duration.ts';
 import {profileAt} from '../../timeline/agent-history.ts';
 import type {Episode} from '../../timeline/episode.ts';

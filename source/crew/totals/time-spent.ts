@@ -3,7 +3,8 @@
 // Episodes overlap: a stall lies inside a run, and so does a wait. Each makes a *claim* on its
 // time, and each moment goes to the strongest claim, so that no second counts twice.
 
-import {compareText, getOrCreate, groupBy, partitionPoint} from '../../store/collections.ts';
+import {getOrCreate, groupBy} from '../../store/maps.ts';
+import {compareText, partitionPoint} from '../../store/order.ts';
 import {day} from '../../text/duration.ts';
 import type {AgentHistory, ModelUse} from '../../timeline/agent-history.ts';
 import {changesOf, emptySeries, valueAt} from '../../timeline/series.ts';

@@ -2,7 +2,9 @@
 
 import {addCosts, boundCost, type Cost, noCost} from '../../pricing/cost.ts';
 import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
-import {compareText, getOrCreate, sum} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {sum} from '../../store/numbers.ts';
+import {compareText} from '../../store/order.ts';
 import {type Period, periodFinder} from '../../text/calendar.ts';
 import {valueAt} from '../../timeline/series.ts';
 import type {CrewQuery} from '../query/query.ts';

@@ -1,8 +1,8 @@
 import validator from '../../../schemas/autocode-event.schema.json?validator';
 import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, type Optional, textOf} from '../../parsing/validation.ts';
-import {compareText} from '../../store/collections.ts';
 import {type Digest, digest} from '../../store/digest.ts';
+import {compareText} from '../../store/order.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {roleNamed, roleOfAttempt, roleOfStage, runOfEvents} from './names.ts';
 import type {AutocodeRow, EventRow, Witness} from './rows.ts';

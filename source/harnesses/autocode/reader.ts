@@ -2,8 +2,9 @@
 // changes how the rows before it are read.
 
 import type {Reader, ReaderContext} from '../../parsing/format.ts';
-import {getOrCreate, greatest, groupBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
+import {getOrCreate, groupBy} from '../../store/maps.ts';
+import {greatest} from '../../store/numbers.ts';
 import type {SourceFile} from '../../timeline/vocabulary.ts';
 import {type Place, placeOf} from './names.ts';
 import type {AutocodeRow, StatusRow} from './rows.ts';

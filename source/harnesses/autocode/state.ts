@@ -8,7 +8,7 @@ import {
 	parseJsonDocument,
 	textOf,
 } from '../../parsing/validation.ts';
-import {greatest} from '../../store/collections.ts';
+import {greatest} from '../../store/numbers.ts';
 import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';

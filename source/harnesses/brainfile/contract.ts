@@ -1,7 +1,7 @@
 // What an item's contract and notes say of its assignee: at work, silent, or blocked.
 
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
-import {greatest} from '../../store/collections.ts';
+import {greatest} from '../../store/numbers.ts';
 import {phrase} from '../../text/words.ts';
 import {detailsOf, type RunOutcome, type Subject} from '../../timeline/vocabulary.ts';
 import {markOn} from '../../tracking/harness/events.ts';

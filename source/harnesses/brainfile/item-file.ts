@@ -2,7 +2,7 @@ import path from 'node:path';
 import validator from '../../../schemas/brainfile-item.schema.json?validator';
 import type {DocumentKind} from '../../parsing/format.ts';
 import {explain, type Optional} from '../../parsing/validation.ts';
-import {greatest} from '../../store/collections.ts';
+import {greatest} from '../../store/numbers.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {UserError} from '../../text/user-error.ts';
 import {cycleTimeOf, type Item, statusOf} from './item.ts';

@@ -1,6 +1,6 @@
 // Makes one item of all that the board, the archive and the ledger say of it.
 
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {untilFree} from '../../timeline/made-up-ids.ts';
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {type Item, type Place, startOf} from './item.ts';

@@ -1,6 +1,7 @@
 import type {Reader} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {greatest, groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {greatest} from '../../store/numbers.ts';
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import {addContract} from './contract.ts';

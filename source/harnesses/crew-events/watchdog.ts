@@ -1,6 +1,6 @@
 // The findings that a crew's own watchdog reports.
 
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Episodes, RowId} from '../../timeline/episodes.ts';
 import type {FindingNote, Subject, WorkId} from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../../tracking/events.ts';

@@ -1,6 +1,6 @@
 import type {Format} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {type Capability, type NudgeSummary, startOfTime} from '../../timeline/vocabulary.ts';
 import {Commissions} from '../../tracking/commissions/commissions.ts';

@@ -1,7 +1,8 @@
 // What is valid in a record but probably not meant.
 
 import type {LogRow, Sink} from '../../parsing/format.ts';
-import {addTo, sum} from '../../store/collections.ts';
+import {addTo} from '../../store/maps.ts';
+import {sum} from '../../store/numbers.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {pointerOf} from '../../timeline/document-place.ts';
 import {isNudge, messagesOf, operatorsOf} from './meanings.ts';

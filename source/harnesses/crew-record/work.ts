@@ -1,7 +1,7 @@
 // A record holds final values. This replays its work and messages to find what was true earlier.
 
 import type {LogRow} from '../../parsing/format.ts';
-import {groupBy, uniqueBy} from '../../store/collections.ts';
+import {groupBy, uniqueBy} from '../../store/maps.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {phrase} from '../../text/words.ts';
 import {

@@ -5,7 +5,7 @@ import type {Findings} from '../../sentinel/findings.ts';
 import {reviewMissed} from '../../sentinel/review-rules.ts';
 import type {Rules} from '../../sentinel/rules.ts';
 import {scopeBreach} from '../../sentinel/scope-rule.ts';
-import {addTo} from '../../store/collections.ts';
+import {addTo} from '../../store/maps.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import {markOn} from '../../tracking/harness/events.ts';
 import type {Harness, HarnessContext} from '../../tracking/harness/harness.ts';

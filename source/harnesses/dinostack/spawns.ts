@@ -1,8 +1,10 @@
 // One spawn leaves up to four rows: a start and a completion from each of the conductor and the
 // hooks. This file knows which spawn a row belongs to.
-import {getOrCreate, partitionPoint} from '../../store/collections.ts';
+
 import {IntegerColumn, NumberColumn, StringColumn} from '../../store/column.ts';
 import {DigestMap, digest, noDigest} from '../../store/digest.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {partitionPoint} from '../../store/order.ts';
 import {minute} from '../../text/duration.ts';
 import type {SubagentTraces} from '../../timeline/timeline.ts';
 import type {RunId} from '../../timeline/vocabulary.ts';

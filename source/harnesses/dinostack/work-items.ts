@@ -3,7 +3,7 @@
 
 import type {LogRow} from '../../parsing/format.ts';
 import type {Findings} from '../../sentinel/findings.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import {detailsOf, type Subject, type WorkId, type WorkNote} from '../../timeline/vocabulary.ts';
 import type {Harness} from '../../tracking/harness/harness.ts';
 import type {WorkStated} from '../../tracking/work.ts';

@@ -1,7 +1,8 @@
 // What each input came to: for the sources view, the snapshot and `check`.
 import type {SourceSummary} from '../../crew/query/crew.ts';
 import type {Unread} from '../../crew/query/unread.ts';
-import {greatest, groupBy, sum} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {greatest, sum} from '../../store/numbers.ts';
 import {phrase} from '../../text/words.ts';
 import {endOfTime, type SourceFile, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Failure, Problem, Problems, Source} from '../rows/source.ts';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import {pathToFileURL} from 'node:url';
 import type Libsql from 'libsql';
 import type {Database, JsonObject, SqlValue} from '../../parsing/format.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import {causeOf, codeOf, DamageError, UserError} from '../../text/user-error.ts';
 import {isTimeToYield, yieldToEvents} from '../bytes/pacing.ts';
 

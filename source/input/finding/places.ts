@@ -1,6 +1,7 @@
 import path from 'node:path';
 import type {Place} from '../../crew/passes/sessions.ts';
-import {getOrCreate, lazy} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {lazy} from '../../store/memoized.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {disk} from './disk.ts';
 import {projectOfFile} from './projects.ts';

@@ -3,7 +3,7 @@ import os from 'node:os';
 import path from 'node:path';
 import type {Format} from '../../parsing/format.ts';
 import type {Program} from '../../parsing/program.ts';
-import {uniqueBy} from '../../store/collections.ts';
+import {uniqueBy} from '../../store/maps.ts';
 import {realPathOf} from '../../system/stat.ts';
 
 /** More roots to search, by the name of the program's format. */

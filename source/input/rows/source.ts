@@ -1,6 +1,7 @@
 import type {Checkpoint} from '../../cache/checkpoint.ts';
 import type {FileKind, Format, LogRow, RowStore, Sink} from '../../parsing/format.ts';
-import {getOrCreate, greatest} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {greatest} from '../../store/numbers.ts';
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {problemsKept} from '../bytes/limits.ts';
 

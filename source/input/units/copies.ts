@@ -1,5 +1,5 @@
 import type {LogRow} from '../../parsing/format.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Source} from '../rows/source.ts';
 
 /**

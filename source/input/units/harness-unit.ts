@@ -1,6 +1,6 @@
 import type {Format, Reader, ReaderContext} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
 import type {SourceFile} from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../../tracking/events.ts';

@@ -1,5 +1,5 @@
 import type {Reader, RowStore} from '../../parsing/format.ts';
-import {compareText} from '../../store/collections.ts';
+import {compareText} from '../../store/order.ts';
 import {watchHeap} from '../../system/heap.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../../tracking/events.ts';

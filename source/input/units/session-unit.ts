@@ -1,5 +1,5 @@
 import type {Reader} from '../../parsing/format.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import type {TrackingRules} from '../../tracking/agent/session-writer.ts';
 import type {LogRow} from '../../tracking/events.ts';

@@ -1,7 +1,7 @@
 // Hands telemetry's records to their sessions. Records nearly always come out of order, so they are
 // kept. A session may also go on for ever, so its turns are let go as they leave the window.
 
-import {uniqueBy} from '../../store/collections.ts';
+import {uniqueBy} from '../../store/maps.ts';
 import {TelemetryReader} from '../../telemetry/reader.ts';
 import type {TelemetryRecord} from '../../telemetry/records.ts';
 import {RecordSorter, turnsFrom} from '../../telemetry/sorter.ts';

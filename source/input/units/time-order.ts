@@ -1,5 +1,5 @@
 import type {LogRow, RowStore} from '../../parsing/format.ts';
-import {partitionPoint} from '../../store/collections.ts';
+import {partitionPoint} from '../../store/order.ts';
 import type {Source} from '../rows/source.ts';
 
 /** The rows of a source from `first` on. */

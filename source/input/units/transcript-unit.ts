@@ -4,9 +4,9 @@
 
 import type {Checkpoint} from '../../cache/checkpoint.ts';
 import type {Unsaved} from '../../cache/session-cache.ts';
-import {uniqueBy} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import {digest} from '../../store/digest.ts';
+import {uniqueBy} from '../../store/maps.ts';
 import {presentOf} from '../../timeline/present.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';

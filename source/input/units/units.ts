@@ -3,7 +3,9 @@
 import type {Format} from '../../parsing/format.ts';
 import type {Sighting} from '../../processes/monitor.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {clamp, compareText, getOrCreate, least} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {clamp, least} from '../../store/numbers.ts';
+import {compareText} from '../../store/order.ts';
 import {second} from '../../text/duration.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {trackingRulesOf} from '../../tracking/agent/session-writer.ts';

@@ -1,7 +1,7 @@
 // For programs that keep no pid file or lock: a session is open while a process of that name works
 // in its folder. While a server of the program's runs, any other session may be open too.
 
-import {least, sum} from '../../store/collections.ts';
+import {least, sum} from '../../store/numbers.ts';
 import {
 	endsAfterLastLine,
 	type ProcessReport,

@@ -1,6 +1,6 @@
 // A folder collects sessions all day, and a process has one of them open at a time. This decides
 // which are still open, from the processes' start times and the sessions' own.
-import {lazy} from '../../store/collections.ts';
+import {lazy} from '../../store/memoized.ts';
 import {second} from '../../text/duration.ts';
 import type {KnownSession} from '../observer.ts';
 import {matchProcesses, type NameInTitle} from '../process-matching.ts';

@@ -5,7 +5,7 @@ import type {Disk} from '../../parsing/disk.ts';
 import {fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Origin, SourceFile} from '../../timeline/vocabulary.ts';
 import type {SubagentFacts, Thread} from '../../tracking/events.ts';
 import {type Line, leadName, textIn} from './lines.ts';

@@ -3,7 +3,7 @@
 import path from 'node:path';
 import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import {withoutGz} from '../../parsing/search.ts';
-import {compareText} from '../../store/collections.ts';
+import {compareText} from '../../store/order.ts';
 
 export const isRollout = (name: string): boolean => /^rollout-.*\.jsonl(\.gz)?$/.test(name);
 

@@ -2,7 +2,7 @@
 import {countOf, epochSecondsOf, fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {greatest} from '../../store/collections.ts';
+import {greatest} from '../../store/numbers.ts';
 import {phrase} from '../../text/words.ts';
 import type {LimitReading} from '../../tracking/events.ts';
 

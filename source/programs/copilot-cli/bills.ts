@@ -1,7 +1,7 @@
 // What GitHub billed. The log has it as a running total, at each checkpoint and each shutdown.
 import {fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject, Memory} from '../../parsing/format.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import type {UsageChange} from '../../tracking/events.ts';
 
 const unitsPerDollar = 1e11;

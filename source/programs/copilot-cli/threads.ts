@@ -2,7 +2,7 @@
 import {fieldsOf, oneLineOf} from '../../parsing/fields.ts';
 import type {JsonObject, Memory} from '../../parsing/format.ts';
 import {type Optional, textOf} from '../../parsing/validation.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {SubagentFacts, Thread} from '../../tracking/events.ts';
 
 export type Line = {

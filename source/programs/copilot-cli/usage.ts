@@ -5,8 +5,8 @@ import {countOf, fieldsOf} from '../../parsing/fields.ts';
 import type {JsonObject, Sink} from '../../parsing/format.ts';
 import {accept, type Optional, textOf} from '../../parsing/validation.ts';
 import {noTokens, type Tokens} from '../../pricing/tokens.ts';
-import {sum} from '../../store/collections.ts';
 import {noDigest} from '../../store/digest.ts';
+import {sum} from '../../store/numbers.ts';
 import type {Action, TrackingEvent, Usage, UsageChange} from '../../tracking/events.ts';
 import {Bills} from './bills.ts';
 

@@ -1,5 +1,5 @@
 import type {DatabaseKind} from '../../parsing/format.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import type {TrackingEvent} from '../../tracking/events.ts';
 import {databaseName} from './discovery.ts';
 import type {Layout} from './layout.ts';

@@ -6,7 +6,7 @@ import {epochMillisecondsOf, oneLineOf} from '../../parsing/fields.ts';
 import type {Database, JsonObject, Sink} from '../../parsing/format.ts';
 import {isInProject} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import {day} from '../../text/duration.ts';
 import {DamageError} from '../../text/user-error.ts';
 import type {Thread, TrackingEvent} from '../../tracking/events.ts';

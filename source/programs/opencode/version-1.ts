@@ -2,7 +2,7 @@
 import {epochMillisecondsOf, fieldsOf, parseFields} from '../../parsing/fields.ts';
 import type {JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {
 	type Content,
 	type Data,

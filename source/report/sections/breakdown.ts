@@ -2,7 +2,7 @@
 
 import {timeUses} from '../../crew/totals/time-spent.ts';
 import {noKey, type TotalsRow} from '../../crew/totals/totals.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import {formatHours} from '../../text/duration.ts';
 import {formatCompact, markBound, phrase} from '../../text/words.ts';
 import {compact, footnote, paragraph, type Section, section} from '../document.ts';

@@ -3,7 +3,7 @@
 import {barUses} from '../../crew/totals/time-spent.ts';
 import type {TotalsRow} from '../../crew/totals/totals.ts';
 import {formatDollars, lacksPrices} from '../../pricing/cost.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import {periodFinder} from '../../text/calendar.ts';
 import {formatDate, formatDay} from '../../text/clock.ts';
 import {day, hour, minute} from '../../text/duration.ts';

@@ -3,7 +3,8 @@
 import type {TimeUse} from '../../crew/totals/time-spent.ts';
 import {noKey} from '../../crew/totals/totals.ts';
 import {costOf, formatCost, lacksPrices} from '../../pricing/cost.ts';
-import {greatest, groupBy, sum} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {greatest, sum} from '../../store/numbers.ts';
 import {formatHours} from '../../text/duration.ts';
 import {formatCompact, formatCount, markBound, phrase, plural} from '../../text/words.ts';
 import {profileAt} from '../../timeline/agent-history.ts';

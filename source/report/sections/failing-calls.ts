@@ -1,6 +1,7 @@
 // Calls that failed, by tool and session. A call's description and path stay out of a report.
 import type {CrewQuery} from '../../crew/query/query.ts';
-import {groupBy, sum} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {sum} from '../../store/numbers.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
 import {footnote, type Point, paragraph, pointList, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';

@@ -2,7 +2,7 @@
 
 import type {Fact} from '../../crew/query/fact.ts';
 import {isCritical} from '../../crew/query/fact.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {isSwapped} from '../../timeline/agent-history.ts';
 import {valueAt} from '../../timeline/series.ts';

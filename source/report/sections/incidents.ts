@@ -6,7 +6,7 @@ import {
 	incidentStart,
 } from '../../crew/incidents/incidents.ts';
 import {isCritical} from '../../crew/query/fact.ts';
-import {addTo, groupBy} from '../../store/collections.ts';
+import {addTo, groupBy} from '../../store/maps.ts';
 import {formatCount, listSome, phrase} from '../../text/words.ts';
 import {paragraph, type Section, section} from '../document.ts';
 import {describeEnding, describeStallEnding} from '../endings.ts';

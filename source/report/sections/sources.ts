@@ -1,7 +1,8 @@
 // The files that the report was made from, and what they do not record.
 
 import {describeUnread, lowerBoundNote, type Unread} from '../../crew/query/unread.ts';
-import {groupBy, sum} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {sum} from '../../store/numbers.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {formatCount, listSome, phrase, plural} from '../../text/words.ts';
 import {isRecordedAt} from '../../timeline/timeline.ts';

@@ -1,5 +1,6 @@
 import type {Sprint} from '../../crew/snapshot/sprints.ts';
-import {groupBy, sum} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {sum} from '../../store/numbers.ts';
 import {formatCount, plural} from '../../text/words.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import {footnote, notRecorded, paragraph, type Section, section} from '../document.ts';

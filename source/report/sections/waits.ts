@@ -3,7 +3,8 @@
 import {describeReason} from '../../crew/incidents/describe.ts';
 import {countedFrom, type Fact, lengthOf} from '../../crew/query/fact.ts';
 import type {TimeSpan} from '../../crew/totals/time-spent.ts';
-import {groupBy, median, sum} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {median, sum} from '../../store/numbers.ts';
 import {formatDuration, formatHours, second} from '../../text/duration.ts';
 import {formatCount, markBound, phrase, plural} from '../../text/words.ts';
 import {type Command, footnote, type Point, pointList, type Section, section} from '../document.ts';

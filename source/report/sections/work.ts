@@ -1,7 +1,8 @@
 // Cycle times, review rounds, and what is still open.
 import {type Fact, lengthOf, silenceOf} from '../../crew/query/fact.ts';
 import {workCost} from '../../crew/snapshot/spending.ts';
-import {groupBy, median, sum} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
+import {median, sum} from '../../store/numbers.ts';
 import {formatAge, formatDuration} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {whoseTurn} from '../../timeline/vocabulary.ts';

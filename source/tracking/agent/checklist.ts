@@ -1,6 +1,6 @@
 // Todos, plan steps and tasks, as work.
 
-import {addTo} from '../../store/collections.ts';
+import {addTo} from '../../store/maps.ts';
 import {hour} from '../../text/duration.ts';
 import {untilFree} from '../../timeline/made-up-ids.ts';
 import {detailsOf, type Subject, startOfTime, type WorkOutcome} from '../../timeline/vocabulary.ts';

@@ -1,5 +1,5 @@
 import type {Rules} from '../../sentinel/rules.ts';
-import {least} from '../../store/collections.ts';
+import {least} from '../../store/numbers.ts';
 import {minute} from '../../text/duration.ts';
 import {byTable} from '../../timeline/episode.ts';
 import {Episodes} from '../../timeline/episodes.ts';

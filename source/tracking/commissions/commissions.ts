@@ -3,7 +3,7 @@
 // Crew events and Crew Records tell of such work, and this class makes tracking events of it.
 
 import {type Rules, stallLimit} from '../../sentinel/rules.ts';
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {RunId} from '../../timeline/vocabulary.ts';
 import {
 	endOfTime,

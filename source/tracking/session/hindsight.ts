@@ -1,8 +1,9 @@
 // A log does not say when a permission prompt goes up, so at the time a wait can only be guessed.
 // Later lines tell more: who answered, when the command began, how long the turn really worked.
 // The guesses then give way to what those lines tell, in every view.
-import {getOrCreate} from '../../store/collections.ts';
+
 import {type Digest, noDigest} from '../../store/digest.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {Answer, LogRow, Result, TrackingEvent} from '../events.ts';
 import {reportsWaits} from '../machine/run-state.ts';

@@ -1,8 +1,8 @@
 import {isDeepStrictEqual} from 'node:util';
 import {greatestTokens, noTokens} from '../../pricing/tokens.ts';
-import {getOrCreate} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import {DigestMap} from '../../store/digest.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {RowId} from '../../timeline/episodes.ts';
 import type {UsageNote} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';

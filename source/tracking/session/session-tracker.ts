@@ -1,8 +1,8 @@
 // The entrance for coding agents: hands each event, once, to the agent that it belongs to.
 
-import {getOrCreate} from '../../store/collections.ts';
 import type {Digest} from '../../store/digest.ts';
 import {DigestMap} from '../../store/digest.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {TrackingRules} from '../agent/session-writer.ts';

@@ -1,7 +1,7 @@
 // A session with its sub-agents, teammates and workflows: how their events affect each other.
 
-import {getOrCreate} from '../../store/collections.ts';
 import {noDigest} from '../../store/digest.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import {givenUpAfter} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {

@@ -1,4 +1,4 @@
-import {getOrCreate} from '../../store/collections.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Episode, EpisodeLists} from '../../timeline/episode.ts';
 import {byTable} from '../../timeline/episode.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';

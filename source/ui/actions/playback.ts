@@ -2,7 +2,7 @@
 import {describeEvent} from '../../crew/incidents/describe.ts';
 import {feed, moments} from '../../crew/query/feed.ts';
 import type {FeedEvent} from '../../crew/query/query.ts';
-import {clamp} from '../../store/collections.ts';
+import {clamp} from '../../store/numbers.ts';
 import {formatClock} from '../../text/clock.ts';
 import {minute, second} from '../../text/duration.ts';
 import {phrase} from '../../text/words.ts';

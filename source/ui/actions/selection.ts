@@ -1,7 +1,7 @@
 // Moving the cursor and the focus, and acting on the selected row.
 import type {Alarm} from '../../crew/snapshot/alarms.ts';
 import {type Grouping, groupings} from '../../crew/totals/totals.ts';
-import {clamp} from '../../store/collections.ts';
+import {clamp} from '../../store/numbers.ts';
 import type {TableName} from '../../timeline/vocabulary.ts';
 import {selectedRow, selectedTarget, viewportIn} from '../cursor.ts';
 import {foldKey} from '../panes/agents.tsx';

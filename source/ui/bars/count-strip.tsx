@@ -1,5 +1,5 @@
 import type {ReactElement} from 'react';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import {Lines} from '../../terminal/lines.tsx';
 import {bold, dim, type Line, line, widthOf} from '../../terminal/styled-text.ts';
 import {formatCount} from '../../text/words.ts';

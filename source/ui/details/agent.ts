@@ -6,7 +6,7 @@ import type {CrewQuery} from '../../crew/query/query.ts';
 import {titleBeside} from '../../crew/snapshot/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/snapshot/agent-states.ts';
 import {costOf, formatCost} from '../../pricing/cost.ts';
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCount, phrase} from '../../text/words.ts';

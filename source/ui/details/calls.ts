@@ -3,7 +3,6 @@ import path from 'node:path';
 import {type Fact, lengthOf} from '../../crew/query/fact.ts';
 import type {CrewQuery} from '../../crew/query/query.ts';
 import type {Agent} from '../../crew/snapshot/agent-states.ts';
-import {greatest} from '../../store/collections.ts';
 import {dim, fit, joined, line, span, widthOf} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge, formatDuration, second} from '../../text/duration.ts';
@@ -51,7 +50,7 @@ export function tellEndedCalls(sheet: Sheet, agent: Agent, query: CrewQuery): bo
 	const calls = query.with({filter: {agents: [agent.id]}}).lastEnded('calls', mostEnded);
 	if (calls.length === 0) return false;
 	const widest = (of: (call: Call) => string): number =>
-		greatest(calls.map((call) => span(of(call)).width));
+		Math.max(...calls.map((call) => span(of(call)).width));
 	const timeOf = ({start}: Call): string => formatNear(start, at);
 	const toolOf = ({kind}: Call): string => toolName(kind);
 	const tookOf = (call: Call): string =>

@@ -4,7 +4,7 @@ import type {CrewQuery} from '../../crew/query/query.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
 import {boundCost, costOf} from '../../pricing/cost.ts';
 import {addTokens, noTokens} from '../../pricing/tokens.ts';
-import {sum} from '../../store/collections.ts';
+import {sum} from '../../store/numbers.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatDuration} from '../../text/duration.ts';
 import {phrase, plural} from '../../text/words.ts';

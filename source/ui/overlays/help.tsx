@@ -1,5 +1,4 @@
 import type {ReactElement} from 'react';
-import {greatest} from '../../store/collections.ts';
 import {bold, fit, type Line, line, span, wrap} from '../../terminal/styled-text.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {keyGroups} from '../keys.ts';
@@ -64,7 +63,7 @@ export function helpTable({size}: ScreenModel): TableData {
 }
 
 function linesOf(entries: readonly Entry[], width: number): Line[] {
-	const labelWidth = greatest([leastLabelWidth, ...entries.map(([label]) => label.length)]) + 1;
+	const labelWidth = Math.max(leastLabelWidth, ...entries.map(([label]) => label.length)) + 1;
 	return entries.flatMap(([label, meaning]) =>
 		wrap(meaning, width - labelWidth).map((text, index) =>
 			line(fit(line(index === 0 && span(label, 'accent')), labelWidth), text),

@@ -6,7 +6,7 @@ import {titleBeside} from '../../crew/snapshot/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/snapshot/agent-states.ts';
 import {listSprints, type Sprint, shortSprintId} from '../../crew/snapshot/sprints.ts';
 import type {Cost} from '../../pricing/cost.ts';
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 import {dim, type Text} from '../../terminal/styled-text.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';

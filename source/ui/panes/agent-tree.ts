@@ -1,5 +1,5 @@
 import type {Agent} from '../../crew/snapshot/agent-states.ts';
-import {groupBy} from '../../store/collections.ts';
+import {groupBy} from '../../store/maps.ts';
 
 export type Branch = {readonly agent: Agent; readonly indent: string};
 

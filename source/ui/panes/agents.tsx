@@ -3,7 +3,7 @@ import {shortReason} from '../../crew/incidents/describe.ts';
 import {type Fact, lengthOf, silenceOf} from '../../crew/query/fact.ts';
 import {titleBeside} from '../../crew/snapshot/agent-names.ts';
 import {type Agent, agentStates} from '../../crew/snapshot/agent-states.ts';
-import {clamp, greatest, sum} from '../../store/collections.ts';
+import {clamp, greatest, sum} from '../../store/numbers.ts';
 import {bold, dim, span, type Text} from '../../terminal/styled-text.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, markBound, phrase, plural} from '../../text/words.ts';

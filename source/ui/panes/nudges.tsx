@@ -1,7 +1,7 @@
 import type {ReactElement} from 'react';
 import {describeEvent} from '../../crew/incidents/describe.ts';
 import {type NudgeCounts, nudgeEffect, stallResponses} from '../../crew/snapshot/nudges.ts';
-import {greatest} from '../../store/collections.ts';
+import {greatest} from '../../store/numbers.ts';
 import {dim, fit, line, span, type Text} from '../../terminal/styled-text.ts';
 import {formatNear} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';

@@ -1,5 +1,5 @@
 import type {ReactElement} from 'react';
-import {clamp, greatest} from '../../store/collections.ts';
+import {clamp, greatest} from '../../store/numbers.ts';
 import {Lines} from '../../terminal/lines.tsx';
 import {dim, fit, type Line, line, spaces, span} from '../../terminal/styled-text.ts';
 import {formatClock, formatNear} from '../../text/clock.ts';

@@ -3,7 +3,7 @@ import {lowerBoundNote} from '../../crew/query/unread.ts';
 import {barUses, type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
 import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals/totals.ts';
 import {listPriceNote, priceListDate, unpricedNote} from '../../pricing/cost.ts';
-import {clamp, greatest, sum} from '../../store/collections.ts';
+import {clamp, greatest, sum} from '../../store/numbers.ts';
 import {Lines} from '../../terminal/lines.tsx';
 import {
 	bold,

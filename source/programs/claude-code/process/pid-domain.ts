@@ -1,7 +1,7 @@
 // A pid means something only on its own machine and in its own container. Claude Code names both
 // in `pidDomain`, which on Linux is `linux:<machine id>:pid:[<namespace>]`.
 import fs from 'node:fs';
-import {lazy} from '../../../store/collections.ts';
+import {lazy} from '../../../store/memoized.ts';
 
 const ownNamespace = lazy(() => attempt(() => fs.readlinkSync('/proc/self/ns/pid')));
 const ownMachine = lazy(() => attempt(() => fs.readFileSync('/etc/machine-id', 'utf8').trim()));

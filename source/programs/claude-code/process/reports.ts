@@ -9,7 +9,7 @@ import {
 } from '../../../processes/observer.ts';
 import {panesOf} from '../../../processes/process-matching.ts';
 import type {ProcessInPane} from '../../../processes/running-processes.ts';
-import {groupBy} from '../../../store/collections.ts';
+import {groupBy} from '../../../store/maps.ts';
 import {second} from '../../../text/duration.ts';
 import type {ProcessReport} from '../../../tracking/process-report.ts';
 import {type Job, panesShowing} from './jobs.ts';

@@ -3,7 +3,7 @@ import {keepOnly} from '../../../processes/keep-only.ts';
 import {type KnownSession, presumedGone} from '../../../processes/observer.ts';
 import type {LockHolders} from '../../../processes/process-table.ts';
 import type {ProcessInPane} from '../../../processes/running-processes.ts';
-import {getOrCreate} from '../../../store/collections.ts';
+import {getOrCreate} from '../../../store/maps.ts';
 import type {ProcessReport} from '../../../tracking/process-report.ts';
 
 export const lockOf = ({id}: KnownSession): string => `${id}.lock`;

@@ -18,7 +18,7 @@ import {
 	type ProcessQuery,
 	RunningProcesses,
 } from '../../../processes/running-processes.ts';
-import {sum} from '../../../store/collections.ts';
+import {sum} from '../../../store/numbers.ts';
 import {listNames} from '../../../system/stat.ts';
 import {second} from '../../../text/duration.ts';
 import {plural} from '../../../text/words.ts';

@@ -12,7 +12,7 @@ import {
 } from '../../../processes/observer.ts';
 import {mayHaveWritten, type Process, type ProcessTable} from '../../../processes/process-table.ts';
 import {type ProcessInPane, RunningProcesses} from '../../../processes/running-processes.ts';
-import {groupBy} from '../../../store/collections.ts';
+import {groupBy} from '../../../store/maps.ts';
 import {exists, listNames, statOf} from '../../../system/stat.ts';
 import {plural} from '../../../text/words.ts';
 import {parseWorkspace, workspaceFile} from '../workspace.ts';
