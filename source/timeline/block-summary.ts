@@ -52,7 +52,9 @@ export function talliesOf(episodes: readonly Episode[]): Tally[] {
 		const {end, tokens, cost} = episode;
 		const tally = tallies[id];
 		if (!tally) {
-			tallies[id] = {...labels.get(id), count: 1, lastEnd: end, tokens, cost};
+			// Spelled out, since objects that are spread and then added to do not share one shape in V8.
+			const {agent, peer, kind, outcome, file} = labels.get(id);
+			tallies[id] = {agent, peer, kind, outcome, file, count: 1, lastEnd: end, tokens, cost};
 			continue;
 		}
 		tally.count++;

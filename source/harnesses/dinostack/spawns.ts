@@ -8,7 +8,7 @@ import {partitionPoint} from '../../store/order.ts';
 import {minute} from '../../text/duration.ts';
 import type {SubagentTraces} from '../../timeline/timeline.ts';
 import type {RunId} from '../../timeline/vocabulary.ts';
-import type {RunQueries} from '../../tracking/harness/runs.ts';
+import type {Runs} from '../../tracking/harness/runs.ts';
 import type {SpawnRow} from './rows.ts';
 
 /** A spawn is a run. There can be a million, so their fields are kept in columns. */
@@ -66,7 +66,7 @@ class Unfinished {
 
 export class Spawns {
 	readonly session = new StringColumn();
-	readonly #runs: RunQueries;
+	readonly #runs: Runs;
 	readonly #flags = new IntegerColumn();
 	readonly #call = new NumberColumn();
 	readonly #byCall = new DigestMap();
@@ -76,7 +76,7 @@ export class Spawns {
 	readonly #runningOn: (task: string) => readonly Spawn[];
 	readonly #lastFinished: Spawn[] = [];
 
-	constructor(runs: RunQueries, runningOn: (task: string) => readonly Spawn[]) {
+	constructor(runs: Runs, runningOn: (task: string) => readonly Spawn[]) {
 		this.#runningOn = runningOn;
 		this.#runs = runs;
 	}

@@ -25,8 +25,9 @@ export function judge(
 	{signedOff, criticalFindings, round, qaResult}: Completion,
 ): void {
 	const raise = (finding: FindingEvidence | undefined): void => {
-		const where = {at: row.at, origin: row, subject: findingSubject(item)};
-		items.findingsOf(item).raise(finding, {...where, clearable: typeof item.id === 'string'});
+		if (!finding) return;
+		const [subject, clearable] = [findingSubject(item), typeof item.id === 'string'];
+		items.findingsOf(item).raise(finding, {at: row.at, origin: row, subject, clearable});
 	};
 	const clear = (kind: FindingKind): void => item.findings?.clear(kind, row.at);
 

@@ -11,12 +11,6 @@ import {recordSilence} from '../machine/recorder.ts';
 import type {RunBegin, RunEnd, RunEvent, Spending} from './events.ts';
 import {StatedRun} from './stated-run.ts';
 
-/** What a format may ask of its runs, to tell which of them a row belongs to. */
-export type RunQueries = Pick<
-	Runs,
-	'count' | 'subjectOf' | 'startOf' | 'endOf' | 'outcomeOf' | 'isStalled'
->;
-
 type Due = Partial<Record<TableName, Episode[]>>;
 
 export class Runs {

@@ -105,15 +105,16 @@ export class Recorder {
 		const {subject, latest} = this;
 		const {wait, stall, hold, pause, yourTurn} = forecast;
 		if (isEvidence) this.settle(at);
+		this.prepare(forecast);
 		this.recordRun(at, forecast.run);
 		if (isOtherEvidence(latest.wait?.openAt(at), wait, at)) latest.wait?.drop();
-		this.latestOf('wait', wait)?.set(at, subject, wait, since);
+		latest.wait?.set(at, subject, wait, since);
 		// The silence was no stall from the time at which a wait turns out to have begun.
 		const stallEndsAt = Math.min(since ?? at, wait?.start ?? at);
-		this.latestOf('stall', stall)?.set(at, subject, stall, stallEndsAt, stallOutcome);
-		this.latestOf('hold', hold)?.set(at, subject, hold);
-		this.latestOf('pause', pause)?.set(at, subject, pause);
-		this.latestOf('yourTurn', yourTurn)?.set(at, withoutWork(subject), yourTurn, since);
+		latest.stall?.set(at, subject, stall, stallEndsAt, stallOutcome);
+		latest.hold?.set(at, subject, hold);
+		latest.pause?.set(at, subject, pause);
+		latest.yourTurn?.set(at, withoutWork(subject), yourTurn, since);
 		if (isEvidence) this.settle(at);
 	}
 
@@ -149,22 +150,28 @@ export class Recorder {
 		if (yourTurn) yourTurn.settledAt = at;
 	}
 
-	/** Most runs never wait or stall, so each is made when it is first forecast. */
-	private latestOf<Each extends Kind>(kind: Each, planned: unknown): Latest[Each] {
-		if (planned) this.latest[kind] ??= new ExpectedEpisode(this.tables[tableOf[kind]]) as never;
-		return this.latest[kind];
+	/** Most runs never wait or stall, so each episode is made when it is first forecast. */
+	private prepare({wait, stall, hold, pause, yourTurn}: Forecast): void {
+		const {latest, tables, options} = this;
+		if (!options.isUnlisted) latest.run ??= new ExpectedEpisode(tables.runs);
+		if (options.hasErrand) latest.errand ??= new ExpectedEpisode(tables.work);
+		if (wait) latest.wait ??= new ExpectedEpisode(tables.waits);
+		if (stall) latest.stall ??= new ExpectedEpisode(tables.stalls);
+		if (hold) latest.hold ??= new ExpectedEpisode(tables.cyber);
+		if (pause) latest.pause ??= new ExpectedEpisode(tables.pauses);
+		if (yourTurn) latest.yourTurn ??= new ExpectedEpisode(tables.waits);
 	}
 
 	private recordRun(at: number, run: RunEnd): void {
 		const {end, outcome} = run;
 		const {subject, runStart: origin, errandStart: first} = this;
-		const {kind, note, isUnlisted, hasErrand} = this.options;
+		const {kind, note} = this.options;
 		if (!origin || !first) return;
 		// A run that its process opened, as for a compaction, did not end with the turn before it.
 		const actualEnd = (run.actualEnd ?? end) < origin.at ? undefined : run.actualEnd;
 		const planned = {origin, start: origin.at, end, outcome, actualEnd, kind, note};
-		this.latestOf('run', !isUnlisted)?.set(at, subject, planned);
-		this.latestOf('errand', hasErrand)?.set(at, subject, {
+		this.latest.run?.set(at, subject, planned);
+		this.latest.errand?.set(at, subject, {
 			origin: first,
 			start: first.at,
 			end,
