@@ -1,23 +1,34 @@
 // A harness's log can hold a million runs. Kept by column, they take a third of the memory that
 // objects would.
 import type {Cost} from '../pricing/cost.ts';
-import {blockBits, blockSize, IntegerColumn, NumberColumn, ValueColumn} from '../store/column.ts';
+import {
+	blockBits,
+	blockSize,
+	IntegerColumn,
+	NumberColumn,
+	StringColumn,
+	ValueColumn,
+} from '../store/column.ts';
 import type {Block, Episode} from './episode.ts';
 import {Episodes, isInSomeView, type RowId} from './episodes.ts';
 import {Labels} from './labels.ts';
 import {TokenColumn} from './token-column.ts';
 import {endOfTime, type Notes, type TableName, type WorkId} from './vocabulary.ts';
 
+/** No time that a log can hold is this one. */
+const fromItsStart = Number.MIN_VALUE;
+
 export class PackedEpisodes<Name extends TableName = TableName> extends Episodes<Name> {
 	readonly #start = new NumberColumn();
 	readonly #end = new NumberColumn();
-	readonly #from = new NumberColumn();
+	/** Nearly every episode is shown from its start, and a column of unset cells takes no room. */
+	readonly #from = new NumberColumn(fromItsStart);
 	readonly #until = new NumberColumn(endOfTime);
 	readonly #labels = new Labels<Name>();
 	readonly #label = new IntegerColumn();
 	readonly #line = new IntegerColumn();
 	readonly #work = new ValueColumn<WorkId>();
-	readonly #sprint = new ValueColumn<string>();
+	readonly #sprint = new StringColumn();
 	readonly #run = new IntegerColumn();
 	readonly #session = new ValueColumn<string>();
 	readonly #note = new ValueColumn<Notes[Name]>();
@@ -28,6 +39,8 @@ export class PackedEpisodes<Name extends TableName = TableName> extends Episodes
 
 	override read(row: RowId): Episode<Name> {
 		const {agent, peer, kind, outcome, file} = this.#labels.get(this.#label.get(row));
+		const start = this.#start.get(row);
+		const from = this.#from.get(row);
 		return {
 			subject: {
 				agent,
@@ -39,9 +52,9 @@ export class PackedEpisodes<Name extends TableName = TableName> extends Episodes
 			},
 			file,
 			line: this.#line.get(row),
-			start: this.#start.get(row),
+			start,
 			end: this.#end.get(row),
-			from: this.#from.get(row),
+			from: from === fromItsStart ? start : from,
 			until: this.#until.get(row),
 			kind,
 			outcome,
@@ -69,7 +82,7 @@ export class PackedEpisodes<Name extends TableName = TableName> extends Episodes
 		const {subject, tokens} = episode;
 		this.#start.set(row, episode.start);
 		this.#end.set(row, episode.end);
-		this.#from.set(row, episode.from);
+		this.#from.set(row, episode.from === episode.start ? fromItsStart : episode.from);
 		this.#until.set(row, episode.until);
 		this.#label.set(row, this.#labels.idOf(episode));
 		this.#line.set(row, episode.line);

@@ -32,6 +32,7 @@ export class Harness {
 	/** Called before the timeline is read, for a reader that holds events back. */
 	flush: (() => void) | undefined;
 	readonly scope: Scope;
+	/** A format may ask these three what is known so far, and tells them of its rows through `emit`. */
 	readonly writer = new TimelineWriter(byTable<PackedTables>(() => new PackedEpisodes()));
 	readonly runs = new Runs(this.writer);
 	readonly work = new Work(this.writer.tables.work, this.runs);
