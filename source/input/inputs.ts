@@ -15,7 +15,7 @@ import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/maps.ts';
 import {greatest, sum} from '../store/numbers.ts';
 import {statOf} from '../system/stat.ts';
-import {day, hour} from '../text/duration.ts';
+import {day, hour, minute} from '../text/duration.ts';
 import type {SessionTimeline} from '../timeline/session-timeline.ts';
 import type {Timeline} from '../timeline/timeline.ts';
 import type {SourceFile} from '../timeline/vocabulary.ts';
@@ -59,6 +59,7 @@ export class Inputs {
 	#windowStart: number | undefined;
 	/** With `--all`, the root of the project around each folder in which a session ran. */
 	readonly #sessionProjects = new Map<string, string | undefined>();
+	#followedAt = startOfTime;
 	#hasDropped = false;
 	#bytesRead = 0;
 	#bytesToRead = 0;
@@ -151,7 +152,9 @@ export class Inputs {
 	/** A live screen's window now starts here. Returns whether that calls for a search. */
 	moveWindow(start: number): boolean {
 		this.#windowStart = start;
-		return start < Math.max(this.since, this.#units.telemetry.keptFrom);
+		const {all, keptFrom} = this.#units.telemetry;
+		const hasOldTurns = all.size > 0 && start >= this.#followedAt + minute;
+		return hasOldTurns || start < Math.max(this.since, keptFrom);
 	}
 
 	/** Looks for the files of the window as it now is, and lets go of what has left it. */
@@ -159,6 +162,7 @@ export class Inputs {
 		const {files} = this;
 		const {telemetry} = this.#units;
 		const start = this.#windowStart ?? this.since;
+		this.#followedAt = start;
 		// A session that has been silent since before a short window may still be waiting.
 		const wanted = Math.min(start, Date.now() - day);
 		// Each move has the databases read again, so it moves in steps.
@@ -177,7 +181,7 @@ export class Inputs {
 			for (const source of sources) await files.readAgain([source]);
 			this.#hasDropped = true;
 		} else if (files.pipes.size === 0) {
-			this.#units.ask(telemetry.trim(wanted, start), 'tidying');
+			this.#units.trackAgain(telemetry.trim(wanted, start));
 		}
 	}
 
@@ -196,7 +200,7 @@ export class Inputs {
 	/** Makes the crew anew from the rows that were loaded, so it works for a pipe too. */
 	async readAgain(rules: Rules): Promise<void> {
 		this.#units.rules = rules;
-		this.#units.ask(this.#units.harnesses, 'tracking');
+		this.#units.trackAgain(this.#units.harnesses);
 		await this.#updateTimelines();
 		this.#publish();
 	}

@@ -34,9 +34,26 @@ export class TelemetryUnit extends SessionUnit<TelemetryReader> {
 		return this.partOf(allFiles).rows as TelemetryRecord[];
 	}
 
+	/** All that it did was over by then. */
+	hasEndedBy(time: number): boolean {
+		const episodes = this.timelines.flatMap((timeline) => Object.values(timeline.episodes).flat());
+		return this.needs === 'nothing' && episodes.every(({end}) => end < time);
+	}
+
+	/** It keeps only its last turn, from which it is tracked again if it goes on. */
+	rest(): void {
+		this.#dropOldTurns();
+		this.forget();
+		this.needs = 'nothing';
+	}
+
 	protected begin(): Reading<TelemetryReader> {
-		this.partOf(allFiles).rows = uniqueBy(turnsFrom(this.keepsFrom, this.records), ({id}) => id);
+		this.#dropOldTurns();
 		return new Reading(new TelemetryReader(this.rules, this.#firstSpans));
+	}
+
+	#dropOldTurns(): void {
+		this.partOf(allFiles).rows = uniqueBy(turnsFrom(this.keepsFrom, this.records), ({id}) => id);
 	}
 }
 
@@ -75,6 +92,7 @@ export class TelemetrySessions extends SessionUnits<TelemetryUnit> {
 			const {records} = unit;
 			unit.keepsFrom = keepsFrom;
 			if (records.every(({at}) => at < since)) this.delete(unit);
+			else if (unit.hasEndedBy(keepsFrom)) unit.rest();
 			else if (turnsFrom(keepsFrom, records).length < 0.8 * records.length) return true;
 			return false;
 		});

@@ -18,8 +18,8 @@ import {TranscriptUnit} from './transcript-unit.ts';
 import {Transcripts} from './transcripts.ts';
 import type {Unit} from './unit.ts';
 
-/** Tidying goes on for about this many milliseconds at a time, and then rests. */
-const tidyingSlice = 30;
+/** A live screen tracks units again for about this many milliseconds at a time. */
+const slice = 100;
 const restAfterTidying = (took: number): number => clamp(2 * second, 20 * took, 100 * took);
 
 export class Units {
@@ -71,9 +71,9 @@ export class Units {
 	}
 
 	/** Has them tracked again, as soon as it is their turn. */
-	ask(units: Iterable<Unit>, need: 'tidying' | 'tracking'): void {
+	trackAgain(units: Iterable<Unit>): void {
 		for (const unit of units) {
-			if (unit.needs !== 'tracking') unit.needs = need;
+			unit.needs = 'tracking';
 			this.#changed.add(unit);
 		}
 	}
@@ -100,15 +100,13 @@ export class Units {
 			if (unit.needs !== 'nothing') this.#waiting.add(unit);
 		}
 		const due: Unit[] = [];
-		let tidying = 0;
+		let time = 0;
 		for (const unit of this.#waiting) {
+			const isInTime = !this.#isLive || time < slice || unit.took === 0;
 			if (!this.#isInUse(unit)) this.#waiting.delete(unit);
-			else if (
-				this.#dueAt(unit) <= performance.now() &&
-				(unit.needs === 'tracking' || tidying < tidyingSlice)
-			) {
+			else if (isInTime && this.#dueAt(unit) <= performance.now()) {
 				due.push(unit);
-				if (unit.needs === 'tidying' && this.#isLive) tidying += unit.took;
+				time += unit.took;
 			}
 		}
 		return due;
