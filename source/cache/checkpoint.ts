@@ -9,7 +9,7 @@ export type Tracked = {
 	/** The keys by which rows find the session. */
 	readonly keys: readonly string[];
 	/** Stands for the rows that it has had from files that are not cached, such as a list of names. */
-	readonly otherRows: Digest;
+	readonly sideRows: Digest;
 };
 
 /** What the cache has of one session. Its tracker is large, and lies in an entry of its own. */
@@ -40,6 +40,11 @@ export class Checkpoint<File = unknown> {
 
 	saveTracker(bytes: Uint8Array): void {
 		this.#store.set(`${this.#key} tracker`, [this.entry.trackerId, bytes]);
+	}
+
+	savePresent(key: Digest, present: readonly SessionTimeline[]): void {
+		this.entry.presents.set(key, present);
+		this.save();
 	}
 
 	save(): void {

@@ -60,7 +60,7 @@ export class Inputs {
 	/** With `--all`, the root of the project around each folder in which a session ran. */
 	readonly #sessionProjects = new Map<string, string | undefined>();
 	#followedAt = startOfTime;
-	#hasDropped = false;
+	#hasWindowMoved = false;
 	#bytesRead = 0;
 	#bytesToRead = 0;
 
@@ -152,36 +152,37 @@ export class Inputs {
 	/** A live screen's window now starts here. Returns whether that calls for a search. */
 	moveWindow(start: number): boolean {
 		this.#windowStart = start;
-		const {all, keptFrom} = this.#units.telemetry;
+		const {all, droppedBefore} = this.#units.telemetry;
 		const hasOldTurns = all.size > 0 && start >= this.#followedAt + minute;
-		return hasOldTurns || start < Math.max(this.since, keptFrom);
+		return hasOldTurns || start < Math.max(this.since, droppedBefore);
 	}
 
 	/** Looks for the files of the window as it now is, and lets go of what has left it. */
 	async followWindow(): Promise<void> {
 		const {files} = this;
-		const {telemetry} = this.#units;
+		const {telemetry, transcripts} = this.#units;
 		const start = this.#windowStart ?? this.since;
 		this.#followedAt = start;
 		// A session that has been silent since before a short window may still be waiting.
-		const wanted = Math.min(start, Date.now() - day);
+		const searchFrom = Math.min(start, Date.now() - day);
 		// Each move has the databases read again, so it moves in steps.
-		const hasMovedOn = wanted >= this.since + hour;
-		if (hasMovedOn || wanted < this.since) this.since = wanted;
+		const hasMovedOn = searchFrom >= this.since + hour;
+		if (hasMovedOn || searchFrom < this.since) this.since = searchFrom;
 		if (hasMovedOn) this.#keepProjectsOf(knownSessions(this.sessions));
 		this.discover();
 		if (hasMovedOn) {
 			files.forget(filesThatLeft(files, this.#units, this.discovery, this.since));
-			for (const [{scope}, database] of files.databases) if (scope) database.startOver();
-			this.#hasDropped = true;
+			for (const [{scope}, database] of files.databases)
+				if (scope) database.startOver(transcripts.openIds);
+			this.#hasWindowMoved = true;
 		}
 		const sources = files.sources.filter(isTelemetry);
-		if (start < telemetry.keptFrom) {
+		if (start < telemetry.droppedBefore) {
 			telemetry.keepAll();
 			for (const source of sources) await files.readAgain([source]);
-			this.#hasDropped = true;
+			this.#hasWindowMoved = true;
 		} else if (files.pipes.size === 0) {
-			this.#units.trackAgain(telemetry.trim(wanted, start));
+			this.#units.trackAgain(telemetry.trim(searchFrom, start));
 		}
 	}
 
@@ -221,10 +222,10 @@ export class Inputs {
 		const transcripts = this.filesAt([...this.#reportedOn]);
 		this.#reportedOn.clear();
 		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
-		const hasNews = filesChanged || hasPipeData || this.#units.hasChanges || this.#hasDropped;
+		const hasNews = filesChanged || hasPipeData || this.#units.hasChanges || this.#hasWindowMoved;
 		const isSame = !hasNews && isDeepStrictEqual(this.#unread, this.crew.unread);
 		if (isSame && performance.now() < this.trackingDueAt) return false;
-		this.#hasDropped = false;
+		this.#hasWindowMoved = false;
 		await this.#updateTimelines();
 		this.#publish();
 		return true;

@@ -7,6 +7,8 @@ export type Scope = {
 	readonly roots: readonly string[] | undefined;
 	/** Those last changed before this are not wanted. */
 	readonly since: number;
+	/** The ids of sessions that are wanted however old they are, because they are still open. */
+	readonly open?: readonly string[];
 };
 
 /** A search for files that a tool keeps outside the project. */

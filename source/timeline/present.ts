@@ -2,6 +2,7 @@ import type {Episode, EpisodeLists} from './episode.ts';
 import {byTable} from './episode.ts';
 import {emptySeries} from './series.ts';
 import type {SessionTimeline} from './session-timeline.ts';
+import {stepsOf} from './steps.ts';
 import type {TableName} from './vocabulary.ts';
 import {startOfTime} from './vocabulary.ts';
 
@@ -20,6 +21,7 @@ export function presentOf(session: SessionTimeline): SessionTimeline {
 		Math.min(end, until) >= (lastSigns.get(subject.agent ?? '') ?? startOfTime);
 	return {
 		...session,
+		steps: stepsOf(session),
 		agents: session.agents.map(([id, history]) => [
 			id,
 			{...history, signs: history.signs.slice(-1), context: emptySeries(), doing: emptySeries()},

@@ -14,6 +14,9 @@ import type {Origin, SourceFile, Subject} from './vocabulary.ts';
  * - `stalls` has every silence that outlasted the shortest limit, and `limits` every reading.
  * - An agent's `label` is the name that it wants, which another may want too.
  * - A fork still has its copy of the session that it came from.
+ *
+ * It shares its lists with the tracker, which may add to them. The tracker then gives a new timeline,
+ * so only the latest may be used.
  */
 export type SessionTimeline = {
 	readonly id: string;
@@ -43,7 +46,12 @@ export type SessionTimeline = {
 	readonly plansLeft: readonly number[];
 	/** When it started on a plan that it had not made itself. */
 	readonly plansTakenOver: readonly number[];
+	/** Set where its episodes no longer hold them all. Read it through `stepsOf`. */
+	readonly steps?: Steps;
 };
+
+/** Its prompts and model calls, oldest first. A fork's copy of them has the same ids. */
+export type Steps = {readonly ids: readonly Digest[]; readonly times: readonly number[]};
 
 export type Telemetry = {readonly host: string | undefined; readonly project: string | undefined};
 

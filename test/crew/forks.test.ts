@@ -78,3 +78,28 @@ test('a marked fork of a fork has only its own turn', async () => {
 	expect(outputsOf(crew)).toEqual({c: 1, b: 20, a: 300});
 	expect(crew.at(60).nudges).toBe(0);
 });
+
+test('an unmarked fork of a fork has only its own turn', async () => {
+	const copy = (lines, sessionId) => lines.map((line) => ({...line, sessionId}));
+	const forked = [...copy(history, 'b'), ...turn(fork, 10, 20)];
+	const forkedAgain = [...copy(forked, 'a'), ...turn(second, 20, 300)];
+	const crew = await readTranscripts([...history, ...forked, ...forkedAgain]);
+	expect(outputsOf(crew)).toEqual({c: 1, b: 20, a: 300});
+});
+
+test('status sees a fork that has had no prompt of its own', async () => {
+	const begun = [original.prompt(0), original.call(1, 't1', 'Bash'), original.result(2, 't1')];
+	const copied = begun.map((line) => ({...line, sessionId: 'b', forkedFrom: {sessionId: 'c'}}));
+	const lines = [...begun, original.answer(3), ...copied, fork.call(5, 'q', 'AskUserQuestion')];
+	const statesOf = async (onlyPresent) =>
+		(await readTranscripts(lines, {onlyPresent})).at(6).states;
+	expect(await statesOf(true)).toEqual(await statesOf(false));
+});
+
+test('status leaves out a fork that has only its copy, though the original has gone on', async () => {
+	const begun = [original.prompt(0), original.call(1, 't1', 'AskUserQuestion')];
+	const copied = begun.map((line) => ({...line, sessionId: 'b', forkedFrom: {sessionId: 'c'}}));
+	const lines = [...begun, original.result(2, 't1'), original.answer(3), ...copied];
+	const {states} = (await readTranscripts(lines, {onlyPresent: true})).at(6);
+	expect(Object.keys(states)).toEqual(['c']);
+});

@@ -2,12 +2,14 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import {setTimeout as sleep} from 'node:timers/promises';
+import {gzipSync} from 'node:zlib';
 import {describe, expect, onTestFinished, test, vi} from 'vitest';
 import {formats} from '../../source/input/formats.ts';
 import {jsonAt, load} from '../support/crew.ts';
 import {databasePath, OpenCodeDatabase} from '../support/opencode.js';
 import {version1} from '../support/opencode-tables.js';
 import * as codex from '../support/rollouts.js';
+import {minutes} from '../support/rows.js';
 import {ago, codexFinished, finished, machine} from '../support/running.ts';
 import {useEnv} from '../support/scratch.ts';
 import {hasFlock} from '../support/stand-ins.js';
@@ -163,13 +165,26 @@ describe('a silent session stays for as long as its process', () => {
 		expect(idsIn(inputs)).toEqual([]);
 	});
 
-	test.runIf(hasFlock)('in Codex', async () => {
+	test.runIf(hasFlock)('in Codex, with its name', async () => {
 		const m = machine();
-		m.codex('open', codexFinished);
+		m.codex('open', codexFinished, {name: 'Invoices'});
 		m.codex('closed', codexFinished);
 		m.start('codex', m.cwd, {holds: 'open'});
 		await m.shows({open: 'your_turn', closed: 'idle'});
 		const {inputs, passDays, showDays} = await screenOf(m, {program: 'codex', withProcesses: true});
+		passDays(2);
+		await showDays(1);
+		expect(idsIn(inputs)).toEqual(['open']);
+		expect(jsonAt(inputs).agents).toMatchObject([{name: 'Invoices'}]);
+	});
+
+	test('in OpenCode', async () => {
+		const m = machine();
+		m.start('opencode');
+		const database = new OpenCodeDatabase(m.place.at(databasePath), version1);
+		database.session(ago(0), 'open', {directory: m.cwd}).prompt(ago(0)).answer(ago(0));
+		const options = {program: 'opencode', withProcesses: true};
+		const {inputs, passDays, showDays} = await screenOf(m, options);
 		passDays(2);
 		await showDays(1);
 		expect(idsIn(inputs)).toEqual(['open']);
@@ -204,4 +219,31 @@ test('telemetry’s old turns and sessions are let go, and come back in a wider 
 	expect(jsonAt(inputs, at).tokens).toEqual(all.tokens);
 	await showDays(7);
 	expect(figuresOf(inputs, at)).toEqual(all);
+});
+
+test('telemetry from a compressed file comes back in a wider window', async () => {
+	const m = machine();
+	const s = claudeTelemetry('old', {origin: Date.now() - 5 * day});
+	const text = requestsOf([s.prompt(0), s.response(1), s.end(2)])
+		.map((each) => `${JSON.stringify(each)}\n`)
+		.join('');
+	const paths = [m.place.write('telemetry.jsonl.gz', gzipSync(text))];
+	const {inputs, showDays} = await screenOf(m, {paths});
+	expect(idsIn(inputs)).toEqual(['old']);
+	await showDays(1);
+	await showDays(7);
+	expect(idsIn(inputs)).toEqual(['old']);
+});
+
+test('a deleted file of one session does not keep another from being read again', async () => {
+	const m = machine();
+	const start = Math.floor(ago(30));
+	const story = (s) => [s.prompt(start), s.answer(start + 10)];
+	for (const id of ['bereft', 'whole']) m.claude(id, story);
+	const child = m.claude('bereft', (s) => [s.brief(start + 1, 'c1')], {agentId: 'a1'});
+	const {inputs, showDays} = await screenOf(m, {program: 'claude-code'});
+	fs.rmSync(child);
+	for (const id of ['bereft', 'whole']) m.claude(id, (s) => [s.text(start + 2)]);
+	await showDays(1);
+	expect(jsonAt(inputs, minutes(start + 3), {agents: ['whole']}).tokens.output).toBe(10);
 });

@@ -10,6 +10,7 @@ import {minute} from '../../text/duration.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {restartStall} from '../../timeline/stalls.ts';
+import {stepsOf} from '../../timeline/steps.ts';
 import type {SourceFile, TableName} from '../../timeline/vocabulary.ts';
 import {commission, endOfTime} from '../../timeline/vocabulary.ts';
 import {mapEpisodes, withoutAgents} from './sessions.ts';
@@ -21,7 +22,7 @@ export function withoutForkCopies(
 	sessions: readonly SessionTimeline[],
 	createdAt: CreatedAt,
 ): SessionTimeline[] {
-	const firstSteps = sessions.map((session) => stepsOf(session)[0]?.note?.id);
+	const firstSteps = sessions.map((session) => idsOf(session)[0]);
 	const separated = new Map<SessionTimeline, SessionTimeline | undefined>();
 	for (const family of familiesOf(sessions, firstSteps)) {
 		const [first, ...others] = family as [SessionTimeline, ...SessionTimeline[]];
@@ -32,14 +33,7 @@ export function withoutForkCopies(
 	);
 }
 
-/** Oldest first. */
-const stepsOf = memoized(({episodes: {deliveries, nudges, usage}}: SessionTimeline): Episode[] =>
-	[...deliveries, ...nudges, ...usage]
-		.filter(({note}) => note?.id)
-		.sort((a, b) => a.start - b.start),
-);
-
-const idsOf = memoized((session: SessionTimeline) => stepsOf(session).map(({note}) => note?.id));
+const idsOf = (session: SessionTimeline): readonly Digest[] => stepsOf(session).ids;
 
 /** Two sessions are of one family if the first step of one is among the steps of the other. */
 function familiesOf(
@@ -72,9 +66,8 @@ const separate = memoized(
 		const taken = new Set<Digest | undefined>();
 		const own = new Map<SessionTimeline, SessionTimeline | undefined>();
 		for (const session of originalsFirst(family, createdAt)) {
-			const steps = stepsOf(session);
-			const firstOwn = steps.find(({note}) => !taken.has(note?.id));
-			const rest = firstOwn === steps[0] ? session : firstOwn && from(session, firstOwn);
+			const firstOwn = idsOf(session).findIndex((id) => !taken.has(id));
+			const rest = firstOwn === 0 ? session : startingAtStep(session, firstOwn);
 			const count = (episode: Episode, table: TableName): Episode | undefined => {
 				const id = episode.note?.id;
 				if (id && taken.has(id)) return undefined;
@@ -90,19 +83,23 @@ const separate = memoized(
 /**
  * No line says which is the fork. An original began no later, and its file was made as it began.
  * Failing that, it is the one that went on first from what they share, or has not gone on at all.
+ * Of two that have no step to themselves, the shorter is the one that was copied.
  */
 function originalsFirst(family: SessionTimeline[], createdAt: CreatedAt): SessionTimeline[] {
 	const holders = new Map<Digest | undefined, number>();
 	for (const id of family.flatMap((session) => [...new Set(idsOf(session))])) addTo(holders, id);
 	const ranks = family.map((session) => {
-		const steps = stepsOf(session);
-		const began = steps[0]?.start ?? 0;
+		const {ids, times} = stepsOf(session);
+		const began = times[0] ?? 0;
 		const made = createdAt(session.file) ?? endOfTime;
-		const wentOn = steps.find(({note}) => holders.get(note?.id) === 1)?.start ?? 0;
-		return {session, began, made: Math.abs(made - began) < minute ? made : endOfTime, wentOn};
+		const wentOn = times[ids.findIndex((id) => holders.get(id) === 1)] ?? 0;
+		const madeAtStart = Math.abs(made - began) < minute ? made : endOfTime;
+		return {session, began, made: madeAtStart, wentOn, steps: ids.length};
 	});
 	return ranks
-		.sort((a, b) => a.began - b.began || a.made - b.made || a.wentOn - b.wentOn)
+		.sort(
+			(a, b) => a.began - b.began || a.made - b.made || a.wentOn - b.wentOn || a.steps - b.steps,
+		)
 		.map(({session}) => session);
 }
 
@@ -113,8 +110,10 @@ function withGreatestCounts(call: Episode, copies: readonly Episode[] = []): Epi
 }
 
 /** The session from its first step of its own. If that is a prompt, it commissions the fork. */
-function from(session: SessionTimeline, firstOwn: Episode): SessionTimeline {
-	const {start} = firstOwn;
+function startingAtStep(session: SessionTimeline, step: number): SessionTimeline | undefined {
+	const {ids, times} = stepsOf(session);
+	const start = times[step];
+	if (start === undefined) return undefined;
 	const isOver = ([, {signs}]: SessionTimeline['agents'][number]): boolean =>
 		(signs.at(-1) ?? start) < start;
 	const copied = session.agents.filter(isOver).map(([id]) => id);
@@ -124,8 +123,8 @@ function from(session: SessionTimeline, firstOwn: Episode): SessionTimeline {
 	);
 	const cut = mapEpisodes(own, (episode, table) => partFrom(start, episode, table));
 	const {nudges, deliveries} = cut.episodes;
-	const prompt = nudges.find(({note}) => note?.id === firstOwn.note?.id);
-	const subject = {peer: session.id, sprint: firstOwn.subject.sprint};
+	const prompt = nudges.find(({note}) => note?.id === ids[step]);
+	const subject = {peer: session.id, sprint: prompt?.subject.sprint};
 	const commissions = prompt ? [{...prompt, subject, kind: commission, outcome: undefined}] : [];
 	return {
 		...cut,

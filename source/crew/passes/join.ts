@@ -40,7 +40,7 @@ export function joinTimelines(
 	const inOrder = tracked.toSorted((a, b) => compareText(a.id, b.id));
 	const distinct = withoutForkCopies(withoutTelemetryCopies(inOrder), createdAt);
 	const sessions = withPlansHandedOver(
-		distinct.map((session) => settled(session, placeOf(session), rules, pricer)),
+		distinct.map((session) => finishAlone(session, placeOf(session), rules, pricer)),
 	);
 	const additions = [
 		findCollisions(rules, ...sessions.filter(({edits}) => edits.length > 0)),
@@ -56,7 +56,7 @@ export function joinTimelines(
 }
 
 /** The passes that need only the settings, and no other session. */
-const settled = memoized(
+const finishAlone = memoized(
 	(session: SessionTimeline, place: Place, rules: Rules, pricer: Pricer): PlacedSession => {
 		const {episodes, bills} = session;
 		return {

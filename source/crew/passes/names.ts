@@ -26,10 +26,11 @@ export function wantedProfile(profile: Profile, worktree: string | undefined): P
 
 export type Unnamed = {readonly id: string; readonly changes: readonly Change<Profile>[]};
 
-/** `latest` tells whether the series has changed. */
+/** The series changes in place, which `changes` and `latest` give away. */
 const unnamedOf = memoized(
 	(
 		profile: Series<Profile>,
+		_changes: number,
 		_latest: unknown,
 		id: string,
 		worktree: string | undefined,
@@ -53,9 +54,17 @@ export function namedAgents(
 	const agents = sessions.flatMap(({agents: own, place}) =>
 		own.map(([id, history]) => {
 			const {profile} = history;
+			const {values} = profile;
 			return {
 				history,
-				unnamed: unnamedOf(profile, profile.values.at(-1), id, place.worktree, withoutTitles),
+				unnamed: unnamedOf(
+					profile,
+					values.length,
+					values.at(-1),
+					id,
+					place.worktree,
+					withoutTitles,
+				),
 			};
 		}),
 	);

@@ -26,6 +26,7 @@ export class DatabaseFile {
 	readonly #file: WatchedFile;
 	readonly #formats: readonly Format[];
 	#identity: string | undefined;
+	#open: readonly string[] = [];
 	#isUnsettled = false;
 	#changedAt = -Infinity;
 	#reading: {source: Source; parse: DatabaseParser; layout: string} | undefined;
@@ -46,7 +47,8 @@ export class DatabaseFile {
 	}
 
 	/** The next refresh reads all that is wanted afresh, and so lets go of the rest. */
-	startOver(): void {
+	startOver(open: readonly string[]): void {
+		this.#open = open;
 		this.#reading = undefined;
 		this.#file.version = undefined;
 	}
@@ -83,7 +85,7 @@ export class DatabaseFile {
 		const size = sizeOf();
 		// With no earlier rows to keep, those read before a failure are better than none.
 		if (!file.current?.rows) file.current = source;
-		await parse(connection, file.scope ?? {roots: undefined, since: -Infinity});
+		await parse(connection, {roots: undefined, since: -Infinity, ...file.scope, open: this.#open});
 		const isReplaced = file.current !== source || before?.source !== source;
 		file.current = source;
 		return isReplaced || sizeOf() > size;

@@ -7,7 +7,7 @@ import type {Checkpoint} from '../../cache/checkpoint.ts';
 import type {SessionCache, Unsaved} from '../../cache/session-cache.ts';
 import type {Scope} from '../../parsing/discovery.ts';
 import type {Format} from '../../parsing/format.ts';
-import {getOrCreate} from '../../store/maps.ts';
+import {getOrCreate, groupBy} from '../../store/maps.ts';
 import {lazy} from '../../store/memoized.ts';
 import {requireHeap} from '../../system/heap.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../../system/stat.ts';
@@ -106,9 +106,12 @@ export class Files {
 		return (await this.#logs.drainRetired()) || changed;
 	}
 
-	/** Reads these logs anew from their first byte, if all are still there. Returns whether it did. */
+	/** Reads these sources anew from their first byte, if all are still there. Returns whether it did. */
 	async readAgain(sources: readonly Source[]): Promise<boolean> {
-		const files = sources.flatMap((source) => this.#logs.placeOf(source)?.file ?? []);
+		const fileOf = (source: Source): WatchedFile | undefined =>
+			this.#logs.placeOf(source)?.file ??
+			[...this.watched.values()].find(({current}) => current === source);
+		const files = sources.flatMap((source) => fileOf(source) ?? []);
 		if (files.length === 0 || files.length < sources.length) return false;
 		for (const source of sources) this.#logs.forget(source);
 		for (const file of files) Object.assign(file, {version: undefined, stats: undefined});
@@ -129,14 +132,18 @@ export class Files {
 		return isWhole ? this.#options.cache?.keep(files, session) : undefined;
 	}
 
-	sourcesOf(file: WatchedFile): Source[] {
-		return [...this.#logs.sourcesOf(file), ...(file.current ? [file.current] : [])];
+	/** All that was ever behind each path. */
+	sourcesOf(files: Iterable<WatchedFile>): Map<WatchedFile, Source[]> {
+		const logs = groupBy(this.#logs.sources, (source) => this.#logs.fileOf(source));
+		return new Map(
+			[...files].map((file) => [file, [logs.get(file) ?? [], file.current ?? []].flat()]),
+		);
 	}
 
 	/** Lets go of the files and of all that was read from them. They are read again if added again. */
 	forget(files: ReadonlySet<WatchedFile>): void {
-		for (const file of files) {
-			for (const source of this.sourcesOf(file)) this.#logs.forget(source);
+		for (const [file, sources] of this.sourcesOf(files)) {
+			for (const source of sources) this.#logs.forget(source);
 			this.databases.delete(file);
 			this.#projects.delete(path.dirname(file.path));
 		}

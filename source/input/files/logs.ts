@@ -44,9 +44,9 @@ export class Logs {
 		return log && this.#byFile.get(log.file) === log && exists(log.file.path) ? log : undefined;
 	}
 
-	/** All that was ever behind the path. */
-	sourcesOf(file: WatchedFile): Source[] {
-		return [...this.#all].flatMap(([source, log]) => (log.file === file ? source : []));
+	/** The path behind which it last was. */
+	fileOf(source: Source): WatchedFile | undefined {
+		return this.#all.get(source)?.file;
 	}
 
 	forget(source: Source): void {

@@ -170,6 +170,17 @@ export class Source implements Sink<LogRow> {
 	}
 }
 
+/** Stands for rows that are not kept by file. */
+export class FilelessSource extends Source {
+	constructor() {
+		super('', '');
+	}
+
+	override get keepsHistory(): boolean {
+		return true;
+	}
+}
+
 export class RowList implements RowStore<LogRow> {
 	rows: LogRow[] = [];
 

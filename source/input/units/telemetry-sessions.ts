@@ -7,22 +7,16 @@ import type {TelemetryRecord} from '../../telemetry/records.ts';
 import {RecordSorter, turnsFrom} from '../../telemetry/sorter.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {TrackingRules} from '../../tracking/agent/session-writer.ts';
-import {Source} from '../rows/source.ts';
+import {FilelessSource, type Source} from '../rows/source.ts';
 import {Reading} from './reading.ts';
 import {SessionUnit, SessionUnits} from './session-unit.ts';
 
 /** Records keep no tie to their files, so that reading a file again only adds those that are missing. */
-class AllFiles extends Source {
-	override get keepsHistory(): boolean {
-		return true;
-	}
-}
-
-const allFiles = new AllFiles('', '');
+const allFiles = new FilelessSource();
 
 export class TelemetryUnit extends SessionUnit<TelemetryReader> {
 	/** The turns that were over by this time are let go when it is next tracked. */
-	keepsFrom = startOfTime;
+	windowStart = startOfTime;
 	readonly #firstSpans: ReadonlyMap<string, number>;
 
 	constructor(rules: TrackingRules, firstSpans: ReadonlyMap<string, number>) {
@@ -53,13 +47,13 @@ export class TelemetryUnit extends SessionUnit<TelemetryReader> {
 	}
 
 	#dropOldTurns(): void {
-		this.partOf(allFiles).rows = uniqueBy(turnsFrom(this.keepsFrom, this.records), ({id}) => id);
+		this.partOf(allFiles).rows = uniqueBy(turnsFrom(this.windowStart, this.records), ({id}) => id);
 	}
 }
 
 export class TelemetrySessions extends SessionUnits<TelemetryUnit> {
 	/** Records from before this time may have been let go. */
-	keptFrom = startOfTime;
+	droppedBefore = startOfTime;
 	readonly #sorter: RecordSorter;
 
 	constructor(rules: TrackingRules) {
@@ -84,23 +78,23 @@ export class TelemetrySessions extends SessionUnits<TelemetryUnit> {
 
 	/**
 	 * Lets go of the sessions that have been silent since `since`. Returns those of the others that
-	 * are worth tracking again without their turns from before `keepsFrom`.
+	 * are worth tracking again without their turns from before `windowStart`.
 	 */
-	trim(since: number, keepsFrom: number): TelemetryUnit[] {
-		if (this.all.size > 0) this.keptFrom = Math.max(this.keptFrom, keepsFrom);
+	trim(since: number, windowStart: number): TelemetryUnit[] {
+		if (this.all.size > 0) this.droppedBefore = Math.max(this.droppedBefore, windowStart);
 		return [...this.all].filter((unit) => {
 			const {records} = unit;
-			unit.keepsFrom = keepsFrom;
+			unit.windowStart = windowStart;
 			if (records.every(({at}) => at < since)) this.delete(unit);
-			else if (unit.hasEndedBy(keepsFrom)) unit.rest();
-			else if (turnsFrom(keepsFrom, records).length < 0.8 * records.length) return true;
+			else if (unit.hasEndedBy(windowStart)) unit.rest();
+			else if (turnsFrom(windowStart, records).length < 0.8 * records.length) return true;
 			return false;
 		});
 	}
 
 	/** Its files are about to be read again, for a wider window. */
 	keepAll(): void {
-		this.keptFrom = startOfTime;
-		for (const unit of this.all) unit.keepsFrom = startOfTime;
+		this.droppedBefore = startOfTime;
+		for (const unit of this.all) unit.windowStart = startOfTime;
 	}
 }

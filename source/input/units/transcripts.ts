@@ -3,18 +3,15 @@
 import type {Sighting} from '../../processes/monitor.ts';
 import type {Action, Thread, TrackingEvent} from '../../tracking/events.ts';
 import {processEvent} from '../../tracking/events.ts';
-import {Source} from '../rows/source.ts';
+import type {Source} from '../rows/source.ts';
 import {SessionUnits} from './session-unit.ts';
-import type {TranscriptContext} from './transcript-unit.ts';
-import {TranscriptUnit} from './transcript-unit.ts';
+import type {TranscriptUnit} from './transcript-unit.ts';
+import {processReports} from './transcript-unit.ts';
 
 export class Transcripts extends SessionUnits<TranscriptUnit> {
-	readonly #reports: Source;
-
-	constructor(context: Omit<TranscriptContext, 'reports'>) {
-		const reports = new ReportSource('', '');
-		super(() => new TranscriptUnit({...context, reports}));
-		this.#reports = reports;
+	/** The ids of the sessions whose processes are there. */
+	get openIds(): string[] {
+		return [...this.all].flatMap(({isOpen, keys}) => (isOpen ? [...keys] : []));
 	}
 
 	/** Takes the rows that the source has not given yet. Returns the units that they went to. */
@@ -49,7 +46,7 @@ export class Transcripts extends SessionUnits<TranscriptUnit> {
 	report({session: {program, id}, report, path}: Sighting): TranscriptUnit | undefined {
 		const unit = this.find(id);
 		unit?.add(
-			this.#reports,
+			processReports,
 			processEvent({at: Date.now(), file: {path}, line: 0}, program, id, report),
 		);
 		return unit;
@@ -58,16 +55,10 @@ export class Transcripts extends SessionUnits<TranscriptUnit> {
 	/** Forgets what has no file left. The names of a session stay, in case it is resumed. */
 	prune(): void {
 		for (const unit of [...this.all].filter(({logs}) => logs.size === 0)) {
-			unit.remove(this.#reports);
+			unit.remove(processReports);
 			unit.forget();
 			if (unit.parts.size === 0) this.delete(unit);
 		}
-	}
-}
-
-class ReportSource extends Source {
-	override get keepsHistory(): boolean {
-		return true;
 	}
 }
 

@@ -13,6 +13,7 @@ import type {Files} from '../files/files.ts';
 import type {Request} from '../finding/discovery.ts';
 import type {Source} from '../rows/source.ts';
 import {HarnessUnit} from './harness-unit.ts';
+import {PresentUnit} from './present-unit.ts';
 import {TelemetrySessions, TelemetryUnit} from './telemetry-sessions.ts';
 import {TranscriptUnit} from './transcript-unit.ts';
 import {Transcripts} from './transcripts.ts';
@@ -40,11 +41,9 @@ export class Units {
 		this.rules = rules;
 		this.#files = files;
 		this.#isLive = live;
-		this.transcripts = new Transcripts({
-			rules: trackingRules,
-			onlyPresent,
-			keep: (sources, session) => files.keep(sources, session),
-		});
+		const Session = onlyPresent ? PresentUnit : TranscriptUnit;
+		const keep = files.keep.bind(files);
+		this.transcripts = new Transcripts(() => new Session(trackingRules, keep));
 		this.telemetry = new TelemetrySessions(trackingRules);
 	}
 
@@ -80,7 +79,7 @@ export class Units {
 
 	async update(onProgress: (share: number) => void): Promise<void> {
 		let due = await this.#takeRows();
-		while (await this.#files.readAgain(due.flatMap(staleSourcesOf))) due = await this.#takeRows();
+		while (await this.#loadCheckpoints(due)) due = await this.#takeRows();
 		const started = performance.now();
 		const isTidying = due.some(({needs}) => needs === 'tidying');
 		for (const [index, unit] of due.entries()) {
@@ -88,6 +87,14 @@ export class Units {
 			this.#waiting.delete(unit);
 		}
 		if (isTidying) this.#tidyAt = performance.now() + restAfterTidying(performance.now() - started);
+	}
+
+	/** Returns whether any was of no use, so that its session's files have been read again. */
+	async #loadCheckpoints(units: readonly Unit[]): Promise<boolean> {
+		let hasRead = false;
+		for (const unit of units.filter((each) => each instanceof TranscriptUnit))
+			if (await this.#files.readAgain(unit.loadCheckpoint())) hasRead = true;
+		return hasRead;
 	}
 
 	/** Gives each unit its new rows. Returns the units that are to be tracked again now. */
@@ -157,6 +164,3 @@ export class Units {
 
 export const isTelemetry = ({format}: Source): boolean =>
 	!!format && !format.program && !format.createReader;
-
-const staleSourcesOf = (unit: Unit): Source[] =>
-	unit instanceof TranscriptUnit ? unit.prepare() : [];

@@ -18,15 +18,15 @@ export function filesThatLeft(
 	const unsought = [...files.watched.values()].filter(
 		({howFound, path}) => howFound === 'expected' && !discovery.files.has(path),
 	);
-	const sourcesOf = new Map(unsought.map((file) => [file, files.sourcesOf(file)]));
+	const sourcesOf = files.sourcesOf(unsought);
 	const old = new Set(
 		[...sourcesOf].flatMap(([file, sources]) =>
 			sources.filter((source) => hasLeft(source, file, since)),
 		),
 	);
-	for (const {logs, isOpen} of transcripts.all) {
+	for (const {logs, parts, isOpen} of transcripts.all) {
 		const stays = isOpen || [...logs].some((source) => !old.has(source));
-		if (stays) for (const source of logs) old.delete(source);
+		if (stays) for (const source of parts.keys()) old.delete(source);
 	}
 	return new Set(
 		unsought.filter((file) => sourcesOf.get(file)?.every((source) => old.has(source))),

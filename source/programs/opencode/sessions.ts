@@ -70,7 +70,7 @@ export class Sessions {
 
 	/** A sub-agent belongs to the project of its topmost session, and is read with its ancestors. */
 	#idsWanted(row: JsonObject, scope: Scope): string[] {
-		if (Number(row.last_at) < scope.since) return [];
+		if (Number(row.last_at) < scope.since && !scope.open?.includes(String(row.id))) return [];
 		const rows = this.#withAncestors(String(row.id));
 		return isInProject(scope, textOf(rows.at(-1)?.directory)) ? rows.map(({id}) => String(id)) : [];
 	}

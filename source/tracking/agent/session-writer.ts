@@ -16,7 +16,11 @@ export type TrackingRules = Pick<Rules, 'findings'> & {
 
 export function trackingRulesOf({findings, stallAfter, stallAfterByAgent}: Rules): TrackingRules {
 	return {
-		findings,
+		// The others are applied by passes, so changing them leaves the cache as it is.
+		findings: {
+			repeated_failure: findings?.repeated_failure,
+			context_pressure: findings?.context_pressure,
+		},
 		shortestSilence: least([minute, stallAfter, ...(stallAfterByAgent?.values() ?? [])]),
 	};
 }

@@ -57,12 +57,14 @@ export class ExpectedEpisode<Name extends TableName> {
 		since = at,
 		outcome: Outcomes[Name] | undefined = undefined,
 	): void {
+		// What never came due, or was planned in this same instant, leaves no trace.
 		if (at <= this.dueAt || at <= this.plannedAt) this.drop();
 		const current = this.planned;
 		if (current && next?.start === current.start && (next.from ?? at) <= at) {
 			this.amend(at, subject, current, next);
 			return;
 		}
+		// If it turns out to have been over before it began, it never was.
 		if (current && since <= current.start && since < at) this.drop();
 		else if (current && at < current.end) this.planned = {...current, end: since, outcome};
 		if (!next || next.end < at) return;

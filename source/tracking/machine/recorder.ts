@@ -104,10 +104,11 @@ export class Recorder {
 	record(at: number, forecast: Forecast, {isEvidence, since, stallOutcome}: Cause): void {
 		const {subject, latest} = this;
 		const {wait, stall, hold, pause, yourTurn} = forecast;
+		// The row settles both the episodes that it replaces and, below, those that it begins.
 		if (isEvidence) this.settle(at);
 		this.prepare(forecast);
 		this.recordRun(at, forecast.run);
-		if (isOtherEvidence(latest.wait?.openAt(at), wait, at)) latest.wait?.drop();
+		if (isSameNeedRedated(latest.wait?.openAt(at), wait, at)) latest.wait?.drop();
 		latest.wait?.set(at, subject, wait, since);
 		// The silence was no stall from the time at which a wait turns out to have begun.
 		const stallEndsAt = Math.min(since ?? at, wait?.start ?? at);
@@ -200,7 +201,7 @@ const withoutWork = (subject: Subject): Subject =>
  * The log and the process may date one need differently, and then the later version replaces the
  * earlier. Only two reports are two needs. alerts/needs.ts takes a replaced wait for the same need.
  */
-function isOtherEvidence(
+function isSameNeedRedated(
 	open: Planned<'waits'> | undefined,
 	next: Planned<'waits'> | undefined,
 	at: number,
