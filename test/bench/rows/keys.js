@@ -1,9 +1,8 @@
 // From a key to its frame, and from the end of a held key to the exit.
 import fs from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {median} from '../../../source/store/numbers.ts';
 import {bounded} from '../figures.js';
-import {interleave} from '../measure.js';
+import {interleave, median} from '../measure.js';
 import {Terminal, wholeFrame} from '../terminal.js';
 import {at, crewTop} from '../workspace.js';
 

@@ -1,9 +1,7 @@
 // From the start of the process to the progress bar, and from `q` to its exit at seven points of
 // the load.
-
-import {median} from '../../../source/store/numbers.ts';
 import {bounded, compared} from '../figures.js';
-import {interleave} from '../measure.js';
+import {interleave, median} from '../measure.js';
 import {Terminal, timeToFirstFrame} from '../terminal.js';
 import {crewTop, eventsLog} from '../workspace.js';
 

@@ -2,11 +2,10 @@
 // Replay shows all of the log with the timeline up, and live shows the last 24 hours. A filter is
 // opening the list plus applying a choice, with a new name and time each round.
 import {setTimeout as sleep} from 'node:timers/promises';
-import {median} from '../../../source/store/numbers.ts';
 import {showsWorking, timeAppend} from '../appending.js';
 import {compared} from '../figures.js';
 import {roles} from '../inputs/events-log.js';
-import {interleave} from '../measure.js';
+import {interleave, median} from '../measure.js';
 import {keys, Terminal, wholeFrame} from '../terminal.js';
 import {crewTop, eventsLog} from '../workspace.js';
 

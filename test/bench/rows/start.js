@@ -1,8 +1,7 @@
 // From the start of the process to the first whole frame, or to the exit of `status`.
 import assert from 'node:assert/strict';
-import {median} from '../../../source/store/numbers.ts';
 import {compared} from '../figures.js';
-import {interleave, medianTime, timed} from '../measure.js';
+import {interleave, median, medianTime, timed} from '../measure.js';
 import {timeToFirstFrame} from '../terminal.js';
 import {crewTop, eventsLog} from '../workspace.js';
 

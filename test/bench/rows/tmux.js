@@ -1,10 +1,9 @@
 // From an append to the bytes that tmux sends to its terminal.
 import {spawnSync} from 'node:child_process';
-import {median} from '../../../source/store/numbers.ts';
 import {showsWorking, timeAppend} from '../appending.js';
 import {bounded, compared, notInstalled} from '../figures.js';
 import {lnav} from '../lnav.js';
-import {interleave} from '../measure.js';
+import {interleave, median} from '../measure.js';
 import {Terminal, wholeFrame} from '../terminal.js';
 import {at, crewTop, endings, environment, eventsLog, isInstalled} from '../workspace.js';
 

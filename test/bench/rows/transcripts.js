@@ -1,10 +1,9 @@
 // Claude Code transcripts with the shapes of real ones. Tokens must agree with ccusage's.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
-import {median} from '../../../source/store/numbers.ts';
 import {bounded, compared, megabytes, notInstalled} from '../figures.js';
 import {save, sessionOf, writeBusyDay} from '../inputs/claude-code/sessions.js';
-import {highestPeak, interleave, medianTime, timed, weighed} from '../measure.js';
+import {highestPeak, interleave, median, medianTime, timed, weighed} from '../measure.js';
 import {timeToFirstFrame} from '../terminal.js';
 import {at, crewTop, isInstalled} from '../workspace.js';
 
