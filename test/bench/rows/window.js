@@ -1,7 +1,7 @@
 // A live screen with `--since 5m` follows 200 records a second, by a clock that skips a minute at a
-// time. Memory is read once the window is full, and again half an hour later.
+// time. Memory rises and falls by a tenth as turns are let go, so it is averaged over ten minutes:
+// once the window is full, and again an hour later.
 import fs from 'node:fs';
-import {setTimeout as sleep} from 'node:timers/promises';
 import {claudeTelemetry} from '../../support/telemetry.js';
 import {Clock} from '../clock.js';
 import {bounded, compared, megabytes} from '../figures.js';
@@ -11,7 +11,8 @@ import {WatchedScreen} from '../watched-screen.js';
 import {at} from '../workspace.js';
 
 const minute = 60_000;
-const measuredMinutes = 30;
+const measuredMinutes = 60;
+const averagedMinutes = 10;
 /** "Flat" allows this many bytes an hour, for the noise of the measurement. */
 const flat = 10e6;
 
@@ -29,13 +30,13 @@ function figuresOf(work, [early, late]) {
 	const heap = `${work}, once the window is full: an hour's growth of ${megabytes(early.heap)} of heap`;
 	return [
 		bounded(heap, growth, flat, megabytes),
-		compared('… resident memory half an hour on', late.resident, early.resident, 1.1, megabytes),
+		compared('… resident memory an hour on', late.resident, early.resident, 1.1, megabytes),
 	];
 }
 
 async function follow({fullAfter, turns}) {
 	const file = at('window.jsonl');
-	const minutes = fullAfter + measuredMinutes;
+	const minutes = fullAfter + measuredMinutes + averagedMinutes;
 	const origin = Date.now() - minutes * minute;
 	const clock = new Clock(origin);
 	const writeUntil = fleetWriter(file, origin, turns);
@@ -48,15 +49,16 @@ async function follow({fullAfter, turns}) {
 		writeUntil(origin + count * minute);
 		fs.appendFileSync(file, marker(origin, count).map(lineOf).join(''));
 		await screen.shows(new RegExp(`marker@minute-${count}\\b`));
-		if (count !== fullAfter && count !== minutes) continue;
-		// V8 gives pages back to the system a little after it has emptied them.
-		await screen.memory();
-		await sleep(2000);
-		sizes.push(await screen.memory());
+		if (count > fullAfter) sizes.push(await screen.memory());
 	}
 	await screen.quit();
 	fs.rmSync(file);
-	return sizes;
+	return [sizes.slice(0, averagedMinutes), sizes.slice(-averagedMinutes)].map(averageOf);
+}
+
+function averageOf(sizes) {
+	const mean = (field) => sizes.reduce((total, size) => total + size[field], 0) / sizes.length;
+	return {heap: mean('heap'), resident: mean('resident')};
 }
 
 /** A failed turn heads "needs you", which proves that all before it was read. The last one ends. */
