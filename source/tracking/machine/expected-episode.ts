@@ -66,7 +66,7 @@ export class ExpectedEpisode<Name extends TableName> {
 		}
 		// If it turns out to have been over before it began, it never was.
 		if (current && since <= current.start && since < at) this.drop();
-		else if (current && at < current.end) this.planned = {...current, end: since, outcome};
+		else if (current && at < current.end) this.end(current, since, outcome);
 		if (!next || next.end < at) return;
 		this.write();
 		this.planned = next;
@@ -127,6 +127,13 @@ export class ExpectedEpisode<Name extends TableName> {
 		// It comes an instant after the end, so that the end itself remains an event in the feed.
 		const ended = this.versionOf(planned, end + 1, actualEnd);
 		return [...earlier, {...last, until: ended.from}, ended];
+	}
+
+	private end(current: Planned<Name>, end: number, outcome: Outcomes[Name] | undefined): void {
+		this.planned = {...current, end, outcome};
+		// A wait was not for the work that its answer begins.
+		const last = this.earlier.at(-1);
+		if (current.kind === 'waiting' && last?.until === end) this.subject = last.subject;
 	}
 
 	private amend(at: number, subject: Subject, current: Planned<Name>, next: Planned<Name>): void {

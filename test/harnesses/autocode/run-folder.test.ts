@@ -1,12 +1,18 @@
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
 import {seeded} from '../../support/arbitraries.ts';
+import {output} from '../../support/command.ts';
 import {eventsIn, figures, jsonAt, load, snapshotAt} from '../../support/crew.ts';
 import {fixture, scratch} from '../../support/scratch.ts';
 import {at, beat, event, finished, recovery, runId, started, transition, writeRun} from './runs.ts';
 
 const read = (run, options) => load(writeRun(run), options);
 const figuresAt = (inputs, clock) => figures(jsonAt(inputs, at(clock)));
+
+test('the wait for a goal’s approval is not put down to the task that follows it', () => {
+	const [wait] = JSON.parse(output(['incidents', fixture('autocode/project'), '--json'])).incidents;
+	expect(wait).toMatchObject({kind: 'plan', work: wait.sprint});
+});
 
 test('a whole run folder', async () => {
 	const inputs = await load(fixture('autocode/project'));
