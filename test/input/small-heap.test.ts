@@ -24,7 +24,7 @@ test.each([
 	['comes from a pipe', '- < record.json'],
 ])('a record that %s leaves the terminal untouched too', async (_name, input) => {
 	const place = scratch();
-	writeRecord(place.at('record.json'), 40_000);
+	writeRecord(place.at('record.json'), 44_000);
 	const args = ['-c', `exec "$0" "$1" replay ${input}`, process.execPath, bin];
 	const terminal = openTerminal(args, {place, env, program: 'sh'});
 	expect(await terminal.exited()).toMatchObject({exitCode: 1});

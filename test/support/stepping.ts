@@ -17,10 +17,18 @@ export async function stepThrough(paths) {
 		inputs.discover();
 		await inputs.refresh(undefined, false);
 		while (inputs.trackingDueAt < Infinity) {
-			await new Promise((resolve) => setTimeout(resolve, inputs.trackingDueAt - performance.now()));
+			skipTo(inputs.trackingDueAt);
 			await inputs.refresh([], false);
 		}
 		return inputs;
 	};
 	return {inputs, look};
+}
+
+/** Moves the monotonic clock on, for the rest of the test, in place of waiting for it. */
+function skipTo(time) {
+	const realNow = Performance.prototype.now.bind(performance);
+	const skipped = Math.max(time, performance.now()) - realNow();
+	performance.now = () => realNow() + skipped;
+	onTestFinished(() => delete performance.now);
 }
