@@ -20,11 +20,11 @@ test('a large record is refused before the terminal changes, and the advice work
 });
 
 test.each([
-	['runs out while it is read', 'record.json'],
-	['comes from a pipe', '- < record.json'],
-])('a record that %s leaves the terminal untouched too', async (_name, input) => {
+	['runs out while it is read', 'a.json b.json c.json', 30_000],
+	['comes from a pipe', '- < a.json', 60_000],
+])('a record that %s leaves the terminal untouched too', async (_name, input, events) => {
 	const place = scratch();
-	writeRecord(place.at('record.json'), 44_000);
+	for (const file of input.match(/\w\.json/g)) writeRecord(place.at(file), events);
 	const args = ['-c', `exec "$0" "$1" replay ${input}`, process.execPath, bin];
 	const terminal = openTerminal(args, {place, env, program: 'sh'});
 	expect(await terminal.exited()).toMatchObject({exitCode: 1});
