@@ -1,13 +1,17 @@
 import {setTimeout as sleep} from 'node:timers/promises';
 
-/** Returns the first truthy answer, or undefined once the time is up. It always asks at least once. */
+/**
+ * Returns the first truthy answer, or undefined once the time is up. The last question is put after
+ * that, since a slow answer tells of the moment at which it was asked.
+ */
 export async function poll(ask, timeout, interval = 50) {
 	const deadline = Date.now() + timeout;
 	for (;;) {
+		const isLast = Date.now() >= deadline;
 		const answer = await ask();
 		if (answer) return answer;
-		if (Date.now() >= deadline) return undefined;
-		await sleep(interval);
+		if (isLast) return undefined;
+		if (Date.now() < deadline) await sleep(interval);
 	}
 }
 
