@@ -68,6 +68,14 @@ describe('a session with a sub-agent', () => {
 		expect((await read()).parsed).toEqual([]);
 	});
 
+	test('goes on from a line with the time of the last one', async () => {
+		const {place, read} = cachedHome();
+		writeTranscripts(place, [...launch, child.brief(1, 'c1'), child.answer(2), s.answer(6)]);
+		await read();
+		writeTranscripts(place, [s.prompt(6), s.answer(7)]);
+		expect((await read()).parsed).toEqual([6, 7].map(stamp));
+	});
+
 	test('has only a new sub-agent’s file parsed, and then caches that too', async () => {
 		const {place, read} = cachedHome();
 		writeTranscripts(place, launch);

@@ -11,6 +11,7 @@ import type {Unsaved} from '../../cache/session-cache.ts';
 import type {Digest} from '../../store/digest.ts';
 import {digest} from '../../store/digest.ts';
 import {uniqueBy} from '../../store/maps.ts';
+import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {TrackingRules} from '../../tracking/agent/session-writer.ts';
 import type {LogRow, TrackingEvent} from '../../tracking/events.ts';
 import {isAlive} from '../../tracking/machine/run-state.ts';
@@ -158,13 +159,14 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 		return {tracked: {frontier, keys: [...this.keys], sideRows}, save: () => saveTracker(tracker)};
 	}
 
-	/** If it has only one transcript, a row there with the checkpoint's own time still comes after it. */
+	/** A row with the checkpoint's own time still comes after it, if no other log has reached that time. */
 	#rowsUpTo(time: number, sources: readonly Source[]): LogRow[] {
-		return sources.flatMap((source) => {
-			const isOnlyTranscript = source.canResume && this.logs.size === 1;
-			const {rows} = this.partOf(source);
-			return rows.filter(({at}) => at < time || (at === time && !isOnlyTranscript));
-		});
+		const isAhead = (source: Source): boolean =>
+			source.canResume &&
+			[...this.logs].every((log) => log === source || log.newestUpTo(endOfTime) < time);
+		return sources.flatMap((source) =>
+			this.partOf(source).rows.filter(({at}) => at < time || (at === time && !isAhead(source))),
+		);
 	}
 }
 
