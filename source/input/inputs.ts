@@ -2,7 +2,7 @@ import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {CacheStore} from '../cache/cache-store.ts';
 import {SessionCache} from '../cache/session-cache.ts';
-import {joinTimelines} from '../crew/passes/join.ts';
+import {type JoinContext, joinTimelines} from '../crew/passes/join.ts';
 import {Crew} from '../crew/query/crew.ts';
 import type {Unread} from '../crew/query/unread.ts';
 import type {CrewRecord} from '../harnesses/crew-record/index.ts';
@@ -13,6 +13,7 @@ import type {KnownSession} from '../processes/observer.ts';
 import {programs} from '../programs/registry.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/maps.ts';
+import {lazy} from '../store/memoized.ts';
 import {greatest, sum} from '../store/numbers.ts';
 import {statOf} from '../system/stat.ts';
 import {day, hour, minute} from '../text/duration.ts';
@@ -41,7 +42,6 @@ export class Inputs {
 	readonly cache: CacheStore | undefined;
 	readonly processes: ProcessMonitor;
 	discovery: Discovery;
-	crew = new Crew([], []);
 	reports: readonly SourceReport[] = [];
 	/** Transcripts last changed before this are not opened. */
 	since: number;
@@ -59,6 +59,8 @@ export class Inputs {
 	#windowStart: number | undefined;
 	/** With `--all`, the root of the project around each folder in which a session ran. */
 	readonly #sessionProjects = new Map<string, string | undefined>();
+	#crew = lazy(() => new Crew([], []));
+	#publishedUnread: readonly Unread[] = [];
 	#followedAt = startOfTime;
 	#hasWindowMoved = false;
 	#bytesRead = 0;
@@ -92,6 +94,11 @@ export class Inputs {
 			},
 		});
 		this.discovery = this.discover();
+	}
+
+	/** It is joined when first asked for, since a stream brings rows far more often than frames. */
+	get crew(): Crew {
+		return this.#crew();
 	}
 
 	/** When a session is next to be tracked again, on the monotonic clock. */
@@ -223,7 +230,7 @@ export class Inputs {
 		this.#reportedOn.clear();
 		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
 		const hasNews = filesChanged || hasPipeData || this.#units.hasChanges || this.#hasWindowMoved;
-		const isSame = !hasNews && isDeepStrictEqual(this.#unread, this.crew.unread);
+		const isSame = !hasNews && isDeepStrictEqual(this.#unread, this.#publishedUnread);
 		if (isSame && performance.now() < this.trackingDueAt) return false;
 		this.#hasWindowMoved = false;
 		await this.#updateTimelines();
@@ -290,16 +297,18 @@ export class Inputs {
 
 	#publish(): void {
 		const {sessions, harnesses, rules} = this.#units;
-		const timelines = joinTimelines(sessions, this.#harnesses, {
+		const context: JoinContext = {
 			rules,
 			pricer: this.#pricer,
 			placeOf: (session) => this.#places.of(session),
 			createdAt,
-		});
+		};
 		this.reports = reportOn(this.files, (file) =>
 			harnesses.find(({warnings}) => warnings.has(file))?.warnings.get(file),
 		);
-		this.crew = new Crew(timelines, this.reports, this.#unread);
+		const [stated, reports, unread] = [this.#harnesses, this.reports, this.#unread];
+		this.#publishedUnread = unread;
+		this.#crew = lazy(() => new Crew(joinTimelines(sessions, stated, context), reports, unread));
 	}
 }
 
