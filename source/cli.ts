@@ -25,6 +25,7 @@ const commands: Readonly<Record<CrewCommandName, () => Promise<Command>>> = {
 	incidents: () => import('./commands/incidents.ts'),
 	export: () => import('./commands/export.ts'),
 	check: () => import('./commands/check.ts'),
+	history: () => import('./commands/history/index.ts'),
 };
 
 /** A failure of the system, such as a full disk, is one line. Anything else is a bug in crew-top. */

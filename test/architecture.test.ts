@@ -10,7 +10,7 @@ const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
 const layers = `text system store pricing timeline sentinel tracking parsing processes telemetry
-	programs harnesses crew cache input settings report export alerts jump terminal ui commands
+	programs harnesses crew cache history input settings report export alerts jump terminal ui commands
 	cli.ts`.split(/\s+/);
 
 const files = fs

@@ -10,8 +10,7 @@ import {toTimestamp} from '../text/timestamp.ts';
 import {formatCount, phrase, plural} from '../text/words.ts';
 import type {Options} from './flags/options.ts';
 import {findInputs, nothingRead} from './opening/open-crew.ts';
-import {cacheNotice} from './opening/switched-off.ts';
-import {warn} from './output/warnings.ts';
+import {warnOfSwitchedOff} from './opening/switched-off.ts';
 
 /** `listed` holds the first few of `count`. */
 type Remarks = {readonly listed: readonly Problem[]; readonly count: number};
@@ -26,7 +25,7 @@ export async function run(options: Options): Promise<void> {
 	await inputs.load();
 	const {faults, compressed} = inputs.leftOut;
 	if (inputs.reports.length + faults.length === 0) throw nothingRead(inputs);
-	warn(cacheNotice(inputs));
+	warnOfSwitchedOff(inputs);
 	const verdicts = [...inputs.reports.map(verdictOn), ...faults.map(verdictOnFault)];
 	const notices = compressed.map(({path, cause}) => `left out ${path} (${cause})`);
 	const isOk = verdicts.every(({problems}) => problems.count === 0);

@@ -30,6 +30,7 @@ export async function run(options: Options): Promise<void> {
 		...options,
 		paths: [transcripts],
 		cacheFolder: undefined,
+		history: undefined,
 		flags: {...options.flags, at: toDemoTime(options.flags.at ?? at)},
 	});
 	if (!wantsScreen(options)) {

@@ -3,9 +3,12 @@ import {isDeepStrictEqual} from 'node:util';
 import {CacheStore} from '../cache/cache-store.ts';
 import {SessionCache} from '../cache/session-cache.ts';
 import {type JoinContext, joinTimelines} from '../crew/passes/join.ts';
+import {withoutSigns} from '../crew/passes/sleeps.ts';
 import {Crew} from '../crew/query/crew.ts';
 import type {Unread} from '../crew/query/unread.ts';
 import type {CrewRecord} from '../harnesses/crew-record/index.ts';
+import type {History} from '../history/history.ts';
+import {mergeSleeps} from '../history/machine-record.ts';
 import {Pricer} from '../pricing/pricer.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
@@ -15,11 +18,11 @@ import type {Rules} from '../sentinel/rules.ts';
 import {getOrCreate} from '../store/maps.ts';
 import {lazy} from '../store/memoized.ts';
 import {greatest, sum} from '../store/numbers.ts';
-import {statOf} from '../system/stat.ts';
+import {createdAt, statOf} from '../system/stat.ts';
 import {day, hour, minute} from '../text/duration.ts';
 import type {SessionTimeline} from '../timeline/session-timeline.ts';
 import type {Timeline} from '../timeline/timeline.ts';
-import type {SourceFile} from '../timeline/vocabulary.ts';
+import type {Sleep, SourceFile} from '../timeline/vocabulary.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
 import {trackingRulesOf} from '../tracking/agent/session-writer.ts';
 import {displayName, Files} from './files/files.ts';
@@ -29,7 +32,9 @@ import {Discovery, type Request} from './finding/discovery.ts';
 import {rootOf} from './finding/disk.ts';
 import {Places} from './finding/places.ts';
 import {rootsOf} from './finding/roots.ts';
-import type {SavedSource} from './rows/source.ts';
+import type {Keepable} from './history/input-history.ts';
+import {InputHistory} from './history/input-history.ts';
+import type {Problems, SavedSource} from './rows/source.ts';
 import {isTelemetry, Units} from './units/units.ts';
 import {filesThatLeft} from './units/window.ts';
 
@@ -52,7 +57,10 @@ export class Inputs {
 	readonly #units: Units;
 	readonly #sessionCache: SessionCache<SavedSource> | undefined;
 	readonly #pricer: Pricer;
-	readonly #places = new Places();
+	readonly #history: InputHistory | undefined;
+	readonly #places: Places;
+	/** Those that a live screen has noticed itself. */
+	readonly #ownSleeps = new Set<Sleep>();
 	/** The transcripts of the sessions whose processes have had news since they were last read. */
 	readonly #reportedOn = new Set<string>();
 	/** The start of a live screen's window, which may be later than `since`. */
@@ -69,9 +77,9 @@ export class Inputs {
 	constructor(request: Request, rules: Rules, since: number) {
 		this.#request = request;
 		this.since = since;
-		const {formats, live, cacheFolder} = request;
+		const {formats, live, cacheFolder, history} = request;
 		this.cache = cacheFolder === undefined ? undefined : new CacheStore(cacheFolder);
-		const settings = [formats.map(({name}) => name), trackingRulesOf(rules)];
+		const settings = [formats.map(({name}) => name), trackingRulesOf(rules), Boolean(history)];
 		this.#sessionCache = this.cache && new SessionCache(this.cache, settings);
 		this.#pricer = new Pricer(rules.prices);
 		this.files = new Files({
@@ -84,13 +92,16 @@ export class Inputs {
 				this.onProgress(parsingShare * Math.min(1, this.#bytesRead / this.#bytesToRead));
 			},
 		});
-		this.#units = new Units(this.files, rules, request);
+		this.#history = history && new InputHistory(history, this.files, request);
+		this.#places = this.#history?.places ?? new Places();
+		this.#units = new Units(this.files, rules, request, this.#history?.keeper);
 		this.processes = new ProcessMonitor({
 			programs,
 			rootsOf: (format) => rootsOf(format, request.extraRoots),
 			onSighting: (sighting) => {
-				this.#units.report(sighting);
-				this.#reportedOn.add(sighting.session.file);
+				const isNews = this.#units.report(sighting);
+				if (isNews) this.#reportedOn.add(sighting.session.file);
+				return isNews;
 			},
 		});
 		this.discovery = this.discover();
@@ -99,6 +110,10 @@ export class Inputs {
 	/** It is joined when first asked for, since a stream brings rows far more often than frames. */
 	get crew(): Crew {
 		return this.#crew();
+	}
+
+	get history(): History | undefined {
+		return this.#history?.history;
 	}
 
 	/** When a session is next to be tracked again, on the monotonic clock. */
@@ -116,6 +131,7 @@ export class Inputs {
 		const databases = [...this.files.databases.keys()];
 		return (
 			this.discovery.foundTranscripts ||
+			this.#history?.report !== undefined ||
 			databases.some(({scope, current}) => scope && current?.rows)
 		);
 	}
@@ -128,9 +144,11 @@ export class Inputs {
 	/** Looks for files again. */
 	discover(): Discovery {
 		const projects = [...this.#sessionProjects.values()].flatMap((root) => root ?? []);
-		this.discovery = new Discovery(this.#request, this.since, new Set(projects));
-		const {files, scopes} = this.discovery;
-		for (const [file, howFound] of files) this.files.add(file, howFound, scopes.get(file));
+		this.#places.lookAgain();
+		this.discovery = new Discovery(this.#request, this.since, this.#places, new Set(projects));
+		const {files, scopes, roots} = this.discovery;
+		for (const [file, howFound] of files)
+			this.files.add(file, howFound, scopes.get(file), roots.get(file));
 		return this.discovery;
 	}
 
@@ -138,10 +156,11 @@ export class Inputs {
 	newestTooOld(): number | undefined {
 		// A prompt or a key binding asks often, and cannot wait for a search of all history.
 		if (this.#request.onlyPresent) return undefined;
-		const files = [...new Discovery(this.#request, startOfTime).files.keys()];
-		const newest = greatest(
-			files.map((file) => (this.files.find(file) ? undefined : statOf(file)?.mtimeMs)),
-		);
+		const files = [...new Discovery(this.#request, startOfTime, this.#places).files.keys()];
+		const newest = greatest([
+			...files.map((file) => (this.files.find(file) ? undefined : statOf(file)?.mtimeMs)),
+			this.#history?.newest(this.discovery),
+		]);
 		return newest === startOfTime ? undefined : newest;
 	}
 
@@ -152,8 +171,8 @@ export class Inputs {
 		this.since = since;
 		const {files, scopes} = this.discover();
 		if (files.size === known && scopes.size === 0) return this.#publish();
-		await this.refresh(undefined, false);
-		await this.lookAtProcesses();
+		await this.files.refresh();
+		await this.#trackAndLook();
 	}
 
 	/** A live screen's window now starts here. Returns whether that calls for a search. */
@@ -200,9 +219,8 @@ export class Inputs {
 		if (paths.includes('-')) this.files.addStandardInput();
 		await this.files.refresh();
 		if (!live) await Promise.all([...this.files.pipes.values()].map((pipe) => pipe.ended));
-		await this.#updateTimelines();
-		this.onProgress = () => {};
-		await this.lookAtProcesses();
+		await this.#trackAndLook();
+		this.#units.isLive = live;
 	}
 
 	/** Makes the crew anew from the rows that were loaded, so it works for a pipe too. */
@@ -213,13 +231,23 @@ export class Inputs {
 		this.#publish();
 	}
 
-	/** Adds what the running programs say now. A Follower does that by itself. */
-	async lookAtProcesses(): Promise<void> {
-		await this.processes.look();
-		if (!this.#request.live) this.processes.stop();
-		if (this.#units.hasChanges) await this.#updateTimelines();
-		this.#reportedOn.clear();
+	/** Writes to the history, one session at each step. A live screen decides for itself when. */
+	keep(what: Keepable): Iterable<void> {
+		const units = this.#units.transcribed;
+		if (this.#request.live) for (const unit of units) unit.processes.holdUntil(Date.now());
+		return this.#history?.keep(units, what) ?? [];
+	}
+
+	/** A live screen takes the machine to have slept, or has found that it did not. */
+	noteSleep(sleep: Sleep, isSleep: boolean): void {
+		if (isSleep) this.#ownSleeps.add(sleep);
+		else this.#ownSleeps.delete(sleep);
 		this.#publish();
+	}
+
+	keepSleep(sleep: Sleep): void {
+		const isSleep = this.#ownSleeps.has(sleep) && withoutSigns([sleep], this.crew.timelines)[0];
+		if (isSleep) this.#history?.keepSleep(sleep);
 	}
 
 	/** Reads what has changed in these files, or in all. Returns whether the crew is a new one. */
@@ -228,12 +256,14 @@ export class Inputs {
 		// in one frame.
 		const transcripts = this.filesAt([...this.#reportedOn]);
 		this.#reportedOn.clear();
+		if (this.#history) this.#history.keeper.readAt = Date.now();
 		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
 		const hasNews = filesChanged || hasPipeData || this.#units.hasChanges || this.#hasWindowMoved;
 		const isSame = !hasNews && isDeepStrictEqual(this.#unread, this.#publishedUnread);
 		if (isSame && performance.now() < this.trackingDueAt) return false;
 		this.#hasWindowMoved = false;
 		await this.#updateTimelines();
+		this.#units.saveCheckpoints();
 		this.#publish();
 		return true;
 	}
@@ -249,7 +279,10 @@ export class Inputs {
 			this.files.find(file) ? [] : {path: displayName(file), cause};
 		const {faults, compressed} = this.discovery;
 		return {
-			faults: [...faults].flatMap(([file, cause]) => describe(file, cause)),
+			faults: [
+				...[...faults].flatMap(([file, cause]) => describe(file, cause)),
+				...(this.#history?.unread ?? []),
+			],
 			compressed: [...compressed].flatMap((file) =>
 				describe(file, 'compressed with another program than gzip'),
 			),
@@ -267,6 +300,21 @@ export class Inputs {
 
 	get #harnesses(): Timeline[] {
 		return this.#units.harnesses.flatMap(({timelines}) => timelines);
+	}
+
+	/** Tracks what was read, and adds what the running programs say now. */
+	async #trackAndLook(): Promise<void> {
+		await this.#updateTimelines();
+		this.onProgress = () => {};
+		// The next run can use a checkpoint only if it knows every report that went into it.
+		this.#units.saveCheckpoints((unit) => !this.#history?.keeper.keeps(unit));
+		await this.processes.look();
+		if (!this.#request.live) this.processes.stop();
+		if (this.#units.hasChanges) await this.#updateTimelines();
+		this.#units.saveCheckpoints();
+		this.#reportedOn.clear();
+		if (!this.#request.live) Array.from(this.keep('everything'));
+		this.#publish();
 	}
 
 	async #updateTimelines(): Promise<void> {
@@ -295,21 +343,36 @@ export class Inputs {
 			.some((root) => root !== undefined && !known.has(root));
 	}
 
+	/** A log that was named may be a copy from elsewhere, unless it is being followed as it grows. */
+	#isLocal(project: string): boolean {
+		const {paths, live} = this.#request;
+		const isSought = this.discovery.projectsSought.some(
+			(trees) => trees?.includes(project) ?? true,
+		);
+		// A project that is known by its telemetry alone has a name, and no path.
+		return path.isAbsolute(project) && (live || paths.length === 0 || isSought);
+	}
+
 	#publish(): void {
-		const {sessions, harnesses, rules} = this.#units;
+		const {transcribed, telemetry, harnesses, rules} = this.#units;
+		const sessions = [
+			...(this.#history?.sessions(transcribed, this.discovery) ??
+				transcribed.flatMap(({timelines}) => timelines)),
+			...[...telemetry.all].flatMap(({timelines}) => timelines),
+		];
 		const context: JoinContext = {
 			rules,
 			pricer: this.#pricer,
 			placeOf: (session) => this.#places.of(session),
 			createdAt,
+			sleeps: mergeSleeps([...(this.#history?.sleeps ?? []), ...this.#ownSleeps]),
+			isLocal: (project) => this.#isLocal(project),
 		};
-		this.reports = reportOn(this.files, (file) =>
-			harnesses.find(({warnings}) => warnings.has(file))?.warnings.get(file),
-		);
+		const warningsOf = (file: SourceFile): Problems | undefined =>
+			harnesses.find(({warnings}) => warnings.has(file))?.warnings.get(file);
+		this.reports = [reportOn(this.files, warningsOf), this.#history?.report ?? []].flat();
 		const [stated, reports, unread] = [this.#harnesses, this.reports, this.#unread];
 		this.#publishedUnread = unread;
 		this.#crew = lazy(() => new Crew(joinTimelines(sessions, stated, context), reports, unread));
 	}
 }
-
-const createdAt = (file: SourceFile): number | undefined => statOf(file.path)?.birthtimeMs;

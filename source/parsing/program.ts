@@ -12,6 +12,8 @@ export type Program = {
 	otherRoots?(variables: NodeJS.ProcessEnv, home: string): string[];
 	/** The folder inside the root that holds the transcripts. */
 	readonly transcripts: string;
+	/** Set if it deletes its transcripts by default, this long after their last line. */
+	readonly deletesAfter?: number;
 	discover(search: Search): void;
 	/** The root that holds a transcript, if it lies in one. */
 	rootOf(file: string): string | undefined;

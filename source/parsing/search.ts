@@ -16,7 +16,7 @@ export function isRecent(disk: Disk, file: string, since: number): boolean {
 }
 
 /** Whether a session that began in `folder` is one of the project's. */
-export function isInProject({roots}: Scope, folder: string | undefined): boolean {
+export function isInProject({roots}: Pick<Scope, 'roots'>, folder: string | undefined): boolean {
 	if (!roots) return true;
 	if (!folder) return false;
 	const inside = path.join(folder, path.sep).normalize();

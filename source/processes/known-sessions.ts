@@ -18,6 +18,7 @@ function sessionsIn({agents, episodes}: SessionTimeline, now: number): KnownSess
 		if (!program || !session) return [];
 		return {
 			...session,
+			agent: id,
 			program,
 			hasParent: parent !== undefined,
 			name: label === untitledLabel ? undefined : label,

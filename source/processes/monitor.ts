@@ -1,4 +1,4 @@
-// Turns what the observers see into one report for each session, given whenever it changes.
+// Turns what the observers see into one report for each session, given at every look.
 
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
@@ -33,7 +33,8 @@ export type MonitorOptions = {
 	readonly programs: readonly ObservedFormat[];
 	/** The root folders that are searched for a format's transcripts. */
 	readonly rootsOf: (format: Format) => readonly string[];
-	readonly onSighting: (sighting: Sighting) => void;
+	/** Returns whether that is news. */
+	readonly onSighting: (sighting: Sighting) => boolean;
 };
 
 type Watched = {readonly session: KnownSession; readonly watches: readonly RootWatch[]};
@@ -167,10 +168,9 @@ export class ProcessMonitor {
 			if (only && !watched.watches.includes(only)) continue;
 			const latest = this.#latest.get(key);
 			const sighting = sightingOf(watched, latest);
-			if (!sighting || isDeepStrictEqual(sighting.report, latest?.report)) continue;
-			this.#latest.set(key, sighting);
-			this.#options.onSighting(sighting);
-			hasChanged = true;
+			if (!sighting) continue;
+			if (latest || sighting.report !== unknown) this.#latest.set(key, sighting);
+			if (this.#options.onSighting(sighting)) hasChanged = true;
 		}
 		return this.#updateHealth() || hasChanged;
 	}
@@ -202,7 +202,7 @@ function sightingOf(
 	// A closed session does not come back to life because a source has fallen silent.
 	const staysClosed =
 		latest?.report.status === 'gone' && session.lastSign <= latest.session.lastSign;
-	if (report === unknown && (!latest || staysClosed)) return undefined;
+	if (report === unknown && staysClosed) return undefined;
 	return {
 		session,
 		report,

@@ -7,6 +7,8 @@ import type {Process} from './process-table.ts';
 
 /** A session or a sub-agent that the transcripts tell of. */
 export type KnownSession = SessionPlace & {
+	/** Its id in its timeline, which stays when its program gives it another. */
+	readonly agent: string;
 	readonly program: string;
 	readonly hasParent: boolean;
 	/** The person's name for it, or its generated title. */

@@ -3,6 +3,7 @@ import type {Episodes, RowId} from '../timeline/episodes.ts';
 import type {Origin, Severity, Subject} from '../timeline/vocabulary.ts';
 import {givenUpAfter} from '../timeline/vocabulary.ts';
 import type {FindingKind, Rules} from './rules.ts';
+import {isRuleOn} from './rules.ts';
 
 /** What a rule returns when its condition holds. */
 export type FindingEvidence = {
@@ -44,7 +45,7 @@ export class Findings {
 
 	/** Raises a finding unless the condition has an open one, which it may make critical. */
 	raise(finding: FindingEvidence | undefined, where: FindingKey): void {
-		if (!finding || this.rules.findings?.[finding.kind]?.enabled === false) return;
+		if (!finding || !isRuleOn(this.rules, finding.kind)) return;
 		const {at, subject, origin, about, clearable = false, clearsAt} = where;
 		const key = keyOf(finding.kind, about);
 		const earlier = this.raised.get(key);

@@ -56,6 +56,9 @@ export function stallLimit(
 	return rules.stallAfter ?? defaultLimits[detail];
 }
 
+export const isRuleOn = (rules: Rules, kind: FindingKind): boolean =>
+	rules.findings?.[kind]?.enabled !== false;
+
 export function thresholdOf(
 	rules: Rules,
 	kind: 'review_loop' | 'repeated_failure' | 'context_pressure' | 'usage_limit',

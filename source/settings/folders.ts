@@ -15,3 +15,5 @@ export const configFolder = (): string => xdgFolder('XDG_CONFIG_HOME', '.config'
 export const cacheFolder = (): string => xdgFolder('XDG_CACHE_HOME', '.cache');
 
 export const stateFolder = (): string => xdgFolder('XDG_STATE_HOME', '.local/state');
+
+export const historyFolder = (): string => path.join(stateFolder(), 'history');

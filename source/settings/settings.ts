@@ -10,7 +10,7 @@ import {explain, parseJsonDocument} from '../parsing/validation.ts';
 import type {Prices} from '../pricing/price.ts';
 import {programs} from '../programs/registry.ts';
 import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
-import {parseDuration} from '../text/duration.ts';
+import {day, parseDuration} from '../text/duration.ts';
 import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
 import {givenUpAfter} from '../timeline/vocabulary.ts';
 import {configFolder} from './folders.ts';
@@ -33,6 +33,7 @@ type SettingsFile = {
 	readonly utc?: boolean;
 	readonly all?: boolean;
 	readonly folders?: ExtraRoots;
+	readonly history?: boolean | {readonly keep?: string | number};
 };
 
 export type Settings = Pick<
@@ -40,6 +41,8 @@ export type Settings = Pick<
 	'alerts' | 'poll' | 'ascii' | 'utc' | 'all' | 'folders'
 > & {
 	readonly rules: Rules;
+	readonly isHistoryOn?: boolean;
+	readonly keepHistoryFor?: number | undefined;
 };
 
 const priceForm =
@@ -79,6 +82,9 @@ function parseSettings(bytes: Buffer): Settings {
 	]);
 	return {
 		...settings,
+		isHistoryOn: settings.history !== false,
+		keepHistoryFor:
+			typeof settings.history === 'object' ? lengthToKeep(settings.history.keep) : undefined,
 		folders: expandFolders(settings.folders ?? {}),
 		rules: {
 			stallAfter: overall === undefined ? undefined : stallLimitOf(overall, '"stall_after"'),
@@ -87,6 +93,16 @@ function parseSettings(bytes: Buffer): Settings {
 			prices: settings.prices,
 		},
 	};
+}
+
+/** Under a day is refused, because "6m" would otherwise remove the history of one who meant months. */
+function lengthToKeep(keep: string | number | undefined): number | undefined {
+	if (keep === undefined) return undefined;
+	const length = typeof keep === 'number' ? keep * day : parseDuration(keep);
+	if (length && length >= day) return length;
+	throw new UserError(
+		`"history.keep" must be a day or more, such as "90d" or "52w", not "${keep}"`,
+	);
 }
 
 function expandFolders(folders: ExtraRoots): ExtraRoots {

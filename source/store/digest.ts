@@ -4,6 +4,7 @@ export type Digest = number;
 /** Marks a missing id. No text hashes to it. */
 export const noDigest: Digest = 0;
 
+/** The history stores its results, so the function must never change. */
 export function digest(text: string | null | undefined): Digest {
 	if (!text) return noDigest;
 	let low = 0x811c9dc5;

@@ -13,6 +13,9 @@ export function statOf(file: string): fs.Stats | undefined {
 
 export const exists = (file: string): boolean => statOf(file) !== undefined;
 
+export const createdAt = (file: {readonly path: string}): number | undefined =>
+	statOf(file.path)?.birthtimeMs;
+
 /** Stays with a file through a rename, and changes when another takes its name. */
 export const identityOf = (stats: fs.Stats): string => `${stats.dev}:${stats.ino}`;
 

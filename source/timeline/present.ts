@@ -1,3 +1,4 @@
+import {memoized} from '../store/memoized.ts';
 import type {Episode, EpisodeLists} from './episode.ts';
 import {byTable} from './episode.ts';
 import {emptySeries} from './series.ts';
@@ -13,7 +14,7 @@ const withoutAlarms = new Set<TableName>(['calls', 'usage', 'limits']);
  * All of a session that `status` and `jump` need: its prompts, and what was still open at each
  * agent's last sign. They run every few seconds, and this is a small part of a long session.
  */
-export function presentOf(session: SessionTimeline): SessionTimeline {
+export const presentOf = memoized((session: SessionTimeline): SessionTimeline => {
 	const lastSigns = new Map(session.agents.map(([id, {signs}]) => [id, signs.at(-1)]));
 	const isNeeded = (table: TableName, {subject, end, until}: Episode): boolean =>
 		table === 'nudges' ||
@@ -34,4 +35,4 @@ export function presentOf(session: SessionTimeline): SessionTimeline {
 		edits: [],
 		bills: [],
 	};
-}
+});

@@ -24,6 +24,8 @@ export type SessionTimeline = {
 	readonly ids: readonly string[];
 	/** The file that has its first line. */
 	readonly file: SourceFile;
+	/** The time of its newest line. */
+	readonly lastLineAt: number;
 	/** The folder in which it began. */
 	readonly folder: string | undefined;
 	/** Where its repository was cloned from, as `remoteName` gives it. */
@@ -48,6 +50,26 @@ export type SessionTimeline = {
 	readonly plansTakenOver: readonly number[];
 	/** Set where its episodes no longer hold them all. Read it through `stepsOf`. */
 	readonly steps?: Steps;
+	/** Set where it comes from the history. */
+	readonly kept?: Kept;
+};
+
+/** A folder's repository, and the linked worktree that the folder lies in. */
+export type Repository = {
+	/** The repository's main folder. */
+	readonly project: string;
+	/** The root of the working tree, which is `project` unless it is a linked one. */
+	readonly tree: string;
+	/** Where it was cloned from, as `remoteName` gives it. */
+	readonly remote?: string | undefined;
+};
+
+/** What the history notes of a session, because the disk may no longer tell. */
+export type Kept = {
+	/** When its files were read. */
+	readonly readAt: number;
+	readonly repository?: Repository | undefined;
+	readonly fileCreatedAt?: number | undefined;
 };
 
 /** Its prompts and model calls, oldest first. A fork's copy of them has the same ids. */
@@ -65,7 +87,13 @@ export type Spawned = {
 };
 
 /** A file was changed, by the session or by one of its sub-agents. `subject` is the session's. */
-export type Edit = Origin & {readonly at: number; readonly path: string; readonly subject: Subject};
+export type Edit = Origin & {
+	readonly at: number;
+	readonly subject: Subject;
+	readonly pathId: Digest;
+	/** The history keeps only `pathId`. */
+	readonly path?: string;
+};
 
 /** What was billed for the calls since the last bill: those of one model, or else all. */
 export type Bill = Origin & {

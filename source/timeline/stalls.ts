@@ -1,4 +1,8 @@
+import {minute} from '../text/duration.ts';
 import type {Episode} from './episode.ts';
+
+/** A session's timeline has every silence of this length, and the history keeps no shorter one. */
+export const shortestKeptSilence = minute;
 
 /** The stall as it is if its silence began at `quietSince` and may last `limit`, if it still is one. */
 export function restartStall(

@@ -111,6 +111,8 @@ export type StallNote = Note & {
 	/** The last sign of progress; a derived stall starts `limit` later. */
 	readonly quietSince?: number | undefined;
 	readonly limit?: number | undefined;
+	/** For how much of the time since then the machine was asleep, which is no silence. */
+	readonly slept?: number | undefined;
 	/** What the silence is a lack of, as in "no completion after 42m". */
 	readonly awaited?: string | undefined;
 	/** The source reports the stall only once it is over. */
@@ -146,6 +148,8 @@ export type WaitNote = Note & {
 	readonly reason?: WaitReason | undefined;
 	/** The reason is a guess from silence, and no log or process has stated it. */
 	readonly isInferred?: boolean | undefined;
+	/** The running program said that a prompt was up. */
+	readonly isReported?: boolean | undefined;
 	/** The source's own word or two, such as "review" or "interrupted". */
 	readonly detail?: string | undefined;
 	/** When the usage limit that it met is lifted. */
@@ -177,8 +181,14 @@ export type UsageNote = Note &
 
 export type CallOutcome = 'returned' | 'failed' | 'refused' | 'abandoned';
 
-/** Why part of a run is not the agent's own time: it waited for its sub-agents, or was given up. */
-export type PauseKind = 'sub-agents' | 'silence';
+/**
+ * Why part of a run is not the agent's own time: it waited for its sub-agents, it was given up, or
+ * its machine slept.
+ */
+export type PauseKind = 'sub-agents' | 'silence' | 'asleep';
+
+/** The machine was asleep. */
+export type Sleep = {readonly start: number; readonly end: number};
 
 export type LimitNote = Note & {
 	readonly program?: string | undefined;

@@ -315,11 +315,11 @@ export type TaskChange = {
 };
 
 /** `row` says when and where the report was read. `id` is a session's or a sub-agent's. */
-export function processEvent(
-	row: LogRow,
-	program: string,
-	id: string,
-	report: ProcessReport,
-): TrackingEvent {
-	return {...row, thread: {program, session: id}, id: noDigest, action: {type: 'process', report}};
+export function processEvent(row: LogRow, id: string, report: ProcessReport): TrackingEvent {
+	return {
+		...row,
+		thread: {program: '', session: id},
+		id: noDigest,
+		action: {type: 'process', report},
+	};
 }

@@ -16,7 +16,7 @@ import {viewsOf} from './sessions.ts';
 
 /** What a process says at a minute. `since` and `startedAt` are minutes too. */
 export const report = (minute, status, {id = 's1', since, startedAt, ...fields} = {}) => ({
-	event: processEvent({at: minutes(minute), file: {path: 'process'}, line: 0}, 'any', id, {
+	event: processEvent({at: minutes(minute), file: {path: 'process'}, line: 0}, id, {
 		status,
 		since: since === undefined ? undefined : minutes(since),
 		startedAt: startedAt === undefined ? undefined : minutes(startedAt),

@@ -1,12 +1,14 @@
 // Flags and settings, checked and combined. Flags win.
 
 import {parseWindow, type TimeWindow} from '../../crew/query/view.ts';
+import type {HistorySettings} from '../../history/history.ts';
 import type {ExtraRoots} from '../../input/finding/roots.ts';
 import {formats} from '../../input/formats.ts';
 import type {Format} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {cacheFolder} from '../../settings/folders.ts';
+import {cacheFolder, historyFolder} from '../../settings/folders.ts';
 import {type AlertSettings, loadSettings, stallLimitOf} from '../../settings/settings.ts';
+import {day} from '../../text/duration.ts';
 import {didYouMean, knownName, nearest} from '../../text/suggestions.ts';
 import {parseTypedTime, timeExamples} from '../../text/typed-time.ts';
 import {UsageError} from '../../text/user-error.ts';
@@ -24,6 +26,7 @@ export type Options = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses: boolean;
 	readonly cacheFolder: string | undefined;
+	readonly history: HistorySettings | undefined;
 	readonly onlyPresent: boolean;
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
@@ -39,7 +42,7 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 	if (flags.at !== undefined) timeOfFlag(flags.at, Date.now());
 	if (flags.since !== undefined) windowOfFlag(flags.since, Date.now());
 	const format = flags.format && knownName('format', flags.format, formatNames);
-	const {alerts = {}} = settings;
+	const {alerts = {}, isHistoryOn = true, keepHistoryFor: keepFor = 400 * day} = settings;
 	const isAllByDefault = command === 'jump' || (settings.all === true && command !== 'demo');
 	return {
 		paths,
@@ -49,6 +52,7 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		extraRoots: settings.folders,
 		withProcesses: command !== 'check' && command !== 'demo',
 		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
+		history: (flags.history ?? isHistoryOn) ? {folder: historyFolder(), keepFor} : undefined,
 		onlyPresent: needsOnlyPresent(command, flags, settings.rules),
 		rules:
 			flags.stallAfter === undefined

@@ -12,7 +12,7 @@ export type Value = {
 };
 
 export type Flag = {
-	readonly section: 'What to show' | 'On screen' | 'Output' | 'General';
+	readonly section: 'What to show' | 'What to forget' | 'On screen' | 'Output' | 'General';
 	/** A flag with no value is a switch. */
 	readonly value?: Value;
 	readonly isRepeatable?: boolean;
@@ -70,6 +70,19 @@ export const flagTable = {
 		meaning: 'The silence that makes a stall',
 	},
 	cache: {section: 'What to show', meaningOfNo: 'Read every transcript afresh, and write no cache'},
+	history: {section: 'What to show', meaningOfNo: 'Neither read nor add to the history'},
+	before: {
+		section: 'What to forget',
+		value: {label: 'TIME'},
+		meaning: 'The sessions that ended before: a time, or 90d',
+	},
+	project: {
+		section: 'What to forget',
+		value: {label: 'NAME'},
+		isRepeatable: true,
+		meaning: "This project's sessions, by name or path",
+	},
+	everything: {section: 'What to forget', meaning: 'The whole history'},
 	by: {
 		section: 'What to show',
 		value: {label: 'WHAT', choices: groupings},
@@ -122,7 +135,9 @@ export type Command = {
 	readonly operand?: Value;
 	readonly flags: readonly FlagName[];
 	/** Where a flag means something else in this command. */
-	readonly meanings?: {readonly [Name in FlagName]?: Pick<Flag, 'meaning' | 'meaningOfNo'>};
+	readonly meanings?: {
+		readonly [Name in FlagName]?: Partial<Pick<Flag, 'section' | 'meaning' | 'meaningOfNo'>>;
+	};
 	readonly examples: readonly string[];
 };
 
@@ -138,6 +153,7 @@ export const namedCommands = [
 	'incidents',
 	'export',
 	'check',
+	'history',
 	'completion',
 	'help',
 ] as const;
@@ -156,6 +172,7 @@ const reading: FlagName[] = [
 	'format',
 	'since',
 	'cache',
+	'history',
 ];
 const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
 const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell', 'mouse'];
@@ -249,6 +266,20 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 		flags: [...reading, 'json'],
 		meanings: {json: {meaning: 'Print the problems as JSON'}},
 		examples: ['crew-top check', 'crew-top check events.jsonl --format crew-events --json'],
+	},
+	history: {
+		summary: 'Say what is remembered, or forget some',
+		operand: {label: '[forget]', choices: ['forget']},
+		flags: [...everywhere, 'config', 'utc', 'json', 'before', 'agent', 'project', 'everything'],
+		meanings: {
+			json: {meaning: 'Print its folder, size and dates as JSON'},
+			agent: {section: 'What to forget', meaning: 'This session, by id, name or branch'},
+		},
+		examples: [
+			'crew-top history',
+			'crew-top history forget --before 90d',
+			'crew-top history forget --project shop',
+		],
 	},
 	completion: {
 		summary: 'Print a Tab completion script',

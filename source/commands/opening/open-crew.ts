@@ -20,15 +20,13 @@ import {UsageError, UserError} from '../../text/user-error.ts';
 import {listSome, phrase} from '../../text/words.ts';
 import type {ModelInput} from '../../ui/screen-model.ts';
 import {type Options, timeOfFlag, windowOfFlag} from '../flags/options.ts';
-import {warn} from '../output/warnings.ts';
-import {cacheNotice} from './switched-off.ts';
+import {warnOfSwitchedOff} from './switched-off.ts';
 
 export const lastDay: TimeWindow = {length: day};
 
 /** Finds the inputs, and reads nothing yet. */
 export function findInputs(options: Options, live: boolean, transcriptWindow = lastDay): Inputs {
-	const {paths, formats, all, extraRoots, withProcesses, cacheFolder, onlyPresent, flags, rules} =
-		options;
+	const {paths, flags, rules} = options;
 	if (paths.includes('-') && process.stdin.isTTY) {
 		throw new UsageError('- reads standard input, but nothing is piped in');
 	}
@@ -36,7 +34,7 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 	const window =
 		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
 	return new Inputs(
-		{paths, formats, all, live, extraRoots, withProcesses, cacheFolder, onlyPresent},
+		{...options, live},
 		rules,
 		// A session that has been silent since before a short window may still be waiting.
 		Math.min(windowStart(window, at), windowStart(lastDay, at)),
@@ -119,7 +117,12 @@ export function strictFilter({flags}: Options, crew: Crew): Filter {
 	};
 }
 
-function idsOf(noun: string, name: string, known: readonly NameCandidate[]): readonly string[] {
+/** Throws on a name that fits none, or several. */
+export function idsOf(
+	noun: string,
+	name: string,
+	known: readonly NameCandidate[],
+): readonly string[] {
 	const match = matchName(known, name);
 	if (match && 'ids' in match) return match.ids;
 	const list = (some: readonly NameCandidate[]): string =>
@@ -159,7 +162,7 @@ export async function openCrew(options: Options, defaults: Defaults): Promise<Op
 	const at = windowEnd(window, end, crew.present(Date.now()));
 	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
 	// tmux has no place to show a warning but on top of the person's pane.
-	if (!options.flags.tmux) warn(cacheNotice(inputs));
+	if (!options.flags.tmux) warnOfSwitchedOff(inputs);
 	return {inputs, window, snapshot: takeSnapshot(crew, view)};
 }
 

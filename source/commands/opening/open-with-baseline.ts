@@ -1,4 +1,5 @@
 // The crew for a report, and what it is compared with: the previous period, a sprint or a path.
+
 import {knownSprints} from '../../crew/query/name-matching.ts';
 import {CrewQuery} from '../../crew/query/query.ts';
 import {windowEnd, windowStart} from '../../crew/query/view.ts';
@@ -7,6 +8,7 @@ import {sprintName} from '../../crew/snapshot/sprints.ts';
 import type {Inputs} from '../../input/inputs.ts';
 import {type Baseline, baselineOf, previousPeriod} from '../../report/baseline.ts';
 import {exists} from '../../system/stat.ts';
+import {day} from '../../text/duration.ts';
 import {UsageError, UserError} from '../../text/user-error.ts';
 import type {Options} from '../flags/options.ts';
 import {type Opened, openCrew, strictFilter} from './open-crew.ts';
@@ -40,7 +42,11 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 	const period = previousPeriod(view);
 	if (!period) return {...opened, baseline: undefined, otherInputs: []};
 
-	await inputs.reachBack(period.since);
+	// Only something from before the period shows that all of it is on record.
+	for (const margin of [0, day, 7 * day, 30 * day]) {
+		await inputs.reachBack(period.since - margin);
+		if (recordBegins(inputs.crew) <= period.since) break;
+	}
 	// A name such as a branch may match older sessions too.
 	const filter = strictFilter(options, inputs.crew);
 	return {

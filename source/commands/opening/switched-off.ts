@@ -1,9 +1,22 @@
 // What crew-top does without where it cannot write, as in a read-only home folder.
+
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import type {Inputs} from '../../input/inputs.ts';
-import {phrase} from '../../text/words.ts';
+import {warn} from '../output/warnings.ts';
 
-export function cacheNotice({cache}: Inputs): string | undefined {
+export function warnOfSwitchedOff(inputs: Inputs): void {
+	warn(historyNotice(inputs));
+	warn(cacheNotice(inputs));
+}
+
+function historyNotice({history}: Inputs): string | undefined {
+	return (
+		history?.trouble &&
+		`nothing is added to the history (${history.trouble}); set XDG_STATE_HOME to a folder that you can write, or pass --no-history`
+	);
+}
+
+function cacheNotice({cache}: Inputs): string | undefined {
 	return (
 		cache?.trouble &&
 		`the cache is off (${cache.trouble}); set XDG_CACHE_HOME to a folder that you can write, or pass --no-cache`
@@ -22,10 +35,14 @@ export function switchedOff(
 	inputs: Inputs,
 	dismissals: Dismissals,
 ): {message: string | undefined; notices: string[]} {
-	const [ofDismissals, ofCache] = [dismissalsNotice(dismissals), cacheNotice(inputs)];
-	const names = phrase([ofDismissals && 'dismissals', ofCache && 'the cache'], ' or ');
+	const notices = Object.entries({
+		dismissals: dismissalsNotice(dismissals),
+		'the history': historyNotice(inputs),
+		'the cache': cacheNotice(inputs),
+	}).filter(([, notice]) => notice);
+	const names = notices.map(([name]) => name).join(' or ');
 	return {
 		message: names ? `Cannot save ${names}; S says why` : undefined,
-		notices: [ofDismissals ?? [], ofCache ?? []].flat(),
+		notices: notices.flatMap(([, notice]) => notice ?? []),
 	};
 }

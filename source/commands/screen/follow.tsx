@@ -1,4 +1,5 @@
 // The live screen: follows the sources, and alerts.
+
 import {Dismissals} from '../../alerts/dismissals.ts';
 import {Follower} from '../../input/following/follower.ts';
 import {stateFolder} from '../../settings/folders.ts';
@@ -8,6 +9,7 @@ import {initialState} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {chooseTime, chooseWindow, describeTooOld, sourcesOf} from '../opening/open-crew.ts';
 import {switchedOff} from '../opening/switched-off.ts';
+import {startKeeping} from './keeping.ts';
 import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
@@ -19,7 +21,7 @@ export async function follow(options: Options): Promise<void> {
 	const at = playhead ?? inputs.crew.present(Date.now());
 	const unmatchedFilter = {agents: flags.agent, sprints: flags.sprint};
 	const dismissals = new Dismissals(stateFolder());
-	const {message, notices} = switchedOff(inputs, dismissals);
+	let {message, notices} = switchedOff(inputs, dismissals);
 	const state = initialState('live', {
 		message,
 		playhead,
@@ -34,30 +36,46 @@ export async function follow(options: Options): Promise<void> {
 
 	const {screen} = display();
 	let trouble: string | undefined;
+	/** A message that the screen has yet to show. */
+	let news: string | undefined;
 	let onChange = (): void => {};
+	const keeping = startKeeping(inputs, () => {
+		const latest = switchedOff(inputs, dismissals);
+		if (latest.message !== message) news = latest.message;
+		({message, notices} = latest);
+		checkAlerts();
+		onChange();
+	});
 	const checkAlerts = startAlerts({
 		settings: options.alerts,
 		screen,
 		dismissals,
-		crew: () => inputs.crew,
+		crew() {
+			keeping.checkForSleep();
+			return inputs.crew;
+		},
 		onTrouble(latest) {
 			trouble = latest;
 			onChange();
 		},
 	});
 	const follower = new Follower(inputs, () => {
+		keeping.noteChange();
 		checkAlerts();
 		onChange();
 	});
 	const tooOldNote = inputs.reports.length === 0 ? describeTooOld(inputs) : undefined;
 	const source: CrewSource = {
-		read: () => ({
-			...sourcesOf('live', inputs, options, dismissals),
-			polling: follower.polling,
-			tooOldNote,
-			trouble,
-			switchedOff: notices,
-		}),
+		read() {
+			keeping.checkForSleep();
+			return {
+				...sourcesOf('live', inputs, options, dismissals),
+				polling: follower.polling,
+				tooOldNote,
+				trouble,
+				switchedOff: notices,
+			};
+		},
 		listen(listener) {
 			onChange = listener;
 			void follower.start(options.poll).then(() => follower.polling && listener());
@@ -66,7 +84,9 @@ export async function follow(options: Options): Promise<void> {
 			// What a pipe holds is not known at the start, so the default window may change.
 			const mayChange = !current.isWindowChosen && inputs.files.pipes.size > 0;
 			const window = mayChange ? defaultWindow(options, inputs, Date.now()) : current.window;
-			return {...matchNames(inputs.crew, current), window};
+			const changes = {...matchNames(inputs.crew, current), window, ...(news && {message: news})};
+			news = undefined;
+			return changes;
 		},
 	};
 	const onWindowStart = (since: number): void => {

@@ -4,6 +4,7 @@ import path from 'node:path';
 import {editCollision, editsCollideWithin} from '../../sentinel/conduct-rules.ts';
 import {Findings} from '../../sentinel/findings.ts';
 import type {Rules} from '../../sentinel/rules.ts';
+import type {Digest} from '../../store/digest.ts';
 import {getOrCreate} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import {partitionPoint} from '../../store/order.ts';
@@ -19,7 +20,7 @@ const sessionsRemembered = 8;
 export const findCollisions = memoized((rules: Rules, ...sessions: PlacedSession[]): Additions => {
 	const found = new Additions();
 	/** For each file, when each session last changed it, oldest first. */
-	const editors = new Map<string, Map<PlacedSession, number>>();
+	const editors = new Map<Digest, Map<PlacedSession, number>>();
 	/** For each pair of sessions, so that a collision is one finding whichever of them edits again. */
 	const findings = new Map<string, Findings>();
 
@@ -27,15 +28,14 @@ export const findCollisions = memoized((rules: Rules, ...sessions: PlacedSession
 		const {project} = session.place;
 		const isSameProject = other.place.project === project;
 		const pair = isSameProject ? [session.id, other.id].sort() : [session.id, other.id];
-		const inProject = path.relative(project, edit.path);
-		const finding = editCollision(inProject.startsWith('..') ? edit.path : inProject, gap);
+		const finding = editCollision(nameOfFile(edit, project), gap);
 		const subject = {...edit.subject, peer: isSameProject ? other.id : undefined};
 		const create = (): Findings => new Findings(found.tablesOf(session).findings, rules);
 		getOrCreate(findings, pair.join(' '), create).raise(finding, {
 			at: edit.at,
 			subject,
 			origin: edit,
-			about: edit.path,
+			about: String(edit.pathId),
 		});
 	}
 
@@ -44,7 +44,7 @@ export const findCollisions = memoized((rules: Rules, ...sessions: PlacedSession
 		({edits}) => edits,
 		({at}) => at,
 	)) {
-		const recent = getOrCreate(editors, edit.path, () => new Map<PlacedSession, number>());
+		const recent = getOrCreate(editors, edit.pathId, () => new Map<PlacedSession, number>());
 		recent.delete(session);
 		for (const [other, editedAt] of recent) {
 			const gap = edit.at - editedAt;
@@ -61,6 +61,12 @@ export const findCollisions = memoized((rules: Rules, ...sessions: PlacedSession
 	}
 	return found;
 });
+
+function nameOfFile({path: file}: Edit, project: string): string {
+	if (file === undefined) return 'a file';
+	const inProject = path.relative(project, file);
+	return inProject.startsWith('..') ? file : inProject;
+}
 
 /** It is in a turn or has sub-agents running. A last text does not count, though more may follow. */
 function isAtWork(session: PlacedSession, at: number): boolean {

@@ -91,7 +91,7 @@ function originalsFirst(family: SessionTimeline[], createdAt: CreatedAt): Sessio
 	const ranks = family.map((session) => {
 		const {ids, times} = stepsOf(session);
 		const began = times[0] ?? 0;
-		const made = createdAt(session.file) ?? endOfTime;
+		const made = session.kept?.fileCreatedAt ?? createdAt(session.file) ?? endOfTime;
 		const wentOn = times[ids.findIndex((id) => holders.get(id) === 1)] ?? 0;
 		const madeAtStart = Math.abs(made - began) < minute ? made : endOfTime;
 		return {session, began, made: madeAtStart, wentOn, steps: ids.length};

@@ -3,14 +3,15 @@
 // change, and remembers its work on each, so that a new line redoes little more than its session.
 
 import type {Pricer} from '../../pricing/pricer.ts';
-import type {Rules} from '../../sentinel/rules.ts';
+import type {FindingKind, Rules} from '../../sentinel/rules.ts';
+import {isRuleOn} from '../../sentinel/rules.ts';
 import {groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import {compareText} from '../../store/order.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
-import type {SourceFile} from '../../timeline/vocabulary.ts';
+import type {Sleep, SourceFile} from '../../timeline/vocabulary.ts';
 import {findAccountLimits} from './account-limits.ts';
 import {findSessionOverspending, withDayOverspending} from './budgets.ts';
 import {findCollisions} from './collisions.ts';
@@ -20,6 +21,7 @@ import {withPlansHandedOver} from './plans.ts';
 import {pricedUsage, withHarnessPrices} from './prices.ts';
 import {projectTimelineOf} from './project-sessions.ts';
 import type {Place, PlacedSession} from './sessions.ts';
+import {withoutSleeps} from './sleeps.ts';
 import {stallsOf} from './stalls.ts';
 import {withoutTelemetryCopies} from './telemetry-copies.ts';
 
@@ -29,13 +31,17 @@ export type JoinContext = {
 	/** It is the same object each time for one folder. */
 	placeOf(session: SessionTimeline): Place;
 	createdAt(file: SourceFile): number | undefined;
+	/** Oldest first. */
+	readonly sleeps: readonly Sleep[];
+	/** Whether the project's logs were written on this machine, as far as can be told. */
+	isLocal(project: string): boolean;
 };
 
 /** One timeline for each project's sessions, and one for each harness. */
 export function joinTimelines(
 	tracked: readonly SessionTimeline[],
 	harnesses: readonly Timeline[],
-	{rules, pricer, placeOf, createdAt}: JoinContext,
+	{rules, pricer, placeOf, createdAt, sleeps, isLocal}: JoinContext,
 ): Timeline[] {
 	const inOrder = tracked.toSorted((a, b) => compareText(a.id, b.id));
 	const distinct = withoutForkCopies(withoutTelemetryCopies(inOrder), createdAt);
@@ -52,7 +58,8 @@ export function joinTimelines(
 	const projects = [...groupBy(joined.sessions, ({place}) => place.project)]
 		.sort(([a], [b]) => compareText(a, b))
 		.map(([project, own]) => projectTimelineOf(project, own, additions, rules));
-	return withDayOverspending(rules, [...projects, ...joined.harnesses]);
+	const awake = withoutSleeps([...projects, ...joined.harnesses], sleeps, isLocal);
+	return withDayOverspending(rules, awake);
 }
 
 /** The passes that need only the settings, and no other session. */
@@ -66,6 +73,8 @@ const finishAlone = memoized(
 				...episodes,
 				stalls: stallsOf(session, place, rules),
 				usage: pricedUsage(episodes.usage, pricer, ...bills),
+				// The history may have findings from before their rule was turned off.
+				findings: episodes.findings.filter(({kind}) => isRuleOn(rules, kind as FindingKind)),
 				work: rules.withoutTitles ? episodes.work.map(untitled) : episodes.work,
 			},
 		};

@@ -95,7 +95,7 @@ export function silentSince(stall: Fact<'stalls'>): number {
 }
 
 export function silenceOf(stall: Fact<'stalls'>, at: number): number {
-	return (stall.end ?? at) - silentSince(stall);
+	return (stall.end ?? at) - silentSince(stall) - (stall.note.slept ?? 0);
 }
 
 export const isCritical = (fact: Fact): boolean =>

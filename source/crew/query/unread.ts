@@ -5,6 +5,9 @@ import {formatCount} from '../../text/words.ts';
 /** A file or a folder. */
 export type Unread = {readonly path: string; readonly cause: string};
 
+export const listUnread = (causes: ReadonlyMap<string, string>): Unread[] =>
+	[...causes].map(([path, cause]) => ({path, cause}));
+
 /** A folder of compressed logs can hold thousands. */
 const mostNamed = 20;
 

@@ -10,9 +10,10 @@ import type {TableName, WorkId} from '../../timeline/vocabulary.ts';
 import {givenUpAfter} from '../../timeline/vocabulary.ts';
 import type {ProjectTimeline} from '../query/project-timeline.ts';
 
-/** Strongest first. Time that goes to `silence` or to `sub-agents` is counted nowhere. */
+/** Strongest first. Time that goes to a pause, such as `silence`, is counted nowhere. */
 export const reasons = [
 	'silence',
+	'asleep',
 	'held',
 	'stalled',
 	'shared wait',

@@ -26,10 +26,11 @@ export function provenanceOf({
 export function readNote(note: RecordNote | undefined): AnyNote {
 	if (!note) return {};
 	const {quiet_since, limit_ms, length_unknown, turn_ms, seen_at, reply_at, ...others} = note;
-	const {inferred, resets_at, shared_with, asked_at, limit_name, ...sameNames} = others;
+	const {inferred, resets_at, shared_with, asked_at, limit_name, slept_ms, ...sameNames} = others;
 	return {
 		...sameNames,
 		quietSince: timeOf(quiet_since),
+		slept: slept_ms,
 		limit: limit_ms,
 		lengthUnknown: length_unknown,
 		isInferred: inferred,
@@ -65,6 +66,7 @@ export function writeNote(note: AnyNote, present: number): RecordNote | undefine
 		text: note.text,
 		awaited: note.awaited,
 		quiet_since: reached(note.quietSince),
+		slept_ms: note.slept,
 		limit_ms: note.limit,
 		length_unknown: note.lengthUnknown,
 		turn_ms: note.turnLength,

@@ -83,6 +83,7 @@ export type RecordNote = Some<{
 	turn: WorkNote['turn'];
 	phase: string;
 	quiet_since: string;
+	slept_ms: number;
 	limit_ms: number;
 	awaited: string;
 	length_unknown: boolean;

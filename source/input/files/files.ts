@@ -63,9 +63,10 @@ export class Files {
 		return [...this.#logs.sources, ...replaced, ...piped];
 	}
 
-	add(file: string, howFound: HowFound, scope?: Scope): void {
+	add(file: string, howFound: HowFound, scope?: Scope, root?: string): void {
 		const watched = getOrCreate(this.#known, file, () => this.#watch(file, howFound));
 		if (watched.path === file) watched.scope = scope;
+		if (watched.howFound !== 'named') watched.root ??= root;
 	}
 
 	#watch(file: string, howFound: HowFound): WatchedFile {

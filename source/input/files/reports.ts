@@ -1,4 +1,5 @@
 // What each input came to: for the sources view, the snapshot and `check`.
+
 import type {SourceSummary} from '../../crew/query/crew.ts';
 import type {Unread} from '../../crew/query/unread.ts';
 import {groupBy} from '../../store/maps.ts';
@@ -6,6 +7,7 @@ import {greatest, sum} from '../../store/numbers.ts';
 import {phrase} from '../../text/words.ts';
 import {endOfTime, type SourceFile, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Failure, Problem, Problems, Source} from '../rows/source.ts';
+import {FilelessSource} from '../rows/source.ts';
 import type {Files} from './files.ts';
 import {unknownLayout} from './sqlite.ts';
 
@@ -112,6 +114,14 @@ function summarise(
 		warnings: warnings.flatMap((each) => each.first),
 		warningCount: sum(warnings.map((each) => each.count)),
 	};
+}
+
+/** For a source that is no log, and has one row for each of these times. */
+export function reportOfTimes(path: string, format: string, times: number[]): SourceReport {
+	const source = new FilelessSource();
+	for (const at of times) source.add({at, file: source.file, line: 0});
+	const state = {isNamed: false, isMissing: false, failure: undefined, readFault: undefined};
+	return {...summarise(path, [source], [], state), format, rows: times.length};
 }
 
 export function unreadAmong(reports: readonly SourceReport[]): Unread[] {

@@ -16,6 +16,8 @@ export class WatchedFile {
 	readonly watchedSince = Date.now();
 	/** Set where only some of the file's sessions are wanted. */
 	scope: Scope | undefined;
+	/** The coding agent's folder in which a search found it. A file that was named has none. */
+	root: string | undefined;
 	/** The last good version of a file that gets replaced, or what was read from a database. */
 	current: Source | undefined;
 	/** A version that could not be used. */

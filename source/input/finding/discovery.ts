@@ -2,6 +2,7 @@
 
 import os from 'node:os';
 import path from 'node:path';
+import type {HistorySettings} from '../../history/history.ts';
 import type {Finds, Scope} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
 import type {Format} from '../../parsing/format.ts';
@@ -9,7 +10,8 @@ import {isRecent, otherCompression, withoutGz} from '../../parsing/search.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../../system/stat.ts';
 import {databaseKindByName} from './database-kinds.ts';
 import {disk, diskReporting} from './disk.ts';
-import {primaryCheckoutOf, worktreesOf} from './git.ts';
+import {primaryCheckoutOf} from './git.ts';
+import type {Places} from './places.ts';
 import {isHomeFolder, isProjectRoot, projectRootOf} from './projects.ts';
 import {type ExtraRoots, rootsOf} from './roots.ts';
 import {SearchNotes} from './search-notes.ts';
@@ -29,6 +31,8 @@ export type Request = {
 	readonly onlyPresent?: boolean | undefined;
 	/** With none, nothing is cached. */
 	readonly cacheFolder?: string | undefined;
+	/** With none, the history is neither read nor written. */
+	readonly history?: HistorySettings | undefined;
 };
 
 /**
@@ -42,6 +46,10 @@ export class Discovery {
 	readonly files = new Map<string, HowFound>();
 	/** What is wanted of each database that holds every project. */
 	readonly scopes = new Map<string, Scope>();
+	/** The coding agent's folder in which each transcript was found. */
+	readonly roots = new Map<string, string>();
+	/** The working trees of each project whose sessions were sought. A missing list is every project. */
+	readonly projectsSought: (readonly string[] | undefined)[] = [];
 	/** The folders in which more may appear. */
 	readonly folders = new Set<string>();
 	/** Where it looked, for when nothing is found. */
@@ -50,11 +58,13 @@ export class Discovery {
 	readonly faults = new Map<string, string>();
 	/** Logs that are compressed in a way that crew-top does not unpack. */
 	readonly compressed = new Set<string>();
+	/** Transcripts that last changed before this are passed over. */
+	readonly since: number;
 	/** It took transcripts by their age. */
 	foundTranscripts = false;
 
 	readonly #request: Request;
-	readonly #since: number;
+	readonly #places: Places;
 	readonly #notes: SearchNotes | undefined;
 	readonly #disk: Disk & Repositories;
 	/** For the folders of a project that are searched only on the chance of finding a log. */
@@ -62,9 +72,15 @@ export class Discovery {
 	readonly #visited = new Set<string>();
 
 	/** `sessionProjects` are the roots of the projects in which sessions are known to have run. */
-	constructor(request: Request, since: number, sessionProjects: Iterable<string> = []) {
+	constructor(
+		request: Request,
+		since: number,
+		places: Places,
+		sessionProjects: Iterable<string> = [],
+	) {
 		this.#request = request;
-		this.#since = since;
+		this.since = since;
+		this.#places = places;
 		this.#notes = request.live ? new SearchNotes(since) : undefined;
 		const reporting = diskReporting((file, cause) => this.faults.set(file, cause));
 		this.#disk = this.#notes?.observe(reporting) ?? reporting;
@@ -153,7 +169,7 @@ export class Discovery {
 			level = entries.filter(isWorthEntering).map((entry) => entry.path);
 		}
 		this.#searchPrimaryCheckout(root);
-		if (!this.#request.all) this.#searchTranscripts(worktreesOf(root));
+		if (!this.#request.all) this.#searchTranscripts(this.#places.treesOf(root));
 	}
 
 	#searchPrimaryCheckout(root: string): void {
@@ -195,24 +211,31 @@ export class Discovery {
 	#searchTranscripts(roots: readonly string[] | undefined): void {
 		const countTranscripts = (): number => this.files.size - this.scopes.size;
 		const before = countTranscripts();
-		const foundShared = (file: string): void => this.#addShared(file, roots);
+		this.projectsSought.push(roots);
 		const list = (folder: string): DiskEntry[] => {
 			const entries = this.#disk.list(folder);
-			for (const entry of entries) this.#noteIfCompressed(entry.path, this.#since);
+			for (const entry of entries) this.#noteIfCompressed(entry.path, this.since);
 			return entries;
 		};
 		const search = {
 			disk: {...this.#disk, list},
 			roots,
-			since: this.#since,
-			foundShared,
+			since: this.since,
 			...this.#finds(),
 		};
 		for (const format of this.#request.formats) {
 			const {program} = format;
 			if (!program) continue;
 			for (const home of rootsOf(format, this.#request.extraRoots)) {
-				program.discover({...search, home});
+				const found = (file: string): void => {
+					this.#add(file, 'expected');
+					this.roots.set(file, home);
+				};
+				const foundShared = (file: string): void => {
+					this.#addShared(file, roots);
+					this.roots.set(file, home);
+				};
+				program.discover({...search, home, found, foundShared});
 				this.places.add(path.join(home, program.transcripts));
 			}
 		}
@@ -230,7 +253,7 @@ export class Discovery {
 		// It was named, or lies in a folder that was, so all of it is wanted.
 		if (this.files.has(file) && !known) return;
 		const allRoots = known ? known.roots && roots && [...known.roots, ...roots] : roots;
-		this.scopes.set(file, {roots: allRoots, since: this.#since});
+		this.scopes.set(file, {roots: allRoots, since: this.since});
 		this.#add(file, 'expected');
 	}
 

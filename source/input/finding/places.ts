@@ -1,30 +1,92 @@
+// Where sessions ran. A worktree may be removed, or made again for another repository, so each folder's
+// repository is remembered for the sessions that began there.
+
 import path from 'node:path';
 import type {Place} from '../../crew/passes/sessions.ts';
-import {getOrCreate} from '../../store/maps.ts';
+import type {KnownFolder} from '../../history/machine-record.ts';
+import {mergeFolders} from '../../history/machine-record.ts';
+import {getOrCreate, groupBy} from '../../store/maps.ts';
 import {lazy} from '../../store/memoized.ts';
-import type {SessionTimeline} from '../../timeline/session-timeline.ts';
-import {disk} from './disk.ts';
+import {least} from '../../store/numbers.ts';
+import {exists} from '../../system/stat.ts';
+import type {Repository, SessionTimeline} from '../../timeline/session-timeline.ts';
+import {disk, rootOf} from './disk.ts';
+import {worktreesOf} from './git.ts';
 import {projectOfFile} from './projects.ts';
 
-/** Where sessions ran. Each folder is looked up on disk once. */
 export class Places {
-	readonly #known = new Map<string, Place>();
+	readonly #known: Map<string, KnownFolder[]>;
+	readonly #onDisk = new Map<string, Repository | null>();
+	readonly #places = new Map<string, Place>();
 
-	of({folder, telemetry, file}: SessionTimeline): Place {
+	constructor(known: readonly KnownFolder[] = []) {
+		this.#known = groupBy(known, ({folder}) => folder);
+	}
+
+	/** It is the same object each time for one place. */
+	of(session: SessionTimeline): Place {
+		const {folder, telemetry, file} = session;
 		// Such a project is only a name, and is not to be looked for on this machine's disk.
 		if (telemetry) return this.#named(['telemetry', telemetry.project ?? []].flat().join('/'));
-		if (!folder) return this.#named(projectOfFile(path.resolve(file.path)));
-		return getOrCreate(this.#known, folder, () => {
-			const [project, tree] = [disk.repositoryOf(folder), disk.worktreeOf(folder)];
-			return {
-				...this.#named(project),
-				worktree: tree === project ? undefined : path.basename(tree),
-			};
-		});
+		const repository = this.repositoryOf(session);
+		if (repository) return this.#placeOf(repository);
+		return this.#named(folder || projectOfFile(path.resolve(file.path)));
+	}
+
+	/** Missing where the session ran in no repository. */
+	repositoryOf(session: SessionTimeline): Repository | undefined {
+		const {folder, kept} = session;
+		if (kept?.repository || !folder) return kept?.repository;
+		const lastStart = startOf(session);
+		const known = this.#known.get(folder) ?? [];
+		const earlier =
+			known.find((each) => lastStart <= each.lastStart) ??
+			(known.length === 0 || exists(folder) ? undefined : known.at(-1));
+		const repository = earlier ?? getOrCreate(this.#onDisk, folder, () => lookUp(folder) ?? null);
+		if (!repository) return undefined;
+		const {project, tree, remote} = repository;
+		if (!earlier)
+			this.#known.set(folder, mergeFolders([...known, {project, tree, remote, folder, lastStart}]));
+		return {project, tree, remote};
+	}
+
+	/** The working trees of the root's repository, and those that it had once. */
+	treesOf(root: string): string[] {
+		const project = disk.repositoryOf(root);
+		const former = [...this.#known.values()].flat().filter((each) => each.project === project);
+		const removed = [...new Set(former.map(({tree}) => tree))].filter(
+			(tree) => !exists(path.join(tree, '.git')),
+		);
+		return [...new Set([...worktreesOf(root), ...removed])];
+	}
+
+	/** The disk may have changed. */
+	lookAgain(): void {
+		this.#onDisk.clear();
 	}
 
 	#named(project: string): Place {
-		const create = (): Place => ({project, checkout: lazy(() => disk.checkoutAt(project))});
-		return getOrCreate(this.#known, `project ${project}`, create);
+		return this.#placeOf({project, tree: project});
 	}
+
+	#placeOf({project, tree, remote}: Repository): Place {
+		return getOrCreate(this.#places, `${project}\n${tree}`, () => ({
+			project,
+			worktree: tree === project ? undefined : path.basename(tree),
+			checkout: lazy(() => {
+				const checkout = disk.checkoutAt(project);
+				return {...checkout, remote: checkout.remote ?? remote};
+			}),
+		}));
+	}
+}
+
+/** When its first agent began. */
+export const startOf = ({agents, lastLineAt}: SessionTimeline): number =>
+	Math.min(lastLineAt, least(agents.map(([, {since}]) => since)));
+
+function lookUp(folder: string): Repository | undefined {
+	if (!rootOf(folder)) return undefined;
+	const project = disk.repositoryOf(folder);
+	return {project, tree: disk.worktreeOf(folder), remote: disk.checkoutAt(project).remote};
 }

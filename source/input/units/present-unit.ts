@@ -7,50 +7,50 @@ import {presentOf} from '../../timeline/present.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import {endsAfterLastLine} from '../../tracking/process-report.ts';
-import type {Source} from '../rows/source.ts';
 import {TranscriptUnit} from './transcript-unit.ts';
 
 export class PresentUnit extends TranscriptUnit {
+	#cachedPresent: readonly SessionTimeline[] | undefined;
+
 	override get timelines(): readonly SessionTimeline[] {
 		return this.#cachedPresent ?? this.#presentOfTracker();
 	}
 
-	override loadCheckpoint(): Source[] {
-		this.compareWithCheckpoint();
-		return this.#cachedPresent ? [] : super.loadCheckpoint();
+	override async track(onProgress?: (share: number) => void): Promise<void> {
+		if (!this.#cachedPresent) return super.track(onProgress);
+		this.needs = 'nothing';
+		// The checkpoint may note that its files have settled.
+		this.isCheckpointDue = true;
 	}
 
-	override async track(onProgress?: (share: number) => void): Promise<void> {
-		if (this.#cachedPresent) {
-			this.needs = 'nothing';
-			if (this.isUntracked) this.saveCheckpoint();
-		} else await super.track(onProgress);
+	protected override needsTracker(): boolean {
+		const key = this.reading ? undefined : this.#cacheKey();
+		const present = key === undefined ? undefined : this.checkpoint?.entry.presents.get(key);
+		const isToBeKept = present?.some((timeline) => this.history?.lacks(this, timeline));
+		this.#cachedPresent = isToBeKept ? undefined : present;
+		return !this.#cachedPresent;
 	}
 
 	/** It is cached for the next run, where that is possible. */
 	#presentOfTracker(): readonly SessionTimeline[] {
 		// Rows that are dated in the future would take the place of those that tell of the present.
-		if ((this.reading?.frontier ?? 0) > Date.now()) return super.timelines;
-		const present = super.timelines.map(presentOf);
-		const key = this.#cacheKey;
-		if (key !== undefined) this.checkpoint?.savePresent(key, present);
+		if ((this.reading?.frontier ?? 0) > Date.now()) return this.tracked;
+		const present = this.tracked.map(presentOf);
+		const key = this.reading && this.#cacheKey();
+		const {checkpoint} = this;
+		if (key && !checkpoint?.entry.presents.has(key)) checkpoint?.savePresent(key, present);
 		return present;
 	}
 
-	get #cachedPresent(): readonly SessionTimeline[] | undefined {
-		const key = this.#cacheKey;
-		return key === undefined ? undefined : this.checkpoint?.entry.presents.get(key);
-	}
-
 	/**
-	 * Stands for what its processes said. One that is long gone ends a session in the same way whenever
-	 * that is noticed. Any other report, or a row that the checkpoint lacks, calls for tracking.
+	 * Stands for what its processes have said since its checkpoint. One that is long gone ends a session
+	 * in the same way whenever that is noticed. Any other news calls for tracking.
 	 */
-	get #cacheKey(): Digest | undefined {
+	#cacheKey(): Digest | undefined {
 		if (!this.isAllInCheckpoint) return undefined;
-		const {reports, checkpoint} = this;
+		const {laterReports, checkpoint} = this;
 		const endedBy = (checkpoint?.entry.tracked.frontier ?? endOfTime) + endsAfterLastLine;
-		if (!reports.every(({status, at}) => status === 'gone' && at > endedBy)) return undefined;
-		return digest(JSON.stringify(reports.map((report) => ({...report, at: undefined}))));
+		if (!laterReports.every(({status, at}) => status === 'gone' && at > endedBy)) return undefined;
+		return digest(JSON.stringify(laterReports.map((report) => ({...report, at: undefined}))));
 	}
 }

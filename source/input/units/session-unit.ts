@@ -24,6 +24,11 @@ export abstract class SessionUnit<
 	}
 
 	get timelines(): readonly SessionTimeline[] {
+		return this.tracked;
+	}
+
+	/** Its tracker's timelines. There are none while it has no tracker. */
+	get tracked(): readonly SessionTimeline[] {
 		this.#timelines ??= this.reading?.tracker.timelines();
 		return this.#timelines ?? [];
 	}

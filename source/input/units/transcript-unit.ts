@@ -3,15 +3,20 @@
 // it. Only a row that belongs before the checkpoint has the session's files read again.
 //
 // Rows come from three kinds of source. Its *transcripts* can be resumed, so the rows that a checkpoint
-// has had never come again. *Side files*, such as a list of names, are read whole by every run. The
-// *reports* of its processes are in no checkpoint.
+// has had never come again. *Side files*, such as a list of names, are read whole by every run. So are
+// the *reports* of its processes, from the history.
 
+import {isDeepStrictEqual} from 'node:util';
 import type {Checkpoint} from '../../cache/checkpoint.ts';
 import type {Unsaved} from '../../cache/session-cache.ts';
+import type {Sighting} from '../../processes/monitor.ts';
+import {ProcessLog} from '../../processes/process-log.ts';
+import type {Stretch} from '../../processes/stretches.ts';
 import type {Digest} from '../../store/digest.ts';
 import {digest} from '../../store/digest.ts';
 import {uniqueBy} from '../../store/maps.ts';
-import {endOfTime} from '../../timeline/vocabulary.ts';
+import type {SessionTimeline} from '../../timeline/session-timeline.ts';
+import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import type {TrackingRules} from '../../tracking/agent/session-writer.ts';
 import type {LogRow, TrackingEvent} from '../../tracking/events.ts';
 import {isAlive} from '../../tracking/machine/run-state.ts';
@@ -29,25 +34,48 @@ export type Keep = (
 	session: Checkpoint | Unsaved,
 ) => Checkpoint | undefined;
 
-export const processReports = new FilelessSource();
+/** What a unit needs of the history. */
+export type UnitHistory = {
+	/** What earlier crew-tops saw of its processes, and from when a stretch may still hold. */
+	recall(unit: TranscriptUnit): [stretches: Stretch[], openSince: number];
+	/** Whether the timeline is to be kept, and has not been. */
+	lacks(unit: TranscriptUnit, timeline: SessionTimeline): boolean;
+};
+
+const processReports = new FilelessSource();
+
+type DatedReport = ProcessReport & {readonly id: string; readonly at: number};
 
 export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	/** The sources that have its lines, and not merely its name or its process's reports. */
 	readonly logs = new Set<Source>();
+	processes = new ProcessLog();
+	/** It has been tracked for the first time, and `saveCheckpoint` has not followed yet. */
+	isCheckpointDue = false;
 	/** Its checkpoint has had all the rows of its files. */
 	protected isAllInCheckpoint = false;
+	protected readonly history: UnitHistory | undefined;
 	readonly #keep: Keep;
 	/** The checkpoint's tracker, from `loadCheckpoint` until `begin`. */
 	#savedTracker: Uint8Array | undefined;
 
-	constructor(rules: TrackingRules, keep: Keep) {
+	constructor(rules: TrackingRules, keep: Keep, history: UnitHistory | undefined) {
 		super(rules);
+		this.history = history;
 		this.#keep = keep;
 	}
 
 	/** Its process, or a sub-agent's, was there when last looked at. */
 	get isOpen(): boolean {
 		return uniqueBy(this.reports, ({id}) => id).some(isAlive);
+	}
+
+	/** Differs whenever its rows do. It needs no tracker. */
+	get stamp(): string {
+		const parts = [...this.parts].map(([source, {rows}]) =>
+			source.canResume ? `${source.rows} ${source.newestUpTo(endOfTime)}` : digestOf(rows),
+		);
+		return digest(JSON.stringify([CREW_TOP_BUILD, this.rules.findings, parts.sort()])).toString(36);
 	}
 
 	addLog(source: Source): void {
@@ -57,7 +85,28 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 
 	override add(source: Source, row: LogRow): void {
 		super.add(source, row);
-		if (source !== processReports) this.isAllInCheckpoint = false;
+		this.isAllInCheckpoint = false;
+	}
+
+	/** Returns whether the sighting is news. */
+	see(sighting: Sighting): boolean {
+		const now = Date.now();
+		if (!this.processes.see(sighting, now)) return false;
+		this.processes.hasNews = true;
+		const before = this.partOf(processReports).rows;
+		const rows = this.#updateReports();
+		// It may turn out that an earlier report had lapsed, or that it had not.
+		const isOnlyNews = (rows[before.length]?.at ?? 0) >= now;
+		if (!isOnlyNews || !isDeepStrictEqual(before, rows.slice(0, before.length))) {
+			this.needs = 'tracking';
+			this.restsUntil = 0;
+		}
+		return true;
+	}
+
+	forgetProcesses(): void {
+		this.processes = new ProcessLog();
+		this.remove(processReports);
 	}
 
 	override remove(source: Source): void {
@@ -68,19 +117,41 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	override absorb(other: this): void {
 		super.absorb(other);
 		for (const source of other.logs) this.logs.add(source);
+		this.processes.absorb(other.processes);
+		this.#updateReports();
 	}
 
 	/** Comes before `track`. Returns the files to read again, if its checkpoint cannot be used. */
 	loadCheckpoint(): Source[] {
-		const fits = this.compareWithCheckpoint();
+		if (this.history && !this.reading) this.processes.recall(...this.history.recall(this));
+		this.#updateReports();
+		const fits = this.#compareWithCheckpoint();
+		if (!this.needsTracker()) return [];
 		this.#savedTracker = this.checkpoint?.loadTracker();
 		return fits && this.#savedTracker ? [] : this.#resumed;
 	}
 
 	override async track(onProgress?: (share: number) => void): Promise<void> {
-		const {isUntracked} = this;
+		this.isCheckpointDue ||= !this.reading;
 		await super.track(onProgress);
-		if (isUntracked) this.saveCheckpoint();
+	}
+
+	saveCheckpoint(): void {
+		const transcripts = [...this.logs].filter(({canResume}) => canResume);
+		const isWhole = this.isAllInCheckpoint && (!this.reading || this.laterReports.length === 0);
+		const checkpoint = this.#keep(transcripts, (isWhole && this.checkpoint) || this.#unsaved());
+		this.isCheckpointDue = false;
+		this.isAllInCheckpoint = checkpoint !== undefined;
+		for (const source of checkpoint ? transcripts : []) {
+			source.checkpoint = checkpoint;
+			this.partOf(source).rows = [];
+			this.reading?.taken.set(source, 0);
+		}
+	}
+
+	/** Is asked once the unit has been compared with its checkpoint. */
+	protected needsTracker(): boolean {
+		return true;
 	}
 
 	protected begin(): Reading<SessionTracker> {
@@ -100,23 +171,30 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 		return this.#resumed[0]?.checkpoint;
 	}
 
-	protected get reports(): (ProcessReport & {readonly id: string; readonly at: number})[] {
+	protected get reports(): DatedReport[] {
 		const events = (this.parts.get(processReports)?.rows ?? []) as TrackingEvent[];
 		return events.flatMap(({at, thread, action}) =>
 			action.type === 'process' ? {...action.report, id: thread.session, at} : [],
 		);
 	}
 
-	/** Only then can a checkpoint be made that holds no report. */
-	protected get isUntracked(): boolean {
-		return !this.reading && this.reports.length === 0;
+	/** The reports that its checkpoint has not had. */
+	protected get laterReports(): DatedReport[] {
+		const frontier = this.checkpoint?.entry.tracked.frontier ?? startOfTime;
+		return this.reports.filter(({at}) => at > frontier);
+	}
+
+	#updateReports(): LogRow[] {
+		const part = this.partOf(processReports);
+		part.rows = this.processes.events;
+		return part.rows;
 	}
 
 	/**
 	 * Sets `isAllInCheckpoint`, and returns whether the checkpoint fits: it is of these transcripts, and
 	 * the only rows at hand from before it are those of side files that it has had.
 	 */
-	protected compareWithCheckpoint(): boolean {
+	#compareWithCheckpoint(): boolean {
 		const {checkpoint} = this;
 		if (!checkpoint) return false;
 		const {files, tracked} = checkpoint.entry;
@@ -132,25 +210,13 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 		return fits;
 	}
 
-	protected saveCheckpoint(): void {
-		const transcripts = [...this.logs].filter(({canResume}) => canResume);
-		const session = (this.isAllInCheckpoint && this.checkpoint) || this.#unsaved();
-		const checkpoint = this.#keep(transcripts, session);
-		this.isAllInCheckpoint = checkpoint !== undefined;
-		for (const source of checkpoint ? transcripts : []) {
-			source.checkpoint = checkpoint;
-			this.partOf(source).rows = [];
-			this.reading?.taken.set(source, 0);
-		}
-	}
-
 	/** The transcripts whose earlier rows are in a checkpoint. */
 	get #resumed(): Source[] {
 		return [...this.logs].filter(({checkpoint}) => checkpoint);
 	}
 
 	get #sideFiles(): Source[] {
-		return [...this.parts.keys()].filter((each) => !each.canResume && each !== processReports);
+		return [...this.parts.keys()].filter((each) => !each.canResume);
 	}
 
 	#unsaved(): Unsaved {

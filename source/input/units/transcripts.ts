@@ -1,12 +1,9 @@
 // Hands the events of coding agents' files, and their processes' reports, to their sessions.
 
-import type {Sighting} from '../../processes/monitor.ts';
 import type {Action, Thread, TrackingEvent} from '../../tracking/events.ts';
-import {processEvent} from '../../tracking/events.ts';
 import type {Source} from '../rows/source.ts';
 import {SessionUnits} from './session-unit.ts';
 import type {TranscriptUnit} from './transcript-unit.ts';
-import {processReports} from './transcript-unit.ts';
 
 export class Transcripts extends SessionUnits<TranscriptUnit> {
 	/** The ids of the sessions whose processes are there. */
@@ -42,20 +39,10 @@ export class Transcripts extends SessionUnits<TranscriptUnit> {
 		return units;
 	}
 
-	/** Returns the unit that it went to. */
-	report({session: {program, id}, report, path}: Sighting): TranscriptUnit | undefined {
-		const unit = this.find(id);
-		unit?.add(
-			processReports,
-			processEvent({at: Date.now(), file: {path}, line: 0}, program, id, report),
-		);
-		return unit;
-	}
-
 	/** Forgets what has no file left. The names of a session stay, in case it is resumed. */
 	prune(): void {
 		for (const unit of [...this.all].filter(({logs}) => logs.size === 0)) {
-			unit.remove(processReports);
+			unit.forgetProcesses();
 			unit.forget();
 			if (unit.parts.size === 0) this.delete(unit);
 		}

@@ -15,6 +15,7 @@ import type {Source} from '../rows/source.ts';
 import {HarnessUnit} from './harness-unit.ts';
 import {PresentUnit} from './present-unit.ts';
 import {TelemetrySessions, TelemetryUnit} from './telemetry-sessions.ts';
+import type {UnitHistory} from './transcript-unit.ts';
 import {TranscriptUnit} from './transcript-unit.ts';
 import {Transcripts} from './transcripts.ts';
 import type {Unit} from './unit.ts';
@@ -25,30 +26,40 @@ const restAfterTidying = (took: number): number => clamp(2 * second, 20 * took, 
 
 export class Units {
 	rules: Rules;
+	/** Set while a screen follows the sources. Anything else gets no later update, and cannot put work off. */
+	isLive = false;
 	readonly transcripts: Transcripts;
 	readonly telemetry: TelemetrySessions;
 	readonly #harnesses = new Map<string, HarnessUnit>();
 	readonly #files: Files;
-	readonly #isLive: boolean;
 	#sources = new Set<Source>();
 	readonly #changed = new Set<Unit>();
 	/** Those that wait to be tracked again, longest first. */
 	readonly #waiting = new Set<Unit>();
 	#tidyAt = performance.now() + second;
 
-	constructor(files: Files, rules: Rules, {live, onlyPresent = false}: Request) {
+	constructor(
+		files: Files,
+		rules: Rules,
+		{onlyPresent}: Request,
+		history: UnitHistory | undefined,
+	) {
 		const trackingRules = trackingRulesOf(rules);
 		this.rules = rules;
 		this.#files = files;
-		this.#isLive = live;
 		const Session = onlyPresent ? PresentUnit : TranscriptUnit;
 		const keep = files.keep.bind(files);
-		this.transcripts = new Transcripts(() => new Session(trackingRules, keep));
+		this.transcripts = new Transcripts(() => new Session(trackingRules, keep, history));
 		this.telemetry = new TelemetrySessions(trackingRules);
 	}
 
 	get sessions(): SessionTimeline[] {
 		return [...this.transcripts.all, ...this.telemetry.all].flatMap(({timelines}) => timelines);
+	}
+
+	/** Those with a transcript. */
+	get transcribed(): TranscriptUnit[] {
+		return [...this.transcripts.all].filter(({logs}) => logs.size > 0);
 	}
 
 	get harnesses(): HarnessUnit[] {
@@ -64,9 +75,18 @@ export class Units {
 		return least([...this.#waiting].map((unit) => this.#dueAt(unit)));
 	}
 
-	report(sighting: Sighting): void {
-		const unit = this.transcripts.report(sighting);
-		if (unit) this.#changed.add(unit);
+	/** Returns whether the sighting is news. */
+	report(sighting: Sighting): boolean {
+		const unit = this.transcripts.find(sighting.session.agent);
+		if (!unit?.see(sighting)) return false;
+		this.#changed.add(unit);
+		return true;
+	}
+
+	/** Of the sessions that have been tracked for the first time, and pass the test. */
+	saveCheckpoints(isReady: (unit: TranscriptUnit) => boolean = () => true): void {
+		for (const unit of this.transcripts.all)
+			if (unit.isCheckpointDue && unit.needs === 'nothing' && isReady(unit)) unit.saveCheckpoint();
 	}
 
 	/** Has them tracked again, as soon as it is their turn. */
@@ -109,7 +129,7 @@ export class Units {
 		const due: Unit[] = [];
 		let time = 0;
 		for (const unit of this.#waiting) {
-			const isInTime = !this.#isLive || time < slice || unit.took === 0;
+			const isInTime = !this.isLive || time < slice || unit.took === 0;
 			if (!this.#isInUse(unit)) this.#waiting.delete(unit);
 			else if (isInTime && this.#dueAt(unit) <= performance.now()) {
 				due.push(unit);
@@ -155,9 +175,8 @@ export class Units {
 		return unit instanceof TelemetryUnit ? this.telemetry.all.has(unit) : unit.parts.size > 0;
 	}
 
-	/** A command that reads once gets no later update, and so cannot put anything off. */
 	#dueAt({needs, restsUntil}: Unit): number {
-		if (!this.#isLive) return 0;
+		if (!this.isLive) return 0;
 		return needs === 'tidying' ? this.#tidyAt : restsUntil;
 	}
 }

@@ -6,6 +6,7 @@ import type {Program} from '../../parsing/program.ts';
 import {isInProject, isRecent, spellingsOf, withoutGz} from '../../parsing/search.ts';
 import {filesInWindow, type SessionFiles, sessionsAmong} from '../../parsing/session-files.ts';
 import {textOf} from '../../parsing/validation.ts';
+import {day} from '../../text/duration.ts';
 
 const extension = '.jsonl';
 /** Claude Code cuts a longer folder name here, and adds a hash. */
@@ -17,6 +18,7 @@ export const program: Program = {
 	variable: 'CLAUDE_CONFIG_DIR',
 	folder: '.claude',
 	transcripts: 'projects',
+	deletesAfter: 30 * day,
 	discover: findTranscripts,
 	rootOf: (file) => /^(.*)\/projects\/[^/]+\/([^/]+\/subagents\/.+|[^/]+)$/.exec(file)?.[1],
 	resume: ['claude', '--resume'],

@@ -63,10 +63,13 @@ export class UsageCounter {
 		const replaced = this.#replaceReplies(this.#state.resumedAt);
 		this.#state.hasRecords = true;
 		this.#state.recordsCompactions ||= usage.interactionType === 'conversation-compaction';
+		const cost = this.#bills.itemise(usage);
 		return [
 			...replaced,
 			{
 				...revisableUsage,
+				cost,
+				awaitsBill: cost === undefined,
 				model: textOf(usage.model),
 				tokens: tokensOf(usage),
 				context: usage.inputTokens ?? undefined,

@@ -4,6 +4,7 @@ import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import type {Program} from '../../parsing/program.ts';
 import {isInProject} from '../../parsing/search.ts';
 import {filesInWindow, sessionsAmong} from '../../parsing/session-files.ts';
+import {day} from '../../text/duration.ts';
 import {hashOf, idStartOf, isSessionFile, projectOf, storeOf} from './files.ts';
 
 export const program: Program = {
@@ -13,6 +14,7 @@ export const program: Program = {
 	// Under the macOS sandbox, it may write only in the cache folder.
 	otherRoots: (_, home) => [path.join(home, '.cache', '.gemini')],
 	transcripts: 'tmp',
+	deletesAfter: 30 * day,
 	discover: findChats,
 	rootOf(file) {
 		const store = storeOf(file);

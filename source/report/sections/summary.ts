@@ -1,6 +1,7 @@
 // The opening figures, each against the baseline.
 
 import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../pricing/cost.ts';
+import {formatWithYear} from '../../text/clock.ts';
 import {formatDuration, formatHours} from '../../text/duration.ts';
 import {markBound, phrase, plural} from '../../text/words.ts';
 import type {Baseline} from '../baseline.ts';
@@ -60,6 +61,8 @@ export function summary(data: ReportData): Block[] {
 	const {baseline} = data.options;
 	const own = keyFigures(data.query, data.totalsBy('agent').total, data.waits);
 	const other = baseline?.figures;
+	// A change from or to a part of the whole could be of any size.
+	const isWhole = !own.isLowerBound && !other?.isLowerBound && baseline?.recordedFrom === undefined;
 	const figures = measures.map(({label, amount, format, detail}): Figure => {
 		const isComparable = other && /\d/.test(format(own) + format(other));
 		return {
@@ -67,11 +70,7 @@ export function summary(data: ReportData): Block[] {
 			value: format(own),
 			detail: detail(own) || undefined,
 			baseline: isComparable ? format(other) : undefined,
-			// A change from or to a lower bound could be of any size.
-			change:
-				other && !own.isLowerBound && !other.isLowerBound
-					? describeChange(amount(own), amount(other))
-					: undefined,
+			change: other && isWhole ? describeChange(amount(own), amount(other)) : undefined,
 		};
 	});
 	const costs = compact([own.cost, other?.cost]);
@@ -94,17 +93,14 @@ function describeChange(now: number | undefined, before: number | undefined): st
 }
 
 function describeBaseline({options, query}: ReportData, baseline: Baseline): string {
-	const {view, active, figures, recordedFrom = view.since} = baseline;
+	const {view, active, figures, recordedFrom} = baseline;
 	if (baseline.kind === 'period') {
 		const period = `previous period, ${formatPeriod(view.since, query.view.since)}`;
 		if (!figures)
 			return `Nothing ${baseline.unread.length > 0 ? 'was read from' : 'is recorded in'} the ${period}, so there is no comparison.`;
-		const covered = (view.at - recordedFrom) / (view.at - view.since);
-		return phrase([
-			`Compared with the ${period}.`,
-			covered < 0.75 &&
-				`What was read covers only its last ${formatDuration(view.at - recordedFrom)}.`,
-		]);
+		return recordedFrom === undefined
+			? `Compared with the ${period}.`
+			: `The ${period}, is fully on record only from ${formatWithYear(recordedFrom)}, so no change is given.`;
 	}
 	const name = options.withTitles
 		? `${baseline.kind} ${truncate(baseline.name, 80)}`

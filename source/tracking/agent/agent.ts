@@ -1,5 +1,5 @@
 import path from 'node:path';
-import {noDigest} from '../../store/digest.ts';
+import {digest, noDigest} from '../../store/digest.ts';
 import type {AgentHistory} from '../../timeline/agent-history.ts';
 import {addTime, setValue} from '../../timeline/series.ts';
 import {handOverTakes} from '../../timeline/session-timeline.ts';
@@ -172,7 +172,6 @@ export abstract class Agent {
 
 	/** Its process was not gone after all, so a turn that was cut off goes on. */
 	reopen(row: LogRow): void {
-		this.process = undefined;
 		if (this.turn.outcome?.ending === 'process gone') this.apply(row, 'moreOutput');
 	}
 
@@ -291,8 +290,10 @@ export abstract class Agent {
 
 	private noteEdits({at, file, line, thread: {folder}}: TrackingEvent, {paths = []}: Call): void {
 		const {subject} = this.root.recorder;
-		for (const each of paths.filter((one) => folder !== undefined || path.isAbsolute(one)))
-			this.writer.edits.push({at, file, line, subject, path: path.resolve(folder ?? '/', each)});
+		for (const each of paths.filter((one) => folder !== undefined || path.isAbsolute(one))) {
+			const changed = path.resolve(folder ?? '/', each);
+			this.writer.edits.push({at, file, line, subject, pathId: digest(changed), path: changed});
+		}
 	}
 
 	private get isClosed(): boolean {

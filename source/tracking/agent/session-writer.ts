@@ -1,11 +1,12 @@
 import type {Rules} from '../../sentinel/rules.ts';
 import {least} from '../../store/numbers.ts';
-import {minute} from '../../text/duration.ts';
 import {byTable} from '../../timeline/episode.ts';
 import {Episodes} from '../../timeline/episodes.ts';
 import type {Bill, Edit} from '../../timeline/session-timeline.ts';
+import {shortestKeptSilence} from '../../timeline/stalls.ts';
 import type {Tables} from '../../timeline/timeline-writer.ts';
 import {TimelineWriter} from '../../timeline/timeline-writer.ts';
+import {startOfTime} from '../../timeline/vocabulary.ts';
 import {Work} from '../work.ts';
 
 /** The rules that change what is tracked. The others are applied to the result, by crew/. */
@@ -21,7 +22,11 @@ export function trackingRulesOf({findings, stallAfter, stallAfterByAgent}: Rules
 			repeated_failure: findings?.repeated_failure,
 			context_pressure: findings?.context_pressure,
 		},
-		shortestSilence: least([minute, stallAfter, ...(stallAfterByAgent?.values() ?? [])]),
+		shortestSilence: least([
+			shortestKeptSilence,
+			stallAfter,
+			...(stallAfterByAgent?.values() ?? []),
+		]),
 	};
 }
 
@@ -33,6 +38,7 @@ export class SessionWriter extends TimelineWriter {
 	readonly bills: Bill[] = [];
 	readonly plansLeft: number[] = [];
 	readonly plansTakenOver: number[] = [];
+	lastLineAt = startOfTime;
 
 	constructor(rules: TrackingRules) {
 		super(byTable<Tables>(() => new Episodes()));

@@ -70,6 +70,8 @@ export class Recorder {
 	private readonly latest: Latest = {};
 	private runStart: LogRow | undefined;
 	private errandStart: LogRow | undefined;
+	/** The start of the latest wait that a process has reported. */
+	private reportedStart: number | undefined;
 
 	constructor(tables: Tables, subject: Subject, options: Options) {
 		this.tables = tables;
@@ -103,7 +105,8 @@ export class Recorder {
 
 	record(at: number, forecast: Forecast, {isEvidence, since, stallOutcome}: Cause): void {
 		const {subject, latest} = this;
-		const {wait, stall, hold, pause, yourTurn} = forecast;
+		const {stall, hold, pause, yourTurn} = forecast;
+		const wait = forecast.wait && this.continuingReported(at, forecast.wait);
 		// The row settles both the episodes that it replaces and, below, those that it begins.
 		if (isEvidence) this.settle(at);
 		this.prepare(forecast);
@@ -141,6 +144,18 @@ export class Recorder {
 		for (const [kind, episode] of Object.entries(this.latest)) {
 			for (const version of episode.versions()) add(tableOf[kind as Kind], version);
 		}
+	}
+
+	/** Once its process is no longer watched, the log may go on to tell of the same prompt. */
+	private continuingReported(at: number, wait: Planned<'waits'>): Planned<'waits'> {
+		if (wait.note?.isReported) {
+			this.reportedStart = wait.start;
+			return wait;
+		}
+		const open = this.latest.wait?.openAt(at);
+		const isSame = open?.start === this.reportedStart && (wait.note?.askedAt ?? wait.start) < at;
+		if (!open || !isSame || isStop(wait)) return wait;
+		return {...wait, start: open.start, note: {...wait.note, askedAt: undefined}};
 	}
 
 	/** An errand is never settled, because work is shown as it was known at the time. */

@@ -44,6 +44,7 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 	const note: WaitNote = {
 		reason: isPlan ? 'plan' : isQuestion ? 'question' : 'permission',
 		evidence: `its process says that it waits${tool ? `, and ${tool} has not returned` : ''}`,
+		isReported: true,
 		sharedWith: waitSharedWith,
 		tool,
 	};

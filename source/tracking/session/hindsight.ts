@@ -8,13 +8,15 @@ import type {Agent} from '../agent/agent.ts';
 import type {Answer, LogRow, Result, TrackingEvent} from '../events.ts';
 import {reportsWaits} from '../machine/run-state.ts';
 import {lag, type PendingCall, waitsForAgents} from '../machine/turn.ts';
-import {type Correction, correct} from './corrections.ts';
+import {type Correction, correct, shownUntil} from './corrections.ts';
 
 /** A call that took long enough to have held a wait. */
 type SlowCall = Correction & {
 	/** `known` is a wait from start to end, `likely` had one of unknown length, `possible` may have. */
 	readonly wait: 'known' | 'likely' | 'possible';
 };
+
+type Wait = Pick<Correction, 'start' | 'waited'>;
 
 export class Hindsight {
 	/** The slow calls of each process's current turn, those of its sub-agents included. */
@@ -138,11 +140,14 @@ export class Hindsight {
 		const leftOut = at - startedAt - workedFor;
 		// Some versions count the waits in, and then the length tells nothing.
 		if (leftOut <= lag) return;
-		const waits: Correction[] = calls.filter(({wait}) => wait === 'known');
+		const reported = reportedSince(startedAt, owner, at);
+		const waits: Wait[] = [...reported, ...calls.filter(({wait}) => wait === 'known')];
 		const evidence = 'the turn’s recorded length leaves this time out';
 		for (const call of calls.filter(({wait}) => wait !== 'known').sort(likeliestFirst)) {
 			const unexplained = leftOut - timeCovered(waits);
-			const waited = unexplained > lag ? Math.min(unexplained, call.waited) : 0;
+			const isOwn = ({start}: Wait): boolean => call.start <= start && start < call.end;
+			const explained = timeCovered(reported.filter(isOwn));
+			const waited = unexplained > lag ? Math.min(explained + unexplained, call.waited) : 0;
 			if (waited === 0 && call.wait === 'possible') return;
 			const correction = {...call, waited, evidence};
 			waits.push(correction);
@@ -165,11 +170,20 @@ function spanOf(agent: Agent, pending: PendingCall, end: number): Omit<Correctio
 	return {agent, subject: agent.recorder.subject, origin, tool: call.tool, start, end};
 }
 
+/** The prompts that the process was seen at, in a part of the turn for which it was watched. */
+function reportedSince(time: number, {recorder}: Agent, at: number): Wait[] {
+	recorder.writeEnded(at);
+	return recorder.tables.waits
+		.list()
+		.filter(({note, start}) => note?.isReported && start >= time)
+		.map((wait) => ({start: wait.start, waited: shownUntil(wait) - wait.start}));
+}
+
 const likeliestFirst = (a: SlowCall, b: SlowCall): number =>
 	Number(b.wait === 'likely') - Number(a.wait === 'likely') || b.waited - a.waited;
 
 /** Sub-agents can wait at the same time, which the turn's length leaves out only once. */
-function timeCovered(waits: readonly Correction[]): number {
+function timeCovered(waits: readonly Wait[]): number {
 	let [covered, until] = [0, -Infinity];
 	for (const {start, waited} of waits.toSorted((a, b) => a.start - b.start)) {
 		covered += Math.max(0, start + waited - Math.max(start, until));

@@ -1,8 +1,9 @@
 // Applies what a running program reports to its session or sub-agent.
+
 import {setValue} from '../../timeline/series.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
-import type {LogRow} from '../events.ts';
+import type {Action, LogRow, TrackingEvent} from '../events.ts';
 import {awaitsAnswer, isAlive, reportsWaits} from '../machine/run-state.ts';
 import {endsAfterLastLine, type ProcessReport} from '../process-report.ts';
 import type {SessionTree} from './session-tree.ts';
@@ -14,9 +15,10 @@ export function applyReport(
 	observed: LogRow,
 	report: ProcessReport,
 ): LogRow {
-	const {status, startedAt, panes, isPresumed} = report;
+	const {status, startedAt, panes} = report;
 	const before = agent.process;
 	const isUnseenEnd = status === 'gone' && !isAlive(before);
+	const isPresumed = report.isPresumed ?? isUnseenEnd;
 	const at = isUnseenEnd
 		? Math.min(observed.at, agent.lastLineAt + endsAfterLastLine)
 		: observed.at;
@@ -44,10 +46,19 @@ export function applyReport(
 	return row;
 }
 
-/** To be called before a line is read: it may show that a process which was presumed gone lives. */
-export function revive(tree: SessionTree, owner: Agent, line: LogRow): void {
-	if (!owner.process?.isPresumed || line.at <= owner.process.row.at) return;
-	owner.reopen(tree.beginChange(owner, line));
+/** A session that was resumed begins with one of these, and one that never stopped with any other. */
+const resumptions = new Set<Action['type']>(['prompt', 'begin', 'command', 'agent', 'close']);
+
+/**
+ * To be called before a line is read. One that comes after the end of its process is from another
+ * process, or shows that the end was wrongly presumed.
+ */
+export function revive(tree: SessionTree, owner: Agent, line: TrackingEvent): void {
+	const {process} = owner;
+	if (process?.status !== 'gone' || line.at <= process.row.at) return;
+	const row = tree.beginChange(owner, line);
+	owner.process = undefined;
+	if (process.isPresumed && !resumptions.has(line.action.type)) owner.reopen(row);
 }
 
 /** When a status began, for a program that does not say. */

@@ -56,6 +56,8 @@ export class SessionTracker {
 				this.seen.set(id, 0);
 				this.readStep(event);
 			}
+			const writer = this.members.get(this.firstIdOf(thread.session))?.agent.writer;
+			if (writer) writer.lastLineAt = Math.max(writer.lastLineAt, event.at);
 		}
 	}
 

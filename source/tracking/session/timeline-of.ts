@@ -22,6 +22,7 @@ export function timelineOf(
 		id: session.id,
 		ids,
 		file: first.file,
+		lastLineAt: Math.max(first.at, writer.lastLineAt),
 		folder,
 		remote,
 		isInCheckout: Boolean(folder && (remote ?? branchOf(first.thread))),

@@ -1,0 +1,76 @@
+// What the history knows that belongs to no one session: folders' repositories, and sleeps.
+
+import {groupBy} from '../store/maps.ts';
+import type {Repository} from '../timeline/session-timeline.ts';
+import type {Sleep} from '../timeline/vocabulary.ts';
+import type {Entry, HistoryFolder} from './history-folder.ts';
+
+/** The sessions that began in the folder up to `lastStart` were in this repository. */
+export type KnownFolder = Repository & {readonly folder: string; readonly lastStart: number};
+
+export type MachineFacts = {
+	/** Oldest first, like `sleeps`. */
+	readonly folders: readonly KnownFolder[];
+	readonly sleeps: readonly Sleep[];
+};
+
+const key = 'machine';
+
+export class MachineRecord {
+	readonly #folder: HistoryFolder<Partial<MachineFacts>>;
+
+	constructor(folder: HistoryFolder<Partial<MachineFacts>>) {
+		this.#folder = folder;
+	}
+
+	read(): MachineFacts {
+		return mergeFacts([...this.#readFiles().values()]);
+	}
+
+	/** Replaces what is kept with what `change` makes of it, and returns that. */
+	update(change: (facts: MachineFacts) => MachineFacts): MachineFacts {
+		const before = this.#readFiles();
+		const facts = mergeFacts([change(mergeFacts([...before.values()]))]);
+		const label = {key, lastAt: Date.now(), stamp: undefined, hasStretches: false};
+		if (facts.folders.length + facts.sleeps.length > 0) this.#folder.add(label, facts);
+		this.#folder.remove(before.keys());
+		return facts;
+	}
+
+	#readFiles(): Map<Entry, Partial<MachineFacts>> {
+		return this.#folder.read(
+			key,
+			() => true,
+			(content) => content,
+		);
+	}
+}
+
+function mergeFacts(all: readonly Partial<MachineFacts>[]): MachineFacts {
+	return {
+		folders: mergeFolders(all.flatMap(({folders = []}) => folders)),
+		sleeps: mergeSleeps(all.flatMap(({sleeps = []}) => sleeps)),
+	};
+}
+
+/** A folder may pass from one repository to another and back, so only neighbours are joined. */
+export function mergeFolders(folders: readonly KnownFolder[]): KnownFolder[] {
+	const inOrder = folders.toSorted((a, b) => a.lastStart - b.lastStart);
+	return [...groupBy(inOrder, ({folder}) => folder).values()].flatMap((own) =>
+		own.filter(({project, tree}, index) => {
+			const next = own[index + 1];
+			return project !== next?.project || tree !== next.tree;
+		}),
+	);
+}
+
+/** Each open screen notes the same sleep, with slightly different times. */
+export function mergeSleeps(sleeps: readonly Sleep[]): Sleep[] {
+	const merged: Sleep[] = [];
+	for (const sleep of sleeps.toSorted((a, b) => a.start - b.start)) {
+		const last = merged.at(-1);
+		if (!last || last.end < sleep.start) merged.push(sleep);
+		else if (last.end < sleep.end) merged.splice(-1, 1, {start: last.start, end: sleep.end});
+	}
+	return merged;
+}

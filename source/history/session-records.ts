@@ -1,0 +1,159 @@
+// Each session's files in the history.
+//
+// A session that may go on has two: a large one with its timeline, and a small one with what its
+// processes did, which is all that `status` reads and which changes at every look. Once it has come
+// to rest they are made one, since a small file takes a whole block of the disk.
+
+import type {Stretch} from '../processes/stretches.ts';
+import {lastSeenIn, mergeStretches} from '../processes/stretches.ts';
+import {digest} from '../store/digest.ts';
+import {greatest} from '../store/numbers.ts';
+import {day} from '../text/duration.ts';
+import type {HistoryFolder, Label} from './history-folder.ts';
+import {withLostParts} from './lost-parts.ts';
+import type {KeptTimeline, StoredTimeline} from './stored-timeline.ts';
+import {restoreTimeline, storeTimeline} from './stored-timeline.ts';
+
+/** `root` is the real path of the agent's folder. The same id in another folder is another session. */
+export type SessionName = {readonly id: string; readonly program: string; readonly root: string};
+
+export type SessionFile = {
+	readonly session?: SessionName | undefined;
+	readonly stretches?: readonly Stretch[] | undefined;
+	readonly timeline?: StoredTimeline | undefined;
+	/** The timeline has parts that its transcript had lost when it was read. */
+	readonly hasLostParts?: boolean | undefined;
+};
+
+export type SessionRecord = {
+	readonly session: SessionName;
+	readonly stretches: readonly Stretch[];
+	readonly reading?: KeptReading | undefined;
+};
+
+export type KeptReading = {
+	readonly timeline: KeptTimeline;
+	/** As in a file's label. */
+	readonly stamp: string;
+	readonly hasLostParts?: boolean | undefined;
+};
+
+const restsAfter = 2 * day;
+
+export const keyOf = ({root, id}: Omit<SessionName, 'program'>): string =>
+	digest(`${root}\n${id}`).toString(36);
+
+export class SessionRecords {
+	readonly #folder: HistoryFolder<SessionFile>;
+
+	constructor(folder: HistoryFolder<SessionFile>) {
+		this.#folder = folder;
+	}
+
+	/** The keys of those whose timelines have a line from that time on, newest first. */
+	keysSince(time: number): string[] {
+		const files = [...this.#folder.entries.values()]
+			.flat()
+			.filter(({stamp, lastAt}) => stamp !== undefined && lastAt >= time);
+		return [...new Set(files.sort((a, b) => b.lastAt - a.lastAt).map(({key}) => key))];
+	}
+
+	hasStamp(key: string, stamp: string): boolean {
+		return this.#folder.entries.get(key)?.some((file) => file.stamp === stamp) ?? false;
+	}
+
+	stretchesOf(key: string): Stretch[] {
+		const files = this.#folder.read(
+			key,
+			({hasStretches}) => hasStretches,
+			({stretches = []}) => stretches,
+		);
+		return mergeStretches([...files.values()].flat());
+	}
+
+	/** `isWanted` sees each file before its timeline is unpacked, which is most of the work. */
+	read(
+		key: string,
+		isWanted: (file: SessionFile, label: Label) => boolean = () => true,
+	): SessionRecord | undefined {
+		const files = this.#folder.read(
+			key,
+			() => true,
+			(file, label) =>
+				isWanted(file, label) || !file.timeline ? recordIn(file, label) : undefined,
+		);
+		return merge([...files.values()]);
+	}
+
+	/** Adds the news to what is kept, and returns the whole. `lastLineAt` is the session's. */
+	write(news: SessionRecord, lastLineAt: number): SessionRecord {
+		const isReplaced = ({stamp}: Label): boolean =>
+			stamp === undefined || news.reading !== undefined;
+		const before = this.#folder.read(keyOf(news.session), isReplaced, recordIn);
+		const record = merge([...before.values(), news]) as SessionRecord;
+		this.#add(record, lastLineAt);
+		this.#folder.remove(before.keys());
+		return record;
+	}
+
+	/** Removes the sessions that ended before that time, and joins the files of those at rest. */
+	tidy(keptFrom: number): void {
+		for (const [key, entries] of [...this.#folder.entries]) {
+			const lastAt = greatest(entries.map((entry) => entry.lastAt));
+			const isScattered = entries.length > 1 && entries.some(({stamp}) => stamp);
+			if (lastAt >= keptFrom && !(isScattered && isAtRest(lastAt))) continue;
+			const files = this.#folder.read(key, () => true, recordIn);
+			const record = merge([...files.values()]);
+			if (!record || (lastAt >= keptFrom && files.size < 2)) continue;
+			if (lastAt >= keptFrom) this.#add(record, lastAt);
+			this.#folder.remove(files.keys());
+		}
+	}
+
+	/** Removes those of its files that can be read. */
+	forget(key: string): void {
+		this.#folder.remove(this.#folder.read(key, () => true, recordIn).keys());
+	}
+
+	#add({session, stretches, reading}: SessionRecord, lastLineAt: number): void {
+		const key = keyOf(session);
+		const lastAt = Math.max(lastLineAt, lastSeenIn(stretches));
+		const areApart = stretches.length > 0 && !(reading && isAtRest(lastAt));
+		if (areApart)
+			this.#folder.add({key, lastAt, stamp: undefined, hasStretches: true}, {session, stretches});
+		if (!reading) return;
+		const {timeline, stamp, hasLostParts} = reading;
+		const own = areApart || stretches.length === 0 ? undefined : stretches;
+		this.#folder.add(
+			{key, lastAt: timeline.lastLineAt, stamp, hasStretches: own !== undefined},
+			{session, stretches: own, timeline: storeTimeline(timeline), hasLostParts},
+		);
+	}
+}
+
+const isAtRest = (lastAt: number): boolean => lastAt < Date.now() - restsAfter;
+
+function recordIn(file: SessionFile, {stamp = '0'}: Label): SessionRecord | undefined {
+	const {session, stretches = [], timeline, hasLostParts} = file;
+	const reading = timeline && {timeline: restoreTimeline(timeline), stamp, hasLostParts};
+	return session && {session, stretches, reading};
+}
+
+function merge(given: readonly (SessionRecord | undefined)[]): SessionRecord | undefined {
+	const records = given.filter((each) => each !== undefined);
+	const [first] = records;
+	if (!first || records.length === 1) return first;
+	const readings = records
+		.flatMap(({reading}) => reading ?? [])
+		.sort((a, b) => a.timeline.kept.readAt - b.timeline.kept.readAt);
+	return {
+		session: first.session,
+		stretches: mergeStretches(records.flatMap(({stretches}) => stretches)),
+		reading: readings.length > 0 ? readings.reduce(mergeReadings) : undefined,
+	};
+}
+
+function mergeReadings(earlier: KeptReading, later: KeptReading): KeptReading {
+	const timeline = withLostParts(later.timeline, earlier.timeline);
+	return timeline === later.timeline ? later : {...later, timeline, hasLostParts: true};
+}

@@ -1,0 +1,153 @@
+// Writes the sessions that are being read to the history, and gives them what it has of them.
+
+import path from 'node:path';
+import type {History} from '../../history/history.ts';
+import {withLostParts} from '../../history/lost-parts.ts';
+import type {KnownFolder} from '../../history/machine-record.ts';
+import type {KeptReading, SessionName, SessionRecord} from '../../history/session-records.ts';
+import {keyOf} from '../../history/session-records.ts';
+import type {Stretch} from '../../processes/stretches.ts';
+import {longestGap, mergeStretches} from '../../processes/stretches.ts';
+import {getOrCreate} from '../../store/maps.ts';
+import {lazy, memoized} from '../../store/memoized.ts';
+import {compareText} from '../../store/order.ts';
+import {createdAt, realPathOf, whyUnwritable} from '../../system/stat.ts';
+import type {SessionTimeline} from '../../timeline/session-timeline.ts';
+import {endOfTime} from '../../timeline/vocabulary.ts';
+import type {Files} from '../files/files.ts';
+import type {Request} from '../finding/discovery.ts';
+import {type Places, startOf} from '../finding/places.ts';
+import type {TranscriptUnit, UnitHistory} from '../units/transcript-unit.ts';
+
+/** Where a unit's files lie. Only one that a search has found there is kept. */
+type Home = Omit<SessionName, 'id'> & {readonly isFound: boolean};
+
+export class Keeper implements UnitHistory {
+	readonly history: History;
+	/** When the latest look at the files began. */
+	readAt = Date.now();
+	readonly #files: Files;
+	readonly #places: Places;
+	readonly #request: Request;
+	readonly #isWritable: () => boolean;
+	readonly #realPaths = new Map<string, string>();
+	/** The timelines that the history is known to have. */
+	readonly #kept = new WeakSet<SessionTimeline>();
+	/** For each unit's sessions, by id: an earlier reading that has parts which it lacks, if any does. */
+	readonly #earlier = new WeakMap<TranscriptUnit, Map<string, SessionTimeline | null>>();
+
+	constructor(history: History, files: Files, places: Places, request: Request) {
+		this.history = history;
+		this.#files = files;
+		this.#places = places;
+		this.#request = request;
+		this.#isWritable = lazy(() => {
+			history.trouble ??= whyUnwritable(history.folder.path);
+			return !history.trouble;
+		});
+	}
+
+	recall(unit: TranscriptUnit): [Stretch[], number] {
+		const root = this.#homeOf(unit)?.root;
+		const keys = root ? [...unit.keys].map((id) => keyOf({root, id})) : [];
+		const stretches = mergeStretches(keys.flatMap((key) => this.history.sessions.stretchesOf(key)));
+		// Only a look can end a stretch that is left open.
+		return [stretches, this.#request.withProcesses ? Date.now() - longestGap : endOfTime];
+	}
+
+	lacks(unit: TranscriptUnit, timeline: SessionTimeline): boolean {
+		const session = this.#kept.has(timeline) ? undefined : this.#nameToKeep(unit, timeline);
+		return session !== undefined && !this.history.sessions.hasStamp(keyOf(session), unit.stamp);
+	}
+
+	/** Whether the next crew-top will know what this one sees of the unit's processes. */
+	keeps(unit: TranscriptUnit): boolean {
+		return unit.timelines.every((timeline) => this.#nameToKeep(unit, timeline));
+	}
+
+	/** The unit's timelines, with what their logs have lost. */
+	timelinesOf(unit: TranscriptUnit): SessionTimeline[] {
+		return unit.timelines.map((timeline) => {
+			// Lost money and old sub-agents need nobody now.
+			if (this.#request.onlyPresent) return timeline;
+			const read = (): SessionTimeline | null => this.#readEarlier(unit, timeline) ?? null;
+			const earlier = getOrCreate(this.#earlierOf(unit), timeline.id, read);
+			return earlier ? completed(timeline, earlier) : timeline;
+		});
+	}
+
+	/** Writes what the unit's processes were seen to do and, if asked, its timelines. */
+	keep(unit: TranscriptUnit, withTimelines: boolean): KnownFolder[] {
+		const {unsaved} = unit.processes;
+		unit.processes.hasNews = false;
+		const mayHaveTimelines = withTimelines && unit.needs === 'nothing';
+		const timelines = unit.tracked.length > 0 ? unit.tracked : unit.timelines;
+		return timelines.flatMap((timeline) => {
+			const stretches = [...unsaved].filter(({agent}) => timeline.ids.includes(agent));
+			const isNew = mayHaveTimelines && unit.tracked.length > 0 && this.lacks(unit, timeline);
+			const session = (isNew || stretches.length > 0) && this.#nameToKeep(unit, timeline);
+			const reading = session && isNew ? this.#readingOf(unit, timeline) : undefined;
+			const write = (): void =>
+				session ? this.#write(unit, timeline, {session, stretches, reading}) : undefined;
+			if (!this.history.attempt(write)) return [];
+			for (const stretch of stretches) unsaved.delete(stretch);
+			if (mayHaveTimelines) this.#kept.add(timeline);
+			const {folder} = timeline;
+			const repository = reading?.timeline.kept.repository;
+			return folder && repository ? {...repository, folder, lastStart: startOf(timeline)} : [];
+		});
+	}
+
+	#write(unit: TranscriptUnit, timeline: SessionTimeline, news: SessionRecord): void {
+		const {reading} = this.history.sessions.write(news, timeline.lastLineAt);
+		if (!news.reading) return;
+		const isSame = reading?.timeline === news.reading.timeline;
+		this.#earlierOf(unit).set(timeline.id, isSame ? null : (reading?.timeline ?? null));
+	}
+
+	#readingOf(unit: TranscriptUnit, timeline: SessionTimeline): KeptReading {
+		const kept = {
+			readAt: this.readAt,
+			repository: this.#places.repositoryOf(timeline),
+			fileCreatedAt: createdAt(timeline.file),
+		};
+		return {timeline: {...timeline, kept}, stamp: unit.stamp};
+	}
+
+	#readEarlier(unit: TranscriptUnit, timeline: SessionTimeline): SessionTimeline | undefined {
+		const home = this.#homeOf(unit);
+		if (!home?.isFound) return undefined;
+		const {stamp} = unit;
+		const earlier = this.history.sessions.read(
+			keyOf({...home, id: timeline.id}),
+			(file, label) => label.stamp !== stamp || Boolean(file.hasLostParts),
+		)?.reading?.timeline;
+		return earlier && completed(timeline, earlier) !== timeline ? earlier : undefined;
+	}
+
+	#earlierOf(unit: TranscriptUnit): Map<string, SessionTimeline | null> {
+		if (!this.#earlier.has(unit)) this.#earlier.set(unit, new Map());
+		return this.#earlier.get(unit) as Map<string, SessionTimeline | null>;
+	}
+
+	#nameToKeep(unit: TranscriptUnit, {id, lastLineAt}: SessionTimeline): SessionName | undefined {
+		const home = this.#homeOf(unit);
+		const isKept = home?.isFound && lastLineAt >= this.history.keptFrom && this.#isWritable();
+		return isKept ? {id, program: home.program, root: home.root} : undefined;
+	}
+
+	/** A session that is in two agents' folders belongs to the first by name. */
+	#homeOf({logs}: TranscriptUnit): Home | undefined {
+		const homes = [...logs].map(({file: {path: name}, format}) => {
+			const found = this.#files.find(path.resolve(name))?.root;
+			const root = found ?? format?.program?.rootOf(path.resolve(name));
+			if (!root || !format) return undefined;
+			const real = getOrCreate(this.#realPaths, root, () => realPathOf(root));
+			return {root: real, program: format.name, isFound: found !== undefined};
+		});
+		const [first] = homes.filter((home) => !!home).sort((a, b) => compareText(a.root, b.root));
+		return first && {...first, isFound: homes.every((home) => home?.isFound)};
+	}
+}
+
+const completed = memoized(withLostParts<SessionTimeline>);
