@@ -1,7 +1,7 @@
 // All that is known of one session's processes: what the history has, and what this crew-top sees.
 
 import {getOrCreate, groupBy} from '../store/maps.ts';
-import {startOfTime} from '../timeline/vocabulary.ts';
+import {endOfTime, startOfTime} from '../timeline/vocabulary.ts';
 import type {TrackingEvent} from '../tracking/events.ts';
 import {processEvent} from '../tracking/events.ts';
 import {isAlive} from '../tracking/machine/run-state.ts';
@@ -10,7 +10,7 @@ import {endsAfterLastLine} from '../tracking/process-report.ts';
 import type {Sighting} from './monitor.ts';
 import {unknown} from './observer.ts';
 import type {Stretch} from './stretches.ts';
-import {goesOn, longestGap} from './stretches.ts';
+import {goesOn, lastSeenIn, longestGap} from './stretches.ts';
 
 export class ProcessLog {
 	/** Those that have begun or grown since they were last kept. */
@@ -30,7 +30,10 @@ export class ProcessLog {
 				const {agent, from, to, path, report} = stretch;
 				const event = (at: number, said: ProcessReport): TrackingEvent =>
 					processEvent({at, file: {path}, line: 0}, agent, said);
-				const lapses = isAlive(report) && !this.#isReplaced(stretch, own[index + 1]);
+				const next = own[index + 1];
+				// The process was there all along, out of sight of the crew-top that missed it.
+				if (!isAlive(report) && (next?.report.startedAt ?? endOfTime) < from) return [];
+				const lapses = isAlive(report) && !this.#isReplaced(stretch, next);
 				return lapses ? [event(from, report), event(to + 1, unknown)] : event(from, report);
 			}),
 		);
@@ -61,7 +64,13 @@ export class ProcessLog {
 		const last = own.at(-1);
 		const wasWatched = this.#isWatched(agent, now);
 		const wasOpen = last !== undefined && this.#open.has(last);
+		const isFirstLook = !this.#lookedAt.has(agent);
 		this.#lookedAt.set(agent, now);
+		// An earlier crew-top never saw its process, and this one cannot tell. Unknown is not gone.
+		if (isFirstLook && report.status === 'unknown' && last && lastSeenIn(own) === startOfTime) {
+			own.length = 0;
+			return true;
+		}
 		if (last && goesOn(last, report, now) && isAlive(report)) {
 			this.#extend(last, now);
 			this.#open.add(last);

@@ -7,6 +7,7 @@ import type {View} from '../crew/query/view.ts';
 import {listWaits} from '../crew/snapshot/waits.ts';
 import {timeSpans} from '../crew/totals/time-spent.ts';
 import {totalsBy} from '../crew/totals/totals.ts';
+import {programs} from '../programs/registry.ts';
 import {groupBy} from '../store/maps.ts';
 import {greatest, least} from '../store/numbers.ts';
 import {latestProfile} from '../timeline/agent-history.ts';

@@ -6,7 +6,7 @@ import {windowEnd, windowStart} from '../../crew/query/view.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
 import type {Inputs} from '../../input/inputs.ts';
-import {type Baseline, baselineOf, previousPeriod} from '../../report/baseline.ts';
+import {type Baseline, baselineOf, previousPeriod, recordBegins} from '../../report/baseline.ts';
 import {exists} from '../../system/stat.ts';
 import {day} from '../../text/duration.ts';
 import {UsageError, UserError} from '../../text/user-error.ts';
