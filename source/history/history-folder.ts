@@ -5,7 +5,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
-import validator from '../../schemas/history.schema.json?validator';
+import type {ValidateFunction} from 'ajv';
 import {explain, parseJsonDocument} from '../parsing/validation.ts';
 import {getOrCreate, groupBy} from '../store/maps.ts';
 import {exists, listNames, statOf, versionAt} from '../system/stat.ts';
@@ -39,9 +39,10 @@ export class HistoryFolder<Content extends object> {
 	/** The files by their keys, as last listed. */
 	entries = new Map<string, Entry[]>();
 	#drafts: string[] = [];
-	readonly #validate = validator<Content>();
+	readonly #validate: ValidateFunction<Content>;
 
-	constructor(folder: string) {
+	constructor(folder: string, validate: ValidateFunction<Content>) {
+		this.#validate = validate;
 		this.path = folder;
 	}
 

@@ -15,8 +15,12 @@ export type HistorySettings = {
 	readonly keepFor: number;
 };
 
+import validator from '../../schemas/history.schema.json?validator';
+
+type HistoryFile = SessionFile & Partial<MachineFacts>;
+
 export class History {
-	readonly folder: HistoryFolder<SessionFile & Partial<MachineFacts>>;
+	readonly folder: HistoryFolder<HistoryFile>;
 	readonly sessions: SessionRecords;
 	readonly machine: MachineRecord;
 	/** Why the last write failed, if it did. */
@@ -24,7 +28,7 @@ export class History {
 	readonly keepFor: number;
 
 	constructor({folder, keepFor}: HistorySettings) {
-		this.folder = new HistoryFolder(folder);
+		this.folder = new HistoryFolder(folder, validator<HistoryFile>());
 		this.sessions = new SessionRecords(this.folder);
 		this.machine = new MachineRecord(this.folder);
 		this.keepFor = keepFor;

@@ -29,11 +29,13 @@ type StoredAgent = Pick<AgentHistory, 'since' | 'logsSteps'> & {
 	readonly doing: StoredSeries<string>;
 };
 
-type Rearranged = 'file' | 'agents' | 'episodes' | 'edits' | 'bills' | 'telemetry' | 'steps';
+type Rearranged =
+	'file' | 'agents' | 'sprints' | 'episodes' | 'edits' | 'bills' | 'telemetry' | 'steps';
 
 export type StoredTimeline = Omit<KeptTimeline, Rearranged> & {
 	readonly file: string;
 	readonly agents: readonly StoredAgent[];
+	readonly sprints: readonly {readonly id: string; readonly start: number}[];
 	readonly episodes: {readonly [Name in TableName]?: StoredEpisodes};
 	/** As points, whose id is that of the path. */
 	readonly edits: StoredEpisodes;
@@ -53,6 +55,7 @@ export function storeTimeline(timeline: KeptTimeline): StoredTimeline {
 		...same,
 		file: wholePathOf(file.path),
 		agents: agents.map(([id, history]) => storeAgent(id, history)),
+		sprints: timeline.sprints.map(([id, start]) => ({id, start})),
 		episodes: Object.fromEntries(tables),
 		edits: storeEpisodes(edits.map((edit) => point(edit, undefined, {id: edit.pathId}))),
 		bills: storeEpisodes(bills.map((bill) => point(bill, bill.model, {cost: bill.usd}))),
@@ -109,6 +112,7 @@ export function restoreTimeline(stored: StoredTimeline): KeptTimeline {
 		file: {path: stored.file},
 		telemetry: undefined,
 		agents: stored.agents.map((agent) => [agent.id, restoreAgent(agent)]),
+		sprints: stored.sprints.map(({id, start}) => [id, start]),
 		episodes: byTable<EpisodeLists>((name) => {
 			const table = stored.episodes[name];
 			return table ? restoreEpisodes(table) : [];

@@ -7,7 +7,7 @@ export type SessionPlace = {
 	/** The program's own id for it. */
 	readonly id: string;
 	/** The folder in which it began. */
-	readonly folder: string | undefined;
+	readonly folder?: string | undefined;
 	/** The path of its transcript. */
 	readonly file: string;
 	/** A script runs it, so it has no terminal of its own. */

@@ -27,9 +27,9 @@ export type SessionTimeline = {
 	/** The time of its newest line. */
 	readonly lastLineAt: number;
 	/** The folder in which it began. */
-	readonly folder: string | undefined;
+	readonly folder?: string | undefined;
 	/** Where its repository was cloned from, as `remoteName` gives it. */
-	readonly remote: string | undefined;
+	readonly remote?: string | undefined;
 	/** Its log names a branch or a remote, so its folder is a git working tree. */
 	readonly isInCheckout: boolean;
 	/** Set where it is known by its telemetry alone, and so may run on any machine. */
@@ -81,7 +81,7 @@ export type Telemetry = {readonly host: string | undefined; readonly project: st
 export type Spawned = {
 	readonly id: string;
 	readonly call: Digest;
-	readonly role: string | undefined;
+	readonly role?: string | undefined;
 	/** Its own steps were read, and not only its parent's word of it. */
 	readonly hasSteps: boolean;
 };

@@ -103,6 +103,7 @@ test.each([
 ])('%s of the previous period is named in a report, which then gives no change', (_, write) => {
 	const self = withSession();
 	self.claude('s0', answered(10));
+	self.claude('earlier', answered(15));
 	const report = () => self.run('report', '--since', '7d').stdout;
 	expect(report()).toContain('no change');
 	const then = new Date(Date.now() - 10 * 86_400_000);

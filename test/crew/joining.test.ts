@@ -22,6 +22,7 @@ function join(sessions) {
 		pricer: new Pricer(undefined),
 		placeOf: (session) => places.of(session),
 		createdAt: () => undefined,
+		sleeps: [],
 	});
 	return {crew: new Crew(timelines, [])};
 }

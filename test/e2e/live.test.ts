@@ -31,7 +31,7 @@ test('appended rows appear, through a half-written line and a rotation', async (
 test('silence alone brings a stall on', async () => {
 	const {terminal, clock} = follow([commission('W-1', 'builder')], [], {stopsClock: true});
 	await terminal.shows(/Nobody needs you · 1 working/);
-	clock.moveTo(16);
+	clock.passTo(16, terminal);
 	await terminal.shows(/NEEDS YOU +builder stalled 16m on W-1/);
 	terminal.type('3\r');
 	await terminal.shows(/no \w+ after 16m \(limit 15m\)[\s\S]*derived by a rule[\s\S]*log\.jsonl:1/);
@@ -152,7 +152,7 @@ test('a record that is rewritten is followed', async () => {
 test('a clock that jumps moves the screen with it, both ways', async () => {
 	const {terminal, clock} = follow([commission('W-1', 'builder')], [], {stopsClock: true});
 	await terminal.shows(/builder +● working/);
-	clock.moveTo(60);
+	clock.passTo(60, terminal);
 	await terminal.shows(/builder stalled 1h/);
 	clock.moveTo(-60);
 	await terminal.shows(/ahead of the clock[\s\S]*Agents 0/);

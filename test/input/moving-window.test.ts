@@ -159,7 +159,8 @@ describe('a silent session stays for as long as its process', () => {
 		await showDays(1);
 		expect(idsIn(inputs)).toEqual(['open']);
 		fs.rmSync(pidFile);
-		await inputs.lookAtProcesses();
+		await inputs.processes.look();
+		await inputs.refresh([], false);
 		passDays(2);
 		await showDays(1);
 		expect(idsIn(inputs)).toEqual([]);

@@ -3,6 +3,7 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {output, run} from '../support/command.ts';
+import * as codex from '../support/rollouts.js';
 import {commissioned, stamp} from '../support/rows.js';
 import {bin, scratch} from '../support/scratch.ts';
 import {marker, transcript, writeTranscripts} from '../support/transcripts.js';
@@ -27,6 +28,8 @@ const twoDays = [
 	...session('tax', day + 60, {waits: 30, dollars: 1}),
 	...session('vat', day + 200, {waits: 10, dollars: 4}),
 ];
+/** It shows that all of the first day is on record. */
+const dayBefore = session('older', -300, {waits: 1, dollars: 8});
 const secondDay = ['--at', stamp(2 * day), '--since', '24h'];
 
 function crewOf(lines) {
@@ -59,10 +62,12 @@ describe('the opening figures', () => {
 		['a path', ({folder}) => [folder]],
 		['what is discovered', () => ['--all']],
 	])('of %s stand against the period before --since', (_, sources) => {
-		const crew = crewOf(twoDays);
+		const crew = crewOf([...dayBefore, ...twoDays]);
 		// Discovery passes over a file by its age.
-		const old = crew.place.at('home/claude/projects/-projects-shop/old.jsonl');
-		fs.utimesSync(old, new Date(stamp(110)), new Date(stamp(110)));
+		for (const [id, end] of Object.entries({older: -289, old: 110})) {
+			const file = crew.place.at(`home/claude/projects/-projects-shop/${id}.jsonl`);
+			fs.utimesSync(file, new Date(stamp(end)), new Date(stamp(end)));
+		}
 		const markdown = crew.report(...sources(crew), ...secondDay);
 		expect(figuresOf(markdown)).toEqual({
 			Cost: ['$5.00', '$2.00', 'up 150%', 'list price'],
@@ -72,6 +77,20 @@ describe('the opening figures', () => {
 		});
 		expect(markdown).toMatch(/list price as of \d{4}-\d\d-\d\d/);
 		expect(markdown).not.toContain('old (');
+	});
+
+	test('give no percentage against a period that is only partly on record', () => {
+		const {folder, report} = crewOf(twoDays);
+		const markdown = report(folder, ...secondDay);
+		expect(figuresOf(markdown).Cost).toEqual(['$5.00', '$2.00', 'list price']);
+		expect(markdown).toMatch(/is fully on record only from 2 Mar 2026 13:50, so there are no perc/);
+	});
+
+	test('give none where only another program’s logs go back far enough', () => {
+		const {place, report} = crewOf(twoDays);
+		const lines = [codex.header(-300, 'x1'), ...codex.prompt(-300), ...codex.answer(-299)];
+		place.write(codex.rolloutPath('x1'), lines);
+		expect(report('--all', ...secondDay)).toContain('is fully on record only from');
 	});
 
 	test('have no previous period under --since all', () => {
@@ -90,7 +109,7 @@ describe('the opening figures', () => {
 
 	test('name an unpriced model of either period, and claim no change in cost', () => {
 		const unpriced = session('odd', 300, {waits: 1, dollars: 1, model: 'house-2'});
-		const {folder, report} = crewOf([...twoDays, ...unpriced]);
+		const {folder, report} = crewOf([...dayBefore, ...twoDays, ...unpriced]);
 		const markdown = report(folder, ...secondDay);
 		expect(figuresOf(markdown).Cost.slice(0, 3)).toEqual(['$5.00', '$2.00+', '']);
 		expect(markdown).toContain('No price for house-2');

@@ -8,10 +8,17 @@ export function stoppedClock(place) {
 		'clock.cjs',
 		`Date.now = () => Number(require('node:fs').readFileSync(${JSON.stringify(file)}));`,
 	);
+	const moveTo = (minutes) =>
+		fs.renameSync(place.write('clock.next', String(start + minutes * 60_000)), file);
 	return {
 		env: {NODE_OPTIONS: `--require ${preload}`},
-		moveTo(minutes) {
-			fs.renameSync(place.write('clock.next', String(start + minutes * 60_000)), file);
+		/** To a live screen, a jump of a minute or more is a sleep of the machine. */
+		moveTo,
+		/** The machine stays awake meanwhile, and only the screen stands still. */
+		passTo(minutes, {pid}) {
+			process.kill(pid, 'SIGSTOP');
+			moveTo(minutes);
+			process.kill(pid, 'SIGCONT');
 		},
 	};
 }

@@ -58,6 +58,7 @@ export function openTerminal(args, {place = scratch(), size = [120, 40], env, cw
 					.trimEnd();
 			return Array.from({length: emulator.rows}, lineAt).join('\n');
 		},
+		pid: child.pid,
 		isAlternate: () => emulator.buffer.active.type === 'alternate',
 		shows: (pattern) => expect.poll(terminal.screen).toMatch(pattern),
 		hides: (pattern) => expect.poll(terminal.screen).not.toMatch(pattern),

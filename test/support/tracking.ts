@@ -52,7 +52,13 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 		else parse(item);
 		if (isLive) tracker.timelines();
 	}
-	const context = {rules, pricer: new Pricer(rules.prices), placeOf: () => place, createdAt() {}};
+	const context = {
+		rules,
+		pricer: new Pricer(rules.prices),
+		placeOf: () => place,
+		createdAt() {},
+		sleeps: [],
+	};
 	const inputs = {crew: new Crew(joinTimelines(tracker.timelines(), [], context), [])};
 	const views = viewsOf(inputs);
 	return {

@@ -278,7 +278,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 		examples: [
 			'crew-top history',
 			'crew-top history forget --before 90d',
-			'crew-top history forget --project shop',
+			'crew-top history forget --everything',
 		],
 	},
 	completion: {

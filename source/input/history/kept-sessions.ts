@@ -9,7 +9,7 @@ import {lastSeenIn} from '../../processes/stretches.ts';
 import {getOrCreate, groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import {compareText} from '../../store/order.ts';
-import {realPathOf} from '../../system/stat.ts';
+import {exists, realPathOf} from '../../system/stat.ts';
 import {latestProfile} from '../../timeline/agent-history.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
@@ -66,7 +66,7 @@ export class KeptSessions {
 
 	/** Newest first, each with a test of its files. */
 	#candidates(
-		{projectsSought}: Discovery,
+		{projectsSought, files}: Discovery,
 		since: number,
 		exceptIds: readonly string[],
 	): [key: string, isWanted: (file: SessionFile) => boolean][] {
@@ -77,13 +77,15 @@ export class KeptSessions {
 		);
 		const allRoots = [...roots.values()].flat();
 		const except = new Set(exceptIds.flatMap((id) => allRoots.map((root) => keyOf({root, id}))));
-		const isWanted = ({session, timeline}: SessionFile): boolean =>
-			Boolean(session && roots.get(session.program)?.includes(session.root)) &&
-			projectsSought.some(
-				(trees) =>
-					isInProject({roots: trees}, timeline?.folder) ||
-					trees?.includes(timeline?.kept.repository?.project ?? ''),
-			);
+		const isWanted = ({session, timeline}: SessionFile): boolean => {
+			if (!session || !timeline || !roots.get(session.program)?.includes(session.root))
+				return false;
+			const {folder, file, kept} = timeline;
+			// A file that is there and was passed over lies where the search was not to look.
+			if (projectsSought.some((trees) => isInProject({roots: trees}, folder)))
+				return files.has(file) || !exists(file);
+			return projectsSought.some((trees) => trees?.includes(kept.repository?.project ?? ''));
+		};
 		return this.#history.sessions
 			.keysSince(Math.max(since, this.#history.keptFrom))
 			.filter((key) => !except.has(key))

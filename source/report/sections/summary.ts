@@ -100,7 +100,7 @@ function describeBaseline({options, query}: ReportData, baseline: Baseline): str
 			return `Nothing ${baseline.unread.length > 0 ? 'was read from' : 'is recorded in'} the ${period}, so there is no comparison.`;
 		return recordedFrom === undefined
 			? `Compared with the ${period}.`
-			: `The ${period}, is fully on record only from ${formatWithYear(recordedFrom)}, so no change is given.`;
+			: `The ${period}, is fully on record only from ${formatWithYear(recordedFrom)}, so there are no percentages.`;
 	}
 	const name = options.withTitles
 		? `${baseline.kind} ${truncate(baseline.name, 80)}`
