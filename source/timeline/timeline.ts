@@ -62,7 +62,7 @@ export type SubagentTraces = {
 	readonly session: string;
 	/** The call that spawned it. */
 	readonly call: Digest;
-	readonly role: string | undefined;
+	readonly role?: string | undefined;
 	readonly start: number;
 };
 

@@ -3,6 +3,7 @@ import os from 'node:os';
 import {tableOf} from './figures.js';
 import {backlog} from './rows/backlog.js';
 import {heap} from './rows/heap.js';
+import {history} from './rows/history.js';
 import {idle} from './rows/idle.js';
 import {keys} from './rows/keys.js';
 import {load} from './rows/load.js';
@@ -39,6 +40,7 @@ const rows = {
 	status,
 	archive,
 	month,
+	history,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(rows);
