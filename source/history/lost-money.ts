@@ -33,13 +33,20 @@ export function withLostMoney<Later extends SessionTimeline>(
 		const note = {...call.note, awaitsBill: undefined, cost};
 		return {...call, note, until: isPartial ? endOfTime : call.until};
 	});
+	// While a lost total stands, it has the partial counts that came before it.
+	const totalAt = greatest(settled.filter(isTotal).map(({start}) => start));
+	const own = later.episodes.usage.map((call) =>
+		call.note?.isPartial && call.start <= totalAt
+			? {...call, until: Math.min(call.until, totalAt)}
+			: call,
+	);
 	return {
 		...later,
 		lastLineAt: Math.max(later.lastLineAt, earlier.lastLineAt),
 		recordedFrom: {...later.recordedFrom, ...earlier.recordedFrom},
 		episodes: {
 			...later.episodes,
-			usage: [...later.episodes.usage, ...settled].sort((a, b) => a.start - b.start),
+			usage: [...own, ...settled].sort((a, b) => a.start - b.start),
 		},
 		bills: [...later.bills, ...bills.filter(({at}) => !isTotalledAfter(at))].sort(
 			(a, b) => a.at - b.at,

@@ -25,16 +25,21 @@ export function withLostParts<Later extends SessionTimeline>(
 /** The agents that `later` lacks, lacks the beginning of, or knows only from their parent's call. */
 function lostAgents(later: SessionTimeline, earlier: SessionTimeline): Set<string | undefined> {
 	const firstSigns = new Map(later.agents.map(([id, {signs}]) => [id, signs[0] ?? endOfTime]));
-	const withSteps = (session: SessionTimeline, hasThem: boolean): string[] =>
-		session.spawns.flatMap(({id, hasSteps}) => (hasSteps === hasThem ? id : []));
-	const hadSteps = new Set(withSteps(earlier, true));
 	const beginsEarlier = earlier.agents.filter(
 		([id, {signs}]) => (signs[0] ?? endOfTime) < (firstSigns.get(id) ?? Infinity),
 	);
+	// Only the session's own log says what its sub-agents were for.
+	const isAllLost = beginsEarlier.some(([id]) => id === earlier.id);
 	return new Set([
-		...beginsEarlier.map(([id]) => id),
-		...withSteps(later, false).filter((id) => hadSteps.has(id)),
+		...(isAllLost ? earlier.agents : beginsEarlier).map(([id]) => id),
+		...onlyHeardOf(later, earlier),
 	]);
+}
+
+/** The sub-agents that the session knows only from their calls, and whose own steps the other has. */
+export function onlyHeardOf(session: SessionTimeline, other: SessionTimeline): string[] {
+	const withSteps = new Set(other.spawns.flatMap(({id, hasSteps}) => (hasSteps ? id : [])));
+	return session.spawns.flatMap(({id, hasSteps}) => (!hasSteps && withSteps.has(id) ? id : []));
 }
 
 /** What an agent has in these depends on its sub-agents. */

@@ -58,8 +58,8 @@ export class SessionRecords {
 		return [...new Set(files.sort((a, b) => b.lastAt - a.lastAt).map(({key}) => key))];
 	}
 
-	hasStamp(key: string, stamp: string): boolean {
-		return this.#folder.entries.get(key)?.some((file) => file.stamp === stamp) ?? false;
+	stampsOf(key: string): string[] {
+		return this.#folder.entries.get(key)?.flatMap(({stamp}) => stamp ?? []) ?? [];
 	}
 
 	stretchesOf(key: string): Stretch[] {

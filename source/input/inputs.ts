@@ -92,7 +92,14 @@ export class Inputs {
 				this.onProgress(parsingShare * Math.min(1, this.#bytesRead / this.#bytesToRead));
 			},
 		});
-		this.#history = history && new InputHistory(history, this.files, request);
+		this.#history =
+			history &&
+			new InputHistory(history, {
+				request,
+				files: this.files,
+				cache: this.cache,
+				prices: rules.prices,
+			});
 		this.#places = this.#history?.places ?? new Places();
 		this.#units = new Units(this.files, rules, request, this.#history?.keeper);
 		this.processes = new ProcessMonitor({
@@ -155,7 +162,7 @@ export class Inputs {
 	/** When the newest of the files that were too old to be opened last changed. */
 	newestTooOld(): number | undefined {
 		// A prompt or a key binding asks often, and cannot wait for a search of all history.
-		if (this.#request.onlyPresent) return undefined;
+		if (this.#request.needs === 'present') return undefined;
 		const files = [...new Discovery(this.#request, startOfTime, this.#places).files.keys()];
 		const newest = greatest([
 			...files.map((file) => (this.files.find(file) ? undefined : statOf(file)?.mtimeMs)),
@@ -312,6 +319,7 @@ export class Inputs {
 		if (!this.#request.live) this.processes.stop();
 		if (this.#units.hasChanges) await this.#updateTimelines();
 		this.#units.saveCheckpoints();
+		if (this.#units.hasChanges) await this.#updateTimelines();
 		this.#reportedOn.clear();
 		if (!this.#request.live) Array.from(this.keep('everything'));
 		this.#publish();

@@ -1,43 +1,52 @@
 // All that is known of one session's processes: what the history has, and what this crew-top sees.
+//
+// A process that was alive under a minute ago and is now gone was *seen* to end, and that is kept. An
+// *unseen* end says only that the session's last line so far was its last. It is never kept.
 
 import {getOrCreate, groupBy} from '../store/maps.ts';
+import {clamp} from '../store/numbers.ts';
 import {endOfTime, startOfTime} from '../timeline/vocabulary.ts';
 import type {TrackingEvent} from '../tracking/events.ts';
 import {processEvent} from '../tracking/events.ts';
-import {isAlive} from '../tracking/machine/run-state.ts';
+import {awaitsAnswer, isAlive} from '../tracking/machine/run-state.ts';
 import type {ProcessReport} from '../tracking/process-report.ts';
-import {endsAfterLastLine} from '../tracking/process-report.ts';
 import type {Sighting} from './monitor.ts';
 import {unknown} from './observer.ts';
 import type {Stretch} from './stretches.ts';
-import {goesOn, lastSeenIn, longestGap} from './stretches.ts';
+import {goesOn, longestGap} from './stretches.ts';
 
 export class ProcessLog {
 	/** Those that have begun or grown since they were last kept. */
 	readonly unsaved = new Set<Stretch>();
 	/** A report has changed since then. */
 	hasNews = false;
+	/** By agent. */
+	readonly unseenEnds = new Map<string, Stretch>();
 	/** Each agent's, oldest first. */
 	readonly #stretches = new Map<string, Stretch[]>();
 	/** Those that are taken to hold still. */
 	readonly #open = new Set<Stretch>();
 	readonly #lookedAt = new Map<string, number>();
 
-	/** Each stretch as a report, and as an `unknown` one where it lapses. */
+	/** The reports, as the tracker takes them. */
 	get events(): TrackingEvent[] {
-		const events = [...this.#stretches.values()].flatMap((own) =>
+		const ends = [...this.unseenEnds.values()].map((end) => eventOf(end, end.from, end.report));
+		return [...this.keptEvents, ...ends].sort((a, b) => a.at - b.at);
+	}
+
+	/** Each stretch as its report, and as an `unknown` one where it lapses. */
+	get keptEvents(): TrackingEvent[] {
+		return [...this.#stretches.values()].flatMap((own) =>
 			own.flatMap((stretch, index) => {
-				const {agent, from, to, path, report} = stretch;
-				const event = (at: number, said: ProcessReport): TrackingEvent =>
-					processEvent({at, file: {path}, line: 0}, agent, said);
+				const {from, report} = stretch;
 				const next = own[index + 1];
 				// The process was there all along, out of sight of the crew-top that missed it.
 				if (!isAlive(report) && (next?.report.startedAt ?? endOfTime) < from) return [];
-				const lapses = isAlive(report) && !this.#isReplaced(stretch, next);
-				return lapses ? [event(from, report), event(to + 1, unknown)] : event(from, report);
+				const lapse = this.#open.has(stretch) ? undefined : lapseOf(stretch, next);
+				const seen = eventOf(stretch, from, report);
+				return lapse === undefined ? seen : [seen, eventOf(stretch, lapse, unknown)];
 			}),
 		);
-		return events.sort((a, b) => a.at - b.at);
 	}
 
 	/** Adds what earlier crew-tops saw. Those seen from `openSince` on hold until the next look. */
@@ -53,47 +62,63 @@ export class ProcessLog {
 	/** The two sessions have turned out to be one. */
 	absorb(other: ProcessLog): void {
 		for (const [agent, own] of other.#stretches) this.#stretches.set(agent, own);
+		for (const [agent, end] of other.unseenEnds) this.unseenEnds.set(agent, end);
 		for (const [agent, time] of other.#lookedAt) this.#lookedAt.set(agent, time);
 		for (const stretch of other.#open) this.#open.add(stretch);
 		for (const stretch of other.unsaved) this.unsaved.add(stretch);
 	}
 
+	isUnseenEnd({session: {agent}, report}: Sighting): boolean {
+		const last = this.#stretches.get(agent)?.at(-1);
+		return report.status === 'gone' && !(last && this.#open.has(last));
+	}
+
 	/** Returns whether the sighting changes `events`. */
-	see({session: {agent, lastSign}, report, path}: Sighting, now: number): boolean {
-		const own = getOrCreate(this.#stretches, agent, () => []);
-		const last = own.at(-1);
-		const wasWatched = this.#isWatched(agent, now);
-		const wasOpen = last !== undefined && this.#open.has(last);
-		const isFirstLook = !this.#lookedAt.has(agent);
+	see(sighting: Sighting, now: number): boolean {
+		const {session, report, path} = sighting;
+		const {agent, lastSign} = session;
+		const stretch = {agent, from: now, to: now, path, report};
+		const last = this.#stretches.get(agent)?.at(-1);
+		// This crew-top has been stopped, or its machine has slept.
+		const hasLapsed = last !== undefined && now - last.to >= longestGap && this.#open.delete(last);
+		const hasGoneOn =
+			lastSign > (this.unseenEnds.get(agent)?.to ?? endOfTime) && this.unseenEnds.delete(agent);
+		const isNews = this.isUnseenEnd(sighting)
+			? this.#noteUnseenEnd(stretch, last, lastSign)
+			: this.#note(stretch, last);
 		this.#lookedAt.set(agent, now);
-		// An earlier crew-top never saw its process, and this one cannot tell. Unknown is not gone.
-		if (isFirstLook && report.status === 'unknown' && last && lastSeenIn(own) === startOfTime) {
-			own.length = 0;
-			return true;
-		}
-		if (last && goesOn(last, report, now) && isAlive(report)) {
+		this.hasNews ||= isNews;
+		return isNews || hasGoneOn || hasLapsed;
+	}
+
+	/** A screen hears of each change at once, so what it last saw has held until now. */
+	holdUntil(now: number): void {
+		for (const each of this.#open) if (this.#isWatched(each.agent, now)) this.#extend(each, now);
+	}
+
+	#note(stretch: Stretch, last: Stretch | undefined): boolean {
+		const {agent, from: now, report} = stretch;
+		const wasOpen = last !== undefined && this.#open.has(last);
+		if (last && goesOn(last, report, now)) {
 			this.#extend(last, now);
 			this.#open.add(last);
 			return !wasOpen;
 		}
-		if (last?.report.status === 'gone' && report.status === 'gone') {
-			// One that goes on writing after its end is out of sight, until it falls silent.
-			const isOutOfSight = wasWatched && !report.isPresumed && now < lastSign + endsAfterLastLine;
-			if (lastSign <= last.to || isOutOfSight) return false;
-		}
-		if (last && wasOpen && wasWatched) this.#extend(last, now);
-		if (last) this.#open.delete(last);
+		if (wasOpen && this.#isWatched(agent, now)) this.#extend(last, now);
+		if (wasOpen) this.#open.delete(last);
 		if (report.status === 'unknown') return wasOpen;
-		const stretch = {agent, from: now, to: now, path, report};
-		own.push(stretch);
+		getOrCreate(this.#stretches, agent, () => []).push(stretch);
 		this.unsaved.add(stretch);
 		if (isAlive(report)) this.#open.add(stretch);
 		return true;
 	}
 
-	/** A screen hears of each change at once, so what it last saw has held until it quits. */
-	holdUntil(now: number): void {
-		for (const each of this.#open) if (this.#isWatched(each.agent, now)) this.#extend(each, now);
+	#noteUnseenEnd(end: Stretch, last: Stretch | undefined, lastSign: number): boolean {
+		const unseen = this.unseenEnds.get(end.agent);
+		const latest = unseen && unseen.from >= (last?.from ?? startOfTime) ? unseen : last;
+		if (latest?.report.status === 'gone' && lastSign <= latest.to) return false;
+		this.unseenEnds.set(end.agent, end);
+		return true;
 	}
 
 	#isWatched(agent: string, now: number): boolean {
@@ -104,11 +129,19 @@ export class ProcessLog {
 		stretch.to = Math.max(stretch.to, to);
 		this.unsaved.add(stretch);
 	}
+}
 
-	/** It still holds, or the next stretch takes over with no gap that matters. */
-	#isReplaced(stretch: Stretch, next: Stretch | undefined): boolean {
-		if (!next) return this.#open.has(stretch);
-		const gap = next.from - stretch.to;
-		return gap <= 1 || (gap < longestGap && next.report.status === stretch.report.status);
-	}
+const eventOf = ({agent, path}: Stretch, at: number, report: ProcessReport): TrackingEvent =>
+	processEvent({at, file: {path}, line: 0}, agent, report);
+
+/** When the transcript takes over from a stretch, unless the next stretch does. */
+function lapseOf({to, report}: Stretch, next: Stretch | undefined): number | undefined {
+	// Any later line overrules such an end by itself.
+	if (report.isPresumed) return undefined;
+	if (!next || next.from - to >= longestGap) return to + 1;
+	const {status, since = to} = next.report;
+	if (next.from - to <= 1 || status === report.status) return undefined;
+	// A program that is at work again has said when its prompt was answered.
+	const wasAnswered = status === 'busy' && awaitsAnswer(report);
+	return wasAnswered ? clamp(since, to + 1, next.from) : to + 1;
 }

@@ -52,7 +52,8 @@ function mergeOwn(stretches: Stretch[]): Stretch[] {
 			if (next.to < last.to) stretches.push({...last, from: next.to});
 			stretches.sort(inOrder);
 			last.to = next.from;
-			merged.push({...next});
+			if (last.from === last.to) merged.pop();
+			stretches.unshift(next);
 		}
 	}
 	return merged;

@@ -25,7 +25,7 @@ export type Episode<Name extends TableName = TableName> = Origin & {
 	readonly outcome: Outcomes[Name] | undefined;
 	readonly note: Notes[Name] | undefined;
 	readonly tokens: Tokens | undefined;
-	/** What the tokens cost. Only an export gives one; the crew adds the rest. */
+	/** What the tokens cost. The crew adds it, unless an export or a sum has it already. */
 	readonly cost: Cost | undefined;
 };
 

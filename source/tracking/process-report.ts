@@ -20,7 +20,7 @@ export type ProcessStatus =
 /** Each report replaces the one before it. */
 export type ProcessReport = {
 	readonly status: ProcessStatus;
-	/** It is `gone` only as far as can be seen, so a later line may take up its turn again. */
+	/** It is `gone` only as far as can be seen, and a later line shows that it is not. */
 	readonly isPresumed?: boolean | undefined;
 	/** When the status began, if the program says so. */
 	readonly since?: number | undefined;

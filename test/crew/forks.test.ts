@@ -91,15 +91,14 @@ test('status sees a fork that has had no prompt of its own', async () => {
 	const begun = [original.prompt(0), original.call(1, 't1', 'Bash'), original.result(2, 't1')];
 	const copied = begun.map((line) => ({...line, sessionId: 'b', forkedFrom: {sessionId: 'c'}}));
 	const lines = [...begun, original.answer(3), ...copied, fork.call(5, 'q', 'AskUserQuestion')];
-	const statesOf = async (onlyPresent) =>
-		(await readTranscripts(lines, {onlyPresent})).at(6).states;
-	expect(await statesOf(true)).toEqual(await statesOf(false));
+	const statesOf = async (needs) => (await readTranscripts(lines, {needs})).at(6).states;
+	expect(await statesOf('present')).toEqual(await statesOf(undefined));
 });
 
 test('status leaves out a fork that has only its copy, though the original has gone on', async () => {
 	const begun = [original.prompt(0), original.call(1, 't1', 'AskUserQuestion')];
 	const copied = begun.map((line) => ({...line, sessionId: 'b', forkedFrom: {sessionId: 'c'}}));
 	const lines = [...begun, original.result(2, 't1'), original.answer(3), ...copied];
-	const {states} = (await readTranscripts(lines, {onlyPresent: true})).at(6);
+	const {states} = (await readTranscripts(lines, {needs: 'present'})).at(6);
 	expect(Object.keys(states)).toEqual(['c']);
 });

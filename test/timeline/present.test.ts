@@ -21,7 +21,7 @@ test('the present alone gives the same states, alarms and nudges, with the cache
 	fc.assert(
 		fc.asyncProperty(stories, async (story) => {
 			const {add, paths} = begin();
-			const options = {onlyPresent: true, cacheFolder: scratch().at('cache')};
+			const options = {needs: 'present', cacheFolder: scratch().at('cache')};
 			const half = Math.floor(story.length / 2);
 			add(story.slice(0, half));
 			await load(paths, options);

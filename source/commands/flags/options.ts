@@ -2,6 +2,7 @@
 
 import {parseWindow, type TimeWindow} from '../../crew/query/view.ts';
 import type {HistorySettings} from '../../history/history.ts';
+import type {Request} from '../../input/finding/discovery.ts';
 import type {ExtraRoots} from '../../input/finding/roots.ts';
 import {formats} from '../../input/formats.ts';
 import type {Format} from '../../parsing/format.ts';
@@ -27,7 +28,7 @@ export type Options = {
 	readonly withProcesses: boolean;
 	readonly cacheFolder: string | undefined;
 	readonly history: HistorySettings | undefined;
-	readonly onlyPresent: boolean;
+	readonly needs: Request['needs'];
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
 	readonly speed: number | undefined;
@@ -53,7 +54,7 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		withProcesses: command !== 'check' && command !== 'demo',
 		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
 		history: (flags.history ?? isHistoryOn) ? {folder: historyFolder(), keepFor} : undefined,
-		onlyPresent: needsOnlyPresent(command, flags, settings.rules),
+		needs: partNeeded(command, flags, settings.rules),
 		rules:
 			flags.stallAfter === undefined
 				? settings.rules
@@ -75,10 +76,12 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 	};
 }
 
-/** `status` and `jump` ask only who needs a person now, unless money or another time comes into it. */
-function needsOnlyPresent(command: CommandName, flags: Flags, rules: Rules): boolean {
-	if (command !== 'status' && command !== 'jump') return false;
-	return !flags.cost && !rules.findings?.spend_limit && flags.at === undefined;
+function partNeeded(command: CommandName, flags: Flags, rules: Rules): Request['needs'] {
+	if (flags.at !== undefined) return undefined;
+	if (command === 'stats') return 'totals';
+	// These two ask only who needs a person now, unless money comes into it.
+	const isAboutNow = command === 'status' || command === 'jump';
+	return isAboutNow && !flags.cost && !rules.findings?.spend_limit ? 'present' : undefined;
 }
 
 export function timeOfFlag(text: string, present: number): number {

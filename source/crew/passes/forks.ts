@@ -22,9 +22,8 @@ export function withoutForkCopies(
 	sessions: readonly SessionTimeline[],
 	createdAt: CreatedAt,
 ): SessionTimeline[] {
-	const firstSteps = sessions.map((session) => idsOf(session)[0]);
 	const separated = new Map<SessionTimeline, SessionTimeline | undefined>();
-	for (const family of familiesOf(sessions, firstSteps)) {
+	for (const family of familiesOf(sessions)) {
 		const [first, ...others] = family as [SessionTimeline, ...SessionTimeline[]];
 		for (const [session, own] of separate(first, createdAt, ...others)) separated.set(session, own);
 	}
@@ -36,16 +35,12 @@ export function withoutForkCopies(
 const idsOf = (session: SessionTimeline): readonly Digest[] => stepsOf(session).ids;
 
 /** Two sessions are of one family if the first step of one is among the steps of the other. */
-function familiesOf(
-	sessions: readonly SessionTimeline[],
-	firstSteps: readonly (Digest | undefined)[],
-): Set<SessionTimeline[]> {
-	const beginners = groupBy(sessions.keys(), (index) => firstSteps[index]);
+export function familiesOf(sessions: readonly SessionTimeline[]): Set<SessionTimeline[]> {
+	const beginners = groupBy(sessions, (session) => idsOf(session)[0]);
 	const families = new Map<SessionTimeline, SessionTimeline[]>();
 	for (const session of sessions) {
 		for (const id of idsOf(session)) {
-			for (const other of beginners.get(id)?.map((index) => sessions[index] as SessionTimeline) ??
-				[]) {
+			for (const other of beginners.get(id) ?? []) {
 				if (other === session || families.get(session)?.includes(other)) continue;
 				const family = [session, other].flatMap((each) => families.get(each) ?? each);
 				for (const member of family) families.set(member, family);

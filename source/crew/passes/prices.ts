@@ -13,6 +13,7 @@ type Call = Episode<'usage'>;
 export const pricedUsage = memoized(
 	(usage: readonly Call[], pricer: Pricer, ...bills: Bill[]): Call[] => {
 		const calls = usage.map((call) => {
+			if (call.cost) return call;
 			const {start, kind: model, tokens = noTokens, note} = call;
 			const cost = pricer.priceCall(start, {model, tokens, ...note});
 			return {...call, cost: note?.isPartial ? {...cost, isLowerBound: true} : cost};

@@ -27,8 +27,8 @@ export type Request = {
 	/** Ask the running programs what their sessions are doing. */
 	readonly withProcesses?: boolean;
 	readonly extraRoots?: ExtraRoots | undefined;
-	/** Only who needs a person now is asked. See timeline/present.ts. */
-	readonly onlyPresent?: boolean | undefined;
+	/** Set where only a part of each session is needed: see timeline/present.ts and crew/totals/condensed.ts. */
+	readonly needs?: 'present' | 'totals' | undefined;
 	/** With none, nothing is cached. */
 	readonly cacheFolder?: string | undefined;
 	/** With none, the history is neither read nor written. */

@@ -1,11 +1,14 @@
 // All that one set of inputs takes from the history, and gives to it.
 
+import type {CacheStore} from '../../cache/cache-store.ts';
 import type {Unread} from '../../crew/query/unread.ts';
 import {listUnread} from '../../crew/query/unread.ts';
 import type {HistorySettings} from '../../history/history.ts';
 import {History} from '../../history/history.ts';
 import type {KnownFolder, MachineFacts} from '../../history/machine-record.ts';
 import {mergeFolders} from '../../history/machine-record.ts';
+import {withoutRepeatedAgents} from '../../history/repeated-agents.ts';
+import type {Prices} from '../../pricing/price.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import type {Sleep} from '../../timeline/vocabulary.ts';
 import type {Files} from '../files/files.ts';
@@ -14,10 +17,18 @@ import {reportOfTimes} from '../files/reports.ts';
 import type {Discovery, Request} from '../finding/discovery.ts';
 import {Places} from '../finding/places.ts';
 import type {TranscriptUnit} from '../units/transcript-unit.ts';
+import {CondensedDays} from './condensed-days.ts';
 import {Keeper} from './keeper.ts';
 import {KeptSessions} from './kept-sessions.ts';
 
 export type Keepable = 'process news' | 'everything';
+
+type Surroundings = {
+	readonly request: Request;
+	readonly files: Files;
+	readonly cache: CacheStore | undefined;
+	readonly prices: Prices | undefined;
+};
 
 export class InputHistory {
 	readonly history: History;
@@ -28,12 +39,14 @@ export class InputHistory {
 	/** The sessions that the history last supplied, whole or in part. */
 	#supplied: readonly SessionTimeline[] = [];
 
-	constructor(settings: HistorySettings, files: Files, request: Request) {
+	constructor(settings: HistorySettings, {request, files, cache, prices}: Surroundings) {
 		this.history = new History(settings);
 		this.#facts = this.history.machine.read();
 		this.places = new Places(this.#facts.folders);
 		this.keeper = new Keeper(this.history, files, this.places, request);
-		this.#keptSessions = new KeptSessions(this.history, request);
+		const condensed =
+			request.needs === 'totals' ? new CondensedDays(this.history, cache, prices) : undefined;
+		this.#keptSessions = new KeptSessions(this.history, request, condensed);
 	}
 
 	get sleeps(): readonly Sleep[] {
@@ -54,7 +67,10 @@ export class InputHistory {
 	sessions(units: readonly TranscriptUnit[], discovery: Discovery): SessionTimeline[] {
 		const asTracked = new Set(units.flatMap(({timelines}) => timelines));
 		const read = units.flatMap((unit) => this.keeper.timelinesOf(unit));
-		const all = [...read, ...this.#keptSessions.find(discovery, units, read)];
+		const all = withoutRepeatedAgents([
+			...read,
+			...this.#keptSessions.find(discovery, units, read),
+		]);
 		this.#supplied = all.filter((session) => !asTracked.has(session));
 		return all;
 	}

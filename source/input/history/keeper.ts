@@ -13,7 +13,8 @@ import {lazy, memoized} from '../../store/memoized.ts';
 import {compareText} from '../../store/order.ts';
 import {createdAt, realPathOf, whyUnwritable} from '../../system/stat.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
-import {endOfTime} from '../../timeline/vocabulary.ts';
+import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
+import {endsAfterLastLine} from '../../tracking/process-report.ts';
 import type {Files} from '../files/files.ts';
 import type {Request} from '../finding/discovery.ts';
 import {type Places, startOf} from '../finding/places.ts';
@@ -57,7 +58,10 @@ export class Keeper implements UnitHistory {
 
 	lacks(unit: TranscriptUnit, timeline: SessionTimeline): boolean {
 		const session = this.#kept.has(timeline) ? undefined : this.#nameToKeep(unit, timeline);
-		return session !== undefined && !this.history.sessions.hasStamp(keyOf(session), unit.stamp);
+		if (!session) return false;
+		// A timeline that has the session's end is as good as one from before that was known.
+		const enough = [stampOf(unit, timeline), unit.stamp + endedMark];
+		return !this.history.sessions.stampsOf(keyOf(session)).some((each) => enough.includes(each));
 	}
 
 	/** Whether the next crew-top will know what this one sees of the unit's processes. */
@@ -69,7 +73,7 @@ export class Keeper implements UnitHistory {
 	timelinesOf(unit: TranscriptUnit): SessionTimeline[] {
 		return unit.timelines.map((timeline) => {
 			// Lost money and old sub-agents need nobody now.
-			if (this.#request.onlyPresent) return timeline;
+			if (this.#request.needs === 'present') return timeline;
 			const read = (): SessionTimeline | null => this.#readEarlier(unit, timeline) ?? null;
 			const earlier = getOrCreate(this.#earlierOf(unit), timeline.id, read);
 			return earlier ? completed(timeline, earlier) : timeline;
@@ -111,7 +115,7 @@ export class Keeper implements UnitHistory {
 			repository: this.#places.repositoryOf(timeline),
 			fileCreatedAt: createdAt(timeline.file),
 		};
-		return {timeline: {...timeline, kept}, stamp: unit.stamp};
+		return {timeline: {...timeline, kept}, stamp: stampOf(unit, timeline)};
 	}
 
 	#readEarlier(unit: TranscriptUnit, timeline: SessionTimeline): SessionTimeline | undefined {
@@ -120,7 +124,7 @@ export class Keeper implements UnitHistory {
 		const {stamp} = unit;
 		const earlier = this.history.sessions.read(
 			keyOf({...home, id: timeline.id}),
-			(file, label) => label.stamp !== stamp || Boolean(file.hasLostParts),
+			(file, label) => !label.stamp?.startsWith(stamp) || Boolean(file.hasLostParts),
 		)?.reading?.timeline;
 		return earlier && completed(timeline, earlier) !== timeline ? earlier : undefined;
 	}
@@ -148,6 +152,14 @@ export class Keeper implements UnitHistory {
 		const [first] = homes.filter((home) => !!home).sort((a, b) => compareText(a.root, b.root));
 		return first && {...first, isFound: homes.every((home) => home?.isFound)};
 	}
+}
+
+const endedMark = 'end';
+
+/** It also tells whether the timeline has an unseen end, once the time of that can no longer change. */
+function stampOf({stamp, processes}: TranscriptUnit, {id, lastLineAt}: SessionTimeline): string {
+	const noticedAt = processes.unseenEnds.get(id)?.from ?? startOfTime;
+	return noticedAt >= lastLineAt + endsAfterLastLine ? stamp + endedMark : stamp;
 }
 
 const completed = memoized(withLostParts<SessionTimeline>);

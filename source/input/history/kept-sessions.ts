@@ -1,33 +1,37 @@
 // The sessions that only the history still has, chosen as a search chooses transcripts.
 
-import {mapEpisodes, withoutAgents} from '../../crew/passes/sessions.ts';
+import {familiesOf} from '../../crew/passes/forks.ts';
 import type {History} from '../../history/history.ts';
-import type {SessionFile, SessionRecord} from '../../history/session-records.ts';
+import type {KeptSession} from '../../history/kept-session.ts';
+import {keptSessionIn} from '../../history/kept-session.ts';
+import type {SessionName} from '../../history/session-records.ts';
 import {keyOf} from '../../history/session-records.ts';
 import {isInProject} from '../../parsing/search.ts';
-import {lastSeenIn} from '../../processes/stretches.ts';
-import {getOrCreate, groupBy} from '../../store/maps.ts';
-import {memoized} from '../../store/memoized.ts';
-import {compareText} from '../../store/order.ts';
 import {exists, realPathOf} from '../../system/stat.ts';
-import {latestProfile} from '../../timeline/agent-history.ts';
-import type {Episode} from '../../timeline/episode.ts';
+import {day} from '../../text/duration.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
-import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
+import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Discovery, Request} from '../finding/discovery.ts';
+import {startOf} from '../finding/places.ts';
 import {rootsOf} from '../finding/roots.ts';
 import type {TranscriptUnit} from '../units/transcript-unit.ts';
+import type {CondensedDays} from './condensed-days.ts';
+
+type Found = {readonly files: string; readonly timeline: SessionTimeline | undefined};
 
 export class KeptSessions {
 	readonly #history: History;
 	readonly #request: Request;
+	readonly #condensed: CondensedDays | undefined;
 	/** By key, with the files that each was read from. One that is not wanted has no timeline. */
-	#read = new Map<string, {files: string; timeline: SessionTimeline | undefined}>();
-	#readFor: Discovery | undefined;
+	#found = new Map<string, Found>();
+	#foundFor: Discovery | undefined;
 
-	constructor(history: History, request: Request) {
+	/** `condensed` is given where only totals are asked for. */
+	constructor(history: History, request: Request, condensed: CondensedDays | undefined) {
 		this.#history = history;
 		this.#request = request;
+		this.#condensed = condensed;
 	}
 
 	/** Those that the search would have found. `tracked` are the timelines of the units that it did find. */
@@ -36,117 +40,94 @@ export class KeptSessions {
 		units: readonly TranscriptUnit[],
 		tracked: readonly SessionTimeline[],
 	): SessionTimeline[] {
-		if (discovery !== this.#readFor) this.#readAll(discovery, units);
-		const kept = [...this.#read.values()].flatMap(({timeline}) => timeline ?? []);
-		return kept.length > 0 ? withoutRepeatedAgents(kept, tracked) : [];
-	}
-
-	#readAll(discovery: Discovery, units: readonly TranscriptUnit[]): void {
-		const before = this.#read;
-		const beingRead = units.flatMap(({keys}) => [...keys]);
-		this.#read = new Map();
-		this.#readFor = discovery;
-		for (const [key, isWanted] of this.#candidates(discovery, discovery.since, beingRead)) {
-			const files = (this.#history.folder.entries.get(key) ?? []).map(({file}) => file).join();
-			const known = before.get(key);
-			const read = (): SessionTimeline | undefined =>
-				timelineIn(this.#history.sessions.read(key, isWanted));
-			this.#read.set(key, known?.files === files ? known : {files, timeline: read()});
+		if (discovery !== this.#foundFor) {
+			const beingRead = units.flatMap(({keys}) => [...keys]);
+			this.#search(discovery, beingRead, tracked);
+			this.#foundFor = discovery;
 		}
+		return [...this.#found.values()].flatMap(({timeline}) => timeline ?? []);
 	}
 
-	/** The time of the newest line in any of those that a search for all times would find. */
+	/** The time of the newest line in any that the search would find if it had no window. */
 	newest(discovery: Discovery): number | undefined {
-		for (const [key, isWanted] of this.#candidates(discovery, startOfTime, [])) {
-			const timeline = this.#history.sessions.read(key, isWanted)?.reading?.timeline;
+		const isWanted = this.#testFor(discovery);
+		for (const key of this.#keysSince(discovery, startOfTime)) {
+			const timeline = this.#read(key, isWanted);
 			if (timeline) return timeline.lastLineAt;
 		}
 		return undefined;
 	}
 
-	/** Newest first, each with a test of its files. */
-	#candidates(
-		{projectsSought, files}: Discovery,
+	#search(discovery: Discovery, beingRead: string[], tracked: readonly SessionTimeline[]): void {
+		const roots = [...this.#roots().values()].flat();
+		const ownKeys = new Set(beingRead.flatMap((id) => roots.map((root) => keyOf({root, id}))));
+		const keys = this.#keysSince(discovery, discovery.since).filter((key) => !ownKeys.has(key));
+		const isWanted = this.#testFor(discovery);
+		const brief = this.#readCondensed(keys, discovery.since, tracked);
+		const before = this.#found;
+		this.#found = new Map();
+		for (const key of keys) {
+			const files = (this.#history.folder.entries.get(key) ?? []).map(({file}) => file).join();
+			const [known, short] = [before.get(key), brief.get(key)];
+			if (short) {
+				const {session, timeline} = short;
+				if (isWanted(session, {...timeline, file: timeline.file.path}))
+					this.#found.set(key, {files, timeline});
+			} else if (known?.files === files) this.#found.set(key, known);
+			else this.#found.set(key, {files, timeline: this.#read(key, isWanted)});
+		}
+	}
+
+	/** Those of the sessions whose totals are the same when they are condensed. */
+	#readCondensed(
+		keys: readonly string[],
 		since: number,
-		exceptIds: readonly string[],
-	): [key: string, isWanted: (file: SessionFile) => boolean][] {
-		if (projectsSought.length === 0) return [];
-		const {formats, extraRoots} = this.#request;
-		const roots = new Map(
-			formats.map((format) => [format.name, rootsOf(format, extraRoots).map(realPathOf)]),
+		tracked: readonly SessionTimeline[],
+	): Map<string, KeptSession> {
+		const sessions = this.#condensed?.read(keys) ?? new Map<string, KeptSession>();
+		if (sessions.size === 0) return sessions;
+		const timelines = [...sessions.values()].map(({timeline}) => timeline);
+		const forks = new Set([...familiesOf([...tracked, ...timelines])].flat());
+		for (const [key, {timeline}] of sessions) {
+			// The view may begin up to a day after the search does.
+			const isInView = startOf(timeline) > since + day && timeline.lastLineAt < Date.now();
+			if (!isInView || forks.has(timeline)) sessions.delete(key);
+		}
+		return sessions;
+	}
+
+	#read(key: string, isWanted: Test): SessionTimeline | undefined {
+		const record = this.#history.sessions.read(key, ({session, timeline}) =>
+			Boolean(session && timeline && isWanted(session, timeline)),
 		);
-		const allRoots = [...roots.values()].flat();
-		const except = new Set(exceptIds.flatMap((id) => allRoots.map((root) => keyOf({root, id}))));
-		const isWanted = ({session, timeline}: SessionFile): boolean => {
-			if (!session || !timeline || !roots.get(session.program)?.includes(session.root))
-				return false;
-			const {folder, file, kept} = timeline;
+		return keptSessionIn(record)?.timeline;
+	}
+
+	#keysSince({projectsSought}: Discovery, since: number): string[] {
+		const {sessions, keptFrom} = this.#history;
+		return projectsSought.length === 0 ? [] : sessions.keysSince(Math.max(since, keptFrom));
+	}
+
+	/** The real paths of the folders that are searched, by program. */
+	#roots(): Map<string, string[]> {
+		const {formats, extraRoots} = this.#request;
+		return new Map(formats.map((each) => [each.name, rootsOf(each, extraRoots).map(realPathOf)]));
+	}
+
+	#testFor({projectsSought, files}: Discovery): Test {
+		const roots = this.#roots();
+		return ({program, root}, {folder, file, kept}) => {
+			if (!roots.get(program)?.includes(root)) return false;
 			// A file that is there and was passed over lies where the search was not to look.
 			if (projectsSought.some((trees) => isInProject({roots: trees}, folder)))
 				return files.has(file) || !exists(file);
-			return projectsSought.some((trees) => trees?.includes(kept.repository?.project ?? ''));
+			return projectsSought.some((trees) => trees?.includes(kept?.repository?.project ?? ''));
 		};
-		return this.#history.sessions
-			.keysSince(Math.max(since, this.#history.keptFrom))
-			.filter((key) => !except.has(key))
-			.map((key) => [key, isWanted]);
 	}
 }
 
-/** Nobody is watching its process any more, so what only that kept open ends where it was last seen. */
-function timelineIn(record: SessionRecord | undefined): SessionTimeline | undefined {
-	const timeline = record?.reading?.timeline;
-	if (!timeline) return undefined;
-	const end = Math.max(timeline.lastLineAt, lastSeenIn(record.stretches));
-	const isEndless = (episode: Episode): boolean =>
-		episode.end === endOfTime && episode.until === endOfTime;
-	if (!Object.values(timeline.episodes).some((list) => list.some(isEndless))) return timeline;
-	return mapEpisodes(timeline, (episode, table) => {
-		const outcome = table === 'runs' ? 'end not recorded' : undefined;
-		return isEndless(episode) ? {...episode, end: Math.max(episode.start, end), outcome} : episode;
-	});
-}
-
-/**
- * A teammate or a sub-agent that is read without its session is kept under its own id, and so is a
- * session that has moved to another. An agent that is in two readings counts in the later one.
- */
-function withoutRepeatedAgents(
-	kept: readonly SessionTimeline[],
-	tracked: readonly SessionTimeline[],
-): SessionTimeline[] {
-	const all = [...tracked, ...kept];
-	const byId = groupBy(all, ({id}) => id);
-	const readAt = (session: SessionTimeline): number => session.kept?.readAt ?? endOfTime;
-	const repeated = new Map<SessionTimeline, string[]>();
-	for (const session of all) {
-		for (const other of session.ids.flatMap((id) => byId.get(id) ?? [])) {
-			if (other === session) continue;
-			const isFirst =
-				(readAt(other) - readAt(session) || compareText(other.file.path, session.file.path)) < 0;
-			const [earlier, later] = isFirst ? [other, session] : [session, other];
-			getOrCreate(repeated, earlier, () => []).push(...agentsInCommon(earlier, later));
-		}
-	}
-	return kept.flatMap((session) => {
-		const ids = repeated.get(session);
-		if (!ids?.length) return session;
-		const rest = without(session, ...ids);
-		return rest.agents.length > 0 ? rest : [];
-	});
-}
-
-function agentsInCommon(earlier: SessionTimeline, later: SessionTimeline): string[] {
-	const idsOf = ([id, history]: SessionTimeline['agents'][number]): string[] => [
-		id,
-		latestProfile(history).session?.id ?? id,
-	];
-	const known = new Set(later.agents.flatMap(idsOf));
-	return earlier.agents
-		.filter((agent) => idsOf(agent).some((id) => known.has(id)))
-		.map(([id]) => id);
-}
-
-const without = memoized((session: SessionTimeline, ...ids: string[]) =>
-	withoutAgents(session, ids),
-);
+/** Whether the search would find a session. */
+type Test = (
+	session: SessionName,
+	timeline: Pick<SessionTimeline, 'folder' | 'kept'> & {readonly file: string},
+) => boolean;

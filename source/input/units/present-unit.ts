@@ -23,6 +23,12 @@ export class PresentUnit extends TranscriptUnit {
 		this.isCheckpointDue = true;
 	}
 
+	override saveCheckpoint(): void {
+		super.saveCheckpoint();
+		// The next run asks for this before it has looked at any process.
+		if (!this.#cachedPresent) this.#presentOfTracker();
+	}
+
 	protected override needsTracker(): boolean {
 		const key = this.reading ? undefined : this.#cacheKey();
 		const present = key === undefined ? undefined : this.checkpoint?.entry.presents.get(key);

@@ -58,6 +58,7 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	readonly #keep: Keep;
 	/** The checkpoint's tracker, from `loadCheckpoint` until `begin`. */
 	#savedTracker: Uint8Array | undefined;
+	#keysRecalled = 0;
 
 	constructor(rules: TrackingRules, keep: Keep, history: UnitHistory | undefined) {
 		super(rules);
@@ -70,11 +71,12 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 		return uniqueBy(this.reports, ({id}) => id).some(isAlive);
 	}
 
-	/** Differs whenever its rows do. It needs no tracker. */
+	/** Stands for its rows, all but the unseen ends of its processes. It needs no tracker. */
 	get stamp(): string {
-		const parts = [...this.parts].map(([source, {rows}]) =>
-			source.canResume ? `${source.rows} ${source.newestUpTo(endOfTime)}` : digestOf(rows),
-		);
+		const parts = [...this.parts].map(([source, {rows}]) => {
+			if (source === processReports) return digestOf(this.processes.keptEvents);
+			return source.canResume ? `${source.rows} ${source.newestUpTo(endOfTime)}` : digestOf(rows);
+		});
 		return digest(JSON.stringify([CREW_TOP_BUILD, this.rules.findings, parts.sort()])).toString(36);
 	}
 
@@ -92,7 +94,6 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	see(sighting: Sighting): boolean {
 		const now = Date.now();
 		if (!this.processes.see(sighting, now)) return false;
-		this.processes.hasNews = true;
 		const before = this.partOf(processReports).rows;
 		const rows = this.#updateReports();
 		// It may turn out that an earlier report had lapsed, or that it had not.
@@ -106,6 +107,7 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 
 	forgetProcesses(): void {
 		this.processes = new ProcessLog();
+		this.#keysRecalled = 0;
 		this.remove(processReports);
 	}
 
@@ -123,7 +125,9 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 
 	/** Comes before `track`. Returns the files to read again, if its checkpoint cannot be used. */
 	loadCheckpoint(): Source[] {
-		if (this.history && !this.reading) this.processes.recall(...this.history.recall(this));
+		if (this.history && this.keys.size > this.#keysRecalled)
+			this.processes.recall(...this.history.recall(this));
+		this.#keysRecalled = this.keys.size;
 		this.#updateReports();
 		const fits = this.#compareWithCheckpoint();
 		if (!this.needsTracker()) return [];
@@ -132,7 +136,7 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	}
 
 	override async track(onProgress?: (share: number) => void): Promise<void> {
-		this.isCheckpointDue ||= !this.reading;
+		this.isCheckpointDue ||= !this.reading && this.processes.unseenEnds.size === 0;
 		await super.track(onProgress);
 	}
 

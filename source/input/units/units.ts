@@ -36,18 +36,15 @@ export class Units {
 	readonly #changed = new Set<Unit>();
 	/** Those that wait to be tracked again, longest first. */
 	readonly #waiting = new Set<Unit>();
+	/** These are not kept, and so must stay out of a checkpoint that is about to be saved. */
+	readonly #heldBack: Sighting[] = [];
 	#tidyAt = performance.now() + second;
 
-	constructor(
-		files: Files,
-		rules: Rules,
-		{onlyPresent}: Request,
-		history: UnitHistory | undefined,
-	) {
+	constructor(files: Files, rules: Rules, {needs}: Request, history: UnitHistory | undefined) {
 		const trackingRules = trackingRulesOf(rules);
 		this.rules = rules;
 		this.#files = files;
-		const Session = onlyPresent ? PresentUnit : TranscriptUnit;
+		const Session = needs === 'present' ? PresentUnit : TranscriptUnit;
 		const keep = files.keep.bind(files);
 		this.transcripts = new Transcripts(() => new Session(trackingRules, keep, history));
 		this.telemetry = new TelemetrySessions(trackingRules);
@@ -78,6 +75,10 @@ export class Units {
 	/** Returns whether the sighting is news. */
 	report(sighting: Sighting): boolean {
 		const unit = this.transcripts.find(sighting.session.agent);
+		if (unit?.isCheckpointDue && unit.processes.isUnseenEnd(sighting)) {
+			this.#heldBack.push(sighting);
+			return false;
+		}
 		if (!unit?.see(sighting)) return false;
 		this.#changed.add(unit);
 		return true;
@@ -87,6 +88,7 @@ export class Units {
 	saveCheckpoints(isReady: (unit: TranscriptUnit) => boolean = () => true): void {
 		for (const unit of this.transcripts.all)
 			if (unit.isCheckpointDue && unit.needs === 'nothing' && isReady(unit)) unit.saveCheckpoint();
+		for (const sighting of this.#heldBack.splice(0)) this.report(sighting);
 	}
 
 	/** Has them tracked again, as soon as it is their turn. */

@@ -172,6 +172,7 @@ export abstract class Agent {
 
 	/** Its process was not gone after all, so a turn that was cut off goes on. */
 	reopen(row: LogRow): void {
+		this.process = undefined;
 		if (this.turn.outcome?.ending === 'process gone') this.apply(row, 'moreOutput');
 	}
 

@@ -67,7 +67,7 @@ export type RunState = RunContext & {
 	readonly runStart: number;
 };
 
-export const awaitsAnswer = (process: ProcessState | undefined): boolean =>
+export const awaitsAnswer = (process: Pick<ProcessState, 'status'> | undefined): boolean =>
 	process?.status === 'permission' || process?.status === 'question';
 
 export const isAlive = (process: Pick<ProcessState, 'status'> | undefined): boolean =>

@@ -20,6 +20,8 @@ export type PendingCall = {
 	hasSubagent: boolean;
 	/** The log has recorded a dialog for it. */
 	hadDialog?: boolean;
+	/** Its process was seen at a prompt for it. */
+	wasAskedAbout?: boolean;
 };
 
 export const waitsForAgents = ({call, hasSubagent}: PendingCall): boolean =>

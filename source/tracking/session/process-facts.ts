@@ -3,7 +3,8 @@
 import {setValue} from '../../timeline/series.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
-import type {Action, LogRow, TrackingEvent} from '../events.ts';
+import type {LogRow} from '../events.ts';
+import type {ProcessState} from '../machine/run-state.ts';
 import {awaitsAnswer, isAlive, reportsWaits} from '../machine/run-state.ts';
 import {endsAfterLastLine, type ProcessReport} from '../process-report.ts';
 import type {SessionTree} from './session-tree.ts';
@@ -15,10 +16,9 @@ export function applyReport(
 	observed: LogRow,
 	report: ProcessReport,
 ): LogRow {
-	const {status, startedAt, panes} = report;
+	const {status, startedAt, panes, isPresumed} = report;
 	const before = agent.process;
 	const isUnseenEnd = status === 'gone' && !isAlive(before);
-	const isPresumed = report.isPresumed ?? isUnseenEnd;
 	const at = isUnseenEnd
 		? Math.min(observed.at, agent.lastLineAt + endsAfterLastLine)
 		: observed.at;
@@ -31,7 +31,9 @@ export function applyReport(
 	const process = {status, since, isDated: report.since !== undefined, startedAt, isPresumed, row};
 	// A report that says nothing of a turn cannot correct what the log implied before it.
 	const correctsFrom = reportsWaits(process) ? since : row.at;
+	followPrompt(agent, awaitsAnswer(before), process);
 	for (const each of tree.runningIn(agent)) {
+		followPrompt(each, each.waitSharedWith !== undefined, process);
 		tree.beginChange(each, row);
 		each.waitSharedWith = undefined;
 		each.machine.correctFrom(correctsFrom);
@@ -46,19 +48,17 @@ export function applyReport(
 	return row;
 }
 
-/** A session that was resumed begins with one of these, and one that never stopped with any other. */
-const resumptions = new Set<Action['type']>(['prompt', 'begin', 'command', 'agent', 'close']);
+/** A call runs once its prompt is answered, so no second prompt is guessed when the process is lost sight of. */
+function followPrompt({turn}: Agent, wasAtPrompt: boolean, {status, since}: ProcessState): void {
+	const [call] = turn.calls;
+	if (call && wasAtPrompt) call.wasAskedAbout = true;
+	if (call?.wasAskedAbout && status === 'busy') call.startedAt ??= since;
+}
 
-/**
- * To be called before a line is read. One that comes after the end of its process is from another
- * process, or shows that the end was wrongly presumed.
- */
-export function revive(tree: SessionTree, owner: Agent, line: TrackingEvent): void {
-	const {process} = owner;
-	if (process?.status !== 'gone' || line.at <= process.row.at) return;
-	const row = tree.beginChange(owner, line);
-	owner.process = undefined;
-	if (process.isPresumed && !resumptions.has(line.action.type)) owner.reopen(row);
+/** To be called before a line is read: it may show that a process which was presumed gone lives. */
+export function revive(tree: SessionTree, owner: Agent, line: LogRow): void {
+	if (!owner.process?.isPresumed || line.at <= owner.process.row.at) return;
+	owner.reopen(tree.beginChange(owner, line));
 }
 
 /** When a status began, for a program that does not say. */

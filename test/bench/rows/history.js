@@ -68,7 +68,10 @@ async function keepYear() {
 			save(home, session, now - first * day + ((index - 0.1) * day) / sessionsPerDay);
 		}
 		const since = new Date(now - first * day).toISOString();
-		const {stdout} = await timed(crewTop('stats', '--json', '--no-cache', '--since', since), options);
+		const {stdout} = await timed(
+			crewTop('stats', '--json', '--no-cache', '--since', since),
+			options,
+		);
 		outputTokens += JSON.parse(stdout).total.output_tokens;
 	}
 	return outputTokens;
