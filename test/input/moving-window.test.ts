@@ -37,7 +37,7 @@ async function screenOf({place}, {paths = [], program, ...options}) {
 		inputs,
 		passDays: (count) => vi.useFakeTimers({toFake: ['Date'], now: Date.now() + count * day}),
 		async showDays(count) {
-			inputs.moveWindow(Date.now() - count * day);
+			inputs.window.moveTo(Date.now() - count * day);
 			await inputs.followWindow();
 			await inputs.refresh(undefined, false);
 			while (inputs.trackingDueAt < Infinity) {
@@ -104,7 +104,7 @@ describe.each(Object.keys(sessions))('a session of %s that has left the window',
 
 	test('comes back as it was in a wider window, and leaves again', async () => {
 		const {inputs, showDays, at, before} = await left();
-		expect(inputs.moveWindow(Date.now() - 7 * day)).toBe(true);
+		expect(inputs.window.moveTo(Date.now() - 7 * day)).toBe(true);
 		await showDays(7);
 		expect(figuresOf(inputs, at)).toEqual(before);
 		await showDays(1);
@@ -213,7 +213,7 @@ test('telemetry’s old turns and sessions are let go, and come back in a wider 
 	// The last turn to begin before the window may reach into it.
 	expect(jsonAt(inputs, at).tokens.output).toBe(10);
 
-	expect(inputs.moveWindow(at - 7 * day)).toBe(true);
+	expect(inputs.window.moveTo(at - 7 * day)).toBe(true);
 	await inputs.followWindow();
 	await inputs.refresh(undefined, false);
 	// The records that were kept are read a second time, and must not count twice meanwhile.

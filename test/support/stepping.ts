@@ -14,7 +14,7 @@ export async function stepThrough(paths) {
 	const inputs = await load(paths, {live: true});
 	onTestFinished(() => inputs.files.close());
 	const look = async () => {
-		inputs.discover();
+		inputs.searches.search();
 		await inputs.refresh(undefined, false);
 		while (inputs.trackingDueAt < Infinity) {
 			skipTo(inputs.trackingDueAt);

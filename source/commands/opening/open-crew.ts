@@ -95,12 +95,12 @@ export async function chooseWindow(
 		);
 	if (!inputs.foundTranscripts) return window;
 	// A time such as 02:30 gets its day from the rows, which may be older than the search allowed for.
-	if (flags.at !== undefined && at < inputs.since) await inputs.reachBack(start);
-	if (start >= inputs.since) return window;
+	if (flags.at !== undefined && at < inputs.searches.since) await inputs.reachBack(start);
+	if (start >= inputs.searches.since) return window;
 	// Transcripts were chosen by their age now; a view of an earlier time must not claim older ones.
-	if (at >= inputs.since) return {since: inputs.since};
+	if (at >= inputs.searches.since) return {since: inputs.searches.since};
 	// All rows are older than the search, so the window is counted from the clock, and is empty.
-	return {since: Math.max(inputs.since, windowStart(window, present))};
+	return {since: Math.max(inputs.searches.since, windowStart(window, present))};
 }
 
 /** Throws on an unknown name. */

@@ -34,7 +34,7 @@ export async function openShared<Result extends Opened>(
 	const needsTitles = Boolean(agent?.length || sprint?.length || compare);
 	const opened = await open(needsTitles ? options : {...options, rules});
 	const {crew: before, view} = opened.snapshot.query;
-	if (needsTitles) await opened.inputs.readAgain(rules);
+	if (needsTitles) await opened.inputs.applyRules(rules);
 	const after = opened.inputs.crew;
 	const filter = {
 		agents: view.filter.agents?.map(renaming(before.agents(), after.agents())),

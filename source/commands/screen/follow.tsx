@@ -91,7 +91,7 @@ export async function follow(options: Options): Promise<void> {
 	};
 	const onWindowStart = (since: number): void => {
 		// A wider window calls for the transcripts that the first one left unopened.
-		if (inputs.moveWindow(since)) follower.search();
+		if (inputs.window.moveTo(since)) follower.search();
 	};
 	display().show(
 		<App

@@ -35,7 +35,7 @@ export function startKeeping(inputs: Inputs, onChange: () => void): Keeping {
 	const sleeps = new SleepWatch((sleep, isSleep) => {
 		inputs.noteSleep(sleep, isSleep);
 		// By then it is known whether crew-top was only stopped, and the logs have been read again.
-		if (isSleep) setTimeout(() => inputs.keepSleep(sleep), signalComesWithin);
+		if (isSleep) setTimeout(() => inputs.sleeps.keep(sleep, inputs.crew), signalComesWithin);
 		setImmediate(onChange);
 	});
 

@@ -35,12 +35,14 @@ export class InputHistory {
 	readonly places: Places;
 	readonly keeper: Keeper;
 	readonly #keptSessions: KeptSessions;
+	readonly #isLive: boolean;
 	#facts: MachineFacts;
 	/** The sessions that the history last supplied, whole or in part. */
 	#supplied: readonly SessionTimeline[] = [];
 
 	constructor(settings: HistorySettings, {request, files, cache, prices}: Surroundings) {
 		this.history = new History(settings);
+		this.#isLive = request.live;
 		this.#facts = this.history.machine.read();
 		this.places = new Places(this.#facts.folders);
 		this.keeper = new Keeper(this.history, files, this.places, request);
@@ -81,13 +83,17 @@ export class InputHistory {
 	}
 
 	/** Writes what is new. It pauses after each session, so that a screen can draw meanwhile. */
-	*keep(units: readonly TranscriptUnit[], what: Keepable): Generator<void> {
+	*keep(
+		units: readonly TranscriptUnit[],
+		what: Keepable,
+		isUpToDate: (unit: TranscriptUnit) => boolean,
+	): Generator<void> {
 		const {history} = this;
 		const due = units.filter(({processes}) => what === 'everything' || processes.hasNews);
-		if (due.length > 0) history.folder.list();
+		if (this.#isLive && what === 'everything') history.folder.list();
 		const folders: KnownFolder[] = [];
 		for (const unit of due) {
-			folders.push(...this.keeper.keep(unit, what === 'everything'));
+			folders.push(...this.keeper.keep(unit, what === 'everything' && isUpToDate(unit)));
 			yield;
 		}
 		const known = mergeFolders([...folders, ...this.#facts.folders]);
@@ -96,7 +102,6 @@ export class InputHistory {
 	}
 
 	keepSleep(sleep: Sleep): void {
-		this.history.folder.list();
 		this.#note({folders: [], sleeps: [sleep]});
 	}
 

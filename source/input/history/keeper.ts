@@ -4,7 +4,7 @@ import path from 'node:path';
 import type {History} from '../../history/history.ts';
 import {withLostParts} from '../../history/lost-parts.ts';
 import type {KnownFolder} from '../../history/machine-record.ts';
-import type {KeptReading, SessionName, SessionRecord} from '../../history/session-records.ts';
+import type {KeptReading, SessionName} from '../../history/session-records.ts';
 import {keyOf} from '../../history/session-records.ts';
 import type {Stretch} from '../../processes/stretches.ts';
 import {longestGap, mergeStretches} from '../../processes/stretches.ts';
@@ -80,33 +80,43 @@ export class Keeper implements UnitHistory {
 		});
 	}
 
-	/** Writes what the unit's processes were seen to do and, if asked, its timelines. */
+	/**
+	 * Writes what the unit's processes were seen to do and, if asked, its timelines. Returns the
+	 * repositories of those timelines.
+	 */
 	keep(unit: TranscriptUnit, withTimelines: boolean): KnownFolder[] {
-		const {unsaved} = unit.processes;
-		unit.processes.hasNews = false;
-		const mayHaveTimelines = withTimelines && unit.needs === 'nothing';
-		const timelines = unit.tracked.length > 0 ? unit.tracked : unit.timelines;
-		return timelines.flatMap((timeline) => {
-			const stretches = [...unsaved].filter(({agent}) => timeline.ids.includes(agent));
-			const isNew = mayHaveTimelines && unit.tracked.length > 0 && this.lacks(unit, timeline);
-			const session = (isNew || stretches.length > 0) && this.#nameToKeep(unit, timeline);
-			const reading = session && isNew ? this.#readingOf(unit, timeline) : undefined;
-			const write = (): void =>
-				session ? this.#write(unit, timeline, {session, stretches, reading}) : undefined;
-			if (!this.history.attempt(write)) return [];
-			for (const stretch of stretches) unsaved.delete(stretch);
-			if (mayHaveTimelines) this.#kept.add(timeline);
-			const {folder} = timeline;
-			const repository = reading?.timeline.kept.repository;
+		const {processes, tracked} = unit;
+		processes.hasNews = false;
+		// With no tracker it has only a present from the cache, and the history has the whole already.
+		const hasTracker = tracked.length > 0;
+		return (hasTracker ? tracked : unit.timelines).flatMap((timeline) => {
+			const stretches = [...processes.unsaved].filter(({agent}) => timeline.ids.includes(agent));
+			const isNew = withTimelines && hasTracker && this.lacks(unit, timeline);
+			const reading = isNew ? this.#readingOf(unit, timeline) : undefined;
+			const isWritten =
+				(!reading && stretches.length === 0) || this.#write(unit, timeline, stretches, reading);
+			if (!isWritten) return [];
+			for (const stretch of stretches) processes.unsaved.delete(stretch);
+			if (withTimelines) this.#kept.add(timeline);
+			const [{folder}, repository] = [timeline, reading?.timeline.kept.repository];
 			return folder && repository ? {...repository, folder, lastStart: startOf(timeline)} : [];
 		});
 	}
 
-	#write(unit: TranscriptUnit, timeline: SessionTimeline, news: SessionRecord): void {
-		const {reading} = this.history.sessions.write(news, timeline.lastLineAt);
-		if (!news.reading) return;
-		const isSame = reading?.timeline === news.reading.timeline;
-		this.#earlierOf(unit).set(timeline.id, isSame ? null : (reading?.timeline ?? null));
+	/** Returns false if the write fails. A session that is not to be kept needs none. */
+	#write(
+		unit: TranscriptUnit,
+		timeline: SessionTimeline,
+		stretches: readonly Stretch[],
+		reading: KeptReading | undefined,
+	): boolean {
+		const session = this.#nameToKeep(unit, timeline);
+		if (!session) return true;
+		return this.history.attempt(() => {
+			const whole = this.history.sessions.write({session, stretches, reading}, timeline.lastLineAt);
+			const kept = whole.reading?.timeline;
+			if (kept) this.#earlierOf(unit).set(timeline.id, kept === reading?.timeline ? null : kept);
+		});
 	}
 
 	#readingOf(unit: TranscriptUnit, timeline: SessionTimeline): KeptReading {

@@ -31,11 +31,12 @@ export class Problems {
 	}
 }
 
+const savedFields = ['rows', 'oldest', 'newestPast', 'timesAhead', 'memory', 'consulted'] as const;
+
+type SavedFields = Pick<Source, (typeof savedFields)[number]>;
+
 /** A source as plain data, without its rows. */
-export type SavedSource = Pick<
-	Source,
-	'rows' | 'oldest' | 'newestPast' | 'timesAhead' | 'memory' | 'consulted'
-> & {
+export type SavedSource = SavedFields & {
 	readonly format: string;
 	/** Its place among the format's kinds. */
 	readonly kind: number;
@@ -98,31 +99,11 @@ export class Source implements Sink<LogRow> {
 
 	/** Nothing while its parser holds a line back. */
 	save(): SavedSource | undefined {
-		const {
-			format,
-			kind,
-			rows,
-			oldest,
-			newestPast,
-			timesAhead,
-			memory,
-			consulted,
-			skipped,
-			warnings,
-		} = this;
+		const {format, kind, skipped, warnings} = this;
 		if (!format || !kind || this.holdsLine) return undefined;
+		const fields = Object.fromEntries(savedFields.map((name) => [name, this[name]])) as SavedFields;
 		const identity = {format: format.name, kind: format.kinds.indexOf(kind)};
-		return {
-			...identity,
-			rows,
-			oldest,
-			newestPast,
-			timesAhead,
-			memory,
-			consulted,
-			skipped,
-			warnings,
-		};
+		return {...fields, ...identity, skipped, warnings};
 	}
 
 	restore(

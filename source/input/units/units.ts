@@ -72,6 +72,11 @@ export class Units {
 		return least([...this.#waiting].map((unit) => this.#dueAt(unit)));
 	}
 
+	/** Its timelines show all its rows. */
+	isUpToDate(unit: Unit): boolean {
+		return unit.needs === 'nothing' && !this.#changed.has(unit);
+	}
+
 	/** Returns whether the sighting is news. */
 	report(sighting: Sighting): boolean {
 		const unit = this.transcripts.find(sighting.session.agent);
