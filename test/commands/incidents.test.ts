@@ -75,7 +75,7 @@ test('a stall that was never heard from again has no length', () => {
 		later.answer(3001),
 	]);
 	expect(incidents([logs], {place}).incidents).toMatchObject([
-		{type: 'stall', outcome: 'lost', duration_s: null},
+		{type: 'stall', outcome: 'lost', duration_s: null, evidence: 'never heard from again'},
 	]);
 });
 

@@ -70,6 +70,7 @@ function isTaskOfAgent(work = '', agent = ''): boolean {
 export function stallEvidence(stall: Fact<'stalls'>, at: number): string {
 	const {awaited, limit, evidence} = stall.note;
 	if (limit === undefined) return evidence ?? 'as the source recorded it';
+	if (stall.outcome === 'lost') return phrase(['never heard from again', evidence], '; ');
 	const silence = `no ${awaited ?? 'progress'} after ${formatAge(silenceOf(stall, at))}`;
 	return phrase([`${silence} (limit ${formatDuration(limit)})`, evidence], '; ');
 }
