@@ -2,7 +2,7 @@
 import {execFile} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import {Pane, tmux} from './tmux.js';
+import {Pane, shellPrompt, tmux} from './tmux.js';
 
 export const liveSession = 'crew';
 
@@ -26,6 +26,17 @@ export class CrewTop {
 		await this.pane.shows(/LIVE/);
 	}
 
+	async quitScreen() {
+		this.quitAt = Date.now();
+		if (shellPrompt.test(await this.pane.screen())) return;
+		await this.pane.press('q');
+		await this.pane.shows(shellPrompt);
+	}
+
+	deleteCache() {
+		fs.rmSync(path.join(process.env.XDG_CACHE_HOME, 'crew-top'), {recursive: true, force: true});
+	}
+
 	/** Runs a command from outside tmux, so with neither TMUX nor TMUX_PANE. */
 	run(...args) {
 		const options = {cwd: this.folder, timeout: 15_000};
@@ -34,6 +45,12 @@ export class CrewTop {
 				resolve({status: error ? error.code : 0, stdout, stderr}),
 			);
 		});
+	}
+
+	async json(...args) {
+		const {status, stdout, stderr} = await this.run(...args, '--json');
+		if (status !== 0) throw new Error(`"${args.join(' ')}" exits with ${status}: ${stderr.trim()}`);
+		return JSON.parse(stdout);
 	}
 
 	/** Each call of --on-alert so far, as `{at, input}`. */

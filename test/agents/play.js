@@ -48,6 +48,12 @@ async function play() {
 	const start = (options) => Session.open({program, model, folder, log}, options);
 	await program.scenarios[order.scenario]({program, model, folder, crewTop, check, start});
 	await check.finish();
+	await crewTop.quitScreen();
+	await check.remembered('after quitting');
+	recorder?.saveFiles('before-deleting');
+	fs.rmSync(program.transcripts, {recursive: true});
+	crewTop.deleteCache();
+	await check.remembered('with the transcripts deleted');
 }
 
 async function giveUp() {

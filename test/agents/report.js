@@ -20,7 +20,7 @@ export function printTotals(outcomes) {
 		const own = outcomes.filter((outcome) => outcome.program === program);
 		const checks = own.flatMap((outcome) => outcome.checks);
 		console.log(`\n${program}`);
-		for (const kind of ['moment', 'bell', 'jump']) {
+		for (const kind of ['moment', 'bell', 'jump', 'wait']) {
 			const ofKind = checks.filter((check) => check.kind === kind);
 			console.log(`  ${kind}s right: ${ofKind.filter(hasPassed).length} of ${ofKind.length}`);
 		}
@@ -29,6 +29,8 @@ export function printTotals(outcomes) {
 			const median = latencies[Math.floor(latencies.length / 2)];
 			console.log(`  prompt to alert: median ${median} ms, of ${latencies.join(' ')}`);
 		}
+		const errors = checks.flatMap(({error}) => error?.toFixed(1) ?? []);
+		if (errors.length > 0) console.log(`  seconds by which stats is off: ${errors.join(' ')}`);
 		const stopped = own.filter(({error}) => error).map(({scenario}) => scenario);
 		if (stopped.length > 0) console.log(`  stopped early: ${stopped.join(' ')}`);
 	}

@@ -15,6 +15,8 @@ export class Session {
 	givenName;
 	/** The command that brings it back, if that is not the program's usual one. */
 	wayBack;
+	/** When the person last pressed a key in it, or ended it. */
+	actedAt;
 
 	/** `env` holds words like `NAME=value`. With `headless`, a script, no screen is waited for.
 	 * `mode` replaces the arguments that run such a script. */
@@ -58,12 +60,12 @@ export class Session {
 		await this.pane.type(text);
 		await this.pane.shows((screen) => count(screen) > before);
 		await sleep(300);
-		this.world.log('typed', {pane: this.pane.id, text});
+		this.#act('typed', {text});
 		await this.pane.press('Enter');
 	}
 
 	async press(...keys) {
-		this.world.log('pressed', {pane: this.pane.id, keys});
+		this.#act('pressed', {keys});
 		await this.pane.press(...keys);
 	}
 
@@ -108,16 +110,21 @@ export class Session {
 
 	async closePane() {
 		const pids = await this.#pids();
-		this.world.log('closed', {pane: this.pane.id});
+		this.#act('closed');
 		await this.pane.close();
 		await this.#outlive(pids);
 	}
 
 	async kill() {
 		const pids = await this.#pids();
-		this.world.log('killed', {pane: this.pane.id, pids});
+		this.#act('killed', {pids});
 		for (const pid of pids) process.kill(pid, 'SIGKILL');
 		await this.#outlive(pids);
+	}
+
+	#act(kind, details) {
+		this.actedAt = Date.now();
+		this.world.log(kind, {pane: this.pane.id, ...details});
 	}
 
 	/** The program, and the launcher above it if it has one. */

@@ -11,11 +11,14 @@
 //   alertWithin how soon, where the program does not report the prompt
 //   after       how long to wait before looking, where the program itself is slow to tell
 //   within      how much longer crew-top may then take to agree
+//   fromCall    true where the wait is timed from the model's call: it is guessed, or on no screen
 import {poll, sleepUntil} from '../waiting.js';
 import {AlertLedger} from './alerts.js';
 import {jumpProblems} from './jump.js';
 import {screenProblems, statusProblems} from './outputs.js';
 import {snapshotProblems} from './snapshot.js';
+import {spendingProblems} from './spending.js';
+import {WaitLedger} from './waits.js';
 
 /** A state that is right only at first, or an alert that is false, shows within this time. */
 const settling = 1000;
@@ -23,6 +26,8 @@ const settling = 1000;
 export class Checker {
 	results = [];
 	#expected = new Map();
+	#waits = new WaitLedger();
+	#spending;
 
 	constructor(crewTop, log) {
 		this.crewTop = crewTop;
@@ -40,7 +45,9 @@ export class Checker {
 
 		await sleepUntil(seenAt + (expectation.after ?? session.program.showsAfter ?? settling));
 		let problems;
+		let shownAt;
 		const agrees = async () => {
+			shownAt = Date.now();
 			problems = await this.#look();
 			return problems.length === 0;
 		};
@@ -49,11 +56,18 @@ export class Checker {
 		if (truth) await session.pane.shows(truth, settling);
 		this.#keep({kind: 'moment', label, problems});
 		this.#keep({kind: 'bell', label, ...(await this.ledger.settle(session, expectation, seenAt))});
+		await this.#waits.note(label, session, expectation, {seenAt, shownAt});
 	}
 
 	/** Changes what is expected of a session, for the moments that follow. */
 	assume(session, expectation) {
 		this.#expected.set(session, expectation);
+		this.#waits.end(session);
+	}
+
+	/** Says what the whole scenario has cost, as `{calls, dollarsPerCall}`, for `remembered` to check. */
+	spent(spending) {
+		this.#spending = spending;
 	}
 
 	/** `act` should lead to the session's pane. With `client`, that tmux client should follow. */
@@ -89,6 +103,15 @@ export class Checker {
 		await sleepUntil(Date.now() + settling);
 		const {problems} = await this.ledger.settle();
 		if (problems.length > 0) this.#keep({kind: 'bell', label: 'after the last moment', problems});
+	}
+
+	/** Checks what crew-top still knows after the live screen has quit. */
+	async remembered(when) {
+		for (const result of await this.#waits.results(this.crewTop)) {
+			this.#keep({...result, label: `${result.label}, ${when}`});
+		}
+		if (!this.#spending) return;
+		this.also(`what was spent, ${when}`, await spendingProblems(this.crewTop, this.#spending));
 	}
 
 	async #look() {

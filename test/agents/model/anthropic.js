@@ -1,6 +1,10 @@
 // Anthropic's Messages API.
 import {newId, sendEvents, sendJson} from './events.js';
 
+/** What every call uses, and Claude Sonnet 4.5's price in dollars for a million tokens. */
+export const usage = {input_tokens: 1200, output_tokens: 40};
+export const price = {input: 3, output: 15};
+
 export function read(request, body) {
 	if (!/^\/v1\/messages(\?|$)/.test(request.url)) return undefined;
 	const history = body.messages
@@ -32,14 +36,22 @@ export function write(response, reply, body) {
 				{type: 'text', text: ''},
 				{type: 'text_delta', text},
 			];
-	const usage = {input_tokens: 1200, output_tokens: 40};
+	// GitHub adds what it bills for the call, in units of which 1e11 make a dollar.
+	const bill = reply.billed && {
+		copilot_usage: {total_nano_aiu: reply.billed * 1e11, token_details: []},
+	};
 	const message = {id: newId('msg'), type: 'message', role: 'assistant', model: body.model, usage};
 	sendEvents(response, [
 		{type: 'message_start', message: {...message, content: [], stop_reason: null}},
 		{type: 'content_block_start', index: 0, content_block: block},
 		{type: 'content_block_delta', index: 0, delta},
 		{type: 'content_block_stop', index: 0},
-		{type: 'message_delta', delta: {stop_reason: reply.tool ? 'tool_use' : 'end_turn'}, usage},
+		{
+			type: 'message_delta',
+			delta: {stop_reason: reply.tool ? 'tool_use' : 'end_turn'},
+			usage,
+			...bill,
+		},
 		{type: 'message_stop'},
 	]);
 }

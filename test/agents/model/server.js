@@ -15,6 +15,12 @@ export class MockModel {
 	#scripts = new Map();
 	/** The step that answers a request to compact the conversation. */
 	summary = {text: '<summary>The shop is being tidied.</summary>'};
+	/** The dollars that each reply says were billed for it, if any. */
+	billedPerCall;
+	/** How many requests were for a turn, rather than for a title or a summary. */
+	turnCalls = 0;
+	/** When it last called a tool. */
+	calledAt;
 
 	constructor(api, log) {
 		this.api = api;
@@ -58,7 +64,9 @@ export class MockModel {
 		const step = this.#stepFor(asked);
 		const reply = typeof step === 'function' ? await step(asked) : step;
 		this.log('model', {agent: asked.agentId, purpose: asked.purpose, reply});
-		this.api.write(response, reply, body, asked.purpose);
+		if (asked.purpose === 'turn') this.turnCalls++;
+		if (reply.tool) this.calledAt = Date.now();
+		this.api.write(response, {...reply, billed: this.billedPerCall}, body, asked.purpose);
 	}
 
 	#stepFor({agentId, history, purpose}) {

@@ -36,6 +36,7 @@ export const claudeCode = {
 	command: 'claude',
 	api,
 	configure,
+	transcripts: 'claude/projects',
 	headless: (prompt) => ['-p', prompt],
 	resume: (id) => ['--resume', id],
 	// With an API key it neither shows nor saves when a limit ends.

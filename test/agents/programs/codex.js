@@ -74,6 +74,7 @@ export const codex = {
 	command: 'codex',
 	api,
 	configure,
+	transcripts: 'codex/sessions',
 	prepare,
 	cleanUp,
 	headless: (prompt) => ['exec', prompt],

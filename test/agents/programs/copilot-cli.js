@@ -47,6 +47,7 @@ export const copilotCli = {
 	processName: 'MainThread',
 	api: {...anthropic, read},
 	configure,
+	transcripts: 'copilot/session-state',
 	headless: (prompt) => ['-p', prompt],
 	// On /clear it empties its screen first, and lets go of the old session up to a second later.
 	clearsAfter: 2000,

@@ -41,6 +41,7 @@ export const geminiCli = {
 		promptLine: /^\{"id":"[^"]+","timestamp":"[^"]+","type":"user","content":\[\{"text"/,
 	}),
 	configure,
+	transcripts: 'home/.gemini/tmp',
 	defaultName: 'shop',
 	headless: (prompt) => ['-p', prompt],
 	resume: (id) => ['--resume', id],

@@ -12,7 +12,9 @@ function configure({modelUrl}, more) {
 	write('package-lock.json', {packages: {'': {dependencies: {'@opencode-ai/plugin': '*'}}}});
 	write('opencode.json', {
 		model: 'mock/mock-1',
-		provider: {mock: {npm: '@ai-sdk/anthropic', options, models: {'mock-1': {}}}},
+		provider: {
+			mock: {npm: '@ai-sdk/anthropic', options, models: {'mock-1': {cost: anthropic.price}}},
+		},
 		enabled_providers: ['mock'],
 		share: 'disabled',
 		permission: {bash: {'*': 'ask', 'sh slow.sh': 'allow'}, edit: 'ask'},
@@ -56,6 +58,7 @@ export const opencode = {
 	command: 'opencode',
 	api: {...anthropic, read},
 	configure,
+	transcripts: 'data/opencode',
 	defaultName: 'shop',
 	clearCommand: '/new',
 	headless: (prompt) => ['run', prompt],

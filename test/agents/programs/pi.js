@@ -35,6 +35,7 @@ export const pi = {
 		promptLine: /"message":\{"role":"user"/,
 	}),
 	configure,
+	transcripts: 'home/.pi/agent/sessions',
 	defaultName: 'shop',
 	clearCommand: '/new',
 	exitCommand: '/quit',

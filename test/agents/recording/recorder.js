@@ -19,6 +19,7 @@ const kept = [
 	'home/.gemini/tmp',
 	'data/opencode/opencode.db',
 	'data/opencode/opencode.db-wal',
+	'state/crew-top/history',
 ];
 const isPidFile = (file) => /^claude\/sessions\/\d+\.json$/.test(file);
 

@@ -80,7 +80,12 @@ async function backgroundJob({program: {calls, screens}, model, check, start}) {
 	const session = await start({headless: script, mode: ['--bg', script.prompt]});
 	await check.moment('a job is at work', session, shellPrompt, {...working, hasPane: false});
 	reply.release(calls.command('waiting.txt'));
-	const asking = waiting('permission', {hasPane: false, after: 2000, alertWithin: 2000});
+	const asking = waiting('permission', {
+		hasPane: false,
+		after: 2000,
+		alertWithin: 2000,
+		fromCall: true,
+	});
 	await check.moment('the job asks', session, undefined, asking);
 	session.wayBack = ['attach', session.id.slice(0, 8)];
 	await check.jumpFails('to a job with no terminal', session);

@@ -6,6 +6,7 @@ import {clear, exitAndResume, killed, paneClosed} from './endings.js';
 import {idle, working, yourTurn} from './expectations.js';
 import {answered, asksQuestion} from './prompts.js';
 import {subagent} from './subagents.js';
+import {rewind} from './taking-back.js';
 import {longTurn} from './turns.js';
 
 const allowsSlowCommand = {args: ['--allow-tool=shell(sh:*)']};
@@ -57,4 +58,6 @@ export const scenarios = {
 	'exit-and-resume': (stage) => exitAndResume(stage, {resumed: idle}),
 	'pane-closed': paneClosed,
 	killed,
+	rewind,
+	'rewind-billed': (stage) => rewind(stage, {billedPerCall: 0.25}),
 };

@@ -7,5 +7,8 @@ export const waiting = (reason, more) => ({state: 'waiting', reason, ...more});
 /** `kind` is 'command' or 'edit'. Where the program leaves no sign of the prompt, it shows only later. */
 export function awaitingPermission({permissionGuessedAfter}, kind) {
 	const delay = permissionGuessedAfter?.[kind];
-	return waiting('permission', delay && {after: delay + 1000, alertWithin: delay + 1000});
+	return waiting(
+		'permission',
+		delay && {after: delay + 1000, alertWithin: delay + 1000, fromCall: true},
+	);
 }

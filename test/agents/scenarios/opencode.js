@@ -7,6 +7,7 @@ import {waiting, working, yourTurn} from './expectations.js';
 import {retries} from './failures.js';
 import {scenarios as ofGeminiCli} from './gemini-cli.js';
 import {question} from './prompts.js';
+import {undo} from './taking-back.js';
 import {areClosed} from './unrecorded-endings.js';
 
 /** A session goes on when the person turns to another one in the same pane. */
@@ -20,7 +21,7 @@ async function hiddenSession({program: {calls, screens}, check, start}) {
 	await check.moment('a turn in another session', shown, shown.finished(script), yourTurn);
 	reply.release(calls.question(...question));
 	// No screen shows this moment, so its time includes what OpenCode takes to get there.
-	const asking = waiting('question', {after: 2000, alertWithin: 2000});
+	const asking = waiting('question', {after: 2000, alertWithin: 2000, fromCall: true});
 	await check.moment('the hidden session asks', hidden, undefined, asking);
 	await check.jumpTo('to the hidden session', hidden);
 }
@@ -49,7 +50,12 @@ async function outlivesPane({program: {calls, screens}, check, start}, options) 
 	await session.closePane();
 	await check.moment('the pane is closed', session, undefined, {...working, hasPane: false});
 	reply.release(calls.question(...question));
-	const asking = waiting('question', {hasPane: false, after: 2000, alertWithin: 2000});
+	const asking = waiting('question', {
+		hasPane: false,
+		after: 2000,
+		alertWithin: 2000,
+		fromCall: true,
+	});
 	await check.moment('it asks with no pane', session, undefined, asking);
 	await check.moment('a minute later', session, undefined, {...asking, alert: null, after: 62_000});
 	return session;
@@ -64,12 +70,14 @@ async function serve(stage) {
 	const session = await outlivesPane(stage, {
 		args: ['attach', 'http://127.0.0.1:4096', '--dir', folder],
 	});
+	// The question is never answered, and ends with the server.
+	session.actedAt = Date.now();
 	await server.close();
 	await areClosed(stage, 'the server has ended', session);
 }
 
 /** OpenCode plays all that Gemini CLI does, and more. */
-const ofBoth = {...ofGeminiCli, retries, 'hidden-session': hiddenSession, compaction};
+const ofBoth = {...ofGeminiCli, retries, 'hidden-session': hiddenSession, compaction, undo};
 
 export const scenarios = {...ofBoth, serve};
 
