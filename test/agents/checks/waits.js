@@ -37,10 +37,11 @@ export class WaitLedger {
 		const countedBefore = new Map();
 		for (const [index, wait] of this.#waits.entries()) {
 			const {label, session, from, to = crewTop.quitAt} = wait;
-			// `stats` gives only sums, so a wait is what its session gains before its next wait.
+			// `stats` gives only sums, so a wait is what its session gains until halfway to its next one.
 			const next = this.#waits.slice(index + 1).find((each) => each.session === session);
+			const until = next ? Math.round((to + next.from) / 2) : crewTop.quitAt;
 			const [counted, problems] = await Promise.all([
-				secondsWaited(crewTop, next?.from ?? crewTop.quitAt, wait.owners),
+				secondsWaited(crewTop, until, wait.owners),
 				replayProblems(crewTop, wait),
 			]);
 			const seconds = counted - (countedBefore.get(session) ?? 0);
