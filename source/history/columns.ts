@@ -1,7 +1,6 @@
 // A year of sessions holds millions of episodes, so a file lists each field of a table by itself, in
 // a form that compresses well.
 import {getOrCreate} from '../store/maps.ts';
-import {DamageError} from '../text/user-error.ts';
 
 /** A list whose values repeat. Without `rows`, it is `values` itself, or one value throughout. */
 export type Column<Value> = {
@@ -20,18 +19,18 @@ export function packColumn<Value>(items: readonly (Value | undefined)[]): Column
 }
 
 /** Returns a function that gives the item at a place. */
-export function unpackColumn<Value>(
-	{values, rows}: Column<Value>,
-	length: number,
-): (row: number) => Value | undefined {
-	if (rows) {
-		requireLength(rows, length);
-		if (rows.some((place) => place >= values.length)) throw new DamageError(ragged);
-		return (row) => values[rows[row] as number] ?? undefined;
-	}
-	if (values.length === 1) return () => values[0] ?? undefined;
-	requireLength(values, length);
-	return (row) => values[row] ?? undefined;
+export function unpackColumn<Value>({
+	values,
+	rows,
+}: Column<Value>): (row: number) => Value | undefined {
+	if (rows) return (row) => values[rows[row] as number] ?? undefined;
+	return (row) => values[values.length === 1 ? 0 : row] ?? undefined;
+}
+
+/** Whether it stands for a list of that length. */
+export function hasLength({values, rows}: Column<unknown>, length: number): boolean {
+	if (!rows) return values.length === 1 || values.length === length;
+	return rows.length === length && rows.every((place) => place < values.length);
 }
 
 /** The first number, and then each one's distance from the one before. */
@@ -44,10 +43,4 @@ export function fromGaps(gaps: readonly number[]): number[] {
 		number += gap;
 		return number;
 	});
-}
-
-const ragged = 'the columns of one of its tables do not fit together';
-
-export function requireLength(list: readonly unknown[] | undefined, length: number): void {
-	if (list && list.length !== length) throw new DamageError(ragged);
 }

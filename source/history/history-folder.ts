@@ -5,8 +5,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
-import type {ValidateFunction} from 'ajv';
-import {explain, parseJsonDocument} from '../parsing/validation.ts';
+import {parseJsonDocument} from '../parsing/validation.ts';
 import {getOrCreate, groupBy} from '../store/maps.ts';
 import {exists, listNames, statOf, versionAt} from '../system/stat.ts';
 import {hour} from '../text/duration.ts';
@@ -27,6 +26,9 @@ export type Label = {
 
 export type Entry = Label & {readonly file: string};
 
+/** Returns nothing if the value is the `Content` that a file with that label should have. */
+type WhyInvalid = (value: unknown, label: Label) => string | undefined;
+
 const namePattern = /^([a-z\d]+)_(\d+)_([a-z\d]*)_(p?)_[a-z\d]+\.json(\.gz)?$/;
 const draftEnding = '.draft';
 /** The same limit as for any other file that is read whole. */
@@ -39,10 +41,10 @@ export class HistoryFolder<Content extends object> {
 	/** The files by their keys, as last listed. */
 	entries = new Map<string, Entry[]>();
 	#drafts: string[] = [];
-	readonly #validate: ValidateFunction<Content>;
+	readonly #whyInvalid: WhyInvalid;
 
-	constructor(folder: string, validate: ValidateFunction<Content>) {
-		this.#validate = validate;
+	constructor(folder: string, whyInvalid: WhyInvalid) {
+		this.#whyInvalid = whyInvalid;
 		this.path = folder;
 	}
 
@@ -56,26 +58,19 @@ export class HistoryFolder<Content extends object> {
 			if (file !== this.path && !names.includes(path.basename(file))) this.unread.delete(file);
 	}
 
-	/**
-	 * Reads the files of a key that pass the test, and leaves out those that are damaged or too new.
-	 * `open` may throw a DamageError too.
-	 */
-	read<Opened>(
-		key: string,
-		isWanted: (label: Label) => boolean,
-		open: (content: Content, label: Label) => Opened,
-	): Map<Entry, Opened> {
-		const opened = new Map<Entry, Opened>();
+	/** Reads the files of a key that pass the test, and leaves out those that are damaged or too new. */
+	read(key: string, isWanted: (label: Label) => boolean = () => true): Map<Entry, Content> {
+		const opened = new Map<Entry, Content>();
 		for (const entry of this.entries.get(key)?.filter(isWanted) ?? []) {
 			try {
-				opened.set(entry, open(this.#parse(entry.file), entry));
+				opened.set(entry, this.#parse(entry));
 				this.unread.delete(entry.file);
 			} catch (error) {
 				if (!codeOf(error) && !(error instanceof UserError)) throw error;
 				// Another crew-top has just replaced it.
 				if (codeOf(error) === 'ENOENT' && !fs.lstatSync(entry.file, {throwIfNoEntry: false})) {
 					this.list();
-					return this.read(key, isWanted, open);
+					return this.read(key, isWanted);
 				}
 				this.unread.set(entry.file, describeFault(error));
 			}
@@ -86,8 +81,8 @@ export class HistoryFolder<Content extends object> {
 	/** The file appears whole or not at all, even if the power fails. */
 	add(label: Label, content: Content): void {
 		const versioned = {schema_version: historyVersion, ...content};
-		if (!this.#validate(versioned))
-			throw new UserError(`a session cannot be kept: ${explain(this.#validate, versioned)}`);
+		const fault = this.#whyInvalid(versioned, label);
+		if (fault) throw new UserError(`a session cannot be kept: ${fault}`);
 		const {key, stamp = '', hasStretches} = label;
 		const lastAt = Math.max(0, Math.ceil(label.lastAt));
 		const unique = Math.random().toString(36).slice(2).padEnd(1, '0');
@@ -154,7 +149,8 @@ export class HistoryFolder<Content extends object> {
 		return undefined;
 	}
 
-	#parse(file: string): Content {
+	#parse(entry: Entry): Content {
+		const {file} = entry;
 		const bytes = fs.readFileSync(file);
 		const json = file.endsWith('.gz')
 			? zlib.gunzipSync(bytes, {maxOutputLength: largestFile})
@@ -163,8 +159,9 @@ export class HistoryFolder<Content extends object> {
 		const version = content.schema_version;
 		if (version !== historyVersion && /^crew-top\.history\.v\d+$/.test(`${version}`))
 			throw new NewerVersion(`written by a newer crew-top, as ${version}; upgrade to read it`);
-		if (!this.#validate(content)) throw new DamageError(explain(this.#validate, content));
-		return content;
+		const fault = this.#whyInvalid(content, entry);
+		if (fault) throw new DamageError(fault);
+		return content as Content;
 	}
 }
 

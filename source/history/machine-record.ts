@@ -1,9 +1,10 @@
 // What the history knows that belongs to no one session: folders' repositories, and sleeps.
 
+import {isDeepStrictEqual} from 'node:util';
 import {groupBy} from '../store/maps.ts';
 import type {Repository} from '../timeline/session-timeline.ts';
 import type {Sleep} from '../timeline/vocabulary.ts';
-import type {Entry, HistoryFolder} from './history-folder.ts';
+import type {HistoryFolder} from './history-folder.ts';
 
 /** The sessions that began in the folder up to `lastStart` were in this repository. */
 export type KnownFolder = Repository & {readonly folder: string; readonly lastStart: number};
@@ -24,25 +25,19 @@ export class MachineRecord {
 	}
 
 	read(): MachineFacts {
-		return mergeFacts([...this.#readFiles().values()]);
+		return mergeFacts([...this.#folder.read(key).values()]);
 	}
 
 	/** Replaces what is kept with what `change` makes of it, and returns that. */
 	update(change: (facts: MachineFacts) => MachineFacts): MachineFacts {
-		const before = this.#readFiles();
-		const facts = mergeFacts([change(mergeFacts([...before.values()]))]);
+		const before = this.#folder.read(key);
+		const known = mergeFacts([...before.values()]);
+		const facts = mergeFacts([change(known)]);
+		if (isDeepStrictEqual(facts, known)) return known;
 		const label = {key, lastAt: Date.now(), stamp: undefined, hasStretches: false};
 		if (facts.folders.length + facts.sleeps.length > 0) this.#folder.add(label, facts);
 		this.#folder.remove(before.keys());
 		return facts;
-	}
-
-	#readFiles(): Map<Entry, Partial<MachineFacts>> {
-		return this.#folder.read(
-			key,
-			() => true,
-			(content) => content,
-		);
 	}
 }
 

@@ -24,12 +24,8 @@ export type Outline = {
 /** Every session in the history, whichever agent's folder it is from. */
 export function outlinesIn({folder: files}: History): Outline[] {
 	return [...files.entries.keys()].flatMap((key) => {
-		const outlines = files.read(
-			key,
-			() => true,
-			(file, label) => outlineOf(file, label),
-		);
-		const [latest] = [...outlines.values()]
+		const [latest] = [...files.read(key)]
+			.map(([label, file]) => outlineOf(file, label))
 			.filter((each) => each !== undefined)
 			.sort((a, b) => Number(!a.file) - Number(!b.file) || b.end - a.end);
 		return latest ?? [];

@@ -8,7 +8,7 @@ import type {Stretch} from '../processes/stretches.ts';
 import {lastSeenIn, mergeStretches} from '../processes/stretches.ts';
 import {digest} from '../store/digest.ts';
 import {greatest} from '../store/numbers.ts';
-import {day} from '../text/duration.ts';
+import {day, minute} from '../text/duration.ts';
 import type {HistoryFolder, Label} from './history-folder.ts';
 import {withLostParts} from './lost-parts.ts';
 import type {KeptTimeline, StoredTimeline} from './stored-timeline.ts';
@@ -59,38 +59,33 @@ export class SessionRecords {
 	}
 
 	stampsOf(key: string): string[] {
-		return this.#folder.entries.get(key)?.flatMap(({stamp}) => stamp ?? []) ?? [];
+		const {entries, unread} = this.#folder;
+		return (
+			entries.get(key)?.flatMap(({stamp, file}) => (stamp && !unread.has(file) ? stamp : [])) ?? []
+		);
 	}
 
 	stretchesOf(key: string): Stretch[] {
-		const files = this.#folder.read(
-			key,
-			({hasStretches}) => hasStretches,
-			({stretches = []}) => stretches,
-		);
-		return mergeStretches([...files.values()].flat());
+		const files = this.#folder.read(key, ({hasStretches}) => hasStretches);
+		return mergeStretches([...files.values()].flatMap(({stretches = []}) => stretches));
 	}
 
-	/** `isWanted` sees each file before its timeline is unpacked, which is most of the work. */
+	/** `isWanted` sees each file that has a timeline before that is unpacked, which is most of the work. */
 	read(
 		key: string,
 		isWanted: (file: SessionFile, label: Label) => boolean = () => true,
 	): SessionRecord | undefined {
-		const files = this.#folder.read(
-			key,
-			() => true,
-			(file, label) =>
-				isWanted(file, label) || !file.timeline ? recordIn(file, label) : undefined,
+		const files = [...this.#folder.read(key)];
+		return merge(
+			recordsIn(files.filter(([label, file]) => !file.timeline || isWanted(file, label))),
 		);
-		return merge([...files.values()]);
 	}
 
 	/** Adds the news to what is kept, and returns the whole. `lastLineAt` is the session's. */
 	write(news: SessionRecord, lastLineAt: number): SessionRecord {
-		const isReplaced = ({stamp}: Label): boolean =>
-			stamp === undefined || news.reading !== undefined;
-		const before = this.#folder.read(keyOf(news.session), isReplaced, recordIn);
-		const record = merge([...before.values(), news]) as SessionRecord;
+		const isReplaced = ({stamp}: Label): boolean => !stamp || news.reading !== undefined;
+		const before = this.#folder.read(keyOf(news.session), isReplaced);
+		const record = merge([...recordsIn(before), news]) as SessionRecord;
 		this.#add(record, lastLineAt);
 		this.#folder.remove(before.keys());
 		return record;
@@ -100,19 +95,22 @@ export class SessionRecords {
 	tidy(keptFrom: number): void {
 		for (const [key, entries] of [...this.#folder.entries]) {
 			const lastAt = greatest(entries.map((entry) => entry.lastAt));
-			const isScattered = entries.length > 1 && entries.some(({stamp}) => stamp);
-			if (lastAt >= keptFrom && !(isScattered && isAtRest(lastAt))) continue;
-			const files = this.#folder.read(key, () => true, recordIn);
-			const record = merge([...files.values()]);
-			if (!record || (lastAt >= keptFrom && files.size < 2)) continue;
-			if (lastAt >= keptFrom) this.#add(record, lastAt);
-			this.#folder.remove(files.keys());
+			if (lastAt < keptFrom) this.forget(key);
+			else if (entries.length > 1 && entries.some(({stamp}) => stamp) && isAtRest(lastAt))
+				this.#join(key, lastAt);
 		}
 	}
 
 	/** Removes those of its files that can be read. */
 	forget(key: string): void {
-		this.#folder.remove(this.#folder.read(key, () => true, recordIn).keys());
+		this.#folder.remove(this.#folder.read(key).keys());
+	}
+
+	#join(key: string, lastAt: number): void {
+		const files = this.#folder.read(key);
+		if (files.size < 2) return;
+		this.#add(merge(recordsIn(files)) as SessionRecord, lastAt);
+		this.#folder.remove(files.keys());
 	}
 
 	#add({session, stretches, reading}: SessionRecord, lastLineAt: number): void {
@@ -133,24 +131,28 @@ export class SessionRecords {
 
 const isAtRest = (lastAt: number): boolean => lastAt < Date.now() - restsAfter;
 
-function recordIn(file: SessionFile, {stamp = '0'}: Label): SessionRecord | undefined {
-	const {session, stretches = [], timeline, hasLostParts} = file;
-	const reading = timeline && {timeline: restoreTimeline(timeline), stamp, hasLostParts};
-	return session && {session, stretches, reading};
+function recordsIn(files: Iterable<[Label, SessionFile]>): SessionRecord[] {
+	return [...files].flatMap(([{stamp = ''}, {session, stretches = [], timeline, hasLostParts}]) => {
+		const reading = timeline && {timeline: restoreTimeline(timeline), stamp, hasLostParts};
+		return session ? {session, stretches, reading} : [];
+	});
 }
 
-function merge(given: readonly (SessionRecord | undefined)[]): SessionRecord | undefined {
-	const records = given.filter((each) => each !== undefined);
+function merge(records: readonly SessionRecord[]): SessionRecord | undefined {
 	const [first] = records;
 	if (!first || records.length === 1) return first;
-	const readings = records
-		.flatMap(({reading}) => reading ?? [])
-		.sort((a, b) => a.timeline.kept.readAt - b.timeline.kept.readAt);
+	const readings = records.flatMap(({reading}) => reading ?? []).sort(earliestFirst);
 	return {
 		session: first.session,
 		stretches: mergeStretches(records.flatMap(({stretches}) => stretches)),
 		reading: readings.length > 0 ? readings.reduce(mergeReadings) : undefined,
 	};
+}
+
+/** Reading takes time, so of two that began together, the later is the one that got further. */
+function earliestFirst({timeline: a}: KeptReading, {timeline: b}: KeptReading): number {
+	const lead = a.kept.readAt - b.kept.readAt;
+	return (Math.abs(lead) < minute && a.lastLineAt - b.lastLineAt) || lead;
 }
 
 function mergeReadings(earlier: KeptReading, later: KeptReading): KeptReading {

@@ -8,7 +8,7 @@ import type {Episode} from '../timeline/episode.ts';
 import type {Subject} from '../timeline/vocabulary.ts';
 import {endOfTime} from '../timeline/vocabulary.ts';
 import type {Column} from './columns.ts';
-import {fromGaps, packColumn, requireLength, toGaps, unpackColumn} from './columns.ts';
+import {fromGaps, hasLength, packColumn, toGaps, unpackColumn} from './columns.ts';
 
 /** Each list has one item for each episode. A list that would say nothing is left out. */
 export type StoredEpisodes = {
@@ -63,17 +63,21 @@ export function storeEpisodes(episodes: readonly Episode[]): StoredEpisodes {
 	};
 }
 
-/** Throws a DamageError if the columns do not fit together. */
+export function columnsFit(table: StoredEpisodes): boolean {
+	const {start, line, end, from, until, id, tokens, subject, file, kind, outcome, note} = table;
+	return (
+		[line, end, from, until, id, tokens].every((list) => !list || list.length === start.length) &&
+		[subject, file, kind, outcome, note].every((column) => hasLength(column, start.length))
+	);
+}
+
 export function restoreEpisodes(stored: StoredEpisodes): Episode[] {
-	const {length} = stored.start;
-	for (const name of ['line', 'end', 'from', 'until', 'id', 'tokens'] as const)
-		requireLength(stored[name], length);
 	const files = stored.file.values.map((file) => ({path: file ?? ''}));
-	const fileAt = unpackColumn({...stored.file, values: files}, length);
-	const subjectAt = unpackColumn(stored.subject, length);
-	const kindAt = unpackColumn(stored.kind, length);
-	const outcomeAt = unpackColumn(stored.outcome, length);
-	const noteAt = unpackColumn(stored.note, length);
+	const fileAt = unpackColumn({...stored.file, values: files});
+	const subjectAt = unpackColumn(stored.subject);
+	const kindAt = unpackColumn(stored.kind);
+	const outcomeAt = unpackColumn(stored.outcome);
+	const noteAt = unpackColumn(stored.note);
 	const lines = fromGaps(stored.line);
 	return fromGaps(stored.start).map((start, row) => {
 		const id = stored.id?.[row];

@@ -12,9 +12,9 @@ import {restartStall, shortestKeptSilence} from '../timeline/stalls.ts';
 import type {TableName, UsageNote} from '../timeline/vocabulary.ts';
 import {tableNames} from '../timeline/vocabulary.ts';
 import type {Column} from './columns.ts';
-import {fromGaps, packColumn, toGaps, unpackColumn} from './columns.ts';
+import {fromGaps, hasLength, packColumn, toGaps, unpackColumn} from './columns.ts';
 import type {StoredEpisodes} from './stored-episodes.ts';
-import {restoreEpisodes, storeEpisodes, wholePathOf} from './stored-episodes.ts';
+import {columnsFit, restoreEpisodes, storeEpisodes, wholePathOf} from './stored-episodes.ts';
 
 export type KeptTimeline = SessionTimeline & {readonly kept: Kept};
 
@@ -97,7 +97,20 @@ const storeSeries = <Value>({times, values}: Series<Value>): StoredSeries<Value>
 	...packColumn(values),
 });
 
-/** Throws a DamageError if its parts do not fit together. */
+/** What the schema cannot check. */
+export function partsFit({episodes, edits, bills, agents}: StoredTimeline): boolean {
+	const series = agents.flatMap(({profile, model, context, doing}) => [
+		profile,
+		model,
+		context,
+		doing,
+	]);
+	return (
+		[...Object.values(episodes), edits, bills].every(columnsFit) &&
+		series.every((each) => hasLength(each, each.times.length))
+	);
+}
+
 export function restoreTimeline(stored: StoredTimeline): KeptTimeline {
 	const points = (table: StoredEpisodes): Episode<'usage'>[] =>
 		restoreEpisodes(table) as Episode<'usage'>[];
@@ -143,6 +156,6 @@ function restoreAgent(agent: StoredAgent): AgentHistory {
 
 function restoreSeries<Value>(series: StoredSeries<Value>): Series<Value> {
 	const times = fromGaps(series.times);
-	const valueAt = unpackColumn(series, times.length);
+	const valueAt = unpackColumn(series);
 	return {times, values: times.map((_, row) => valueAt(row))};
 }

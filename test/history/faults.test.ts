@@ -159,7 +159,7 @@ describe('a file that cannot be read', () => {
 		nothing: [() => zip(null), damaged],
 		list: [() => zip([]), damaged],
 		mistyped: [edited(({timeline}) => Object.assign(timeline, {agents: 'many'})), damaged],
-		ragged: [ragged, /^damaged \(the columns .* do not fit together\)/],
+		ragged: [ragged, /^damaged \(its columns do not fit together\)/],
 		newer: [newer, /newer crew-top, as crew-top\.history\.v2; upgrade/],
 	};
 

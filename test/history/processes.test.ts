@@ -211,3 +211,20 @@ describe('stretches from several crew-tops', () => {
 		);
 	});
 });
+
+test('a prompt with no time of its own counts from the call of the sub-agent that is at it', () => {
+	const a = transcript('s1', {agentId: 'a1'});
+	const {all} = track([
+		[
+			s.prompt(0),
+			report(0.1, 'busy'),
+			s.spawn(1, 'c1'),
+			a.brief(1, 'c1'),
+			a.call(9, 't1', 'Deploy'),
+		],
+		[report(9.01, 'permission'), report(10, 'busy')],
+	]);
+	expect(all('waits', 11).map(({start, end}) => [start, end])).toEqual(
+		Array(2).fill([minutes(9), minutes(10)]),
+	);
+});

@@ -63,6 +63,11 @@ test('while an OpenCode server runs, in any folder, no session is known to be cl
 	await screen.shows(/NEEDS YOU.*question/);
 	server.kill('SIGKILL');
 	await screen.shows(/○ idle/);
+	screen.type('q');
+	await screen.exited();
+	// The question was up for as long as the server ran, and not only for a minute after it was asked.
+	const {total} = JSON.parse((await m.run(['stats', '--json'])).stdout);
+	expect(total.waiting_s).toBeGreaterThan(240);
 });
 
 test('live, a session closes with its server, though that has only just written to it', async () => {

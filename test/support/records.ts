@@ -28,5 +28,5 @@ export function everyFixture() {
 				? fs.readdirSync(fixture(entry.name)).map((name) => `${entry.name}/${name}`)
 				: entry.name,
 		)
-		.filter((name) => !/\.(md|txt)$/.test(name));
+		.filter((name) => !/\.(md|txt)$|^history/.test(name));
 }

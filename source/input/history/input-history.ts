@@ -90,7 +90,11 @@ export class InputHistory {
 	): Generator<void> {
 		const {history} = this;
 		const due = units.filter(({processes}) => what === 'everything' || processes.hasNews);
-		if (this.#isLive && what === 'everything') history.folder.list();
+		if (this.#isLive && what === 'everything') {
+			history.folder.list();
+			// A disk that was full may have room again.
+			if (history.isWritable()) history.trouble = undefined;
+		}
 		const folders: KnownFolder[] = [];
 		for (const unit of due) {
 			folders.push(...this.keeper.keep(unit, what === 'everything' && isUpToDate(unit)));

@@ -9,9 +9,9 @@ import {keyOf} from '../../history/session-records.ts';
 import type {Stretch} from '../../processes/stretches.ts';
 import {longestGap, mergeStretches} from '../../processes/stretches.ts';
 import {getOrCreate} from '../../store/maps.ts';
-import {lazy, memoized} from '../../store/memoized.ts';
+import {memoized} from '../../store/memoized.ts';
 import {compareText} from '../../store/order.ts';
-import {createdAt, realPathOf, whyUnwritable} from '../../system/stat.ts';
+import {createdAt, realPathOf} from '../../system/stat.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {endsAfterLastLine} from '../../tracking/process-report.ts';
@@ -30,7 +30,6 @@ export class Keeper implements UnitHistory {
 	readonly #files: Files;
 	readonly #places: Places;
 	readonly #request: Request;
-	readonly #isWritable: () => boolean;
 	readonly #realPaths = new Map<string, string>();
 	/** The timelines that the history is known to have. */
 	readonly #kept = new WeakSet<SessionTimeline>();
@@ -42,10 +41,6 @@ export class Keeper implements UnitHistory {
 		this.#files = files;
 		this.#places = places;
 		this.#request = request;
-		this.#isWritable = lazy(() => {
-			history.trouble ??= whyUnwritable(history.folder.path);
-			return !history.trouble;
-		});
 	}
 
 	recall(unit: TranscriptUnit): [Stretch[], number] {
@@ -61,7 +56,12 @@ export class Keeper implements UnitHistory {
 		if (!session) return false;
 		// A timeline that has the session's end is as good as one from before that was known.
 		const enough = [stampOf(unit, timeline), unit.stamp + endedMark];
-		return !this.history.sessions.stampsOf(keyOf(session)).some((each) => enough.includes(each));
+		const isListed = (): boolean =>
+			this.history.sessions.stampsOf(keyOf(session)).some((each) => enough.includes(each));
+		if (!isListed()) return true;
+		// Opening the file shows whether it is damaged.
+		if (this.#request.needs !== 'present') this.#earlierReading(unit, timeline);
+		return !isListed();
 	}
 
 	/** Whether the next crew-top will know what this one sees of the unit's processes. */
@@ -74,8 +74,7 @@ export class Keeper implements UnitHistory {
 		return unit.timelines.map((timeline) => {
 			// Lost money and old sub-agents need nobody now.
 			if (this.#request.needs === 'present') return timeline;
-			const read = (): SessionTimeline | null => this.#readEarlier(unit, timeline) ?? null;
-			const earlier = getOrCreate(this.#earlierOf(unit), timeline.id, read);
+			const earlier = this.#earlierReading(unit, timeline);
 			return earlier ? completed(timeline, earlier) : timeline;
 		});
 	}
@@ -128,6 +127,14 @@ export class Keeper implements UnitHistory {
 		return {timeline: {...timeline, kept}, stamp: stampOf(unit, timeline)};
 	}
 
+	#earlierReading(unit: TranscriptUnit, timeline: SessionTimeline): SessionTimeline | null {
+		return getOrCreate(
+			this.#earlierOf(unit),
+			timeline.id,
+			() => this.#readEarlier(unit, timeline) ?? null,
+		);
+	}
+
 	#readEarlier(unit: TranscriptUnit, timeline: SessionTimeline): SessionTimeline | undefined {
 		const home = this.#homeOf(unit);
 		if (!home?.isFound) return undefined;
@@ -146,7 +153,8 @@ export class Keeper implements UnitHistory {
 
 	#nameToKeep(unit: TranscriptUnit, {id, lastLineAt}: SessionTimeline): SessionName | undefined {
 		const home = this.#homeOf(unit);
-		const isKept = home?.isFound && lastLineAt >= this.history.keptFrom && this.#isWritable();
+		const isKept =
+			home?.isFound && lastLineAt >= this.history.keptFrom && this.history.isWritable();
 		return isKept ? {id, program: home.program, root: home.root} : undefined;
 	}
 

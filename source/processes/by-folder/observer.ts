@@ -77,7 +77,8 @@ export class FolderObserver implements Observer {
 		const seesAll = this.#processes.rulesOut(({folder}) => !folder);
 		const reportOn = (session: KnownSession): ProcessReport | undefined => {
 			if (open.has(session.id)) return this.#reportOnOpen(session);
-			if (servers.length > 0) return undefined;
+			// A turn that a server may be running counts as alive, so that its waits are kept.
+			if (servers.length > 0) return session.isAtWork ? {status: 'alive'} : undefined;
 			const isLongSilent = Date.now() >= presumedEndOf(session);
 			return this.#hasLeft(session) || (isLongSilent && seesAll) ? presumedGone : undefined;
 		};

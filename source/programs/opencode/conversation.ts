@@ -1,11 +1,13 @@
 // One session's messages as tracking events. A message is read again until it is final, and each
 // reading adds only what is new in it.
+
 import type {Database, Sink} from '../../parsing/format.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {minute, second} from '../../text/duration.ts';
 import type {Action, Thread, TrackingEvent, Usage} from '../../tracking/events.ts';
+import type {CommandStarts} from './layout.ts';
 import {type Layout, type Message, type Position, pageSize, type Reply} from './layout.ts';
-import {callOf, isShell, resultOf, type ToolCall} from './tools.ts';
+import {bashStartsWithin, callOf, isShell, resultOf, type ToolCall} from './tools.ts';
 
 /** If a turn goes on after what looked like its last reply, it does so within this time. */
 const goesOnWithin = 2 * second;
@@ -51,12 +53,15 @@ export class Conversation {
 		let previous = this.#position;
 		let isUnfinished = false;
 		let page: Message[];
+		let starts: CommandStarts | undefined;
 		do {
 			page = await this.#layout.messages(database, this.#id, previous);
+			if (!starts && page.some((message) => this.#hasUnseenStart(message)))
+				starts = await this.#layout.commandStarts?.(database, this.#id);
 			for (const message of page) {
 				// A new reply means that earlier unfinished messages were abandoned, as by a killed process.
 				if (message.type === 'reply') [this.#position, isUnfinished] = [previous, false];
-				this.#read(message);
+				this.#read(message, starts);
 				previous = message.position;
 				isUnfinished ||= awaitsBill(message);
 				if (!isUnfinished) this.#position = previous;
@@ -66,11 +71,25 @@ export class Conversation {
 		this.isUnfinished = isUnfinished;
 	}
 
-	#read(message: Message): void {
+	/** It has a command that was under way when first read, and took long enough to have had a prompt. */
+	#hasUnseenStart(message: Message): boolean {
+		const [, id] = message.position;
+		return (
+			message.type === 'reply' &&
+			message.calls.some(
+				({id: call, tool, at, seenRunningAt = at}) =>
+					isShell(tool) &&
+					seenRunningAt - at > bashStartsWithin &&
+					!this.#added.has(digest(`${id} ${call} call`)),
+			)
+		);
+	}
+
+	#read(message: Message, starts: CommandStarts | undefined): void {
 		const [, id] = message.position;
 		// A fork begins with copies of another session's messages, which keep their times.
 		if ('at' in message && message.at < this.#createdAt) return;
-		if (message.type === 'reply') this.#readReply(id, message);
+		if (message.type === 'reply') this.#readReply(id, message, starts);
 		if (message.type === 'blank' || !this.#isNew(digest(id))) return;
 		if (message.type === 'unusable') {
 			this.#sink.skip(message.cause, `${this.#layout.tables.messages} ${id}`);
@@ -87,7 +106,7 @@ export class Conversation {
 		}
 	}
 
-	#readReply(id: string, reply: Reply): void {
+	#readReply(id: string, reply: Reply, starts: CommandStarts | undefined): void {
 		const {at, completedAt, retry, ending} = reply;
 		const response = digest(id);
 		const output: Action = {type: 'output', response, mayEnd: false};
@@ -95,7 +114,8 @@ export class Conversation {
 			this.#turnEndsAt = Infinity;
 		}
 		for (const time of reply.writtenAt) this.#addOnce(`${id} ${time}`, time, {type: 'progress'});
-		for (const call of reply.calls) this.#readCall(`${id} ${call.id}`, response, call);
+		for (const call of reply.calls)
+			this.#readCall(`${id} ${call.id}`, response, call, starts?.get(call.id));
 		if (retry) {
 			const {at: time, isRateLimit} = retry;
 			this.#addOnce(`${id} retry ${time}`, time, {type: 'retry', isRateLimit});
@@ -122,14 +142,14 @@ export class Conversation {
 		return [{type: 'agent', model: {requested: model, requestedEffort}}];
 	}
 
-	#readCall(key: string, response: Digest, toolCall: ToolCall): void {
+	#readCall(key: string, response: Digest, toolCall: ToolCall, startedAt = toolCall.at): void {
 		const {tool, at, seenRunningAt, endedAt} = toolCall;
 		const call = digest(key);
 		const isNew = this.#addOnce(`${key} call`, at, callOf(toolCall, {call, response}));
 		if (isShell(tool) && seenRunningAt !== undefined) {
 			const running: Action = {type: 'progress', call};
-			// A call that is already running when first read is taken to have started at once.
-			if (isNew) this.#addOnce(`${key} start`, at, running);
+			// Unless its start is recorded, a call that is already running when first read began at once.
+			if (isNew) this.#addOnce(`${key} start`, startedAt, running);
 			// Its row changes with each piece of output. One sign of progress a minute is enough.
 			const time = Math.min(seenRunningAt, endedAt ?? Infinity);
 			this.#addOnce(`${key} running ${Math.floor(time / minute)}`, time, running);

@@ -9,11 +9,15 @@ import type {Settling} from '../../tracking/events.ts';
 import type {ToolCall} from './tools.ts';
 
 export type Layout = {
-	/** The only tables that are read. Others in the same file hold login secrets. */
+	/** The tables that it needs. Others in the same file hold login secrets. */
 	readonly tables: {readonly sessions: string; readonly messages: string; readonly parts?: string};
 	/** A session's next messages after a position, in order. Fewer than `pageSize` are the last. */
 	messages(database: Database, session: string, after: Position): Promise<Message[]>;
+	commandStarts?(database: Database, session: string): Promise<CommandStarts>;
 };
+
+/** When each of a session's commands began to run, by its call's id, where that is recorded. */
+export type CommandStarts = ReadonlyMap<unknown, number | undefined>;
 
 export const pageSize = 50;
 

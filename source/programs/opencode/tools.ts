@@ -53,7 +53,7 @@ const instantTools = new Set([
 const returnsWithin = 10 * second;
 
 export const isShell = (tool: string): boolean => tool === 'bash' || tool === 'shell';
-const bashStartsWithin = 3 * second;
+export const bashStartsWithin = 3 * second;
 const defaultShellTimeout = 120 * second;
 
 export function callOf({tool, input}: ToolCall, ids: Pick<Call, 'call' | 'response'>): Call {

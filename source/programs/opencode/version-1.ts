@@ -28,6 +28,17 @@ const selectParts = `
 	SELECT id, message_id, time_created, time_updated, data FROM part
 	WHERE message_id IN (SELECT value FROM json_each(?)) ORDER BY message_id, id`;
 
+/** A command's row gets metadata as it starts, and only the table of changes says when that was. */
+const selectCommandStarts = `
+	SELECT data ->> '$.part.callID' AS id, min(data ->> '$.time') AS at FROM event
+	WHERE aggregate_id = ? AND type = 'message.part.updated.1'
+		AND CASE WHEN instr(data, '"bash"') AND json_valid(data)
+			THEN data ->> '$.part.state.status' = 'running' AND data -> '$.part.state.metadata' NOTNULL END
+	GROUP BY 1`;
+
+const selectEventColumns = `
+	SELECT name FROM pragma_table_info('event') WHERE name IN ('aggregate_id', 'type', 'data')`;
+
 /** A part's `data`, with its row beside it. */
 type Part = JsonObject & {readonly row: JsonObject};
 
@@ -46,6 +57,11 @@ export const version1: Layout = {
 				return data.role === 'assistant' ? replyOf(data, parts, row) : {type: 'other'};
 			});
 		});
+	},
+	async commandStarts(database, session) {
+		const hasEvents = (await database.select(selectEventColumns)).length === 3;
+		const rows = hasEvents ? await database.select(selectCommandStarts, session) : [];
+		return new Map(rows.map(({id, at}) => [id, epochMillisecondsOf(at)]));
 	},
 };
 

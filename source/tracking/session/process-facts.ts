@@ -1,5 +1,6 @@
 // Applies what a running program reports to its session or sub-agent.
 
+import {greatest} from '../../store/numbers.ts';
 import {setValue} from '../../timeline/series.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Agent} from '../agent/agent.ts';
@@ -8,6 +9,7 @@ import type {ProcessState} from '../machine/run-state.ts';
 import {awaitsAnswer, isAlive, reportsWaits} from '../machine/run-state.ts';
 import {endsAfterLastLine, type ProcessReport} from '../process-report.ts';
 import type {SessionTree} from './session-tree.ts';
+import {heldCall} from './shared-wait.ts';
 
 /** Returns the row at the time from which the report holds. */
 export function applyReport(
@@ -27,7 +29,7 @@ export function applyReport(
 	if (agent.history) setValue(agent.history.panes, row.at, status === 'gone' ? undefined : panes);
 	if (isSame) return row;
 
-	const since = Math.min(row.at, report.since ?? estimateStart(agent, row, report));
+	const since = Math.min(row.at, report.since ?? estimateStart(tree, agent, row, report));
 	const process = {status, since, isDated: report.since !== undefined, startedAt, isPresumed, row};
 	// A report that says nothing of a turn cannot correct what the log implied before it.
 	const correctsFrom = reportsWaits(process) ? since : row.at;
@@ -62,11 +64,19 @@ export function revive(tree: SessionTree, owner: Agent, line: LogRow): void {
 }
 
 /** When a status began, for a program that does not say. */
-function estimateStart({turn, process}: Agent, row: LogRow, {status}: ProcessReport): number {
+function estimateStart(
+	tree: SessionTree,
+	agent: Agent,
+	row: LogRow,
+	{status}: ProcessReport,
+): number {
+	const {turn, process} = agent;
 	const lastSign = turn.lastProgress?.at ?? row.at;
 	if (status !== 'permission' && status !== 'question') return isAlive(process) ? row.at : lastSign;
 	// Every crew-top dates a prompt by its call, so that a dismissal on one screen holds on all.
-	const call = turn.calls.length > 0 ? turn.firstInLineSince : lastSign;
+	const own = turn.calls.length > 0 ? turn.firstInLineSince : lastSign;
+	const askers = heldCall(agent) ? [] : tree.runningIn(agent).filter(heldCall);
+	const call = greatest([own, ...askers.map((each) => each.turn.firstInLineSince)]);
 	const lastChange = awaitsAnswer(process) ? row.at : (process?.since ?? startOfTime);
 	return Math.max(call, isAlive(process) ? lastChange : startOfTime);
 }

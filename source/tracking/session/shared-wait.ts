@@ -4,7 +4,7 @@ import type {Agent} from '../agent/agent.ts';
 import type {PendingCall} from '../machine/turn.ts';
 
 /** The call that would be at the prompt, if the agent is. */
-function heldCall({turn}: Agent): PendingCall | undefined {
+export function heldCall({turn}: Agent): PendingCall | undefined {
 	const [first] = turn.calls;
 	return first && first.startedAt === undefined && first.call.waitsFor !== 'agents'
 		? first

@@ -8,6 +8,7 @@ import {ago} from '../../support/running.ts';
 import {scratch} from '../../support/scratch.ts';
 import {sessionViewsOf} from '../../support/session-files.ts';
 import {stepThrough} from '../../support/stepping.ts';
+import {minutesBy} from '../../support/totals.ts';
 import {marker} from '../../support/transcripts.js';
 
 async function follow(layout, start = Math.floor(ago(30))) {
@@ -104,6 +105,30 @@ test('in 1.x a command awaits permission until its row shows that it has started
 	await expectState(t(2), 'waiting (permission?)');
 	command.start(t(3));
 	await expectState(t(3), 'working');
+});
+
+test('in 1.x the table of changes tells a later reader for how long a command awaited it', async () => {
+	const {database, session, t} = await follow(version1);
+	const command = session.reply(t(1)).call(t(1), 'bash');
+	command.start(t(3));
+	command.end(t(5));
+	const waited = async () => minutesBy('agent', await load(database.file), t(5)).s1.waiting;
+	expect(await waited()).toBeUndefined();
+
+	database.sqlite.exec('CREATE TABLE event (aggregate_id, type, data)');
+	const change = (minute, state) =>
+		JSON.stringify({part: {callID: 'call0', tool: 'bash', state}, time: minutes(minute)});
+	const changes = [
+		change(t(1), {status: 'running'}),
+		change(t(3), {status: 'running', metadata: {output: ''}}),
+		change(t(4), {status: 'running', metadata: {output: marker}}),
+		'{"bash" is cut short',
+	];
+	const insert = database.sqlite.prepare(
+		"INSERT INTO event VALUES ('s1', 'message.part.updated.1', ?)",
+	);
+	for (const data of changes) insert.run([data]);
+	expect(await waited()).toBe(2);
 });
 
 test('in 1.x a prompt that is typed during a reply counts once', async () => {
