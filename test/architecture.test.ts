@@ -9,7 +9,7 @@ import {root} from './support/scratch.ts';
 const source = path.join(root, 'source');
 
 /** A folder may import only those before it. */
-const layers = `text system store pricing timeline sentinel tracking parsing processes telemetry
+const layers = `text store system pricing timeline sentinel tracking parsing processes telemetry
 	programs harnesses crew cache history input settings report export alerts jump terminal ui commands
 	cli.ts`.split(/\s+/);
 

@@ -1,13 +1,14 @@
 // A folder of values under keys. Nothing here may fail a command: an entry that cannot be read is
 // missing, and one that cannot be written is left out.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import v8 from 'node:v8';
 import {crc32} from 'node:zlib';
 import {digest} from '../store/digest.ts';
-import {listNames, statOf, whyUnwritable} from '../system/stat.ts';
+import {describeWriteFailure, listNames, statOf} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
-import {causeOf, codeOf, isTooDeep} from '../text/user-error.ts';
+import {codeOf, isTooDeep} from '../text/user-error.ts';
 
 export const cacheLimit = 512 * 2 ** 20;
 const keptFor = 30 * day;
@@ -57,8 +58,7 @@ export class CacheStore {
 			if (isTooDeep(error)) return;
 			fs.rm(draft, () => {});
 			if (!codeOf(error)) throw error;
-			// On a read-only file system, Node's mkdir blames a missing folder.
-			this.trouble = whyUnwritable(this.#folder) ?? `${this.#folder}: ${causeOf(error)}`;
+			this.trouble = describeWriteFailure(this.#folder, error);
 		}
 	}
 
@@ -77,6 +77,11 @@ export class CacheStore {
 			total += size;
 			if (total > this.#limit || writtenAt < Date.now() - keptFor) fs.rm(file, () => {});
 		}
+	}
+
+	clear(): void {
+		for (const name of listNames(this.#folder) ?? [])
+			fs.rm(path.join(this.#folder, name), () => {});
 	}
 
 	#fileOf(key: string): string {

@@ -1,4 +1,9 @@
 // A rewind or an undo cuts model calls out of a log, but they were paid for.
+//
+// Some logs also have *totals*: a bill, or the sum of all tokens at an exit. Take calls A and B and
+// their total. A rewind cuts out B and the total, call C follows, and the new total is for A and C.
+// Until that comes, the old total stands. From then on it would count A twice, so it is dropped, and B
+// keeps only its own share of it.
 
 import {withBills} from '../crew/passes/bills.ts';
 import type {Digest} from '../store/digest.ts';
@@ -16,41 +21,27 @@ export function withLostMoney<Later extends SessionTimeline>(
 	later: Later,
 	earlier: SessionTimeline,
 ): Later {
-	const calls = lostCalls(later.episodes.usage, earlier.episodes.usage);
+	const {usage} = later.episodes;
+	const calls = lostCalls(usage, earlier.episodes.usage);
 	const billed = new Set(later.bills.map(({at}) => at));
 	const bills = earlier.bills.filter(({at}) => !billed.has(at));
 	if (calls.length + bills.length === 0) return later;
-	// A program works its next total out afresh from what is left in its log. That total has nothing
-	// for the lost calls, and has the others that a lost total was for.
-	const isTotalledAfter = (time: number): boolean =>
-		later.bills.some(({at}) => at > time) ||
-		later.episodes.usage.some((call) => isTotal(call) && call.start > time);
+
+	const newestTotalAt = greatest([...billed, ...usage.filter(isTotal).map(({start}) => start)]);
 	const shares = lazy(() => sharesOf(earlier, greatest(bills.map(({at}) => at))));
-	const settled = calls.flatMap((call): Call | [] => {
-		if (!call.note?.awaitsBill || !isTotalledAfter(call.start)) return call;
-		if (isTotal(call)) return [];
-		const {id, isPartial, cost = shares().get(id)} = call.note;
-		const note = {...call.note, awaitsBill: undefined, cost};
-		return {...call, note, until: isPartial ? endOfTime : call.until};
-	});
-	// While a lost total stands, it has the partial counts that came before it.
-	const totalAt = greatest(settled.filter(isTotal).map(({start}) => start));
-	const own = later.episodes.usage.map((call) =>
-		call.note?.isPartial && call.start <= totalAt
-			? {...call, until: Math.min(call.until, totalAt)}
-			: call,
+	const restored = calls.flatMap((call) =>
+		call.note?.awaitsBill && call.start < newestTotalAt ? onItsOwn(call, shares()) : call,
 	);
+	const standingBills = bills.filter(({at}) => at >= newestTotalAt);
 	return {
 		...later,
 		lastLineAt: Math.max(later.lastLineAt, earlier.lastLineAt),
 		recordedFrom: {...later.recordedFrom, ...earlier.recordedFrom},
 		episodes: {
 			...later.episodes,
-			usage: [...own, ...settled].sort((a, b) => a.start - b.start),
+			usage: [...replacedByTotals(usage, restored), ...restored].sort((a, b) => a.start - b.start),
 		},
-		bills: [...later.bills, ...bills.filter(({at}) => !isTotalledAfter(at))].sort(
-			(a, b) => a.at - b.at,
-		),
+		bills: [...later.bills, ...standingBills].sort((a, b) => a.at - b.at),
 	};
 }
 
@@ -63,14 +54,30 @@ function lostCalls(later: readonly Call[], earlier: readonly Call[]): Call[] {
 	return earlier.filter((call) => !(call.note?.id && ids.has(call.note.id)) && !hasTwin(call));
 }
 
-/** It is the sum of many calls, as a program gives it when it exits. */
+/** A sum over many calls does not know how much input each had: see `PriceFactors`. */
 const isTotal = ({note}: Call): boolean => note?.inputPerCall === 0 && Boolean(note.awaitsBill);
 
-/** What each call was billed by that time, by its id. */
-function sharesOf(
-	{episodes, bills}: SessionTimeline,
-	time: number,
-): Map<Digest | undefined, number | undefined> {
+type Shares = ReadonlyMap<Digest | undefined, number | undefined>;
+
+/** A lost call that no total covers any more. A lost total itself is dropped. */
+function onItsOwn(call: Call, shares: Shares): Call | [] {
+	if (isTotal(call)) return [];
+	const {id, isPartial, cost = shares.get(id)} = call.note ?? {};
+	const note = {...call.note, awaitsBill: undefined, cost};
+	return {...call, note, until: isPartial ? endOfTime : call.until};
+}
+
+/** A total takes the place of the partial counts before it, also of those that are still in the log. */
+function replacedByTotals(calls: readonly Call[], restored: readonly Call[]): Call[] {
+	const totalAt = greatest(restored.filter(isTotal).map(({start}) => start));
+	const isReplaced = ({note, start}: Call): boolean => Boolean(note?.isPartial) && start <= totalAt;
+	return calls.map((call) =>
+		isReplaced(call) ? {...call, until: Math.min(call.until, totalAt)} : call,
+	);
+}
+
+/** What each call had been billed by that time, by its id. */
+function sharesOf({episodes, bills}: SessionTimeline, time: number): Shares {
 	const calls = withBills(
 		episodes.usage,
 		bills.filter(({at}) => at <= time),

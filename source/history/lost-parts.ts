@@ -1,64 +1,86 @@
-// While a transcript exists it decides, so that a better reader corrects the past. An earlier reading
-// adds only what the later one cannot have: money that was cut out of a log, and files that are gone
-// or were too old to be opened.
+// A *reading* is a session's timeline as one crew-top tracked it. The latest reading wins, so that a
+// better parser corrects the past. An earlier one adds only what the later one cannot have: calls that
+// were cut out of a log, and the time of files that are gone or were too old to be opened.
 
 import {uniqueBy} from '../store/maps.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
+import {latestProfile} from '../timeline/agent-history.ts';
 import type {Episode, EpisodeLists} from '../timeline/episode.ts';
-import {byTable} from '../timeline/episode.ts';
+import {byTable, shownUntil} from '../timeline/episode.ts';
 import type {Series} from '../timeline/series.ts';
 import {changesOf, seriesOf} from '../timeline/series.ts';
 import type {SessionTimeline} from '../timeline/session-timeline.ts';
 import type {TableName} from '../timeline/vocabulary.ts';
 import {endOfTime} from '../timeline/vocabulary.ts';
 import {withLostMoney} from './lost-money.ts';
+import {wholePathOf} from './stored-episodes.ts';
+import type {KeptTimeline} from './stored-timeline.ts';
 
-/** Returns `later` itself if it lacks nothing. */
+/** `files` are those that `later` was read from. Returns `later` itself if it lacks nothing. */
 export function withLostParts<Later extends SessionTimeline>(
 	later: Later,
-	earlier: SessionTimeline,
+	files: readonly string[],
+	earlier: KeptTimeline,
 ): Later {
-	const lost = lostAgents(later, earlier);
-	return withLostMoney(lost.size > 0 ? withAgents(later, earlier, lost) : later, earlier);
+	const lacksFiles = earlier.kept.files.some((file) => !files.includes(file));
+	const lost = lostAgents(later, earlier, lacksFiles);
+	const isPartial = lacksFiles || lost.size > 0;
+	return withLostMoney(isPartial ? spliced(later, earlier, lost) : later, earlier);
 }
 
-/** The agents that `later` lacks, lacks the beginning of, or knows only from their parent's call. */
-function lostAgents(later: SessionTimeline, earlier: SessionTimeline): Set<string | undefined> {
+/** The agents of which `later` lacks all or a part, and those that it has made up for want of a file. */
+function lostAgents(
+	later: SessionTimeline,
+	earlier: KeptTimeline,
+	lacksFiles: boolean,
+): Set<string | undefined> {
 	const firstSigns = new Map(later.agents.map(([id, {signs}]) => [id, signs[0] ?? endOfTime]));
-	const beginsEarlier = earlier.agents.filter(
+	const beginEarlier = earlier.agents.filter(
 		([id, {signs}]) => (signs[0] ?? endOfTime) < (firstSigns.get(id) ?? Infinity),
 	);
 	// Only the session's own log says what its sub-agents were for.
-	const isAllLost = beginsEarlier.some(([id]) => id === earlier.id);
-	return new Set([
-		...(isAllLost ? earlier.agents : beginsEarlier).map(([id]) => id),
-		...onlyHeardOf(later, earlier),
-	]);
+	const isAllLost =
+		beginEarlier.some(([id]) => id === earlier.id) ||
+		(lacksFiles && later.lastLineAt < earlier.lastLineAt);
+	// A sub-agent's id may come from its parent's file, and be another one without that.
+	const known = new Map(earlier.agents);
+	const renamed = later.agents.filter(([id, history]) => {
+		const file = wholePathOf(latestProfile(history).session?.file ?? '');
+		return lacksFiles && !known.has(id) && earlier.kept.files.includes(file);
+	});
+	const agents = [...(isAllLost ? earlier.agents : beginEarlier), ...renamed];
+	return new Set([...agents.map(([id]) => id), ...onlyHeardOf(later, earlier)]);
 }
 
-/** The sub-agents that the session knows only from their calls, and whose own steps the other has. */
+/** The sub-agents that the session knows only from its own log, and whose steps the other has. */
 export function onlyHeardOf(session: SessionTimeline, other: SessionTimeline): string[] {
-	const withSteps = new Set(other.spawns.flatMap(({id, hasSteps}) => (hasSteps ? id : [])));
-	return session.spawns.flatMap(({id, hasSteps}) => (!hasSteps && withSteps.has(id) ? id : []));
+	const withSteps = ({agents, spawns}: SessionTimeline): Set<string> => {
+		const histories = new Map(agents);
+		const full = spawns.filter(({id, hasSteps}) => hasSteps && histories.get(id)?.logsSteps);
+		return new Set(full.map(({id}) => id));
+	};
+	const [own, others] = [withSteps(session), withSteps(other)];
+	return session.spawns.flatMap(({id}) => (others.has(id) && !own.has(id) ? id : []));
 }
 
-/** What an agent has in these depends on its sub-agents. */
-const stateTables = new Set<TableName>(['runs', 'pauses', 'stalls', 'waits']);
+/** The history has no text for these, so the later reading's are better wherever it has them. */
+const tablesWithText = new Set<TableName>(['calls', 'work']);
 
-/** What was over by the earlier reading's last line comes from that one, as far as it knew more. */
-function withAgents<Later extends SessionTimeline>(
+/** What was over by the earlier reading's last line comes from that one, and the rest from the later. */
+function spliced<Later extends SessionTimeline>(
 	later: Later,
 	earlier: SessionTimeline,
 	lost: ReadonlySet<string | undefined>,
 ): Later {
 	const cut = earlier.lastLineAt;
-	const histories = new Map(later.agents);
-	const isFromEarlier = ({subject, from, end, until}: Episode, table: TableName): boolean => {
+	const [before, after] = [new Map(earlier.agents), new Map(later.agents)];
+	const isFromEarlier = (episode: Episode, table: TableName): boolean => {
 		// The prompt that commissions a session names it as the recipient.
-		const agent = subject.agent ?? subject.peer;
-		if (lost.has(agent) && !histories.has(agent as string)) return true;
-		const isOver = Math.max(from, Math.min(end, until)) <= cut;
-		return isOver && (lost.has(agent) || stateTables.has(table));
+		const agent = episode.subject.agent ?? episode.subject.peer ?? later.id;
+		if (lost.has(agent) && (!after.has(agent) || later.lastLineAt < cut)) return true;
+		const isOver = Math.max(episode.from, shownUntil(episode)) <= cut;
+		const wasKnown = agent === earlier.id || before.has(agent);
+		return isOver && (lost.has(agent) || (wasKnown && !tablesWithText.has(table)));
 	};
 	const episodes = byTable<EpisodeLists>((table) =>
 		[
@@ -66,10 +88,14 @@ function withAgents<Later extends SessionTimeline>(
 			...later.episodes[table].filter((each) => !isFromEarlier(each, table)),
 		].sort((a, b) => a.start - b.start),
 	);
-	const agents = earlier.agents.flatMap(([id, history]): [string, AgentHistory][] =>
-		lost.has(id) ? [[id, splice(history, cut, histories.get(id))]] : [],
-	);
+	const agents = [...new Map([...before, ...after])].flatMap(([id, history]) => {
+		const [old, recent] = [before.get(id), after.get(id)];
+		if (!lost.has(id)) return [[id, history] as const];
+		if (old) return [[id, splicedHistory(old, cut, recent)] as const];
+		return history.signs.some((time) => time > cut) ? [[id, history] as const] : [];
+	});
 	const {file, folder, remote, isInCheckout} = lost.has(later.id) ? earlier : later;
+	const spawns = [...later.spawns, ...earlier.spawns.filter(({id}) => lost.has(id))];
 	return {
 		...later,
 		file,
@@ -79,20 +105,21 @@ function withAgents<Later extends SessionTimeline>(
 		lastLineAt: Math.max(later.lastLineAt, cut),
 		ids: [...new Set([...earlier.ids, ...later.ids])],
 		recordedFrom: {...later.recordedFrom, ...earlier.recordedFrom},
-		agents: [...new Map([...later.agents, ...agents])],
+		agents,
 		sprints: [...new Map([...later.sprints, ...earlier.sprints])],
 		episodes,
-		spawns: uniqueBy(
-			[...later.spawns, ...earlier.spawns.filter(({id}) => lost.has(id))],
-			({id}) => id,
-		),
+		spawns: uniqueBy(spawns, ({id}) => id),
 		edits: uniqueBy([...earlier.edits, ...later.edits], ({at, pathId}) => `${at} ${pathId}`),
 		plansLeft: [...new Set([...earlier.plansLeft, ...later.plansLeft])],
 		plansTakenOver: [...new Set([...earlier.plansTakenOver, ...later.plansTakenOver])],
 	};
 }
 
-function splice(earlier: AgentHistory, cut: number, later: AgentHistory | undefined): AgentHistory {
+function splicedHistory(
+	earlier: AgentHistory,
+	cut: number,
+	later: AgentHistory | undefined,
+): AgentHistory {
 	if (!later) return earlier;
 	const join = <Value>(before: Series<Value>, after: Series<Value>): Series<Value> =>
 		seriesOf([...changesOf(before), ...changesOf(after).filter(([time]) => time > cut)]);

@@ -1,9 +1,12 @@
-// What the history knows that belongs to no one session: folders' repositories, and sleeps.
+// What the history knows that belongs to no one session: folders' repositories, sleeps and searches.
 
 import {isDeepStrictEqual} from 'node:util';
+import {joinOverlapping} from '../store/intervals.ts';
 import {groupBy} from '../store/maps.ts';
 import type {Repository} from '../timeline/session-timeline.ts';
 import type {Sleep} from '../timeline/vocabulary.ts';
+import type {Coverage} from './coverage.ts';
+import {mergeCoverage} from './coverage.ts';
 import type {HistoryFolder} from './history-folder.ts';
 
 /** The sessions that began in the folder up to `lastStart` were in this repository. */
@@ -13,6 +16,7 @@ export type MachineFacts = {
 	/** Oldest first, like `sleeps`. */
 	readonly folders: readonly KnownFolder[];
 	readonly sleeps: readonly Sleep[];
+	readonly searches: readonly Coverage[];
 };
 
 const key = 'machine';
@@ -35,7 +39,7 @@ export class MachineRecord {
 		const facts = mergeFacts([change(known)]);
 		if (isDeepStrictEqual(facts, known)) return known;
 		const label = {key, lastAt: Date.now(), stamp: undefined, hasStretches: false};
-		if (facts.folders.length + facts.sleeps.length > 0) this.#folder.add(label, facts);
+		if (Object.values(facts).some(({length}) => length > 0)) this.#folder.add(label, facts);
 		this.#folder.remove(before.keys());
 		return facts;
 	}
@@ -45,6 +49,7 @@ function mergeFacts(all: readonly Partial<MachineFacts>[]): MachineFacts {
 	return {
 		folders: mergeFolders(all.flatMap(({folders = []}) => folders)),
 		sleeps: mergeSleeps(all.flatMap(({sleeps = []}) => sleeps)),
+		searches: mergeCoverage(all.flatMap(({searches = []}) => searches)),
 	};
 }
 
@@ -60,12 +65,5 @@ export function mergeFolders(folders: readonly KnownFolder[]): KnownFolder[] {
 }
 
 /** Each open screen notes the same sleep, with slightly different times. */
-export function mergeSleeps(sleeps: readonly Sleep[]): Sleep[] {
-	const merged: Sleep[] = [];
-	for (const sleep of sleeps.toSorted((a, b) => a.start - b.start)) {
-		const last = merged.at(-1);
-		if (!last || last.end < sleep.start) merged.push(sleep);
-		else if (last.end < sleep.end) merged.splice(-1, 1, {start: last.start, end: sleep.end});
-	}
-	return merged;
-}
+export const mergeSleeps = (sleeps: readonly Sleep[]): Sleep[] =>
+	joinOverlapping(sleeps.toSorted((a, b) => a.start - b.start));

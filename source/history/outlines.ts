@@ -2,8 +2,8 @@
 
 import {least} from '../store/numbers.ts';
 import type {Profile} from '../timeline/agent-history.ts';
-import type {History} from './history.ts';
 import type {Label} from './history-folder.ts';
+import type {HistoryStore} from './history-store.ts';
 import type {SessionFile} from './session-records.ts';
 
 export type Outline = {
@@ -22,7 +22,7 @@ export type Outline = {
 };
 
 /** Every session in the history, whichever agent's folder it is from. */
-export function outlinesIn({folder: files}: History): Outline[] {
+export function outlinesIn({files}: HistoryStore): Outline[] {
 	return [...files.entries.keys()].flatMap((key) => {
 		const [latest] = [...files.read(key)]
 			.map(([label, file]) => outlineOf(file, label))

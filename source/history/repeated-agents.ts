@@ -17,7 +17,7 @@ export function withoutRepeatedAgents(all: readonly SessionTimeline[]): SessionT
 	for (const session of all) {
 		for (const other of session.ids.flatMap((id) => byId.get(id) ?? [])) {
 			if (other === session || !(other.kept || session.kept)) continue;
-			const [earlier, later] = readsFirst(other, session) ? [other, session] : [session, other];
+			const [earlier, later] = wasReadEarlier(other, session) ? [other, session] : [session, other];
 			const betterKnown = onlyHeardOf(later, earlier);
 			const inCommon = agentsInCommon(earlier, later).filter((id) => !betterKnown.includes(id));
 			getOrCreate(repeated, earlier, () => []).push(...inCommon);
@@ -32,7 +32,7 @@ export function withoutRepeatedAgents(all: readonly SessionTimeline[]): SessionT
 	});
 }
 
-function readsFirst(a: SessionTimeline, b: SessionTimeline): boolean {
+function wasReadEarlier(a: SessionTimeline, b: SessionTimeline): boolean {
 	const readAt = ({kept}: SessionTimeline): number => kept?.readAt ?? endOfTime;
 	return (readAt(a) - readAt(b) || compareText(a.file.path, b.file.path)) < 0;
 }

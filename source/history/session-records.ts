@@ -1,7 +1,7 @@
 // Each session's files in the history.
 //
 // A session that may go on has two: a large one with its timeline, and a small one with what its
-// processes did, which is all that `status` reads and which changes at every look. Once it has come
+// processes did, which every command needs and which changes at every look. Once it has come
 // to rest they are made one, since a small file takes a whole block of the disk.
 
 import type {Stretch} from '../processes/stretches.ts';
@@ -14,11 +14,15 @@ import {withLostParts} from './lost-parts.ts';
 import type {KeptTimeline, StoredTimeline} from './stored-timeline.ts';
 import {restoreTimeline, storeTimeline} from './stored-timeline.ts';
 
-/** `root` is the real path of the agent's folder. The same id in another folder is another session. */
-export type SessionName = {readonly id: string; readonly program: string; readonly root: string};
+/** `root` is the agent's folder. The same id in another folder is another session. */
+export type SessionIdentity = {
+	readonly id: string;
+	readonly program: string;
+	readonly root: string;
+};
 
 export type SessionFile = {
-	readonly session?: SessionName | undefined;
+	readonly session?: SessionIdentity | undefined;
 	readonly stretches?: readonly Stretch[] | undefined;
 	readonly timeline?: StoredTimeline | undefined;
 	/** The timeline has parts that its transcript had lost when it was read. */
@@ -26,7 +30,7 @@ export type SessionFile = {
 };
 
 export type SessionRecord = {
-	readonly session: SessionName;
+	readonly session: SessionIdentity;
 	readonly stretches: readonly Stretch[];
 	readonly reading?: KeptReading | undefined;
 };
@@ -40,7 +44,7 @@ export type KeptReading = {
 
 const restsAfter = 2 * day;
 
-export const keyOf = ({root, id}: Omit<SessionName, 'program'>): string =>
+export const keyOf = ({root, id}: Omit<SessionIdentity, 'program'>): string =>
 	digest(`${root}\n${id}`).toString(36);
 
 export class SessionRecords {
@@ -141,7 +145,9 @@ function recordsIn(files: Iterable<[Label, SessionFile]>): SessionRecord[] {
 function merge(records: readonly SessionRecord[]): SessionRecord | undefined {
 	const [first] = records;
 	if (!first || records.length === 1) return first;
-	const readings = records.flatMap(({reading}) => reading ?? []).sort(earliestFirst);
+	const readings = records
+		.flatMap(({reading}) => reading ?? [])
+		.sort((a, b) => a.timeline.kept.readAt - b.timeline.kept.readAt);
 	return {
 		session: first.session,
 		stretches: mergeStretches(records.flatMap(({stretches}) => stretches)),
@@ -149,13 +155,17 @@ function merge(records: readonly SessionRecord[]): SessionRecord | undefined {
 	};
 }
 
-/** Reading takes time, so of two that began together, the later is the one that got further. */
-function earliestFirst({timeline: a}: KeptReading, {timeline: b}: KeptReading): number {
-	const lead = a.kept.readAt - b.kept.readAt;
-	return (Math.abs(lead) < minute && a.lastLineAt - b.lastLineAt) || lead;
-}
-
-function mergeReadings(earlier: KeptReading, later: KeptReading): KeptReading {
-	const timeline = withLostParts(later.timeline, earlier.timeline);
-	return timeline === later.timeline ? later : {...later, timeline, hasLostParts: true};
+/** `second` began to read after `first` did. */
+function mergeReadings(first: KeptReading, second: KeptReading): KeptReading {
+	const [a, b] = [first.timeline, second.timeline];
+	// Reading takes time, so of two that began together, the later is the one that got further.
+	const hasSameFiles = a.kept.files.every((file) => b.kept.files.includes(file));
+	const isOvertaken =
+		hasSameFiles && b.kept.readAt - a.kept.readAt < minute && a.lastLineAt > b.lastLineAt;
+	const [{timeline: earlier}, later] = isOvertaken ? [second, first] : [first, second];
+	const {kept} = later.timeline;
+	const timeline = withLostParts(later.timeline, kept.files, earlier);
+	if (timeline === later.timeline) return later;
+	const files = [...new Set([...earlier.kept.files, ...kept.files])];
+	return {...later, timeline: {...timeline, kept: {...kept, files}}, hasLostParts: true};
 }

@@ -6,7 +6,7 @@ import {type JoinContext, joinTimelines} from '../crew/passes/join.ts';
 import {Crew} from '../crew/query/crew.ts';
 import type {Unread} from '../crew/query/unread.ts';
 import type {CrewRecord} from '../harnesses/crew-record/index.ts';
-import type {History} from '../history/history.ts';
+import {coveredFrom} from '../history/coverage.ts';
 import {Pricer} from '../pricing/pricer.ts';
 import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
@@ -15,9 +15,10 @@ import type {Rules} from '../sentinel/rules.ts';
 import {lazy} from '../store/memoized.ts';
 import {greatest, sum} from '../store/numbers.ts';
 import {createdAt, statOf} from '../system/stat.ts';
+import {latestProfile} from '../timeline/agent-history.ts';
 import type {SessionTimeline} from '../timeline/session-timeline.ts';
 import type {Timeline} from '../timeline/timeline.ts';
-import type {Sleep, SourceFile} from '../timeline/vocabulary.ts';
+import type {SourceFile} from '../timeline/vocabulary.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
 import {trackingRulesOf} from '../tracking/agent/session-writer.ts';
 import {Files} from './files/files.ts';
@@ -26,8 +27,9 @@ import type {WatchedFile} from './files/watched-file.ts';
 import type {Discovery, Request} from './finding/discovery.ts';
 import {Places} from './finding/places.ts';
 import {rootsOf} from './finding/roots.ts';
-import type {Keepable} from './history/input-history.ts';
+import type {SaveScope} from './history/input-history.ts';
 import {InputHistory} from './history/input-history.ts';
+import {coverageOfSearch} from './history/search-coverage.ts';
 import {Sleeps} from './history/sleeps.ts';
 import {MovingWindow} from './moving-window.ts';
 import type {Problems, SavedSource} from './rows/source.ts';
@@ -45,7 +47,6 @@ export class Inputs {
 	readonly processes: ProcessMonitor;
 	readonly searches: Searches;
 	readonly window: MovingWindow;
-	readonly sleeps: Sleeps;
 	reports: readonly SourceReport[] = [];
 	/** From 0 to 1 during the first load. */
 	onProgress: (share: number) => void = () => {};
@@ -56,6 +57,7 @@ export class Inputs {
 	readonly #pricer: Pricer;
 	readonly #history: InputHistory | undefined;
 	readonly #places: Places;
+	readonly #sleeps: Sleeps;
 	/** The transcripts of the sessions whose processes have had news since they were last read. */
 	readonly #reportedOn = new Set<string>();
 	#crew = lazy(() => new Crew([], []));
@@ -92,7 +94,7 @@ export class Inputs {
 				prices: rules.prices,
 			});
 		this.#places = this.#history?.places ?? new Places();
-		this.#units = new Units(this.files, rules, request, this.#history?.keeper);
+		this.#units = new Units(this.files, rules, request, this.#history);
 		this.processes = new ProcessMonitor({
 			programs,
 			rootsOf: (format) => rootsOf(format, request.extraRoots),
@@ -104,7 +106,7 @@ export class Inputs {
 		});
 		this.searches = new Searches(request, since, this.files, this.#places);
 		this.window = new MovingWindow(this.searches, this.files, this.#units);
-		this.sleeps = new Sleeps(this.#history);
+		this.#sleeps = new Sleeps(this.#history, this.searches);
 	}
 
 	/** It is joined when first asked for, since a stream brings rows far more often than frames. */
@@ -116,8 +118,9 @@ export class Inputs {
 		return this.searches.latest;
 	}
 
-	get history(): History | undefined {
-		return this.#history?.history;
+	/** Why the history could not be added to, if that is so. */
+	get historyTrouble(): string | undefined {
+		return this.#history?.store.trouble;
 	}
 
 	/** When a session is next to be tracked again, on the monotonic clock. */
@@ -189,18 +192,33 @@ export class Inputs {
 	}
 
 	/** Writes to the history, one session at each step. A live screen decides for itself when. */
-	keep(what: Keepable): Iterable<void> {
+	saveInSteps(scope: SaveScope): Iterable<void> {
 		const units = this.#units.transcribed;
 		if (this.#request.live) for (const unit of units) unit.processes.holdUntil(Date.now());
 		const isUpToDate = (unit: TranscriptUnit): boolean =>
 			!this.#isReading && this.#units.isUpToDate(unit);
-		return this.#history?.keep(units, what, isUpToDate) ?? [];
+		return this.#history?.saveInSteps(units, scope, isUpToDate, this.discovery) ?? [];
 	}
 
-	/** As `note` in Sleeps. */
-	noteSleep(sleep: Sleep, isSleep: boolean): void {
-		this.sleeps.note(sleep, isSleep);
+	saveNow(): void {
+		for (const _ of this.saveInSteps('everything'));
+	}
+
+	changeSleeps(change: (sleeps: Sleeps) => void): void {
+		change(this.#sleeps);
 		this.#publish();
+	}
+
+	/** From when no transcript that the crew should have can have been deleted before it was kept. */
+	get undeletedFrom(): number {
+		const inUse = new Set(this.crew.agents().map(({history}) => latestProfile(history).program));
+		const formats = this.#request.formats.filter(({name}) => inUse.has(name));
+		const earlier = this.#history?.facts.searches ?? [];
+		const keptFrom = this.#history?.store.keptFrom ?? startOfTime;
+		const searches = coverageOfSearch(this.discovery, formats, this.sessions);
+		return greatest(
+			searches.map((each) => Math.min(each.start, Math.max(keptFrom, coveredFrom(earlier, each)))),
+		);
 	}
 
 	/** Reads what has changed in these files, or in all. Returns whether the crew is a new one. */
@@ -220,7 +238,7 @@ export class Inputs {
 		// in one frame.
 		const transcripts = this.filesAt([...this.#reportedOn]);
 		this.#reportedOn.clear();
-		if (this.#history) this.#history.keeper.readAt = Date.now();
+		if (this.#history) this.#history.saver.readAt = Date.now();
 		const filesChanged = await this.files.refresh(files && new Set([...files, ...transcripts]));
 		const hasNews = filesChanged || hasPipeData || this.#units.hasChanges || this.#hasWindowMoved;
 		const isSame = !hasNews && isDeepStrictEqual(this.#unread, this.#publishedUnread);
@@ -256,19 +274,24 @@ export class Inputs {
 		return this.#units.harnesses.flatMap(({timelines}) => timelines);
 	}
 
-	/** Tracks what was read, and adds what the running programs say now. */
+	/**
+	 * Tracks what was read, and adds what the running programs say now.
+	 *
+	 * The next run can use a checkpoint only if it knows every report that went into it. So sessions whose
+	 * reports are not kept get theirs before the look, and the others after it. That releases the unseen
+	 * ends, which are never kept, and those are tracked last.
+	 */
 	async #trackAndLook(): Promise<void> {
 		await this.#updateTimelines();
 		this.onProgress = () => {};
-		// The next run can use a checkpoint only if it knows every report that went into it.
-		this.#units.saveCheckpoints((unit) => !this.#history?.keeper.keeps(unit));
+		this.#units.saveCheckpoints((unit) => !this.#history?.saver.isRecording(unit));
 		await this.processes.look();
 		if (!this.#request.live) this.processes.stop();
 		if (this.#units.hasChanges) await this.#updateTimelines();
 		this.#units.saveCheckpoints();
 		if (this.#units.hasChanges) await this.#updateTimelines();
 		this.#reportedOn.clear();
-		if (!this.#request.live) Array.from(this.keep('everything'));
+		if (!this.#request.live) this.saveNow();
 		this.#publish();
 	}
 
@@ -278,7 +301,9 @@ export class Inputs {
 		const {all: takesAll, withProcesses} = this.#request;
 		const sessions = takesAll || withProcesses ? knownSessions(this.sessions) : [];
 		if (withProcesses) this.processes.track(sessions);
-		if (!takesAll || !this.searches.addProjectsOf(sessions)) return;
+		if (!takesAll) return;
+		const kept = this.#history?.keptSessions(this.#units.transcribed, this.discovery) ?? [];
+		if (!this.searches.addProjectsOf([...sessions, ...kept])) return;
 		this.searches.search();
 		const unopened = [...this.files.watched.values()].filter(({stats}) => !stats);
 		if (await this.files.refresh(unopened)) await this.#updateTimelines();
@@ -296,7 +321,7 @@ export class Inputs {
 			pricer: this.#pricer,
 			placeOf: (session) => this.#places.of(session),
 			createdAt,
-			sleeps: this.sleeps.all,
+			sleeps: this.#sleeps.all,
 			isLocal: (project) => this.searches.isLocal(project),
 		};
 		const warningsOf = (file: SourceFile): Problems | undefined =>

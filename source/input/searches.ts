@@ -63,8 +63,14 @@ export class Searches {
 		return greatest(unopened.map((file) => statOf(file)?.mtimeMs));
 	}
 
+	/** When the transcripts of every project that have changed since then last did, oldest first. */
+	changesEverywhereSince(time: number): number[] {
+		const {roots} = new Discovery({...this.#request, paths: [], all: true}, time, this.#places);
+		return [...roots.keys()].map((file) => statOf(file)?.mtimeMs ?? 0).sort((a, b) => a - b);
+	}
+
 	/** Returns whether any of the sessions ran in a project that was not known. */
-	addProjectsOf(sessions: readonly KnownSession[]): boolean {
+	addProjectsOf(sessions: readonly Pick<KnownSession, 'folder'>[]): boolean {
 		const known = new Set(this.#sessionProjects.values());
 		return sessions
 			.flatMap(({folder}) => folder ?? [])

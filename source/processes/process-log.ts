@@ -24,7 +24,7 @@ export class ProcessLog {
 	readonly unseenEnds = new Map<string, Stretch>();
 	/** Each agent's, oldest first. */
 	readonly #stretches = new Map<string, Stretch[]>();
-	/** Those that are taken to hold still. */
+	/** The stretches that have not ended. */
 	readonly #open = new Set<Stretch>();
 	readonly #lookedAt = new Map<string, number>();
 
@@ -79,10 +79,8 @@ export class ProcessLog {
 		const {agent, lastSign} = session;
 		const stretch = {agent, from: now, to: now, path, report};
 		const last = this.#stretches.get(agent)?.at(-1);
-		// This crew-top has been stopped, or its machine has slept.
-		const hasLapsed = last !== undefined && now - last.to >= longestGap && this.#open.delete(last);
-		const hasGoneOn =
-			lastSign > (this.unseenEnds.get(agent)?.to ?? endOfTime) && this.unseenEnds.delete(agent);
+		const hasLapsed = this.#closeIfStale(last, now);
+		const hasGoneOn = this.#dropDisprovedEnd(agent, lastSign);
 		const isNews = this.isUnseenEnd(sighting)
 			? this.#noteUnseenEnd(stretch, last, lastSign)
 			: this.#note(stretch, last);
@@ -94,6 +92,19 @@ export class ProcessLog {
 	/** A screen hears of each change at once, so what it last saw has held until now. */
 	holdUntil(now: number): void {
 		for (const each of this.#open) if (this.#isWatched(each.agent, now)) this.#extend(each, now);
+	}
+
+	/** This crew-top has been stopped, or its machine has slept. Returns whether the stretch was open. */
+	#closeIfStale(last: Stretch | undefined, now: number): boolean {
+		if (!last || now - last.to < longestGap) return false;
+		return this.#open.delete(last);
+	}
+
+	/** Returns whether the agent had an unseen end, and has written since. */
+	#dropDisprovedEnd(agent: string, lastSign: number): boolean {
+		const isDisproved = lastSign > (this.unseenEnds.get(agent)?.to ?? endOfTime);
+		if (isDisproved) this.unseenEnds.delete(agent);
+		return isDisproved;
 	}
 
 	#note(stretch: Stretch, last: Stretch | undefined): boolean {
@@ -139,9 +150,10 @@ function lapseOf({to, report}: Stretch, next: Stretch | undefined): number | und
 	// Any later line overrules such an end by itself.
 	if (report.isPresumed) return undefined;
 	if (!next || next.from - to >= longestGap) return to + 1;
-	const {status, since = to} = next.report;
-	if (next.from - to <= 1 || status === report.status) return undefined;
+	const {status, since} = next.report;
+	const isSameStatus = status === report.status && since === report.since;
+	if (next.from - to <= 1 || isSameStatus) return undefined;
 	// A program that is at work again has said when its prompt was answered.
 	const wasAnswered = status === 'busy' && awaitsAnswer(report);
-	return wasAnswered ? clamp(since, to + 1, next.from) : to + 1;
+	return wasAnswered ? clamp(since ?? to, to + 1, next.from) : to + 1;
 }

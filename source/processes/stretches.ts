@@ -1,5 +1,5 @@
-// A report holds only for as long as crew-top was there to see it. Equal reports under a minute apart
-// are one *stretch*, and between stretches the transcript decides.
+// A report holds only for as long as crew-top was there to see it. Equal reports are one *stretch* if
+// they are under a minute apart, or give the same start. Between stretches the transcript decides.
 import {groupBy} from '../store/maps.ts';
 import {greatest} from '../store/numbers.ts';
 import {minute} from '../text/duration.ts';
@@ -20,7 +20,7 @@ export type Stretch = {
 export const longestGap = minute;
 
 /** The order of the fields is the observer's, and JSON keeps it. */
-export const isSameReport = (a: ProcessReport, b: ProcessReport): boolean =>
+const isSameReport = (a: ProcessReport, b: ProcessReport): boolean =>
 	JSON.stringify(a) === JSON.stringify(b);
 
 /** Whether the report, seen at that time, is more of the stretch. */

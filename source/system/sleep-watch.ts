@@ -1,24 +1,30 @@
 // Tells that the machine has slept: a timer fires far later, by the wall clock, than it was set for.
+import type {Interval} from '../store/intervals.ts';
 import {minute, second} from '../text/duration.ts';
 
 const shortestSleep = minute;
 /** The timer and the signal both come at once when a stopped process goes on, in either order. */
 export const signalComesWithin = 2 * second;
 
+type Listeners = {
+	onSleep(sleep: Interval): void;
+	/** What was just taken for a sleep was a time for which crew-top had been stopped. */
+	onStop(gap: Interval): void;
+};
+
 export class SleepWatch {
-	readonly #onChange: (sleep: Interval, isSleep: boolean) => void;
+	readonly #listeners: Listeners;
 	#checkedAt = Date.now();
 	#processorUse = process.cpuUsage();
 	#latest: Interval | undefined;
 
-	/** `onChange` hears of a sleep at once, and again if it turns out to have been none. */
-	constructor(onChange: (sleep: Interval, isSleep: boolean) => void) {
-		this.#onChange = onChange;
+	constructor(listeners: Listeners) {
+		this.#listeners = listeners;
 		setInterval(() => this.check(), second).unref();
 		process.on('SIGCONT', () => {
 			this.check();
 			const latest = this.#latest;
-			if (latest && Date.now() - latest.end < signalComesWithin) onChange(latest, false);
+			if (latest && Date.now() - latest.end < signalComesWithin) listeners.onStop(latest);
 		});
 	}
 
@@ -31,8 +37,6 @@ export class SleepWatch {
 		// A long computation holds a timer up too.
 		if (end - start - (user + system) / 1000 < shortestSleep) return;
 		this.#latest = {start, end};
-		this.#onChange(this.#latest, true);
+		this.#listeners.onSleep(this.#latest);
 	}
 }
-
-type Interval = {readonly start: number; readonly end: number};

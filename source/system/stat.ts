@@ -34,7 +34,8 @@ export function realPathOf(file: string): string {
 	try {
 		return fs.realpathSync.native(file);
 	} catch {
-		return path.resolve(file);
+		const {dir, base} = path.parse(path.resolve(file));
+		return base === '' ? dir : path.join(realPathOf(dir), base);
 	}
 }
 
@@ -52,6 +53,10 @@ export function listNames(folder: string): string[] | undefined {
 		return undefined;
 	}
 }
+
+/** The folder is asked first, because on a read-only file system Node's mkdir blames a missing one. */
+export const describeWriteFailure = (folder: string, error: unknown): string =>
+	whyUnwritable(folder) ?? `${folder}: ${causeOf(error)}`;
 
 /** Why no file can be made in the folder, which need not exist yet. It writes nothing to find out. */
 export function whyUnwritable(folder: string): string | undefined {

@@ -1,7 +1,8 @@
 // Searches a table of episodes by time. A summary of each block lets a search pass over most of
 // them, or use their counts.
+
 import {type BlockSummary, summaryOf, type Tally, talliesOf} from './block-summary.ts';
-import {type Block, type Episode, isShownAt} from './episode.ts';
+import {type Block, type Episode, isShownAt, shownUntil} from './episode.ts';
 import type {Label} from './labels.ts';
 import type {Subject, TableName, WorkId} from './vocabulary.ts';
 
@@ -79,7 +80,7 @@ export class EpisodeIndex<Name extends TableName = TableName> {
 		return this.#coarsely(selection, resolution, ({episodes}) =>
 			[...episodes]
 				.filter(({from, end, subject}) => from < end && matches(subject, selection))
-				.map((episode) => spanOf(episode, episode.from, Math.min(episode.end, episode.until))),
+				.map((episode) => spanOf(episode, episode.from, shownUntil(episode))),
 		);
 	}
 

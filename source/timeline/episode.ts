@@ -61,6 +61,9 @@ export function episodeOf<Name extends TableName>(draft: Draft<Name>): Episode<N
 
 export const isShownAt = ({from, until}: Episode, at: number): boolean => from <= at && at < until;
 
+/** When this version of it ended, or gave way to another. */
+export const shownUntil = ({end, until}: Episode): number => Math.min(end, until);
+
 /** Episodes that lie close together in time. A block that changes is replaced by another object. */
 export type Block<Name extends TableName = TableName> = Iterable<Episode<Name>>;
 

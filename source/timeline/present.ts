@@ -1,6 +1,6 @@
 import {memoized} from '../store/memoized.ts';
 import type {Episode, EpisodeLists} from './episode.ts';
-import {byTable} from './episode.ts';
+import {byTable, shownUntil} from './episode.ts';
 import {emptySeries} from './series.ts';
 import type {SessionTimeline} from './session-timeline.ts';
 import {stepsOf} from './steps.ts';
@@ -16,10 +16,10 @@ const withoutAlarms = new Set<TableName>(['calls', 'usage', 'limits']);
  */
 export const presentOf = memoized((session: SessionTimeline): SessionTimeline => {
 	const lastSigns = new Map(session.agents.map(([id, {signs}]) => [id, signs.at(-1)]));
-	const isNeeded = (table: TableName, {subject, end, until}: Episode): boolean =>
+	const isNeeded = (table: TableName, episode: Episode): boolean =>
 		table === 'nudges' ||
 		table === 'deliveries' ||
-		Math.min(end, until) >= (lastSigns.get(subject.agent ?? '') ?? startOfTime);
+		shownUntil(episode) >= (lastSigns.get(episode.subject.agent ?? '') ?? startOfTime);
 	return {
 		...session,
 		steps: stepsOf(session),

@@ -1,4 +1,5 @@
 import type {Digest} from '../store/digest.ts';
+import {least} from '../store/numbers.ts';
 import {second} from '../text/duration.ts';
 import type {AgentHistory} from './agent-history.ts';
 import type {EpisodeLists} from './episode.ts';
@@ -68,6 +69,8 @@ export type Repository = {
 export type Kept = {
 	/** When its files were read. */
 	readonly readAt: number;
+	/** The whole paths of those files. */
+	readonly files: readonly string[];
 	readonly repository?: Repository | undefined;
 	readonly fileCreatedAt?: number | undefined;
 };
@@ -102,6 +105,10 @@ export type Bill = Origin & {
 	readonly model: string | undefined;
 	readonly subject: Subject;
 };
+
+/** When its first agent began. */
+export const startOf = ({agents, lastLineAt}: SessionTimeline): number =>
+	Math.min(lastLineAt, least(agents.map(([, {since}]) => since)));
 
 /** The program's own interrupt comes at most this long before it starts on a plan. */
 export const handOverTakes = 10 * second;

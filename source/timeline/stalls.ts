@@ -1,5 +1,6 @@
 import {minute} from '../text/duration.ts';
 import type {Episode} from './episode.ts';
+import {shownUntil} from './episode.ts';
 
 /** A session's timeline has every silence of this length, and the history keeps no shorter one. */
 export const shortestKeptSilence = minute;
@@ -11,7 +12,7 @@ export function restartStall(
 	limit: number,
 ): Episode<'stalls'> | undefined {
 	const start = quietSince + limit;
-	if (start >= Math.min(stall.end, stall.until)) return undefined;
+	if (start >= shownUntil(stall)) return undefined;
 	const from = Math.max(start, stall.from);
 	return {...stall, start, from, note: {...stall.note, quietSince, limit}};
 }

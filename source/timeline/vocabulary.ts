@@ -6,6 +6,7 @@
 
 import type {PriceFactors} from '../pricing/tokens.ts';
 import type {Digest} from '../store/digest.ts';
+import type {Interval} from '../store/intervals.ts';
 import {day} from '../text/duration.ts';
 
 /** Finite, so that JSON can hold it. Adding or taking away a length of time leaves it as it is. */
@@ -188,7 +189,7 @@ export type CallOutcome = 'returned' | 'failed' | 'refused' | 'abandoned';
 export type PauseKind = 'sub-agents' | 'silence' | 'asleep';
 
 /** The machine was asleep. */
-export type Sleep = {readonly start: number; readonly end: number};
+export type Sleep = Interval;
 
 export type LimitNote = Note & {
 	readonly program?: string | undefined;

@@ -314,7 +314,7 @@ export type TaskChange = {
 	readonly isForLead?: boolean | undefined;
 };
 
-/** `row` says when and where the report was read. `id` is a session's or a sub-agent's. */
+/** `row` says when and where the report was read. `id` is a session's or a sub-agent's, and is all that the tracker needs. */
 export function processEvent(row: LogRow, id: string, report: ProcessReport): TrackingEvent {
 	return {
 		...row,

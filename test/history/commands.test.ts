@@ -3,6 +3,7 @@ import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import {describe, expect, test} from 'vitest';
 import {ago, calling, machine} from '../support/running.ts';
+import {transcriptPath} from '../support/transcripts.js';
 
 const day = 24 * 60;
 const historyFolder = 'home/.local/state/crew-top/history';
@@ -50,6 +51,13 @@ test('every command works with the transcripts gone', async () => {
 	expect((await m.run(['snapshot'])).stderr).toMatch(/No transcript is that recent: the newest/);
 	const terminal = m.screen(['replay', '--since', '90d', '--at', '60d ago']);
 	await terminal.shows(/Old cart .*your turn/);
+});
+
+test('--all takes the harness log of a project whose sessions are only kept', async () => {
+	const {m, names} = await keptSessions();
+	const at = new Date(Date.now() - 60_000);
+	m.place.write('blog/.crew/events.jsonl', [{at, type: 'commissioned', work: 'W', to: 'ada'}]);
+	expect(await names('--all')).toContain('ada');
 });
 
 test('a live screen finds kept sessions when its window is widened', async () => {
@@ -155,6 +163,15 @@ describe('a worktree', () => {
 		expect([await costs(), await costs('--all')]).toEqual([{shop: 4.5}, {shop: 4.5, blog: 1.5}]);
 	});
 
+	test('that is removed before its sessions are first read does so too', async () => {
+		const {m, git, folder, costs} = withWorktrees();
+		const old = m.place.at(transcriptPath('tree', undefined, folder));
+		fs.utimesSync(old, 0, Date.now() / 1000 - 2 * 86_400);
+		await m.run(['status']);
+		git('shop', 'worktree', 'remove', folder);
+		expect(await costs()).toEqual({shop: 3});
+	});
+
 	test('that is made again for another repository takes none along', async () => {
 		const {m, git, folder, costs} = withWorktrees();
 		await costs();
@@ -186,7 +203,7 @@ describe('crew-top history', () => {
 			['A post', 'New cart'],
 		],
 		[
-			['--before', '60h ago', '--project', 'shop'],
+			['--before', '60h', '--project', 'shop'],
 			['A post', 'New cart'],
 		],
 		[['--agent', 'new cart', '--agent', 'post'], ['Old cart']],
@@ -199,7 +216,7 @@ describe('crew-top history', () => {
 	])('forget %j', async (flags, left) => {
 		const {m, names} = await keptSessions();
 		const {stdout} = await m.run(['history', 'forget', ...flags]);
-		expect(stdout).toMatch(new RegExp(`^Forgot ${3 - left.length} session.*none of these`));
+		expect(stdout).toMatch(new RegExp(`^Forgot ${3 - left.length} session.*\\n.*none of these`));
 		expect(await names('--all')).toEqual(left);
 	});
 
@@ -210,6 +227,7 @@ describe('crew-top history', () => {
 		expect(stdout).toMatch(
 			/returns if crew-top reads its transcript again, and 1 of these still has one/,
 		);
+		expect(fs.readdirSync(m.place.at('home/.cache/crew-top'))).toEqual([]);
 		const files = fs.readdirSync(m.place.at(historyFolder));
 		const text = execFileSync('gzip', ['-cd', ...files], {cwd: m.place.at(historyFolder)});
 		expect(`${text}`.match(/blog|shop/g)).toSatisfy((all) => all.every((name) => name === 'shop'));
@@ -221,7 +239,9 @@ describe('crew-top history', () => {
 		[['--everything'], /goes with crew-top history forget/],
 		[['forget', '--everything', '--before', '3d'], /does not go with --before/],
 		[['forget', '--before', 'soon'], /not a time/],
-		[['forget', '--project', 'nowhere'], /no project "nowhere"; .*blog/],
+		[['forget', '--project', 'nowhere'], /no project "nowhere" in the history; .*blog/],
+		[['forget', '--project', 'blo'], /no project "blo"/],
+		[['forget', '--before', '6m'], /under a day/],
 	])('%j is wrong usage, and forgets nothing', async (args, cause) => {
 		const {m, names} = await keptSessions();
 		expect(await m.run(['history', ...args])).toMatchObject({

@@ -4,7 +4,7 @@ import path from 'node:path';
 import zlib from 'node:zlib';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {History} from '../../source/history/history.ts';
+import {HistoryStore} from '../../source/history/history-store.ts';
 import {seeded} from '../support/arbitraries.ts';
 import {output, run} from '../support/command.ts';
 import {historyPath, keptPaths, unzip, zip} from '../support/kept-files.ts';
@@ -75,7 +75,7 @@ describe('a kill', () => {
 });
 
 describe('a full disk', () => {
-	const notice = /^crew-top: nothing is added to the history \(.*history: no space left\); .*\n$/;
+	const notice = /^crew-top: cannot add to the history \(.*history: no space left\); .*\n$/;
 	const fullFrom = (step, place) =>
 		withFault(`full:${step}`, {FULL_WHILE: place.write('full', '')});
 
@@ -211,7 +211,7 @@ describe('a file that cannot be read', () => {
 		m.expectUntouched();
 
 		// With a negative time to keep them for, every file is too old.
-		new History({folder: place.at(historyPath), keepFor: -1e9}).tidy();
+		new HistoryStore({folder: place.at(historyPath), keepFor: -1e9}).tidy();
 		m.expectUntouched();
 	});
 
@@ -265,9 +265,9 @@ describe('a file that cannot be read', () => {
 		const file = m.files.s1;
 		const bytes = fs.readFileSync(file);
 		const read = () => {
-			const {sessions, folder} = new History({folder: path.dirname(file), keepFor: Infinity});
+			const {sessions, files} = new HistoryStore({folder: path.dirname(file), keepFor: Infinity});
 			const [key] = sessions.keysSince(0);
-			return {record: sessions.read(key), unread: [...folder.unread.keys()]};
+			return {record: sessions.read(key), unread: [...files.unread.keys()]};
 		};
 		const whole = read();
 		expect(whole.record.reading.timeline.id).toBe('s1');
@@ -301,7 +301,7 @@ describe('a home that cannot be written', () => {
 		m.claude('s2', turn(m.end - 5, 2));
 		const {status, stdout, stderr} = run([...m.statsArgs, '--no-cache'], {place, env});
 		expect(stderr).toMatch(
-			/^crew-top: nothing is added to the history \(.*read-only: not a folder\); set XDG_STATE_HOME.*\n$/,
+			/^crew-top: cannot add to the history \(.*read-only: not a folder\); set XDG_STATE_HOME.*\n$/,
 		);
 		const without = output([...m.statsArgs, '--no-cache', '--no-history'], {place, env});
 		expect([status, stdout]).toEqual([0, without]);
@@ -314,7 +314,7 @@ describe('a home that cannot be written', () => {
 		const terminal = m.screen([], {env});
 		await terminal.shows(/Cannot save dismissals or the history or the cache; S says why/);
 		terminal.type('S');
-		await terminal.shows(/nothing is added to the history/);
+		await terminal.shows(/cannot add to the history/);
 	});
 
 	test('still gives what it has kept', () => {
@@ -323,7 +323,7 @@ describe('a home that cannot be written', () => {
 		const contents = () => keptPaths(place).map((file) => [file, fs.readFileSync(file)]);
 		const kept = contents();
 		const {status, stdout, stderr} = run(m.statsArgs, {place, env: withFault('read-only')});
-		expect(stderr).toMatch(/^crew-top: nothing is added to the history \(.*is read-only\).*\n$/);
+		expect(stderr).toMatch(/^crew-top: cannot add to the history \(.*is read-only\).*\n$/);
 		expect([status, JSON.parse(stdout), contents()]).toEqual([0, m.after, kept]);
 		const forget = run(['history', 'forget', '--everything'], {place, env: withFault('read-only')});
 		expect([forget.status, forget.stderr]).toEqual([1, expect.stringMatching(/is read-only\n$/)]);

@@ -62,7 +62,7 @@ test('a file at which agents collide is not named', () => {
 		s.result(1, `c${n}`),
 	];
 	writeTranscripts(place, agents.flatMap(edits));
-	expect(keep(place)).toHaveLength(2);
+	expect(keep(place).filter(({session}) => session)).toHaveLength(2);
 	expect(run(['incidents', '--all', '--since', 'all'], {place}).stdout).toContain(trail);
 });
 

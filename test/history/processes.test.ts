@@ -6,6 +6,7 @@ import {mergeStretches} from '../../source/processes/stretches.ts';
 import {seeded} from '../support/arbitraries.ts';
 import * as codex from '../support/rollouts.js';
 import {minutes} from '../support/rows.js';
+import {minutesBy} from '../support/totals.ts';
 import {report, track} from '../support/tracking.ts';
 import {transcript, writeTranscripts} from '../support/transcripts.js';
 import {visitedMachine} from '../support/visits.ts';
@@ -48,7 +49,9 @@ test('a prompt that only `status` saw is a wait ever after, and no stall', async
 	// By now its two files have been made one.
 	await status(4 * day);
 	await expectWait(m.visit(4 * day));
-	expect(fs.readdirSync(m.history.folder)).toHaveLength(1);
+	expect(
+		fs.readdirSync(m.history.folder).filter((name) => !name.startsWith('machine')),
+	).toHaveLength(1);
 	m.remove('home');
 	await expectWait(m.visit(4 * day));
 });
@@ -179,6 +182,44 @@ describe('one prompt is one wait, when its process was watched for only a part o
 		];
 		expect(waitsIn(items, 12)).toEqual([[minutes(1), minutes(6)]]);
 	});
+});
+
+test('a prompt with no time of its own outlives a later look that finds the agent busy', () => {
+	const {all} = track([
+		[s.prompt(0), s.call(1, 't1', 'Deploy'), report(1.25, 'permission')],
+		[report(3, 'unknown'), report(3.25, 'busy')],
+	]);
+	expect(all('waits', 4)).toMatchObject([{start: minutes(1), end: minutes(3)}]);
+});
+
+test('a sub-agent’s prompt counts once, though its process is lost sight of', () => {
+	const a = transcript('s1', {agentId: 'a1'});
+	const {inputs} = track([
+		[s.prompt(0), s.spawn(1, 'c1'), a.brief(1, 'c1'), a.call(2, 't1', 'Bash')],
+		[report(2.5, 'permission', {since: 2}), report(5, 'unknown'), a.result(6, 't1')],
+	]);
+	const {s1, a1} = minutesBy('agent', inputs, 6);
+	expect([s1.waiting, a1.waiting]).toEqual([3, 1]);
+});
+
+test('the work between two prompts is no wait, though no look fell into it', async () => {
+	const {m, says, status} = atPrompt();
+	await status(2);
+	writeTranscripts(m.place, [s.result(2.1, 't1'), s.call(2.8, 't2', 'Deploy')]);
+	says('waiting', 2.8);
+	expect((await m.visit(2.9)).waits).toEqual([
+		['permission', 60],
+		['permission', 6],
+	]);
+});
+
+test('a session that was last seen at work is no stall once its transcript is gone', async () => {
+	const {m, says, status} = atPrompt();
+	says('busy', 0);
+	await status(3);
+	m.remove('home');
+	const {incidents, total, agent} = await m.visit(120);
+	expect([incidents, total.time.working, agent(120).state]).toEqual([[], 180_000, 'idle']);
 });
 
 describe('stretches from several crew-tops', () => {

@@ -6,6 +6,7 @@ import {seeded} from '../support/arbitraries.ts';
 import * as copilot from '../support/copilot.js';
 import {databasePath, OpenCodeDatabase, usage} from '../support/opencode.js';
 import {layouts} from '../support/opencode-tables.js';
+import * as pi from '../support/pi-sessions.js';
 import * as codex from '../support/rollouts.js';
 import {minutes} from '../support/rows.js';
 import {stories} from '../support/session-stories.ts';
@@ -42,7 +43,7 @@ test('a session gives the same snapshots and totals once its transcript is gone'
 			const before = await m.visit(now);
 			m.remove('home');
 			const after = await m.visit(now);
-			expect(after.inputs.history.trouble).toBeUndefined();
+			expect(after.inputs.historyTrouble).toBeUndefined();
 			for (const minute of [
 				...story.filter((_, n) => n % 3 === 0).map(({time}) => time + 0.5),
 				now,
@@ -141,6 +142,40 @@ describe('a session that is read in part', () => {
 		m.remove('home');
 		expect((await m.visit(3 * day + 5)).totals()).toEqual(whole.totals());
 	});
+
+	test('keeps its end when the file that had that is deleted', async () => {
+		const m = visitedMachine();
+		const begun = [s.prompt(0), s.answer(1)];
+		const s2 = transcript('s2');
+		const copy = begun.map((line) => ({...line, sessionId: 's2'}));
+		const moved = s.line(2, 'continued-in', {continuedInSessionId: 's2'});
+		writeTranscripts(m.place, [...begun, moved, ...copy, s2.prompt(3), s2.answer(9)]);
+		const whole = await m.visit(20);
+		m.remove(transcriptPath('s2'));
+		expect((await m.visit(30)).total).toEqual(whole.total);
+	});
+
+	test.each(['parent', 'child'])(
+		'counts a pi sub-agent once without the %s’s file',
+		async (gone) => {
+			const m = visitedMachine();
+			const spent = {usage: pi.usage(5, 500)};
+			const results = [{messages: [{role: 'assistant', ...spent}]}];
+			const parent = pi.sessionPath();
+			const files = {parent, child: parent.replace('.jsonl', '/r1/run-0/session.jsonl')};
+			m.place.write(files.parent, [
+				pi.header(0),
+				pi.prompt(0),
+				pi.call(1, 'c1', 'subagent', {agent: 'scout'}),
+				pi.result(5, 'c1', 'subagent', {details: {runId: 'r1', results}}),
+				pi.reply(6),
+			]);
+			m.place.write(files.child, [pi.header(1, 'own'), pi.prompt(1), pi.reply(4, 'stop', spent)]);
+			const whole = await m.visit(20);
+			m.remove(files[gone]);
+			expect((await m.visit(20.5)).totals()).toEqual(whole.totals());
+		},
+	);
 
 	test('keeps its own part when only its sub-agent’s file is left', async () => {
 		const m = visitedMachine();
@@ -275,8 +310,40 @@ describe('a kept session shows', () => {
 		expect(await count()).toBe(0);
 	});
 
+	test('when its transcript has been emptied, or its agent’s folder moved and linked back', async () => {
+		const m = visitedMachine();
+		writeTranscripts(m.place, [s.prompt(0), s.answer(1)]);
+		const {total} = await m.visit(5);
+		m.place.write(transcriptPath(), '');
+		fs.renameSync(m.place.at('home/claude'), m.place.at('dotfiles'));
+		fs.symlinkSync(m.place.at('dotfiles'), m.place.at('home/claude'));
+		expect((await m.visit(5)).total).toEqual(total);
+	});
+
 	test('only inside the window', async () => {
 		expect(await (await kept())({since: minutes(3)})).toBe(0);
+	});
+});
+
+describe('what a program has deleted is on record', () => {
+	async function undeletedFrom(days) {
+		const m = visitedMachine();
+		for (const each of days) {
+			const own = transcript(`s${each}`);
+			m.remove('home');
+			writeTranscripts(m.place, [own.prompt(each * day), own.answer(each * day + 1)]);
+			await m.visit(each * day + 5, {since: minutes((each - 20) * day)});
+		}
+		const {inputs} = await m.visit(days.at(-1) * day + 5);
+		return Math.round((inputs.undeletedFrom - minutes(0)) / 60_000 / day);
+	}
+
+	test('as far back as searches reach with no gap', async () => {
+		expect(await undeletedFrom([0, 20, 40, 60])).toBe(-20);
+	});
+
+	test('and not for having one old session', async () => {
+		expect(await undeletedFrom([0, 60])).toBe(30);
 	});
 });
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import {setTimeout} from 'node:timers/promises';
 import {describe, expect, test} from 'vitest';
-import {silenceOf} from '../../source/crew/query/fact.ts';
-import {History} from '../../source/history/history.ts';
+import {incidentDuration} from '../../source/crew/incidents/incidents.ts';
+import {HistoryStore} from '../../source/history/history-store.ts';
 import {stoppedClock} from '../support/clock.ts';
 import {load} from '../support/crew.ts';
 import {commissioned, minutes} from '../support/rows.js';
@@ -16,8 +16,9 @@ const s = transcript();
 function sleptMachine(lines, ...sleeps) {
 	const m = visitedMachine();
 	writeTranscripts(m.place, lines);
-	new History(m.history).machine.update(() => ({
+	new HistoryStore(m.history).machine.update(() => ({
 		folders: [],
+		searches: [],
 		sleeps: sleeps.map(([start, end]) => ({start: minutes(start), end: minutes(end)})),
 	}));
 	return m;
@@ -37,7 +38,9 @@ describe('time asleep', () => {
 	test('puts a stall off, and is no part of its silence', async () => {
 		const visit = await sleptMachine(calling, [6, 106], [200, 300]).visit(310);
 		expect([115.9, 116].map((minute) => visit.agent(minute).state)).toEqual(['working', 'stalled']);
-		expect(visit.incidents.map((stall) => silenceOf(stall, minutes(310)) / 60_000)).toEqual([109]);
+		expect(visit.incidents.map((stall) => incidentDuration(stall, minutes(310)) / 60_000)).toEqual([
+			109,
+		]);
 		expect(inMinutes(visit)).toEqual([1, 0, 109]);
 	});
 
@@ -96,6 +99,15 @@ describe('a live screen', () => {
 		await terminal.shows(/NEEDS YOU .*stalled 15m/);
 	});
 
+	test('keeps a sleep though it is closed at once', async () => {
+		const {clock, terminal, sleeps} = await watching();
+		clock.moveTo(480);
+		await terminal.shows(/newest row 8h ago/);
+		terminal.type('q');
+		await terminal.exited();
+		expect(await sleeps()).toBe(1);
+	});
+
 	test('does so with the history off too', async () => {
 		const {m, clock, terminal} = await watching('--no-history');
 		clock.moveTo(480);
@@ -105,6 +117,14 @@ describe('a live screen', () => {
 
 	test.each([
 		['it was stopped', ({clock, terminal}) => clock.passTo(480, terminal)],
+		[
+			'a log of another project was written in the gap',
+			({m, clock}) => {
+				const file = m.claude('s2', (t) => [t.prompt(ago(-200))], {folder: m.folderOf('blog')});
+				fs.utimesSync(file, 0, minutes(ago(-200)) / 1000);
+				clock.moveTo(480);
+			},
+		],
 		[
 			'a log has a line in the gap',
 			({m, clock}) => {

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import {expect, onTestFinished, test, vi} from 'vitest';
 import {totalsBy} from '../../source/crew/totals/totals.ts';
-import {History} from '../../source/history/history.ts';
+import {HistoryStore} from '../../source/history/history-store.ts';
 import {keyOf} from '../../source/history/session-records.ts';
 import {formats} from '../../source/input/formats.ts';
 import {Inputs} from '../../source/input/inputs.ts';
@@ -144,7 +144,7 @@ test('in whatever order screens read and write, the latest reading of each sessi
 			const inputs = start(true);
 			await inputs.load();
 			inputs.files.close();
-			writes.set(n, inputs.keep('everything'));
+			writes.set(n, inputs.saveInSteps('everything'));
 			expected = await totals({history: undefined});
 		};
 		for (const n of ids.keys()) await read(n);
@@ -165,13 +165,13 @@ test('what each writer saw of a process and of sleeps is kept once, however old 
 	const session = {id: 's1', program: 'claude-code', root: '/synthetic'};
 	const property = fc.property(stories, (story) => {
 		const settings = {folder: scratch().at('history'), keepFor: Infinity};
-		const writers = [0, 1, 2].map(() => new History(settings));
+		const writers = [0, 1, 2].map(() => new HistoryStore(settings));
 		const [stretches, sleeps] = [[], []];
 		for (const [index, [move, n]] of story.entries()) {
 			const writer = writers[n];
 			// They lie too far apart to be joined.
 			const [start, end] = [minutes(5 * index), minutes(5 * index + 1)];
-			if (move === 'list') writer.folder.list();
+			if (move === 'list') writer.files.list();
 			if (move === 'tidy') writer.tidy();
 			if (move === 'sleep') {
 				sleeps.push({start, end});
@@ -182,10 +182,10 @@ test('what each writer saw of a process and of sleeps is kept once, however old 
 				writer.sessions.write({session, stretches: stretches.slice(-1)}, start);
 			}
 		}
-		const reader = new History(settings);
+		const reader = new HistoryStore(settings);
 		expect(reader.sessions.stretchesOf(keyOf(session))).toEqual(stretches);
 		expect(reader.machine.read().sleeps).toEqual(sleeps);
-		expect([reader, ...writers].flatMap(({folder}) => [...folder.unread])).toEqual([]);
+		expect([reader, ...writers].flatMap(({files}) => [...files.unread])).toEqual([]);
 	});
 	fc.assert(property, seeded(50));
 });

@@ -83,7 +83,7 @@ describe('the opening figures', () => {
 		const {folder, report} = crewOf(twoDays);
 		const markdown = report(folder, ...secondDay);
 		expect(figuresOf(markdown).Cost).toEqual(['$5.00', '$2.00', 'list price']);
-		expect(markdown).toMatch(/is fully on record only from 2 Mar 2026 13:50, so there are no perc/);
+		expect(markdown).toMatch(/is fully on record only from 2 Mar 2026 13:00, so there are no perc/);
 	});
 
 	test('give none where only another program’s logs go back far enough', () => {

@@ -1,7 +1,7 @@
 // Flags and settings, checked and combined. Flags win.
 
 import {parseWindow, type TimeWindow} from '../../crew/query/view.ts';
-import type {HistorySettings} from '../../history/history.ts';
+import type {HistorySettings} from '../../history/history-store.ts';
 import type {Request} from '../../input/finding/discovery.ts';
 import type {ExtraRoots} from '../../input/finding/roots.ts';
 import {formats} from '../../input/formats.ts';

@@ -1,19 +1,23 @@
 // `crew-top history forget`. Given together, its flags forget only what all of them choose.
 
 import path from 'node:path';
+import {CacheStore} from '../../cache/cache-store.ts';
 import type {NameCandidate} from '../../crew/query/name-matching.ts';
+import {describeCandidate} from '../../crew/query/name-matching.ts';
 import {describeUnread, listUnread} from '../../crew/query/unread.ts';
-import type {History} from '../../history/history.ts';
+import type {HistoryStore} from '../../history/history-store.ts';
 import type {Outline} from '../../history/outlines.ts';
 import {outlinesIn} from '../../history/outlines.ts';
+import {cacheFolder} from '../../settings/folders.ts';
+import {least} from '../../store/numbers.ts';
 import {exists} from '../../system/stat.ts';
-import {parseDuration} from '../../text/duration.ts';
+import {day, parseDuration} from '../../text/duration.ts';
+import {plainText} from '../../text/plain.ts';
 import {parseTypedTime, timeExamples} from '../../text/typed-time.ts';
 import {UsageError, UserError} from '../../text/user-error.ts';
-import {formatCount, plural} from '../../text/words.ts';
-import {endOfTime} from '../../timeline/vocabulary.ts';
+import {formatCount, listSome, plural} from '../../text/words.ts';
+import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Options} from '../flags/options.ts';
-import {idsOf} from '../opening/open-crew.ts';
 import {warn} from '../output/warnings.ts';
 
 export const choiceFlags = ['before', 'agent', 'project', 'everything'] as const;
@@ -22,7 +26,7 @@ export const choiceFlags = ['before', 'agent', 'project', 'everything'] as const
 export const isGiven = (value: string | string[] | boolean | undefined): boolean =>
 	Array.isArray(value) ? value.length > 0 : Boolean(value);
 
-export function forget(history: History, {flags}: Options): void {
+export function forget(history: HistoryStore, {flags}: Options): void {
 	const given = choiceFlags.filter((name) => isGiven(flags[name]));
 	if (given.length === 0)
 		throw new UsageError(
@@ -41,34 +45,57 @@ export function forget(history: History, {flags}: Options): void {
 	const forgotten = all.filter(isChosen);
 
 	const isDone = history.attempt(() => {
-		if (flags.everything) return history.folder.removeAll();
+		if (flags.everything) return history.files.removeAll();
 		for (const {key} of forgotten) history.sessions.forget(key);
-		const inUse = new Set(all.filter((each) => !isChosen(each)).map(({folder}) => folder));
-		const unused = new Set(forgotten.map(({folder}) => folder).filter((each) => !inUse.has(each)));
-		history.machine.update(({folders, sleeps}) => ({
-			folders: folders.filter(({folder}) => !unused.has(folder)),
-			sleeps: agents || projects ? sleeps : sleeps.filter(({end}) => end >= before),
+		const remaining = all.filter((each) => !isChosen(each));
+		const sleepsFrom =
+			agents || projects ? startOfTime : Math.min(before, least(remaining.map(({start}) => start)));
+		const placesOf = (sessions: readonly Outline[]): Set<string | undefined> =>
+			new Set(sessions.flatMap(({folder, project}) => [folder, project]));
+		const [left, inUse] = [placesOf(forgotten), placesOf(remaining)];
+		const isForgotten = (place: string): boolean => left.has(place) && !inUse.has(place);
+		history.machine.update(({folders, sleeps, searches}) => ({
+			folders: folders.filter(({folder, project}) => !isForgotten(folder) && !isForgotten(project)),
+			sleeps: sleeps.filter(({end}) => end >= sleepsFrom),
+			searches: searches
+				.filter(({project}) => project === undefined || !isForgotten(project))
+				.map((each) => (flags.before ? {...each, start: Math.max(each.start, before)} : each))
+				.filter(({start, end}) => start < end),
 		}));
 	});
+	// The cache has copies of sessions, and only saves time.
+	if (forgotten.length > 0 || flags.everything) new CacheStore(cacheFolder()).clear();
 	if (!isDone) throw new UserError(`cannot forget: ${history.trouble}`);
 	process.stdout.write(`${describeOutcome(forgotten)}\n`);
-	for (const file of describeUnread(listUnread(history.folder.unread))) warn(`left ${file}`);
+	for (const file of describeUnread(listUnread(history.files.unread))) warn(`left ${file}`);
 }
 
-/** A length of time counts back from now, as it does in `--since`. */
 function timeBefore(text: string): number {
-	const now = Date.now();
-	const time = parseTypedTime(parseDuration(text) ? `${text} ago` : text, now);
+	if ((parseDuration(text) ?? day) < day)
+		throw new UsageError(
+			`--before ${text} is under a day; for months write 180d, or else "${text} ago"`,
+		);
+	const time = parseTypedTime(text, Date.now());
 	if (time !== undefined) return time;
 	throw new UsageError(`--before "${text}" is not a time; try 90d, ${timeExamples}`);
 }
 
+/** What is forgotten cannot be brought back, so no prefix is enough here. */
 function chosen(
 	noun: string,
 	typed: readonly string[] | undefined,
 	known: readonly NameCandidate[],
 ): Set<string> | undefined {
-	return typed?.length ? new Set(typed.flatMap((name) => idsOf(noun, name, known))) : undefined;
+	const withName = (name: string): string[] => {
+		const isSame = (each: string): boolean => each.toLowerCase() === name.toLowerCase();
+		const found = known.filter(({id, aliases}) => [id, ...aliases].some(isSame));
+		if (found.length > 0) return found.map(({id}) => id);
+		const others = listSome(known.map(describeCandidate).sort(), 20);
+		throw new UsageError(
+			`no ${noun} "${name}" in the history${others && `; the ${noun}s are ${others}`}`,
+		);
+	};
+	return typed?.length ? new Set(typed.flatMap(withName)) : undefined;
 }
 
 function agentCandidate({id, program, profiles}: Outline): NameCandidate {
@@ -86,9 +113,13 @@ function projectCandidates(sessions: readonly Outline[]): NameCandidate[] {
 }
 
 function describeOutcome(forgotten: readonly Outline[]): string {
-	const count = `Forgot ${plural(forgotten.length, 'session')}.`;
-	if (forgotten.length === 0) return count;
+	if (forgotten.length === 0) return 'Forgot no session.';
+	const names = listSome(
+		forgotten.map((each) => agentCandidate(each).name ?? each.id),
+		5,
+	);
+	const count = `Forgot ${plural(forgotten.length, 'session')}: ${plainText(names)}.`;
 	const remaining = forgotten.filter(({file}) => file && exists(file)).length;
 	const hasFiles = remaining > 0 ? `${formatCount(remaining)} of these` : 'none of these';
-	return `${count} A session returns if crew-top reads its transcript again, and ${hasFiles} still ${remaining === 1 ? 'has' : 'have'} one.`;
+	return `${count}\nA session returns if crew-top reads its transcript again, and ${hasFiles} still ${remaining === 1 ? 'has' : 'have'} one.`;
 }

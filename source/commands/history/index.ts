@@ -2,11 +2,11 @@
 
 import path from 'node:path';
 import {describeUnread, listUnread} from '../../crew/query/unread.ts';
-import {History} from '../../history/history.ts';
+import {HistoryStore} from '../../history/history-store.ts';
 import type {Outline} from '../../history/outlines.ts';
 import {outlinesIn} from '../../history/outlines.ts';
 import {historyFolder} from '../../settings/folders.ts';
-import {groupBy} from '../../store/maps.ts';
+import {groupBy, uniqueBy} from '../../store/maps.ts';
 import {greatest, least, sum} from '../../store/numbers.ts';
 import {compareText} from '../../store/order.ts';
 import {listNames, statOf, whyUnwritable} from '../../system/stat.ts';
@@ -28,7 +28,7 @@ export async function run(options: Options): Promise<void> {
 			`history takes only the word forget, not "${stray}"; see crew-top history --help`,
 		);
 	// With the history off, what was kept before can still be seen and removed.
-	const history = new History(settings ?? {folder: historyFolder(), keepFor: Infinity});
+	const history = new HistoryStore(settings ?? {folder: historyFolder(), keepFor: Infinity});
 	if (isForget) return forget(history, options);
 	const choice = choiceFlags.find((name) => isGiven(flags[name]));
 	if (choice) throw new UsageError(`--${choice} goes with crew-top history forget`);
@@ -40,17 +40,21 @@ export async function run(options: Options): Promise<void> {
 }
 
 type Summary = {
-	readonly history: History;
+	readonly history: HistoryStore;
 	readonly isOn: boolean;
 	readonly bytes: number;
 	readonly sessions: readonly Outline[];
 	readonly sleeps: number;
 };
 
-function summarise(history: History, isOn: boolean): Summary {
-	const {path: folder} = history.folder;
+function summarise(history: HistoryStore, isOn: boolean): Summary {
+	const {path: folder} = history.files;
 	const sizes = listNames(folder)?.map((name) => statOf(path.join(folder, name))?.size ?? 0);
-	const sessions = outlinesIn(history);
+	// One may be in two agents' folders, and one may have only its process's reports so far.
+	const sessions = uniqueBy(
+		outlinesIn(history).filter(({file}) => file),
+		({id}) => id,
+	);
 	return {
 		history,
 		isOn,
@@ -66,7 +70,7 @@ function datesOf(sessions: readonly Outline[]): [first: number, last: number] | 
 }
 
 function describe({history, isOn, bytes, sessions, sleeps}: Summary): string[] {
-	const {path: folder, unread} = history.folder;
+	const {path: folder, unread} = history.files;
 	const byProgram = [...groupBy(sessions, ({program}) => program)]
 		.sort(([a], [b]) => compareText(a, b))
 		.map(([program, own]) => `${formatCount(own.length)} ${program}`);
@@ -92,7 +96,7 @@ function formatBytes(bytes: number): string {
 function summaryToJson({history, isOn, bytes, sessions, sleeps}: Summary): object {
 	const [first, last] = datesOf(sessions)?.map(toTimestamp) ?? [];
 	return {
-		folder: history.folder.path,
+		folder: history.files.path,
 		on: isOn,
 		bytes,
 		sessions: sessions.length,
@@ -100,6 +104,6 @@ function summaryToJson({history, isOn, bytes, sessions, sleeps}: Summary): objec
 		last_at: last ?? null,
 		sleeps,
 		keep_days: isOn ? history.keepFor / day : null,
-		unread: listUnread(history.folder.unread),
+		unread: listUnread(history.files.unread),
 	};
 }

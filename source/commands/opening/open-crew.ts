@@ -117,12 +117,7 @@ export function strictFilter({flags}: Options, crew: Crew): Filter {
 	};
 }
 
-/** Throws on a name that fits none, or several. */
-export function idsOf(
-	noun: string,
-	name: string,
-	known: readonly NameCandidate[],
-): readonly string[] {
+function idsOf(noun: string, name: string, known: readonly NameCandidate[]): readonly string[] {
 	const match = matchName(known, name);
 	if (match && 'ids' in match) return match.ids;
 	const list = (some: readonly NameCandidate[]): string =>

@@ -6,10 +6,11 @@ import {windowEnd, windowStart} from '../../crew/query/view.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
 import type {Inputs} from '../../input/inputs.ts';
-import {type Baseline, baselineOf, previousPeriod, recordBegins} from '../../report/baseline.ts';
+import {type Baseline, baselineOf, previousPeriod} from '../../report/baseline.ts';
 import {exists} from '../../system/stat.ts';
 import {day} from '../../text/duration.ts';
 import {UsageError, UserError} from '../../text/user-error.ts';
+import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {Options} from '../flags/options.ts';
 import {type Opened, openCrew, strictFilter} from './open-crew.ts';
 
@@ -45,17 +46,23 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 	// Only something from before the period shows that all of it is on record.
 	for (const margin of [0, day, 7 * day, 30 * day]) {
 		await inputs.reachBack(period.since - margin);
-		if (recordBegins(inputs.crew) <= period.since) break;
+		if (recordBegins(inputs) <= period.since) break;
 	}
 	// A name such as a branch may match older sessions too.
 	const filter = strictFilter(options, inputs.crew);
 	return {
 		...opened,
 		snapshot: takeSnapshot(inputs.crew, {...view, filter}),
-		baseline: baselineOf(new CrewQuery(inputs.crew, {...period, filter}), {kind: 'period'}),
+		baseline: baselineOf(new CrewQuery(inputs.crew, {...period, filter}), {
+			kind: 'period',
+			recordedFrom: recordBegins(inputs),
+		}),
 		otherInputs: [],
 	};
 }
+
+const recordBegins = ({crew, undeletedFrom}: Inputs): number =>
+	Math.max(crew.start ?? endOfTime, undeletedFrom);
 
 function withSprint(options: Options, opened: Opened, name: string): Compared {
 	const {query} = opened.snapshot;

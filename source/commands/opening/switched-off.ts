@@ -9,10 +9,10 @@ export function warnOfSwitchedOff(inputs: Inputs): void {
 	warn(cacheNotice(inputs));
 }
 
-function historyNotice({history}: Inputs): string | undefined {
+function historyNotice({historyTrouble}: Inputs): string | undefined {
 	return (
-		history?.trouble &&
-		`nothing is added to the history (${history.trouble}); set XDG_STATE_HOME to a folder that you can write, or pass --no-history`
+		historyTrouble &&
+		`cannot add to the history (${historyTrouble}); set XDG_STATE_HOME to a folder that you can write, or pass --no-history`
 	);
 }
 

@@ -9,10 +9,10 @@ import {initialState} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {chooseTime, chooseWindow, describeTooOld, sourcesOf} from '../opening/open-crew.ts';
 import {switchedOff} from '../opening/switched-off.ts';
-import {startKeeping} from './keeping.ts';
 import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
+import {startSaving} from './saving.ts';
 
 export async function follow(options: Options): Promise<void> {
 	const {flags} = options;
@@ -39,7 +39,7 @@ export async function follow(options: Options): Promise<void> {
 	/** A message that the screen has yet to show. */
 	let news: string | undefined;
 	let onChange = (): void => {};
-	const keeping = startKeeping(inputs, () => {
+	const saving = startSaving(inputs, () => {
 		const latest = switchedOff(inputs, dismissals);
 		if (latest.message !== message) news = latest.message;
 		({message, notices} = latest);
@@ -51,7 +51,7 @@ export async function follow(options: Options): Promise<void> {
 		screen,
 		dismissals,
 		crew() {
-			keeping.checkForSleep();
+			saving.checkForSleep();
 			return inputs.crew;
 		},
 		onTrouble(latest) {
@@ -60,14 +60,14 @@ export async function follow(options: Options): Promise<void> {
 		},
 	});
 	const follower = new Follower(inputs, () => {
-		keeping.noteChange();
+		saving.noteChange();
 		checkAlerts();
 		onChange();
 	});
 	const tooOldNote = inputs.reports.length === 0 ? describeTooOld(inputs) : undefined;
 	const source: CrewSource = {
 		read() {
-			keeping.checkForSleep();
+			saving.checkForSleep();
 			return {
 				...sourcesOf('live', inputs, options, dismissals),
 				polling: follower.polling,

@@ -8,6 +8,7 @@ import {addTo, groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
 import {minute} from '../../text/duration.ts';
 import type {Episode} from '../../timeline/episode.ts';
+import {shownUntil} from '../../timeline/episode.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {restartStall} from '../../timeline/stalls.ts';
 import {stepsOf} from '../../timeline/steps.ts';
@@ -146,7 +147,7 @@ function partFrom(start: number, episode: Episode, table: TableName): Episode | 
 	const quietSince =
 		table === 'stalls' ? (episode as Episode<'stalls'>).note?.quietSince : undefined;
 	if ((quietSince ?? episode.start) >= start) return episode;
-	if (Math.min(episode.end, episode.until) <= start) return undefined;
+	if (shownUntil(episode) <= start) return undefined;
 	if (table === 'stalls') return restartStall(episode as Episode<'stalls'>, start, 0);
 	const isCarriedOn = table === 'runs' || episode.from >= start;
 	return isCarriedOn ? {...episode, start, from: Math.max(start, episode.from)} : undefined;

@@ -5,7 +5,7 @@ import {partitionPoint} from '../../store/order.ts';
 import {day, second} from '../../text/duration.ts';
 import {summaryOf} from '../../timeline/block-summary.ts';
 import type {Block, Episode} from '../../timeline/episode.ts';
-import {episodeOf} from '../../timeline/episode.ts';
+import {episodeOf, shownUntil} from '../../timeline/episode.ts';
 import {EpisodeIndex} from '../../timeline/episode-index.ts';
 import {isInSomeView} from '../../timeline/episodes.ts';
 import {countUpTo} from '../../timeline/series.ts';
@@ -22,24 +22,33 @@ export function withoutSleeps(
 	isLocal: (project: string) => boolean,
 ): Timeline[] {
 	if (given.length === 0) return timelines;
-	const local = new Set(
-		timelines.filter(({scope, present}) => present === undefined && isLocal(scope.project)),
+	const local = localAmong(timelines, isLocal);
+	const sleeps = confirmedSleeps(given, local);
+	return timelines.map((timeline) =>
+		local.includes(timeline) ? awake(timeline, sleeps) : timeline,
 	);
-	const sleeps = withoutSigns(given, [...local]);
-	return timelines.map((timeline) => (local.has(timeline) ? awake(timeline, sleeps) : timeline));
 }
 
+/** A Crew Record is shown as it was recorded. */
+export const localAmong = (
+	timelines: readonly Timeline[],
+	isLocal: (project: string) => boolean,
+): Timeline[] =>
+	timelines.filter(({scope, present}) => present === undefined && isLocal(scope.project));
+
 /** The sleeps in which no agent did anything. Any other was only crew-top standing still. */
-export function withoutSigns(sleeps: readonly Sleep[], timelines: readonly Timeline[]): Sleep[] {
+export function confirmedSleeps(sleeps: readonly Sleep[], timelines: readonly Timeline[]): Sleep[] {
 	const disproved = new Set<Sleep>();
 	for (const {signs} of timelines.flatMap(({agents}) => [...agents.values()])) {
-		for (const sleep of during(sleeps, signs[0] ?? 0, signs.at(-1) ?? 0)) {
-			const next = signs[countUpTo(signs, sleep.start + margin)] ?? endOfTime;
-			if (next < sleep.end - margin) disproved.add(sleep);
-		}
+		for (const sleep of during(sleeps, signs[0] ?? 0, signs.at(-1) ?? 0))
+			if (isDisprovedBy(signs, sleep)) disproved.add(sleep);
 	}
 	return sleeps.filter((sleep) => !disproved.has(sleep));
 }
+
+/** `times` are those at which something happened, oldest first. */
+export const isDisprovedBy = (times: readonly number[], {start, end}: Sleep): boolean =>
+	(times[countUpTo(times, start + margin)] ?? endOfTime) < end - margin;
 
 function during(sleeps: readonly Sleep[], start: number, end: number): Sleep[] {
 	const countOf = (test: (sleep: Sleep) => boolean): number =>
@@ -75,7 +84,7 @@ function versionsOfStall(stall: Episode<'stalls'>, sleeps: readonly Sleep[]): Ep
 	if (note?.limit === undefined || note.quietSince === undefined) return [stall];
 	const earlier: Episode<'stalls'>[] = [];
 	let last = stall;
-	for (const sleep of during(sleeps, note.quietSince, Math.min(end, until))) {
+	for (const sleep of during(sleeps, note.quietSince, shownUntil(stall))) {
 		const length = Math.min(sleep.end, end) - Math.max(sleep.start, note.quietSince);
 		const shorter = {...last, note: {...note, slept: (last.note?.slept ?? 0) + length}};
 		if (sleep.start < last.start) {
@@ -102,7 +111,7 @@ function guessPutOff(
 	const [sleep] = wait.note?.isInferred ? during(sleeps, wait.start, wait.start) : [];
 	if (!sleep) return wait;
 	const start = wait.start + sleep.end - sleep.start;
-	if (start >= Math.min(wait.end, wait.until)) return undefined;
+	if (start >= shownUntil(wait)) return undefined;
 	const note = {...wait.note, askedAt: sleep.end};
 	return {...wait, start, from: Math.max(start, wait.from), note};
 }

@@ -2,7 +2,7 @@
 
 import os from 'node:os';
 import path from 'node:path';
-import type {HistorySettings} from '../../history/history.ts';
+import type {HistorySettings} from '../../history/history-store.ts';
 import type {Finds, Scope} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
 import type {Format} from '../../parsing/format.ts';

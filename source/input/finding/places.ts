@@ -7,9 +7,9 @@ import type {KnownFolder} from '../../history/machine-record.ts';
 import {mergeFolders} from '../../history/machine-record.ts';
 import {getOrCreate, groupBy} from '../../store/maps.ts';
 import {lazy} from '../../store/memoized.ts';
-import {least} from '../../store/numbers.ts';
 import {exists} from '../../system/stat.ts';
 import type {Repository, SessionTimeline} from '../../timeline/session-timeline.ts';
+import {startOf} from '../../timeline/session-timeline.ts';
 import {disk, rootOf} from './disk.ts';
 import {worktreesOf} from './git.ts';
 import {projectOfFile} from './projects.ts';
@@ -60,6 +60,18 @@ export class Places {
 		return [...new Set([...worktreesOf(root), ...removed])];
 	}
 
+	/** Notes the linked worktrees that are not known yet, since one may go before its sessions are read. */
+	newWorktreesOf(projects: readonly string[]): KnownFolder[] {
+		const trees = [...new Set(projects)].flatMap((project) => worktreesOf(project).slice(1));
+		return trees.flatMap((folder) => {
+			const repository = this.#known.has(folder) ? undefined : lookUp(folder);
+			if (!repository) return [];
+			const known = {...repository, folder, lastStart: Date.now()};
+			this.#known.set(folder, [known]);
+			return known;
+		});
+	}
+
 	/** The disk may have changed. */
 	lookAgain(): void {
 		this.#onDisk.clear();
@@ -80,10 +92,6 @@ export class Places {
 		}));
 	}
 }
-
-/** When its first agent began. */
-export const startOf = ({agents, lastLineAt}: SessionTimeline): number =>
-	Math.min(lastLineAt, least(agents.map(([, {since}]) => since)));
 
 function lookUp(folder: string): Repository | undefined {
 	if (!rootOf(folder)) return undefined;

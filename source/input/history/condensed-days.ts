@@ -3,8 +3,8 @@
 
 import type {CacheStore} from '../../cache/cache-store.ts';
 import {condensed} from '../../crew/totals/condensed.ts';
-import type {History} from '../../history/history.ts';
 import type {Entry} from '../../history/history-folder.ts';
+import type {HistoryStore} from '../../history/history-store.ts';
 import type {KeptSession} from '../../history/kept-session.ts';
 import {keptSessionIn} from '../../history/kept-session.ts';
 import type {Prices} from '../../pricing/price.ts';
@@ -17,13 +17,13 @@ import {day} from '../../text/duration.ts';
 type CachedDay = {readonly version: string; readonly sessions: Map<string, KeptSession>};
 
 export class CondensedDays {
-	readonly #history: History;
+	readonly #store: HistoryStore;
 	readonly #cache: CacheStore | undefined;
 	readonly #prices: Prices | undefined;
 	readonly #pricer: Pricer;
 
-	constructor(history: History, cache: CacheStore | undefined, prices: Prices | undefined) {
-		this.#history = history;
+	constructor(store: HistoryStore, cache: CacheStore | undefined, prices: Prices | undefined) {
+		this.#store = store;
 		this.#cache = cache;
 		this.#prices = prices;
 		this.#pricer = new Pricer(prices);
@@ -37,7 +37,7 @@ export class CondensedDays {
 	}
 
 	#readDay(dayNumber: number, keys: readonly string[]): Map<string, KeptSession> {
-		const {folder} = this.#history;
+		const folder = this.#store.files;
 		const cacheKey = `${CREW_TOP_BUILD} ${folder.path} ${dayNumber}`;
 		const files = keys.flatMap((key) => this.#filesOf(key).map(({file}) => file));
 		const version = JSON.stringify([this.#prices, files, files.map(versionAt)]);
@@ -46,7 +46,7 @@ export class CondensedDays {
 
 		const sessions = new Map<string, KeptSession>();
 		for (const key of keys) {
-			const kept = keptSessionIn(this.#history.sessions.read(key));
+			const kept = keptSessionIn(this.#store.sessions.read(key));
 			if (kept) sessions.set(key, {...kept, timeline: condensed(kept.timeline, this.#pricer)});
 		}
 		// A file that cannot be read is to be named each time.
@@ -56,6 +56,6 @@ export class CondensedDays {
 	}
 
 	#filesOf(key: string): readonly Entry[] {
-		return this.#history.folder.entries.get(key) ?? [];
+		return this.#store.files.entries.get(key) ?? [];
 	}
 }

@@ -1,18 +1,19 @@
 // The sessions that only the history still has, chosen as a search chooses transcripts.
 
 import {familiesOf} from '../../crew/passes/forks.ts';
-import type {History} from '../../history/history.ts';
+import type {HistoryStore} from '../../history/history-store.ts';
 import type {KeptSession} from '../../history/kept-session.ts';
 import {keptSessionIn} from '../../history/kept-session.ts';
-import type {SessionName} from '../../history/session-records.ts';
+import type {SessionIdentity} from '../../history/session-records.ts';
 import {keyOf} from '../../history/session-records.ts';
 import {isInProject} from '../../parsing/search.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import {exists, realPathOf} from '../../system/stat.ts';
 import {day} from '../../text/duration.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
+import {startOf} from '../../timeline/session-timeline.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Discovery, Request} from '../finding/discovery.ts';
-import {startOf} from '../finding/places.ts';
 import {rootsOf} from '../finding/roots.ts';
 import type {TranscriptUnit} from '../units/transcript-unit.ts';
 import type {CondensedDays} from './condensed-days.ts';
@@ -20,7 +21,7 @@ import type {CondensedDays} from './condensed-days.ts';
 type Found = {readonly files: string; readonly timeline: SessionTimeline | undefined};
 
 export class KeptSessions {
-	readonly #history: History;
+	readonly #store: HistoryStore;
 	readonly #request: Request;
 	readonly #condensed: CondensedDays | undefined;
 	/** By key, with the files that each was read from. One that is not wanted has no timeline. */
@@ -28,29 +29,26 @@ export class KeptSessions {
 	#foundFor: Discovery | undefined;
 
 	/** `condensed` is given where only totals are asked for. */
-	constructor(history: History, request: Request, condensed: CondensedDays | undefined) {
-		this.#history = history;
+	constructor(store: HistoryStore, request: Request, condensed: CondensedDays | undefined) {
+		this.#store = store;
 		this.#request = request;
 		this.#condensed = condensed;
 	}
 
-	/** Those that the search would have found. `tracked` are the timelines of the units that it did find. */
-	find(
-		discovery: Discovery,
-		units: readonly TranscriptUnit[],
-		tracked: readonly SessionTimeline[],
-	): SessionTimeline[] {
-		if (discovery !== this.#foundFor) {
-			const beingRead = units.flatMap(({keys}) => [...keys]);
-			this.#search(discovery, beingRead, tracked);
-			this.#foundFor = discovery;
-		}
+	/** Those that the search would have found, beside the units that it did find. */
+	find(discovery: Discovery, units: readonly TranscriptUnit[]): SessionTimeline[] {
+		// A command that reads once may search again, but only to add harnesses' logs.
+		const isCurrent = this.#request.live
+			? discovery === this.#foundFor
+			: discovery.since === this.#foundFor?.since;
+		if (!isCurrent) this.#search(discovery, units);
+		this.#foundFor = discovery;
 		return [...this.#found.values()].flatMap(({timeline}) => timeline ?? []);
 	}
 
 	/** The time of the newest line in any that the search would find if it had no window. */
 	newest(discovery: Discovery): number | undefined {
-		const isWanted = this.#testFor(discovery);
+		const isWanted = this.#filterFor(discovery);
 		for (const key of this.#keysSince(discovery, startOfTime)) {
 			const timeline = this.#read(key, isWanted);
 			if (timeline) return timeline.lastLineAt;
@@ -58,19 +56,22 @@ export class KeptSessions {
 		return undefined;
 	}
 
-	#search(discovery: Discovery, beingRead: string[], tracked: readonly SessionTimeline[]): void {
-		const roots = [...this.#roots().values()].flat();
-		const ownKeys = new Set(beingRead.flatMap((id) => roots.map((root) => keyOf({root, id}))));
+	#search(discovery: Discovery, units: readonly TranscriptUnit[]): void {
+		const {formats, extraRoots} = this.#request;
+		const roots = formats.flatMap((format) => rootsOf(format, extraRoots));
+		const ids = units.flatMap(({keys}) => [...keys]);
+		const ownKeys = new Set(ids.flatMap((id) => roots.map((root) => keyOf({root, id}))));
+		const tracked = units.flatMap(({timelines}) => timelines);
 		const keys = this.#keysSince(discovery, discovery.since).filter((key) => !ownKeys.has(key));
-		const isWanted = this.#testFor(discovery);
-		const brief = this.#readCondensed(keys, discovery.since, tracked);
+		const isWanted = this.#filterFor(discovery);
+		const condensedByKey = this.#readCondensed(keys, discovery.since, tracked);
 		const before = this.#found;
 		this.#found = new Map();
 		for (const key of keys) {
-			const files = (this.#history.folder.entries.get(key) ?? []).map(({file}) => file).join();
-			const [known, short] = [before.get(key), brief.get(key)];
-			if (short) {
-				const {session, timeline} = short;
+			const files = (this.#store.files.entries.get(key) ?? []).map(({file}) => file).join();
+			const [known, condensed] = [before.get(key), condensedByKey.get(key)];
+			if (condensed) {
+				const {session, timeline} = condensed;
 				if (isWanted(session, {...timeline, file: timeline.file.path}))
 					this.#found.set(key, {files, timeline});
 			} else if (known?.files === files) this.#found.set(key, known);
@@ -96,38 +97,41 @@ export class KeptSessions {
 		return sessions;
 	}
 
-	#read(key: string, isWanted: Test): SessionTimeline | undefined {
-		const record = this.#history.sessions.read(key, ({session, timeline}) =>
+	#read(key: string, isWanted: SessionFilter): SessionTimeline | undefined {
+		const record = this.#store.sessions.read(key, ({session, timeline}) =>
 			Boolean(session && timeline && isWanted(session, timeline)),
 		);
 		return keptSessionIn(record)?.timeline;
 	}
 
 	#keysSince({projectsSought}: Discovery, since: number): string[] {
-		const {sessions, keptFrom} = this.#history;
+		const {sessions, keptFrom} = this.#store;
 		return projectsSought.length === 0 ? [] : sessions.keysSince(Math.max(since, keptFrom));
 	}
 
-	/** The real paths of the folders that are searched, by program. */
-	#roots(): Map<string, string[]> {
+	#filterFor({projectsSought, files}: Discovery): SessionFilter {
 		const {formats, extraRoots} = this.#request;
-		return new Map(formats.map((each) => [each.name, rootsOf(each, extraRoots).map(realPathOf)]));
-	}
-
-	#testFor({projectsSought, files}: Discovery): Test {
-		const roots = this.#roots();
+		const realPaths = new Map<string, string>();
+		const real = (root: string): string => getOrCreate(realPaths, root, () => realPathOf(root));
+		const roots = new Map(formats.map((each) => [each.name, rootsOf(each, extraRoots).map(real)]));
+		const withDatabases = formats.filter(({kinds}) =>
+			kinds.every(({shape}) => shape === 'database'),
+		);
 		return ({program, root}, {folder, file, kept}) => {
-			if (!roots.get(program)?.includes(root)) return false;
-			// A file that is there and was passed over lies where the search was not to look.
-			if (projectsSought.some((trees) => isInProject({roots: trees}, folder)))
-				return files.has(file) || !exists(file);
-			return projectsSought.some((trees) => trees?.includes(kept?.repository?.project ?? ''));
+			if (!roots.get(program)?.includes(real(root))) return false;
+			// The environment may choose among several databases, and one that is passed over is not wanted.
+			const isInDatabase = withDatabases.some(({name}) => name === program);
+			if (isInDatabase && !files.has(file) && exists(file)) return false;
+			const project = kept?.repository?.project ?? '';
+			return projectsSought.some(
+				(trees) => isInProject({roots: trees}, folder) || trees?.includes(project),
+			);
 		};
 	}
 }
 
 /** Whether the search would find a session. */
-type Test = (
-	session: SessionName,
+type SessionFilter = (
+	session: SessionIdentity,
 	timeline: Pick<SessionTimeline, 'folder' | 'kept'> & {readonly file: string},
 ) => boolean;

@@ -32,8 +32,8 @@ export class PresentUnit extends TranscriptUnit {
 	protected override needsTracker(): boolean {
 		const key = this.reading ? undefined : this.#cacheKey();
 		const present = key === undefined ? undefined : this.checkpoint?.entry.presents.get(key);
-		const isToBeKept = present?.some((timeline) => this.history?.lacks(this, timeline));
-		this.#cachedPresent = isToBeKept ? undefined : present;
+		const needsSaving = present?.some((timeline) => this.history?.needsSaving(this, timeline));
+		this.#cachedPresent = needsSaving ? undefined : present;
 		return !this.#cachedPresent;
 	}
 

@@ -6,6 +6,7 @@
 // has had never come again. *Side files*, such as a list of names, are read whole by every run. So are
 // the *reports* of its processes, from the history.
 
+import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import type {Checkpoint} from '../../cache/checkpoint.ts';
 import type {Unsaved} from '../../cache/session-cache.ts';
@@ -29,7 +30,7 @@ import {Reading} from './reading.ts';
 import {SessionUnit} from './session-unit.ts';
 
 /** As `keep` in SessionCache. */
-export type Keep = (
+export type SaveToCache = (
 	sources: readonly Source[],
 	session: Checkpoint | Unsaved,
 ) => Checkpoint | undefined;
@@ -39,7 +40,7 @@ export type UnitHistory = {
 	/** What earlier crew-tops saw of its processes, and from when a stretch may still hold. */
 	recall(unit: TranscriptUnit): [stretches: Stretch[], openSince: number];
 	/** Whether the timeline is to be kept, and has not been. */
-	lacks(unit: TranscriptUnit, timeline: SessionTimeline): boolean;
+	needsSaving(unit: TranscriptUnit, timeline: SessionTimeline): boolean;
 };
 
 const processReports = new FilelessSource();
@@ -55,20 +56,31 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	/** Its checkpoint has had all the rows of its files. */
 	protected isAllInCheckpoint = false;
 	protected readonly history: UnitHistory | undefined;
-	readonly #keep: Keep;
+	readonly #saveToCache: SaveToCache;
 	/** The checkpoint's tracker, from `loadCheckpoint` until `begin`. */
 	#savedTracker: Uint8Array | undefined;
 	#keysRecalled = 0;
 
-	constructor(rules: TrackingRules, keep: Keep, history: UnitHistory | undefined) {
+	constructor(rules: TrackingRules, saveToCache: SaveToCache, history: UnitHistory | undefined) {
 		super(rules);
 		this.history = history;
-		this.#keep = keep;
+		this.#saveToCache = saveToCache;
 	}
 
 	/** Its process, or a sub-agent's, was there when last looked at. */
 	get isOpen(): boolean {
 		return uniqueBy(this.reports, ({id}) => id).some(isAlive);
+	}
+
+	/** The whole paths of its logs, and of the other files that their parsers have looked into. */
+	get files(): string[] {
+		const paths = [...this.logs].flatMap(({file, consulted}) => [
+			path.resolve(file.path),
+			...[...consulted].flatMap(([other, version]) =>
+				version && path.extname(other) ? other : [],
+			),
+		]);
+		return [...new Set(paths)];
 	}
 
 	/** Stands for its rows, all but the unseen ends of its processes. It needs no tracker. */
@@ -77,7 +89,8 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 			if (source === processReports) return digestOf(this.processes.keptEvents);
 			return source.canResume ? `${source.rows} ${source.newestUpTo(endOfTime)}` : digestOf(rows);
 		});
-		return digest(JSON.stringify([CREW_TOP_BUILD, this.rules.findings, parts.sort()])).toString(36);
+		const inputs = [CREW_TOP_BUILD, this.rules.findings, parts.sort(), this.files.sort()];
+		return digest(JSON.stringify(inputs)).toString(36);
 	}
 
 	addLog(source: Source): void {
@@ -143,7 +156,10 @@ export class TranscriptUnit extends SessionUnit<SessionTracker> {
 	saveCheckpoint(): void {
 		const transcripts = [...this.logs].filter(({canResume}) => canResume);
 		const isWhole = this.isAllInCheckpoint && (!this.reading || this.laterReports.length === 0);
-		const checkpoint = this.#keep(transcripts, (isWhole && this.checkpoint) || this.#unsaved());
+		const checkpoint = this.#saveToCache(
+			transcripts,
+			(isWhole && this.checkpoint) || this.#unsaved(),
+		);
 		this.isCheckpointDue = false;
 		this.isAllInCheckpoint = checkpoint !== undefined;
 		for (const source of checkpoint ? transcripts : []) {

@@ -5,6 +5,7 @@ import {formatWithYear} from '../../text/clock.ts';
 import {formatDuration, formatHours} from '../../text/duration.ts';
 import {markBound, phrase, plural} from '../../text/words.ts';
 import type {Baseline} from '../baseline.ts';
+import {isPartlyRecorded} from '../baseline.ts';
 import {type Block, compact, type Figure, footnote, notRecorded} from '../document.ts';
 import {type KeyFigures, keyFigures} from '../key-figures.ts';
 import type {ReportData} from '../report-data.ts';
@@ -62,7 +63,8 @@ export function summary(data: ReportData): Block[] {
 	const own = keyFigures(data.query, data.totalsBy('agent').total, data.waits);
 	const other = baseline?.figures;
 	// A change from or to a part of the whole could be of any size.
-	const isWhole = !own.isLowerBound && !other?.isLowerBound && baseline?.recordedFrom === undefined;
+	const isWhole =
+		!own.isLowerBound && !other?.isLowerBound && !(baseline && isPartlyRecorded(baseline));
 	const figures = measures.map(({label, amount, format, detail}): Figure => {
 		const isComparable = other && /\d/.test(format(own) + format(other));
 		return {
@@ -93,14 +95,14 @@ function describeChange(now: number | undefined, before: number | undefined): st
 }
 
 function describeBaseline({options, query}: ReportData, baseline: Baseline): string {
-	const {view, active, figures, recordedFrom} = baseline;
+	const {view, active, figures} = baseline;
 	if (baseline.kind === 'period') {
 		const period = `previous period, ${formatPeriod(view.since, query.view.since)}`;
 		if (!figures)
 			return `Nothing ${baseline.unread.length > 0 ? 'was read from' : 'is recorded in'} the ${period}, so there is no comparison.`;
-		return recordedFrom === undefined
+		return !isPartlyRecorded(baseline)
 			? `Compared with the ${period}.`
-			: `The ${period}, is fully on record only from ${formatWithYear(recordedFrom)}, so there are no percentages.`;
+			: `The ${period}, is fully on record only from ${formatWithYear(baseline.recordedFrom)}, so there are no percentages.`;
 	}
 	const name = options.withTitles
 		? `${baseline.kind} ${truncate(baseline.name, 80)}`

@@ -13,7 +13,7 @@ import type {
 	TableName,
 	WorkOutcome,
 } from '../../timeline/vocabulary.ts';
-import {givenUpAfter} from '../../timeline/vocabulary.ts';
+import {givenUpAfter, startOfTime} from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../events.ts';
 import type {Planned} from './expected-episode.ts';
 import {ExpectedEpisode} from './expected-episode.ts';
@@ -72,6 +72,8 @@ export class Recorder {
 	private errandStart: LogRow | undefined;
 	/** The start of the latest wait that a process has reported. */
 	private reportedStart: number | undefined;
+	/** Up to this time its session has counted a prompt of this agent's as its own. */
+	private sharedUntil = startOfTime;
 
 	constructor(tables: Tables, subject: Subject, options: Options) {
 		this.tables = tables;
@@ -153,9 +155,15 @@ export class Recorder {
 			return wait;
 		}
 		const open = this.latest.wait?.openAt(at);
-		const isSame = open?.start === this.reportedStart && (wait.note?.askedAt ?? wait.start) < at;
+		if (open?.note?.sharedWith) this.sharedUntil = at;
+		const {start, note} = wait;
+		if ((note?.askedAt ?? start) < this.sharedUntil && !isStop(wait)) {
+			const askedAt = this.sharedUntil;
+			return {...wait, start: Math.max(start, askedAt), note: {...note, askedAt}};
+		}
+		const isSame = open?.start === this.reportedStart && (note?.askedAt ?? start) < at;
 		if (!open || !isSame || isStop(wait)) return wait;
-		return {...wait, start: open.start, note: {...wait.note, askedAt: undefined}};
+		return {...wait, start: open.start, note: {...note, askedAt: undefined}};
 	}
 
 	/** An errand is never settled, because work is shown as it was known at the time. */
@@ -222,6 +230,7 @@ function isSameNeedRedated(
 	at: number,
 ): boolean {
 	if (!open || !next || next.start === open.start || next.start > at) return false;
+	if (open.note?.sharedWith && !next.note?.isReported) return false;
 	// A question and a failure are two needs, even if one follows on the other.
 	if (isStop(next) !== isStop(open) && !open.note?.isInferred) return false;
 	return open.note?.provenance === 'derived' || next.note?.provenance === 'derived';

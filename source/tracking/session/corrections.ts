@@ -1,6 +1,6 @@
 // Replaces the wait or the stall that was guessed during a call with what is known of it later.
 
-import type {Episode} from '../../timeline/episode.ts';
+import {shownUntil} from '../../timeline/episode.ts';
 import type {RowId} from '../../timeline/episodes.ts';
 import {type Episodes, isInSomeView} from '../../timeline/episodes.ts';
 import {restartStall} from '../../timeline/stalls.ts';
@@ -48,9 +48,6 @@ export function correct(correction: Correction, at: number): void {
 	const note = {provenance: 'derived', reason: 'permission', tool, evidence} as const;
 	waits.add({subject, origin, kind: 'waiting', start, end: answeredAt, note});
 }
-
-/** When a version of an episode ended, or gave way to another. */
-export const shownUntil = ({end, until}: Episode): number => Math.min(end, until);
 
 /** The last version of a wait that the agent's process reported while the call was pending. */
 function reportedDuring({agent, start, end}: Correction): RowId | undefined {

@@ -4,11 +4,12 @@
 
 import {type Digest, noDigest} from '../../store/digest.ts';
 import {getOrCreate} from '../../store/maps.ts';
+import {shownUntil} from '../../timeline/episode.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {Answer, LogRow, Result, TrackingEvent} from '../events.ts';
 import {reportsWaits} from '../machine/run-state.ts';
 import {lag, type PendingCall, waitsForAgents} from '../machine/turn.ts';
-import {type Correction, correct, shownUntil} from './corrections.ts';
+import {type Correction, correct} from './corrections.ts';
 
 /** A call that took long enough to have held a wait. */
 type SlowCall = Correction & {

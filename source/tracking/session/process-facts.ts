@@ -72,7 +72,9 @@ function estimateStart(
 ): number {
 	const {turn, process} = agent;
 	const lastSign = turn.lastProgress?.at ?? row.at;
-	if (status !== 'permission' && status !== 'question') return isAlive(process) ? row.at : lastSign;
+	// What an earlier report said of the time before it lapsed still stands.
+	if (status !== 'permission' && status !== 'question')
+		return isAlive(process) ? row.at : Math.max(lastSign, process?.since ?? startOfTime);
 	// Every crew-top dates a prompt by its call, so that a dismissal on one screen holds on all.
 	const own = turn.calls.length > 0 ? turn.firstInLineSince : lastSign;
 	const askers = heldCall(agent) ? [] : tree.runningIn(agent).filter(heldCall);

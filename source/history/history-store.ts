@@ -1,10 +1,11 @@
 // What crew-top remembers of sessions, after their transcripts are gone. It is the user's data: see
 // docs/history.md.
 
+import validator from '../../schemas/history.schema.json?validator';
 import {explain} from '../parsing/validation.ts';
 import {lazy} from '../store/memoized.ts';
-import {whyUnwritable} from '../system/stat.ts';
-import {causeOf, codeOf, UserError} from '../text/user-error.ts';
+import {describeWriteFailure, whyUnwritable} from '../system/stat.ts';
+import {codeOf, UserError} from '../text/user-error.ts';
 import type {Label} from './history-folder.ts';
 import {HistoryFolder} from './history-folder.ts';
 import type {MachineFacts} from './machine-record.ts';
@@ -19,8 +20,6 @@ export type HistorySettings = {
 	readonly keepFor: number;
 };
 
-import validator from '../../schemas/history.schema.json?validator';
-
 type HistoryFile = SessionFile & Partial<MachineFacts>;
 
 const validate = validator<HistoryFile>();
@@ -33,21 +32,21 @@ function whyInvalid(file: unknown, {stamp, hasStretches}: Label): string | undef
 	return timeline && !partsFit(timeline) ? 'its columns do not fit together' : undefined;
 }
 
-export class History {
-	readonly folder: HistoryFolder<HistoryFile>;
+export class HistoryStore {
+	readonly files: HistoryFolder<HistoryFile>;
 	readonly sessions: SessionRecords;
 	readonly machine: MachineRecord;
 	/** Why the last write failed, if it did. */
 	trouble: string | undefined;
 	readonly keepFor: number;
-	readonly #whyUnwritable = lazy(() => whyUnwritable(this.folder.path));
+	readonly #whyUnwritable = lazy(() => whyUnwritable(this.files.path));
 
 	constructor({folder, keepFor}: HistorySettings) {
-		this.folder = new HistoryFolder(folder, whyInvalid);
-		this.sessions = new SessionRecords(this.folder);
-		this.machine = new MachineRecord(this.folder);
+		this.files = new HistoryFolder(folder, whyInvalid);
+		this.sessions = new SessionRecords(this.files);
+		this.machine = new MachineRecord(this.files);
 		this.keepFor = keepFor;
-		this.folder.list();
+		this.files.list();
 	}
 
 	/** What ended before this is not kept. */
@@ -55,7 +54,13 @@ export class History {
 		return Date.now() - this.keepFor;
 	}
 
-	/** Sets `trouble` if it is not. It looks only once. */
+	/** Lists the files again, and forgets a failure that may have passed, such as a full disk. */
+	refresh(): void {
+		this.files.list();
+		this.trouble = this.#whyUnwritable();
+	}
+
+	/** Checks the folder once, and sets `trouble` if it cannot be written. */
 	isWritable(): boolean {
 		this.trouble ??= this.#whyUnwritable();
 		return !this.#whyUnwritable();
@@ -68,20 +73,18 @@ export class History {
 			return true;
 		} catch (error) {
 			if (!codeOf(error) && !(error instanceof UserError)) throw error;
-			// On a read-only file system, Node's mkdir blames a missing folder.
-			const {path} = this.folder;
-			this.trouble = whyUnwritable(path) ?? `${path}: ${causeOf(error)}`;
+			this.trouble = describeWriteFailure(this.files.path, error);
 			return false;
 		}
 	}
 
 	/** Removes what is too old to keep. */
 	tidy(): void {
-		const {unread} = this.folder;
+		const {unread} = this.files;
 		const before = new Set(unread.keys());
 		this.sessions.tidy(this.keptFrom);
-		this.folder.removeOldDrafts();
-		// No answer lacks a file that only this has tried to read.
+		this.files.removeOldDrafts();
+		// Damage that only tidying has found affects no answer, so it is not reported.
 		for (const file of unread.keys()) if (!before.has(file)) unread.delete(file);
 	}
 }
