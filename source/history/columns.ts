@@ -11,9 +11,11 @@ export type Column<Value> = {
 
 export function packColumn<Value>(items: readonly (Value | undefined)[]): Column<Value> {
 	const places = new Map<string, number>();
-	const rows = items.map((item) =>
-		getOrCreate(places, JSON.stringify(item ?? null), () => places.size),
-	);
+	// Most items are the very same word or object as an earlier one, and need not be written out again.
+	const seen = new Map<Value | undefined, number>();
+	const placeOf = (item: Value | undefined): number =>
+		getOrCreate(places, JSON.stringify(item ?? null), () => places.size);
+	const rows = items.map((item) => getOrCreate(seen, item, () => placeOf(item)));
 	const values = [...places.keys()].map((text) => JSON.parse(text) as Value | null);
 	return values.length <= 1 || values.length === items.length ? {values} : {values, rows};
 }

@@ -6,30 +6,19 @@ import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
 import {parseJsonDocument} from '../parsing/validation.ts';
+import type {Interval} from '../store/intervals.ts';
 import {getOrCreate, groupBy} from '../store/maps.ts';
 import {exists, listNames, statOf, versionAt} from '../system/stat.ts';
 import {hour} from '../text/duration.ts';
 import {causeOf, codeOf, DamageError, UserError} from '../text/user-error.ts';
+import type {Entry, Label} from './file-names.ts';
+import {entryAt, monthOf, monthPattern, newEntry} from './file-names.ts';
 
 const historyVersion = 'crew-top.history.v1';
-
-/** What a file's name tells, so that most files need not be opened. */
-export type Label = {
-	/** Files with the same key belong together. */
-	readonly key: string;
-	/** The newest time in it that matters. */
-	readonly lastAt: number;
-	/** Set if it holds a timeline. It stands for the rows that the timeline was tracked from. */
-	readonly stamp: string | undefined;
-	readonly hasStretches: boolean;
-};
-
-export type Entry = Label & {readonly file: string};
 
 /** Returns nothing if the value is the `Content` that a file with that label should have. */
 type WhyInvalid = (value: unknown, label: Label) => string | undefined;
 
-const namePattern = /^([a-z\d]+)_(\d+)_([a-z\d]*)_(p?)_[a-z\d]+\.json(\.gz)?$/;
 const draftEnding = '.draft';
 /** The same limit as for any other file that is read whole. */
 const largestFile = 256 * 2 ** 20;
@@ -42,20 +31,37 @@ export class HistoryFolder<Content extends object> {
 	entries = new Map<string, Entry[]>();
 	#drafts: string[] = [];
 	readonly #whyInvalid: WhyInvalid;
+	/** The months between these two are not listed. What lies before them is due to be removed. */
+	readonly #unlisted: {readonly after: string; before: string};
 
-	constructor(folder: string, whyInvalid: WhyInvalid) {
-		this.#whyInvalid = whyInvalid;
+	/** Files with a `lastAt` between the two times may be left out, until `reachBack` asks for them. */
+	constructor(folder: string, whyInvalid: WhyInvalid, {start, end}: Interval) {
 		this.path = folder;
+		this.#whyInvalid = whyInvalid;
+		this.#unlisted = {after: monthOf(start), before: monthOf(end)};
 	}
 
 	list(): void {
-		this.unread.delete(this.path);
-		const names = this.#listNames();
-		const entries = names.flatMap((name) => this.#entryOf(name) ?? []);
-		this.entries = groupBy(entries, ({key}) => key);
-		this.#drafts = names.filter((name) => name.endsWith(draftEnding));
-		for (const file of this.unread.keys())
-			if (file !== this.path && !names.includes(path.basename(file))) this.unread.delete(file);
+		const {after, before} = this.#unlisted;
+		const top = this.#filesIn(this.path);
+		const months = top.filter((file) => {
+			const name = path.basename(file);
+			return monthPattern.test(name) && (name <= after || name >= before);
+		});
+		const files = [...top, ...months.sort().flatMap((month) => this.#filesIn(month))];
+		for (const file of this.unread.keys()) if (!exists(file)) this.unread.delete(file);
+		this.entries = groupBy(
+			files.flatMap((file) => this.#entryAt(file) ?? []),
+			({key}) => key,
+		);
+		this.#drafts = files.filter((file) => file.endsWith(draftEnding));
+	}
+
+	/** From now on, lists all files with a `lastAt` from that time on. */
+	reachBack(time: number): void {
+		if (monthOf(time) >= this.#unlisted.before) return;
+		this.#unlisted.before = monthOf(time);
+		this.list();
 	}
 
 	/** Reads the files of a key that pass the test, and leaves out those that are damaged or too new. */
@@ -83,13 +89,10 @@ export class HistoryFolder<Content extends object> {
 		const versioned = {schema_version: historyVersion, ...content};
 		const fault = this.#whyInvalid(versioned, label);
 		if (fault) throw new UserError(`a session cannot be kept: ${fault}`);
-		const {key, stamp = '', hasStretches} = label;
-		const lastAt = Math.max(0, Math.ceil(label.lastAt));
-		const unique = Math.random().toString(36).slice(2).padEnd(1, '0');
-		const name = `${key}_${lastAt}_${stamp}_${hasStretches ? 'p' : ''}_${unique}.json.gz`;
-		const file = path.join(this.path, name);
+		const entry = newEntry(this.path, label);
+		const {key, file} = entry;
 		const draft = file + draftEnding;
-		fs.mkdirSync(this.path, {recursive: true, mode: 0o700});
+		fs.mkdirSync(path.dirname(file), {recursive: true, mode: 0o700});
 		try {
 			const bytes = zlib.gzipSync(JSON.stringify(versioned));
 			fs.writeFileSync(draft, bytes, {mode: 0o600, flush: true});
@@ -98,7 +101,7 @@ export class HistoryFolder<Content extends object> {
 			fs.rmSync(draft, {force: true});
 			throw error;
 		}
-		getOrCreate(this.entries, key, () => []).push({...label, lastAt, file});
+		getOrCreate(this.entries, key, () => []).push(entry);
 	}
 
 	remove(entries: Iterable<Entry>): void {
@@ -119,34 +122,31 @@ export class HistoryFolder<Content extends object> {
 
 	/** Removes the drafts of writers that were killed. */
 	removeOldDrafts(): void {
-		for (const file of this.#drafts.map((name) => path.join(this.path, name)))
+		for (const file of this.#drafts)
 			if ((statOf(file)?.mtimeMs ?? 0) < Date.now() - hour) fs.rmSync(file, {force: true});
 	}
 
 	/** A listing that a writer interrupts may miss both the old file and the new one. */
-	#listNames(triesLeft = 3): string[] {
+	#filesIn(folder: string, triesLeft = 3): string[] {
 		try {
-			const before = versionAt(this.path);
-			const names = fs.readdirSync(this.path);
-			const isSettled = versionAt(this.path) === before || triesLeft === 0;
-			return isSettled ? names : this.#listNames(triesLeft - 1);
+			const before = versionAt(folder);
+			const names = fs.readdirSync(folder);
+			if (versionAt(folder) !== before && triesLeft > 0)
+				return this.#filesIn(folder, triesLeft - 1);
+			this.unread.delete(folder);
+			return names.map((name) => `${folder}${path.sep}${name}`);
 		} catch (error) {
 			// A folder that cannot be reached, as under a home that is not ours, holds nothing of ours.
-			if (exists(this.path)) this.unread.set(this.path, causeOf(error));
+			if (exists(folder)) this.unread.set(folder, causeOf(error));
 			return [];
 		}
 	}
 
-	#entryOf(name: string): Entry | undefined {
-		const file = `${this.path}${path.sep}${name}`;
-		const [, key, lastAt, stamp, stretches] = namePattern.exec(name) ?? [];
-		if (key) {
-			const hasStretches = stretches === 'p';
-			return {file, key, lastAt: Number(lastAt), stamp: stamp || undefined, hasStretches};
-		}
-		if (/^[^.].*\.json(\.gz)?$/.test(name))
+	#entryAt(file: string): Entry | undefined {
+		const entry = entryAt(file);
+		if (!entry && /^[^.].*\.json(\.gz)?$/.test(path.basename(file)))
 			this.unread.set(file, 'not named by this version of crew-top; a newer one may read it');
-		return undefined;
+		return entry;
 	}
 
 	#parse(entry: Entry): Content {

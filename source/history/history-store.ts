@@ -6,7 +6,8 @@ import {explain} from '../parsing/validation.ts';
 import {lazy} from '../store/memoized.ts';
 import {describeWriteFailure, whyUnwritable} from '../system/stat.ts';
 import {codeOf, UserError} from '../text/user-error.ts';
-import type {Label} from './history-folder.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
+import type {Label} from './file-names.ts';
 import {HistoryFolder} from './history-folder.ts';
 import type {MachineFacts} from './machine-record.ts';
 import {MachineRecord} from './machine-record.ts';
@@ -41,8 +42,9 @@ export class HistoryStore {
 	readonly keepFor: number;
 	readonly #whyUnwritable = lazy(() => whyUnwritable(this.files.path));
 
-	constructor({folder, keepFor}: HistorySettings) {
-		this.files = new HistoryFolder(folder, whyInvalid);
+	/** Sessions that ended before `since` are listed only when they are asked for. */
+	constructor({folder, keepFor}: HistorySettings, since = startOfTime) {
+		this.files = new HistoryFolder(folder, whyInvalid, {start: Date.now() - keepFor, end: since});
 		this.sessions = new SessionRecords(this.files);
 		this.machine = new MachineRecord(this.files);
 		this.keepFor = keepFor;

@@ -7,6 +7,7 @@ import type {Repository} from '../timeline/session-timeline.ts';
 import type {Sleep} from '../timeline/vocabulary.ts';
 import type {Coverage} from './coverage.ts';
 import {mergeCoverage} from './coverage.ts';
+import {machineKey} from './file-names.ts';
 import type {HistoryFolder} from './history-folder.ts';
 
 /** The sessions that began in the folder up to `lastStart` were in this repository. */
@@ -19,8 +20,6 @@ export type MachineFacts = {
 	readonly searches: readonly Coverage[];
 };
 
-const key = 'machine';
-
 export class MachineRecord {
 	readonly #folder: HistoryFolder<Partial<MachineFacts>>;
 
@@ -29,16 +28,16 @@ export class MachineRecord {
 	}
 
 	read(): MachineFacts {
-		return mergeFacts([...this.#folder.read(key).values()]);
+		return mergeFacts([...this.#folder.read(machineKey).values()]);
 	}
 
 	/** Replaces what is kept with what `change` makes of it, and returns that. */
 	update(change: (facts: MachineFacts) => MachineFacts): MachineFacts {
-		const before = this.#folder.read(key);
+		const before = this.#folder.read(machineKey);
 		const known = mergeFacts([...before.values()]);
 		const facts = mergeFacts([change(known)]);
 		if (isDeepStrictEqual(facts, known)) return known;
-		const label = {key, lastAt: Date.now(), stamp: undefined, hasStretches: false};
+		const label = {key: machineKey, lastAt: Date.now(), stamp: undefined, hasStretches: false};
 		if (Object.values(facts).some(({length}) => length > 0)) this.#folder.add(label, facts);
 		this.#folder.remove(before.keys());
 		return facts;

@@ -2,7 +2,7 @@
 
 import {least} from '../store/numbers.ts';
 import type {Profile} from '../timeline/agent-history.ts';
-import type {Label} from './history-folder.ts';
+import type {Label} from './file-names.ts';
 import type {HistoryStore} from './history-store.ts';
 import type {SessionFile} from './session-records.ts';
 

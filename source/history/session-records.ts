@@ -9,7 +9,8 @@ import {lastSeenIn, mergeStretches} from '../processes/stretches.ts';
 import {digest} from '../store/digest.ts';
 import {greatest} from '../store/numbers.ts';
 import {day, minute} from '../text/duration.ts';
-import type {HistoryFolder, Label} from './history-folder.ts';
+import type {Label} from './file-names.ts';
+import type {HistoryFolder} from './history-folder.ts';
 import {withLostParts} from './lost-parts.ts';
 import type {KeptTimeline, StoredTimeline} from './stored-timeline.ts';
 import {restoreTimeline, storeTimeline} from './stored-timeline.ts';
@@ -54,11 +55,15 @@ export class SessionRecords {
 		this.#folder = folder;
 	}
 
-	/** The keys of those whose timelines have a line from that time on, newest first. */
-	keysSince(time: number): string[] {
+	/** The keys of those whose timelines have a line from that time on, newest first. With `projects`, it leaves out those of other repositories. */
+	keysSince(time: number, projects?: readonly string[]): string[] {
+		this.#folder.reachBack(time);
+		const wanted = projects && new Set([undefined, ...projects.map(codeOfProject)]);
 		const files = [...this.#folder.entries.values()]
 			.flat()
-			.filter(({stamp, lastAt}) => stamp !== undefined && lastAt >= time);
+			.filter(
+				({stamp, lastAt, project}) => stamp && lastAt >= time && wanted?.has(project) !== false,
+			);
 		return [...new Set(files.sort((a, b) => b.lastAt - a.lastAt).map(({key}) => key))];
 	}
 
@@ -125,13 +130,23 @@ export class SessionRecords {
 			this.#folder.add({key, lastAt, stamp: undefined, hasStretches: true}, {session, stretches});
 		if (!reading) return;
 		const {timeline, stamp, hasLostParts} = reading;
+		const {repository} = timeline.kept;
 		const own = areApart || stretches.length === 0 ? undefined : stretches;
 		this.#folder.add(
-			{key, lastAt: timeline.lastLineAt, stamp, hasStretches: own !== undefined},
+			{
+				key,
+				lastAt: timeline.lastLineAt,
+				project: repository && codeOfProject(repository.project),
+				stamp,
+				hasStretches: own !== undefined,
+			},
 			{session, stretches: own, timeline: storeTimeline(timeline), hasLostParts},
 		);
 	}
 }
+
+/** Two projects with one code only have each other's files opened. */
+const codeOfProject = (project: string): string => digest(project).toString(36).slice(-5);
 
 const isAtRest = (lastAt: number): boolean => lastAt < Date.now() - restsAfter;
 

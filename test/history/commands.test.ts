@@ -2,11 +2,11 @@
 import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import {describe, expect, test} from 'vitest';
+import {historyPath, keptPaths} from '../support/kept-files.ts';
 import {ago, calling, machine} from '../support/running.ts';
 import {transcriptPath} from '../support/transcripts.js';
 
 const day = 24 * 60;
-const historyFolder = 'home/.local/state/crew-top/history';
 const turn = (days, title) => (s) => [
 	s.prompt(ago(days * day + 5)),
 	s.answer(ago(days * day), {model: 'claude-sonnet-4-5', usage: [0, 1e5, 0, 0]}),
@@ -96,7 +96,7 @@ describe('nothing is kept or read', () => {
 		const {m, names, deleteLogs, configure} = withSessions();
 		configure(settings);
 		await names(...flags);
-		expect(fs.existsSync(m.place.at(historyFolder))).toBe(false);
+		expect(fs.existsSync(m.place.at(historyPath))).toBe(false);
 		await names('--history');
 		deleteLogs();
 		expect(await names(...flags)).toEqual([]);
@@ -110,7 +110,7 @@ describe('nothing is kept or read', () => {
 		]);
 		expect(await names(m.place.at('home/claude/projects'))).toHaveLength(3);
 		expect(await names(m.place.at('api'))).toEqual(['ada']);
-		expect(fs.existsSync(m.place.at(historyFolder))).toBe(false);
+		expect(fs.existsSync(m.place.at(historyPath))).toBe(false);
 	});
 });
 
@@ -190,7 +190,7 @@ describe('crew-top history', () => {
 			/^Folder +\/.*crew-top\/history\nSize +\d kB\nSessions +3 claude-code\nDates +\d+ \w+ \d{4} \S+ to \d+ \w+ \d{4} \S+\nKept for +400 days\n$/,
 		);
 		const json = JSON.parse((await m.run(['history', '--json'])).stdout);
-		expect(json).toMatchObject({folder: m.place.at(historyFolder), sessions: 3, unread: []});
+		expect(json).toMatchObject({folder: m.place.at(historyPath), sessions: 3, unread: []});
 		expect(Date.parse(json.last_at) - Date.parse(json.first_at)).toBeCloseTo(
 			(58 * day + 5) * 60_000,
 			-4,
@@ -228,8 +228,7 @@ describe('crew-top history', () => {
 			/returns if crew-top reads its transcript again, and 1 of these still has one/,
 		);
 		expect(fs.readdirSync(m.place.at('home/.cache/crew-top'))).toEqual([]);
-		const files = fs.readdirSync(m.place.at(historyFolder));
-		const text = execFileSync('gzip', ['-cd', ...files], {cwd: m.place.at(historyFolder)});
+		const text = execFileSync('gzip', ['-cd', ...keptPaths(m.place)]);
 		expect(`${text}`.match(/blog|shop/g)).toSatisfy((all) => all.every((name) => name === 'shop'));
 	});
 

@@ -49,9 +49,7 @@ test('a prompt that only `status` saw is a wait ever after, and no stall', async
 	// By now its two files have been made one.
 	await status(4 * day);
 	await expectWait(m.visit(4 * day));
-	expect(
-		fs.readdirSync(m.history.folder).filter((name) => !name.startsWith('machine')),
-	).toHaveLength(1);
+	expect(fs.readdirSync(`${m.history.folder}/2026-03`)).toHaveLength(1);
 	m.remove('home');
 	await expectWait(m.visit(4 * day));
 });

@@ -347,6 +347,16 @@ describe('what a program has deleted is on record', () => {
 	});
 });
 
+test('a session that is resumed months later is still one', async () => {
+	const m = visitedMachine();
+	writeTranscripts(m.place, [s.prompt(0), s.answer(1)]);
+	await m.visit(5);
+	writeTranscripts(m.place, [s.prompt(100 * day), s.answer(100 * day + 1)]);
+	await m.visit(100 * day + 5, {since: minutes(99 * day), needs: 'present'});
+	const filesIn = (month) => fs.readdirSync(`${m.history.folder}/${month}`).length;
+	expect([filesIn('2026-03'), filesIn('2026-06')]).toEqual([0, 1]);
+});
+
 test('a session is removed once it is older than history.keep, and one that old is not added', async () => {
 	const m = visitedMachine();
 	const s2 = transcript('s2');

@@ -20,7 +20,7 @@ async function followShop(place) {
 	useEnv(place.env);
 	onTestFinished(() => void vi.restoreAllMocks());
 	const inputs = await follow(place.at('shop'), {since: Date.now() - day});
-	const searches = vi.spyOn(inputs, 'discover');
+	const searches = vi.spyOn(inputs.searches, 'search');
 	await expect.poll(() => searches.mock.calls.length).toBeGreaterThan(0);
 	await setTimeout(600);
 	searches.mockClear();

@@ -41,7 +41,7 @@ test.each([
 		'OpenCode’s desktop app',
 		opencode,
 		{name: 'opencode-cli', lsof: "printf 'p812\\nn/\\n'"},
-		undefined,
+		'alive',
 	],
 	['a process whose folder lsof leaves out', pi, {name: 'pi', lsof: 'exit 1'}, undefined],
 ])('a session beside %s', async (_, traits, process, status) => {

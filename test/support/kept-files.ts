@@ -9,9 +9,12 @@ export const historyPath = 'home/.local/state/crew-top/history';
 export const keepForEver = (place) =>
 	place.write('home/.config/crew-top/config.json', JSON.stringify({history: {keep: 100_000}}));
 
-/** The whole path of everything in the history's folder. */
+/** The whole path of each file in the history's folder. */
 export const keptPaths = (place) =>
-	fs.readdirSync(place.at(historyPath)).map((name) => path.join(place.at(historyPath), name));
+	fs
+		.readdirSync(place.at(historyPath), {recursive: true, withFileTypes: true})
+		.filter((entry) => entry.isFile())
+		.map((entry) => path.join(entry.parentPath, entry.name));
 
 export const unzip = (file) => JSON.parse(zlib.gunzipSync(fs.readFileSync(file)).toString());
 

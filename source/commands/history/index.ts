@@ -1,6 +1,5 @@
 // Says what the history holds, or forgets some of it.
 
-import path from 'node:path';
 import {describeUnread, listUnread} from '../../crew/query/unread.ts';
 import {HistoryStore} from '../../history/history-store.ts';
 import type {Outline} from '../../history/outlines.ts';
@@ -9,7 +8,7 @@ import {historyFolder} from '../../settings/folders.ts';
 import {groupBy, uniqueBy} from '../../store/maps.ts';
 import {greatest, least, sum} from '../../store/numbers.ts';
 import {compareText} from '../../store/order.ts';
-import {listNames, statOf, whyUnwritable} from '../../system/stat.ts';
+import {statOf, whyUnwritable} from '../../system/stat.ts';
 import {formatWithYear} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
 import {plainJson, plainText} from '../../text/plain.ts';
@@ -48,8 +47,7 @@ type Summary = {
 };
 
 function summarise(history: HistoryStore, isOn: boolean): Summary {
-	const {path: folder} = history.files;
-	const sizes = listNames(folder)?.map((name) => statOf(path.join(folder, name))?.size ?? 0);
+	const sizes = [...history.files.entries.values()].flat().map(({file}) => statOf(file)?.size ?? 0);
 	// One may be in two agents' folders, and one may have only its process's reports so far.
 	const sessions = uniqueBy(
 		outlinesIn(history).filter(({file}) => file),
@@ -58,7 +56,7 @@ function summarise(history: HistoryStore, isOn: boolean): Summary {
 	return {
 		history,
 		isOn,
-		bytes: sum(sizes ?? []),
+		bytes: sum(sizes),
 		sessions,
 		sleeps: history.machine.read().sleeps.length,
 	};

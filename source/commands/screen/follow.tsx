@@ -39,7 +39,7 @@ export async function follow(options: Options): Promise<void> {
 	/** A message that the screen has yet to show. */
 	let news: string | undefined;
 	let onChange = (): void => {};
-	const saving = startSaving(inputs, () => {
+	const saving = startSaving(inputs, screen, () => {
 		const latest = switchedOff(inputs, dismissals);
 		if (latest.message !== message) news = latest.message;
 		({message, notices} = latest);

@@ -12,6 +12,8 @@ const savesEvery = 30 * second;
 /** A frame and an alert come first. */
 const delay = 500;
 
+import type {Screen} from '../../terminal/screen.ts';
+
 export type Saving = {
 	/** To be called when the sources have changed. */
 	noteChange(): void;
@@ -20,7 +22,11 @@ export type Saving = {
 };
 
 /** `onChange` is called after a sleep, and when the history's trouble changes. */
-export function startSaving(inputs: Inputs, onChange: () => void): Saving {
+export function startSaving(
+	inputs: Inputs,
+	screen: Pick<Screen, 'leave'>,
+	onChange: () => void,
+): Saving {
 	let writing = Promise.resolve();
 	const save = (scope: SaveScope): void => {
 		writing = writing.then(async () => {
@@ -31,7 +37,10 @@ export function startSaving(inputs: Inputs, onChange: () => void): Saving {
 	};
 	setTimeout(save, delay, 'everything');
 	setInterval(save, savesEvery, 'everything');
-	process.prependListener('exit', () => {
+	process.prependListener('exit', (status) => {
+		screen.leave();
+		// After a bug, what is in memory may be half changed.
+		if (status === 1) return;
 		inputs.saveNow();
 		inputs.changeSleeps((sleeps) => sleeps.save(inputs.crew));
 	});

@@ -4,13 +4,13 @@ import {costOf} from '../../pricing/cost.ts';
 import type {Pricer} from '../../pricing/pricer.ts';
 import {addTokens, noTokens} from '../../pricing/tokens.ts';
 import {groupBy} from '../../store/maps.ts';
-import {minute} from '../../text/duration.ts';
+import {minute, second} from '../../text/duration.ts';
 import type {Episode, EpisodeLists} from '../../timeline/episode.ts';
 import {byTable} from '../../timeline/episode.ts';
 import {countUpTo, emptySeries} from '../../timeline/series.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {stepsOf} from '../../timeline/steps.ts';
-import {endOfTime} from '../../timeline/vocabulary.ts';
+import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {pricedUsage} from '../passes/prices.ts';
 
 /** Every time zone's days begin at a multiple of this. */
@@ -24,10 +24,11 @@ export function condensed(session: SessionTimeline, pricer: Pricer): SessionTime
 	const {runs, pauses, stalls, cyber, waits, nudges, work} = session.episodes;
 	return {
 		...session,
-		steps: stepsOf(session),
+		// They serve only to tell whether it is a fork.
+		steps: {ids: stepsOf(session).ids, times: []},
 		agents: session.agents.map(([id, history]) => [
 			id,
-			{...history, context: emptySeries(), doing: emptySeries()},
+			{...history, signs: sparse(history.signs), context: emptySeries(), doing: emptySeries()},
 		]),
 		episodes: {
 			...byTable<EpisodeLists>(() => []),
@@ -44,6 +45,16 @@ export function condensed(session: SessionTimeline, pricer: Pricer): SessionTime
 		edits: [],
 		bills: [],
 	};
+}
+
+/** Enough of the signs that any sleep which one of them disproves is still disproved. */
+function sparse(signs: readonly number[]): number[] {
+	const kept: number[] = [];
+	for (const [index, sign] of signs.entries()) {
+		const gapWithout = (signs[index + 1] ?? endOfTime) - (kept.at(-1) ?? startOfTime);
+		if (gapWithout >= 45 * second) kept.push(sign);
+	}
+	return kept;
 }
 
 /** One priced sum for the calls that no grouping tells apart. */

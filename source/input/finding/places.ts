@@ -5,6 +5,7 @@ import path from 'node:path';
 import type {Place} from '../../crew/passes/sessions.ts';
 import type {KnownFolder} from '../../history/machine-record.ts';
 import {mergeFolders} from '../../history/machine-record.ts';
+import {isInProject} from '../../parsing/search.ts';
 import {getOrCreate, groupBy} from '../../store/maps.ts';
 import {lazy} from '../../store/memoized.ts';
 import {exists} from '../../system/stat.ts';
@@ -58,6 +59,12 @@ export class Places {
 			(tree) => !exists(path.join(tree, '.git')),
 		);
 		return [...new Set([...worktreesOf(root), ...removed])];
+	}
+
+	/** The trees' own repositories, and any other that a folder inside them has belonged to. */
+	projectsIn(trees: readonly string[]): string[] {
+		const inside = [...this.#known].filter(([folder]) => isInProject({roots: trees}, folder));
+		return [...trees, ...inside.flatMap(([, known]) => known.map(({project}) => project))];
 	}
 
 	/** Notes the linked worktrees that are not known yet, since one may go before its sessions are read. */

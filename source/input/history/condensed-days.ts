@@ -3,7 +3,7 @@
 
 import type {CacheStore} from '../../cache/cache-store.ts';
 import {condensed} from '../../crew/totals/condensed.ts';
-import type {Entry} from '../../history/history-folder.ts';
+import type {Entry} from '../../history/file-names.ts';
 import type {HistoryStore} from '../../history/history-store.ts';
 import type {KeptSession} from '../../history/kept-session.ts';
 import {keptSessionIn} from '../../history/kept-session.ts';

@@ -13,6 +13,7 @@ import {withoutRepeatedAgents} from '../../history/repeated-agents.ts';
 import type {Prices} from '../../pricing/price.ts';
 import type {Stretch} from '../../processes/stretches.ts';
 import type {Interval} from '../../store/intervals.ts';
+import {day} from '../../text/duration.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import type {Sleep} from '../../timeline/vocabulary.ts';
 import type {Files} from '../files/files.ts';
@@ -49,7 +50,8 @@ export class InputHistory implements UnitHistory {
 	#supplied: readonly SessionTimeline[] = [];
 
 	constructor(settings: HistorySettings, {request, files, cache, prices}: Options) {
-		const store = new HistoryStore(settings);
+		// A week takes in the sessions that have come to rest since the last run, and need tidying.
+		const store = new HistoryStore(settings, Date.now() - 7 * day);
 		this.store = store;
 		this.#request = request;
 		this.facts = store.machine.read();
@@ -58,7 +60,7 @@ export class InputHistory implements UnitHistory {
 		this.saver = new SessionSaver(store, files, this.places, this.#recollection);
 		const condensed =
 			request.needs === 'totals' ? new CondensedDays(store, cache, prices) : undefined;
-		this.#keptSessions = new KeptSessions(store, request, condensed);
+		this.#keptSessions = new KeptSessions(store, request, this.places, condensed);
 	}
 
 	get unread(): Unread[] {

@@ -14,6 +14,7 @@ import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {startOf} from '../../timeline/session-timeline.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import type {Discovery, Request} from '../finding/discovery.ts';
+import type {Places} from '../finding/places.ts';
 import {rootsOf} from '../finding/roots.ts';
 import type {TranscriptUnit} from '../units/transcript-unit.ts';
 import type {CondensedDays} from './condensed-days.ts';
@@ -23,15 +24,22 @@ type Found = {readonly files: string; readonly timeline: SessionTimeline | undef
 export class KeptSessions {
 	readonly #store: HistoryStore;
 	readonly #request: Request;
+	readonly #places: Places;
 	readonly #condensed: CondensedDays | undefined;
 	/** By key, with the files that each was read from. One that is not wanted has no timeline. */
 	#found = new Map<string, Found>();
 	#foundFor: Discovery | undefined;
 
 	/** `condensed` is given where only totals are asked for. */
-	constructor(store: HistoryStore, request: Request, condensed: CondensedDays | undefined) {
+	constructor(
+		store: HistoryStore,
+		request: Request,
+		places: Places,
+		condensed: CondensedDays | undefined,
+	) {
 		this.#store = store;
 		this.#request = request;
+		this.#places = places;
 		this.#condensed = condensed;
 	}
 
@@ -89,10 +97,12 @@ export class KeptSessions {
 		if (sessions.size === 0) return sessions;
 		const timelines = [...sessions.values()].map(({timeline}) => timeline);
 		const forks = new Set([...familiesOf([...tracked, ...timelines])].flat());
-		for (const [key, {timeline}] of sessions) {
+		for (const [key, {session, timeline}] of sessions) {
 			// The view may begin up to a day after the search does.
 			const isInView = startOf(timeline) > since + day && timeline.lastLineAt < Date.now();
 			if (!isInView || forks.has(timeline)) sessions.delete(key);
+			// The passes need not search its steps for forks again.
+			else sessions.set(key, {session, timeline: {...timeline, steps: {ids: [], times: []}}});
 		}
 		return sessions;
 	}
@@ -106,7 +116,11 @@ export class KeptSessions {
 
 	#keysSince({projectsSought}: Discovery, since: number): string[] {
 		const {sessions, keptFrom} = this.#store;
-		return projectsSought.length === 0 ? [] : sessions.keysSince(Math.max(since, keptFrom));
+		if (projectsSought.length === 0) return [];
+		const projects = projectsSought.includes(undefined)
+			? undefined
+			: this.#places.projectsIn(projectsSought.flatMap((trees) => trees ?? []));
+		return sessions.keysSince(Math.max(since, keptFrom), projects);
 	}
 
 	#filterFor({projectsSought, files}: Discovery): SessionFilter {

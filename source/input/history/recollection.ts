@@ -8,6 +8,7 @@ import type {Stretch} from '../../processes/stretches.ts';
 import {longestGap, mergeStretches} from '../../processes/stretches.ts';
 import {getOrCreate} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
+import {least} from '../../store/numbers.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {Files} from '../files/files.ts';
@@ -31,6 +32,7 @@ export class Recollection {
 	/** As `recall` in UnitHistory. */
 	stretchesOf(unit: TranscriptUnit): [Stretch[], number] {
 		const root = agentFolderOf(unit, this.#files)?.root;
+		if (root) this.#store.files.reachBack(least([...unit.logs].map(({oldest}) => oldest)));
 		const keys = root ? [...unit.keys].map((id) => keyOf({root, id})) : [];
 		const stretches = mergeStretches(keys.flatMap((key) => this.#store.sessions.stretchesOf(key)));
 		// Only a look can end a stretch that is left open.

@@ -13,7 +13,11 @@ const project = at('shop');
 /** A Claude Code home, and the options that run a command on it from inside the project. */
 function claudeHome(name) {
 	fs.mkdirSync(at('shop/.git'), {recursive: true});
-	const env = {CLAUDE_CONFIG_DIR: at(name), XDG_CACHE_HOME: at(`${name}-cache`)};
+	const env = {
+		CLAUDE_CONFIG_DIR: at(name),
+		XDG_CACHE_HOME: at(`${name}-cache`),
+		XDG_STATE_HOME: at(`${name}-state`),
+	};
 	return {folder: at(name), options: {cwd: project, env}};
 }
 
@@ -33,7 +37,8 @@ export async function transcripts() {
 		weighed(crewTop(command, '--json', '--all', ...flags), options);
 	const [first, again, stats, peer] = await interleave(3, [
 		() => {
-			fs.rmSync(options.env.XDG_CACHE_HOME, {recursive: true, force: true});
+			for (const kept of [options.env.XDG_CACHE_HOME, options.env.XDG_STATE_HOME])
+				fs.rmSync(kept, {recursive: true, force: true});
 			return read('snapshot');
 		},
 		() => read('snapshot'),
