@@ -55,7 +55,10 @@ export class SessionRecords {
 		this.#folder = folder;
 	}
 
-	/** The keys of those whose timelines have a line from that time on, newest first. With `projects`, it leaves out those of other repositories. */
+	/**
+	 * The keys of those whose timelines have a line from that time on, newest first. With `projects`,
+	 * it leaves out those of other repositories.
+	 */
 	keysSince(time: number, projects?: readonly string[]): string[] {
 		this.#folder.reachBack(time);
 		const wanted = projects && new Set([undefined, ...projects.map(codeOfProject)]);

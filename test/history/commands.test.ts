@@ -220,6 +220,20 @@ describe('crew-top history', () => {
 		expect(await names('--all')).toEqual(left);
 	});
 
+	test('forget takes the path of a project that shares its name', async () => {
+		const {m, names, deleteLogs} = withSessions();
+		const folder = m.folderOf('client/blog');
+		m.claude('other', turn(4, 'Their post'), {folder});
+		await names('--all');
+		deleteLogs();
+		expect(await m.run(['history', 'forget', '--project', 'blog'])).toMatchObject({
+			status: 2,
+			stderr: expect.stringMatching(/several projects are called "blog".*client\/blog/),
+		});
+		await m.run(['history', 'forget', '--project', folder]);
+		expect(await names('--all')).toEqual(['A post', 'New cart', 'Old cart']);
+	});
+
 	test('forget leaves no word of a project, and says what will return', async () => {
 		const {m, names} = withSessions();
 		await names('--all');

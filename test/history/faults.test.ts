@@ -187,7 +187,8 @@ describe('a file that cannot be read', () => {
 			{...whole, label: 'main', lower_bound: true, cost_lower_bound: true},
 		]);
 		const gate = run(['incidents', '--fail-on', 'stall', ...m.view], {place: m.place});
-		expect([gate.status, gate.stdout]).toEqual([1, expect.stringContaining(m.files.newer)]);
+		expect(gate.status).toBe(1);
+		expect(gate.stdout.replaceAll('\n', '')).toContain(m.files.newer);
 		m.expectUntouched();
 	});
 

@@ -6,6 +6,7 @@ import type {NameCandidate} from '../../crew/query/name-matching.ts';
 import {describeCandidate} from '../../crew/query/name-matching.ts';
 import {describeUnread, listUnread} from '../../crew/query/unread.ts';
 import type {HistoryStore} from '../../history/history-store.ts';
+import type {MachineFacts} from '../../history/machine-record.ts';
 import type {Outline} from '../../history/outlines.ts';
 import {outlinesIn} from '../../history/outlines.ts';
 import {cacheFolder} from '../../settings/folders.ts';
@@ -48,26 +49,37 @@ export function forget(history: HistoryStore, {flags}: Options): void {
 		if (flags.everything) return history.files.removeAll();
 		for (const {key} of forgotten) history.sessions.forget(key);
 		const remaining = all.filter((each) => !isChosen(each));
+		const timeForgotten = flags.before === undefined ? startOfTime : before;
 		const sleepsFrom =
 			agents || projects ? startOfTime : Math.min(before, least(remaining.map(({start}) => start)));
-		const placesOf = (sessions: readonly Outline[]): Set<string | undefined> =>
-			new Set(sessions.flatMap(({folder, project}) => [folder, project]));
-		const [left, inUse] = [placesOf(forgotten), placesOf(remaining)];
-		const isForgotten = (place: string): boolean => left.has(place) && !inUse.has(place);
-		history.machine.update(({folders, sleeps, searches}) => ({
-			folders: folders.filter(({folder, project}) => !isForgotten(folder) && !isForgotten(project)),
-			sleeps: sleeps.filter(({end}) => end >= sleepsFrom),
-			searches: searches
-				.filter(({project}) => project === undefined || !isForgotten(project))
-				.map((each) => (flags.before ? {...each, start: Math.max(each.start, before)} : each))
-				.filter(({start, end}) => start < end),
-		}));
+		const places = placesOf(forgotten);
+		for (const place of placesOf(remaining)) places.delete(place);
+		history.machine.update((facts) => without(facts, places, sleepsFrom, timeForgotten));
 	});
 	// The cache has copies of sessions, and only saves time.
 	if (forgotten.length > 0 || flags.everything) new CacheStore(cacheFolder()).clear();
 	if (!isDone) throw new UserError(`cannot forget: ${history.trouble}`);
 	process.stdout.write(`${describeOutcome(forgotten)}\n`);
 	for (const file of describeUnread(listUnread(history.files.unread))) warn(`left ${file}`);
+}
+
+const placesOf = (sessions: readonly Outline[]): Set<string | undefined> =>
+	new Set(sessions.flatMap(({folder, project}) => [folder, project]));
+
+function without(
+	{folders, sleeps, searches}: MachineFacts,
+	places: ReadonlySet<string | undefined>,
+	sleepsBefore: number,
+	searchesBefore: number,
+): MachineFacts {
+	return {
+		folders: folders.filter(({folder, project}) => !places.has(folder) && !places.has(project)),
+		sleeps: sleeps.filter(({end}) => end >= sleepsBefore),
+		searches: searches
+			.filter(({project}) => project === undefined || !places.has(project))
+			.map((each) => ({...each, start: Math.max(each.start, searchesBefore)}))
+			.filter(({start, end}) => start < end),
+	};
 }
 
 function timeBefore(text: string): number {
@@ -82,13 +94,22 @@ function timeBefore(text: string): number {
 
 /** What is forgotten cannot be brought back, so no prefix is enough here. */
 function chosen(
-	noun: string,
+	noun: 'agent' | 'project',
 	typed: readonly string[] | undefined,
 	known: readonly NameCandidate[],
 ): Set<string> | undefined {
 	const withName = (name: string): string[] => {
 		const isSame = (each: string): boolean => each.toLowerCase() === name.toLowerCase();
 		const found = known.filter(({id, aliases}) => [id, ...aliases].some(isSame));
+		if (noun === 'project' && found.length > 1)
+			throw new UsageError(
+				`several projects are called "${name}"; give the path of one: ${plainText(
+					found
+						.map(({id}) => id)
+						.sort()
+						.join(', '),
+				)}`,
+			);
 		if (found.length > 0) return found.map(({id}) => id);
 		const others = listSome(known.map(describeCandidate).sort(), 20);
 		throw new UsageError(
