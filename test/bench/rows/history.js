@@ -79,6 +79,7 @@ async function keepYear() {
 
 function diskUse() {
 	const folder = path.join(state, 'crew-top/history');
-	const files = [folder, ...fs.readdirSync(folder).map((name) => path.join(folder, name))];
+	const names = fs.readdirSync(folder, {recursive: true});
+	const files = [folder, ...names.map((name) => path.join(folder, name))];
 	return files.reduce((sum, file) => sum + 512 * fs.statSync(file).blocks, 0);
 }
