@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import {bounded, compared, megabytes, notInstalled} from '../figures.js';
+import {bounded, compared, duration, megabytes, notInstalled} from '../figures.js';
 import {save, sessionOf, writeBusyDay} from '../inputs/claude-code/sessions.js';
 import {highestPeak, interleave, median, medianTime, timed, weighed} from '../measure.js';
 import {timeToFirstFrame} from '../terminal.js';
@@ -42,6 +42,7 @@ export async function history() {
 	]);
 	assert.equal(JSON.parse(stats[0].stdout).total.output_tokens, outputTokens);
 	fs.rmSync(at('year-peer'), {recursive: true, force: true});
+	const report = [await weighed(crewTop('report', '--since', 'all'), options)];
 
 	const work = '`stats --since all`, against ccusage on 272 transcripts';
 	return [
@@ -52,6 +53,11 @@ export async function history() {
 			? compared(`… ${work}`, medianTime(stats), medianTime(peer), 1)
 			: notInstalled(work, 'ccusage'),
 		{work: '… its peak memory', measured: megabytes(highestPeak(stats))},
+		{work: '… its first run, which fills the cache', measured: duration(medianTime([stats[0]]))},
+		{
+			work: '… `report --since all`; its peak memory',
+			measured: `${duration(medianTime(report))}; ${megabytes(highestPeak(report))}`,
+		},
 	];
 }
 
