@@ -123,13 +123,16 @@ function callOf({tool, callID, state, row}: Part, isFromModel: boolean): ToolCal
 	const {status, input, metadata, error, time} = fieldsOf(state);
 	const at = epochMillisecondsOf(fieldsOf(time).start);
 	if (at === undefined) return [];
+	// A call that is cut off gets the field `interrupted`, even if it was still at its prompt.
+	const {interrupted, ...own} = fieldsOf(metadata);
+	const hasStarted = interrupted ? Object.keys(own).length > 0 : Boolean(metadata);
 	return {
 		id: textOf(callID) ?? String(row.id),
 		tool: textOf(tool) ?? 'tool',
 		input: fieldsOf(input),
 		metadata: fieldsOf(metadata),
 		at,
-		seenRunningAt: metadata || !isFromModel ? epochMillisecondsOf(row.time_updated) : undefined,
+		seenRunningAt: hasStarted || !isFromModel ? epochMillisecondsOf(row.time_updated) : undefined,
 		endedAt: epochMillisecondsOf(fieldsOf(time).end),
 		hasFailed: status === 'error',
 		refusal: refusalIn(error),

@@ -131,6 +131,20 @@ test('in 1.x the table of changes tells a later reader for how long a command aw
 	expect(await waited()).toBe(2);
 });
 
+test.each([
+	['at its prompt', {interrupted: true}, 4],
+	['while it runs', {interrupted: true, output: marker}, undefined],
+])(
+	'in 1.x a command that is cut off %s keeps its wait, if it had one',
+	async (_, metadata, waiting) => {
+		const {database, session, t} = await follow(version1);
+		const reply = session.reply(t(1));
+		reply.call(t(1), 'bash').end(t(5), {error: 'Tool execution aborted', metadata});
+		reply.end(t(5), {error: 'aborted'});
+		expect(minutesBy('agent', await load(database.file), t(6)).s1.waiting).toBe(waiting);
+	},
+);
+
 test('in 1.x a prompt that is typed during a reply counts once', async () => {
 	const {session, t, expectState} = await follow(version1);
 	const reply = session.reply(t(1));
