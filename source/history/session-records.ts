@@ -148,7 +148,7 @@ export class SessionRecords {
 	}
 }
 
-/** Two projects with one code only have each other's files opened. */
+/** It is short, so two projects may share one. That costs only the opening of a few more files. */
 const codeOfProject = (project: string): string => digest(project).toString(36).slice(-5);
 
 const isAtRest = (lastAt: number): boolean => lastAt < Date.now() - restsAfter;

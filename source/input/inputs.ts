@@ -209,7 +209,7 @@ export class Inputs {
 		this.#publish();
 	}
 
-	/** From when no transcript that the crew should have can have been deleted before it was kept. */
+	/** From this time on, no session is missing for having been deleted before crew-top read it. */
 	get undeletedFrom(): number {
 		const inUse = new Set(this.crew.agents().map(({history}) => latestProfile(history).program));
 		const formats = this.#request.formats.filter(({name}) => inUse.has(name));
@@ -277,9 +277,9 @@ export class Inputs {
 	/**
 	 * Tracks what was read, and adds what the running programs say now.
 	 *
-	 * The next run can use a checkpoint only if it knows every report that went into it. So sessions whose
-	 * reports are not kept get theirs before the look, and the others after it. That releases the unseen
-	 * ends, which are never kept, and those are tracked last.
+	 * The next run can use a checkpoint only if the history has every process report that went into it.
+	 * So a session that the history does not record gets its checkpoint before the look at the processes,
+	 * and any other gets it after. An end that nobody saw is never recorded, so it is tracked last.
 	 */
 	async #trackAndLook(): Promise<void> {
 		await this.#updateTimelines();

@@ -49,12 +49,12 @@ export function forget(history: HistoryStore, {flags}: Options): void {
 		if (flags.everything) return history.files.removeAll();
 		for (const {key} of forgotten) history.sessions.forget(key);
 		const remaining = all.filter((each) => !isChosen(each));
-		const timeForgotten = flags.before === undefined ? startOfTime : before;
-		const sleepsFrom =
+		const searchesBefore = flags.before === undefined ? startOfTime : before;
+		const sleepsBefore =
 			agents || projects ? startOfTime : Math.min(before, least(remaining.map(({start}) => start)));
 		const places = placesOf(forgotten);
 		for (const place of placesOf(remaining)) places.delete(place);
-		history.machine.update((facts) => without(facts, places, sleepsFrom, timeForgotten));
+		history.machine.update((facts) => factsWithout(facts, places, sleepsBefore, searchesBefore));
 	});
 	// The cache has copies of sessions, and only saves time.
 	if (forgotten.length > 0 || flags.everything) new CacheStore(cacheFolder()).clear();
@@ -66,7 +66,7 @@ export function forget(history: HistoryStore, {flags}: Options): void {
 const placesOf = (sessions: readonly Outline[]): Set<string | undefined> =>
 	new Set(sessions.flatMap(({folder, project}) => [folder, project]));
 
-function without(
+function factsWithout(
 	{folders, sleeps, searches}: MachineFacts,
 	places: ReadonlySet<string | undefined>,
 	sleepsBefore: number,
@@ -100,17 +100,12 @@ function chosen(
 ): Set<string> | undefined {
 	const withName = (name: string): string[] => {
 		const isSame = (each: string): boolean => each.toLowerCase() === name.toLowerCase();
-		const found = known.filter(({id, aliases}) => [id, ...aliases].some(isSame));
-		if (noun === 'project' && found.length > 1)
-			throw new UsageError(
-				`several projects are called "${name}"; give the path of one: ${plainText(
-					found
-						.map(({id}) => id)
-						.sort()
-						.join(', '),
-				)}`,
-			);
-		if (found.length > 0) return found.map(({id}) => id);
+		const ids = known.flatMap(({id, aliases}) => ([id, ...aliases].some(isSame) ? id : []));
+		if (noun === 'project' && ids.length > 1) {
+			const paths = plainText(ids.sort().join(', '));
+			throw new UsageError(`several projects are called "${name}"; give the path of one: ${paths}`);
+		}
+		if (ids.length > 0) return ids;
 		const others = listSome(known.map(describeCandidate).sort(), 20);
 		throw new UsageError(
 			`no ${noun} "${name}" in the history${others && `; the ${noun}s are ${others}`}`,

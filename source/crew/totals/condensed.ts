@@ -24,7 +24,7 @@ export function condensed(session: SessionTimeline, pricer: Pricer): SessionTime
 	const {runs, pauses, stalls, cyber, waits, nudges, work} = session.episodes;
 	return {
 		...session,
-		// They serve only to tell whether it is a fork.
+		// The ids are needed to tell whether it is a fork, and the times are not.
 		steps: {ids: stepsOf(session).ids, times: []},
 		agents: session.agents.map(([id, history]) => [
 			id,

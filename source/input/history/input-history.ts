@@ -131,7 +131,7 @@ export class InputHistory implements UnitHistory {
 		this.#note({folders: [], sleeps: [sleep], searches: []});
 	}
 
-	/** Most runs have none, and then write nothing. */
+	/** Writes only if a folder or a search is new, which in most runs none is. */
 	#noteNews(folders: readonly KnownFolder[], searches: readonly Coverage[]): void {
 		const merged = mergeFolders([...folders, ...this.facts.folders]);
 		const hasNews =

@@ -29,7 +29,7 @@ export class Recollection {
 		this.#request = request;
 	}
 
-	/** As `recall` in UnitHistory. */
+	/** What earlier crew-tops saw of its processes, and from when a stretch may still hold. */
 	stretchesOf(unit: TranscriptUnit): [Stretch[], number] {
 		const root = agentFolderOf(unit, this.#files)?.root;
 		if (root) this.#store.files.reachBack(least([...unit.logs].map(({oldest}) => oldest)));

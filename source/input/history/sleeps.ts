@@ -28,7 +28,7 @@ export class Sleeps {
 		this.#unsaved.add(sleep);
 	}
 
-	/** It has turned out to be none. */
+	/** It was no sleep after all: crew-top had only been stopped. */
 	retract(sleep: Sleep): void {
 		this.#noticed.delete(sleep);
 		this.#unsaved.delete(sleep);

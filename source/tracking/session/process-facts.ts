@@ -50,7 +50,7 @@ export function applyReport(
 	return row;
 }
 
-/** A call runs once its prompt is answered, so no second prompt is guessed when the process is lost sight of. */
+/** Marks a call as started once its prompt is answered, so that no second prompt is guessed for it later. */
 function followPrompt({turn}: Agent, wasAtPrompt: boolean, {status, since}: ProcessState): void {
 	const [call] = turn.calls;
 	if (call && wasAtPrompt) call.wasAskedAbout = true;
