@@ -23,7 +23,7 @@ const priceList = {
 
 export default defineConfig({
 	plugins: [validators, priceList],
-	define: {CREW_TOP_BUILD: '"test"'},
+	define: {CREW_TOP_BUILD: '"test"', CREW_TOP_VERSION: '"0.0.0"'},
 	test: {
 		include: ['test/**/*.test.ts'],
 		env: {TZ: 'UTC'},

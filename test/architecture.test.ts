@@ -11,7 +11,7 @@ const source = path.join(root, 'source');
 /** A folder may import only those before it. */
 const layers =
 	`text store system status-line pricing timeline sentinel tracking parsing processes telemetry
-	programs harnesses crew cache history input settings report export alerts jump terminal ui commands
+	programs harnesses crew cache history hosts input settings report export alerts jump terminal ui commands
 	cli.ts`.split(/\s+/);
 
 const files = fs
@@ -159,7 +159,7 @@ test('the model and the harnesses touch no file', () => {
 	expect(layersImporting(/^node:fs/).filter((layer) => pure.includes(layer))).toEqual([]);
 });
 
-test('nothing can reach the network', () => {
+test('nothing but the ssh that it starts can reach the network', () => {
 	const networked = imports.filter(({name}) =>
 		/^(ws|node:(https?|http2|net|dgram|dns|tls))$/.test(name),
 	);

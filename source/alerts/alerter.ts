@@ -5,7 +5,10 @@ import {describeAlarm} from '../crew/incidents/describe.ts';
 import {reasonToJson} from '../crew/json/snapshot-json.ts';
 import {countedFrom} from '../crew/query/fact.ts';
 import type {Alarm} from '../crew/snapshot/alarms.ts';
+import {raisedAt} from '../crew/snapshot/alarms.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
+import type {Host} from '../hosts/host.ts';
+import type {Hosts} from '../hosts/hosts.ts';
 import {listClients} from '../processes/tmux.ts';
 import type {AlertSettings} from '../settings/settings.ts';
 import {lazy} from '../store/memoized.ts';
@@ -14,7 +17,7 @@ import {plainJson, plainText} from '../text/plain.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {listSome} from '../text/words.ts';
 import {AlertCommand} from './alert-command.ts';
-import {isLookingAt, shownTurns} from './attention.ts';
+import {farClients, isLookingAt, shownTurns} from './attention.ts';
 import {Claims} from './claims.ts';
 import {type Need, Needs} from './needs.ts';
 import {unattendedFor} from './unattended.ts';
@@ -44,6 +47,7 @@ export class Alerter {
 	readonly #command: AlertCommand | undefined;
 	readonly #claims: Claims;
 	readonly #takeSnapshot: () => Snapshot;
+	readonly #hosts: Hosts;
 	readonly #needs: Needs;
 	readonly #stages = new WeakMap<Need, Stage>();
 	#isBatching = false;
@@ -55,6 +59,7 @@ export class Alerter {
 		outputs: AlertOutputs,
 		takeSnapshot: () => Snapshot,
 		stateFolder: string,
+		hosts: Hosts,
 	) {
 		this.#settings = settings;
 		this.#outputs = outputs;
@@ -63,6 +68,7 @@ export class Alerter {
 			: undefined;
 		this.#claims = new Claims(stateFolder, settings.command ?? '');
 		this.#takeSnapshot = takeSnapshot;
+		this.#hosts = hosts;
 		this.#needs = new Needs(takeSnapshot(), Date.now());
 	}
 
@@ -101,19 +107,38 @@ export class Alerter {
 		for (const [need, alarm] of this.#dueAt('new', snapshot)) {
 			this.#stages.set(need, 'checked');
 			const pane = panes.get(alarm.fact);
-			if (!pane) {
-				this.#alert(need, alarm, snapshot);
-				continue;
-			}
+			const host = this.#hosts.named(alarm.fact.host);
+			if (host) void this.#announceFar(need, alarm, host, pane);
 			// Only a finished turn waits for tmux's answer, so a slow tmux delays no prompt.
-			void clients().then((all) => {
-				if (isLookingAt(pane, all)) return;
-				this.#alert(need, alarm, snapshot);
-				// The turns of one batch then ring together.
-				setImmediate(() => this.check());
-			});
+			else if (pane)
+				void clients().then(
+					(all) => isLookingAt(pane, all) || this.#alertLate(need, alarm, snapshot),
+				);
+			else this.#alert(need, alarm, snapshot);
 		}
 		this.#ring(snapshot);
+	}
+
+	/** A stall or a guessed prompt follows from a silence, which must be the agent's and not the link's. */
+	async #announceFar(
+		need: Need,
+		alarm: Alarm,
+		host: Host,
+		pane: string | undefined,
+	): Promise<void> {
+		const isHeard = await host.isHeardSince(raisedAt(alarm));
+		const snapshot = this.#refresh();
+		if (!isHeard || !this.#needs.open.has(need)) {
+			this.#stages.set(need, 'new');
+			this.check();
+		} else if (!pane || !isLookingAt(pane, farClients(snapshot)))
+			this.#alertLate(need, alarm, snapshot);
+	}
+
+	#alertLate(need: Need, alarm: Alarm, snapshot: Snapshot): void {
+		this.#alert(need, alarm, snapshot);
+		// The needs of one batch then ring together.
+		setImmediate(() => this.check());
 	}
 
 	#alert(need: Need, alarm: Alarm, snapshot: Snapshot): void {
@@ -156,6 +181,7 @@ function alertOf(alarm: Alarm, snapshot: Snapshot): object {
 	return {
 		type,
 		agent: fact.agent ?? null,
+		host: fact.host ?? null,
 		work: fact.work ?? null,
 		kind: fact.kind ?? null,
 		severity: (fact.table === 'findings' && fact.note.severity) || null,

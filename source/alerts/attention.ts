@@ -2,7 +2,7 @@
 
 import type {Fact} from '../crew/query/fact.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
-import type {Client} from '../processes/tmux.ts';
+import type {ClientActivity} from '../processes/tmux.ts';
 import {lazy} from '../store/memoized.ts';
 import {minute} from '../text/duration.ts';
 import type {Dismissals} from './dismissals.ts';
@@ -21,7 +21,11 @@ export function shownTurns({alarms, agents}: Snapshot): ShownTurn[] {
 	});
 }
 
-export function isLookingAt(pane: string, clients: readonly Client[]): boolean {
+/** The hosts' tmux clients, as they last told of them. */
+export const farClients = ({query}: Snapshot): ClientActivity[] =>
+	query.crew.hosts.flatMap(({clients}) => clients);
+
+export function isLookingAt(pane: string, clients: readonly ClientActivity[]): boolean {
 	return clients.some(
 		(client) => client.pane === pane && Date.now() - client.lastKeyAt < lookingLasts,
 	);
@@ -34,7 +38,7 @@ export function unvisitedTurns(snapshot: Snapshot, dismissals: Dismissals): Show
 /** A key in the pane after its turn has ended counts as a visit. Returns whether there was one. */
 export function noteKeys(
 	turns: readonly ShownTurn[],
-	clients: readonly Client[],
+	clients: readonly ClientActivity[],
 	dismissals: Dismissals,
 ): boolean {
 	const visits = turns.flatMap(({fact, pane}) => {

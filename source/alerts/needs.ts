@@ -22,7 +22,7 @@ export class Needs {
 	/** The files read in full at launch, so not pipes. Any later alarm in them is new. */
 	readonly #knownFiles: ReadonlySet<string>;
 	/** Their sessions. A new prompt takes the time of its tool call, which may precede the launch. */
-	readonly #knownSessions: ReadonlySet<string | undefined>;
+	readonly #knownSessions: Set<string | undefined>;
 	/** The need of each episode key seen in the last day. */
 	readonly #seen = new Map<string, {readonly need: Need; readonly at: number}>();
 
@@ -46,6 +46,9 @@ export class Needs {
 				this.#knownFiles.has(alarm.fact.origin.file.path) ||
 				this.#knownSessions.has(alarm.fact.agent),
 		);
+		// A host's sessions come after the launch, all at once, and are known from then on.
+		const hosts = new Set<string | undefined>(snapshot.query.crew.hosts.map(({name}) => name));
+		for (const {id, host} of snapshot.agents) if (hosts.has(host)) this.#knownSessions.add(id);
 	}
 
 	#match(snapshot: Snapshot, isNew: (alarm: Alarm) => boolean): void {

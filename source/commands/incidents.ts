@@ -37,7 +37,8 @@ export async function run(options: Options): Promise<void> {
 		csv: () =>
 			toCsv(
 				incidents.map((incident) => ({...incidentToJson(incident, snapshot), unread})),
-				[...incidentFields, 'unread'],
+				// Programs may take the columns by position, so newer ones come last.
+				[...incidentFields, 'unread', 'host'],
 			),
 	};
 	await writeForm(form, forms, options, opened);

@@ -1,7 +1,7 @@
 // Goes to an agent's tmux pane. It prints nothing on arriving, because a key binding would show
 // that on top of the pane.
 
-import {isAt, listCandidates, skippedNote} from '../jump/candidates.ts';
+import {isAt, listCandidates, nobodyIn, skippedNote} from '../jump/candidates.ts';
 import type {Destination} from '../jump/destination.ts';
 import {isReachable, type JumpOutcome, jump} from '../jump/jump.ts';
 import {currentPane, showMessage, showPaneMenu} from '../jump/tmux-client.ts';
@@ -9,7 +9,7 @@ import {plainText} from '../text/plain.ts';
 import {UserError} from '../text/user-error.ts';
 import {phrase} from '../text/words.ts';
 import type {Options} from './flags/options.ts';
-import {nobody, openForNeeds} from './opening/open-for-needs.ts';
+import {openForNeeds} from './opening/open-for-needs.ts';
 import {dismissalsNotice} from './opening/switched-off.ts';
 import {warn} from './output/warnings.ts';
 
@@ -30,9 +30,9 @@ async function go(options: Options): Promise<void> {
 		if (!(tmux && (await showMessage(text)))) stream.write(`${plainText(text)}\n`);
 	};
 	const opened = await openForNeeds(options);
-	if (!opened) return say(nobody);
-	const {snapshot, dismissals} = opened;
-	const setup = {dismissals, command: options.jumpCommand};
+	if (!opened) return say(nobodyIn(undefined));
+	const {snapshot, dismissals, hosts} = opened;
+	const setup = {dismissals, hosts, command: options.jumpCommand};
 	const here = snapshot.agents.some(({panes}) => panes.length > 0)
 		? await currentPane()
 		: undefined;
@@ -58,10 +58,10 @@ async function go(options: Options): Promise<void> {
 	// A name asks for a pane, so the one that the person is in is a better answer than none.
 	const own = candidates.find((each) => isAt(each, here));
 	const last = agent.length > 0 ? (own ?? elsewhere[0]) : (elsewhere[0] ?? own);
-	if (!last) return say(nobody);
+	if (!last) return say(nobodyIn(snapshot));
 	const outcome = failures.get(last) ?? (await jump(last, snapshot, setup));
 	if (outcome.type !== 'arrived') throw refusalOf(last, outcome);
-	if (agent.length === 0) await say('Nobody else needs you.');
+	if (agent.length === 0) await say(nobodyIn(snapshot, 'Nobody else'));
 }
 
 function refusalOf({name}: Destination, outcome: Failure): UserError {

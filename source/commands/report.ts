@@ -41,6 +41,7 @@ function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySo
 		paths: isHidden ? undefined : paths,
 		flags: [
 			...(all ? ['--all'] : []),
+			...(flags.host ?? []).flatMap((name) => ['--host', name]),
 			...(flags.utc ? ['--utc'] : []),
 			...Object.entries(valued).flatMap(([flag, value]) => (value ? [flag, value] : [])),
 		],

@@ -29,6 +29,7 @@ const commands: Readonly<Record<CrewCommandName, () => Promise<Command>>> = {
 	export: () => import('./export.ts'),
 	check: () => import('./check.ts'),
 	history: () => import('./history/index.ts'),
+	stream: () => import('./stream/index.ts'),
 };
 
 /** A failure of the system, such as a full disk, is one line. Anything else is a bug in crew-top. */

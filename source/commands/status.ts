@@ -2,7 +2,9 @@
 // its bar does, so the little text from a log that it has is cut down to harmless characters.
 
 import path from 'node:path';
+import type {Crew} from '../crew/query/crew.ts';
 import {ageOf} from '../crew/query/fact.ts';
+import {describeState} from '../crew/query/host-status.ts';
 import {describeWindow, newestBeforeWindow} from '../crew/query/view.ts';
 import {countWithoutLog, isBusy} from '../crew/snapshot/agent-states.ts';
 import type {Alarm, AlarmType} from '../crew/snapshot/alarms.ts';
@@ -20,6 +22,7 @@ import {formatCount, listSome, phrase, plural} from '../text/words.ts';
 import type {Options} from './flags/options.ts';
 import {lastDay, NothingFound, type Opened, openCrew} from './opening/open-crew.ts';
 import {updateDismissals} from './opening/open-for-needs.ts';
+import {warnOfHosts} from './output/warnings.ts';
 
 type Part = {readonly count: number; readonly text: string; readonly style?: string};
 
@@ -32,7 +35,7 @@ const alarmWords: Readonly<Record<AlarmType, readonly [word: string, style: stri
 };
 
 export async function run(options: Options): Promise<void> {
-	const opened = await openCrew(options, {at: 'present', window: lastDay});
+	const opened = await openCrew(options, {at: 'present', window: lastDay, tellsOfHosts: true});
 	const dismissals = await updateDismissals(opened.snapshot);
 	const {alarms, at} = opened.snapshot;
 	const needs = alarms.filter(({fact}) => !dismissals.has(fact, at));
@@ -52,6 +55,7 @@ export async function run(options: Options): Promise<void> {
 		...cost,
 	];
 	process.stdout.write(`${phrase(line, separator)}\n`);
+	if (!options.flags.tmux) warnOfHosts(crew);
 }
 
 /** A session that has only just begun has no transcript yet, and that is nothing to complain of. */
@@ -97,6 +101,23 @@ function windowNote({snapshot: {query, at}, window}: Opened): string | false {
 	return (query.crew.start ?? at) < query.view.since && `(${describeWindow(window, at)})`;
 }
 
+/** The cause is in crew-top's own words, and so is harmless. */
+function unreachableParts({hosts}: Crew): Part[] {
+	const missing = hosts.filter(({failure}) => failure);
+	const texts =
+		missing.length > 2
+			? [
+					`${missing.length} hosts unreachable (${listSome(
+						missing.map(({name}) => safeInPrompt(name)),
+						3,
+					)})`,
+				]
+			: missing.map(
+					(host) => `${safeInPrompt(host.name)} ${describeState(host)} (${host.failure?.cause})`,
+				);
+	return texts.map((text) => ({count: 1, text, style: 'fg=black,bg=yellow'}));
+}
+
 /** Findings are counted one by one, and the rest by agent, as those that are working are. */
 function countOf(alarms: readonly Alarm[], wanted: string): number {
 	const facts = alarms.filter(({type}) => type === wanted).map(({fact}) => fact);
@@ -134,7 +155,7 @@ function partsOf(opened: Opened, alarms: readonly Alarm[]): Part[] {
 	);
 	const withoutLog = countWithoutLog(agents);
 	const isActive = active.some(({count}) => count > 0);
-	const unread = query.crew.unread.map((source) => safeInPrompt(path.basename(source.path)));
+	const unread = query.crew.unreadFiles.map((source) => safeInPrompt(path.basename(source.path)));
 	const total = nudges?.total ?? 0;
 	return [
 		...active,
@@ -147,6 +168,7 @@ function partsOf(opened: Opened, alarms: readonly Alarm[]): Part[] {
 			count: total,
 			text: phrase([plural(total, 'nudge'), windowNote(opened)]),
 		},
+		...unreachableParts(query.crew),
 		counted(query.crew.skipped, 'skipped'),
 		{
 			count: unread.length,

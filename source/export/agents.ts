@@ -71,6 +71,7 @@ export function agentItem(
 ): RecordAgent {
 	const {project, id, history, original} = agent;
 	const aliases = project.aliasesOf(agent.localId);
+	const host = project.hostOf(agent.localId);
 	const model = valueAt(history.model, view.at);
 	const crewId = (own: string): string => project.agentId(own);
 	const identity = {
@@ -80,7 +81,7 @@ export function agentItem(
 	const projectId = original?.project ?? projectName;
 	if (agent.isFilteredOut) {
 		const profile = writeProfile(history, view, crewId);
-		return {...identity, project: projectId, history: {filtered_out: true, profile}};
+		return {...identity, project: projectId, history: {filtered_out: true, host, profile}};
 	}
 	return {
 		...original,
@@ -90,6 +91,7 @@ export function agentItem(
 		since: optionalTimestamp(history.since),
 		project: projectId,
 		history: {
+			host,
 			...writeHistory(history, view, crewId),
 			aliases: aliases.length > 0 ? aliases : undefined,
 		},

@@ -11,9 +11,9 @@ import type {Label} from './file-names.ts';
 import {HistoryFolder} from './history-folder.ts';
 import type {MachineFacts} from './machine-record.ts';
 import {MachineRecord} from './machine-record.ts';
+import {partsFit} from './packed-timeline.ts';
 import type {SessionFile} from './session-records.ts';
 import {SessionRecords} from './session-records.ts';
-import {partsFit} from './stored-timeline.ts';
 
 export type HistorySettings = {
 	readonly folder: string;

@@ -2,13 +2,15 @@ import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {CacheStore} from '../cache/cache-store.ts';
 import {SessionCache} from '../cache/session-cache.ts';
-import {type JoinContext, joinTimelines} from '../crew/passes/join.ts';
+import {distinctSessions} from '../crew/passes/join.ts';
+import {firstRowOf} from '../crew/passes/routes.ts';
 import type {SavedReadings} from '../crew/passes/status-line-figures.ts';
 import {withStatusReadings} from '../crew/passes/status-line-figures.ts';
-import {Crew} from '../crew/query/crew.ts';
+import type {Crew} from '../crew/query/crew.ts';
 import type {Unread} from '../crew/query/unread.ts';
 import type {CrewRecord} from '../harnesses/crew-record/index.ts';
 import {coveredFrom} from '../history/coverage.ts';
+import {Hosts} from '../hosts/hosts.ts';
 import {Pricer} from '../pricing/pricer.ts';
 import type {UnloggedAgent} from '../processes/agent-scan.ts';
 import {AgentScan} from '../processes/agent-scan.ts';
@@ -26,10 +28,13 @@ import type {Timeline} from '../timeline/timeline.ts';
 import type {SourceFile} from '../timeline/vocabulary.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
 import {trackingRulesOf} from '../tracking/agent/session-writer.ts';
+import type {LocalInputs} from './crew-of.ts';
+import {crewOf, hostRequestOf} from './crew-of.ts';
 import {Files} from './files/files.ts';
 import {reportOn, type SourceReport, unreadAmong} from './files/reports.ts';
 import type {WatchedFile} from './files/watched-file.ts';
 import type {Discovery, Request} from './finding/discovery.ts';
+import {disk} from './finding/disk.ts';
 import {Places} from './finding/places.ts';
 import {rootsOf} from './finding/roots.ts';
 import type {SaveScope} from './history/input-history.ts';
@@ -42,7 +47,7 @@ import {Searches} from './searches.ts';
 import {StatusLineFiles} from './status-line-files.ts';
 import type {TranscriptUnit} from './units/transcript-unit.ts';
 import {Units} from './units/units.ts';
-import {knownPrograms, timelineOfUnlogged} from './unlogged-agents.ts';
+import {knownPrograms} from './unlogged-agents.ts';
 
 /** On a long log, parsing is about this share of the time it takes to load. */
 const parsingShare = 0.7;
@@ -61,6 +66,7 @@ export class Inputs {
 	readonly processes: ProcessMonitor;
 	readonly searches: Searches;
 	readonly window: MovingWindow;
+	readonly hosts: Hosts;
 	reports: readonly SourceReport[] = [];
 	/** From 0 to 1 during the first load. */
 	onProgress: (share: number) => void = () => {};
@@ -76,7 +82,7 @@ export class Inputs {
 	readonly #readings = new StatusLineFiles();
 	/** The transcripts of the sessions whose processes have had news since they were last read. */
 	readonly #reportedOn = new Set<string>();
-	#crew = lazy(() => new Crew([], []));
+	#local: (() => LocalInputs) | undefined;
 	/** What was published besides the rows. */
 	#published: Extras | undefined;
 	/** Files may have rows that their sessions have not had yet. */
@@ -127,15 +133,22 @@ export class Inputs {
 				programs: knownPrograms(request),
 				machine: this.processes.machine,
 				isWanted: (folder) => this.discovery.covers(folder),
+				projectOf: (folder) => path.basename(disk.repositoryOf(folder)),
 				panesOfSessions: () => this.processes.panesOfSessions,
 			});
 		this.window = new MovingWindow(this.searches, this.files, this.#units);
 		this.#sleeps = new Sleeps(this.#history, this.searches);
+		this.hosts = new Hosts(request.hosts ?? [], hostRequestOf(request), rules, since);
 	}
 
 	/** It is joined when first asked for, since a stream brings rows far more often than frames. */
 	get crew(): Crew {
-		return this.#crew();
+		return crewOf(this.local, this.#units.rules, this.#pricer, ...this.hosts.views);
+	}
+
+	/** What this machine adds to the crew. It is there once `load` has ended. */
+	get local(): LocalInputs {
+		return (this.#local as () => LocalInputs)();
 	}
 
 	get discovery(): Discovery {
@@ -162,6 +175,7 @@ export class Inputs {
 		const databases = [...this.files.databases.keys()];
 		return (
 			this.discovery.foundTranscripts ||
+			Boolean(this.#request.hosts?.length) ||
 			this.#history?.report !== undefined ||
 			databases.some(({scope, current}) => scope && current?.rows)
 		);
@@ -176,7 +190,11 @@ export class Inputs {
 	newestTooOld(): number | undefined {
 		// A prompt or a key binding asks often, and cannot wait for a search of all history.
 		if (this.#request.needs === 'present') return undefined;
-		const newest = greatest([this.searches.newestTooOld(), this.#history?.newest(this.discovery)]);
+		const newest = greatest([
+			this.searches.newestTooOld(),
+			this.#history?.newest(this.discovery),
+			...this.hosts.views.map(({newestTooOld}) => newestTooOld),
+		]);
 		return newest === startOfTime ? undefined : newest;
 	}
 
@@ -185,6 +203,7 @@ export class Inputs {
 		if (since >= this.searches.since) return;
 		const known = this.discovery.files.size;
 		this.searches.since = since;
+		await this.hosts.reachBack(since);
 		const {files, scopes} = this.searches.search();
 		if (files.size === known && scopes.size === 0) return this.#publish();
 		await this.files.refresh();
@@ -196,22 +215,24 @@ export class Inputs {
 		if (await this.#whileReading(() => this.window.follow())) this.#hasWindowMoved = true;
 	}
 
-	/** Reads everything once. Unless live, that includes waiting for pipes to end. */
+	/** Reads everything once. Unless live, that includes waiting for pipes to end, and for the hosts. */
 	async load(): Promise<void> {
-		const {paths, live} = this.#request;
+		const {paths, live, isInAHurry = false} = this.#request;
+		const hostsLoaded = live ? undefined : this.hosts.open(isInAHurry);
 		this.#bytesToRead = this.size;
 		if (paths.includes('-')) this.files.addStandardInput();
 		await this.files.refresh();
 		if (!live) await Promise.all([...this.files.pipes.values()].map((pipe) => pipe.ended));
 		await this.#trackAndLook();
 		this.#units.isLive = live;
+		await hostsLoaded;
 	}
 
 	/** Makes the crew anew from the rows that were loaded, so it works for a pipe too. */
 	async applyRules(rules: Rules): Promise<void> {
 		this.#units.rules = rules;
 		this.#units.trackAgain(this.#units.harnesses);
-		await this.#updateTimelines();
+		await Promise.all([this.#updateTimelines(), this.hosts.applyRules(rules)]);
 		this.#publish();
 	}
 
@@ -235,14 +256,18 @@ export class Inputs {
 
 	/** From this time on, no session is missing for having been deleted before crew-top read it. */
 	get undeletedFrom(): number {
-		const inUse = new Set(this.crew.agents().map(({history}) => latestProfile(history).program));
+		const agents = this.local.machine.sessions.flatMap((session) => session.agents);
+		const inUse = new Set(agents.map(([, history]) => latestProfile(history).program));
 		const formats = this.#request.formats.filter(({name}) => inUse.has(name));
 		const earlier = this.#history?.facts.searches ?? [];
 		const keptFrom = this.#history?.store.keptFrom ?? startOfTime;
 		const searches = coverageOfSearch(this.discovery, formats, this.sessions);
-		return greatest(
-			searches.map((each) => Math.min(each.start, Math.max(keptFrom, coveredFrom(earlier, each)))),
-		);
+		return greatest([
+			...searches.map((each) =>
+				Math.min(each.start, Math.max(keptFrom, coveredFrom(earlier, each))),
+			),
+			...this.hosts.views.map(({undeletedFrom}) => undeletedFrom),
+		]);
 	}
 
 	/** Reads what has changed in these files, or in all. Returns whether the crew is a new one. */
@@ -354,36 +379,33 @@ export class Inputs {
 
 	#publish(): void {
 		const {transcribed, telemetry, harnesses, rules} = this.#units;
-		const sessions = [
+		const tracked = [
 			...(this.#history?.sessions(transcribed, this.discovery) ??
 				transcribed.flatMap(({timelines}) => timelines)),
 			...[...telemetry.all].flatMap(({timelines}) => timelines),
 		];
-		const context: JoinContext = {
-			rules,
-			pricer: this.#pricer,
-			placeOf: (session) => this.#places.of(session),
-			createdAt,
-			sleeps: this.#sleeps.all,
-			isLocal: (project) => this.searches.isLocal(project),
-		};
 		const warningsOf = (file: SourceFile): Problems | undefined =>
 			harnesses.find(({warnings}) => warnings.has(file))?.warnings.get(file);
 		this.reports = [reportOn(this.files, warningsOf), this.#history?.report ?? []].flat();
-		const [stated, reports, extras] = [this.#harnesses, this.reports, this.#extras];
+		const [stated, reports, extras, sleeps] = [
+			this.#harnesses,
+			this.reports,
+			this.#extras,
+			this.#sleeps.all,
+		];
 		this.#published = extras;
-		this.#crew = lazy(() => {
-			const timelines = joinTimelines(
-				withStatusReadings(sessions, extras.readings, rules),
-				stated,
-				context,
-			);
-			return new Crew(
-				timelines,
-				reports,
-				extras.unread,
-				timelineOfUnlogged(extras.unlogged, timelines),
-			);
-		});
+		this.#local = lazy(() => ({
+			...extras,
+			reports,
+			machine: {
+				host: undefined,
+				sessions: distinctSessions(withStatusReadings(tracked, extras.readings, rules), createdAt),
+				harnesses: stated,
+				sleeps,
+				placeOf: (session) => this.#places.of(session),
+				firstRowOf,
+				isLocal: (project) => this.searches.isLocal(project),
+			},
+		}));
 	}
 }

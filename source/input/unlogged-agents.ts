@@ -1,20 +1,23 @@
 // The coding agents that run in tmux panes and of which there is no log, as a timeline of their own.
 
 import path from 'node:path';
+import type {MachineTimelines} from '../crew/passes/sessions.ts';
 import type {KnownProgram, UnloggedAgent} from '../processes/agent-scan.ts';
 import {programs} from '../programs/registry.ts';
 import {programCalled, unsupportedPrograms} from '../programs/unsupported.ts';
+import {minute} from '../text/duration.ts';
 import type {AgentHistory, Profile, StateWithoutLog} from '../timeline/agent-history.ts';
 import {latestProfile, newHistory, programWord} from '../timeline/agent-history.ts';
 import type {BlockLists} from '../timeline/episode.ts';
 import {byTable} from '../timeline/episode.ts';
+import type {TimelineHost} from '../timeline/host.ts';
+import {onHost} from '../timeline/host.ts';
 import {seriesOf} from '../timeline/series.ts';
 import {withPieceOfId} from '../timeline/short-id.ts';
 import type {Timeline} from '../timeline/timeline.ts';
 import {detailsOf} from '../timeline/vocabulary.ts';
 import type {ProcessStatus} from '../tracking/process-report.ts';
 import type {Request} from './finding/discovery.ts';
-import {disk} from './finding/disk.ts';
 import {rootsOf} from './finding/roots.ts';
 
 const states: Partial<Record<ProcessStatus, StateWithoutLog>> = {
@@ -38,12 +41,34 @@ export function knownPrograms(request: Request): KnownProgram[] {
 	return [...readable, ...unsupportedPrograms, ...(request.extraPrograms ?? []).map(programCalled)];
 }
 
-/** It has no episodes, and so raises no alarm and adds to no total. `others` have the names in use. */
-export function timelineOfUnlogged(
+type OnMachine = {
+	readonly unlogged: readonly UnloggedAgent[];
+	readonly machine: Pick<MachineTimelines, 'host'>;
+};
+
+/** One for each machine that has such agents. `logged` have the names that are in use. */
+export function timelinesOfUnlogged(
+	machines: readonly OnMachine[],
+	logged: readonly Timeline[],
+): Timeline[] {
+	// One machine may be reached under two names.
+	const seen = new Set<string>();
+	return machines.flatMap(({unlogged, machine: {host}}) => {
+		const agents = unlogged.filter(({pid, folder, startedAt}) => {
+			const process = `${pid} ${folder} ${Math.round((startedAt - (host?.clockOffset ?? 0)) / minute)}`;
+			return !seen.has(process) && seen.add(process);
+		});
+		const others = logged.filter((timeline) => timeline.host?.name === host?.name);
+		return agents.length > 0 ? timelineOf(agents, others, host) : [];
+	});
+}
+
+/** It has no episodes, and so raises no alarm and adds to no total. */
+function timelineOf(
 	agents: readonly UnloggedAgent[],
 	others: readonly Timeline[],
-): Timeline | undefined {
-	if (agents.length === 0) return undefined;
+	host: TimelineHost | undefined,
+): Timeline {
 	const nameOf = ({name, folder, program}: UnloggedAgent): string =>
 		name || (folder && path.basename(folder)) || program;
 	const names = [
@@ -56,10 +81,12 @@ export function timelineOfUnlogged(
 		const name = nameOf(agent);
 		const isShared = names.indexOf(name) !== names.lastIndexOf(name);
 		const label = isShared ? withPieceOfId(name, String(agent.pid).slice(-4)) : name;
-		return [`${agent.program}-${agent.pid}`, historyOf(agent, label)];
+		const id = `${agent.program}-${agent.pid}`;
+		return [host ? onHost(host.name, id) : id, historyOf(agent, label)];
 	});
 	return {
 		scope: {project: '', format: 'processes'},
+		host,
 		blocks: byTable<BlockLists>(() => []),
 		agents: new Map(histories),
 		sprints: new Map(),
@@ -82,7 +109,7 @@ function historyOf(agent: UnloggedAgent, label: string): AgentHistory {
 		...newHistory(since),
 		isOnRoster: true,
 		stateWithoutLog: states[status] ?? 'unknown',
-		project: folder && path.basename(disk.repositoryOf(folder)),
+		project: agent.project,
 		profile: seriesOf([[since, profile]]),
 		process: seriesOf([[since, {panes, pid, terminal}]]),
 	};

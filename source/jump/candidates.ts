@@ -1,6 +1,7 @@
 // The order in which `crew-top jump` and `crew-top peek` try the agents.
 
 import type {Dismissals} from '../alerts/dismissals.ts';
+import {unreadHosts} from '../crew/query/host-status.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {second} from '../text/duration.ts';
 import {listSome} from '../text/words.ts';
@@ -70,4 +71,12 @@ export function skippedNote(
 	return names.length > 0 && !query.view.filter.agents
 		? `More urgent, but out of reach: ${listSome(names, 3)}`
 		: undefined;
+}
+
+/** What is said when there is no candidate. A host that could not be asked may have one. */
+export function nobodyIn(snapshot: Snapshot | undefined, who = 'Nobody'): string {
+	const missing = unreadHosts(snapshot?.query.crew.hosts ?? []).map(({path}) => path);
+	return missing.length > 0
+		? `${who} needs you here, but ${listSome(missing, 3)} cannot be reached.`
+		: `${who} needs you.`;
 }

@@ -7,12 +7,15 @@ import {getOrCreate} from '../store/maps.ts';
 import {phrase} from '../text/words.ts';
 import type {Profile, Whereabouts} from '../timeline/agent-history.ts';
 import {panesAt, profileAt} from '../timeline/agent-history.ts';
+import type {TimelineHost} from '../timeline/host.ts';
 import {valueAt} from '../timeline/series.ts';
 import {endOfTime} from '../timeline/vocabulary.ts';
 
 export type Destination = {
 	readonly agent: string;
 	readonly name: string;
+	/** Set if a host has told of it. */
+	readonly host: TimelineHost | undefined;
 	/** There are several where they cannot be told apart. */
 	readonly panes: readonly string[];
 	/** Of the session that the agent is, or works for. */
@@ -33,6 +36,7 @@ export function destinationOf({query, nameOf}: Snapshot, agent: string): Destina
 	return {
 		agent,
 		name: nameOf(agent),
+		host: entry?.project.timeline.host,
 		panes: entry ? panesAt(entry.project.timeline.agents, entry.localId, endOfTime) : [],
 		session: profileAt(root?.history, endOfTime),
 		process,
@@ -41,7 +45,7 @@ export function destinationOf({query, nameOf}: Snapshot, agent: string): Destina
 }
 
 /** Where the agent is, for one that is in no tmux pane. */
-export function whyNoPane({session, process, hasEnded}: Destination): string {
+export function whyNoPane({host, session, process, hasEnded}: Destination): string {
 	if (!session.program) return 'it is not a session of a coding agent, so it has no tmux pane';
 	if (!session.session)
 		return 'it has no transcript on this machine, so its tmux pane is not known';
@@ -52,7 +56,9 @@ export function whyNoPane({session, process, hasEnded}: Destination): string {
 			: 'its process cannot be seen, so its tmux pane is not known';
 	const {pid, terminal} = process;
 	return phrase([
-		'it is running, but in no pane of this tmux server',
+		host
+			? `it is running on ${host.name}, but in no pane of its tmux server`
+			: 'it is running, but in no pane of this tmux server',
 		pid !== undefined && `(${phrase([`process ${pid}`, terminal && `on ${terminal}`])})`,
 	]);
 }

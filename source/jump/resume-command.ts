@@ -10,7 +10,10 @@ import type {Profile} from '../timeline/agent-history.ts';
  * The shell command that opens a session again, in its folder and under its account. If the session
  * runs in the background, the command attaches to it.
  */
-export function resumeCommand({program: name, session}: Profile): string | undefined {
+export function resumeCommand(
+	{program: name, session}: Profile,
+	isOnHost: boolean,
+): string | undefined {
 	const program = programs.find((format) => format.name === name)?.program;
 	if (!program || !session) return undefined;
 	const {job, folder, file} = session;
@@ -19,7 +22,11 @@ export function resumeCommand({program: name, session}: Profile): string | undef
 	// No quoting keeps a word that begins with a dash from being taken for a flag.
 	if (id.startsWith('-')) return undefined;
 	const root = program.rootOf(path.resolve(file));
-	const isOtherAccount = root && realPathOf(root) !== realPathOf(defaultRootOf(program));
+	const isOtherAccount =
+		root &&
+		(isOnHost
+			? !root.endsWith(path.join('/', program.folder, program.rootName ?? ''))
+			: realPathOf(root) !== realPathOf(defaultRootOf(program)));
 	return phrase([
 		folder && path.isAbsolute(folder) && `cd ${shellWord(folder)} &&`,
 		isOtherAccount &&

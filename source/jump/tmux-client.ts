@@ -1,7 +1,13 @@
 // Acts on tmux for the person. It needs no TMUX_PANE, which a key binding and a popup do not have.
 
 import type {Client} from '../processes/tmux.ts';
-import {interactiveTimeLimit, listClients, type Pane, tmux} from '../processes/tmux.ts';
+import {
+	farPaneOption,
+	interactiveTimeLimit,
+	listClients,
+	type Pane,
+	tmux,
+} from '../processes/tmux.ts';
 import type {ProgramResult} from '../system/run-program.ts';
 import {plainText} from '../text/plain.ts';
 
@@ -18,15 +24,26 @@ export async function activeClient(): Promise<Client | undefined> {
 export async function currentPane(): Promise<string> {
 	const client = await activeClient();
 	return (
+		client?.farPane ??
 		client?.pane ??
-		(await tmux(['display-message', '-p', '#{pane_id}'], interactiveTimeLimit)).output.trim()
+		(
+			await tmux(
+				['display-message', '-p', `#{?${farPaneOption},#{${farPaneOption}},#{pane_id}}`],
+				interactiveTimeLimit,
+			)
+		).output.trim()
 	);
 }
 
-/** Returns why it failed, if it did. */
-export async function showPane(pane: string): Promise<string | undefined> {
+/** Makes it the active pane of its session. Returns why it failed, if it did. */
+export async function selectPane(pane: string): Promise<string | undefined> {
 	const select = ['select-window', '-t', pane, ';', 'select-pane', '-t', pane];
-	const failure = failureOf(await tmux(select, interactiveTimeLimit));
+	return failureOf(await tmux(select, interactiveTimeLimit));
+}
+
+/** Also switches the person's client to that session. Returns why it failed, if it did. */
+export async function showPane(pane: string): Promise<string | undefined> {
+	const failure = await selectPane(pane);
 	if (failure) return failure;
 	const result = await onClient('switch-client', ['-t', pane]);
 	return result && failureOf(result);

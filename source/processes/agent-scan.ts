@@ -29,6 +29,8 @@ export type UnloggedAgent = Whereabouts & {
 	readonly program: string;
 	readonly pid: number;
 	readonly folder: string | undefined;
+	/** The name of that folder's repository. */
+	readonly project: string | undefined;
 	readonly startedAt: number;
 	/** `alive` unless its process says more. */
 	readonly status: ProcessStatus;
@@ -41,11 +43,12 @@ export type ScanOptions = {
 	readonly machine: () => Machine;
 	/** Whether an agent that works in this folder is to be listed. */
 	isWanted(folder: string | undefined): boolean;
+	projectOf(folder: string): string;
 	/** For each open session that has a log, the panes that it may be in. */
 	panesOfSessions(): readonly (readonly string[])[];
 };
 
-type Found = Process & {readonly known: KnownProgram};
+type Found = Process & {readonly known: KnownProgram; readonly project: string | undefined};
 type FoundInPane = Found & {readonly pane: Pane};
 
 /** A pid is not enough: after `exec` the name differs, and after a pid is reused the start time does. */
@@ -71,11 +74,12 @@ export class AgentScan {
 		const {isAlive} = this.#options.machine();
 		return this.#withoutSession()
 			.filter(([process]) => isAlive(process))
-			.map(([{known, pid, terminal, folder, startedAt}, panes]) => ({
+			.map(([{known, pid, terminal, folder, project, startedAt}, panes]) => ({
 				program: known.program,
 				pid,
 				terminal,
 				folder,
+				project,
 				startedAt,
 				panes,
 				status: this.#reports.get(pid)?.status ?? 'alive',
@@ -116,8 +120,14 @@ export class AgentScan {
 		});
 		const folders = await table.folders(agents.map(({pid}) => pid));
 		for (const each of fresh) this.#examined.set(keyOf(each), undefined);
-		for (const each of agents)
-			this.#examined.set(keyOf(each), {...each, folder: folders.get(each.pid)});
+		for (const each of agents) {
+			const folder = folders.get(each.pid);
+			this.#examined.set(keyOf(each), {
+				...each,
+				folder,
+				project: folder && this.#options.projectOf(folder),
+			});
+		}
 		keepOnly(this.#examined, new Set(candidates.map(keyOf)));
 		return [...this.#examined.values()].flatMap((each) => each ?? []);
 	}

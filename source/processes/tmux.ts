@@ -49,12 +49,8 @@ export const tmuxTimeLimit = 500;
 /** For what the person has just asked for, and is waiting for. */
 export const interactiveTimeLimit = 3 * second;
 
-/** A terminal that is attached to the server. */
-export type Client = {
-	readonly name: string;
-	readonly terminal: string;
-	/** Such as `$1`. */
-	readonly session: string;
+/** Where the person at one of tmux's clients is, and when they last typed. */
+export type ClientActivity = {
 	/** The active one. */
 	readonly pane: string;
 	readonly attachedAt: number;
@@ -62,19 +58,33 @@ export type Client = {
 	readonly lastKeyAt: number;
 };
 
-const clientFormat =
-	'#{client_created}\t#{client_activity}\t#{session_id}\t#{pane_id}\t#{client_tty}\t#{client_name}';
+/** A terminal that is attached to the server. */
+export type Client = ClientActivity & {
+	readonly name: string;
+	readonly terminal: string;
+	/** Such as `$1`. */
+	readonly session: string;
+	/** Set if its pane is attached to a host: the pane there that the last jump led to. */
+	readonly farPane: string | undefined;
+};
+
+/** The tmux option that holds that. */
+export const farPaneOption = '@crew-top-pane';
+
+const clientFormat = `#{client_created}\t#{client_activity}\t#{session_id}\t#{pane_id}\t#{client_tty}\t#{client_name}\t#{${farPaneOption}}`;
 
 export async function listClients(timeLimit = tmuxTimeLimit): Promise<Client[]> {
 	const {output} = await tmux(['list-clients', '-F', clientFormat], timeLimit);
 	return output.split('\n').flatMap((line) => {
-		const [created, activity, session = '', pane = '', terminal = '', name] = line.split('\t');
+		const [created, activity, session = '', pane = '', terminal = '', name, farPane] =
+			line.split('\t');
 		return name
 			? {
 					name,
 					terminal,
 					session,
 					pane,
+					farPane: farPane || undefined,
 					attachedAt: Number(created) * second,
 					lastKeyAt: Number(activity) * second,
 				}

@@ -4,13 +4,14 @@ import path from 'node:path';
 import stripJsonComments from 'strip-json-comments';
 import validator from '../../schemas/settings.schema.json?validator';
 import type {AlarmType} from '../crew/snapshot/alarms.ts';
-import {decode, notUtf8} from '../input/bytes/lines.ts';
+import type {HostSetting} from '../hosts/launch.ts';
 import type {ExtraRoots} from '../input/finding/roots.ts';
 import {explain, parseJsonDocument} from '../parsing/validation.ts';
 import type {Prices} from '../pricing/price.ts';
 import {programs} from '../programs/registry.ts';
 import type {FindingKind, RuleSetting, Rules} from '../sentinel/rules.ts';
 import {configFolder} from '../system/folders.ts';
+import {decode, notUtf8} from '../system/lines.ts';
 import {day, parseDuration} from '../text/duration.ts';
 import {causeOf, codeOf, UsageError, UserError} from '../text/user-error.ts';
 import {givenUpAfter} from '../timeline/vocabulary.ts';
@@ -35,6 +36,7 @@ type SettingsFile = {
 	readonly folders?: ExtraRoots;
 	readonly programs?: readonly string[];
 	readonly jump?: {readonly command?: string};
+	readonly hosts?: readonly (string | HostSetting)[];
 	readonly history?: boolean | {readonly keep?: string | number};
 };
 
@@ -43,6 +45,7 @@ export type Settings = Pick<
 	'alerts' | 'poll' | 'ascii' | 'utc' | 'all' | 'folders' | 'programs' | 'jump'
 > & {
 	readonly rules: Rules;
+	readonly hosts?: readonly HostSetting[];
 	readonly isHistoryOn?: boolean;
 	readonly keepHistoryFor?: number | undefined;
 };
@@ -87,6 +90,7 @@ function parseSettings(bytes: Buffer): Settings {
 		isHistoryOn: settings.history !== false,
 		keepHistoryFor:
 			typeof settings.history === 'object' ? lengthToKeep(settings.history.keep) : undefined,
+		hosts: hostsOf(settings.hosts ?? []),
 		folders: expandFolders(settings.folders ?? {}),
 		rules: {
 			stallAfter: overall === undefined ? undefined : stallLimitOf(overall, '"stall_after"'),
@@ -95,6 +99,22 @@ function parseSettings(bytes: Buffer): Settings {
 			prices: settings.prices,
 		},
 	};
+}
+
+function hostsOf(listed: readonly (string | HostSetting)[]): HostSetting[] {
+	const hosts = listed.map((host) => (typeof host === 'string' ? {name: host} : host));
+	const names = hosts.map(({name}) => checkedHostName(name, '"hosts"'));
+	const repeated = names.find((name, index) => names.indexOf(name) < index);
+	if (repeated) throw new UserError(`"hosts" lists ${repeated} twice`);
+	return hosts;
+}
+
+/** ssh would take a leading dash for a flag, and tmux gives other characters a meaning. `blamed` is the flag or key. */
+export function checkedHostName(name: string, blamed: string): string {
+	if (/^(?!-)[\p{L}\p{N}_.@:%/+[\]-]+$/u.test(name)) return name;
+	throw new UsageError(
+		`${blamed} takes a name as ssh does, such as gpu or ada@10.0.0.7, not "${name}"`,
+	);
 }
 
 /** Under a day is refused, because "6m" would otherwise remove the history of one who meant months. */

@@ -14,6 +14,10 @@ export const heapPerParsedByte = 3;
 /** A gzip file is read no further once it has grown both past this size and by this factor. */
 export const unpackedLimit = {size: 32 * megabyte, factor: 250};
 
+/** The most that one message from a host may hold, and the most that is kept of one host. */
+export const messageLimit = 16 * megabyte;
+export const hostLimit = 64 * megabyte;
+
 /** How many logs are held open at once. macOS gives a process 256 descriptors in all. */
 export const openLogsLimit = 32;
 

@@ -1,6 +1,7 @@
 import type {Digest} from '../store/digest.ts';
 import type {AgentHistory} from './agent-history.ts';
 import type {BlockLists} from './episode.ts';
+import type {TimelineHost} from './host.ts';
 import type {Series} from './series.ts';
 import type {
 	Capability,
@@ -32,6 +33,8 @@ export type RecordedFrom = Partial<Record<Capability, number>>;
 /** All that is known of one scope, for all time: a harness's runs, or a project's sessions. */
 export type Timeline = {
 	readonly scope: Scope;
+	/** Missing if it was read on this machine. */
+	readonly host?: TimelineHost | undefined;
 	readonly blocks: BlockLists;
 	readonly agents: ReadonlyMap<string, AgentHistory>;
 	readonly sprints: ReadonlyMap<string, SprintHistory>;

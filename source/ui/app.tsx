@@ -3,6 +3,7 @@
 
 import {type ReactElement, useEffect, useReducer} from 'react';
 import type {Dismissals} from '../alerts/dismissals.ts';
+import type {Hosts} from '../hosts/hosts.ts';
 import type {Screen} from '../terminal/screen.ts';
 import {advance} from './actions/playback.ts';
 import {respond} from './actions/respond.ts';
@@ -26,6 +27,7 @@ type AppProps = {
 	readonly dismissals: Dismissals;
 	/** The setting `jump.command`. */
 	readonly jumpCommand: string | undefined;
+	readonly hosts: Hosts;
 	readonly initialState: UiState;
 	/** Is told the start of the view's window, after the first frame and whenever it changes. */
 	readonly onWindowStart: (since: number) => void;
@@ -34,13 +36,13 @@ type AppProps = {
 };
 
 export function App(props: AppProps): ReactElement {
-	const {screen, source, dismissals, jumpCommand, onWindowStart, onDrawn} = props;
+	const {screen, source, dismissals, jumpCommand, hosts, onWindowStart, onDrawn} = props;
 	const [state, dispatch] = useReducer(reduce, props.initialState);
 	const handle = useScreenModel(source, useSize(screen), state, dispatch);
 	const {model, latest, apply, reread} = handle;
 	const peek = usePeek(handle, state.cursors);
 	const refresh = useRefresh(source, reread);
-	const perform = useSideEffects({screen, dismissals, jumpCommand, latest, apply, refresh});
+	const perform = useSideEffects({screen, dismissals, jumpCommand, hosts, latest, apply, refresh});
 	const {since} = model.query.view;
 
 	useInputs(screen.keyboard, (input) => {

@@ -1,6 +1,7 @@
 // Shares the screen's lines between the bars and the panes.
 
 import {clamp} from '../store/numbers.ts';
+import {hostLines} from './bars/hosts.ts';
 import {needsYouLines} from './bars/needs-you.ts';
 import {topLines} from './bars/top-line.ts';
 import {highLimitLines} from './bars/usage-limits.ts';
@@ -16,7 +17,10 @@ export function layOutScreen(model: ScreenModel, table: Request['table']): Layou
 	const wantsTimeline = !isStill && !model.isLive && !isPeeking;
 	const alone = active !== choices.focus || choices.isZoomed ? active : undefined;
 	const panes = {shape, width, focus: choices.focus, alone, isPeeking, wantsTimeline, table};
-	const [above, below] = [topLines(model), highLimitLines(model.snapshot, width)];
+	const [above, below] = [
+		topLines(model),
+		[...hostLines(model), ...highLimitLines(model.snapshot, width)],
+	];
 	const free = height - above.length - below.length - 1;
 	const alarmLines = isStill ? Infinity : linesForAlarms({...panes, top: 0, height: free}, height);
 	const top = [...above, ...needsYouLines(model, alarmLines), ...below].slice(

@@ -11,8 +11,12 @@ export type TableRow = {
 	readonly key: string;
 	readonly target?: Target | undefined;
 	readonly provenance?: Provenance | undefined;
+	/** A search finds it by this too. */
+	readonly host?: string | undefined;
 	/** It is over, and so is dimmed and the first to lose its room. */
 	readonly isPast?: boolean | undefined;
+	/** It is as its host last told of it, and so is dimmed. */
+	readonly isStale?: boolean | undefined;
 	/** It needs the person, and stays in view while the others scroll. */
 	readonly isPinned?: boolean | undefined;
 	/** It would need the person, had they not dismissed it. */
@@ -71,7 +75,15 @@ export function filtered(table: TableData, text: string): TableData {
 	const rows = table.rows.filter((row) => {
 		const cells = isTextRow(row) ? [row.text()] : table.columns.map((column) => column.cell(row));
 		const shown = cells.map((cell) => textOf(line(cell)));
-		const content = [...shown, row.target?.agent, row.target?.work].join(' ').toLowerCase();
+		const content = [
+			...shown,
+			row.target?.agent,
+			row.target?.work,
+			row.target?.fact?.host,
+			row.host,
+		]
+			.join(' ')
+			.toLowerCase();
 		return words.every((word) => content.includes(word));
 	});
 	return {...table, rows};

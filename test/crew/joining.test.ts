@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import {describe, expect, test} from 'vitest';
-import {joinTimelines} from '../../source/crew/passes/join.ts';
+import {distinctSessions, joinTimelines} from '../../source/crew/passes/join.ts';
 import {Crew} from '../../source/crew/query/crew.ts';
 import {Places} from '../../source/input/finding/places.ts';
 import {Pricer} from '../../source/pricing/pricer.ts';
@@ -17,13 +17,13 @@ import {transcript, writeTranscripts} from '../support/transcripts.js';
 
 function join(sessions) {
 	const places = new Places();
-	const timelines = joinTimelines(sessions, [], {
-		rules: {},
-		pricer: new Pricer(undefined),
+	const machine = {
+		sessions: distinctSessions(sessions, () => undefined),
+		harnesses: [],
 		placeOf: (session) => places.of(session),
-		createdAt: () => undefined,
 		sleeps: [],
-	});
+	};
+	const timelines = joinTimelines([machine], {}, new Pricer(undefined));
 	return {crew: new Crew(timelines, [])};
 }
 

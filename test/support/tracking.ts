@@ -2,7 +2,7 @@
 
 import fc from 'fast-check';
 import {expect} from 'vitest';
-import {joinTimelines} from '../../source/crew/passes/join.ts';
+import {distinctSessions, joinTimelines} from '../../source/crew/passes/join.ts';
 import {Crew} from '../../source/crew/query/crew.ts';
 import {formats} from '../../source/input/formats.ts';
 import {Pricer} from '../../source/pricing/pricer.ts';
@@ -52,14 +52,9 @@ export function track(items, {rules = {}, isLive = true} = {}) {
 		else parse(item);
 		if (isLive) tracker.timelines();
 	}
-	const context = {
-		rules,
-		pricer: new Pricer(rules.prices),
-		placeOf: () => place,
-		createdAt() {},
-		sleeps: [],
-	};
-	const inputs = {crew: new Crew(joinTimelines(tracker.timelines(), [], context), [])};
+	const sessions = distinctSessions(tracker.timelines(), () => undefined);
+	const machine = {sessions, harnesses: [], placeOf: () => place, sleeps: []};
+	const inputs = {crew: new Crew(joinTimelines([machine], rules, new Pricer(rules.prices)), [])};
 	const views = viewsOf(inputs);
 	return {
 		...views,

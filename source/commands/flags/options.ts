@@ -2,12 +2,18 @@
 
 import {parseWindow, type TimeWindow} from '../../crew/query/view.ts';
 import type {HistorySettings} from '../../history/history-store.ts';
+import type {HostSetting} from '../../hosts/launch.ts';
 import type {Request} from '../../input/finding/discovery.ts';
 import type {ExtraRoots} from '../../input/finding/roots.ts';
 import {formats} from '../../input/formats.ts';
 import type {Format} from '../../parsing/format.ts';
 import type {Rules} from '../../sentinel/rules.ts';
-import {type AlertSettings, loadSettings, stallLimitOf} from '../../settings/settings.ts';
+import {
+	type AlertSettings,
+	checkedHostName,
+	loadSettings,
+	stallLimitOf,
+} from '../../settings/settings.ts';
 import {cacheFolder, historyFolder} from '../../system/folders.ts';
 import {day} from '../../text/duration.ts';
 import {didYouMean, knownName, nearest} from '../../text/suggestions.ts';
@@ -15,7 +21,7 @@ import {parseTypedTime, timeExamples} from '../../text/typed-time.ts';
 import {UsageError} from '../../text/user-error.ts';
 import type {Arguments, Flags} from './arguments.ts';
 import type {CommandName} from './table.ts';
-import {formatNames} from './table.ts';
+import {commandTable, formatNames} from './table.ts';
 
 export type Options = {
 	readonly paths: readonly string[];
@@ -31,6 +37,8 @@ export type Options = {
 	readonly jumpCommand: string | undefined;
 	readonly cacheFolder: string | undefined;
 	readonly history: HistorySettings | undefined;
+	readonly hosts: readonly HostSetting[];
+	readonly isInAHurry: boolean;
 	readonly needs: Request['needs'];
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
@@ -65,6 +73,8 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		jumpCommand: settings.jump?.command,
 		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
 		history: (flags.history ?? isHistoryOn) ? {folder: historyFolder(), keepFor} : undefined,
+		hosts: chooseHosts({command, operands: paths, flags}, settings.hosts ?? []),
+		isInAHurry: asksForNeeds.includes(command),
 		needs: partNeeded(command, flags, settings.rules),
 		rules:
 			flags.stallAfter === undefined
@@ -85,6 +95,16 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		poll: flags.poll ?? settings.poll ?? false,
 		ascii: flags.ascii ?? settings.ascii ?? process.env.TERM === 'dumb',
 	};
+}
+
+function chooseHosts(
+	{command, operands, flags}: Arguments,
+	inSettings: readonly HostSetting[],
+): readonly HostSetting[] {
+	const named = [...new Set(flags.host)].map((name) => checkedHostName(name, '--host'));
+	if (flags.hosts === false || !commandTable[command].flags.includes('host')) return [];
+	if (named.length === 0) return operands.length === 0 ? inSettings : [];
+	return named.map((name) => inSettings.find((host) => host.name === name) ?? {name});
 }
 
 function partNeeded(command: CommandName, flags: Flags, rules: Rules): Request['needs'] {

@@ -54,6 +54,13 @@ export const flagTable = {
 		meaning: 'Take the sessions of every project',
 		meaningOfNo: "Take only this project's, whatever the settings say",
 	},
+	host: {
+		section: 'What to show',
+		value: {label: 'NAME'},
+		isRepeatable: true,
+		meaning: "Add this machine's agents, over ssh",
+	},
+	hosts: {section: 'What to show', meaningOfNo: 'Leave out the hosts in the settings'},
 	compare: {
 		section: 'What to show',
 		value: {label: 'X', isPath: true},
@@ -86,7 +93,7 @@ export const flagTable = {
 	by: {
 		section: 'What to show',
 		value: {label: 'WHAT', choices: groupings},
-		meaning: 'day (the default), week, model, agent, sprint, project',
+		meaning: 'day (default), week, model, agent, sprint, project, host',
 	},
 	speed: {section: 'On screen', value: {label: 'N'}, meaning: 'Play at N times real time'},
 	mouse: {section: 'On screen', meaningOfNo: 'Leave the mouse to the terminal, for selecting text'},
@@ -157,6 +164,7 @@ export const namedCommands = [
 	'export',
 	'check',
 	'history',
+	'stream',
 	'claude-status-line',
 	'completion',
 	'help',
@@ -178,7 +186,8 @@ const reading: FlagName[] = [
 	'cache',
 	'history',
 ];
-const viewing: FlagName[] = [...reading, 'agent', 'sprint', 'at', 'stallAfter'];
+const choosing: FlagName[] = [...reading, 'host', 'hosts', 'agent', 'sprint', 'stallAfter'];
+const viewing: FlagName[] = [...choosing, 'at'];
 const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell', 'mouse'];
 
 const neverRings = {bell: {meaningOfNo: 'Changes nothing: only the live screen rings'}};
@@ -191,6 +200,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 		examples: [
 			'crew-top',
 			'crew-top --all --notify',
+			'crew-top --host build-7 --host gpu',
 			'crew-top .agentic/events.jsonl --agent engineer',
 			'autocode events --follow | crew-top -',
 		],
@@ -204,7 +214,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 	},
 	demo: {
 		summary: 'Play a synthetic crew',
-		flags: playing.filter((name) => name !== 'all' && name !== 'format'),
+		flags: playing.filter((name) => !['all', 'format', 'host', 'hosts'].includes(name)),
 		meanings: neverRings,
 		examples: ['crew-top demo', 'crew-top demo --agent api --speed 120'],
 	},
@@ -223,7 +233,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 	jump: {
 		summary: 'Go to the tmux pane that needs you most',
 		operand: paths,
-		flags: [...reading, 'agent', 'sprint', 'stallAfter', 'tmux'],
+		flags: [...choosing, 'tmux'],
 		meanings: {
 			agent: {meaning: "Go to this agent's pane, alarm or not"},
 			sprint: {meaning: 'Only the alarms of this sprint'},
@@ -238,7 +248,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 	peek: {
 		summary: 'Print the pane that needs you most',
 		operand: paths,
-		flags: [...reading, 'agent', 'sprint', 'stallAfter'],
+		flags: choosing,
 		meanings: {
 			agent: {meaning: "Show this agent's pane, alarm or not"},
 			sprint: {meaning: 'Only the alarms of this sprint'},
@@ -295,6 +305,11 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 			'crew-top history forget --before 90d',
 			'crew-top history forget --everything',
 		],
+	},
+	stream: {
+		summary: 'Serve a crew-top that has this as --host',
+		flags: [...everywhere, 'config', 'poll', 'cache', 'history'],
+		examples: ['ssh gpu crew-top stream', 'docker exec -i dev crew-top stream'],
 	},
 	'claude-status-line': {
 		summary: "Be Claude Code's status line",

@@ -2,6 +2,7 @@
 
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import type {Crew} from '../../crew/query/crew.ts';
+import {unreadHosts} from '../../crew/query/host-status.ts';
 import {
 	describeCandidate,
 	knownAgents,
@@ -47,13 +48,15 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
  */
 export function refuseUnusable(inputs: Inputs, live: boolean): void {
 	const {reports} = inputs;
-	const hasReadSome = reports.some(({rows, failure}) => rows > 0 || !failure);
+	const hasReadSome =
+		reports.some(({rows, failure}) => rows > 0 || !failure) ||
+		inputs.crew.sources.length > reports.length;
 	for (const report of reports) {
 		const isExcused = (live && report.isMissing) || (hasReadSome && report.readFault);
 		const cause = isExcused ? undefined : whyUnusable(report);
 		if (cause) throw new UserError(cause);
 	}
-	const hasOnlyUnlogged = reports.length === 0 && !inputs.crew.isEmpty;
+	const hasOnlyUnlogged = reports.length === 0 && inputs.crew.hasUnlogged;
 	if (live || hasReadSome || hasOnlyUnlogged) return;
 	// An empty crew would look like a quiet one.
 	throw nothingRead(inputs);
@@ -65,7 +68,9 @@ export class NothingFound extends UserError {}
 export function nothingRead(inputs: Inputs): UserError {
 	const causes = inputs.crew.unread.map(({path, cause}) => `${path}: ${cause}`);
 	if (causes.length > 0) return new UserError(listSome(causes, 5));
-	const places = [...inputs.discovery.places].join(', ');
+	const places = [...inputs.discovery.places, ...inputs.crew.hosts.map(({name}) => name)].join(
+		', ',
+	);
 	const found = phrase([`Nothing found. Looked in ${places}.`, describeTooOld(inputs)]);
 	return new NothingFound(`${found}\n${whatToTry}`);
 }
@@ -133,6 +138,8 @@ export type Defaults = {
 	readonly window: TimeWindow;
 	/** In place of `window` where transcripts are discovered. It is the last day unless given. */
 	readonly transcriptWindow?: TimeWindow;
+	/** That a host is unreachable is an answer, even if there is nothing else to say. */
+	readonly tellsOfHosts?: boolean;
 };
 
 export type Opened = {
@@ -145,7 +152,14 @@ export type Opened = {
 export async function openCrew(options: Options, defaults: Defaults): Promise<Opened> {
 	const inputs = findInputs(options, false, defaults.transcriptWindow);
 	await inputs.load();
-	refuseUnusable(inputs, false);
+	if (
+		!(
+			defaults.tellsOfHosts &&
+			inputs.crew.sources.length === 0 &&
+			unreadHosts(inputs.crew.hosts).length > 0
+		)
+	)
+		refuseUnusable(inputs, false);
 	const end = chooseTime(options, inputs.crew) ?? inputs.crew[defaults.at](Date.now());
 	const window = await chooseWindow(
 		options,

@@ -1,30 +1,32 @@
 // For the commands that ask who needs the person now.
 
-import {noteKeys, unvisitedTurns} from '../../alerts/attention.ts';
+import {farClients, noteKeys, unvisitedTurns} from '../../alerts/attention.ts';
 import {Dismissals} from '../../alerts/dismissals.ts';
 import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
+import type {Hosts} from '../../hosts/hosts.ts';
 import {listClients} from '../../processes/tmux.ts';
 import {stateFolder} from '../../system/folders.ts';
 import type {Options} from '../flags/options.ts';
+import {warnOfHosts} from '../output/warnings.ts';
 import {lastDay, NothingFound, openCrew} from './open-crew.ts';
-
-export const nobody = 'Nobody needs you.';
 
 /** Asks tmux whether the person has typed in the pane of a finished turn, and saves that as a visit. */
 export async function updateDismissals(snapshot: Snapshot): Promise<Dismissals> {
 	const dismissals = new Dismissals(stateFolder());
 	const turns = unvisitedTurns(snapshot, dismissals);
-	if (turns.length > 0) noteKeys(turns, await listClients(), dismissals);
+	const here = turns.some(({fact}) => !fact.host) ? await listClients() : [];
+	noteKeys(turns, [...here, ...farClients(snapshot)], dismissals);
 	return dismissals;
 }
 
 /** Nothing if nothing was named and nothing is found, since then nobody needs the person. */
 export async function openForNeeds(
 	options: Options,
-): Promise<{snapshot: Snapshot; dismissals: Dismissals} | undefined> {
+): Promise<{snapshot: Snapshot; dismissals: Dismissals; hosts: Hosts} | undefined> {
 	try {
-		const {snapshot} = await openCrew(options, {at: 'present', window: lastDay});
-		return {snapshot, dismissals: await updateDismissals(snapshot)};
+		const {snapshot, inputs} = await openCrew(options, {at: 'present', window: lastDay});
+		if (!options.flags.tmux) warnOfHosts(inputs.crew);
+		return {snapshot, hosts: inputs.hosts, dismissals: await updateDismissals(snapshot)};
 	} catch (error) {
 		const isNamed = options.paths.length > 0 || Boolean(options.flags.agent?.length);
 		if (error instanceof NothingFound && !isNamed) return undefined;

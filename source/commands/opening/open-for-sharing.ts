@@ -1,8 +1,7 @@
 import {Crew} from '../../crew/query/crew.ts';
 import type {TimeWindow} from '../../crew/query/view.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
-import {slugOf} from '../../harnesses/autocode/index.ts';
-import {KnownTitles} from '../../harnesses/known-titles.ts';
+import {shownPath} from '../../harnesses/shown-path.ts';
 import type {Options} from '../flags/options.ts';
 import {lastDay, type Opened, openCrew} from './open-crew.ts';
 
@@ -40,9 +39,9 @@ export async function openShared<Result extends Opened>(
 		agents: view.filter.agents?.map(renaming(before.agents(), after.agents())),
 		sprints: view.filter.sprints?.map(renaming(before.sprints(), after.sprints())),
 	};
-	const showPath = (path: string): string => untitledPath(path, KnownTitles.under(rules));
-	const unread = after.unread.map(({path, cause}) => ({path: showPath(path), cause}));
-	const crew = new Crew(after.timelines, after.sources, unread);
+	const showPath = (path: string): string => shownPath(path, rules);
+	const unread = after.unreadFiles.map(({path, cause}) => ({path: showPath(path), cause}));
+	const crew = new Crew(after.timelines, after.sources, {unread, hosts: after.hosts});
 	return {...opened, showPath, snapshot: takeSnapshot(crew, {...view, filter})};
 }
 
@@ -57,10 +56,4 @@ function renaming(
 	};
 	const [gone, come] = [only(before, after), only(after, before)];
 	return (id) => come[gone.indexOf(id)] ?? id;
-}
-
-/** An Autocode run's folder spells its title, even if no file in it could be read. */
-function untitledPath(path: string, titles: KnownTitles): string {
-	for (const part of path.split(/[/\\.]/)) titles.add(slugOf(part));
-	return titles.hide(path, 'prose');
 }

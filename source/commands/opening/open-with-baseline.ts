@@ -81,12 +81,15 @@ function withSprint(options: Options, opened: Opened, name: string): Compared {
 }
 
 async function withPath(options: Options, opened: Opened, path: string): Promise<Compared> {
-	const {inputs, snapshot, window} = await open({...options, paths: [path], all: false}).catch(
-		(error: unknown) => {
-			if (error instanceof UserError) error.message = `--compare: ${error.message}`;
-			throw error;
-		},
-	);
+	const {inputs, snapshot, window} = await open({
+		...options,
+		paths: [path],
+		all: false,
+		hosts: [],
+	}).catch((error: unknown) => {
+		if (error instanceof UserError) error.message = `--compare: ${error.message}`;
+		throw error;
+	});
 	// Past its end, whatever was open would go on adding time.
 	const at = windowEnd(window, Math.min(snapshot.at, inputs.crew.end(Date.now())), snapshot.at);
 	const query = snapshot.query.with({at, since: windowStart(window, at)});

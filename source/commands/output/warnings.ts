@@ -1,4 +1,5 @@
 import type {Crew} from '../../crew/query/crew.ts';
+import {unreadHosts} from '../../crew/query/host-status.ts';
 import type {CrewQuery} from '../../crew/query/query.ts';
 import {describeUnread} from '../../crew/query/unread.ts';
 import {nothingRecentNote} from '../../crew/query/view.ts';
@@ -18,8 +19,13 @@ export function warnOfSkipped({crew: {skipped}}: CrewQuery): void {
 	if (skipped > 0) warn(`left out ${plural(skipped, 'bad row')}; crew-top check says why`);
 }
 
-export function warnOfUnread({unread}: Crew): void {
-	for (const source of describeUnread(unread)) warn(`left out ${source}`);
+export function warnOfHosts({hosts}: Crew): void {
+	for (const {path, cause} of unreadHosts(hosts)) warn(`${path}: ${cause}`);
+}
+
+export function warnOfUnread(crew: Crew): void {
+	warnOfHosts(crew);
+	for (const source of describeUnread(crew.unreadFiles)) warn(`left out ${source}`);
 }
 
 /** For an output that goes to a file or a program, where the person may not see what it says. */

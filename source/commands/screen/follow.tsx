@@ -2,10 +2,13 @@
 
 import {Dismissals} from '../../alerts/dismissals.ts';
 import {Follower} from '../../input/following/follower.ts';
+import {startSaving} from '../../input/following/saving.ts';
+import type {PeekSource} from '../../jump/peek.ts';
 import {peekAt} from '../../jump/peek.ts';
 import {stateFolder} from '../../system/folders.ts';
 import {App} from '../../ui/app.tsx';
 import type {CrewSource} from '../../ui/hooks/use-screen-model.ts';
+import type {ScreenModel} from '../../ui/screen-model.ts';
 import {initialState} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {chooseTime, chooseWindow, describeTooOld, sourcesOf} from '../opening/open-crew.ts';
@@ -13,7 +16,6 @@ import {switchedOff} from '../opening/switched-off.ts';
 import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
-import {startSaving} from './saving.ts';
 
 export async function follow(options: Options): Promise<void> {
 	const {flags} = options;
@@ -40,19 +42,28 @@ export async function follow(options: Options): Promise<void> {
 	/** A message that the screen has yet to show. */
 	let news: string | undefined;
 	let onChange = (): void => {};
-	const saving = startSaving(inputs, screen, () => {
-		const latest = switchedOff(inputs, dismissals);
-		if (latest.message !== message) news = latest.message;
-		({message, notices} = latest);
-		checkAlerts();
-		onChange();
-	});
+	const saving = startSaving(
+		inputs,
+		() => {
+			const latest = switchedOff(inputs, dismissals);
+			if (latest.message !== message) news = latest.message;
+			({message, notices} = latest);
+			checkAlerts();
+			onChange();
+		},
+		() => screen.leave(),
+	);
+	const checkForSleep = (): void => {
+		saving.checkForSleep();
+		inputs.hosts.checkForSilence();
+	};
 	const checkAlerts = startAlerts({
 		settings: options.alerts,
 		screen,
 		dismissals,
+		hosts: inputs.hosts,
 		crew() {
-			saving.checkForSleep();
+			checkForSleep();
 			return inputs.crew;
 		},
 		onVisit: () => onChange(),
@@ -67,13 +78,18 @@ export async function follow(options: Options): Promise<void> {
 		onChange();
 	});
 	const tooOldNote = inputs.reports.length === 0 ? describeTooOld(inputs) : undefined;
+	inputs.hosts.onChange = () => {
+		checkAlerts();
+		onChange();
+	};
+	const peekSource: PeekSource = (destination) => peekAt(destination, inputs.hosts);
 	const source: CrewSource = {
 		read() {
-			saving.checkForSleep();
+			checkForSleep();
 			return {
 				...sourcesOf('live', inputs, options, dismissals),
 				polling: follower.polling,
-				peekSource: peekAt,
+				peekSource,
 				tooOldNote,
 				trouble,
 				switchedOff: notices,
@@ -81,6 +97,8 @@ export async function follow(options: Options): Promise<void> {
 		},
 		listen(listener) {
 			onChange = listener;
+			// The first frame has been drawn by now.
+			void inputs.hosts.open(false);
 			void follower.start(options.poll).then(() => follower.polling && listener());
 		},
 		adjust(current) {
@@ -96,15 +114,20 @@ export async function follow(options: Options): Promise<void> {
 		// A wider window calls for the transcripts that the first one left unopened.
 		if (inputs.window.moveTo(since)) follower.search();
 	};
+	const onDrawn = ({query}: ScreenModel): void => {
+		void inputs.hosts.reachBack(query.view.since);
+		checkAlerts();
+	};
 	display().show(
 		<App
 			screen={screen}
 			source={source}
 			dismissals={dismissals}
 			jumpCommand={options.jumpCommand}
+			hosts={inputs.hosts}
 			initialState={state}
 			onWindowStart={onWindowStart}
-			onDrawn={checkAlerts}
+			onDrawn={onDrawn}
 		/>,
 	);
 }

@@ -7,6 +7,7 @@ import {KeyWatch} from '../../alerts/key-watch.ts';
 import type {Crew} from '../../crew/query/crew.ts';
 import {windowStart} from '../../crew/query/view.ts';
 import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
+import type {Hosts} from '../../hosts/hosts.ts';
 import type {AlertSettings} from '../../settings/settings.ts';
 import {clamp} from '../../store/numbers.ts';
 import {stateFolder} from '../../system/folders.ts';
@@ -19,6 +20,7 @@ export type AlertSetup = {
 	readonly settings: AlertSettings;
 	readonly screen: Pick<Screen, 'write' | 'setTitle'>;
 	readonly dismissals: Dismissals;
+	readonly hosts: Hosts;
 	/** The crew as it is now. */
 	readonly crew: () => Crew;
 	readonly onTrouble: (trouble: string | undefined) => void;
@@ -38,7 +40,7 @@ const snapshotLasts = minute;
 
 /** Returns what is to be called when the sources change, and after each frame. */
 export function startAlerts(setup: AlertSetup): () => void {
-	const {settings, screen, dismissals, crew, onTrouble, onVisit} = setup;
+	const {settings, screen, dismissals, hosts, crew, onTrouble, onVisit} = setup;
 	let latest: Present | undefined;
 	const present = (): Present => {
 		if (!latest || !holds(latest, crew(), Date.now())) latest = presentOf(crew(), Date.now());
@@ -53,6 +55,7 @@ export function startAlerts(setup: AlertSetup): () => void {
 		},
 		() => present().snapshot,
 		stateFolder(),
+		hosts,
 	);
 
 	let timer: NodeJS.Timeout | undefined;

@@ -58,6 +58,7 @@ export async function play(
 			source={source}
 			dismissals={dismissals}
 			jumpCommand={options.jumpCommand}
+			hosts={inputs.hosts}
 			initialState={state}
 			onWindowStart={onWindowStart}
 		/>,

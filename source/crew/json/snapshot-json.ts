@@ -2,11 +2,14 @@
 
 import {type Cost, priceListDate} from '../../pricing/cost.ts';
 import type {Tokens} from '../../pricing/tokens.ts';
+import {second} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
+import {ownPaneId} from '../../timeline/host.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import {describeAlarm, describeOrigin} from '../incidents/describe.ts';
 import {incidentEvidence} from '../incidents/incidents.ts';
 import {countedFrom, type Fact} from '../query/fact.ts';
+import type {HostStatus} from '../query/host-status.ts';
 import type {Agent} from '../snapshot/agent-states.ts';
 import {nudgeEffect, stallResponses} from '../snapshot/nudges.ts';
 import type {Incidents, Snapshot} from '../snapshot/snapshot.ts';
@@ -55,6 +58,7 @@ export function snapshotToJson(snapshot: Snapshot): object {
 			trouble: trouble ?? null,
 		})),
 		unread: query.crew.unread,
+		hosts: query.crew.hosts.map(hostToJson),
 		needs_you: snapshot.alarms.map((alarm) => ({
 			type: alarm.type,
 			...episode(alarm.fact),
@@ -84,6 +88,7 @@ export function snapshotToJson(snapshot: Snapshot): object {
 function episode(fact: Fact): object {
 	return {
 		agent: fact.agent ?? null,
+		host: fact.host ?? null,
 		work: fact.work ?? null,
 		started_at: toTimestamp(countedFrom(fact)),
 		source: fact.provenance,
@@ -106,7 +111,9 @@ function agentToJson(agent: Agent): object {
 		name: agent.name,
 		parent: agent.parent ?? null,
 		program: agent.program ?? null,
-		pane: agent.panes.length === 1 ? agent.panes[0] : null,
+		host: agent.host ?? null,
+		as_of: timeOrNull(agent.lostAt),
+		pane: agent.panes.length === 1 ? ownPaneId(agent.panes[0] as string) : null,
 		pull_request: agent.profile.pullRequest ?? null,
 		state: agent.state,
 		...reasonToJson(agent.cause),
@@ -126,6 +133,19 @@ function agentToJson(agent: Agent): object {
 	};
 }
 
+function hostToJson({name, state, since, failure, version, clockOffset}: HostStatus): object {
+	return {
+		name,
+		state,
+		since: toTimestamp(since),
+		cause: failure?.cause ?? null,
+		detail: failure?.detail || null,
+		way_out: failure?.wayOut ?? null,
+		version: version ?? null,
+		clock_ahead_s: -clockOffset / second || 0,
+	};
+}
+
 function sprintToJson({id, title, details, cost}: Sprint): object {
 	return {id, title: title ?? null, details: Object.fromEntries(details), cost: costToJson(cost)};
 }
@@ -136,6 +156,7 @@ function workToJson(fact: Fact<'work'>, {costOfWork}: Snapshot): object {
 		title: fact.note.title ?? null,
 		producer: fact.agent ?? null,
 		reviewer: fact.peer ?? null,
+		host: fact.host ?? null,
 		sprint: fact.sprint ?? null,
 		round: fact.note.round ?? null,
 		phase: fact.note.phase ?? null,

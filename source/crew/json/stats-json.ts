@@ -89,8 +89,8 @@ export const incidentFields = [
 
 export function incidentToJson(
 	incident: TypedIncident,
-	{at, nameOf}: Snapshot,
-): Record<(typeof incidentFields)[number], Fields[string]> {
+	{at, nameOf, bareNameOf}: Snapshot,
+): Record<(typeof incidentFields)[number] | 'host', Fields[string]> {
 	const wait = incident.table === 'waits' ? incident.note : undefined;
 	const finding = incident.table === 'findings' ? incident : undefined;
 	return {
@@ -98,7 +98,8 @@ export function incidentToJson(
 		kind: wait?.reason ?? finding?.kind ?? null,
 		severity: finding?.note.severity ?? null,
 		agent: incident.agent ?? null,
-		agent_name: incident.agent === undefined ? null : nameOf(incident.agent),
+		agent_name: incident.agent === undefined ? null : bareNameOf(incident.agent),
+		host: incident.host ?? null,
 		work: incident.work ?? null,
 		sprint: incident.sprint ?? null,
 		started_at: toTimestamp(incidentStart(incident)),

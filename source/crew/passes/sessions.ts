@@ -5,9 +5,11 @@ import type {Profile} from '../../timeline/agent-history.ts';
 import type {Episode, EpisodeLists} from '../../timeline/episode.ts';
 import {byTable} from '../../timeline/episode.ts';
 import {Episodes} from '../../timeline/episodes.ts';
+import type {TimelineHost} from '../../timeline/host.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
+import type {Timeline} from '../../timeline/timeline.ts';
 import type {Tables} from '../../timeline/timeline-writer.ts';
-import type {Checkout, TableName} from '../../timeline/vocabulary.ts';
+import type {Checkout, Sleep, TableName} from '../../timeline/vocabulary.ts';
 
 /** Where a session ran. */
 export type Place = {
@@ -16,6 +18,23 @@ export type Place = {
 	/** The name of the linked worktree that it lies in, if any. */
 	readonly worktree?: string | undefined;
 	readonly checkout: () => Checkout;
+};
+
+/** All that was tracked on one machine. */
+export type MachineTimelines = {
+	/** Missing for this machine. */
+	readonly host: TimelineHost | undefined;
+	/** As `distinctSessions` gives them. */
+	readonly sessions: readonly SessionTimeline[];
+	readonly harnesses: readonly Timeline[];
+	/** Oldest first. */
+	readonly sleeps: readonly Sleep[];
+	/** It is the same object each time for one session. */
+	placeOf(session: SessionTimeline): Place;
+	/** When a harness's log begins, by the clock that wrote it, whatever the window. */
+	firstRowOf(harness: Timeline): number;
+	/** Whether the project's logs were written on that machine, as far as can be told. */
+	isLocal(project: string): boolean;
 };
 
 export type PlacedSession = SessionTimeline & {readonly place: Place};

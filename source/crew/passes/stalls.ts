@@ -22,7 +22,7 @@ export function stallsOf(
 		const quietSince = silence.note?.quietSince ?? silence.start;
 		const profile = profileAt(history, silence.start);
 		const {label = '', aliases = []} = wantedProfile(profile, place.worktree);
-		const names = [id, withPieceOfId(label, id), label, roles.get(id), ...aliases];
+		const names = [id, withPieceOfId(label, id), label, roles.get(id), ...aliases, history?.host];
 		const limit = stallLimit(rules, history?.logsSteps ? 'steps' : 'runs', ...names);
 		return restartStall(silence, quietSince, limit) ?? [];
 	});

@@ -6,6 +6,8 @@ import {lineageOf} from '../../timeline/agent-history.ts';
 import type {SprintHistory, Timeline} from '../../timeline/timeline.ts';
 import {endOfTime, startOfTime, tableNames} from '../../timeline/vocabulary.ts';
 import {nearestEdges} from './edges.ts';
+import type {HostStatus} from './host-status.ts';
+import {unreadHosts} from './host-status.ts';
 import {ProjectTimeline} from './project-timeline.ts';
 import {findRepositories} from './repositories.ts';
 import type {Unread} from './unread.ts';
@@ -34,29 +36,40 @@ export type Entry<History> = {
 	readonly history: History;
 };
 
+type CrewExtras = {
+	readonly unread?: readonly Unread[];
+	/** The agents that have no log, as one timeline for each machine that has any. */
+	readonly unlogged?: readonly Timeline[];
+	readonly hosts?: readonly HostStatus[];
+};
+
 /** Every timeline, as one crew. A new one is made whenever a source changes. */
 export class Crew {
 	readonly projects: readonly ProjectTimeline[];
 	readonly sources: readonly SourceSummary[];
+	readonly unreadFiles: readonly Unread[];
+	/** Those files, and the hosts that are not connected. */
 	readonly unread: readonly Unread[];
 	readonly timelines: readonly Timeline[];
+	readonly hosts: readonly HostStatus[];
 	#start: number | undefined;
 	#lastRow: {clock: number; time: number} | undefined;
 
 	constructor(
 		timelines: readonly Timeline[],
 		sources: readonly SourceSummary[],
-		unread: readonly Unread[] = [],
-		unlogged?: Timeline,
+		{unread = [], unlogged = [], hosts = []}: CrewExtras = {},
 	) {
 		const repositories = lazy(() => findRepositories(timelines));
 		// Agents with no log come and go, so they have no say in what the others' ids are.
-		this.projects = [...timelines, ...(unlogged ? [unlogged] : [])].map(
+		this.projects = [...timelines, ...unlogged].map(
 			(timeline) =>
 				new ProjectTimeline(timeline, timelines, () => repositories().get(timeline) ?? [timeline]),
 		);
 		this.sources = sources;
-		this.unread = unread;
+		this.unreadFiles = unread;
+		this.unread = [...unreadHosts(hosts), ...unread];
+		this.hosts = hosts;
 		this.timelines = timelines;
 	}
 
@@ -94,9 +107,13 @@ export class Crew {
 		);
 	}
 
-	/** It has no source, and no agent that runs without one. */
+	/** It has no source, no host, and no agent that runs without one. */
 	get isEmpty(): boolean {
-		return this.sources.length === 0 && this.projects.length === this.timelines.length;
+		return this.sources.length + this.hosts.length === 0 && !this.hasUnlogged;
+	}
+
+	get hasUnlogged(): boolean {
+		return this.projects.length > this.timelines.length;
 	}
 
 	/** Whether every sum is only a lower bound. */

@@ -21,6 +21,8 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 			/** Identifies the episode. It is stable across restarts, whatever other logs are read. */
 			readonly key: string;
 			readonly agent: string | undefined;
+			/** The machine that it happened on, unless it is this one. */
+			readonly host: string | undefined;
 			readonly peer: string | undefined;
 			readonly work: string | undefined;
 			readonly sprint: string | undefined;
@@ -46,7 +48,7 @@ export function factOf<Name extends TableName>(
 	at: number,
 ): Fact<Name> {
 	watchHeap();
-	const {timeline} = project;
+	const {scope, host, synthetic} = project.timeline;
 	const {subject, file, line, from, start, end, kind, outcome, note, tokens, cost} = episode;
 	const agent = subject.agent && project.agentId(subject.agent);
 	const work = subject.work === undefined ? undefined : project.workId(subject.work);
@@ -55,10 +57,13 @@ export function factOf<Name extends TableName>(
 	const identity = table === 'work' ? subject.work : `${subject.agent} ${subject.work} ${kind}`;
 	// One row may pass two limits, and each is a finding of its own.
 	const limit = (note as FindingNote | undefined)?.limitName;
+	// A host's own time goes into the key, since each connection measures its clock a little differently.
+	const when = host ? `${start - host.clockOffset} ${host.name}` : start;
 	return {
 		table,
-		key: `${table} ${identity}${limit ? ` ${limit}` : ''} ${start} ${timeline.scope.format} ${timeline.scope.project}`,
+		key: `${table} ${identity}${limit ? ` ${limit}` : ''} ${when} ${scope.format} ${scope.project}`,
 		agent,
+		host: project.hostOf(subject.agent),
 		peer: subject.peer && project.agentId(subject.peer),
 		work,
 		sprint: subject.sprint && project.sprintId(subject.sprint),
@@ -67,7 +72,7 @@ export function factOf<Name extends TableName>(
 		knownFrom: from,
 		end: ended ? end : undefined,
 		outcome: ended ? outcome : undefined,
-		provenance: note?.provenance ?? (timeline.synthetic ? 'synthetic' : 'recorded'),
+		provenance: note?.provenance ?? (synthetic ? 'synthetic' : 'recorded'),
 		origin: {file, line},
 		note: table === 'waits' ? waitNoteOf(project, note as WaitNote | undefined) : (note ?? {}),
 		tokens,

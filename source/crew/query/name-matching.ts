@@ -4,6 +4,7 @@ import {uniqueBy} from '../../store/maps.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
 import {programWord} from '../../timeline/agent-history.ts';
+import {withHost} from '../../timeline/host.ts';
 import {changesOf, valueAt} from '../../timeline/series.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {Crew} from './crew.ts';
@@ -25,13 +26,21 @@ export function knownAgents(crew: Crew): NameCandidate[] {
 	return current.map(({id, localId, project, history}) => {
 		const {label, program, title, aliases = []} = valueAt(history.profile, endOfTime) ?? {};
 		const earlier = changesOf(history.profile).flatMap(([, profile]) => namesIn(profile));
+		const [name, host] = [label ?? localId, project.hostOf(localId)];
 		// An export holds ids that already have their project in front.
 		const bareId = localId.slice(localId.lastIndexOf('/') + 1);
 		return {
 			id,
-			name: label,
+			name: label && withHost(label, host),
 			program,
-			aliases: [localId, bareId, label ?? localId, ...aliases, ...project.aliasesOf(localId)],
+			aliases: [
+				localId,
+				bareId,
+				name,
+				...aliases,
+				...project.aliasesOf(localId),
+				...(host ? [host, withHost(name, host)] : []),
+			],
 			title,
 			otherNames: label ? [...earlier, `${history.project ?? project.name}/${label}`] : earlier,
 		};

@@ -3,6 +3,7 @@ import {getOrCreate, groupBy} from '../../store/maps.ts';
 import {lazy} from '../../store/memoized.ts';
 import type {Selection} from '../../timeline/episode-index.ts';
 import {EpisodeIndex} from '../../timeline/episode-index.ts';
+import {onHost} from '../../timeline/host.ts';
 import {untilFree} from '../../timeline/made-up-ids.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
 import type {TableName, WorkId} from '../../timeline/vocabulary.ts';
@@ -35,6 +36,11 @@ export class ProjectTimeline {
 
 	get name(): string {
 		return path.basename(this.timeline.scope.project);
+	}
+
+	/** The machine that an agent ran on, unless it is this one. */
+	hostOf(localId: string | undefined): string | undefined {
+		return this.timeline.host?.name ?? this.timeline.agents.get(localId ?? '')?.host;
 	}
 
 	index<Name extends TableName>(name: Name): EpisodeIndex<Name> {
@@ -121,16 +127,18 @@ const hasAgent: HasId = ({agents}, id) => agents.has(id);
 const hasSprint: HasId = ({sprints}, id) => sprints.has(id);
 const hasWork: HasId = (timeline, id) => timeline.hasWork(id);
 
-/** The shortest end of the project's path that no other project has, and the format if need be. */
+/** The shortest end of the project's path that no other project has, with its host, and its format if need be. */
 function distinctName(timeline: Timeline, all: readonly Timeline[]): string {
-	const {scope} = timeline;
-	const others = all.filter((other) => other !== timeline);
+	const {scope, host} = timeline;
+	const others = all.filter((other) => other !== timeline && other.host?.name === host?.name);
 	const elsewhere = others.map((other) => other.scope.project).filter((at) => at !== scope.project);
-	if (elsewhere.length === 0) return scope.format;
+	if (elsewhere.length === 0 && !all.some((each) => each.host)) return scope.format;
 	const folders = scope.project.split(path.sep).filter(Boolean);
 	const tail = (length: number): string => folders.slice(-length).join('/');
 	let length = 1;
 	while (length < folders.length && elsewhere.some((at) => at.endsWith(`/${tail(length)}`)))
 		length++;
-	return elsewhere.length === others.length ? tail(length) : `${tail(length)}:${scope.format}`;
+	const name =
+		elsewhere.length === others.length ? tail(length) : `${tail(length)}:${scope.format}`;
+	return host ? onHost(host.name, name) : name;
 }

@@ -16,9 +16,14 @@ const homeFolder = /^(\w:)?[\\/]((home|Users)[\\/][^\\/]+|root)$/;
 /** Each timeline's repository, as its timelines. The one with the shortest path comes first. */
 export function findRepositories(timelines: readonly Timeline[]): Map<Timeline, Timeline[]> {
 	const checkouts = timelines.filter(({checkout}) => checkout).sort(shortestPathFirst);
-	const folders = new Set(checkouts.map(folderOf));
-	const rootOf = (timeline: Timeline): string =>
-		timeline.checkout?.isOnDisk ? folderOf(timeline) : outermost(folderOf(timeline), folders);
+	// The same path on two machines may hold two repositories.
+	const placeOf = ({host}: Timeline, folder: string): string => `${host?.name} ${folder}`;
+	const folders = new Set(checkouts.map((each) => placeOf(each, folderOf(each))));
+	const rootOf = (timeline: Timeline): string => {
+		const folder = folderOf(timeline);
+		const isCheckout = (above: string): boolean => folders.has(placeOf(timeline, above));
+		return placeOf(timeline, timeline.checkout?.isOnDisk ? folder : outermost(folder, isCheckout));
+	};
 	const remotes = new Map<string, string>();
 	for (const timeline of checkouts) {
 		const remote = timeline.checkout?.remote;
@@ -48,8 +53,8 @@ function folderOf({scope, checkout}: Timeline): string {
 	return scope.project.slice(0, Math.min(...starts.filter((start) => start >= 0)));
 }
 
-/** The outermost of `folders` that holds this one. */
-function outermost(folder: string, folders: ReadonlySet<string>): string {
+/** The outermost checkout that holds this folder. */
+function outermost(folder: string, isCheckout: (folder: string) => boolean): string {
 	const above = [...folder.matchAll(/[\\/]/g)].map(({index}) => folder.slice(0, index));
-	return above.find((each) => folders.has(each) && !homeFolder.test(each)) ?? folder;
+	return above.find((each) => isCheckout(each) && !homeFolder.test(each)) ?? folder;
 }

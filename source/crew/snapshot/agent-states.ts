@@ -50,6 +50,10 @@ export type Agent = {
 	/** What to call it on screen. */
 	readonly name: string;
 	readonly project: string;
+	/** The machine that it runs on, unless it is this one. */
+	readonly host: string | undefined;
+	/** Set while that machine is unreachable. What is said of the agent is as of this time. */
+	readonly lostAt: number | undefined;
 	readonly parent: string | undefined;
 	/** The coding agent that runs it, by the name of its format. */
 	readonly program: string | undefined;
@@ -111,6 +115,8 @@ export function listAgents(query: CrewQuery): Agent[] {
 				id,
 				name: profile.label ?? id,
 				project: history.project ?? project.name,
+				host: project.hostOf(localId),
+				lostAt: project.timeline.host?.lostAt,
 				parent: profile.parent && project.agentId(profile.parent),
 				program: profile.program,
 				panes: panesAt(project.timeline.agents, localId, at),

@@ -20,6 +20,9 @@ export type TimeUse = (typeof timeUses)[number];
 /** What bars show. Awaiting a prompt is left out, since a night of it would dwarf a day's work. */
 export const barUses = ['working', 'waiting', 'stalled', 'held'] as const;
 
+/** Stands for this machine among the hosts. */
+export const thisMachine = '(local)';
+
 export type TimeSpan = {
 	readonly use: TimeUse;
 	readonly start: number;
@@ -28,6 +31,7 @@ export type TimeSpan = {
 	readonly sprint: string | undefined;
 	readonly model: string | undefined;
 	readonly project: string;
+	readonly host: string;
 };
 
 /** The spans inside the view. One agent's overlap only where it has several runs going at once. */
@@ -40,16 +44,18 @@ export function timeSpans(query: CrewQuery): TimeSpan[] {
 	const spans: TimeSpan[] = [];
 	for (const [project, selection] of wider.selections) {
 		const sprintIds = new Map<string, string>();
+		const knownUntil = Math.min(at, project.timeline.host?.lostAt ?? at);
 		for (const [localId, claims] of claimsIn(project, selection)) {
 			const history = project.timeline.agents.get(localId);
 			const modelAt = modelFinder(history, at);
 			const [agent, name] = [project.agentId(localId), projectOf(project, localId)];
+			const host = project.hostOf(localId) ?? thisMachine;
 			for (const track of splitIntoTracks(claims)) {
 				settle(track, ({reason: use, sprint: local}, from, until) => {
-					const [start, end] = [Math.max(from, since), Math.min(until, at)];
+					const [start, end] = [Math.max(from, since), Math.min(until, knownUntil)];
 					const sprint = local && getOrCreate(sprintIds, local, () => project.sprintId(local));
 					if (start >= end || !isUse(use) || wanted?.has(sprint) === false) return;
-					spans.push({use, start, end, agent, sprint, model: modelAt(end), project: name});
+					spans.push({use, start, end, agent, sprint, model: modelAt(end), project: name, host});
 				});
 			}
 		}

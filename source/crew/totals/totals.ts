@@ -10,9 +10,16 @@ import {valueAt} from '../../timeline/series.ts';
 import type {CrewQuery} from '../query/query.ts';
 import {agentNames} from '../snapshot/agent-names.ts';
 import {sprintName} from '../snapshot/sprints.ts';
-import {projectOf, type TimeSpan, type TimeUse, timeSpans, timeUses} from './time-spent.ts';
+import {
+	projectOf,
+	type TimeSpan,
+	type TimeUse,
+	thisMachine,
+	timeSpans,
+	timeUses,
+} from './time-spent.ts';
 
-export const groupings = ['day', 'week', 'model', 'agent', 'sprint', 'project'] as const;
+export const groupings = ['day', 'week', 'model', 'agent', 'sprint', 'project', 'host'] as const;
 
 export type Grouping = (typeof groupings)[number];
 
@@ -95,7 +102,7 @@ function splitByPeriod(span: TimeSpan, periodAt: (time: number) => Period): [str
 	return parts;
 }
 
-type Spending = Pick<TimeSpan, 'sprint' | 'model' | 'project'> & {
+type Spending = Pick<TimeSpan, 'sprint' | 'model' | 'project' | 'host'> & {
 	readonly at: number;
 	readonly agent: string | undefined;
 	readonly tokens: Tokens;
@@ -113,6 +120,7 @@ function* spendings(query: CrewQuery): Generator<Spending> {
 				sprint: sprint && project.sprintId(sprint),
 				model: call.kind,
 				project: projectOf(project, agent),
+				host: project.hostOf(agent) ?? thisMachine,
 				tokens: call.tokens ?? noTokens,
 				cost: call.cost ?? noCost,
 			};

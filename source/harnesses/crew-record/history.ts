@@ -8,12 +8,13 @@ import type {RecordHistory} from './record.ts';
 export type Tell = (at: number, facts: Omit<AgentStated, 'type' | 'id'>) => void;
 
 export function readHistory(written: RecordHistory, tell: Tell): void {
-	const {until, standing = false, signs, glow, aliases} = written;
+	const {until, standing = false, signs, glow, aliases, host} = written;
 	const from = (at: string | undefined): number => timeOf(at) ?? startOfTime;
 	tell(startOfTime, {
 		aliases,
 		constants: {
 			isOnRoster: standing,
+			host,
 			...(until && {until: timeOf(until)}),
 			// It keeps its name, but is in no list of agents at any time.
 			...(written.filtered_out && {until: startOfTime}),

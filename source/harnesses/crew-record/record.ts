@@ -39,6 +39,7 @@ type Changes<Fields> = readonly Some<Fields & {at: string}>[];
 
 /** crew-top's own: what was known of an agent over time. */
 export type RecordHistory = Some<{
+	host: string;
 	until: string;
 	filtered_out: boolean;
 	standing: boolean;

@@ -1,7 +1,7 @@
 // A writer that dies in mid-line leaves a stump, and the next row is appended to the same line.
 import type {JsonObject} from '../../parsing/format.ts';
 import {isObject} from '../../parsing/validation.ts';
-import {decode, parseLine} from './lines.ts';
+import {decode, parseLine} from '../../system/lines.ts';
 
 export type TornLine = {readonly rows: JsonObject[]; readonly hasStump: boolean};
 

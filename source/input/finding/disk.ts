@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
+import {LineSplitter} from '../../system/lines.ts';
 import {ancestorsOf, exists, statOf, versionAt} from '../../system/stat.ts';
 import {codeOf} from '../../text/user-error.ts';
 import {causeOfGzipFault, startsLikeGzip, unpackLazily} from '../bytes/gzip.ts';
-import {LineSplitter} from '../bytes/lines.ts';
 import {checkoutAt, repositoryOf, worktreeOf} from './git.ts';
 import {projectRootOf} from './projects.ts';
 

@@ -1,8 +1,8 @@
 import type {Format, JsonObject, LogKind, LogRow} from '../../parsing/format.ts';
 import {isObject} from '../../parsing/validation.ts';
 import {unknownLinesLimit} from '../../system/input-limits.ts';
+import {type LineHandler, notUtf8, parseLine} from '../../system/lines.ts';
 import {isTooDeep, tooDeep} from '../../text/user-error.ts';
-import {type LineHandler, notUtf8, parseLine} from '../bytes/lines.ts';
 import {splitTornLine} from '../bytes/torn-line.ts';
 import {notingVersions} from '../finding/disk.ts';
 import type {Source} from './source.ts';

@@ -91,6 +91,7 @@ type AgentConstants = {
 	readonly isOnRoster?: boolean;
 	readonly logsSteps?: boolean;
 	readonly project?: string | undefined;
+	readonly host?: string | undefined;
 	readonly glow?: Glow;
 };
 

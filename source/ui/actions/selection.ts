@@ -49,10 +49,13 @@ export function focusBeside({choices}: ScreenModel, step: 1 | -1): Changes {
 }
 
 /** Shows time and money, or if they are showing, groups them in the next way. */
-export function regroup({choices, active}: ScreenModel, step: 1 | -1): Changes {
+export function regroup({choices, active, snapshot}: ScreenModel, step: 1 | -1): Changes {
 	if (active !== 'totals') return focusOn('totals');
-	const next = (groupings.indexOf(choices.grouping) + step) % groupings.length;
-	return {grouping: groupings.at(next) as Grouping, cursors: {totals: undefined}};
+	const useful = groupings.filter(
+		(each) => each !== 'host' || snapshot.agents.some(({host}) => host),
+	);
+	const next = (useful.indexOf(choices.grouping) + step) % useful.length;
+	return {grouping: useful.at(next) as Grouping, cursors: {totals: undefined}};
 }
 
 /** Opens an overlay in place of any other, or closes it if it is open. */

@@ -105,12 +105,19 @@ function brieferAccounts({type, fact}: Alarm, at: number): string[] {
 
 function calmLine(model: ScreenModel): Line {
 	const {crew} = model;
-	if (crew.sources.every(({rows}) => rows === 0) && model.snapshot.agents.length === 0) {
+	const lacksHosts = crew.hosts.some(({state}) => state !== 'connected');
+	if (
+		crew.hosts.length === 0 &&
+		crew.sources.every(({rows}) => rows === 0) &&
+		model.snapshot.agents.length === 0
+	) {
 		const trouble = crew.sources.find((source) => source.trouble)?.trouble;
 		return line(' ', dim(phrase(['Waiting for a first row', trouble], ': ')));
 	}
 	const newest = newestBeforeWindow(crew, model.query.view);
-	const working = model.snapshot.agents.filter(({state}) => state === 'working').length;
+	const working = model.snapshot.agents.filter(
+		({state, lostAt}) => state === 'working' && lostAt === undefined,
+	).length;
 	const {waiting, unknown} = countWithoutLog(model.snapshot.agents);
 	const dismissed = model.snapshot.alarms.length;
 	const remarks = [
@@ -123,7 +130,14 @@ function calmLine(model: ScreenModel): Line {
 		' ',
 		waiting > 0
 			? span(`${formatCount(waiting)} waiting with no log`, 'ask')
-			: span(`Nobody needs you${model.isFiltered ? ' in this filter' : ''}`, 'good'),
+			: span(
+					phrase([
+						'Nobody needs you',
+						model.isFiltered && 'in this filter',
+						lacksHosts && 'as far as is known',
+					]),
+					lacksHosts ? 'plain' : 'good',
+				),
 		remarks.map((remark) => remark && dim(separator + remark)),
 	);
 }

@@ -125,7 +125,7 @@ function warnings({crew, mode, polling, trouble}: ScreenModel): Segment[] {
 	return [unreadSegment(crew), ...texts.map((text) => ({long: text && span(text, 'warn')}))];
 }
 
-function unreadSegment({unread}: Crew): Segment {
+function unreadSegment({unreadFiles: unread}: Crew): Segment {
 	if (unread.length === 0) return {long: false};
 	const count = span(`${plural(unread.length, 'file')} not read`, 'warn');
 	const names = unread.map((source) => path.basename(source.path)).join(', ');

@@ -30,7 +30,7 @@ export function Table({model, viewport, isFocused, empty = ''}: TableProps): Rea
 		return line(
 			isSelected ? bold('>', 'accent') : ' ',
 			dim(mark),
-			emphasised(cells, Boolean(row.isPast || isDismissed), isSelected),
+			emphasised(cells, Boolean(row.isPast || row.isStale || isDismissed), isSelected),
 		);
 	};
 

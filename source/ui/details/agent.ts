@@ -41,6 +41,9 @@ export function describeAgent(
 	sheet.entry('State', phrase([stateLabel(state).text, since, on]), stateStyles[state].tone);
 	sheet.details(
 		detailsOf({
+			'As of':
+				agent.lostAt !== undefined &&
+				`${formatNear(agent.lostAt, at)}, when ${agent.host} was last heard from`,
 			Why: agent.stateWithoutLog
 				? 'it has no log in this window, so crew-top sees only that it runs; p shows its pane'
 				: cause && reasonOf(cause, at),
@@ -59,6 +62,7 @@ export function describeAgent(
 			Name: agent.name !== id && agent.name,
 			Title: titleBeside(profile),
 			Program: agent.program,
+			Host: !profile.details?.some(([label]) => label === 'Host') && agent.host,
 			'Pull request': profile.pullRequest && `#${profile.pullRequest}`,
 			Pane: agent.panes.join(' or '),
 			Doing: !pending.some(({kind}) => kind === agent.doing) && agent.doing,

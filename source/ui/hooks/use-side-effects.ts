@@ -2,6 +2,7 @@ import {useRef} from 'react';
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import {describeAlarm} from '../../crew/incidents/describe.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
+import type {Hosts} from '../../hosts/hosts.ts';
 import {destinationOf, JumpQueue, listTargets} from '../../jump/destination.ts';
 import type {JumpSetup} from '../../jump/jump.ts';
 import {isReachable, jump} from '../../jump/jump.ts';
@@ -18,12 +19,13 @@ type Outside = Pick<ModelHandle, 'latest' | 'apply'> & {
 	readonly screen: Screen;
 	readonly dismissals: Dismissals;
 	readonly jumpCommand: string | undefined;
+	readonly hosts: Hosts;
 	readonly refresh: () => void;
 };
 
 /** Returns the function that carries out what a key asks for outside the screen. */
 export function useSideEffects(outside: Outside): (effect: Effect) => void {
-	const {screen, dismissals, jumpCommand, latest, apply, refresh} = outside;
+	const {screen, dismissals, jumpCommand, hosts, latest, apply, refresh} = outside;
 	const jumps = useRef({queue: new JumpQueue(), finished: Promise.resolve()}).current;
 	const finish = (changes: Changes): void => {
 		apply(changes);
@@ -37,7 +39,7 @@ export function useSideEffects(outside: Outside): (effect: Effect) => void {
 		else {
 			// The screen does not wait for tmux. Jumps go one at a time, so that the last key decides.
 			jumps.finished = jumps.finished
-				.then(() => jumpFor(effect, jumps.queue, model, {dismissals, command: jumpCommand}))
+				.then(() => jumpFor(effect, jumps.queue, model, {dismissals, hosts, command: jumpCommand}))
 				.then((jumped) => finish(afterJump(latest().model, jumped)));
 		}
 	};

@@ -1,8 +1,11 @@
 import type {ReactElement} from 'react';
 import type {SourceSummary} from '../../crew/query/crew.ts';
+import type {HostStatus} from '../../crew/query/host-status.ts';
+import {describeStatus} from '../../crew/query/host-status.ts';
 import {unreadNotes} from '../../crew/query/unread.ts';
 import type {SourceHealth} from '../../processes/observer.ts';
 import {formatDate, formatSeconds} from '../../text/clock.ts';
+import {formatDuration, second} from '../../text/duration.ts';
 import {formatCount, phrase, plural} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import type {ScreenModel} from '../screen-model.ts';
@@ -28,7 +31,9 @@ export function sourcesTable(model: ScreenModel): TableData {
 	const {crew, polling, trouble, switchedOff = [], processSources = []} = model;
 	if (trouble) sheet.text(trouble, 'bad');
 	if (polling) sheet.text(`Polling the files: ${polling}.`);
-	for (const notice of [...switchedOff, ...unreadNotes(crew.unread)]) sheet.text(notice, 'warn');
+	for (const host of crew.hosts) describeHost(sheet, host);
+	for (const notice of [...switchedOff, ...unreadNotes(crew.unreadFiles)])
+		sheet.text(notice, 'warn');
 	for (const source of processSources) describeProcessSource(sheet, source);
 	const sources = crew.sources.toSorted(
 		(a, b) => Number(!a.trouble) - Number(!b.trouble) || (b.newest ?? 0) - (a.newest ?? 0),
@@ -42,6 +47,18 @@ export function sourcesTable(model: ScreenModel): TableData {
 		sheet.text(`and ${formatCount(sources.length - mostListed)} more`);
 	if (crew.skipped > 0) sheet.text('crew-top check lists every skipped row.', 'dim');
 	return sheet.toTable();
+}
+
+function describeHost(sheet: Sheet, host: HostStatus): void {
+	const {name, state, version, clockOffset} = host;
+	const facts = [
+		describeStatus(host),
+		state === 'connected' && `crew-top ${version}`,
+		Math.abs(clockOffset) >= second &&
+			`its clock is ${formatDuration(Math.abs(clockOffset))} ${clockOffset > 0 ? 'behind' : 'ahead'}, which is allowed for`,
+	];
+	sheet.text(name);
+	sheet.entry('  connection', phrase(facts, '; '), state === 'unreachable' ? 'warn' : undefined);
 }
 
 function describeProcessSource(sheet: Sheet, source: SourceHealth): void {

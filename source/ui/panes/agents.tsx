@@ -6,9 +6,11 @@ import {type Agent, agentStates} from '../../crew/snapshot/agent-states.ts';
 import {inOrderOfAlarms} from '../../crew/snapshot/needs-you.ts';
 import {clamp, greatest, sum} from '../../store/numbers.ts';
 import {bold, dim, line, span, type Text, widthOf} from '../../terminal/styled-text.ts';
+import {formatClock} from '../../text/clock.ts';
 import {formatAge} from '../../text/duration.ts';
 import {formatCompact, formatCount, markBound, phrase, plural} from '../../text/words.ts';
 import {isSwapped, programWord} from '../../timeline/agent-history.ts';
+import {withHost} from '../../timeline/host.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {costLabel, costPriority, modelLabel, nameLabel, sparkline, stateLabel} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
@@ -80,6 +82,8 @@ export function agentsTable(model: ScreenModel): TableData<AgentRow> {
 			indent,
 			isPast,
 			isPinned: inNeed.has(id),
+			host: agent.host,
+			isStale: agent.lostAt !== undefined,
 			isDismissed: alarmed.has(id) && !inNeed.has(id),
 			canWait: state === 'your_turn',
 			isNested: indent !== '',
@@ -122,7 +126,10 @@ function columnsOf(model: ScreenModel, nameWidth: number): Column<AgentRow>[] {
 	const {at, agents, work, cost} = model.snapshot;
 	const {width} = model.size;
 	const showsProject = model.showsProjects || new Set(agents.map(({project}) => project)).size > 1;
-	const longestName = Math.min(nameWidth, greatest(agents.map(({name}) => span(name).width)));
+	const longestName = Math.min(
+		nameWidth,
+		greatest(agents.map(({name, host}) => span(withHost(name, host)).width)),
+	);
 	const roomForState = width - longestName - widthOfTheRest - (showsProject ? 14 : 0);
 	const titles = new Map(work.open.map(({work, note}) => [work, note.title]));
 	const idWidth = greatest(agents.map((agent) => (agent.program ? 0 : workOf(agent)?.length)));
@@ -160,7 +167,15 @@ function columnsOf(model: ScreenModel, nameWidth: number): Column<AgentRow>[] {
 			cell: (row) => workCell(row, titles),
 		},
 		{name: 'DOING', minWidth: 11, priority: 6, cell: own((agent) => doingOf(agent, roomForState))},
-		{name: 'QUIET', align: 'right', cell: (row) => optionally(formatAge, quiet(row)), rank: quiet},
+		{
+			name: 'QUIET',
+			align: 'right',
+			cell: (row) =>
+				row.agent.lostAt === undefined
+					? optionally(formatAge, quiet(row))
+					: `at ${formatClock(row.agent.lostAt)}`,
+			rank: quiet,
+		},
 		{
 			name: 'CONTEXT',
 			align: 'right',
@@ -200,7 +215,8 @@ function nameCell({agent, indent, run}: AgentRow, {snapshot: {findings}}: Screen
 	if (run) return dim(`${indent}run`);
 	return [
 		dim(indent),
-		nameLabel(name, state === 'idle' ? 'dim' : 'plain'),
+		// A sub-agent stands under its session, which names the host.
+		nameLabel(indent ? name : withHost(name, agent.host), state === 'idle' ? 'dim' : 'plain'),
 		children > 0 && dim(` +${children}`),
 		findings?.open.some(({agent, note}) => agent === id && note.severity === 'critical') &&
 			bold(' !', 'bad'),

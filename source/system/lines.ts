@@ -1,6 +1,6 @@
 import {isAscii} from 'node:buffer';
-import {requireHeap} from '../../system/heap.ts';
-import {heapPerParsedByte, inMegabytes, lineLimit} from '../../system/input-limits.ts';
+import {requireHeap} from './heap.ts';
+import {heapPerParsedByte, inMegabytes, lineLimit} from './input-limits.ts';
 
 const newline = 0x0a;
 const decoder = new TextDecoder('utf-8', {fatal: true});

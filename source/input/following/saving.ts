@@ -1,18 +1,16 @@
-// When a live screen writes to the history, and how it notes the machine's sleeps.
+// When a live screen or a stream writes to the history, and how it notes the machine's sleeps.
 
-import {isTimeToYield, yieldToEvents} from '../../input/bytes/pacing.ts';
-import type {SaveScope} from '../../input/history/input-history.ts';
-import type {Sleeps} from '../../input/history/sleeps.ts';
-import type {Inputs} from '../../input/inputs.ts';
 import {SleepWatch, signalComesWithin} from '../../system/sleep-watch.ts';
 import {second} from '../../text/duration.ts';
+import {isTimeToYield, yieldToEvents} from '../bytes/pacing.ts';
+import type {SaveScope} from '../history/input-history.ts';
+import type {Sleeps} from '../history/sleeps.ts';
+import type {Inputs} from '../inputs.ts';
 
 /** Well under the minute after which another crew-top would take this one's reports to have lapsed. */
 const savesEvery = 30 * second;
 /** A frame and an alert come first. */
 const delay = 500;
-
-import type {Screen} from '../../terminal/screen.ts';
 
 export type Saving = {
 	/** To be called when the sources have changed. */
@@ -24,8 +22,8 @@ export type Saving = {
 /** `onChange` is called after a sleep, and when the history's trouble changes. */
 export function startSaving(
 	inputs: Inputs,
-	screen: Pick<Screen, 'leave'>,
 	onChange: () => void,
+	beforeLastSave = (): void => {},
 ): Saving {
 	let writing = Promise.resolve();
 	const save = (scope: SaveScope): void => {
@@ -38,7 +36,7 @@ export function startSaving(
 	setTimeout(save, delay, 'everything');
 	setInterval(save, savesEvery, 'everything');
 	process.prependListener('exit', (status) => {
-		screen.leave();
+		beforeLastSave();
 		// After a bug, what is in memory may be half changed.
 		if (status === 1) return;
 		inputs.saveNow();

@@ -1,0 +1,76 @@
+// All the hosts that a command takes.
+
+import type {Rules} from '../sentinel/rules.ts';
+import {minute, second} from '../text/duration.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
+import type {HostView} from './host.ts';
+import {Host} from './host.ts';
+import type {HostSetting} from './launch.ts';
+import type {Watch} from './messages.ts';
+
+/** What is asked of each host. */
+export type HostRequest = Omit<Watch, 'type' | 'window' | 'rules'>;
+
+/** `status` has three seconds from its start, and needs the rest to print its line. */
+const hurriedDeadline = 2.3 * second;
+/** The request takes a moment to get there, by which the host's window would start too late. */
+const windowMargin = minute;
+
+export class Hosts {
+	onChange = (): void => {};
+	readonly #all: readonly Host[];
+
+	constructor(settings: readonly HostSetting[], request: HostRequest, rules: Rules, since: number) {
+		this.#all = settings.map((setting) => {
+			const window = windowSince(since - windowMargin);
+			const watch: Watch = {type: 'watch', ...request, window, rules: rulesFor(setting, rules)};
+			return new Host(setting, watch, () => this.onChange());
+		});
+	}
+
+	get views(): HostView[] {
+		return this.#all.map(({view}) => view);
+	}
+
+	named(name: string | undefined): Host | undefined {
+		return this.#all.find(({setting}) => setting.name === name);
+	}
+
+	/** Ends when each has answered or failed. */
+	async open(isInAHurry: boolean): Promise<void> {
+		// On a loaded machine the start alone may take that long, and a host still gets its chance.
+		const timeLimit = isInAHurry
+			? Math.max(second, hurriedDeadline - performance.now())
+			: undefined;
+		await Promise.all(this.#all.map((host) => host.open({}, timeLimit)));
+	}
+
+	/** Has those that could be reached read their logs again, under other rules. */
+	async applyRules(rules: Rules): Promise<void> {
+		const reached = this.#all.filter(({view}) => view.status.state === 'connected');
+		await Promise.all(reached.map((host) => host.open({rules: rulesFor(host.setting, rules)})));
+	}
+
+	async reachBack(since: number): Promise<void> {
+		await Promise.all(this.#all.map((host) => host.widen(windowSince(since))));
+	}
+
+	/** To be called before the crew is used, so that what a host sent before a sleep is not taken for news. */
+	checkForSilence(): void {
+		for (const host of this.#all) host.checkForSilence();
+	}
+}
+
+const windowSince = (since: number): number | undefined =>
+	since === startOfTime ? undefined : Math.max(0, Date.now() - since);
+
+/** A host does not know what it is called here, so a stall limit for that name becomes its usual one. */
+function rulesFor({name}: HostSetting, rules: Rules): Watch['rules'] {
+	const {stallAfter, stallAfterByAgent, findings, withoutTitles} = rules;
+	return {
+		stallAfter: stallAfterByAgent?.get(name) ?? stallAfter,
+		stallAfterByAgent: Object.fromEntries(stallAfterByAgent ?? []),
+		findings,
+		withoutTitles,
+	};
+}

@@ -1,0 +1,77 @@
+// The far side's output. It remembers what it has sent of each part, and sends only the difference.
+
+import jsonPatch from 'fast-json-patch';
+import {inMegabytes, messageLimit} from '../system/input-limits.ts';
+import {startOfTime} from '../timeline/vocabulary.ts';
+import type {FarAnswer, MachinePart, Part, PartChange, StreamMessage} from './messages.ts';
+import {protocol} from './messages.ts';
+
+/** `json` is a copy, since a part shares lists with a tracker that goes on adding to them. */
+type Sent = {readonly part: Part; readonly json: object; readonly patchedBytes: number};
+
+/** JSON has no infinity. The schema says that this field's start of time is 0. */
+const textOf = (value: object): string =>
+	JSON.stringify(value, (_, each) => (each === startOfTime ? 0 : each));
+
+export class PartSender {
+	readonly #write: (line: string) => void;
+	readonly #sent = new Map<string, Sent>();
+	#changes = 0;
+
+	constructor(write: (line: string) => void) {
+		this.#write = write;
+		this.#send({type: 'hello', protocol, version: CREW_TOP_VERSION});
+	}
+
+	beat(id?: number, answer?: FarAnswer): void {
+		this.#send({type: 'beat', at: Date.now(), changes: this.#changes, id, answer});
+	}
+
+	/** Brings the near side up to date. `machine` is told of the parts that are too large to send. */
+	update(parts: ReadonlyMap<string, Part>, machine: MachinePart): void {
+		const before = this.#changes;
+		const tooLarge = [...parts].filter(([key, part]) => !this.#update(key, part));
+		const cause = `more than ${inMegabytes(messageLimit)} to send; try a shorter --since`;
+		const unread = [...machine.unread, ...tooLarge.map(([key]) => ({path: key, cause}))];
+		this.#update(machineKey, {kind: 'machine', value: {...machine, unread}});
+		for (const key of this.#sent.keys()) {
+			if (key === machineKey || parts.has(key)) continue;
+			this.#sent.delete(key);
+			this.#change({type: 'gone', key});
+		}
+		if (this.#changes > before) this.beat();
+	}
+
+	/** Returns whether the part is small enough. */
+	#update(key: string, part: Part): boolean {
+		const sent = this.#sent.get(key);
+		if (sent?.part === part) return true;
+		const text = textOf(part.value);
+		if (Buffer.byteLength(text) + roomForTheRest > messageLimit) return false;
+		const json = JSON.parse(text);
+		const patch = sent ? jsonPatch.compare(sent.json, json) : [];
+		const patchedBytes = sent
+			? sent.patchedBytes + (patch.length && textOf(patch).length)
+			: Infinity;
+		// The near side bounds its memory by counting bytes, and that count starts afresh with a whole part.
+		const isWhole = patchedBytes > text.length;
+		this.#sent.set(key, {part, json, patchedBytes: isWhole ? 0 : patchedBytes});
+		if (isWhole) this.#change({type: 'whole', key, kind: part.kind, value: json});
+		else if (patch.length > 0) this.#change({type: 'patch', key, patch});
+		return true;
+	}
+
+	#change(change: PartChange): void {
+		this.#changes++;
+		this.#send(change);
+	}
+
+	#send(message: StreamMessage): void {
+		this.#write(`${JSON.stringify(message)}\n`);
+	}
+}
+
+/** No session has this id. */
+const machineKey = '';
+/** The bytes that a message may have besides its part, most of them for a key that is a path. */
+const roomForTheRest = 8192;
