@@ -42,6 +42,7 @@ function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySo
 		flags: [
 			...(all ? ['--all'] : []),
 			...(flags.host ?? []).flatMap((name) => ['--host', name]),
+			...(flags.hosts === false ? ['--no-hosts'] : []),
 			...(flags.utc ? ['--utc'] : []),
 			...Object.entries(valued).flatMap(([flag, value]) => (value ? [flag, value] : [])),
 		],

@@ -11,8 +11,8 @@ export async function run(
 	options: Options,
 	defaults: Defaults = {at: 'present', window: 'all'},
 ): Promise<void> {
-	const opened = await openCrew(options, defaults);
-	const dismissals = await updateDismissals(opened.snapshot);
+	const opened = await openCrew(options, {...defaults, tellsOfHosts: true});
+	const dismissals = await updateDismissals(opened.snapshot, options);
 	const text = options.flags.json
 		? plainJson(jsonOf(opened, dismissals), 2)
 		: await frameOf(opened, options, dismissals);

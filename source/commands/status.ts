@@ -19,6 +19,7 @@ import {
 import {formatAge} from '../text/duration.ts';
 import {plainText} from '../text/plain.ts';
 import {formatCount, listSome, phrase, plural} from '../text/words.ts';
+import {withHost} from '../timeline/host.ts';
 import type {Options} from './flags/options.ts';
 import {lastDay, NothingFound, type Opened, openCrew} from './opening/open-crew.ts';
 import {updateDismissals} from './opening/open-for-needs.ts';
@@ -36,7 +37,7 @@ const alarmWords: Readonly<Record<AlarmType, readonly [word: string, style: stri
 
 export async function run(options: Options): Promise<void> {
 	const opened = await openCrew(options, {at: 'present', window: lastDay, tellsOfHosts: true});
-	const dismissals = await updateDismissals(opened.snapshot);
+	const dismissals = await updateDismissals(opened.snapshot, options);
 	const {alarms, at} = opened.snapshot;
 	const needs = alarms.filter(({fact}) => !dismissals.has(fact, at));
 	const texts = partsOf(opened, needs)
@@ -71,15 +72,18 @@ export async function runForStatusLine(options: Options): Promise<void> {
 const longestName = 30;
 
 /** `Fix the login test 12m` */
-function describeFirst({fact}: Alarm, {at, nameOf}: Snapshot): string {
+function describeFirst({fact}: Alarm, {at, bareNameOf}: Snapshot): string {
 	const letters = [
-		...(nameOf(fact.agent) || (fact.work ?? '')).replace(/[^\p{L}\p{M}\p{N} .,:/@+-]/gu, '_'),
+		...(bareNameOf(fact.agent) || (fact.work ?? '')).replace(/[^\p{L}\p{M}\p{N} .,:/@+-]/gu, '_'),
 	];
 	const name =
 		letters.length > longestName
 			? `${letters.slice(0, longestName - 3).join('')}...`
 			: letters.join('');
-	return phrase([plainText(name), formatAge(ageOf(fact, at))]);
+	return phrase([
+		withHost(plainText(name), fact.host && safeInPrompt(fact.host)),
+		formatAge(ageOf(fact, at)),
+	]);
 }
 
 function costTexts(opened: Opened, isBrief: boolean): (string | undefined)[] {

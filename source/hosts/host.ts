@@ -55,16 +55,22 @@ export class Host {
 	}
 
 	/** Ends when the host has sent all that it has, or has failed. A followed one is then tried again. */
-	async open(changes: Partial<Watch> = {}, timeLimit = longestLoad): Promise<void> {
+	async open(timeLimit = longestLoad): Promise<void> {
 		this.#connection?.link.end();
-		const watch = {...this.#watch, ...changes};
-		this.#watch = watch;
+		const watch = this.#watch;
 		this.#connection = new Connection(this.setting, watch.follow, this.#clock, {
 			onBeat: () => this.#takeParts(),
 			onEnd: (failure) => this.#lose(failure),
 		});
 		await this.#load(watch, timeLimit);
 		if (this.#watch !== watch) await this.#load({type: 'widen', window: this.#watch.window});
+	}
+
+	/** What it sent under the old rules is dropped first, since that may hold titles. */
+	async readAgain(rules: Watch['rules']): Promise<void> {
+		this.#watch = {...this.#watch, rules};
+		this.#change({state: 'connecting', parts: new Map()});
+		await this.open();
 	}
 
 	/** Asks for the sessions of a window of this length, if that is longer than the one before. */

@@ -42,13 +42,11 @@ export class Hosts {
 		const timeLimit = isInAHurry
 			? Math.max(second, hurriedDeadline - performance.now())
 			: undefined;
-		await Promise.all(this.#all.map((host) => host.open({}, timeLimit)));
+		await Promise.all(this.#all.map((host) => host.open(timeLimit)));
 	}
 
-	/** Has those that could be reached read their logs again, under other rules. */
 	async applyRules(rules: Rules): Promise<void> {
-		const reached = this.#all.filter(({view}) => view.status.state === 'connected');
-		await Promise.all(reached.map((host) => host.open({rules: rulesFor(host.setting, rules)})));
+		await Promise.all(this.#all.map((host) => host.readAgain(rulesFor(host.setting, rules))));
 	}
 
 	async reachBack(since: number): Promise<void> {

@@ -4,6 +4,7 @@ import {joinTimelines} from '../crew/passes/join.ts';
 import type {MachineTimelines} from '../crew/passes/sessions.ts';
 import type {SourceSummary} from '../crew/query/crew.ts';
 import {Crew} from '../crew/query/crew.ts';
+import {hostFormat} from '../crew/query/host-status.ts';
 import type {Unread} from '../crew/query/unread.ts';
 import type {HostView} from '../hosts/host.ts';
 import type {HostRequest} from '../hosts/hosts.ts';
@@ -11,6 +12,8 @@ import type {Pricer} from '../pricing/pricer.ts';
 import type {UnloggedAgent} from '../processes/agent-scan.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import {memoized} from '../store/memoized.ts';
+import {greatest} from '../store/numbers.ts';
+import {plural} from '../text/words.ts';
 import type {SourceReport} from './files/reports.ts';
 import {reportOfTimes} from './files/reports.ts';
 import type {Request} from './finding/discovery.ts';
@@ -42,17 +45,20 @@ export const crewOf = memoized(
 	},
 );
 
-/** A host as a source, whose rows are its sessions and its harnesses' agents. */
+/** A host as a source, whose rows are its sessions and its harnesses. */
 const sourceOf = memoized(({machine, status, skipped}: HostView): SourceSummary | [] => {
 	const times = [
 		...machine.sessions.map(({lastLineAt}) => lastLineAt),
-		...machine.harnesses.flatMap(({agents}) =>
-			[...agents.values()].map(({signs, since}) => signs.at(-1) ?? since),
+		...machine.harnesses.map(({agents}) =>
+			greatest([0, ...[...agents.values()].map(({signs}) => signs.at(-1))]),
 		),
 	];
 	if (times.length + skipped === 0) return [];
-	const trouble = skipped > 0 ? 'crew-top check there says why rows were skipped' : undefined;
-	return {...reportOfTimes(status.name, 'host', times), skipped, trouble};
+	const trouble =
+		skipped > 0
+			? `${plural(skipped, 'row')} skipped, and crew-top check --all there says why`
+			: undefined;
+	return {...reportOfTimes(status.name, hostFormat, times), skipped, trouble};
 });
 
 export function hostRequestOf(request: Request): HostRequest {

@@ -1,4 +1,5 @@
 // How a report names times, agents, work and files.
+
 import path from 'node:path';
 import {describeOrigin} from '../crew/incidents/describe.ts';
 import type {Fact} from '../crew/query/fact.ts';
@@ -9,6 +10,7 @@ import {lazy} from '../store/memoized.ts';
 import {formatClock, formatDate, formatWithDay, formatWithYear} from '../text/clock.ts';
 import {day, formatDuration} from '../text/duration.ts';
 import {formatCount, phrase} from '../text/words.ts';
+import {withHost} from '../timeline/host.ts';
 
 /** Cuts text from a log, which may be of any length. */
 export function truncate(text: string, limit: number): string {
@@ -70,7 +72,9 @@ export class Wording {
 		const {sources, unread} = snapshot.query.crew;
 		const files = withFolders ? [...sources, ...unread].map((source) => source.path) : [];
 		this.#fileNames = lazy(() => shortNames(files));
-		this.#agentsByName = lazy(() => groupBy(snapshot.agents, ({name}) => truncate(name, 40)));
+		this.#agentsByName = lazy(() =>
+			groupBy(snapshot.agents, ({name, host}) => withHost(truncate(name, 40), host)),
+		);
 	}
 
 	/** Adds the day and the year only where the report is long enough to need them. */
@@ -82,7 +86,7 @@ export class Wording {
 
 	/** The name and program. If two truncated names are equal, the end of the id is added. */
 	readonly agent = (id: string | undefined): string => {
-		const name = truncate(this.#snapshot.nameOf(id), 40);
+		const name = withHost(truncate(this.#snapshot.bareNameOf(id), 40), this.#snapshot.hostOf(id));
 		const isShared = (this.#agentsByName().get(name)?.length ?? 0) > 1;
 		const about = phrase(
 			[truncate(this.#snapshot.placeOf(id), 40), isShared && id?.slice(-5)],

@@ -95,13 +95,14 @@ test('status does not wait for a host that hangs, remembers since when, and leav
 	expect((await near.json()).hosts[0].since).toBe(hosts[0].since);
 });
 
-test('with only an unreachable host, status says so and a sum is refused', async () => {
+test('with only an unreachable host, status and snapshot say so, and a sum is refused', async () => {
 	const near = machine();
 	setHosts(near, {gpu: 'exit 1'});
 	expect(await near.run(['status', '--tmux'])).toMatchObject({
 		status: 0,
 		stdout: expect.stringMatching(/gpu unreachable/),
 	});
+	expect((await near.json()).hosts).toMatchObject([{state: 'unreachable'}]);
 	for (const command of ['stats', 'export', 'jump'])
 		expect(await near.run([command])).toMatchObject({
 			status: 1,

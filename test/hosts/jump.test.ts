@@ -62,7 +62,7 @@ describe.runIf(hasTmux)('in tmux', () => {
 		const {near, far} = overSsh();
 		const done = inPane(far, 'done', 'idle', {shows: 'All done.\n'});
 		const terminal = near.screen([], {size: [60, 25], env: {TMUX_PANE: near.tmux.home}});
-		await terminal.shows(/done@gpu your turn/);
+		await terminal.shows(/done@gpu .*your turn/);
 		terminal.type('p');
 		await terminal.shows(/Peek done@gpu.*\n All done\./);
 		terminal.type('o');
@@ -75,7 +75,7 @@ describe.runIf(hasTmux)('in tmux', () => {
 		const {near, far} = pair();
 		const done = inPane(far, 'done', 'idle');
 		const client = await attach(far);
-		far.tmux('select-window', '-t', done.id);
+		far.tmux('select-window', '-t', done.id, ';', 'select-pane', '-t', done.id);
 		expect((await near.json()).needs_you).toHaveLength(1);
 		await expect
 			.poll(async () => {

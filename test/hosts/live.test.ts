@@ -57,7 +57,7 @@ test.each([0, 10, -10])(
 
 		goDown();
 		await terminal.shows(
-			/gpu unreachable since \d\d:\d\d[\s\S]*first@gpu .*question +at \d\d:\d\d/,
+			/gpu unreachable since \d\d:\d\d[\s\S]*first@gpu .*question .* at \d\d:\d\d/,
 		);
 		ask(far, 'meanwhile');
 		near.claude('local', asking);

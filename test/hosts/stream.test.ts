@@ -8,10 +8,10 @@ import {pair} from '../support/hosts.ts';
 import {inPane} from '../support/panes.ts';
 import {plantEverySession, plantedSessions} from '../support/planted-sessions.ts';
 import {trail} from '../support/private-text.ts';
-import {marker} from '../support/rows.js';
 import {ago, calling, machine} from '../support/running.ts';
 import {bin} from '../support/scratch.ts';
 import {hasTmux} from '../support/stand-ins.js';
+import {marker} from '../support/transcripts.js';
 
 const validate = new Ajv({allowUnionTypes: true, strictTypes: false}).compile(schema);
 
@@ -121,7 +121,7 @@ describe.runIf(hasTmux)('in tmux', () => {
 		await expect.poll(() => answerTo(2)?.answer).toEqual({cause: 'it is no longer in that pane'});
 	});
 
-	test('an agent with no log is listed, once, with its host', async () => {
+	test('an agent with no log is listed with its host', async () => {
 		const {near, far} = pair();
 		const {id, pid} = far.startInPane('aider');
 		await near.shows({[`gpu:aider-${pid}`]: `unknown ${id}`});

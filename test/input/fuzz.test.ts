@@ -1,4 +1,5 @@
 // Damages a file of every kind in random ways. Whatever a file then holds, reading it must not throw.
+
 import path from 'node:path';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
@@ -8,6 +9,7 @@ import {formats} from '../../source/input/formats.ts';
 import {seeded} from '../support/arbitraries.ts';
 import {corpus} from '../support/corpus.ts';
 import {jsonAt, load, snapshotAt} from '../support/crew.ts';
+import {Wire} from '../support/hosts.ts';
 import {expectValidSnapshot} from '../support/output-schemas.ts';
 import {scratch} from '../support/scratch.ts';
 
@@ -76,6 +78,8 @@ test.each([...corpus])('%s', async (name, original) => {
 		const exported = [...recordText(exportRecord(snapshotAt(inputs, end), end))].join('');
 		expect(JSON.parse(exported).schema_version).toBe('crew-record.v0');
 		expect({}.polluted).toBeUndefined();
+		// What is good enough to be shown here must not be refused when a host sends it. No host finds a record.
+		if (!name.startsWith('crew-record')) expect(new Wire().send(inputs).crew().unread).toEqual([]);
 	});
 	await fc.assert(property, seeded(30));
 });

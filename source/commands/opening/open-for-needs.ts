@@ -11,9 +11,10 @@ import {warnOfHosts} from '../output/warnings.ts';
 import {lastDay, NothingFound, openCrew} from './open-crew.ts';
 
 /** Asks tmux whether the person has typed in the pane of a finished turn, and saves that as a visit. */
-export async function updateDismissals(snapshot: Snapshot): Promise<Dismissals> {
+export async function updateDismissals(snapshot: Snapshot, {flags}: Options): Promise<Dismissals> {
 	const dismissals = new Dismissals(stateFolder());
-	const turns = unvisitedTurns(snapshot, dismissals);
+	// A key now says nothing of a turn in the past.
+	const turns = flags.at === undefined ? unvisitedTurns(snapshot, dismissals) : [];
 	const here = turns.some(({fact}) => !fact.host) ? await listClients() : [];
 	noteKeys(turns, [...here, ...farClients(snapshot)], dismissals);
 	return dismissals;
@@ -26,7 +27,7 @@ export async function openForNeeds(
 	try {
 		const {snapshot, inputs} = await openCrew(options, {at: 'present', window: lastDay});
 		if (!options.flags.tmux) warnOfHosts(inputs.crew);
-		return {snapshot, hosts: inputs.hosts, dismissals: await updateDismissals(snapshot)};
+		return {snapshot, hosts: inputs.hosts, dismissals: await updateDismissals(snapshot, options)};
 	} catch (error) {
 		const isNamed = options.paths.length > 0 || Boolean(options.flags.agent?.length);
 		if (error instanceof NothingFound && !isNamed) return undefined;

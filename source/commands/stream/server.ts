@@ -107,10 +107,10 @@ export class Server {
 	}
 
 	#sendSoon(): void {
-		this.#timer ??= setTimeout(
-			() => this.#send(),
-			Math.max(0, this.#restUntil - performance.now()),
-		);
+		// If the near side has stopped reading, changes are put together here and do not pile up in the pipe.
+		const send = (): void =>
+			process.stdout.writableNeedDrain ? void process.stdout.once('drain', send) : this.#send();
+		this.#timer ??= setTimeout(send, Math.max(0, this.#restUntil - performance.now()));
 	}
 
 	#send(): void {

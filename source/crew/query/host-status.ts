@@ -5,6 +5,9 @@ import {formatNear} from '../../text/clock.ts';
 import {phrase} from '../../text/words.ts';
 import type {Unread} from './unread.ts';
 
+/** The format of a host, where it is listed among the sources. */
+export const hostFormat = 'host';
+
 export type HostFailure = {
 	/** A few words of crew-top's own, for where there is little room. */
 	readonly cause: string;

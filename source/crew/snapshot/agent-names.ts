@@ -12,7 +12,8 @@ import type {Crew} from '../query/crew.ts';
 export type AgentNames = {
 	/** Its one name, with its project in front if another project has an agent of that name. */
 	readonly bareNameOf: (agent: string | undefined) => string;
-	/** The same with its host, if it runs on one: `Fix the login test@gpu`. */
+	readonly hostOf: (agent: string | undefined) => string | undefined;
+	/** That name with its host, if it runs on one: `Fix the login test@gpu`. */
 	readonly nameOf: (agent: string | undefined) => string;
 	/** Shown beside a session's name: `claude`, or among several projects `claude, shop`. */
 	readonly placeOf: (agent: string | undefined) => string;
@@ -36,11 +37,12 @@ export function titleBeside({label, title}: Profile): string | undefined {
 export function agentNames(crew: Crew, at: number): AgentNames {
 	const known = lazy(() => namesAt(crew, at));
 	const bareNameOf: AgentNames['nameOf'] = (agent = '') => known().get(agent)?.name ?? agent;
-	const nameOf: AgentNames['nameOf'] = (agent = '') =>
-		withHost(bareNameOf(agent), known().get(agent)?.host);
+	const hostOf: AgentNames['hostOf'] = (agent = '') => known().get(agent)?.host;
+	const nameOf: AgentNames['nameOf'] = (agent) => withHost(bareNameOf(agent), hostOf(agent));
 	const placeOf: AgentNames['placeOf'] = (agent = '') => known().get(agent)?.place ?? '';
 	return {
 		bareNameOf,
+		hostOf,
 		nameOf,
 		placeOf,
 		fullNameOf: (agent) => phrase([nameOf(agent), placeOf(agent) && `(${placeOf(agent)})`]),

@@ -56,7 +56,7 @@ export class Messages {
 		const blocks = blocksIn(line.message.content).filter(({type}) => type === 'tool_result');
 		for (const block of blocks) {
 			const actions = this.tools.result(block, line);
-			this.#addOfCall(thread, `result ${block.tool_use_id}`, actions);
+			this.#addOfCall(thread, `result ${textOf(block.tool_use_id)}`, actions);
 		}
 		return blocks.length > 0;
 	}
@@ -86,7 +86,7 @@ export class Messages {
 		const blocks = blocksIn(line.message.content).filter(({type}) => type === 'tool_use');
 		for (const block of blocks) {
 			const actions = this.tools.call(block, responseOf(line), thread.subagent !== undefined);
-			this.#addOfCall(thread, `call ${block.id}`, actions);
+			this.#addOfCall(thread, `call ${textOf(block.id)}`, actions);
 		}
 		return blocks.length > 0;
 	}

@@ -1,7 +1,7 @@
 import type {ReactElement} from 'react';
 import type {SourceSummary} from '../../crew/query/crew.ts';
 import type {HostStatus} from '../../crew/query/host-status.ts';
-import {describeStatus} from '../../crew/query/host-status.ts';
+import {describeStatus, hostFormat} from '../../crew/query/host-status.ts';
 import {unreadNotes} from '../../crew/query/unread.ts';
 import type {SourceHealth} from '../../processes/observer.ts';
 import {formatDate, formatSeconds} from '../../text/clock.ts';
@@ -31,13 +31,20 @@ export function sourcesTable(model: ScreenModel): TableData {
 	const {crew, polling, trouble, switchedOff = [], processSources = []} = model;
 	if (trouble) sheet.text(trouble, 'bad');
 	if (polling) sheet.text(`Polling the files: ${polling}.`);
-	for (const host of crew.hosts) describeHost(sheet, host);
+	for (const host of crew.hosts)
+		describeHost(
+			sheet,
+			host,
+			crew.sources.find(({path, format}) => format === hostFormat && path === host.name),
+		);
 	for (const notice of [...switchedOff, ...unreadNotes(crew.unreadFiles)])
 		sheet.text(notice, 'warn');
 	for (const source of processSources) describeProcessSource(sheet, source);
-	const sources = crew.sources.toSorted(
-		(a, b) => Number(!a.trouble) - Number(!b.trouble) || (b.newest ?? 0) - (a.newest ?? 0),
-	);
+	const sources = crew.sources
+		.filter(({format}) => format !== hostFormat)
+		.toSorted(
+			(a, b) => Number(!a.trouble) - Number(!b.trouble) || (b.newest ?? 0) - (a.newest ?? 0),
+		);
 	for (const source of sources.slice(0, mostListed)) {
 		sheet.text(source.path);
 		sheet.entry(`  ${source.format ?? 'no format'}`, figuresOf(source));
@@ -49,13 +56,16 @@ export function sourcesTable(model: ScreenModel): TableData {
 	return sheet.toTable();
 }
 
-function describeHost(sheet: Sheet, host: HostStatus): void {
+function describeHost(sheet: Sheet, host: HostStatus, sent: SourceSummary | undefined): void {
 	const {name, state, version, clockOffset} = host;
+	const clockError = Math.round(Math.abs(clockOffset) / second) * second;
 	const facts = [
 		describeStatus(host),
 		state === 'connected' && `crew-top ${version}`,
-		Math.abs(clockOffset) >= second &&
-			`its clock is ${formatDuration(Math.abs(clockOffset))} ${clockOffset > 0 ? 'behind' : 'ahead'}, which is allowed for`,
+		state === 'connected' && plural(sent?.rows ?? 0, 'session'),
+		sent?.trouble,
+		clockError > 0 &&
+			`its clock is ${formatDuration(clockError)} ${clockOffset > 0 ? 'behind' : 'ahead'}, and times are corrected`,
 	];
 	sheet.text(name);
 	sheet.entry('  connection', phrase(facts, '; '), state === 'unreachable' ? 'warn' : undefined);
