@@ -41,8 +41,28 @@ function flatten({$ref, allOf = [], ...own}, schema) {
 	return {
 		...Object.assign({}, ...parts),
 		required: parts.flatMap((part) => part.required ?? []),
-		properties: Object.assign({}, ...parts.map((part) => part.properties)),
+		properties: Object.fromEntries(
+			parts
+				.flatMap((part) => Object.keys(part.properties ?? {}))
+				.map((name) => {
+					const shapes = parts.flatMap((part) => part.properties?.[name] ?? []);
+					return [name, shapes.length > 1 ? {allOf: shapes} : shapes[0]];
+				}),
+		),
+		items: parts.some(({items}) => items)
+			? {allOf: parts.flatMap(({items}) => items ?? [])}
+			: undefined,
 	};
+}
+
+/** Of the objects in a union, the one that has the node's `type` field, or else the first. */
+function memberFor(objects, node) {
+	const [word] = node.properties.type?.enum ?? [];
+	const hasWord = (each) => {
+		const field = each.getProperty('type');
+		return field && checker.isTypeAssignableTo(literalType(word), checker.getTypeOfSymbol(field));
+	};
+	return (word && objects.find(hasWord)) || objects[0];
 }
 
 /** The places at which the schema accepts a value that the type does not allow. */
@@ -50,7 +70,7 @@ function mismatches(type, reference, schema, at) {
 	if (type.flags & ts.TypeFlags.Unknown) return [];
 	const node = flatten(reference, schema);
 	const branches = node.anyOf ?? node.oneOf;
-	if (branches && !node.type)
+	if (branches && Object.keys(node.properties).length === 0)
 		return branches.flatMap((branch) => mismatches(type, branch, schema, at));
 	const allows = (other, name) =>
 		// The reader of such a schema turns each null into undefined.
@@ -63,9 +83,10 @@ function mismatches(type, reference, schema, at) {
 	return [node.type].flat().flatMap((name) => {
 		if (primitives[name]) return allows(primitives[name], name);
 		const isObject = ts.TypeFlags.Object | ts.TypeFlags.Intersection | ts.TypeFlags.NonPrimitive;
-		const member = members.find(
+		const objects = members.filter(
 			(each) => each.flags & isObject && checker.isArrayLikeType(each) === (name === 'array'),
 		);
+		const member = memberFor(objects, node);
 		if (!member) return [`${at} may be an ${name}`];
 		if (name === 'object') return fieldMismatches(member, node, schema, at);
 		return mismatches(member.getNumberIndexType(), node.items ?? {}, schema, `${at}[]`);

@@ -2,7 +2,7 @@
 
 import type {HostFailure} from '../crew/query/host-status.ts';
 import {hostLimit, inMegabytes} from '../system/input-limits.ts';
-import {formatDuration} from '../text/duration.ts';
+import {formatDuration, second} from '../text/duration.ts';
 import {plainText} from '../text/plain.ts';
 import type {HostSetting} from './launch.ts';
 import type {Hello} from './messages.ts';
@@ -79,7 +79,7 @@ export function mismatchOf(far: Hello): HostFailure {
 }
 
 export const noAnswerIn = (time: number, {name, command}: HostSetting): HostFailure => ({
-	cause: `no answer in ${formatDuration(time)}`,
+	cause: `no answer in ${formatDuration(Math.round(time / second) * second)}`,
 	wayOut: command ? 'try its command in a shell' : `try ssh ${name}`,
 });
 

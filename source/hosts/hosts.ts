@@ -7,12 +7,19 @@ import type {HostView} from './host.ts';
 import {Host} from './host.ts';
 import type {HostSetting} from './launch.ts';
 import type {Watch} from './messages.ts';
+import {hasOutage} from './outages.ts';
 
 /** What is asked of each host. */
 export type HostRequest = Omit<Watch, 'type' | 'window' | 'rules'>;
 
-/** `status` has three seconds from its start, and needs the rest to print its line. */
-const hurriedDeadline = 2.3 * second;
+/**
+ * How long after its start a command stops waiting for a host. `status` has three seconds in all. A jump
+ * to the wrong agent is worse than a slow one.
+ */
+const deadlines = {status: 2.3 * second, jump: 5 * second};
+
+export type Hurry = keyof typeof deadlines;
+
 /** The request takes a moment to get there, by which the host's window would start too late. */
 const windowMargin = minute;
 
@@ -37,12 +44,8 @@ export class Hosts {
 	}
 
 	/** Ends when each has answered or failed. */
-	async open(isInAHurry: boolean): Promise<void> {
-		// On a loaded machine the start alone may take that long, and a host still gets its chance.
-		const timeLimit = isInAHurry
-			? Math.max(second, hurriedDeadline - performance.now())
-			: undefined;
-		await Promise.all(this.#all.map((host) => host.open(timeLimit)));
+	async open(hurry?: Hurry): Promise<void> {
+		await Promise.all(this.#all.map((host) => host.open(hurry && timeLimitOf(host, hurry))));
 	}
 
 	async applyRules(rules: Rules): Promise<void> {
@@ -57,6 +60,13 @@ export class Hosts {
 	checkForSilence(): void {
 		for (const host of this.#all) host.checkForSilence();
 	}
+}
+
+function timeLimitOf({setting}: Host, hurry: Hurry): number {
+	// A host that was unreachable last time must not slow every jump down.
+	const deadline = deadlines[hasOutage(setting.name) ? 'status' : hurry];
+	// On a loaded machine the start alone may take that long, and the host still gets its chance.
+	return Math.max(second, deadline - performance.now());
 }
 
 const windowSince = (since: number): number | undefined =>

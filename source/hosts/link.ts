@@ -138,8 +138,7 @@ export class Link {
 		const start = line.indexOf('{"type":');
 		const message = start < 0 ? undefined : parseLine(line.slice(start));
 		if (!this.#wasConnected && isHello(message)) this.#greet(message);
-		else if (this.#wasConnected && isMessage(message) && message.type !== 'hello')
-			this.#pass(message, line.length);
+		else if (this.#wasConnected && isMessage(message)) this.#pass(message, line.length);
 		else this.#noteNoise(line.length + 1);
 	}
 
@@ -154,7 +153,7 @@ export class Link {
 		this.#listener.onHello(hello);
 	}
 
-	#pass(message: PartChange | Beat, bytes: number): void {
+	#pass(message: StreamMessage, bytes: number): void {
 		this.#hear();
 		if (message.type === 'beat') {
 			const asked = this.#asked.get(message.id ?? 0);

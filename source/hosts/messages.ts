@@ -5,7 +5,6 @@
 // and one for the rest of the machine. It sends each part whole at first, and then a JSON Patch for
 // each change.
 
-import type {Operation} from 'fast-json-patch';
 import type {Place} from '../crew/passes/sessions.ts';
 import type {Unread} from '../crew/query/unread.ts';
 import type {PackedTimeline} from '../history/packed-timeline.ts';
@@ -63,6 +62,16 @@ export type Part = {
 	[Kind in keyof Parts]: {readonly kind: Kind; readonly value: Parts[Kind]};
 }[keyof Parts];
 
+/** A part as it comes, before its value has been validated. */
+export type UncheckedPart = {readonly kind: keyof Parts; readonly value: object};
+
+/** JSON Patch has more operations, of which `copy` could fill the memory in a few bytes. */
+export type PatchStep = {
+	readonly op: 'add' | 'remove' | 'replace';
+	readonly path: string;
+	readonly value?: unknown;
+};
+
 /** What a request came to. */
 export type FarAnswer = {
 	/** Why it could not be done. */
@@ -81,8 +90,8 @@ export type Hello = {
 };
 
 export type PartChange =
-	| ({readonly type: 'whole'; readonly key: string} & Part)
-	| {readonly type: 'patch'; readonly key: string; readonly patch: Operation[]}
+	| ({readonly type: 'whole'; readonly key: string} & UncheckedPart)
+	| {readonly type: 'patch'; readonly key: string; readonly patch: readonly PatchStep[]}
 	| {readonly type: 'gone'; readonly key: string};
 
 /** The heartbeat. It also follows each set of changes that belong together, and answers each request. */
@@ -97,7 +106,7 @@ export type Beat = {
 	readonly answer?: FarAnswer | undefined;
 };
 
-export type StreamMessage = Hello | PartChange | Beat;
+export type StreamMessage = PartChange | Beat;
 
 /** The first request. It carries the near side's settings that bear on reading. */
 export type Watch = {

@@ -8,7 +8,15 @@ import {partsFit} from '../history/packed-timeline.ts';
 import {explain} from '../parsing/validation.ts';
 import {sum} from '../store/numbers.ts';
 import {hostLimit} from '../system/input-limits.ts';
-import type {HarnessPart, MachinePart, Part, PartChange, SessionPart} from './messages.ts';
+import type {
+	HarnessPart,
+	MachinePart,
+	Part,
+	PartChange,
+	PatchStep,
+	SessionPart,
+	UncheckedPart,
+} from './messages.ts';
 
 const validators = {
 	session: validator<SessionPart>('session'),
@@ -50,11 +58,11 @@ export class Mirror {
 	}
 }
 
-function patched({kind, value}: Part, patch: Operation[], size: number): HeldPart {
+function patched({kind, value}: Part, patch: readonly PatchStep[], size: number): HeldPart {
 	try {
 		// It patches a copy, since the crew that is on the screen shares objects with the part.
 		return checked(
-			{kind, value: jsonPatch.applyPatch(value, patch, true, false).newDocument} as Part,
+			{kind, value: jsonPatch.applyPatch(value, patch as Operation[], true, false).newDocument},
 			size,
 		);
 	} catch {
@@ -62,7 +70,7 @@ function patched({kind, value}: Part, patch: Operation[], size: number): HeldPar
 	}
 }
 
-function checked({kind, value}: Part, bytes: number): HeldPart {
+function checked({kind, value}: UncheckedPart, bytes: number): HeldPart {
 	const validate: ValidateFunction<unknown> = validators[kind];
 	if (!validate(value)) return {fault: explain(validate, value).slice(0, 200), size: faultSize};
 	const part = {kind, value} as Part;

@@ -5,7 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import {digest} from '../store/digest.ts';
 import {stateFolder} from '../system/folders.ts';
-import {statOf} from '../system/stat.ts';
+import {exists, statOf} from '../system/stat.ts';
 
 const fileOf = (host: string): string =>
 	path.join(stateFolder(), 'unreachable', digest(host).toString(36));
@@ -22,6 +22,8 @@ export function noteOutage(host: string, time: number): number {
 		return Math.min(time, statOf(file)?.mtimeMs ?? time);
 	}
 }
+
+export const hasOutage = (host: string): boolean => exists(fileOf(host));
 
 export function endOutage(host: string): void {
 	// A failure means that there is no such file, or that nothing can be written here.

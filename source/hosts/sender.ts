@@ -3,7 +3,15 @@
 import jsonPatch from 'fast-json-patch';
 import {inMegabytes, messageLimit} from '../system/input-limits.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
-import type {FarAnswer, MachinePart, Part, PartChange, StreamMessage} from './messages.ts';
+import type {
+	FarAnswer,
+	Hello,
+	MachinePart,
+	Part,
+	PartChange,
+	PatchStep,
+	StreamMessage,
+} from './messages.ts';
 import {protocol} from './messages.ts';
 
 /** `json` is a copy, since a part shares lists with a tracker that goes on adding to them. */
@@ -49,7 +57,7 @@ export class PartSender {
 		const text = textOf(part.value);
 		if (Buffer.byteLength(text) + roomForTheRest > messageLimit) return false;
 		const json = JSON.parse(text);
-		const patch = sent ? jsonPatch.compare(sent.json, json) : [];
+		const patch = sent ? (jsonPatch.compare(sent.json, json) as PatchStep[]) : [];
 		const patchedBytes = sent
 			? sent.patchedBytes + (patch.length && textOf(patch).length)
 			: Infinity;
@@ -66,7 +74,7 @@ export class PartSender {
 		this.#send(change);
 	}
 
-	#send(message: StreamMessage): void {
+	#send(message: Hello | StreamMessage): void {
 		this.#write(`${JSON.stringify(message)}\n`);
 	}
 }

@@ -217,8 +217,8 @@ export class Inputs {
 
 	/** Reads everything once. Unless live, that includes waiting for pipes to end, and for the hosts. */
 	async load(): Promise<void> {
-		const {paths, live, isInAHurry = false} = this.#request;
-		const hostsLoaded = live ? undefined : this.hosts.open(isInAHurry);
+		const {paths, live, hurry} = this.#request;
+		const hostsLoaded = live ? undefined : this.hosts.open(hurry);
 		this.#bytesToRead = this.size;
 		if (paths.includes('-')) this.files.addStandardInput();
 		await this.files.refresh();

@@ -28,14 +28,14 @@ export type KnownProgram = AgentCommand & {
 export type UnloggedAgent = Whereabouts & {
 	readonly program: string;
 	readonly pid: number;
-	readonly folder: string | undefined;
+	readonly folder?: string | undefined;
 	/** The name of that folder's repository. */
-	readonly project: string | undefined;
+	readonly project?: string | undefined;
 	readonly startedAt: number;
 	/** `alive` unless its process says more. */
 	readonly status: ProcessStatus;
 	/** What its process says that its session is called. */
-	readonly name: string | undefined;
+	readonly name?: string | undefined;
 };
 
 export type ScanOptions = {

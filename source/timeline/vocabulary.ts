@@ -298,7 +298,7 @@ export type Capability = 'sprints' | 'stalls' | 'findings' | 'cyber' | 'nudges' 
 export type Checkout = {
 	readonly isOnDisk: boolean;
 	/** Where it was cloned from, as `remoteName` gives it. */
-	readonly remote: string | undefined;
+	readonly remote?: string | undefined;
 };
 
 /** The agent that work is waiting on. There is none while it is with the operator. */

@@ -1,6 +1,7 @@
 import {afterEach, beforeEach, describe, expect, test, vi} from 'vitest';
 import {Dismissals} from '../../source/alerts/dismissals.ts';
 import {startAlerts} from '../../source/commands/screen/live-alerts.ts';
+import {Hosts} from '../../source/hosts/hosts.ts';
 import {addWait, inputsOf, timelineOf} from '../support/timelines.ts';
 
 const commandInputs = vi.hoisted(() => []);
@@ -34,6 +35,7 @@ function watch(...atLaunch) {
 		settings: {bell: true, command: 'mocked'},
 		screen: {write: () => seen.bells++, setTitle: (title) => Object.assign(seen, {title})},
 		dismissals: new Dismissals(undefined),
+		hosts: new Hosts([]),
 		crew: () => crew,
 		onTrouble() {},
 	});

@@ -59,8 +59,9 @@ test('a wait of a minute or more is an incident, in JSON and in CSV', () => {
 			},
 		],
 	});
+	const {host: _, ...fields} = json.incidents[0];
 	const [header, row, ...rest] = output(['incidents', logs, '--csv'], {place}).split('\n');
-	expect([header.split(','), rest]).toEqual([[...Object.keys(json.incidents[0]), 'unread'], ['']]);
+	expect([header.split(','), rest]).toEqual([[...Object.keys(fields), 'unread', 'host'], ['']]);
 	expect(row).toContain(`wait,question,,s1,main,,main,${stamp(1)},${stamp(181)},10800,`);
 	expect(output(['incidents', logs], {place})).toContain('not recorded: holds.');
 });

@@ -67,6 +67,7 @@ test('jump.command is given each session outside tmux in turn, and its failure i
 		terminal: null,
 		folder: m.cwd,
 		host: null,
+		pane: null,
 	});
 	expect(fs.readdirSync(m.cwd)).toEqual(['.git']);
 	configure(`grep -v '"agent":"b"' >> '${m.place.at('jumps')}'`);

@@ -153,7 +153,7 @@ test('a bad row is counted, and rows from the future add no time and no incident
 });
 
 test.each([
-	[['--by', 'month'], '--by takes day, week, model, agent, sprint, project, not "month"'],
+	[['--by', 'month'], '--by takes day, week, model, agent, sprint, project, host, not "month"'],
 	[['--by', 'models'], 'Did you mean model?'],
 	[['--json', '--csv'], '--json and --csv do not go together'],
 ])('stats %j is refused before anything is read', (flags, cause) => {

@@ -67,6 +67,7 @@ test('a pause and a filter do not silence a stall that comes with no row', async
 		{
 			type: 'stall',
 			agent: 'builder',
+			host: null,
 			work: 'W-1',
 			kind: null,
 			severity: null,

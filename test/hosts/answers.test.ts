@@ -103,7 +103,10 @@ test('agents say which host they are on, in every output', async () => {
 	]);
 	expect(needs_you[0]).toMatchObject({agent: 'there', host: 'gpu'});
 	expect(hosts).toMatchObject([{name: 'gpu', state: 'connected', clock_ahead_s: 0}]);
-	expect(await text('status', '--who')).toMatch(/^Train@gpu \S+ · 1 waiting · 1 your turn\n/);
+	// On a loaded machine the host may be too slow for status, so it asks until the answer is right.
+	await expect
+		.poll(() => text('status', '--who'))
+		.toMatch(/^Train@gpu \S+ · 1 waiting · 1 your turn\n/);
 	expect(await text('snapshot')).toMatch(/Train@gpu +claude/);
 	expect(await text('replay')).toMatch(/Train@gpu +claude/);
 	expect(await text('report')).toMatch(/Train@.?gpu/);

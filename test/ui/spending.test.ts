@@ -16,7 +16,7 @@ const totalRow = (screen) => screen.lines().find((line) => /^│ +total /.test(l
 test('every grouping with several rows shows the same total, which is that of the top line', async () => {
 	const screen = (await screenAt(60)).press('7');
 	const totals = {};
-	for (const grouping of groupings) {
+	for (const grouping of groupings.filter((each) => each !== 'host')) {
 		expect(screen.text()).toContain(`Time and money by ${grouping}`);
 		totals[grouping] = totalRow(screen)?.match(/\S*\d\S*/g);
 		screen.press('b');

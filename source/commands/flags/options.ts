@@ -38,7 +38,7 @@ export type Options = {
 	readonly cacheFolder: string | undefined;
 	readonly history: HistorySettings | undefined;
 	readonly hosts: readonly HostSetting[];
-	readonly isInAHurry: boolean;
+	readonly hurry: Request['hurry'];
 	readonly needs: Request['needs'];
 	readonly rules: Rules;
 	readonly alerts: AlertSettings;
@@ -50,6 +50,12 @@ export type Options = {
 /** These ask only who needs a person now. */
 const asksForNeeds: readonly CommandName[] = ['status', 'jump', 'peek', 'claude-status-line'];
 const showsPresent: readonly CommandName[] = ['live', 'snapshot', ...asksForNeeds];
+
+const hurries: Partial<Record<CommandName, Request['hurry']>> = {
+	status: 'status',
+	jump: 'jump',
+	peek: 'jump',
+};
 
 export function resolveOptions({command, operands: paths, flags}: Arguments): Options {
 	const settings = loadSettings(flags.config);
@@ -74,7 +80,7 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 		cacheFolder: flags.cache === false ? undefined : cacheFolder(),
 		history: (flags.history ?? isHistoryOn) ? {folder: historyFolder(), keepFor} : undefined,
 		hosts: chooseHosts({command, operands: paths, flags}, settings.hosts ?? []),
-		isInAHurry: asksForNeeds.includes(command),
+		hurry: hurries[command],
 		needs: partNeeded(command, flags, settings.rules),
 		rules:
 			flags.stallAfter === undefined

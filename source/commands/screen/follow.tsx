@@ -98,7 +98,7 @@ export async function follow(options: Options): Promise<void> {
 		listen(listener) {
 			onChange = listener;
 			// The first frame has been drawn by now.
-			void inputs.hosts.open(false);
+			void inputs.hosts.open();
 			void follower.start(options.poll).then(() => follower.polling && listener());
 		},
 		adjust(current) {

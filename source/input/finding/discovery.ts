@@ -3,6 +3,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import type {HistorySettings} from '../../history/history-store.ts';
+import type {Hurry} from '../../hosts/hosts.ts';
 import type {HostSetting} from '../../hosts/launch.ts';
 import type {Finds, Scope} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
@@ -39,8 +40,8 @@ export type Request = {
 	/** With none, the history is neither read nor written. */
 	readonly history?: HistorySettings | undefined;
 	readonly hosts?: readonly HostSetting[] | undefined;
-	/** A host gets only a moment to answer. */
-	readonly isInAHurry?: boolean;
+	/** Set if the hosts get only a few seconds to answer. */
+	readonly hurry?: Hurry | undefined;
 };
 
 /**
