@@ -15,8 +15,8 @@ const inNamespaces = (command) => [
 	...['sh', '-c', 'ip link set lo up && "$@"; exit $?', 'sh', ...command],
 ];
 
-// Debian keeps `ip` out of an ordinary user's path.
-const systemPath = `${process.env.PATH}:/usr/sbin:/sbin`;
+// Debian keeps `ip` and `sshd` out of an ordinary user's path.
+export const systemPath = `${process.env.PATH}:/usr/sbin:/sbin`;
 
 /** Says why agents cannot be isolated on this machine, or returns undefined if they can. */
 export function isolationProblem() {
@@ -37,8 +37,8 @@ export function assertIsolated() {
 	}
 }
 
-/** Runs a command in new namespaces, with every home inside `folder` and `programs` first on the path. */
-export function spawnIsolated(command, {folder, programs, stdio}) {
+/** A whole environment, with every home inside `folder` and any `programs` first on the path. */
+export function scratchEnvironment(folder, programs) {
 	const homes = {
 		HOME: 'home',
 		CLAUDE_CONFIG_DIR: 'claude',
@@ -53,10 +53,17 @@ export function spawnIsolated(command, {folder, programs, stdio}) {
 		TMUX_TMPDIR: 'tmp',
 		CLAUDE_CODE_TMPDIR: 'tmp',
 	};
-	const env = {PATH: `${programs}:${systemPath}`, LANG: 'C.UTF-8', TZ: 'UTC', SHELL: '/bin/bash'};
+	const PATH = programs ? `${programs}:${systemPath}` : systemPath;
+	const env = {PATH, LANG: 'C.UTF-8', TZ: 'UTC', SHELL: '/bin/bash'};
 	for (const [variable, name] of Object.entries(homes)) {
 		env[variable] = path.join(folder, name);
 		fs.mkdirSync(env[variable], {recursive: true, mode: 0o700});
 	}
+	return env;
+}
+
+/** Runs a command in new namespaces, with a scratch environment. */
+export function spawnIsolated(command, {folder, programs, stdio}) {
+	const env = scratchEnvironment(folder, programs);
 	return spawn('unshare', inNamespaces(command), {cwd: folder, env, stdio});
 }
