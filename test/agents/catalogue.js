@@ -11,6 +11,7 @@ import * as copilotCliScenarios from './scenarios/copilot-cli.js';
 import * as geminiCliScenarios from './scenarios/gemini-cli.js';
 import * as opencodeScenarios from './scenarios/opencode.js';
 import * as piScenarios from './scenarios/pi.js';
+import {ssh} from './ssh/scenarios.js';
 
 export const programs = [
 	{...claudeCode, scenarios: claudeCodeScenarios.scenarios},
@@ -20,4 +21,5 @@ export const programs = [
 	{...geminiCli, scenarios: geminiCliScenarios.scenarios},
 	{...opencode, scenarios: opencodeScenarios.scenarios},
 	{...opencode2, scenarios: opencodeScenarios.scenariosOfVersion2},
+	ssh,
 ];

@@ -12,6 +12,9 @@ export class CrewTop {
 	#alerts = path.resolve('alerts.log');
 	#output = path.resolve('screen.bytes');
 
+	/** Given to the live screen and to every command. */
+	flags = [];
+
 	constructor(binary, folder) {
 		this.binary = binary;
 		this.folder = folder;
@@ -22,7 +25,7 @@ export class CrewTop {
 		this.pane = await Pane.inSession(liveSession, this.folder);
 		await tmux('pipe-pane', '-t', this.pane.id, `cat >> '${this.#output}'`);
 		const onAlert = `printf '{"at":%s,"input":%s}\\n' "$(date +%s%3N)" "$(cat)" >> '${this.#alerts}'`;
-		await this.pane.run([process.execPath, this.binary, '--on-alert', onAlert]);
+		await this.pane.run([process.execPath, this.binary, ...this.flags, '--on-alert', onAlert]);
 		await this.pane.shows(/LIVE/);
 	}
 
@@ -41,8 +44,11 @@ export class CrewTop {
 	run(...args) {
 		const options = {cwd: this.folder, timeout: 15_000};
 		return new Promise((resolve) => {
-			execFile(process.execPath, [this.binary, ...args], options, (error, stdout, stderr) =>
-				resolve({status: error ? error.code : 0, stdout, stderr}),
+			execFile(
+				process.execPath,
+				[this.binary, ...args, ...this.flags],
+				options,
+				(error, stdout, stderr) => resolve({status: error ? error.code : 0, stdout, stderr}),
 			);
 		});
 	}
@@ -59,8 +65,13 @@ export class CrewTop {
 		return lines.map((line) => JSON.parse(line));
 	}
 
+	/** All that has been written to the live screen's terminal. */
+	output() {
+		return readIfThere(this.#output);
+	}
+
 	/** crew-top ends its titles with ST, so every BEL is a bell. */
 	bells() {
-		return readIfThere(this.#output).split('\u0007').length - 1;
+		return this.output().split('\u0007').length - 1;
 	}
 }

@@ -15,6 +15,15 @@ export function listProcesses() {
 		});
 }
 
+/** A process's arguments as one line, or the title that it has given itself. Empty once it has ended. */
+export function commandOf(pid) {
+	try {
+		return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim();
+	} catch {
+		return '';
+	}
+}
+
 function describe(pid) {
 	const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');
 	const [, comm, parent, device] = stat.match(/\((.*)\) \S (\d+) \d+ \d+ (\d+)/s);

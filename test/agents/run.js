@@ -20,7 +20,8 @@ function refuse(message, status) {
 
 function readArguments() {
 	const text = (value) => ({type: 'string', default: value});
-	const versions = Object.fromEntries(programs.map(({name, version}) => [name, text(version)]));
+	const agents = programs.filter((program) => program.package);
+	const versions = Object.fromEntries(agents.map(({name, version}) => [name, text(version)]));
 	const options = {...versions, jobs: text('3'), record: {type: 'string'}};
 	try {
 		return parseArgs({options, allowPositionals: true});
@@ -46,6 +47,9 @@ function choose(names) {
 	return refuse(`"${names.join(' ')}" matches no scenario. There are:\n${lines.join('\n')}`, 2);
 }
 
+/** The coding agent that a scenario runs. Most of those of ssh run none. */
+const agentOf = ({program, scenario}) => (program.package ? program : program.agents[scenario]);
+
 function crewTopBinary() {
 	if (process.env.CREW_TOP) return path.resolve(process.env.CREW_TOP);
 	execFileSync('npm', ['run', '-s', 'build'], {cwd: here('../..'), stdio: 'inherit'});
@@ -58,8 +62,8 @@ async function play({program, scenario}, {binary, copy, record}) {
 	const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'agents-')));
 	const recording = record && path.resolve(record, program.name, scenario);
 	const order = JSON.stringify({program: program.name, scenario, binary, recording});
-	const place = {folder, programs: copy.programs, stdio: ['ignore', 'inherit', 'inherit']};
-	const child = spawnIsolated([process.execPath, here('play.js'), order], place);
+	const place = {folder, programs: copy?.programs, stdio: ['ignore', 'inherit', 'inherit']};
+	const child = spawnIsolated([process.execPath, here(program.player ?? 'play.js'), order], place);
 	// Codex's daemon copies 400 MB into the folder, so an interrupted run must not leave it behind.
 	const cleanUp = () => {
 		child.kill('SIGKILL');
@@ -73,7 +77,7 @@ async function play({program, scenario}, {binary, copy, record}) {
 		: {checks: [], error: 'The scenario ended without an outcome.'};
 	process.off('exit', cleanUp);
 	cleanUp();
-	const label = `${program.name} ${copy.version}`;
+	const label = program.package ? `${program.name} ${copy.version}` : program.name;
 	return {...outcome, program: label, scenario, duration: Date.now() - began};
 }
 
@@ -88,7 +92,7 @@ if (problem) {
 
 const binary = crewTopBinary();
 const copies = new Map();
-for (const program of new Set(queue.map((each) => each.program))) {
+for (const program of new Set(queue.flatMap((each) => agentOf(each) ?? []))) {
 	copies.set(program, await install(program, values[program.name]));
 }
 
@@ -100,7 +104,7 @@ async function work() {
 		const next = queue.shift();
 		const outcome = await play(next, {
 			binary,
-			copy: copies.get(next.program),
+			copy: copies.get(agentOf(next)),
 			record: values.record,
 		});
 		outcomes.push(outcome);

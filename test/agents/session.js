@@ -21,8 +21,8 @@ export class Session {
 	/** `env` holds words like `NAME=value`. With `headless`, a script, no screen is waited for.
 	 * `mode` replaces the arguments that run such a script. */
 	static async open(world, {tmuxSession, folder = world.folder, ...options} = {}) {
-		if (tmuxSession) await Pane.inSession(tmuxSession, world.folder);
-		const pane = await Pane.inWindow(tmuxSession ?? liveSession, folder);
+		if (tmuxSession) await Pane.inSession(tmuxSession, world.folder, world.tmux);
+		const pane = await Pane.inWindow(tmuxSession ?? liveSession, folder, world.tmux);
 		const session = new Session(world, pane);
 		await session.launch(options);
 		return session;

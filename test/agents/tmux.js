@@ -14,36 +14,38 @@ const printPane = ['-d', '-P', '-F', '#{pane_id}'];
 export const shellPrompt = /^shell>$(?![\s\S])/m;
 
 export class Pane {
-	/** Opens a shell in a new tmux session. */
-	static async inSession(session, folder) {
+	/** Opens a shell in a new tmux session. `server` runs a command of another tmux server. */
+	static async inSession(session, folder, server = tmux) {
 		const size = ['-x', '160', '-y', '50'];
 		return new Pane(
-			await tmux('new-session', ...printPane, ...size, '-s', session, '-c', folder, ...shell),
+			await server('new-session', ...printPane, ...size, '-s', session, '-c', folder, ...shell),
+			server,
 		);
 	}
 
 	/** Opens a shell in a new window, beside a spare pane, so that a jump has both to select. */
-	static async inWindow(session, folder) {
-		const spare = await tmux('new-window', ...printPane, '-t', `${session}:`, 'cat');
+	static async inWindow(session, folder, server = tmux) {
+		const spare = await server('new-window', ...printPane, '-t', `${session}:`, 'cat');
 		const place = ['-t', spare, '-l', '45', '-c', folder];
-		return new Pane(await tmux('split-window', ...printPane, ...place, ...shell));
+		return new Pane(await server('split-window', ...printPane, ...place, ...shell), server);
 	}
 
-	constructor(id) {
+	constructor(id, server = tmux) {
 		this.id = id;
+		this.tmux = server;
 	}
 
 	screen() {
-		return tmux('capture-pane', '-p', '-t', this.id);
+		return this.tmux('capture-pane', '-p', '-t', this.id);
 	}
 
 	/** Expands a tmux format, such as `#{pane_title}`. */
 	format(text) {
-		return tmux('display-message', '-p', '-t', this.id, text);
+		return this.tmux('display-message', '-p', '-t', this.id, text);
 	}
 
 	press(...keys) {
-		return tmux('send-keys', '-t', this.id, ...keys);
+		return this.tmux('send-keys', '-t', this.id, ...keys);
 	}
 
 	type(text) {
@@ -65,10 +67,10 @@ export class Pane {
 	}
 
 	resizeWindow(width, height) {
-		return tmux('resize-window', '-t', this.id, '-x', width, '-y', height);
+		return this.tmux('resize-window', '-t', this.id, '-x', width, '-y', height);
 	}
 
 	close() {
-		return tmux('kill-pane', '-t', this.id);
+		return this.tmux('kill-pane', '-t', this.id);
 	}
 }

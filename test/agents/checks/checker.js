@@ -58,11 +58,16 @@ export class Checker {
 		// If the agent has moved on meanwhile, the scenario is at fault and the comparison means nothing.
 		if (truth) await session.pane.shows(truth, settling);
 		this.#keep({kind: 'moment', label, problems});
-		this.#keep({kind: 'bell', label, ...(await this.ledger.settle(session, expectation, seenAt))});
+		await this.alert(label, session, expectation, seenAt);
 		if (truth && promptReasons.includes(expectation.reason)) {
 			await this.peek(label, session, await this.#partsOfPrompt(session));
 		}
 		await this.#waits.note(label, session, expectation, {seenAt, shownAt});
+	}
+
+	/** Since the last such check, only the alert that this expectation brings should have come. */
+	async alert(label, session, expectation, seenAt) {
+		this.#keep({kind: 'bell', label, ...(await this.ledger.settle(session, expectation, seenAt))});
 	}
 
 	/** Changes what is expected of a session, for the moments that follow. */

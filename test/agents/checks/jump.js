@@ -1,10 +1,10 @@
 // Checks where a jump leaves tmux.
-import {tmux} from '../tmux.js';
 import {poll} from '../waiting.js';
 import {difference} from './difference.js';
 
 /** `act` may return the outcome of a command. `client` is the terminal of an attached tmux client. */
 export async function jumpProblems(home, target, act, client) {
+	const {tmux} = target;
 	const session = await target.format('#{session_id}');
 	// Start from another pane and another window, so that doing nothing cannot pass.
 	await tmux('select-pane', '-t', `${await target.format('#{window_id}')}.0`);

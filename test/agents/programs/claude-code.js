@@ -5,9 +5,9 @@ import * as api from '../model/anthropic.js';
 
 const key = 'sk-ant-made-up-key-for-the-mock-model';
 
-function configure({modelUrl, folder}) {
+function configure({modelUrl, folder, env = process.env}) {
 	const write = (name, content) =>
-		fs.writeFileSync(path.join(process.env.CLAUDE_CONFIG_DIR, name), JSON.stringify(content));
+		fs.writeFileSync(path.join(env.CLAUDE_CONFIG_DIR, name), JSON.stringify(content));
 	write('.claude.json', {
 		hasCompletedOnboarding: true,
 		hasSeenAutoDefaultNudge: true,
