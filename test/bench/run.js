@@ -4,6 +4,7 @@ import {tableOf} from './figures.js';
 import {backlog} from './rows/backlog.js';
 import {heap} from './rows/heap.js';
 import {history} from './rows/history.js';
+import {hosts} from './rows/hosts.js';
 import {idle} from './rows/idle.js';
 import {keys} from './rows/keys.js';
 import {load} from './rows/load.js';
@@ -43,6 +44,7 @@ const rows = {
 	archive,
 	month,
 	history,
+	hosts,
 };
 
 const names = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(rows);
