@@ -16,13 +16,21 @@ export function listProcesses() {
 }
 
 /** A process's arguments as one line, or the title that it has given itself. Empty once it has ended. */
-export function commandOf(pid) {
+function commandOf(pid) {
 	try {
 		return fs.readFileSync(`/proc/${pid}/cmdline`, 'utf8').replaceAll('\0', ' ').trim();
 	} catch {
 		return '';
 	}
 }
+
+export const processesLike = (pattern) =>
+	listProcesses()
+		.map((each) => ({...each, command: commandOf(each.pid)}))
+		.filter(({command}) => pattern.test(command));
+
+/** Each crew-top, which soon takes its bare name as its title, and whatever starts a stream. */
+export const crewTopProcesses = () => processesLike(/^crew-top$|crew-top(\.js)? stream/);
 
 function describe(pid) {
 	const stat = fs.readFileSync(`/proc/${pid}/stat`, 'utf8');

@@ -8,7 +8,7 @@ import {once} from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import {setTimeout as sleep} from 'node:timers/promises';
-import {commandOf, listProcesses} from '../agents/processes.js';
+import {crewTopProcesses, listProcesses, processesLike} from '../agents/processes.js';
 import {openFarSessions} from '../support/far-sessions.js';
 import {SshNetwork} from '../support/sshd.js';
 import {bounded, compared, duration, percent} from './figures.js';
@@ -55,7 +55,7 @@ async function bytesSentByServers() {
 async function idleMinute(screen, streamed) {
 	const childrenOf = (parent) => listProcesses().filter(({ppid}) => ppid === parent);
 	const [{pid}] = childrenOf(screen.pid);
-	const clients = childrenOf(pid).filter((child) => /ssh .*stream/.test(commandOf(child.pid)));
+	const clients = processesLike(/^\S*ssh .* stream$/);
 	assert.equal(clients.length, hostCount);
 	// With every host's processes in its table, btop would have far more to do than on a laptop.
 	const peer = new Terminal(apart(['btop']));
@@ -110,8 +110,7 @@ async function liveScreen(hosts) {
 }
 
 /** The far sides of one trial must not take the cores from the next. */
-const streamsHaveEnded = () =>
-	until(() => !listProcesses().some(({pid}) => /crew-top(\.js)? stream/.test(commandOf(pid))));
+const streamsHaveEnded = () => until(() => crewTopProcesses().length === 0);
 
 async function firstFrames(hosts) {
 	const server = net.createServer((socket) => socket.on('error', () => {}));

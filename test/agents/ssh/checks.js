@@ -1,19 +1,11 @@
 // Checks that several scenarios over ssh share.
-import {commandOf, listProcesses} from '../processes.js';
+import {crewTopProcesses} from '../processes.js';
 import {poll} from '../waiting.js';
 
-/** The processes, on either side, whose command matches. */
-export const processesLike = (pattern) =>
-	listProcesses()
-		.map(({pid}) => ({pid, command: commandOf(pid)}))
-		.filter(({command}) => pattern.test(command));
-
-/** The stream itself, and the ssh that asked for it. */
-export const streams = () => processesLike(/crew-top(\.js)? stream/);
-
+/** For when no crew-top should be running any more, on either side. */
 export async function leftOverProblems() {
-	await poll(() => streams().length === 0, 3000);
-	return streams().map(({command}) => `this is still running: ${command}`);
+	await poll(() => crewTopProcesses().length === 0, 3000);
+	return crewTopProcesses().map(({pid, command}) => `${pid} is still running: ${command}`);
 }
 
 export const mismatch = (subject, text, ...patterns) =>

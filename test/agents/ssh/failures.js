@@ -2,6 +2,7 @@
 import {once} from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
+import {openFarSessions} from '../../support/far-sessions.js';
 import {writeScript} from '../../support/sshd.js';
 import {difference} from '../checks/difference.js';
 import {Pane} from '../tmux.js';
@@ -62,8 +63,8 @@ const cases = {
 	},
 	'nothing listening': {
 		make: (network, name) => network.describe(name, {Port: 2100}),
-		cause: /refused|down/i,
-		wayOut: /ssh host\d|check/i,
+		cause: /cannot connect/,
+		wayOut: /Connection refused.*ssh host\d/,
 	},
 	'a server that accepts and hangs': {
 		async make(network, name) {
@@ -71,7 +72,8 @@ const cases = {
 			await once(server.listen(0, '127.0.0.1'), 'listening');
 			network.describe(name, {Port: server.address().port});
 		},
-		cause: /answer|timed out|silent/i,
+		// `status` gives up before ssh does, and `snapshot` does not.
+		cause: /no answer|cannot connect/,
 		wayOut: /ssh host\d|check/i,
 	},
 };
@@ -108,8 +110,12 @@ export async function failures({network, crewTop, check}) {
 		check.also(`${host.label}: status`, await statusProblems(crewTop, host));
 	}
 
-	crewTop.flags = hosts.flatMap(({name}) => ['--host', name]);
+	const healthy = await network.start('gpu');
+	const [session] = await openFarSessions(healthy, ['unhindered']);
+	session.work();
+	crewTop.flags = [...hosts, healthy].flatMap(({name}) => ['--host', name]);
 	await crewTop.openScreen();
+	await crewTop.pane.shows(/unhindered@gpu.*working/, 5000);
 	const snapshot = JSON.parse((await crewTop.run('snapshot', '--json')).stdout);
 	for (const host of hosts) check.also(`${host.label}: snapshot`, snapshotProblems(snapshot, host));
 	await crewTop.pane.shows(/unreachable/);

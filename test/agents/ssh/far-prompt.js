@@ -6,12 +6,13 @@ import {difference} from '../checks/difference.js';
 import {screenProblems, statusProblems} from '../checks/outputs.js';
 import {partsOfPrompt, sidePanePeek} from '../checks/peek.js';
 import {liveSession} from '../crew-top.js';
+import {crewTopProcesses} from '../processes.js';
 import {claudeCode as program} from '../programs/claude-code.js';
 import {Session} from '../session.js';
 import {makeProject, startModel} from '../stage.js';
 import {Pane, tmux} from '../tmux.js';
 import {poll} from '../waiting.js';
-import {leftOverProblems, mismatch, processesLike, streams} from './checks.js';
+import {leftOverProblems, mismatch} from './checks.js';
 
 const {calls, screens, keys} = program;
 const stock = 'Seven synthetic teapots';
@@ -95,7 +96,7 @@ export async function farPrompt(stage) {
 	]);
 
 	const parts = partsOfPrompt(session, 'permission', await session.pane.screen());
-	await check.peek('a far prompt', session, parts, id);
+	await check.peek('a far prompt', {pane: {id: `gpu:${session.pane.id}`}}, parts, id);
 	check.also('p on a far prompt', (await sidePanePeek(crewTop, parts)).problems);
 
 	const pane = await checkJump(stage, 'jump', session, () => crewTop.run('jump'));
@@ -121,8 +122,9 @@ export async function farPrompt(stage) {
 
 	await crewTop.pane.run([process.execPath, crewTop.binary, ...crewTop.flags]);
 	await crewTop.pane.shows(/NEEDS YOU.*@gpu/);
-	if (streams().length < 2) throw new Error('The ssh and its stream were not seen to run.');
-	const [live] = processesLike(/crew-top\.js --host gpu$/);
+	const both = crewTopProcesses().filter(({command}) => command === 'crew-top');
+	check.also('before SIGKILL', difference('the number of crew-tops', both.length, 2));
+	const live = both.find(({tty}) => tty);
 	process.kill(live.pid, 'SIGKILL');
 	check.also('after SIGKILL', await leftOverProblems());
 }

@@ -3,8 +3,9 @@ import fs from 'node:fs';
 import {setTimeout as sleep} from 'node:timers/promises';
 import {openFarSessions} from '../../support/far-sessions.js';
 import {difference} from '../checks/difference.js';
+import {processesLike} from '../processes.js';
 import {poll} from '../waiting.js';
-import {leftOverProblems, mismatch, processesLike} from './checks.js';
+import {leftOverProblems, mismatch} from './checks.js';
 
 /** One need opens before the link is broken with `signal`, and another while it is down. */
 async function breakLink({network, crewTop, check}, signal, noticedWithin) {
