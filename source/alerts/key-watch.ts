@@ -9,6 +9,7 @@ export class KeyWatch {
 	readonly #dismissals: Dismissals;
 	readonly #local = new ClientWatch();
 	#checked: Snapshot | undefined;
+	#hasTurnsHere = false;
 
 	constructor(dismissals: Dismissals) {
 		this.#dismissals = dismissals;
@@ -17,10 +18,11 @@ export class KeyWatch {
 	/** To be called every second. Returns whether a turn has left "needs you". */
 	async check(snapshot: Snapshot): Promise<boolean> {
 		// A key on a host comes with a new snapshot.
-		if (snapshot === this.#checked && !this.#local.isDue) return false;
+		if (snapshot === this.#checked && !(this.#hasTurnsHere && this.#local.isDue)) return false;
 		this.#checked = snapshot;
 		const turns = unvisitedTurns(snapshot, this.#dismissals);
-		const asksHere = this.#local.isDue && turns.some(({fact}) => !fact.host);
+		this.#hasTurnsHere = turns.some(({fact}) => !fact.host);
+		const asksHere = this.#hasTurnsHere && this.#local.isDue;
 		if (asksHere) await this.#local.ask();
 		const clients = [...(asksHere ? this.#local.clients : []), ...farClients(snapshot)];
 		return noteKeys(turns, clients, this.#dismissals);

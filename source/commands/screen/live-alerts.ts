@@ -31,10 +31,10 @@ export type AlertSetup = {
 /** Under a stream of rows, each check is followed by a rest this many times its length. */
 const restPerCheck = 100;
 /**
- * A rest of 250 ms and the alerter's own delay together stay under a second. A large crew rests
- * 2 ms for each agent, because checking 1,000 four times a second takes a fifth of a core.
+ * A rest of up to 600 ms and the alerter's own delay together stay under a second. A large crew rests
+ * a millisecond for each agent, because checking all of it four times a second would take too much of a core.
  */
-const longestRest = (agents: number): number => clamp(2 * agents, 250, 2 * second);
+const longestRest = (agents: number): number => clamp(agents, 250, 2 * second);
 /** An alarm that lapses after a silent day does so with no change to the timeline. */
 const snapshotLasts = minute;
 
@@ -60,6 +60,8 @@ export function startAlerts(setup: AlertSetup): () => void {
 
 	let timer: NodeJS.Timeout | undefined;
 	let restUntil = 0;
+	/** When all the rest that is owed would be over. */
+	let restedAt = 0;
 	const checkIn = (delay: number): void => {
 		clearTimeout(timer);
 		timer = setTimeout(check, Math.max(0, delay, restUntil - performance.now()));
@@ -72,7 +74,10 @@ export function startAlerts(setup: AlertSetup): () => void {
 		const count = snapshot.alarms.filter(({fact}) => !dismissals.has(fact, now)).length;
 		screen.setTitle(count === 0 ? 'crew-top' : `(${count}) crew-top`);
 		const rest = restPerCheck * (performance.now() - began);
-		restUntil = began + Math.min(rest, longestRest(snapshot.agents.length));
+		const longest = longestRest(snapshot.agents.length);
+		restedAt = Math.max(restedAt, began) + Math.min(rest, longest);
+		// A prompt often comes as a line and then a process's report, so two rests may be owed before one is taken.
+		restUntil = restedAt - 2 * longest;
 		checkIn(until - Date.now());
 	};
 	const keys = new KeyWatch(dismissals);

@@ -53,17 +53,15 @@ export class ProjectTimeline {
 		return (this.#aliases().get(localId) ?? []).map(([alias]) => alias);
 	}
 
-	agentId(id: string): string {
-		return this.#qualify(id, hasAgent);
-	}
+	readonly agentId = remembered((id: string) => this.#qualify(id, hasAgent));
 
-	sprintId(id: string): string {
+	readonly sprintId = remembered((id: string) => {
 		const repository = this.#repository();
 		const isShared = this.#others.some(
 			(other) => hasSprint(other, id) && !repository.includes(other),
 		);
 		return isShared ? this.#withPrefix(id, hasSprint, this.#sprintPrefix()) : id;
-	}
+	});
 
 	workId(id: WorkId): string {
 		if (typeof id === 'string') return this.#qualify(id, hasWork);
@@ -119,6 +117,12 @@ export class ProjectTimeline {
 		);
 		return prefix + name;
 	}
+}
+
+/** An id is compared with every other timeline's, and a snapshot asks for each many times. */
+function remembered(translate: (id: string) => string): (id: string) => string {
+	const known = new Map<string, string>();
+	return (id) => getOrCreate(known, id, () => translate(id));
 }
 
 type HasId = (timeline: Timeline, id: string) => boolean;

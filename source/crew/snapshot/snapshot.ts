@@ -58,6 +58,7 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 	const stalls = incidents(query, 'stalls');
 	const findings = incidents(query, 'findings');
 	const cyber = incidents(query, 'cyber');
+	const open = lazy(() => openWork(query, agents));
 	const waits = query.open('waits');
 	const alarms = listAlarms({
 		at: view.at,
@@ -74,7 +75,10 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 		alarms,
 		sprints: lazy(() => (query.records('sprints') ? listSprints(query) : undefined)),
 		work: {
-			open: openWork(query, agents),
+			// On demand, because alerts do not need it.
+			get open() {
+				return open();
+			},
 			completed: closedAs('completed'),
 			cancelled: closedAs('cancelled'),
 			lost: closedAs('lost'),
