@@ -17,7 +17,7 @@ import {plainJson, plainText} from '../text/plain.ts';
 import {toTimestamp} from '../text/timestamp.ts';
 import {listSome} from '../text/words.ts';
 import {AlertCommand} from './alert-command.ts';
-import {farClients, isLookingAt, shownTurns} from './attention.ts';
+import {farClients, isLookingAt, isLookingAtFar, shownTurns} from './attention.ts';
 import {Claims} from './claims.ts';
 import {type Need, Needs} from './needs.ts';
 import {unattendedFor} from './unattended.ts';
@@ -107,7 +107,7 @@ export class Alerter {
 		for (const [need, alarm] of this.#dueAt('new', snapshot)) {
 			this.#stages.set(need, 'checked');
 			const pane = panes.get(alarm.fact);
-			const host = this.#hosts.named(alarm.fact.host);
+			const host = this.#hosts.named(alarm.fact.sentBy);
 			if (host) void this.#announceFar(need, alarm, host, pane);
 			// Only a finished turn waits for tmux's answer, so a slow tmux delays no prompt.
 			else if (pane)
@@ -127,11 +127,12 @@ export class Alerter {
 		pane: string | undefined,
 	): Promise<void> {
 		const isHeard = await host.isHeardSince(raisedAt(alarm));
+		const here = pane ? await listClients() : [];
 		const snapshot = this.#refresh();
 		if (!isHeard || !this.#needs.open.has(need)) {
 			this.#stages.set(need, 'new');
 			this.check();
-		} else if (!pane || !isLookingAt(pane, farClients(snapshot)))
+		} else if (!pane || !isLookingAtFar(pane, farClients(snapshot), here))
 			this.#alertLate(need, alarm, snapshot);
 	}
 

@@ -4,7 +4,8 @@ import type {Fact} from '../crew/query/fact.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {ClientActivity} from '../processes/tmux.ts';
 import {lazy} from '../store/memoized.ts';
-import {minute} from '../text/duration.ts';
+import {greatest} from '../store/numbers.ts';
+import {minute, second} from '../text/duration.ts';
 import type {Dismissals} from './dismissals.ts';
 
 /** A client that has had no key for this long may have nobody in front of it. */
@@ -28,6 +29,24 @@ export const farClients = ({query}: Snapshot): ClientActivity[] =>
 export function isLookingAt(pane: string, clients: readonly ClientActivity[]): boolean {
 	return clients.some(
 		(client) => client.pane === pane && Date.now() - client.lastKeyAt < lookingLasts,
+	);
+}
+
+/**
+ * A client on a host may be a window here that the person has left. So they must have typed there, and
+ * not anywhere here since. tmux gives both times only to the second.
+ */
+export function isLookingAtFar(
+	pane: string,
+	far: readonly ClientActivity[],
+	here: readonly ClientActivity[],
+): boolean {
+	const lastKeyHere = greatest(here.map(({lastKeyAt}) => lastKeyAt));
+	return isLookingAt(
+		pane,
+		far.filter(
+			({attachedAt, lastKeyAt}) => lastKeyAt > attachedAt && lastKeyAt + 2 * second > lastKeyHere,
+		),
 	);
 }
 

@@ -21,7 +21,7 @@ export class KeyWatch {
 		if (snapshot === this.#checked && !(this.#hasTurnsHere && this.#local.isDue)) return false;
 		this.#checked = snapshot;
 		const turns = unvisitedTurns(snapshot, this.#dismissals);
-		this.#hasTurnsHere = turns.some(({fact}) => !fact.host);
+		this.#hasTurnsHere = turns.some(({fact}) => !fact.sentBy);
 		const asksHere = this.#hasTurnsHere && this.#local.isDue;
 		if (asksHere) await this.#local.ask();
 		const clients = [...(asksHere ? this.#local.clients : []), ...farClients(snapshot)];

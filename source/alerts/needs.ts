@@ -23,6 +23,8 @@ export class Needs {
 	readonly #knownFiles: ReadonlySet<string>;
 	/** Their sessions. A new prompt takes the time of its tool call, which may precede the launch. */
 	readonly #knownSessions: Set<string | undefined>;
+	/** The hosts that have sent their sessions, which are known from then on. */
+	readonly #knownHosts = new Set<string | undefined>();
 	/** The need of each episode key seen in the last day. */
 	readonly #seen = new Map<string, {readonly need: Need; readonly at: number}>();
 
@@ -38,17 +40,19 @@ export class Needs {
 	}
 
 	update(snapshot: Snapshot): void {
-		// A file that is opened later brings its old alarms with it.
-		this.#match(
-			snapshot,
-			(alarm) =>
-				raisedAt(alarm) >= this.#launch ||
-				this.#knownFiles.has(alarm.fact.origin.file.path) ||
-				this.#knownSessions.has(alarm.fact.agent),
+		const {hosts} = snapshot.query.crew;
+		const arrivals = hosts.filter(
+			({name, state}) => state === 'connected' && !this.#knownHosts.has(name),
 		);
-		// A host's sessions come after the launch, all at once, and are known from then on.
-		const hosts = new Set<string | undefined>(snapshot.query.crew.hosts.map(({name}) => name));
-		for (const {id, host} of snapshot.agents) if (hosts.has(host)) this.#knownSessions.add(id);
+		// A file that is opened later brings its old alarms with it, and so does a host. What a host has spent
+		// may even show that a limit was passed here, long ago.
+		const isInKnownSource = ({type, fact}: Alarm): boolean =>
+			!(type === 'finding' && arrivals.length > 0) &&
+			(this.#knownFiles.has(fact.origin.file.path) || this.#knownSessions.has(fact.agent));
+		this.#match(snapshot, (alarm) => raisedAt(alarm) >= this.#launch || isInKnownSource(alarm));
+		for (const {name} of arrivals) this.#knownHosts.add(name);
+		for (const {id, host} of snapshot.agents)
+			if (this.#knownHosts.has(host)) this.#knownSessions.add(id);
 	}
 
 	#match(snapshot: Snapshot, isNew: (alarm: Alarm) => boolean): void {

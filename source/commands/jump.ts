@@ -1,7 +1,7 @@
 // Goes to an agent's tmux pane. It prints nothing on arriving, because a key binding would show
 // that on top of the pane.
 
-import {isAt, listCandidates, nobodyIn, skippedNote} from '../jump/candidates.ts';
+import {isAt, listCandidates, nobodyIn, paneOfPerson, skippedNote} from '../jump/candidates.ts';
 import type {Destination} from '../jump/destination.ts';
 import {isReachable, type JumpOutcome, jump} from '../jump/jump.ts';
 import {currentPane, showMessage, showPaneMenu} from '../jump/tmux-client.ts';
@@ -34,7 +34,7 @@ async function go(options: Options): Promise<void> {
 	const {snapshot, dismissals, hosts} = opened;
 	const setup = {dismissals, hosts, command: options.jumpCommand};
 	const here = snapshot.agents.some(({panes}) => panes.length > 0)
-		? await currentPane()
+		? paneOfPerson(snapshot, dismissals, await currentPane())
 		: undefined;
 	const candidates = listCandidates(snapshot, dismissals, here);
 	const elsewhere = candidates.filter((each) => !isAt(each, here));

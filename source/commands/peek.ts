@@ -1,5 +1,5 @@
 // Prints the end of the pane that `jump` would go to.
-import {listCandidates, nobodyIn, skippedNote} from '../jump/candidates.ts';
+import {listCandidates, nobodyIn, paneOfPerson, skippedNote} from '../jump/candidates.ts';
 import type {Destination} from '../jump/destination.ts';
 import {peekAt} from '../jump/peek.ts';
 import {activeClient} from '../jump/tmux-client.ts';
@@ -22,7 +22,11 @@ export async function run(options: Options): Promise<void> {
 	const {snapshot, dismissals, hosts} = opened;
 	// With no client attached the person is in no pane, so the most urgent one is shown.
 	const client = await activeClient();
-	const candidates = listCandidates(snapshot, dismissals, client?.farPane ?? client?.pane);
+	const candidates = listCandidates(
+		snapshot,
+		dismissals,
+		paneOfPerson(snapshot, dismissals, client?.farPane ?? client?.pane),
+	);
 	const destination = candidates.find(hasOnePane) ?? candidates[0];
 	if (!destination) return print([nobodyIn(snapshot)]);
 

@@ -1,11 +1,11 @@
-// What one link to a host has brought: its version, its parts and the reading of its clock.
+// What the messages of one channel add up to: the version there, the parts and the reading of the clock.
 
 import type {HostFailure} from '../crew/query/host-status.ts';
 import {interactiveTimeLimit} from '../processes/tmux.ts';
+import {Channel} from './channel.ts';
 import {garbled, noAnswerIn, tooLarge} from './failures.ts';
 import type {FarClock} from './far-clock.ts';
 import type {HostSetting} from './launch.ts';
-import {Link} from './link.ts';
 import type {StreamRequest} from './messages.ts';
 import type {HeldPart} from './mirror.ts';
 import {Mirror} from './mirror.ts';
@@ -17,13 +17,13 @@ export type ConnectionListener = {
 };
 
 export class Connection {
-	readonly link: Link;
+	readonly channel: Channel;
 	version: string | undefined;
 	/** As they stood at the last beat, and so never in the middle of a set of changes. */
 	parts: ReadonlyMap<string, HeldPart> = new Map();
 	readonly #setting: HostSetting;
 	readonly #clock: FarClock;
-	#isTiming = false;
+	#isPinging = false;
 
 	constructor(
 		setting: HostSetting,
@@ -34,22 +34,24 @@ export class Connection {
 		this.#setting = setting;
 		this.#clock = clock;
 		const mirror = new Mirror();
-		let changesInParts = 0;
-		this.link = new Link(setting, isFollowed, {
+		let changesAtLastBeat = 0;
+		this.channel = new Channel(setting, isFollowed, {
 			onHello: ({version}) => {
 				this.version = version;
 			},
 			onChange: (change, bytes) => {
 				mirror.apply(change, bytes);
-				if (mirror.isTooLarge) this.link.end(tooLarge);
+				if (mirror.isTooLarge) this.channel.end(tooLarge);
 			},
 			onBeat: ({at, changes}, askedAt) => {
-				if (changes !== mirror.changes) return this.link.end(garbled);
-				if (changes > changesInParts) this.parts = new Map(mirror.parts);
-				changesInParts = changes;
+				if (changes !== mirror.changes) return this.channel.end(garbled);
+				if (changes > changesAtLastBeat) this.parts = new Map(mirror.parts);
+				changesAtLastBeat = changes;
 				clock.note(at, askedAt);
-				if (isFollowed && askedAt === undefined) void this.#timeIfInDoubt(interactiveTimeLimit);
-				listener.onBeat();
+				const isUnasked = askedAt === undefined;
+				if (isFollowed && isUnasked) void this.#measureClockIfInDoubt(interactiveTimeLimit);
+				// With a wrong offset a new need would pass for an old one, so the parts wait for the measurement.
+				if (!(isUnasked && clock.hasJumped)) listener.onBeat();
 			},
 			onEnd: listener.onEnd,
 		});
@@ -58,16 +60,16 @@ export class Connection {
 	/** Makes a request that has the host read, and waits for all that it sends. Returns whether that came. */
 	async load(request: StreamRequest, timeLimit: number): Promise<boolean> {
 		const deadline = performance.now() + timeLimit;
-		const answer = await this.link.ask(request, timeLimit);
-		if (!answer) this.link.end(noAnswerIn(timeLimit, this.#setting));
-		await this.#timeIfInDoubt(Math.min(interactiveTimeLimit, deadline - performance.now()));
-		return !this.link.hasEnded;
+		const answer = await this.channel.ask(request, timeLimit);
+		if (!answer) this.channel.end(noAnswerIn(timeLimit, this.#setting));
+		await this.#measureClockIfInDoubt(Math.min(interactiveTimeLimit, deadline - performance.now()));
+		return !this.channel.hasEnded;
 	}
 
-	async #timeIfInDoubt(timeLimit: number): Promise<void> {
-		if (this.#isTiming || !this.#clock.isInDoubt) return;
-		this.#isTiming = true;
-		await this.link.ask({type: 'ping'}, timeLimit);
-		this.#isTiming = false;
+	async #measureClockIfInDoubt(timeLimit: number): Promise<void> {
+		if (this.#isPinging || !this.#clock.isInDoubt) return;
+		this.#isPinging = true;
+		await this.channel.ask({type: 'ping'}, timeLimit);
+		this.#isPinging = false;
 	}
 }

@@ -84,7 +84,7 @@ export const noAnswerIn = (time: number, {name, command}: HostSetting): HostFail
 });
 
 export const garbled: HostFailure = {
-	cause: 'it sends what is no message',
+	cause: 'it floods or garbles the stream',
 	wayOut: "keep its shell's start-up files from printing",
 };
 

@@ -8,7 +8,8 @@ import {startOfTime} from '../timeline/vocabulary.ts';
 import {Connection} from './connection.ts';
 import {FarClock} from './far-clock.ts';
 import type {HostSetting} from './launch.ts';
-import type {FarAnswer, StreamRequest, Watch} from './messages.ts';
+import type {FarAnswer, StreamRequest, WatchRequest} from './messages.ts';
+import {windowInRequest} from './messages.ts';
 import type {HeldPart} from './mirror.ts';
 import {endOutage, noteOutage} from './outages.ts';
 import type {HostTimelines} from './unpack.ts';
@@ -16,11 +17,14 @@ import {unpackParts} from './unpack.ts';
 
 /** A first reading of a year's transcripts takes minutes, during which the heartbeat goes on. */
 const longestLoad = 10 * minute;
+/** A window with a fixed start grows all the time, and is not to be asked for again at each frame. */
+const windowStep = hour;
 const retryAfter = {shortest: second, longest: 30 * second};
 
 export type HostView = HostTimelines & {readonly status: HostStatus};
 
-type Standing = Omit<HostStatus, 'name' | 'clients'> & {
+/** `since` is what the person is told, and may be from an earlier run. `lostAt` dates these parts. */
+type HostState = Omit<HostStatus, 'name' | 'clients'> & {
 	readonly parts: ReadonlyMap<string, HeldPart>;
 	readonly lostAt: number | undefined;
 };
@@ -29,11 +33,12 @@ export class Host {
 	readonly setting: HostSetting;
 	readonly #onChange: () => void;
 	readonly #clock = new FarClock();
-	#watch: Watch;
+	readonly #firstWindow: number;
+	#watch: WatchRequest;
 	#connection: Connection | undefined;
 	#isLoading = false;
 	#retryAfter = retryAfter.shortest;
-	#standing: Standing = {
+	#known: HostState = {
 		state: 'connecting',
 		since: Date.now(),
 		failure: undefined,
@@ -43,44 +48,47 @@ export class Host {
 		lostAt: undefined,
 	};
 
-	constructor(setting: HostSetting, watch: Watch, onChange: () => void) {
+	constructor(setting: HostSetting, watch: WatchRequest, onChange: () => void) {
 		this.setting = setting;
 		this.#watch = watch;
+		this.#firstWindow = watch.window ?? Infinity;
 		this.#onChange = onChange;
 	}
 
 	/** It is the same object until something changes. */
 	get view(): HostView {
-		return viewOf(this.#standing, this.setting.name);
+		return viewOf(this.#known, this.setting.name);
 	}
 
 	/** Ends when the host has sent all that it has, or has failed. A followed one is then tried again. */
 	async open(timeLimit = longestLoad): Promise<void> {
-		this.#connection?.link.end();
+		this.#connection?.channel.end();
 		const watch = this.#watch;
 		this.#connection = new Connection(this.setting, watch.follow, this.#clock, {
 			onBeat: () => this.#takeParts(),
 			onEnd: (failure) => this.#lose(failure),
 		});
 		await this.#load(watch, timeLimit);
-		if (this.#watch !== watch) await this.#load({type: 'widen', window: this.#watch.window});
+		if (this.#watch.window !== watch.window)
+			await this.#load({type: 'widen', window: this.#watch.window});
 	}
 
 	/** What it sent under the old rules is dropped first, since that may hold titles. */
-	async readAgain(rules: Watch['rules']): Promise<void> {
+	async readAgain(rules: WatchRequest['rules']): Promise<void> {
 		this.#watch = {...this.#watch, rules};
 		this.#change({state: 'connecting', parts: new Map()});
 		await this.open();
 	}
 
-	/** Asks for the sessions of a window of this length, if that is longer than the one before. */
-	async widen(window: number | undefined): Promise<void> {
-		if ((window ?? Infinity) <= (this.#watch.window ?? Infinity)) return;
-		// A window with a fixed start grows all the time, and is not to be asked for at each frame.
-		this.#watch = {...this.#watch, window: window && window + hour};
-		// Any other will ask for the new window once it is connected.
-		if (this.#standing.state !== 'connected') return;
-		await (this.#connection?.link.hasEnded
+	/** Sees that the sessions of a window of this length are there. */
+	async cover(length: number): Promise<void> {
+		const isConnected = this.#known.state === 'connected';
+		if (isConnected && length <= (this.#watch.window ?? Infinity)) return;
+		// The next connection may ask for less than the last, which may have failed for its size.
+		const window = length <= this.#firstWindow ? this.#firstWindow : length + windowStep;
+		this.#watch = {...this.#watch, window: windowInRequest(window)};
+		if (!isConnected) return;
+		await (this.#connection?.channel.hasEnded
 			? this.open()
 			: this.#load({type: 'widen', window: this.#watch.window}));
 	}
@@ -88,21 +96,26 @@ export class Host {
 	/** For what the person is waiting for. */
 	async ask(request: StreamRequest): Promise<FarAnswer> {
 		const {name} = this.setting;
-		if (this.#standing.state !== 'connected') return {cause: `${name} is unreachable`};
-		const answer = await this.#connection?.link.ask(request, interactiveTimeLimit);
+		if (this.#known.state !== 'connected') return {cause: `${name} is unreachable`};
+		const answer = await this.#connection?.channel.ask(request, interactiveTimeLimit);
 		return answer ?? {cause: `${name} does not answer`};
 	}
 
 	/** Whether the host has been heard from since that time, or answers now. */
 	async isHeardSince(time: number): Promise<boolean> {
-		const heardAt = (): number =>
-			this.#standing.lostAt ?? this.#connection?.link.heardAt ?? startOfTime;
-		if (heardAt() < time) await this.ask({type: 'ping'});
-		return heardAt() >= time;
+		if ((this.#heardAt ?? startOfTime) < time) await this.ask({type: 'ping'});
+		return (this.#heardAt ?? startOfTime) >= time;
 	}
 
 	checkForSilence(): void {
-		this.#connection?.link.checkForSilence();
+		this.#connection?.channel.checkForSilence();
+	}
+
+	/** When the last message came that the parts are up to date with. */
+	get #heardAt(): number | undefined {
+		return this.#known.state === 'connected'
+			? this.#connection?.channel.heardAt
+			: this.#known.lostAt;
 	}
 
 	async #load(request: StreamRequest, timeLimit = longestLoad): Promise<void> {
@@ -111,7 +124,7 @@ export class Host {
 		const isLoaded = await connection.load(request, timeLimit);
 		this.#isLoading = false;
 		if (!isLoaded) return;
-		if (this.#standing.state !== 'connected') {
+		if (this.#known.state !== 'connected') {
 			endOutage(this.setting.name);
 			const {version} = connection;
 			this.#change({
@@ -128,15 +141,15 @@ export class Host {
 	/** What a new connection brings takes the place of the old only once it is all there. */
 	#takeParts(): void {
 		const [{parts}, clockOffset] = [this.#connection as Connection, this.#clock.offset];
-		const isNews = parts !== this.#standing.parts || clockOffset !== this.#standing.clockOffset;
-		if (isNews && this.#standing.state === 'connected') this.#change({parts, clockOffset});
+		const isNews = parts !== this.#known.parts || clockOffset !== this.#known.clockOffset;
+		if (isNews && this.#known.state === 'connected') this.#change({parts, clockOffset});
 	}
 
 	#lose(failure: HostFailure): void {
 		// A command that reads once has all that it asked for.
 		if (!this.#watch.follow && !this.#isLoading) return;
-		const {state, since} = this.#standing;
-		const lostAt = state === 'connected' ? this.#connection?.link.heardAt : this.#standing.lostAt;
+		const {state, since} = this.#known;
+		const lostAt = this.#heardAt;
 		const noted = noteOutage(this.setting.name, lostAt ?? Date.now());
 		this.#change({state: 'unreachable', since: lostAt ?? noted, failure, lostAt});
 		if (!this.#watch.follow) return;
@@ -147,13 +160,13 @@ export class Host {
 		this.#retryAfter = Math.min(2 * this.#retryAfter, retryAfter.longest);
 	}
 
-	#change(changes: Partial<Standing>): void {
-		this.#standing = {...this.#standing, ...changes};
+	#change(changes: Partial<HostState>): void {
+		this.#known = {...this.#known, ...changes};
 		this.#onChange();
 	}
 }
 
-const viewOf = memoized(({parts, lostAt, ...status}: Standing, name: string): HostView => {
+const viewOf = memoized(({parts, lostAt, ...status}: HostState, name: string): HostView => {
 	const timelines = unpackParts(parts, {name, clockOffset: status.clockOffset, lostAt});
 	return {...timelines, status: {...status, name, clients: timelines.clients}};
 });

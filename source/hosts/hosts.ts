@@ -2,15 +2,15 @@
 
 import type {Rules} from '../sentinel/rules.ts';
 import {minute, second} from '../text/duration.ts';
-import {startOfTime} from '../timeline/vocabulary.ts';
 import type {HostView} from './host.ts';
 import {Host} from './host.ts';
 import type {HostSetting} from './launch.ts';
-import type {Watch} from './messages.ts';
+import type {WatchRequest} from './messages.ts';
+import {windowInRequest} from './messages.ts';
 import {hasOutage} from './outages.ts';
 
 /** What is asked of each host. */
-export type HostRequest = Omit<Watch, 'type' | 'window' | 'rules'>;
+export type HostRequest = Omit<WatchRequest, 'type' | 'window' | 'rules'>;
 
 /**
  * How long after its start a command stops waiting for a host. `status` has three seconds in all. A jump
@@ -29,8 +29,13 @@ export class Hosts {
 
 	constructor(settings: readonly HostSetting[], request: HostRequest, rules: Rules, since: number) {
 		this.#all = settings.map((setting) => {
-			const window = windowSince(since - windowMargin);
-			const watch: Watch = {type: 'watch', ...request, window, rules: rulesFor(setting, rules)};
+			const window = windowInRequest(Math.max(0, Date.now() - since) + windowMargin);
+			const watch: WatchRequest = {
+				type: 'watch',
+				...request,
+				window,
+				rules: rulesFor(setting, rules),
+			};
 			return new Host(setting, watch, () => this.onChange());
 		});
 	}
@@ -53,7 +58,7 @@ export class Hosts {
 	}
 
 	async reachBack(since: number): Promise<void> {
-		await Promise.all(this.#all.map((host) => host.widen(windowSince(since))));
+		await Promise.all(this.#all.map((host) => host.cover(Date.now() - since)));
 	}
 
 	/** To be called before the crew is used, so that what a host sent before a sleep is not taken for news. */
@@ -69,11 +74,8 @@ function timeLimitOf({setting}: Host, hurry: Hurry): number {
 	return Math.max(second, deadline - performance.now());
 }
 
-const windowSince = (since: number): number | undefined =>
-	since === startOfTime ? undefined : Math.max(0, Date.now() - since);
-
 /** A host does not know what it is called here, so a stall limit for that name becomes its usual one. */
-function rulesFor({name}: HostSetting, rules: Rules): Watch['rules'] {
+function rulesFor({name}: HostSetting, rules: Rules): WatchRequest['rules'] {
 	const {stallAfter, stallAfterByAgent, findings, withoutTitles} = rules;
 	return {
 		stallAfter: stallAfterByAgent?.get(name) ?? stallAfter,

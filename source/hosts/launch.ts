@@ -20,11 +20,14 @@ const sshOptions = [
 ];
 
 /**
- * No handler runs when crew-top is killed, so a shell waits beside the program for descriptor 3 to
- * close. It then kills the whole process group, or after a line on that descriptor only the program.
+ * No handler runs when crew-top is killed, so a shell waits beside the program for descriptor 3 to close.
  */
 const watchdog = `
-{ if read -r _; then read -r _; kill -s KILL $$; else kill -s KILL 0; fi; } <&3 >/dev/null 2>&1 &
+{
+	victim=0                             # The whole process group.
+	while read -r _; do victim=$$; done  # After a line, only the program.
+	kill -s KILL $victim
+} <&3 >/dev/null 2>&1 &
 exec "$@" 3<&-`;
 
 export type Launched = {
@@ -33,9 +36,10 @@ export type Launched = {
 	readonly errors: Readable;
 	/** Its exit status, which is missing if a signal ended it or it could not be started. */
 	readonly exited: Promise<number | undefined>;
-	/** To be called once the far side has answered. */
-	noteConnected(): void;
-	kill(): void;
+	/** From now on, ending ssh leaves what it has started. With ControlPersist, the ssh to a jump host must stay. */
+	spareOthers(): void;
+	/** Closes the pipes, at which the watchdog kills it. */
+	close(): void;
 };
 
 export function launch({name, command}: HostSetting): Launched {
@@ -75,9 +79,8 @@ export function launch({name, command}: HostSetting): Launched {
 				.on('exit', (status) => resolve(status ?? undefined))
 				.on('error', () => resolve(undefined)),
 		),
-		// With ControlPersist, the ssh that leads to a jump host has to stay for the next connection.
-		noteConnected: () => void (command || lifeline.write('\n')),
-		kill() {
+		spareOthers: () => void (command || lifeline.write('\n')),
+		close() {
 			for (const pipe of pipes) pipe.destroy();
 		},
 	};

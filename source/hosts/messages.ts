@@ -12,6 +12,7 @@ import type {UnloggedAgent} from '../processes/agent-scan.ts';
 import type {ClientActivity} from '../processes/tmux.ts';
 import type {Rules} from '../sentinel/rules.ts';
 import type {Digest} from '../store/digest.ts';
+import type {Interval} from '../store/intervals.ts';
 import {second} from '../text/duration.ts';
 import type {Series} from '../timeline/series.ts';
 import type {Scope, SprintHistory} from '../timeline/timeline.ts';
@@ -33,14 +34,14 @@ export type HarnessPart = {
 	/** Its agents and episodes, in the form that a session's have. */
 	readonly timeline: PackedTimeline;
 	readonly scope: Scope;
-	readonly firstRow: number;
+	readonly rows: Interval;
 	readonly sprints: readonly (Omit<SprintHistory, 'profile'> & {
 		readonly id: string;
 		readonly profile: Series<SprintProfile>;
 	})[];
 	readonly aliases: readonly {readonly alias: string; readonly agent: string}[];
 	/** Set for a harness that runs inside a coding agent: the runs that each sub-agent may be. */
-	readonly hosted?:
+	readonly subagentRuns?:
 		| readonly {readonly subagent: string; readonly runs: readonly RunId[]}[]
 		| undefined;
 };
@@ -51,6 +52,8 @@ export type MachinePart = {
 	readonly clients: readonly ClientActivity[];
 	readonly unread: readonly Unread[];
 	readonly skipped: number;
+	/** The same by every route to one machine. */
+	readonly identity: Digest;
 	/** These two are as in `Inputs`. */
 	readonly undeletedFrom?: number | undefined;
 	readonly newestTooOld?: number | undefined;
@@ -109,7 +112,7 @@ export type Beat = {
 export type StreamMessage = PartChange | Beat;
 
 /** The first request. It carries the near side's settings that bear on reading. */
-export type Watch = {
+export type WatchRequest = {
 	readonly type: 'watch';
 	/** How far back to look, in milliseconds, so that the clocks need not agree. Missing for all time. */
 	readonly window?: number | undefined;
@@ -126,7 +129,11 @@ export type Watch = {
 };
 
 export type StreamRequest =
-	| Watch
-	| ({readonly type: 'widen'} & Pick<Watch, 'window'>)
+	| WatchRequest
+	| ({readonly type: 'widen'} & Pick<WatchRequest, 'window'>)
 	| {readonly type: 'ping'}
 	| {readonly type: 'peek' | 'select'; readonly pane: string};
+
+/** JSON has no infinity, so a request for all time has no window. */
+export const windowInRequest = (length: number): number | undefined =>
+	length === Infinity ? undefined : length;

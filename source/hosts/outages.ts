@@ -1,29 +1,34 @@
-// Since when each host has been unreachable, for `status`, which starts afresh each time. An outage is an
-// empty file, whose time is its start.
+// Since when each host has been unreachable, for `status`, which starts afresh each time. An outage is a
+// file that holds its start, and is written again at each failure.
+
+/** A host that nobody has tried for this long may have been up meanwhile. */
+const lastsUntried = hour;
 
 import fs from 'node:fs';
 import path from 'node:path';
 import {digest} from '../store/digest.ts';
 import {stateFolder} from '../system/folders.ts';
-import {exists, statOf} from '../system/stat.ts';
+import {statOf} from '../system/stat.ts';
+import {hour} from '../text/duration.ts';
 
 const fileOf = (host: string): string =>
 	path.join(stateFolder(), 'unreachable', digest(host).toString(36));
+
+export const hasOutage = (host: string): boolean =>
+	Date.now() - (statOf(fileOf(host))?.mtimeMs ?? 0) < lastsUntried;
 
 /** Returns when the outage began, which is `time` unless one is on record already. */
 export function noteOutage(host: string, time: number): number {
 	const file = fileOf(host);
 	try {
+		const start = (hasOutage(host) && Number(fs.readFileSync(file, 'utf8'))) || time;
 		fs.mkdirSync(path.dirname(file), {recursive: true, mode: 0o700});
-		fs.writeFileSync(file, '', {flag: 'wx'});
-		fs.utimesSync(file, new Date(time), new Date(time));
-		return time;
+		fs.writeFileSync(file, String(start));
+		return start;
 	} catch {
-		return Math.min(time, statOf(file)?.mtimeMs ?? time);
+		return time;
 	}
 }
-
-export const hasOutage = (host: string): boolean => exists(fileOf(host));
 
 export function endOutage(host: string): void {
 	// A failure means that there is no such file, or that nothing can be written here.

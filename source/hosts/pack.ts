@@ -6,9 +6,9 @@ import {shownPath} from '../harnesses/shown-path.ts';
 import {packTimeline} from '../history/packed-timeline.ts';
 import {editsCollideWithin} from '../sentinel/conduct-rules.ts';
 import type {Rules} from '../sentinel/rules.ts';
+import {isRuleOn} from '../sentinel/rules.ts';
 import type {Digest} from '../store/digest.ts';
 import {memoized} from '../store/memoized.ts';
-import {greatest} from '../store/numbers.ts';
 import {summaryOf} from '../timeline/block-summary.ts';
 import type {Block, EpisodeLists} from '../timeline/episode.ts';
 import {byTable, shownUntil} from '../timeline/episode.ts';
@@ -27,7 +27,7 @@ export function packParts(
 	rules: Rules,
 ): Map<string, Part> {
 	const {sessions, harnesses} = machine;
-	const shared = sharedFiles(sessions);
+	const shared = isRuleOn(rules, 'edit_collision') ? sharedFiles(sessions) : new Set();
 	const parts = new Map<string, Part>();
 	const add = (key: string, part: Part): void =>
 		void parts.set(
@@ -39,12 +39,9 @@ export function packParts(
 		add(session.id, packSession(session, machine.placeOf(session), ...own));
 	}
 	for (const harness of harnesses) {
-		const hosted = harness.runsOf && JSON.stringify(hostedRuns(harness, sessions));
+		const subagentRuns = harness.runsOf && JSON.stringify(runsOfSubagents(harness, sessions));
 		const {format, project} = harness.scope;
-		add(
-			`${format} ${project}`,
-			packHarness(harness, machine.firstRowOf(harness), since, rules, hosted),
-		);
+		add(`${format} ${project}`, packHarness(harness, since, rules, subagentRuns));
 	}
 	return parts;
 }
@@ -87,10 +84,10 @@ const packSession = memoized(
 	},
 );
 
-function hostedRuns(
+function runsOfSubagents(
 	{runsOf}: Timeline,
 	sessions: readonly SessionTimeline[],
-): HarnessPart['hosted'] {
+): HarnessPart['subagentRuns'] {
 	return sessions.flatMap(({id: session, spawns, agents}) => {
 		const histories = new Map(agents);
 		return spawns.flatMap((spawned) => {
@@ -101,16 +98,16 @@ function hostedRuns(
 	});
 }
 
-/** `hosted` is JSON, so that an equal list counts as the same argument. */
+/** `subagentRuns` comes as JSON, since `memoized` would not take an equal list for the same argument. */
 const packHarness = memoized(
 	(
 		harness: Timeline,
-		firstRow: number,
+
 		since: number,
 		rules: Rules,
-		hosted: string | undefined,
+		subagentRuns: string | undefined,
 	): Part => {
-		const {scope, blocks, agents, sprints, aliases = []} = harness;
+		const {scope, blocks, agents, sprints, aliases = [], rows = {start: 0, end: 0}} = harness;
 		// A log may be years long. The day before the window still bears on what is in it.
 		const from = since - givenUpAfter;
 		const showFile = memoized(
@@ -128,7 +125,7 @@ const packHarness = memoized(
 			signs.slice(Math.max(0, countUpTo(signs, from) - 1));
 		const timeline = packTimeline({
 			...emptySession,
-			lastLineAt: greatest([0, ...[...agents.values()].map(({signs}) => signs.at(-1))]),
+			lastLineAt: rows.end,
 			recordedFrom: harness.recordedFrom,
 			agents: [...agents].map(([id, history]) => [
 				id,
@@ -139,10 +136,10 @@ const packHarness = memoized(
 		const value = {
 			timeline,
 			scope,
-			firstRow,
+			rows,
 			sprints: [...sprints].map(([id, sprint]) => ({id, ...sprint})),
 			aliases: [...aliases].map(([alias, agent]) => ({alias, agent})),
-			hosted: hosted && JSON.parse(hosted),
+			subagentRuns: subagentRuns && JSON.parse(subagentRuns),
 		};
 		return {kind: 'harness', value};
 	},

@@ -17,13 +17,14 @@ import {protocol} from './messages.ts';
 /** `json` is a copy, since a part shares lists with a tracker that goes on adding to them. */
 type Sent = {readonly part: Part; readonly json: object; readonly patchedBytes: number};
 
-/** JSON has no infinity. The schema says that this field's start of time is 0. */
+/** JSON has no infinity, so the start of time is sent as 0. */
 const textOf = (value: object): string =>
 	JSON.stringify(value, (_, each) => (each === startOfTime ? 0 : each));
 
 export class PartSender {
 	readonly #write: (line: string) => void;
 	readonly #sent = new Map<string, Sent>();
+	readonly #tooLarge = new WeakSet<Part>();
 	#changes = 0;
 
 	constructor(write: (line: string) => void) {
@@ -38,24 +39,29 @@ export class PartSender {
 	/** Brings the near side up to date. `machine` is told of the parts that are too large to send. */
 	update(parts: ReadonlyMap<string, Part>, machine: MachinePart): void {
 		const before = this.#changes;
-		const tooLarge = [...parts].filter(([key, part]) => !this.#update(key, part));
+		for (const [key, part] of parts) this.#sendPart(key, part);
+		const tooLarge = [...parts].filter(([, part]) => this.#tooLarge.has(part));
 		const cause = `more than ${inMegabytes(messageLimit)} to send; try a shorter --since`;
 		const unread = [...machine.unread, ...tooLarge.map(([key]) => ({path: key, cause}))];
-		this.#update(machineKey, {kind: 'machine', value: {...machine, unread}});
+		this.#sendPart(machineKey, {kind: 'machine', value: {...machine, unread}});
 		for (const key of this.#sent.keys()) {
-			if (key === machineKey || parts.has(key)) continue;
+			const part = parts.get(key);
+			// An old copy of a part that has grown too large would look stalled.
+			if (key === machineKey || (part && !this.#tooLarge.has(part))) continue;
 			this.#sent.delete(key);
 			this.#change({type: 'gone', key});
 		}
 		if (this.#changes > before) this.beat();
 	}
 
-	/** Returns whether the part is small enough. */
-	#update(key: string, part: Part): boolean {
+	#sendPart(key: string, part: Part): void {
 		const sent = this.#sent.get(key);
-		if (sent?.part === part) return true;
+		if (sent?.part === part || this.#tooLarge.has(part)) return;
 		const text = textOf(part.value);
-		if (Buffer.byteLength(text) + roomForTheRest > messageLimit) return false;
+		if (Buffer.byteLength(text) + roomForTheRest > messageLimit) {
+			this.#tooLarge.add(part);
+			return;
+		}
 		const json = JSON.parse(text);
 		const patch = sent ? (jsonPatch.compare(sent.json, json) as PatchStep[]) : [];
 		const patchedBytes = sent
@@ -66,7 +72,6 @@ export class PartSender {
 		this.#sent.set(key, {part, json, patchedBytes: isWhole ? 0 : patchedBytes});
 		if (isWhole) this.#change({type: 'whole', key, kind: part.kind, value: json});
 		else if (patch.length > 0) this.#change({type: 'patch', key, patch});
-		return true;
 	}
 
 	#change(change: PartChange): void {

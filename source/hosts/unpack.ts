@@ -7,6 +7,7 @@ import type {Unread} from '../crew/query/unread.ts';
 import {mergeSleeps} from '../history/machine-record.ts';
 import type {PackedTimeline} from '../history/packed-timeline.ts';
 import {unpackTimeline} from '../history/packed-timeline.ts';
+import {noDigest} from '../store/digest.ts';
 import {memoized} from '../store/memoized.ts';
 import {clamp} from '../store/numbers.ts';
 import {compareText} from '../store/order.ts';
@@ -24,7 +25,10 @@ import type {HarnessPart, MachinePart, SessionPart} from './messages.ts';
 import type {HeldPart} from './mirror.ts';
 
 /** All that is known of a host's agents. */
-export type HostTimelines = Pick<MachinePart, 'unlogged' | 'clients' | 'unread' | 'skipped'> & {
+export type HostTimelines = Pick<
+	MachinePart,
+	'unlogged' | 'clients' | 'unread' | 'skipped' | 'identity'
+> & {
 	readonly undeletedFrom: number;
 	readonly newestTooOld: number;
 	readonly machine: MachineTimelines;
@@ -35,28 +39,35 @@ export function unpackParts(
 	host: TimelineHost,
 ): HostTimelines {
 	const {name, clockOffset} = host;
-	const time = (far: number): number => nearTime(far, clockOffset);
+	const time = timeConverter(clockOffset);
 	const places = new Map<SessionTimeline, Place>();
-	const firstRows = new Map<Timeline, number>();
+	const harnesses: Timeline[] = [];
 	const faults: Unread[] = [];
-	let rest: MachinePart = {sleeps: [], unlogged: [], clients: [], unread: [], skipped: 0};
+	let rest: MachinePart = {
+		sleeps: [],
+		unlogged: [],
+		clients: [],
+		unread: [],
+		skipped: 0,
+		identity: noDigest,
+	};
 	for (const [key, each] of held) {
 		if ('fault' in each) faults.push({path: key, cause: `not valid: ${each.fault}`});
 		else if (each.part.kind === 'machine') rest = each.part.value;
 		else if (each.part.kind === 'session')
 			places.set(...unpackSession(each.part.value, name, clockOffset));
-		else firstRows.set(unpackHarness(each.part.value, name, clockOffset), each.part.value.firstRow);
+		else harnesses.push(unpackHarness(each.part.value, name, clockOffset));
 	}
 	return {
 		machine: {
 			host,
 			sessions: [...places.keys()].sort((a, b) => compareText(a.id, b.id)),
-			harnesses: [...firstRows.keys()],
+			harnesses,
 			sleeps: mergeSleeps(
 				rest.sleeps.map(({start, end}) => ({start: time(start), end: time(end)})),
 			),
 			placeOf: (session) => places.get(session) as Place,
-			firstRowOf: (harness) => firstRows.get(harness) as number,
+
 			isLocal: () => true,
 		},
 		unlogged: rest.unlogged.map((agent) => ({
@@ -70,6 +81,7 @@ export function unpackParts(
 		})),
 		unread: [...rest.unread, ...faults].map(({path, cause}) => ({path: onHost(name, path), cause})),
 		skipped: rest.skipped,
+		identity: rest.identity,
 		undeletedFrom: rest.undeletedFrom ? time(rest.undeletedFrom) : startOfTime,
 		newestTooOld: rest.newestTooOld ? time(rest.newestTooOld) : startOfTime,
 	};
@@ -78,8 +90,14 @@ export function unpackParts(
 /** A time that no calendar has would crash whatever prints it. */
 const latestTime = Date.UTC(9999, 0);
 
-const nearTime = (far: number, offset: number): number =>
-	far === endOfTime ? far : clamp(far + offset, 0, latestTime);
+const timeConverter =
+	(offset: number) =>
+	(far: number): number =>
+		clamp(far + offset, 0, latestTime);
+
+/** For a time at which something ends, which may be never. */
+const unlessNever = (far: number, time: (far: number) => number): number =>
+	far === endOfTime ? far : time(far);
 
 const withFarPanes = <Where extends Whereabouts>(where: Where, host: string): Where => ({
 	...where,
@@ -104,15 +122,15 @@ const unpackSession = memoized(
 
 const unpackHarness = memoized((part: HarnessPart, host: string, offset: number): Timeline => {
 	const {episodes, agents, recordedFrom} = unpack(part.timeline, host, offset);
-	const time = (far: number): number => nearTime(far, offset);
+	const time = timeConverter(offset);
 	const work = new Set(episodes.work.map(({subject}) => subject.work));
-	const hosted = new Map(part.hosted?.map(({subagent, runs}) => [subagent, [...runs]]));
+	const subagentRuns = new Map(part.subagentRuns?.map(({subagent, runs}) => [subagent, [...runs]]));
 	const sprints = part.sprints.map(
 		({id, start, end, isDeclared, profile}): [string, SprintHistory] => [
 			id,
 			{
 				start: time(start),
-				end: time(end),
+				end: unlessNever(end, time),
 				isDeclared,
 				profile: {...profile, times: profile.times.map(time)},
 			},
@@ -120,38 +138,38 @@ const unpackHarness = memoized((part: HarnessPart, host: string, offset: number)
 	);
 	return {
 		scope: part.scope,
+		rows: {start: time(part.rows.start), end: time(part.rows.end)},
 		blocks: byTable<BlockLists>((table) => [episodes[table]].filter(({length}) => length > 0)),
 		agents: new Map(agents),
 		sprints: new Map(sprints),
 		recordedFrom,
 		hasWork: (id) => work.has(id),
 		aliases: new Map(part.aliases.map(({alias, agent}) => [alias, agent])),
-		runsOf: part.hosted && (({id}) => hosted.get(id) ?? []),
+		runsOf: part.subagentRuns && (({id}) => subagentRuns.get(id) ?? []),
 	};
 });
 
-/** The fields of a note that hold a time. */
+/** The fields of a note that hold a time. The schema refuses any new field, until it has been considered here. */
 const timesInNotes = ['quietSince', 'askedAt', 'resetsAt', 'seenAt', 'replyAt'] as const;
 
 function unpack(packed: PackedTimeline, host: string, offset: number): SessionTimeline {
 	const session = unpackTimeline(packed);
-	const time = (far: number): number => nearTime(far, offset);
-	const moment = (far: number): number => Math.min(time(far), latestTime);
+	const time = timeConverter(offset);
 	const fileOf = memoized(({path}: SourceFile): SourceFile => ({path: onHost(host, path)}));
 	const point = <Point extends Edit | Bill>(each: Point): Point => ({
 		...each,
-		at: moment(each.at),
+		at: time(each.at),
 		file: fileOf(each.file),
 	});
 	const series = <Value>({times, values}: Series<Value>): Series<Value> => ({
-		times: times.map(moment),
+		times: times.map(time),
 		values,
 	});
 
 	const noteOf = memoized((note: Note): Note => {
 		const far = note as Partial<Record<(typeof timesInNotes)[number], number>>;
 		const times = timesInNotes.flatMap((field) =>
-			far[field] === undefined ? [] : [[field, moment(far[field])]],
+			far[field] === undefined ? [] : [[field, time(far[field])]],
 		);
 		return {...note, ...Object.fromEntries(times)};
 	});
@@ -161,10 +179,10 @@ function unpack(packed: PackedTimeline, host: string, offset: number): SessionTi
 		return {
 			...episode,
 			file: fileOf(file),
-			start: moment(start),
-			end: time(Math.max(start, end)),
-			from: moment(from),
-			until: time(until),
+			start: time(start),
+			end: unlessNever(Math.max(start, end), time),
+			from: time(from),
+			until: unlessNever(until, time),
 			// Nothing tells whether an account there is the same as one here.
 			note:
 				table === 'limits'
@@ -175,9 +193,9 @@ function unpack(packed: PackedTimeline, host: string, offset: number): SessionTi
 	const historyOf = (history: AgentHistory): AgentHistory => ({
 		...history,
 		host,
-		since: moment(history.since),
-		until: time(history.until),
-		signs: history.signs.map(moment),
+		since: time(history.since),
+		until: unlessNever(history.until, time),
+		signs: history.signs.map(time),
 		profile: series(history.profile),
 		model: series(history.model),
 		context: series(history.context),
@@ -194,13 +212,13 @@ function unpack(packed: PackedTimeline, host: string, offset: number): SessionTi
 	return {
 		...mapEpisodes(session, episodeOf),
 		file: fileOf(session.file),
-		lastLineAt: moment(session.lastLineAt),
+		lastLineAt: time(session.lastLineAt),
 		recordedFrom: Object.fromEntries(recordedFrom),
 		agents: session.agents.map(([id, history]) => [id, historyOf(history)]),
-		sprints: session.sprints.map(([id, start]) => [id, moment(start)]),
+		sprints: session.sprints.map(([id, start]) => [id, time(start)]),
 		edits: session.edits.map(point),
 		bills: session.bills.map(point),
-		plansLeft: session.plansLeft.map(moment),
-		plansTakenOver: session.plansTakenOver.map(moment),
+		plansLeft: session.plansLeft.map(time),
+		plansTakenOver: session.plansTakenOver.map(time),
 	};
 }

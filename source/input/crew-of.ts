@@ -11,8 +11,8 @@ import type {HostRequest} from '../hosts/hosts.ts';
 import type {Pricer} from '../pricing/pricer.ts';
 import type {UnloggedAgent} from '../processes/agent-scan.ts';
 import type {Rules} from '../sentinel/rules.ts';
+import type {Digest} from '../store/digest.ts';
 import {memoized} from '../store/memoized.ts';
-import {greatest} from '../store/numbers.ts';
 import {plural} from '../text/words.ts';
 import type {SourceReport} from './files/reports.ts';
 import {reportOfTimes} from './files/reports.ts';
@@ -22,6 +22,7 @@ import {timelinesOfUnlogged} from './unlogged-agents.ts';
 /** All that is known of one machine's agents. */
 export type MachineInputs = {
 	readonly machine: MachineTimelines;
+	readonly identity: Digest;
 	readonly unlogged: readonly UnloggedAgent[];
 	readonly unread: readonly Unread[];
 };
@@ -49,9 +50,7 @@ export const crewOf = memoized(
 const sourceOf = memoized(({machine, status, skipped}: HostView): SourceSummary | [] => {
 	const times = [
 		...machine.sessions.map(({lastLineAt}) => lastLineAt),
-		...machine.harnesses.map(({agents}) =>
-			greatest([0, ...[...agents.values()].map(({signs}) => signs.at(-1))]),
-		),
+		...machine.harnesses.flatMap(({rows}) => rows?.end || []),
 	];
 	if (times.length + skipped === 0) return [];
 	const trouble =

@@ -1,9 +1,9 @@
+import os from 'node:os';
 import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {CacheStore} from '../cache/cache-store.ts';
 import {SessionCache} from '../cache/session-cache.ts';
 import {distinctSessions} from '../crew/passes/join.ts';
-import {firstRowOf} from '../crew/passes/routes.ts';
 import type {SavedReadings} from '../crew/passes/status-line-figures.ts';
 import {withStatusReadings} from '../crew/passes/status-line-figures.ts';
 import type {Crew} from '../crew/query/crew.ts';
@@ -18,6 +18,7 @@ import {knownSessions} from '../processes/known-sessions.ts';
 import {ProcessMonitor} from '../processes/monitor.ts';
 import {programs} from '../programs/registry.ts';
 import type {Rules} from '../sentinel/rules.ts';
+import {digest} from '../store/digest.ts';
 import {lazy} from '../store/memoized.ts';
 import {greatest, sum} from '../store/numbers.ts';
 import {createdAt, statOf} from '../system/stat.ts';
@@ -170,8 +171,8 @@ export class Inputs {
 		return this.#units.sessions;
 	}
 
-	/** Sessions were chosen by their age, so the view needs the same window. */
-	get foundTranscripts(): boolean {
+	/** Sessions were chosen by their age, here or on a host, so the view needs the same window. */
+	get choseByAge(): boolean {
 		const databases = [...this.files.databases.keys()];
 		return (
 			this.discovery.foundTranscripts ||
@@ -397,13 +398,13 @@ export class Inputs {
 		this.#local = lazy(() => ({
 			...extras,
 			reports,
+			identity: digest(`${os.hostname()} ${os.homedir()}`),
 			machine: {
 				host: undefined,
 				sessions: distinctSessions(withStatusReadings(tracked, extras.readings, rules), createdAt),
 				harnesses: stated,
 				sleeps,
 				placeOf: (session) => this.#places.of(session),
-				firstRowOf,
 				isLocal: (project) => this.searches.isLocal(project),
 			},
 		}));

@@ -5,7 +5,8 @@ import type {MachineTimelines} from '../crew/passes/sessions.ts';
 import type {KnownProgram, UnloggedAgent} from '../processes/agent-scan.ts';
 import {programs} from '../programs/registry.ts';
 import {programCalled, unsupportedPrograms} from '../programs/unsupported.ts';
-import {minute} from '../text/duration.ts';
+import type {Digest} from '../store/digest.ts';
+import {groupBy} from '../store/maps.ts';
 import type {AgentHistory, Profile, StateWithoutLog} from '../timeline/agent-history.ts';
 import {latestProfile, newHistory, programWord} from '../timeline/agent-history.ts';
 import type {BlockLists} from '../timeline/episode.ts';
@@ -42,6 +43,7 @@ export function knownPrograms(request: Request): KnownProgram[] {
 }
 
 type OnMachine = {
+	readonly identity: Digest;
 	readonly unlogged: readonly UnloggedAgent[];
 	readonly machine: Pick<MachineTimelines, 'host'>;
 };
@@ -51,15 +53,18 @@ export function timelinesOfUnlogged(
 	machines: readonly OnMachine[],
 	logged: readonly Timeline[],
 ): Timeline[] {
-	// One machine may be reached under two names.
-	const seen = new Set<string>();
-	return machines.flatMap(({unlogged, machine: {host}}) => {
-		const agents = unlogged.filter(({pid, folder, startedAt}) => {
-			const process = `${pid} ${folder} ${Math.round((startedAt - (host?.clockOffset ?? 0)) / minute)}`;
-			return !seen.has(process) && seen.add(process);
-		});
+	// One machine may be reached under two names, or be this one.
+	const routes = groupBy(
+		machines.filter(({unlogged}) => unlogged.length > 0),
+		({identity}) => identity,
+	);
+	return [...routes.values()].map((same) => {
+		const {
+			unlogged,
+			machine: {host},
+		} = same[0] as OnMachine;
 		const others = logged.filter((timeline) => timeline.host?.name === host?.name);
-		return agents.length > 0 ? timelineOf(agents, others, host) : [];
+		return timelineOf(unlogged, others, host);
 	});
 }
 

@@ -5,6 +5,7 @@ import {unreadHosts} from '../crew/query/host-status.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {second} from '../text/duration.ts';
 import {listSome} from '../text/words.ts';
+import {onHost, ownPaneId} from '../timeline/host.ts';
 import {startOfTime} from '../timeline/vocabulary.ts';
 import type {Destination, JumpTarget} from './destination.ts';
 import {destinationOf, listTargets} from './destination.ts';
@@ -15,6 +16,27 @@ const roundLasts = 30 * second;
 /** `here` is the pane that the person is in, if any. */
 export const isAt = ({panes}: Destination, here: string | undefined): boolean =>
 	panes.join() === here;
+
+/**
+ * The pane that the person is in, given the one that tmux here names. In a host's window that is where the
+ * last jump led, and they may since have gone to another pane there.
+ */
+export function paneOfPerson(
+	snapshot: Snapshot,
+	dismissals: Dismissals,
+	named: string | undefined,
+): string | undefined {
+	const host = snapshot.query.crew.hosts.find(
+		({name}) => named === onHost(name, ownPaneId(named ?? '')),
+	);
+	if (!host || host.clients.some(({pane}) => pane === named)) return named;
+	// Just after a jump, the window may still be attaching.
+	const isRecent = snapshot.agents.some(
+		({id, panes}) =>
+			panes.join() === named && snapshot.at - (dismissals.visitedAt(id) ?? 0) < roundLasts,
+	);
+	return isRecent ? named : host.clients.toSorted((a, b) => b.lastKeyAt - a.lastKeyAt)[0]?.pane;
+}
 
 /**
  * The agents that were named, else those in need, beginning after the one that the person is at.

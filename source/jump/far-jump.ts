@@ -36,10 +36,11 @@ export async function showFarPane(host: Host, pane: string): Promise<string | un
 	if (cause) return cause;
 
 	const rows = listed.output.split('\n').map((line) => line.split('\t'));
-	const [before, , shownSession, isDead] = rows.find(([, marked]) => marked === name) ?? [];
-	const showsIt = before && isAttached && shownSession === session && isDead === '0';
-	const local = showsIt ? before : await attach(name, pane, before);
-	if (typeof local !== 'string') return failureOf(local);
+	const [markedPane, , shownSession, isDead] = rows.find(([, marked]) => marked === name) ?? [];
+	const showsIt = markedPane && isAttached && shownSession === session && isDead === '0';
+	const attached = showsIt ? undefined : await attach(name, pane, markedPane);
+	if (attached && attached.outcome !== 'done') return failureOf(attached);
+	const local = markedPane ?? attached?.output.trim() ?? '';
 	const options = {
 		'@crew-top-host': name,
 		'@crew-top-session': session,
@@ -59,12 +60,12 @@ export async function showFarPane(host: Host, pane: string): Promise<string | un
 	return showPane(local);
 }
 
-/** Attaches afresh in the pane that was opened before, or else in a new window. Gives the pane, or the failure. */
+/** Attaches afresh in the pane that was opened before, or else in a new window. For that, the output is its pane. */
 async function attach(
 	host: string,
 	pane: string,
-	before: string | undefined,
-): Promise<string | ProgramResult> {
+	markedPane: string | undefined,
+): Promise<ProgramResult> {
 	// The tmux server may be older than the person's ssh agent.
 	const {SSH_AUTH_SOCK: agent} = process.env;
 	const ssh = [
@@ -77,8 +78,8 @@ async function attach(
 	];
 	const command = [...(agent ? ['-e', `SSH_AUTH_SOCK=${agent}`] : []), ...ssh];
 	const session = (await activeClient())?.session;
-	const place = before
-		? ['respawn-pane', '-k', '-t', before]
+	const place = markedPane
+		? ['respawn-pane', '-k', '-t', markedPane]
 		: [
 				'new-window',
 				'-d',
@@ -89,6 +90,5 @@ async function attach(
 				host,
 				...(session ? ['-t', `${session}:`] : []),
 			];
-	const result = await tmux([...place, ...command], interactiveTimeLimit);
-	return result.outcome === 'done' ? (before ?? result.output.trim()) : result;
+	return tmux([...place, ...command], interactiveTimeLimit);
 }

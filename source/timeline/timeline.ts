@@ -1,4 +1,5 @@
 import type {Digest} from '../store/digest.ts';
+import type {Interval} from '../store/intervals.ts';
 import type {AgentHistory} from './agent-history.ts';
 import type {BlockLists} from './episode.ts';
 import type {TimelineHost} from './host.ts';
@@ -35,6 +36,8 @@ export type Timeline = {
 	readonly scope: Scope;
 	/** Missing if it was read on this machine. */
 	readonly host?: TimelineHost | undefined;
+	/** For a harness: the times of its first and its last. */
+	readonly rows?: Interval | undefined;
 	readonly blocks: BlockLists;
 	readonly agents: ReadonlyMap<string, AgentHistory>;
 	readonly sprints: ReadonlyMap<string, SprintHistory>;

@@ -75,7 +75,9 @@ export type Choices = {
 	readonly overlays: readonly Overlay[];
 	readonly prompt: Prompt | undefined;
 	readonly filter: Filter;
-	/** Names given on the command line that match nothing yet. */
+	/** The names that were typed or picked. A live screen matches them anew whenever the crew changes. */
+	readonly filterNames: Filter;
+	/** Those of them that match nothing yet. */
 	readonly unmatchedFilter: Filter;
 	readonly text: string;
 	readonly sorts: ByTable<Sort>;
@@ -114,6 +116,7 @@ export function initialState(mode: Mode, {cursors = {}, message, ...chosen}: Cha
 		overlays: [],
 		prompt: undefined,
 		filter: {},
+		filterNames: {},
 		unmatchedFilter: {},
 		text: '',
 		sorts: {},
@@ -129,4 +132,17 @@ export function initialState(mode: Mode, {cursors = {}, message, ...chosen}: Cha
 		...chosen,
 	};
 	return {choices, cursors, message};
+}
+
+/** With no ids, the list keeps all. */
+export function withFilter(
+	choices: Choices,
+	list: keyof Filter,
+	ids: string[] | undefined,
+): Changes {
+	return {
+		filter: {...choices.filter, [list]: ids},
+		filterNames: {...choices.filterNames, [list]: ids},
+		unmatchedFilter: {...choices.unmatchedFilter, [list]: undefined},
+	};
 }

@@ -1,10 +1,14 @@
 // A host changes no answer.
+
 import fs from 'node:fs';
 import fc from 'fast-check';
 import {expect, test} from 'vitest';
+import {joinTimelines} from '../../source/crew/passes/join.ts';
 import {totalsBy} from '../../source/crew/totals/totals.ts';
+import {Pricer} from '../../source/pricing/pricer.ts';
 import {seeded} from '../support/arbitraries.ts';
 import {jsonAt, load, snapshotAt} from '../support/crew.ts';
+import {commission, minutesAgo} from '../support/crews.ts';
 import {clockAhead, pair, setHosts, streamOf, Wire, withoutHost} from '../support/hosts.ts';
 import {expectValidIncidents, expectValidStats} from '../support/output-schemas.ts';
 import {outsideTmux} from '../support/panes.ts';
@@ -213,4 +217,21 @@ test('a report asks a host for the period before too', async () => {
 	const table = ({stdout}) => stdout.match(/^\| Worked.*/m)[0];
 	expect(table(here)).toBe(table(there));
 	expect(table(here)).toMatch(/10m.*10m/);
+});
+
+test("of two copies of a harness's log, the one that goes on longer is taken", async () => {
+	const far = machine();
+	const log = 'shop/.crew/events.jsonl';
+	const first = commission('W-1', 'builder', {at: minutesAgo(9)});
+	const [longer, shorter] = [[first, commission('W-2', 'tester', {at: minutesAgo(2)})], [first]];
+	const machineWith = async (rows, name) => {
+		far.place.write(log, rows);
+		const {machine} = (await load(far.place.at(log))).local;
+		return {...machine, host: name && {name, clockOffset: 0}};
+	};
+	const machines = [await machineWith(shorter), await machineWith(longer, 'gpu')];
+	const timelines = joinTimelines(machines, {}, new Pricer(undefined));
+	expect(timelines.map(({host, agents}) => [host?.name, [...agents.keys()]])).toEqual([
+		['gpu', ['builder', 'tester']],
+	]);
 });

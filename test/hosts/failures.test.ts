@@ -46,11 +46,12 @@ test.each([
 	[hello(2), /newer \(it has 9\.1\.0.*upgrade crew-top here/],
 	[hello(), /input was closed.*-i/],
 	['echo No such container >&2; exit 1', /its command failed \(No such container\)/],
-	['yes', /no message/],
-	['yes >&2', /no message/],
-	['cat /dev/zero', /no message/],
-	[`${hello()}; cat /dev/urandom`, /no message/],
-	[`${hello()}; echo '{"type":"beat","at":1,"changes":1,"id":1}'; sleep 60`, /no message/],
+	[`${hello()}; exec >&-; sleep 60`, /connection was lost/],
+	['yes', /floods or garbles/],
+	['yes >&2', /floods or garbles/],
+	['cat /dev/zero', /floods or garbles/],
+	[`${hello()}; cat /dev/urandom`, /floods or garbles/],
+	[`${hello()}; echo '{"type":"beat","at":1,"changes":1,"id":1}'; sleep 60`, /floods or garbles/],
 	[
 		`${hello()}; seq 9999 | sed 's/.*/{"type":"whole","key":"&","kind":"session","value":{}}/'; sleep 60`,
 		/more than 64 MB/,
@@ -114,6 +115,10 @@ test('with only an unreachable host, status and snapshot say so, and a sum is re
 test('an unreachable host makes sums lower bounds, and --fail-on inconclusive', async () => {
 	const near = withHost('exit 1');
 	expect(JSON.parse((await near.run(['stats', '--json'])).stdout).total.lower_bound).toBe(true);
+	expect(await near.run(['status', '--agent', 'gpu'])).toMatchObject({
+		status: 0,
+		stdout: expect.stringMatching(/^gpu unreachable/),
+	});
 	expect((await near.run(['incidents', '--fail-on', 'hold'])).status).toBe(1);
 	expect((await near.run(['report'])).stdout).toMatch(/Not read:.*gpu.*its command failed/);
 });

@@ -171,3 +171,32 @@ test.each(['q', 'SIGKILL'])('%s leaves no process, even of a host that hangs', a
 	else terminal.child.kill(how);
 	await expect.poll(() => isRunning(far)).toBe(false);
 });
+
+test('--agent with a host keeps the sessions that begin there later, and no local one of a like name', async () => {
+	const prepare = (_far, near) => near.claude('gpu-driver', named('gpu-driver', finished));
+	const {far, terminal} = await watch(prepare, {args: ['--agent', 'gpu']});
+	await terminal.shows(/gpu \(no match yet\)/);
+	for (const id of ['one', 'two']) {
+		far.claude(id, named(id, finished));
+		await terminal.shows(new RegExp(`${id}@gpu +claude`));
+	}
+	expect(terminal.screen()).not.toContain('driver');
+});
+
+test("a day's limit that was passed before the launch, with a host's money, is no news", async () => {
+	const spend = (s) => [
+		s.prompt(ago(0.3)),
+		s.answer(ago(0.2), {model: 'house', usage: [15e6, 0, 0, 0]}),
+	];
+	const prepare = (far, near) => {
+		far.claude('far', spend);
+		near.claude('near', spend);
+		const file = near.place.at('home/.config/crew-top/config.json');
+		const more = {prices: {house: {input: 1, output: 1}}, rules: {spend_limit: {day: 20}}};
+		fs.writeFileSync(file, JSON.stringify({...JSON.parse(fs.readFileSync(file)), ...more}));
+	};
+	const {near, terminal, alerts} = await watch(prepare);
+	await terminal.shows(/spend_limit/);
+	near.claude('asks', asking);
+	await expect.poll(alerts).toEqual(['asks null']);
+});

@@ -1,9 +1,11 @@
 // The bytes that `crew-top stream` sends.
+
 import {spawn} from 'node:child_process';
 import fs from 'node:fs';
 import Ajv from 'ajv/dist/2020.js';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import schema from '../../schemas/stream.schema.json';
+import {PartSender} from '../../source/hosts/sender.ts';
 import {pair} from '../support/hosts.ts';
 import {inPane} from '../support/panes.ts';
 import {plantEverySession, plantedSessions} from '../support/planted-sessions.ts';
@@ -67,6 +69,14 @@ test('the path of an edit crosses only where a finding may name it', async () =>
 	const {findings} = await near.json();
 	expect(findings.open).toMatchObject([{evidence: expect.stringContaining('changed both.ts')}]);
 	expect(crossed()).not.toContain('only-');
+	fs.rmSync(far.place.at('bytes'));
+	const settings = near.place.at('home/.config/crew-top/config.json');
+	fs.writeFileSync(
+		settings,
+		JSON.stringify({...JSON.parse(fs.readFileSync(settings)), rules: {edit_collision: false}}),
+	);
+	await near.json();
+	expect(crossed()).not.toContain('both.ts');
 });
 
 test('run by hand it follows the last day, ignores its own hosts, and ends with its input', async () => {
@@ -126,4 +136,19 @@ describe.runIf(hasTmux)('in tmux', () => {
 		const {id, pid} = far.startInPane('aider');
 		await near.shows({[`gpu:aider-${pid}`]: `unknown ${id}`});
 	});
+});
+
+test('a request that comes late is served all the same', async () => {
+	const {near, far} = pair((command) => `(sleep 2.5; cat) | ${command}`);
+	far.claude('s1', calling);
+	expect(await near.json(['--no-history'])).toMatchObject({agents: [{id: 's1'}], unread: []});
+	expect(fs.existsSync(far.place.at('home/.local/state/crew-top/history'))).toBe(false);
+});
+
+test('a session that grows too large to send is unread, and its old copy goes', () => {
+	const messages = [];
+	const sender = new PartSender((line) => messages.push(JSON.parse(line)));
+	for (const id of ['small', 'x'.repeat(17 * 2 ** 20)])
+		sender.update(new Map([['s1', {kind: 'session', value: {id}}]]), {unread: []});
+	expect(JSON.stringify(messages.slice(-3))).toMatch(/"s1".*more than 16 MB.*"gone","key":"s1"/);
 });

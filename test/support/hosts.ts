@@ -59,7 +59,7 @@ export function clockAhead({place}, minutes) {
 	return {NODE_OPTIONS: `--require ${place.write('ahead.cjs', script)}`};
 }
 
-const nothing = {sleeps: [], unlogged: [], clients: [], unread: [], skipped: 0};
+const nothing = {sleeps: [], unlogged: [], clients: [], unread: [], skipped: 0, identity: 0};
 
 /** Both ends of a stream, in this process. */
 export class Wire {

@@ -93,13 +93,13 @@ export async function chooseWindow(
 ): Promise<TimeWindow> {
 	const present = inputs.crew.present(Date.now());
 	const given = flags.since === undefined ? undefined : windowOfFlag(flags.since, at, present);
-	const window = given ?? (inputs.foundTranscripts ? transcriptWindow : fallback);
+	const window = given ?? (inputs.choseByAge ? transcriptWindow : fallback);
 	const start = windowStart(window, at);
 	if (flags.at !== undefined && start > at)
 		throw new UsageError(
 			`--since "${flags.since}" is after --at "${flags.at}"; give an earlier one`,
 		);
-	if (!inputs.foundTranscripts) return window;
+	if (!inputs.choseByAge) return window;
 	// A time such as 02:30 gets its day from the rows, which may be older than the search allowed for.
 	if (flags.at !== undefined && at < inputs.searches.since) await inputs.reachBack(start);
 	if (start >= inputs.searches.since) return window;
@@ -116,21 +116,27 @@ export function strictFilter({flags}: Options, crew: Crew): Filter {
 		typed: string[] | undefined,
 		known: () => NameCandidate[],
 	): string[] | undefined =>
-		typed?.length ? typed.flatMap((name) => idsOf(noun, name, known())) : undefined;
+		typed?.length ? typed.flatMap((name) => idsOf(noun, name, known(), crew)) : undefined;
 	return {
 		agents: resolve('agent', flags.agent, () => knownAgents(crew)),
 		sprints: resolve('sprint', flags.sprint, () => knownSprints(crew)),
 	};
 }
 
-function idsOf(noun: string, name: string, known: readonly NameCandidate[]): readonly string[] {
-	const match = matchName(known, name);
+function idsOf(
+	noun: string,
+	name: string,
+	known: readonly NameCandidate[],
+	crew: Crew,
+): readonly string[] {
+	const match = matchName(known, name, noun === 'agent' ? crew.hosts : []);
 	if (match && 'ids' in match) return match.ids;
 	const list = (some: readonly NameCandidate[]): string =>
 		listSome(some.map(describeCandidate).sort(), 20);
 	if (match) throw new UsageError(`${noun} "${name}" could be ${list(match.ambiguous)}`);
 	const others = known.length > 0 ? `the ${noun}s are ${list(known)}` : 'the sources name none';
-	throw new UsageError(`no ${noun} "${name}"; ${others}`);
+	const missing = unreadHosts(crew.hosts).map(({path, cause}) => `${path}: ${cause}`);
+	throw new UsageError(phrase([`no ${noun} "${name}"; ${others}`, missing[0]], '\n'));
 }
 
 export type Defaults = {
@@ -152,14 +158,9 @@ export type Opened = {
 export async function openCrew(options: Options, defaults: Defaults): Promise<Opened> {
 	const inputs = findInputs(options, false, defaults.transcriptWindow);
 	await inputs.load();
-	if (
-		!(
-			defaults.tellsOfHosts &&
-			inputs.crew.sources.length === 0 &&
-			unreadHosts(inputs.crew.hosts).length > 0
-		)
-	)
-		refuseUnusable(inputs, false);
+	const {sources, hosts} = inputs.crew;
+	const hasOnlyUnreachableHosts = sources.length === 0 && unreadHosts(hosts).length > 0;
+	if (!(defaults.tellsOfHosts && hasOnlyUnreachableHosts)) refuseUnusable(inputs, false);
 	const end = chooseTime(options, inputs.crew) ?? inputs.crew[defaults.at](Date.now());
 	const window = await chooseWindow(
 		options,

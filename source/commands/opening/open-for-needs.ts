@@ -15,7 +15,7 @@ export async function updateDismissals(snapshot: Snapshot, {flags}: Options): Pr
 	const dismissals = new Dismissals(stateFolder());
 	// A key now says nothing of a turn in the past.
 	const turns = flags.at === undefined ? unvisitedTurns(snapshot, dismissals) : [];
-	const here = turns.some(({fact}) => !fact.host) ? await listClients() : [];
+	const here = turns.some(({fact}) => !fact.sentBy) ? await listClients() : [];
 	noteKeys(turns, [...here, ...farClients(snapshot)], dismissals);
 	return dismissals;
 }

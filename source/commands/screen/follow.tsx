@@ -22,7 +22,7 @@ export async function follow(options: Options): Promise<void> {
 	const {inputs, display} = await loadOnScreen({...options, withUnlogged: true}, true);
 	const playhead = chooseTime(options, inputs.crew);
 	const at = playhead ?? inputs.crew.present(Date.now());
-	const unmatchedFilter = {agents: flags.agent, sprints: flags.sprint};
+	const filterNames = {agents: flags.agent, sprints: flags.sprint};
 	const dismissals = new Dismissals(stateFolder());
 	let {message, notices} = switchedOff(inputs, dismissals);
 	const state = initialState('live', {
@@ -33,7 +33,8 @@ export async function follow(options: Options): Promise<void> {
 			await chooseWindow(options, inputs, at, defaultWindow(options, inputs, at)),
 		),
 		isWindowChosen: (flags.since ?? flags.at) !== undefined,
-		...matchNames(inputs.crew, {filter: {}, unmatchedFilter}),
+		filterNames,
+		...matchNames(inputs.crew, filterNames),
 		...(options.speed && {speed: options.speed}),
 	});
 
@@ -53,7 +54,8 @@ export async function follow(options: Options): Promise<void> {
 		},
 		() => screen.leave(),
 	);
-	const checkForSleep = (): void => {
+	/** After a sleep, neither a local agent nor a host is to be taken for silent. */
+	const checkForGaps = (): void => {
 		saving.checkForSleep();
 		inputs.hosts.checkForSilence();
 	};
@@ -63,7 +65,7 @@ export async function follow(options: Options): Promise<void> {
 		dismissals,
 		hosts: inputs.hosts,
 		crew() {
-			checkForSleep();
+			checkForGaps();
 			return inputs.crew;
 		},
 		onVisit: () => onChange(),
@@ -85,7 +87,7 @@ export async function follow(options: Options): Promise<void> {
 	const peekSource: PeekSource = (destination) => peekAt(destination, inputs.hosts);
 	const source: CrewSource = {
 		read() {
-			checkForSleep();
+			checkForGaps();
 			return {
 				...sourcesOf('live', inputs, options, dismissals),
 				polling: follower.polling,
@@ -105,7 +107,11 @@ export async function follow(options: Options): Promise<void> {
 			// What a pipe holds is not known at the start, so the default window may change.
 			const mayChange = !current.isWindowChosen && inputs.files.pipes.size > 0;
 			const window = mayChange ? defaultWindow(options, inputs, Date.now()) : current.window;
-			const changes = {...matchNames(inputs.crew, current), window, ...(news && {message: news})};
+			const changes = {
+				...matchNames(inputs.crew, current.filterNames),
+				window,
+				...(news && {message: news}),
+			};
 			news = undefined;
 			return changes;
 		},

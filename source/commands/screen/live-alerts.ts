@@ -6,14 +6,16 @@ import type {Dismissals} from '../../alerts/dismissals.ts';
 import {KeyWatch} from '../../alerts/key-watch.ts';
 import type {Crew} from '../../crew/query/crew.ts';
 import {windowStart} from '../../crew/query/view.ts';
+import {raisedAt} from '../../crew/snapshot/alarms.ts';
 import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import type {Hosts} from '../../hosts/hosts.ts';
 import type {AlertSettings} from '../../settings/settings.ts';
-import {clamp} from '../../store/numbers.ts';
+import {clamp, least} from '../../store/numbers.ts';
 import {stateFolder} from '../../system/folders.ts';
 import {notificationCodes} from '../../terminal/notification.ts';
 import type {Screen} from '../../terminal/screen.ts';
-import {minute, second} from '../../text/duration.ts';
+import {hour, minute, second} from '../../text/duration.ts';
+import {givenUpAfter} from '../../timeline/vocabulary.ts';
 import {lastDay} from '../opening/open-crew.ts';
 
 export type AlertSetup = {
@@ -35,8 +37,8 @@ const restPerCheck = 100;
  * a millisecond for each agent, because checking all of it four times a second would take too much of a core.
  */
 const longestRest = (agents: number): number => clamp(agents, 250, 2 * second);
-/** An alarm that lapses after a silent day does so with no change to the timeline. */
-const snapshotLasts = minute;
+/** An alarm lapses after a silent day with no change to the timeline, so near that time a snapshot lasts less long. */
+const snapshotLasts = {shortest: minute, longest: hour};
 
 /** Returns what is to be called when the sources change, and after each frame. */
 export function startAlerts(setup: AlertSetup): () => void {
@@ -92,11 +94,10 @@ type Present = {readonly snapshot: Snapshot; readonly from: number; readonly unt
 
 function presentOf(crew: Crew, clock: number): Present {
 	const at = crew.present(clock);
-	return {
-		snapshot: takeSnapshot(crew, {at, since: windowStart(lastDay, at), filter: {}}),
-		from: clock,
-		until: Math.min(crew.nextChange(clock), clock + snapshotLasts),
-	};
+	const snapshot = takeSnapshot(crew, {at, since: windowStart(lastDay, at), filter: {}});
+	const untilFirstLapse = least(snapshot.alarms.map(raisedAt)) + givenUpAfter - at;
+	const lasts = clamp(untilFirstLapse, snapshotLasts.shortest, snapshotLasts.longest);
+	return {snapshot, from: clock, until: Math.min(crew.nextChange(clock), clock + lasts)};
 }
 
 function holds({snapshot, from, until}: Present, crew: Crew, clock: number): boolean {

@@ -1,5 +1,8 @@
 // The live screen's first window and filter, which are more patient than a one-shot command's.
+
 import type {Crew} from '../../crew/query/crew.ts';
+import type {HostStatus} from '../../crew/query/host-status.ts';
+import type {NameCandidate} from '../../crew/query/name-matching.ts';
 import {knownAgents, knownSprints, type Match, matchName} from '../../crew/query/name-matching.ts';
 import {type Filter, type TimeWindow, windowStart} from '../../crew/query/view.ts';
 import type {Inputs} from '../../input/inputs.ts';
@@ -15,33 +18,27 @@ export function defaultWindow({paths}: Options, {reports}: Inputs, at: number): 
 	return isAllStale || stale.some(({isNamed}) => isNamed) ? 'all' : lastDay;
 }
 
-type Names = Pick<Choices, 'filter' | 'unmatchedFilter'>;
-
-/** Moves each name that now matches into the filter. */
-export function matchNames(crew: Crew, names: Names): Names {
-	const agents = matchList(crew, names, 'agents');
-	const sprints = matchList(crew, names, 'sprints');
+/** Done for each new crew, since a branch or a host may gain a session, and an id its project's name. */
+export function matchNames(crew: Crew, names: Filter): Pick<Choices, 'filter' | 'unmatchedFilter'> {
+	const agents = matchList(names.agents, () => knownAgents(crew), crew.hosts);
+	const sprints = matchList(names.sprints, () => knownSprints(crew));
 	return {
-		filter: {agents: agents.ids, sprints: sprints.ids},
-		unmatchedFilter: {agents: agents.unmatched, sprints: sprints.unmatched},
+		filter: {agents: agents?.ids, sprints: sprints?.ids},
+		unmatchedFilter: {agents: agents?.unmatched, sprints: sprints?.unmatched},
 	};
 }
 
 function matchList(
-	crew: Crew,
-	{filter, unmatchedFilter}: Names,
-	list: keyof Filter,
-): {ids: readonly string[] | undefined; unmatched?: string[]} {
-	const chosen = filter[list] ?? [];
-	// An id gains its project's name once a second project uses it too, so it is matched anew.
-	const [settled, unsettled] = crew.projects.length > 1 ? [[], chosen] : [chosen, []];
-	const names = [...unsettled, ...(unmatchedFilter[list] ?? [])];
-	if (names.length === 0) return {ids: filter[list]};
-	const known = list === 'agents' ? knownAgents(crew) : knownSprints(crew);
-	const matches = names.map((name) => matchName(known, name));
+	names: readonly string[] | undefined,
+	listKnown: () => NameCandidate[],
+	hosts: readonly HostStatus[] = [],
+): {ids: string[]; unmatched: string[]} | undefined {
+	if (!names?.length) return undefined;
+	const known = listKnown();
+	const matches = names.map((name) => idsOf(matchName(known, name, hosts)));
 	return {
-		ids: [...new Set([...settled, ...matches.flatMap(idsOf)])],
-		unmatched: names.filter((_, index) => !matches[index]),
+		ids: [...new Set(matches.flat())],
+		unmatched: names.filter((_, index) => matches[index]?.length === 0),
 	};
 }
 

@@ -46,7 +46,7 @@ export async function play(
 	// A wider window calls for the transcripts that the first one left unopened.
 	const onWindowStart = (since: number): void => {
 		reading = reading.then(async () => {
-			if (since >= inputs.searches.since || !inputs.foundTranscripts) return;
+			if (since >= inputs.searches.since || !inputs.choseByAge) return;
 			await inputs.reachBack(since);
 			onChange();
 		});

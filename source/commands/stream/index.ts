@@ -3,12 +3,12 @@
 import readline from 'node:readline';
 import {setTimeout as delay} from 'node:timers/promises';
 import validator from '../../../schemas/stream.schema.json?validator';
-import type {FarAnswer, StreamRequest, Watch} from '../../hosts/messages.ts';
+import type {FarAnswer, StreamRequest, WatchRequest} from '../../hosts/messages.ts';
 import {beatEvery} from '../../hosts/messages.ts';
 import {PartSender} from '../../hosts/sender.ts';
 import {parseLine} from '../../system/lines.ts';
 import {day, second} from '../../text/duration.ts';
-import {UsageError, UserError} from '../../text/user-error.ts';
+import {UsageError} from '../../text/user-error.ts';
 import type {Options} from '../flags/options.ts';
 import {Server} from './server.ts';
 
@@ -16,7 +16,13 @@ const isRequest = validator<StreamRequest & {readonly id?: number}>('request');
 
 /** Another crew-top writes its request before this one has started. A person who tries it writes none. */
 const requestComesWithin = second;
-const unasked: Watch = {type: 'watch', window: day, follow: true, withUnlogged: true};
+const unasked: WatchRequest = {
+	type: 'watch',
+	window: day,
+	follow: true,
+	withUnlogged: true,
+	withoutHistory: true,
+};
 /** `status` may give up before a first reading is in the cache, and the next would then fare no better. */
 const longestGrace = 30 * second;
 
@@ -32,9 +38,8 @@ export async function run(options: Options): Promise<void> {
 		process.exit(0);
 	};
 	process.stdout.on('error', end);
-	const serve = (watch: Watch): Server => {
-		// The near side tries again, and this time its request will not be late.
-		if (server) throw new UserError('the request came after stream had started');
+	const serve = (watch: WatchRequest): Server => {
+		server?.stop();
 		server = new Server(options, watch, sender);
 		return server;
 	};

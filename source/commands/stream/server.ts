@@ -2,7 +2,7 @@
 
 import {isDeepStrictEqual} from 'node:util';
 import {shownPath} from '../../harnesses/shown-path.ts';
-import type {FarAnswer, StreamRequest, Watch} from '../../hosts/messages.ts';
+import type {FarAnswer, StreamRequest, WatchRequest} from '../../hosts/messages.ts';
 import {packParts} from '../../hosts/pack.ts';
 import type {PartSender} from '../../hosts/sender.ts';
 import type {Request} from '../../input/finding/discovery.ts';
@@ -21,7 +21,7 @@ import type {Options} from '../flags/options.ts';
 const restPerSend = 3;
 
 export class Server {
-	readonly watch: Watch;
+	readonly watch: WatchRequest;
 	/** Ends once all that was first asked for has been sent. */
 	readonly loaded: Promise<void>;
 	readonly #inputs: Inputs;
@@ -32,8 +32,9 @@ export class Server {
 	#follower: Follower | undefined;
 	#timer: NodeJS.Timeout | undefined;
 	#restUntil = 0;
+	#isStopped = false;
 
-	constructor(options: Options, watch: Watch, sender: PartSender) {
+	constructor(options: Options, watch: WatchRequest, sender: PartSender) {
 		const {window = Infinity, follow, format, rules = {}} = watch;
 		this.watch = watch;
 		this.#sender = sender;
@@ -54,6 +55,12 @@ export class Server {
 		};
 		this.#inputs = new Inputs(request, this.#rules, Date.now() - window);
 		this.loaded = this.#load(options.poll);
+	}
+
+	/** Another takes its place. */
+	stop(): void {
+		this.#isStopped = true;
+		this.#follower?.stop();
 	}
 
 	async widen(window = Infinity): Promise<void> {
@@ -83,7 +90,7 @@ export class Server {
 		await inputs.load();
 		if (this.#panes.size > 0) await this.#tmux.ask();
 		this.#send();
-		if (!this.watch.follow) return;
+		if (!this.watch.follow || this.#isStopped) return;
 
 		const saving = startSaving(inputs, () => this.#sendSoon());
 		this.#follower = new Follower(inputs, () => {
@@ -114,14 +121,16 @@ export class Server {
 	}
 
 	#send(): void {
+		if (this.#isStopped) return;
 		const began = performance.now();
 		this.#timer = undefined;
 		const inputs = this.#inputs;
-		const {machine, unlogged, unread, reports} = inputs.local;
+		const {machine, identity, unlogged, unread, reports} = inputs.local;
 		const {follow, onlyPresent} = this.watch;
 		const panes = this.#panes;
 		const clients = this.#tmux.clients.filter(({pane}) => panes.has(pane));
 		this.#sender.update(packParts(machine, inputs.searches.since, this.#rules), {
+			identity,
 			sleeps: machine.sleeps,
 			unlogged,
 			clients: clients.map(({pane, attachedAt, lastKeyAt}) => ({pane, attachedAt, lastKeyAt})),

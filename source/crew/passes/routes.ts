@@ -3,17 +3,14 @@
 
 import {groupBy} from '../../store/maps.ts';
 import {memoized} from '../../store/memoized.ts';
-import {least} from '../../store/numbers.ts';
-import {summaryOf} from '../../timeline/block-summary.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {startOf} from '../../timeline/session-timeline.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
-import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {MachineTimelines} from './sessions.ts';
 
 type Copy = {readonly session: SessionTimeline; readonly machine: MachineTimelines};
 
-/** Each machine with only the sessions and harnesses of which it has the best account. */
+/** Each machine with only the sessions and harnesses that it knows best. */
 export function withoutSecondRoutes(
 	machines: readonly MachineTimelines[],
 ): readonly MachineTimelines[] {
@@ -30,22 +27,13 @@ export function withoutSecondRoutes(
 	const isRepeat = (session: SessionTimeline): boolean =>
 		session.telemetry ? transcribed.has(session.id) : !best.has(session);
 
-	const reachableFirst = machines.toSorted(
-		(a, b) => Number(isReachable(b)) - Number(isReachable(a)),
-	);
-	const logs = reachableFirst.flatMap((machine) =>
-		machine.harnesses.map((harness) => ({harness, machine})),
-	);
-	const sameLogs = groupBy(logs, ({harness, machine}) =>
-		[harness.scope.format, harness.scope.project, machine.firstRowOf(harness)].join('\n'),
-	);
-	const firstLogs = new Set([...sameLogs.values()].map(([first]) => first?.harness));
+	const bestLogs = bestHarnesses(machines);
 
 	return machines.map((machine) =>
 		without(
 			machine,
 			...machine.sessions.filter(isRepeat),
-			...machine.harnesses.filter((harness) => !firstLogs.has(harness)),
+			...machine.harnesses.filter((harness) => !bestLogs.has(harness)),
 		),
 	);
 }
@@ -58,7 +46,7 @@ const without = memoized(
 	}),
 );
 
-const isReachable = ({host}: MachineTimelines): boolean => host?.lostAt === undefined;
+const isHeardFrom = ({host}: MachineTimelines): boolean => host?.lostAt === undefined;
 
 /** The time as the log has it, which is the same by every route. */
 const asLogged = (time: number, {host}: MachineTimelines): number =>
@@ -74,17 +62,26 @@ function bestFirst(a: Copy, b: Copy): number {
 		session.agents.some(([, {process}]) => process.values.at(-1));
 	const by = (rank: (copy: Copy) => number | boolean): number => Number(rank(b)) - Number(rank(a));
 	return (
-		by((copy) => runsThere(copy) && isReachable(copy.machine)) ||
+		by((copy) => runsThere(copy) && isHeardFrom(copy.machine)) ||
 		by(({session, machine}) => asLogged(session.lastLineAt, machine)) ||
 		by(runsThere) ||
-		by(({machine}) => isReachable(machine))
+		by(({machine}) => isHeardFrom(machine))
 	);
 }
 
-/** When a harness's first run or work item began. */
-export function firstRowOf({blocks}: Timeline): number {
-	return least([
-		endOfTime,
-		...[...blocks.runs, ...blocks.work].map((block) => summaryOf(block).firstShown),
-	]);
+/** Two logs are one if they have the same path and the same beginning. The one that goes on longer is taken. */
+function bestHarnesses(machines: readonly MachineTimelines[]): Set<Timeline | undefined> {
+	const logs = machines.flatMap((machine) =>
+		machine.harnesses.map((harness) => ({harness, machine})),
+	);
+	type Log = (typeof logs)[number];
+	const lastRowOf = ({harness, machine}: Log): number => asLogged(harness.rows?.end ?? 0, machine);
+	const copies = groupBy(logs, ({harness, machine}) =>
+		[harness.scope.format, harness.scope.project, asLogged(harness.rows?.start ?? 0, machine)].join(
+			'\n',
+		),
+	);
+	const longestFirst = (a: Log, b: Log): number =>
+		lastRowOf(b) - lastRowOf(a) || Number(isHeardFrom(b.machine)) - Number(isHeardFrom(a.machine));
+	return new Set([...copies.values()].map((same) => same.sort(longestFirst)[0]?.harness));
 }

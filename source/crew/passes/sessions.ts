@@ -31,8 +31,7 @@ export type MachineTimelines = {
 	readonly sleeps: readonly Sleep[];
 	/** It is the same object each time for one session. */
 	placeOf(session: SessionTimeline): Place;
-	/** When a harness's log begins, by the clock that wrote it, whatever the window. */
-	firstRowOf(harness: Timeline): number;
+
 	/** Whether the project's logs were written on that machine, as far as can be told. */
 	isLocal(project: string): boolean;
 };

@@ -23,6 +23,8 @@ export type Fact<Name extends TableName = TableName> = Name extends TableName
 			readonly agent: string | undefined;
 			/** The machine that it happened on, unless it is this one. */
 			readonly host: string | undefined;
+			/** The same, but only if that host sent it, and not if telemetry or an export names it. */
+			readonly sentBy: string | undefined;
 			readonly peer: string | undefined;
 			readonly work: string | undefined;
 			readonly sprint: string | undefined;
@@ -58,12 +60,13 @@ export function factOf<Name extends TableName>(
 	// One row may pass two limits, and each is a finding of its own.
 	const limit = (note as FindingNote | undefined)?.limitName;
 	// A host's own time goes into the key, since each connection measures its clock a little differently.
-	const when = host ? `${start - host.clockOffset} ${host.name}` : start;
+	const when = start - (host?.clockOffset ?? 0);
 	return {
 		table,
 		key: `${table} ${identity}${limit ? ` ${limit}` : ''} ${when} ${scope.format} ${scope.project}`,
 		agent,
 		host: project.hostOf(subject.agent),
+		sentBy: host?.name,
 		peer: subject.peer && project.agentId(subject.peer),
 		work,
 		sprint: subject.sprint && project.sprintId(subject.sprint),

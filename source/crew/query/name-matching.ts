@@ -63,11 +63,17 @@ export type Match =
 	{readonly ids: readonly string[]} | {readonly ambiguous: readonly NameCandidate[]} | undefined;
 
 /** Tries the id, then the aliases, then ignoring case: any name, `otherNames`, and a prefix. */
-export function matchName(known: readonly NameCandidate[], typed: string): Match {
+export function matchName(
+	known: readonly NameCandidate[],
+	typed: string,
+	hosts: readonly {readonly name: string}[] = [],
+): Match {
 	const exact = known.find(({id}) => id === typed);
 	if (exact) return {ids: [exact.id]};
 	const aliased = known.filter(({aliases}) => aliases.includes(typed));
-	if (aliased.length > 0) return {ids: aliased.map(({id}) => id)};
+	// A host's name is no prefix, even while that host has no agents.
+	if (aliased.length > 0 || hosts.some(({name}) => name === typed))
+		return {ids: aliased.map(({id}) => id)};
 
 	const wanted = typed.toLowerCase();
 	const namesOf = ({id, aliases, title}: NameCandidate): (string | undefined)[] => [

@@ -10,6 +10,7 @@ import {PackedEpisodes} from '../../timeline/packed-episodes.ts';
 import type {RecordFields, Scope, Timeline} from '../../timeline/timeline.ts';
 import {TimelineWriter} from '../../timeline/timeline-writer.ts';
 import type {Capability, Origin, TableName} from '../../timeline/vocabulary.ts';
+import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../events.ts';
 import {Work} from '../work.ts';
 import type {HarnessEvent} from './events.ts';
@@ -38,6 +39,8 @@ export class Harness {
 	readonly work = new Work(this.writer.tables.work, this.runs);
 	readonly #statements = new Statements(this.writer);
 	readonly #rules: Rules;
+	#firstRowAt = endOfTime;
+	#lastRowAt = 0;
 
 	constructor(scope: Scope, {rules}: HarnessContext) {
 		this.scope = scope;
@@ -51,6 +54,7 @@ export class Harness {
 		return {
 			...this.record,
 			scope: this.scope,
+			rows: {start: this.#firstRowAt, end: this.#lastRowAt},
 			blocks: byTable<BlockLists>((name) => this.#blocksOf(name)),
 			agents,
 			sprints,
@@ -82,6 +86,8 @@ export class Harness {
 	emit(row: LogRow, event: HarnessEvent): void {
 		// A whole record is one row.
 		watchHeap();
+		this.#firstRowAt = Math.min(this.#firstRowAt, row.at);
+		this.#lastRowAt = Math.max(this.#lastRowAt, row.at);
 		if ('run' in event) this.runs.read(row, event);
 		else if (event.type === 'work') this.work.read(row, event);
 		else if (event.type === 'agent') this.#statements.describeAgent(row.at, event);

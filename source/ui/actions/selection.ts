@@ -1,4 +1,5 @@
 // Moving the cursor and the focus, and acting on the selected row.
+
 import type {Alarm} from '../../crew/snapshot/alarms.ts';
 import {type Grouping, groupings} from '../../crew/totals/totals.ts';
 import {clamp} from '../../store/numbers.ts';
@@ -6,7 +7,14 @@ import type {TableName} from '../../timeline/vocabulary.ts';
 import {selectedRow, selectedTarget, viewportIn} from '../cursor.ts';
 import {foldKey} from '../panes/agents.tsx';
 import type {ScreenModel} from '../screen-model.ts';
-import {type Changes, type Cursors, type Overlay, type PaneId, paneIds} from '../state.ts';
+import {
+	type Changes,
+	type Cursors,
+	type Overlay,
+	type PaneId,
+	paneIds,
+	withFilter,
+} from '../state.ts';
 import type {TableRow} from '../table.ts';
 import type {Viewport} from '../viewport.ts';
 import {stopAt} from './playback.ts';
@@ -96,7 +104,7 @@ export function back({choices, isFiltered}: ScreenModel, cursors: Cursors): Chan
 	if (choices.wantsPeek) return {wantsPeek: false};
 	if (choices.isZoomed) return {isZoomed: false};
 	if (choices.text !== '') return {text: ''};
-	if (isFiltered) return {filter: {}, unmatchedFilter: {}};
+	if (isFiltered) return {filter: {}, filterNames: {}, unmatchedFilter: {}};
 	// With no filter left to clear, the order and the cursors go back to the most urgent rows.
 	return {
 		sorts: {},
@@ -132,8 +140,7 @@ export function filterToAgent(model: ScreenModel, cursors: Cursors): Changes {
 	const {agent} = selectedTarget(model, cursors);
 	if (!agent) return {message: 'This row has no agent'};
 	return {
-		filter: {...choices.filter, agents: [agent]},
-		unmatchedFilter: {...choices.unmatchedFilter, agents: undefined},
+		...withFilter(choices, 'agents', [agent]),
 		overlays: choices.overlays.filter(({id}) => id !== 'details'),
 	};
 }

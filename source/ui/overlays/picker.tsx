@@ -14,6 +14,7 @@ import {Pane, type PaneProps} from '../components/pane.tsx';
 import {costLabel, nameLabel, stateLabel} from '../labels.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import type {Changes, Prompt} from '../state.ts';
+import {withFilter} from '../state.ts';
 import type {TableData, TableRow} from '../table.ts';
 
 type Names = readonly [string, ...(string | undefined)[]];
@@ -84,14 +85,11 @@ type Candidates<Item> = {
 
 /** Exact matches first, then those that start with the text, then those that hold it. */
 function ranked<Item extends {readonly id: string}>(
-	{choices: {filter, unmatchedFilter}}: ScreenModel,
+	{choices: chosen}: ScreenModel,
 	{list, items, namesOf, about, costOf}: Candidates<Item>,
 	typed: string,
 ): Choice[] {
-	const keep = (ids: string[] | undefined): Changes => ({
-		filter: {...filter, [list]: ids},
-		unmatchedFilter: {...unmatchedFilter, [list]: undefined},
-	});
+	const keep = (ids: string[] | undefined): Changes => withFilter(chosen, list, ids);
 	const choiceOf = (item: Item): Choice => ({
 		key: item.id,
 		names: () => namesOf(item),

@@ -1,4 +1,4 @@
-// One connection to a host, from its start to its end. It passes on only valid messages.
+// The lines to and from one run of ssh. It passes on only valid messages, and matches answers to requests.
 
 import {finished} from 'node:stream/promises';
 import {setTimeout as delay} from 'node:timers/promises';
@@ -25,7 +25,10 @@ const noiseLimit = 1024 * 1024;
 /** In milliseconds. After this much work on a host's messages, the screen and the local logs get a turn. */
 const workSlice = 15;
 
-export type LinkListener = {
+/** Beside a live screen, each slice is followed by a rest this many times as long. */
+const restPerSlice = 2;
+
+export type ChannelListener = {
 	onHello(hello: Hello): void;
 	onChange(change: PartChange, bytes: number): void;
 	/** `askedAt` is set if it answers a request. */
@@ -35,12 +38,13 @@ export type LinkListener = {
 
 type Asked = {readonly at: number; resolve(answer: FarAnswer | undefined): void};
 
-export class Link {
-	/** When the last message came, or else when it was started. */
-	heardAt = Date.now();
+export class Channel {
+	/** When the last message came. */
+	heardAt: number | undefined;
 	hasEnded = false;
+	readonly #startedAt = Date.now();
 	readonly #setting: HostSetting;
-	readonly #listener: LinkListener;
+	readonly #listener: ChannelListener;
 	readonly #program: Launched;
 	readonly #asked = new Map<number, Asked>();
 	// Node runs timers before it reads input, and a message may be waiting.
@@ -49,12 +53,12 @@ export class Link {
 		silenceLimit + second,
 	).unref();
 	#lastId = 0;
-	#wasConnected = false;
+
 	#errors = '';
 	#noise = 0;
 	#bytesSinceMessage = 0;
 
-	constructor(setting: HostSetting, isFollowed: boolean, listener: LinkListener) {
+	constructor(setting: HostSetting, isFollowed: boolean, listener: ChannelListener) {
 		this.#setting = setting;
 		this.#listener = listener;
 		this.#program = launch(setting);
@@ -63,22 +67,33 @@ export class Link {
 			this.#errors = `${this.#errors}${text}`.slice(-4096);
 			this.#noteNoise(text.length);
 		});
-		const reading = this.#read(isFollowed ? 2 : 0).catch((error: unknown) =>
+		const reading = this.#read(isFollowed ? restPerSlice : 0).catch((error: unknown) =>
 			this.end({cause: 'what it sends cannot be read', detail: causeOf(error)}),
 		);
-		void exited.then(async (status) => {
-			// What it has left running may hold the pipes open.
+		let status: number | undefined;
+		const endings = [
+			reading,
+			exited.then((each) => {
+				status = each;
+			}),
+		];
+		void Promise.race(endings).then(async () => {
+			// A program may outlive its output, and what it has left running may hold the pipes open.
 			await Promise.race([
-				Promise.allSettled([reading, finished(errors)]),
+				Promise.allSettled([...endings, finished(errors)]),
 				delay(500, undefined, {ref: false}),
 			]);
 			this.end(
-				failureOf(setting, {status, errors: this.#errors, wasConnected: this.#wasConnected}),
+				failureOf(setting, {
+					status,
+					errors: this.#errors,
+					wasConnected: this.heardAt !== undefined,
+				}),
 			);
 		});
 	}
 
-	/** Gives nothing if the link ends first, or the time runs out. */
+	/** Gives nothing if the channel ends first, or the time runs out. */
 	ask(request: StreamRequest, timeLimit: number): Promise<FarAnswer | undefined> {
 		if (this.hasEnded) return Promise.resolve(undefined);
 		const id = ++this.#lastId;
@@ -96,7 +111,8 @@ export class Link {
 
 	/** It goes by the wall clock, since timers stand still while this machine sleeps. */
 	checkForSilence(): void {
-		if (Date.now() - this.heardAt > silenceLimit) this.end(noAnswerIn(silenceLimit, this.#setting));
+		const silence = Math.abs(Date.now() - (this.heardAt ?? this.#startedAt));
+		if (silence > silenceLimit) this.end(noAnswerIn(silenceLimit, this.#setting));
 	}
 
 	/** With no failure, the listener is not told. */
@@ -104,7 +120,7 @@ export class Link {
 		if (this.hasEnded) return;
 		this.hasEnded = true;
 		clearTimeout(this.#silence);
-		this.#program.kill();
+		this.#program.close();
 		if (failure) this.#listener.onEnd(failure);
 		for (const {resolve} of [...this.#asked.values()]) resolve(undefined);
 	}
@@ -137,8 +153,9 @@ export class Link {
 		// A greeting may lack its last newline.
 		const start = line.indexOf('{"type":');
 		const message = start < 0 ? undefined : parseLine(line.slice(start));
-		if (!this.#wasConnected && isHello(message)) this.#greet(message);
-		else if (this.#wasConnected && isMessage(message)) this.#pass(message, line.length);
+		const isFirst = this.heardAt === undefined;
+		if (isFirst && isHello(message)) this.#greet(message);
+		else if (!isFirst && isMessage(message)) this.#pass(message, line.length);
 		else this.#noteNoise(line.length + 1);
 	}
 
@@ -147,9 +164,9 @@ export class Link {
 			this.end(mismatchOf(hello));
 			return;
 		}
-		this.#wasConnected = true;
+
 		this.#hear();
-		this.#program.noteConnected();
+		this.#program.spareOthers();
 		this.#listener.onHello(hello);
 	}
 
