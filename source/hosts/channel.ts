@@ -55,6 +55,8 @@ export class Channel {
 	#lastId = 0;
 
 	#errors = '';
+	/** docker exec gives some of its errors on standard output. */
+	#lastOtherLine = '';
 	#noise = 0;
 	#bytesSinceMessage = 0;
 
@@ -86,7 +88,7 @@ export class Channel {
 			this.end(
 				failureOf(setting, {
 					status,
-					errors: this.#errors,
+					errors: this.#errors || this.#lastOtherLine,
 					wasConnected: this.heardAt !== undefined,
 				}),
 			);
@@ -156,7 +158,10 @@ export class Channel {
 		const isFirst = this.heardAt === undefined;
 		if (isFirst && isHello(message)) this.#greet(message);
 		else if (!isFirst && isMessage(message)) this.#pass(message, line.length);
-		else this.#noteNoise(line.length + 1);
+		else {
+			if (isFirst && line.trim()) this.#lastOtherLine = line.slice(0, 500);
+			this.#noteNoise(line.length + 1);
+		}
 	}
 
 	#greet(hello: Hello): void {
@@ -166,6 +171,7 @@ export class Channel {
 		}
 
 		this.#hear();
+		this.#lastOtherLine = '';
 		this.#program.spareOthers();
 		this.#listener.onHello(hello);
 	}

@@ -11,6 +11,8 @@ export type Span = {
 	readonly weight: 'bold' | 'badge' | undefined;
 	/** When its line is too long, it is cut before the line's end is. */
 	readonly givesWay?: boolean;
+	/** It is cut to its first character, before the span that gives way becomes unreadable. */
+	readonly isSecondary?: boolean;
 };
 
 export type Line = readonly Span[];
@@ -66,11 +68,18 @@ export const textOf = (spans: Line): string => spans.map(({text}) => text).join(
 
 /** A span that gives way keeps this much, or it would say nothing at all. */
 const leastKept = 4;
+const leastReadable = 8;
 
 /** The line cut to `width`, with a mark where it was cut. */
 export function clip(spans: Line, width: number): Line {
 	const excess = widthOf(spans) - width;
 	if (excess <= 0) return spans;
+	const isCramped = spans.some((each) => each.givesWay && each.width - excess < leastReadable);
+	if (isCramped && spans.some((each) => each.isSecondary && each.width > 2))
+		return clip(
+			spans.flatMap((each) => (each.isSecondary ? cutEnd([each], 2) : each)),
+			width,
+		);
 	const shortened = spans.flatMap((each) =>
 		each.givesWay ? cutEnd([each], Math.max(leastKept, each.width - excess)) : each,
 	);

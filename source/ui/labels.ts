@@ -44,8 +44,12 @@ export function stateLabel(state: AgentState, word = stateStyles[state].word): S
 
 /** An agent's name. Where its line is too long, the name is cut and what follows it stays. */
 export function nameLabel(name: string, tone?: Tone, weight?: Span['weight']): Line {
-	const [stem, suffix] = splitName(name);
-	return line({...span(stem, tone, weight), givesWay: true}, suffix && span(suffix, tone, weight));
+	const [stem, id, host] = splitName(name);
+	return line(
+		{...span(stem, tone, weight), givesWay: true},
+		id && span(id, tone, weight),
+		host && {...span(host, tone, weight), isSecondary: true},
+	);
 }
 
 /** For a sentence, in which a long name must not push what happened off a screen this wide. */

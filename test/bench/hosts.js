@@ -52,7 +52,7 @@ async function bytesSentByServers() {
 }
 
 /** The ages on screen change once a minute, so only a whole minute gives a fair share. */
-async function idleMinute(screen, streamed) {
+async function idleMinutes(screen, streamed) {
 	const childrenOf = (parent) => listProcesses().filter(({ppid}) => ppid === parent);
 	const [{pid}] = childrenOf(screen.pid);
 	const clients = processesLike(/^\S*ssh .* stream$/);
@@ -65,14 +65,28 @@ async function idleMinute(screen, streamed) {
 
 	const traffic = async () => [streamed().length, await bytesSentByServers(), loopbackBytes()];
 	const before = await traffic();
-	const counts = [...childrenOf(peer.pid), {pid}, ...clients].map((each) => countCpu(each.pid));
-	await sleep(minute);
-	const [peerShare, ...shares] = counts.map((count) => count());
+	const measure = async (work, length) => {
+		const counts = [...childrenOf(peer.pid), {pid}, ...clients].map((each) => countCpu(each.pid));
+		await sleep(length);
+		const [peerShare, ...shares] = counts.map((count) => count());
+		return compared(
+			work,
+			shares.reduce((sum, each) => sum + each),
+			peerShare,
+			2,
+			percent,
+		);
+	};
+	const first = await measure(
+		'CPU when idle, with the ssh clients, against btop, in the first minute',
+		minute,
+	);
 	const [stream, sent, crossed] = (await traffic()).map((count, index) => count - before[index]);
+	const later = await measure('… in two later minutes', 2 * minute);
 	await peer.quit();
-	const share = shares.reduce((sum, each) => sum + each);
 	return [
-		compared('CPU when idle, with the ssh clients, against btop', share, peerShare, 2, percent),
+		first,
+		later,
 		bounded('What an idle host sends in a minute, on the stream', stream, 1000, bytes),
 		bounded('… as ssh sends it', sent / hostCount, 1000, bytes),
 		{work: '… both ways, with TCP and IP headers', measured: bytes(crossed / hostCount)},
@@ -98,7 +112,7 @@ async function liveScreen(hosts) {
 	const onAlert = `echo "$(date +%s%3N) $(cat)" >> '${alerts}'`;
 	const screen = new Terminal(apart(crewTop(...flagsFor(hosts), '--on-alert', onAlert)));
 	await screen.shows(new RegExp(`Agents ${hostCount * sessionCount}`));
-	const idle = await idleMinute(screen, streamed);
+	const idle = await idleMinutes(screen, streamed);
 	const [times] = await interleave(9, [(round) => timeAlert(hosts[2 + round].busy[0], alerts)]);
 	await screen.quit();
 	const work = `A far question to its alert, with ${hostCount} hosts of ${sessionCount} sessions`;

@@ -47,6 +47,10 @@ test.each([
 	[hello(), /input was closed.*-i/],
 	['echo No such container >&2; exit 1', /its command failed \(No such container\)/],
 	[`${hello()}; exec >&-; sleep 60`, /connection was lost/],
+	[
+		`echo 'exec: "crew-top": executable file not found in $PATH'; exit 126`,
+		/crew-top is not on its PATH/,
+	],
 	['yes', /floods or garbles/],
 	['yes >&2', /floods or garbles/],
 	['cat /dev/zero', /floods or garbles/],

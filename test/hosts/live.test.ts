@@ -200,3 +200,16 @@ test("a day's limit that was passed before the launch, with a host's money, is n
 	near.claude('asks', asking);
 	await expect.poll(alerts).toEqual(['asks null']);
 });
+
+test('in a narrow pane a long name gives way to its host, and then the host to the name', async () => {
+	const [near, far] = [machine(), machine()];
+	far.claude('s1', (s) => [
+		{type: 'ai-title', sessionId: 's1', aiTitle: 'Upgrade the billing client, and its tests'},
+		...asking(s),
+	]);
+	setHosts(near, {'build-7': streamOf(far)});
+	const terminal = near.screen([], {size: [60, 25]});
+	await terminal.shows(/> Upgrade the bill[a-z ,]*…@build-7 +claude/);
+	terminal.resize(40, 10);
+	await terminal.shows(/> Upgrade[a-z ]*…@… +claude/);
+});

@@ -309,6 +309,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 	stream: {
 		summary: 'Serve a crew-top that has this as --host',
 		flags: [...everywhere, 'config', 'poll', 'cache', 'history'],
+		meanings: {poll: {section: 'What to show'}},
 		examples: ['ssh gpu crew-top stream', 'docker exec -i dev crew-top stream'],
 	},
 	'claude-status-line': {

@@ -22,9 +22,10 @@ export type AgentNames = {
 };
 
 /** Splits off the `:d7b8` and the `@gpu` that make a name unique, so that truncation can keep them. */
-export function splitName(name: string): [stem: string, suffix: string] {
-	const suffix = /(?<=.)(:[\w-]{1,4})?(@[^\s@]{1,12})?$/.exec(name)?.[0] ?? '';
-	return [name.slice(0, name.length - suffix.length), suffix];
+export function splitName(name: string): [stem: string, id: string, host: string] {
+	const [ending = '', id = '', host = ''] =
+		/(?<=.)(:[\w-]{1,4})?(@[^\s@:]{1,20})?$/.exec(name) ?? [];
+	return [name.slice(0, name.length - ending.length), id, host];
 }
 
 /** The title, unless it is already the agent's name. */
