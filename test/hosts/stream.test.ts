@@ -111,8 +111,8 @@ describe.runIf(hasTmux)('in tmux', () => {
 	test("a pane's text crosses only for a peek", async () => {
 		const {near, far, crossed} = tapped();
 		const {id} = inPane(far, 'asks', 'waiting', {shows: 'Run the migration?\n'});
-		expect(await near.states()).toEqual({asks: `waiting permission ${id}`});
 		await near.run(['status']);
+		expect(await near.states()).toEqual({asks: `waiting permission ${id}`});
 		expect(crossed()).not.toContain('migration');
 		expect(await near.run(['peek'])).toEqual({
 			status: 0,

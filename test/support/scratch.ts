@@ -18,7 +18,8 @@ export function useEnv(env) {
 /** A folder that lasts for one test, with an environment whose every home lies inside it. */
 export function scratch() {
 	const folder = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'crew-top-')));
-	onTestFinished(() => fs.rmSync(folder, {recursive: true, force: true}));
+	// A crew-top that is just exiting may still write its history there.
+	onTestFinished(() => fs.promises.rm(folder, {recursive: true, force: true, maxRetries: 5}));
 	const at = (name) => path.join(folder, name);
 	const put = (method) => (name, content) => {
 		fs.mkdirSync(path.dirname(at(name)), {recursive: true});
