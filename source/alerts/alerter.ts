@@ -9,6 +9,7 @@ import {raisedAt} from '../crew/snapshot/alarms.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {Host} from '../hosts/host.ts';
 import type {Hosts} from '../hosts/hosts.ts';
+import type {Client} from '../processes/tmux.ts';
 import {listClients} from '../processes/tmux.ts';
 import type {AlertSettings} from '../settings/settings.ts';
 import {lazy} from '../store/memoized.ts';
@@ -108,7 +109,7 @@ export class Alerter {
 			this.#stages.set(need, 'checked');
 			const pane = panes.get(alarm.fact);
 			const host = this.#hosts.named(alarm.fact.sentBy);
-			if (host) void this.#announceFar(need, alarm, host, pane);
+			if (host) void this.#announceFar(need, alarm, host, pane, clients);
 			// Only a finished turn waits for tmux's answer, so a slow tmux delays no prompt.
 			else if (pane)
 				void clients().then(
@@ -119,15 +120,16 @@ export class Alerter {
 		this.#ring(snapshot);
 	}
 
-	/** A stall or a guessed prompt follows from a silence, which must be the agent's and not the link's. */
+	/** A stall or a guessed prompt is inferred from silence, so the host must first show that it is still there. */
 	async #announceFar(
 		need: Need,
 		alarm: Alarm,
 		host: Host,
 		pane: string | undefined,
+		localClients: () => Promise<Client[]>,
 	): Promise<void> {
 		const isHeard = await host.isHeardSince(raisedAt(alarm));
-		const here = pane ? await listClients() : [];
+		const here = pane ? await localClients() : [];
 		const snapshot = this.#refresh();
 		if (!isHeard || !this.#needs.open.has(need)) {
 			this.#stages.set(need, 'new');

@@ -22,7 +22,7 @@ export function shownTurns({alarms, agents}: Snapshot): ShownTurn[] {
 	});
 }
 
-/** The hosts' tmux clients, as they last told of them. */
+/** The tmux clients that the hosts last reported. */
 export const farClients = ({query}: Snapshot): ClientActivity[] =>
 	query.crew.hosts.flatMap(({clients}) => clients);
 
@@ -33,8 +33,8 @@ export function isLookingAt(pane: string, clients: readonly ClientActivity[]): b
 }
 
 /**
- * A client on a host may be a window here that the person has left. So they must have typed there, and
- * not anywhere here since. tmux gives both times only to the second.
+ * A host's tmux client may belong to a window here that the person has left. So it counts only if they
+ * have typed in it, and nowhere here since. tmux gives both times only to the second.
  */
 export function isLookingAtFar(
 	pane: string,

@@ -53,7 +53,6 @@ export class Channel {
 		silenceLimit + second,
 	).unref();
 	#lastId = 0;
-
 	#errors = '';
 	/** docker exec gives some of its errors on standard output. */
 	#lastOtherLine = '';

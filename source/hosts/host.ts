@@ -15,7 +15,7 @@ import {endOutage, noteOutage} from './outages.ts';
 import type {HostTimelines} from './unpack.ts';
 import {unpackParts} from './unpack.ts';
 
-/** A first reading of a year's transcripts takes minutes, during which the heartbeat goes on. */
+/** A first reading of a year's transcripts may take minutes, during which the heartbeat goes on. */
 const longestLoad = 10 * minute;
 /** A window with a fixed start grows all the time, and is not to be asked for again at each frame. */
 const windowStep = hour;
@@ -80,7 +80,7 @@ export class Host {
 		await this.open();
 	}
 
-	/** Sees that the sessions of a window of this length are there. */
+	/** Asks for older sessions, if a window of this length needs them. */
 	async cover(length: number): Promise<void> {
 		const isConnected = this.#known.state === 'connected';
 		if (isConnected && length <= (this.#watch.window ?? Infinity)) return;
@@ -111,7 +111,7 @@ export class Host {
 		this.#connection?.channel.checkForSilence();
 	}
 
-	/** When the last message came that the parts are up to date with. */
+	/** The time up to which the parts are known to be complete. */
 	get #heardAt(): number | undefined {
 		return this.#known.state === 'connected'
 			? this.#connection?.channel.heardAt

@@ -20,7 +20,7 @@ const deadlines = {status: 2.3 * second, jump: 5 * second};
 
 export type Hurry = keyof typeof deadlines;
 
-/** The request takes a moment to get there, by which the host's window would start too late. */
+/** A host counts the window back from when the request arrives, so it is asked for a little more. */
 const windowMargin = minute;
 
 export class Hosts {

@@ -18,7 +18,7 @@ import type {Series} from '../timeline/series.ts';
 import type {Scope, SprintHistory} from '../timeline/timeline.ts';
 import type {Checkout, RunId, Sleep, SprintProfile} from '../timeline/vocabulary.ts';
 
-/** Any change to a message or a part needs a new one, since each side refuses what it does not know. */
+/** The protocol's version. Any change to a message or a part must raise it, since each side refuses what it does not know. */
 export const protocol = 1;
 
 export const beatEvery = 10 * second;
@@ -54,8 +54,9 @@ export type MachinePart = {
 	readonly skipped: number;
 	/** The same by every route to one machine. */
 	readonly identity: Digest;
-	/** These two are as in `Inputs`. */
+	/** From this time on, no session is missing for having been deleted. */
 	readonly undeletedFrom?: number | undefined;
+	/** When the newest transcript that is too old for the window last changed. */
 	readonly newestTooOld?: number | undefined;
 };
 

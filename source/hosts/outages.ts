@@ -1,9 +1,6 @@
 // Since when each host has been unreachable, for `status`, which starts afresh each time. An outage is a
 // file that holds its start, and is written again at each failure.
 
-/** A host that nobody has tried for this long may have been up meanwhile. */
-const lastsUntried = hour;
-
 import fs from 'node:fs';
 import path from 'node:path';
 import {digest} from '../store/digest.ts';
@@ -11,11 +8,14 @@ import {stateFolder} from '../system/folders.ts';
 import {statOf} from '../system/stat.ts';
 import {hour} from '../text/duration.ts';
 
+/** A host that nobody has tried for this long may have been up meanwhile. */
+const forgottenAfter = hour;
+
 const fileOf = (host: string): string =>
 	path.join(stateFolder(), 'unreachable', digest(host).toString(36));
 
 export const hasOutage = (host: string): boolean =>
-	Date.now() - (statOf(fileOf(host))?.mtimeMs ?? 0) < lastsUntried;
+	Date.now() - (statOf(fileOf(host))?.mtimeMs ?? 0) < forgottenAfter;
 
 /** Returns when the outage began, which is `time` unless one is on record already. */
 export function noteOutage(host: string, time: number): number {

@@ -70,7 +70,7 @@ const packSession = memoized(
 			const path = session.edits.find(({pathId}) => pathId === id)?.path;
 			return path ? {id, path} : [];
 		});
-		// A step's id serves only to find forks, which is done, and it would be a third of the bytes.
+		// A step's id is needed only to find forks, and this side has done that already.
 		const timeline = packTimeline(
 			mapEpisodes(own, (episode) => ({
 				...episode,
@@ -100,13 +100,7 @@ function runsOfSubagents(
 
 /** `subagentRuns` comes as JSON, since `memoized` would not take an equal list for the same argument. */
 const packHarness = memoized(
-	(
-		harness: Timeline,
-
-		since: number,
-		rules: Rules,
-		subagentRuns: string | undefined,
-	): Part => {
+	(harness: Timeline, since: number, rules: Rules, subagentRuns: string | undefined): Part => {
 		const {scope, blocks, agents, sprints, aliases = [], rows = {start: 0, end: 0}} = harness;
 		// A log may be years long. The day before the window still bears on what is in it.
 		const from = since - givenUpAfter;

@@ -67,7 +67,6 @@ export function unpackParts(
 				rest.sleeps.map(({start, end}) => ({start: time(start), end: time(end)})),
 			),
 			placeOf: (session) => places.get(session) as Place,
-
 			isLocal: () => true,
 		},
 		unlogged: rest.unlogged.map((agent) => ({
@@ -149,7 +148,7 @@ const unpackHarness = memoized((part: HarnessPart, host: string, offset: number)
 	};
 });
 
-/** The fields of a note that hold a time. The schema refuses any new field, until it has been considered here. */
+/** The fields of a note that hold a time. One that is added to the stream's schema must be added here too. */
 const timesInNotes = ['quietSince', 'askedAt', 'resetsAt', 'seenAt', 'replyAt'] as const;
 
 function unpack(packed: PackedTimeline, host: string, offset: number): SessionTimeline {

@@ -53,6 +53,8 @@ import {knownPrograms} from './unlogged-agents.ts';
 /** On a long log, parsing is about this share of the time it takes to load. */
 const parsingShare = 0.7;
 
+const machineIdentity = lazy(() => digest(`${os.hostname()} ${os.homedir()}`));
+
 /** What a crew has that comes from no row. */
 type Extras = {
 	readonly unread: readonly Unread[];
@@ -398,7 +400,7 @@ export class Inputs {
 		this.#local = lazy(() => ({
 			...extras,
 			reports,
-			identity: digest(`${os.hostname()} ${os.homedir()}`),
+			identity: machineIdentity(),
 			machine: {
 				host: undefined,
 				sessions: distinctSessions(withStatusReadings(tracked, extras.readings, rules), createdAt),

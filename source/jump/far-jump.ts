@@ -4,6 +4,7 @@
 import type {Host} from '../hosts/host.ts';
 import type {FarAnswer} from '../hosts/messages.ts';
 import {farPaneOption, interactiveTimeLimit, tmux} from '../processes/tmux.ts';
+import {getOrCreate} from '../store/maps.ts';
 import type {ProgramResult} from '../system/run-program.ts';
 import {shellWord} from '../text/shell.ts';
 import {ownPaneId} from '../timeline/host.ts';
@@ -21,26 +22,40 @@ export async function selectForFarJump(pane: string): Promise<FarAnswer> {
 	return {session, isAttached: Number(clients) > 0};
 }
 
-const markedFormat = [
-	'#{pane_id}',
-	'#{@crew-top-host}',
-	'#{@crew-top-session}',
-	'#{pane_dead}',
-].join('\t');
+/** A pane here that an earlier jump attached to a host. `session` is the tmux session there. */
+type HostPane = {readonly id: string; readonly session: string; readonly isAlive: boolean};
+
+const hostPaneFormat = '#{@crew-top-host}\t#{pane_id}\t#{@crew-top-session}\t#{pane_dead}';
+
+/** By the host's name. Gives nothing if there is no tmux here. */
+export async function listHostPanes(): Promise<Map<string, HostPane> | undefined> {
+	const {outcome, output} = await tmux(
+		['list-panes', '-a', '-F', hostPaneFormat],
+		interactiveTimeLimit,
+	);
+	if (outcome !== 'done') return undefined;
+	const panes = new Map<string, HostPane>();
+	for (const line of output.split('\n')) {
+		const [host, id = '', session = '', dead] = line.split('\t');
+		if (host) getOrCreate(panes, host, () => ({id, session, isAlive: dead === '0'}));
+	}
+	return panes;
+}
 
 /** Returns why it failed, if it did. */
-export async function showFarPane(host: Host, pane: string): Promise<string | undefined> {
+export async function showFarPane(
+	host: Host,
+	pane: string,
+	earlier: HostPane | undefined,
+): Promise<string | undefined> {
 	const {name} = host.setting;
-	const listed = await tmux(['list-panes', '-a', '-F', markedFormat], interactiveTimeLimit);
 	const {cause, session = '', isAttached} = await host.ask({type: 'select', pane: ownPaneId(pane)});
 	if (cause) return cause;
 
-	const rows = listed.output.split('\n').map((line) => line.split('\t'));
-	const [markedPane, , shownSession, isDead] = rows.find(([, marked]) => marked === name) ?? [];
-	const showsIt = markedPane && isAttached && shownSession === session && isDead === '0';
-	const attached = showsIt ? undefined : await attach(name, pane, markedPane);
+	const showsIt = earlier?.isAlive && earlier.session === session && isAttached;
+	const attached = showsIt ? undefined : await attach(name, pane, earlier?.id);
 	if (attached && attached.outcome !== 'done') return failureOf(attached);
-	const local = markedPane ?? attached?.output.trim() ?? '';
+	const local = earlier?.id ?? attached?.output.trim() ?? '';
 	const options = {
 		'@crew-top-host': name,
 		'@crew-top-session': session,
@@ -60,11 +75,11 @@ export async function showFarPane(host: Host, pane: string): Promise<string | un
 	return showPane(local);
 }
 
-/** Attaches afresh in the pane that was opened before, or else in a new window. For that, the output is its pane. */
+/** Attaches in the earlier pane, or else in a new window, whose pane's id is then the output. */
 async function attach(
 	host: string,
 	pane: string,
-	markedPane: string | undefined,
+	earlierPane: string | undefined,
 ): Promise<ProgramResult> {
 	// The tmux server may be older than the person's ssh agent.
 	const {SSH_AUTH_SOCK: agent} = process.env;
@@ -78,8 +93,8 @@ async function attach(
 	];
 	const command = [...(agent ? ['-e', `SSH_AUTH_SOCK=${agent}`] : []), ...ssh];
 	const session = (await activeClient())?.session;
-	const place = markedPane
-		? ['respawn-pane', '-k', '-t', markedPane]
+	const place = earlierPane
+		? ['respawn-pane', '-k', '-t', earlierPane]
 		: [
 				'new-window',
 				'-d',

@@ -8,10 +8,10 @@ import {runCommand} from '../system/run-command.ts';
 import {plainJson} from '../text/plain.ts';
 import {shellWord} from '../text/shell.ts';
 import {phrase} from '../text/words.ts';
-import {ownPaneId} from '../timeline/host.ts';
+import {onlyPaneId, ownPaneId} from '../timeline/host.ts';
 import type {Destination} from './destination.ts';
 import {whyNoPane} from './destination.ts';
-import {showFarPane} from './far-jump.ts';
+import {listHostPanes, showFarPane} from './far-jump.ts';
 import {resumeCommand} from './resume-command.ts';
 import {showPane, tmuxFailures} from './tmux-client.ts';
 
@@ -97,7 +97,7 @@ async function goToHost(
 ): Promise<JumpOutcome> {
 	const {name, command} = host.setting;
 	const [id = '', other] = destination.panes;
-	// Nothing tells how that command's machine could be attached to.
+	// A command gives no way to open a terminal on its machine.
 	if (command)
 		return byCommand(
 			destination,
@@ -112,14 +112,15 @@ async function goToHost(
 			`it could be in pane ${destination.panes.join(' or ')}`,
 			byHand,
 		);
-	if ((await listPanes(interactiveTimeLimit)).failure)
+	const hostPanes = await listHostPanes();
+	if (!hostPanes)
 		return byCommand(
 			destination,
 			setup,
 			`it runs on ${name}, and there is no tmux here to open a window in`,
 			byHand,
 		);
-	const failure = await showFarPane(host, id);
+	const failure = await showFarPane(host, id, hostPanes.get(name));
 	return failure
 		? unreachable(destination, failure, byHand)
 		: {type: 'arrived', pane: {id, address: id}};
@@ -152,7 +153,7 @@ function commandInputOf({agent, name, host, panes, session, process}: Destinatio
 		terminal: process?.terminal ?? null,
 		folder: session.session?.folder ?? null,
 		host: host?.name ?? null,
-		pane: panes.length === 1 ? ownPaneId(panes[0] as string) : null,
+		pane: onlyPaneId(panes),
 	};
 }
 

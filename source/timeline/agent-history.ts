@@ -90,7 +90,7 @@ export type AgentHistory = {
 	isOnRoster?: boolean;
 	/** Its project, if it is read from an export that holds the sessions of several. */
 	project?: string | undefined;
-	/** The machine that it ran on, if its telemetry or an export names one. */
+	/** The machine that it ran on: the host that sent it, or one that its telemetry or an export names. */
 	host?: string | undefined;
 	/** Set for a running program of which there is no log. It holds only at the present. */
 	readonly stateWithoutLog?: StateWithoutLog;

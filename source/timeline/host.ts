@@ -15,6 +15,10 @@ export const onHost = (host: string, paneOrPath: string): string => `${host}:${p
 /** A pane's id as its own tmux knows it. */
 export const ownPaneId = (pane: string): string => pane.slice(pane.lastIndexOf(':') + 1);
 
+/** For JSON: that id, or null unless the agent can be in only one pane. */
+export const onlyPaneId = ([pane, other]: readonly string[]): string | null =>
+	pane && !other ? ownPaneId(pane) : null;
+
 /** `Fix the login test@gpu`. A session that is known by its telemetry may have its host in its name already. */
 export const withHost = (name: string, host: string | undefined): string =>
 	host === undefined || name.includes(`@${host}`) ? name : `${name}@${host}`;

@@ -36,7 +36,7 @@ export type Timeline = {
 	readonly scope: Scope;
 	/** Missing if it was read on this machine. */
 	readonly host?: TimelineHost | undefined;
-	/** For a harness: the times of its first and its last. */
+	/** For a harness: the times of its first row and its last. */
 	readonly rows?: Interval | undefined;
 	readonly blocks: BlockLists;
 	readonly agents: ReadonlyMap<string, AgentHistory>;

@@ -15,7 +15,7 @@ export type TableRow = {
 	readonly host?: string | undefined;
 	/** It is over, and so is dimmed and the first to lose its room. */
 	readonly isPast?: boolean | undefined;
-	/** It is as its host last told of it, and so is dimmed. */
+	/** Its host is unreachable, so it may be out of date, and is dimmed. */
 	readonly isStale?: boolean | undefined;
 	/** It needs the person, and stays in view while the others scroll. */
 	readonly isPinned?: boolean | undefined;

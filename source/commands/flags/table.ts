@@ -58,7 +58,7 @@ export const flagTable = {
 		section: 'What to show',
 		value: {label: 'NAME'},
 		isRepeatable: true,
-		meaning: "Add this machine's agents, over ssh",
+		meaning: "Add another machine's agents, over ssh",
 	},
 	hosts: {section: 'What to show', meaningOfNo: 'Leave out the hosts in the settings'},
 	compare: {

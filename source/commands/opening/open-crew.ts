@@ -2,7 +2,7 @@
 
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import type {Crew} from '../../crew/query/crew.ts';
-import {unreadHosts} from '../../crew/query/host-status.ts';
+import {hostFormat, unreadHosts} from '../../crew/query/host-status.ts';
 import {
 	describeCandidate,
 	knownAgents,
@@ -11,6 +11,7 @@ import {
 	type NameCandidate,
 } from '../../crew/query/name-matching.ts';
 import {timeInCrew} from '../../crew/query/typed-time.ts';
+import {pathAndCause} from '../../crew/query/unread.ts';
 import {type Filter, type TimeWindow, windowEnd, windowStart} from '../../crew/query/view.ts';
 import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import {whyUnusable} from '../../input/files/reports.ts';
@@ -48,9 +49,8 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
  */
 export function refuseUnusable(inputs: Inputs, live: boolean): void {
 	const {reports} = inputs;
-	const hasReadSome =
-		reports.some(({rows, failure}) => rows > 0 || !failure) ||
-		inputs.crew.sources.length > reports.length;
+	const hasHostSentSome = inputs.crew.sources.some(({format}) => format === hostFormat);
+	const hasReadSome = hasHostSentSome || reports.some(({rows, failure}) => rows > 0 || !failure);
 	for (const report of reports) {
 		const isExcused = (live && report.isMissing) || (hasReadSome && report.readFault);
 		const cause = isExcused ? undefined : whyUnusable(report);
@@ -66,7 +66,7 @@ export class NothingFound extends UserError {}
 
 /** Names what could not be read, or else where nothing was found. */
 export function nothingRead(inputs: Inputs): UserError {
-	const causes = inputs.crew.unread.map(({path, cause}) => `${path}: ${cause}`);
+	const causes = inputs.crew.unread.map(pathAndCause);
 	if (causes.length > 0) return new UserError(listSome(causes, 5));
 	const places = [...inputs.discovery.places, ...inputs.crew.hosts.map(({name}) => name)].join(
 		', ',
@@ -135,7 +135,7 @@ function idsOf(
 		listSome(some.map(describeCandidate).sort(), 20);
 	if (match) throw new UsageError(`${noun} "${name}" could be ${list(match.ambiguous)}`);
 	const others = known.length > 0 ? `the ${noun}s are ${list(known)}` : 'the sources name none';
-	const missing = unreadHosts(crew.hosts).map(({path, cause}) => `${path}: ${cause}`);
+	const missing = unreadHosts(crew.hosts).map(pathAndCause);
 	throw new UsageError(phrase([`no ${noun} "${name}"; ${others}`, missing[0]], '\n'));
 }
 
@@ -144,7 +144,7 @@ export type Defaults = {
 	readonly window: TimeWindow;
 	/** In place of `window` where transcripts are discovered. It is the last day unless given. */
 	readonly transcriptWindow?: TimeWindow;
-	/** That a host is unreachable is an answer, even if there is nothing else to say. */
+	/** Set where "the host is unreachable" is output worth printing, even if nothing else was read. */
 	readonly tellsOfHosts?: boolean;
 };
 

@@ -1,7 +1,7 @@
 import type {Crew} from '../../crew/query/crew.ts';
 import {unreadHosts} from '../../crew/query/host-status.ts';
 import type {CrewQuery} from '../../crew/query/query.ts';
-import {describeUnread} from '../../crew/query/unread.ts';
+import {describeUnread, pathAndCause} from '../../crew/query/unread.ts';
 import {nothingRecentNote} from '../../crew/query/view.ts';
 import {plainText} from '../../text/plain.ts';
 import {plural} from '../../text/words.ts';
@@ -20,7 +20,7 @@ export function warnOfSkipped({crew: {skipped}}: CrewQuery): void {
 }
 
 export function warnOfHosts({hosts}: Crew): void {
-	for (const {path, cause} of unreadHosts(hosts)) warn(`${path}: ${cause}`);
+	for (const host of unreadHosts(hosts)) warn(pathAndCause(host));
 }
 
 export function warnOfUnread(crew: Crew): void {

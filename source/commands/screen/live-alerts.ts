@@ -37,7 +37,7 @@ const restPerCheck = 100;
  * a millisecond for each agent, because checking all of it four times a second would take too much of a core.
  */
 const longestRest = (agents: number): number => clamp(agents, 250, 2 * second);
-/** An alarm lapses after a silent day with no change to the timeline, so near that time a snapshot lasts less long. */
+/** An alarm lapses after a silent day with no change to the timeline, so near that time snapshots are renewed sooner. */
 const snapshotLasts = {shortest: minute, longest: hour};
 
 /** Returns what is to be called when the sources change, and after each frame. */

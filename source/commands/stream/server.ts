@@ -57,7 +57,7 @@ export class Server {
 		this.loaded = this.#load(options.poll);
 	}
 
-	/** Another takes its place. */
+	/** For when a late request starts another server. */
 	stop(): void {
 		this.#isStopped = true;
 		this.#follower?.stop();
@@ -71,7 +71,7 @@ export class Server {
 		this.#send();
 	}
 
-	/** Only an agent's pane, since a key may be allowed to run nothing but `crew-top stream`. */
+	/** It takes only an agent's pane, since the ssh key in use may be limited to `crew-top stream`. */
 	async actOnPane({type, pane}: StreamRequest & {pane: string}): Promise<FarAnswer> {
 		if (!this.#panes.has(pane)) return {cause: 'it is no longer in that pane'};
 		return type === 'peek' ? peekAtPane(pane) : selectForFarJump(pane);

@@ -4,7 +4,7 @@ import {type Cost, priceListDate} from '../../pricing/cost.ts';
 import type {Tokens} from '../../pricing/tokens.ts';
 import {second} from '../../text/duration.ts';
 import {toTimestamp} from '../../text/timestamp.ts';
-import {ownPaneId} from '../../timeline/host.ts';
+import {onlyPaneId} from '../../timeline/host.ts';
 import {startOfTime} from '../../timeline/vocabulary.ts';
 import {describeAlarm, describeOrigin} from '../incidents/describe.ts';
 import {incidentEvidence} from '../incidents/incidents.ts';
@@ -113,7 +113,7 @@ function agentToJson(agent: Agent): object {
 		program: agent.program ?? null,
 		host: agent.host ?? null,
 		as_of: timeOrNull(agent.lostAt),
-		pane: agent.panes.length === 1 ? ownPaneId(agent.panes[0] as string) : null,
+		pane: onlyPaneId(agent.panes),
 		pull_request: agent.profile.pullRequest ?? null,
 		state: agent.state,
 		...reasonToJson(agent.cause),

@@ -31,7 +31,6 @@ export type MachineTimelines = {
 	readonly sleeps: readonly Sleep[];
 	/** It is the same object each time for one session. */
 	placeOf(session: SessionTimeline): Place;
-
 	/** Whether the project's logs were written on that machine, as far as can be told. */
 	isLocal(project: string): boolean;
 };

@@ -7,6 +7,7 @@ import {onHost} from '../../timeline/host.ts';
 import {untilFree} from '../../timeline/made-up-ids.ts';
 import type {Timeline} from '../../timeline/timeline.ts';
 import type {TableName, WorkId} from '../../timeline/vocabulary.ts';
+import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {View} from './view.ts';
 
 /**
@@ -36,6 +37,11 @@ export class ProjectTimeline {
 
 	get name(): string {
 		return path.basename(this.timeline.scope.project);
+	}
+
+	/** Nothing is known of it after this time, at which its host became unreachable. */
+	get knownUntil(): number {
+		return this.timeline.host?.lostAt ?? endOfTime;
 	}
 
 	/** The machine that an agent ran on, unless it is this one. */

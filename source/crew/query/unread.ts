@@ -2,11 +2,13 @@
 // lower bound. A row that is skipped does not make its source unread.
 import {formatCount} from '../../text/words.ts';
 
-/** A file or a folder. */
+/** A file, a folder or a host. */
 export type Unread = {readonly path: string; readonly cause: string};
 
 export const listUnread = (causes: ReadonlyMap<string, string>): Unread[] =>
 	[...causes].map(([path, cause]) => ({path, cause}));
+
+export const pathAndCause = ({path, cause}: Unread): string => `${path}: ${cause}`;
 
 /** A folder of compressed logs can hold thousands. */
 const mostNamed = 20;

@@ -97,7 +97,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 
 	const agents: Agent[] = [];
 	for (const [project, selection] of query.selections) {
-		const lostAt = project.timeline.host?.lostAt ?? endOfTime;
+		const lostAt = project.knownUntil <= at ? project.knownUntil : undefined;
 		for (const [localId, history] of project.timeline.agents) {
 			if (at < history.since || at >= history.until) continue;
 			if (isPast && history.stateWithoutLog) continue;
@@ -117,7 +117,7 @@ export function listAgents(query: CrewQuery): Agent[] {
 				name: profile.label ?? id,
 				project: history.project ?? project.name,
 				host: project.hostOf(localId),
-				lostAt: lostAt <= at ? lostAt : undefined,
+				lostAt,
 				parent: profile.parent && project.agentId(profile.parent),
 				program: profile.program,
 				panes: panesAt(project.timeline.agents, localId, at),

@@ -30,7 +30,7 @@ export function stateIntervals(query: CrewQuery, resolution = 0): Map<string, St
 				const interval = {
 					state,
 					start: Math.max(start, since, history.since),
-					end: Math.min(end, at, history.until, project.timeline.host?.lostAt ?? at),
+					end: Math.min(end, at, history.until, project.knownUntil),
 				};
 				if (interval.start >= interval.end) continue;
 				const last = latest.get(agent);

@@ -44,7 +44,6 @@ export function timeSpans(query: CrewQuery): TimeSpan[] {
 	const spans: TimeSpan[] = [];
 	for (const [project, selection] of wider.selections) {
 		const sprintIds = new Map<string, string>();
-		const knownUntil = Math.min(at, project.timeline.host?.lostAt ?? at);
 		for (const [localId, claims] of claimsIn(project, selection)) {
 			const history = project.timeline.agents.get(localId);
 			const modelAt = modelFinder(history, at);
@@ -52,7 +51,7 @@ export function timeSpans(query: CrewQuery): TimeSpan[] {
 			const host = project.hostOf(localId) ?? thisMachine;
 			for (const track of splitIntoTracks(claims)) {
 				settle(track, ({reason: use, sprint: local}, from, until) => {
-					const [start, end] = [Math.max(from, since), Math.min(until, knownUntil)];
+					const [start, end] = [Math.max(from, since), Math.min(until, at, project.knownUntil)];
 					const sprint = local && getOrCreate(sprintIds, local, () => project.sprintId(local));
 					if (start >= end || !isUse(use) || wanted?.has(sprint) === false) return;
 					spans.push({use, start, end, agent, sprint, model: modelAt(end), project: name, host});
