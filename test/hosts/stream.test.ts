@@ -107,6 +107,15 @@ test('it passes over what is no request', async () => {
 		.toEqual([true, false, true]);
 });
 
+test('a peek that comes during the first reading is answered after it', async () => {
+	const requests = [
+		{type: 'watch', id: 1, follow: false},
+		{type: 'peek', id: 2, pane: '%1'},
+	];
+	const {answerTo} = startStream(machine(), ...requests);
+	await expect.poll(() => answerTo(2)?.answer).toEqual({cause: 'it is no longer in that pane'});
+});
+
 describe.runIf(hasTmux)('in tmux', () => {
 	test("a pane's text crosses only for a peek", async () => {
 		const {near, far, crossed} = tapped();

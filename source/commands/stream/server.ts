@@ -73,6 +73,7 @@ export class Server {
 
 	/** It takes only an agent's pane, since the ssh key in use may be limited to `crew-top stream`. */
 	async actOnPane({type, pane}: StreamRequest & {pane: string}): Promise<FarAnswer> {
+		await this.loaded;
 		if (!this.#panes.has(pane)) return {cause: 'it is no longer in that pane'};
 		return type === 'peek' ? peekAtPane(pane) : selectForFarJump(pane);
 	}
