@@ -11,7 +11,7 @@ const source = path.join(root, 'source');
 /** A folder may import only those before it. */
 const layers =
 	`text store system status-line pricing timeline sentinel tracking parsing processes telemetry
-	programs harnesses crew cache history hosts input settings report export alerts jump terminal ui commands
+	programs harnesses crew cache history hosts input settings shell report export alerts jump terminal ui commands
 	cli.ts`.split(/\s+/);
 
 const files = fs

@@ -3,6 +3,7 @@ import {toHtml} from '../report/html.ts';
 import {toMarkdown} from '../report/markdown.ts';
 import type {ReplaySources} from '../report/replay-command.ts';
 import {buildReport} from '../report/report.ts';
+import {commandNames} from '../shell/command-names.ts';
 import type {Options} from './flags/options.ts';
 import type {Opened} from './opening/open-crew.ts';
 import {openShared} from './opening/open-for-sharing.ts';
@@ -12,12 +13,14 @@ import {writeOutput} from './output/write-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const {output = '', html = /\.html?$/i.test(output), titles = true} = options.flags;
-	const opened = await openShared(options, openWithBaseline);
+	const nameCommand = options.flags.commands ? commandNames : undefined;
+	const opened = await openShared({...options, nameCommand}, openWithBaseline);
 	const {snapshot, baseline, otherInputs, showPath} = opened;
 	const replay = replaySources(options, opened);
 	const report = buildReport(snapshot, {
 		isPage: html,
 		withTitles: titles,
+		withCommands: nameCommand !== undefined,
 		showPath,
 		baseline,
 		replay,
@@ -42,6 +45,10 @@ function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySo
 		flags: [
 			...(all ? ['--all'] : []),
 			...(flags.host ?? []).flatMap((name) => ['--host', name]),
+			...(flags.titles === false ? [] : (flags.project ?? [])).flatMap((name) => [
+				'--project',
+				name,
+			]),
 			...(flags.hosts === false ? ['--no-hosts'] : []),
 			...(flags.utc ? ['--utc'] : []),
 			...Object.entries(valued).flatMap(([flag, value]) => (value ? [flag, value] : [])),

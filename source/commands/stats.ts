@@ -34,7 +34,7 @@ function csvOf({rows, total}: TotalsTable, unread: string): string {
 		}),
 	);
 	// Programs may take the columns by position, so newer ones come last.
-	const last = ['list_prices_as_of', 'lower_bound', 'unread'];
+	const last = ['list_prices_as_of', 'lower_bound', 'unread', 'waiting_away_s'];
 	const sums = Object.keys(totalsToJson(total)).filter((name) => !last.includes(name));
 	return toCsv(records, ['key', 'label', ...sums, ...last]);
 }

@@ -3,6 +3,7 @@
 import type {Entry} from '../crew/query/crew.ts';
 import type {ProjectTimeline} from '../crew/query/project-timeline.ts';
 import type {View} from '../crew/query/view.ts';
+import {isFiltering} from '../crew/query/view.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {
 	type CrewRecord,
@@ -33,7 +34,7 @@ export function listExportedAgents(
 ): ExportedAgent[] {
 	const wanted = new Set(agents.flatMap(({id, parent}) => [id, parent]));
 	const {since, filter} = query.view;
-	const isWhole = since === startOfTime && !filter.agents && !filter.sprints;
+	const isWhole = since === startOfTime && !isFiltering(filter);
 	return query.selections.flatMap(([project, selection]) => {
 		const named = namedAgents(project, versions);
 		const originals = new Map(recordOf(project)?.agents.map((agent) => [agent.id, agent]));

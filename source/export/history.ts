@@ -47,6 +47,7 @@ export function writeProfile(
 		family: profile.family,
 		parent: profile.parent && crewId(profile.parent),
 		transient: profile.transient,
+		headless: profile.isHeadless,
 		details: profile.details?.length ? profile.details : undefined,
 	}));
 }

@@ -1,7 +1,10 @@
 // Exports what is in view as one Crew Record.
+
 import path from 'node:path';
 import {costToJson, namedTokens} from '../crew/json/snapshot-json.ts';
+import {projectName} from '../crew/query/name-matching.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
+import {isFiltering} from '../crew/query/view.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {
 	type CrewRecord,
@@ -49,7 +52,7 @@ function unchangedRecord({crew, view}: CrewQuery): CrewRecord | undefined {
 	const record = project && isAlone ? recordOf(project) : undefined;
 	if (!project || !record || view.at !== project.timeline.present) return undefined;
 	const derivesStalls = !record.stalls && project.timeline.recordedFrom.stalls === startOfTime;
-	const isFiltered = view.since > startOfTime || view.filter.agents || view.filter.sprints;
+	const isFiltered = view.since > startOfTime || isFiltering(view.filter);
 	return derivesStalls || isFiltered ? undefined : record;
 }
 
@@ -75,7 +78,9 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 	const projectItems = uniqueBy(
 		[
 			...agents.flatMap(({project}) => (project ? [{id: project}] : [])),
-			...crew.projects.flatMap((project) => recordOf(project)?.projects ?? []),
+			...crew.projects
+				.flatMap((project) => recordOf(project)?.projects ?? [])
+				.filter(({id}) => view.filter.projects?.includes(id) !== false),
 		],
 		({id}) => id,
 	);
@@ -159,13 +164,14 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 /** Names the formats but no paths, because an export is shared with others. */
 function describeSource({crew, view}: CrewQuery): string {
 	const formats = new Set(crew.sources.flatMap(({format}) => format ?? []));
-	const {agents, sprints} = view.filter;
+	const {agents, sprints, projects} = view.filter;
 	const quoted = new Set(crew.projects.flatMap((project) => recordOf(project)?.source ?? []));
 	return phrase([
 		crew.isAllSynthetic && 'Synthetic.',
 		`Exported by crew-top from ${[...formats].join(', ') || 'empty'} sources.`,
 		agents && `Only what concerns agent ${agents.join(', ')}.`,
 		sprints && `Only sprint ${sprints.join(', ')}.`,
+		projects && `Only project ${projects.map(projectName).join(', ')}.`,
 		view.since > startOfTime && `What ended before ${toTimestamp(view.since)} is left out.`,
 		...[...quoted].map((source) => `A source says: ${source}`),
 	]);

@@ -96,14 +96,15 @@ export class Inputs {
 
 	constructor(request: Request, rules: Rules, since: number) {
 		this.#request = request;
-		const {formats, live, cacheFolder, history} = request;
-		this.cache = cacheFolder === undefined ? undefined : new CacheStore(cacheFolder);
+		const {formats, live, cacheFolder, history, nameCommand} = request;
+		this.cache = cacheFolder === undefined || nameCommand ? undefined : new CacheStore(cacheFolder);
 		const settings = [formats.map(({name}) => name), trackingRulesOf(rules), Boolean(history)];
 		this.#sessionCache = this.cache && new SessionCache(this.cache, settings);
 		this.#pricer = new Pricer(rules.prices);
 		this.files = new Files({
 			formats,
 			live,
+			nameCommand,
 			cache: this.#sessionCache,
 			onPipeData: () => this.onPipeData(),
 			onBytes: (count) => {

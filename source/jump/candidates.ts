@@ -47,11 +47,14 @@ export function listCandidates(
 	dismissals: Dismissals,
 	here: string | undefined,
 ): Destination[] {
-	const {agents: ids} = snapshot.query.view.filter;
+	const {agents: ids, projects} = snapshot.query.view.filter;
 	if (!ids) return rotatedPastCurrent(snapshot, dismissals, here);
 	// A name may fit several agents, as a branch does. The most urgent comes first.
 	const listed = snapshot.agents.map(({id}) => id).filter((id) => ids.includes(id));
-	const named = [...new Set([...listed, ...ids])].map((id) => destinationOf(snapshot, id));
+	// One that has left the window is still gone to, unless it may be in another project.
+	const named = [...new Set([...listed, ...(projects ? [] : ids)])].map((id) =>
+		destinationOf(snapshot, id),
+	);
 	return named.sort((a, b) => Number(isAt(a, here)) - Number(isAt(b, here)));
 }
 

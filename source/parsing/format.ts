@@ -13,7 +13,12 @@ export type JsonObject = Readonly<Record<string, unknown>>;
 
 export type {LogRow};
 
+/** Gives the programs and subcommands in a shell command. */
+export type CommandNamer = (command: string) => readonly string[];
+
 export type Memory = {
+	/** Set only where the person has asked for the names of commands. Nothing is cached then. */
+	readonly nameCommand?: CommandNamer | undefined;
 	/**
 	 * Gives a part of a parser its state: `initial`, or what that had become where the cache left
 	 * off. The state is written to the cache, so it must be plain data and hold no private text.

@@ -14,12 +14,20 @@ function sessionsIn({agents, episodes}: SessionTimeline, now: number): KnownSess
 	const running = episodes.runs.filter((run) => isShownAt(run, now) && now < run.end);
 	const atWork = new Set(running.map(({subject}) => subject.agent));
 	return agents.flatMap(([id, history]) => {
-		const {program, session, parent, label, untitledLabel} = latestProfile(history);
+		const {
+			program,
+			session,
+			parent,
+			label,
+			untitledLabel,
+			isHeadless = false,
+		} = latestProfile(history);
 		if (!program || !session) return [];
 		return {
 			...session,
 			agent: id,
 			program,
+			isHeadless,
 			hasParent: parent !== undefined,
 			name: label === untitledLabel ? undefined : label,
 			since: session.createdAt ?? history.since,

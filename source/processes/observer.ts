@@ -7,6 +7,8 @@ import type {Process} from './process-table.ts';
 
 /** A session or a sub-agent that the transcripts tell of. */
 export type KnownSession = SessionPlace & {
+	/** A script runs it, so it has no terminal of its own. */
+	readonly isHeadless: boolean;
 	/** Its id in its timeline, which stays when its program gives it another. */
 	readonly agent: string;
 	readonly program: string;

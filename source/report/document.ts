@@ -44,6 +44,8 @@ export type Column = {
 	readonly align?: 'right' | undefined;
 	/** Holds sentences, which may wrap. */
 	readonly isProse?: boolean | undefined;
+	/** Holds lines of text to be copied as they are. */
+	readonly isCode?: boolean | undefined;
 };
 
 export type Mark = {readonly kind: MarkKind; readonly time: number; readonly text: () => string};

@@ -77,10 +77,15 @@ function figureHtml({label, value, detail, baseline, change}: Figure): string {
 }
 
 function tableHtml({columns, rows}: Table): string {
-	const kindOf = (column: Column | undefined): string | undefined =>
-		column?.isProse ? 'prose' : column?.align;
+	const cellHtml = (tag: string, cell: string, column: Column | undefined): string =>
+		tag === 'td' && cell && column?.isCode
+			? `<td>${cell
+					.split('\n')
+					.map((line) => element('code', line))
+					.join('')}</td>`
+			: element(tag, cell, column?.isProse ? 'prose' : column?.align);
 	const row = (tag: string, cells: readonly string[]): string =>
-		`<tr>${cells.map((cell, index) => element(tag, cell, kindOf(columns[index]))).join('')}</tr>`;
+		`<tr>${cells.map((cell, index) => cellHtml(tag, cell, columns[index])).join('')}</tr>`;
 	const headings = columns.map(({heading}) => heading);
 	return [
 		'<div class="wide"><table>',

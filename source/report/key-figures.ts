@@ -1,7 +1,8 @@
-// The four figures that a report opens with.
+// The key figures of a report.
 
-import {type Fact, lengthOf} from '../crew/query/fact.ts';
+import {countedFrom, type Fact, lengthOf} from '../crew/query/fact.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
+import {awayStretches, timeAway} from '../crew/totals/away.ts';
 import type {Totals} from '../crew/totals/totals.ts';
 import type {Cost} from '../pricing/cost.ts';
 import {median} from '../store/numbers.ts';
@@ -11,7 +12,9 @@ export type KeyFigures = {
 	readonly cost: Cost | undefined;
 	readonly working: number | undefined;
 	readonly waiting: number | undefined;
-	/** The median length of the waits that were answered, if any was. */
+	/** The part of `waiting` during which the person was away. */
+	readonly away: number;
+	/** The median length of the waits that were answered with no time away, if any was. */
 	readonly answerTime: number | undefined;
 	readonly answers: number;
 	readonly isLowerBound: boolean;
@@ -19,16 +22,23 @@ export type KeyFigures = {
 
 export function keyFigures(
 	query: CrewQuery,
-	{time, cost, isLowerBound}: Totals,
+	{time, waitingAway = 0, cost, isLowerBound}: Totals,
 	waits: readonly Fact<'waits'>[],
 ): KeyFigures {
 	// A ledger of finished work does not say when anyone was at it.
 	const hasRuns = query.crew.projects.some(({timeline}) => timeline.blocks.runs.length > 0);
-	const lengths = waits.filter(wasAnswered).map((wait) => lengthOf(wait, query.view.at));
+	const away = awayStretches(query);
+	const wasHere = (wait: Fact<'waits'>): boolean =>
+		timeAway(away, {start: countedFrom(wait), end: wait.end as number}) === 0;
+	const lengths = waits
+		.filter(wasAnswered)
+		.filter(wasHere)
+		.map((wait) => lengthOf(wait, query.view.at));
 	return {
 		cost,
 		working: hasRuns ? time.working : undefined,
 		waiting: hasRuns || time.waiting ? time.waiting : undefined,
+		away: waitingAway,
 		answerTime: median(lengths),
 		answers: lengths.length,
 		isLowerBound,

@@ -63,7 +63,14 @@ function figuresText(figures: readonly Figure[], baselineName: string): string |
 const maxPaddedWidth = 48;
 
 function tableText({columns, rows}: Table): string {
-	const cells = [columns.map(({heading}) => heading), ...rows].map((row) => row.map(escaped));
+	const cellText = (cell: string, column: number): string =>
+		cell && columns[column]?.isCode
+			? cell.split('\n').map(codeSpan).join(' ').replaceAll('|', '\\|')
+			: escaped(cell);
+	const cells = [
+		columns.map(({heading}) => escaped(heading)),
+		...rows.map((row) => row.map(cellText)),
+	];
 	const widths = columns.map((_, column) => {
 		const each = cells.map((row) => stringWidth(row[column] ?? ''));
 		return greatest([3, ...each.filter((width) => width <= maxPaddedWidth)]);

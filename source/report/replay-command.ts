@@ -20,8 +20,8 @@ export type Moment = {
 	/** Any time from `start` up to, not including, `end` shows it. */
 	readonly start: number;
 	readonly end: number;
-	/** The agents to keep, the most important first. With none, the whole crew shows. */
-	readonly agents: readonly string[];
+	/** The agent to keep. With none, the whole crew shows. */
+	readonly agent: string | undefined;
 	/** The transcripts of the agent's session. */
 	readonly files: readonly string[];
 };
@@ -31,13 +31,11 @@ export const pathPlaceholder = 'PATH';
 
 /** A shell pattern may have named hundreds of paths. */
 const maxPaths = 6;
-const maxAgents = 6;
 const maxIdLength = 200;
 
 export function replayCommand(sources: ReplaySources, moment: Moment): Command {
-	const agents = moment.agents
-		.filter((id) => sources.agents.has(id) && id.length <= maxIdLength && isPrintable(id))
-		.slice(0, maxAgents);
+	const {agent: id = ''} = moment;
+	const canName = sources.agents.has(id) && id.length <= maxIdLength && isPrintable(id);
 	const paths = sources.paths && pathWords(sources.paths, moment.files);
 	const text = phrase([
 		'crew-top replay',
@@ -45,7 +43,7 @@ export function replayCommand(sources: ReplaySources, moment: Moment): Command {
 		...sources.flags.map(shellWord),
 		`--at ${timeWord(moment)}`,
 		// After a space, a value that begins with a dash would be taken for a flag.
-		...agents.map((id) => `--agent${id.startsWith('-') ? '=' : ' '}${shellWord(id)}`),
+		canName && `--agent${id.startsWith('-') ? '=' : ' '}${shellWord(id)}`,
 	]);
 	return {text, needsPaths: !paths};
 }

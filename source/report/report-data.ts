@@ -3,15 +3,21 @@
 import {type Incident, listIncidents} from '../crew/incidents/incidents.ts';
 import type {Entry} from '../crew/query/crew.ts';
 import type {Fact} from '../crew/query/fact.ts';
+import {countedFrom} from '../crew/query/fact.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
 import {type StallResponse, stallResponses} from '../crew/snapshot/nudges.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {listWaits} from '../crew/snapshot/waits.ts';
+import {awayStretches, timeAway} from '../crew/totals/away.ts';
 import {type TimeSpan, timeSpans} from '../crew/totals/time-spent.ts';
 import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
-import {getOrCreate} from '../store/maps.ts';
-import {clamp} from '../store/numbers.ts';
+import type {ProgramFormat} from '../programs/declaration.ts';
+import {programs} from '../programs/registry.ts';
+import type {Interval} from '../store/intervals.ts';
+import {getOrCreate, groupBy} from '../store/maps.ts';
+import {clamp, sum} from '../store/numbers.ts';
 import type {AgentHistory} from '../timeline/agent-history.ts';
+import {profileAt} from '../timeline/agent-history.ts';
 import {isRecordedAt} from '../timeline/timeline.ts';
 import type {Capability} from '../timeline/vocabulary.ts';
 import type {Baseline} from './baseline.ts';
@@ -26,6 +32,8 @@ export type ReportOptions = {
 	readonly isPage: boolean;
 	/** Without titles, folders are left out too, since one may be named after a title. */
 	readonly withTitles: boolean;
+	/** The crew was read with the names of its shell commands. */
+	readonly withCommands?: boolean;
 	/** Takes the titles out of a file's name. */
 	readonly showPath?: (path: string) => string;
 	readonly baseline?: Baseline | undefined;
@@ -52,6 +60,8 @@ export class ReportData {
 	readonly sessions: Sessions;
 	readonly work: WorkTotals;
 	readonly #agents: ReadonlyMap<string | undefined, Entry<AgentHistory>>;
+	readonly #away: readonly Interval[];
+	readonly #waiting: ReadonlyMap<string | undefined, readonly TimeSpan[]>;
 	readonly #totals = new Map<Grouping, TotalsTable>();
 
 	constructor(snapshot: Snapshot, options: ReportOptions) {
@@ -62,11 +72,16 @@ export class ReportData {
 		this.at = at;
 		this.start = clamp(query.crew.start ?? at, Math.min(query.view.since, at), at);
 		this.wording = new Wording(snapshot, this.start, options.withTitles, options.showPath);
-		this.incidents = listIncidents(query);
+		this.#away = awayStretches(query);
+		this.incidents = listIncidents(query, (wait) => this.awayDuring(wait));
 		const responses = stallResponses(query, this.incidentsOf('stalls'), snapshot.agents);
 		this.responses = new Map(responses.map((response) => [response.stall, response]));
 		this.waits = listWaits(query);
 		this.spans = timeSpans(query);
+		this.#waiting = groupBy(
+			this.spans.filter(({use}) => use === 'waiting'),
+			({agent}) => agent,
+		);
 		this.sessions = new Sessions(query.crew, at);
 		this.work = totalWork(snapshot);
 		this.#agents = new Map(query.crew.agents().map((agent) => [agent.id, agent]));
@@ -74,6 +89,32 @@ export class ReportData {
 
 	totalsBy(grouping: Grouping): TotalsTable {
 		return getOrCreate(this.#totals, grouping, () => totalsBy(this.query, grouping, this.spans));
+	}
+
+	/** For how much of the wait the person was away. */
+	awayDuring(wait: Fact<'waits'>): number {
+		return timeAway(this.#away, {start: countedFrom(wait), end: wait.end ?? this.at});
+	}
+
+	/** The part of a wait that the totals count as waiting, less the time away. */
+	timeLostTo(wait: Fact<'waits'>): number {
+		const parts = (this.#waiting.get(wait.agent) ?? [])
+			.map(({start, end}) => ({
+				start: Math.max(start, countedFrom(wait)),
+				end: Math.min(end, wait.end ?? end),
+			}))
+			.filter(({start, end}) => start < end);
+		return sum(parts.map((part) => part.end - part.start - timeAway(this.#away, part)));
+	}
+
+	/** The coding agent that runs this agent, if it is one that crew-top knows. */
+	programOf(agent: string | undefined): ProgramFormat | undefined {
+		const {program} = profileAt(this.historyOf(agent), this.at);
+		return programs.find(({name}) => name === program);
+	}
+
+	isForShell({agent, note: {reason, tool = ''}}: Fact<'waits'>): boolean {
+		return reason === 'permission' && Boolean(this.programOf(agent)?.shell?.tools.includes(tool));
 	}
 
 	incidentsOf<Name extends Incident['table']>(table: Name): Fact<Name>[] {
@@ -90,10 +131,11 @@ export class ReportData {
 		return timeline ? isRecordedAt(timeline, capability, this.at) : this.query.records(capability);
 	}
 
-	replay({agent, start, end}: Stretch, subagents: readonly string[] = []): Command | undefined {
+	/** `--agent` with a session would hide its sub-agents, so what one of those did opens on the whole crew. */
+	replay({agent, start, end}: Stretch): Command | undefined {
 		const {replay} = this.options;
 		const files = this.sessions.filesOf(agent);
-		const agents = agent === undefined ? [] : [agent, ...subagents];
-		return replay && replayCommand(replay, {agents, start, end: end ?? this.at, files});
+		const only = this.sessions.of(agent) === agent ? agent : undefined;
+		return replay && replayCommand(replay, {agent: only, start, end: end ?? this.at, files});
 	}
 }

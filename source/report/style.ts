@@ -37,7 +37,7 @@ details { padding: .6rem 0; border-top: 1px solid var(--rule); }
 section + details { margin-top: 2.4rem; }
 summary { cursor: pointer; }
 summary h2 { display: inline; font-size: 1rem; }
-dl { display: grid; grid-template-columns: repeat(4, 1fr); gap: .5rem; margin: 1.2rem 0 .8rem; }
+dl { display: grid; grid-auto-flow: column; grid-auto-columns: 1fr; gap: .5rem; margin: 1.2rem 0 .8rem; }
 dl div { padding: .6rem .8rem; border-radius: 6px; background: var(--panel); }
 dt { font-size: .87rem; font-weight: 600; }
 dd { margin: 0; font-size: .87rem; }
@@ -60,7 +60,7 @@ i.cost { background: var(--turn); }
 @media (max-width: 44rem) {
 	body { padding: 1.2rem 1rem 3rem; }
 	h1 { font-size: 1.3rem; }
-	dl { grid-template-columns: 1fr 1fr; }
+	dl { grid-auto-flow: row; grid-template-columns: 1fr 1fr; }
 	dd.amount { font-size: 1.35rem; }
 	.bar .minor { display: none; }
 }

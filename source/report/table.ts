@@ -11,6 +11,10 @@ export function prose<Item>(heading: string, cell: ColumnOf<Item>['cell']): Colu
 	return {heading, cell, isProse: true};
 }
 
+export function code<Item>(heading: string, cell: ColumnOf<Item>['cell']): ColumnOf<Item> {
+	return {heading, cell, isCode: true};
+}
+
 export function amount<Item>(heading: string, cell: ColumnOf<Item>['cell']): ColumnOf<Item> {
 	return {heading, cell, align: 'right'};
 }

@@ -17,9 +17,9 @@ export const timeNames: Readonly<Record<TimeUse, string>> = {
 	awaiting: 'Your turn',
 };
 
-/** The sum of one use of time over the rows. */
-export function timeOrBlank(rows: readonly (Totals | undefined)[], use: TimeUse): string {
-	const time = sum(rows.map((row) => row?.time[use] ?? 0));
+/** The sum of one use of time over the rows, or of the waiting while the person was away. */
+export function timeOrBlank(rows: readonly (Totals | undefined)[], use: TimeUse | 'away'): string {
+	const time = sum(rows.map((row) => (use === 'away' ? row?.waitingAway : row?.time[use]) ?? 0));
 	const isLowerBound = rows.some((row) => row?.isLowerBound);
 	return time ? markBound(formatHours(time), {isLowerBound}) : '';
 }
@@ -42,7 +42,10 @@ export function totalsTable(
 	return table(lines, [
 		prose(heading, ({name}) => name),
 		amount('Cost', ({parts}) => costOrBlank({cost: costOf(parts)})),
-		...timeUses.map((use) => amount<Line>(timeNames[use], ({parts}) => timeOrBlank(parts, use))),
+		...timeUses.flatMap((use) => [
+			amount<Line>(timeNames[use], ({parts}) => timeOrBlank(parts, use)),
+			use === 'waiting' && amount<Line>('Of it away', ({parts}) => timeOrBlank(parts, 'away')),
+		]),
 		amount('Tokens', ({parts}) => {
 			const count = sum(parts.flatMap(({tokens}) => tokens ?? []));
 			return count > 0 ? markBound(formatCompact(count), parts[0] as Totals) : '';

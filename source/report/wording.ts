@@ -43,10 +43,13 @@ const yearOf = (time: number): number => new Date(time).getFullYear();
 /** `Tue 3 Nov 2026` */
 export const fullDate = (time: number): string => `${formatDate(time)} ${yearOf(time)}`;
 
+/** The first day of a period, with its year only if that is not the last day's. */
+export const startDate = (start: number, end: number): string =>
+	yearOf(start) === yearOf(end) ? formatDate(start) : fullDate(start);
+
 /** `Tue 3 Nov 09:00 to 13:00 (4h)` */
 export function formatPeriod(start: number, end: number): string {
-	const date = yearOf(start) === yearOf(end) ? formatDate(start) : fullDate(start);
-	const from = `${date} ${formatClock(start)}`;
+	const from = `${startDate(start, end)} ${formatClock(start)}`;
 	if (start >= end) return `At ${from}`;
 	const to = phrase([fullDate(start) !== fullDate(end) && formatDate(end), formatClock(end)]);
 	return `${from} to ${to} (${formatDuration(end - start)})`;

@@ -10,8 +10,6 @@ export type SessionPlace = {
 	readonly folder?: string | undefined;
 	/** The path of its transcript. */
 	readonly file: string;
-	/** A script runs it, so it has no terminal of its own. */
-	readonly isHeadless: boolean;
 	/** When its program created it, where that is recorded. Its first prompt may be much later. */
 	readonly createdAt?: number | undefined;
 	/** It runs in the background, and a terminal can attach to it by this id. */
@@ -38,6 +36,8 @@ export type Profile = {
 	/** The coding agent that runs it, by the name of its format. */
 	readonly program?: string | undefined;
 	readonly session?: SessionPlace | undefined;
+	/** A script runs it, so it has no terminal of its own, and its prompts are no person's. */
+	readonly isHeadless?: boolean | undefined;
 	readonly title?: string | undefined;
 	/** The number of the session's latest pull request. */
 	readonly pullRequest?: number | undefined;

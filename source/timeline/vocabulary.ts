@@ -66,7 +66,10 @@ export type Note = {
 	readonly details?: readonly Detail[] | undefined;
 	/** The item of a Crew Record that implies the episode. An export writes that back instead. */
 	readonly original?: object | undefined;
-	/** On a prompt or a model call. A fork's copy of it has the same. */
+	/**
+	 * On a prompt or a model call, where a fork's copy has the same. Also on a call that has `commands`,
+	 * and on the waits for it.
+	 */
 	readonly id?: Digest | undefined;
 };
 
@@ -165,10 +168,14 @@ export type WaitNote = Note & {
 	readonly tool?: string | undefined;
 };
 
-/** Both fields are for an agent's details on the screen, and go into no report or export. */
+/** It goes into no export, no history and to no other host. */
 export type CallNote = Note & {
+	/** These two are only for an agent's details on the screen. */
 	readonly description?: string | undefined;
 	readonly path?: string | undefined;
+	/** These two are there only for `report --commands`: its programs and subcommands, and that a person decided on it. */
+	readonly commands?: readonly string[] | undefined;
+	readonly wasAsked?: boolean | undefined;
 };
 
 /** What decides the price of a model call, besides its model and its tokens. */

@@ -1,5 +1,5 @@
 // A format translates its rows into *tracking events*, and decides nothing. These types are also
-// the allow-list for privacy: no field here could hold a prompt, a command or a tool's output.
+// the allow-list for privacy: no field here could hold a prompt, a command's text or a tool's output.
 // harness/events.ts has what a source adds that states its runs outright.
 
 import type {Tokens} from '../pricing/tokens.ts';
@@ -155,6 +155,8 @@ export type Call = {
 	readonly spawn?: Spawn | undefined;
 	/** The agent's own line on what the call is for. It is never the command itself. */
 	readonly description?: string | undefined;
+	/** For a shell call, what the sink's `nameCommand` gives, if there is one. */
+	readonly commands?: readonly string[] | undefined;
 	/** The files that it reads or changes. */
 	readonly paths?: readonly string[] | undefined;
 	readonly changesFiles?: boolean | undefined;
@@ -163,6 +165,9 @@ export type Call = {
 	/** The log implies a call but has not named it, so it stays out of the tool trail. */
 	readonly isPresumed?: boolean | undefined;
 };
+
+/** Ties a wait to the call that it holds up, where that call's commands are named. */
+export const waitIdOf = (call: Call | undefined): Digest | undefined => call?.commands && call.call;
 
 /** A person has answered a request for permission, of which the log said nothing while it stood. */
 export type Answer = {
@@ -214,6 +219,8 @@ export type Progress = {
 	readonly hasReturned?: boolean | undefined;
 	/** A command inside a call that has ended. `failure` is as in a Result. */
 	readonly command?: {readonly failure: Digest; readonly startedAt: number | undefined};
+	/** As in a Call, where the log tells of a call's commands only once they have ended. */
+	readonly commands?: readonly string[] | undefined;
 	/** A dialog that has been answered or taken down. That is no progress unless it was open. */
 	readonly dialog?: Digest;
 };

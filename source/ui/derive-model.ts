@@ -1,6 +1,6 @@
 import {moments} from '../crew/query/feed.ts';
 import {CrewQuery} from '../crew/query/query.ts';
-import {windowEnd, windowStart} from '../crew/query/view.ts';
+import {isFiltering, windowEnd, windowStart} from '../crew/query/view.ts';
 import {takeSnapshot} from '../crew/snapshot/snapshot.ts';
 import {getOrCreate} from '../store/maps.ts';
 import {lazy} from '../store/memoized.ts';
@@ -62,7 +62,7 @@ export function deriveModel(
 		isPeeking: choices.wantsPeek && active === focus,
 		detailed: overlay?.id === 'details' ? overlay.target : undefined,
 		isLive,
-		isFiltered: Boolean(filter.agents ?? filter.sprints),
+		isFiltered: isFiltering(filter),
 		isSearching: text.trim() !== '',
 		undismissedAlarms: lazy(() =>
 			snapshot().alarms.filter(({fact}) => !input.isDismissed(fact, at)),

@@ -75,11 +75,15 @@ export const keyGroups = {
 			description: 'Pick an agent; this agent',
 		},
 		{
-			keys: {s: 'pickSprint', w: 'pickWindow'},
-			label: 's w',
-			description: 'Pick a sprint; a period',
+			keys: {s: 'pickSprint', P: 'pickProject'},
+			label: 's P',
+			description: 'Pick a sprint; a project',
 		},
-		{keys: {'/': 'search'}, label: '/', description: 'Filter rows by text'},
+		{
+			keys: {w: 'pickWindow', '/': 'search'},
+			label: 'w /',
+			description: 'Pick a period; match text',
+		},
 	],
 	Time: [
 		{

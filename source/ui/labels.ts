@@ -140,8 +140,9 @@ export function tokensLabel(totals: Totals): string | undefined {
 export const timeHeading = (use: TimeUse): string =>
 	use === 'awaiting' ? 'YOUR TURN' : use.toUpperCase();
 
-export function timeLabel(totals: Totals, use: TimeUse): Text {
-	const time = totals.time[use];
+export const awayHeading = 'OF IT AWAY';
+
+export function timeLabel(totals: Totals, time: number | undefined): Text {
 	return time ? markBound(formatHours(time), totals) : dim(markBound('0', totals));
 }
 

@@ -44,7 +44,7 @@ export type Overlay =
 	  };
 
 export type Prompt = {
-	readonly kind: 'agent' | 'sprint' | 'window' | 'text' | 'time';
+	readonly kind: 'agent' | 'sprint' | 'project' | 'window' | 'text' | 'time';
 	readonly text: string;
 };
 

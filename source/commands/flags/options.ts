@@ -35,6 +35,7 @@ export type Options = {
 	readonly withUnlogged: boolean;
 	readonly extraPrograms: readonly string[] | undefined;
 	readonly jumpCommand: string | undefined;
+	readonly nameCommand?: Request['nameCommand'];
 	readonly cacheFolder: string | undefined;
 	readonly history: HistorySettings | undefined;
 	readonly hosts: readonly HostSetting[];
@@ -65,8 +66,10 @@ export function resolveOptions({command, operands: paths, flags}: Arguments): Op
 	if (flags.since !== undefined) windowOfFlag(flags.since, Date.now());
 	const format = flags.format && knownName('format', flags.format, formatNames);
 	const {alerts = {}, isHistoryOn = true, keepHistoryFor: keepFor = 400 * day} = settings;
+	// A project that is named need not be the current one.
+	const wantsAll = settings.all === true || Boolean(flags.project?.length);
 	const isAllByDefault =
-		command === 'jump' || command === 'peek' || (settings.all === true && command !== 'demo');
+		command === 'jump' || command === 'peek' || (wantsAll && command !== 'demo');
 	return {
 		paths,
 		flags,

@@ -39,6 +39,12 @@ export const flagTable = {
 		isRepeatable: true,
 		meaning: 'Only this sprint, by id, prefix or title',
 	},
+	project: {
+		section: 'What to show',
+		value: {label: 'NAME'},
+		isRepeatable: true,
+		meaning: 'Only this project, by name, prefix or path',
+	},
 	at: {
 		section: 'What to show',
 		value: {label: 'TIME'},
@@ -83,12 +89,6 @@ export const flagTable = {
 		value: {label: 'TIME'},
 		meaning: 'The sessions that ended before: a time, or 90d',
 	},
-	project: {
-		section: 'What to forget',
-		value: {label: 'NAME'},
-		isRepeatable: true,
-		meaning: "This project's sessions, by name or path",
-	},
 	everything: {section: 'What to forget', meaning: 'The whole history'},
 	by: {
 		section: 'What to show',
@@ -117,6 +117,7 @@ export const flagTable = {
 	cost: {section: 'Output', meaning: 'Add the cost, at list price'},
 	who: {section: 'Output', meaning: 'Add the name and the age of the first alarm'},
 	pass: {section: 'Output', meaning: 'Print the input, for the next command in a pipe'},
+	commands: {section: 'Output', meaning: 'Rank the shell commands that needed your permission'},
 	html: {section: 'Output', meaning: 'Write one self-contained page in place of Markdown'},
 	output: {
 		section: 'Output',
@@ -186,7 +187,15 @@ const reading: FlagName[] = [
 	'cache',
 	'history',
 ];
-const choosing: FlagName[] = [...reading, 'host', 'hosts', 'agent', 'sprint', 'stallAfter'];
+const choosing: FlagName[] = [
+	...reading,
+	'host',
+	'hosts',
+	'agent',
+	'sprint',
+	'project',
+	'stallAfter',
+];
 const viewing: FlagName[] = [...choosing, 'at'];
 const playing: FlagName[] = [...viewing, 'speed', 'json', 'bell', 'mouse'];
 
@@ -257,11 +266,12 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 		examples: ['crew-top peek', 'crew-top peek --agent "Fix login"'],
 	},
 	report: {
-		summary: 'Write a post-mortem in Markdown or HTML',
+		summary: 'Review a period, in Markdown or HTML',
 		operand: paths,
-		flags: [...viewing, 'compare', 'html', 'output', 'titles'],
+		flags: [...viewing, 'compare', 'commands', 'html', 'output', 'titles'],
 		examples: [
 			'crew-top report --all --since 7d -o week.html',
+			'crew-top report --since 7d --commands',
 			'crew-top report night.json --sprint S2 --compare S1 --no-titles',
 		],
 	},
@@ -299,6 +309,7 @@ export const commandTable: Readonly<Record<CommandName, Command>> = {
 		meanings: {
 			json: {meaning: 'Print its folder, size and dates as JSON'},
 			agent: {section: 'What to forget', meaning: 'This session, by id, name or branch'},
+			project: {section: 'What to forget', meaning: "This project's sessions, by name or path"},
 		},
 		examples: [
 			'crew-top history',

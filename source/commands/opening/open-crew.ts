@@ -1,12 +1,13 @@
 // What every command does first: read the inputs, and settle the time, window and filter.
 
+import path from 'node:path';
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import type {Crew} from '../../crew/query/crew.ts';
 import {hostFormat, unreadHosts} from '../../crew/query/host-status.ts';
 import {
 	describeCandidate,
-	knownAgents,
-	knownSprints,
+	filterLists,
+	mapFilter,
 	matchName,
 	type NameCandidate,
 } from '../../crew/query/name-matching.ts';
@@ -14,8 +15,11 @@ import {timeInCrew} from '../../crew/query/typed-time.ts';
 import {pathAndCause} from '../../crew/query/unread.ts';
 import {type Filter, type TimeWindow, windowEnd, windowStart} from '../../crew/query/view.ts';
 import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
+import {awayAfter} from '../../crew/totals/away.ts';
 import {whyUnusable} from '../../input/files/reports.ts';
+import {disk} from '../../input/finding/disk.ts';
 import {Inputs} from '../../input/inputs.ts';
+import {exists, realPathOf} from '../../system/stat.ts';
 import {formatWithYear} from '../../text/clock.ts';
 import {day} from '../../text/duration.ts';
 import {UsageError, UserError} from '../../text/user-error.ts';
@@ -35,11 +39,13 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 	const at = flags.at === undefined ? Date.now() : timeOfFlag(flags.at, Date.now());
 	const window =
 		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
+	// Whether the person was away as the window begins depends on the sessions of the hour before.
+	const lead = live || options.needs === 'present' ? 0 : awayAfter;
 	return new Inputs(
 		{...options, live},
 		rules,
 		// A session that has been silent since before a short window may still be waiting.
-		Math.min(windowStart(window, at), windowStart(lastDay, at)),
+		Math.min(windowStart(window, at), windowStart(lastDay, at)) - lead,
 	);
 }
 
@@ -109,18 +115,21 @@ export async function chooseWindow(
 	return {since: Math.max(inputs.searches.since, windowStart(window, present))};
 }
 
+/** The names that the flags give. A project may be given by any folder in it. */
+export function filterNamesOf({flags}: Options): Filter {
+	const isPath = (typed: string): boolean => /^\.\.?$|\//.test(typed) && exists(typed);
+	const projects = flags.project?.map((typed) =>
+		isPath(typed) ? disk.repositoryOf(realPathOf(path.resolve(typed))) : typed,
+	);
+	return {agents: flags.agent, sprints: flags.sprint, projects};
+}
+
 /** Throws on an unknown name. */
-export function strictFilter({flags}: Options, crew: Crew): Filter {
-	const resolve = (
-		noun: string,
-		typed: string[] | undefined,
-		known: () => NameCandidate[],
-	): string[] | undefined =>
-		typed?.length ? typed.flatMap((name) => idsOf(noun, name, known(), crew)) : undefined;
-	return {
-		agents: resolve('agent', flags.agent, () => knownAgents(crew)),
-		sprints: resolve('sprint', flags.sprint, () => knownSprints(crew)),
-	};
+export function strictFilter(options: Options, crew: Crew): Filter {
+	return mapFilter(filterNamesOf(options), (names, list) => {
+		const {noun, known} = filterLists[list];
+		return names.flatMap((name) => idsOf(noun, name, known(crew), crew));
+	});
 }
 
 function idsOf(

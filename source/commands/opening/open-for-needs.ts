@@ -29,7 +29,9 @@ export async function openForNeeds(
 		if (!options.flags.tmux) warnOfHosts(inputs.crew);
 		return {snapshot, hosts: inputs.hosts, dismissals: await updateDismissals(snapshot, options)};
 	} catch (error) {
-		const isNamed = options.paths.length > 0 || Boolean(options.flags.agent?.length);
+		const isNamed =
+			options.paths.length > 0 ||
+			Boolean(options.flags.agent?.length || options.flags.project?.length);
 		if (error instanceof NothingFound && !isNamed) return undefined;
 		throw error;
 	}

@@ -36,6 +36,7 @@ export async function openShared<Result extends Opened>(
 	if (needsTitles) await opened.inputs.applyRules(rules);
 	const after = opened.inputs.crew;
 	const filter = {
+		...view.filter,
 		agents: view.filter.agents?.map(renaming(before.agents(), after.agents())),
 		sprints: view.filter.sprints?.map(renaming(before.sprints(), after.sprints())),
 	};

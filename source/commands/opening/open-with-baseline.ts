@@ -5,6 +5,7 @@ import {CrewQuery} from '../../crew/query/query.ts';
 import {windowEnd, windowStart} from '../../crew/query/view.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
+import {awayAfter} from '../../crew/totals/away.ts';
 import type {Inputs} from '../../input/inputs.ts';
 import {type Baseline, baselineOf, previousPeriod} from '../../report/baseline.ts';
 import {exists} from '../../system/stat.ts';
@@ -44,7 +45,7 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 	if (!period) return {...opened, baseline: undefined, otherInputs: []};
 
 	// Only something from before the period shows that all of it is on record.
-	for (const margin of [0, day, 7 * day, 30 * day]) {
+	for (const margin of [awayAfter, day, 7 * day, 30 * day]) {
 		await inputs.reachBack(period.since - margin);
 		if (recordBegins(inputs) <= period.since) break;
 	}

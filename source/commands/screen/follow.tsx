@@ -11,7 +11,13 @@ import type {CrewSource} from '../../ui/hooks/use-screen-model.ts';
 import type {ScreenModel} from '../../ui/screen-model.ts';
 import {initialState} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
-import {chooseTime, chooseWindow, describeTooOld, sourcesOf} from '../opening/open-crew.ts';
+import {
+	chooseTime,
+	chooseWindow,
+	describeTooOld,
+	filterNamesOf,
+	sourcesOf,
+} from '../opening/open-crew.ts';
 import {switchedOff} from '../opening/switched-off.ts';
 import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchNames} from './live-view.ts';
@@ -22,7 +28,7 @@ export async function follow(options: Options): Promise<void> {
 	const {inputs, display} = await loadOnScreen({...options, withUnlogged: true}, true);
 	const playhead = chooseTime(options, inputs.crew);
 	const at = playhead ?? inputs.crew.present(Date.now());
-	const filterNames = {agents: flags.agent, sprints: flags.sprint};
+	const filterNames = filterNamesOf(options);
 	const dismissals = new Dismissals(stateFolder());
 	let {message, notices} = switchedOff(inputs, dismissals);
 	const state = initialState('live', {

@@ -1,11 +1,11 @@
 // The live screen's first window and filter, which are more patient than a one-shot command's.
 
 import type {Crew} from '../../crew/query/crew.ts';
-import type {HostStatus} from '../../crew/query/host-status.ts';
 import type {NameCandidate} from '../../crew/query/name-matching.ts';
-import {knownAgents, knownSprints, type Match, matchName} from '../../crew/query/name-matching.ts';
+import {filterLists, type Match, mapFilter, matchName} from '../../crew/query/name-matching.ts';
 import {type Filter, type TimeWindow, windowStart} from '../../crew/query/view.ts';
 import type {Inputs} from '../../input/inputs.ts';
+import {getOrCreate} from '../../store/maps.ts';
 import type {Choices} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {lastDay} from '../opening/open-crew.ts';
@@ -20,25 +20,18 @@ export function defaultWindow({paths}: Options, {reports}: Inputs, at: number): 
 
 /** Done for each new crew, since a branch or a host may gain a session, and an id its project's name. */
 export function matchNames(crew: Crew, names: Filter): Pick<Choices, 'filter' | 'unmatchedFilter'> {
-	const agents = matchList(names.agents, () => knownAgents(crew), crew.hosts);
-	const sprints = matchList(names.sprints, () => knownSprints(crew));
-	return {
-		filter: {agents: agents?.ids, sprints: sprints?.ids},
-		unmatchedFilter: {agents: agents?.unmatched, sprints: sprints?.unmatched},
+	const candidates = new Map<keyof Filter, NameCandidate[]>();
+	const find = (name: string, list: keyof Filter): readonly string[] => {
+		const known = getOrCreate(candidates, list, () => filterLists[list].known(crew));
+		return idsOf(matchName(known, name, list === 'agents' ? crew.hosts : []));
 	};
-}
-
-function matchList(
-	names: readonly string[] | undefined,
-	listKnown: () => NameCandidate[],
-	hosts: readonly HostStatus[] = [],
-): {ids: string[]; unmatched: string[]} | undefined {
-	if (!names?.length) return undefined;
-	const known = listKnown();
-	const matches = names.map((name) => idsOf(matchName(known, name, hosts)));
 	return {
-		ids: [...new Set(matches.flat())],
-		unmatched: names.filter((_, index) => matches[index]?.length === 0),
+		filter: mapFilter(names, (typed, list) => [
+			...new Set(typed.flatMap((name) => find(name, list))),
+		]),
+		unmatchedFilter: mapFilter(names, (typed, list) =>
+			typed.filter((name) => find(name, list).length === 0),
+		),
 	};
 }
 

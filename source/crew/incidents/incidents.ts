@@ -13,10 +13,16 @@ import {stallEvidence} from './describe.ts';
 
 export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'waits' | 'marks'>;
 
-/** Worst first: holds, critical findings, stalls and waits, lesser findings, model swaps. */
-export function listIncidents(query: CrewQuery): Incident[] {
+/** Worst first: holds, critical findings, stalls and waits, lesser findings, model swaps. A wait ranks without the part that `excuse` gives. */
+export function listIncidents(
+	query: CrewQuery,
+	excuse?: (wait: Fact<'waits'>) => number,
+): Incident[] {
 	const {at} = query.view;
-	const size = (incident: Incident): number => incidentDuration(incident, at) ?? 0;
+	const size = (incident: Incident): number => {
+		const excused = (incident.table === 'waits' && excuse?.(incident)) || 0;
+		return Math.max(0, (incidentDuration(incident, at) ?? 0) - excused);
+	};
 	return [
 		...query.all('cyber'),
 		...query.all('findings'),

@@ -41,10 +41,11 @@ export function totalsRowToJson(row: TotalsRow): Fields {
 	return {key: row.key, label: row.label, ...totalsToJson(row)};
 }
 
-export function totalsToJson({time, tokens, cost, isLowerBound}: Totals): Fields {
+export function totalsToJson({time, waitingAway, tokens, cost, isLowerBound}: Totals): Fields {
 	return {
 		working_s: seconds(time.working),
 		waiting_s: seconds(time.waiting),
+		waiting_away_s: seconds(waitingAway),
 		stalled_s: seconds(time.stalled),
 		held_s: seconds(time.held),
 		awaiting_s: seconds(time.awaiting),

@@ -1,6 +1,7 @@
-// Finding agents and sprints by what a person types.
+// Finding agents, sprints and projects by what a person types.
 
-import {uniqueBy} from '../../store/maps.ts';
+import path from 'node:path';
+import {getOrCreate, uniqueBy} from '../../store/maps.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
 import {programWord} from '../../timeline/agent-history.ts';
@@ -8,6 +9,7 @@ import {withHost} from '../../timeline/host.ts';
 import {changesOf, valueAt} from '../../timeline/series.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {Crew} from './crew.ts';
+import type {Filter} from './view.ts';
 
 export type NameCandidate = {
 	readonly id: string;
@@ -57,6 +59,44 @@ export function knownSprints(crew: Crew): NameCandidate[] {
 		aliases: [localId],
 		title: valueAt(history.profile, endOfTime)?.title,
 	}));
+}
+
+export function knownProjects(crew: Crew): NameCandidate[] {
+	const folders = new Map<string, Set<string>>();
+	const foldersOf = (name: string): Set<string> => getOrCreate(folders, name, () => new Set());
+	for (const {name, timeline} of crew.projects) {
+		// In an export of several projects, and among agents with no log, each agent names its own.
+		const named = [...timeline.agents.values()].flatMap(({project}) => project ?? []);
+		for (const each of named) foldersOf(each);
+		if (named.length === 0 || named.length < timeline.agents.size)
+			foldersOf(name).add(timeline.scope.project);
+	}
+	return [...folders].flatMap(([name, places]): NameCandidate[] => {
+		const known = {name, aliases: [name], title: undefined};
+		return places.size > 1
+			? [...places].map((id) => ({...known, id}))
+			: [{...known, id: name, otherNames: [...places]}];
+	});
+}
+
+export const projectName = (id: string): string => path.basename(id);
+
+/** Each list of a filter: what its items are called, and which there are. */
+export const filterLists = {
+	agents: {noun: 'agent', known: knownAgents},
+	sprints: {noun: 'sprint', known: knownSprints},
+	projects: {noun: 'project', known: knownProjects},
+} as const satisfies Record<keyof Filter, object>;
+
+/** A filter with something made of each list of names that is not empty. */
+export function mapFilter(
+	names: Filter,
+	convert: (typed: readonly string[], list: keyof Filter) => readonly string[],
+): Filter {
+	const lists = Object.entries(names) as [keyof Filter, readonly string[] | undefined][];
+	return Object.fromEntries(
+		lists.map(([list, typed]) => [list, typed?.length ? convert(typed, list) : undefined]),
+	);
 }
 
 export type Match =

@@ -78,10 +78,12 @@ export class ProjectTimeline {
 
 	/** The view, with local ids in its filters. */
 	selection({at, since, filter}: View): Selection {
+		const named = filter.agents && this.#localIds(filter.agents, (id) => this.agentId(id));
+		const members = filter.projects && this.#agentsIn(filter.projects);
 		return {
 			at,
 			since,
-			agents: filter.agents && this.#localIds(filter.agents, (id) => this.agentId(id)),
+			agents: members ? new Set(members.filter((id) => named?.has(id) !== false)) : named,
 			sprints:
 				filter.sprints &&
 				this.#localIds(filter.sprints, (id) => this.sprintId(id), this.#sprintPrefix()),
@@ -93,6 +95,17 @@ export class ProjectTimeline {
 		const names = this.#spellings(id);
 		const serials = names.flatMap((name) => /^run-(\d+)$/.exec(name)?.[1] ?? []).map(Number);
 		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
+	}
+
+	/** The local ids of its agents in these projects, unless all of it lies in them. */
+	#agentsIn(projects: readonly string[]): string[] | undefined {
+		const isWanted = projects.includes(this.name) || projects.includes(this.timeline.scope.project);
+		const names = projects.map((id) => path.basename(id));
+		const {agents} = this.timeline;
+		const members = [...agents].flatMap(([id, {project}]) =>
+			(project ? names.includes(project) : isWanted) ? id : [],
+		);
+		return members.length === agents.size && (isWanted || agents.size > 0) ? undefined : members;
 	}
 
 	#localIds(

@@ -7,7 +7,12 @@ import {startOfTime} from '../../timeline/vocabulary.ts';
 export type Filter = {
 	readonly agents?: readonly string[] | undefined;
 	readonly sprints?: readonly string[] | undefined;
+	/** A project's id is its name, or its folder if another has that name. */
+	readonly projects?: readonly string[] | undefined;
 };
+
+export const isFiltering = ({agents, sprints, projects}: Filter): boolean =>
+	Boolean(agents ?? sprints ?? projects);
 
 /** What to look at: the crew at time `at`, filtered, without what ended before `since`. */
 export type View = {

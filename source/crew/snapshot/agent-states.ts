@@ -87,7 +87,7 @@ export type Agent = {
 export function listAgents(query: CrewQuery): Agent[] {
 	const {at, since, filter, isPast} = query.view;
 	// An agent held on other work is still held, so its state ignores the sprint filter.
-	const causes = causesIn(query.with({filter: {agents: filter.agents}}));
+	const causes = causesIn(query.with({filter: {...filter, sprints: undefined}}));
 	const running = groupBy(query.open('runs'), (run) => run.agent);
 	const fanouts = groupBy(query.open('fanouts'), (fanout) => fanout.agent);
 	const endedRuns = new Map<string | undefined, number>();

@@ -98,8 +98,8 @@ export function takeSnapshot(crew: Crew, view: View): Snapshot {
 
 /** An agent filter also keeps work that the agent neither produces nor reviews but runs on (QA). */
 function openWork(query: CrewQuery, agents: readonly Agent[]): Fact<'work'>[] {
-	const {agents: wanted, sprints} = query.view.filter;
-	const open = query.with({filter: {sprints}}).open('work');
+	const {agents: wanted, ...otherLists} = query.view.filter;
+	const open = query.with({filter: otherLists}).open('work');
 	if (!wanted) return open;
 	const runningOn = new Set(agents.flatMap((agent) => agent.running.map((run) => run.work)));
 	return open.filter(

@@ -10,7 +10,7 @@ import {byTable} from '../../timeline/episode.ts';
 import {countUpTo, emptySeries} from '../../timeline/series.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {stepsOf} from '../../timeline/steps.ts';
-import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
+import {commission, endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {pricedUsage} from '../passes/prices.ts';
 
 /** Every time zone's days begin at a multiple of this. */
@@ -21,7 +21,7 @@ const quarterHour = 15 * minute;
  * that it is no fork and has none.
  */
 export function condensed(session: SessionTimeline, pricer: Pricer): SessionTimeline {
-	const {runs, pauses, stalls, cyber, waits, nudges, work} = session.episodes;
+	const {runs, pauses, stalls, cyber, waits, nudges, deliveries, marks, work} = session.episodes;
 	return {
 		...session,
 		// The ids are needed to tell whether it is a fork, and the times are not.
@@ -37,6 +37,9 @@ export function condensed(session: SessionTimeline, pricer: Pricer): SessionTime
 			stalls,
 			cyber,
 			nudges,
+			// With the nudges and the waits, these tell when the person was away.
+			deliveries: deliveries.filter(({kind}) => kind === commission),
+			marks: marks.filter(({kind}) => kind === 'interrupt'),
 			waits: waits.filter(({kind}) => kind === 'waiting'),
 			// A harness may take a sub-agent's errand for one of its own tasks.
 			work: work.filter(({subject}) => subject.agent !== session.id),

@@ -39,7 +39,7 @@ export function timeSpans(query: CrewQuery): TimeSpan[] {
 	const {at, since, filter} = query.view;
 	// A turn that ended up to a day before the window may await its prompt inside it. The sprint
 	// filter comes last, so that a sprint has the same time alone as it has among the others.
-	const wider = query.with({since: since - day, filter: {agents: filter.agents}});
+	const wider = query.with({since: since - day, filter: {...filter, sprints: undefined}});
 	const wanted = filter.sprints && new Set<string | undefined>(filter.sprints);
 	const spans: TimeSpan[] = [];
 	for (const [project, selection] of wider.selections) {

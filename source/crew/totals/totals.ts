@@ -2,7 +2,9 @@
 
 import {addCosts, boundCost, type Cost, noCost} from '../../pricing/cost.ts';
 import {addTokens, noTokens, type Tokens} from '../../pricing/tokens.ts';
+import type {Interval} from '../../store/intervals.ts';
 import {getOrCreate} from '../../store/maps.ts';
+import {lazy} from '../../store/memoized.ts';
 import {sum} from '../../store/numbers.ts';
 import {compareText} from '../../store/order.ts';
 import {type Period, periodFinder} from '../../text/calendar.ts';
@@ -10,6 +12,7 @@ import {valueAt} from '../../timeline/series.ts';
 import type {CrewQuery} from '../query/query.ts';
 import {agentNames} from '../snapshot/agent-names.ts';
 import {sprintName} from '../snapshot/sprints.ts';
+import {awayStretches, timeAway} from './away.ts';
 import {
 	projectOf,
 	type TimeSpan,
@@ -30,6 +33,8 @@ export const noKey = '(none)';
 export type Totals = {
 	/** In milliseconds. */
 	readonly time: Readonly<Record<TimeUse, number | undefined>>;
+	/** The part of `time.waiting` during which the person was away. */
+	readonly waitingAway: number | undefined;
 	readonly tokens: Tokens | undefined;
 	readonly cost: Cost | undefined;
 	/** Some source was not read. */
@@ -41,10 +46,15 @@ export type TotalsRow = Totals & {readonly key: string; readonly label: string};
 
 export type TotalsTable = {readonly rows: readonly TotalsRow[]; readonly total: Totals};
 
-type Sums = {time: Record<TimeUse, number>; tokens: Tokens; cost: Cost};
+/** A use of time without what passed while the person was away, which would dwarf the rest. */
+export const timeWhileHere = ({time, waitingAway = 0}: Totals, use: TimeUse): number =>
+	(time[use] ?? 0) - (use === 'waiting' ? waitingAway : 0);
+
+type Sums = {time: Record<TimeUse, number>; waitingAway: number; tokens: Tokens; cost: Cost};
 
 const emptySums = (): Sums => ({
 	time: {working: 0, waiting: 0, stalled: 0, held: 0, awaiting: 0},
+	waitingAway: 0,
 	tokens: noTokens,
 	cost: noCost,
 });
@@ -64,12 +74,18 @@ export function totalsBy(
 	const isByDate = grouping === 'day' || grouping === 'week';
 	const periodAt = periodFinder(grouping === 'week' ? 'week' : 'day');
 
+	const away = lazy(() => awayStretches(query));
+	const addTime = (key: string | undefined, use: TimeUse, part: Interval): void => {
+		for (const sums of [sumsOf(key), total]) {
+			sums.time[use] += part.end - part.start;
+			if (use === 'waiting') sums.waitingAway += timeAway(away(), part);
+		}
+	};
+
 	for (const span of spans) {
-		total.time[span.use] += span.end - span.start;
-		if (isByDate) {
-			for (const [key, length] of splitByPeriod(span, periodAt))
-				sumsOf(key).time[span.use] += length;
-		} else sumsOf(span[grouping]).time[span.use] += span.end - span.start;
+		if (isByDate)
+			for (const [date, part] of splitByPeriod(span, periodAt)) addTime(date, span.use, part);
+		else addTime(span[grouping], span.use, span);
 	}
 	for (const spending of spendings(query)) {
 		const key = isByDate ? periodAt(spending.at).date : spending[grouping];
@@ -92,11 +108,11 @@ export function totalsBy(
 	};
 }
 
-function splitByPeriod(span: TimeSpan, periodAt: (time: number) => Period): [string, number][] {
-	const parts: [date: string, length: number][] = [];
+function splitByPeriod(span: TimeSpan, periodAt: (time: number) => Period): [string, Interval][] {
+	const parts: [date: string, part: Interval][] = [];
 	for (let time = span.start; time < span.end; ) {
 		const {date, end} = periodAt(time);
-		parts.push([date, Math.min(end, span.end) - time]);
+		parts.push([date, {start: time, end: Math.min(end, span.end)}]);
 		time = end;
 	}
 	return parts;
@@ -144,16 +160,17 @@ function knownPart(query: CrewQuery): (sums: Sums) => Totals {
 	const hasSessions = query.crew
 		.agents()
 		.some(({history}) => valueAt(history.profile, at)?.program);
-	const [hasStalls, hasHolds, hasTokens] = (['stalls', 'cyber', 'tokens'] as const).map((what) =>
-		query.records(what),
-	);
-	return ({time, tokens, cost}) => ({
+	const [hasStalls, hasHolds, hasTokens, hasPrompts] = (
+		['stalls', 'cyber', 'tokens', 'nudges'] as const
+	).map((what) => query.records(what));
+	return ({time, waitingAway, tokens, cost}) => ({
 		time: {
 			...time,
 			stalled: hasStalls ? time.stalled : undefined,
 			held: hasHolds ? time.held : undefined,
 			awaiting: hasSessions ? time.awaiting : undefined,
 		},
+		waitingAway: hasPrompts ? waitingAway : undefined,
 		tokens: hasTokens ? tokens : undefined,
 		cost: hasTokens ? boundCost(cost, query.crew) : undefined,
 		isLowerBound: query.crew.isLowerBound,

@@ -34,6 +34,7 @@ export function readHistory(written: RecordHistory, tell: Tell): void {
 			family,
 			parent,
 			transient,
+			headless: isHeadless,
 			details,
 		} = entry;
 		tell(from(entry.at), {
@@ -47,6 +48,7 @@ export function readHistory(written: RecordHistory, tell: Tell): void {
 				family,
 				parent,
 				transient,
+				isHeadless,
 				details,
 			},
 		});

@@ -45,9 +45,10 @@ export type RecordHistory = Some<{
 	standing: boolean;
 	aliases: readonly string[];
 	profile: Changes<
-		Omit<Profile, 'original' | 'session' | 'untitledLabel' | 'pullRequest'> & {
+		Omit<Profile, 'original' | 'session' | 'untitledLabel' | 'pullRequest' | 'isHeadless'> & {
 			untitled_label: string;
 			pull_request: number;
+			headless: boolean;
 		}
 	>;
 	model: Changes<{

@@ -1,7 +1,7 @@
 // Keeps a source in step with an SQLite database.
 
 import fs from 'node:fs';
-import type {DatabaseParser, Format} from '../../parsing/format.ts';
+import type {CommandNamer, DatabaseParser, Format} from '../../parsing/format.ts';
 import {identityOf, realPathOf, statOf, versionOf} from '../../system/stat.ts';
 import {day, second} from '../../text/duration.ts';
 import {UserError} from '../../text/user-error.ts';
@@ -25,13 +25,15 @@ export function startsLikeDatabase(descriptor: number): boolean {
 export class DatabaseFile {
 	readonly #file: WatchedFile;
 	readonly #formats: readonly Format[];
+	readonly #nameCommand: CommandNamer | undefined;
 	#identity: string | undefined;
 	#open: readonly string[] = [];
 	#isUnsettled = false;
 	#changedAt = -Infinity;
 	#reading: {source: Source; parse: DatabaseParser; layout: string} | undefined;
 
-	constructor(file: WatchedFile, formats: readonly Format[]) {
+	constructor(file: WatchedFile, formats: readonly Format[], nameCommand?: CommandNamer) {
+		this.#nameCommand = nameCommand;
 		this.#file = file;
 		this.#formats = formats;
 	}
@@ -95,7 +97,7 @@ export class DatabaseFile {
 		const found = databaseKinds(this.#formats).find(([, kind]) => kind.recognises(tables));
 		if (!found) throw new UserError(unknownLayout);
 		const [format, kind] = found;
-		const source = new Source(this.#file.name, this.#file.project);
+		const source = new Source(this.#file.name, this.#file.project, this.#nameCommand);
 		source.identify(format, kind);
 		return {source, parse: kind.open(source, tables, disk)};
 	}

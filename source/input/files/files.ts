@@ -6,7 +6,7 @@ import type {Readable} from 'node:stream';
 import type {Checkpoint} from '../../cache/checkpoint.ts';
 import type {SessionCache, Unsaved} from '../../cache/session-cache.ts';
 import type {Scope} from '../../parsing/discovery.ts';
-import type {Format} from '../../parsing/format.ts';
+import type {CommandNamer, Format} from '../../parsing/format.ts';
 import {getOrCreate, groupBy} from '../../store/maps.ts';
 import {lazy} from '../../store/memoized.ts';
 import {requireHeap} from '../../system/heap.ts';
@@ -32,6 +32,7 @@ import {WatchedFile} from './watched-file.ts';
 export type FilesOptions = {
 	readonly formats: readonly Format[];
 	readonly live: boolean;
+	readonly nameCommand?: CommandNamer | undefined;
 	readonly cache: SessionCache<SavedSource> | undefined;
 	readonly onBytes: (count: number) => void;
 	readonly onPipeData: () => void;
@@ -179,7 +180,7 @@ export class Files {
 			(databaseKindByName(formats, file.path) || startsLikeDatabase(descriptor))
 		) {
 			fs.closeSync(descriptor);
-			this.databases.set(file, new DatabaseFile(file, formats));
+			this.databases.set(file, new DatabaseFile(file, formats, this.#options.nameCommand));
 			return this.#refreshFile(file);
 		}
 		if (before && identityOf(before) !== identityOf(opened)) this.#logs.retire(file);
@@ -218,7 +219,10 @@ export class Files {
 
 	/** A compressed file has no place to go on from, so each version replaces the last. */
 	async #readCompressed(file: WatchedFile, descriptor: number): Promise<void> {
-		const intake = new Intake(new Source(file.name, file.project), this.#options.formats);
+		const intake = new Intake(
+			new Source(file.name, file.project, this.#options.nameCommand),
+			this.#options.formats,
+		);
 		const packed = fs.createReadStream('', {fd: descriptor, start: 0});
 		packed.on('data', (chunk) => this.#options.onBytes(chunk.length));
 		await unpack(packed, intake);
@@ -232,7 +236,7 @@ export class Files {
 			return 'done';
 		}
 		const {formats, live, cache, onBytes} = this.#options;
-		const source = new Source(file.name, file.project);
+		const source = new Source(file.name, file.project, this.#options.nameCommand);
 		const cached = file.wasRead ? undefined : cache?.find(file, descriptor, stats);
 		file.wasRead = true;
 		if (cached) source.restore(cached.source, formats);
@@ -282,7 +286,7 @@ export class Files {
 		// Nothing says where such a stream comes from, so each is a project of its own.
 		const isAnonymous = key === '-' || /^\/(dev\/(fd|stdin)|proc)\b/.test(key);
 		const project = folder && !isAnonymous ? folder : `/pipe${this.pipes.size + 1}`;
-		const intake = new Intake(new Source(name, project), formats);
+		const intake = new Intake(new Source(name, project, this.#options.nameCommand), formats);
 		// One writer after another may use a named pipe; a process substitution has only one.
 		const reopens = live && !isAnonymous;
 		getOrCreate(this.pipes, key, () => new Pipe(intake, {open, reopens, live, onData: onPipeData}));

@@ -7,7 +7,7 @@ import type {Hurry} from '../../hosts/hosts.ts';
 import type {HostSetting} from '../../hosts/launch.ts';
 import type {Finds, Scope} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry, Repositories} from '../../parsing/disk.ts';
-import type {Format} from '../../parsing/format.ts';
+import type {CommandNamer, Format} from '../../parsing/format.ts';
 import {isInProject, isRecent, otherCompression, withoutGz} from '../../parsing/search.ts';
 import {ancestorsOf, exists, realPathOf, statOf} from '../../system/stat.ts';
 import {databaseKindByName} from './database-kinds.ts';
@@ -35,6 +35,8 @@ export type Request = {
 	readonly extraRoots?: ExtraRoots | undefined;
 	/** Set where only a part of each session is needed: see timeline/present.ts and crew/totals/condensed.ts. */
 	readonly needs?: 'present' | 'totals' | undefined;
+	/** Set to have the commands of shell calls named. The cache has no names and may get none, so it is not used. */
+	readonly nameCommand?: CommandNamer | undefined;
 	/** With none, nothing is cached. */
 	readonly cacheFolder?: string | undefined;
 	/** With none, the history is neither read nor written. */

@@ -1,5 +1,5 @@
 import type {Checkpoint} from '../../cache/checkpoint.ts';
-import type {FileKind, Format, LogRow, RowStore, Sink} from '../../parsing/format.ts';
+import type {CommandNamer, FileKind, Format, LogRow, RowStore, Sink} from '../../parsing/format.ts';
 import {getOrCreate} from '../../store/maps.ts';
 import {greatest} from '../../store/numbers.ts';
 import {problemsKept} from '../../system/input-limits.ts';
@@ -48,6 +48,7 @@ export type SavedSource = SavedFields & {
 export class Source implements Sink<LogRow> {
 	readonly file: {path: string};
 	readonly project: string;
+	readonly nameCommand: CommandNamer | undefined;
 	readonly skipped = new Problems();
 	readonly warnings = new Problems();
 	format: Format | undefined;
@@ -76,7 +77,8 @@ export class Source implements Sink<LogRow> {
 	consulted = new Map<string, string | undefined>();
 	#clock = 0;
 
-	constructor(path: string, project: string) {
+	constructor(path: string, project: string, nameCommand?: CommandNamer) {
+		this.nameCommand = nameCommand;
 		this.file = {path};
 		this.project = project;
 	}

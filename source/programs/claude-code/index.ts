@@ -8,6 +8,13 @@ import {transcript} from './transcript.ts';
 
 export const claudeCode: ProgramFormat = {
 	name: 'claude-code',
+	title: 'Claude Code',
+	shows: {permissionPrompts: 'live', sprints: 'branches'},
+	shell: {
+		tools: ['Bash'],
+		rule: (command) => `"Bash(${command} *)"`,
+		rulesGo: 'in the list permissions.allow of .claude/settings.json',
+	},
 	kinds: [transcript, pidFile],
 	program,
 	companions: findCompanions,

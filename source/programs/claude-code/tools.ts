@@ -8,7 +8,7 @@ import {
 	statusOf,
 	todosOf,
 } from '../../parsing/fields.ts';
-import type {JsonObject, Memory} from '../../parsing/format.ts';
+import type {CommandNamer, JsonObject, Memory} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
@@ -69,8 +69,10 @@ type State = {
 
 export class Tools {
 	readonly #state: State;
+	readonly #nameCommand: CommandNamer | undefined;
 
 	constructor(memory: Memory) {
+		this.#nameCommand = memory.nameCommand;
 		this.#state = memory.remember<State>('tools', {pending: new Map(), logsShellProgress: false});
 	}
 
@@ -95,6 +97,7 @@ export class Tools {
 			dueWithin: this.#dueWithin(tool, input, isSubagent),
 			isInstant: instantTools.has(tool),
 			description: describesItself.has(tool) ? oneLineOf(input.description) : undefined,
+			commands: tool === 'Bash' ? this.#nameCommand?.(textOf(input.command) ?? '') : undefined,
 			paths: file === undefined ? undefined : [file],
 			changesFiles: editingTools.has(tool),
 			spawn: tool === 'Task' || tool === 'Agent' ? spawnOf(input) : undefined,

@@ -4,16 +4,18 @@ import {
 	countOf,
 	digestOfCall,
 	epochMillisecondsOf,
+	fieldsOf,
 	listOf,
 	oneLineOf,
 	parseFields,
 	todosOf,
 } from '../../parsing/fields.ts';
-import type {JsonObject, Memory} from '../../parsing/format.ts';
+import type {CommandNamer, JsonObject, Memory} from '../../parsing/format.ts';
 import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
+import {shellWord} from '../../text/shell.ts';
 import type {Action, Call} from '../../tracking/events.ts';
 
 const waitsFor = new Map<string, Call['waitsFor']>([
@@ -22,15 +24,11 @@ const waitsFor = new Map<string, Call['waitsFor']>([
 	['wait_agent', 'agents'],
 ]);
 
-/** The tools that run commands, or wait for them. */
-const shellTools = new Set([
-	'exec',
-	'exec_command',
-	'shell',
-	'shell_command',
-	'write_stdin',
-	'wait',
-]);
+/** The tools that start commands. The input of `exec` is a program in JavaScript, which may start several. */
+export const commandTools = ['exec', 'exec_command', 'shell', 'shell_command'];
+
+/** Those, and the tools that wait for commands. */
+const shellTools = new Set([...commandTools, 'write_stdin', 'wait']);
 
 /** A command that gives no time of its own returns after this long. */
 const defaultTimeout = 10 * second;
@@ -53,8 +51,10 @@ type State = {
 
 export class Tools {
 	readonly #state: State;
+	readonly #nameCommand: CommandNamer | undefined;
 
 	constructor(memory: Memory) {
+		this.#nameCommand = memory.nameCommand;
 		this.#state = memory.remember<State>('tools', {pending: new Map(), logsCommands: false});
 	}
 
@@ -76,6 +76,7 @@ export class Tools {
 			dueWithin: needsApproval ? longestRunOf(input()) + returnsWithin : undefined,
 			sleepsFor: tool === 'sleep' ? countOf(input().duration_ms) : undefined,
 			description: text.includes('"justification"') ? oneLineOf(input().justification) : undefined,
+			commands: commandTools.includes(tool) ? this.#nameCommand?.(commandIn(item)) : undefined,
 			paths,
 			changesFiles: paths !== undefined,
 		};
@@ -114,15 +115,35 @@ export class Tools {
 
 	/** A `CommandExecution` item. In code mode it alone has the exit code. */
 	commandEnded({command, exit_code: code, status}: JsonObject, startedAt: unknown): Action {
-		if (typeof code !== 'number' || status === 'declined') return {type: 'progress'};
+		const [oldest] = this.#state.pending.values();
+		const commands = oldest?.tool === 'exec' ? this.#nameCommand?.(scriptOf(command)) : undefined;
+		if (typeof code !== 'number' || status === 'declined') return {type: 'progress', commands};
 		this.#state.logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
-		return {type: 'progress', command: {failure, startedAt: epochMillisecondsOf(startedAt)}};
+		return {
+			type: 'progress',
+			commands,
+			command: {failure, startedAt: epochMillisecondsOf(startedAt)},
+		};
 	}
 
 	forget(): void {
 		this.#state.pending.clear();
 	}
+}
+
+function commandIn(item: JsonObject): string {
+	const {cmd, command} = item.action ? fieldsOf(item.action) : parseFields(item.arguments);
+	return scriptOf(cmd ?? command);
+}
+
+/** A command is a script, or a list of words. Codex itself puts `bash -lc` before a script. */
+function scriptOf(command: unknown): string {
+	if (!Array.isArray(command)) return textOf(command) ?? '';
+	const words = command.map(String);
+	return /sh$/.test(words[0] ?? '') && /^-l?c$/.test(words[1] ?? '')
+		? (words[2] ?? '')
+		: words.map(shellWord).join(' ');
 }
 
 const leavesSandbox = (input: JsonObject): boolean =>

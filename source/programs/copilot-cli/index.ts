@@ -6,6 +6,13 @@ import {todoDatabase} from './todos.ts';
 
 export const copilotCli: ProgramFormat = {
 	name: 'copilot-cli',
+	title: 'GitHub Copilot CLI',
+	shows: {permissionPrompts: 'recorded', sprints: 'branches'},
+	shell: {
+		tools: ['bash'],
+		rule: (command) => `--allow-tool='shell(${command}:*)'`,
+		rulesGo: 'on its command line',
+	},
 	kinds: [eventLog, todoDatabase],
 	program,
 	companions: findTodos,

@@ -1,6 +1,7 @@
 // Tool calls, their results and their dialogs. A call's input is looked at here, and goes no further.
+
 import {countOf, digestOfCall, fieldsOf, oneLineOf} from '../../parsing/fields.ts';
-import type {JsonObject, Memory} from '../../parsing/format.ts';
+import type {CommandNamer, JsonObject, Memory} from '../../parsing/format.ts';
 import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
@@ -31,8 +32,10 @@ export class Tools {
 	readonly #pending: Map<unknown, Pending>;
 	/** The call that each open request for permission is about. */
 	readonly #requests: Map<unknown, unknown>;
+	readonly #nameCommand: CommandNamer | undefined;
 
 	constructor(memory: Memory) {
+		this.#nameCommand = memory.nameCommand;
 		this.#pending = memory.remember('calls', new Map());
 		this.#requests = memory.remember('requests', new Map());
 	}
@@ -51,6 +54,7 @@ export class Tools {
 				response: noDigest,
 				call,
 				tool,
+				commands: tool === 'bash' ? this.#nameCommand?.(textOf(input.command) ?? '') : undefined,
 				...traitsOf(tool, input),
 				...filesOf(tool, given),
 			},

@@ -2,7 +2,7 @@
 
 import {EventWriter} from '../../parsing/event-writer.ts';
 import {failureCauseIn} from '../../parsing/failure.ts';
-import type {Sink} from '../../parsing/format.ts';
+import type {CommandNamer, Sink} from '../../parsing/format.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import {timeOf} from '../../text/timestamp.ts';
@@ -54,9 +54,11 @@ export class Messages {
 	readonly #thread: Thread;
 	readonly #events: EventWriter;
 	readonly #state: State;
+	readonly #nameCommand: CommandNamer | undefined;
 
 	constructor(sink: Sink<TrackingEvent>, thread: Thread) {
 		this.#thread = thread;
+		this.#nameCommand = sink.nameCommand;
 		this.#events = new EventWriter(sink);
 		this.#state = sink.remember<State>('messages', {seen: new Set(), isInTurn: false, lastAt: 0});
 	}
@@ -175,7 +177,8 @@ export class Messages {
 		if (!this.#beginIfNew(call, time)) return;
 		this.#state.isInTurn = true;
 		this.#state.cutOffAt = undefined;
-		this.#add([callOf(toolCall, {call, response: this.#idOf(message)}, message.toolCalls ?? [])]);
+		const ids = {call, response: this.#idOf(message)};
+		this.#add([callOf(toolCall, ids, message.toolCalls ?? [], this.#nameCommand)]);
 	}
 
 	/** Returns whether the result is new. */

@@ -1,13 +1,14 @@
 // Tool calls and their results. A call's arguments are looked at here, and go no further.
+
 import {digestOfCall, fieldsOf, listOf, oneLineOf, todosOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {CommandNamer, JsonObject} from '../../parsing/format.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {second} from '../../text/duration.ts';
 import {type Action, type Call, finished, type Result, type Spawn} from '../../tracking/events.ts';
 import type {ToolCall} from './lines.ts';
 
-const shell = 'run_shell_command';
+export const shell = 'run_shell_command';
 
 const waitsFor = new Map<string, Call['waitsFor']>([
 	['ask_user', 'question'],
@@ -33,6 +34,7 @@ export function callOf(
 	{name: tool, args}: ToolCall,
 	ids: Pick<Call, 'call' | 'response'>,
 	batch: readonly ToolCall[],
+	nameCommand: CommandNamer | undefined,
 ): Call {
 	const input = fieldsOf(args);
 	const file = fileTools.has(tool) ? textOf(input.file_path ?? input.absolute_path) : undefined;
@@ -47,6 +49,7 @@ export function callOf(
 		isInstant,
 		// The `description` beside the arguments is the command itself.
 		description: tool === shell ? oneLineOf(input.description) : undefined,
+		commands: tool === shell ? nameCommand?.(textOf(input.command) ?? '') : undefined,
 		paths: file === undefined ? undefined : [file],
 		changesFiles: editingTools.has(tool),
 		spawn: tool === 'invoke_agent' ? spawnOf(input) : undefined,

@@ -146,7 +146,11 @@ export class Conversation {
 	#readCall(key: string, response: Digest, toolCall: ToolCall, startedAt = toolCall.at): void {
 		const {tool, at, seenRunningAt, endedAt} = toolCall;
 		const call = digest(key);
-		const isNew = this.#addOnce(`${key} call`, at, callOf(toolCall, {call, response}));
+		const isNew = this.#addOnce(
+			`${key} call`,
+			at,
+			callOf(toolCall, {call, response}, this.#sink.nameCommand),
+		);
 		if (isShell(tool) && seenRunningAt !== undefined) {
 			const running: Action = {type: 'progress', call};
 			// Unless its start is recorded, a call that is already running when first read began at once.

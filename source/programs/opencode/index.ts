@@ -6,6 +6,13 @@ import {processTraits} from './process.ts';
 
 export const opencode: ProgramFormat = {
 	name: 'opencode',
+	title: 'OpenCode',
+	shows: {permissionPrompts: 'guessed', sprints: 'folders'},
+	shell: {
+		tools: ['bash', 'shell'],
+		rule: (command) => `"${command} *": "allow"`,
+		rulesGo: 'last in permission.bash of opencode.json',
+	},
 	kinds: [sessionDatabase],
 	program,
 	command: {...processTraits, otherSubcommands: ['acp', 'auth', 'mcp', 'serve', 'upgrade', 'web']},

@@ -1,6 +1,7 @@
 // Tool calls and their results. A call's arguments are looked at here, and go no further.
+
 import {countOf, digestOfCall, oneLineOf, todosOf} from '../../parsing/fields.ts';
-import type {JsonObject} from '../../parsing/format.ts';
+import type {CommandNamer, JsonObject} from '../../parsing/format.ts';
 import {filesInPatch} from '../../parsing/patch.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
@@ -56,7 +57,11 @@ export const isShell = (tool: string): boolean => tool === 'bash' || tool === 's
 export const bashStartsWithin = 3 * second;
 const defaultShellTimeout = 120 * second;
 
-export function callOf({tool, input}: ToolCall, ids: Pick<Call, 'call' | 'response'>): Call {
+export function callOf(
+	{tool, input}: ToolCall,
+	ids: Pick<Call, 'call' | 'response'>,
+	nameCommand: CommandNamer | undefined,
+): Call {
 	return {
 		type: 'call',
 		...ids,
@@ -65,6 +70,7 @@ export function callOf({tool, input}: ToolCall, ids: Pick<Call, 'call' | 'respon
 		dueWithin: dueWithin(tool, input),
 		isInstant: instantTools.has(tool),
 		description: isShell(tool) ? oneLineOf(input.description) : undefined,
+		commands: isShell(tool) ? nameCommand?.(textOf(input.command) ?? '') : undefined,
 		paths: tool === 'read' || editingTools.has(tool) ? pathsOf(input) : undefined,
 		changesFiles: editingTools.has(tool),
 		spawn: waitsFor.get(tool) === 'agents' ? spawnOf(input) : undefined,

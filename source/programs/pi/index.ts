@@ -6,6 +6,8 @@ import {session} from './session.ts';
 
 export const pi: ProgramFormat = {
 	name: 'pi',
+	title: 'pi',
+	shows: {permissionPrompts: 'no', sprints: 'folders'},
 	kinds: [session],
 	program,
 	companions: findSubagents,

@@ -2,15 +2,16 @@
 
 import {barUses} from '../../crew/totals/time-spent.ts';
 import type {TotalsRow} from '../../crew/totals/totals.ts';
+import {timeWhileHere} from '../../crew/totals/totals.ts';
 import {formatDollars, lacksPrices} from '../../pricing/cost.ts';
 import {sum} from '../../store/numbers.ts';
 import {periodFinder} from '../../text/calendar.ts';
 import {formatDate, formatDay} from '../../text/clock.ts';
-import {day, hour, minute} from '../../text/duration.ts';
-import {phrase} from '../../text/words.ts';
+import {day, formatHours, hour, minute} from '../../text/duration.ts';
+import {markBound, phrase} from '../../text/words.ts';
 import {type Block, type Chart, footnote, type Section, section} from '../document.ts';
 import type {ReportData} from '../report-data.ts';
-import {costOrBlank, timeNames, timeOrBlank, totalsTable} from '../totals-table.ts';
+import {costOrBlank, timeNames, totalsTable} from '../totals-table.ts';
 
 const maxBars = 100;
 const maxRows = 15;
@@ -69,18 +70,24 @@ function barOf({start}: Slot, unit: Unit, values: number[], words: string): Char
 }
 
 function timeChart(slots: readonly Slot[], unit: Unit): Chart {
-	const uses = barUses.filter((use) => slots.some(({row}) => row?.time[use]));
-	const timesOf = ({row}: Slot): number[] => uses.map((use) => row?.time[use] ?? 0);
+	const uses = barUses.filter((use) => slots.some(({row}) => row && timeWhileHere(row, use) > 0));
+	const timesOf = ({row}: Slot): number[] => uses.map((use) => (row ? timeWhileHere(row, use) : 0));
+	const title = uses.length === 1 && uses[0] ? `Time: ${timeNames[uses[0]].toLowerCase()}` : 'Time';
+	const wasAway = slots.some(({row}) => row?.waitingAway);
 	const isLong = slots.some((slot) => sum(timesOf(slot)) > 2 * hour);
 	const [size, symbol] = isLong ? [hour, 'h'] : [minute, 'm'];
 	return {
-		title: uses.length === 1 && uses[0] ? `Time: ${timeNames[uses[0]].toLowerCase()}` : 'Time',
+		title: wasAway ? `${title}, without the waiting while you were away` : title,
 		series: uses.map((use) => ({name: timeNames[use].toLowerCase(), style: use})),
 		formatValue: (value) => `${value}${symbol}`,
 		bars: slots.map((slot) => {
+			const {row} = slot;
 			const words = uses.map((use) => {
-				const time = timeOrBlank([slot.row], use);
-				return time && `${time} ${timeNames[use].toLowerCase()}`;
+				const time = row && timeWhileHere(row, use);
+				return (
+					Boolean(time) &&
+					`${markBound(formatHours(time as number), row as TotalsRow)} ${timeNames[use].toLowerCase()}`
+				);
 			});
 			const values = timesOf(slot).map((time) => time / size);
 			return barOf(slot, unit, values, phrase(words, ', '));

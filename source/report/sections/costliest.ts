@@ -1,7 +1,9 @@
 // The sessions that cost the most, each with its sub-agents.
 
 import type {TimeUse} from '../../crew/totals/time-spent.ts';
+import type {TotalsRow} from '../../crew/totals/totals.ts';
 import {noKey} from '../../crew/totals/totals.ts';
+import type {Cost} from '../../pricing/cost.ts';
 import {costOf, formatCost, lacksPrices} from '../../pricing/cost.ts';
 import {groupBy} from '../../store/maps.ts';
 import {greatest, sum} from '../../store/numbers.ts';
@@ -14,12 +16,18 @@ import {percent} from '../wording.ts';
 
 const maxPoints = 5;
 
-export function costliestSessions(data: ReportData): Section | undefined {
-	const {sessions, wording} = data;
-	const {rows} = data.totalsBy('agent');
-	const whole = costOf(rows);
-	const agents = rows.filter(({key}) => key !== noKey);
-	const ranked = [...groupBy(agents, ({key}) => sessions.of(key))]
+type SessionCost = {
+	readonly id: string | undefined;
+	/** The session and its sub-agents. */
+	readonly members: readonly TotalsRow[];
+	readonly cost: Cost;
+	readonly tokens: number;
+};
+
+export function rankSessions(data: ReportData): SessionCost[] {
+	const {sessions} = data;
+	const agents = data.totalsBy('agent').rows.filter(({key}) => key !== noKey);
+	return [...groupBy(agents, ({key}) => sessions.of(key))]
 		.map(([id, members]) => ({
 			id,
 			members,
@@ -28,6 +36,15 @@ export function costliestSessions(data: ReportData): Section | undefined {
 		}))
 		.filter(({cost, tokens}) => cost.usd > 0 || tokens > 0)
 		.sort((a, b) => b.cost.usd - a.cost.usd || b.tokens - a.tokens);
+}
+
+export const shareOfCost = (cost: Cost, whole: Cost): string =>
+	`${percent(cost.usd, whole.usd)} of the ${lacksPrices(whole) ? 'priced ' : ''}cost`;
+
+export function costliestSessions(data: ReportData): Section | undefined {
+	const {sessions, wording} = data;
+	const whole = costOf(data.totalsBy('agent').rows);
+	const ranked = rankSessions(data);
 	if (ranked.length === 0) return undefined;
 
 	const uses = groupBy(data.query.ended('usage'), ({agent}) => sessions.of(agent));
@@ -36,8 +53,7 @@ export function costliestSessions(data: ReportData): Section | undefined {
 		const subagents = members.map(({key}) => key).filter((key) => key !== id);
 		const last = greatest(uses.get(id)?.map(({lastEnd}) => lastEnd) ?? []);
 		const facts = [
-			cost.usd > 0 &&
-				`${percent(cost.usd, whole.usd)} of the ${lacksPrices(whole) ? 'priced ' : ''}cost`,
+			cost.usd > 0 && shareOfCost(cost, whole),
 			`${markBound(formatCompact(tokens), data.query.crew)} tokens`,
 			timeIn('working') > 0 &&
 				`${markBound(formatHours(timeIn('working')), data.query.crew)} worked`,
@@ -46,7 +62,7 @@ export function costliestSessions(data: ReportData): Section | undefined {
 		return {
 			lead: formatCost(cost),
 			rest: `${wording.agent(id)}, until ${wording.time(last)}: ${phrase(facts, ', ')}.`,
-			command: data.replay({agent: id, start: last}, subagents),
+			command: data.replay({agent: id, start: last}),
 		};
 	});
 	const isSession = ranked.some(({id}) => profileAt(data.historyOf(id), data.at).program);

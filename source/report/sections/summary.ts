@@ -1,5 +1,6 @@
-// The opening figures, each against the baseline.
+// The key figures, each against the baseline.
 
+import {awayNote} from '../../crew/totals/away.ts';
 import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../pricing/cost.ts';
 import {formatWithYear} from '../../text/clock.ts';
 import {formatDuration, formatHours} from '../../text/duration.ts';
@@ -13,6 +14,8 @@ import {formatPeriod, percent, truncate} from '../wording.ts';
 
 type Measure = {
 	readonly label: string;
+	/** It is shown only if this holds for one of the two sides. */
+	readonly isOfUse?: (figures: KeyFigures) => boolean;
 	/** Missing where a change in it would mean nothing. */
 	readonly amount: (figures: KeyFigures) => number | undefined;
 	readonly format: (figures: KeyFigures) => string;
@@ -45,10 +48,20 @@ const measures: readonly Measure[] = [
 			waiting > 0 && `${percent(waiting, working + waiting)} of working and waiting`,
 	},
 	{
+		label: 'While you were here',
+		isOfUse: ({away}) => away > 0,
+		amount: ({waiting = 0, away}) => waiting - away || undefined,
+		format: ({waiting = 0, away, isLowerBound}) =>
+			waiting > away ? markBound(formatHours(waiting - away), {isLowerBound}) : 'none seen',
+		detail: ({away, isLowerBound}) =>
+			away > 0 && `the waiting without ${markBound(formatHours(away), {isLowerBound})} away`,
+	},
+	{
 		label: 'You answered in',
 		amount: ({answerTime}) => answerTime,
-		format: ({answerTime, waiting}) => {
+		format: ({answerTime, waiting, away}) => {
 			if (answerTime !== undefined) return formatDuration(answerTime);
+			if (away > 0) return 'none while here';
 			return waiting === undefined ? notRecorded : 'no answer seen';
 		},
 		detail: ({answers}) =>
@@ -65,7 +78,8 @@ export function summary(data: ReportData): Block[] {
 	// A change from or to a part of the whole could be of any size.
 	const isWhole =
 		!own.isLowerBound && !other?.isLowerBound && !(baseline && isPartlyRecorded(baseline));
-	const figures = measures.map(({label, amount, format, detail}): Figure => {
+	const shown = measures.filter(({isOfUse}) => !isOfUse || compact([own, other]).some(isOfUse));
+	const figures = shown.map(({label, amount, format, detail}): Figure => {
 		const isComparable = other && /\d/.test(format(own) + format(other));
 		return {
 			label,
@@ -79,6 +93,7 @@ export function summary(data: ReportData): Block[] {
 	return compact<Block>([
 		{type: 'figures', figures, baselineName: baselineNames[baseline?.kind ?? 'period']},
 		footnote(baseline ? describeBaseline(data, baseline) : noBaseline),
+		compact([own, other]).some(({away}) => away > 0) && footnote(awayNote),
 		costs.length > 0 && footnote(phrase([listPriceNote, unpricedNote(costs.reduce(addCosts))])),
 	]);
 }

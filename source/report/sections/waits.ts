@@ -2,7 +2,7 @@
 
 import {describeReason} from '../../crew/incidents/describe.ts';
 import {countedFrom, type Fact, lengthOf} from '../../crew/query/fact.ts';
-import type {TimeSpan} from '../../crew/totals/time-spent.ts';
+import {timeWhileHere} from '../../crew/totals/totals.ts';
 import {groupBy} from '../../store/maps.ts';
 import {median, sum} from '../../store/numbers.ts';
 import {formatDuration, formatHours, second} from '../../text/duration.ts';
@@ -16,11 +16,18 @@ const maxPoints = 5;
 type Wait = Fact<'waits'>;
 
 /** A wait that was given up has no known length, and its day of silence would top every list. */
-function longestFirst({waits, at}: ReportData): Wait[] {
-	return waits
+function longestFirst(data: ReportData): Wait[] {
+	return data.waits
 		.filter(({outcome}) => outcome !== 'lost')
-		.sort((a, b) => lengthOf(b, at) - lengthOf(a, at));
+		.sort(
+			(a, b) =>
+				lengthHere(data, b) - lengthHere(data, a) || lengthOf(b, data.at) - lengthOf(a, data.at),
+		);
 }
+
+/** Waits are ranked without the time for which the person was away. */
+const lengthHere = (data: ReportData, wait: Wait): number =>
+	lengthOf(wait, data.at) - data.awayDuring(wait);
 
 export function longestWaits(data: ReportData): Section | undefined {
 	if (data.waits.length === 0) return undefined;
@@ -29,6 +36,7 @@ export function longestWaits(data: ReportData): Section | undefined {
 	const lost = data.waits.length - ranked.length;
 	const notes = phrase([
 		ranked.length > maxPoints && `The longest ${maxPoints} of ${formatCount(ranked.length)}.`,
+		ranked.some((wait) => data.awayDuring(wait) > 0) && 'They are ranked without your time away.',
 		open > 0 && `${plural(open, 'shorter one is', 'shorter ones are')} still open.`,
 		lost > 0 && `Left out: ${plural(lost, 'wait')} that had no answer within a day.`,
 	]);
@@ -41,6 +49,7 @@ export function longestWaits(data: ReportData): Section | undefined {
 function waitPoint(data: ReportData, wait: Wait): Point {
 	const {at, wording} = data;
 	const {tool} = wait.note;
+	const away = data.awayDuring(wait);
 	const reason = truncate(describeReason(wait.note, wait.start), 60);
 	return {
 		tone: 'waiting',
@@ -49,6 +58,8 @@ function waitPoint(data: ReportData, wait: Wait): Point {
 			`${wording.agent(wait.agent) || wording.work(wait.work)},`,
 			`from ${wording.time(countedFrom(wait))}:`,
 			`${phrase([reason, tool && `at ${truncate(tool, 60)}`])}.`,
+			away > 0 &&
+				`You were away for ${lengthHere(data, wait) > 0 ? formatDuration(away) : 'all'} of it.`,
 			wording.provenance(wait),
 		]),
 		command: replayOf(data, wait),
@@ -61,23 +72,21 @@ function replayOf(data: ReportData, {agent, start, end = data.at}: Wait): Comman
 }
 
 export function costliestPrompts(data: ReportData): Section | undefined {
-	const waiting = data.spans.filter(({use}) => use === 'waiting');
-	const byAgent = groupBy<TimeSpan, string | undefined>(waiting, ({agent}) => agent);
-	const prompts = longestFirst(data).filter(({note}) => note.tool);
+	const prompts = longestFirst(data).filter((wait) => wait.note.tool && data.timeLostTo(wait) > 0);
 	const tools = [...groupBy(prompts, ({note}) => note.tool as string)]
 		.map(([tool, waits]) => ({
 			tool,
 			waits,
-			time: sum(waits.map((wait) => timeCounted(wait, byAgent.get(wait.agent) ?? []))),
+			time: sum(waits.map((wait) => data.timeLostTo(wait))),
 		}))
-		.filter(({time}) => time > 0)
 		.sort((a, b) => b.time - a.time);
 	if (tools.length === 0) return undefined;
 
-	const whole = data.totalsBy('agent').total.time.waiting ?? 0;
+	const {total} = data.totalsBy('agent');
+	const whole = timeWhileHere(total, 'waiting');
 	const shown = tools.slice(0, maxPoints);
 	const points = shown.map(({tool, waits, time}): Point => {
-		const lengths = waits.map((wait) => lengthOf(wait, data.at));
+		const lengths = waits.map((wait) => lengthHere(data, wait));
 		const spread = `; median ${formatDuration(median(lengths) ?? 0)}, longest ${formatDuration(lengths[0] as number)}`;
 		return {
 			tone: 'waiting',
@@ -94,18 +103,14 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 		footnote(
 			phrase([
 				tools.length > maxPoints && `The top ${maxPoints} of ${plural(tools.length, 'tool')}.`,
+				Boolean(total.waitingAway) && 'Your time away is left out.',
 				'Each command opens the longest prompt.',
 				asksPermission &&
 					"To be asked less often, allow the calls that you always approve in the agent's own settings.",
+				!data.options.withCommands &&
+					shown.some(({waits}) => waits.some((wait) => data.isForShell(wait))) &&
+					'For the shell, report --commands says which.',
 			]),
 		),
 	]);
-}
-
-/** The part of a wait that the report's total counts as waiting. */
-function timeCounted(wait: Wait, spans: readonly TimeSpan[]): number {
-	const [from, until] = [countedFrom(wait), wait.end ?? Infinity];
-	return sum(
-		spans.map(({start, end}) => Math.max(0, Math.min(end, until) - Math.max(start, from))),
-	);
 }

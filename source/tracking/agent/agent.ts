@@ -253,9 +253,13 @@ export abstract class Agent {
 		if (this.prompts.answer(row)) this.apply(row, 'prompt');
 	}
 
-	private readProgress(row: LogRow, {call, hasReturned, command, dialog}: Progress): void {
+	private readProgress(
+		row: LogRow,
+		{call, hasReturned, command, commands, dialog}: Progress,
+	): void {
 		if (dialog !== undefined && !this.turn.dialogs.close(row.at, dialog)) return;
 		if (call) this.turn.startCall(row.at, call, hasReturned);
+		if (commands) this.callLog.addCommands(commands);
 		if (command) {
 			this.findings.countFailure(row, command.failure, 'shell');
 			if (command.failure !== noDigest) this.callLog.noteFailedCommand();

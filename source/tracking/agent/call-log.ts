@@ -11,7 +11,7 @@ import type {DueList, Recorder} from '../machine/recorder.ts';
 import type {Turn} from '../machine/turn.ts';
 
 /** `end` is when it is abandoned if no result comes. */
-type OpenCall = {readonly draft: Draft<'calls'>; end: number; hasFailed: boolean};
+type OpenCall = {draft: Draft<'calls'>; end: number; hasFailed: boolean};
 
 export class CallLog {
 	private readonly recorder: Recorder;
@@ -38,7 +38,14 @@ export class CallLog {
 		if (oldest) oldest.hasFailed = true;
 	}
 
-	finish(at: number, {call, failure, isRefused}: Result): void {
+	/** Commands have run inside the oldest pending call. */
+	addCommands(names: readonly string[]): void {
+		const [oldest] = this.open.values();
+		amend(oldest, {commands: [...new Set([...(oldest?.draft.note?.commands ?? []), ...names])]});
+	}
+
+	finish(at: number, {call, failure, isRefused, decidedBy}: Result): void {
+		if (decidedBy === 'person') amend(this.open.get(call), {wasAsked: true});
 		const hasFailed = failure === undefined ? this.open.get(call)?.hasFailed : failure !== noDigest;
 		this.end(call, at, isRefused ? 'refused' : hasFailed ? 'failed' : 'returned');
 	}
@@ -69,7 +76,14 @@ function ended({draft}: OpenCall, end: number, outcome: CallOutcome): Episode<'c
 	return episodeOf({subject, origin, start, end, from, kind, outcome, note});
 }
 
-function noteOf({description, paths}: Call): CallNote | undefined {
+/** Only a call whose commands are named has any use for more in its note. */
+function amend(open: OpenCall | undefined, changes: CallNote): void {
+	if (open?.draft.note?.commands)
+		open.draft = {...open.draft, note: {...open.draft.note, ...changes}};
+}
+
+function noteOf({call: id, commands, description, paths}: Call): CallNote | undefined {
+	if (commands) return {id, commands};
 	if (!description && !paths?.length) return undefined;
 	const more = paths && paths.length > 1 ? ` and ${paths.length - 1} more` : '';
 	return {description, path: paths?.[0] && paths[0] + more};

@@ -8,6 +8,7 @@ import {
 	type WaitReason,
 } from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../events.ts';
+import {waitIdOf} from '../events.ts';
 import type {OpenDialog} from './dialogs.ts';
 import type {Planned} from './expected-episode.ts';
 import {
@@ -47,6 +48,7 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 		isReported: true,
 		sharedWith: waitSharedWith,
 		tool,
+		id: waitIdOf(first?.call),
 	};
 	// A report with no time of its own looks the same for the next call's prompt.
 	const start = isDated || !first ? since : Math.max(since, first.row.at);
@@ -63,13 +65,15 @@ export function statedWait({stated}: RunState): Wait {
 export function dialogWait(state: RunState): Wait {
 	const {turn} = state;
 	const {row, dialog} = turn.dialogs.current as OpenDialog;
-	const tool = dialog.call === undefined ? undefined : turn.findCall(dialog.call)?.call.tool;
+	const call = dialog.call === undefined ? undefined : turn.findCall(dialog.call)?.call;
+	const tool = call?.tool;
 	const evidence = `its log has a request${tool ? ` for ${tool}` : ''} with no answer`;
 	return loggedWait(state, row, {
 		provenance: 'recorded',
 		reason: dialog.reason,
 		evidence,
 		tool,
+		id: waitIdOf(call),
 	});
 }
 
@@ -114,6 +118,7 @@ export function guessedWait({turn, busyUntil}: RunState): Wait {
 			isInferred: true,
 			evidence,
 			tool: call.tool,
+			id: waitIdOf(call),
 			askedAt: Math.max(turn.firstInLineSince, busyUntil),
 		},
 	};

@@ -1,5 +1,6 @@
 // Replaces the wait or the stall that was guessed during a call with what is known of it later.
 
+import type {Digest} from '../../store/digest.ts';
 import {shownUntil} from '../../timeline/episode.ts';
 import type {RowId} from '../../timeline/episodes.ts';
 import {type Episodes, isInSomeView} from '../../timeline/episodes.ts';
@@ -15,6 +16,7 @@ export type Correction = {
 	readonly subject: Subject;
 	readonly origin: LogRow;
 	readonly tool: string;
+	readonly id?: Digest | undefined;
 	readonly start: number;
 	readonly end: number;
 	readonly waited: number;
@@ -22,7 +24,7 @@ export type Correction = {
 };
 
 export function correct(correction: Correction, at: number): void {
-	const {agent, subject, origin, tool, start, waited, evidence} = correction;
+	const {agent, subject, origin, tool, id, start, waited, evidence} = correction;
 	const {waits, stalls} = agent.recorder.tables;
 	const answeredAt = start + waited;
 	agent.recorder.writeEnded(at);
@@ -45,7 +47,7 @@ export function correct(correction: Correction, at: number): void {
 		if (rest) stalls.push(rest);
 	}
 	if (reported !== undefined) return;
-	const note = {provenance: 'derived', reason: 'permission', tool, evidence} as const;
+	const note = {provenance: 'derived', reason: 'permission', tool, id, evidence} as const;
 	waits.add({subject, origin, kind: 'waiting', start, end: answeredAt, note});
 }
 

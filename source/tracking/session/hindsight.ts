@@ -7,6 +7,7 @@ import {getOrCreate} from '../../store/maps.ts';
 import {shownUntil} from '../../timeline/episode.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {Answer, LogRow, Result, TrackingEvent} from '../events.ts';
+import {waitIdOf} from '../events.ts';
 import {reportsWaits} from '../machine/run-state.ts';
 import {lag, type PendingCall, waitsForAgents} from '../machine/turn.ts';
 import {type Correction, correct} from './corrections.ts';
@@ -168,7 +169,15 @@ export class Hindsight {
 function spanOf(agent: Agent, pending: PendingCall, end: number): Omit<Correction, 'waited'> {
 	const {call, row: origin} = pending;
 	const start = Math.max(origin.at, agent.turn.firstInLineSince);
-	return {agent, subject: agent.recorder.subject, origin, tool: call.tool, start, end};
+	return {
+		agent,
+		subject: agent.recorder.subject,
+		origin,
+		tool: call.tool,
+		id: waitIdOf(call),
+		start,
+		end,
+	};
 }
 
 /** The prompts that the process was seen at, in a part of the turn for which it was watched. */

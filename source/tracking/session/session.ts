@@ -123,14 +123,16 @@ export class Session extends Agent {
 			teammate,
 			telemetry,
 			createdAt,
-			isHeadless = false,
+			isHeadless,
 		} = this.thread;
 		const host = telemetry?.host;
 		const {folder} = this.first.thread;
 		const family = programWord(program) as string;
 		const sprint = sprintOf(this.thread, folder);
 		const place = host ? `${sprint ?? family}@${host}` : (sprint ?? family);
-		const aliases = [...new Set([place, sprint ?? place, host ?? place])];
+		const aliases = [
+			...new Set([place, sprint ?? place, host ?? place, path.basename(folder ?? '') || place]),
+		];
 		if (currentId !== id) aliases.push(currentId);
 		describeAgent(history, at, {
 			label: teammate?.name ?? this.name ?? this.title,
@@ -141,9 +143,10 @@ export class Session extends Agent {
 			title: this.title,
 			pullRequest: this.pullRequest,
 			transient: true,
+			isHeadless: isHeadless || undefined,
 			session: telemetry
 				? undefined
-				: {id: currentId, folder, file: this.file.path, isHeadless, createdAt, job: this.job},
+				: {id: currentId, folder, file: this.file.path, createdAt, job: this.job},
 			details: detailsOf({Session: currentId, Host: host, Folder: folder, Branch: branch}),
 		});
 	}

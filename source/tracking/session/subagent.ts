@@ -116,7 +116,7 @@ export class Subagent extends Agent {
 		const role = this.role;
 		recorder.title = this.spawnedBy?.spawn.title ?? this.facts.title;
 		if (!history) return;
-		const {program, folder, telemetry, isHeadless = false} = this.thread;
+		const {program, folder, telemetry, isHeadless} = this.thread;
 		// An unconfirmed one may have no file but its parent's.
 		const hasOwnFile = this.facts.kind !== 'unconfirmed' && !this.facts.hasNoLog;
 		const file = hasOwnFile ? this.file?.path : undefined;
@@ -129,7 +129,8 @@ export class Subagent extends Agent {
 			program,
 			parent: parent?.id,
 			transient: true,
-			session: file === undefined || telemetry ? undefined : {id, folder, file, isHeadless},
+			isHeadless: isHeadless || undefined,
+			session: file === undefined || telemetry ? undefined : {id, folder, file},
 			details: detailsOf({'Sub-agent': id, Type: role}),
 		});
 	}

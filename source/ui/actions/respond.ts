@@ -61,6 +61,7 @@ const handlers: Readonly<Record<KeyAction, Handler>> = {
 
 	pickAgent: (model) => ask(model, 'agent'),
 	pickSprint: (model) => ask(model, 'sprint'),
+	pickProject: (model) => ask(model, 'project'),
 	pickWindow: (model) => ask(model, 'window'),
 	search: (model) => ask(model, 'text'),
 	askTime: (model) => ask(model, 'time'),

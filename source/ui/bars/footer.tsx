@@ -19,6 +19,7 @@ import type {Prompt} from '../state.ts';
 const promptLabels: Readonly<Record<Prompt['kind'], string>> = {
 	agent: 'agent:',
 	sprint: 'sprint:',
+	project: 'project:',
 	window: 'look back:',
 	text: '/',
 	time: 'go to:',
@@ -96,6 +97,7 @@ function hintsFor(model: ScreenModel, context: Context): (Hint | false)[] {
 		['details', 'details'],
 		['agent', 'pickAgent'],
 		['sprint', 'pickSprint'],
+		Boolean(model.showsProjects) && ['project', 'pickProject'],
 		!isLive && ['incident', 'momentBack', 'momentOn'],
 		['focus', 'nextPane'],
 		['filter', 'search'],

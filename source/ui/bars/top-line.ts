@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type {Crew} from '../../crew/query/crew.ts';
+import {projectName} from '../../crew/query/name-matching.ts';
 import {describeWindow} from '../../crew/query/view.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
 import {lacksPrices} from '../../pricing/cost.ts';
@@ -98,6 +99,9 @@ function filters({choices, snapshot, query}: ScreenModel): Segment[] {
 			filter.sprints?.map((id) => sprintName(query, id)),
 			unmatchedFilter.sprints,
 		),
+		filter.projects
+			? segment('project', [...new Set(filter.projects.map(projectName))], unmatchedFilter.projects)
+			: {long: false},
 		{long: text !== '' && clip(line(bold(`/${text}`, 'accent')), 20)},
 	];
 }

@@ -1,13 +1,19 @@
-// The lists behind `a`, `s` and `w`, which narrow as the person types.
+// The lists behind `a`, `s`, `P` and `w`, which narrow as the person types.
 
 import type {ReactElement} from 'react';
+import type {NameCandidate} from '../../crew/query/name-matching.ts';
+import {knownProjects, projectName} from '../../crew/query/name-matching.ts';
+import type {CrewQuery} from '../../crew/query/query.ts';
+import type {Filter} from '../../crew/query/view.ts';
 import {describeWindow, parseWindow} from '../../crew/query/view.ts';
 import {titleBeside} from '../../crew/snapshot/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/snapshot/agent-states.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
 import {listSprints, type Sprint, shortSprintId} from '../../crew/snapshot/sprints.ts';
 import type {Cost} from '../../pricing/cost.ts';
+import {boundCost, costOf} from '../../pricing/cost.ts';
 import {groupBy} from '../../store/maps.ts';
+import {compareText} from '../../store/order.ts';
 import {dim, type Text} from '../../terminal/styled-text.ts';
 import {phrase, plural} from '../../text/words.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
@@ -37,11 +43,15 @@ export function Picker(props: PaneProps): ReactElement {
 	if (kind === 'window')
 		return <Pane {...props} title="Look back" empty="type 12h, 02:30, a date or all" />;
 	const isUnrecorded = kind === 'sprint' && !query.with({at: end}).records('sprints');
+	const isAlone = kind === 'project' && !props.model.showsProjects;
 	return (
 		<Pane
 			{...props}
 			title={`Filter by ${kind}`}
-			remark={isUnrecorded && 'sprints are not recorded'}
+			remark={
+				(isUnrecorded && 'sprints are not recorded') ||
+				(isAlone && 'start with --all for every project')
+			}
 			empty="no match"
 		/>
 	);
@@ -68,13 +78,13 @@ function choicesOf(model: ScreenModel): Choice[] {
 	const {kind, text = ''} = model.choices.prompt ?? {};
 	if (kind === 'window') return windowChoices(model, text.trim());
 	const typed = text.trim().toLowerCase();
-	return kind === 'agent'
-		? ranked(model, agentCandidates(model), typed)
-		: ranked(model, sprintCandidates(model), typed);
+	if (kind === 'agent') return ranked(model, agentCandidates(model), typed);
+	if (kind === 'sprint') return ranked(model, sprintCandidates(model), typed);
+	return ranked(model, projectCandidates(model), typed);
 }
 
 type Candidates<Item> = {
-	readonly list: 'agents' | 'sprints';
+	readonly list: keyof Filter;
 	readonly items: readonly Item[];
 	/** What typing is matched against. The first is shown. */
 	readonly namesOf: (item: Item) => Names;
@@ -120,9 +130,10 @@ function agentCandidates({
 	end,
 	snapshot: {nameOf, placeOf},
 }: ScreenModel): Candidates<Agent> {
-	const now = takeSnapshot(query.crew, {...query.view, filter: {}}).agents;
+	const filter = {projects: query.view.filter.projects};
+	const now = takeSnapshot(query.crew, {...query.view, filter}).agents;
 	const begun = new Set(now.map(({id}) => id));
-	const later = listAgents(query.with({filter: {}, at: end})).filter(({id}) => !begun.has(id));
+	const later = listAgents(query.with({filter, at: end})).filter(({id}) => !begun.has(id));
 	return {
 		list: 'agents',
 		items: [...now, ...later],
@@ -136,9 +147,10 @@ function agentCandidates({
 }
 
 function sprintCandidates({query, end, at}: ScreenModel): Candidates<Sprint> {
-	const open = groupBy(query.with({filter: {}}).open('work'), ({sprint}) => sprint);
-	const sprints = listSprints(query.with({filter: {}, at: end})).reverse();
-	const soFar = at < end ? listSprints(query.with({filter: {}})) : sprints;
+	const all = query.with({filter: {projects: query.view.filter.projects}});
+	const open = groupBy(all.open('work'), ({sprint}) => sprint);
+	const sprints = listSprints(all.with({at: end})).reverse();
+	const soFar = at < end ? listSprints(all) : sprints;
 	const costs = new Map(soFar.map(({id, cost}) => [id, cost]));
 	return {
 		list: 'sprints',
@@ -147,6 +159,20 @@ function sprintCandidates({query, end, at}: ScreenModel): Candidates<Sprint> {
 		namesOf: ({id, title}) => [title || shortSprintId(id), id],
 		about: ({id, start}) =>
 			start > at ? dim('later') : plural(open.get(id)?.length ?? 0, 'open item'),
+	};
+}
+
+function projectCandidates({query}: ScreenModel): Candidates<NameCandidate> {
+	const only = (id: string): CrewQuery => query.with({filter: {projects: [id]}});
+	return {
+		list: 'projects',
+		items: knownProjects(query.crew).sort((a, b) =>
+			compareText(projectName(a.id), projectName(b.id)),
+		),
+		namesOf: ({id}) => [projectName(id), id],
+		about: ({id}) => plural(listAgents(only(id)).length, 'agent'),
+		costOf: ({id}) =>
+			query.records('tokens') ? boundCost(costOf(only(id).ended('usage')), query.crew) : undefined,
 	};
 }
 

@@ -1,7 +1,13 @@
 import type {ReactElement} from 'react';
 import {lowerBoundNote} from '../../crew/query/unread.ts';
 import {barUses, type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
-import {type Grouping, noKey, type TotalsRow, type TotalsTable} from '../../crew/totals/totals.ts';
+import {
+	type Grouping,
+	noKey,
+	type TotalsRow,
+	type TotalsTable,
+	timeWhileHere,
+} from '../../crew/totals/totals.ts';
 import {listPriceNote, priceListDate, unpricedNote} from '../../pricing/cost.ts';
 import {clamp, greatest, sum} from '../../store/numbers.ts';
 import {Lines} from '../../terminal/lines.tsx';
@@ -20,7 +26,15 @@ import {formatClock} from '../../text/clock.ts';
 import {listSome, phrase} from '../../text/words.ts';
 import {limitLines} from '../bars/usage-limits.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
-import {costLabel, nameLabel, shortModel, timeHeading, timeLabel, tokensLabel} from '../labels.ts';
+import {
+	awayHeading,
+	costLabel,
+	nameLabel,
+	shortModel,
+	timeHeading,
+	timeLabel,
+	tokensLabel,
+} from '../labels.ts';
 import {shapeOf} from '../layout.ts';
 import type {ScreenModel} from '../screen-model.ts';
 import type {Target} from '../state.ts';
@@ -32,7 +46,7 @@ type GroupRow = TableRow & TotalsRow;
 
 const priorities: Readonly<Record<TimeUse, number | undefined>> = {
 	working: undefined,
-	waiting: 9,
+	waiting: 10,
 	stalled: 7,
 	held: 6,
 	awaiting: 3,
@@ -82,7 +96,7 @@ function targetOf(grouping: Grouping, key: string): Target | undefined {
 	return grouping === 'agent' || grouping === 'sprint' ? {[grouping]: key} : undefined;
 }
 
-const busyTime = ({time}: TotalsRow): number => sum(barUses.map((use) => time[use] ?? 0));
+const busyTime = (row: TotalsRow): number => sum(barUses.map((use) => timeWhileHere(row, use)));
 
 function columnsOf({rows, total}: TotalsTable, model: ScreenModel): Column<GroupRow>[] {
 	const {grouping} = model.choices;
@@ -95,9 +109,18 @@ function columnsOf({rows, total}: TotalsTable, model: ScreenModel): Column<Group
 		align: 'right',
 		priority: priorities[use],
 		cell: (row) =>
-			(use === 'working' || use === 'waiting' || Boolean(total.time[use])) && timeLabel(row, use),
-		rank: ({time}) => time[use],
+			(use === 'working' || use === 'waiting' || Boolean(total.time[use])) &&
+			timeLabel(row, row.time[use]),
+		rank: (row) => timeWhileHere(row, use),
 	});
+	const awayColumn: Column<GroupRow> = {
+		name: awayHeading,
+		align: 'right',
+		// It outlasts the bar, since without it a night would pass for slow answers.
+		priority: 9,
+		cell: (row) => Boolean(total.waitingAway) && timeLabel(row, row.waitingAway),
+		rank: ({waitingAway}) => waitingAway,
+	};
 	return [
 		{
 			name: grouping.toUpperCase(),
@@ -111,7 +134,9 @@ function columnsOf({rows, total}: TotalsTable, model: ScreenModel): Column<Group
 			cell: (row) => !row.isTotal && timeBar(row, barWidth / longest),
 			rank: busyTime,
 		},
-		...timeUses.map(timeColumn),
+		...timeUses.flatMap((use) =>
+			use === 'waiting' ? [timeColumn(use), awayColumn] : timeColumn(use),
+		),
 		{
 			name: 'TOKENS',
 			align: 'right',
@@ -141,7 +166,7 @@ function timeBar(row: TotalsRow, cellsPerMillisecond: number): Text {
 	const width = Math.max(1, Math.round(whole * cellsPerMillisecond));
 	let [elapsed, drawn] = [0, 0];
 	return barUses.map((use) => {
-		elapsed += row.time[use] ?? 0;
+		elapsed += timeWhileHere(row, use);
 		const cells = Math.round((width * elapsed) / whole) - drawn;
 		drawn += cells;
 		return span(laneGlyphs[use].text.repeat(cells), laneGlyphs[use].tone);
@@ -154,7 +179,7 @@ function notesOf(model: ScreenModel): Line[] {
 	const {sums} = model.totals();
 	if (!sums) return [];
 	const {rows, total} = sums;
-	const {cost, time} = total;
+	const {cost} = total;
 	const shape = shapeOf(size);
 	const room = roomForRows(size.width, shape === 'boxes');
 	const hasRoom =
@@ -167,7 +192,11 @@ function notesOf(model: ScreenModel): Line[] {
 		const warning = span(`No price: ${listSome(unpriced, 3)}`, 'warn');
 		return [line(dim(shortPrice)), ...(unpriced.length > 0 ? [line(warning)] : [])];
 	}
-	const legend = barUses.map((use) => Boolean(time[use]) && [laneGlyphs[use], dim(` ${use}  `)]);
+	const nameOf = (use: TimeUse): string =>
+		use === 'waiting' && total.waitingAway ? 'waiting, not away' : use;
+	const legend = barUses.map(
+		(use) => timeWhileHere(total, use) > 0 && [laneGlyphs[use], dim(` ${nameOf(use)}  `)],
+	);
 	const warning = phrase([total.isLowerBound && lowerBoundNote, cost && unpricedNote(cost)]);
 	const price = cost && widthOf(line(legend, listPriceNote)) <= room ? listPriceNote : shortPrice;
 	const fitsOneLine = widthOf(line(legend, price)) <= room;

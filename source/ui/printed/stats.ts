@@ -1,11 +1,12 @@
 import type {TimeWindow} from '../../crew/query/view.ts';
 import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
+import {awayNote} from '../../crew/totals/away.ts';
 import {type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
 import type {Grouping, TotalsRow, TotalsTable} from '../../crew/totals/totals.ts';
 import {listPriceNote, unpricedNote} from '../../pricing/cost.ts';
 import {bold, dim} from '../../terminal/styled-text.ts';
 import {phrase} from '../../text/words.ts';
-import {costLabel, nameLabel, timeHeading, timeLabel, tokensLabel} from '../labels.ts';
+import {awayHeading, costLabel, nameLabel, timeHeading, timeLabel, tokensLabel} from '../labels.ts';
 import type {Column} from '../table.ts';
 import {describeView, omissionNotes, type Page} from './page.ts';
 
@@ -28,6 +29,12 @@ export function statsPage(
 		return {title, columns: [], rows, notes: ['Nothing in this window.', ...omissionNotes(query)]};
 
 	const totalRow: TotalsRow = {...total, key: '', label: 'total'};
+	const awayColumn: Column<TotalsRow> = {
+		name: awayHeading,
+		align: 'right',
+		priority: 6,
+		cell: (row) => Boolean(total.waitingAway) && timeLabel(row, row.waitingAway),
+	};
 	// A column whose every cell is empty is left out, and a note says that it is not recorded.
 	const columns: Column<TotalsRow>[] = [
 		{
@@ -36,7 +43,9 @@ export function statsPage(
 			cell: (row) => (row === totalRow ? bold(row.label) : nameLabel(row.label)),
 		},
 		{name: 'PROGRAM', priority: 1, cell: ({key}) => grouping === 'agent' && dim(placeOf(key))},
-		...timeUses.map(timeColumn),
+		...timeUses.flatMap((use) =>
+			use === 'waiting' ? [timeColumn(use), awayColumn] : timeColumn(use),
+		),
 		{
 			name: 'TOKENS',
 			align: 'right',
@@ -57,6 +66,7 @@ export function statsPage(
 		...omissionNotes(query),
 		total.time.awaiting !== undefined &&
 			'Waiting: it could not go on without you. Your turn: it had finished, until your next prompt.',
+		Boolean(total.waitingAway) && awayNote,
 		unrecorded && `In these sources, not recorded: ${unrecorded}.`,
 		total.cost && listPriceNote,
 		total.cost && unpricedNote(total.cost),
@@ -69,6 +79,6 @@ function timeColumn(use: TimeUse): Column<TotalsRow> {
 		name: timeHeading(use),
 		align: 'right',
 		priority: priorities[use],
-		cell: (row) => row.time[use] !== undefined && timeLabel(row, use),
+		cell: (row) => row.time[use] !== undefined && timeLabel(row, row.time[use]),
 	};
 }
