@@ -1,4 +1,15 @@
-// npm run bench [-- name…]. Each file in rows/ begins with its method.
+// npm run bench [-- name…]. Each file in rows/ begins with its method, and gives its targets
+// beside what it measures. docs/performance.md quotes some of the figures.
+//
+// A whole run takes about 55 minutes, 3 GB of memory and 1.5 GB in the temporary folder. A row that
+// needs tmux, sshd, lnav, btop or ccusage says so if it is missing. The targets were last compared with
+// ccusage 20.0.24, lnav 0.11.1, btop 1.2.13, tmux 3.3a and OpenSSH 9.2.
+//
+// Inputs are synthetic, and screens are 120×40 in a pseudo-terminal. The two sides of a ratio run in
+// turn. Times are medians of wall-clock time, and memory is the highest resident size of any round. On
+// a shared machine a figure near its target can fall on either side.
+//
+// For a profile, run `npm run build -- --readable`, then `node --cpu-prof bin/crew-top.js …`.
 import os from 'node:os';
 import {tableOf} from './figures.js';
 import {backlog} from './rows/backlog.js';

@@ -1,6 +1,8 @@
 // The cost of a row must not depend on how much its agent already holds.
 // A crew-events item has a commission and a step. A DinoStack item has a running spawn, and a
 // finished one whose rows have no id.
+// One case is known to break that rule: on a live screen, each batch of crew events renews all the
+// work that its senders hold.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {compared} from '../figures.js';

@@ -1,5 +1,6 @@
 // `snapshot --json` on a Crew Record that has one work item and two deliveries for every four
 // events.
+// The parsed record stays in memory beside its timeline.
 import assert from 'node:assert/strict';
 import {bounded, compared, megabytes} from '../figures.js';
 import {writeRecord} from '../inputs/record.js';

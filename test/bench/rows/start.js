@@ -1,4 +1,5 @@
 // From the start of the process to the first whole frame, or to the exit of `status`.
+// Node compiles the bundle at every start, which is much of both.
 import assert from 'node:assert/strict';
 import {compared} from '../figures.js';
 import {interleave, median, medianTime, timed} from '../measure.js';

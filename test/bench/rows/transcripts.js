@@ -1,4 +1,6 @@
 // Claude Code transcripts with the shapes of real ones. Tokens must agree with ccusage's.
+// Half of the sessions lack a final newline. A first reading parses every file before it tracks any
+// session, which sets its peak memory.
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import {bounded, compared, megabytes, notInstalled} from '../figures.js';

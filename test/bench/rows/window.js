@@ -1,6 +1,7 @@
 // A live screen with `--since 5m` follows 200 records a second, by a clock that skips a minute at a
 // time. Memory rises and falls by a tenth as turns are let go, so it is averaged over ten minutes:
 // once the window is full, and again an hour later.
+// Some growth is expected for the first day, because alerts remember each finished turn that long.
 import fs from 'node:fs';
 import {claudeTelemetry} from '../../support/telemetry.js';
 import {Clock} from '../clock.js';
