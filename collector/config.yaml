@@ -1,4 +1,5 @@
 # An OpenTelemetry Collector that writes what crew-top reads. See docs/formats/opentelemetry.md.
+# This file has never been run. `trace_conditions` needs version 0.146 or later.
 
 receivers:
   otlp:
@@ -26,13 +27,11 @@ processors:
   # Codex sends hundreds of spans a turn. This drops all that crew-top does not read.
   filter/spans:
     error_mode: ignore
-    traces:
-      span:
-        - >-
-          name != "claude_code.interaction" and name != "claude_code.llm_request" and
-          name != "session_task.turn" and name != "run_sampling_request"
-      spanevent:
-        - name != nil
+    trace_conditions:
+      - >-
+        span.name != "claude_code.interaction" and span.name != "claude_code.llm_request" and
+        span.name != "session_task.turn" and span.name != "run_sampling_request"
+      - spanevent.name != nil
 
 exporters:
   file:

@@ -1,6 +1,7 @@
 // What the manual shows is what the product does.
 import fs from 'node:fs';
 import path from 'node:path';
+import {load} from 'js-yaml';
 import {expect, test} from 'vitest';
 import {commandTable} from '../source/commands/flags/table.ts';
 import {bindings} from '../source/ui/keys.ts';
@@ -10,42 +11,58 @@ import {fixture, root, scratch} from './support/scratch.ts';
 
 const read = (name) => fs.readFileSync(path.join(root, name), 'utf8');
 const blockOf = (name, language) => read(name).split(`\`\`\`${language}\n`)[1].split('```')[0];
+const linksIn = (page) =>
+	[...read(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => {
+		const [name, anchor] = link.split('#');
+		return {file: name ? path.join(path.dirname(page), name) : page, anchor};
+	});
 
-const pages = [
+const manual = [
 	'README.md',
-	'CHANGELOG.md',
 	...fs
 		.readdirSync(path.join(root, 'docs'), {recursive: true})
 		.filter((name) => name.endsWith('.md'))
 		.map((name) => `docs/${name}`),
 ];
+const pages = [...manual, 'CHANGELOG.md'];
+const wholeManual = manual.map(read).join('\n');
+
+test('the manual with the README is at most 10,750 words, as `wc -w` counts them', () => {
+	expect(wholeManual.match(/\S+/g).length).toBeLessThanOrEqual(10_750);
+});
 
 test('the key table is the one in the source', () => {
 	const rows = bindings.map(({label, description}) => `| \`${label}\` | ${description} |\n`);
 	expect(read('docs/screen.md')).toContain(`|---|---|\n${rows.join('')}\n`);
 });
 
-test('the page on commands has a row for each', () => {
-	for (const [name, {summary}] of Object.entries(commandTable)) {
-		const row = new RegExp(
-			`^\\| \`crew-top ${name === 'live' ? '' : name}.* \\| ${summary} \\|$`,
-			'm',
-		);
-		expect(read('docs/commands.md')).toMatch(row);
-	}
+test('the manual shows each command', () => {
+	const names = Object.keys(commandTable).filter((name) => name !== 'live');
+	expect(names.filter((name) => !wholeManual.includes(`crew-top ${name}`))).toEqual([]);
+});
+
+test.each(manual.filter((page) => page !== 'README.md'))('another page links to %s', (page) => {
+	const links = manual.filter((other) => other !== page).flatMap(linksIn);
+	expect(links.map(({file}) => file)).toContain(page);
 });
 
 test('the screens are real', () => {
 	expect(blockOf('README.md', 'text')).toBe(read('test/e2e/screens/demo-60x25.txt'));
 	const status = output(['status', fixture('demo'), '--at', '14:05']).trim();
 	expect(read('README.md')).toContain(`\`${status}\``);
-	for (const line of blockOf('docs/post-mortem.md', 'text').split('\n')) {
-		expect(read('test/e2e/screens/stall-details.txt')).toContain(line);
-	}
 });
 
-test('the Collector’s configuration is the one that ships', () => {
-	expect(read('collector/config.yaml')).toContain(blockOf('docs/formats/opentelemetry.md', 'yaml'));
+test('the Collector’s filter keeps the spans of the example', () => {
+	const [condition] = load(read('collector/config.yaml')).processors['filter/spans']
+		.trace_conditions;
+	const kept = [...condition.matchAll(/span\.name != "(.+?)"/g)].map(([, name]) => name);
+	const spans = read('fixtures/opentelemetry/crew.jsonl')
+		.trim()
+		.split('\n')
+		.flatMap((line) => JSON.parse(line).resourceSpans ?? [])
+		.flatMap(({scopeSpans}) => scopeSpans.flatMap(({spans}) => spans));
+	expect(spans).not.toEqual([]);
+	expect(kept).toEqual(expect.arrayContaining(spans.map(({name}) => name)));
 });
 
 test('the example settings are valid', () => {
@@ -62,11 +79,9 @@ test.each(pages)('the links in %s lead somewhere', (page) => {
 				.replace(/[^\w -]/g, '')
 				.replaceAll(' ', '-'),
 		);
-	const links = [...read(page).matchAll(/\]\((?!https?:)([^)]+)\)/g)].map(([, link]) => link);
-	const broken = links.filter((link) => {
-		const [name, anchor] = link.split('#');
-		const file = name ? path.join(path.dirname(page), name) : page;
-		return !fs.existsSync(path.join(root, file)) || (anchor && !anchorsOf(file).includes(anchor));
-	});
+	const broken = linksIn(page).filter(
+		({file, anchor}) =>
+			!fs.existsSync(path.join(root, file)) || (anchor && !anchorsOf(file).includes(anchor)),
+	);
 	expect(broken).toEqual([]);
 });

@@ -1,5 +1,11 @@
 // Compares crew-top with what the agents' own screens show, and keeps every result.
 //
+// A *moment* begins when the agent's screen shows it. Within two seconds `snapshot --json`, `status`
+// and the live screen must give the right state, reason, name and pane. A new need must ring and run
+// `--on-alert` once, and any other moment must do neither. A jump must select the session's pane, and
+// at a prompt a peek must show the question and its choices. At the end, each wait must be in a replay
+// and in `stats`, within two seconds of its real length, also once the transcripts are deleted.
+//
 // An expectation describes one session, and holds until the next one for that session:
 //   state       a state, or a list where the documentation allows several
 //   reason      why it waits
