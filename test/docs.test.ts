@@ -1,9 +1,11 @@
 // What the manual shows is what the product does.
+
 import fs from 'node:fs';
 import path from 'node:path';
 import {load} from 'js-yaml';
 import {expect, test} from 'vitest';
 import {commandTable} from '../source/commands/flags/table.ts';
+import {programs} from '../source/programs/registry.ts';
 import {bindings} from '../source/ui/keys.ts';
 import {output} from './support/command.ts';
 import {night} from './support/crews.ts';
@@ -34,6 +36,27 @@ test('the manual with the README is at most 10,750 words, as `wc -w` counts them
 test('the key table is the one in the source', () => {
 	const rows = bindings.map(({label, description}) => `| \`${label}\` | ${description} |\n`);
 	expect(read('docs/screen.md')).toContain(`|---|---|\n${rows.join('')}\n`);
+});
+
+test('the table of coding agents is generated from their declarations, by vitest --update', async () => {
+	const rows = programs.map(({name, title, program, shows, shell}) => {
+		const {variable, folder, rootName = ''} = program;
+		const places = [`$${variable}`, `~/${folder}`].map(
+			(each) => `\`${path.join(each, rootName)}\``,
+		);
+		const cells = [`[${title}](formats/${name}.md)`, `\`${name}\``, places.join(', ')];
+		return [
+			...cells,
+			shows.permissionPrompts,
+			shell?.rule ? 'yes' : 'no',
+			shows.process,
+			shows.sprints,
+		];
+	});
+	const table = rows.map((cells) => `| ${cells.join(' | ')} |\n`).join('');
+	const page = read('docs/sources.md').replace(/(?<=^\| Agent .*\n.*\n)(\|.*\n)*/m, () => table);
+	expect(page).toContain(table);
+	await expect(page).toMatchFileSnapshot('../docs/sources.md');
 });
 
 test('the manual shows each command', () => {

@@ -18,6 +18,8 @@ export type Shell = {
 export type Shows = {
 	/** `live` is learned from the running program, and `guessed` from a call that is overdue. */
 	readonly permissionPrompts: 'recorded' | 'live' | 'live, in tmux' | 'guessed' | 'no';
+	/** What is checked to find a session's process. */
+	readonly process: string;
 	readonly sprints: 'branches' | 'folders';
 };
 

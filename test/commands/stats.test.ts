@@ -85,7 +85,7 @@ test('a long name is cut, and the figures beside it stay', () => {
 test('what no source records is not shown as zero', () => {
 	expect(output(['stats', night])).toContain('not recorded: awaiting, tokens, cost.');
 	expect(stats([night]).total).toMatchObject({input_tokens: null, cost_usd: null});
-	expect(output(['stats', night, '--csv']).split('\n')[1]).toMatch(/\d,{10}false,$/);
+	expect(output(['stats', night, '--csv']).split('\n')[1]).toMatch(/\d,{10}false,,0$/);
 });
 
 test('an agent whose run begins with the last row is listed, with no time', () => {

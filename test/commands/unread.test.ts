@@ -50,7 +50,7 @@ describe('beside a damaged database', () => {
 
 	test.each([
 		[['stats'], /total +1m\+.* 1\.0M\+ +\$\d\.00\+/],
-		[['stats', '--csv'], /,lower_bound,unread\r?\n.*,true,.*opencode/],
+		[['stats', '--csv'], /,lower_bound,unread,.*\r?\n.*,true,.*opencode/],
 		[['incidents'], /No incidents in what was read/],
 		[['report'], /\$\d\.00\+[\s\S]*1m\+/],
 		[['report', '--html'], /\$\d\.00\+[\s\S]*1m\+/],

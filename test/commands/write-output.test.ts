@@ -64,7 +64,7 @@ test('a file is replaced whole, through its link and with its permissions', () =
 	fs.symlinkSync(target, place.at('link.md'));
 	fs.linkSync(target, place.at('held-by-a-reader'));
 	output(['report', library, '-o', 'link.md'], {place});
-	expect(fs.readFileSync(target, 'utf8')).toMatch(/^# Crew post-mortem/);
+	expect(fs.readFileSync(target, 'utf8')).toMatch(/^# Crew report/);
 	expect(fs.statSync(target).mode & 0o777).toBe(0o600);
 	expect(fs.readFileSync(place.at('held-by-a-reader'), 'utf8')).toBe('old');
 });

@@ -102,5 +102,5 @@ test('pane 7 has it in a column, and leaves it out of the bars', async () => {
 	});
 	await terminal.shows(/REPLAY/);
 	terminal.type('7');
-	await terminal.shows(/WAITING +OF IT AWAY[^]*10h10m +10h[^]*waiting, not away/);
+	await terminal.shows(/WAITING +OF IT AWAY.*10h10m +10h.*waiting, not away/s);
 });

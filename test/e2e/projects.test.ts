@@ -87,11 +87,11 @@ test('P picks a project, which the other pickers then keep to, and Esc clears it
 	});
 	await terminal.shows(/NEEDS YOU/);
 	terminal.type('P');
-	await terminal.shows(/Filter by project[^]*all projects[^]*api +1 agent[^]*shop +2 agents/);
+	await terminal.shows(/Filter by project.*all projects.*api +1 agent.*shop +2 agents/s);
 	terminal.type('sh\r');
 	await terminal.shows(/project: shop/);
 	terminal.type('a');
-	await terminal.shows(/Filter by agent[^]*Cart/);
+	await terminal.shows(/Filter by agent.*Cart/s);
 	expect(terminal.screen()).not.toMatch(/Paging|Toy/);
 	terminal.type('\r');
 	await terminal.shows(/q quit$/);

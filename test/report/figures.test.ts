@@ -126,7 +126,7 @@ describe('the opening figures', () => {
 		expect(figuresOf(markdown)['You answered in']).toEqual(['30m', '1 wait']);
 		expect(figuresOf(markdown)['Waiting for you'][0]).toBe('2h30m');
 		expect(sectionOf(markdown, 'Longest waits')).toMatch(
-			/\*\*2h so far\*\* open .*\*\*30m\*\* tax .*Left out: 1 wait/s,
+			/\*\*30m\*\* tax .*\*\*2h so far\*\* open .*away for all of it.*Left out: 1 wait/s,
 		);
 	});
 });
@@ -165,7 +165,8 @@ describe('what to change', () => {
 		...twoDays,
 		fix.prompt(from),
 		fix.call(from + 1, 'edit', 'Edit', input, free),
-		fix.result(from + 181, 'edit'),
+		fix.result(from + 56, 'edit'),
+		...[69, 82, 95, 108, 121, 134, 147, 160, 173].map((minute) => fix.text(from + minute, free)),
 		fix.spawn(from + 182, 'spawn', {}, free),
 		helper.brief(from + 182, 'spawn'),
 		...[183, 184, 185].flatMap((minute, index) => [
@@ -184,9 +185,9 @@ describe('what to change', () => {
 	test('is ranked, with a sub-agent counted in its session', () => {
 		const {folder, report} = crewOf(troubled);
 		const markdown = report(folder, ...secondDay);
-		expect(leadsOf(markdown, 'Longest waits')).toEqual(['3h', '30m', '10m']);
+		expect(leadsOf(markdown, 'Longest waits')).toEqual(['55m', '30m', '10m']);
 		expect(leadsOf(markdown, 'Tools whose prompts cost the most waiting')).toEqual([
-			'Edit: 3h',
+			'Edit: 55m',
 			'AskUserQuestion: 40m',
 		]);
 		expect(leadsOf(markdown, 'Costliest sessions')).toEqual(['$7.00', '$4.00', '$1.00']);
@@ -205,9 +206,9 @@ describe('what to change', () => {
 		const crew = crewOf(troubled);
 		const markdown = crew.report(...sources(crew), ...secondDay);
 		const open = (heading) => paste(commandsIn(sectionOf(markdown, heading))[0], crew.place);
-		expect(open('Longest waits')).toMatch(/NEEDS YOU +fix .*waiting 2h59m/);
-		expect(open('Costliest sessions')).toMatch(/21:47:00 .*agent: .*\$7\.00/);
-		expect(open('Failing calls')).toMatch(/agent: engineer/);
+		expect(open('Longest waits')).toMatch(/NEEDS YOU +fix .*waiting 54m/);
+		expect(open('Costliest sessions')).toMatch(/21:47:00 .*agent: fix/);
+		expect(open('Failing calls')).toMatch(/agent: all.*engineer/s);
 	});
 
 	test('counts a guessed wait from its call in every output', () => {
@@ -265,7 +266,7 @@ describe('the page', () => {
 		const html = report(folder, '--html');
 		const unfolded = html.replace(/<details>.*?<\/details>/gs, '');
 		expect(unfolded).toContain('$300.00');
-		expect(unfolded.match(/<li\b/g)).toHaveLength(11);
+		expect(unfolded.match(/<li\b/g)).toHaveLength(14);
 		expect(unfolded).not.toMatch(/<table|<svg/);
 		expect(html.length).toBeLessThan(100_000);
 	});

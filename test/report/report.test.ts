@@ -137,7 +137,7 @@ test('a month is as short as a night, and its tables add up', async () => {
 		];
 	}).flat();
 	const report = await reportOf(logOf(rows));
-	expect(report.markdown.split('\n').length).toBeLessThan(190);
+	expect(report.markdown.split('\n').length).toBeLessThan(195);
 	expect(report.html.length).toBeLessThan(300_000);
 	expect(report.markdown).toContain('Also 147 more stalls.');
 	const table = report.rows('Where time and money went');

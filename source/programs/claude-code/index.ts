@@ -9,7 +9,7 @@ import {transcript} from './transcript.ts';
 export const claudeCode: ProgramFormat = {
 	name: 'claude-code',
 	title: 'Claude Code',
-	shows: {permissionPrompts: 'live', sprints: 'branches'},
+	shows: {permissionPrompts: 'live', process: 'pid files', sprints: 'branches'},
 	shell: {
 		tools: ['Bash'],
 		rule: (command) => `"Bash(${command} *)"`,

@@ -10,7 +10,7 @@ import {commandTools} from './tools.ts';
 export const codex: ProgramFormat = {
 	name: 'codex',
 	title: 'Codex',
-	shows: {permissionPrompts: 'live', sprints: 'branches'},
+	shows: {permissionPrompts: 'live', process: 'its daemon, locks and titles', sprints: 'branches'},
 	shell: {
 		tools: commandTools,
 		rule: (command) =>

@@ -7,7 +7,7 @@ import {todoDatabase} from './todos.ts';
 export const copilotCli: ProgramFormat = {
 	name: 'copilot-cli',
 	title: 'GitHub Copilot CLI',
-	shows: {permissionPrompts: 'recorded', sprints: 'branches'},
+	shows: {permissionPrompts: 'recorded', process: 'lock files', sprints: 'branches'},
 	shell: {
 		tools: ['bash'],
 		rule: (command) => `--allow-tool='shell(${command}:*)'`,

@@ -8,7 +8,7 @@ import {shell} from './tools.ts';
 export const geminiCli: ProgramFormat = {
 	name: 'gemini-cli',
 	title: 'Gemini CLI',
-	shows: {permissionPrompts: 'live, in tmux', sprints: 'folders'},
+	shows: {permissionPrompts: 'live, in tmux', process: 'folder and title', sprints: 'folders'},
 	shell: {
 		tools: [shell],
 		rule: (command) => `"${shell}(${command})"`,

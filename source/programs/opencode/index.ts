@@ -7,7 +7,7 @@ import {processTraits} from './process.ts';
 export const opencode: ProgramFormat = {
 	name: 'opencode',
 	title: 'OpenCode',
-	shows: {permissionPrompts: 'guessed', sprints: 'folders'},
+	shows: {permissionPrompts: 'guessed', process: 'folder and title', sprints: 'folders'},
 	shell: {
 		tools: ['bash', 'shell'],
 		rule: (command) => `"${command} *": "allow"`,

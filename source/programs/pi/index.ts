@@ -7,7 +7,7 @@ import {session} from './session.ts';
 export const pi: ProgramFormat = {
 	name: 'pi',
 	title: 'pi',
-	shows: {permissionPrompts: 'no', sprints: 'folders'},
+	shows: {permissionPrompts: 'no', process: 'folder', sprints: 'folders'},
 	kinds: [session],
 	program,
 	companions: findSubagents,
