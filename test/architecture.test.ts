@@ -95,6 +95,20 @@ const trusted = {
 	'claude-code': ['commands/claude-status-line.ts'],
 };
 
+/** The links from a fork's folder to its parent's, whose reader it reuses and whose name it may use. */
+const forkLinks = links
+	.flatMap(betweenSubfolders)
+	.filter(({from}) => /^programs\/[^/]+$/.test(from));
+
+const forksOf = (name) =>
+	forkLinks.filter(({to}) => to === `programs/${name}`).map(({from}) => `${from}/`);
+
+test('a program imports at most one other: the one that it is a fork of', () => {
+	const hasSecondParent = (link) =>
+		forkLinks.some(({from, to}) => from === link.from && to !== link.to);
+	expect(forkLinks.filter(hasSecondParent).map(describeLink)).toEqual([]);
+});
+
 describe.each([
 	['programs', programs],
 	['harnesses', harnesses],
@@ -108,10 +122,10 @@ describe.each([
 		expect(registry.map(({name}) => name).sort()).toEqual(folders.sort());
 	});
 
-	test('a folder is imported from outside only through its index', () => {
+	test('a folder is imported from outside only through its index, or by a fork', () => {
 		const intruding = folders.flatMap((name) => {
 			const folder = `${layer}/${name}/`;
-			const insiders = [folder, ...(trusted[name] ?? [])];
+			const insiders = [folder, ...(trusted[name] ?? []), ...forksOf(name)];
 			return links
 				.filter(({to}) => to.startsWith(folder) && to !== `${folder}index.ts`)
 				.filter(({from}) => !insiders.some((each) => from.startsWith(each)));
@@ -128,8 +142,11 @@ test.each(programs.map(({name}) => name))('no code outside its folder names %s',
 	const word = new RegExp(`(?<![a-z.])\\.?${programWord(name)}(?![a-z]|-\\W)`, 'i');
 	// Comments may name a program, and so does the command `claude-status-line`.
 	const isExempt = (line) => /^\s*(\/\/|\/?\*)|status-line/.test(line);
+	const insiders = [`programs/${name}/`, ...forksOf(name)];
 	const mentions = files
-		.filter((file) => !file.startsWith(`programs/${name}/`) && !mayNamePrograms.test(file))
+		.filter(
+			(file) => !insiders.some((each) => file.startsWith(each)) && !mayNamePrograms.test(file),
+		)
 		.flatMap((file) =>
 			textOf(file)
 				.split('\n')
