@@ -69,6 +69,8 @@ export type DatabaseKind<R extends LogRow> = {
 	readonly replaced?: boolean;
 	/** What its program calls it, by which it is found in a folder that was named. */
 	readonly fileName: RegExp;
+	/** A table that tells it from another program's database, where it `recognises` both. */
+	readonly ownTable?: string | undefined;
 	recognises(tables: ReadonlySet<string>): boolean;
 	/** Called again, with a new sink, after a migration. The parser counts its rows by `countItems`. */
 	open(sink: Sink<R>, tables: ReadonlySet<string>, disk: Disk): DatabaseParser;

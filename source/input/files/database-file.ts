@@ -5,7 +5,7 @@ import type {CommandNamer, DatabaseParser, Format} from '../../parsing/format.ts
 import {identityOf, realPathOf, statOf, versionOf} from '../../system/stat.ts';
 import {day, second} from '../../text/duration.ts';
 import {UserError} from '../../text/user-error.ts';
-import {databaseKinds} from '../finding/database-kinds.ts';
+import {databaseKindOf} from '../finding/database-kinds.ts';
 import {disk} from '../finding/disk.ts';
 import {Source} from '../rows/source.ts';
 import {type Connection, unknownLayout} from './sqlite.ts';
@@ -94,7 +94,7 @@ export class DatabaseFile {
 	}
 
 	#begin(tables: ReadonlySet<string>): {source: Source; parse: DatabaseParser} {
-		const found = databaseKinds(this.#formats).find(([, kind]) => kind.recognises(tables));
+		const found = databaseKindOf(this.#formats, this.#file.path, tables);
 		if (!found) throw new UserError(unknownLayout);
 		const [format, kind] = found;
 		const source = new Source(this.#file.name, this.#file.project, this.#nameCommand);
