@@ -4,10 +4,17 @@
 import type {Database, Sink} from '../../parsing/format.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {minute, second} from '../../text/duration.ts';
-import type {Action, Thread, TrackingEvent, Usage} from '../../tracking/events.ts';
+import {
+	type Action,
+	finished,
+	type Thread,
+	type TrackingEvent,
+	type Usage,
+} from '../../tracking/events.ts';
 import type {CommandStarts} from './layout.ts';
 import {type Layout, type Message, type Position, pageSize, type Reply} from './layout.ts';
 import {bashStartsWithin, callOf, isShell, resultOf, type ToolCall} from './tools.ts';
+import type {Variant} from './variant.ts';
 
 /** If a turn goes on after what looked like its last reply, it does so within this time. */
 const goesOnWithin = 2 * second;
@@ -20,6 +27,7 @@ export class Conversation {
 	/** The usable messages that it has read. */
 	count = 0;
 	readonly #sink: Sink<TrackingEvent>;
+	readonly #variant: Variant;
 	readonly #layout: Layout;
 	readonly #id: string;
 	readonly #thread: Thread;
@@ -33,8 +41,15 @@ export class Conversation {
 	#model: string | undefined;
 	#title: string | undefined;
 
-	constructor(sink: Sink<TrackingEvent>, layout: Layout, thread: Thread, createdAt: number) {
+	constructor(
+		sink: Sink<TrackingEvent>,
+		variant: Variant,
+		layout: Layout,
+		thread: Thread,
+		createdAt: number,
+	) {
 		this.#sink = sink;
+		this.#variant = variant;
 		this.#layout = layout;
 		this.#id = thread.subagent?.id ?? thread.session;
 		this.#thread = thread;
@@ -55,7 +70,7 @@ export class Conversation {
 		let page: Message[];
 		let starts: CommandStarts | undefined;
 		do {
-			page = await this.#layout.messages(database, this.#id, previous);
+			page = await this.#pageAfter(database, previous);
 			if (!starts && page.some((message) => this.#hasUnseenStart(message)))
 				starts = await this.#layout.commandStarts?.(database, this.#id);
 			for (const message of page) {
@@ -69,6 +84,11 @@ export class Conversation {
 			if (!isUnfinished) this.#added.clear();
 		} while (page.length === pageSize);
 		this.isUnfinished = isUnfinished;
+	}
+
+	async #pageAfter(database: Database, position: Position): Promise<Message[]> {
+		const page = await this.#layout.messages(database, this.#id, position);
+		return page.map((it) => (it.type === 'reply' ? {...it, ...this.#variant.amend?.(it)} : it));
 	}
 
 	/** It has a command that was under way when first read, and took long enough to have had a prompt. */
@@ -107,7 +127,7 @@ export class Conversation {
 	}
 
 	#readReply(id: string, reply: Reply, starts: CommandStarts | undefined): void {
-		const {at, completedAt, retry, end} = reply;
+		const {at, completedAt, retry, end, handOver} = reply;
 		const response = digest(id);
 		const output: Action = {type: 'output', response, mayEnd: false};
 		if (this.#addOnce(`${id} start`, at, output, ...this.#modelChange(reply))) {
@@ -119,6 +139,11 @@ export class Conversation {
 		if (retry) {
 			const {at: time, isRateLimit} = retry;
 			this.#addOnce(`${id} retry ${time}`, time, {type: 'retry', isRateLimit});
+		}
+		if (handOver) {
+			const plan: Action[] = handOver.hasPlan ? [{type: 'wait', reason: 'plan'}] : [];
+			if (this.#addOnce(`${id} hand-over`, handOver.at, ...plan, finished))
+				this.#turnEndsAt = handOver.at;
 		}
 		if (completedAt === undefined) return;
 		this.#addOnce(`${id} usage`, completedAt, usageOf(reply, response));

@@ -2,25 +2,24 @@
 import path from 'node:path';
 import type {Search} from '../../parsing/discovery.ts';
 import type {Program} from '../../parsing/program.ts';
+import type {Variant} from './variant.ts';
 
-export const databaseName = /^opencode(-[\w.-]+)?\.db$/;
-
-export const program: Program = {
+export const programOf = (variant: Variant): Program => ({
 	variable: 'XDG_DATA_HOME',
 	folder: '.local/share',
-	rootName: 'opencode',
+	rootName: variant.command,
 	transcripts: '',
-	discover: findDatabases,
+	discover: (search) => findDatabases(variant, search),
 	rootOf: (file) => path.dirname(file),
-	resume: ['opencode', '--session'],
-};
+	resume: [variant.command, '--session'],
+});
 
-function findDatabases({disk, home, watch, foundShared}: Search): void {
+function findDatabases(variant: Variant, {disk, home, watch, foundShared}: Search): void {
 	watch(home);
 	for (const {name, path: file, isFolder} of disk.list(home)) {
-		if (!isFolder && databaseName.test(name)) foundShared(file);
+		if (!isFolder && variant.databaseName.test(name)) foundShared(file);
 	}
-	const {OPENCODE_DB: chosen} = process.env;
+	const chosen = process.env[variant.databaseVariable];
 	if (!chosen) return;
 	const file = path.resolve(home, chosen);
 	watch(path.dirname(file));

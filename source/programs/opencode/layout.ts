@@ -62,6 +62,8 @@ export type Reply = {
 	readonly end: TurnEnd | undefined;
 	/** The turn may go on at once in spite of that. */
 	readonly mayGoOn: boolean;
+	/** A tool has ended the turn by turning to the person, perhaps before the reply is completed. */
+	readonly handOver?: {readonly at: number; readonly hasPlan: boolean} | undefined;
 };
 
 /** A message's `data` column, as far as schemas/opencode.schema.json vouches for it. */

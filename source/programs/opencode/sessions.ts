@@ -12,11 +12,13 @@ import {DamageError} from '../../text/user-error.ts';
 import type {Thread, TrackingEvent} from '../../tracking/events.ts';
 import {Conversation} from './conversation.ts';
 import type {Layout} from './layout.ts';
+import type {Variant} from './variant.ts';
 
 const amongIds = 'id IN (SELECT value FROM json_each(?))';
 
 export class Sessions {
 	readonly #sink: Sink<TrackingEvent>;
+	readonly #variant: Variant;
 	readonly #layout: Layout;
 	readonly #isImported: (id: string) => boolean;
 	/** Every session's row, wanted or not. */
@@ -25,8 +27,14 @@ export class Sessions {
 	/** What the last complete reading covered. */
 	#lastReading: {readonly scope: string; readonly lastMessage: JsonObject | undefined} | undefined;
 
-	constructor(sink: Sink<TrackingEvent>, layout: Layout, isImported: (id: string) => boolean) {
+	constructor(
+		sink: Sink<TrackingEvent>,
+		variant: Variant,
+		layout: Layout,
+		isImported: (id: string) => boolean,
+	) {
 		this.#sink = sink;
+		this.#variant = variant;
 		this.#layout = layout;
 		this.#isImported = isImported;
 	}
@@ -130,17 +138,28 @@ export class Sessions {
 		if (known) return known;
 		const [row = {}, parent] = this.#withAncestors(id);
 		const createdAt = epochMillisecondsOf(row.time_created);
-		const thread = threadOf(row, parent, createdAt);
-		const conversation = new Conversation(this.#sink, this.#layout, thread, createdAt ?? 0);
+		const thread = threadOf(this.#variant.name, row, parent, createdAt);
+		const conversation = new Conversation(
+			this.#sink,
+			this.#variant,
+			this.#layout,
+			thread,
+			createdAt ?? 0,
+		);
 		conversation.rename(oneLineOf(row.title));
 		this.#conversations.set(id, conversation);
 		return conversation;
 	}
 }
 
-function threadOf(row: JsonObject, parent: JsonObject | undefined, createdAt?: number): Thread {
+function threadOf(
+	program: string,
+	row: JsonObject,
+	parent: JsonObject | undefined,
+	createdAt?: number,
+): Thread {
 	const [id, folder] = [String(row.id), textOf(row.directory)];
-	const common = {program: 'opencode', folder};
+	const common = {program, folder};
 	if (parent) return {...common, session: String(parent.id), subagent: {id, kind: 'agent'}};
 	// `opencode run` in 1.x forbids its session to ask questions.
 	const isScripted = /"permission":"question"[^}]*"action":"deny"/.test(String(row.permission));

@@ -28,11 +28,18 @@ const selectParts = `
 	SELECT id, message_id, time_created, time_updated, data FROM part
 	WHERE message_id IN (SELECT value FROM json_each(?)) ORDER BY message_id, id`;
 
-/** A command's row gets metadata as it starts, and only the table of changes says when that was. */
+/**
+ * A command's row gets metadata as it starts, and only the table of changes says when that was. A fork
+ * may add metadata while `bash` still waits, so for that tool the field `output` is the surer sign.
+ */
 const selectCommandStarts = `
-	SELECT data ->> '$.part.callID' AS id, min(data ->> '$.time') AS at FROM event
+	SELECT data ->> '$.part.callID' AS id, ifnull(
+		min(data ->> '$.time') FILTER (
+			WHERE data ->> '$.part.tool' = 'bash' AND data -> '$.part.state.metadata.output' NOTNULL),
+		min(data ->> '$.time')) AS at
+	FROM event
 	WHERE aggregate_id = ? AND type = 'message.part.updated.1'
-		AND CASE WHEN instr(data, '"bash"') AND json_valid(data)
+		AND CASE WHEN instr(data, '"running"') AND json_valid(data)
 			THEN data ->> '$.part.state.status' = 'running' AND data -> '$.part.state.metadata' NOTNULL END
 	GROUP BY 1`;
 

@@ -122,7 +122,7 @@ test('in 1.x the table of changes tells a later reader for how long a command aw
 		change(t(1), {status: 'running'}),
 		change(t(3), {status: 'running', metadata: {output: ''}}),
 		change(t(4), {status: 'running', metadata: {output: marker}}),
-		'{"bash" is cut short',
+		'{"running" is cut short',
 	];
 	const insert = database.sqlite.prepare(
 		"INSERT INTO event VALUES ('s1', 'message.part.updated.1', ?)",
