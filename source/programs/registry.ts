@@ -3,6 +3,7 @@ import {codex} from './codex/index.ts';
 import {copilotCli} from './copilot-cli/index.ts';
 import type {ProgramFormat} from './declaration.ts';
 import {geminiCli} from './gemini-cli/index.ts';
+import {kiloCli} from './kilo-cli/index.ts';
 import {opencode} from './opencode/index.ts';
 import {pi} from './pi/index.ts';
 
@@ -14,4 +15,5 @@ export const programs: readonly ProgramFormat[] = [
 	geminiCli,
 	copilotCli,
 	opencode,
+	kiloCli,
 ];

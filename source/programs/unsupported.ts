@@ -38,8 +38,6 @@ export const unsupportedPrograms: readonly KnownProgram[] = [
 	},
 	named('droid'),
 	named('goose', ['configure', ...migrations]),
-	// Without the dot, a native `kilo` is a text editor.
-	{...named('kilo', [], 'kilo|kilocode'), name: /^\.kilo$/},
 	named('kimi', [], 'kimi|kimi-code|Kimi Code'),
 	named('kiro', [], 'kiro-cli|kiro-cli-chat'),
 	named('omp', ['auth-broker']),

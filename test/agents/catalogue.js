@@ -3,12 +3,14 @@ import {claudeCode} from './programs/claude-code.js';
 import {codex} from './programs/codex.js';
 import {copilotCli} from './programs/copilot-cli.js';
 import {geminiCli} from './programs/gemini-cli.js';
+import {kiloCli} from './programs/kilo-cli.js';
 import {opencode, opencode2} from './programs/opencode.js';
 import {pi} from './programs/pi.js';
 import * as claudeCodeScenarios from './scenarios/claude-code.js';
 import * as codexScenarios from './scenarios/codex.js';
 import * as copilotCliScenarios from './scenarios/copilot-cli.js';
 import * as geminiCliScenarios from './scenarios/gemini-cli.js';
+import * as kiloCliScenarios from './scenarios/kilo-cli.js';
 import * as opencodeScenarios from './scenarios/opencode.js';
 import * as piScenarios from './scenarios/pi.js';
 import {ssh} from './ssh/scenarios.js';
@@ -21,5 +23,6 @@ export const programs = [
 	{...geminiCli, scenarios: geminiCliScenarios.scenarios},
 	{...opencode, scenarios: opencodeScenarios.scenarios},
 	{...opencode2, scenarios: opencodeScenarios.scenariosOfVersion2},
+	{...kiloCli, scenarios: kiloCliScenarios.scenarios},
 	ssh,
 ];

@@ -3,14 +3,15 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as anthropic from '../model/anthropic.js';
 
-function configure({modelUrl}, more) {
-	const root = path.join(process.env.XDG_CONFIG_HOME, 'opencode');
+/** A fork has the same settings, under its own command and npm scope. */
+export function configure({modelUrl}, more, {command = 'opencode', scope = '@opencode-ai'} = {}) {
+	const root = path.join(process.env.XDG_CONFIG_HOME, command);
 	const write = (name, content) => fs.writeFileSync(path.join(root, name), JSON.stringify(content));
 	const options = {baseURL: `${modelUrl}/v1`, apiKey: 'made-up-key-for-the-mock-model'};
 	// 1.x downloads its plugin package at start, unless that seems to be installed.
 	fs.mkdirSync(path.join(root, 'node_modules'), {recursive: true});
-	write('package-lock.json', {packages: {'': {dependencies: {'@opencode-ai/plugin': '*'}}}});
-	write('opencode.json', {
+	write('package-lock.json', {packages: {'': {dependencies: {[`${scope}/plugin`]: '*'}}}});
+	write(`${command}.json`, {
 		model: 'mock/mock-1',
 		provider: {
 			mock: {npm: '@ai-sdk/anthropic', options, models: {'mock-1': {cost: anthropic.price}}},
@@ -21,7 +22,7 @@ function configure({modelUrl}, more) {
 		...more,
 	});
 	const off = ['AUTOUPDATE', 'MODELS_FETCH', 'LSP_DOWNLOAD', 'DEFAULT_PLUGINS', 'FREE_MODELS'];
-	return Object.fromEntries(off.map((name) => [`OPENCODE_DISABLE_${name}`, '1']));
+	return Object.fromEntries(off.map((name) => [`${command.toUpperCase()}_DISABLE_${name}`, '1']));
 }
 
 function read(request, body) {

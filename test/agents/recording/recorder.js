@@ -17,6 +17,8 @@ const kept = [
 	'copilot/session-state',
 	'home/.pi/agent/sessions',
 	'home/.gemini/tmp',
+	'data/kilo/kilo.db',
+	'data/kilo/kilo.db-wal',
 	'data/opencode/opencode.db',
 	'data/opencode/opencode.db-wal',
 	'state/crew-top/history',
