@@ -19,7 +19,7 @@ const variant: Variant = {
 export const kiloCli: ProgramFormat = {
 	name: variant.name,
 	title: 'Kilo CLI',
-	shows: {permissionPrompts: 'guessed', sprints: 'folders'},
+	shows: {permissionPrompts: 'guessed', process: 'folder and title', sprints: 'folders'},
 	shell: {
 		tools: ['bash'],
 		rule: (command) => `"${command} *": "allow"`,
