@@ -31,7 +31,8 @@ export async function run(options: Options): Promise<void> {
 	await writeOutput([text], options, opened.inputs, ...otherInputs);
 }
 
-function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySources {
+function replaySources({paths, flags, all}: Options, {inputs, snapshot}: Opened): ReplaySources {
+	const {projects = []} = snapshot.query.view.filter;
 	const valued = {
 		'--format': flags.format,
 		'--stall-after': flags.stallAfter,
@@ -45,10 +46,7 @@ function replaySources({paths, flags, all}: Options, {inputs}: Opened): ReplaySo
 		flags: [
 			...(all ? ['--all'] : []),
 			...(flags.host ?? []).flatMap((name) => ['--host', name]),
-			...(flags.titles === false ? [] : (flags.project ?? [])).flatMap((name) => [
-				'--project',
-				name,
-			]),
+			...(flags.titles === false ? [] : projects).flatMap((name) => ['--project', name]),
 			...(flags.hosts === false ? ['--no-hosts'] : []),
 			...(flags.utc ? ['--utc'] : []),
 			...Object.entries(valued).flatMap(([flag, value]) => (value ? [flag, value] : [])),

@@ -6,6 +6,7 @@ import {projectName} from '../crew/query/name-matching.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
 import {isFiltering} from '../crew/query/view.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
+import {awayAfter, signsOfPerson} from '../crew/totals/away.ts';
 import {
 	type CrewRecord,
 	type intervalLists,
@@ -109,6 +110,7 @@ function buildRecord(snapshot: Snapshot, clock: number): LazyRecord {
 		synthetic: crew.isAllSynthetic,
 		// An export is shared with others, so it names no folder above the source.
 		unread: crew.unread.map((source) => ({...source, path: path.basename(source.path)})),
+		operator_seen: operatorSeen(query),
 		recorded_from: recordedFrom(snapshot),
 		tokens: namedTokens(snapshot.tokens) ?? undefined,
 		cost: costToJson(snapshot.cost) ?? undefined,
@@ -159,6 +161,13 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 		return from === startOfTime ? [] : [[capability, optionalTimestamp(from)]];
 	});
 	return entries.length > 0 ? Object.fromEntries(entries) : undefined;
+}
+
+/** Without these times, the person would seem away while they were in a session that is left out. */
+function operatorSeen({crew, view}: CrewQuery): CrewRecord['operator_seen'] {
+	if (view.since === startOfTime && !isFiltering(view.filter)) return undefined;
+	const signs = signsOfPerson(crew, view.since - awayAfter, view.at);
+	return signs.length > 0 ? signs.map((time) => ({at: toTimestamp(time)})) : undefined;
 }
 
 /** Names the formats but no paths, because an export is shared with others. */

@@ -1,4 +1,5 @@
 // Reduces a shell command to the programs and subcommands in it. No argument, path or value is in the result.
+
 import path from 'node:path';
 import {type Command, forEachChild, parse, type SyntaxNode} from 'unbash';
 import {
@@ -7,11 +8,12 @@ import {
 	programRisks,
 	type Risk,
 	subcommandRisks,
+	switches,
 	wrappers,
 } from './known-commands.ts';
 
 /** In place of a program that is given by its path or by a variable. */
-const script = '(a script)';
+const unnamedProgram = '(a script)';
 /** In place of a command such as `echo` or `cat` whose output goes to a file. */
 const fileWrite = '(writing a file)';
 
@@ -21,7 +23,8 @@ export function commandNames(text: string): string[] {
 	// The text's own functions are no programs, and their bodies are visited where they are defined.
 	const functions = new Set<string>();
 	let isValid = true;
-	const visit = (node: SyntaxNode, isInWord: boolean): void => {
+	// Backticks in a message run as a command, so an unknown word in a substitution may be prose.
+	const visit = (node: SyntaxNode, isInSubstitution: boolean): void => {
 		if (node.type === 'Script' && node.errors?.length) isValid = false;
 		else if (node.type === 'Function') functions.add(node.name.value);
 		else if (node.type === 'Command' && node.name && !functions.has(node.name.value)) {
@@ -30,17 +33,24 @@ export function commandNames(text: string): string[] {
 				...node.args.map(({value}) => (typeof value === 'string' ? value : '')),
 			]);
 			if (incidental.has(name)) names.push(writesFile(node) ? fileWrite : name);
-			// Backticks in a message run as a command, so an unknown word inside an argument may be prose.
-			else names.push(isInWord && !isKnown(node.name.value) ? script : name);
-		}
-		forEachChild(node, (child) => visit(child, isInWord || child.type === 'Script'));
+			else {
+				const mayBeArgument = isInSubstitution || followsSlip(node, text);
+				names.push(mayBeArgument && !isKnown(node.name.value) ? unnamedProgram : name);
+			}
+		} else if (node.type === 'Redirected' && writesFile(node)) names.push(fileWrite);
+		forEachChild(node, (child) => visit(child, isInSubstitution || child.type === 'Script'));
 	};
 	visit(parse(text), false);
 	const main = names.filter((name) => !incidental.has(name));
 	return isValid ? [...new Set(main.length > 0 ? main : names)] : [];
 }
 
-const writesFile = ({redirects}: Command): boolean =>
+/** The shell takes the rest of `a=1&b` in a URL without quotes, or the value in `KEY= value`, for a command. */
+const followsSlip = ({pos, prefix}: Command, text: string): boolean =>
+	/[^&]&$/.test(text.slice(Math.max(0, pos - 2), pos)) ||
+	prefix.some((each) => each.type === 'Assignment' && each.text.endsWith('='));
+
+const writesFile = ({redirects}: Pick<Command, 'redirects'>): boolean =>
 	redirects.some(
 		(each) =>
 			each.type === 'Redirect' &&
@@ -49,7 +59,8 @@ const writesFile = ({redirects}: Command): boolean =>
 	);
 
 /** `python3.12` is `python`. */
-const withoutVersion = (program: string): string => program.replace(/[\d.]+$/, '');
+const withoutVersion = (program: string): string =>
+	program.replace(/(?<=^(python|pip|ruby|perl|php|lua))\d{1,2}(\.\d{1,2})?$/, '');
 
 const subcommandsOf = (program: string): ReadonlyMap<string, Risk> | undefined =>
 	subcommandRisks.get(program) ?? subcommandRisks.get(withoutVersion(program));
@@ -59,17 +70,21 @@ const ownRiskOf = (program: string): Risk | undefined =>
 
 const isKnown = (program: string): boolean => Boolean(subcommandsOf(program) ?? ownRiskOf(program));
 
+const isKnownOption = (word: string): boolean =>
+	/^(\+|--[\w-]+=)/.test(word) || switches.has(word) || optionsWithValue.has(word);
+
 function nameOf([first = '', ...rest]: readonly string[]): string {
 	const program = path.basename(first);
 	if (!isKnown(program))
-		return /^[\w+-]{1,40}$/.test(first) || incidental.has(first) ? first : script;
+		return /^[\w+-]{1,40}$/.test(first) || incidental.has(first) ? first : unnamedProgram;
 	if (wrappers.has(program)) {
 		const start = rest.findIndex((word) => !/^(-|\d|\w+=)/.test(word));
 		// An unknown word here may be the value of one of the wrapper's options.
 		if (isKnown(path.basename(rest[start] ?? ''))) return nameOf(rest.slice(start));
 	}
+	// It stops at an unknown option too, whose value may look like a subcommand.
 	const word = rest.find(
-		(each, index) => !/^[-+]/.test(each) && !optionsWithValue.has(rest[index - 1] ?? ''),
+		(each, index) => !isKnownOption(each) && !optionsWithValue.has(rest[index - 1] ?? ''),
 	);
 	return word && subcommandsOf(program)?.has(word) ? `${program} ${word}` : program;
 }
@@ -77,7 +92,7 @@ function nameOf([first = '', ...rest]: readonly string[]): string {
 /** What allowing every command of this name would risk. */
 export function riskOf(name: string): Risk {
 	const [program = '', subcommand = ''] = name.split(' ');
-	if (name === script) return 'runs anything';
+	if (name === unnamedProgram) return 'runs anything';
 	if (name === fileWrite) return 'destroys';
 	return subcommandsOf(program)?.get(subcommand) ?? ownRiskOf(program) ?? 'not known';
 }

@@ -50,9 +50,9 @@ const packageManager = risksOf({
 const pip = risksOf({safe: 'install list show freeze check download', destroys: 'uninstall cache'});
 
 const containers = risksOf({
-	safe: 'ps images logs inspect version info build pull',
+	safe: 'ps images logs inspect version info pull',
 	destroys: 'rm rmi kill stop down restart system volume image container network',
-	publishes: 'push login',
+	publishes: 'push login build',
 	'runs anything': 'run exec compose up start',
 });
 
@@ -63,9 +63,9 @@ export const subcommandRisks: ReadonlyMap<string, ReadonlyMap<string, Risk>> = n
 	[
 		'git',
 		risksOf({
-			safe: 'status diff log show blame grep add commit fetch pull merge cherry-pick revert mv init clone rev-parse ls-files describe',
+			safe: 'status diff log show blame grep add commit fetch pull merge cherry-pick revert init clone rev-parse ls-files describe',
 			destroys:
-				'reset clean checkout switch restore rm branch tag stash rebase worktree remote gc apply filter-branch',
+				'reset clean checkout switch restore rm mv branch tag stash rebase worktree remote gc apply filter-branch',
 			publishes: 'push',
 			'runs anything': 'config bisect submodule',
 		}),
@@ -136,6 +136,11 @@ export const subcommandRisks: ReadonlyMap<string, ReadonlyMap<string, Risk>> = n
 		risksOf({safe: 'init fmt validate plan show', destroys: 'destroy state', publishes: 'apply'}),
 	],
 ]);
+
+/** Options that may come before a subcommand, and take no value. */
+export const switches: ReadonlySet<string> = new Set(
+	'-q -s -r -g --quiet --silent --no-pager --offline'.split(' '),
+);
 
 /** Options that may come before a subcommand, and take the next word as their value. */
 export const optionsWithValue: ReadonlySet<string> = new Set(

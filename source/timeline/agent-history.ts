@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {isDeepStrictEqual} from 'node:util';
 import {emptySeries, type Series, setValue, valueAt} from './series.ts';
 import {type Detail, endOfTime} from './vocabulary.ts';
@@ -131,6 +132,10 @@ export function describeAgent(
 	const after = {...before, ...changes};
 	if (!isDeepStrictEqual(before, after)) setValue(profile, at, after);
 }
+
+/** The name of the folder in which a session began, by which a person can choose all that began there. */
+export const folderNameOf = ({session, parent}: Profile): string | undefined =>
+	parent === undefined && session?.folder ? path.basename(session.folder) : undefined;
 
 export const latestProfile = ({profile}: AgentHistory): Profile => profile.values.at(-1) ?? {};
 

@@ -58,6 +58,8 @@ export type RecordFields = {
 	/** A log has no present of its own: its present is the clock. */
 	readonly present?: number | undefined;
 	readonly nudgeSummary?: NudgeSummary | undefined;
+	/** When the person prompted or answered, also in the sessions that an export's filter left out. */
+	readonly signsElsewhere?: readonly number[] | undefined;
 	/** The record as it was read, for export. */
 	readonly document?: object | undefined;
 };

@@ -67,7 +67,7 @@ export type Note = {
 	/** The item of a Crew Record that implies the episode. An export writes that back instead. */
 	readonly original?: object | undefined;
 	/**
-	 * On a prompt or a model call, where a fork's copy has the same. Also on a call that has `commands`,
+	 * On a prompt or a model call, where a fork's copy has the same. Also on a call that has `commandNames`,
 	 * and on the waits for it.
 	 */
 	readonly id?: Digest | undefined;
@@ -90,7 +90,7 @@ export type RunOutcome =
 	| 'withheld sign-off'
 	| `gave ${string}`;
 
-export type MarkKind = 'model' | 'interrupt' | 'review' | 'commit' | 'event';
+export type MarkKind = 'model' | 'interrupt' | 'answer' | 'review' | 'commit' | 'event';
 
 export type WorkOutcome = 'completed' | 'cancelled' | 'lost';
 
@@ -174,7 +174,7 @@ export type CallNote = Note & {
 	readonly description?: string | undefined;
 	readonly path?: string | undefined;
 	/** These two are there only for `report --commands`: its programs and subcommands, and that a person decided on it. */
-	readonly commands?: readonly string[] | undefined;
+	readonly commandNames?: readonly string[] | undefined;
 	readonly wasAsked?: boolean | undefined;
 };
 

@@ -156,7 +156,7 @@ export type Call = {
 	/** The agent's own line on what the call is for. It is never the command itself. */
 	readonly description?: string | undefined;
 	/** For a shell call, what the sink's `nameCommand` gives, if there is one. */
-	readonly commands?: readonly string[] | undefined;
+	readonly commandNames?: readonly string[] | undefined;
 	/** The files that it reads or changes. */
 	readonly paths?: readonly string[] | undefined;
 	readonly changesFiles?: boolean | undefined;
@@ -167,7 +167,8 @@ export type Call = {
 };
 
 /** Ties a wait to the call that it holds up, where that call's commands are named. */
-export const waitIdOf = (call: Call | undefined): Digest | undefined => call?.commands && call.call;
+export const callIdOf = (call: Call | undefined): Digest | undefined =>
+	call?.commandNames && call.call;
 
 /** A person has answered a request for permission, of which the log said nothing while it stood. */
 export type Answer = {
@@ -220,7 +221,7 @@ export type Progress = {
 	/** A command inside a call that has ended. `failure` is as in a Result. */
 	readonly command?: {readonly failure: Digest; readonly startedAt: number | undefined};
 	/** As in a Call, where the log tells of a call's commands only once they have ended. */
-	readonly commands?: readonly string[] | undefined;
+	readonly commandNames?: readonly string[] | undefined;
 	/** A dialog that has been answered or taken down. That is no progress unless it was open. */
 	readonly dialog?: Digest;
 };

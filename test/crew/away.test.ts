@@ -47,6 +47,22 @@ test.each([
 	['so does an answer', [night, question('other', 10, 50)], [640, 550]],
 	['and an interrupt', [night, [other.prompt(0), other.text(1), other.interrupt(40)]], [600, 560]],
 	[
+		'and a quick approval',
+		[
+			night,
+			[
+				other.prompt(0),
+				other.call(39.99, 'run', 'Bash'),
+				{
+					...other.result(40, 'run'),
+					permissionDecision: {decision: 'accept', source: 'user_temporary'},
+				},
+				other.answer(41),
+			],
+		],
+		[600, 560],
+	],
+	[
 		'a script’s prompts do not',
 		[night, prompts('cron', [30, 570], {entrypoint: 'sdk-cli'})],
 		[600, 600],
@@ -66,6 +82,8 @@ test('a filter or a window does not change when the person was away', () => {
 	const place = placeWith(night, prompts('other', [30, 570]));
 	const total = (...args) => inMinutes(stats(place, ...everything, ...args).total);
 	expect(total('--agent', 'night')).toEqual([600, 540]);
+	output(['export', ...everything, '--agent', 'night', '-o', 'night.json'], {place});
+	expect(inMinutes(stats(place, 'night.json').total)).toEqual([600, 540]);
 	expect(total('--at', stamp(50))).toEqual([50, 20]);
 	expect(inMinutes(stats(place, '--all', '--since', stamp(550)).total)).toEqual([50, 20]);
 });

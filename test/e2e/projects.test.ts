@@ -1,8 +1,10 @@
 // `--project` and its picker.
+import fs from 'node:fs';
 import {expect, test} from 'vitest';
 import {commandTable} from '../../source/commands/flags/table.ts';
 import {output, run, snapshot} from '../support/command.ts';
-import {commissioned, stamp} from '../support/rows.js';
+import {keepForEver} from '../support/kept-files.ts';
+import {commissioned, minutes, stamp} from '../support/rows.js';
 import {scratch} from '../support/scratch.ts';
 import {openTerminal} from '../support/terminal.ts';
 import {transcript, transcriptPath} from '../support/transcripts.js';
@@ -76,8 +78,11 @@ test('it finds the projects inside an export', () => {
 	expect(idsIn(place, 'crew.json', '--project', 'api')).toEqual(['paging', 'toy']);
 });
 
-test('--agent takes the folder of a session that has a branch', () => {
-	expect(idsIn(threeProjects(), '--all', '--agent', 'api')).toEqual(['paging', 'toy']);
+test('--agent takes the folder of a session that has a branch, except to forget', () => {
+	const place = threeProjects();
+	keepForEver(place);
+	expect(idsIn(place, '--all', '--agent', 'api')).toEqual(['paging', 'toy']);
+	expect(run(['history', 'forget', '--agent', 'api'], {place}).stderr).toContain('no agent "api"');
 });
 
 test('P picks a project, which the other pickers then keep to, and Esc clears it', async () => {
@@ -97,4 +102,25 @@ test('P picks a project, which the other pickers then keep to, and Esc clears it
 	await terminal.shows(/q quit$/);
 	terminal.type('\u001B');
 	await terminal.shows(/Paging/);
+});
+
+test('a live screen with --project alerts only for that project', async () => {
+	const place = scratch();
+	const now = (Date.now() - minutes(0)) / 60_000;
+	const ask = (name, minute) => {
+		const lines = transcript(name, {cwd: place.at(name)});
+		place.write(transcriptPath(name, undefined, place.at(name)), [
+			lines.prompt(minute),
+			lines.call(minute, 'ask', 'AskUserQuestion', {}),
+		]);
+	};
+	const terminal = openTerminal(['--project', 'shop', '--on-alert', 'cat >> alerts'], {place});
+	await terminal.shows(/shop \(no match yet\)/);
+	ask('api', now);
+	await terminal.shows(/newest row|updated/);
+	ask('shop', (Date.now() - minutes(0)) / 60_000);
+	const alerts = () =>
+		fs.existsSync(place.at('alerts')) ? fs.readFileSync(place.at('alerts'), 'utf8') : '';
+	await expect.poll(alerts).toContain('"shop"');
+	expect(alerts()).not.toContain('"api"');
 });

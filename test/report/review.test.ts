@@ -86,7 +86,7 @@ describe('--commands', () => {
 				'',
 			],
 			['python3', 'claude', '1', '', '3m', '', 'It can run anything.'],
-			['cargo build', 'claude', '1', '1', '2m', '', 'You always refused it.'],
+			['cargo build', 'claude', '1', '1', '2m', '', 'You have refused it.'],
 			['pytest', 'claude', '1', '', '', '`"Bash(pytest *)"`', ''],
 		]);
 		expect(markdown).not.toContain(marker);

@@ -29,6 +29,12 @@ test.each([
 	['./SECRET', '(a script)'],
 	['SECRET.sh', '(a script)'],
 	['$SECRET test', '(a script)'],
+	['curl https://x/?a=1&SECRET', 'curl, (a script)'],
+	['KEY= SECRET npm test', '(a script)'],
+	['./bin/date20260131', '(a script)'],
+	['npm --tag test publish', 'npm'],
+	['git --no-pager log', 'git log'],
+	['{ echo a; } > SECRET', '(writing a file)'],
 	['A=SECRET', ''],
 	['echo "SECRET', ''],
 	['', ''],
@@ -74,7 +80,7 @@ test('no argument shows, however it is quoted and whatever comes before it', () 
 test.each([
 	['safe', 'npm test, git status, cargo build, pip3 install, pytest, ls'],
 	['destroys', 'rm, git reset, git clean, find, kubectl delete, (writing a file)'],
-	['publishes', 'git push, npm publish, gh pr, docker push, terraform apply, curl'],
+	['publishes', 'git push, npm publish, gh pr, docker push, docker build, terraform apply, curl'],
 	['runs anything', 'bash, python3.12, node, sudo, npx, npm run, make, docker run, (a script)'],
 	['not known', 'frobnicate, git, npm, bun, constructor'],
 ])('%s: %s', (risk, names) => {

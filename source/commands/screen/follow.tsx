@@ -74,6 +74,7 @@ export async function follow(options: Options): Promise<void> {
 			checkForGaps();
 			return inputs.crew;
 		},
+		projects: filterNames.projects,
 		onVisit: () => onChange(),
 		onTrouble(latest) {
 			trouble = latest;

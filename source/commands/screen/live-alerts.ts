@@ -5,6 +5,7 @@ import {Alerter} from '../../alerts/alerter.ts';
 import type {Dismissals} from '../../alerts/dismissals.ts';
 import {KeyWatch} from '../../alerts/key-watch.ts';
 import type {Crew} from '../../crew/query/crew.ts';
+import type {Filter} from '../../crew/query/view.ts';
 import {windowStart} from '../../crew/query/view.ts';
 import {raisedAt} from '../../crew/snapshot/alarms.ts';
 import {type Snapshot, takeSnapshot} from '../../crew/snapshot/snapshot.ts';
@@ -17,6 +18,7 @@ import type {Screen} from '../../terminal/screen.ts';
 import {hour, minute, second} from '../../text/duration.ts';
 import {givenUpAfter} from '../../timeline/vocabulary.ts';
 import {lastDay} from '../opening/open-crew.ts';
+import {matchNames} from './live-view.ts';
 
 export type AlertSetup = {
 	readonly settings: AlertSettings;
@@ -25,6 +27,8 @@ export type AlertSetup = {
 	readonly hosts: Hosts;
 	/** The crew as it is now. */
 	readonly crew: () => Crew;
+	/** The names in `--project`. No other filter applies to alerts, since those only tidy the screen. */
+	readonly projects: Filter['projects'];
 	readonly onTrouble: (trouble: string | undefined) => void;
 	/** A finished turn has left "needs you", because the person has typed in its pane. */
 	readonly onVisit: () => void;
@@ -42,10 +46,11 @@ const snapshotLasts = {shortest: minute, longest: hour};
 
 /** Returns what is to be called when the sources change, and after each frame. */
 export function startAlerts(setup: AlertSetup): () => void {
-	const {settings, screen, dismissals, hosts, crew, onTrouble, onVisit} = setup;
+	const {settings, screen, dismissals, hosts, crew, projects, onTrouble, onVisit} = setup;
 	let latest: Present | undefined;
 	const present = (): Present => {
-		if (!latest || !holds(latest, crew(), Date.now())) latest = presentOf(crew(), Date.now());
+		if (!latest || !holds(latest, crew(), Date.now()))
+			latest = presentOf(crew(), Date.now(), projects);
 		return latest;
 	};
 	const alerter = new Alerter(
@@ -92,9 +97,10 @@ export function startAlerts(setup: AlertSetup): () => void {
 /** The whole crew, and the times on the clock between which nothing in it starts or ends. */
 type Present = {readonly snapshot: Snapshot; readonly from: number; readonly until: number};
 
-function presentOf(crew: Crew, clock: number): Present {
+function presentOf(crew: Crew, clock: number, projects: Filter['projects']): Present {
+	const {filter} = matchNames(crew, {projects});
 	const at = crew.present(clock);
-	const snapshot = takeSnapshot(crew, {at, since: windowStart(lastDay, at), filter: {}});
+	const snapshot = takeSnapshot(crew, {at, since: windowStart(lastDay, at), filter});
 	const untilFirstLapse = least(snapshot.alarms.map(raisedAt)) + givenUpAfter - at;
 	const lasts = clamp(untilFirstLapse, snapshotLasts.shortest, snapshotLasts.longest);
 	return {snapshot, from: clock, until: Math.min(crew.nextChange(clock), clock + lasts)};

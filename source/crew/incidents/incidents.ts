@@ -13,15 +13,15 @@ import {stallEvidence} from './describe.ts';
 
 export type Incident = Fact<'cyber' | 'findings' | 'stalls' | 'waits' | 'marks'>;
 
-/** Worst first: holds, critical findings, stalls and waits, lesser findings, model swaps. A wait ranks without the part that `excuse` gives. */
+/** Worst first: holds, critical findings, stalls and waits, lesser findings, model swaps. A wait ranks without the person's time away, if that is given. */
 export function listIncidents(
 	query: CrewQuery,
-	excuse?: (wait: Fact<'waits'>) => number,
+	awayDuring?: (wait: Fact<'waits'>) => number,
 ): Incident[] {
 	const {at} = query.view;
 	const size = (incident: Incident): number => {
-		const excused = (incident.table === 'waits' && excuse?.(incident)) || 0;
-		return Math.max(0, (incidentDuration(incident, at) ?? 0) - excused);
+		const away = (incident.table === 'waits' && awayDuring?.(incident)) || 0;
+		return Math.max(0, (incidentDuration(incident, at) ?? 0) - away);
 	};
 	return [
 		...query.all('cyber'),

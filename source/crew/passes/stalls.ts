@@ -1,6 +1,6 @@
 import type {Rules} from '../../sentinel/rules.ts';
 import {stallLimit} from '../../sentinel/rules.ts';
-import {profileAt} from '../../timeline/agent-history.ts';
+import {folderNameOf, profileAt} from '../../timeline/agent-history.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {withPieceOfId} from '../../timeline/short-id.ts';
@@ -22,7 +22,15 @@ export function stallsOf(
 		const quietSince = silence.note?.quietSince ?? silence.start;
 		const profile = profileAt(history, silence.start);
 		const {label = '', aliases = []} = wantedProfile(profile, place.worktree);
-		const names = [id, withPieceOfId(label, id), label, roles.get(id), ...aliases, history?.host];
+		const names = [
+			id,
+			withPieceOfId(label, id),
+			label,
+			roles.get(id),
+			...aliases,
+			folderNameOf(profile),
+			history?.host,
+		];
 		const limit = stallLimit(rules, history?.logsSteps ? 'steps' : 'runs', ...names);
 		return restartStall(silence, quietSince, limit) ?? [];
 	});

@@ -1,10 +1,10 @@
 // Finding agents, sprints and projects by what a person types.
 
 import path from 'node:path';
-import {getOrCreate, uniqueBy} from '../../store/maps.ts';
+import {groupBy, uniqueBy} from '../../store/maps.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
-import {programWord} from '../../timeline/agent-history.ts';
+import {folderNameOf, latestProfile, programWord} from '../../timeline/agent-history.ts';
 import {withHost} from '../../timeline/host.ts';
 import {changesOf, valueAt} from '../../timeline/series.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
@@ -19,6 +19,8 @@ export type NameCandidate = {
 	/** Its name, its branch and its id with no prefix. Typing one selects all that share it. */
 	readonly aliases: readonly string[];
 	readonly title: string | undefined;
+	/** Its name selects all that share it, if it is nothing else's whole name. */
+	readonly folder?: string | undefined;
 	/** Names that count only when typed in full, such as those that it had earlier. */
 	readonly otherNames?: readonly string[];
 };
@@ -26,7 +28,8 @@ export type NameCandidate = {
 export function knownAgents(crew: Crew): NameCandidate[] {
 	const current = crew.agents().filter(({history}) => history.until === endOfTime);
 	return current.map(({id, localId, project, history}) => {
-		const {label, program, title, aliases = []} = valueAt(history.profile, endOfTime) ?? {};
+		const profile = latestProfile(history);
+		const {label, program, title, aliases = []} = profile;
 		const earlier = changesOf(history.profile).flatMap(([, profile]) => namesIn(profile));
 		const [name, host] = [label ?? localId, project.hostOf(localId)];
 		// An export holds ids that already have their project in front.
@@ -44,6 +47,7 @@ export function knownAgents(crew: Crew): NameCandidate[] {
 				...(host ? [host, withHost(name, host)] : []),
 			],
 			title,
+			folder: folderNameOf(profile),
 			otherNames: label ? [...earlier, `${history.project ?? project.name}/${label}`] : earlier,
 		};
 	});
@@ -61,21 +65,23 @@ export function knownSprints(crew: Crew): NameCandidate[] {
 	}));
 }
 
+/** A project's id is its name. Where several folders have that name, each has its path as its id. */
 export function knownProjects(crew: Crew): NameCandidate[] {
-	const folders = new Map<string, Set<string>>();
-	const foldersOf = (name: string): Set<string> => getOrCreate(folders, name, () => new Set());
-	for (const {name, timeline} of crew.projects) {
-		// In an export of several projects, and among agents with no log, each agent names its own.
+	const places = crew.projects.flatMap(({name, timeline}) => {
+		// In an export of several projects, and among agents with no log, an agent names its project and no folder.
 		const named = [...timeline.agents.values()].flatMap(({project}) => project ?? []);
-		for (const each of named) foldersOf(each);
-		if (named.length === 0 || named.length < timeline.agents.size)
-			foldersOf(name).add(timeline.scope.project);
-	}
-	return [...folders].flatMap(([name, places]): NameCandidate[] => {
+		const hasOwn = named.length === 0 || named.length < timeline.agents.size;
+		return [
+			...named.map((each) => ({name: each, folder: undefined})),
+			...(hasOwn ? [{name, folder: timeline.scope.project}] : []),
+		];
+	});
+	return [...groupBy(places, ({name}) => name)].flatMap(([name, same]): NameCandidate[] => {
+		const folders = [...new Set(same.flatMap(({folder}) => folder ?? []))];
 		const known = {name, aliases: [name], title: undefined};
-		return places.size > 1
-			? [...places].map((id) => ({...known, id}))
-			: [{...known, id: name, otherNames: [...places]}];
+		return folders.length > 1
+			? folders.map((id) => ({...known, id}))
+			: [{...known, id: name, otherNames: folders}];
 	});
 }
 
@@ -102,7 +108,7 @@ export function mapFilter(
 export type Match =
 	{readonly ids: readonly string[]} | {readonly ambiguous: readonly NameCandidate[]} | undefined;
 
-/** Tries the id, then the aliases, then ignoring case: any name, `otherNames`, and a prefix. */
+/** Tries the id, the aliases, any name in any case, `otherNames`, a folder, and last a prefix. */
 export function matchName(
 	known: readonly NameCandidate[],
 	typed: string,
@@ -122,17 +128,17 @@ export function matchName(
 		title,
 	];
 	const isWanted = (name: string | undefined): boolean => name?.toLowerCase() === wanted;
-	const tests: ((candidate: NameCandidate) => boolean | undefined)[] = [
-		(candidate) => namesOf(candidate).some(isWanted),
-		(candidate) => candidate.otherNames?.some(isWanted),
-		(candidate) => namesOf(candidate).some((name) => name?.toLowerCase().startsWith(wanted)),
-	];
-	for (const test of tests) {
+	const only = (test: (candidate: NameCandidate) => boolean | undefined): Match => {
 		const found = known.filter(test);
-		if (found.length > 1) return {ambiguous: found};
-		if (found[0]) return {ids: [found[0].id]};
-	}
-	return undefined;
+		return found.length > 1 ? {ambiguous: found} : found[0] && {ids: [found[0].id]};
+	};
+	const inFolder = known.filter(({folder}) => folder === typed).map(({id}) => id);
+	return (
+		only((candidate) => namesOf(candidate).some(isWanted)) ??
+		only((candidate) => candidate.otherNames?.some(isWanted)) ??
+		(inFolder.length > 0 ? {ids: inFolder} : undefined) ??
+		only((candidate) => namesOf(candidate).some((name) => name?.toLowerCase().startsWith(wanted)))
+	);
 }
 
 /** For a list of what could have been typed: `Fix the login test (claude, d7b8…)` or `S1 (Payments)`. */

@@ -97,7 +97,7 @@ export class ProjectTimeline {
 		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
 	}
 
-	/** The local ids of its agents in these projects, unless all of it lies in them. */
+	/** The local ids of its agents in these projects. If all of it lies in them, it needs no filter and gets none. */
 	#agentsIn(projects: readonly string[]): string[] | undefined {
 		const isWanted = projects.includes(this.name) || projects.includes(this.timeline.scope.project);
 		const names = projects.map((id) => path.basename(id));
@@ -105,7 +105,8 @@ export class ProjectTimeline {
 		const members = [...agents].flatMap(([id, {project}]) =>
 			(project ? names.includes(project) : isWanted) ? id : [],
 		);
-		return members.length === agents.size && (isWanted || agents.size > 0) ? undefined : members;
+		const isAllWanted = agents.size === 0 ? isWanted : members.length === agents.size;
+		return isAllWanted ? undefined : members;
 	}
 
 	#localIds(

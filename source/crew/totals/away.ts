@@ -9,6 +9,7 @@ import type {Episode} from '../../timeline/episode.ts';
 import type {Selection} from '../../timeline/episode-index.ts';
 import type {TableName, WaitReason} from '../../timeline/vocabulary.ts';
 import {commission, endOfTime} from '../../timeline/vocabulary.ts';
+import type {Crew} from '../query/crew.ts';
 import type {ProjectTimeline} from '../query/project-timeline.ts';
 import type {CrewQuery} from '../query/query.ts';
 
@@ -16,7 +17,7 @@ import type {CrewQuery} from '../query/query.ts';
 export const awayAfter = hour;
 
 export const awayNote =
-	'Away: over an hour with no prompt, answer or interrupt from you in any session.';
+	'Away: over an hour with no prompt, answer or interrupt from you in the sessions read.';
 
 /**
  * The stretches that touch the view, in order. Every session counts, whatever the filter, and so does
@@ -26,13 +27,16 @@ export function awayStretches({crew, view}: CrewQuery, clock = Date.now()): Inte
 	if (!crew.timelines.some(({recordedFrom}) => recordedFrom.nudges !== undefined)) return [];
 	const since = Math.max(view.since - awayAfter - 1, crew.start ?? view.at);
 	const at = clamp(crew.end(clock), view.at, view.at + awayAfter + 1);
-	const signs = crew.projects
-		.flatMap((project) => signsOfPerson(project, {since, at}))
-		.filter((time) => since < time && time < at);
-	const edges = [since, ...signs.sort((a, b) => a - b), at];
+	const edges = [since, ...signsOfPerson(crew, since, at), at];
 	return edges
 		.map((start, index) => ({start, end: edges[index + 1] ?? start}))
 		.filter(({start, end}) => end - start > awayAfter);
+}
+
+/** The times of the person's prompts, answers and interrupts from `since` to `at`, in order. */
+export function signsOfPerson(crew: Crew, since: number, at: number): number[] {
+	const signs = crew.projects.flatMap((project) => signsIn(project, {since, at}));
+	return [...new Set(signs)].filter((time) => since <= time && time <= at).sort((a, b) => a - b);
 }
 
 /** How much of the interval lies in the stretches. */
@@ -47,17 +51,20 @@ export function timeAway(stretches: readonly Interval[], {start, end}: Interval)
 	return time;
 }
 
-function signsOfPerson(project: ProjectTimeline, selection: Selection): number[] {
-	const all = <Name extends TableName>(table: Name): Episode<Name>[] => [
-		...project.index(table).started(selection),
-	];
-	const isDrivenByPerson = (agent = ''): boolean =>
-		!profileAt(project.timeline.agents.get(agent), endOfTime).isHeadless;
+export const isMarkOfPerson = ({kind}: Episode<'marks'>): boolean =>
+	kind === 'interrupt' || kind === 'answer';
+
+function signsIn(project: ProjectTimeline, selection: Selection): number[] {
+	const {agents, signsElsewhere = []} = project.timeline;
+	const isDrivenByPerson = ({subject: {agent, peer}}: Episode): boolean =>
+		!profileAt(agents.get(agent ?? peer ?? ''), endOfTime).isHeadless;
+	const all = <Name extends TableName>(table: Name): Episode<Name>[] =>
+		[...project.index(table).started(selection)].filter(isDrivenByPerson);
 	const prompts = [
 		...all('nudges'),
 		...all('deliveries').filter(({kind, subject}) => kind === commission && !subject.agent),
-		...all('marks').filter(({kind}) => kind === 'interrupt'),
-	].filter(({subject}) => isDrivenByPerson(subject.agent ?? subject.peer));
+		...all('marks').filter(isMarkOfPerson),
+	];
 	// A wait also ends with its process, which may have crashed.
 	const deaths = new Set(
 		all('runs').flatMap(({outcome, end}) => (outcome === 'process gone' ? end : [])),
@@ -66,7 +73,7 @@ function signsOfPerson(project: ProjectTimeline, selection: Selection): number[]
 		({kind, outcome, note, end}) =>
 			kind === 'waiting' && outcome !== 'lost' && !liftsByItself(note?.reason) && !deaths.has(end),
 	);
-	return [...prompts.map(({start}) => start), ...answered.map(({end}) => end)];
+	return [...prompts.map(({start}) => start), ...answered.map(({end}) => end), ...signsElsewhere];
 }
 
 /** The program may try again unasked. If a person ended such a wait, their prompt shows it. */

@@ -12,6 +12,7 @@ import type {SessionTimeline} from '../../timeline/session-timeline.ts';
 import {stepsOf} from '../../timeline/steps.ts';
 import {commission, endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import {pricedUsage} from '../passes/prices.ts';
+import {isMarkOfPerson} from './away.ts';
 
 /** Every time zone's days begin at a multiple of this. */
 const quarterHour = 15 * minute;
@@ -39,7 +40,7 @@ export function condensed(session: SessionTimeline, pricer: Pricer): SessionTime
 			nudges,
 			// With the nudges and the waits, these tell when the person was away.
 			deliveries: deliveries.filter(({kind}) => kind === commission),
-			marks: marks.filter(({kind}) => kind === 'interrupt'),
+			marks: marks.filter(isMarkOfPerson),
 			waits: waits.filter(({kind}) => kind === 'waiting'),
 			// A harness may take a sub-agent's errand for one of its own tasks.
 			work: work.filter(({subject}) => subject.agent !== session.id),

@@ -9,7 +9,7 @@ const ofInterval = [...ofVersion, 'outcome'];
 
 /** The fields that an export adds, at the top level and to the items of each list. */
 const exportFields: Readonly<Record<string, readonly string[]>> = {
-	top: ['tokens', 'recorded_from', 'episodes', 'unread'],
+	top: ['tokens', 'recorded_from', 'episodes', 'unread', 'operator_seen'],
 	agents: ['history'],
 	sprints: ['standing', 'details'],
 	work: [...ofVersion, 'ended_at'],

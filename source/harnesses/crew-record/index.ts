@@ -43,6 +43,7 @@ function readRecord(harness: Harness, whole: RecordRow, rules: Rules): void {
 		document: record,
 		synthetic: isSynthetic(record),
 		nudgeSummary,
+		signsElsewhere: record.operator_seen?.map(({at}) => timeOf(at)),
 	};
 	if (derivesStalls) harness.declare(['stalls'], startOfTime);
 	declareWhatIsRecorded(reading);

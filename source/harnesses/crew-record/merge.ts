@@ -51,6 +51,10 @@ export function mergeRecords(earlier: CrewRecord, later: CrewRecord): CrewRecord
 		synthetic,
 		tokens: later.tokens ?? earlier.tokens,
 		unread: [...(earlier.unread ?? []), ...(later.unread ?? [])],
+		operator_seen: merge(
+			(record) => record.operator_seen,
+			({at}) => at,
+		),
 		recorded_from: {...later.recorded_from, ...earlier.recorded_from},
 		agents: merge(agentsOf, byId) ?? [],
 		projects: merge((record) => record.projects, byId),

@@ -44,6 +44,7 @@ const lists = {
 	models: validator<RecordModel>('model'),
 	episodes: validator<RecordEpisode>('episode'),
 	unread: validator<UnreadSource>('unread'),
+	operator_seen: validator<{readonly at: string}>('operator_seen'),
 };
 
 const parts = {

@@ -254,6 +254,7 @@ export type CrewRecord = {
 		glow: Record<string, RecordGlow>;
 		glow_window: Some<{start: string; step_minutes: number}>;
 		unread: readonly UnreadSource[];
+		operator_seen: readonly {readonly at: string}[];
 		recorded_from: Some<Record<Capability, string>>;
 		episodes: readonly RecordEpisode[];
 	}

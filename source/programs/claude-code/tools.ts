@@ -97,7 +97,7 @@ export class Tools {
 			dueWithin: this.#dueWithin(tool, input, isSubagent),
 			isInstant: instantTools.has(tool),
 			description: describesItself.has(tool) ? oneLineOf(input.description) : undefined,
-			commands: tool === 'Bash' ? this.#nameCommand?.(textOf(input.command) ?? '') : undefined,
+			commandNames: tool === 'Bash' ? this.#nameCommand?.(textOf(input.command) ?? '') : undefined,
 			paths: file === undefined ? undefined : [file],
 			changesFiles: editingTools.has(tool),
 			spawn: tool === 'Task' || tool === 'Agent' ? spawnOf(input) : undefined,

@@ -76,7 +76,7 @@ export class Tools {
 			dueWithin: needsApproval ? longestRunOf(input()) + returnsWithin : undefined,
 			sleepsFor: tool === 'sleep' ? countOf(input().duration_ms) : undefined,
 			description: text.includes('"justification"') ? oneLineOf(input().justification) : undefined,
-			commands: commandTools.includes(tool) ? this.#nameCommand?.(commandIn(item)) : undefined,
+			commandNames: commandTools.includes(tool) ? this.#nameCommand?.(commandIn(item)) : undefined,
 			paths,
 			changesFiles: paths !== undefined,
 		};
@@ -116,13 +116,14 @@ export class Tools {
 	/** A `CommandExecution` item. In code mode it alone has the exit code. */
 	commandEnded({command, exit_code: code, status}: JsonObject, startedAt: unknown): Action {
 		const [oldest] = this.#state.pending.values();
-		const commands = oldest?.tool === 'exec' ? this.#nameCommand?.(scriptOf(command)) : undefined;
-		if (typeof code !== 'number' || status === 'declined') return {type: 'progress', commands};
+		const commandNames =
+			oldest?.tool === 'exec' ? this.#nameCommand?.(scriptOf(command)) : undefined;
+		if (typeof code !== 'number' || status === 'declined') return {type: 'progress', commandNames};
 		this.#state.logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));
 		return {
 			type: 'progress',
-			commands,
+			commandNames,
 			command: {failure, startedAt: epochMillisecondsOf(startedAt)},
 		};
 	}

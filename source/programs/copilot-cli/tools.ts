@@ -54,7 +54,8 @@ export class Tools {
 				response: noDigest,
 				call,
 				tool,
-				commands: tool === 'bash' ? this.#nameCommand?.(textOf(input.command) ?? '') : undefined,
+				commandNames:
+					tool === 'bash' ? this.#nameCommand?.(textOf(input.command) ?? '') : undefined,
 				...traitsOf(tool, input),
 				...filesOf(tool, given),
 			},

@@ -49,7 +49,7 @@ export function callOf(
 		isInstant,
 		// The `description` beside the arguments is the command itself.
 		description: tool === shell ? oneLineOf(input.description) : undefined,
-		commands: tool === shell ? nameCommand?.(textOf(input.command) ?? '') : undefined,
+		commandNames: tool === shell ? nameCommand?.(textOf(input.command) ?? '') : undefined,
 		paths: file === undefined ? undefined : [file],
 		changesFiles: editingTools.has(tool),
 		spawn: tool === 'invoke_agent' ? spawnOf(input) : undefined,

@@ -70,7 +70,7 @@ export function callOf(
 		dueWithin: dueWithin(tool, input),
 		isInstant: instantTools.has(tool),
 		description: isShell(tool) ? oneLineOf(input.description) : undefined,
-		commands: isShell(tool) ? nameCommand?.(textOf(input.command) ?? '') : undefined,
+		commandNames: isShell(tool) ? nameCommand?.(textOf(input.command) ?? '') : undefined,
 		paths: tool === 'read' || editingTools.has(tool) ? pathsOf(input) : undefined,
 		changesFiles: editingTools.has(tool),
 		spawn: waitsFor.get(tool) === 'agents' ? spawnOf(input) : undefined,

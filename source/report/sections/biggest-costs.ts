@@ -8,7 +8,7 @@ import {costOf, formatCost} from '../../pricing/cost.ts';
 import {groupBy} from '../../store/maps.ts';
 import {sum} from '../../store/numbers.ts';
 import {formatHours, minute} from '../../text/duration.ts';
-import {markBound, phrase, plural} from '../../text/words.ts';
+import {formatCount, markBound, phrase, plural} from '../../text/words.ts';
 import type {WaitReason} from '../../timeline/vocabulary.ts';
 import type {Block, Point} from '../document.ts';
 import {compact, pointList} from '../document.ts';
@@ -55,11 +55,14 @@ function waitLosses(data: ReportData): Loss[] {
 			const time = sum(waits.map((wait) => data.timeLostTo(wait)));
 			const tool = toolOf(first);
 			const what = phrase([plural(waits.length, noun), tool && `for ${truncate(tool, 60)}`]);
-			const isGuess = waits.some(({note}) => note.isInferred);
+			const guesses = waits.filter(({note}) => note.isInferred).length;
+			const doubt =
+				guesses > 0 &&
+				(guesses < waits.length ? `(${formatCount(guesses)} inferred)` : '(inferred)');
 			const shellAdvice = data.options.withCommands
 				? 'the commands are ranked below'
 				: 'report --commands says which commands to allow';
-			const rest = `went to ${what}${isGuess ? ', some of it inferred' : ''}; ${data.isForShell(first) ? shellAdvice : advice}.`;
+			const rest = `went to ${phrase([what, doubt])}; ${data.isForShell(first) ? shellAdvice : advice}.`;
 			return {time, point: {tone: 'waiting', lead: hours(data, time), rest}};
 		},
 	);

@@ -48,7 +48,7 @@ function rankCommands(data: ReportData): CommandPrompts[] {
 		callKey,
 	);
 	const prompts = data.query.all('calls').flatMap((call): Prompt[] => {
-		const {commands: names, wasAsked} = call.note;
+		const {commandNames: names, wasAsked} = call.note;
 		const own = waits.get(callKey(call)) ?? [];
 		if (!names?.length || (own.length === 0 && !wasAsked)) return [];
 		const program = data.programOf(call.agent);
@@ -96,16 +96,19 @@ export function commands(data: ReportData): Section | undefined {
 			),
 			code('Rule that allows it', (row) => rulesFor(row).join('\n')),
 			prose('Why there is no rule', whyNoRuleFor),
-		]) ?? paragraph('No prompt for a shell command was seen.'),
+		]) ??
+			paragraph(
+				unnamed > 0 ? 'No command can be named.' : 'No prompt for a shell command was seen.',
+			),
 		notes && footnote(notes),
 	]);
 }
 
 /** A prompt for several commands stays unless all of them are allowed. */
-function whyNoRuleFor({names, program, count, refused}: CommandPrompts): string | undefined {
+function whyNoRuleFor({names, program, refused}: CommandPrompts): string | undefined {
 	const risk = names.map(riskOf).find((each) => each !== 'safe');
 	if (risk) return whyNoRule[risk];
-	if (refused === count) return 'You always refused it.';
+	if (refused > 0) return 'You have refused it.';
 	return program?.shell?.rule ? undefined : 'This agent has no such rules.';
 }
 
@@ -117,7 +120,9 @@ function rulesFor(row: CommandPrompts): string[] {
 
 function countUnnamed(data: ReportData): number {
 	const named = new Set(
-		data.query.all('calls').flatMap((call) => (call.note.commands?.length ? callKey(call) : [])),
+		data.query
+			.all('calls')
+			.flatMap((call) => (call.note.commandNames?.length ? callKey(call) : [])),
 	);
 	return data.waits.filter((wait) => data.isForShell(wait) && !named.has(callKey(wait))).length;
 }

@@ -91,7 +91,7 @@ export function costliestPrompts(data: ReportData): Section | undefined {
 		return {
 			tone: 'waiting',
 			lead: `${truncate(tool, 60)}: ${markBound(formatHours(time), data.query.crew)}`,
-			rest: `in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of all waiting${waits.length > 1 ? spread : ''}.`,
+			rest: `in ${plural(waits.length, 'prompt')}, ${percent(time, whole)} of ${total.waitingAway ? 'the waiting while you were here' : 'all waiting'}${waits.length > 1 ? spread : ''}.`,
 			command: replayOf(data, waits[0] as Wait),
 		};
 	});

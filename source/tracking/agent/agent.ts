@@ -255,11 +255,11 @@ export abstract class Agent {
 
 	private readProgress(
 		row: LogRow,
-		{call, hasReturned, command, commands, dialog}: Progress,
+		{call, hasReturned, command, commandNames, dialog}: Progress,
 	): void {
 		if (dialog !== undefined && !this.turn.dialogs.close(row.at, dialog)) return;
 		if (call) this.turn.startCall(row.at, call, hasReturned);
-		if (commands) this.callLog.addCommands(commands);
+		if (commandNames) this.callLog.addCommands(commandNames);
 		if (command) {
 			this.findings.countFailure(row, command.failure, 'shell');
 			if (command.failure !== noDigest) this.callLog.noteFailedCommand();
@@ -285,6 +285,8 @@ export abstract class Agent {
 	private readResult(row: TrackingEvent, result: Result): void {
 		const {call: id, failure} = result;
 		this.callLog.finish(row.at, result);
+		const pending = this.turn.findCall(id);
+		if (pending && result.decidedBy === 'person') this.prompts.markAnswer(row, pending, result);
 		const call = this.turn.removeCall(row.at, id);
 		// A call that failed or was refused has changed nothing.
 		if (call?.changesFiles && !failure) this.noteEdits(row, call);

@@ -41,7 +41,9 @@ export class CallLog {
 	/** Commands have run inside the oldest pending call. */
 	addCommands(names: readonly string[]): void {
 		const [oldest] = this.open.values();
-		amend(oldest, {commands: [...new Set([...(oldest?.draft.note?.commands ?? []), ...names])]});
+		amend(oldest, {
+			commandNames: [...new Set([...(oldest?.draft.note?.commandNames ?? []), ...names])],
+		});
 	}
 
 	finish(at: number, {call, failure, isRefused, decidedBy}: Result): void {
@@ -78,12 +80,12 @@ function ended({draft}: OpenCall, end: number, outcome: CallOutcome): Episode<'c
 
 /** Only a call whose commands are named has any use for more in its note. */
 function amend(open: OpenCall | undefined, changes: CallNote): void {
-	if (open?.draft.note?.commands)
+	if (open?.draft.note?.commandNames)
 		open.draft = {...open.draft, note: {...open.draft.note, ...changes}};
 }
 
-function noteOf({call: id, commands, description, paths}: Call): CallNote | undefined {
-	if (commands) return {id, commands};
+function noteOf({call: id, commandNames, description, paths}: Call): CallNote | undefined {
+	if (commandNames) return {id, commandNames};
 	if (!description && !paths?.length) return undefined;
 	const more = paths && paths.length > 1 ? ` and ${paths.length - 1} more` : '';
 	return {description, path: paths?.[0] && paths[0] + more};

@@ -3,9 +3,9 @@
 import {minute} from '../../text/duration.ts';
 import type {RowId} from '../../timeline/episodes.ts';
 import {commission, endOfTime, type NudgeManner, startOfTime} from '../../timeline/vocabulary.ts';
-import type {LogRow, Prompt, TrackingEvent} from '../events.ts';
+import type {LogRow, Prompt, Result, TrackingEvent} from '../events.ts';
 import type {Recorder} from '../machine/recorder.ts';
-import type {Turn} from '../machine/turn.ts';
+import type {PendingCall, Turn} from '../machine/turn.ts';
 
 /** The agent may still answer a command that has printed its own output, but not much later. */
 const answersOutputWithin = 5 * minute;
@@ -82,6 +82,15 @@ export class Prompts {
 
 	markInterrupt(row: LogRow): void {
 		this.interrupt = {at: row.at, mark: this.recorder.mark(row, 'interrupt', 'was interrupted')};
+	}
+
+	/**
+	 * A person has decided on a call that now returns. A quick answer leaves no wait, and still shows
+	 * that they were there. Of a call that took long, this row does not tell when that was.
+	 */
+	markAnswer(row: LogRow, {call, row: asked}: PendingCall, {isRefused}: Result): void {
+		if (row.at - asked.at >= minute) return;
+		this.recorder.mark(row, 'answer', `had ${call.tool} ${isRefused ? 'refused' : 'approved'}`);
 	}
 
 	/** The last interrupt was the program's own, and none by the person. */

@@ -8,7 +8,7 @@ import {
 	type WaitReason,
 } from '../../timeline/vocabulary.ts';
 import type {LogRow} from '../events.ts';
-import {waitIdOf} from '../events.ts';
+import {callIdOf} from '../events.ts';
 import type {OpenDialog} from './dialogs.ts';
 import type {Planned} from './expected-episode.ts';
 import {
@@ -48,7 +48,7 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 		isReported: true,
 		sharedWith: waitSharedWith,
 		tool,
-		id: waitIdOf(first?.call),
+		id: callIdOf(first?.call),
 	};
 	// A report with no time of its own looks the same for the next call's prompt.
 	const start = isDated || !first ? since : Math.max(since, first.row.at);
@@ -73,7 +73,7 @@ export function dialogWait(state: RunState): Wait {
 		reason: dialog.reason,
 		evidence,
 		tool,
-		id: waitIdOf(call),
+		id: callIdOf(call),
 	});
 }
 
@@ -118,7 +118,7 @@ export function guessedWait({turn, busyUntil}: RunState): Wait {
 			isInferred: true,
 			evidence,
 			tool: call.tool,
-			id: waitIdOf(call),
+			id: callIdOf(call),
 			askedAt: Math.max(turn.firstInLineSince, busyUntil),
 		},
 	};

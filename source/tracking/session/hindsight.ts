@@ -7,7 +7,7 @@ import {getOrCreate} from '../../store/maps.ts';
 import {shownUntil} from '../../timeline/episode.ts';
 import type {Agent} from '../agent/agent.ts';
 import type {Answer, LogRow, Result, TrackingEvent} from '../events.ts';
-import {waitIdOf} from '../events.ts';
+import {callIdOf} from '../events.ts';
 import {reportsWaits} from '../machine/run-state.ts';
 import {lag, type PendingCall, waitsForAgents} from '../machine/turn.ts';
 import {type Correction, correct} from './corrections.ts';
@@ -174,7 +174,7 @@ function spanOf(agent: Agent, pending: PendingCall, end: number): Omit<Correctio
 		subject: agent.recorder.subject,
 		origin,
 		tool: call.tool,
-		id: waitIdOf(call),
+		id: callIdOf(call),
 		start,
 		end,
 	};

@@ -130,9 +130,7 @@ export class Session extends Agent {
 		const family = programWord(program) as string;
 		const sprint = sprintOf(this.thread, folder);
 		const place = host ? `${sprint ?? family}@${host}` : (sprint ?? family);
-		const aliases = [
-			...new Set([place, sprint ?? place, host ?? place, path.basename(folder ?? '') || place]),
-		];
+		const aliases = [...new Set([place, sprint ?? place, host ?? place])];
 		if (currentId !== id) aliases.push(currentId);
 		describeAgent(history, at, {
 			label: teammate?.name ?? this.name ?? this.title,
