@@ -1,8 +1,8 @@
 // The key figures of a report.
 
-import {countedFrom, type Fact, lengthOf} from '../crew/query/fact.ts';
+import {type Fact, lengthOf} from '../crew/query/fact.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
-import {awayStretches, timeAway} from '../crew/totals/away.ts';
+import {awayDuringWaits} from '../crew/totals/away.ts';
 import type {Totals} from '../crew/totals/totals.ts';
 import type {Cost} from '../pricing/cost.ts';
 import {median} from '../store/numbers.ts';
@@ -27,12 +27,10 @@ export function keyFigures(
 ): KeyFigures {
 	// A ledger of finished work does not say when anyone was at it.
 	const hasRuns = query.crew.projects.some(({timeline}) => timeline.blocks.runs.length > 0);
-	const away = awayStretches(query);
-	const wasHere = (wait: Fact<'waits'>): boolean =>
-		timeAway(away, {start: countedFrom(wait), end: wait.end as number}) === 0;
+	const awayDuring = awayDuringWaits(query, waits);
 	const lengths = waits
 		.filter(wasAnswered)
-		.filter(wasHere)
+		.filter((wait) => awayDuring(wait) === 0)
 		.map((wait) => lengthOf(wait, query.view.at));
 	return {
 		cost,

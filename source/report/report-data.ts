@@ -8,7 +8,7 @@ import type {CrewQuery} from '../crew/query/query.ts';
 import {type StallResponse, stallResponses} from '../crew/snapshot/nudges.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {listWaits} from '../crew/snapshot/waits.ts';
-import {awayStretches, timeAway} from '../crew/totals/away.ts';
+import {awayDuringWaits, awayStretches, timeAway} from '../crew/totals/away.ts';
 import {type TimeSpan, timeSpans} from '../crew/totals/time-spent.ts';
 import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
 import type {ProgramFormat} from '../programs/declaration.ts';
@@ -56,6 +56,7 @@ export class ReportData {
 	readonly incidents: readonly Incident[];
 	readonly responses: ReadonlyMap<Fact, StallResponse>;
 	readonly waits: readonly Fact<'waits'>[];
+	readonly awayDuring: (wait: Fact<'waits'>) => number;
 	readonly spans: readonly TimeSpan[];
 	readonly sessions: Sessions;
 	readonly work: WorkTotals;
@@ -73,10 +74,11 @@ export class ReportData {
 		this.start = clamp(query.crew.start ?? at, Math.min(query.view.since, at), at);
 		this.wording = new Wording(snapshot, this.start, options.withTitles, options.showPath);
 		this.#away = awayStretches(query);
-		this.incidents = listIncidents(query, (wait) => this.awayDuring(wait));
+		this.waits = listWaits(query);
+		this.awayDuring = awayDuringWaits(query, this.waits);
+		this.incidents = listIncidents(query, this.awayDuring);
 		const responses = stallResponses(query, this.incidentsOf('stalls'), snapshot.agents);
 		this.responses = new Map(responses.map((response) => [response.stall, response]));
-		this.waits = listWaits(query);
 		this.spans = timeSpans(query);
 		this.#waiting = groupBy(
 			this.spans.filter(({use}) => use === 'waiting'),
@@ -89,11 +91,6 @@ export class ReportData {
 
 	totalsBy(grouping: Grouping): TotalsTable {
 		return getOrCreate(this.#totals, grouping, () => totalsBy(this.query, grouping, this.spans));
-	}
-
-	/** For how much of the wait the person was away. */
-	awayDuring(wait: Fact<'waits'>): number {
-		return timeAway(this.#away, {start: countedFrom(wait), end: wait.end ?? this.at});
 	}
 
 	/** The part of a wait that the totals count as waiting, less the time away. */

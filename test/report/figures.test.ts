@@ -126,7 +126,7 @@ describe('the opening figures', () => {
 		expect(figuresOf(markdown)['You answered in']).toEqual(['30m', '1 wait']);
 		expect(figuresOf(markdown)['Waiting for you'][0]).toBe('2h30m');
 		expect(sectionOf(markdown, 'Longest waits')).toMatch(
-			/\*\*30m\*\* tax .*\*\*2h so far\*\* open .*away for all of it.*Left out: 1 wait/s,
+			/\*\*30m\*\* tax .*\*\*2h so far while you were away\*\* open .*Left out: 1 wait/s,
 		);
 	});
 });

@@ -179,6 +179,11 @@ describe('a report', () => {
 		]);
 	});
 
+	test('knows of the time away before its window, in a wait that began there', () => {
+		const markdown = output(['report', '--all', '--since', stamp(600)], {place: placeWith(week)});
+		expect(sectionOf(markdown, 'Longest waits')).toContain('**10h while you were away** Night');
+	});
+
 	test('ranks a slow answer above a night, and names no sub-agent in a command', () => {
 		const markdown = report(placeWith(lines));
 		expect(sectionOf(markdown, 'Longest waits').match(/(?<=^- \*\*)\w+/gm)).toEqual([

@@ -1,7 +1,7 @@
 // When the person was away. A night at a prompt says nothing about the prompt, unlike a slow answer.
 
 import type {Interval} from '../../store/intervals.ts';
-import {clamp} from '../../store/numbers.ts';
+import {clamp, least} from '../../store/numbers.ts';
 import {partitionPoint} from '../../store/order.ts';
 import {hour} from '../../text/duration.ts';
 import {profileAt} from '../../timeline/agent-history.ts';
@@ -10,6 +10,8 @@ import type {Selection} from '../../timeline/episode-index.ts';
 import type {TableName, WaitReason} from '../../timeline/vocabulary.ts';
 import {commission, endOfTime} from '../../timeline/vocabulary.ts';
 import type {Crew} from '../query/crew.ts';
+import type {Fact} from '../query/fact.ts';
+import {countedFrom} from '../query/fact.ts';
 import type {ProjectTimeline} from '../query/project-timeline.ts';
 import type {CrewQuery} from '../query/query.ts';
 
@@ -31,6 +33,18 @@ export function awayStretches({crew, view}: CrewQuery, clock = Date.now()): Inte
 	return edges
 		.map((start, index) => ({start, end: edges[index + 1] ?? start}))
 		.filter(({start, end}) => end - start > awayAfter);
+}
+
+/** Gives the time away during each of the waits, which may have begun before the view. */
+export function awayDuringWaits(
+	query: CrewQuery,
+	waits: readonly Fact<'waits'>[],
+): (wait: Fact<'waits'>) => number {
+	const {at, since} = query.view;
+	const stretches = awayStretches(
+		query.with({since: Math.min(since, least(waits.map(countedFrom)))}),
+	);
+	return (wait) => timeAway(stretches, {start: countedFrom(wait), end: wait.end ?? at});
 }
 
 /** The times of the person's prompts, answers and interrupts from `since` to `at`, in order. */

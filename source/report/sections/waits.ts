@@ -49,17 +49,20 @@ export function longestWaits(data: ReportData): Section | undefined {
 function waitPoint(data: ReportData, wait: Wait): Point {
 	const {at, wording} = data;
 	const {tool} = wait.note;
-	const away = data.awayDuring(wait);
+	const [whole, here] = [lengthOf(wait, at), lengthHere(data, wait)];
 	const reason = truncate(describeReason(wait.note, wait.start), 60);
 	return {
 		tone: 'waiting',
-		lead: phrase([formatDuration(lengthOf(wait, at)), wait.end === undefined && 'so far']),
+		lead: phrase([
+			formatDuration(here || whole),
+			wait.end === undefined && 'so far',
+			here === 0 && whole > 0 && 'while you were away',
+		]),
 		rest: phrase([
 			`${wording.agent(wait.agent) || wording.work(wait.work)},`,
 			`from ${wording.time(countedFrom(wait))}:`,
 			`${phrase([reason, tool && `at ${truncate(tool, 60)}`])}.`,
-			away > 0 &&
-				`You were away for ${lengthHere(data, wait) > 0 ? formatDuration(away) : 'all'} of it.`,
+			here > 0 && here < whole && `With your time away, it lasted ${formatDuration(whole)}.`,
 			wording.provenance(wait),
 		]),
 		command: replayOf(data, wait),
