@@ -28,6 +28,14 @@ export function spellingsOf(folder: string): string[] {
 	return [folder, folder.normalize('NFC'), folder.normalize('NFD')];
 }
 
+/** The name under which some programs keep a folder's sessions. */
+export const slugOf = (folder: string): string => folder.replace(/[^a-zA-Z\d]/g, '-');
+
+/** A slug is lossy: `shop-admin` may be `shop/admin`, or a project of its own. */
+export function mayLieIn(name: string, slug: string): boolean {
+	return name === slug || name.startsWith(slug.endsWith('-') ? slug : `${slug}-`);
+}
+
 /** The fields of a log's first line, where many programs say whose log it is. */
 export function firstRowOf(file: string, disk: Disk): JsonObject {
 	for (const line of disk.lines(file)) if (line.trim() !== '') return parseFields(line.trim());

@@ -3,7 +3,14 @@ import type {Finds, Search} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import {parseFields} from '../../parsing/fields.ts';
 import type {Program} from '../../parsing/program.ts';
-import {isInProject, isRecent, spellingsOf, withoutGz} from '../../parsing/search.ts';
+import {
+	isInProject,
+	isRecent,
+	mayLieIn,
+	slugOf,
+	spellingsOf,
+	withoutGz,
+} from '../../parsing/search.ts';
 import {filesInWindow, type SessionFiles, sessionsAmong} from '../../parsing/session-files.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {day} from '../../text/duration.ts';
@@ -48,13 +55,6 @@ export function findCompanions(file: string, disk: Disk, finds: Finds): void {
 		if (firstOf('sessionId', entry.path, disk) === session) finds.found(entry.path);
 	}
 	if (/^[\da-f-]{36}$/.test(session)) watchSubagents(folderOf(file), disk, finds);
-}
-
-const slugOf = (folder: string): string => folder.replace(/[^a-zA-Z\d]/g, '-');
-
-/** A slug is lossy: `shop-admin` may be `shop/admin`, or a project of its own. */
-function mayLieIn(name: string, slug: string): boolean {
-	return name === slug || name.startsWith(slug.endsWith('-') ? slug : `${slug}-`);
 }
 
 const isTranscript = ({name, isFolder}: DiskEntry): boolean =>
