@@ -6,9 +6,12 @@ import {geminiCli} from './gemini-cli/index.ts';
 import {kiloCli} from './kilo-cli/index.ts';
 import {opencode} from './opencode/index.ts';
 import {pi} from './pi/index.ts';
+import {qwenCode} from './qwen-code/index.ts';
 
 /** Every coding agent that crew-top reads. */
 export const programs: readonly ProgramFormat[] = [
+	// It comes first, because its lines have every field by which Claude Code's are recognised.
+	qwenCode,
 	claudeCode,
 	codex,
 	pi,

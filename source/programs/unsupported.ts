@@ -43,7 +43,6 @@ export const unsupportedPrograms: readonly KnownProgram[] = [
 	named('omp', ['auth-broker']),
 	named('openhands'),
 	named('plandex'),
-	named('qwen'),
 	named('vibe', [], 'Vibe CLI'),
 ];
 

@@ -6,6 +6,7 @@ import {geminiCli} from './programs/gemini-cli.js';
 import {kiloCli} from './programs/kilo-cli.js';
 import {opencode, opencode2} from './programs/opencode.js';
 import {pi} from './programs/pi.js';
+import {qwenCode} from './programs/qwen-code.js';
 import * as claudeCodeScenarios from './scenarios/claude-code.js';
 import * as codexScenarios from './scenarios/codex.js';
 import * as copilotCliScenarios from './scenarios/copilot-cli.js';
@@ -13,6 +14,7 @@ import * as geminiCliScenarios from './scenarios/gemini-cli.js';
 import * as kiloCliScenarios from './scenarios/kilo-cli.js';
 import * as opencodeScenarios from './scenarios/opencode.js';
 import * as piScenarios from './scenarios/pi.js';
+import * as qwenCodeScenarios from './scenarios/qwen-code.js';
 import {ssh} from './ssh/scenarios.js';
 
 export const programs = [
@@ -24,5 +26,6 @@ export const programs = [
 	{...opencode, scenarios: opencodeScenarios.scenarios},
 	{...opencode2, scenarios: opencodeScenarios.scenariosOfVersion2},
 	{...kiloCli, scenarios: kiloCliScenarios.scenarios},
+	{...qwenCode, scenarios: qwenCodeScenarios.scenarios},
 	ssh,
 ];

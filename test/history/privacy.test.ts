@@ -73,6 +73,7 @@ const homes = {
 	'copilot-cli': 'home/.copilot',
 	pi: 'home/.pi/agent/sessions/--projects-shop--',
 	'gemini-cli': 'home/.gemini/tmp/shop',
+	'qwen-code': 'home/.qwen/projects/-projects-shop',
 };
 
 test('no private field of the fixtures reaches the history', () => {
@@ -94,6 +95,7 @@ test('no private field of the fixtures reaches the history', () => {
 		'copilot-cli synthetic-stocktake',
 		'gemini-cli synthetic-gemini',
 		'pi synthetic-pi',
+		'qwen-code synthetic-qwen',
 	]);
 });
 

@@ -10,7 +10,7 @@ import {hasTmux} from '../support/stand-ins.js';
 test.each([
 	['aider', '/opt/venv/bin/python3.12 /home/a/.local/bin/aider --model x', 'aider'],
 	['python3', 'python3 -m aider', 'aider'],
-	['node', 'node /usr/bin/qwen', 'qwen'],
+	['node', 'node /usr/bin/auggie', 'auggie'],
 	['bun', 'bun /home/a/.bun/bin/omp', 'omp'],
 	['.cline', '/usr/lib/cline/.cline', 'cline'],
 	['MainThread', 'agent --use-system-ca /a/cursor-agent/versions/1.2/index.js', 'cursor-agent'],
@@ -19,7 +19,7 @@ test.each([
 	['python', 'python my-very-long-agent.py', 'my-very-long-agent'],
 	['amp', 'amp --worktree auth', 'amp'],
 	['goose', 'goose postgres up', undefined],
-	['node', 'node /usr/bin/qwen serve', undefined],
+	['node', 'node /usr/bin/auggie serve', undefined],
 	['kilo', 'kilo notes.txt', undefined],
 	['kiro-cli-term', 'kiro-cli-term', undefined],
 	['node', 'node server.js aider', undefined],

@@ -6,6 +6,7 @@ import {seeded} from '../support/arbitraries.ts';
 import {eventsIn} from '../support/crew.ts';
 import * as gemini from '../support/gemini-chats.js';
 import * as pi from '../support/pi-sessions.js';
+import * as qwen from '../support/qwen-transcripts.js';
 import {readSessionFiles} from '../support/session-files.ts';
 
 /** Each move gives the lines that are written at a minute. `memory` is shared within a story. */
@@ -36,9 +37,21 @@ const geminiMoves = [
 	(at, {step}) => step?.ended(at) ?? [],
 ];
 
+const qwenMoves = [
+	(at) => qwen.main.prompt(at),
+	(at) => qwen.main.reply(at),
+	...[400, 429].map((status) => (at) => qwen.main.error(at, status)),
+	...['run_shell_command', 'edit', 'ask_user_question', 'agent'].flatMap((tool) => [
+		(at) => qwen.main.call(at, [tool, tool]),
+		(at) => qwen.main.result(at, tool),
+		(at) => qwen.main.refused(at, tool),
+	]),
+];
+
 test.each([
 	['pi', pi.header(0), piMoves],
 	['gemini-cli', gemini.header(0), geminiMoves],
+	['qwen-code', qwen.main.prompt(0), qwenMoves],
 ])('%s', async (_, header, moves) => {
 	const move = fc.tuple(fc.constantFrom(...moves), fc.constantFrom(0.1, 1, 20, 40));
 	const story = fc.array(move, {minLength: 2, maxLength: 12});

@@ -5,6 +5,7 @@ import path from 'node:path';
 import * as copilot from './copilot.js';
 import * as gemini from './gemini-chats.js';
 import * as pi from './pi-sessions.js';
+import * as qwen from './qwen-transcripts.js';
 import * as codex from './rollouts.js';
 import {transcript, transcriptPath} from './transcripts.js';
 
@@ -43,5 +44,12 @@ export const agents = {
 		begin: (place, id, cwd) =>
 			place.write(pi.sessionPath(id, cwd), [pi.header(0, id, {cwd}), pi.prompt(0)]),
 		prompt: (minute) => [pi.prompt(minute)],
+	},
+	'qwen-code': {
+		begin(place, id, cwd) {
+			const {prompt} = qwen.transcript(id, {cwd});
+			return place.write(qwen.chatPath(id, cwd), [prompt(0), prompt(0.5)]);
+		},
+		prompt: (minute) => [qwen.main.prompt(minute)],
 	},
 };

@@ -6,6 +6,7 @@ import {databasePath, OpenCodeDatabase} from './opencode.js';
 import {version1, version2} from './opencode-tables.js';
 import * as pi from './pi-sessions.js';
 import {plant, trail} from './private-text.ts';
+import * as qwen from './qwen-transcripts.js';
 import * as codex from './rollouts.js';
 import {minutes} from './rows.js';
 import {jsonLines} from './scratch.ts';
@@ -162,6 +163,27 @@ function geminiCli(place) {
 	place.write(gemini.subagentPath('gemini02', 'gemini01'), plant(child.flat()));
 }
 
+function qwenCode(place) {
+	const [main, child] = [qwen.transcript('q1'), qwen.transcript('q1', {agentId: 'q2'})];
+	const todos = {type: 'todo_list', todos: [{content: todo, status: 'pending'}]};
+	const lines = [
+		main.prompt(0),
+		main.call(1, ['e', 'edit', {file_path: fileOf('q1'), new_string: ''}], ['t', 'todo_write']),
+		main.result(1, 'e'),
+		main.result(1, 't', {display: todos}),
+		main.call(3, ['a', 'agent', {description: errand, prompt: marker}]),
+		main.billed(4, {agent: 'q2'}),
+		main.result(5, 'a'),
+		thrice(() => [
+			...main.call(6, ['c', 'run_shell_command', {command: '', description: trail}]),
+			main.result(6, 'c', {status: 'error', response: {error: ''}}),
+		]),
+		main.error(7, 400),
+	];
+	place.write(qwen.chatPath('q1'), plant(lines.flat(2)));
+	place.write(qwen.subagentPath('q2', 'q1'), plant([child.prompt(3), ...child.reply(4)]));
+}
+
 const openCode = (layout, id) => (place) => {
 	const marked = (rowsOf) => (fields) =>
 		rowsOf(fields).map(([table, row]) => [table, {...row, data: plant(row.data)}]);
@@ -198,6 +220,7 @@ export const plantedSessions = [
 	{program: 'copilot-cli', id: 'k1', write: copilotCli, titles: [todo, errand]},
 	{program: 'pi', id: 'p1', write: piSession, titles: [todo]},
 	{program: 'gemini-cli', id: 'gemini01', write: geminiCli, titles: [todo]},
+	{program: 'qwen-code', id: 'q1', write: qwenCode, titles: [todo, errand]},
 	{program: 'opencode', id: 'v1', write: openCode(version1, 'v1'), titles: [todo, errand]},
 	{program: 'opencode', id: 'v2', write: openCode(version2, 'v2'), titles: [todo, errand]},
 ];

@@ -7,7 +7,7 @@ const metadata = new Set(
 	taskId aiTitle originalModel fallbackModel parent_thread_id agent_nickname customTitle thread_name
 	repository_url selectedModel gitRoot toolCallId toolName requestId agentName agent_type delivery kind
 	stopReason modelId agent startTime lastUpdated agent_name tool callID modelID sessionID finish variant
-	outcome`.split(/\s+/),
+	outcome event.name prompt_id`.split(/\s+/),
 );
 
 /** A call's description or path, which only an agent's details on the screen may show. */

@@ -6,7 +6,8 @@ import {keywordPattern} from './server.js';
 
 /**
  * Gives `api`'s requests an `agentId`. The logs lie under `folder` in the home folder, and each
- * one's first line has the id in `idField`. `promptLine` matches the lines that hold prompts.
+ * one's first line has the id in `idField`, or in the first of several that it has.
+ * `promptLine` matches the lines that hold prompts.
  */
 export function withLoggedAgent(api, {folder, idField, promptLine}) {
 	function agentThatWasTold(keyword) {
@@ -16,7 +17,11 @@ export function withLoggedAgent(api, {folder, idField, promptLine}) {
 			.filter((name) => name.endsWith('.jsonl'))
 			.map((name) => fs.readFileSync(path.join(root, name), 'utf8').split('\n'))
 			.find((lines) => lines.some((line) => promptLine.test(line) && line.includes(keyword)));
-		return log && JSON.parse(log[0])[idField];
+		const first = log ? JSON.parse(log[0]) : {};
+		return [idField]
+			.flat()
+			.map((field) => first[field])
+			.find(Boolean);
 	}
 
 	async function read(request, body) {

@@ -19,6 +19,7 @@ const kept = [
 	'home/.gemini/tmp',
 	'data/kilo/kilo.db',
 	'data/kilo/kilo.db-wal',
+	'home/.qwen/projects',
 	'data/opencode/opencode.db',
 	'data/opencode/opencode.db-wal',
 	'state/crew-top/history',
