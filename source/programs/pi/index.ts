@@ -1,6 +1,6 @@
 import {FolderObserver} from '../../processes/by-folder/observer.ts';
 import type {ProgramFormat} from '../declaration.ts';
-import {findSubagents, program} from './discovery.ts';
+import {findSubagents, layout, program} from './discovery.ts';
 import {processTraits} from './process.ts';
 import {session} from './session.ts';
 
@@ -10,7 +10,7 @@ export const pi: ProgramFormat = {
 	shows: {permissionPrompts: 'no', process: 'folder', sprints: 'folders'},
 	kinds: [session],
 	program,
-	companions: findSubagents,
+	companions: (file, disk, finds) => findSubagents(file, disk, finds, layout),
 	command: processTraits,
 	createObserver: (_, machine) => new FolderObserver(processTraits, machine),
 };

@@ -9,14 +9,20 @@ import type {JsonObject, LogKind, Sink} from '../../parsing/format.ts';
 import {accept, textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import {finished, type Settling, type Thread, type TrackingEvent} from '../../tracking/events.ts';
+import {
+	type Call,
+	finished,
+	type Settling,
+	type Thread,
+	type TrackingEvent,
+} from '../../tracking/events.ts';
 import {childInFile, threadByName} from './children.ts';
 import {type Line, type Message, validHeader, validLine, validMessageLine} from './lines.ts';
 import {Subagents} from './subagents.ts';
 import {Tools} from './tools.ts';
 import {modelOf, sideUsageOf, usageOf} from './usage.ts';
 
-const lineTypes = new Set<unknown>(
+export const lineTypes = new Set<unknown>(
 	`session message model_change thinking_level_change session_info usage compaction
 	branch_summary context_edit custom_message`.split(/\s+/),
 );
@@ -33,9 +39,9 @@ export const session: LogKind<TrackingEvent> = {
 		return 'parentId' in line && (line.type !== 'message' || 'role' in fieldsOf(line.message));
 	},
 	open(sink, disk) {
-		const parser = new SessionParser(sink, disk);
+		const parser = new SessionParser('pi', sink, disk);
 		return (line) => {
-			if (lineTypes.has(line.type) && accept(validLine, line, sink)) parser.parse(line);
+			if (lineTypes.has(line.type)) parser.parse(line);
 		};
 	},
 };
@@ -51,58 +57,77 @@ type State = {
 	retriable?: {readonly id: unknown; readonly response: Digest; readonly end: Settling} | undefined;
 };
 
-class SessionParser {
+/** A program that has grown out of pi overrides the protected methods. */
+export class SessionParser {
 	readonly #sink: Sink<TrackingEvent>;
-	readonly #disk: Disk;
-	readonly #events: EventWriter;
+	protected readonly disk: Disk;
+	protected readonly events: EventWriter;
 	readonly #tools: Tools;
 	readonly #subagents: Subagents;
-	readonly #state: State;
+	protected readonly state: State;
 
-	constructor(sink: Sink<TrackingEvent>, disk: Disk) {
+	constructor(program: string, sink: Sink<TrackingEvent>, disk: Disk) {
 		this.#sink = sink;
-		this.#disk = disk;
-		this.#events = new EventWriter(sink);
+		this.disk = disk;
+		this.events = new EventWriter(sink);
 		this.#tools = new Tools(sink);
-		this.#subagents = new Subagents((child, action) => this.#events.add(action, child), sink);
-		const thread = threadByName(sink.file.path);
-		this.#state = sink.remember<State>('session', {thread, forkedAt: -Infinity});
+		this.#subagents = new Subagents((child, action) => this.events.add(action, child), sink);
+		const thread = {...threadByName(sink.file.path), program};
+		this.state = sink.remember<State>('session', {thread, forkedAt: -Infinity});
 	}
 
-	parse(line: Line): void {
+	parse(line: JsonObject): void {
+		if (!accept(validLine, line, this.#sink)) return;
 		const at = timeOf(line.timestamp);
 		if (line.type === 'session') this.#readHeader(line, at);
-		else if (line.type === 'model_change') this.#state.model = textOf(line.modelId);
-		else if (line.type === 'thinking_level_change') this.#state.effort = textOf(line.thinkingLevel);
-		if (at < this.#state.forkedAt) return;
-		// Not the line's own id: pi rewrites a file of version 1 to give its lines ids.
-		const {session, subagent} = this.#state.thread;
-		const id = digest(`${subagent?.id ?? session} ${line.timestamp} ${this.#sink.line}`);
-		this.#events.startLine(this.#state.thread, at, id);
-		if (line.type !== 'message') this.#readOtherLine(line);
+		else if (line.type === 'model_change') this.state.model = this.modelIn(line);
+		else if (line.type === 'thinking_level_change') this.state.effort = textOf(line.thinkingLevel);
+		if (at < this.state.forkedAt) return;
+		const {session, subagent} = this.state.thread;
+		const id = digest(`${subagent?.id ?? session} ${line.timestamp} ${this.keyOf(line)}`);
+		this.events.startLine(this.state.thread, at, id);
+		if (line.type !== 'message') this.readOtherLine(line);
 		else if (accept(validMessageLine, line, this.#sink)) this.#readMessage(line, line.message, id);
+	}
+
+	/** What tells a line from others of its time. Not its id: pi adds ids to a file of version 1. */
+	protected keyOf(_line: Line): string | number {
+		return this.#sink.line;
+	}
+
+	protected modelIn(change: Line): string | undefined {
+		return textOf(change.modelId);
+	}
+
+	protected childIn(file: string, header: Line): Thread | undefined {
+		return childInFile(file, header, this.disk);
+	}
+
+	protected callsIn(blocks: readonly JsonObject[], response: Digest): Call[] {
+		return this.#tools.calls(blocks, response);
 	}
 
 	#readHeader(line: Line, at: number): void {
 		if (!accept(validHeader, line, this.#sink)) return;
 		const folder = textOf(line.cwd);
-		const child = childInFile(path.resolve(this.#sink.file.path), line, this.#disk);
-		this.#state.thread = child ?? {program: 'pi', session: line.id, folder, createdAt: at};
-		if (line.parentSession ?? line.branchedFrom) this.#state.forkedAt = at;
+		const {program} = this.state.thread;
+		if (line.parentSession ?? line.branchedFrom) this.state.forkedAt = at;
+		const child = this.childIn(path.resolve(this.#sink.file.path), line);
+		this.state.thread = child ?? {program, session: line.id, folder, createdAt: at};
 	}
 
-	#readOtherLine(line: Line): void {
-		const events = this.#events;
-		if (line.usage) events.add(sideUsageOf(line.usage, modelOf(line) ?? this.#state.model));
+	protected readOtherLine(line: Line): void {
+		const events = this.events;
+		if (line.usage) events.add(sideUsageOf(line.usage, modelOf(line) ?? this.state.model));
 		switch (line.type) {
 			case 'model_change':
 			case 'thinking_level_change':
 				// The file appears only with the first prompt, so the session is not listed before it.
-				if (this.#state.hasPrompt) this.#addModel();
+				if (this.state.hasPrompt) this.#addModel();
 				break;
 			case 'session_info': {
 				const name = oneLineOf(line.name);
-				if (name && !this.#state.thread.subagent)
+				if (name && !this.state.thread.subagent)
 					events.add({type: 'name', name, isGenerated: false});
 				break;
 			}
@@ -113,24 +138,24 @@ class SessionParser {
 				this.#readCustom(line);
 				break;
 			case 'context_edit':
-				if (this.#state.retriable?.id === line.targetId) this.#retry();
+				if (this.state.retriable?.id === line.targetId) this.#retry();
 		}
 	}
 
 	/** An extension has spoken. If a reply follows, it is to that message, and is no retry. */
 	#readCustom(message: JsonObject): void {
-		this.#state.retriable = undefined;
+		this.state.retriable = undefined;
 		if (message.customType !== 'subagent-notify') return;
 		this.#subagents.readNotice(message);
-		this.#events.add({type: 'wake'});
+		this.events.add({type: 'wake'});
 	}
 
 	#retry(): void {
-		const reply = this.#state.retriable;
-		this.#state.retriable = undefined;
+		const reply = this.state.retriable;
+		this.state.retriable = undefined;
 		if (!reply) return;
-		this.#events.add({type: 'output', response: reply.response, mayEnd: false});
-		this.#events.add({type: 'retry', isRateLimit: reply.end.ending === 'rate-limited'});
+		this.events.add({type: 'output', response: reply.response, mayEnd: false});
+		this.events.add({type: 'retry', isRateLimit: reply.end.ending === 'rate-limited'});
 	}
 
 	#readMessage(line: Line, message: Message, id: Digest): void {
@@ -139,39 +164,39 @@ class SessionParser {
 		if (role === 'assistant') this.#retry();
 		if (role === 'user' || role === 'assistant') {
 			this.#subagents.abandon();
-			this.#state.retriable = undefined;
+			this.state.retriable = undefined;
 		}
-		if (role === 'user') this.#readPrompt(message);
+		if (role === 'user') this.readPrompt(message);
 		else if (role === 'custom') this.#readCustom(message);
-		else if (role === 'toolResult') this.#readResult(message);
+		else if (role === 'toolResult') this.readResult(message);
 		else if (role === 'assistant') {
 			this.#readReply(line, message, id);
-			if (usage) this.#events.add(usageOf(usage, modelOf(message)));
+			if (usage) this.events.add(usageOf(usage, modelOf(message)));
 		}
 	}
 
-	#readPrompt({timestamp}: Message): void {
+	protected readPrompt({timestamp}: Message): void {
 		const prompt = {
 			type: 'prompt',
 			joinsTurn: false,
 			typedAt: epochMillisecondsOf(timestamp),
 		} as const;
-		this.#events.add(this.#state.thread.subagent ? {type: 'brief', text: noDigest} : prompt);
-		if (!this.#state.hasPrompt) this.#addModel();
-		this.#state.hasPrompt = true;
+		this.events.add(this.state.thread.subagent ? {type: 'brief', text: noDigest} : prompt);
+		if (!this.state.hasPrompt) this.#addModel();
+		this.state.hasPrompt = true;
 	}
 
 	#readReply(line: Line, message: Message, response: Digest): void {
-		const events = this.#events;
+		const events = this.events;
 		const {content} = message;
 		const error = textOf(message.errorMessage) ?? '';
 		const stopReason =
 			message.stopReason === 'error' && abortError.test(error) ? 'aborted' : message.stopReason;
 		const isBroken = stopReason === 'error' || stopReason === 'aborted';
 		const blocks = isBroken ? [] : listOf(content).filter(({type}) => type === 'toolCall');
-		for (const call of this.#tools.calls(blocks, response)) events.add(call);
+		for (const call of this.callsIn(blocks, response)) events.add(call);
 		for (const block of blocks.filter(({name}) => name === 'subagent')) {
-			this.#subagents.start(this.#state.thread, block, timeOf(line.timestamp));
+			this.#subagents.start(this.state.thread, block, timeOf(line.timestamp));
 		}
 		if (blocks.length > 0) return;
 		const isRetriable = stopReason === 'error' || stopReason === 'length';
@@ -186,25 +211,24 @@ class SessionParser {
 				ending,
 				cause: failureCauseIn(error),
 			};
-			this.#state.retriable = {id: line.id, response, end};
+			this.state.retriable = {id: line.id, response, end};
 			events.add(end);
 		}
 	}
 
-	#readResult(message: Message): void {
+	protected readResult(message: Message): void {
 		const {toolName, usage} = message;
-		const isCounted =
-			toolName === 'subagent' && this.#subagents.finish(this.#state.thread, message);
-		if (usage && !isCounted) this.#events.add(sideUsageOf(usage, undefined));
-		for (const action of this.#tools.result(message)) this.#events.add(action);
+		const isCounted = toolName === 'subagent' && this.#subagents.finish(this.state.thread, message);
+		if (usage && !isCounted) this.events.add(sideUsageOf(usage, undefined));
+		for (const action of this.#tools.result(message)) this.events.add(action);
 	}
 
 	#addModel(): void {
-		const effort = this.#state.effort === 'off' ? undefined : this.#state.effort;
-		if (this.#state.model)
-			this.#events.add({
+		const effort = this.state.effort === 'off' ? undefined : this.state.effort;
+		if (this.state.model)
+			this.events.add({
 				type: 'agent',
-				model: {requested: this.#state.model, requestedEffort: effort},
+				model: {requested: this.state.model, requestedEffort: effort},
 			});
 	}
 }
