@@ -26,18 +26,25 @@ export async function install(program, wanted) {
 	console.log(`Installing ${program.package} ${version} in ${prefix}`);
 	// An install script is the program's own code, so it runs afterwards, in isolation.
 	const flags = ['--prefix', prefix, '--ignore-scripts', '--no-audit', '--no-fund'];
-	npm('install', ...flags, `${program.package}@${version}`);
+	// The Bun of conda-forge is too old, so this one comes from its makers' own package.
+	const bun = program.bun ? [`bun@${program.bun}`] : [];
+	npm('install', ...flags, `${program.package}@${version}`, ...bun);
 	if (program.node > Number.parseInt(process.versions.node, 10)) addNode(program, prefix, programs);
+	if (program.bun) await runInstallScript('bun', 'install.js', prefix, programs);
 	if (program.installScript) {
-		const script = path.join(prefix, 'node_modules', program.package, program.installScript);
-		const place = {folder: path.join(prefix, 'scratch'), programs, stdio: 'inherit'};
-		const [status] = await once(spawnIsolated([process.execPath, script], place), 'exit');
-		if (status !== 0) throw new Error(`The install script of ${program.package} failed.`);
+		await runInstallScript(program.package, program.installScript, prefix, programs);
 	}
 	// Without this, a shell would go on to find a copy that the machine already has.
 	fs.accessSync(path.join(programs, program.command), fs.constants.X_OK);
 	fs.writeFileSync(marker, '');
 	return {version, programs};
+}
+
+async function runInstallScript(packageName, name, prefix, programs) {
+	const script = path.join(prefix, 'node_modules', packageName, name);
+	const place = {folder: path.join(prefix, 'scratch'), programs, stdio: 'inherit'};
+	const [status] = await once(spawnIsolated([process.execPath, script], place), 'exit');
+	if (status !== 0) throw new Error(`The install script of ${packageName} failed.`);
 }
 
 /** Puts a newer Node, from conda-forge, beside the program's command. crew-top does not use it. */
