@@ -4,6 +4,7 @@ import {copilotCli} from './copilot-cli/index.ts';
 import type {ProgramFormat} from './declaration.ts';
 import {geminiCli} from './gemini-cli/index.ts';
 import {kiloCli} from './kilo-cli/index.ts';
+import {ohMyPi} from './oh-my-pi/index.ts';
 import {opencode} from './opencode/index.ts';
 import {pi} from './pi/index.ts';
 import {qwenCode} from './qwen-code/index.ts';
@@ -15,6 +16,7 @@ export const programs: readonly ProgramFormat[] = [
 	claudeCode,
 	codex,
 	pi,
+	ohMyPi,
 	geminiCli,
 	copilotCli,
 	opencode,

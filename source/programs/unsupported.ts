@@ -40,7 +40,6 @@ export const unsupportedPrograms: readonly KnownProgram[] = [
 	named('goose', ['configure', ...migrations]),
 	named('kimi', [], 'kimi|kimi-code|Kimi Code'),
 	named('kiro', [], 'kiro-cli|kiro-cli-chat'),
-	named('omp', ['auth-broker']),
 	named('openhands'),
 	named('plandex'),
 	named('vibe', [], 'Vibe CLI'),

@@ -72,6 +72,7 @@ const homes = {
 	'demo/codex': 'home/codex/sessions/2026/03/10',
 	'copilot-cli': 'home/.copilot',
 	pi: 'home/.pi/agent/sessions/--projects-shop--',
+	'oh-my-pi': 'home/.omp/agent/sessions/-shop',
 	'gemini-cli': 'home/.gemini/tmp/shop',
 	'qwen-code': 'home/.qwen/projects/-projects-shop',
 };
@@ -94,6 +95,7 @@ test('no private field of the fixtures reaches the history', () => {
 		...['038e', 'e16a', 'f72b'].map((id) => `codex ${id}`),
 		'copilot-cli synthetic-stocktake',
 		'gemini-cli synthetic-gemini',
+		'oh-my-pi synthetic-omp',
 		'pi synthetic-pi',
 		'qwen-code synthetic-qwen',
 	]);
