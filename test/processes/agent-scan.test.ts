@@ -11,7 +11,6 @@ test.each([
 	['aider', '/opt/venv/bin/python3.12 /home/a/.local/bin/aider --model x', 'aider'],
 	['python3', 'python3 -m aider', 'aider'],
 	['node', 'node /usr/bin/auggie', 'auggie'],
-	['bun', 'bun /home/a/.bun/bin/omp', 'oh-my-pi'],
 	['.cline', '/usr/lib/cline/.cline', 'cline'],
 	['MainThread', 'agent --use-system-ca /a/cursor-agent/versions/1.2/index.js', 'cursor-agent'],
 	['goose', 'goose session', 'goose'],

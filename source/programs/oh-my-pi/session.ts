@@ -6,7 +6,7 @@ import {withoutGz} from '../../parsing/search.ts';
 import {textOf} from '../../parsing/validation.ts';
 import type {Digest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
-import type {Call, ItemStatus, Thread, Todo, TrackingEvent} from '../../tracking/events.ts';
+import type {Action, Call, ItemStatus, Thread, Todo, TrackingEvent} from '../../tracking/events.ts';
 import {threadByName} from '../pi/children.ts';
 import type {Line, Message} from '../pi/lines.ts';
 import {lineTypes, SessionParser} from '../pi/session.ts';
@@ -62,9 +62,12 @@ class Parser extends SessionParser {
 	}
 
 	protected override callsIn(blocks: readonly JsonObject[], response: Digest): Call[] {
-		return super
-			.callsIn(blocks, response)
-			.map((call) => (call.tool === 'task' ? {...call, waitsFor: 'agents'} : call));
+		return super.callsIn(blocks, response).map((call, index) => {
+			if (call.tool === 'task') return {...call, waitsFor: 'agents'};
+			if (call.tool !== 'bash') return call;
+			const {command} = fieldsOf(blocks[index]?.arguments);
+			return {...call, commandNames: this.sink.nameCommand?.(textOf(command) ?? '')};
+		});
 	}
 
 	protected override readOtherLine(line: Line): void {
@@ -90,25 +93,34 @@ class Parser extends SessionParser {
 		else this.events.add({type: 'wake'});
 	}
 
-	protected override readResult(message: Message): void {
-		super.readResult(message);
-		const {toolName, isError, details} = message;
-		const {phases, type, complete, status} = fieldsOf(details);
-		if (isError === true) return;
-		if (toolName === 'todo' && Array.isArray(phases)) {
-			const todos = listOf(phases).flatMap(({tasks}) => listOf(tasks).flatMap(todoOf));
-			this.events.add({type: 'todos', todos});
-		}
-		// A sub-agent ends by handing in its result. With a list of types it hands in only a part.
-		if (toolName === 'yield' && (!Array.isArray(type) || complete === true)) {
-			this.events.add({type: 'end', ending: status === 'aborted' ? 'failed' : 'finished'});
-		}
+	protected override actionsIn(result: Message): Action[] {
+		const actions = super.actionsIn(result);
+		if (result.isError !== true) return [...actions, ...effectsOf(result)];
+		if (!textOf(listOf(result.content)[0]?.text)?.startsWith('Tool call denied by user'))
+			return actions;
+		return actions.map((action) =>
+			action.type === 'result'
+				? {...action, failure: undefined, isRefused: true, decidedBy: 'person'}
+				: action,
+		);
 	}
 
 	#addName(title: unknown, source: unknown): void {
 		const name = oneLineOf(title);
 		if (name) this.events.add({type: 'name', name, isGenerated: source !== 'user'});
 	}
+}
+
+function effectsOf({toolName, details}: Message): Action[] {
+	const {phases, type, complete, status} = fieldsOf(details);
+	if (toolName === 'todo' && Array.isArray(phases)) {
+		return [
+			{type: 'todos', todos: listOf(phases).flatMap(({tasks}) => listOf(tasks).flatMap(todoOf))},
+		];
+	}
+	// A sub-agent ends by handing in its result. With a list of types it hands in only a part.
+	if (toolName !== 'yield' || (Array.isArray(type) && complete !== true)) return [];
+	return [{type: 'end', ending: status === 'aborted' ? 'failed' : 'finished'}];
 }
 
 const statuses: readonly ItemStatus[] = ['pending', 'in_progress', 'blocked', 'completed'];

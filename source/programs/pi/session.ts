@@ -10,6 +10,7 @@ import {accept, textOf} from '../../parsing/validation.ts';
 import {type Digest, digest, noDigest} from '../../store/digest.ts';
 import {timeOf} from '../../text/timestamp.ts';
 import {
+	type Action,
 	type Call,
 	finished,
 	type Settling,
@@ -59,7 +60,7 @@ type State = {
 
 /** A program that has grown out of pi overrides the protected methods. */
 export class SessionParser {
-	readonly #sink: Sink<TrackingEvent>;
+	protected readonly sink: Sink<TrackingEvent>;
 	protected readonly disk: Disk;
 	protected readonly events: EventWriter;
 	readonly #tools: Tools;
@@ -67,7 +68,7 @@ export class SessionParser {
 	protected readonly state: State;
 
 	constructor(program: string, sink: Sink<TrackingEvent>, disk: Disk) {
-		this.#sink = sink;
+		this.sink = sink;
 		this.disk = disk;
 		this.events = new EventWriter(sink);
 		this.#tools = new Tools(sink);
@@ -77,7 +78,7 @@ export class SessionParser {
 	}
 
 	parse(line: JsonObject): void {
-		if (!accept(validLine, line, this.#sink)) return;
+		if (!accept(validLine, line, this.sink)) return;
 		const at = timeOf(line.timestamp);
 		if (line.type === 'session') this.#readHeader(line, at);
 		else if (line.type === 'model_change') this.state.model = this.modelIn(line);
@@ -87,12 +88,12 @@ export class SessionParser {
 		const id = digest(`${subagent?.id ?? session} ${line.timestamp} ${this.keyOf(line)}`);
 		this.events.startLine(this.state.thread, at, id);
 		if (line.type !== 'message') this.readOtherLine(line);
-		else if (accept(validMessageLine, line, this.#sink)) this.#readMessage(line, line.message, id);
+		else if (accept(validMessageLine, line, this.sink)) this.#readMessage(line, line.message, id);
 	}
 
 	/** What tells a line from others of its time. Not its id: pi adds ids to a file of version 1. */
 	protected keyOf(_line: Line): string | number {
-		return this.#sink.line;
+		return this.sink.line;
 	}
 
 	protected modelIn(change: Line): string | undefined {
@@ -107,12 +108,16 @@ export class SessionParser {
 		return this.#tools.calls(blocks, response);
 	}
 
+	protected actionsIn(result: Message): Action[] {
+		return this.#tools.result(result);
+	}
+
 	#readHeader(line: Line, at: number): void {
-		if (!accept(validHeader, line, this.#sink)) return;
+		if (!accept(validHeader, line, this.sink)) return;
 		const folder = textOf(line.cwd);
 		const {program} = this.state.thread;
 		if (line.parentSession ?? line.branchedFrom) this.state.forkedAt = at;
-		const child = this.childIn(path.resolve(this.#sink.file.path), line);
+		const child = this.childIn(path.resolve(this.sink.file.path), line);
 		this.state.thread = child ?? {program, session: line.id, folder, createdAt: at};
 	}
 
@@ -168,7 +173,7 @@ export class SessionParser {
 		}
 		if (role === 'user') this.readPrompt(message);
 		else if (role === 'custom') this.#readCustom(message);
-		else if (role === 'toolResult') this.readResult(message);
+		else if (role === 'toolResult') this.#readResult(message);
 		else if (role === 'assistant') {
 			this.#readReply(line, message, id);
 			if (usage) this.events.add(usageOf(usage, modelOf(message)));
@@ -216,11 +221,11 @@ export class SessionParser {
 		}
 	}
 
-	protected readResult(message: Message): void {
+	#readResult(message: Message): void {
 		const {toolName, usage} = message;
 		const isCounted = toolName === 'subagent' && this.#subagents.finish(this.state.thread, message);
 		if (usage && !isCounted) this.events.add(sideUsageOf(usage, undefined));
-		for (const action of this.#tools.result(message)) this.events.add(action);
+		for (const action of this.actionsIn(message)) this.events.add(action);
 	}
 
 	#addModel(): void {

@@ -70,3 +70,16 @@ test('a file that is written anew, with another title and a line less, repeats n
 	await expect.poll(() => jsonAt(inputs, Date.now()).agents[0].name).toBe('Shelves');
 	expect(snapshotAt(inputs, Date.now()).query.all('usage')).toHaveLength(1);
 });
+
+test('a report names a command that the person was asked about, and no argument', () => {
+	const {place, cwd, session} = project();
+	const content = [{type: 'text', text: 'Tool call denied by user: bash'}];
+	const file = place.write(sessionPath('a'), [
+		...session('a').slice(0, -1),
+		pi.call(now, 'c', 'bash', {command: 'npm test -- private'}),
+		pi.result(now + 0.1, 'c', 'bash', {isError: true, content}),
+	]);
+	const {stdout} = run(['report', '--commands', file], {place, cwd});
+	expect(stdout).toMatch(/npm test.*refused it/);
+	expect(stdout).not.toContain('private');
+});
