@@ -39,16 +39,18 @@ export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: 
 		waitSharedWith ? enclosingProcess : process
 	) as ProcessState;
 	const [first] = turn.calls;
-	const isPlan = first?.call.waitsFor === 'plan';
-	const tool = first?.call.waitsFor === 'agents' ? undefined : first?.call.tool;
-	const isQuestion = status === 'question' || first?.call.waitsFor === 'question';
+	// A quick call's result can come before the report that its prompt has gone. The wait is still its own.
+	const call = first?.call ?? (since < turn.firstInLineSince ? turn.lastCall : undefined);
+	const isPlan = call?.waitsFor === 'plan';
+	const tool = call?.waitsFor === 'agents' ? undefined : call?.tool;
+	const isQuestion = status === 'question' || call?.waitsFor === 'question';
 	const note: WaitNote = {
 		reason: isPlan ? 'plan' : isQuestion ? 'question' : 'permission',
 		evidence: `its process says that it waits${tool ? `, and ${tool} has not returned` : ''}`,
 		isReported: true,
 		sharedWith: waitSharedWith,
 		tool,
-		id: callIdOf(first?.call),
+		id: callIdOf(call),
 	};
 	// A report with no time of its own looks the same for the next call's prompt.
 	const start = isDated || !first ? since : Math.max(since, first.row.at);
