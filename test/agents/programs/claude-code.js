@@ -28,6 +28,17 @@ function configure({modelUrl, folder, env = process.env}) {
 	};
 }
 
+const shell = (command, description = 'Add a file') => ({
+	tool: 'Bash',
+	input: {command, description},
+});
+
+function addRules(rules, folder) {
+	fs.mkdirSync(path.join(folder, '.claude'));
+	const settings = `{"permissions": {"allow": [${rules.join(', ')}]}}`;
+	fs.writeFileSync(path.join(folder, '.claude/settings.json'), settings);
+}
+
 export const claudeCode = {
 	name: 'claude-code',
 	package: '@anthropic-ai/claude-code',
@@ -46,12 +57,11 @@ export const claudeCode = {
 	keys: {approve: ['Enter'], refuse: ['Escape']},
 	// The first and the last of a prompt's choices.
 	choices: {permission: [/1\. Yes/, /\d\. No/], plan: [/1\. Yes/, /\d\. No/]},
+	rules: {go: 'in the list permissions.allow of .claude/settings.json', add: addRules},
 	calls: {
-		command: (file) => ({
-			tool: 'Bash',
-			input: {command: `touch ${file}`, description: 'Add a file'},
-		}),
-		slowCommand: () => ({tool: 'Bash', input: {command: 'sh slow.sh', description: 'Take stock'}}),
+		shell,
+		command: (file) => shell(`touch ${file}`),
+		slowCommand: () => shell('sh slow.sh', 'Take stock'),
 		edit: (file) => ({
 			tool: 'Edit',
 			input: {file_path: file, old_string: '', new_string: 'tidy\n'},

@@ -67,6 +67,16 @@ function cleanUp() {
 	for (const file of [socket, `${socket}.lock`]) fs.rmSync(file, {force: true});
 }
 
+const shell = (cmd) => ({
+	tool: 'exec_command',
+	input: {cmd, sandbox_permissions: 'require_escalated', justification: 'Add a file'},
+});
+
+function addRules(rules) {
+	fs.mkdirSync(at('rules'), {recursive: true});
+	fs.appendFileSync(at('rules/default.rules'), `${rules.join('\n')}\n`);
+}
+
 export const codex = {
 	name: 'codex',
 	package: '@openai/codex',
@@ -87,15 +97,10 @@ export const codex = {
 		permission: [/1\. Yes, proceed/, /\d\. No, and tell Codex/],
 		plan: [/1\. Yes, implement/, /\d\. No, stay/],
 	},
+	rules: {go: 'in rules/default.rules in its home folder, one to a line', add: addRules},
 	calls: {
-		command: (file) => ({
-			tool: 'exec_command',
-			input: {
-				cmd: `touch ${file}`,
-				sandbox_permissions: 'require_escalated',
-				justification: 'Add a file',
-			},
-		}),
+		shell,
+		command: (file) => shell(`touch ${file}`),
 		slowCommand: () => ({tool: 'exec_command', input: {cmd: 'sh slow.sh', yield_time_ms: 30_000}}),
 		// The sandbox lets Codex change its own folder unasked, so this file lies above it.
 		edit: (file) => ({

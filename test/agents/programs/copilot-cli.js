@@ -1,4 +1,5 @@
 // GitHub Copilot CLI: its settings, how to start it, its tools, and what its screen shows.
+import {execFileSync} from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as anthropic from '../model/anthropic.js';
@@ -34,10 +35,16 @@ function subagentOf(session) {
 	return /"agentId":"([^"]+)"/.exec(fs.readFileSync(log, 'utf8'))?.[1];
 }
 
-const bash = (command, description) => ({
+const bash = (command, description = 'Add a file') => ({
 	tool: 'bash',
 	input: {command, description, initial_wait: 120},
 });
+
+/** The rules are printed for a shell, so a shell takes their quotes off. */
+function addRules(rules) {
+	const words = execFileSync('sh', ['-c', `printf '%s\\n' ${rules.join(' ')}`], {encoding: 'utf8'});
+	return {args: words.trimEnd().split('\n')};
+}
 
 export const copilotCli = {
 	name: 'copilot-cli',
@@ -56,8 +63,10 @@ export const copilotCli = {
 	recordsResetTime: false,
 	keys: {approve: ['Enter'], refuse: ['Escape']},
 	choices: {permission: [/1\. Yes/, /\d\. No/], plan: [/1\. Accept plan/, /\d\. Suggest changes/]},
+	rules: {go: 'on its command line', add: addRules},
 	calls: {
-		command: (file) => bash(`touch ${file}`, 'Add a file'),
+		shell: bash,
+		command: (file) => bash(`touch ${file}`),
 		slowCommand: () => bash('sh slow.sh', 'Take stock'),
 		edit: (file) => ({
 			tool: 'create',

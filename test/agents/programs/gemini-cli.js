@@ -25,10 +25,16 @@ function configure({modelUrl}) {
 	return {GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_API_KEY: 'made-up-key-for-the-mock-model'};
 }
 
-const shell = (command, description) => ({
+const shell = (command, description = 'Add a file') => ({
 	tool: 'run_shell_command',
 	input: {command, description},
 });
+
+function addRules(rules, folder) {
+	fs.mkdirSync(path.join(folder, '.gemini'));
+	const settings = `{"tools": {"allowed": [${rules.join(', ')}]}}`;
+	fs.writeFileSync(path.join(folder, '.gemini/settings.json'), settings);
+}
 
 export const geminiCli = {
 	name: 'gemini-cli',
@@ -52,8 +58,10 @@ export const geminiCli = {
 	stateBeforePrompt: 'idle',
 	keys: {approve: ['Enter'], refuse: ['Escape']},
 	choices: {permission: [/1\. Allow once/, /\d\. No, suggest changes/]},
+	rules: {go: 'in the list tools.allowed of .gemini/settings.json', add: addRules},
 	calls: {
-		command: (file) => shell(`touch ${file}`, 'Add a file'),
+		shell,
+		command: (file) => shell(`touch ${file}`),
 		slowCommand: () => shell('sh slow.sh', 'Take stock'),
 		edit: (file) => ({tool: 'write_file', input: {file_path: file, content: 'tidy\n'}}),
 		question: (question, options) => ({

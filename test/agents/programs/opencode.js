@@ -34,7 +34,17 @@ function read(request, body) {
 	return {...asked, agentId, purpose: isSummary ? 'summary' : asked.purpose};
 }
 
+/** `file` is the name of a project's settings. */
+export const rulesIn = (file) => ({
+	go: `last in permission.bash of ${file}`,
+	add(rules, folder) {
+		const settings = `{"permission": {"bash": {"*": "ask", ${rules.join(', ')}}}}`;
+		fs.writeFileSync(path.join(folder, file), settings);
+	},
+});
+
 const callsWith = ({shell, subagent, agentField, pathField}) => ({
+	shell: (command) => ({tool: shell, input: {command, timeout: 2000}}),
 	command: (file) => ({tool: shell, input: {command: `touch ${file}`, timeout: 2000}}),
 	slowCommand: () => ({tool: shell, input: {command: 'sh slow.sh'}}),
 	edit: (file) => ({
@@ -69,6 +79,7 @@ export const opencode = {
 	permissionGuessedAfter: {command: 3000, edit: 10_000},
 	keys: {approve: ['Enter'], refuse: ['Escape']},
 	choices: {permission: [/Allow once/, /Reject/]},
+	rules: rulesIn('opencode.json'),
 	calls: callsWith({
 		shell: 'bash',
 		subagent: 'task',

@@ -1,4 +1,5 @@
 // The scenarios that are the same in every program. The slowest comes first, to overlap with the rest.
+import {allowRule} from './allow-rule.js';
 import {slashCommands} from './commands.js';
 import {failedTurn, retries, usageLimit} from './failures.js';
 import {twoSessions} from './jumps.js';
@@ -13,6 +14,7 @@ export const common = {
 	'edit-permission': editPermission,
 	'repeated-edits': repeatedEdits,
 	'prompts-in-a-row': promptsInARow,
+	'allow-rule': allowRule,
 	interrupt,
 	'queued-prompt': queuedPrompt,
 	'slash-commands': slashCommands,

@@ -1,3 +1,4 @@
+import {allowRule} from './allow-rule.js';
 import {failedTurn} from './failures.js';
 import {twoSessions} from './jumps.js';
 import {asksQuestion, commandPermission, editPermission, promptsInARow} from './prompts.js';
@@ -12,6 +13,7 @@ export const scenarios = {
 	'command-permission': commandPermission,
 	'edit-permission': editPermission,
 	'prompts-in-a-row': promptsInARow,
+	'allow-rule': allowRule,
 	question: asksQuestion,
 	'foreground-subagent': (stage) =>
 		subagent(stage, {parentWaits: (screen) => stage.program.screens.working.test(screen)}),
