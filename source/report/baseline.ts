@@ -30,10 +30,10 @@ export const isPartlyRecorded = (baseline: Baseline): boolean =>
 	baseline.kind === 'period' && baseline.recordedFrom > baseline.view.since;
 
 /** The period of the same length that ends as the view's begins. */
-export function previousPeriod({at, since}: View): Pick<View, 'at' | 'since'> | undefined {
+export function previousPeriod({at, since}: View): Omit<View, 'filter'> | undefined {
 	if (since === startOfTime || since >= at) return undefined;
 	// A view includes both of its ends, and nothing may count in both periods.
-	return {since: since - (at - since), at: since - 1};
+	return {since: since - (at - since), at: since - 1, awayKnownUntil: at};
 }
 
 export function baselineOf(query: CrewQuery, subject: Subject): Baseline {

@@ -181,7 +181,7 @@ export type CallNote = Note & {
 /** What decides the price of a model call, besides its model and its tokens. */
 export type UsageNote = Note &
 	PriceFactors & {
-		/** Only some of the call's tokens are recorded, so its cost is a lower bound. */
+		/** Only some of the call's tokens are recorded, or other calls go with it that are not, so its cost is a lower bound. */
 		readonly isPartial?: boolean | undefined;
 		/** A later bill may say what it cost. */
 		readonly awaitsBill?: boolean | undefined;

@@ -84,7 +84,9 @@ test('a filter or a window does not change when the person was away', () => {
 	expect(total('--agent', 'night')).toEqual([600, 540]);
 	output(['export', ...everything, '--agent', 'night', '-o', 'night.json'], {place});
 	expect(inMinutes(stats(place, 'night.json').total)).toEqual([600, 540]);
-	expect(total('--at', stamp(50))).toEqual([50, 20]);
+	// A view holds no later prompt, so a stretch is time away only once it is an hour old.
+	expect(total('--at', stamp(50))).toEqual([50, 0]);
+	expect(total('--at', stamp(100))).toEqual([100, 70]);
 	expect(inMinutes(stats(place, '--all', '--since', stamp(550)).total)).toEqual([50, 20]);
 });
 

@@ -142,11 +142,25 @@ describe('--commands', () => {
 			codex.result(4, 'a', 'Wall time: 60 seconds\nOutput:'),
 			codex.call(5, 'b', 'shell', {command: ['bash', '-lc', 'npm ci'], ...leavesSandbox}),
 			codex.result(7, 'b', 'Wall time: 60 seconds\nOutput:'),
-			...codex.answer(8),
+			codex.call(8, 'c', 'exec_command', {cmd: 'cargo build', ...leavesSandbox}),
+			codex.event(10, 'item_completed', {
+				item: {type: 'CommandExecution', id: 'c', status: 'declined'},
+			}),
+			codex.result(10, 'c', 'Wall time: 120 seconds\naborted by user'),
+			...codex.answer(11),
 		]);
 		expect(rowsOf(commandsIn(report(place, '--commands'))).slice(1)).toEqual([
-			['go test', 'copilot', '1', '7m', "`--allow-tool='shell(go test:*)'`"],
-			['npm ci', 'codex', '2', '3m', '`prefix_rule(pattern=["npm","ci"], decision="allow")`'],
+			['go test', 'copilot', '1', '', '7m', "`--allow-tool='shell(go test:*)'`", ''],
+			[
+				'npm ci',
+				'codex',
+				'2',
+				'',
+				'3m',
+				'`prefix_rule(pattern=["npm","ci"], decision="allow")`',
+				'',
+			],
+			['cargo build', 'codex', '1', '1', '2m', '', 'You have refused it.'],
 		]);
 	});
 });
@@ -182,6 +196,13 @@ describe('a report', () => {
 	test('knows of the time away before its window, in a wait that began there', () => {
 		const markdown = output(['report', '--all', '--since', stamp(600)], {place: placeWith(week)});
 		expect(sectionOf(markdown, 'Longest waits')).toContain('**10h while you were away** Night');
+	});
+
+	test('knows that the person had left just before the previous period ended', () => {
+		const markdown = output(['report', '--all', '--at', stamp(800), '--since', stamp(120)], {
+			place: placeWith(week),
+		});
+		expect(markdown).toMatch(/While you were here +\| +none seen \| +44m \|/);
 	});
 
 	test('ranks a slow answer above a night, and names no sub-agent in a command', () => {

@@ -21,6 +21,8 @@ export type View = {
 	readonly filter: Filter;
 	/** The person has paused or gone back, so what holds only at the present is left out. */
 	readonly isPast?: boolean;
+	/** A later time than `at`, up to which the person's prompts tell whether they had already left. */
+	readonly awayKnownUntil?: number;
 };
 
 /** The window as the person set it: a length that moves with the view, a fixed time, or all. */

@@ -1,7 +1,7 @@
 // When the person was away. A night at a prompt says nothing about the prompt, unlike a slow answer.
 
 import type {Interval} from '../../store/intervals.ts';
-import {clamp, least} from '../../store/numbers.ts';
+import {least} from '../../store/numbers.ts';
 import {partitionPoint} from '../../store/order.ts';
 import {hour} from '../../text/duration.ts';
 import {profileAt} from '../../timeline/agent-history.ts';
@@ -23,12 +23,12 @@ export const awayNote =
 
 /**
  * The stretches that touch the view, in order. Every session counts, whatever the filter, and so does
- * what lies just outside the view, since that decides how long its first and last stretches are.
+ * the hour before the window, which decides how long the first stretch is.
  */
-export function awayStretches({crew, view}: CrewQuery, clock = Date.now()): Interval[] {
+export function awayStretches({crew, view}: CrewQuery): Interval[] {
 	if (!crew.timelines.some(({recordedFrom}) => recordedFrom.nudges !== undefined)) return [];
 	const since = Math.max(view.since - awayAfter - 1, crew.start ?? view.at);
-	const at = clamp(crew.end(clock), view.at, view.at + awayAfter + 1);
+	const at = view.awayKnownUntil ?? view.at;
 	const edges = [since, ...signsOfPerson(crew, since, at), at];
 	return edges
 		.map((start, index) => ({start, end: edges[index + 1] ?? start}))

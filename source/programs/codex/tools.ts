@@ -40,6 +40,8 @@ type Pending = {
 	/** What was asked, to tell whether a failure repeats. */
 	readonly asked: Digest;
 	readonly needsApproval: boolean;
+	/** One of its commands was turned down. Its output then reads like that of an interrupt. */
+	wasDeclined?: boolean;
 };
 
 type State = {
@@ -107,6 +109,7 @@ export class Tools {
 		if (/^(exec command|patch) rejected by user/.test(textOf(item.output) ?? '')) {
 			return {...result, failure: digest(`refused ${id}`), decidedBy: 'person', isRefused: true};
 		}
+		if (pending?.wasDeclined) return {...result, failure: digest(`refused ${id}`), isRefused: true};
 		if (this.#state.logsCommands && shellTools.has(pending?.tool ?? ''))
 			return {...result, failure: undefined};
 		const hasFailed = pending && outputShowsFailure(item.output);
@@ -114,10 +117,13 @@ export class Tools {
 	}
 
 	/** A `CommandExecution` item. In code mode it alone has the exit code. */
-	commandEnded({command, exit_code: code, status}: JsonObject, startedAt: unknown): Action {
+	commandEnded({id, command, exit_code: code, status}: JsonObject, startedAt: unknown): Action {
 		const [oldest] = this.#state.pending.values();
+		// In code mode the item has an id of its own.
+		const pending = this.#state.pending.get(textOf(id)) ?? oldest;
+		if (pending && status === 'declined') pending.wasDeclined = true;
 		const commandNames =
-			oldest?.tool === 'exec' ? this.#nameCommand?.(scriptOf(command)) : undefined;
+			pending?.tool === 'exec' ? this.#nameCommand?.(scriptOf(command)) : undefined;
 		if (typeof code !== 'number' || status === 'declined') return {type: 'progress', commandNames};
 		this.#state.logsCommands = true;
 		const failure = code === 0 ? noDigest : digest(JSON.stringify([command]));

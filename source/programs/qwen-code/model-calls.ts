@@ -27,7 +27,15 @@ export function usageOf(event: Response, response: Digest): Usage {
 	const beyondInput = input > 0 ? (event.total_token_count ?? 0) - input : 0;
 	const output = Math.max(event.output_token_count ?? 0, beyondInput);
 	const tokens = [Math.max(0, input - cached), output, 0, cached] as const;
-	return {type: 'usage', response, model: textOf(event.model), tokens, context: input || undefined};
+	// By default each turn is followed by calls for suggestions, which are billed and have no line.
+	return {
+		type: 'usage',
+		response,
+		model: textOf(event.model),
+		tokens,
+		context: input || undefined,
+		isPartial: true,
+	};
 }
 
 /** Every attempt that fails is logged alike, so the turn has failed only if nothing follows. */

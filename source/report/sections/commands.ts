@@ -18,16 +18,11 @@ import {countOrBlank} from '../wording.ts';
 const maxRows = 15;
 const maxNames = 4;
 
-/** A shell call that a person was asked about. `time` leaves out their time away. */
-type Prompt = {
+/** A shell call that a person was asked about, `count` times. `time` leaves out their time away. */
+type Prompts = {
 	readonly names: readonly string[];
 	readonly program: ProgramFormat | undefined;
 	readonly time: number;
-	readonly isRefused: boolean;
-};
-
-/** The prompts of one program for the same commands. */
-type CommandPrompts = Pick<Prompt, 'names' | 'program' | 'time'> & {
 	readonly count: number;
 	readonly refused: number;
 };
@@ -41,28 +36,36 @@ const whyNoRule: Readonly<Record<Exclude<Risk, 'safe'>, string>> = {
 
 const callKey = ({agent, note}: Fact): string => `${agent} ${note.id}`;
 
-/** The costliest first. */
-function rankCommands(data: ReportData): CommandPrompts[] {
+/** The prompts of one program for the same commands are added up. The costliest come first. */
+function rankCommands(data: ReportData): Prompts[] {
 	const waits = groupBy(
 		data.waits.filter(({note}) => note.id !== undefined),
 		callKey,
 	);
-	const prompts = data.query.all('calls').flatMap((call): Prompt[] => {
+	const prompts = data.query.all('calls').flatMap((call): Prompts[] => {
 		const {commandNames: names, wasAsked} = call.note;
 		const own = waits.get(callKey(call)) ?? [];
 		if (!names?.length || (own.length === 0 && !wasAsked)) return [];
 		const program = data.programOf(call.agent);
 		const time = sum(own.map((wait) => data.timeLostTo(wait)));
-		return [{names, program, time, isRefused: call.outcome === 'refused'}];
+		return [
+			{
+				names,
+				program,
+				time,
+				count: Math.max(1, own.length),
+				refused: Number(call.outcome === 'refused'),
+			},
+		];
 	});
 	return [
 		...groupBy(prompts, ({names, program}) => `${program?.name} ${names.toSorted()}`).values(),
 	]
 		.map((same) => ({
-			...(same[0] as Prompt),
+			...(same[0] as Prompts),
 			time: sum(same.map(({time}) => time)),
-			count: same.length,
-			refused: same.filter(({isRefused}) => isRefused).length,
+			count: sum(same.map(({count}) => count)),
+			refused: sum(same.map(({refused}) => refused)),
 		}))
 		.sort((a, b) => b.time - a.time || b.count - a.count);
 }
@@ -105,14 +108,14 @@ export function commands(data: ReportData): Section | undefined {
 }
 
 /** A prompt for several commands stays unless all of them are allowed. */
-function whyNoRuleFor({names, program, refused}: CommandPrompts): string | undefined {
+function whyNoRuleFor({names, program, refused}: Prompts): string | undefined {
 	const risk = names.map(riskOf).find((each) => each !== 'safe');
 	if (risk) return whyNoRule[risk];
 	if (refused > 0) return 'You have refused it.';
 	return program?.shell?.rule ? undefined : 'This agent has no such rules.';
 }
 
-function rulesFor(row: CommandPrompts): string[] {
+function rulesFor(row: Prompts): string[] {
 	return whyNoRuleFor(row)
 		? []
 		: row.names.flatMap((name) => row.program?.shell?.rule?.(name) ?? []);

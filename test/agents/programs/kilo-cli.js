@@ -1,5 +1,5 @@
 // Kilo CLI, as far as it differs from OpenCode 1.x.
-import {configure as configureOpenCode, opencode} from './opencode.js';
+import {configure as configureOpenCode, opencode, rulesIn} from './opencode.js';
 
 const off = ['SHARE', 'SESSION_INGEST', 'PRESENCE'].map((name) => [`KILO_DISABLE_${name}`, '1']);
 
@@ -25,6 +25,7 @@ export const kiloCli = {
 	// The last choice, and then an empty remark.
 	keys: {...opencode.keys, refuse: ['Left', 'Enter', 'Enter']},
 	choices: {...opencode.choices, plan: [/Start new session/, /Continue here/]},
+	rules: rulesIn('kilo.json'),
 	calls: {
 		...opencode.calls,
 		backgroundCommand: (file) => ({

@@ -57,7 +57,13 @@ const api = {
 	},
 };
 
-const shell = (command, description) => ({
+function addRules(rules, folder) {
+	fs.mkdirSync(path.join(folder, '.qwen'), {recursive: true});
+	const settings = `{"permissions": {"allow": [${rules.join(', ')}]}}`;
+	fs.writeFileSync(path.join(folder, '.qwen/settings.json'), settings);
+}
+
+const shell = (command, description = 'Add a file') => ({
 	tool: 'run_shell_command',
 	input: {command, description},
 });
@@ -89,8 +95,10 @@ export const qwenCode = {
 		permission: [/1\. Yes, allow once/, /\d\. No/],
 		plan: [/1\. Yes/, /\d\. No, keep planning/],
 	},
+	rules: {go: 'in the list permissions.allow of .qwen/settings.json', add: addRules},
 	calls: {
-		command: (file) => shell(`touch ${file}`, 'Add a file'),
+		shell,
+		command: (file) => shell(`touch ${file}`),
 		slowCommand: () => shell('sh slow.sh', 'Take stock'),
 		edit: (file) => ({
 			tool: 'write_file',

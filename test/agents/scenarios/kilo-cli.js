@@ -48,7 +48,13 @@ async function plan({program: {calls, screens}, folder, check, start}) {
 	await check.moment('the plan is carried out', session, session.finished(script), yourTurn);
 }
 
-const shared = ['exit-and-resume', 'command-permission', 'question', 'foreground-subagent'];
+const shared = [
+	'allow-rule',
+	'exit-and-resume',
+	'command-permission',
+	'question',
+	'foreground-subagent',
+];
 
 export const scenarios = {
 	...Object.fromEntries(shared.map((name) => [name, ofOpenCode[name]])),

@@ -1,6 +1,7 @@
 import {price, usage} from '../model/anthropic.js';
 import {held} from '../model/steps.js';
 import {useSettings} from '../programs/qwen-code.js';
+import {allowRule} from './allow-rule.js';
 import {afterOneTurn, clear, exitAndResume, killed, paneClosed} from './endings.js';
 import {idle, working, yourTurn} from './expectations.js';
 import {failedTurn} from './failures.js';
@@ -99,6 +100,7 @@ export const scenarios = {
 	'pane-closed': paneClosed,
 	'first-prompt': firstPrompt,
 	'command-permission': commandPermission,
+	'allow-rule': allowRule,
 	question: asksQuestion,
 	plan,
 	'foreground-subagent': (stage) =>
