@@ -131,7 +131,7 @@ function expandFolders(folders: ExtraRoots): ExtraRoots {
 	const names = programs.map(({name}) => name);
 	const expanded = Object.entries(folders).map(([name, list]) => {
 		if (!names.includes(name))
-			throw new UserError(`"folders.${name}" is not a known key; try ${names.join(' or ')}`);
+			throw new UserError(`"folders.${name}" is not a known key; try ${names.sort().join(', ')}`);
 		return [name, list.map((folder) => expandFolder(folder, `"folders.${name}"`))];
 	});
 	return Object.fromEntries(expanded);

@@ -222,7 +222,7 @@ describe.runIf(hasTmux)('in tmux', () => {
 		await expect.poll(client.screen).toContain(`reach: ${name}`);
 	});
 
-	test('the README’s popup closes on a jump', async () => {
+	test('the manual’s popup closes on a jump', async () => {
 		const m = machine();
 		const pane = inPane(m, 'wait', 'waiting', {session: 'far'});
 		const client = await attach(m);

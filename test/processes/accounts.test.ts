@@ -49,7 +49,7 @@ test('where two accounts share their transcripts, either may run a session', asy
 });
 
 test.each([
-	[{folders: {claude: []}}, /"folders\.claude" is not a known key; try claude-code or codex/],
+	[{folders: {claude: []}}, /"folders\.claude" is not a known key; try claude-code, codex/],
 	[{folders: {codex: ['work']}}, /"folders\.codex" must hold paths that begin with/],
 	[{folders: {codex: '~/work'}}, /"folders\.codex" must be an array/],
 ])('a mistake in the folders is named: %j', async (settings, cause) => {

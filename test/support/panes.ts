@@ -26,13 +26,14 @@ export function outsideTmux(m, id, {name = id, age = 20_000, ...options} = {}) {
 	return child;
 }
 
-/** A client on the session `home`, with the README's bindings. */
+/** A client on the session `home`, with the manual's bindings. */
 export async function attach(m) {
-	const readme = fs.readFileSync(`${root}/README.md`, 'utf8');
+	const blockOf = (page) =>
+		fs.readFileSync(`${root}/${page}`, 'utf8').split('```tmux\n')[1].split('```')[0];
 	m.place.write('bin/crew-top', `#!/bin/sh\nexec "${process.execPath}" "${bin}" "$@"\n`);
 	fs.chmodSync(m.place.at('bin/crew-top'), 0o755);
 	m.tmux('set-environment', '-g', 'PATH', `${m.place.at('bin')}:${process.env.PATH}`);
-	m.tmux('source-file', m.place.write('tmux.conf', readme.split('```tmux\n')[1].split('```')[0]));
+	m.tmux('source-file', m.place.write('tmux.conf', blockOf('docs/tmux.md') + blockOf('README.md')));
 	const client = m.screen(['attach', '-t', 'home'], {program: 'tmux', size: [200, 40]});
 	const pane = () => m.tmux('list-clients', '-F', '#{pane_id}');
 	await expect.poll(pane).toBe(m.tmux.home);

@@ -22,7 +22,7 @@ test('every grouping with several rows shows the same total, which is that of th
 		screen.press('b');
 	}
 	// Sonnet wrote 440,000 tokens at $15 a million. GPT-5 read 200,000 at $1.25 and wrote 100,000 at $10.
-	const total = ['1h32m', '2h10m', '21h40m', '824k', '$7.85+'];
+	const total = ['1h32m', '2h10m', '2h', '21h40m', '824k', '$7.85+'];
 	expect(totals).toMatchObject({model: total, agent: total, sprint: total});
 	expect(screen.lines()[0]).toContain('$7.85+ ');
 	expect(screen.press('B').text()).toContain('by project');
