@@ -18,7 +18,7 @@ import {countOrBlank} from '../wording.ts';
 const maxRows = 15;
 const maxNames = 4;
 
-/** A shell call that a person was asked about, `count` times. `time` leaves out their time away. */
+/** Some shell calls that a person was asked about. `time` leaves out their time away. */
 type Prompts = {
 	readonly names: readonly string[];
 	readonly program: ProgramFormat | undefined;
@@ -53,7 +53,8 @@ function rankCommands(data: ReportData): Prompts[] {
 				names,
 				program,
 				time,
-				count: Math.max(1, own.length),
+				// A pane's title may flicker, and so make two waits of one prompt.
+				count: 1,
 				refused: Number(call.outcome === 'refused'),
 			},
 		];
