@@ -2,9 +2,8 @@
 
 import path from 'node:path';
 import {costToJson, namedTokens} from '../crew/json/snapshot-json.ts';
-import {projectName} from '../crew/query/name-matching.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
-import {isFiltering} from '../crew/query/view.ts';
+import {isFiltering, projectName} from '../crew/query/view.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {awayAfter, signsOfPerson} from '../crew/totals/away.ts';
 import {

@@ -9,9 +9,9 @@ import type {TrackingEvent} from '../tracking/events.ts';
 export type Shell = {
 	readonly tools: readonly string[];
 	/** The rule that allows a command such as `npm test`, with any arguments. */
-	readonly rule?: (command: string) => string;
+	readonly rule: (command: string) => string;
 	/** Ends the sentence "Its rules go …". */
-	readonly rulesGo?: string;
+	readonly rulesGo: string;
 };
 
 /** What crew-top can show of a coding agent, in the words of the manual's table. */

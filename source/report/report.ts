@@ -1,8 +1,7 @@
 // A review of a period: what cost most, the key figures, what to change, then the detail. Every list in it is capped,
 // so that its length does not grow with the log.
 
-import {projectName} from '../crew/query/name-matching.ts';
-import {nothingRecentNote} from '../crew/query/view.ts';
+import {nothingRecentNote, projectName} from '../crew/query/view.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import {least} from '../store/numbers.ts';
 import {formatClock, formatZone} from '../text/clock.ts';

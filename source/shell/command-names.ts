@@ -34,7 +34,7 @@ export function commandNames(text: string): string[] {
 			]);
 			if (incidental.has(name)) names.push(writesFile(node) ? fileWrite : name);
 			else {
-				const mayBeArgument = isInSubstitution || followsSlip(node, text);
+				const mayBeArgument = isInSubstitution || isStrayArgument(node, text);
 				names.push(mayBeArgument && !isKnown(node.name.value) ? unnamedProgram : name);
 			}
 		} else if (node.type === 'Redirected' && writesFile(node)) names.push(fileWrite);
@@ -46,7 +46,7 @@ export function commandNames(text: string): string[] {
 }
 
 /** The shell takes the rest of `a=1&b` in a URL without quotes, or the value in `KEY= value`, for a command. */
-const followsSlip = ({pos, prefix}: Command, text: string): boolean =>
+const isStrayArgument = ({pos, prefix}: Command, text: string): boolean =>
 	/[^&]&$/.test(text.slice(Math.max(0, pos - 2), pos)) ||
 	prefix.some((each) => each.type === 'Assignment' && each.text.endsWith('='));
 

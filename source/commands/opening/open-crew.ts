@@ -40,12 +40,12 @@ export function findInputs(options: Options, live: boolean, transcriptWindow = l
 	const window =
 		flags.since === undefined ? transcriptWindow : windowOfFlag(flags.since, at, Date.now());
 	// Whether the person was away as the window begins depends on the sessions of the hour before.
-	const lead = live || options.needs === 'present' ? 0 : awayAfter;
+	const margin = live || options.needs === 'present' ? 0 : awayAfter;
 	return new Inputs(
 		{...options, live},
 		rules,
 		// A session that has been silent since before a short window may still be waiting.
-		Math.min(windowStart(window, at), windowStart(lastDay, at)) - lead,
+		Math.min(windowStart(window, at), windowStart(lastDay, at)) - margin,
 	);
 }
 

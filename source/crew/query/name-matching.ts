@@ -1,6 +1,5 @@
 // Finding agents, sprints and projects by what a person types.
 
-import path from 'node:path';
 import {groupBy, uniqueBy} from '../../store/maps.ts';
 import {phrase} from '../../text/words.ts';
 import type {Profile} from '../../timeline/agent-history.ts';
@@ -19,7 +18,7 @@ export type NameCandidate = {
 	/** Its name, its branch and its id with no prefix. Typing one selects all that share it. */
 	readonly aliases: readonly string[];
 	readonly title: string | undefined;
-	/** Its name selects all that share it, if it is nothing else's whole name. */
+	/** The name of its folder. Typing that selects every session there, unless an agent has that name. */
 	readonly folder?: string | undefined;
 	/** Names that count only when typed in full, such as those that it had earlier. */
 	readonly otherNames?: readonly string[];
@@ -85,8 +84,6 @@ export function knownProjects(crew: Crew): NameCandidate[] {
 	});
 }
 
-export const projectName = (id: string): string => path.basename(id);
-
 /** Each list of a filter: what its items are called, and which there are. */
 export const filterLists = {
 	agents: {noun: 'agent', known: knownAgents},
@@ -94,7 +91,7 @@ export const filterLists = {
 	projects: {noun: 'project', known: knownProjects},
 } as const satisfies Record<keyof Filter, object>;
 
-/** A filter with something made of each list of names that is not empty. */
+/** Applies `convert` to each list of names. An empty list filters nothing, so it is left out. */
 export function mapFilter(
 	names: Filter,
 	convert: (typed: readonly string[], list: keyof Filter) => readonly string[],
@@ -128,16 +125,18 @@ export function matchName(
 		title,
 	];
 	const isWanted = (name: string | undefined): boolean => name?.toLowerCase() === wanted;
-	const only = (test: (candidate: NameCandidate) => boolean | undefined): Match => {
+	const matchWhere = (test: (candidate: NameCandidate) => boolean | undefined): Match => {
 		const found = known.filter(test);
 		return found.length > 1 ? {ambiguous: found} : found[0] && {ids: [found[0].id]};
 	};
 	const inFolder = known.filter(({folder}) => folder === typed).map(({id}) => id);
 	return (
-		only((candidate) => namesOf(candidate).some(isWanted)) ??
-		only((candidate) => candidate.otherNames?.some(isWanted)) ??
+		matchWhere((candidate) => namesOf(candidate).some(isWanted)) ??
+		matchWhere((candidate) => candidate.otherNames?.some(isWanted)) ??
 		(inFolder.length > 0 ? {ids: inFolder} : undefined) ??
-		only((candidate) => namesOf(candidate).some((name) => name?.toLowerCase().startsWith(wanted)))
+		matchWhere((candidate) =>
+			namesOf(candidate).some((name) => name?.toLowerCase().startsWith(wanted)),
+		)
 	);
 }
 

@@ -9,6 +9,7 @@ import type {Timeline} from '../../timeline/timeline.ts';
 import type {TableName, WorkId} from '../../timeline/vocabulary.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {View} from './view.ts';
+import {projectName} from './view.ts';
 
 /**
  * The timeline of one project in one format. It translates between the timeline's *local* ids and
@@ -97,10 +98,10 @@ export class ProjectTimeline {
 		return new Set([...names, ...serials].filter((local) => this.workId(local) === id));
 	}
 
-	/** The local ids of its agents in these projects. If all of it lies in them, it needs no filter and gets none. */
+	/** The local ids of its agents in these projects. It is `undefined` if the whole timeline lies in them. */
 	#agentsIn(projects: readonly string[]): string[] | undefined {
 		const isWanted = projects.includes(this.name) || projects.includes(this.timeline.scope.project);
-		const names = projects.map((id) => path.basename(id));
+		const names = projects.map(projectName);
 		const {agents} = this.timeline;
 		const members = [...agents].flatMap(([id, {project}]) =>
 			(project ? names.includes(project) : isWanted) ? id : [],

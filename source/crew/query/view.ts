@@ -1,3 +1,4 @@
+import path from 'node:path';
 import {formatNear, formatWithYear} from '../../text/clock.ts';
 import {day, formatDuration, parseDuration} from '../../text/duration.ts';
 import {parseAge, parseTypedTime} from '../../text/typed-time.ts';
@@ -11,6 +12,8 @@ export type Filter = {
 	readonly projects?: readonly string[] | undefined;
 };
 
+export const projectName = (id: string): string => path.basename(id);
+
 export const isFiltering = ({agents, sprints, projects}: Filter): boolean =>
 	Boolean(agents ?? sprints ?? projects);
 
@@ -21,7 +24,7 @@ export type View = {
 	readonly filter: Filter;
 	/** The person has paused or gone back, so what holds only at the present is left out. */
 	readonly isPast?: boolean;
-	/** A later time than `at`, up to which the person's prompts tell whether they had already left. */
+	/** Time away is judged by the prompts up to this time, in place of `at`. */
 	readonly awayKnownUntil?: number;
 };
 

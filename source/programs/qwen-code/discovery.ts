@@ -1,9 +1,17 @@
 // Each project has a folder in projects/. Sessions lie in its chats/, and sub-agents in subagents/<session>/.
+
 import path from 'node:path';
 import type {Finds, Search} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import type {Program} from '../../parsing/program.ts';
-import {firstRowOf, isInProject, mayLieIn, slugOf, spellingsOf} from '../../parsing/search.ts';
+import {
+	firstRowOf,
+	isInProject,
+	mayLieIn,
+	slugOf,
+	spellingsOf,
+	withoutGz,
+} from '../../parsing/search.ts';
 import {filesInWindow, sessionsAmong} from '../../parsing/session-files.ts';
 import {textOf} from '../../parsing/validation.ts';
 
@@ -57,11 +65,11 @@ export function findSubagents(file: string, disk: Disk, finds: Finds): void {
 	for (const each of [path.dirname(folder), folder]) finds.watch(each);
 }
 
-const idOf = (name: string): string => name.replace(/\.jsonl(\.gz)?$/, '');
+const idOf = (name: string): string => withoutGz(name).replace(/\.jsonl$/, '');
 
 /** The program's other files about a session have a second dot, as in `<id>.ledger.jsonl`. */
 const isLog = ({name, isFolder}: DiskEntry): boolean =>
-	!isFolder && /^[^.]+\.jsonl(\.gz)?$/.test(name);
+	!isFolder && /^[^.]+\.jsonl$/.test(withoutGz(name));
 
 const logsIn = (folder: string, disk: Disk): string[] =>
 	disk.list(folder).flatMap((entry) => (isLog(entry) ? entry.path : []));

@@ -37,15 +37,15 @@ const whyNoRule: Readonly<Record<Exclude<Risk, 'safe'>, string>> = {
 const callKey = ({agent, note}: Fact): string => `${agent} ${note.id}`;
 
 /** The prompts of one program for the same commands are added up. The costliest come first. */
-function rankCommands(data: ReportData): Prompts[] {
+function rankCommands(data: ReportData, calls: readonly Fact<'calls'>[]): Prompts[] {
 	const waits = groupBy(
 		data.waits.filter(({note}) => note.id !== undefined),
 		callKey,
 	);
-	const prompts = data.query.all('calls').flatMap((call): Prompts[] => {
-		const {commandNames: names, wasAsked} = call.note;
+	const prompts = calls.flatMap((call): Prompts[] => {
+		const {commandNames: names = [], wasAsked} = call.note;
 		const own = waits.get(callKey(call)) ?? [];
-		if (!names?.length || (own.length === 0 && !wasAsked)) return [];
+		if (own.length === 0 && !wasAsked) return [];
 		const program = data.programOf(call.agent);
 		const time = sum(own.map((wait) => data.timeLostTo(wait)));
 		return [
@@ -73,13 +73,14 @@ function rankCommands(data: ReportData): Prompts[] {
 
 export function commands(data: ReportData): Section | undefined {
 	if (!data.options.withCommands) return undefined;
-	const ranked = rankCommands(data);
+	const calls = data.query.all('calls').filter(({note}) => note.commandNames?.length);
+	const ranked = rankCommands(data, calls);
 	const shown = ranked.slice(0, maxRows);
 	const withRules = new Set(
 		shown.flatMap((row) => (rulesFor(row).length > 0 && row.program) || []),
 	);
 	const places = [...withRules].map(({title, shell}) => `${title}'s rules go ${shell?.rulesGo}.`);
-	const unnamed = countUnnamed(data);
+	const unnamed = countUnnamed(data, calls);
 	const notes = phrase([
 		ranked.length > maxRows && `The top ${maxRows} of ${formatCount(ranked.length)}.`,
 		...places,
@@ -109,24 +110,18 @@ export function commands(data: ReportData): Section | undefined {
 }
 
 /** A prompt for several commands stays unless all of them are allowed. */
-function whyNoRuleFor({names, program, refused}: Prompts): string | undefined {
+function whyNoRuleFor({names, refused}: Prompts): string | undefined {
 	const risk = names.map(riskOf).find((each) => each !== 'safe');
 	if (risk) return whyNoRule[risk];
-	if (refused > 0) return 'You have refused it.';
-	return program?.shell?.rule ? undefined : 'This agent has no such rules.';
+	return refused > 0 ? 'You have refused it.' : undefined;
 }
 
 function rulesFor(row: Prompts): string[] {
-	return whyNoRuleFor(row)
-		? []
-		: row.names.flatMap((name) => row.program?.shell?.rule?.(name) ?? []);
+	return whyNoRuleFor(row) ? [] : row.names.flatMap((name) => row.program?.shell?.rule(name) ?? []);
 }
 
-function countUnnamed(data: ReportData): number {
-	const named = new Set(
-		data.query
-			.all('calls')
-			.flatMap((call) => (call.note.commandNames?.length ? callKey(call) : [])),
-	);
+/** The waits for a shell call that is not among those whose commands are named. */
+function countUnnamed(data: ReportData, calls: readonly Fact<'calls'>[]): number {
+	const named = new Set(calls.map(callKey));
 	return data.waits.filter((wait) => data.isForShell(wait) && !named.has(callKey(wait))).length;
 }

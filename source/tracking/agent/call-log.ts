@@ -41,13 +41,13 @@ export class CallLog {
 	/** Commands have run inside the oldest pending call. */
 	addCommands(names: readonly string[]): void {
 		const [oldest] = this.open.values();
-		amend(oldest, {
+		addToNote(oldest, {
 			commandNames: [...new Set([...(oldest?.draft.note?.commandNames ?? []), ...names])],
 		});
 	}
 
 	finish(at: number, {call, failure, isRefused, decidedBy}: Result): void {
-		if (decidedBy === 'person') amend(this.open.get(call), {wasAsked: true});
+		if (decidedBy === 'person') addToNote(this.open.get(call), {wasAsked: true});
 		const hasFailed = failure === undefined ? this.open.get(call)?.hasFailed : failure !== noDigest;
 		this.end(call, at, isRefused ? 'refused' : hasFailed ? 'failed' : 'returned');
 	}
@@ -78,8 +78,8 @@ function ended({draft}: OpenCall, end: number, outcome: CallOutcome): Episode<'c
 	return episodeOf({subject, origin, start, end, from, kind, outcome, note});
 }
 
-/** Only a call whose commands are named has any use for more in its note. */
-function amend(open: OpenCall | undefined, changes: CallNote): void {
+/** Only `report --commands` uses these fields, so a call with no command names does not get them. */
+function addToNote(open: OpenCall | undefined, changes: CallNote): void {
 	if (open?.draft.note?.commandNames)
 		open.draft = {...open.draft, note: {...open.draft.note, ...changes}};
 }

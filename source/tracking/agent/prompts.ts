@@ -86,7 +86,7 @@ export class Prompts {
 
 	/**
 	 * A person has decided on a call that now returns. A quick answer leaves no wait, and still shows
-	 * that they were there. Of a call that took long, this row does not tell when that was.
+	 * that they were there. A slow call gets no mark, since its result does not say when they answered.
 	 */
 	markAnswer(row: LogRow, {call, row: asked}: PendingCall, {isRefused}: Result): void {
 		if (row.at - asked.at >= minute) return;

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import type {Crew} from '../../crew/query/crew.ts';
-import {projectName} from '../../crew/query/name-matching.ts';
-import {describeWindow} from '../../crew/query/view.ts';
+import {describeWindow, projectName} from '../../crew/query/view.ts';
 import {sprintName} from '../../crew/snapshot/sprints.ts';
 import {lacksPrices} from '../../pricing/cost.ts';
 import {

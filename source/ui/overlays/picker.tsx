@@ -2,10 +2,10 @@
 
 import type {ReactElement} from 'react';
 import type {NameCandidate} from '../../crew/query/name-matching.ts';
-import {knownProjects, projectName} from '../../crew/query/name-matching.ts';
+import {knownProjects} from '../../crew/query/name-matching.ts';
 import type {CrewQuery} from '../../crew/query/query.ts';
 import type {Filter} from '../../crew/query/view.ts';
-import {describeWindow, parseWindow} from '../../crew/query/view.ts';
+import {describeWindow, parseWindow, projectName} from '../../crew/query/view.ts';
 import {titleBeside} from '../../crew/snapshot/agent-names.ts';
 import {type Agent, listAgents} from '../../crew/snapshot/agent-states.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
