@@ -6,6 +6,7 @@ import Ajv from 'ajv/dist/2020.js';
 import {describe, expect, onTestFinished, test} from 'vitest';
 import schema from '../../schemas/stream.schema.json';
 import {PartSender} from '../../source/hosts/sender.ts';
+import {shellWord} from '../../source/text/shell.ts';
 import {pair} from '../support/hosts.ts';
 import {inPane} from '../support/panes.ts';
 import {plantEverySession, plantedSessions} from '../support/planted-sessions.ts';
@@ -25,7 +26,10 @@ function messagesIn(text) {
 
 /** A pair whose connection writes all that it receives to a file. */
 function tapped() {
-	const {near, far} = pair((command, {place}) => `${command} | tee -a ${place.at('bytes')}`);
+	const tap = [process.execPath, `${import.meta.dirname}/../support/tap.js`]
+		.map(shellWord)
+		.join(' ');
+	const {near, far} = pair((command, {place}) => `${command} | ${tap} ${place.at('bytes')}`);
 	return {near, far, crossed: () => fs.readFileSync(far.place.at('bytes'), 'utf8')};
 }
 
@@ -128,7 +132,8 @@ describe.runIf(hasTmux)('in tmux', () => {
 			stdout: `asks@gpu (claude), in pane gpu:${id}:\nRun the migration?\n`,
 			stderr: '',
 		});
-		expect(messagesIn(crossed()).at(-1).answer).toEqual({lines: ['Run the migration?']});
+		const withText = messagesIn(crossed()).filter((each) => /migration/.test(JSON.stringify(each)));
+		expect(withText).toMatchObject([{answer: {lines: ['Run the migration?']}}]);
 	});
 
 	test("it shows no pane that is not an agent's", async () => {

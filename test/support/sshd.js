@@ -166,7 +166,8 @@ class Host {
 		fs.writeFileSync(copy, '');
 		fs.rmSync(this.at('bin/crew-top'));
 		const command = `exec node '${this.network.binary}' "$@"`;
-		writeScript(this.at('bin/crew-top'), `${command} > >(exec tee -a '${copy}')`);
+		const tap = path.join(import.meta.dirname, 'tap.js');
+		writeScript(this.at('bin/crew-top'), `${command} > >(exec node '${tap}' '${copy}')`);
 		return () => fs.readFileSync(copy);
 	}
 }
