@@ -8,6 +8,7 @@ import type {Options} from './flags/options.ts';
 import type {Opened} from './opening/open-crew.ts';
 import {openShared} from './opening/open-for-sharing.ts';
 import {openWithBaseline} from './opening/open-with-baseline.ts';
+import {checkTimeAway} from './opening/other-sessions.ts';
 import {warnOfOmissions, warnOfUnread} from './output/warnings.ts';
 import {writeOutput} from './output/write-output.ts';
 
@@ -15,7 +16,8 @@ export async function run(options: Options): Promise<void> {
 	const {output = '', html = /\.html?$/i.test(output), titles = true} = options.flags;
 	const nameCommand = options.flags.commands ? commandNames : undefined;
 	const opened = await openShared({...options, nameCommand}, openWithBaseline);
-	const {snapshot, baseline, otherInputs, showPath} = opened;
+	const {baseline, otherInputs, showPath} = opened;
+	const snapshot = await checkTimeAway(options, opened.snapshot);
 	const replay = replaySources(options, opened);
 	const report = buildReport(snapshot, {
 		isPage: html,

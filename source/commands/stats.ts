@@ -6,17 +6,18 @@ import {toCsv} from '../text/csv.ts';
 import {day} from '../text/duration.ts';
 import {choiceOf, type Options} from './flags/options.ts';
 import {openForSharing} from './opening/open-for-sharing.ts';
+import {checkTimeAway} from './opening/other-sessions.ts';
 import {chooseForm, writeForm} from './output/table-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const grouping = choiceOf('--by', options.flags.by ?? 'day', groupings);
 	const form = chooseForm(options);
 	const opened = await openForSharing(options, {length: 30 * day});
-	const {snapshot, window} = opened;
+	const snapshot = await checkTimeAway(options, opened.snapshot);
 	const totals = totalsBy(snapshot.query, grouping);
 	const forms = {
 		table: async () =>
-			(await import('../ui/printed/stats.ts')).statsPage(snapshot, window, grouping, totals),
+			(await import('../ui/printed/stats.ts')).statsPage(snapshot, opened.window, grouping, totals),
 		json: () => statsToJson(snapshot.query, grouping, totals),
 		csv: () => csvOf(totals, unreadCell(snapshot.query.crew.unread)),
 	};

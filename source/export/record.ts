@@ -164,8 +164,9 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 
 /** Without these times, the person would seem away while they were in a session that is left out. */
 function operatorSeen({crew, view}: CrewQuery): CrewRecord['operator_seen'] {
-	if (view.since === startOfTime && !isFiltering(view.filter)) return undefined;
-	const signs = signsOfPerson(crew, view.since - awayAfter, view.at);
+	const {since, at, filter, otherSessions} = view;
+	const isWhole = since === startOfTime && !isFiltering(filter) && !otherSessions?.signs.length;
+	const signs = isWhole ? [] : signsOfPerson(crew, since - awayAfter, at, otherSessions);
 	return signs.length > 0 ? signs.map((time) => ({at: toTimestamp(time)})) : undefined;
 }
 

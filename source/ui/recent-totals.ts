@@ -1,6 +1,8 @@
 // Adding up time and money reads the whole window, which is too slow to do for every frame.
+
 import type {CrewQuery} from '../crew/query/query.ts';
 import type {TimeWindow} from '../crew/query/view.ts';
+import {uncheckedFrom} from '../crew/totals/away.ts';
 import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
 import {second} from '../text/duration.ts';
 
@@ -20,6 +22,8 @@ export type ShownTotals = {
 	readonly sums: Sums | undefined;
 	/** When to ask again, if the sums are missing or out of date. */
 	readonly dueAt?: number;
+	/** New sums wait for the other sessions, which tell when the person was away. */
+	readonly needsOtherSessions?: boolean;
 };
 
 type Latest = {key: string; query: CrewQuery; sums: Sums; took: number; restsUntil: number};
@@ -47,7 +51,8 @@ export class RecentTotals {
 		const key = JSON.stringify([grouping, window, filter, isMoving || at]);
 		const latest = this.#latest;
 		const now = this.#now();
-		if (latest?.key === key && latest.sums.at <= at) {
+		const canBeShown = latest?.key === key && latest.sums.at <= at;
+		if (canBeShown) {
 			const {sums, query: before, restsUntil} = latest;
 			this.#putOff = undefined;
 			if (before.crew === query.crew && before.view.at === at && before.view.since === since)
@@ -57,6 +62,8 @@ export class RecentTotals {
 			if (this.#putOff?.key !== key) this.#putOff = {key, dueAt: now + pause};
 			if (now < this.#putOff.dueAt) return {sums: undefined, dueAt: this.#putOff.dueAt};
 		}
+		if (uncheckedFrom(query) !== undefined)
+			return {sums: canBeShown ? latest.sums : undefined, needsOtherSessions: true};
 		const sums = {...totalsBy(query, grouping), at};
 		const took = this.#now() - now;
 		const restsUntil = now + took + Math.max(shortestRest, restFactor * took);

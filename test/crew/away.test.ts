@@ -1,9 +1,12 @@
 // The part of the waiting for which the person was away, through the built binary.
 import fs from 'node:fs';
-import {expect, test} from 'vitest';
+import {stripVTControlCharacters} from 'node:util';
+import {describe, expect, test} from 'vitest';
 import {output} from '../support/command.ts';
 import {keepForEver} from '../support/kept-files.ts';
+import {prompt as codexPrompt} from '../support/rollouts.js';
 import {complete, stamp, start} from '../support/rows.js';
+import {ago, machine} from '../support/running.ts';
 import {scratch} from '../support/scratch.ts';
 import {openTerminal} from '../support/terminal.ts';
 import {transcript, transcriptPath, writeTranscripts} from '../support/transcripts.js';
@@ -123,4 +126,86 @@ test('pane 7 has it in a column, and leaves it out of the bars', async () => {
 	await terminal.shows(/REPLAY/);
 	terminal.type('7');
 	await terminal.shows(/WAITING +OF IT AWAY.*10h10m +10h.*waiting, not away/s);
+});
+
+describe('in one project, while the person works in another', () => {
+	const asks = (from, to) => (s) => [
+		s.prompt(ago(from)),
+		s.call(ago(from), `call-${from}`, 'AskUserQuestion', {}),
+		s.result(ago(to), `call-${from}`),
+		s.answer(ago(to)),
+	];
+	const promptsAt = (times) => (s) =>
+		times.flatMap((time) => [s.prompt(ago(time)), s.answer(ago(time - 1))]);
+
+	/** A question waits for five hours. The person spends the first two of them in the project api. */
+	function twoProjects(end = 10) {
+		const m = machine();
+		m.claude('here', asks(end + 300, end));
+		m.claude('there', promptsAt([260, 220, 180].map((time) => end + time)), {
+			folder: m.folderOf('api'),
+		});
+		const text = (...args) => output(args, {place: m.place, cwd: m.cwd});
+		const total = (...args) =>
+			inMinutes(JSON.parse(text('stats', '--json', ...args)).total).map(Math.round);
+		return {...m, text, total};
+	}
+
+	test('stats and an export count only the rest as time away, and list nothing of the other', () => {
+		const {place, cwd, text, total} = twoProjects();
+		expect(total()).toEqual([300, 180]);
+		expect(total(cwd)).toEqual([300, 180]);
+		expect(total('--no-cache', '--no-history', '--no-titles')).toEqual([300, 180]);
+		expect(text('stats', '--by', 'agent', '--json')).not.toContain('there');
+		const record = text('export', '--since', 'all');
+		expect(record).not.toMatch(/there|api/);
+		expect(total(place.write('crew.json', record))).toEqual([300, 180]);
+	});
+
+	test('the other project counts once its transcripts are deleted', () => {
+		const {place, total} = twoProjects();
+		total('--all');
+		fs.rmSync(place.at('home/claude/projects'), {recursive: true});
+		expect(total()).toEqual([300, 180]);
+	});
+
+	test('another program counts under --format', () => {
+		const {codex, total} = twoProjects();
+		codex('0199aaaa-0000-7000-8000-000000000001', (id) => codexPrompt(ago(150), id));
+		expect(total('--all', '--format', 'claude-code')).toEqual([300, 140]);
+	});
+
+	test('a transcript that is named stands alone, since it may come from anywhere', () => {
+		const {place, cwd, total} = twoProjects();
+		expect(total(place.at(transcriptPath('here', undefined, cwd)))).toEqual([300, 300]);
+	});
+
+	test('a report has the same figure, for its period and for the one before', () => {
+		expect(twoProjects().text('report')).toMatch(/While you were here \| +2h \|/);
+		const {claude, text} = twoProjects(1500);
+		claude('today', promptsAt([5]));
+		expect(text('report')).toMatch(/While you were here \| +none seen \| +2h \|/);
+	});
+
+	test.each([[[]], [['replay', '--at', '1m ago']]])(
+		'so has pane 7 of crew-top %s',
+		async (args) => {
+			const terminal = twoProjects().screen(args, {size: [100, 30]});
+			await terminal.shows(/Agents 1/);
+			// By day, the wait would be split whenever the test runs just after midnight.
+			terminal.type('7bbb');
+			await terminal.shows(/by agent.*OF IT AWAY.* 5h +3h /s);
+			expect(stripVTControlCharacters(terminal.raw)).not.toMatch(/ 5h +5h /);
+		},
+	);
+
+	test('the other project is not read unless a wait seems to be time away', () => {
+		const m = machine();
+		m.claude('here', asks(30, 10));
+		m.claude('there', promptsAt([20]), {folder: m.folderOf('api')});
+		output(['stats'], {place: m.place, cwd: m.cwd});
+		fs.rmSync(m.place.at('home/claude/projects'), {recursive: true});
+		const {rows} = stats(m.place, '--all', '--by', 'agent');
+		expect(rows.map(({key}) => key)).toEqual(['here']);
+	});
 });

@@ -26,6 +26,7 @@ import {UsageError, UserError} from '../../text/user-error.ts';
 import {listSome, phrase} from '../../text/words.ts';
 import type {ModelInput} from '../../ui/screen-model.ts';
 import {type Options, timeOfFlag, windowOfFlag} from '../flags/options.ts';
+import {unreadSessions} from './other-sessions.ts';
 import {warnOfSwitchedOff} from './switched-off.ts';
 
 export const lastDay: TimeWindow = {length: day};
@@ -180,7 +181,12 @@ export async function openCrew(options: Options, defaults: Defaults): Promise<Op
 	);
 	const {crew} = inputs;
 	const at = windowEnd(window, end, crew.present(Date.now()));
-	const view = {at, since: windowStart(window, at), filter: strictFilter(options, crew)};
+	const view = {
+		at,
+		since: windowStart(window, at),
+		filter: strictFilter(options, crew),
+		otherSessions: unreadSessions(options, inputs),
+	};
 	// tmux has no place to show a warning but on top of the person's pane.
 	if (!options.flags.tmux) warnOfSwitchedOff(inputs);
 	return {inputs, window, snapshot: takeSnapshot(crew, view)};

@@ -14,6 +14,7 @@ import {UsageError, UserError} from '../../text/user-error.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {Options} from '../flags/options.ts';
 import {type Opened, openCrew, strictFilter} from './open-crew.ts';
+import {withOtherSessions} from './other-sessions.ts';
 
 type Compared = Opened & {
 	readonly baseline: Baseline | undefined;
@@ -51,13 +52,15 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 	}
 	// A name such as a branch may match older sessions too.
 	const filter = strictFilter(options, inputs.crew);
+	const before = await withOtherSessions(
+		options,
+		new CrewQuery(inputs.crew, {...view, ...period, filter}),
+	);
+	const {otherSessions} = before.view;
 	return {
 		...opened,
-		snapshot: takeSnapshot(inputs.crew, {...view, filter}),
-		baseline: baselineOf(new CrewQuery(inputs.crew, {...period, filter}), {
-			kind: 'period',
-			recordedFrom: recordBegins(inputs),
-		}),
+		snapshot: takeSnapshot(inputs.crew, {...view, filter, otherSessions}),
+		baseline: baselineOf(before, {kind: 'period', recordedFrom: recordBegins(inputs)}),
 		otherInputs: [],
 	};
 }
@@ -65,7 +68,7 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 const recordBegins = ({crew, undeletedFrom}: Inputs): number =>
 	Math.max(crew.start ?? endOfTime, undeletedFrom);
 
-function withSprint(options: Options, opened: Opened, name: string): Compared {
+async function withSprint(options: Options, opened: Opened, name: string): Promise<Compared> {
 	const {query} = opened.snapshot;
 	try {
 		const filter = strictFilter(
@@ -73,7 +76,8 @@ function withSprint(options: Options, opened: Opened, name: string): Compared {
 			query.crew,
 		);
 		const title = sprintName(query, filter.sprints?.[0]);
-		const baseline = baselineOf(query.with({filter}), {kind: 'sprint', name: title});
+		const other = await withOtherSessions(options, query.with({filter}));
+		const baseline = baselineOf(other, {kind: 'sprint', name: title});
 		return {...opened, baseline, otherInputs: []};
 	} catch (error) {
 		if (!(error instanceof UsageError)) throw error;
@@ -93,7 +97,10 @@ async function withPath(options: Options, opened: Opened, path: string): Promise
 	});
 	// Past its end, whatever was open would go on adding time.
 	const at = windowEnd(window, Math.min(snapshot.at, inputs.crew.end(Date.now())), snapshot.at);
-	const query = snapshot.query.with({at, since: windowStart(window, at)});
+	const query = await withOtherSessions(
+		options,
+		snapshot.query.with({at, since: windowStart(window, at)}),
+	);
 	return {
 		...opened,
 		baseline: baselineOf(query, {kind: 'source', name: path}),

@@ -19,6 +19,7 @@ import {
 	sourcesOf,
 } from '../opening/open-crew.ts';
 import {switchedOff} from '../opening/switched-off.ts';
+import {AwayCheck} from './away-check.ts';
 import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
@@ -92,11 +93,13 @@ export async function follow(options: Options): Promise<void> {
 		onChange();
 	};
 	const peekSource: PeekSource = (destination) => peekAt(destination, inputs.hosts);
+	const awayCheck = new AwayCheck(options, inputs, () => onChange());
 	const source: CrewSource = {
 		read() {
 			checkForGaps();
 			return {
 				...sourcesOf('live', inputs, options, dismissals),
+				otherSessions: awayCheck.otherSessions,
 				polling: follower.polling,
 				peekSource,
 				tooOldNote,
@@ -127,8 +130,9 @@ export async function follow(options: Options): Promise<void> {
 		// A wider window calls for the transcripts that the first one left unopened.
 		if (inputs.window.moveTo(since)) follower.search();
 	};
-	const onDrawn = ({query}: ScreenModel): void => {
-		void inputs.hosts.reachBack(query.view.since);
+	const onDrawn = (model: ScreenModel): void => {
+		void inputs.hosts.reachBack(model.query.view.since);
+		void awayCheck.afterFrame(model);
 		checkAlerts();
 	};
 	display().show(

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type {Interval} from '../../store/intervals.ts';
 import {formatNear, formatWithYear} from '../../text/clock.ts';
 import {day, formatDuration, parseDuration} from '../../text/duration.ts';
 import {parseAge, parseTypedTime} from '../../text/typed-time.ts';
@@ -26,7 +27,15 @@ export type View = {
 	readonly isPast?: boolean;
 	/** Time away is judged by the prompts up to this time, in place of `at`. */
 	readonly awayKnownUntil?: number;
+	/** Missing if the crew has every session that tells when the person was away. */
+	readonly otherSessions?: OtherSessions | undefined;
 };
+
+/**
+ * The times of the person's prompts, answers and interrupts in the sessions that the crew leaves out,
+ * as far as those have been read, which is from `start` to `end`.
+ */
+export type OtherSessions = Interval & {readonly signs: readonly number[]};
 
 /** The window as the person set it: a length that moves with the view, a fixed time, or all. */
 export type TimeWindow = {readonly length: number} | {readonly since: number} | 'all';

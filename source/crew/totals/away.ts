@@ -1,9 +1,9 @@
 // When the person was away. A night at a prompt says nothing about the prompt, unlike a slow answer.
 
 import type {Interval} from '../../store/intervals.ts';
-import {least} from '../../store/numbers.ts';
+import {greatest, least} from '../../store/numbers.ts';
 import {partitionPoint} from '../../store/order.ts';
-import {hour} from '../../text/duration.ts';
+import {hour, minute} from '../../text/duration.ts';
 import {profileAt} from '../../timeline/agent-history.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {Selection} from '../../timeline/episode-index.ts';
@@ -14,12 +14,13 @@ import type {Fact} from '../query/fact.ts';
 import {countedFrom} from '../query/fact.ts';
 import type {ProjectTimeline} from '../query/project-timeline.ts';
 import type {CrewQuery} from '../query/query.ts';
+import type {OtherSessions} from '../query/view.ts';
+import {listWaits} from '../snapshot/waits.ts';
 
 /** The person is away during any longer stretch with no prompt, answer or interrupt. */
 export const awayAfter = hour;
 
-export const awayNote =
-	'Away: over an hour with no prompt, answer or interrupt from you in the sessions read.';
+export const awayNote = 'Away: over an hour with no prompt, answer or interrupt from you.';
 
 /**
  * The stretches that touch the view, in order. Every session counts, whatever the filter, and so does
@@ -29,7 +30,7 @@ export function awayStretches({crew, view}: CrewQuery): Interval[] {
 	if (!crew.timelines.some(({recordedFrom}) => recordedFrom.nudges !== undefined)) return [];
 	const since = Math.max(view.since - awayAfter - 1, crew.start ?? view.at);
 	const at = view.awayKnownUntil ?? view.at;
-	const edges = [since, ...signsOfPerson(crew, since, at), at];
+	const edges = [since, ...signsOfPerson(crew, since, at, view.otherSessions), at];
 	return edges
 		.map((start, index) => ({start, end: edges[index + 1] ?? start}))
 		.filter(({start, end}) => end - start > awayAfter);
@@ -47,9 +48,32 @@ export function awayDuringWaits(
 	return (wait) => timeAway(stretches, {start: countedFrom(wait), end: wait.end ?? at});
 }
 
+/** From when the other sessions are still to be read, if they may show that the person was there during a wait. */
+export function uncheckedFrom(query: CrewQuery): number | undefined {
+	const {otherSessions: known, at, awayKnownUntil = at} = query.view;
+	if (!known) return undefined;
+	const waits = listWaits(query);
+	const awayDuring = awayDuringWaits(query, waits);
+	const doubtful = waits.filter((wait) => awayDuring(wait) > 0);
+	if (doubtful.length === 0) return undefined;
+	// A prompt up to an hour before or after a wait can make a stretch too short to count.
+	const start = least(doubtful.map(countedFrom)) - awayAfter - 1;
+	const end = greatest(doubtful.map((wait) => wait.end ?? at)) + awayAfter;
+	if (start < known.start) return start;
+	// A live view moves on all the time, and would otherwise never be done reading.
+	const isStale = Math.min(end, awayKnownUntil) > known.end + minute;
+	return isStale ? known.end : undefined;
+}
+
 /** The times of the person's prompts, answers and interrupts from `since` to `at`, in order. */
-export function signsOfPerson(crew: Crew, since: number, at: number): number[] {
-	const signs = crew.projects.flatMap((project) => signsIn(project, {since, at}));
+export function signsOfPerson(
+	crew: Crew,
+	since: number,
+	at: number,
+	others?: OtherSessions,
+): number[] {
+	const own = crew.projects.flatMap((project) => signsIn(project, {since, at}));
+	const signs = [...own, ...(others?.signs ?? [])];
 	return [...new Set(signs)].filter((time) => since <= time && time <= at).sort((a, b) => a - b);
 }
 
