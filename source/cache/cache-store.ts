@@ -6,6 +6,7 @@ import path from 'node:path';
 import v8 from 'node:v8';
 import {crc32} from 'node:zlib';
 import {digest} from '../store/digest.ts';
+import {replaceFile} from '../system/replace-file.ts';
 import {describeWriteFailure, listNames, statOf} from '../system/stat.ts';
 import {day} from '../text/duration.ts';
 import {codeOf, isTooDeep} from '../text/user-error.ts';
@@ -43,8 +44,6 @@ export class CacheStore {
 	/** The entry appears whole or not at all, whoever else writes it and whenever this process dies. */
 	set(key: string, value: unknown): void {
 		if (this.trouble) return;
-		const file = this.#fileOf(key);
-		const draft = `${file}.${process.pid}`;
 		try {
 			const body = v8.serialize([key, value]);
 			const checksum = Buffer.alloc(checksumSize);
@@ -52,11 +51,9 @@ export class CacheStore {
 			if (!this.#hasFolder) fs.mkdirSync(this.#folder, {recursive: true, mode: 0o700});
 			this.#hasFolder = true;
 			this.#trimAt = 0;
-			fs.writeFileSync(draft, Buffer.concat([body, checksum]), {mode: 0o600});
-			fs.renameSync(draft, file);
+			replaceFile(this.#fileOf(key), Buffer.concat([body, checksum]));
 		} catch (error) {
 			if (isTooDeep(error)) return;
-			fs.rm(draft, () => {});
 			if (!codeOf(error)) throw error;
 			this.trouble = describeWriteFailure(this.#folder, error);
 		}

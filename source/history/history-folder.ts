@@ -9,6 +9,7 @@ import {parseJsonDocument} from '../parsing/validation.ts';
 import type {Interval} from '../store/intervals.ts';
 import {getOrCreate, groupBy} from '../store/maps.ts';
 import {documentLimit} from '../system/input-limits.ts';
+import {replaceFile} from '../system/replace-file.ts';
 import {exists, listNames, statOf, versionAt} from '../system/stat.ts';
 import {hour} from '../text/duration.ts';
 import {causeOf, codeOf, DamageError, UserError} from '../text/user-error.ts';
@@ -90,16 +91,9 @@ export class HistoryFolder<Content extends object> {
 		if (fault) throw new UserError(`a session cannot be kept: ${fault}`);
 		const entry = newEntry(this.path, label);
 		const {key, file} = entry;
-		const draft = file + draftEnding;
 		fs.mkdirSync(path.dirname(file), {recursive: true, mode: 0o700});
-		try {
-			const bytes = zlib.gzipSync(JSON.stringify(versioned));
-			fs.writeFileSync(draft, bytes, {mode: 0o600, flush: true});
-			fs.renameSync(draft, file);
-		} catch (error) {
-			fs.rmSync(draft, {force: true});
-			throw error;
-		}
+		const bytes = zlib.gzipSync(JSON.stringify(versioned));
+		replaceFile(file, bytes, {draft: file + draftEnding, flush: true});
 		getOrCreate(this.entries, key, () => []).push(entry);
 	}
 

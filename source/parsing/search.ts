@@ -1,6 +1,7 @@
 // What the programs' searches for their files share.
+
 import path from 'node:path';
-import type {Scope} from './discovery.ts';
+import type {Scope, Search} from './discovery.ts';
 import type {Disk} from './disk.ts';
 import {parseFields} from './fields.ts';
 import type {JsonObject} from './format.ts';
@@ -28,11 +29,23 @@ export function spellingsOf(folder: string): string[] {
 	return [folder, folder.normalize('NFC'), folder.normalize('NFD')];
 }
 
-/** The name under which some programs keep a folder's sessions. */
-export const slugOf = (folder: string): string => folder.replace(/[^a-zA-Z\d]/g, '-');
+/**
+ * Some programs keep each folder's sessions in `parent`, under a *slug*: its path with dashes, cut at
+ * `longestSlug`. This gives those that may belong to the projects sought.
+ */
+export function foldersBySlug(parent: string, search: Search, longestSlug?: number): string[] {
+	const slugs = search.roots
+		?.flatMap(spellingsOf)
+		.map((root) => root.replace(/[^a-zA-Z\d]/g, '-').slice(0, longestSlug));
+	search.watch(parent);
+	return search.disk
+		.list(parent)
+		.filter(({name, isFolder}) => isFolder && (slugs?.some((slug) => mayLieIn(name, slug)) ?? true))
+		.map((entry) => entry.path);
+}
 
 /** A slug is lossy: `shop-admin` may be `shop/admin`, or a project of its own. */
-export function mayLieIn(name: string, slug: string): boolean {
+function mayLieIn(name: string, slug: string): boolean {
 	return name === slug || name.startsWith(slug.endsWith('-') ? slug : `${slug}-`);
 }
 

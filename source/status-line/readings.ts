@@ -5,6 +5,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import validator from '../../schemas/status-line.schema.json?validator';
 import {stateFolder} from '../system/folders.ts';
+import {replaceFile} from '../system/replace-file.ts';
 import {listNames, removeOlderThan, statOf} from '../system/stat.ts';
 import {day, minute} from '../text/duration.ts';
 
@@ -58,14 +59,9 @@ export function saveReading(of: Omit<SessionReadings, 'readings'>, reading: Stat
 	}
 	// A session that is idle when the status line is set up gives the figures of its last response.
 	const at = last ? reading.at : Math.min(reading.at, Math.ceil(writtenAt ?? reading.at));
+	const readings = [...earlier, {...reading, at}].slice(-mostReadings);
 	// The agent kills a status line that is still running, so the file is replaced in one step.
-	const draft = `${file}.${process.pid}`;
-	fs.writeFileSync(
-		draft,
-		JSON.stringify({...of, readings: [...earlier, {...reading, at}].slice(-mostReadings)}),
-		{mode: 0o600},
-	);
-	fs.renameSync(draft, file);
+	replaceFile(file, JSON.stringify({...of, readings}));
 }
 
 /** Removes the readings of these sessions, or of all. */

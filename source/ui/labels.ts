@@ -25,7 +25,7 @@ import {
 import {formatHours} from '../text/duration.ts';
 import {formatCompact, formatCount, markBound} from '../text/words.ts';
 import {isSwapped, type ModelUse} from '../timeline/agent-history.ts';
-import type {TableRow} from './table.ts';
+import type {Column, TableRow} from './table.ts';
 
 export const stateStyles: Readonly<Record<AgentState, {glyph: string; word: string; tone: Tone}>> =
 	{
@@ -140,7 +140,14 @@ export function tokensLabel(totals: Totals): string | undefined {
 export const timeHeading = (use: TimeUse): string =>
 	use === 'awaiting' ? 'YOUR TURN' : use.toUpperCase();
 
-export const awayHeading = 'OF IT AWAY';
+/** It is empty, and so left out, if the person was never away. */
+export const awayColumn = (total: Totals, priority: number): Column<TableRow & Totals> => ({
+	name: 'OF IT AWAY',
+	align: 'right',
+	priority,
+	cell: (row) => Boolean(total.waitingAway) && timeLabel(row, row.waitingAway),
+	rank: ({waitingAway}) => waitingAway,
+});
 
 export function timeLabel(totals: Totals, time: number | undefined): Text {
 	return time ? markBound(formatHours(time), totals) : dim(markBound('0', totals));

@@ -3,14 +3,7 @@ import type {Finds, Search} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import {parseFields} from '../../parsing/fields.ts';
 import type {Program} from '../../parsing/program.ts';
-import {
-	isInProject,
-	isRecent,
-	mayLieIn,
-	slugOf,
-	spellingsOf,
-	withoutGz,
-} from '../../parsing/search.ts';
+import {foldersBySlug, isInProject, isRecent, withoutGz} from '../../parsing/search.ts';
 import {filesInWindow, type SessionFiles, sessionsAmong} from '../../parsing/session-files.ts';
 import {textOf} from '../../parsing/validation.ts';
 import {day} from '../../text/duration.ts';
@@ -34,12 +27,8 @@ export const program: Program = {
 };
 
 function findTranscripts(search: Search): void {
-	const {disk, roots, home} = search;
-	const projects = path.join(home, program.transcripts);
-	const slugs = roots?.flatMap(spellingsOf).map((root) => slugOf(root).slice(0, longestSlug));
-	search.watch(projects);
-	for (const {name, path: folder, isFolder} of disk.list(projects)) {
-		if (!isFolder || (slugs && !slugs.some((slug) => mayLieIn(name, slug)))) continue;
+	const {disk, home} = search;
+	for (const folder of foldersBySlug(path.join(home, program.transcripts), search, longestSlug)) {
 		search.watch(folder);
 		for (const session of sessionsAmong(disk.list(folder), sessionOf)) takeSession(session, search);
 	}

@@ -3,6 +3,7 @@ import type {ProgramFormat} from '../declaration.ts';
 import {databaseOf} from './database.ts';
 import {programOf} from './discovery.ts';
 import {processTraits} from './process.ts';
+import {shellTools} from './tools.ts';
 import type {Variant} from './variant.ts';
 
 const variant: Variant = {
@@ -17,7 +18,7 @@ export const opencode: ProgramFormat = {
 	title: 'OpenCode',
 	shows: {permissionPrompts: 'guessed', process: 'folder and title', sprints: 'folders'},
 	shell: {
-		tools: ['bash', 'shell'],
+		tools: shellTools,
 		rule: (command) => `"${command} *": "allow"`,
 		rulesGo: 'last in permission.bash of opencode.json',
 	},

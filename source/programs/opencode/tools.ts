@@ -53,7 +53,8 @@ const instantTools = new Set([
 ]);
 const returnsWithin = 10 * second;
 
-export const isShell = (tool: string): boolean => tool === 'bash' || tool === 'shell';
+export const shellTools: readonly string[] = ['bash', 'shell'];
+export const isShell = (tool: string): boolean => shellTools.includes(tool);
 export const bashStartsWithin = 3 * second;
 const defaultShellTimeout = 120 * second;
 

@@ -4,14 +4,7 @@ import path from 'node:path';
 import type {Finds, Search} from '../../parsing/discovery.ts';
 import type {Disk, DiskEntry} from '../../parsing/disk.ts';
 import type {Program} from '../../parsing/program.ts';
-import {
-	firstRowOf,
-	isInProject,
-	mayLieIn,
-	slugOf,
-	spellingsOf,
-	withoutGz,
-} from '../../parsing/search.ts';
+import {firstRowOf, foldersBySlug, isInProject, withoutGz} from '../../parsing/search.ts';
 import {filesInWindow, sessionsAmong} from '../../parsing/session-files.ts';
 import {textOf} from '../../parsing/validation.ts';
 
@@ -28,15 +21,8 @@ export const program: Program = {
 };
 
 function findTranscripts(search: Search): void {
-	const {disk, roots, home} = search;
-	const projects = path.join(home, program.transcripts);
-	const slugs = roots?.flatMap(spellingsOf).map(slugOf);
-	search.watch(projects);
-	for (const {name, path: project, isFolder} of disk.list(projects)) {
-		if (isFolder && (slugs?.some((slug) => mayLieIn(name, slug)) ?? true)) {
-			takeSessions(project, search);
-		}
-	}
+	const projects = path.join(search.home, program.transcripts);
+	for (const project of foldersBySlug(projects, search)) takeSessions(project, search);
 }
 
 function takeSessions(project: string, search: Search): void {

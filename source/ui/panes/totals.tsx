@@ -27,7 +27,7 @@ import {listSome, phrase} from '../../text/words.ts';
 import {limitLines} from '../bars/usage-limits.ts';
 import {Pane, type PaneProps} from '../components/pane.tsx';
 import {
-	awayHeading,
+	awayColumn,
 	costLabel,
 	nameLabel,
 	shortModel,
@@ -113,14 +113,8 @@ function columnsOf({rows, total}: TotalsTable, model: ScreenModel): Column<Group
 			timeLabel(row, row.time[use]),
 		rank: (row) => timeWhileHere(row, use),
 	});
-	const awayColumn: Column<GroupRow> = {
-		name: awayHeading,
-		align: 'right',
-		// It outlasts the bar, since without it a night would pass for slow answers.
-		priority: 9,
-		cell: (row) => Boolean(total.waitingAway) && timeLabel(row, row.waitingAway),
-		rank: ({waitingAway}) => waitingAway,
-	};
+	// It outlasts the bar, since without it a night would pass for slow answers.
+	const away = awayColumn(total, 9);
 	return [
 		{
 			name: grouping.toUpperCase(),
@@ -134,9 +128,7 @@ function columnsOf({rows, total}: TotalsTable, model: ScreenModel): Column<Group
 			cell: (row) => !row.isTotal && timeBar(row, barWidth / longest),
 			rank: busyTime,
 		},
-		...timeUses.flatMap((use) =>
-			use === 'waiting' ? [timeColumn(use), awayColumn] : timeColumn(use),
-		),
+		...timeUses.flatMap((use) => (use === 'waiting' ? [timeColumn(use), away] : timeColumn(use))),
 		{
 			name: 'TOKENS',
 			align: 'right',

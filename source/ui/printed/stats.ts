@@ -6,7 +6,7 @@ import type {Grouping, TotalsRow, TotalsTable} from '../../crew/totals/totals.ts
 import {listPriceNote, unpricedNote} from '../../pricing/cost.ts';
 import {bold, dim} from '../../terminal/styled-text.ts';
 import {phrase} from '../../text/words.ts';
-import {awayHeading, costLabel, nameLabel, timeHeading, timeLabel, tokensLabel} from '../labels.ts';
+import {awayColumn, costLabel, nameLabel, timeHeading, timeLabel, tokensLabel} from '../labels.ts';
 import type {Column} from '../table.ts';
 import {describeView, omissionNotes, type Page} from './page.ts';
 
@@ -29,12 +29,6 @@ export function statsPage(
 		return {title, columns: [], rows, notes: ['Nothing in this window.', ...omissionNotes(query)]};
 
 	const totalRow: TotalsRow = {...total, key: '', label: 'total'};
-	const awayColumn: Column<TotalsRow> = {
-		name: awayHeading,
-		align: 'right',
-		priority: 6,
-		cell: (row) => Boolean(total.waitingAway) && timeLabel(row, row.waitingAway),
-	};
 	// A column whose every cell is empty is left out, and a note says that it is not recorded.
 	const columns: Column<TotalsRow>[] = [
 		{
@@ -44,7 +38,7 @@ export function statsPage(
 		},
 		{name: 'PROGRAM', priority: 1, cell: ({key}) => grouping === 'agent' && dim(placeOf(key))},
 		...timeUses.flatMap((use) =>
-			use === 'waiting' ? [timeColumn(use), awayColumn] : timeColumn(use),
+			use === 'waiting' ? [timeColumn(use), awayColumn(total, 6)] : timeColumn(use),
 		),
 		{
 			name: 'TOKENS',
