@@ -5,15 +5,15 @@ import {priceListDate} from '../pricing/cost.ts';
 import {toCsv} from '../text/csv.ts';
 import {day} from '../text/duration.ts';
 import {choiceOf, type Options} from './flags/options.ts';
+import {loadActivityElsewhere} from './opening/activity-elsewhere.ts';
 import {openForSharing} from './opening/open-for-sharing.ts';
-import {checkTimeAway} from './opening/other-sessions.ts';
 import {chooseForm, writeForm} from './output/table-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const grouping = choiceOf('--by', options.flags.by ?? 'day', groupings);
 	const form = chooseForm(options);
 	const opened = await openForSharing(options, {length: 30 * day});
-	const snapshot = await checkTimeAway(options, opened.snapshot);
+	const snapshot = await loadActivityElsewhere(options, opened.snapshot);
 	const totals = totalsBy(snapshot.query, grouping);
 	const forms = {
 		table: async () =>
@@ -21,7 +21,7 @@ export async function run(options: Options): Promise<void> {
 		json: () => statsToJson(snapshot.query, grouping, totals),
 		csv: () => csvOf(totals, unreadCell(snapshot.query.crew.unread)),
 	};
-	await writeForm(form, forms, options, opened);
+	await writeForm(form, forms, options, {...opened, snapshot});
 }
 
 /** There is no row for the total, which a spreadsheet would add in with the rest. */

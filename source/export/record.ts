@@ -5,7 +5,7 @@ import {costToJson, namedTokens} from '../crew/json/snapshot-json.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
 import {isFiltering, projectName} from '../crew/query/view.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
-import {awayAfter, signsOfPerson} from '../crew/totals/away.ts';
+import {signsAroundWaits} from '../crew/totals/away.ts';
 import {
 	type CrewRecord,
 	type intervalLists,
@@ -163,10 +163,10 @@ function recordedFrom({at, query, nudges}: Snapshot): CrewRecord['recorded_from'
 }
 
 /** Without these times, the person would seem away while they were in a session that is left out. */
-function operatorSeen({crew, view}: CrewQuery): CrewRecord['operator_seen'] {
-	const {since, at, filter, otherSessions} = view;
-	const isWhole = since === startOfTime && !isFiltering(filter) && !otherSessions?.signs.length;
-	const signs = isWhole ? [] : signsOfPerson(crew, since - awayAfter, at, otherSessions);
+function operatorSeen(query: CrewQuery): CrewRecord['operator_seen'] {
+	const {since, filter, elsewhere} = query.view;
+	const isWhole = since === startOfTime && !isFiltering(filter) && !elsewhere?.times.length;
+	const signs = isWhole ? [] : signsAroundWaits(query);
 	return signs.length > 0 ? signs.map((time) => ({at: toTimestamp(time)})) : undefined;
 }
 

@@ -25,11 +25,11 @@ export function deriveModel(
 	choices: Choices,
 	recentTotals: RecentTotals,
 ): ScreenModel {
-	const {crew, clock, mode, otherSessions} = input;
+	const {crew, clock, mode, elsewhere} = input;
 	const {focus, filter, text, sorts, grouping, window} = choices;
 	const {at, since, start, end} = timesOf(input, choices);
 	const isPast = mode === 'live' && choices.playhead !== undefined;
-	const query = new CrewQuery(crew, {at, since, filter, isPast, otherSessions});
+	const query = new CrewQuery(crew, {at, since, filter, isPast, elsewhere});
 	const snapshot = lazy(() => takeSnapshot(crew, query.view));
 	const overlay = choices.overlays.at(-1);
 	const beneath = crew.isEmpty ? 'welcome' : focus;

@@ -2,7 +2,7 @@
 
 import type {CrewQuery} from '../crew/query/query.ts';
 import type {TimeWindow} from '../crew/query/view.ts';
-import {uncheckedFrom} from '../crew/totals/away.ts';
+import {readElsewhereFrom} from '../crew/totals/away.ts';
 import {type Grouping, type TotalsTable, totalsBy} from '../crew/totals/totals.ts';
 import {second} from '../text/duration.ts';
 
@@ -23,7 +23,7 @@ export type ShownTotals = {
 	/** When to ask again, if the sums are missing or out of date. */
 	readonly dueAt?: number;
 	/** New sums wait for the other sessions, which tell when the person was away. */
-	readonly needsOtherSessions?: boolean;
+	readonly needsActivityElsewhere?: boolean;
 };
 
 type Latest = {key: string; query: CrewQuery; sums: Sums; took: number; restsUntil: number};
@@ -62,8 +62,8 @@ export class RecentTotals {
 			if (this.#putOff?.key !== key) this.#putOff = {key, dueAt: now + pause};
 			if (now < this.#putOff.dueAt) return {sums: undefined, dueAt: this.#putOff.dueAt};
 		}
-		if (uncheckedFrom(query) !== undefined)
-			return {sums: canBeShown ? latest.sums : undefined, needsOtherSessions: true};
+		if (readElsewhereFrom(query) !== undefined)
+			return {sums: canBeShown ? latest.sums : undefined, needsActivityElsewhere: true};
 		const sums = {...totalsBy(query, grouping), at};
 		const took = this.#now() - now;
 		const restsUntil = now + took + Math.max(shortestRest, restFactor * took);

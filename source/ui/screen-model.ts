@@ -4,7 +4,7 @@
 import type {Crew} from '../crew/query/crew.ts';
 import type {Fact} from '../crew/query/fact.ts';
 import type {CrewQuery} from '../crew/query/query.ts';
-import type {OtherSessions} from '../crew/query/view.ts';
+import type {ActivityElsewhere} from '../crew/query/view.ts';
 import type {Alarm} from '../crew/snapshot/alarms.ts';
 import type {Snapshot} from '../crew/snapshot/snapshot.ts';
 import type {PeekSource} from '../jump/peek.ts';
@@ -21,7 +21,7 @@ export type ModelInput = {
 	readonly crew: Crew;
 	readonly clock: number;
 	readonly isDismissed: (alarm: Fact, at: number) => boolean;
-	readonly otherSessions?: OtherSessions | undefined;
+	readonly elsewhere?: ActivityElsewhere | undefined;
 	/** Missing in a replay, since no pane shows the past. */
 	readonly peekSource?: PeekSource | undefined;
 	/** Where it looked for sources. */

@@ -1,8 +1,9 @@
 // The part of the waiting for which the person was away, through the built binary.
 import fs from 'node:fs';
 import {stripVTControlCharacters} from 'node:util';
+import {gzipSync} from 'node:zlib';
 import {describe, expect, test} from 'vitest';
-import {output} from '../support/command.ts';
+import {output, run} from '../support/command.ts';
 import {keepForEver} from '../support/kept-files.ts';
 import {prompt as codexPrompt} from '../support/rollouts.js';
 import {complete, stamp, start} from '../support/rows.js';
@@ -198,6 +199,44 @@ describe('in one project, while the person works in another', () => {
 			expect(stripVTControlCharacters(terminal.raw)).not.toMatch(/ 5h +5h /);
 		},
 	);
+
+	test('an export has only those of the times there that lie within an hour of a wait', () => {
+		const {text, claude, folderOf} = twoProjects(200);
+		claude('later', promptsAt([170, 100, 20]), {folder: folderOf('api')});
+		const minutesAgo = ({at}) => Math.floor((Date.now() - Date.parse(at)) / 60_000 / 10) * 10;
+		expect(JSON.parse(text('export')).operator_seen.map(minutesAgo)).toEqual([
+			500, 460, 420, 380, 200, 170,
+		]);
+	});
+
+	test('a file there that cannot be read is counted, and not named', () => {
+		const {place, cwd} = twoProjects();
+		place.write(
+			`${transcriptPath('broken', undefined, place.at('api'))}.gz`,
+			gzipSync('{}\n'.repeat(999)).subarray(0, 20),
+		);
+		const note = /Time away may be too high: 1 source of other projects could not be read/;
+		for (const command of ['stats', 'report', 'export']) {
+			const {status, stdout, stderr} = run([command], {place, cwd});
+			expect({status, stderr}).toEqual({status: 0, stderr: expect.stringMatching(note)});
+			expect(note.test(stdout)).toBe(command !== 'export');
+			expect(stdout + stderr).not.toContain('broken');
+		}
+	});
+
+	test('a script’s session that begins the record does not show that the person was there', () => {
+		const {place, cwd, claude, folderOf} = machine();
+		claude('cron', asks(100, 60), {entrypoint: 'sdk-cli'});
+		claude('there', promptsAt([400, 50]), {folder: folderOf('api')});
+		const total = (...args) =>
+			inMinutes(JSON.parse(output(['stats', '--json', ...args], {place, cwd})).total).map(
+				Math.round,
+			);
+		expect([total(), total('--project', 'shop')]).toEqual([
+			[40, 40],
+			[40, 40],
+		]);
+	});
 
 	test('the other project is not read unless a wait seems to be time away', () => {
 		const m = machine();

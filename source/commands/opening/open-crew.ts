@@ -26,7 +26,7 @@ import {UsageError, UserError} from '../../text/user-error.ts';
 import {listSome, phrase} from '../../text/words.ts';
 import type {ModelInput} from '../../ui/screen-model.ts';
 import {type Options, timeOfFlag, windowOfFlag} from '../flags/options.ts';
-import {unreadSessions} from './other-sessions.ts';
+import {initialActivityElsewhere} from './activity-elsewhere.ts';
 import {warnOfSwitchedOff} from './switched-off.ts';
 
 export const lastDay: TimeWindow = {length: day};
@@ -185,7 +185,7 @@ export async function openCrew(options: Options, defaults: Defaults): Promise<Op
 		at,
 		since: windowStart(window, at),
 		filter: strictFilter(options, crew),
-		otherSessions: unreadSessions(options, inputs),
+		elsewhere: initialActivityElsewhere(options, inputs),
 	};
 	// tmux has no place to show a warning but on top of the person's pane.
 	if (!options.flags.tmux) warnOfSwitchedOff(inputs);

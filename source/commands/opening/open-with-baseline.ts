@@ -13,8 +13,8 @@ import {day} from '../../text/duration.ts';
 import {UsageError, UserError} from '../../text/user-error.ts';
 import {endOfTime} from '../../timeline/vocabulary.ts';
 import type {Options} from '../flags/options.ts';
+import {withActivityElsewhere} from './activity-elsewhere.ts';
 import {type Opened, openCrew, strictFilter} from './open-crew.ts';
-import {withOtherSessions} from './other-sessions.ts';
 
 type Compared = Opened & {
 	readonly baseline: Baseline | undefined;
@@ -52,14 +52,14 @@ async function withPreviousPeriod(options: Options, opened: Opened): Promise<Com
 	}
 	// A name such as a branch may match older sessions too.
 	const filter = strictFilter(options, inputs.crew);
-	const before = await withOtherSessions(
+	const before = await withActivityElsewhere(
 		options,
 		new CrewQuery(inputs.crew, {...view, ...period, filter}),
 	);
-	const {otherSessions} = before.view;
+	const {elsewhere} = before.view;
 	return {
 		...opened,
-		snapshot: takeSnapshot(inputs.crew, {...view, filter, otherSessions}),
+		snapshot: takeSnapshot(inputs.crew, {...view, filter, elsewhere}),
 		baseline: baselineOf(before, {kind: 'period', recordedFrom: recordBegins(inputs)}),
 		otherInputs: [],
 	};
@@ -76,7 +76,7 @@ async function withSprint(options: Options, opened: Opened, name: string): Promi
 			query.crew,
 		);
 		const title = sprintName(query, filter.sprints?.[0]);
-		const other = await withOtherSessions(options, query.with({filter}));
+		const other = await withActivityElsewhere(options, query.with({filter}));
 		const baseline = baselineOf(other, {kind: 'sprint', name: title});
 		return {...opened, baseline, otherInputs: []};
 	} catch (error) {
@@ -97,7 +97,7 @@ async function withPath(options: Options, opened: Opened, path: string): Promise
 	});
 	// Past its end, whatever was open would go on adding time.
 	const at = windowEnd(window, Math.min(snapshot.at, inputs.crew.end(Date.now())), snapshot.at);
-	const query = await withOtherSessions(
+	const query = await withActivityElsewhere(
 		options,
 		snapshot.query.with({at, since: windowStart(window, at)}),
 	);

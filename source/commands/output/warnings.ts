@@ -3,6 +3,7 @@ import {unreadHosts} from '../../crew/query/host-status.ts';
 import type {CrewQuery} from '../../crew/query/query.ts';
 import {describeUnread, pathAndCause} from '../../crew/query/unread.ts';
 import {nothingRecentNote} from '../../crew/query/view.ts';
+import {unreadElsewhereNote} from '../../crew/totals/away.ts';
 import {plainText} from '../../text/plain.ts';
 import {plural} from '../../text/words.ts';
 
@@ -32,5 +33,6 @@ export function warnOfUnread(crew: Crew): void {
 export function warnOfOmissions(query: CrewQuery): void {
 	warnOfSkipped(query);
 	warnOfUnread(query.crew);
+	warn(unreadElsewhereNote(query.view));
 	warn(nothingRecentNote(query.crew, query.view));
 }

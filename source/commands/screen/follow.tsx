@@ -19,7 +19,7 @@ import {
 	sourcesOf,
 } from '../opening/open-crew.ts';
 import {switchedOff} from '../opening/switched-off.ts';
-import {AwayCheck} from './away-check.ts';
+import {ActivityLoader} from './activity-loader.ts';
 import {startAlerts} from './live-alerts.ts';
 import {defaultWindow, matchNames} from './live-view.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
@@ -93,13 +93,13 @@ export async function follow(options: Options): Promise<void> {
 		onChange();
 	};
 	const peekSource: PeekSource = (destination) => peekAt(destination, inputs.hosts);
-	const awayCheck = new AwayCheck(options, inputs, () => onChange());
+	const activity = new ActivityLoader(options, inputs, () => onChange());
 	const source: CrewSource = {
 		read() {
 			checkForGaps();
 			return {
 				...sourcesOf('live', inputs, options, dismissals),
-				otherSessions: awayCheck.otherSessions,
+				elsewhere: activity.elsewhere,
 				polling: follower.polling,
 				peekSource,
 				tooOldNote,
@@ -132,7 +132,7 @@ export async function follow(options: Options): Promise<void> {
 	};
 	const onDrawn = (model: ScreenModel): void => {
 		void inputs.hosts.reachBack(model.query.view.since);
-		void awayCheck.afterFrame(model);
+		void activity.afterFrame(model);
 		checkAlerts();
 	};
 	display().show(

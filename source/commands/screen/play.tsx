@@ -8,7 +8,7 @@ import {type Changes, initialState} from '../../ui/state.ts';
 import type {Options} from '../flags/options.ts';
 import {chooseTime, chooseWindow, sourcesOf, strictFilter} from '../opening/open-crew.ts';
 import {switchedOff} from '../opening/switched-off.ts';
-import {AwayCheck} from './away-check.ts';
+import {ActivityLoader} from './activity-loader.ts';
 import {fixedAt, loadOnScreen} from './load-on-screen.tsx';
 
 /** `opening` is what differs from a post-mortem's first screen. */
@@ -33,11 +33,11 @@ export async function play(
 		...opening,
 	});
 	let onChange = (): void => {};
-	const awayCheck = new AwayCheck(options, inputs, () => onChange());
+	const activity = new ActivityLoader(options, inputs, () => onChange());
 	const source: CrewSource = {
 		read: () => ({
 			...sourcesOf('replay', inputs, options, dismissals),
-			otherSessions: awayCheck.otherSessions,
+			elsewhere: activity.elsewhere,
 			switchedOff: notices,
 			peekSource,
 		}),
@@ -64,7 +64,7 @@ export async function play(
 			hosts={inputs.hosts}
 			initialState={state}
 			onWindowStart={onWindowStart}
-			onDrawn={(model) => void awayCheck.afterFrame(model)}
+			onDrawn={(model) => void activity.afterFrame(model)}
 		/>,
 	);
 }

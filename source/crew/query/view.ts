@@ -28,14 +28,16 @@ export type View = {
 	/** Time away is judged by the prompts up to this time, in place of `at`. */
 	readonly awayKnownUntil?: number;
 	/** Missing if the crew has every session that tells when the person was away. */
-	readonly otherSessions?: OtherSessions | undefined;
+	readonly elsewhere?: ActivityElsewhere | undefined;
 };
 
-/**
- * The times of the person's prompts, answers and interrupts in the sessions that the crew leaves out,
- * as far as those have been read, which is from `start` to `end`.
- */
-export type OtherSessions = Interval & {readonly signs: readonly number[]};
+/** What the person did in the sessions that the crew leaves out. Those were read from `start` to `end`. */
+export type ActivityElsewhere = Interval & {
+	/** When they prompted, answered or interrupted. */
+	readonly times: readonly number[];
+	/** The paths of the files there that could not be read. */
+	readonly unread: readonly string[];
+};
 
 /** The window as the person set it: a length that moves with the view, a fixed time, or all. */
 export type TimeWindow = {readonly length: number} | {readonly since: number} | 'all';

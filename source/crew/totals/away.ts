@@ -4,17 +4,19 @@ import type {Interval} from '../../store/intervals.ts';
 import {greatest, least} from '../../store/numbers.ts';
 import {partitionPoint} from '../../store/order.ts';
 import {hour, minute} from '../../text/duration.ts';
+import {plural} from '../../text/words.ts';
 import {profileAt} from '../../timeline/agent-history.ts';
 import type {Episode} from '../../timeline/episode.ts';
 import type {Selection} from '../../timeline/episode-index.ts';
+import {countUpTo} from '../../timeline/series.ts';
 import type {TableName, WaitReason} from '../../timeline/vocabulary.ts';
-import {commission, endOfTime} from '../../timeline/vocabulary.ts';
+import {commission, endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Crew} from '../query/crew.ts';
 import type {Fact} from '../query/fact.ts';
 import {countedFrom} from '../query/fact.ts';
 import type {ProjectTimeline} from '../query/project-timeline.ts';
 import type {CrewQuery} from '../query/query.ts';
-import type {OtherSessions} from '../query/view.ts';
+import type {ActivityElsewhere, View} from '../query/view.ts';
 import {listWaits} from '../snapshot/waits.ts';
 
 /** The person is away during any longer stretch with no prompt, answer or interrupt. */
@@ -22,18 +24,36 @@ export const awayAfter = hour;
 
 export const awayNote = 'Away: over an hour with no prompt, answer or interrupt from you.';
 
+/** It gives no path, since that would name another project in what may be shared. */
+export function unreadElsewhereNote({elsewhere}: View): string | undefined {
+	const count = elsewhere?.unread.length;
+	if (!count) return undefined;
+	return `Time away may be too high: ${plural(count, 'source')} of other projects could not be read; crew-top check --all says why.`;
+}
+
 /**
  * The stretches that touch the view, in order. Every session counts, whatever the filter, and so does
  * the hour before the window, which decides how long the first stretch is.
  */
 export function awayStretches({crew, view}: CrewQuery): Interval[] {
 	if (!crew.timelines.some(({recordedFrom}) => recordedFrom.nudges !== undefined)) return [];
-	const since = Math.max(view.since - awayAfter - 1, crew.start ?? view.at);
+	const since = Math.max(view.since - awayAfter - 1, judgedFrom(crew) ?? view.at);
 	const at = view.awayKnownUntil ?? view.at;
-	const edges = [since, ...signsOfPerson(crew, since, at, view.otherSessions), at];
+	const edges = [since, ...signsOfPerson(crew, since, at, view.elsewhere), at];
 	return edges
 		.map((start, index) => ({start, end: edges[index + 1] ?? start}))
 		.filter(({start, end}) => end - start > awayAfter);
+}
+
+/** A log may not record the prompt that began it, so the time before it counts only if a script began it. */
+function judgedFrom({start, projects}: Crew): number | undefined {
+	if (start === undefined) return undefined;
+	const isScripted = projects.some((project) =>
+		[...project.index('runs').started({since: start, at: start})].some(
+			(run) => !isDrivenByPerson(project, run),
+		),
+	);
+	return isScripted ? startOfTime : start;
 }
 
 /** Gives the time away during each of the waits, which may have begun before the view. */
@@ -48,21 +68,36 @@ export function awayDuringWaits(
 	return (wait) => timeAway(stretches, {start: countedFrom(wait), end: wait.end ?? at});
 }
 
-/** From when the other sessions are still to be read, if they may show that the person was there during a wait. */
-export function uncheckedFrom(query: CrewQuery): number | undefined {
-	const {otherSessions: known, at, awayKnownUntil = at} = query.view;
+/** A sign of the person in this interval can make a stretch during the wait too short to count. */
+const aroundWait = (wait: Fact<'waits'>, at: number): Interval => ({
+	start: countedFrom(wait) - awayAfter - 1,
+	end: (wait.end ?? at) + awayAfter,
+});
+
+/** The time from which the other sessions must be read, or nothing if they can change no figure. */
+export function readElsewhereFrom(query: CrewQuery): number | undefined {
+	const {elsewhere: known, at, awayKnownUntil = at} = query.view;
 	if (!known) return undefined;
 	const waits = listWaits(query);
 	const awayDuring = awayDuringWaits(query, waits);
-	const doubtful = waits.filter((wait) => awayDuring(wait) > 0);
-	if (doubtful.length === 0) return undefined;
-	// A prompt up to an hour before or after a wait can make a stretch too short to count.
-	const start = least(doubtful.map(countedFrom)) - awayAfter - 1;
-	const end = greatest(doubtful.map((wait) => wait.end ?? at)) + awayAfter;
+	const needed = waits.filter((wait) => awayDuring(wait) > 0).map((wait) => aroundWait(wait, at));
+	if (needed.length === 0) return undefined;
+	const start = least(needed.map((each) => each.start));
 	if (start < known.start) return start;
-	// A live view moves on all the time, and would otherwise never be done reading.
-	const isStale = Math.min(end, awayKnownUntil) > known.end + minute;
-	return isStale ? known.end : undefined;
+	const end = Math.min(awayKnownUntil, greatest(needed.map((each) => each.end)));
+	// A live view has them read again at most once a minute.
+	return end > known.end + minute ? known.end : undefined;
+}
+
+/** Those signs of the person on which the time away of the view's waits depends, in order. */
+export function signsAroundWaits(query: CrewQuery): number[] {
+	const {at, elsewhere} = query.view;
+	const intervals = listWaits(query).map((wait) => aroundWait(wait, at));
+	const signs = signsOfPerson(query.crew, least(intervals.map(({start}) => start)), at, elsewhere);
+	const near = intervals.flatMap(({start, end}) =>
+		signs.slice(countUpTo(signs, start), countUpTo(signs, end)),
+	);
+	return [...new Set(near)].sort((a, b) => a - b);
 }
 
 /** The times of the person's prompts, answers and interrupts from `since` to `at`, in order. */
@@ -70,10 +105,10 @@ export function signsOfPerson(
 	crew: Crew,
 	since: number,
 	at: number,
-	others?: OtherSessions,
+	elsewhere?: ActivityElsewhere,
 ): number[] {
 	const own = crew.projects.flatMap((project) => signsIn(project, {since, at}));
-	const signs = [...own, ...(others?.signs ?? [])];
+	const signs = [...own, ...(elsewhere?.times ?? [])];
 	return [...new Set(signs)].filter((time) => since <= time && time <= at).sort((a, b) => a - b);
 }
 
@@ -92,12 +127,15 @@ export function timeAway(stretches: readonly Interval[], {start, end}: Interval)
 export const isMarkOfPerson = ({kind}: Episode<'marks'>): boolean =>
 	kind === 'interrupt' || kind === 'answer';
 
+const isDrivenByPerson = (
+	{timeline}: ProjectTimeline,
+	{subject: {agent, peer}}: Episode,
+): boolean => !profileAt(timeline.agents.get(agent ?? peer ?? ''), endOfTime).isHeadless;
+
 function signsIn(project: ProjectTimeline, selection: Selection): number[] {
-	const {agents, signsElsewhere = []} = project.timeline;
-	const isDrivenByPerson = ({subject: {agent, peer}}: Episode): boolean =>
-		!profileAt(agents.get(agent ?? peer ?? ''), endOfTime).isHeadless;
+	const {signsElsewhere = []} = project.timeline;
 	const all = <Name extends TableName>(table: Name): Episode<Name>[] =>
-		[...project.index(table).started(selection)].filter(isDrivenByPerson);
+		[...project.index(table).started(selection)].filter((each) => isDrivenByPerson(project, each));
 	const prompts = [
 		...all('nudges'),
 		...all('deliveries').filter(({kind, subject}) => kind === commission && !subject.agent),

@@ -1,6 +1,6 @@
 // The key figures, each against the baseline.
 
-import {awayNote} from '../../crew/totals/away.ts';
+import {awayNote, unreadElsewhereNote} from '../../crew/totals/away.ts';
 import {addCosts, formatCost, listPriceNote, unpricedNote} from '../../pricing/cost.ts';
 import {formatWithYear} from '../../text/clock.ts';
 import {formatDuration, formatHours} from '../../text/duration.ts';
@@ -93,7 +93,8 @@ export function summary(data: ReportData): Block[] {
 	return compact<Block>([
 		{type: 'figures', figures, baselineName: baselineNames[baseline?.kind ?? 'period']},
 		footnote(baseline ? describeBaseline(data, baseline) : noBaseline),
-		compact([own, other]).some(({away}) => away > 0) && footnote(awayNote),
+		compact([own, other]).some(({away}) => away > 0) &&
+			footnote(phrase([awayNote, unreadElsewhereNote(data.query.view)])),
 		costs.length > 0 && footnote(phrase([listPriceNote, unpricedNote(costs.reduce(addCosts))])),
 	]);
 }

@@ -1,5 +1,6 @@
 import type {ReactElement} from 'react';
 import {lowerBoundNote} from '../../crew/query/unread.ts';
+import {unreadElsewhereNote} from '../../crew/totals/away.ts';
 import {barUses, type TimeUse, timeUses} from '../../crew/totals/time-spent.ts';
 import {
 	type Grouping,
@@ -189,7 +190,11 @@ function notesOf(model: ScreenModel): Line[] {
 	const legend = barUses.map(
 		(use) => timeWhileHere(total, use) > 0 && [laneGlyphs[use], dim(` ${nameOf(use)}  `)],
 	);
-	const warning = phrase([total.isLowerBound && lowerBoundNote, cost && unpricedNote(cost)]);
+	const warning = phrase([
+		total.isLowerBound && lowerBoundNote,
+		unreadElsewhereNote(model.query.view),
+		cost && unpricedNote(cost),
+	]);
 	const price = cost && widthOf(line(legend, listPriceNote)) <= room ? listPriceNote : shortPrice;
 	const fitsOneLine = widthOf(line(legend, price)) <= room;
 	return [

@@ -1,8 +1,10 @@
 // A table that is printed once, under a title and above its notes. It does without Ink, which
 // takes longer to load than a small log takes to read.
+
 import type {CrewQuery} from '../../crew/query/query.ts';
 import {unreadNotes} from '../../crew/query/unread.ts';
 import {describeWindow, nothingRecentNote, type TimeWindow} from '../../crew/query/view.ts';
+import {unreadElsewhereNote} from '../../crew/totals/away.ts';
 import {bold, line, span, wrap} from '../../terminal/styled-text.ts';
 import {paint, type Theme} from '../../terminal/theme.ts';
 import {formatWithYear, formatZone} from '../../text/clock.ts';
@@ -50,5 +52,5 @@ export function describeView({crew, view}: CrewQuery, window: TimeWindow): strin
 
 /** Why a page may show less than there is. */
 export function omissionNotes({crew, view}: CrewQuery): Page['notes'] {
-	return [nothingRecentNote(crew, view), ...unreadNotes(crew.unread)];
+	return [nothingRecentNote(crew, view), ...unreadNotes(crew.unread), unreadElsewhereNote(view)];
 }

@@ -1,15 +1,15 @@
-import type {OtherSessions} from '../../crew/query/view.ts';
+import type {ActivityElsewhere} from '../../crew/query/view.ts';
 import type {Inputs} from '../../input/inputs.ts';
 import type {ScreenModel} from '../../ui/screen-model.ts';
 import type {Options} from '../flags/options.ts';
-import {unreadSessions, withOtherSessions} from '../opening/other-sessions.ts';
+import {initialActivityElsewhere, withActivityElsewhere} from '../opening/activity-elsewhere.ts';
 
 /** Reads the other sessions for pane 7, and only while it is open. */
-export class AwayCheck {
+export class ActivityLoader {
 	readonly #options: Options;
 	readonly #inputs: Inputs;
 	readonly #onChange: () => void;
-	#read: OtherSessions | undefined;
+	#loaded: ActivityElsewhere | undefined;
 	#isReading = false;
 
 	constructor(options: Options, inputs: Inputs, onChange: () => void) {
@@ -18,18 +18,18 @@ export class AwayCheck {
 		this.#onChange = onChange;
 	}
 
-	get otherSessions(): OtherSessions | undefined {
-		return this.#read ?? unreadSessions(this.#options, this.#inputs);
+	get elsewhere(): ActivityElsewhere | undefined {
+		return this.#loaded ?? initialActivityElsewhere(this.#options, this.#inputs);
 	}
 
 	async afterFrame({choices, totals, query}: ScreenModel): Promise<void> {
-		if (this.#isReading || choices.focus !== 'totals' || !totals().needsOtherSessions) return;
+		if (this.#isReading || choices.focus !== 'totals' || !totals().needsActivityElsewhere) return;
 		this.#isReading = true;
-		const {view} = await withOtherSessions(
+		const {view} = await withActivityElsewhere(
 			this.#options,
-			query.with({otherSessions: this.otherSessions}),
+			query.with({elsewhere: this.elsewhere}),
 		);
-		this.#read = view.otherSessions;
+		this.#loaded = view.elsewhere;
 		this.#isReading = false;
 		this.#onChange();
 	}

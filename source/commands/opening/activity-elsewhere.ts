@@ -2,29 +2,37 @@
 // rest of this machine's sessions too, but only once a wait seems to lie in time away.
 
 import type {CrewQuery} from '../../crew/query/query.ts';
-import type {OtherSessions} from '../../crew/query/view.ts';
+import type {ActivityElsewhere} from '../../crew/query/view.ts';
 import type {Snapshot} from '../../crew/snapshot/snapshot.ts';
 import {takeSnapshot} from '../../crew/snapshot/snapshot.ts';
-import {signsOfPerson, uncheckedFrom} from '../../crew/totals/away.ts';
+import {readElsewhereFrom, signsOfPerson} from '../../crew/totals/away.ts';
 import type {Request} from '../../input/finding/discovery.ts';
 import {formats} from '../../input/formats.ts';
 import {Inputs} from '../../input/inputs.ts';
 import {endOfTime, startOfTime} from '../../timeline/vocabulary.ts';
 import type {Options} from '../flags/options.ts';
 
-/** What a first view of these inputs knows of the other sessions, if it has left out any. */
-export function unreadSessions({all, flags}: Options, inputs: Inputs): OtherSessions | undefined {
+/** Its interval is empty, so any time lies outside it. */
+const nothingRead: ActivityElsewhere = {start: endOfTime, end: startOfTime, times: [], unread: []};
+
+/** It is empty if other sessions may have to be read, and missing if none will. */
+export function initialActivityElsewhere(
+	{all, flags}: Options,
+	inputs: Inputs,
+): ActivityElsewhere | undefined {
 	// A file that was named may come from another person or machine.
 	const isOfThisMachine = inputs.discovery.projectsSought.length > 0;
-	return isOfThisMachine && (!all || flags.format) ? noneRead : undefined;
+	const leavesOutSessions = !all || flags.format !== undefined;
+	return isOfThisMachine && leavesOutSessions ? nothingRead : undefined;
 }
 
-const noneRead: OtherSessions = {start: endOfTime, end: startOfTime, signs: []};
-
 /** The same query, knowing as much of the other sessions as its time away depends on. */
-export async function withOtherSessions(options: Options, query: CrewQuery): Promise<CrewQuery> {
-	const known = query.view.otherSessions;
-	const from = uncheckedFrom(query);
+export async function withActivityElsewhere(
+	options: Options,
+	query: CrewQuery,
+): Promise<CrewQuery> {
+	const known = query.view.elsewhere;
+	const from = readElsewhereFrom(query);
 	if (!known || from === undefined) return query;
 	const [start, end] = [Math.min(from, known.start), Math.max(Date.now(), query.view.at)];
 	const request: Request = {
@@ -40,12 +48,17 @@ export async function withOtherSessions(options: Options, query: CrewQuery): Pro
 	};
 	const inputs = new Inputs(request, options.rules, from);
 	await inputs.load();
-	const signs = [...new Set([...known.signs, ...signsOfPerson(inputs.crew, start, end)])];
-	return query.with({otherSessions: {start, end, signs}});
+	const times = signsOfPerson(inputs.crew, start, end, known);
+	const unread = new Set([...known.unread, ...inputs.crew.unread.map(({path}) => path)]);
+	for (const {path} of query.crew.unread) unread.delete(path);
+	return query.with({elsewhere: {start, end, times, unread: [...unread]}});
 }
 
 /** For a command that prints time away. */
-export async function checkTimeAway(options: Options, snapshot: Snapshot): Promise<Snapshot> {
-	const query = await withOtherSessions(options, snapshot.query);
+export async function loadActivityElsewhere(
+	options: Options,
+	snapshot: Snapshot,
+): Promise<Snapshot> {
+	const query = await withActivityElsewhere(options, snapshot.query);
 	return query === snapshot.query ? snapshot : takeSnapshot(query.crew, query.view);
 }
