@@ -1,8 +1,9 @@
 // A report holds only for as long as crew-top was there to see it. Equal reports are one *stretch* if
 // they are under a minute apart, or give the same start. Between stretches the transcript decides.
+
 import {groupBy} from '../store/maps.ts';
 import {greatest} from '../store/numbers.ts';
-import {minute} from '../text/duration.ts';
+import {minute, second} from '../text/duration.ts';
 import {isAlive} from '../tracking/machine/run-state.ts';
 import type {ProcessReport} from '../tracking/process-report.ts';
 
@@ -19,9 +20,16 @@ export type Stretch = {
 
 export const longestGap = minute;
 
-/** The order of the fields is the observer's, and JSON keeps it. */
-const isSameReport = (a: ProcessReport, b: ProcessReport): boolean =>
-	JSON.stringify(a) === JSON.stringify(b);
+/** Each look works out a process's start from the clock and the uptime, and gets a slightly different time. */
+const startVariesBy = second;
+
+function isSameReport(
+	{startedAt: startA = 0, ...a}: ProcessReport,
+	{startedAt: startB = 0, ...b}: ProcessReport,
+): boolean {
+	// The order of the fields is the observer's, and JSON keeps it.
+	return Math.abs(startA - startB) <= startVariesBy && JSON.stringify(a) === JSON.stringify(b);
+}
 
 /** Whether the report, seen at that time, is more of the stretch. */
 export function goesOn(stretch: Stretch, report: ProcessReport, at: number): boolean {

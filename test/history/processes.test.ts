@@ -228,6 +228,18 @@ describe('stretches from several crew-tops', () => {
 		expect(mergeStretches(looks)).toEqual([stretch('busy', 0, 59_000), looks[2]]);
 	});
 
+	test('are one although each dates the start of the process a little differently', () => {
+		const look = (at, startedAt) => ({
+			...stretch('idle', at, at),
+			report: {status: 'idle', startedAt},
+		});
+		const merged = mergeStretches([look(20_000, 1004), look(25_000, 997), look(30_000, 29_000)]);
+		expect(merged.map(({from, to}) => [from, to])).toEqual([
+			[20_000, 25_000],
+			[30_000, 30_000],
+		]);
+	});
+
 	test('keep a short prompt that one of them missed between two looks', () => {
 		expect(mergeStretches([stretch('busy', 0, 30), stretch('permission', 10, 20)])).toEqual([
 			stretch('busy', 0, 10),
