@@ -1,6 +1,7 @@
 import type {AgentHistory} from '../timeline/agent-history.ts';
 import {latestProfile, lineageOf} from '../timeline/agent-history.ts';
 import {isShownAt} from '../timeline/episode.ts';
+import {valueAt} from '../timeline/series.ts';
 import type {SessionTimeline} from '../timeline/session-timeline.ts';
 import {endOfTime, startOfTime} from '../timeline/vocabulary.ts';
 import type {KnownSession} from './observer.ts';
@@ -33,6 +34,7 @@ function sessionsIn({agents, episodes}: SessionTimeline, now: number): KnownSess
 			since: session.createdAt ?? history.since,
 			lastSign: lastSigns.get(id) ?? history.since,
 			isAtWork: atWork.has(id),
+			wasSeenAlive: valueAt(history.process, endOfTime) !== undefined,
 		};
 	});
 }

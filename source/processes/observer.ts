@@ -21,6 +21,8 @@ export type KnownSession = SessionPlace & {
 	readonly lastSign: number;
 	/** It is in a turn, or has sub-agents running. */
 	readonly isAtWork: boolean;
+	/** The latest look found its process. */
+	readonly wasSeenAlive: boolean;
 };
 
 /** How one source of process facts is doing. */

@@ -86,3 +86,16 @@ test('sessions are found by project, with --all, and by their file, folder or va
 		expect(await ids([], {env: {[variable]: m.place.at('elsewhere')}})).toEqual(['here']);
 	}
 });
+
+test.runIf(hasTmux)(
+	'/clear closes a session, although it makes the title busy for a moment',
+	async () => {
+		const m = machine();
+		const pane = m.startInPane('qwen', {title: '◐︎ Qwen - shop'});
+		session(m, 'old', (s) => [s.prompt(ago(0.2)), ...s.reply(ago(0.1))]);
+		register(m, pane, 'old');
+		await m.shows({old: `working ${pane.id}`});
+		register(m, pane, 'new');
+		expect((await m.states()).old).toBe('idle');
+	},
+);

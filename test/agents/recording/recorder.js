@@ -77,7 +77,12 @@ export class Recorder {
 
 	saveFiles(name) {
 		for (const [file, stat] of kept.flatMap(filesUnder)) {
-			if (stat.isFile()) fs.cpSync(file, path.join(this.folder, name, file));
+			try {
+				if (stat.isFile()) fs.cpSync(file, path.join(this.folder, name, file));
+			} catch (error) {
+				// The live screen replaces the history's files as it runs.
+				if (error.code !== 'ENOENT') throw error;
+			}
 		}
 	}
 

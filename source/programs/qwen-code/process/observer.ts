@@ -135,8 +135,8 @@ async function findProcesses(
 	return [...writers, ...launchers.filter(({pid}) => !above.has(pid))];
 }
 
-/** A script may run it in a container. A terminal would have left `<session>.runtime.json`. */
-function mayRunUnseen({isAtWork, lastSign, file, id}: KnownSession): boolean {
-	if (!isAtWork || Date.now() >= lastSign + endsAfterLastLine) return false;
+/** A script may run it in a container. A terminal leaves `<session>.runtime.json`, until /clear removes it. */
+function mayRunUnseen({isAtWork, wasSeenAlive, lastSign, file, id}: KnownSession): boolean {
+	if (!isAtWork || wasSeenAlive || Date.now() >= lastSign + endsAfterLastLine) return false;
 	return !exists(path.join(path.dirname(file), `${id}.runtime.json`));
 }
