@@ -286,7 +286,10 @@ export abstract class Agent {
 		const {call: id, failure} = result;
 		this.callLog.finish(row.at, result);
 		const pending = this.turn.findCall(id);
-		if (pending && result.decidedBy === 'person') this.prompts.markAnswer(row, pending, result);
+		if (pending && result.decidedBy === 'person') {
+			this.prompts.markAnswer(row, pending, result);
+			pending.wasAnswered = true;
+		}
 		const call = this.turn.removeCall(row.at, id);
 		// A call that failed or was refused has changed nothing.
 		if (call?.changesFiles && !failure) this.noteEdits(row, call);

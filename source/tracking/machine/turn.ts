@@ -22,6 +22,8 @@ export type PendingCall = {
 	hadDialog?: boolean;
 	/** Its process was seen at a prompt for it. */
 	wasAskedAbout?: boolean;
+	/** Its result says that a person allowed or refused it. */
+	wasAnswered?: boolean;
 };
 
 export const waitsForAgents = ({call, hasSubagent}: PendingCall): boolean =>
@@ -48,6 +50,8 @@ export class Turn {
 	/** When the oldest pending call came to the front, and so could start. */
 	firstInLineSince = startOfTime;
 	lastCall: Call | undefined;
+	/** The call that returned last. If it was never seen running, it counts as started then. */
+	lastReturned: (PendingCall & {readonly startedAt: number}) | undefined;
 	readonly dialogs = new Dialogs();
 	/** A question or a plan that is open until the next prompt. */
 	request: {readonly reason: Wait['reason']; readonly row: LogRow} | undefined;
@@ -96,6 +100,7 @@ export class Turn {
 			this.calls = [];
 			this.returned = undefined;
 			this.lastCall = undefined;
+			this.lastReturned = undefined;
 		}
 		return effect;
 	}
@@ -156,6 +161,7 @@ export class Turn {
 	removeCall(at: number, id: Digest): Call | undefined {
 		const pending = this.findCall(id);
 		if (pending && pending === this.calls[0]) this.firstInLineSince = at;
+		if (pending) this.lastReturned = {...pending, startedAt: pending.startedAt ?? at};
 		this.calls = this.calls.filter((each) => each !== pending);
 		this.returned?.delete(id);
 		this.dialogs.closeForCall(at, id);

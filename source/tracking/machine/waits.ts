@@ -7,7 +7,7 @@ import {
 	type WaitNote,
 	type WaitReason,
 } from '../../timeline/vocabulary.ts';
-import type {LogRow} from '../events.ts';
+import type {Call, LogRow} from '../events.ts';
 import {callIdOf} from '../events.ts';
 import type {OpenDialog} from './dialogs.ts';
 import type {Planned} from './expected-episode.ts';
@@ -33,14 +33,24 @@ function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} |
 	return undefined;
 }
 
+/**
+ * A quick call's result, and even the next call, can come before the report that its prompt has gone.
+ * The wait is still its own.
+ */
+function callAtPrompt(turn: Turn, {since, isDated}: ProcessState): Call | undefined {
+	const [next] = turn.calls;
+	const earlier = turn.lastReturned;
+	if (!next) return since < turn.firstInLineSince ? earlier?.call : undefined;
+	if (!isDated || !earlier || earlier.startedAt <= since) return next.call;
+	return earlier.wasAnswered || next.row.at > since ? earlier.call : next.call;
+}
+
 /** The process says that a prompt is up. Only the log can tell a plan from a permission. */
 export function reportedWait({turn, process, enclosingProcess, waitSharedWith}: RunState): Wait {
-	const {status, since, isDated, row} = (
-		waitSharedWith ? enclosingProcess : process
-	) as ProcessState;
+	const report = (waitSharedWith ? enclosingProcess : process) as ProcessState;
+	const {status, since, isDated, row} = report;
 	const [first] = turn.calls;
-	// A quick call's result can come before the report that its prompt has gone. The wait is still its own.
-	const call = first?.call ?? (since < turn.firstInLineSince ? turn.lastCall : undefined);
+	const call = callAtPrompt(turn, report);
 	const isPlan = call?.waitsFor === 'plan';
 	const tool = call?.waitsFor === 'agents' ? undefined : call?.tool;
 	const isQuestion = status === 'question' || call?.waitsFor === 'question';
