@@ -73,6 +73,8 @@ export class Session {
 		const {escapeAgain} = this.program.screens;
 		await this.press('Escape');
 		if (!escapeAgain) return;
+		// OpenCode now and then drops a first Esc that comes soon after an earlier interrupt.
+		await this.pane.shows(escapeAgain, 2000).catch(() => this.press('Escape'));
 		await this.pane.shows(escapeAgain);
 		await this.press('Escape');
 	}

@@ -16,10 +16,9 @@ export function standIn(folder, name, args) {
 	if (!args) return [link, '600'];
 	const script = path.join(folder, 'stand-in.cjs');
 	// The script blocks, so Node never comes to look for the one that its first argument names.
-	fs.writeFileSync(
-		script,
-		'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600_000);',
-	);
+	const blocks = 'Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 600_000);';
+	// Writing it again would empty it for a moment, while an earlier stand-in may be loading it.
+	if (!fs.existsSync(script)) fs.writeFileSync(script, blocks);
 	return [link, '--require', script, ...args];
 }
 
