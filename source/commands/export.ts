@@ -3,14 +3,14 @@ import {recordText} from '../export/record-text.ts';
 import {whyTooLarge} from '../input/bytes/document-size.ts';
 import {isTooDeep, tooDeep, UserError} from '../text/user-error.ts';
 import type {Options} from './flags/options.ts';
-import {loadActivityElsewhere} from './opening/activity-elsewhere.ts';
+import {snapshotForTimeAway} from './opening/activity-elsewhere.ts';
 import {openForSharing} from './opening/open-for-sharing.ts';
 import {warnOfOmissions} from './output/warnings.ts';
 import {inChunks, writeOutput} from './output/write-output.ts';
 
 export async function run(options: Options): Promise<void> {
 	const opened = await openForSharing(options);
-	const snapshot = await loadActivityElsewhere(options, opened.snapshot);
+	const snapshot = await snapshotForTimeAway(options, opened.snapshot);
 	await writeOutput(
 		collectWithinLimits(recordText(exportRecord(snapshot, Date.now()))),
 		options,

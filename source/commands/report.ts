@@ -5,7 +5,7 @@ import type {ReplaySources} from '../report/replay-command.ts';
 import {buildReport} from '../report/report.ts';
 import {commandNames} from '../shell/command-names.ts';
 import type {Options} from './flags/options.ts';
-import {loadActivityElsewhere} from './opening/activity-elsewhere.ts';
+import {snapshotForTimeAway} from './opening/activity-elsewhere.ts';
 import type {Opened} from './opening/open-crew.ts';
 import {openShared} from './opening/open-for-sharing.ts';
 import {openWithBaseline} from './opening/open-with-baseline.ts';
@@ -17,7 +17,7 @@ export async function run(options: Options): Promise<void> {
 	const nameCommand = options.flags.commands ? commandNames : undefined;
 	const opened = await openShared({...options, nameCommand}, openWithBaseline);
 	const {baseline, otherInputs, showPath} = opened;
-	const snapshot = await loadActivityElsewhere(options, opened.snapshot);
+	const snapshot = await snapshotForTimeAway(options, opened.snapshot);
 	const replay = replaySources(options, opened);
 	const report = buildReport(snapshot, {
 		isPage: html,

@@ -5,7 +5,7 @@ import {priceListDate} from '../pricing/cost.ts';
 import {toCsv} from '../text/csv.ts';
 import {day} from '../text/duration.ts';
 import {choiceOf, type Options} from './flags/options.ts';
-import {loadActivityElsewhere} from './opening/activity-elsewhere.ts';
+import {snapshotForTimeAway} from './opening/activity-elsewhere.ts';
 import {openForSharing} from './opening/open-for-sharing.ts';
 import {chooseForm, writeForm} from './output/table-output.ts';
 
@@ -13,7 +13,7 @@ export async function run(options: Options): Promise<void> {
 	const grouping = choiceOf('--by', options.flags.by ?? 'day', groupings);
 	const form = chooseForm(options);
 	const opened = await openForSharing(options, {length: 30 * day});
-	const snapshot = await loadActivityElsewhere(options, opened.snapshot);
+	const snapshot = await snapshotForTimeAway(options, opened.snapshot);
 	const totals = totalsBy(snapshot.query, grouping);
 	const forms = {
 		table: async () =>

@@ -1,5 +1,6 @@
 // A report holds only for as long as crew-top was there to see it. Equal reports are one *stretch* if
-// they are under a minute apart, or give the same start. Between stretches the transcript decides.
+// they are under a minute apart, or give the same start for their status. Between stretches the
+// transcript decides.
 
 import {groupBy} from '../store/maps.ts';
 import {greatest} from '../store/numbers.ts';

@@ -34,7 +34,9 @@ export async function withActivityElsewhere(
 	const known = query.view.elsewhere;
 	const from = readElsewhereFrom(query);
 	if (!known || from === undefined) return query;
-	const [start, end] = [Math.min(from, known.start), Math.max(Date.now(), query.view.at)];
+	const start = Math.min(from, known.start);
+	// A view of a future time would otherwise ask for another reading for ever.
+	const end = Math.max(Date.now(), query.view.at);
 	const request: Request = {
 		...options,
 		paths: [],
@@ -54,11 +56,8 @@ export async function withActivityElsewhere(
 	return query.with({elsewhere: {start, end, times, unread: [...unread]}});
 }
 
-/** For a command that prints time away. */
-export async function loadActivityElsewhere(
-	options: Options,
-	snapshot: Snapshot,
-): Promise<Snapshot> {
+/** The same snapshot, with the other sessions read if its time away depends on them. */
+export async function snapshotForTimeAway(options: Options, snapshot: Snapshot): Promise<Snapshot> {
 	const query = await withActivityElsewhere(options, snapshot.query);
 	return query === snapshot.query ? snapshot : takeSnapshot(query.crew, query.view);
 }

@@ -78,7 +78,8 @@ async function withSprint(options: Options, opened: Opened, name: string): Promi
 		const title = sprintName(query, filter.sprints?.[0]);
 		const other = await withActivityElsewhere(options, query.with({filter}));
 		const baseline = baselineOf(other, {kind: 'sprint', name: title});
-		return {...opened, baseline, otherInputs: []};
+		const snapshot = takeSnapshot(query.crew, {...query.view, elsewhere: other.view.elsewhere});
+		return {...opened, snapshot, baseline, otherInputs: []};
 	} catch (error) {
 		if (!(error instanceof UsageError)) throw error;
 		throw new UsageError(`--compare takes a sprint or a path that exists: ${error.message}`);

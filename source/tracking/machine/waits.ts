@@ -34,8 +34,8 @@ function askingCall({calls}: Turn): {pending: PendingCall; reason: WaitReason} |
 }
 
 /**
- * A quick call's result, and even the next call, can come before the report that its prompt has gone.
- * The wait is still its own.
+ * The call that the process's prompt is for. A call can return, and the next be logged, before the
+ * process says that the prompt has gone. The prompt is then still for the call that returned.
  */
 function callAtPrompt(turn: Turn, {since, isDated}: ProcessState): Call | undefined {
 	const [next] = turn.calls;
